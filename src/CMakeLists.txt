@@ -1,0 +1,21 @@
+# peal_parts holds every layer with its symbols reachable, for the tools and the unit tests.
+# libpeal is the same code behind the export list in peal.map.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(peal_objects OBJECT ${sources})
+set_target_properties(peal_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(peal_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_compile_options(peal_objects PRIVATE -Wconversion -fno-semantic-interposition -fno-plt)
+target_compile_definitions(peal_objects PUBLIC PEAL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(peal_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(peal_parts STATIC $<TARGET_OBJECTS:peal_objects>)
+target_link_libraries(peal_parts PUBLIC peal_objects)
+
+add_library(peal SHARED)
+target_link_libraries(peal PRIVATE peal_objects)
+target_include_directories(peal PUBLIC ${PROJECT_SOURCE_DIR}/include)
+# Exit and fork handlers outlive any dlclose, so the library must too.
+target_link_options(peal PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/peal.map" "LINKER:-z,nodelete")
+set_target_properties(peal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/peal.map)

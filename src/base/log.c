@@ -1,0 +1,72 @@
+#include "base/log.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static int log_pe = -1;
+static void (*log_end_job)(int status);
+
+void log_attach(int pe, void (*end_job)(int status))
+{
+    log_pe = pe;
+    log_end_job = end_job;
+}
+
+static void write_line(const char *format, va_list arguments)
+{
+    char line[1024];
+    size_t length = (size_t)(log_pe < 0 ? snprintf(line, sizeof line, "peal: ")
+                                        : snprintf(line, sizeof line, "peal: PE %d: ", log_pe));
+    length += (size_t)vsnprintf(line + length, sizeof line - length, format, arguments);
+    length = size_min(length, sizeof line - 1);
+    line[length++] = '\n';
+    ssize_t written = write(STDERR_FILENO, line, length);
+    (void)written; /* there is nowhere left to report a failure */
+}
+
+void log_line(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(format, arguments);
+    va_end(arguments);
+}
+
+void log_fatal(const char *format, ...)
+{
+    /* The first thread to fail speaks for the PE; the others wait for it to end the process. */
+    static atomic_flag failing = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&failing)) {
+        sleep(5);
+        _exit(EXIT_FAILURE);
+    }
+    if (ftrylockfile(stdout) == 0)
+        (void)fflush(stdout);
+
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(format, arguments);
+    va_end(arguments);
+    if (log_end_job)
+        log_end_job(EXIT_FAILURE);
+    _exit(EXIT_FAILURE);
+}
+
+void *must_calloc(size_t count, size_t size)
+{
+    void *memory = calloc(size_max(count, 1), size_max(size, 1));
+    if (!memory)
+        log_fatal("out of memory for %zu records of %zu bytes", count, size);
+    return memory;
+}
+
+void *must_realloc(void *memory, size_t size)
+{
+    void *moved = realloc(memory, size_max(size, 1));
+    if (!moved)
+        log_fatal("out of memory for %zu bytes", size);
+    return moved;
+}
