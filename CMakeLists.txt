@@ -17,6 +17,8 @@ find_package(PkgConfig)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra)
 
+include(cmake/Subfolders.cmake)
+
 add_subdirectory(src)
 enable_testing()
 foreach(part tools bench examples tests)

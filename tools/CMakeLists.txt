@@ -1,0 +1,1 @@
+peal_add_subfolders()
