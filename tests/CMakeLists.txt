@@ -1,3 +1,6 @@
+if(NOT PEAL_TESTS)
+  return()
+endif()
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(cmocka QUIET IMPORTED_TARGET cmocka)
 endif()
@@ -7,6 +10,7 @@ if(NOT TARGET PkgConfig::cmocka)
 endif()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_compile_options(-Wno-conversion -UNDEBUG)
 
 # peal_job_test(NAME name PES count... [LABELS label...] [TIMEOUT seconds] [ENV A=B...]
 #               COMMAND target-or-path argument...)
