@@ -1,0 +1,111 @@
+#!/bin/sh
+# Usage: packages.sh build|test|lint
+# Installs the Debian or Ubuntu packages that the purpose needs and this machine lacks. Where it
+# cannot, it lists them, and fails only if one is required.
+set -eu
+
+has_command() {
+    command -v "$1" >/dev/null
+}
+
+has_module() {
+    pkg-config --exists "$1" 2>/dev/null
+}
+
+has_header() {
+    # shellcheck disable=SC2086 # CC may be several words
+    echo "#include <$1>" | ${CC:-cc} -E - >/dev/null 2>&1
+}
+
+# want required|optional PACKAGE PROBE...
+# Probing for the thing itself accepts one that came from anywhere, on any distribution.
+want() {
+    need=$1 package=$2
+    shift 2
+    "$@" && return
+    case "$missing " in
+    *" $package "*) ;;
+    *) missing="$missing $package" ;;
+    esac
+    [ "$need" = optional ] || required="$required $package"
+}
+
+want_build() {
+    compiler=${CC:-cc}
+    want required gcc has_command "${compiler%% *}"
+    want required libc6-dev has_header stdio.h
+    want required make has_command make
+    want required cmake has_command cmake
+    want optional pkg-config has_command pkg-config
+    want optional libhwloc-dev has_module hwloc
+}
+
+want_test() {
+    want_build
+    want required pkg-config has_command pkg-config
+    want required libcmocka-dev has_module cmocka
+    want required g++ has_command c++
+}
+
+want_lint() {
+    want_test
+    for tool in gcc clang clang-format clang-tidy shellcheck; do
+        want required $tool has_command $tool
+    done
+}
+
+find_missing() {
+    missing='' required=''
+    "want_$purpose"
+}
+
+is_root() {
+    [ "$(id -u)" = 0 ]
+}
+
+# sudo may ask for a password only where there is a terminal to answer from.
+may_install() {
+    has_command apt-get || return
+    is_root && return
+    has_command sudo || return
+    sudo -n true 2>/dev/null || { [ -t 0 ] && sudo -v; }
+}
+
+apt_get() {
+    set -- env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@"
+    is_root || set -- sudo "$@"
+    "$@"
+}
+
+# The package lists of a new machine are empty or stale, which shows as a failed first try.
+install_packages() {
+    set -- install -y --no-install-recommends "$@"
+    apt_get "$@" 2>/dev/null && return
+    echo "Updating the package lists"
+    apt_get update || true
+    apt_get "$@"
+}
+
+purpose=${1:-}
+case $purpose in
+build | test | lint) ;;
+*) echo "Usage: $0 build|test|lint" >&2 && exit 2 ;;
+esac
+
+find_missing
+[ -n "$missing" ] || exit 0
+echo "Missing packages, by their Debian names:$missing"
+if may_install; then
+    echo "Installing them with apt-get"
+    # shellcheck disable=SC2086 # a list of names
+    install_packages $missing || echo "apt-get could not install them" >&2
+    find_missing
+else
+    echo "Not installing them: that takes apt-get, and root or sudo"
+fi
+
+if [ -n "$required" ]; then
+    echo "Cannot go on without:$required" >&2
+    exit 1
+fi
+[ -z "$missing" ] || echo "Going on without:$missing"

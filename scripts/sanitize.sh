@@ -1,0 +1,42 @@
+#!/bin/sh
+# Usage: sanitize.sh address|thread [CTEST-ARGUMENT...]
+# Runs every test under ASan and UBSan, or the tests labelled "threads" under TSan. Any report
+# fails its test.
+set -eu
+cd "$(dirname "$0")/.."
+jobs=${JOBS:-$(nproc)}
+
+kind=${1:-}
+case $kind in
+address) shift && sanitizers=address,undefined ;;
+thread) shift && sanitizers=thread && set -- -L threads "$@" ;;
+*) echo "Usage: $0 address|thread [CTEST-ARGUMENT...]" >&2 && exit 2 ;;
+esac
+folder=${BUILD:-build}/sanitize-$kind
+
+export UBSAN_OPTIONS="print_stacktrace=1:${UBSAN_OPTIONS:-}"
+export TSAN_OPTIONS="halt_on_error=1:${TSAN_OPTIONS:-}"
+
+# Runtimes older than LLVM 18 and GCC 14 crash or hang at start, at random, on a kernel with high
+# address-space entropy. Where one does, run without address randomisation.
+starts_reliably() {
+    for _ in $(seq 30); do
+        timeout 10 "$@" "$folder/probe" >/dev/null 2>&1 || return
+    done
+}
+
+cmake -S . -B "$folder" -DPEAL_SANITIZE="$sanitizers"
+cmake --build "$folder" --parallel "$jobs"
+echo 'int main(void) { return 0; }' | "$folder/bin/pealcc" -x c - -o "$folder/probe"
+
+set -- ctest --output-on-failure --no-tests=error --parallel "$jobs" "$@"
+if ! starts_reliably; then
+    if ! starts_reliably setarch -R; then
+        echo "An empty program built with -fsanitize=$sanitizers does not start here" >&2
+        exit 1
+    fi
+    echo "The sanitizer needs address randomisation off on this kernel"
+    set -- setarch -R "$@"
+fi
+cd "$folder"
+exec "$@"
