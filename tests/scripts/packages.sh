@@ -1,0 +1,68 @@
+#!/bin/sh
+# Usage: packages.sh SOURCE
+# Runs the package script on a pretend machine: a PATH that holds nothing but stand-ins.
+source=$1
+# shellcheck source=../packaging/check.sh
+. "$source/tests/packaging/check.sh"
+
+# stand_in COMMAND BODY
+stand_in() {
+    printf '#!/bin/sh\n%s\n' "$2" >"bin/$1"
+    chmod +x "bin/$1"
+}
+
+# machine USER-ID COMMAND...
+machine() {
+    rm -rf bin updated
+    mkdir bin
+    ln -s "$(command -v env)" "$(command -v ln)" bin
+    stand_in id "echo $1"
+    stand_in present 'exit 0'
+    shift
+    for name; do
+        ln -s present "bin/$name"
+    done
+}
+
+# Its package lists start out empty, and all it can install is cmake.
+add_apt_get() {
+    stand_in apt-get 'case "$*" in
+        *update*) : >updated ;;
+        *install*cmake*) [ -e updated ] && ln -s present bin/cmake ;;
+        *) exit 100 ;;
+    esac'
+}
+
+packages() {
+    env -i PATH="$scratch/bin" "$source/scripts/packages.sh" "$@" </dev/null
+}
+
+machine 0 cc make cmake pkg-config
+add_apt_get
+expect_status 0 packages build
+[ -z "$output" ] || fail "a complete machine needs no message: $output"
+expect_status 1 packages test
+expect_output 'Cannot go on without: g++'
+
+machine 0 cc make pkg-config
+add_apt_get
+expect_status 0 packages build
+expect_output 'names: cmake'
+[ -e bin/cmake ] || fail "root did not install cmake"
+
+machine 1000 cc make pkg-config
+add_apt_get
+stand_in sudo 'exit 1'
+expect_status 1 packages build
+expect_output 'Cannot go on without: cmake'
+[ ! -e updated ] || fail "apt-get ran without the right"
+# shellcheck disable=SC2016 # expanded by the stand-in
+stand_in sudo '[ "$1" = -n ] || exec "$@"'
+expect_status 0 packages build
+[ -e bin/cmake ] || fail "sudo did not install cmake"
+
+machine 0 cc make cmake
+expect_status 0 packages build
+expect_output 'Going on without: pkg-config libhwloc-dev'
+
+expect_status 2 packages nonsense
