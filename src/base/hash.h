@@ -1,0 +1,21 @@
+/* Names for things that PEs must agree on without talking. Not for secrets. */
+#ifndef PEAL_BASE_HASH_H
+#define PEAL_BASE_HASH_H
+
+#include <stdint.h>
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash + UINT64_C(0x632be59bd9b4e019)) * UINT64_C(0x9e3779b97f4a7c15);
+    hash = (hash ^ (hash >> 29) ^ value) * UINT64_C(0xd6e8feb86659fd93);
+    return hash ^ (hash >> 32);
+}
+
+static inline uint64_t hash_text(uint64_t hash, const char *text)
+{
+    for (; *text; text++)
+        hash = hash_mix(hash, (unsigned char)*text);
+    return hash;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* A lock for short sections. It is free when zeroed, and costs one exchange when uncontended. */
+#ifndef PEAL_BASE_LOCK_H
+#define PEAL_BASE_LOCK_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "base/compiler.h"
+
+struct lock {
+    atomic_bool held;
+};
+
+void lock_contend(struct lock *lock);
+
+static inline bool lock_try(struct lock *lock)
+{
+    /* Acquire pairs with lock_release. */
+    return !atomic_exchange_explicit(&lock->held, true, memory_order_acquire);
+}
+
+static inline void lock_acquire(struct lock *lock)
+{
+    if (UNLIKELY(!lock_try(lock)))
+        lock_contend(lock);
+}
+
+static inline void lock_release(struct lock *lock)
+{
+    atomic_store_explicit(&lock->held, false, memory_order_release);
+}
+
+#endif

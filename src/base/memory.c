@@ -1,0 +1,144 @@
+#include "base/memory.h"
+
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/compiler.h"
+
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25 /* Linux 6.1 */
+#endif
+
+int memory_create(const char *label, size_t size)
+{
+    int fd = memfd_create(label, MFD_CLOEXEC);
+    if (fd >= 0 && ftruncate(fd, (off_t)size) != 0) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+void *memory_map(int fd, size_t size, size_t offset, size_t alignment)
+{
+    size = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
+    char *room = mmap(NULL, size + alignment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return NULL;
+    size_t skip = -((uintptr_t)room + offset) & (alignment - 1);
+    char *start = mmap(room + skip, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0);
+    if (start == MAP_FAILED) {
+        munmap(room, size + alignment);
+        return NULL;
+    }
+    if (skip)
+        munmap(room, skip);
+    munmap(start + size, alignment - skip);
+    return start;
+}
+
+bool memory_make_huge(void *start, size_t size)
+{
+    /* The kernel collapses only ranges with a page present. Range by range, so that one failure
+     * does not cost the rest their huge pages. */
+    bool all = true;
+    for (char *page = start; page < (char *)start + size; page += HUGE_PAGE) {
+        (void)*(volatile char *)page;
+        all &= madvise(page, HUGE_PAGE, MADV_COLLAPSE) == 0;
+    }
+    return all;
+}
+
+bool memory_huge_pages_work(void)
+{
+    int fd = memory_create("peal-probe", HUGE_PAGE);
+    if (fd < 0)
+        return false;
+    void *page = memory_map(fd, HUGE_PAGE, 0, HUGE_PAGE);
+    close(fd);
+    if (!page)
+        return false;
+    bool works = memory_make_huge(page, HUGE_PAGE);
+    munmap(page, HUGE_PAGE);
+    return works;
+}
+
+size_t memory_total(void)
+{
+    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+/* The number on the first line that starts with `label`, or `fallback`. */
+static size_t read_number(const char *folder, const char *name, const char *label, size_t fallback)
+{
+    char path[PATH_MAX + 64], line[256];
+    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return fallback;
+    size_t number = fallback;
+    while (fgets(line, sizeof line, file)) {
+        if (strncmp(line, label, strlen(label)) != 0)
+            continue;
+        char *digits = line + strlen(label), *end;
+        size_t parsed = strtoull(digits, &end, 10);
+        number = end == digits ? fallback : parsed;
+        break;
+    }
+    (void)fclose(file);
+    return number;
+}
+
+struct cgroup_files {
+    const char *controller, *root, *limit, *usage, *active_cache, *inactive_cache;
+};
+
+/* The least headroom of a cgroup and its ancestors. The page cache counts as free. */
+static size_t cgroup_headroom(const struct cgroup_files *files, const char *group)
+{
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%s%s", files->root, group);
+    size_t headroom = SIZE_MAX;
+    while (strlen(folder) >= strlen(files->root)) {
+        size_t limit = read_number(folder, files->limit, "", SIZE_MAX);
+        if (limit < memory_total()) {
+            size_t used = read_number(folder, files->usage, "", 0);
+            used -= size_min(used, read_number(folder, "memory.stat", files->active_cache, 0));
+            used -= size_min(used, read_number(folder, "memory.stat", files->inactive_cache, 0));
+            headroom = size_min(headroom, limit - size_min(limit, used));
+        }
+        *strrchr(folder, '/') = '\0';
+    }
+    return headroom;
+}
+
+size_t memory_available(void)
+{
+    static const struct cgroup_files versions[] = {
+        {"::", "/sys/fs/cgroup", "memory.max", "memory.current", "active_file ", "inactive_file "},
+        {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
+         "total_active_file ", "total_inactive_file "},
+    };
+    size_t available = read_number("/proc", "meminfo", "MemAvailable:", memory_total() >> 10) << 10;
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups)
+        return available;
+    char line[PATH_MAX / 2];
+    while (fgets(line, sizeof line, groups)) {
+        line[strcspn(line, "\n")] = '\0';
+        for (size_t i = 0; i < COUNT_OF(versions); i++) {
+            const char *match = strstr(line, versions[i].controller);
+            if (match) {
+                const char *group = match + strlen(versions[i].controller);
+                available = size_min(available, cgroup_headroom(&versions[i], group));
+            }
+        }
+    }
+    (void)fclose(groups);
+    return available;
+}

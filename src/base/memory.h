@@ -1,0 +1,25 @@
+/* Shareable memory, huge pages, and how much memory the kernel can really supply. */
+#ifndef PEAL_BASE_MEMORY_H
+#define PEAL_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define HUGE_PAGE ((size_t)2 << 20)
+
+/* A nameless file of zeroes that costs nothing until touched. Returns -1 on failure. */
+int memory_create(const char *label, size_t size);
+
+/* Maps such a file so that the byte at `offset` lands on a multiple of `alignment`, a power of
+ * two. Returns NULL on failure. */
+void *memory_map(int fd, size_t size, size_t offset, size_t alignment);
+
+/* Commits whole huge pages of such a mapping. On false, small pages come on first touch. */
+bool memory_make_huge(void *start, size_t size);
+bool memory_huge_pages_work(void);
+
+/* The machine's memory, and what is left of it within this process's cgroup limits. */
+size_t memory_total(void);
+size_t memory_available(void);
+
+#endif

@@ -1,0 +1,44 @@
+/* Every environment variable that Peal reads, declared once. */
+#ifndef PEAL_BASE_SETTINGS_H
+#define PEAL_BASE_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* X(id, name, kind, default, meaning). A CHOICE lists its values, the default first. */
+#define SETTINGS(X)                                                                                \
+    X(HEAP_SIZE, "SHMEM_SYMMETRIC_SIZE", SIZE, NULL,                                               \
+      "most bytes in each PE's heap, such as 512M or 1.5g; unset, it grows while memory lasts")    \
+    X(VERSION, "SHMEM_VERSION", FLAG, NULL, "if set, print the library's version at start")        \
+    X(INFO, "SHMEM_INFO", FLAG, NULL, "if set, print these settings at start")                     \
+    X(DEBUG, "SHMEM_DEBUG", FLAG, NULL, "if set, each PE reports its place and its heap's growth") \
+    X(HUGE_PAGES, "PEAL_HUGE_PAGES", CHOICE, "on|off", "put the heap on huge pages")               \
+    X(VECTOR, "PEAL_VECTOR", CHOICE, "auto|baseline|none",                                         \
+      "vector instructions: the CPU's best, those that every CPU has, or none")                    \
+    X(WAIT_WARNING, "PEAL_WAIT_WARNING", COUNT, "120",                                             \
+      "seconds before a stalled PE says what it waits for; 0 for never")                           \
+    X(CC, "PEAL_CC", TEXT, NULL, "the C compiler that pealcc runs")                                \
+    X(CXX, "PEAL_CXX", TEXT, NULL, "the C++ compiler that oshc++ runs")
+
+#define SETTING_ID(id, name, kind, fallback, meaning) SETTING_##id,
+enum setting {
+    SETTINGS(SETTING_ID) SETTINGS_COUNT
+};
+#undef SETTING_ID
+
+/* Reads the environment. Returns false after naming each bad value on standard error.
+ * With `warn`, also names each PEAL_* variable that is not a setting. */
+bool settings_load(bool warn);
+
+bool setting_given(enum setting setting);
+uint64_t setting_number(enum setting setting);              /* a SIZE or a COUNT */
+bool setting_is(enum setting setting, const char *choice); /* a CHOICE */
+
+/* Every setting, with its value and meaning. */
+void settings_print(FILE *out);
+
+/* A number with an optional fraction and k, m, g or t suffix, rounded up to whole bytes. */
+bool settings_parse_size(const char *text, uint64_t *bytes);
+
+#endif

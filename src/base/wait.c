@@ -1,0 +1,74 @@
+#include "base/wait.h"
+
+#include <sched.h>
+
+#include "base/clock.h"
+#include "base/cpu.h"
+#include "base/log.h"
+#include "base/settings.h"
+
+#define SPINS 256
+#define YIELD_TIME (2 * MILLISECOND)
+#define LONGEST_SLEEP (250 * MILLISECOND)
+#define LONGEST_SLEEP_ON_MEMORY (5 * MILLISECOND)
+
+static struct wait_hooks hooks;
+
+void wait_attach(const struct wait_hooks *job_hooks)
+{
+    hooks = *job_hooks;
+}
+
+void wait_notify(void)
+{
+    bell_ring(hooks.bell);
+}
+
+void wait_poll(void)
+{
+    if (!hooks.progress() && hooks.crowded)
+        sched_yield();
+}
+
+static void warn_if_stalled(struct waiter *waiter)
+{
+    uint64_t seconds = setting_number(SETTING_WAIT_WARNING);
+    if (waiter->warned || seconds == 0 || waiter->idle_ns / SECOND < seconds)
+        return;
+    waiter->warned = true;
+    log_line("warning: still waiting in %s after %llu s", waiter->what,
+             (unsigned long long)seconds);
+}
+
+static NOINLINE void rest(struct waiter *waiter)
+{
+    uint64_t now = clock_now();
+    if (!waiter->idle_since)
+        waiter->idle_since = now;
+    waiter->idle_ns = now - waiter->idle_since;
+
+    if (waiter->idle_ns < YIELD_TIME) {
+        sched_yield();
+    } else if (!waiter->ticket) {
+        waiter->ticket = bell_arm(hooks.bell); /* the caller looks once more before we sleep */
+    } else {
+        /* A sleep of an eighth of the wait so far adds at most an eighth to it. */
+        uint64_t short_sleep = size_min(waiter->idle_ns / 8, LONGEST_SLEEP_ON_MEMORY);
+        warn_if_stalled(waiter);
+        hooks.before_sleep();
+        bell_sleep(hooks.bell, waiter->ticket, waiter->on_memory ? short_sleep : LONGEST_SLEEP);
+        waiter->ticket = 0;
+    }
+}
+
+void wait_step(struct waiter *waiter)
+{
+    if (hooks.progress()) {
+        wait_restart(waiter);
+    } else if (waiter->spins < SPINS && !hooks.crowded) {
+        waiter->spins++;
+        cpu_relax();
+    } else {
+        rest(waiter);
+    }
+}

@@ -1,0 +1,30 @@
+/* The job's life: one start and one end, whichever interfaces a program mixes. */
+#ifndef PEAL_CORE_JOB_H
+#define PEAL_CORE_JOB_H
+
+#include <peal.h>
+#include <stdbool.h>
+
+#include "transport/hosts.h"
+
+/* hosts.pe and hosts.n_pes name this PE and the job's size while this is true. */
+static inline bool job_running(void)
+{
+    return hosts.n_pes > 0;
+}
+
+/* Counted and collective, as peal_init and peal_finalize. A program that exits with status 0
+ * while the job runs is stopped on its way out. `routine` names the caller in messages. */
+peal_status job_start(void);
+peal_status job_stop(const char *routine);
+
+/* Has the job's last stop call `release`, once, after its barrier. Last added, first called. */
+void job_at_stop(void (*release)(void));
+
+/* Completes this PE's one-sided operations, then waits for every PE. */
+void job_barrier(const char *routine);
+
+/* Ends every PE, and the job with `status`. */
+_Noreturn void job_exit(int status);
+
+#endif
