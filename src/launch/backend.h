@@ -1,0 +1,27 @@
+/* What each kind of launcher provides. The operations mean what they do in launch.h. */
+#ifndef PEAL_LAUNCH_BACKEND_H
+#define PEAL_LAUNCH_BACKEND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct launch_backend {
+    bool (*present)(void);
+
+    /* Called one at a time, with checked arguments. `open` returns the launcher's name, and
+     * `get` NULL for what was never put. */
+    const char *(*open)(int *pe, int *n_pes);
+    void (*put)(const char *name, const void *value, size_t size);
+    void *(*get)(int pe, const char *name, size_t *size);
+    void (*fence)(void (*progress)(void));
+    void (*close)(void); /* may be NULL */
+
+    /* Called at any time between open and close, even during the calls above. May be NULL. */
+    void (*set_running)(bool running);
+    bool (*alive)(void);
+    void (*abort)(int status);
+};
+
+extern const struct launch_backend launch_alone, launch_pmi1;
+
+#endif

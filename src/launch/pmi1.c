@@ -1,0 +1,269 @@
+/* A PMI-1 client, for pealrun and MPICH's mpiexec.hydra.
+ *
+ * PMI carries short text. A value travels in hexadecimal pieces under the keys NAME.PE.0,
+ * NAME.PE.1 and so on, and every piece but the last starts with MORE_FOLLOWS. */
+#include "base/log.h"
+#include "launch/backend.h"
+#include "launch/pmi_wire.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <time.h>
+
+#define MORE_FOLLOWS '+'
+#define LAST_PIECE '.'
+/* Keeps a whole put within the 1024-byte line that every server accepts. */
+#define PIECE_MAX 320
+#define PROGRESS_INTERVAL_NS 200000
+
+/* The socket is never closed, since another thread may be about to abort through it. */
+static struct {
+    int socket, pe;
+    bool is_pealrun;
+    size_t key_max, piece_max;
+    char kvsname[PMI_KVSNAME_MAX];
+    struct pmi_reader reader;
+} server;
+
+/* A PE's child inherits the variable without the socket, and may use that descriptor for
+ * something else. Launchers pass one end of a socket pair. */
+static int find_socket(void)
+{
+    long number;
+    if (!pmi_number(getenv("PMI_FD"), 0, INT_MAX, &number))
+        return -1;
+    struct sockaddr_un peer = {0};
+    socklen_t length = sizeof peer;
+    if (getpeername((int)number, (struct sockaddr *)&peer, &length) != 0)
+        return -1;
+    return peer.sun_family == AF_UNIX && length == sizeof peer.sun_family ? (int)number : -1;
+}
+
+static bool poll_socket(short events, const struct timespec *timeout)
+{
+    struct pollfd watch = {.fd = server.socket, .events = events};
+    return ppoll(&watch, 1, timeout, NULL) > 0;
+}
+
+/* A line this short enters a local socket in one piece, so threads that hold no lock cannot mix
+ * their lines with a request. Failure ends the stream, for whoever awaits a reply to notice. */
+static bool PRINTF_LIKE(1) send_line(const char *format, ...)
+{
+    char line[PMI_LINE_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    size_t sent = 0;
+    while (sent < length) {
+        ssize_t count = send(server.socket, line + sent, length - sent, MSG_NOSIGNAL);
+        if (count >= 0)
+            sent += (size_t)count;
+        else if (errno == EAGAIN)
+            poll_socket(POLLOUT, NULL);
+        else if (errno != EINTR)
+            break;
+    }
+    if (sent < length)
+        shutdown(server.socket, SHUT_RD);
+    return sent == length;
+}
+
+static void receive_bytes(void (*progress)(void))
+{
+    const struct timespec interval = {.tv_nsec = PROGRESS_INTERVAL_NS};
+    do {
+        if (progress)
+            progress();
+    } while (!poll_socket(POLLIN, progress ? &interval : NULL));
+
+    size_t room;
+    char *space = pmi_reader_space(&server.reader, &room);
+    ssize_t count = recv(server.socket, space, room, MSG_DONTWAIT);
+    if (count > 0)
+        pmi_reader_add(&server.reader, (size_t)count);
+    else if (count == 0 || (errno != EINTR && errno != EAGAIN))
+        log_fatal("the launcher has gone");
+}
+
+/* Whether the reply reports success. */
+static bool await_reply(const char *command, struct pmi_message *reply, void (*progress)(void))
+{
+    enum pmi_result result;
+    while ((result = pmi_reader_next(&server.reader, reply)) == PMI_INCOMPLETE)
+        receive_bytes(progress);
+    if (result == PMI_MALFORMED)
+        log_fatal("PMI: the launcher sent a malformed line in place of %s", command);
+    if (strcmp(reply->command, command) != 0)
+        log_fatal("PMI: the launcher sent %s in place of %s", reply->command, command);
+    const char *code = pmi_field(reply, "rc");
+    return !code || strcmp(code, "0") == 0;
+}
+
+static void await_success(const char *command, struct pmi_message *reply, void (*progress)(void))
+{
+    if (await_reply(command, reply, progress))
+        return;
+    const char *reason = pmi_field(reply, "msg");
+    log_fatal("PMI: the launcher's %s is a refusal: %s", command, reason ? reason : "no reason");
+}
+
+static long need_number(const char *what, const char *text, long least, long most)
+{
+    long number;
+    if (!pmi_number(text, least, most, &number))
+        log_fatal("PMI: the launcher's %s is %s, not a number from %ld to %ld", what,
+                  text ? text : "missing", least, most);
+    return number;
+}
+
+static void learn_limits(void)
+{
+    struct pmi_message reply;
+    send_line("cmd=get_maxes\n");
+    await_success("maxes", &reply, NULL);
+    long key_max = need_number("keylen_max", pmi_field(&reply, "keylen_max"), 2, LONG_MAX);
+    long value_max = need_number("vallen_max", pmi_field(&reply, "vallen_max"), 4, LONG_MAX);
+    server.key_max = size_min((size_t)key_max, PMI_KEY_MAX);
+    /* Less the piece's mark and the terminator. */
+    server.piece_max = size_min((size_t)(value_max - 2) / 2, PIECE_MAX);
+}
+
+static void learn_kvsname(void)
+{
+    struct pmi_message reply;
+    send_line("cmd=get_my_kvsname\n");
+    await_success("my_kvsname", &reply, NULL);
+    const char *name = pmi_field(&reply, "kvsname");
+    if (!name || strlen(name) >= sizeof server.kvsname)
+        log_fatal("PMI: the launcher's kvsname is missing or too long");
+    memcpy(server.kvsname, name, strlen(name) + 1);
+    server.is_pealrun = strncmp(name, PMI_PEALRUN_KVSNAME, strlen(PMI_PEALRUN_KVSNAME)) == 0;
+}
+
+static bool pmi1_present(void)
+{
+    return find_socket() >= 0;
+}
+
+static const char *pmi1_open(int *pe, int *n_pes)
+{
+    server.socket = find_socket();
+    fcntl(server.socket, F_SETFD, FD_CLOEXEC);
+    *n_pes = (int)need_number("PMI_SIZE", getenv("PMI_SIZE"), 1, INT_MAX);
+    *pe = server.pe = (int)need_number("PMI_RANK", getenv("PMI_RANK"), 0, *n_pes - 1);
+
+    struct pmi_message reply;
+    send_line("cmd=init pmi_version=1 pmi_subversion=1\n");
+    await_success("response_to_init", &reply, NULL);
+    learn_limits();
+    learn_kvsname();
+    return server.is_pealrun ? "pealrun" : "PMI-1";
+}
+
+static void name_piece(char key[PMI_KEY_MAX], const char *name, int pe, size_t piece)
+{
+    if ((size_t)snprintf(key, PMI_KEY_MAX, "%s.%d.%zu", name, pe, piece) >= server.key_max)
+        log_fatal("PMI: the key %s is too long for this launcher", key);
+}
+
+static void pmi1_put(const char *name, const void *value, size_t size)
+{
+    const char *rest = value;
+    for (size_t piece = 0;; piece++) {
+        char key[PMI_KEY_MAX], digits[2 * PIECE_MAX + 1];
+        size_t count = size_min(size, server.piece_max);
+        name_piece(key, name, server.pe, piece);
+        pmi_hex_encode(digits, rest, count);
+
+        struct pmi_message reply;
+        send_line("cmd=put kvsname=%s key=%s value=%c%s\n", server.kvsname, key,
+                  count < size ? MORE_FOLLOWS : LAST_PIECE, digits);
+        await_success("put_result", &reply, NULL);
+        if (count == size)
+            return;
+        rest += count;
+        size -= count;
+    }
+}
+
+static void *pmi1_get(int pe, const char *name, size_t *size)
+{
+    char *value = NULL;
+    size_t capacity = 0;
+    *size = 0;
+    for (size_t piece = 0;; piece++) {
+        char key[PMI_KEY_MAX];
+        name_piece(key, name, pe, piece);
+        struct pmi_message reply;
+        send_line("cmd=get kvsname=%s key=%s\n", server.kvsname, key);
+        if (!await_reply("get_result", &reply, NULL)) {
+            free(value);
+            return NULL;
+        }
+
+        if (!value || capacity - *size < PIECE_MAX) {
+            capacity = 2 * capacity + PIECE_MAX;
+            value = must_realloc(value, capacity);
+        }
+        const char *text = pmi_field(&reply, "value");
+        size_t count;
+        if (!text || (text[0] != MORE_FOLLOWS && text[0] != LAST_PIECE) ||
+            !pmi_hex_decode(text + 1, value + *size, PIECE_MAX, &count))
+            log_fatal("PMI: the value of %s is malformed", key);
+        *size += count;
+        if (text[0] == LAST_PIECE)
+            return value;
+    }
+}
+
+static void pmi1_fence(void (*progress)(void))
+{
+    struct pmi_message reply;
+    send_line("cmd=barrier_in\n");
+    await_success("barrier_out", &reply, progress);
+}
+
+static void pmi1_close(void)
+{
+    struct pmi_message reply;
+    if (send_line("cmd=finalize\n"))
+        await_success("finalize_ack", &reply, NULL);
+}
+
+static void pmi1_set_running(bool running)
+{
+    if (server.is_pealrun)
+        send_line("cmd=" PMI_PEALRUN_RUNNING " value=%d\n", running);
+}
+
+static bool pmi1_alive(void)
+{
+    const struct timespec no_wait = {0};
+    return !poll_socket(POLLRDHUP, &no_wait);
+}
+
+static void pmi1_abort(int status)
+{
+    send_line("cmd=abort exitcode=%d\n", status);
+}
+
+const struct launch_backend launch_pmi1 = {
+    .present = pmi1_present,
+    .open = pmi1_open,
+    .put = pmi1_put,
+    .get = pmi1_get,
+    .fence = pmi1_fence,
+    .close = pmi1_close,
+    .set_running = pmi1_set_running,
+    .alive = pmi1_alive,
+    .abort = pmi1_abort,
+};

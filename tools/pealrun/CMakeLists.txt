@@ -1,0 +1,22 @@
+include(GNUInstallDirs)
+
+add_executable(pealrun main.c binding.c job.c options.c orphans.c output.c pmi_server.c spawn.c
+  support.c ${PROJECT_SOURCE_DIR}/src/launch/pmi_wire.c)
+target_include_directories(pealrun PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(pealrun PRIVATE PEAL_VERSION="${PROJECT_VERSION}")
+target_compile_options(pealrun PRIVATE -Wconversion)
+target_link_libraries(pealrun PRIVATE Threads::Threads)
+
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(HWLOC IMPORTED_TARGET hwloc>=2.1)
+endif()
+if(HWLOC_FOUND)
+  target_compile_definitions(pealrun PRIVATE PEAL_HAVE_HWLOC)
+  target_link_libraries(pealrun PRIVATE PkgConfig::HWLOC)
+endif()
+
+set(oshrun ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/oshrun)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK pealrun ${oshrun} SYMBOLIC)
+install(TARGETS pealrun DESTINATION ${CMAKE_INSTALL_BINDIR})
+install(FILES ${oshrun} DESTINATION ${CMAKE_INSTALL_BINDIR})

@@ -1,0 +1,53 @@
+/* The state of each PE, and the rules by which a job fails and ends. */
+#ifndef PEALRUN_JOB_H
+#define PEALRUN_JOB_H
+
+#include "launch/pmi_wire.h"
+#include "support.h"
+
+#include <sys/types.h>
+
+enum pe_phase {
+    PE_STARTED,   /* has said nothing: it may never use Peal */
+    PE_RUNNING,   /* others may be waiting for it */
+    PE_FINALIZED, /* nobody is */
+    PE_ABORTING,  /* has ended the job, and is on its way out */
+};
+
+struct pe {
+    pid_t pid; /* 0 once it has exited */
+    enum pe_phase phase;
+    int socket; /* -1 once closed */
+    bool in_barrier;
+    struct pmi_reader requests;
+};
+
+struct job {
+    int n_pes, n_alive, n_in_barrier;
+    struct pe *pes;
+    int status;        /* the first that is not 0 */
+    bool ending;       /* from here on, exits are pealrun's doing and are not judged */
+    int64_t ended_at;  /* in now_ms's time */
+    char report[1024]; /* lines to print after the PEs' output */
+};
+
+/* Adds a line to the report. */
+void job_report(struct job *job, const char *format, ...) PRINTF_LIKE(2);
+
+/* Sends a signal to every PE. */
+void job_signal(const struct job *job, int number);
+
+/* Ends the job with `status`, by sending `number` to the PEs now and SIGKILL later. */
+void job_end(struct job *job, int status, int number);
+
+/* Kills PEs that have had their time to end. Returns the milliseconds until the next is due, or
+ * -1. */
+int job_enforce_end(const struct job *job);
+
+/* Applies the failure rules to a PE's exit. `how` is from waitpid. */
+void job_judge_exit(struct job *job, int pe, int how);
+
+/* Fails the job if a barrier waits for a PE that has exited. */
+void job_check_barrier(struct job *job);
+
+#endif

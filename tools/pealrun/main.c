@@ -1,0 +1,197 @@
+/* pealrun: starts a job on this host, and watches it until every PE has gone. */
+#include "binding.h"
+#include "job.h"
+#include "options.h"
+#include "orphans.h"
+#include "output.h"
+#include "pmi_server.h"
+#include "spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* timeout(1) signals both its child and its group. Signals this close together count as one. */
+#define SAME_SIGNAL_MS 200
+/* How long a signalled pealrun waits for a reader to take the last output. */
+#define LAST_OUTPUT_MS 1000
+
+enum {
+    WATCH_SIGNALS,
+    WATCH_OUTPUT,
+    WATCH_FIRST_PE,
+};
+
+static struct job job;
+static int stop_signal; /* the first terminating signal received */
+static int64_t stop_time;
+static int output_error;
+
+/* Otherwise a pipe or socket could land on 0, 1 or 2. */
+static void fill_standard_descriptors(void)
+{
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) != descriptor)
+            die(STATUS_FAILED, "cannot open /dev/null: %s", strerror(errno));
+}
+
+static int watch_signals(sigset_t *inherited_mask)
+{
+    static const int numbers[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction inherited;
+        sigaction(numbers[i], NULL, &inherited);
+        if (numbers[i] == SIGHUP && inherited.sa_handler == SIG_IGN) /* under nohup */
+            continue;
+        signal(numbers[i], SIG_DFL);
+        sigaddset(&set, numbers[i]);
+    }
+    int descriptor = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+    if (descriptor < 0)
+        die(STATUS_FAILED, "cannot watch for signals: %s", strerror(errno));
+    sigaddset(&set, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &set, inherited_mask);
+    return descriptor;
+}
+
+static void pass_on(const struct signalfd_siginfo *info)
+{
+    int number = (int)info->ssi_signo;
+    if (number == SIGUSR1 || number == SIGUSR2) {
+        job_signal(&job, number);
+    } else if (!stop_signal) {
+        stop_signal = number;
+        stop_time = now_ms();
+        /* A terminal's keys signal the whole process group, so the PEs have it already. */
+        int to_send = info->ssi_code == SI_KERNEL && number != SIGHUP ? 0 : number;
+        if (job.ending)
+            job_signal(&job, to_send);
+        job_end(&job, STATUS_SIGNAL + number, to_send);
+    } else if (now_ms() - stop_time >= SAME_SIGNAL_MS) {
+        job_signal(&job, SIGKILL);
+    }
+}
+
+static void read_signals(int descriptor)
+{
+    struct signalfd_siginfo info;
+    while (read(descriptor, &info, sizeof info) == sizeof info)
+        if (info.ssi_signo != SIGCHLD)
+            pass_on(&info);
+}
+
+static void note_exit(int pe, int how)
+{
+    job.pes[pe].pid = 0;
+    job.n_alive--;
+    /* Its last words come before its exit. So does the abort of another PE, if that caused it. */
+    pmi_server_serve(&job, pe);
+    bool suspect = how != 0 || job.pes[pe].phase == PE_RUNNING;
+    for (int other = 0; other < job.n_pes && suspect && !job.ending; other++)
+        pmi_server_serve(&job, other);
+    job_judge_exit(&job, pe, how);
+}
+
+static void reap_children(void)
+{
+    int how;
+    for (pid_t pid; (pid = waitpid(-1, &how, WNOHANG)) > 0;)
+        for (int pe = 0; pe < job.n_pes; pe++)
+            if (job.pes[pe].pid == pid)
+                note_exit(pe, how);
+}
+
+/* False once forwarding has finished. */
+static bool read_output_news(int descriptor)
+{
+    return read(descriptor, &output_error, sizeof output_error) == sizeof output_error;
+}
+
+/* A reader that has seen enough, as with `| head`, is no cause for a message. */
+static int output_status(void)
+{
+    return output_error == EPIPE ? STATUS_SIGNAL + SIGPIPE : STATUS_FAILED;
+}
+
+static void supervise(struct pollfd *watches)
+{
+    while (job.n_alive > 0) {
+        for (int pe = 0; pe < job.n_pes; pe++)
+            watches[WATCH_FIRST_PE + pe] = (struct pollfd){job.pes[pe].socket, POLLIN, 0};
+        if (poll(watches, WATCH_FIRST_PE + (nfds_t)job.n_pes, job_enforce_end(&job)) < 0 &&
+            errno != EINTR)
+            die(STATUS_FAILED, "cannot watch the PEs: %s", strerror(errno));
+
+        for (int pe = 0; pe < job.n_pes; pe++)
+            if (watches[WATCH_FIRST_PE + pe].revents)
+                pmi_server_serve(&job, pe);
+        if (watches[WATCH_SIGNALS].revents) {
+            read_signals(watches[WATCH_SIGNALS].fd);
+            reap_children();
+        }
+        if (watches[WATCH_OUTPUT].revents && read_output_news(watches[WATCH_OUTPUT].fd))
+            job_end(&job, output_status(), SIGTERM);
+        job_check_barrier(&job);
+    }
+}
+
+static void await_output(struct pollfd *watches)
+{
+    output_finish(job.report);
+    while (poll(watches, WATCH_FIRST_PE, stop_signal ? LAST_OUTPUT_MS : -1) != 0) {
+        if (watches[WATCH_SIGNALS].revents)
+            read_signals(watches[WATCH_SIGNALS].fd);
+        if (watches[WATCH_OUTPUT].revents && !read_output_news(watches[WATCH_OUTPUT].fd))
+            return;
+    }
+}
+
+/* A shell abandons its script or loop only if the child died of the interrupt. */
+static void die_of_interrupt(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGINT);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+    raise(SIGINT);
+}
+
+int main(int argc, char **argv)
+{
+    fill_standard_descriptors();
+    struct options options = options_parse(argc > 0 ? argv + 1 : argv);
+    job.n_pes = options.n_pes;
+    job.pes = allocated(calloc((size_t)job.n_pes, sizeof *job.pes));
+    struct pollfd *watches = allocated(calloc(WATCH_FIRST_PE + (size_t)job.n_pes, sizeof *watches));
+    if (options.bind)
+        binding_plan(job.n_pes);
+    pmi_server_init(&job);
+    output_init(job.n_pes);
+    orphans_adopt();
+
+    sigset_t inherited_mask;
+    watches[WATCH_SIGNALS] = (struct pollfd){watch_signals(&inherited_mask), POLLIN, 0};
+    spawn_job(&job, options.command, &inherited_mask);
+    watches[WATCH_OUTPUT] = (struct pollfd){output_start(), POLLIN, 0};
+
+    supervise(watches);
+    if (job.ending)
+        orphans_kill();
+    await_output(watches);
+    free(watches);
+
+    if (output_error && job.status == 0)
+        job.status = output_status();
+    if (output_error && output_error != EPIPE)
+        die(job.status, "cannot write the job's output: %s", strerror(output_error));
+    if (stop_signal == SIGINT)
+        die_of_interrupt();
+    return job.status;
+}

@@ -1,0 +1,71 @@
+/* PEs stay in pealrun's process group, so that a terminal's input and job control just work.
+ * With no group to kill, their descendants are found by adoption. */
+#include "orphans.h"
+
+#include "launch/pmi_wire.h"
+#include "support.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define GENERATIONS_MAX 64
+
+/* Whether this process had children before it became pealrun, as after `> >(tee log)`. Their
+ * orphans could not be told from the job's, so none is adopted. */
+static bool has_strangers;
+
+static bool has_children(void)
+{
+    siginfo_t info;
+    return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+static bool is_child(long pid)
+{
+    char path[64], line[256];
+    snprintf(path, sizeof path, "/proc/%ld/stat", pid);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    line[fread(line, 1, sizeof line - 1, file)] = '\0';
+    fclose(file);
+    /* The line starts "PID (NAME) STATE PARENT", and the name may hold anything. */
+    const char *name_end = strrchr(line, ')');
+    size_t gap = strlen(") S ");
+    return name_end && strlen(name_end) > gap && strtol(name_end + gap, NULL, 10) == getpid();
+}
+
+/* Only this process can reap its child, so the number cannot pass to another meanwhile. */
+static void kill_children(void)
+{
+    DIR *processes = opendir("/proc");
+    if (!processes)
+        return;
+    for (const struct dirent *entry; (entry = readdir(processes));) {
+        long pid;
+        if (pmi_number(entry->d_name, 1, INT_MAX, &pid) && is_child(pid) &&
+            waitpid((pid_t)pid, NULL, WNOHANG) == 0 && kill((pid_t)pid, SIGKILL) == 0)
+            waitpid((pid_t)pid, NULL, 0);
+    }
+    closedir(processes);
+}
+
+void orphans_adopt(void)
+{
+    has_strangers = has_children();
+    if (!has_strangers)
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void orphans_kill(void)
+{
+    for (int round = 0; round < GENERATIONS_MAX && !has_strangers && has_children(); round++)
+        kill_children();
+}

@@ -1,0 +1,132 @@
+/* Gives each PE its limits, descriptors, environment and cores, and runs the program. */
+#include "spawn.h"
+
+#include "binding.h"
+#include "output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+/* Benchmarks keep large arrays on the stack. Finite, because with no limit glibc gives threads
+ * only 2 MiB and the kernel lays memory out differently. */
+#define STACK_SIZE ((rlim_t)256 << 20)
+/* pealrun holds three for each PE, and a PE may hold some for each host-mate. */
+#define DESCRIPTORS_PER_PE 4
+#define DESCRIPTORS_SPARE 256
+/* Clear of the numbers that a wrapper script, or a child of the PE, is likely to reuse. */
+#define PMI_FD_LEAST 100
+
+struct plan {
+    char **command;
+    const sigset_t *mask;
+    pid_t launcher;
+    int exec_errors[2]; /* a pipe of errno values, which ends once every PE has exec'd */
+};
+
+struct ends {
+    int socket, output, error;
+};
+
+static void raise_limit(int resource, rlim_t wanted)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur >= wanted)
+        return;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(resource, &limit);
+}
+
+static bool export_number(const char *name, int number)
+{
+    char text[16];
+    snprintf(text, sizeof text, "%d", number);
+    return setenv(name, text, 1) == 0;
+}
+
+static bool connect_descriptors(int pe, const struct ends *ends)
+{
+    if (pe != 0 && (close(STDIN_FILENO) != 0 || open("/dev/null", O_RDONLY) != STDIN_FILENO))
+        return false;
+    if (dup2(ends->output, STDOUT_FILENO) < 0 || dup2(ends->error, STDERR_FILENO) < 0)
+        return false;
+    int socket = fcntl(ends->socket, F_DUPFD, PMI_FD_LEAST);
+    if (socket < 0 && fcntl(ends->socket, F_SETFD, 0) == 0)
+        socket = ends->socket;
+    return socket >= 0 && export_number("PMI_FD", socket);
+}
+
+static _Noreturn void become_pe(const struct plan *plan, int pe, int n_pes, const struct ends *ends)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != plan->launcher) /* it died before the line above */
+        _exit(STATUS_FAILED);
+    binding_apply(pe);
+    raise_limit(RLIMIT_STACK, STACK_SIZE);
+    if (connect_descriptors(pe, ends) && export_number("PMI_RANK", pe) &&
+        export_number("PMI_SIZE", n_pes) && sigprocmask(SIG_SETMASK, plan->mask, NULL) == 0)
+        execvp(plan->command[0], plan->command);
+    int error = errno;
+    _exit(write(plan->exec_errors[1], &error, sizeof error) > 0 ? STATUS_CANNOT_RUN
+                                                                : STATUS_FAILED);
+}
+
+static void spawn_pe(struct job *job, const struct plan *plan, int pe)
+{
+    int sockets[2] = {-1, -1};
+    struct ends ends = {-1, output_open(STDOUT_FILENO), output_open(STDERR_FILENO)};
+    pid_t pid = -1;
+    if (ends.output >= 0 && ends.error >= 0 &&
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0) {
+        ends.socket = sockets[1];
+        pid = fork();
+    }
+    if (pid == 0)
+        become_pe(plan, pe, job->n_pes, &ends);
+
+    job->pes[pe].socket = sockets[0];
+    if (pid > 0) {
+        job->pes[pe].pid = pid;
+        job->n_alive++;
+    } else {
+        job_report(job, "cannot start PE %d of %d: %s", pe, job->n_pes, strerror(errno));
+        job_end(job, STATUS_FAILED, SIGKILL);
+    }
+    const int unused[] = {ends.socket, ends.output, ends.error};
+    for (size_t i = 0; i < COUNT_OF(unused); i++)
+        if (unused[i] >= 0)
+            close(unused[i]);
+}
+
+static void await_execs(struct job *job, const struct plan *plan)
+{
+    int error;
+    close(plan->exec_errors[1]);
+    if (read(plan->exec_errors[0], &error, sizeof error) == sizeof error && !job->ending) {
+        const char *program = plan->command[0];
+        bool is_here = error == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0;
+        job_report(job, "cannot run %.160s: %s%s", program, strerror(error),
+                   is_here ? " (it is not on PATH; put ./ before it)" : "");
+        job_end(job, error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN, SIGKILL);
+    }
+    close(plan->exec_errors[0]);
+}
+
+void spawn_job(struct job *job, char **command, const sigset_t *mask)
+{
+    raise_limit(RLIMIT_NOFILE, (rlim_t)job->n_pes * DESCRIPTORS_PER_PE + DESCRIPTORS_SPARE);
+    struct plan plan = {.command = command, .mask = mask, .launcher = getpid()};
+    if (pipe2(plan.exec_errors, O_CLOEXEC) != 0)
+        die(STATUS_FAILED, "cannot start the job: %s", strerror(errno));
+    for (int pe = 0; pe < job->n_pes; pe++)
+        job->pes[pe].socket = -1;
+    for (int pe = 0; pe < job->n_pes && !job->ending; pe++)
+        spawn_pe(job, &plan, pe);
+    await_execs(job, &plan);
+}
