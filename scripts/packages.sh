@@ -74,7 +74,7 @@ may_install() {
 apt_get() {
     set -- env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@"
     is_root || set -- sudo "$@"
-    "$@"
+    "$@" >/dev/null
 }
 
 # The package lists of a new machine are empty or stale, which shows as a failed first try.
@@ -96,7 +96,7 @@ find_missing
 [ -n "$missing" ] || exit 0
 echo "Missing packages, by their Debian names:$missing"
 if may_install; then
-    echo "Installing them with apt-get"
+    echo "Installing them with apt-get, which can take a few minutes"
     # shellcheck disable=SC2086 # a list of names
     install_packages $missing || echo "apt-get could not install them" >&2
     find_missing
