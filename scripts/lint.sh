@@ -40,10 +40,11 @@ check_layers() {
     scripts/check-layers.sh
 }
 
+# MAKEFLAGS: keep going, so that one run shows every file's warnings.
 check_warnings() {
     for name in gcc clang; do
         configure $name $name -DPEAL_WERROR=ON -DPEAL_TESTS=OFF || return
-        cmake --build "$build/lint-$name" --parallel "$jobs" || return
+        MAKEFLAGS="ks" cmake --build "$build/lint-$name" --parallel "$jobs" || return
     done
 }
 
