@@ -1,9 +1,10 @@
 /* Giving up, memory, and the time. */
 #include "support.h"
 
+#include "base/clock.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 void die(int status, const char *format, ...)
@@ -26,7 +27,5 @@ void *allocated(void *memory)
 
 int64_t now_ms(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)(clock_now() / MILLISECOND);
 }

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# Shared by the launch tests. Each runs in a scratch folder, with PEALRUN and PROBE set by CTest.
+set -euo pipefail
+export LC_ALL=C
+: "${PEALRUN:?}" "${PROBE:?}"
+
+scratch=$(mktemp -d)
+background=
+clean_up() {
+    [[ -z $background ]] || kill -KILL "$background" 2>/dev/null || true
+    rm -rf "$scratch"
+}
+trap clean_up EXIT
+cd "$scratch"
+touch out err
+
+fail() {
+    echo "FAILED: $*"
+    head -c 2000 out err
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+same() {
+    [[ $1 == "$2" ]] || fail "got '$1', expected '$2'"
+}
+
+# expect STATUS COMMAND...: leaves its output in the files out and err.
+expect() {
+    local status=0
+    timeout -k 5 40 "${@:2}" >out 2>err || status=$?
+    [[ $status == "$1" ]] || fail "status $status, expected $1, from: ${*:2}"
+}
+
+# printed LINE...: standard output held exactly these, in any order.
+printed() {
+    same "$(sort out)" "$(printf '%s\n' "$@" | sort)"
+}
+
+# said PATTERN: standard error held one line, which matches.
+said() {
+    same "$(wc -l <err)" 1
+    grep -Eq -e "$1" err || fail "standard error does not match: $1"
+}
+
+silent() {
+    [[ ! -s err ]] || fail "standard error is not empty"
+}
+
+eventually() {
+    for _ in {1..2000}; do
+        if "$@"; then return; fi
+        sleep 0.01
+    done
+    fail "never true: $*"
+}
+
+has_lines() {
+    [[ -f $2 && $(wc -l <"$2") -ge $1 ]]
+}
+
+# Whether every process listed in the file pids is dead. A zombie is: init may not reap.
+all_gone() {
+    local pid
+    [[ -s pids ]] || fail "no process was recorded"
+    while read -r pid; do
+        if grep -qs '^State:.[^Z]' "/proc/$pid/status"; then return 1; fi
+    done <pids
+}
+
+# start COMMAND..., then finish STATUS: the same as expect, in the background.
+start() {
+    "$@" >out 2>err &
+    background=$!
+}
+
+finish() {
+    local status=0
+    wait "$background" 2>/dev/null || status=$?
+    background=
+    same "$status" "$1"
+}
+
+# Runs a shell command on a terminal of its own, typing standard input into it.
+on_terminal() {
+    SHELL=/bin/sh timeout -k 5 40 script -qec "$1" /dev/null
+}
+
+need_terminal() {
+    on_terminal true </dev/null >/dev/null 2>&1 || skip "script(1) cannot make a terminal"
+}
