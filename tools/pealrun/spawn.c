@@ -34,7 +34,7 @@ struct ends {
     int socket, output, error;
 };
 
-static void raise_limit(int resource, rlim_t wanted)
+static void raise_limit(unsigned resource, rlim_t wanted)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur >= wanted)
