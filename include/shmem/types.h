@@ -1,0 +1,79 @@
+/* The specification's tables of types, as X(TYPE, TYPENAME). Include <shmem.h>, not this file. */
+#ifndef PEAL_SHMEM_TYPES_H
+#define PEAL_SHMEM_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Bitwise AMO types. */
+#define PEAL_SHMEM_BITWISE_AMO_TYPES(X) \
+    X(unsigned int, uint)               \
+    X(unsigned long, ulong)             \
+    X(unsigned long long, ulonglong)    \
+    X(int32_t, int32)                   \
+    X(int64_t, int64)                   \
+    X(uint32_t, uint32)                 \
+    X(uint64_t, uint64)
+
+/* Standard AMO types. */
+#define PEAL_SHMEM_AMO_TYPES(X)     \
+    PEAL_SHMEM_BITWISE_AMO_TYPES(X) \
+    X(int, int)                     \
+    X(long, long)                   \
+    X(long long, longlong)          \
+    X(size_t, size)                 \
+    X(ptrdiff_t, ptrdiff)
+
+/* Extended AMO types. */
+#define PEAL_SHMEM_EXTENDED_AMO_TYPES(X) \
+    PEAL_SHMEM_AMO_TYPES(X)              \
+    X(float, float)                      \
+    X(double, double)
+
+/* Standard RMA types. */
+#define PEAL_SHMEM_RMA_TYPES(X)      \
+    PEAL_SHMEM_EXTENDED_AMO_TYPES(X) \
+    X(long double, longdouble)       \
+    X(char, char)                    \
+    X(signed char, schar)            \
+    X(unsigned char, uchar)          \
+    X(short, short)                  \
+    X(unsigned short, ushort)        \
+    X(int8_t, int8)                  \
+    X(int16_t, int16)                \
+    X(uint8_t, uint8)                \
+    X(uint16_t, uint16)
+
+/* Point-to-point synchronization types. */
+#define PEAL_SHMEM_SYNC_TYPES(X) \
+    PEAL_SHMEM_AMO_TYPES(X)      \
+    X(short, short)              \
+    X(unsigned short, ushort)
+
+/* The types of the deprecated cswap, finc, inc, fadd and add. */
+#define PEAL_SHMEM_OLD_AMO_TYPES(X) \
+    X(int, int)                     \
+    X(long, long)                   \
+    X(long long, longlong)
+
+/* The types of the deprecated fetch, set and swap. */
+#define PEAL_SHMEM_OLD_EXTENDED_AMO_TYPES(X) \
+    PEAL_SHMEM_OLD_AMO_TYPES(X)              \
+    X(float, float)                          \
+    X(double, double)
+
+/* The types of the deprecated wait. */
+#define PEAL_SHMEM_OLD_SYNC_TYPES(X) \
+    PEAL_SHMEM_OLD_AMO_TYPES(X)      \
+    X(short, short)
+
+/* The untyped transfers, as X(bytes in an element, SIZE). */
+#define PEAL_SHMEM_SIZES(X) \
+    X(1, mem)               \
+    X(1, 8)                 \
+    X(2, 16)                \
+    X(4, 32)                \
+    X(8, 64)                \
+    X(16, 128)
+
+#endif

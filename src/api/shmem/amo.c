@@ -1,0 +1,125 @@
+/* OpenSHMEM: atomic memory operations. */
+#include "api/shmem/amo.h"
+
+#include "api/shmem/require.h"
+#include "api/shmem/routine.h"
+
+uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, void *fetch,
+                 const char *routine)
+{
+    uint64_t old = 0;
+    if (amo.form == AMO_FETCH_NBI)
+        require_pointer(routine, "fetch", fetch);
+    bool now = amo.form == AMO_FETCH;
+    peal_status status = rma_atomic_far(amo.pe, dest, amo_type(amo.size), amo.op, operand, second,
+                                        now ? &old : fetch, now ? RMA_NOW : RMA_AT_QUIET);
+    if (status != PEAL_OK) {
+        require_word(routine, amo.op == PEAL_GET ? "source" : "dest", dest, amo.size, amo.pe);
+        require_ok(routine, status);
+    }
+    return old;
+}
+
+/* A value's bits, and back. */
+#define BITS(value) word_load(&(value), sizeof(value))
+#define VALUE(T, number) \
+    ((union {            \
+         uint64_t bits;  \
+         T value;        \
+     }){number}          \
+         .value)
+
+/* The bodies of the three forms, within a routine that has `pe`, and `fetch` for the last. */
+#define POST(T, op, dest, operand) \
+    amo_apply(CALLER, AMO_POST, op, sizeof(T), NULL, dest, operand, 0, pe)
+#define FETCH(T, op, dest, operand, second) \
+    VALUE(T, amo_apply(CALLER, AMO_FETCH, op, sizeof(T), NULL, dest, operand, second, pe))
+#define FETCH_NBI(T, op, dest, operand, second) \
+    amo_apply(CALLER, AMO_FETCH_NBI, op, sizeof(T), fetch, dest, operand, second, pe)
+
+/* shmem_TYPENAME_atomic_fetch, shmem_TYPENAME_atomic_fetch_nbi */
+#define ATOMIC_FETCH(T, NAME)                                                       \
+    ON_CONTEXT(T, NAME##_atomic_fetch, (const T *source, int pe),                   \
+               return FETCH(T, PEAL_GET, (T *)source, 0, 0))                        \
+    ON_CONTEXT(void, NAME##_atomic_fetch_nbi, (T * fetch, const T *source, int pe), \
+               FETCH_NBI(T, PEAL_GET, (T *)source, 0, 0))
+PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_FETCH)
+
+/* shmem_TYPENAME_atomic_set */
+#define ATOMIC_SET(T, NAME)                                          \
+    ON_CONTEXT(void, NAME##_atomic_set, (T * dest, T value, int pe), \
+               POST(T, PEAL_PUT, dest, BITS(value)))
+PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_SET)
+
+/* shmem_TYPENAME_atomic_swap, shmem_TYPENAME_atomic_swap_nbi */
+#define ATOMIC_SWAP(T, NAME)                                                         \
+    ON_CONTEXT(T, NAME##_atomic_swap, (T * dest, T value, int pe),                   \
+               return FETCH(T, PEAL_SWAP, dest, BITS(value), 0))                     \
+    ON_CONTEXT(void, NAME##_atomic_swap_nbi, (T * fetch, T * dest, T value, int pe), \
+               FETCH_NBI(T, PEAL_SWAP, dest, BITS(value), 0))
+PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_SWAP)
+
+/* shmem_TYPENAME_atomic_compare_swap, shmem_TYPENAME_atomic_compare_swap_nbi */
+#define ATOMIC_COMPARE_SWAP(T, NAME)                                               \
+    ON_CONTEXT(T, NAME##_atomic_compare_swap, (T * dest, T cond, T value, int pe), \
+               return FETCH(T, PEAL_COMPARE_SWAP, dest, BITS(cond), BITS(value)))  \
+    ON_CONTEXT(void, NAME##_atomic_compare_swap_nbi,                               \
+               (T * fetch, T * dest, T cond, T value, int pe),                     \
+               FETCH_NBI(T, PEAL_COMPARE_SWAP, dest, BITS(cond), BITS(value)))
+PEAL_SHMEM_AMO_TYPES(ATOMIC_COMPARE_SWAP)
+
+/* shmem_TYPENAME_atomic_inc, shmem_TYPENAME_atomic_fetch_inc and its _nbi */
+#define ATOMIC_INC(T, NAME)                                                             \
+    ON_CONTEXT(void, NAME##_atomic_inc, (T * dest, int pe), POST(T, PEAL_INC, dest, 0)) \
+    ON_CONTEXT(T, NAME##_atomic_fetch_inc, (T * dest, int pe),                          \
+               return FETCH(T, PEAL_INC, dest, 0, 0))                                   \
+    ON_CONTEXT(void, NAME##_atomic_fetch_inc_nbi, (T * fetch, T * dest, int pe),        \
+               FETCH_NBI(T, PEAL_INC, dest, 0, 0))
+PEAL_SHMEM_AMO_TYPES(ATOMIC_INC)
+
+/* An operation with one operand, in its three forms. */
+#define UPDATE(T, op, name, fetch_name)                                                 \
+    ON_CONTEXT(void, name, (T * dest, T value, int pe), POST(T, op, dest, BITS(value))) \
+    ON_CONTEXT(T, fetch_name, (T * dest, T value, int pe),                              \
+               return FETCH(T, op, dest, BITS(value), 0))                               \
+    ON_CONTEXT(void, fetch_name##_nbi, (T * fetch, T * dest, T value, int pe),          \
+               FETCH_NBI(T, op, dest, BITS(value), 0))
+
+/* shmem_TYPENAME_atomic_add, shmem_TYPENAME_atomic_fetch_add and its _nbi */
+#define ATOMIC_ADD(T, NAME) UPDATE(T, PEAL_ADD, NAME##_atomic_add, NAME##_atomic_fetch_add)
+PEAL_SHMEM_AMO_TYPES(ATOMIC_ADD)
+
+/* shmem_TYPENAME_atomic_and, shmem_TYPENAME_atomic_fetch_and and its _nbi */
+#define ATOMIC_AND(T, NAME) UPDATE(T, PEAL_AND, NAME##_atomic_and, NAME##_atomic_fetch_and)
+PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_AND)
+
+/* shmem_TYPENAME_atomic_or, shmem_TYPENAME_atomic_fetch_or and its _nbi */
+#define ATOMIC_OR(T, NAME) UPDATE(T, PEAL_OR, NAME##_atomic_or, NAME##_atomic_fetch_or)
+PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_OR)
+
+/* shmem_TYPENAME_atomic_xor, shmem_TYPENAME_atomic_fetch_xor and its _nbi */
+#define ATOMIC_XOR(T, NAME) UPDATE(T, PEAL_XOR, NAME##_atomic_xor, NAME##_atomic_fetch_xor)
+PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_XOR)
+
+/* Deprecated: shmem_TYPENAME_fetch, shmem_TYPENAME_set, shmem_TYPENAME_swap */
+#define OLD_EXTENDED(T, NAME)                                 \
+    NO_CONTEXT(T, NAME##_fetch, (const T *source, int pe),    \
+               return FETCH(T, PEAL_GET, (T *)source, 0, 0))  \
+    NO_CONTEXT(void, NAME##_set, (T * dest, T value, int pe), \
+               POST(T, PEAL_PUT, dest, BITS(value)))          \
+    NO_CONTEXT(T, NAME##_swap, (T * dest, T value, int pe),   \
+               return FETCH(T, PEAL_SWAP, dest, BITS(value), 0))
+PEAL_SHMEM_OLD_EXTENDED_AMO_TYPES(OLD_EXTENDED)
+
+/* Deprecated: shmem_TYPENAME_cswap, shmem_TYPENAME_inc, shmem_TYPENAME_finc, shmem_TYPENAME_add,
+ * shmem_TYPENAME_fadd */
+#define OLD(T, NAME)                                                                      \
+    NO_CONTEXT(T, NAME##_cswap, (T * dest, T cond, T value, int pe),                      \
+               return FETCH(T, PEAL_COMPARE_SWAP, dest, BITS(cond), BITS(value)))         \
+    NO_CONTEXT(void, NAME##_inc, (T * dest, int pe), POST(T, PEAL_INC, dest, 0))          \
+    NO_CONTEXT(T, NAME##_finc, (T * dest, int pe), return FETCH(T, PEAL_INC, dest, 0, 0)) \
+    NO_CONTEXT(void, NAME##_add, (T * dest, T value, int pe),                             \
+               POST(T, PEAL_ADD, dest, BITS(value)))                                      \
+    NO_CONTEXT(T, NAME##_fadd, (T * dest, T value, int pe),                               \
+               return FETCH(T, PEAL_ADD, dest, BITS(value), 0))
+PEAL_SHMEM_OLD_AMO_TYPES(OLD)

@@ -1,0 +1,44 @@
+/* The three forms of an atomic memory operation, on a word of `size` bytes. OpenSHMEM has no
+ * atomic that cares for sign or floating point, so values are bits, as in batch/word.h. */
+#ifndef PEAL_API_SHMEM_AMO_H
+#define PEAL_API_SHMEM_AMO_H
+
+#include "core/rma.h"
+
+enum amo_form {
+    AMO_POST,
+    AMO_FETCH,
+    AMO_FETCH_NBI
+};
+
+/* Travels in one register, so that amo_far has six arguments: a jump, with no stack frame. */
+struct amo {
+    int pe;
+    uint8_t size, op;
+    uint16_t form;
+};
+
+/* Everything but a good call to a host-mate. Returns what AMO_FETCH fetched. */
+COLD uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, void *fetch,
+                      const char *routine);
+
+ALWAYS_INLINE peal_type amo_type(size_t size)
+{
+    return size == sizeof(uint32_t) ? PEAL_UINT32 : PEAL_UINT64;
+}
+
+/* `fetch` is for AMO_FETCH_NBI only. */
+ALWAYS_INLINE uint64_t amo_apply(const char *routine, enum amo_form form, peal_op op, uint8_t size,
+                                 void *fetch, void *dest, uint64_t operand, uint64_t second, int pe)
+{
+    void *near = symmetric_map(pe, dest, size);
+    if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch)))
+        return amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,
+                       fetch, routine);
+    uint64_t old = word_apply_atomic(near, amo_type(size), op, operand, second);
+    if (form == AMO_FETCH_NBI)
+        word_store(fetch, size, old);
+    return old;
+}
+
+#endif

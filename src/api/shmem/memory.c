@@ -1,0 +1,83 @@
+/* OpenSHMEM: memory management. An exhausted heap gives NULL, on every PE. */
+#include "api/shmem/require.h"
+#include "api/shmem/routine.h"
+#include "core/heap.h"
+
+/* Returns whether there was room; any other failure ends the job. */
+static bool granted(const char *routine, peal_status status, const void *ptr, size_t size)
+{
+    if (status == PEAL_ERR_MEMORY)
+        return false;
+    if (status == PEAL_ERR_ADDRESS)
+        log_fatal("%s: ptr %p is not a live allocation of the symmetric heap", routine, ptr);
+    if (status == PEAL_ERR_ARGUMENT)
+        log_fatal("%s: the arguments differ between PEs; here, size is %zu", routine, size);
+    require_ok(routine, status);
+    return true;
+}
+
+static void *allocate(const char *routine, size_t size, size_t alignment, bool zeroed)
+{
+    require_job(routine);
+    if (size == 0)
+        return NULL;
+    if (alignment == 0 || (alignment & (alignment - 1)))
+        log_fatal("%s: alignment %zu is not a power of two", routine, alignment);
+    void *memory = NULL;
+    peal_status status =
+        heap_alloc(routine, size, size_max(alignment, HEAP_ALIGNMENT), zeroed, &memory);
+    return granted(routine, status, NULL, size) ? memory : NULL;
+}
+
+static void release(const char *routine, void *ptr)
+{
+    if (!ptr)
+        return;
+    require_job(routine);
+    peal_status status = heap_free(routine, ptr);
+    if (status == PEAL_ERR_ARGUMENT)
+        log_fatal("%s: ptr %p is not the block that the other PEs free", routine, ptr);
+    granted(routine, status, ptr, 0);
+}
+
+ROUTINE(void *, shmem_malloc, size_t size)
+{
+    return allocate(CALLER, size, HEAP_ALIGNMENT, false);
+}
+
+ROUTINE(void *, shmem_malloc_with_hints, size_t size, long hints)
+{
+    (void)hints; /* all of the heap serves atomics and signals equally well */
+    return allocate(CALLER, size, HEAP_ALIGNMENT, false);
+}
+
+ROUTINE(void *, shmem_calloc, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        total = SIZE_MAX; /* more than any heap holds, so NULL, as from calloc */
+    return allocate(CALLER, total, HEAP_ALIGNMENT, true);
+}
+
+ROUTINE(void *, shmem_align, size_t alignment, size_t size)
+{
+    return allocate(CALLER, size, alignment, false);
+}
+
+ROUTINE(void *, shmem_realloc, void *ptr, size_t size)
+{
+    if (!ptr)
+        return allocate(CALLER, size, HEAP_ALIGNMENT, false);
+    if (size == 0) {
+        release(CALLER, ptr);
+        return NULL;
+    }
+    require_job(CALLER);
+    peal_status status = heap_resize(CALLER, size, &ptr);
+    return granted(CALLER, status, ptr, size) ? ptr : NULL;
+}
+
+ROUTINE(void, shmem_free, void *ptr)
+{
+    release(CALLER, ptr);
+}

@@ -1,0 +1,32 @@
+#include "api/shmem/require.h"
+
+#include "core/symmetric.h"
+
+void require_pe(const char *routine, int pe)
+{
+    require_job(routine);
+    if (!hosts_has_pe(pe))
+        log_fatal("%s: PE out of range: pe %d is not in 0 to %d", routine, pe, hosts.n_pes - 1);
+}
+
+void require_symmetric(const char *routine, const char *name, const void *address, size_t size,
+                       int pe)
+{
+    require_pe(routine, pe);
+    peal_status status = symmetric_check(pe, address, size);
+    if (status == PEAL_OK)
+        return;
+    require_pointer(routine, name, address);
+    if (status == PEAL_ERR_OVERFLOW)
+        log_fatal("%s: count overflows: %zu bytes at %s %p", routine, size, name, address);
+    if (symmetric_check(pe, address, 1) == PEAL_OK)
+        log_fatal("%s: %s %p is not symmetric for all of %zu bytes", routine, name, address, size);
+    log_fatal("%s: %s %p is not symmetric", routine, name, address);
+}
+
+void require_word(const char *routine, const char *name, const void *address, size_t size, int pe)
+{
+    require_symmetric(routine, name, address, size, pe);
+    if ((uintptr_t)address & (size - 1))
+        log_fatal("%s: %s %p is not aligned to %zu bytes", routine, name, address, size);
+}

@@ -1,0 +1,43 @@
+/* Argument checks. One that fails ends the job with "ROUTINE: cause"; `name` is the argument's.
+ * The short paths make none of these calls: they come here to explain what the core refused. */
+#ifndef PEAL_API_SHMEM_REQUIRE_H
+#define PEAL_API_SHMEM_REQUIRE_H
+
+#include "base/log.h"
+#include "core/job.h"
+
+static inline void require_job(const char *routine)
+{
+    if (UNLIKELY(!job_running()))
+        log_fatal("%s: not initialized: called before shmem_init or after shmem_finalize", routine);
+}
+
+static inline void require_pointer(const char *routine, const char *name, const void *pointer)
+{
+    if (UNLIKELY(!pointer))
+        log_fatal("%s: %s is NULL", routine, name);
+}
+
+/* Returns the size in bytes. */
+static inline size_t require_count(const char *routine, size_t nelems, size_t element_size)
+{
+    size_t size;
+    if (UNLIKELY(__builtin_mul_overflow(nelems, element_size, &size)))
+        log_fatal("%s: nelems %zu overflows, at %zu bytes each", routine, nelems, element_size);
+    return size;
+}
+
+/* Each of these includes the one before it. */
+void require_pe(const char *routine, int pe);
+void require_symmetric(const char *routine, const char *name, const void *address, size_t size,
+                       int pe);
+void require_word(const char *routine, const char *name, const void *address, size_t size, int pe);
+
+/* For a status that no check above explains. */
+static inline void require_ok(const char *routine, peal_status status)
+{
+    if (UNLIKELY(status != PEAL_OK))
+        log_fatal("%s: %s", routine, peal_status_string(status));
+}
+
+#endif

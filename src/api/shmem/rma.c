@@ -1,0 +1,147 @@
+/* OpenSHMEM: remote memory access.
+ * A short path ends in a tail call to a _far function, and so needs no stack frame. For that, each
+ * takes at most six arguments, the routine's own first. */
+#include "core/rma.h"
+
+#include "api/shmem/require.h"
+#include "api/shmem/routine.h"
+
+/* Travels in one register. */
+struct form {
+    uint32_t element_size;
+    enum rma_mode mode;
+};
+#define BLOCKING(element_size) ((struct form){element_size, RMA_NOW})
+#define NBI(element_size) ((struct form){element_size, RMA_AT_QUIET})
+
+static NOINLINE void put_far(void *dest, const void *source, size_t nelems, int pe,
+                             struct form form, const char *routine)
+{
+    size_t size = require_count(routine, nelems, form.element_size);
+    peal_status status = rma_put_far(pe, dest, source, size, form.mode);
+    if (status != PEAL_OK) {
+        require_symmetric(routine, "dest", dest, size, pe);
+        require_pointer(routine, "source", source);
+        require_ok(routine, status);
+    }
+}
+
+static NOINLINE void get_far(void *dest, const void *source, size_t nelems, int pe,
+                             struct form form, const char *routine)
+{
+    size_t size = require_count(routine, nelems, form.element_size);
+    peal_status status = rma_get_far(pe, dest, source, size, form.mode);
+    if (status != PEAL_OK) {
+        require_symmetric(routine, "source", source, size, pe);
+        require_pointer(routine, "dest", dest);
+        require_ok(routine, status);
+    }
+}
+
+/* An overflow gives a size that no segment holds. */
+ALWAYS_INLINE size_t size_of(size_t nelems, struct form form)
+{
+    size_t size;
+    return __builtin_mul_overflow(nelems, form.element_size, &size) ? SIZE_MAX : size;
+}
+
+static NOINLINE void put(void *dest, const void *source, size_t nelems, int pe, struct form form,
+                         const char *routine)
+{
+    size_t size = size_of(nelems, form);
+    void *near = symmetric_map(pe, dest, size);
+    if (LIKELY(near && source))
+        word_copy_in(near, source, size);
+    else
+        put_far(dest, source, nelems, pe, form, routine);
+}
+
+static NOINLINE void get(void *dest, const void *source, size_t nelems, int pe, struct form form,
+                         const char *routine)
+{
+    size_t size = size_of(nelems, form);
+    const void *near = symmetric_map(pe, source, size);
+    if (LIKELY(near && dest))
+        word_copy_out(dest, near, size);
+    else
+        get_far(dest, source, nelems, pe, form, routine);
+}
+
+static COLD void put_bits_far(void *dest, uint64_t bits, int pe, uint32_t size, const char *routine)
+{
+    put_far(dest, &bits, 1, pe, BLOCKING(size), routine);
+}
+
+static COLD uint64_t get_bits_far(const void *source, int pe, uint32_t size, const char *routine)
+{
+    uint64_t bits = 0;
+    get_far(&bits, source, 1, pe, BLOCKING(size), routine);
+    return bits;
+}
+
+ALWAYS_INLINE void put_value(void *dest, const void *value, int pe, uint32_t size,
+                             const char *routine)
+{
+    uint64_t bits = 0;
+    void *near = symmetric_map(pe, dest, size);
+    if (LIKELY(near))
+        word_copy_in(near, value, size);
+    else if (size <= sizeof bits)
+        put_bits_far(dest, *(uint64_t *)memcpy(&bits, value, size), pe, size, routine);
+    else
+        put_far(dest, value, 1, pe, BLOCKING(size), routine);
+}
+
+/* Returns `value`, filled. */
+ALWAYS_INLINE void *get_value(void *value, const void *source, int pe, uint32_t size,
+                              const char *routine)
+{
+    const void *near = symmetric_map(pe, source, size);
+    if (LIKELY(near))
+        word_copy_out(value, near, size);
+    else if (size <= sizeof(uint64_t))
+        memcpy(value, &(uint64_t){get_bits_far(source, pe, size, routine)}, size);
+    else
+        get_far(value, source, 1, pe, BLOCKING(size), routine);
+    return value;
+}
+
+#define TRANSFER(T, name, transfer, form)                                      \
+    ON_CONTEXT(void, name, (T * dest, const T *source, size_t nelems, int pe), \
+               transfer(dest, source, nelems, pe, form, CALLER))
+
+/* shmem_TYPENAME_put, shmem_TYPENAME_put_nbi */
+#define PUT(T, NAME)                                  \
+    TRANSFER(T, NAME##_put, put, BLOCKING(sizeof(T))) \
+    TRANSFER(T, NAME##_put_nbi, put, NBI(sizeof(T)))
+PEAL_SHMEM_RMA_TYPES(PUT)
+
+/* shmem_putSIZE, shmem_putSIZE_nbi, shmem_putmem, shmem_putmem_nbi */
+#define PUT_SIZED(bytes, SIZE)                      \
+    TRANSFER(void, put##SIZE, put, BLOCKING(bytes)) \
+    TRANSFER(void, put##SIZE##_nbi, put, NBI(bytes))
+PEAL_SHMEM_SIZES(PUT_SIZED)
+
+/* shmem_TYPENAME_p */
+#define P(T, NAME)                                          \
+    ON_CONTEXT(void, NAME##_p, (T * dest, T value, int pe), \
+               put_value(dest, &value, pe, sizeof(T), CALLER))
+PEAL_SHMEM_RMA_TYPES(P)
+
+/* shmem_TYPENAME_get, shmem_TYPENAME_get_nbi */
+#define GET(T, NAME)                                  \
+    TRANSFER(T, NAME##_get, get, BLOCKING(sizeof(T))) \
+    TRANSFER(T, NAME##_get_nbi, get, NBI(sizeof(T)))
+PEAL_SHMEM_RMA_TYPES(GET)
+
+/* shmem_getSIZE, shmem_getSIZE_nbi, shmem_getmem, shmem_getmem_nbi */
+#define GET_SIZED(bytes, SIZE)                      \
+    TRANSFER(void, get##SIZE, get, BLOCKING(bytes)) \
+    TRANSFER(void, get##SIZE##_nbi, get, NBI(bytes))
+PEAL_SHMEM_SIZES(GET_SIZED)
+
+/* shmem_TYPENAME_g */
+#define G(T, NAME)                                     \
+    ON_CONTEXT(T, NAME##_g, (const T *source, int pe), \
+               return *(T *)get_value(&(T){0}, source, pe, sizeof(T), CALLER))
+PEAL_SHMEM_RMA_TYPES(G)

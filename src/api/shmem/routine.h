@@ -1,0 +1,27 @@
+/* How a routine of the standard is defined: once, under both of its names. */
+#ifndef PEAL_API_SHMEM_ROUTINE_H
+#define PEAL_API_SHMEM_ROUTINE_H
+
+#include <pshmem.h>
+
+/* Heads the definition of the pshmem_ twin. `name` is a weak alias, which a profiler replaces. */
+#define ROUTINE(result, name, ...)                                    \
+    result name(__VA_ARGS__) __attribute__((weak, alias("p" #name))); \
+    result p##name(__VA_ARGS__)
+
+/* Within a ROUTINE: its name as the program spells it, for messages. */
+#define CALLER (&__func__[1])
+
+/* Defines a member of a typed family, given its name without "shmem_". The body is one statement.
+ */
+#define NO_CONTEXT(result, name, parameters, body)   \
+    ROUTINE(result, shmem_##name, UNPACK parameters) \
+    {                                                \
+        body;                                        \
+    }
+#define UNPACK(...) __VA_ARGS__
+
+/* The same, for one that the specification lets act on a context. Each has a parameter `pe`. */
+#define ON_CONTEXT(result, name, parameters, body) NO_CONTEXT(result, name, parameters, body)
+
+#endif

@@ -1,0 +1,99 @@
+/* OpenSHMEM: set-up, exit and queries, and thread support. */
+#include "api/shmem/setup.h"
+
+#include <string.h>
+
+#include "api/shmem/require.h"
+#include "api/shmem/routine.h"
+#include "core/symmetric.h"
+
+peal_status setup_start(const char *routine, int requested)
+{
+    if (requested < SHMEM_THREAD_SINGLE || requested > SHMEM_THREAD_MULTIPLE) {
+        log_line("%s: requested %d is not a SHMEM_THREAD_ level", routine, requested);
+        return PEAL_ERR_ARGUMENT;
+    }
+    return job_start();
+}
+
+ROUTINE(void, shmem_init, void)
+{
+    require_ok(CALLER, job_start());
+}
+
+ROUTINE(int, shmem_init_thread, int requested, int *provided)
+{
+    require_pointer(CALLER, "provided", provided);
+    peal_status status = setup_start(CALLER, requested);
+    if (status == PEAL_OK)
+        *provided = THREAD_LEVEL;
+    return status;
+}
+
+ROUTINE(void, shmem_finalize, void)
+{
+    require_job(CALLER);
+    require_ok(CALLER, job_stop(CALLER));
+}
+
+ROUTINE(void, shmem_global_exit, int status)
+{
+    require_job(CALLER);
+    job_exit(status);
+}
+
+ROUTINE(void, shmem_query_initialized, int *initialized)
+{
+    require_pointer(CALLER, "initialized", initialized);
+    *initialized = job_running();
+}
+
+ROUTINE(void, shmem_query_thread, int *provided)
+{
+    require_pointer(CALLER, "provided", provided);
+    *provided = THREAD_LEVEL;
+}
+
+ROUTINE(int, shmem_my_pe, void)
+{
+    require_job(CALLER);
+    return hosts.pe;
+}
+
+ROUTINE(int, shmem_n_pes, void)
+{
+    require_job(CALLER);
+    return hosts.n_pes;
+}
+
+ROUTINE(int, shmem_pe_accessible, int pe)
+{
+    require_job(CALLER);
+    return hosts_has_pe(pe);
+}
+
+ROUTINE(int, shmem_addr_accessible, const void *addr, int pe)
+{
+    require_job(CALLER);
+    return symmetric_check(pe, addr, 1) == PEAL_OK;
+}
+
+ROUTINE(void *, shmem_ptr, const void *dest, int pe)
+{
+    require_job(CALLER);
+    return symmetric_map(pe, dest, 1);
+}
+
+ROUTINE(void, shmem_info_get_version, int *major, int *minor)
+{
+    require_pointer(CALLER, "major", major);
+    require_pointer(CALLER, "minor", minor);
+    *major = SHMEM_MAJOR_VERSION;
+    *minor = SHMEM_MINOR_VERSION;
+}
+
+ROUTINE(void, shmem_info_get_name, char *name)
+{
+    require_pointer(CALLER, "name", name);
+    memcpy(name, SHMEM_VENDOR_STRING, sizeof SHMEM_VENDOR_STRING);
+}
