@@ -6,6 +6,8 @@ target_include_directories(pealrun PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(pealrun PRIVATE PEAL_VERSION="${PROJECT_VERSION}")
 target_compile_options(pealrun PRIVATE -Wconversion)
 target_link_libraries(pealrun PRIVATE Threads::Threads)
+# Otherwise CMake pads the build's run path with empty entries, which mean the current directory.
+set_target_properties(pealrun PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(HWLOC IMPORTED_TARGET hwloc>=2.1)
