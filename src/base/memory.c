@@ -42,13 +42,20 @@ void *memory_map(int fd, size_t size, size_t offset, size_t alignment)
     return start;
 }
 
+void memory_commit(void *start, size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    for (size_t offset = 0; offset < size; offset += page)
+        (void)((volatile char *)start)[offset];
+}
+
 bool memory_make_huge(void *start, size_t size)
 {
     /* The kernel collapses only ranges with a page present. Range by range, so that one failure
      * does not cost the rest their huge pages. */
     bool all = true;
     for (char *page = start; page < (char *)start + size; page += HUGE_PAGE) {
-        (void)*(volatile char *)page;
+        memory_commit(page, 1);
         all &= madvise(page, HUGE_PAGE, MADV_COLLAPSE) == 0;
     }
     return all;

@@ -14,7 +14,10 @@ int memory_create(const char *label, size_t size);
  * two. Returns NULL on failure. */
 void *memory_map(int fd, size_t size, size_t offset, size_t alignment);
 
-/* Commits whole huge pages of such a mapping. On false, small pages come on first touch. */
+/* Gives a range of such a mapping its pages now. */
+void memory_commit(void *start, size_t size);
+
+/* The same with huge pages, for a range of whole ones. False if any could not be had. */
 bool memory_make_huge(void *start, size_t size);
 bool memory_huge_pages_work(void);
 

@@ -16,6 +16,8 @@
     X(HUGE_PAGES, "PEAL_HUGE_PAGES", CHOICE, "on|off", "put the heap on huge pages")               \
     X(VECTOR, "PEAL_VECTOR", CHOICE, "auto|baseline|none",                                         \
       "vector instructions: the CPU's best, those that every CPU has, or none")                    \
+    X(ROUTING, "PEAL_ROUTING", CHOICE, "auto|direct|two-hop",                                      \
+      "the route of aggregated operations; auto takes two hops past 64 contexts in the job")       \
     X(WAIT_WARNING, "PEAL_WAIT_WARNING", COUNT, "120",                                             \
       "seconds before a stalled PE says what it waits for; 0 for never")                           \
     X(CC, "PEAL_CC", TEXT, NULL, "the C compiler that pealcc runs")                                \
@@ -32,7 +34,7 @@ enum setting {
 bool settings_load(bool warn);
 
 bool setting_given(enum setting setting);
-uint64_t setting_number(enum setting setting);              /* a SIZE or a COUNT */
+uint64_t setting_number(enum setting setting);             /* a SIZE or a COUNT */
 bool setting_is(enum setting setting, const char *choice); /* a CHOICE */
 
 /* Every setting, with its value and meaning. */

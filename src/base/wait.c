@@ -26,7 +26,7 @@ void wait_notify(void)
 
 void wait_poll(void)
 {
-    if (!hooks.progress() && hooks.crowded)
+    if (!hooks.progress(false) && hooks.crowded)
         sched_yield();
 }
 
@@ -63,7 +63,7 @@ static NOINLINE void rest(struct waiter *waiter)
 
 void wait_step(struct waiter *waiter)
 {
-    if (hooks.progress()) {
+    if (hooks.progress(waiter->ticket != 0)) {
         wait_restart(waiter);
     } else if (waiter->spins < SPINS && !hooks.crowded) {
         waiter->spins++;

@@ -23,7 +23,9 @@ struct waiter {
 
 /* What the job lends to the waiting routine. */
 struct wait_hooks {
-    bool (*progress)(void);     /* moves data; true if anything happened */
+    /* Moves data; true if anything happened. Unless `thorough`, it skips whatever another thread
+     * is already polling. */
+    bool (*progress)(bool thorough);
     void (*before_sleep)(void); /* does not return if the job is dead */
     struct bell *bell;          /* rung for whatever may end a wait on this PE */
     bool crowded;               /* more PEs than cores */

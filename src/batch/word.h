@@ -51,6 +51,24 @@ ALWAYS_INLINE void word_store(void *address, size_t size, uint64_t value)
         memcpy(address, &value, sizeof value);
 }
 
+struct word_update {
+    peal_op op;
+    uint64_t operand, second;
+};
+
+/* Takes an operation as peal.h gives it. False if there is no such thing. */
+ALWAYS_INLINE bool word_update_read(struct word_update *update, peal_type type, peal_op op,
+                                    const void *operands, bool fetching)
+{
+    size_t count = word_operand_count(op), size = word_size(type);
+    if (!word_op_exists(type, op) || (count && !operands) || (op == PEAL_GET && !fetching))
+        return false;
+    update->op = op == PEAL_PUT && fetching ? PEAL_SWAP : op;
+    update->operand = count > 0 ? word_load(operands, size) : 0;
+    update->second = count > 1 ? word_load((const char *)operands + size, size) : 0;
+    return true;
+}
+
 union word {
     uint64_t bits;
     int64_t i64;
@@ -124,8 +142,8 @@ ALWAYS_INLINE uint64_t word_apply_plain(void *word, peal_type type, peal_op op, 
 }
 
 /* Programs build locks and flags from these, so each acquires and releases. */
-#define WORD_ATOMIC(builtin, type, word, value)                                                    \
-    (word_size(type) == 4 ? builtin((uint32_t *)(word), (uint32_t)(value), __ATOMIC_ACQ_REL)       \
+#define WORD_ATOMIC(builtin, type, word, value)                                              \
+    (word_size(type) == 4 ? builtin((uint32_t *)(word), (uint32_t)(value), __ATOMIC_ACQ_REL) \
                           : builtin((uint64_t *)(word), (uint64_t)(value), __ATOMIC_ACQ_REL))
 
 ALWAYS_INLINE uint64_t word_load_atomic(const void *word, size_t size)
@@ -183,9 +201,9 @@ ALWAYS_INLINE uint64_t word_apply_atomic(void *word, peal_type type, peal_op op,
 
 /* One-sided copies. An aligned access of 1, 2, 4 or 8 bytes to the shared side is exactly one
  * store or load: memcpy may store twice, and a flag that lands twice breaks real protocols. */
-#define WORD_COPY_IN(T, shared, source)                                                            \
+#define WORD_COPY_IN(T, shared, source) \
     __atomic_store_n((T *)(shared), *(T *)memcpy(&(T){0}, source, sizeof(T)), __ATOMIC_RELEASE)
-#define WORD_COPY_OUT(T, target, shared)                                                           \
+#define WORD_COPY_OUT(T, target, shared) \
     memcpy(target, &(T){__atomic_load_n((const T *)(shared), __ATOMIC_ACQUIRE)}, sizeof(T))
 
 ALWAYS_INLINE void word_copy_in(void *shared, const void *source, size_t size)

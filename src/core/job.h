@@ -18,7 +18,7 @@ static inline bool job_running(void)
 peal_status job_start(void);
 peal_status job_stop(const char *routine);
 
-/* Has the job's last stop call `release`, once, after its barrier. Last added, first called. */
+/* Has the job's last stop call `release`, once, when messages have ceased. */
 void job_at_stop(void (*release)(void));
 
 /* Completes this PE's one-sided operations, then waits for every PE. */

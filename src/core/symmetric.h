@@ -24,7 +24,7 @@ struct segment {
 extern HIDDEN struct segment segments[SEGMENT_COUNT];
 
 struct location {
-    uint32_t segment;
+    uint64_t segment;
     uint64_t offset;
 };
 
@@ -32,7 +32,7 @@ struct location {
 ALWAYS_INLINE struct location symmetric_locate(const void *address)
 {
     const struct segment *heap = &segments[SEGMENT_HEAP];
-    uint32_t segment = (uintptr_t)address - (uintptr_t)heap->base >= heap->reserved;
+    uint64_t segment = (uintptr_t)address - (uintptr_t)heap->base >= heap->reserved;
     return (struct location){segment, (uintptr_t)address - (uintptr_t)segments[segment].base};
 }
 
@@ -52,6 +52,9 @@ ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
     char *copy = segments[at.segment].copies[pe];
     return LIKELY(copy) ? copy + at.offset : NULL;
 }
+
+/* The same for a location that came in a message. */
+void *symmetric_resolve(int pe, struct location at, size_t size);
 
 /* PEAL_OK, or what is wrong: STATE, PE, OVERFLOW or ADDRESS. An empty range may be anywhere. */
 peal_status symmetric_check(int pe, const void *address, size_t size);

@@ -1,0 +1,118 @@
+/* Termination by counting. In each wave every context, having sent all that it staged, adds up
+ * the batches it has sent and has finished running. If the job has sent no more by one wave than
+ * it had run by the wave before, nothing was left in between. */
+#include "aggregate/engine.h"
+#include "base/wait.h"
+#include "core/collective.h"
+#include "core/message.h"
+
+enum {
+    SENT,
+    RECEIVED
+};
+
+static struct {
+    struct team team; /* its own, so that waves and the program's collectives may interleave */
+    struct lock lock;
+    int joined;
+    uint64_t sums[2], totals[2];
+    bool under_way;
+    struct collective sum;
+    uint64_t finished;
+} wave;
+
+void barrier_open(void)
+{
+    const struct team *world = team_world();
+    team_init(&wave.team, world, TEAM_TAG_AGGREGATION, 0, 1, world->all.size);
+}
+
+void barrier_close(void)
+{
+    team_release(&wave.team);
+}
+
+/* Returns how many waves had finished. The last of a PE's contexts to join starts the sum. */
+static uint64_t join_wave(const char *routine, const struct context *contexts, int count)
+{
+    lock_acquire(&wave.lock);
+    uint64_t finished = wave.finished;
+    for (int i = 0; i < count; i++) {
+        wave.sums[SENT] += contexts[i].sent;
+        wave.sums[RECEIVED] += contexts[i].received;
+    }
+    wave.joined += count;
+    if (wave.joined == engine.n_contexts) {
+        wave.under_way = true;
+        collective_reduce_start(&wave.sum, routine, &wave.team, wave.totals, wave.sums,
+                                COUNT_OF(wave.sums), &reduction_sum_u64);
+    }
+    lock_release(&wave.lock);
+    return finished;
+}
+
+/* Once true, the totals stand until the caller joins another wave. */
+static bool wave_has_ended(uint64_t finished_before)
+{
+    lock_acquire(&wave.lock);
+    if (wave.under_way && schedule_release(&wave.sum)) {
+        wave.under_way = false;
+        wave.joined = 0;
+        wave.sums[SENT] = wave.sums[RECEIVED] = 0;
+        wave.finished++;
+        wait_notify();
+    }
+    bool ended = wave.finished != finished_before;
+    lock_release(&wave.lock);
+    return ended;
+}
+
+/* Lanes leave only when nothing has arrived, which lets them fill while there is work. */
+static bool work(struct context *contexts, int count)
+{
+    bool worked = false;
+    for (int i = 0; i < count; i++)
+        worked |= context_receive(&contexts[i]) || context_work(&contexts[i]);
+    return worked;
+}
+
+static void work_or_wait(struct context *contexts, int count, struct waiter *waiter)
+{
+    if (work(contexts, count)) {
+        wait_restart(waiter);
+        message_progress(false);
+    } else {
+        wait_step(waiter);
+    }
+}
+
+static bool has_open_lanes(const struct context *contexts, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (contexts[i].n_open_lanes)
+            return true;
+    return false;
+}
+
+void contexts_barrier(const char *routine, int first, int count)
+{
+    struct context *contexts = &engine.contexts[first];
+    struct waiter waiter = {.what = routine};
+    uint64_t received = contexts->settled;
+    for (;; received = wave.totals[RECEIVED]) {
+        while (work(contexts, count))
+            message_progress(false);
+        while (has_open_lanes(contexts, count))
+            work_or_wait(contexts, count, &waiter);
+        uint64_t finished = join_wave(routine, contexts, count);
+        while (!wave_has_ended(finished))
+            work_or_wait(contexts, count, &waiter);
+        wait_restart(&waiter);
+        if (wave.totals[SENT] == received)
+            break;
+    }
+    for (int i = 0; i < count; i++) {
+        contexts[i].settled = received;
+        contexts[i].phase++;
+    }
+}

@@ -1,0 +1,179 @@
+#include "aggregate/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "aggregate/registry.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/settings.h"
+#include "base/wait.h"
+#include "core/collective.h"
+#include "core/job.h"
+#include "core/message.h"
+
+#define MOST_DIRECT_ENDPOINTS 64
+
+struct engine engine;
+THREAD_LOCAL bool engine_executing;
+
+static void *aligned_calloc(size_t count, size_t size)
+{
+    void *memory = aligned_alloc(CACHE_LINE, count * size);
+    if (!memory)
+        log_fatal("out of memory for %zu contexts or lanes", count);
+    return memset(memory, 0, count * size);
+}
+
+static bool takes_two_hops(uint32_t n_endpoints)
+{
+    return setting_is(SETTING_ROUTING, "auto") ? n_endpoints > MOST_DIRECT_ENDPOINTS
+                                               : setting_is(SETTING_ROUTING, "two-hop");
+}
+
+static void lay_out_grid(int n_contexts)
+{
+    uint32_t n_endpoints = (uint32_t)hosts.n_pes * (uint32_t)n_contexts, bits = 0;
+    bool two_hops = takes_two_hops(n_endpoints);
+    while (two_hops && UINT64_C(2) << 2 * bits <= n_endpoints)
+        bits++;
+    engine = (struct engine){.n_contexts = n_contexts, .n_endpoints = n_endpoints};
+    engine.column_bits = bits;
+    engine.column_mask = (1U << bits) - 1;
+    engine.relay_links = bits ? 1U << bits : 0;
+    engine.n_links = engine.relay_links + ((n_endpoints - 1) >> bits) + 1;
+    engine.way_bits = two_hops ? 0 : (uint32_t)__builtin_ctz(WAYS);
+    engine.way_mask = (1U << engine.way_bits) - 1;
+    /* Many links keep the job busy between them, so each needs less in flight. */
+    engine.window = engine.n_links <= 16 ? 8 : engine.n_links <= 64 ? 4 : 2;
+    engine.batch_size = engine.n_links <= 256 ? MESSAGE_MAX : MESSAGE_MAX / 2;
+}
+
+static uint32_t far_end(const struct context *context, uint32_t link)
+{
+    if (link >= engine.relay_links)
+        return (link - engine.relay_links) << engine.column_bits | context->column;
+    /* Where the last row is short, the row before it stands in. */
+    uint32_t endpoint = context->endpoint - context->column + link;
+    return endpoint < engine.n_endpoints ? endpoint : endpoint - engine.relay_links;
+}
+
+static void open_contexts(int count)
+{
+    lay_out_grid(count);
+    size_t n_lanes = (size_t)engine.n_links << engine.way_bits;
+    engine.contexts = aligned_calloc((size_t)count, sizeof *engine.contexts);
+    for (int number = 0; number < count; number++) {
+        struct context *context = &engine.contexts[number];
+        context->number = number;
+        context->endpoint = (uint32_t)hosts.pe * (uint32_t)count + (uint32_t)number;
+        context->column = context->endpoint & engine.column_mask;
+        context->lanes = aligned_calloc(n_lanes, sizeof *context->lanes);
+        context->open_lanes = must_calloc(n_lanes, sizeof *context->open_lanes);
+        context->links = must_calloc(engine.n_links, sizeof *context->links);
+        for (uint32_t link = 0; link < engine.n_links; link++)
+            context->links[link] = (struct link){far_end(context, link), engine.window, 0, {0}};
+    }
+    if (count == 1 && engine.way_bits) {
+        engine.simple_lanes = engine.contexts->lanes;
+        engine.simple_pes = (unsigned)hosts.n_pes;
+    }
+}
+
+static void close_contexts(void)
+{
+    for (int number = 0; number < engine.n_contexts; number++) {
+        struct context *context = &engine.contexts[number];
+        for (uint32_t i = 0; i < context->n_open_lanes; i++)
+            buffer_put(batch_finish(&context->lanes[context->open_lanes[i]].writer));
+        for (uint32_t link = 0; link < engine.n_links; link++)
+            queue_discard(&context->links[link].backlog);
+        queue_discard(&context->inbox);
+        queue_discard(&context->next_phase);
+        queue_discard(&context->to_relay);
+        free(context->lanes);
+        free(context->open_lanes);
+        free(context->links);
+    }
+    free(engine.contexts);
+    engine = (struct engine){0};
+}
+
+static void close_engine(void)
+{
+    close_contexts();
+    barrier_close();
+    registry_clear();
+}
+
+peal_status engine_agree(const char *routine, peal_status problem, uint64_t value)
+{
+    uint64_t least[] = {~(uint64_t)-problem, value, ~value};
+    collective_least(routine, least, COUNT_OF(least));
+    if (~least[0])
+        return (peal_status) - (int)~least[0];
+    return least[1] == ~least[2] ? PEAL_OK : PEAL_ERR_ARGUMENT;
+}
+
+peal_status engine_enter(const char *routine)
+{
+    if (!job_running() || engine_executing)
+        return PEAL_ERR_STATE;
+    if (engine.contexts)
+        return PEAL_OK;
+    open_contexts(1);
+    barrier_open();
+    flow_open();
+    job_at_stop(close_engine);
+    uint64_t routing = hash_mix(takes_two_hops(0), takes_two_hops(UINT32_MAX));
+    if (engine_agree(routine, PEAL_OK, routing) != PEAL_OK)
+        log_fatal("%s: PEAL_ROUTING differs between the PEs", routine);
+    return PEAL_OK;
+}
+
+peal_status engine_set_contexts(const char *routine, int count)
+{
+    peal_status status = engine_enter(routine);
+    if (status != PEAL_OK)
+        return status;
+    bool valid = count >= 1 && count <= MAX_CONTEXTS && count <= INT32_MAX / hosts.n_pes;
+    status = engine_agree(routine, valid ? PEAL_OK : PEAL_ERR_ARGUMENT, (uint64_t)count);
+    if (status != PEAL_OK)
+        return status;
+    contexts_barrier(routine, 0, engine.n_contexts);
+    close_contexts();
+    open_contexts(count);
+    collective_barrier(routine, team_world());
+    return PEAL_OK;
+}
+
+peal_status context_check(int context)
+{
+    if (!job_running())
+        return PEAL_ERR_STATE;
+    bool exists = engine.contexts ? (unsigned)context < (unsigned)engine.n_contexts : context == 0;
+    return exists ? PEAL_OK : PEAL_ERR_HANDLE;
+}
+
+peal_status context_poll(int number)
+{
+    if (engine_executing)
+        return PEAL_ERR_STATE;
+    if (!engine.contexts)
+        return PEAL_OK;
+    struct context *context = &engine.contexts[number];
+    wait_poll();
+    bool busy = context_receive(context);
+    busy |= context_work(context);
+    busy |= context->n_open_lanes || context->backlog || context->to_relay.first;
+    return busy || message_any_held_back() ? PEAL_PENDING : PEAL_OK;
+}
+
+peal_status context_barrier(const char *routine, int number)
+{
+    /* Until the engine starts there is one context, so this is as collective as the start. */
+    peal_status status = engine_enter(routine);
+    if (status == PEAL_OK)
+        contexts_barrier(routine, number, 1);
+    return status;
+}

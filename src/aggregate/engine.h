@@ -1,0 +1,143 @@
+/* The aggregation engine's state. Each context of each PE is an endpoint. A context stages
+ * records in lanes; a full lane becomes a batch, which a link carries to another endpoint's inbox.
+ * docs/architecture.md explains routing, back-pressure and termination. */
+#ifndef PEAL_AGGREGATE_ENGINE_H
+#define PEAL_AGGREGATE_ENGINE_H
+
+#include <peal.h>
+
+#include "base/lock.h"
+#include "batch/batch.h"
+
+#define MAX_CONTEXTS 1024
+/* With direct routes a link has this many lanes, so that interleaved operations keep long runs. */
+#define WAYS 4
+
+/* A run's key: op, array, reply array and flags, a byte each, then the reply's PE.
+ * Its records' leading words: [the final endpoint, if relayed] index [the reply's index]. */
+#define KEY_REPLY (UINT64_C(1) << 24)
+
+static inline uint64_t key_for(unsigned op, unsigned array)
+{
+    return op | array << 8;
+}
+
+static inline uint64_t key_with_reply(uint64_t key, unsigned array, int pe)
+{
+    return key | array << 16 | KEY_REPLY | (uint64_t)(uint32_t)pe << 32;
+}
+
+struct key_parts {
+    unsigned op, array, reply_array;
+    bool replies;
+    int reply_pe;
+};
+
+static inline struct key_parts key_parts(uint64_t key)
+{
+    return (struct key_parts){key & 0xff, key >> 8 & 0xff, key >> 16 & 0xff, key & KEY_REPLY,
+                              (int)(uint32_t)(key >> 32)};
+}
+
+/* The bounds are those of the open run's arrays, or 0 with no run open, so a record that matches
+ * the key and the bounds needs no other check. */
+struct lane {
+    alignas(CACHE_LINE) struct batch_writer writer;
+    uint64_t bound, reply_bound;
+};
+
+struct link {
+    uint32_t endpoint;
+    uint32_t credits, sent;
+    struct queue backlog; /* batches that wait for a credit */
+};
+
+enum batch_kind {
+    BATCH_DIRECT,
+    BATCH_RELAYED,
+    BATCH_CREDIT, /* this and the rest are only a header */
+    BATCH_PAUSE,
+    BATCH_RESUME
+};
+
+struct batch_header {
+    uint32_t to_context, from_endpoint;
+    uint32_t link; /* the sender's, echoed in a credit */
+    uint8_t kind, wants_credit;
+    uint16_t phase;
+};
+
+struct context {
+    alignas(CACHE_LINE) struct lock inbox_lock;
+    atomic_bool has_mail;
+    struct queue inbox;
+
+    /* The rest belongs to the context's thread. */
+    alignas(CACHE_LINE) struct lane *lanes;
+    struct link *links;
+    uint32_t *open_lanes, n_open_lanes;
+    int number;
+    uint32_t endpoint;
+    uint32_t column;
+    uint16_t phase;          /* barriers passed */
+    struct queue next_phase; /* from endpoints that have left a barrier which we are still in */
+    struct queue to_relay;
+    uint32_t backlog, direct_backlog; /* batches, over all links and over the direct ones */
+    uint32_t pauses;                  /* endpoints that have asked for no new operations */
+    bool pausing;                     /* this one has */
+    uint64_t sent, received;          /* batches of every kind */
+    uint64_t settled;                 /* the job's total of each at the last barrier */
+};
+
+/* Endpoints form a grid, a power of two wide; direct routing is a grid of one column.
+ * A context's first `relay_links` links lead along its row, and the rest along its column. */
+struct engine {
+    struct lane *simple_lanes; /* context 0's, while it is the only one and routes are direct */
+    unsigned simple_pes;       /* the job's size then, otherwise 0 */
+    int n_contexts;
+    struct context *contexts;
+    uint32_t n_endpoints, n_links, relay_links;
+    uint32_t column_bits, column_mask;
+    uint32_t way_bits, way_mask;
+    uint32_t window; /* batches in flight on a link */
+    size_t batch_size;
+};
+
+extern HIDDEN struct engine engine;
+
+/* Set while this thread runs a batch: it must neither wait nor run another. */
+extern HIDDEN THREAD_LOCAL bool engine_executing;
+
+/* engine.c. Each collective call starts with engine_enter, which starts the engine if need be,
+ * and fails with PEAL_ERR_STATE. engine_agree gives every PE the same status: some PE's problem,
+ * or PEAL_ERR_ARGUMENT if their values differ. */
+peal_status engine_enter(const char *routine);
+peal_status engine_agree(const char *routine, peal_status problem, uint64_t value);
+peal_status engine_set_contexts(const char *routine, int count);
+
+/* PEAL_OK, PEAL_ERR_STATE or PEAL_ERR_HANDLE. */
+peal_status context_check(int context);
+
+/* flow.c */
+void flow_open(void);
+void lane_send(struct context *context, struct lane *lane);
+bool context_receive(struct context *context);
+void context_make_room(const char *routine, struct context *context);
+
+/* Sends the lanes that can leave now, and runs what has arrived; true if either did anything. */
+bool context_work(struct context *context);
+
+/* execute.c: runs a direct batch, or passes on the records of a relayed one.
+ * False if it is malformed. */
+bool batch_execute(struct context *context, struct buffer *batch, bool relayed);
+
+/* barrier.c: the barrier, for `count` contexts that the calling thread drives. */
+void barrier_open(void);
+void barrier_close(void);
+void contexts_barrier(const char *routine, int first, int count);
+
+/* For a checked context. These fail with PEAL_ERR_STATE from a handler. */
+peal_status context_poll(int context);
+peal_status context_barrier(const char *routine, int context);
+
+#endif

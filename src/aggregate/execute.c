@@ -1,0 +1,163 @@
+/* Running a batch at its owner, or passing its records on at a relay. */
+#include "aggregate/issue.h"
+#include "batch/apply.h"
+#include "batch/word.h"
+
+static const char routine[] = "an aggregated operation"; /* never shown: nothing here waits */
+
+static bool suits_operation(struct key_parts key, size_t payload_size)
+{
+    const struct array *array = &arrays[key.array], *replies = &arrays[key.reply_array];
+    if (key.op >= OP_FIRST_USER) {
+        const struct operation *operation = &operations[key.op];
+        return operation->handle &&
+               operation->replies != (key.replies ? REPLIES_NEVER : REPLIES_ALWAYS) &&
+               (operation->payload_size == PEAL_VARIABLE_SIZE
+                    ? payload_size <= PEAL_MAX_PAYLOAD
+                    : payload_size == operation->payload_size);
+    }
+    if (key.replies != (key.op >= OP_FETCHING))
+        return false;
+    if (key.op == OP_BLOCK)
+        return payload_size <= PEAL_MAX_PAYLOAD && payload_size % array->item_size == 0;
+    if (key.op == OP_BLOCK + OP_FETCHING)
+        return payload_size == sizeof(uint64_t) && replies->item_size == array->item_size;
+    peal_op op = (peal_op)(key.op % OP_FETCHING);
+    return word_op_exists(array->type, op) && (!key.replies || replies->type == array->type) &&
+           payload_size == word_operand_count(op) * word_size(array->type);
+}
+
+static size_t element_size(struct key_parts key)
+{
+    return op_is_on_word(key.op) ? word_size(arrays[key.array].type) : arrays[key.array].item_size;
+}
+
+/* Checks every run before any is applied. On the way it prefetches for each run's first record,
+ * which is all the prefetching that a batch of short runs gets. */
+static bool is_well_formed(struct buffer *batch, bool relayed)
+{
+    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    for (struct records run; batch_next(&reader, &run);) {
+        struct key_parts key = key_parts(run.key);
+        if (!arrays[key.array].handle || run.words != 1 + (size_t)relayed + key.replies ||
+            (key.replies && (!arrays[key.reply_array].handle || !hosts_has_pe(key.reply_pe))) ||
+            !suits_operation(key, run.payload_size))
+            return false;
+        if (!relayed)
+            __builtin_prefetch(element_at(arrays[key.array].base, *run.first, element_size(key)),
+                               1);
+    }
+    return batch_ended(&reader);
+}
+
+static bool relay(struct context *context, const struct records *run)
+{
+    for (size_t i = 0; i < run->count; i++) {
+        const uint64_t *record = run->first + i * run->stride;
+        if (*record >= engine.n_endpoints || is_relayed(context, (uint32_t)*record))
+            return false;
+        uint64_t *copy =
+            issue_claim(routine, context, (uint32_t)*record, run->key, run->payload_size);
+        for (size_t word = 1; word < run->stride; word++)
+            copy[word - 1] = record[word];
+    }
+    return true;
+}
+
+/* Each record now holds a previous value, and the index that it goes to. */
+static bool send_results(int context, const struct records *run, struct key_parts key)
+{
+    size_t size = element_size(key);
+    uint64_t put = key_for(PEAL_PUT, key.reply_array);
+    const uint64_t *end = run->first + run->count * run->stride;
+    for (const uint64_t *record = run->first; record < end; record += run->stride) {
+        if (LIKELY(issue_simply(context, put, key.reply_pe, record[1], 0, record)) ||
+            issue_quickly(context, put, key.reply_pe, record[1], 0, record, size))
+            continue;
+        struct request request = {.op = PEAL_PUT,
+                                  .target = {key.reply_array, key.reply_pe, record[1]},
+                                  .payload = record,
+                                  .payload_size = size};
+        if (issue_check(context, &request, 1) != PEAL_OK)
+            return false;
+        issue_checked(routine, context, &request);
+    }
+    return true;
+}
+
+static bool run_words(int context, const struct records *run, struct key_parts key)
+{
+    const struct array *array = &arrays[key.array];
+    uint64_t bound = array_bound(array, array->count, key.op);
+    return bound &&
+           apply_plain(run, array->base, bound - (bound != COUNT_UNKNOWN), array->type,
+                       (peal_op)(key.op % OP_FETCHING), key.replies) == run->count &&
+           (!key.replies || send_results(context, run, key));
+}
+
+static bool run_blocks(int context, const struct records *run, struct key_parts key)
+{
+    const struct array *array = &arrays[key.array];
+    uint64_t put_count = run->payload_size / array->item_size;
+    for (size_t i = 0; i < run->count; i++) {
+        records_prefetch(run, i, array->base, array->item_size);
+        const uint64_t *record = run->first + i * run->stride;
+        uint64_t count = key.replies ? record[2] : put_count;
+        if (!bound_holds(array->count, record[0], count) || count > PEAL_MAX_PAYLOAD)
+            return false;
+        void *items = element_at(array->base, record[0], array->item_size);
+        if (!key.replies) {
+            memcpy(items, record + 1, run->payload_size);
+            continue;
+        }
+        struct request put = {
+            .op = OP_BLOCK, .target = {key.reply_array, key.reply_pe, record[1]}, .payload = items};
+        if (issue_check_block(context, &put, count) != PEAL_OK)
+            return false;
+        issue_block(routine, context, put, count);
+    }
+    return true;
+}
+
+static bool run_handlers(int context, const struct records *run, struct key_parts key)
+{
+    const struct array *array = &arrays[key.array];
+    const struct operation *operation = &operations[key.op];
+    peal_call call = {.context = context,
+                      .target = {array->handle, hosts.pe, 0},
+                      .payload_size = run->payload_size,
+                      .reply = {key.replies ? arrays[key.reply_array].handle : 0, key.reply_pe, 0},
+                      .user = operation->user};
+    for (size_t i = 0; i < run->count; i++) {
+        records_prefetch(run, i, array->base, array->item_size);
+        const uint64_t *record = run->first + i * run->stride;
+        if (!bound_holds(array->count, record[0], 1))
+            return false;
+        call.target.index = record[0];
+        call.element = element_at(array->base, record[0], array->item_size);
+        call.reply.index = key.replies ? record[1] : 0;
+        call.payload = record + run->words;
+        operation->function(&call);
+    }
+    return true;
+}
+
+bool batch_execute(struct context *context, struct buffer *batch, bool relayed)
+{
+    bool valid = is_well_formed(batch, relayed);
+    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    engine_executing = true;
+    for (struct records run; valid && batch_next(&reader, &run);) {
+        struct key_parts key = key_parts(run.key);
+        if (relayed)
+            valid = relay(context, &run);
+        else if (key.op >= OP_FIRST_USER)
+            valid = run_handlers(context->number, &run, key);
+        else if (op_is_on_word(key.op))
+            valid = run_words(context->number, &run, key);
+        else
+            valid = run_blocks(context->number, &run, key);
+    }
+    engine_executing = false;
+    return valid;
+}

@@ -1,0 +1,138 @@
+#include "aggregate/issue.h"
+
+/* The most bytes of a block in one record, unless one item is larger. */
+#define BLOCK_PIECE 8000
+
+peal_status spot_check(struct spot spot, unsigned op, uint64_t count)
+{
+    const struct array *array = &arrays[spot.array];
+    if (!array->handle)
+        return PEAL_ERR_HANDLE;
+    if (!hosts_has_pe(spot.pe))
+        return PEAL_ERR_PE;
+    if (count > 1 && count > PTRDIFF_MAX / array->item_size)
+        return PEAL_ERR_OVERFLOW;
+    uint64_t bound = array_bound(array, array_count_on(array, spot.pe), op);
+    return bound_holds(bound, spot.index, count) ? PEAL_OK : PEAL_ERR_RANGE;
+}
+
+peal_status issue_check(int context, const struct request *request, uint64_t count)
+{
+    peal_status status = context_check(context);
+    if (status == PEAL_OK)
+        status = spot_check(request->target, request->op, count);
+    if (status == PEAL_OK && request->replies)
+        status = spot_check(request->reply, request->op, count);
+    if (status != PEAL_OK)
+        return status;
+    bool mistyped = request->replies && op_is_on_word(request->op) &&
+                    arrays[request->target.array].type != arrays[request->reply.array].type;
+    return mistyped || (request->payload_size && !request->payload) ? PEAL_ERR_ARGUMENT : PEAL_OK;
+}
+
+static void set_bounds(struct lane *lane, uint64_t key, uint32_t endpoint, bool relayed)
+{
+    struct key_parts parts = key_parts(key);
+    const struct array *array = &arrays[parts.array], *replies = &arrays[parts.reply_array];
+    int pe = (int)(endpoint / (uint32_t)engine.n_contexts);
+    /* Only issue_block writes block records, and it does not take the short path. */
+    lane->bound =
+        parts.op < OP_FIRST_USER && !op_is_on_word(parts.op)
+            ? 0
+            : array_bound(array, relayed ? array->least : array_count_on(array, pe), parts.op);
+    if (parts.replies)
+        lane->reply_bound = array_bound(replies, array_count_on(replies, parts.reply_pe), parts.op);
+}
+
+static NOINLINE void renew(const char *routine, struct context *context, struct lane *lane,
+                           uint64_t key, size_t words, size_t payload_size)
+{
+    /* First, since the handlers that this runs may use the lane too. */
+    if (!engine_executing)
+        context_make_room(routine, context);
+    if (batch_select(&lane->writer, key, words, payload_size))
+        return;
+    if (lane->writer.buffer)
+        lane_send(context, lane);
+    else
+        context->open_lanes[context->n_open_lanes++] = (uint32_t)(lane - context->lanes);
+    size_t needed =
+        sizeof(struct batch_header) + sizeof(struct run) + record_size(words, payload_size);
+    batch_begin(&lane->writer, size_max(engine.batch_size, needed), sizeof(struct batch_header));
+    batch_select(&lane->writer, key, words, payload_size);
+}
+
+uint64_t *issue_claim(const char *routine, struct context *context, uint32_t endpoint, uint64_t key,
+                      size_t payload_size)
+{
+    bool relayed = is_relayed(context, endpoint);
+    size_t words = 1 + (size_t)relayed + key_parts(key).replies;
+    struct lane *lane = lane_to(context, endpoint, key);
+    bool same_key = lane->writer.key == key && lane->writer.run;
+    if (!batch_select(&lane->writer, key, words, payload_size)) {
+        renew(routine, context, lane, key, words, payload_size);
+        same_key = false;
+    }
+    if (!same_key)
+        set_bounds(lane, key, endpoint, relayed);
+    uint64_t *record = batch_claim(&lane->writer);
+    if (relayed)
+        *record++ = endpoint;
+    return record;
+}
+
+void issue_checked(const char *routine, int context, const struct request *request)
+{
+    uint64_t key = request_key(request);
+    uint64_t *record = issue_claim(routine, &engine.contexts[context], endpoint_of(request->target),
+                                   key, request->payload_size);
+    record_fill(record, key, request->target.index, request->reply.index, request->payload,
+                request->payload_size);
+}
+
+peal_status issue_check_block(int context, const struct request *request, uint64_t count)
+{
+    peal_status status = issue_check(context, request, count);
+    if (status != PEAL_OK)
+        return status;
+    size_t item_size = arrays[request->target.array].item_size;
+    if (request->replies ? arrays[request->reply.array].item_size != item_size
+                         : count && !request->payload)
+        return PEAL_ERR_ARGUMENT;
+    return item_size <= PEAL_MAX_PAYLOAD ? PEAL_OK : PEAL_ERR_LIMIT;
+}
+
+/* How many elements from this one on have the same owner. */
+static uint64_t owned_from(struct spot spot)
+{
+    uint64_t contexts = (uint64_t)engine.n_contexts, spread = arrays[spot.array].spread;
+    if (contexts == 1)
+        return UINT64_MAX;
+    uint64_t next_owner = owner_of(spot.array, spot.index) + UINT64_C(1);
+    uint64_t boundary = ((next_owner << 32) + contexts - 1) / contexts << 32; /* 0 after the last */
+    return (boundary - spot.index * spread - 1) / spread + 1;
+}
+
+void issue_block(const char *routine, int number, struct request request, uint64_t count)
+{
+    struct context *context = &engine.contexts[number];
+    size_t item_size = arrays[request.target.array].item_size;
+    const char *items = request.payload;
+    while (count) {
+        uint64_t piece = size_min(count, owned_from(request.target));
+        if (piece * item_size > BLOCK_PIECE)
+            piece = size_max(1, BLOCK_PIECE / item_size);
+        request.payload = request.replies ? (const void *)&piece : items;
+        request.payload_size = request.replies ? sizeof piece : piece * item_size;
+        issue_checked(routine, number, &request);
+        if (request.replies) /* so that one batch asks for no more than a few in return */
+            batch_charge(
+                &lane_to(context, endpoint_of(request.target), request_key(&request))->writer,
+                piece * item_size / 2);
+        else
+            items += piece * item_size;
+        request.target.index += piece;
+        request.reply.index += piece;
+        count -= piece;
+    }
+}

@@ -1,0 +1,165 @@
+/* Staging operations. The inline functions are the short path: they succeed when a record fits
+ * the run that its lane has open. Everything else, errors included, takes issue.c. */
+#ifndef PEAL_AGGREGATE_ISSUE_H
+#define PEAL_AGGREGATE_ISSUE_H
+
+#include <string.h>
+
+#include "aggregate/engine.h"
+#include "aggregate/registry.h"
+#include "transport/hosts.h"
+
+/* One element, by its array's id. */
+struct spot {
+    unsigned array;
+    int pe;
+    uint64_t index;
+};
+
+struct request {
+    unsigned op;
+    bool replies;
+    struct spot target, reply;
+    const void *payload;
+    size_t payload_size;
+};
+
+static inline uint64_t request_key(const struct request *request)
+{
+    uint64_t key = key_for(request->op, request->target.array);
+    return request->replies ? key_with_reply(key, request->reply.array, request->reply.pe) : key;
+}
+
+/* Whether `op` may use `count` elements from this one on. */
+peal_status spot_check(struct spot spot, unsigned op, uint64_t count);
+
+/* Checks all but the op, which the caller has found to exist with this payload size. */
+peal_status issue_check(int context, const struct request *request, uint64_t count);
+
+/* Stages a request that has passed issue_check. Outside a handler it may wait for room. */
+void issue_checked(const char *routine, int context, const struct request *request);
+
+/* Checks and stages OP_BLOCK, with OP_FETCHING or without, for `count` items on one PE. */
+peal_status issue_check_block(int context, const struct request *request, uint64_t count);
+void issue_block(const char *routine, int context, struct request request, uint64_t count);
+
+/* Room for the record of a checked operation, from its index on, which the caller fills at once. */
+uint64_t *issue_claim(const char *routine, struct context *context, uint32_t endpoint, uint64_t key,
+                      size_t payload_size);
+
+/* Contexts own equal stretches of a PE's elements. */
+ALWAYS_INLINE uint32_t owner_of(unsigned array, uint64_t index)
+{
+    return (uint32_t)((index * arrays[array].spread >> 32) * (uint32_t)engine.n_contexts >> 32);
+}
+
+ALWAYS_INLINE uint32_t endpoint_of(struct spot spot)
+{
+    return (uint32_t)spot.pe * (uint32_t)engine.n_contexts + owner_of(spot.array, spot.index);
+}
+
+ALWAYS_INLINE unsigned way_of(uint64_t key)
+{
+    return (unsigned)(key + (key >> 8));
+}
+
+ALWAYS_INLINE bool is_relayed(const struct context *context, uint32_t endpoint)
+{
+    return (endpoint & engine.column_mask) != context->column;
+}
+
+ALWAYS_INLINE struct lane *lane_to(const struct context *context, uint32_t endpoint, uint64_t key)
+{
+    uint32_t link = is_relayed(context, endpoint)
+                        ? endpoint & engine.column_mask
+                        : engine.relay_links + (endpoint >> engine.column_bits);
+    return &context->lanes[link << engine.way_bits | (way_of(key) & engine.way_mask)];
+}
+
+/* Whether simple_lane may be used: one context, direct routes, and a PE that exists. */
+ALWAYS_INLINE bool is_simple(int context, int pe)
+{
+    return context == 0 && (unsigned)pe < engine.simple_pes;
+}
+
+ALWAYS_INLINE struct lane *simple_lane(int pe, uint64_t key)
+{
+    return &engine.simple_lanes[(unsigned)pe * WAYS + way_of(key) % WAYS];
+}
+
+ALWAYS_INLINE bool lane_admits(const struct lane *lane, uint64_t key, uint64_t index,
+                               uint64_t reply_index)
+{
+    return lane->writer.key == key && index < lane->bound &&
+           (!(key & KEY_REPLY) || reply_index < lane->reply_bound);
+}
+
+ALWAYS_INLINE void record_fill(uint64_t *record, uint64_t key, uint64_t index, uint64_t reply_index,
+                               const void *payload, size_t size)
+{
+    *record++ = index;
+    if (key & KEY_REPLY)
+        *record++ = reply_index;
+    if (LIKELY(size == 8)) {
+        memcpy(record, payload, 8);
+    } else if (size == 4) {
+        uint32_t half;
+        memcpy(&half, payload, 4);
+        *record = half;
+    } else if (size == 16) {
+        memcpy(record, payload, 16);
+    } else if (size) {
+        record[(size - 1) / 8] = 0; /* padding leaves the process, so it holds nothing */
+        memcpy(record, payload, size);
+    }
+}
+
+/* Stands for the size that the key's operation always has. */
+#define USUAL_SIZE SIZE_MAX
+
+/* The short path for any routing. The key names the target's array. */
+ALWAYS_INLINE bool issue_quickly(int number, uint64_t key, int pe, uint64_t index,
+                                 uint64_t reply_index, const void *payload, size_t size)
+{
+    if (UNLIKELY((unsigned)number >= (unsigned)engine.n_contexts || !hosts_has_pe(pe)))
+        return false;
+    const struct context *context = &engine.contexts[number];
+    bool simple = engine.simple_pes;
+    uint32_t endpoint = simple ? 0 : endpoint_of((struct spot){key_parts(key).array, pe, index});
+    struct lane *lane = simple ? simple_lane(pe, key) : lane_to(context, endpoint, key);
+    size = size == USUAL_SIZE ? lane->writer.payload_size : size;
+    if (UNLIKELY(!lane_admits(lane, key, index, reply_index) || size != lane->writer.payload_size ||
+                 (size && !payload)))
+        return false;
+    uint64_t *record = batch_claim(&lane->writer);
+    if (UNLIKELY(!record))
+        return false;
+    if (!simple && is_relayed(context, endpoint))
+        *record++ = endpoint;
+    record_fill(record, key, index, reply_index, payload, size);
+    return true;
+}
+
+/* The shortest path, with no stack frame: simple routing, and a payload of one word or none. */
+ALWAYS_INLINE bool issue_simply(int context, uint64_t key, int pe, uint64_t index,
+                                uint64_t reply_index, const void *payload)
+{
+    if (UNLIKELY(!is_simple(context, pe)))
+        return false;
+    struct lane *lane = simple_lane(pe, key);
+    if (UNLIKELY(!lane_admits(lane, key, index, reply_index)))
+        return false;
+    uint64_t *record;
+    if (LIKELY(lane->writer.payload_size == 8 && payload)) {
+        if (UNLIKELY(!(record = batch_claim(&lane->writer))))
+            return false;
+        record_fill(record, key, index, reply_index, payload, 8);
+        return true;
+    }
+    if (lane->writer.payload_size || !(record = batch_claim(&lane->writer)))
+        return false;
+    record_fill(record, key, index, reply_index, NULL, 0);
+    return true;
+}
+
+#endif

@@ -1,0 +1,150 @@
+/* peal.h: registering, and issuing one aggregated operation at a time. */
+#include "aggregate/place.h"
+
+peal_status peal_contexts_set(int count)
+{
+    return engine_set_contexts(__func__, count);
+}
+
+static peal_status describe(struct array *array, const peal_array_options *options)
+{
+    if (!options || options->size != sizeof *options || (unsigned)options->type > PEAL_FLOAT ||
+        (unsigned)options->distribution > PEAL_CYCLIC)
+        return PEAL_ERR_ARGUMENT;
+    array->type = options->type;
+    array->distribution = options->distribution;
+    array->item_size = options->type == PEAL_BYTES ? options->item_size : word_size(options->type);
+    if (options->item_size && options->item_size != array->item_size)
+        return PEAL_ERR_ARGUMENT;
+    if (options->type != PEAL_BYTES && (uintptr_t)array->base % array->item_size)
+        return PEAL_ERR_ALIGNMENT;
+    return array->count == COUNT_UNKNOWN ? PEAL_ERR_OVERFLOW : PEAL_OK;
+}
+
+peal_status peal_array_register(void *memory, uint64_t count, const peal_array_options *options,
+                                peal_array *handle)
+{
+    unsigned id;
+    struct array array = {.base = memory, .count = count};
+    peal_status problem = handle ? describe(&array, options) : PEAL_ERR_ARGUMENT;
+    peal_status status = array_add(__func__, array, problem, &id);
+    if (status == PEAL_OK && handle)
+        *handle = arrays[id].handle;
+    return status;
+}
+
+peal_status peal_array_unregister(peal_array array)
+{
+    return array_remove(__func__, array_id(array));
+}
+
+peal_status peal_handler_register(void (*function)(const peal_call *call), size_t payload_size,
+                                  void *user, peal_handler *handler)
+{
+    unsigned id;
+    struct operation operation = {0, REPLIES_IF_ASKED, payload_size, function, user};
+    peal_status status =
+        operation_add(__func__, operation, function && handler ? PEAL_OK : PEAL_ERR_ARGUMENT, &id);
+    if (status == PEAL_OK && handler)
+        *handler = operations[id].handle;
+    return status;
+}
+
+peal_status peal_handler_unregister(peal_handler handler)
+{
+    return operation_remove(__func__, operation_id(handler));
+}
+
+static NOINLINE peal_status issue_word(const char *routine, int context, peal_place target,
+                                       peal_op op, const void *operand, const peal_place *result)
+{
+    peal_status status = context_check(context);
+    if (status != PEAL_OK)
+        return status;
+    struct request request;
+    status = request_for_word(&request, array_id(target.array), op, operand, result);
+    request.target = spot_of(target);
+    if (status == PEAL_OK)
+        status = issue_check(context, &request, 1);
+    if (status == PEAL_OK)
+        issue_checked(routine, context, &request);
+    return status;
+}
+
+/* A live array also shows that the job is running. */
+ALWAYS_INLINE bool is_live(peal_place place)
+{
+    return array_id(place.array) != NO_ID;
+}
+
+peal_status peal_update(int context, peal_place target, peal_op op, const void *operand)
+{
+    if (LIKELY(is_live(target) && (unsigned)op < OP_BLOCK)) {
+        struct spot spot = spot_of(target);
+        uint64_t key = key_for(op, spot.array);
+        if (LIKELY(issue_simply(context, key, spot.pe, spot.index, 0, operand)) ||
+            issue_quickly(context, key, spot.pe, spot.index, 0, operand, USUAL_SIZE))
+            return PEAL_OK;
+    }
+    return issue_word(__func__, context, target, op, operand, NULL);
+}
+
+peal_status peal_fetch(int context, peal_place target, peal_op op, const void *operand,
+                       peal_place result)
+{
+    if (LIKELY(is_live(target) && is_live(result) && (unsigned)op < OP_BLOCK)) {
+        struct spot spot = spot_of(target), reply = spot_of(result);
+        uint64_t key = key_with_reply(key_for(op + OP_FETCHING, spot.array), reply.array, reply.pe);
+        if (LIKELY(
+                issue_quickly(context, key, spot.pe, spot.index, reply.index, operand, USUAL_SIZE)))
+            return PEAL_OK;
+    }
+    return issue_word(__func__, context, target, op, operand, &result);
+}
+
+peal_status peal_invoke(int context, peal_place target, peal_handler handler, const void *payload,
+                        size_t payload_size, const peal_place *reply)
+{
+    if (UNLIKELY(!hosts.n_pes))
+        return PEAL_ERR_STATE;
+    struct request request = {
+        operation_id(handler), reply && reply->array, spot_of(target), {0}, payload, payload_size};
+    if (request.replies)
+        request.reply = spot_of(*reply);
+    if (UNLIKELY(request.op == NO_ID))
+        return PEAL_ERR_HANDLE;
+    if (UNLIKELY(payload_size > PEAL_MAX_PAYLOAD))
+        return PEAL_ERR_LIMIT;
+    size_t expected = operations[request.op].payload_size;
+    if (UNLIKELY(expected != payload_size && expected != PEAL_VARIABLE_SIZE))
+        return PEAL_ERR_ARGUMENT;
+    if (LIKELY(issue_quickly(context, request_key(&request), request.target.pe,
+                             request.target.index, request.reply.index, payload, payload_size)))
+        return PEAL_OK;
+    peal_status status = issue_check(context, &request, 1);
+    if (status == PEAL_OK)
+        issue_checked(__func__, context, &request);
+    return status;
+}
+
+peal_status peal_reply(const peal_call *call, const void *item)
+{
+    if (!call || !call->reply.array)
+        return PEAL_ERR_ARGUMENT;
+    const struct array *array = &arrays[array_id(call->reply.array)];
+    if (array->type != PEAL_BYTES && array->item_size == word_size(array->type))
+        return peal_update(call->context, call->reply, PEAL_PUT, item);
+    return peal_put_block(call->context, call->reply, item, 1);
+}
+
+peal_status peal_context_poll(int context)
+{
+    peal_status status = context_check(context);
+    return status == PEAL_OK ? context_poll(context) : status;
+}
+
+peal_status peal_context_barrier(int context)
+{
+    peal_status status = context_check(context);
+    return status == PEAL_OK ? context_barrier(__func__, context) : status;
+}

@@ -1,0 +1,144 @@
+#include "aggregate/registry.h"
+
+#include <stdlib.h>
+
+#include "aggregate/engine.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "batch/word.h"
+#include "core/collective.h"
+#include "core/job.h"
+
+/* With no length to divide, contexts take turns owning stretches of this many elements. */
+#define UNKNOWN_PERIOD 4096
+
+struct array arrays[NO_ID + 1];
+struct operation operations[NO_ID + 1];
+
+static uint32_t new_handle(unsigned id)
+{
+    static uint32_t generation;
+    generation = generation % 0xffffff + 1;
+    return generation << 8 | id;
+}
+
+uint64_t array_bound(const struct array *array, uint64_t count, unsigned op)
+{
+    if (count == COUNT_UNKNOWN || !op_is_on_word(op))
+        return count;
+    return word_size(array->type) == 4 ? count * array->item_size / 4
+                                       : count * array->item_size / 8;
+}
+
+static peal_status check_array(const struct array *array)
+{
+    if (!array->item_size || (!array->base && array->count && array->count != COUNT_UNKNOWN))
+        return PEAL_ERR_ARGUMENT;
+    if (array->count != COUNT_UNKNOWN && array->count > PTRDIFF_MAX / array->item_size)
+        return PEAL_ERR_OVERFLOW;
+    return PEAL_OK;
+}
+
+static void gather_counts(const char *routine, struct array *array)
+{
+    array->counts = must_calloc(2 * (size_t)hosts.n_pes, sizeof *array->counts);
+    array->ends = array->counts + hosts.n_pes;
+    struct collective gather;
+    collective_gather_start(&gather, routine, team_world(), array->counts, &array->count,
+                            sizeof array->count);
+    schedule_end(&gather);
+    for (int pe = 0; pe < hosts.n_pes; pe++)
+        array->ends[pe] = (pe ? array->ends[pe - 1] : 0) + array->counts[pe];
+}
+
+peal_status array_add(const char *routine, struct array array, peal_status problem, unsigned *id)
+{
+    peal_status status = engine_enter(routine);
+    if (status != PEAL_OK)
+        return status;
+    for (*id = 0; arrays[*id].handle;)
+        ++*id;
+    if (problem == PEAL_OK)
+        problem = *id == NO_ID ? PEAL_ERR_LIMIT : check_array(&array);
+    uint64_t shape = hash_mix(hash_mix(array.type, array.distribution), array.item_size);
+    status = engine_agree(routine, problem, shape);
+    if (status != PEAL_OK)
+        return status;
+
+    uint64_t least[] = {array.count, ~array.count,
+                        array.count == COUNT_UNKNOWN ? ~UINT64_C(0) : ~array.count};
+    collective_least(routine, least, COUNT_OF(least));
+    array.least = least[0];
+    if (least[0] != ~least[1])
+        gather_counts(routine, &array);
+    array.spread = UINT64_MAX / (~least[2] ? ~least[2] : UNKNOWN_PERIOD);
+    array.handle = new_handle(*id);
+    arrays[*id] = array;
+    collective_barrier(routine, team_world()); /* no record names it before every PE knows it */
+    return PEAL_OK;
+}
+
+unsigned operation_next_id(void)
+{
+    unsigned id = OP_FIRST_USER;
+    while (operations[id].handle)
+        id++;
+    return id;
+}
+
+peal_status operation_add(const char *routine, struct operation operation, peal_status problem,
+                          unsigned *id)
+{
+    peal_status status = engine_enter(routine);
+    if (status != PEAL_OK)
+        return status;
+    *id = operation_next_id();
+    bool too_large =
+        operation.payload_size > PEAL_MAX_PAYLOAD && operation.payload_size != PEAL_VARIABLE_SIZE;
+    if (problem == PEAL_OK && (*id == NO_ID || too_large))
+        problem = PEAL_ERR_LIMIT;
+    status = engine_agree(routine, problem, hash_mix(operation.replies, operation.payload_size));
+    if (status != PEAL_OK)
+        return status;
+    operation.handle = new_handle(*id);
+    operations[*id] = operation;
+    collective_barrier(routine, team_world());
+    return PEAL_OK;
+}
+
+static peal_status prepare_removal(const char *routine, unsigned id, uint32_t handle)
+{
+    peal_status status = engine_enter(routine);
+    if (status == PEAL_OK)
+        status = engine_agree(routine, handle ? PEAL_OK : PEAL_ERR_HANDLE, id);
+    if (status == PEAL_OK)
+        contexts_barrier(routine, 0, engine.n_contexts);
+    return status;
+}
+
+peal_status array_remove(const char *routine, unsigned id)
+{
+    peal_status status = prepare_removal(routine, id, arrays[id].handle);
+    if (status == PEAL_OK) {
+        free(arrays[id].counts);
+        arrays[id] = (struct array){0};
+    }
+    return status;
+}
+
+peal_status operation_remove(const char *routine, unsigned id)
+{
+    peal_status status = prepare_removal(routine, id, operations[id].handle);
+    if (status == PEAL_OK)
+        operations[id] = (struct operation){0};
+    return status;
+}
+
+void registry_clear(void)
+{
+    for (unsigned id = 0; id < NO_ID; id++) {
+        free(arrays[id].counts);
+        arrays[id] = (struct array){0};
+        operations[id] = (struct operation){0};
+    }
+}

@@ -1,0 +1,57 @@
+#include "api/habu/fail.h"
+
+#include <habu.h>
+#include <inttypes.h>
+
+#include "base/log.h"
+#include "core/job.h"
+
+void require_habu(const char *routine)
+{
+    if (!job_running() || !habu_get_max_contexts())
+        log_fatal("%s: HABU is not initialized: call shmem_init, then habu_init", routine);
+}
+
+void require_context(const char *routine, int context)
+{
+    require_habu(routine);
+    if (context_check(context) != PEAL_OK)
+        log_fatal("%s: context %d is out of range: %d are active", routine, context,
+                  engine.n_contexts);
+}
+
+const struct array *require_memory(const char *routine, unsigned memory)
+{
+    if (UNLIKELY(!arrays[memory].handle))
+        log_fatal("%s: unknown memory handle %u", routine, memory);
+    return &arrays[memory];
+}
+
+void require_spot(const char *routine, const char *role, struct spot spot, unsigned op,
+                  uint64_t count)
+{
+    const struct array *array = require_memory(routine, spot.array);
+    peal_status status = spot_check(spot, op, count);
+    if (status == PEAL_ERR_PE)
+        log_fatal("%s: %s PE %d is out of range: the job has %d", routine, role, spot.pe,
+                  hosts.n_pes);
+    if (status == PEAL_ERR_OVERFLOW)
+        log_fatal("%s: count %" PRId64 " is negative or overflows", routine, (int64_t)count);
+    if (status != PEAL_OK)
+        log_fatal("%s: %s index %" PRId64 " with count %" PRIu64
+                  " is out of range: memory %u has %" PRIu64 " elements on PE %d",
+                  routine, role, (int64_t)spot.index, count, spot.array,
+                  array_bound(array, array_count_on(array, spot.pe), op), spot.pe);
+}
+
+void require_ok(const char *routine, peal_status status)
+{
+    if (status == PEAL_ERR_STATE)
+        log_fatal("%s: not allowed in a handler", routine);
+    if (status == PEAL_ERR_ARGUMENT)
+        log_fatal("%s: invalid argument: a NULL pointer, or sizes or handles that differ where "
+                  "they must agree",
+                  routine);
+    if (status < PEAL_OK)
+        log_fatal("%s: %s", routine, peal_status_string(status));
+}

@@ -1,0 +1,173 @@
+/* habu.h: starting, registering, and queries. HABU's handles are the engine's ids. */
+#include <habu.h>
+#include <inttypes.h>
+
+#include "api/habu/fail.h"
+#include "base/log.h"
+#include "base/settings.h"
+#include "batch/apply.h"
+#include "batch/word.h"
+#include "core/job.h"
+
+typedef void op_handler(habu_mem_t, int64_t, void *, void *, int);
+typedef void fop_handler(habu_mem_t, int64_t, int, habu_mem_t, int64_t, void *, void *, int);
+
+static int max_contexts;
+static struct handler {
+    op_handler *op;
+    fop_handler *fop;
+    void *local_args;
+} handlers[NO_ID + 1];
+
+static void forget_habu(void)
+{
+    max_contexts = 0;
+}
+
+int habu_init(int contexts)
+{
+    if (!job_running())
+        log_fatal("%s: OpenSHMEM is not initialized: call shmem_init first", __func__);
+    if (contexts < 1 || contexts > MAX_CONTEXTS)
+        log_fatal("%s: %d contexts is out of range: 1 to %d", __func__, contexts, MAX_CONTEXTS);
+    require_ok(__func__, engine_set_contexts(__func__, contexts));
+    max_contexts = contexts;
+    job_at_stop(forget_habu);
+    return 0;
+}
+
+void habu_set_num_contexts(int count)
+{
+    require_habu(__func__);
+    if (count < 1 || count > max_contexts)
+        log_fatal("%s: %d contexts is out of range: 1 to %d", __func__, count, max_contexts);
+    require_ok(__func__, engine_set_contexts(__func__, count));
+}
+
+int habu_get_max_contexts(void)
+{
+    return max_contexts;
+}
+
+int habu_get_num_contexts(void)
+{
+    return engine.n_contexts;
+}
+
+static unsigned char handle_or_exhausted(const char *routine, peal_status status, unsigned id)
+{
+    if (status == PEAL_ERR_LIMIT)
+        return NO_ID;
+    require_ok(routine, status);
+    return (unsigned char)id;
+}
+
+habu_mem_t habu_register_memory(void *memory, int item_size, int64_t num_local_elements)
+{
+    require_habu(__func__);
+    if (item_size < 1)
+        log_fatal("%s: item size %d is not positive", __func__, item_size);
+    struct array array = {
+        .type = PEAL_INT64,
+        .distribution = PEAL_CYCLIC,
+        .base = memory,
+        .item_size = (size_t)item_size,
+        .count = num_local_elements > 0 ? (uint64_t)num_local_elements : COUNT_UNKNOWN,
+    };
+    unsigned id = NO_ID;
+    peal_status status = array_add(__func__, array, PEAL_OK, &id);
+    return handle_or_exhausted(__func__, status, id);
+}
+
+void habu_unregister_memory(habu_mem_t memory)
+{
+    require_habu(__func__);
+    require_memory(__func__, memory);
+    require_ok(__func__, array_remove(__func__, memory));
+}
+
+static void call_op(const peal_call *call)
+{
+    const struct handler *handler = call->user;
+    handler->op((habu_mem_t)call->target.array, (int64_t)call->target.index, (void *)call->payload,
+                handler->local_args, call->context);
+}
+
+static void call_fop(const peal_call *call)
+{
+    const struct handler *handler = call->user;
+    handler->fop((habu_mem_t)call->reply.array, (int64_t)call->reply.index, call->reply.pe,
+                 (habu_mem_t)call->target.array, (int64_t)call->target.index, (void *)call->payload,
+                 handler->local_args, call->context);
+}
+
+static habu_op_t add_handler(const char *routine, struct handler handler, int payload_size)
+{
+    require_habu(routine);
+    if (!handler.op && !handler.fop)
+        log_fatal("%s: the handler is NULL", routine);
+    if (payload_size < 0 || payload_size > PEAL_MAX_PAYLOAD)
+        log_fatal("%s: payload size %d is out of range: 0 to %d", routine, payload_size,
+                  PEAL_MAX_PAYLOAD);
+    unsigned id = operation_next_id();
+    handlers[id] = handler;
+    struct operation operation = {0, handler.op ? REPLIES_NEVER : REPLIES_ALWAYS,
+                                  (size_t)payload_size, handler.op ? call_op : call_fop,
+                                  &handlers[id]};
+    peal_status status = operation_add(routine, operation, PEAL_OK, &id);
+    return handle_or_exhausted(routine, status, id);
+}
+
+habu_op_t habu_register_op(op_handler *handler, int payload_size, void *local_args)
+{
+    return add_handler(__func__, (struct handler){handler, NULL, local_args}, payload_size);
+}
+
+habu_op_t habu_register_fop(fop_handler *handler, int payload_size, void *local_args)
+{
+    return add_handler(__func__, (struct handler){NULL, handler, local_args}, payload_size);
+}
+
+static void remove_handler(const char *routine, habu_op_t op)
+{
+    require_habu(routine);
+    if (!operations[op].handle)
+        log_fatal("%s: unknown operation handle %u", routine, op);
+    require_ok(routine, operation_remove(routine, op));
+}
+
+void habu_unregister_op(habu_op_t op)
+{
+    remove_handler(__func__, op);
+}
+
+void habu_unregister_fop(habu_op_t op)
+{
+    remove_handler(__func__, op);
+}
+
+void *habu_handle_to_pointer(habu_mem_t memory)
+{
+    return LIKELY(arrays[memory].handle) ? arrays[memory].base
+                                         : require_memory(__func__, memory)->base;
+}
+
+int habu_sizeof_item(habu_mem_t memory)
+{
+    return (int)require_memory(__func__, memory)->item_size;
+}
+
+int64_t habu_local_reference(habu_mem_t memory, int64_t index)
+{
+    require_spot(__func__, "local", (struct spot){memory, hosts.pe, (uint64_t)index}, PEAL_GET, 1);
+    return (int64_t)word_load(element_at(arrays[memory].base, (uint64_t)index, 8), 8);
+}
+
+/* HPE's library prints nothing here, and programs' output should not change. */
+void habu_stats(int context)
+{
+    require_habu(__func__);
+    if (setting_given(SETTING_DEBUG) && context_check(context) == PEAL_OK)
+        log_line("context %d has sent %" PRIu64 " batches and run %" PRIu64, context,
+                 engine.contexts[context].sent, engine.contexts[context].received);
+}

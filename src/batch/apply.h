@@ -1,0 +1,33 @@
+/* The loops that apply a run of built-in operations, prefetching ahead. */
+#ifndef PEAL_BATCH_APPLY_H
+#define PEAL_BATCH_APPLY_H
+
+#include <peal.h>
+
+#include "batch/batch.h"
+
+/* Enough misses in flight to keep memory busy. */
+#define PREFETCH_DISTANCE 32
+
+/* Indices come from other processes and may be wild, so this is arithmetic on numbers. */
+ALWAYS_INLINE void *element_at(const void *base, uint64_t index, size_t size)
+{
+    return (void *)((uintptr_t)base + index * size); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Call before record i of a loop over a run. */
+ALWAYS_INLINE void records_prefetch(const struct records *records, size_t i, const void *base,
+                                    size_t size)
+{
+    size_t end = size_min(records->count, i + PREFETCH_DISTANCE + 1);
+    for (size_t ahead = i ? i + PREFETCH_DISTANCE : 1; ahead < end; ahead++)
+        __builtin_prefetch(element_at(base, records->first[ahead * records->stride], size), 1);
+}
+
+/* Applies op, which must exist, to element `index` of `base`, for each record's first word. The
+ * payload is the operands. With `fetching`, each record's index is replaced by the element's
+ * previous value. Stops at an index past `last`, and returns how many records it applied. */
+size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
+                   peal_op op, bool fetching);
+
+#endif

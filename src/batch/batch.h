@@ -1,0 +1,90 @@
+/* A batch is runs of records. A run is one operation on one region, so a record is an index and
+ * a payload and nothing more:
+ *
+ *     run      key (8 bytes), size of its records (4), payload size (2), leading words (2)
+ *     record   1 to 3 leading words, such as the index; the payload, padded to 8 bytes
+ *
+ * What a key means is up to the layer that writes it. */
+#ifndef PEAL_BATCH_BATCH_H
+#define PEAL_BATCH_BATCH_H
+
+#include <stdbool.h>
+
+#include "base/buffer.h"
+#include "base/compiler.h"
+
+struct run {
+    uint64_t key;
+    uint32_t size;
+    uint16_t payload_size, words;
+};
+
+static inline size_t record_size(size_t words, size_t payload_size)
+{
+    return words * 8 + round_up(payload_size, 8);
+}
+
+/* Idle when zeroed. */
+struct batch_writer {
+    uint64_t key; /* of the open run, as are the stride and the payload size */
+    unsigned char *cursor, *end;
+    uint32_t stride, payload_size;
+    struct run *run;
+    struct buffer *buffer;
+};
+
+/* Starts a batch of at most `capacity` bytes, the first `header_size` left for the caller. */
+void batch_begin(struct batch_writer *writer, size_t capacity, size_t header_size);
+
+/* Continues the open run if it is the same, or else opens another. False if a record would not
+ * fit, or no batch has begun. */
+bool batch_select(struct batch_writer *writer, uint64_t key, size_t words, size_t payload_size);
+
+/* The next record of the open run, or NULL if the batch is full. */
+ALWAYS_INLINE uint64_t *batch_claim(struct batch_writer *writer)
+{
+    unsigned char *record = writer->cursor;
+    if (UNLIKELY((uintptr_t)record + writer->stride > (uintptr_t)writer->end))
+        return NULL;
+    writer->cursor = record + writer->stride;
+    if (!record)
+        __builtin_unreachable(); /* spares the caller its test */
+    return (uint64_t *)record;
+}
+
+/* Makes the batch full `size` bytes sooner, for records that cause more work than they weigh. */
+static inline void batch_charge(struct batch_writer *writer, size_t size)
+{
+    writer->end -= size_min(size, (size_t)(writer->end - writer->cursor));
+}
+
+/* Hands over the batch, and leaves the writer idle. */
+struct buffer *batch_finish(struct batch_writer *writer);
+
+struct batch_reader {
+    unsigned char *cursor, *end;
+};
+
+/* A run as read: `count` records, `stride` words apart. */
+struct records {
+    uint64_t key;
+    uint64_t *first;
+    size_t count, stride;
+    size_t words, payload_size;
+};
+
+static inline struct batch_reader batch_read(struct buffer *batch, size_t header_size)
+{
+    return (struct batch_reader){batch->data + header_size, batch->data + batch->size};
+}
+
+/* False at the end of the batch, or at a run that is empty or does not add up. */
+bool batch_next(struct batch_reader *reader, struct records *records);
+
+/* After batch_next has returned false: whether the batch was well formed. */
+static inline bool batch_ended(const struct batch_reader *reader)
+{
+    return reader->cursor == reader->end;
+}
+
+#endif

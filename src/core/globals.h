@@ -1,0 +1,15 @@
+/* The program's global and static variables as a symmetric segment. */
+#ifndef PEAL_CORE_GLOBALS_H
+#define PEAL_CORE_GLOBALS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Collective on the host: maps the mates' globals. */
+void globals_open(void);
+void globals_close(void);
+
+/* Whether a range lies in the program's constants, which are the same on every PE. */
+bool globals_constant(const void *address, size_t size);
+
+#endif

@@ -1,0 +1,14 @@
+/* The program's writable data, which a constructor moves onto a memfd so that host-mates can map
+ * it. It stays at the same addresses. */
+#ifndef PEAL_CORE_IMAGE_H
+#define PEAL_CORE_IMAGE_H
+
+struct image {
+    char *constants;   /* read-only from here to `start` */
+    char *start, *end; /* whole pages */
+    int fd;            /* holds [start, end), or is -1 if the data could not safely be moved */
+};
+
+const struct image *image_of_program(void);
+
+#endif

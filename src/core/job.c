@@ -1,0 +1,149 @@
+#include "core/job.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/settings.h"
+#include "core/collective.h"
+#include "core/globals.h"
+#include "core/heap.h"
+#include "core/message.h"
+#include "core/rma.h"
+#include "launch/launch.h"
+#include "transport/mates.h"
+
+static struct {
+    pthread_mutex_t lock;
+    int starts;
+    pid_t process; /* a forked child is not a PE */
+    atomic_bool exiting;
+    void (*releases[8])(void);
+    size_t n_releases;
+} job = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void end_job(int status)
+{
+    if (getpid() == job.process)
+        launch_abort(status);
+}
+
+static void stop_at_exit(int status, void *unused)
+{
+    (void)unused;
+    if (getpid() != job.process || job.exiting)
+        return;
+    if (job.starts > 0) {
+        if (status != 0)
+            return; /* the others may be anywhere, so the launcher ends them */
+        job.starts = 1;
+        job_stop("exit");
+    }
+    launch_close();
+}
+
+/* Under a launcher, output is a pipe, which stdio would hold back until exit, or lose. */
+__attribute__((constructor)) static void write_whole_lines(void)
+{
+    if (launch_present())
+        (void)setvbuf(stdout, NULL, _IOLBF, 0);
+}
+
+static void announce(void)
+{
+    if (hosts.pe == 0 && (setting_given(SETTING_VERSION) || setting_given(SETTING_INFO)))
+        printf("Peal %s\n", peal_version());
+    if (hosts.pe == 0 && setting_given(SETTING_INFO))
+        settings_print(stdout);
+    if (setting_given(SETTING_DEBUG))
+        log_line("one of %d, on host %d of %d; launcher: %s", hosts.n_pes, hosts.host_of[hosts.pe],
+                 hosts.count, launch_name());
+}
+
+static peal_status open_job(void)
+{
+    int pe, n_pes;
+    launch_open(&pe, &n_pes);
+    log_attach(pe, end_job);
+    if (!job.process)
+        on_exit(stop_at_exit, NULL);
+    job.process = getpid();
+    if (!settings_load(pe == 0))
+        return PEAL_ERR_SETTING;
+
+    launch_set_running(true);
+    hosts_discover(pe, n_pes);
+    heap_open();
+    globals_open();
+    collectives_open();
+    messages_open();
+    mates_unlink();
+    announce();
+    job_barrier("initialization");
+    return PEAL_OK;
+}
+
+static void close_job(const char *routine)
+{
+    rma_quiet(routine);
+    collective_last_barrier(routine);
+    messages_close();
+    while (job.n_releases > 0)
+        job.releases[--job.n_releases]();
+    collectives_close();
+    globals_close();
+    heap_close();
+    hosts_forget();
+    buffer_pool_release();
+    launch_set_running(false);
+}
+
+peal_status job_start(void)
+{
+    pthread_mutex_lock(&job.lock);
+    peal_status status = job.starts > 0 ? PEAL_OK : open_job();
+    job.starts += status == PEAL_OK;
+    pthread_mutex_unlock(&job.lock);
+    return status;
+}
+
+peal_status job_stop(const char *routine)
+{
+    if (job.exiting)
+        return PEAL_OK; /* from an exit handler, when nobody is left to meet */
+    pthread_mutex_lock(&job.lock);
+    peal_status status = job.starts > 0 ? PEAL_OK : PEAL_ERR_STATE;
+    if (job.starts == 1)
+        close_job(routine);
+    else if (job.starts > 1)
+        job_barrier(routine);
+    job.starts -= status == PEAL_OK;
+    pthread_mutex_unlock(&job.lock);
+    return status;
+}
+
+void job_at_stop(void (*release)(void))
+{
+    for (size_t i = 0; i < job.n_releases; i++)
+        if (job.releases[i] == release)
+            return;
+    if (job.n_releases == COUNT_OF(job.releases))
+        log_fatal("too many parts to release at the job's end");
+    job.releases[job.n_releases++] = release;
+}
+
+void job_barrier(const char *routine)
+{
+    rma_quiet(routine);
+    collective_barrier(routine, team_world());
+}
+
+void job_exit(int status)
+{
+    job.exiting = true;
+    (void)fflush(NULL);
+    end_job(status);
+    exit(status);
+}

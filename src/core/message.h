@@ -1,0 +1,35 @@
+/* Messages between PEs, over whichever transport reaches them, and the one progress loop.
+ * The promises of transport/transport.h hold. */
+#ifndef PEAL_CORE_MESSAGE_H
+#define PEAL_CORE_MESSAGE_H
+
+#include "transport/transport.h"
+
+enum message_kind {
+    MESSAGE_COLLECTIVE,
+    MESSAGE_AGGREGATE,
+    MESSAGE_KINDS
+};
+
+void messages_open(void);
+void messages_close(void);
+
+/* The handler takes over each message of its kind. It runs inside the progress loop, on any
+ * thread, so it may send but must neither wait nor run the program's code. Register it before
+ * any PE can send one. */
+void message_handle(enum message_kind kind, void (*handler)(struct buffer *message));
+
+/* Takes over a message of at most MESSAGE_MAX bytes. Never waits. */
+void message_send(int pe, enum message_kind kind, struct buffer *message);
+
+/* Whether messages to `pe` would stay here if the program stopped calling. */
+bool message_held_back(int pe);
+bool message_any_held_back(void);
+
+/* As in struct wait_hooks. */
+bool message_progress(bool thorough);
+
+/* For a handler that finds a message too short or inconsistent. */
+_Noreturn void message_reject(const struct buffer *message, const char *what);
+
+#endif

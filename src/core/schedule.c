@@ -1,0 +1,398 @@
+#include "core/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/lock.h"
+#include "base/log.h"
+#include "base/wait.h"
+#include "core/message.h"
+#include "core/symmetric.h"
+
+/* Pieces that a receiver lets its sender have in flight. */
+#define WINDOW ((size_t)16 * SCHEDULE_PIECE)
+/* Every so many collectives each send waits for its receiver, so a root cannot run far ahead. */
+#define PACE 64
+
+enum note_kind {
+    NOTE_DATA,       /* all of a small send */
+    NOTE_PACED_DATA, /* the same, to be answered with DONE */
+    NOTE_OFFER,      /* a large send, answered with DONE once read in place, or else GRANT */
+    NOTE_GRANT,      /* send pieces up to this many bytes */
+    NOTE_PIECE,
+    NOTE_DONE,
+    NOTE_PROBE /* only the signature, from a PE that has waited long */
+};
+
+struct note {
+    uint64_t team, signature;
+    uint32_t sequence, kind;
+    uint32_t send_step, receive_step;
+};
+
+struct offer {
+    uint64_t size;
+    struct location at; /* SEGMENT_COUNT if the receiver cannot map it */
+};
+
+_Static_assert(sizeof(struct note) + SCHEDULE_PIECE <= MESSAGE_MAX, "a piece is one message");
+
+static struct {
+    struct lock lock;
+    struct collective *active;
+    struct queue early; /* notes for a collective or a round that has not started */
+    struct note recent[64];
+} state;
+
+static const struct note *note_of(const struct buffer *message)
+{
+    return (const struct note *)message->data;
+}
+
+static bool is_about(const struct note *note, const struct collective *collective)
+{
+    return note->team == collective->team && note->sequence == collective->sequence;
+}
+
+static struct note *recent_slot(uint64_t team, uint32_t sequence)
+{
+    return &state.recent[(team + sequence) % COUNT_OF(state.recent)];
+}
+
+static void check_signature(const char *routine, uint64_t mine, const struct buffer *message)
+{
+    static const char *const names[COLLECTIVE_KINDS] = {
+        "a barrier",   "its finalization", "a reduction or an allocation",
+        "a broadcast", "a collect",        "an all-to-all",
+        "a scan"};
+    uint64_t theirs = note_of(message)->signature, kind = theirs & 0xff;
+    if (theirs != mine)
+        log_fatal("%s: PE %d makes a different collective call: %s%s", routine, message->pe,
+                  kind < COLLECTIVE_KINDS ? names[kind] : "unknown",
+                  kind == (mine & 0xff) ? " with other arguments" : "");
+}
+
+static void send_note(const struct collective *collective, int pe, enum note_kind kind,
+                      uint32_t send_step, uint32_t receive_step, const void *body, size_t size)
+{
+    struct buffer *message = buffer_get(sizeof(struct note) + size);
+    *(struct note *)message->data =
+        (struct note){collective->team, collective->signature, collective->sequence, kind,
+                      send_step,        receive_step};
+    if (size)
+        memcpy(message->data + sizeof(struct note), body, size);
+    message_send(pe, MESSAGE_COLLECTIVE, message);
+}
+
+static void finish(struct collective *collective, struct step *step)
+{
+    step->finished = true;
+    collective->unfinished--;
+}
+
+static void start_send(struct collective *collective, uint32_t index)
+{
+    struct step *step = &collective->steps[index];
+    bool in_place =
+        step->size > SCHEDULE_COPIED && symmetric_map(step->pe, step->source, step->size);
+    if (in_place || step->size > SCHEDULE_PIECE) {
+        struct offer offer = {step->size, symmetric_locate(step->source)};
+        if (!in_place)
+            offer.at.segment = SEGMENT_COUNT;
+        send_note(collective, step->pe, NOTE_OFFER, index, 0, &offer, sizeof offer);
+        return;
+    }
+    bool paced = collective->sequence % PACE == PACE - 1 && step->size > 0;
+    send_note(collective, step->pe, paced ? NOTE_PACED_DATA : NOTE_DATA, index, 0, step->source,
+              step->size);
+    if (!paced)
+        finish(collective, step);
+}
+
+static void absorb(struct collective *collective, struct step *step, const void *in, size_t size)
+{
+    const struct reduction *reduction = &collective->reduction;
+    if (size) {
+        char *target = (char *)step->target + step->moved;
+        if (step->kind == STEP_RECEIVE) {
+            memcpy(target, in, size);
+        } else {
+            const void *own = (const char *)step->source + step->moved;
+            bool left = step->kind == STEP_REDUCE_LEFT;
+            reduction->combine(target, left ? in : own, left ? own : in,
+                               size / reduction->item_size);
+        }
+    }
+    step->moved += size;
+    if (step->moved == step->size)
+        finish(collective, step);
+}
+
+static void grant(struct collective *collective, uint32_t send_step, uint32_t index)
+{
+    struct step *step = &collective->steps[index];
+    if (step->granted == step->size || step->granted - step->moved > WINDOW / 2)
+        return;
+    uint64_t granted = step->granted = size_min(step->size, step->moved + WINDOW);
+    send_note(collective, step->pe, NOTE_GRANT, send_step, index, &granted, sizeof granted);
+}
+
+/* Gives the first message of a send to its receive. False if that is in a later round. */
+static bool match(struct collective *collective, const struct buffer *message)
+{
+    uint32_t index = collective->round;
+    struct step *step = &collective->steps[index];
+    while (index < collective->round_end &&
+           (step->kind < STEP_RECEIVE || step->matched || step->pe != message->pe))
+        index++, step++;
+    if (index == collective->round_end)
+        return false;
+    step->matched = true;
+
+    const struct note *note = note_of(message);
+    const void *data = note + 1;
+    size_t size = message->size - sizeof *note;
+    if (note->kind == NOTE_OFFER) {
+        if (size != sizeof(struct offer))
+            message_reject(message, "offer");
+        const struct offer *offer = data;
+        size = offer->size;
+        data = symmetric_resolve(message->pe, offer->at, size);
+    }
+    if (size != step->size)
+        log_fatal("%s: PE %d gives %zu bytes where %zu are expected", collective->routine,
+                  message->pe, size, step->size);
+    if (!data) {
+        grant(collective, note->send_step, index);
+        return true;
+    }
+    absorb(collective, step, data, size);
+    if (note->kind != NOTE_DATA)
+        send_note(collective, step->pe, NOTE_DONE, note->send_step, index, NULL, 0);
+    return true;
+}
+
+static struct step *step_named(struct collective *collective, const struct buffer *message)
+{
+    bool receives = note_of(message)->kind == NOTE_PIECE;
+    uint32_t index = receives ? note_of(message)->receive_step : note_of(message)->send_step;
+    if (index < collective->round || index >= collective->round_end)
+        message_reject(message, "collective message");
+    struct step *step = &collective->steps[index];
+    if (step->finished || step->pe != message->pe || (step->kind >= STEP_RECEIVE) != receives)
+        message_reject(message, "collective message");
+    return step;
+}
+
+static void send_pieces(struct collective *collective, const struct buffer *message)
+{
+    const struct note *note = note_of(message);
+    struct step *step = step_named(collective, message);
+    if (message->size != sizeof *note + sizeof(uint64_t))
+        message_reject(message, "grant");
+    size_t granted = size_min(*(const uint64_t *)(note + 1), step->size);
+    while (step->moved < granted) {
+        size_t size = size_min(SCHEDULE_PIECE, granted - step->moved);
+        send_note(collective, step->pe, NOTE_PIECE, note->send_step, note->receive_step,
+                  (const char *)step->source + step->moved, size);
+        step->moved += size;
+    }
+    if (step->moved == step->size)
+        finish(collective, step);
+}
+
+static void take_piece(struct collective *collective, const struct buffer *message)
+{
+    const struct note *note = note_of(message);
+    struct step *step = step_named(collective, message);
+    size_t size = message->size - sizeof *note;
+    if (size > step->granted - step->moved)
+        message_reject(message, "piece");
+    absorb(collective, step, note + 1, size);
+    grant(collective, note->send_step, note->receive_step);
+}
+
+/* False if the message must wait for a later round. */
+static bool take(struct collective *collective, const struct buffer *message)
+{
+    check_signature(collective->routine, collective->signature, message);
+    switch (note_of(message)->kind) {
+    case NOTE_GRANT:
+        send_pieces(collective, message);
+        return true;
+    case NOTE_PIECE:
+        take_piece(collective, message);
+        return true;
+    case NOTE_DONE:
+        finish(collective, step_named(collective, message));
+        return true;
+    case NOTE_PROBE:
+        return true;
+    default:
+        return match(collective, message);
+    }
+}
+
+static void take_early(struct collective *collective)
+{
+    struct queue early = queue_take(&state.early);
+    for (struct buffer *message; (message = queue_pop(&early));) {
+        if (is_about(note_of(message), collective) && take(collective, message))
+            buffer_put(message);
+        else
+            queue_push(&state.early, message);
+    }
+}
+
+static void start_round(struct collective *collective)
+{
+    uint32_t first = collective->round = collective->round_end;
+    while (!collective->steps[collective->round_end++].ends_round)
+        continue;
+    collective->unfinished = collective->round_end - first;
+    for (uint32_t index = first; index < collective->round_end; index++)
+        if (collective->steps[index].kind == STEP_SEND)
+            start_send(collective, index);
+    for (uint32_t index = first; index < collective->round_end; index++) {
+        struct step *step = &collective->steps[index];
+        if (step->kind == STEP_COPY) {
+            memmove(step->target, step->source, step->size);
+            finish(collective, step);
+        }
+    }
+    take_early(collective);
+}
+
+static void advance(struct collective *collective)
+{
+    while (!collective->unfinished && collective->round_end < collective->n_steps)
+        start_round(collective);
+    if (collective->unfinished)
+        return;
+    struct collective **link = &state.active;
+    while (*link != collective)
+        link = &(*link)->next;
+    *link = collective->next;
+    *recent_slot(collective->team, collective->sequence) =
+        (struct note){collective->team, collective->signature, collective->sequence, 0, 0, 0};
+    atomic_store_explicit(&collective->done, true, memory_order_release);
+}
+
+static void handle_note(struct buffer *message)
+{
+    const struct note *note = note_of(message);
+    if (message->size < sizeof *note || note->kind > NOTE_PROBE)
+        message_reject(message, "collective message");
+
+    lock_acquire(&state.lock);
+    struct collective *collective = state.active;
+    while (collective && !is_about(note, collective))
+        collective = collective->next;
+    bool taken = collective && take(collective, message);
+    const struct note *past = recent_slot(note->team, note->sequence);
+    if (taken) {
+        advance(collective);
+    } else if (past->team == note->team && past->sequence == note->sequence) {
+        check_signature("an earlier collective call", past->signature, message);
+        taken = true;
+    }
+    if (!taken)
+        queue_push(&state.early, message);
+    lock_release(&state.lock);
+    if (taken)
+        buffer_put(message);
+}
+
+void schedules_open(void)
+{
+    message_handle(MESSAGE_COLLECTIVE, handle_note);
+}
+
+void schedules_close(void)
+{
+    queue_discard(&state.early);
+    memset(state.recent, 0, sizeof state.recent);
+}
+
+void schedule_begin(struct collective *collective, const char *routine, struct team *team,
+                    enum collective_kind kind, uint64_t detail)
+{
+    memset(collective, 0, offsetof(struct collective, first_steps));
+    collective->routine = routine;
+    collective->team = team->id;
+    collective->sequence = team->sequence++;
+    collective->signature = hash_mix(0, detail) << 8 | kind;
+    collective->steps = collective->first_steps;
+    collective->capacity = COUNT_OF(collective->first_steps);
+}
+
+void schedule_add(struct collective *collective, enum step_kind kind, int pe, void *target,
+                  const void *source, size_t size)
+{
+    if (kind == STEP_COPY && (target == source || !size))
+        return;
+    if (collective->n_steps == collective->capacity) {
+        bool first = collective->steps == collective->first_steps;
+        collective->capacity *= 4;
+        collective->steps = must_realloc(first ? NULL : collective->steps,
+                                         collective->capacity * sizeof(struct step));
+        if (first)
+            memcpy(collective->steps, collective->first_steps, sizeof collective->first_steps);
+    }
+    collective->steps[collective->n_steps++] =
+        (struct step){.kind = kind, .pe = pe, .target = target, .source = source, .size = size};
+}
+
+void schedule_end_round(struct collective *collective)
+{
+    if (collective->n_steps)
+        collective->steps[collective->n_steps - 1].ends_round = true;
+}
+
+void schedule_start(struct collective *collective)
+{
+    schedule_end_round(collective);
+    lock_acquire(&state.lock);
+    collective->next = state.active;
+    state.active = collective;
+    advance(collective);
+    lock_release(&state.lock);
+}
+
+/* PEs that disagree may exchange nothing, so a waiter shows its signature to those it waits for. */
+static COLD void probe(struct collective *collective)
+{
+    lock_acquire(&state.lock);
+    for (uint32_t index = collective->round; index < collective->round_end; index++)
+        if (!collective->steps[index].finished)
+            send_note(collective, collective->steps[index].pe, NOTE_PROBE, 0, 0, NULL, 0);
+    lock_release(&state.lock);
+}
+
+bool schedule_release(struct collective *collective)
+{
+    /* Acquire pairs with the release in advance, by the thread that ran the last step. */
+    if (!atomic_load_explicit(&collective->done, memory_order_acquire))
+        return false;
+    for (uint32_t index = 0; index < collective->n_steps; index++)
+        if (message_held_back(collective->steps[index].pe))
+            return false;
+    if (collective->steps != collective->first_steps)
+        free(collective->steps);
+    free(collective->scratch);
+    return true;
+}
+
+void schedule_end(struct collective *collective)
+{
+    struct waiter waiter = {.what = collective->routine};
+    for (bool probed = false; !schedule_release(collective);) {
+        wait_step(&waiter);
+        if (waiter.idle_ns > SECOND && !probed) {
+            probed = true;
+            probe(collective);
+        }
+    }
+}

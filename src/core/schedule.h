@@ -1,0 +1,88 @@
+/* A collective as a state machine: rounds of sends, receives and copies, planned in full and then
+ * driven by arriving messages, so that any number can be under way at once.
+ *
+ * The nth send from one PE to another meets the other's nth receive from it. A round starts when
+ * the last has ended, and reads what it sends of up to SCHEDULE_COPIED bytes before it writes. */
+#ifndef PEAL_CORE_SCHEDULE_H
+#define PEAL_CORE_SCHEDULE_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+#include "core/team.h"
+
+/* Larger sends to a host-mate are read in place, if they lie in symmetric memory. */
+#define SCHEDULE_COPIED 2048
+/* Larger sends to any PE wait for their receiver, and go in pieces of this size. */
+#define SCHEDULE_PIECE 32640
+
+enum collective_kind {
+    COLLECTIVE_BARRIER,
+    COLLECTIVE_LAST_BARRIER,
+    COLLECTIVE_REDUCE,
+    COLLECTIVE_BROADCAST,
+    COLLECTIVE_GATHER,
+    COLLECTIVE_EXCHANGE,
+    COLLECTIVE_SCAN,
+    COLLECTIVE_KINDS
+};
+
+/* out[i] = left[i] op right[i], for a commutative op. `out` may be either input. */
+struct reduction {
+    void (*combine)(void *out, const void *left, const void *right, size_t count);
+    size_t item_size; /* a power of two, at most 32 */
+    uint32_t id;      /* tells it from others in a signature */
+};
+
+enum step_kind {
+    STEP_SEND,         /* source, to pe */
+    STEP_COPY,         /* target = source */
+    STEP_RECEIVE,      /* target = incoming */
+    STEP_REDUCE_LEFT,  /* target = incoming op source */
+    STEP_REDUCE_RIGHT, /* target = source op incoming */
+};
+
+struct step {
+    enum step_kind kind;
+    int pe;
+    void *target;
+    const void *source;
+    size_t size;
+    size_t moved, granted;
+    bool ends_round, matched, finished;
+};
+
+/* The caller's memory, which stays in place from schedule_begin to schedule_end. */
+struct collective {
+    struct collective *next;
+    const char *routine;
+    uint64_t team, signature;
+    uint32_t sequence;
+    struct reduction reduction;
+    void *scratch; /* freed at the end */
+    struct step *steps;
+    uint32_t n_steps, capacity;
+    uint32_t round, round_end, unfinished;
+    atomic_bool done;
+    struct step first_steps[12];
+};
+
+void schedules_open(void);
+void schedules_close(void);
+
+/* Takes the team's next turn. The kind and `detail` are the call's signature: if members differ
+ * in it, the job ends with a message. */
+void schedule_begin(struct collective *collective, const char *routine, struct team *team,
+                    enum collective_kind kind, uint64_t detail);
+void schedule_add(struct collective *collective, enum step_kind kind, int pe, void *target,
+                  const void *source, size_t size);
+void schedule_end_round(struct collective *collective);
+void schedule_start(struct collective *collective);
+
+/* If the collective is done and its messages have left, frees what it holds and returns true. */
+bool schedule_release(struct collective *collective);
+
+/* Waits until schedule_release succeeds. */
+void schedule_end(struct collective *collective);
+
+#endif

@@ -1,0 +1,55 @@
+/* Teams: ordered sets of PEs that make collective calls together. Making one needs no message. */
+#ifndef PEAL_CORE_TEAM_H
+#define PEAL_CORE_TEAM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The PEs start, start + stride, ..., or those in `list`. */
+struct group {
+    int size;
+    int rank; /* this PE's, or -1 */
+    int start, stride;
+    int *list;
+};
+
+struct team {
+    uint64_t id;       /* the same on each member, and never used for another team */
+    uint32_t sequence; /* of the next collective */
+    struct group all;
+    struct group mates;   /* the members on this host */
+    struct group leaders; /* the first member on each host */
+};
+
+/* Tags of the teams that the library makes from the world for its own use. */
+#define TEAM_TAG_AGGREGATION UINT64_MAX
+
+static inline int group_pe(const struct group *group, int rank)
+{
+    return group->list ? group->list[rank] : group->start + rank * group->stride;
+}
+
+/* -1 if the PE is not a member. */
+int group_rank_of(const struct group *group, int pe);
+
+/* Whether collectives gain by working within each host first. */
+static inline bool team_is_layered(const struct team *team)
+{
+    return team->leaders.size > 1 && team->leaders.size < team->all.size;
+}
+
+void teams_open(void);
+void teams_close(void);
+struct team *team_world(void);
+
+/* The parent's ranks start, start + stride, ..., which include this PE's. The members give the
+ * same `tag`, one that they have not used with this parent for a team of these ranks. */
+void team_init(struct team *team, const struct team *parent, uint64_t tag, int start, int stride,
+               int size);
+
+/* The PEs on this host. */
+void team_init_host(struct team *team);
+
+void team_release(struct team *team);
+
+#endif

@@ -1,0 +1,37 @@
+/* One byte for each of a receiver's many senders, scanned with vector compares.
+ *
+ * The receiver leaves a busy sender's byte set and polls its ring directly. The sender then only
+ * reads the byte, so no cache line moves but the ring's own. */
+#ifndef PEAL_RING_DOORBELL_H
+#define PEAL_RING_DOORBELL_H
+
+#include <stdatomic.h>
+
+#include "base/compiler.h"
+#include "base/cpu.h"
+
+/* The first set byte from `from` on, or `count` if there is none. The bytes start on a cache
+ * line, and are padded with zeroes to the end of one. */
+typedef size_t doorbell_scan(const atomic_uchar *bytes, size_t from, size_t count);
+
+doorbell_scan *doorbell_scan_for(enum cpu_vector vector);
+
+/* After publishing. Ends with a full fence. */
+static inline void doorbell_ring(atomic_uchar *byte)
+{
+    /* Pairs with doorbell_clear: we see the byte cleared, or the receiver sees our message. */
+    atomic_thread_fence(memory_order_seq_cst);
+    if (!atomic_load_explicit(byte, memory_order_relaxed)) {
+        atomic_store_explicit(byte, 1, memory_order_release);
+        atomic_thread_fence(memory_order_seq_cst);
+    }
+}
+
+/* The receiver must look in the ring once more afterwards. */
+static inline void doorbell_clear(atomic_uchar *byte)
+{
+    atomic_store_explicit(byte, 0, memory_order_relaxed);
+    atomic_thread_fence(memory_order_seq_cst);
+}
+
+#endif

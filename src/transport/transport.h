@@ -1,0 +1,38 @@
+/* How messages travel between PEs. Each transport keeps these promises:
+ *
+ * - messages from one PE to another arrive in the order sent, one at a time;
+ * - sending never waits and never fails: what does not fit is queued, so senders must bound
+ *   what they have outstanding;
+ * - any thread may call, and `deliver` may send. */
+#ifndef PEAL_TRANSPORT_TRANSPORT_H
+#define PEAL_TRANSPORT_TRANSPORT_H
+
+#include <stdbool.h>
+
+#include "base/bell.h"
+#include "base/buffer.h"
+
+/* Four of these fill a shared-memory ring. */
+#define MESSAGE_MAX (32768 - 64)
+
+struct transport {
+    /* Collective. `deliver` takes over each message that arrives, with `pe` set to its sender. */
+    void (*open)(void (*deliver)(struct buffer *message));
+    void (*close)(void);
+
+    /* Takes over a message, and sends it to message->pe. */
+    void (*send)(struct buffer *message);
+
+    /* Whether messages to `pe` wait for a further call on this side. */
+    bool (*holds_back)(int pe);
+
+    /* As in struct wait_hooks. */
+    bool (*progress)(bool thorough);
+};
+
+extern const struct transport shm_transport;
+
+/* Rung by host-mates for each message. Valid while shm_transport is open. */
+struct bell *shm_bell(void);
+
+#endif
