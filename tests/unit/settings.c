@@ -1,0 +1,120 @@
+/* Settings: sizes as OpenSHMEM spells them, defaults, old names and bad values. */
+#include "base/settings.h"
+
+#include "base/cpu.h"
+#include "unit.h"
+
+static int clear_environment(void **state)
+{
+    (void)state;
+    return clearenv();
+}
+
+static bool load_with(const char *name, const char *value)
+{
+    assert_int_equal(setenv(name, value, 1), 0);
+    return settings_load(false);
+}
+
+TEST(sizes_parse)
+{
+    static const struct {
+        const char *text;
+        uint64_t bytes;
+    } cases[] = {
+        {"0", 0},
+        {"4097", 4097},
+        {"20k", 20480},
+        {"20K", 20480},
+        {"20kk", 20480},
+        {"20m", 20971520},
+        {"3.1M", 3250586},
+        {".5m", 524288},
+        {"0.5m", 524288},
+        {"1.5g", 1610612736},
+        {"1GB", 1073741824},
+        {"2t", 2199023255552},
+        {"2T", 2199023255552},
+        {"0.1", 1},
+        {"1e3", 1000},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        uint64_t bytes = UINT64_MAX;
+        if (!settings_parse_size(cases[i].text, &bytes))
+            fail_msg("'%s' was refused", cases[i].text);
+        assert_int_equal(bytes, cases[i].bytes);
+    }
+}
+
+TEST(bad_sizes_are_refused)
+{
+    static const char *const cases[] = {"",    "m",   ".",   "-1",   "-1m", "1.2.3", "1-2",
+                                        "12x", "inf", "nan", "0x10", "1e",  "1e400", "9999999999t"};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        uint64_t bytes;
+        if (settings_parse_size(cases[i], &bytes))
+            fail_msg("'%s' was accepted", cases[i]);
+    }
+}
+
+TEST(defaults_hold_when_unset)
+{
+    assert_true(settings_load(true));
+    for (enum setting setting = 0; setting < SETTINGS_COUNT; setting++)
+        assert_false(setting_given(setting));
+    assert_true(setting_is(SETTING_HUGE_PAGES, "on"));
+    assert_true(setting_is(SETTING_VECTOR, "auto"));
+    assert_int_equal(setting_number(SETTING_WAIT_WARNING), 120);
+}
+
+TEST(a_flag_is_set_by_any_value)
+{
+    assert_true(load_with("SHMEM_VERSION", ""));
+    assert_true(setting_given(SETTING_VERSION));
+}
+
+TEST(the_standard_name_beats_the_deprecated_one)
+{
+    assert_true(load_with("SMA_SYMMETRIC_SIZE", "1k"));
+    assert_int_equal(setting_number(SETTING_HEAP_SIZE), 1024);
+    assert_true(load_with("SHMEM_SYMMETRIC_SIZE", "2k"));
+    assert_int_equal(setting_number(SETTING_HEAP_SIZE), 2048);
+}
+
+TEST(bad_values_fail_the_load)
+{
+    static const char *const cases[][2] = {
+        {"SHMEM_SYMMETRIC_SIZE", "lots"}, {"SMA_SYMMETRIC_SIZE", "-1"},
+        {"PEAL_HUGE_PAGES", ""},          {"PEAL_HUGE_PAGES", "o"},
+        {"PEAL_HUGE_PAGES", "on|off"},    {"PEAL_WAIT_WARNING", "-1"},
+        {"PEAL_WAIT_WARNING", "5s"},      {"PEAL_WAIT_WARNING", "99999999999999999999"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        if (load_with(cases[i][0], cases[i][1]))
+            fail_msg("%s=%s was accepted", cases[i][0], cases[i][1]);
+        unsetenv(cases[i][0]);
+        assert_true(settings_load(false));
+    }
+}
+
+TEST(the_vector_setting_limits_the_choice)
+{
+    assert_true(load_with("PEAL_VECTOR", "none"));
+    assert_int_equal(cpu_vector(), CPU_SCALAR);
+    assert_true(load_with("PEAL_VECTOR", "baseline"));
+    assert_int_not_equal(cpu_vector(), CPU_AVX2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sizes_parse),
+        cmocka_unit_test(bad_sizes_are_refused),
+        cmocka_unit_test_setup(defaults_hold_when_unset, clear_environment),
+        cmocka_unit_test_setup(a_flag_is_set_by_any_value, clear_environment),
+        cmocka_unit_test_setup(the_standard_name_beats_the_deprecated_one, clear_environment),
+        cmocka_unit_test_setup(bad_values_fail_the_load, clear_environment),
+        cmocka_unit_test_setup(the_vector_setting_limits_the_choice, clear_environment),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
