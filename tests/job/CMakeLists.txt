@@ -1,0 +1,52 @@
+# Black-box tests of the public interfaces. They assume nothing about how PEs reach each other.
+add_library(job_checks STATIC check.c arrays.c model.c)
+target_link_libraries(job_checks PUBLIC peal Threads::Threads)
+
+add_executable(job-suites main.c access.c bad_access.c bad_aggregation.c blocks.c buffers.c
+  builtins.c habu_builtins.c habu_handlers.c handlers.c handles.c heap.c phases.c recursion.c
+  shmem_calls.c)
+add_executable(job-lifecycle lifecycle.c)
+add_executable(job-fatal fatal.c)
+add_executable(job-habu-abi habu_abi.c)
+foreach(program job-suites job-lifecycle job-fatal job-habu-abi)
+  target_link_libraries(${program} PRIVATE job_checks)
+endforeach()
+
+peal_job_test(NAME job.core PES 1 2 3 8 COMMAND job-suites core)
+peal_job_test(NAME job.aggregate PES 1 2 3 8 COMMAND job-suites aggregate)
+peal_job_test(NAME job.habu PES 1 2 3 8 COMMAND job-suites habu)
+peal_job_test(NAME job.statuses PES 1 3 COMMAND job-suites statuses)
+peal_job_test(NAME job.heap_growth PES 2 COMMAND job-suites heap_growth)
+peal_job_test(NAME job.habu_abi PES 2 COMMAND job-habu-abi)
+
+peal_job_test(NAME job.core_threads PES 1 2 LABELS threads COMMAND job-suites core_threads)
+peal_job_test(NAME job.aggregate_threads PES 1 2 3 LABELS threads
+  COMMAND job-suites aggregate_threads)
+peal_job_test(NAME job.habu_threads PES 1 3 LABELS threads COMMAND job-suites habu_threads)
+
+peal_job_test(NAME job.buffers.updates PES 2 COMMAND job-suites buffers updates)
+peal_job_test(NAME job.buffers.sleeper PES 2 3 COMMAND job-suites buffers sleeper)
+peal_job_test(NAME job.buffers.block_gets PES 2 COMMAND job-suites buffers block_gets)
+
+peal_job_test(NAME job.restart PES 1 3 COMMAND job-lifecycle restart)
+peal_job_test(NAME job.no_thread PES 2 COMMAND job-lifecycle no_thread)
+peal_job_test(NAME job.forked_child PES 1 2 COMMAND job-lifecycle forked_child)
+peal_job_test(NAME job.untouched_bss PES 2 COMMAND job-lifecycle untouched_bss)
+peal_job_test(NAME job.sized_heap PES 1 3 ENV SHMEM_SYMMETRIC_SIZE=3.1M
+  COMMAND job-lifecycle sized_heap)
+
+foreach(example hash_table histogram ring)
+  peal_job_test(NAME example.${example} PES 1 3 COMMAND example-${example})
+endforeach()
+
+# These start their own jobs, or need no launcher.
+add_test(NAME job.alone COMMAND job-lifecycle alone)
+add_test(NAME job.alone.restart COMMAND job-lifecycle restart)
+add_test(NAME job.settings COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/settings.sh
+  $<TARGET_FILE:job-lifecycle> $<TARGET_FILE:pealrun>)
+add_test(NAME job.fatal COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fatal.sh
+  $<TARGET_FILE:job-fatal> 3 $<TARGET_FILE:pealrun>)
+set_tests_properties(job.alone job.alone.restart job.settings job.fatal PROPERTIES TIMEOUT 120)
+
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,0 +1,91 @@
+/* job-suites SUITE [CASE]: runs a suite's cases, or one of them, in a single job. */
+#include "suites.h"
+
+#include <habu.h>
+#include <shmem.h>
+#include <shmemx.h>
+#include <stdio.h>
+#include <string.h>
+
+static void start_native(void)
+{
+    CHECK_OK(peal_init());
+}
+
+static void end_native(void)
+{
+    CHECK_OK(peal_finalize());
+}
+
+static void start_shmem(void)
+{
+    int provided = -1;
+    CHECK_EQUAL(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided), 0);
+    CHECK_EQUAL(provided, SHMEM_THREAD_MULTIPLE);
+}
+
+static void start_habu(void)
+{
+    shmemx_init_thread(SHMEM_THREAD_MULTIPLE);
+    habu_init(MAX_THREADS);
+    CHECK_EQUAL(habu_get_max_contexts(), MAX_THREADS);
+    habu_set_num_contexts(1);
+}
+
+static const struct suite {
+    const char *name;
+    void (*start)(void);
+    void (*end)(void);
+    const test_case *lists[8];
+} suites[] = {
+    {"aggregate",
+     start_native,
+     end_native,
+     {builtin_cases, block_cases, handler_cases, recursion_cases, phase_cases}},
+    {"aggregate_threads",
+     start_native,
+     end_native,
+     {builtin_thread_cases, block_thread_cases, recursion_thread_cases, phase_thread_cases}},
+    {"statuses", start_native, end_native, {handle_cases, bad_access_cases, bad_aggregation_cases}},
+    {"buffers", start_native, end_native, {buffer_cases}},
+    {"habu", start_habu, shmem_finalize, {habu_cases, habu_handler_cases}},
+    {"habu_threads", start_habu, shmem_finalize, {habu_thread_cases}},
+    {"core", start_shmem, shmem_finalize, {heap_cases, access_cases, shmem_cases}},
+    {"core_threads", start_shmem, shmem_finalize, {shmem_thread_cases}},
+    {"heap_growth", start_shmem, shmem_finalize, {heap_growth_cases}},
+};
+
+static int run_list(const test_case *list, const char *only)
+{
+    int ran = 0;
+    for (const test_case *next = list; next->name; next++) {
+        if (only && strcmp(only, next->name) != 0)
+            continue;
+        /* Named before it runs, so that a time-out shows which case hung. */
+        if (me == 0)
+            printf("%s\n", next->name);
+        (void)fflush(stdout);
+        describe("%s", next->name);
+        next->run();
+        CHECK_OK(peal_barrier());
+        ran++;
+    }
+    return ran;
+}
+
+int main(int argc, char **argv)
+{
+    int ran = 0;
+    for (size_t i = 0; argc > 1 && i < COUNT_OF(suites); i++) {
+        if (strcmp(argv[1], suites[i].name) != 0)
+            continue;
+        suites[i].start();
+        note_job();
+        for (const test_case *const *list = suites[i].lists; *list; list++)
+            ran += run_list(*list, argv[2]);
+        suites[i].end();
+    }
+    if (ran == 0)
+        (void)fprintf(stderr, "usage: %s SUITE [CASE]\n", argv[0]);
+    return ran == 0;
+}

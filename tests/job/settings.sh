@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# settings.sh LIFECYCLE LAUNCHER...: a bad value is an error, and an unknown name a warning.
+set -euo pipefail
+
+program=$1
+shift
+launcher=("$@")
+
+# expect succeeds|fails PATTERN NAME=VALUE COMMAND...: an empty pattern asks for no output at all.
+expect() {
+    local wanted=$1 pattern=$2 outcome=succeeds
+    shift 2
+    output=$(timeout 20 env "$@" 2>&1) || outcome="fails with $?"
+    if [[ $outcome != "$wanted"* || $outcome == *12[4-9] || $outcome == *1[3-9][0-9] ||
+        ! $output =~ ${pattern:-^$} ]]; then
+        printf '%s: %s; wanted "%s" and output like "%s", got:\n%s\n' \
+            "$*" "$outcome" "$wanted" "$pattern" "$output"
+        exit 1
+    fi
+}
+
+for setting in SHMEM_SYMMETRIC_SIZE=lots SHMEM_SYMMETRIC_SIZE=-1M SHMEM_SYMMETRIC_SIZE=1e30 \
+    SMA_SYMMETRIC_SIZE=12q PEAL_HUGE_PAGES=maybe PEAL_VECTOR= PEAL_WAIT_WARNING=1.5; do
+    expect succeeds "${setting%=*}" "$setting" "$program" bad_setting
+    expect fails "${setting%=*}" "$setting" "${launcher[@]}" -n 2 "$program" plain
+done
+
+for setting in SHMEM_SYMMETRIC_SIZE=0.5g PEAL_HUGE_PAGES=off PEAL_VECTOR=none PEALING=1; do
+    expect succeeds "" "$setting" "${launcher[@]}" -n 2 "$program" plain
+done
+
+expect succeeds "warning.*PEAL_HUGE_PAGE" PEAL_HUGE_PAGE=on "${launcher[@]}" -n 3 "$program" plain
+if [[ $output == *$'\n'* ]]; then
+    printf 'the job warned more than once:\n%s\n' "$output"
+    exit 1
+fi
