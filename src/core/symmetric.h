@@ -28,29 +28,40 @@ struct location {
     uint64_t offset;
 };
 
-/* Without a branch, so that globals cost what the heap does. */
-ALWAYS_INLINE struct location symmetric_locate(const void *address)
+/* The only segment that an address could lie in. Without a branch, so that globals cost what the
+ * heap does. */
+ALWAYS_INLINE const struct segment *segment_for(const void *address)
 {
-    const struct segment *heap = &segments[SEGMENT_HEAP];
-    uint64_t segment = (uintptr_t)address - (uintptr_t)heap->base >= heap->reserved;
-    return (struct location){segment, (uintptr_t)address - (uintptr_t)segments[segment].base};
+    const struct segment *segment = &segments[SEGMENT_HEAP];
+    segment += (uintptr_t)address - (uintptr_t)segment->base >= segment->reserved;
+    __asm__("" : "+r"(segment)); /* or GCC selects it anew for each use */
+    return segment;
 }
 
-ALWAYS_INLINE bool symmetric_holds(struct location at, size_t size)
+ALWAYS_INLINE bool segment_holds(const struct segment *segment, size_t offset, size_t size)
 {
-    size_t limit = atomic_load_explicit(&segments[at.segment].size, memory_order_relaxed);
-    return at.offset < limit && size <= limit - at.offset;
+    size_t end;
+    return !__builtin_add_overflow(offset, size, &end) &&
+           end <= atomic_load_explicit(&segment->size, memory_order_relaxed);
+}
+
+ALWAYS_INLINE struct location symmetric_locate(const void *address)
+{
+    const struct segment *segment = segment_for(address);
+    return (struct location){(uint64_t)(segment - segments),
+                             (uintptr_t)address - (uintptr_t)segment->base};
 }
 
 /* Where this process can load and store `pe`'s copy of a range. NULL if it cannot, or if the PE
  * or the range is bad. */
 ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
 {
-    struct location at = symmetric_locate(address);
-    if (UNLIKELY(!hosts_has_pe(pe) || !symmetric_holds(at, size)))
+    const struct segment *segment = segment_for(address);
+    size_t offset = (uintptr_t)address - (uintptr_t)segment->base;
+    if (UNLIKELY(!hosts_has_pe(pe) || !segment_holds(segment, offset, size)))
         return NULL;
-    char *copy = segments[at.segment].copies[pe];
-    return LIKELY(copy) ? copy + at.offset : NULL;
+    char *copy = segment->copies[pe];
+    return LIKELY(copy) ? copy + offset : NULL;
 }
 
 /* The same for a location that came in a message. */
