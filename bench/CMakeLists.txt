@@ -1,0 +1,13 @@
+# The objects are a target of their own so that the tests can link them against faulty calls.
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+list(FILTER sources EXCLUDE REGEX "/empty\\.c$")
+add_library(peal_bench_objects OBJECT ${sources})
+target_include_directories(peal_bench_objects PRIVATE .)
+target_link_libraries(peal_bench_objects PUBLIC peal Threads::Threads)
+
+add_executable(peal-bench)
+target_link_libraries(peal-bench PRIVATE peal_bench_objects)
+install(TARGETS peal-bench DESTINATION ${CMAKE_INSTALL_BINDIR})
+
+add_executable(peal-bench-empty empty.c)
+target_link_libraries(peal-bench-empty PRIVATE peal)

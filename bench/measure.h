@@ -1,0 +1,28 @@
+/* Measures a case in rounds that alternate with its floor, and reports the medians. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include "report.h"
+
+/* One round of a case or a floor, the same on every PE. */
+struct bench_sample {
+    double value;
+    uint64_t wrong; /* results that differ from the model */
+};
+
+struct bench_measurement {
+    const char *name; /* unique within a run */
+    const char *unit;
+    const struct bench_parameter *parameters; /* of this case alone; may be NULL */
+    struct bench_sample (*sample)(void *argument);
+    struct bench_sample (*sample_floor)(void *argument); /* may be NULL */
+    void *argument;
+};
+
+/* Collective. An untimed round of the case comes first, to fault in mappings and buffers. */
+void bench_measure(const struct bench_measurement *measurement);
+
+/* How many cases so far had a wrong result. */
+unsigned bench_failed_cases(void);
+
+#endif

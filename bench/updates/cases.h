@@ -1,0 +1,52 @@
+/* The cases of the updates suite, grouped by the interface that they call. */
+#ifndef BENCH_UPDATES_CASES_H
+#define BENCH_UPDATES_CASES_H
+
+#include "job.h"
+#include "model.h"
+
+struct update_case {
+    const char *name;
+    enum effect effect;
+    bool in_blocks;       /* runs once for each of --blocks */
+    bench_kernel *kernel; /* its argument is the workload */
+};
+
+struct update_interface {
+    const struct update_case *cases; /* ends with a NULL name */
+    /* Collective, around each case; NULL if there is nothing to register. */
+    void (*attach)(struct workload *load);
+    void (*detach)(void);
+};
+
+extern const struct update_interface plain_interface, habu_interface, native_interface,
+    bulk_interface;
+
+/* What a timed loop reads. A kernel keeps this copy in registers; through the workload's pointer,
+ * every field would be loaded again after every call. */
+struct loop {
+    int64_t *table, *values;
+    const uint64_t *indices;
+    uint64_t mask;
+    size_t block;
+    unsigned shift;
+    int pe;
+};
+
+static inline struct loop loop_of(const struct workload *load)
+{
+    return (struct loop){load->table, load->values, load->indices, load->mask,
+                         load->block, load->shift,  load->pe};
+}
+
+static inline int pe_at(struct loop loop, size_t i)
+{
+    return (int)(loop.indices[i] >> loop.shift);
+}
+
+static inline uint64_t offset_at(struct loop loop, size_t i)
+{
+    return loop.indices[i] & loop.mask;
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* Measures what the memory system alone allows. */
+#include "floor.h"
+
+#include "alloc.h"
+#include "model.h"
+#include "options.h"
+
+#include <shmem.h>
+
+/* How many updates ahead the loop prefetches. The offsets are padded, so it needs no end test. */
+enum {
+    TABLE_AHEAD = 64,
+    OFFSETS_AHEAD = 512
+};
+
+static size_t offsets_size(const struct update_floor *floor)
+{
+    return (floor->updates + OFFSETS_AHEAD) * sizeof *floor->offsets;
+}
+
+void floor_create(struct update_floor *floor, size_t words, size_t updates)
+{
+    *floor = (struct update_floor){.words = words, .updates = updates};
+    floor->table = bench_private_alloc(words * sizeof *floor->table, &floor->huge);
+    floor->offsets = bench_private_alloc(offsets_size(floor), NULL);
+    model_restore(floor->table, words, 0);
+
+    /* Threads share a PE's table as contexts do: each word has one owner. */
+    uint64_t stream = (uint64_t)shmem_my_pe();
+    for (int thread = 0; thread < (int)bench_settings.threads; thread++) {
+        struct bench_share owned = bench_share_of(words, thread);
+        struct bench_share share = bench_share_of(updates, thread);
+        for (size_t i = share.begin; i < share.end; i++)
+            floor->offsets[i] =
+                owned.begin + workload_random(stream, i) % (owned.end - owned.begin);
+    }
+}
+
+void floor_destroy(struct update_floor *floor)
+{
+    bench_private_free(floor->offsets, offsets_size(floor));
+    bench_private_free(floor->table, floor->words * sizeof *floor->table);
+}
+
+void floor_kernel(const void *argument, struct bench_share share)
+{
+    const struct update_floor *floor = argument;
+    int64_t *table = floor->table;
+    const uint64_t *offsets = floor->offsets;
+#pragma GCC unroll 4
+    for (size_t i = share.begin; i < share.end; i++) {
+        __builtin_prefetch(&offsets[i + OFFSETS_AHEAD]);
+        __builtin_prefetch(&table[offsets[i + TABLE_AHEAD]], 1);
+        table[offsets[i]]++;
+    }
+}
+
+uint64_t floor_check(const struct update_floor *floor)
+{
+    model_subtract(floor->table, floor->offsets, floor->updates, 1);
+    return model_restore(floor->table, floor->words, 0);
+}

@@ -1,0 +1,20 @@
+set(small --table 10 --updates 12 --blocks 1,7,1024 --rounds 1 --passes 2 --no-progress)
+peal_job_test(NAME bench.updates PES 1 2 3 8 COMMAND peal-bench updates ${small})
+peal_job_test(NAME bench.updates.threads PES 1 2 LABELS threads
+  COMMAND peal-bench updates ${small} --threads 3 --seed 5)
+
+# peal-bench over a library that makes one mistake.
+add_executable(bench_faulty faults.c)
+target_link_libraries(bench_faulty PRIVATE peal_bench_objects)
+foreach(call shmem_long_atomic_add shmem_long_atomic_fetch_add shmem_long_atomic_compare_swap
+    shmem_long_g shmem_long_p shmem_long_get_nbi shmem_long_put_signal peal_reply)
+  target_link_options(bench_faulty PRIVATE LINKER:--wrap=${call})
+endforeach()
+
+add_test(NAME bench.faults
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/faults.sh $<TARGET_FILE:pealrun> $<TARGET_FILE:bench_faulty>)
+add_test(NAME bench.command
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:pealrun> $<TARGET_FILE:peal-bench>)
+add_test(NAME bench.compare
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare.sh ${PROJECT_SOURCE_DIR}/bench)
+set_tests_properties(bench.faults bench.command bench.compare PROPERTIES TIMEOUT 120)

@@ -1,0 +1,47 @@
+#!/bin/bash
+# peal-bench's command line and the form of its output.
+set -u
+pealrun=$1 bench=$2 failures=0
+small=(updates --table 8 --updates 8 --rounds 2 --passes 1 --no-progress)
+
+# expect STATUS COUNT PATTERN COMMAND...: so many lines of the output match the pattern.
+expect() {
+    local output status
+    output=$("${@:4}" 2>&1)
+    status=$?
+    if ((status != $1)) || [[ $(grep -Ec -- "$3" <<<"$output") != "$2" ]]; then
+        printf '%s\nwanted status %s and %s of /%s/, got status %s and:\n%s\n' \
+            "${*:4}" "$1" "$2" "$3" "$status" "$output"
+        failures=$((failures + 1))
+    fi
+}
+
+expect 0 1 '^Suite updates' "$bench" --help
+expect 0 1 '--table LOG2 .*\[25;' "$pealrun" -n 3 "$bench" updates --help
+expect 0 2 '^(habu|bulk)-add$' "$bench" updates --list --case 'habu-add,bulk-a*'
+
+expect 2 1 'name a suite' "$bench"
+expect 2 1 "'nothing' is not a suite" "$pealrun" -n 3 "$bench" nothing
+expect 2 1 '--tables is not an option' "$bench" updates --tables 3
+expect 2 1 '--table needs a value' "$bench" updates --table
+expect 2 1 '--json takes no value' "$bench" updates --json=1
+for value in 3 33 -1 10x '' 99999999999999999999; do
+    expect 2 1 '--table takes a whole number from 4 to 32' "$bench" updates --table "$value"
+done
+for value in 0 '1,' ',1' '1,,2' "$(seq -s, 33)"; do
+    expect 2 1 '--blocks takes a list' "$bench" updates --blocks "$value"
+done
+expect 2 1 '--blocks has a size larger' "$bench" "${small[@]}" --blocks 257
+expect 2 1 '--threads is more' "$bench" "${small[@]}" --threads 257
+expect 2 1 "no case matches 'habu-sub'" "$bench" updates --case habu-add,habu-sub
+
+number='[0-9][0-9.e+-]*'
+expect 0 1 "^habu-add +$number M/s +$number +$number  ok$" "$bench" "${small[@]}" --case habu-add
+expect 0 1 "^habu-add +$number M/s +- +-  ok$" "$bench" "${small[@]}" --case habu-add --no-floor
+expect 0 1 'log2_table 9, .*rounds 3' "$bench" updates --table=9 --quick --case floor --no-progress
+
+json=("$pealrun" -n 2 "$bench" "${small[@]}" --json --case habu-put-block --blocks '2,5')
+expect 0 2 '^\{' "${json[@]}"
+expect 0 2 "^\{\"name\":\"habu-put-block/[25]\",\"value\":$number,\"unit\":\"M/s\",\"floor\":$number,\
+\"ratio\":$number,\"wrong\":0,\"suite\":\"updates\",\"pes\":2(,\"[a-z0-9_]+\":[0-9]+)+\}$" "${json[@]}"
+exit $((failures > 0))

@@ -1,0 +1,81 @@
+/* Stands between peal-bench and the library, and makes the mistake that FAULT names, once, on the
+ * last PE. */
+#include <peal.h>
+#include <shmem.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+void __real_shmem_long_atomic_add(long *target, long value, int pe);
+long __real_shmem_long_atomic_fetch_add(long *target, long value, int pe);
+long __real_shmem_long_atomic_compare_swap(long *target, long expected, long value, int pe);
+long __real_shmem_long_g(const long *source, int pe);
+void __real_shmem_long_p(long *target, long value, int pe);
+void __real_shmem_long_get_nbi(long *target, const long *source, size_t count, int pe);
+void __real_shmem_long_put_signal(long *target, const long *source, size_t count, uint64_t *signal,
+                                  uint64_t value, int op, int pe);
+peal_status __real_peal_reply(const peal_call *call, const void *item);
+
+static bool strikes(const char *fault)
+{
+    static bool struck;
+    const char *chosen = getenv("FAULT");
+    if (struck || !chosen || strcmp(chosen, fault) != 0 || shmem_my_pe() != shmem_n_pes() - 1)
+        return false;
+    struck = true;
+    return true;
+}
+
+void __wrap_shmem_long_atomic_add(long *target, long value, int pe)
+{
+    if (strikes("misdirected-add"))
+        pe = (pe + 1) % shmem_n_pes();
+    if (!strikes("lost-add"))
+        __real_shmem_long_atomic_add(target, value, pe);
+}
+
+long __wrap_shmem_long_atomic_fetch_add(long *target, long value, int pe)
+{
+    long old = __real_shmem_long_atomic_fetch_add(target, value, pe);
+    return strikes("late-fetch") ? old + value : old;
+}
+
+long __wrap_shmem_long_atomic_compare_swap(long *target, long expected, long value, int pe)
+{
+    if (strikes("lost-key"))
+        return expected;
+    long old = __real_shmem_long_atomic_compare_swap(target, expected, value, pe);
+    return old == expected && strikes("doubled-key") ? -1 : old;
+}
+
+long __wrap_shmem_long_g(const long *source, int pe)
+{
+    return __real_shmem_long_g(source, pe) ^ strikes("wrong-get");
+}
+
+void __wrap_shmem_long_p(long *target, long value, int pe)
+{
+    if (!strikes("lost-put"))
+        __real_shmem_long_p(target, value, pe);
+    if (strikes("stray-put"))
+        __real_shmem_long_p(target, value, (pe + 1) % shmem_n_pes());
+}
+
+void __wrap_shmem_long_get_nbi(long *target, const long *source, size_t count, int pe)
+{
+    __real_shmem_long_get_nbi(target, source, count - strikes("short-get"), pe);
+}
+
+void __wrap_shmem_long_put_signal(long *target, const long *source, size_t count, uint64_t *signal,
+                                  uint64_t value, int op, int pe)
+{
+    count -= strikes("short-put");
+    __real_shmem_long_put_signal(target, source, count, signal, strikes("lost-signal") ? 0 : value,
+                                 op, pe);
+}
+
+peal_status __wrap_peal_reply(const peal_call *call, const void *item)
+{
+    int64_t word = *(const int64_t *)item + strikes("wrong-reply");
+    return __real_peal_reply(call, &word);
+}
