@@ -7,6 +7,7 @@ target_include_directories(peal_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_options(peal_objects PRIVATE -Wconversion -fno-semantic-interposition -fno-plt)
 target_compile_definitions(peal_objects PUBLIC PEAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(peal_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+include(${PROJECT_SOURCE_DIR}/cmake/Pmix.cmake)
 
 add_library(peal_parts STATIC $<TARGET_OBJECTS:peal_objects>)
 target_link_libraries(peal_parts PUBLIC peal_objects)

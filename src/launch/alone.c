@@ -19,11 +19,6 @@ static void *copy_of(const void *bytes, size_t size)
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
-static bool alone_present(void)
-{
-    return true;
-}
-
 static const char *alone_open(int *pe, int *n_pes)
 {
     *pe = 0;
@@ -50,15 +45,8 @@ static void *alone_get(int pe, const char *name, size_t *size)
     return NULL;
 }
 
-static void alone_fence(void (*progress)(void))
-{
-    (void)progress;
-}
-
 const struct launch_backend launch_alone = {
-    .present = alone_present,
     .open = alone_open,
     .put = alone_put,
     .get = alone_get,
-    .fence = alone_fence,
 };

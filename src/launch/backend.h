@@ -9,19 +9,21 @@ struct launch_backend {
     bool (*present)(void);
 
     /* Called one at a time, with checked arguments. `open` returns the launcher's name, and
-     * `get` NULL for what was never put. */
+     * `get` NULL for what was never put. Gets may come between a fence's start and its end. */
     const char *(*open)(int *pe, int *n_pes);
     void (*put)(const char *name, const void *value, size_t size);
     void *(*get)(int pe, const char *name, size_t *size);
-    void (*fence)(void (*progress)(void));
-    void (*close)(void); /* may be NULL */
+    void (*fence_start)(void); /* NULL if there is nobody to wait for */
+    bool (*fence_ended)(void); /* does not block */
+    void (*close)(void);       /* may be NULL */
 
     /* Called at any time between open and close, even during the calls above. May be NULL. */
+    void (*fence_sleep)(long nanoseconds); /* less than a second; wakes early on news */
     void (*set_running)(bool running);
     bool (*alive)(void);
     void (*abort)(int status);
 };
 
-extern const struct launch_backend launch_alone, launch_pmi1;
+extern const struct launch_backend launch_alone, launch_pmi1, launch_pmix, launch_unreachable;
 
 #endif

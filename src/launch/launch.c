@@ -3,19 +3,25 @@
 
 #include "base/log.h"
 #include "launch/backend.h"
+#include "launch/claim.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define NAME_LENGTH_MAX 24
+#define LAST_WORDS_MS 500
+#define PROGRESS_INTERVAL_NS 200000
+/* Bounded, because another thread's get may take the news that the fence has ended. */
+#define IDLE_INTERVAL_NS 100000000
 
-/* The first that is present is used; the last always is. */
-static const struct launch_backend *const backends[] = {&launch_pmi1, &launch_alone};
-
-/* Error-checking, so that a call from a fence's progress function is reported and does not hang. */
+/* Error-checking, so that a fence inside a fence's progress function is reported and does not
+ * hang. `fence_lock` is held throughout a fence, and is taken first. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t fence_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
 /* Written once, under the lock, before `connection`. */
 static struct {
@@ -28,12 +34,17 @@ static struct {
 static const struct launch_backend *_Atomic connection;
 static atomic_bool aborted;
 
+/* Variables outlive their launcher and a socket does not, so the socket decides first. That lets
+ * pealrun start a job from within another launcher's. */
 static const struct launch_backend *find_backend(void)
 {
-    for (size_t i = 0; i + 1 < COUNT_OF(backends); i++)
-        if (backends[i]->present())
-            return backends[i];
-    return backends[COUNT_OF(backends) - 1];
+    if (launch_pmi1.present())
+        return &launch_pmi1;
+    if (claim_is_inherited())
+        return &launch_alone;
+    if (launch_pmix.present())
+        return &launch_pmix;
+    return launch_unreachable.present() ? &launch_unreachable : &launch_alone;
 }
 
 /* A forked child shares the PE's socket and runs its exit handlers, but must not speak for it. */
@@ -43,9 +54,9 @@ static const struct launch_backend *own_connection(void)
     return backend && job.process == getpid() ? backend : NULL;
 }
 
-static void take_lock(const char *routine)
+static void take_lock(pthread_mutex_t *mutex, const char *routine)
 {
-    if (pthread_mutex_lock(&lock) != 0)
+    if (pthread_mutex_lock(mutex) != 0)
         log_fatal("%s: called inside another call to the launcher", routine);
 }
 
@@ -54,7 +65,7 @@ static const struct launch_backend *lock_connection(const char *routine)
     const struct launch_backend *backend = own_connection();
     if (!backend)
         log_fatal("%s: this process is not connected to a launcher", routine);
-    take_lock(routine);
+    take_lock(&lock, routine);
     return backend;
 }
 
@@ -68,14 +79,17 @@ static void check_name(const char *routine, const char *name)
 
 bool launch_present(void)
 {
-    return find_backend() != &launch_alone;
+    const struct launch_backend *backend = atomic_load(&connection);
+    return (backend ? backend : find_backend()) != &launch_alone;
 }
 
 void launch_open(int *pe, int *n_pes)
 {
-    take_lock(__func__);
+    take_lock(&lock, __func__);
     if (!job.launcher) {
         const struct launch_backend *backend = find_backend();
+        if (backend != &launch_alone)
+            claim_place();
         job.launcher = backend->open(&job.pe, &job.n_pes);
         job.process = getpid();
         atomic_store(&connection, backend);
@@ -90,11 +104,13 @@ void launch_close(void)
     /* After an abort the lock may be held for ever, and the launcher need not answer. */
     if (!own_connection() || atomic_load(&aborted))
         return;
-    take_lock(__func__);
+    take_lock(&fence_lock, __func__);
+    take_lock(&lock, __func__);
     const struct launch_backend *backend = atomic_exchange(&connection, NULL);
     if (backend && backend->close)
         backend->close();
     pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&fence_lock);
 }
 
 const char *launch_name(void)
@@ -123,10 +139,26 @@ void *launch_get(int pe, const char *name, size_t *size)
     return value;
 }
 
+static bool fence_ended(void)
+{
+    bool ended = lock_connection("launch_fence")->fence_ended();
+    pthread_mutex_unlock(&lock);
+    return ended;
+}
+
 void launch_fence(void (*progress)(void))
 {
-    lock_connection(__func__)->fence(progress);
+    take_lock(&fence_lock, __func__);
+    const struct launch_backend *backend = lock_connection(__func__);
+    if (backend->fence_start)
+        backend->fence_start();
     pthread_mutex_unlock(&lock);
+    while (backend->fence_start && !fence_ended()) {
+        if (progress)
+            progress();
+        backend->fence_sleep(progress ? PROGRESS_INTERVAL_NS : IDLE_INTERVAL_NS);
+    }
+    pthread_mutex_unlock(&fence_lock);
 }
 
 void launch_set_running(bool running)
@@ -142,9 +174,28 @@ bool launch_alive(void)
     return !backend || !backend->alive || backend->alive();
 }
 
+static bool has_unread_bytes(int descriptor)
+{
+    struct stat file;
+    int count;
+    return fstat(descriptor, &file) == 0 && S_ISFIFO(file.st_mode) &&
+           ioctl(descriptor, FIONREAD, &count) == 0 && count > 0;
+}
+
+/* Hydra drops whatever it has not read when the abort arrives, and that is usually the reason. */
+static void await_last_words(void)
+{
+    for (int waited = 0; waited < LAST_WORDS_MS &&
+                         (has_unread_bytes(STDOUT_FILENO) || has_unread_bytes(STDERR_FILENO));
+         waited++)
+        usleep(1000);
+}
+
 void launch_abort(int status)
 {
     const struct launch_backend *backend = own_connection();
-    if (backend && !atomic_exchange(&aborted, true) && backend->abort)
-        backend->abort(status);
+    if (!backend || atomic_exchange(&aborted, true) || !backend->abort)
+        return;
+    await_last_words();
+    backend->abort(status);
 }

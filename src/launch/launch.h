@@ -15,7 +15,7 @@ bool launch_present(void);
 void launch_open(int *pe, int *n_pes);
 void launch_close(void);
 
-/* "none", "pealrun", "PMI-1", ... after launch_open. */
+/* "none", "pealrun", "PMI-1" or "PMIx", after launch_open. */
 const char *launch_name(void);
 
 /* Tells pealrun whether other PEs may be waiting for this one. While they may, any exit fails the
@@ -26,10 +26,11 @@ void launch_set_running(bool running);
  * They can be read after the next launch_fence. */
 void launch_put(const char *name, const void *value, size_t size);
 
-/* What `pe` published, in memory that the caller frees. Not during a fence. */
+/* What `pe` published, in memory that the caller frees. */
 void *launch_get(int pe, const char *name, size_t *size);
 
-/* A barrier of all PEs. Unless NULL, `progress` is called at least each millisecond meanwhile. */
+/* A barrier of all PEs. Unless NULL, `progress` is called at least each millisecond meanwhile.
+ * It, and other threads, may get what an earlier fence published. */
 void launch_fence(void (*progress)(void));
 
 /* False once the launcher has gone. Does not block. */

@@ -22,12 +22,11 @@
 #define LAST_PIECE '.'
 /* Keeps a whole put within the 1024-byte line that every server accepts. */
 #define PIECE_MAX 320
-#define PROGRESS_INTERVAL_NS 200000
 
 /* The socket is never closed, since another thread may be about to abort through it. */
 static struct {
     int socket, pe;
-    bool is_pealrun;
+    bool is_pealrun, in_barrier;
     size_t key_max, piece_max;
     char kvsname[PMI_KVSNAME_MAX];
     struct pmi_reader reader;
@@ -77,14 +76,9 @@ static bool PRINTF_LIKE(1) send_line(const char *format, ...)
     return sent == length;
 }
 
-static void receive_bytes(void (*progress)(void))
+/* Whether any came. Does not block. */
+static bool receive_bytes(void)
 {
-    const struct timespec interval = {.tv_nsec = PROGRESS_INTERVAL_NS};
-    do {
-        if (progress)
-            progress();
-    } while (!poll_socket(POLLIN, progress ? &interval : NULL));
-
     size_t room;
     char *space = pmi_reader_space(&server.reader, &room);
     ssize_t count = recv(server.socket, space, room, MSG_DONTWAIT);
@@ -92,25 +86,48 @@ static void receive_bytes(void (*progress)(void))
         pmi_reader_add(&server.reader, (size_t)count);
     else if (count == 0 || (errno != EINTR && errno != EAGAIN))
         log_fatal("the launcher has gone");
+    return count > 0;
 }
 
-/* Whether the reply reports success. */
-static bool await_reply(const char *command, struct pmi_message *reply, void (*progress)(void))
+static bool is_success(const struct pmi_message *reply)
 {
-    enum pmi_result result;
-    while ((result = pmi_reader_next(&server.reader, reply)) == PMI_INCOMPLETE)
-        receive_bytes(progress);
-    if (result == PMI_MALFORMED)
-        log_fatal("PMI: the launcher sent a malformed line in place of %s", command);
-    if (strcmp(reply->command, command) != 0)
-        log_fatal("PMI: the launcher sent %s in place of %s", reply->command, command);
     const char *code = pmi_field(reply, "rc");
     return !code || strcmp(code, "0") == 0;
 }
 
-static void await_success(const char *command, struct pmi_message *reply, void (*progress)(void))
+/* Whether `command` has come. The end of a barrier may come before any reply, and is noted. */
+static bool take_reply(const char *command, struct pmi_message *reply)
 {
-    if (await_reply(command, reply, progress))
+    enum pmi_result result;
+    while ((result = pmi_reader_next(&server.reader, reply)) != PMI_INCOMPLETE || receive_bytes()) {
+        if (result == PMI_INCOMPLETE)
+            continue;
+        if (result == PMI_MALFORMED)
+            log_fatal("PMI: the launcher sent a malformed line in place of %s", command);
+        bool ends_barrier = server.in_barrier && strcmp(reply->command, "barrier_out") == 0;
+        if (ends_barrier && !is_success(reply))
+            log_fatal("PMI: the launcher's barrier failed");
+        if (ends_barrier)
+            server.in_barrier = false;
+        if (strcmp(reply->command, command) == 0)
+            return true;
+        if (!ends_barrier)
+            log_fatal("PMI: the launcher sent %s in place of %s", reply->command, command);
+    }
+    return false;
+}
+
+/* Whether the reply reports success. */
+static bool await_reply(const char *command, struct pmi_message *reply)
+{
+    while (!take_reply(command, reply))
+        poll_socket(POLLIN, NULL);
+    return is_success(reply);
+}
+
+static void await_success(const char *command, struct pmi_message *reply)
+{
+    if (await_reply(command, reply))
         return;
     const char *reason = pmi_field(reply, "msg");
     log_fatal("PMI: the launcher's %s is a refusal: %s", command, reason ? reason : "no reason");
@@ -129,7 +146,7 @@ static void learn_limits(void)
 {
     struct pmi_message reply;
     send_line("cmd=get_maxes\n");
-    await_success("maxes", &reply, NULL);
+    await_success("maxes", &reply);
     long key_max = need_number("keylen_max", pmi_field(&reply, "keylen_max"), 2, LONG_MAX);
     long value_max = need_number("vallen_max", pmi_field(&reply, "vallen_max"), 4, LONG_MAX);
     server.key_max = size_min((size_t)key_max, PMI_KEY_MAX);
@@ -141,7 +158,7 @@ static void learn_kvsname(void)
 {
     struct pmi_message reply;
     send_line("cmd=get_my_kvsname\n");
-    await_success("my_kvsname", &reply, NULL);
+    await_success("my_kvsname", &reply);
     const char *name = pmi_field(&reply, "kvsname");
     if (!name || strlen(name) >= sizeof server.kvsname)
         log_fatal("PMI: the launcher's kvsname is missing or too long");
@@ -163,7 +180,7 @@ static const char *pmi1_open(int *pe, int *n_pes)
 
     struct pmi_message reply;
     send_line("cmd=init pmi_version=1 pmi_subversion=1\n");
-    await_success("response_to_init", &reply, NULL);
+    await_success("response_to_init", &reply);
     learn_limits();
     learn_kvsname();
     return server.is_pealrun ? "pealrun" : "PMI-1";
@@ -187,7 +204,7 @@ static void pmi1_put(const char *name, const void *value, size_t size)
         struct pmi_message reply;
         send_line("cmd=put kvsname=%s key=%s value=%c%s\n", server.kvsname, key,
                   count < size ? MORE_FOLLOWS : LAST_PIECE, digits);
-        await_success("put_result", &reply, NULL);
+        await_success("put_result", &reply);
         if (count == size)
             return;
         rest += count;
@@ -205,7 +222,7 @@ static void *pmi1_get(int pe, const char *name, size_t *size)
         name_piece(key, name, pe, piece);
         struct pmi_message reply;
         send_line("cmd=get kvsname=%s key=%s\n", server.kvsname, key);
-        if (!await_reply("get_result", &reply, NULL)) {
+        if (!await_reply("get_result", &reply)) {
             free(value);
             return NULL;
         }
@@ -225,18 +242,28 @@ static void *pmi1_get(int pe, const char *name, size_t *size)
     }
 }
 
-static void pmi1_fence(void (*progress)(void))
+static void pmi1_fence_start(void)
+{
+    server.in_barrier = true;
+    send_line("cmd=barrier_in\n");
+}
+
+static bool pmi1_fence_ended(void)
 {
     struct pmi_message reply;
-    send_line("cmd=barrier_in\n");
-    await_success("barrier_out", &reply, progress);
+    return !server.in_barrier || take_reply("barrier_out", &reply);
+}
+
+static void pmi1_fence_sleep(long nanoseconds)
+{
+    poll_socket(POLLIN, &(struct timespec){.tv_nsec = nanoseconds});
 }
 
 static void pmi1_close(void)
 {
     struct pmi_message reply;
     if (send_line("cmd=finalize\n"))
-        await_success("finalize_ack", &reply, NULL);
+        await_success("finalize_ack", &reply);
 }
 
 static void pmi1_set_running(bool running)
@@ -261,7 +288,9 @@ const struct launch_backend launch_pmi1 = {
     .open = pmi1_open,
     .put = pmi1_put,
     .get = pmi1_get,
-    .fence = pmi1_fence,
+    .fence_start = pmi1_fence_start,
+    .fence_ended = pmi1_fence_ended,
+    .fence_sleep = pmi1_fence_sleep,
     .close = pmi1_close,
     .set_running = pmi1_set_running,
     .alive = pmi1_alive,

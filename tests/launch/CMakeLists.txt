@@ -16,8 +16,32 @@ if(PEAL_HAVE_HWLOC IN_LIST definitions)
   set(binds yes)
 endif()
 
+add_executable(launch_program program.c)
+target_link_libraries(launch_program PRIVATE peal)
+set(environment PEALRUN=$<TARGET_FILE:pealrun> PROBE=$<TARGET_FILE:launch_probe>
+  PROGRAM=$<TARGET_FILE:launch_program> BINDS=${binds})
+
+get_target_property(definitions peal_objects COMPILE_DEFINITIONS)
+if(PEAL_HAVE_PMIX IN_LIST definitions)
+  list(APPEND environment HAS_PMIX=yes)
+endif()
+
+pkg_check_modules(ompi QUIET IMPORTED_TARGET ompi-c)
+if(TARGET PkgConfig::ompi)
+  add_executable(launch_with_mpi program.c)
+  target_compile_definitions(launch_with_mpi PRIVATE WITH_MPI)
+  target_link_libraries(launch_with_mpi PRIVATE peal PkgConfig::ompi)
+  list(APPEND environment WITH_MPI=$<TARGET_FILE:launch_with_mpi>)
+endif()
+
+# The probe as a build without PMIx would make it.
+add_executable(launch_probe_without_pmix probe.c ${PROJECT_SOURCE_DIR}/src/launch/pmix.c)
+target_compile_options(launch_probe_without_pmix PRIVATE -UPEAL_HAVE_PMIX)
+target_link_libraries(launch_probe_without_pmix PRIVATE peal_parts)
+list(APPEND environment PROBE_WITHOUT_PMIX=$<TARGET_FILE:launch_probe_without_pmix>)
+
 # Each function named test_CASE in a script is a test of its own.
-foreach(topic client failure output signals start)
+foreach(topic client failure hydra mpirun output signals start)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   file(STRINGS ${script} functions REGEX "^test_[a-z0-9_]+\\(\\)")
@@ -25,6 +49,6 @@ foreach(topic client failure output signals start)
     string(REGEX REPLACE "^test_([a-z0-9_]+).*" "\\1" case ${function})
     add_test(NAME launch.${topic}.${case} COMMAND bash ${script} test_${case})
     set_tests_properties(launch.${topic}.${case} PROPERTIES TIMEOUT 60 SKIP_RETURN_CODE 77
-      ENVIRONMENT "PEALRUN=$<TARGET_FILE:pealrun>;PROBE=$<TARGET_FILE:launch_probe>;BINDS=${binds}")
+      ENVIRONMENT "${environment}")
   endforeach()
 endforeach()

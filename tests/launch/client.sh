@@ -12,8 +12,28 @@ test_alone() {
 
 test_variables_without_a_socket() {
     for descriptor in 1 57 nonsense; do
-        expect 0 env PMI_FD=$descriptor PMI_RANK=1 PMI_SIZE=2 "$PROBE" exchange none
+        expect 1 env PMI_FD=$descriptor PMI_RANK=1 PMI_SIZE=2 "$PROBE" ring
+        said 'leave that descriptor open'
+        expect 0 env PMI_FD=$descriptor PMI_RANK=0 PMI_SIZE=1 "$PROBE" exchange none
     done
+}
+
+test_srun_without_pmi() {
+    expect 1 env SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1 "$PROBE" ring
+    said 'srun --mpi=pmix'
+    expect 0 env SLURM_STEP_NUM_TASKS=1 SLURM_PROCID=0 "$PROBE" exchange none
+    expect 0 env SLURM_NTASKS=2 SLURM_PROCID=0 "$PROBE" exchange none # a batch script
+}
+
+test_pealrun_wins_over_an_outer_launcher() {
+    export PMIX_NAMESPACE=outer PMIX_RANK=0 SLURM_STEP_NUM_TASKS=2
+    expect 0 "$PEALRUN" -n 3 "$PROBE" exchange pealrun
+    expect 0 "$PEALRUN" -n 2 "$PROBE" children
+    printed '0 of 2' '1 of 2'
+}
+
+test_gets_during_a_fence() {
+    expect 0 "$PEALRUN" -n 3 "$PROBE" get-in-fence flag
 }
 
 test_children_do_not_speak_for_the_pe() {
@@ -39,16 +59,6 @@ test_notices_a_lost_launcher() {
     finish 137
     eventually has_lines 2 log
     same "$(tail -n 1 log)" gone
-}
-
-test_hydra() {
-    command -v mpiexec.hydra >/dev/null || skip "mpiexec.hydra is not installed"
-    local hydra=(mpiexec.hydra -launcher fork -iface lo -hosts 127.0.0.1)
-    expect 0 "${hydra[@]}" -n 3 "$PROBE" exchange PMI-1
-    expect 0 "${hydra[@]}" -n 2 "$PROBE" children
-    printed '0 of 2' '1 of 2'
-    expect 7 "${hydra[@]}" -n 2 "$PROBE" abort 7
-    expect 0 "${hydra[@]}" -n 2 "$PROBE" abort 0
 }
 
 "$1"

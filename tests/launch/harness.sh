@@ -72,6 +72,13 @@ all_gone() {
     done <pids
 }
 
+# ended COMMAND...: it fails by itself, before the time limit.
+ended() {
+    local status=0
+    timeout -k 5 40 "$@" >out 2>err || status=$?
+    ((status != 0 && status != 124 && SECONDS < 40)) || fail "status $status from: $*"
+}
+
 # start COMMAND..., then finish STATUS: the same as expect, in the background.
 start() {
     "$@" >out 2>err &

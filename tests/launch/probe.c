@@ -125,6 +125,30 @@ static void abort_in_fence(void)
     launch_fence(abort_on_tenth_call);
 }
 
+static void get_then_signal(void)
+{
+    static int calls;
+    verify(calls % n_pes, 500);
+    if (++calls == 20)
+        CHECK(fclose(fopen(argument, "w")) == 0);
+}
+
+/* PE 1 joins the fence only after the others' progress function has made gets in theirs. */
+static void get_in_fence(void)
+{
+    size_t size = 500;
+    pthread_t worker;
+    publish(size);
+    launch_fence(NULL);
+    for (int tries = 0; me == 1 && access(argument, F_OK) != 0; tries++)
+        CHECK(tries < 3000 && usleep(10000) == 0);
+    for (int round = 0; round < 10; round++) {
+        CHECK(pthread_create(&worker, NULL, verify_often, &size) == 0);
+        launch_fence(round % 2 ? NULL : get_then_signal);
+        pthread_join(worker, NULL);
+    }
+}
+
 static void abort_slowly(void)
 {
     launch_fence(NULL);
@@ -228,6 +252,7 @@ int main(int argc, char **argv)
         {"ring", ring},
         {"threads", threads},
         {"abort-in-fence", abort_in_fence},
+        {"get-in-fence", get_in_fence},
         {"abort", abort_slowly},
         {"exit", exit_while_running},
         {"finalize-then", end_after_finalizing},

@@ -23,7 +23,8 @@ test_spellings() {
 
 test_bad_usage() {
     for words in '' -n '-n 2' true '-n 0 true' '-n -1 true' '-n 2x true' '-n 99999999999 true' \
-        '-n 2 --unknown true' '-n 2 --bind all true' '-n 2 -x =1 true'; do
+        '-n 2 --unknown true' '-n 2 --bind all true' '-n 2 -x =1 true' '-n 2 --nodes' \
+        '-n 2 --nodes 0 true' '-n 2 --nodes -1 true' '--nodes 3 -n 2 true'; do
         # shellcheck disable=SC2086 # several words
         expect 2 "$PEALRUN" $words
         said '^pealrun: '
@@ -48,6 +49,24 @@ test_environment() {
     silent
     expect 0 "$PEALRUN" -n 1 -x NEVER_SET true
     said 'warning: -x NEVER_SET'
+}
+
+# nodes_of PES NODES: each PE's node, in the order of the PEs.
+nodes_of() {
+    "$PEALRUN" -n "$1" --nodes "$2" sh -c 'echo $PMI_RANK $PEAL_NODE' | sort -n | cut -d ' ' -f 2 | xargs
+}
+
+test_nodes() {
+    same "$(nodes_of 2 1)" '0 0'
+    same "$(nodes_of 3 3)" '0 1 2'
+    same "$(nodes_of 5 2)" '0 0 0 1 1'
+    same "$(nodes_of 6 4)" '0 0 1 2 2 3'
+    local show='echo $UCX_TLS $UCX_NET_DEVICES ${PEAL_NODE-unset}'
+    export UCX_TLS=rc UCX_NET_DEVICES=mlx5_0:1
+    expect 0 "$PEALRUN" -n 2 --nodes=2 sh -c "$show"
+    printed 'tcp lo 0' 'tcp lo 1'
+    expect 0 "$PEALRUN" -n 1 sh -c "$show"
+    printed 'rc mlx5_0:1 unset'
 }
 
 # stack_after LIMITS: the PE's stack limit in KiB, when pealrun starts under `ulimit LIMITS`.

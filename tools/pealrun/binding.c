@@ -15,7 +15,33 @@ struct cpu_mask {
 static struct cpu_mask *shares;
 
 #ifdef PEAL_HAVE_HWLOC
+#include <dlfcn.h>
 #include <hwloc.h>
+
+#define LIBRARY "libhwloc.so.15" /* every version 2 */
+#define ROUTINES(X)                                                                    \
+    X(bitmap_alloc)                                                                    \
+    X(bitmap_first) X(bitmap_free) X(bitmap_next) X(bitmap_set) X(get_nbobjs_by_depth) \
+        X(get_obj_by_depth) X(get_type_depth) X(topology_destroy) X(topology_init)     \
+            X(topology_load) X(topology_restrict) X(topology_set_all_types_filter)     \
+                X(topology_set_components) X(topology_set_flags) X(topology_set_type_filter)
+
+#define ROUTINE_POINTER(name) __typeof__(hwloc_##name) *name;
+static struct {
+    ROUTINES(ROUTINE_POINTER)
+} hwloc;
+
+/* Loaded only when there is a choice to make, since it is much of a short job's start-up. */
+static bool load_library(void)
+{
+    void *handle = dlopen(PEAL_HWLOC_LIBDIR "/" LIBRARY, RTLD_LAZY);
+    if (!handle)
+        handle = dlopen(LIBRARY, RTLD_LAZY);
+    bool complete = handle != NULL;
+#define LOAD_ROUTINE(name) complete = complete && (hwloc.name = dlsym(handle, "hwloc_" #name));
+    ROUTINES(LOAD_ROUTINE)
+    return complete;
+}
 
 /* hwloc's plugins load GPU and PCI libraries, which takes longer than a short job. */
 static bool init_without_plugins(hwloc_topology_t *topology)
@@ -23,7 +49,7 @@ static bool init_without_plugins(hwloc_topology_t *topology)
     static const char variable[] = "HWLOC_PLUGINS_PATH";
     bool was_set = getenv(variable) != NULL;
     setenv(variable, "", 0);
-    bool ready = hwloc_topology_init(topology) == 0;
+    bool ready = hwloc.topology_init(topology) == 0;
     if (!was_set)
         unsetenv(variable);
     return ready;
@@ -32,67 +58,85 @@ static bool init_without_plugins(hwloc_topology_t *topology)
 /* Skips what does not change the order of cores, and the x86 probe, which visits every CPU. */
 static bool load_cores(hwloc_topology_t topology, const struct cpu_mask *allowed)
 {
-    hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
-    hwloc_topology_set_all_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
-    hwloc_topology_set_type_filter(topology, HWLOC_OBJ_PACKAGE, HWLOC_TYPE_FILTER_KEEP_ALL);
-    hwloc_topology_set_type_filter(topology, HWLOC_OBJ_CORE, HWLOC_TYPE_FILTER_KEEP_ALL);
+    hwloc.topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    hwloc.topology_set_all_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
+    hwloc.topology_set_type_filter(topology, HWLOC_OBJ_PACKAGE, HWLOC_TYPE_FILTER_KEEP_ALL);
+    hwloc.topology_set_type_filter(topology, HWLOC_OBJ_CORE, HWLOC_TYPE_FILTER_KEEP_ALL);
     /* The affinity mask already reflects the cgroup. */
     unsigned long flags = HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED;
 #if HWLOC_API_VERSION >= 0x20800
     flags |= HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS |
              HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
 #endif
-    hwloc_topology_set_flags(topology, flags);
-    if (hwloc_topology_load(topology) != 0)
+    hwloc.topology_set_flags(topology, flags);
+    if (hwloc.topology_load(topology) != 0)
         return false;
 
-    hwloc_bitmap_t cpus = allocated(hwloc_bitmap_alloc());
+    hwloc_bitmap_t cpus = allocated(hwloc.bitmap_alloc());
     for (unsigned cpu = 0; cpu < 8 * sizeof *allowed; cpu++)
         if (CPU_ISSET_S(cpu, sizeof *allowed, allowed->sets))
-            hwloc_bitmap_set(cpus, cpu);
-    bool loaded = hwloc_topology_restrict(topology, cpus, HWLOC_RESTRICT_FLAG_REMOVE_CPULESS) == 0;
-    hwloc_bitmap_free(cpus);
+            hwloc.bitmap_set(cpus, cpu);
+    bool loaded = hwloc.topology_restrict(topology, cpus, HWLOC_RESTRICT_FLAG_REMOVE_CPULESS) == 0;
+    hwloc.bitmap_free(cpus);
     return loaded;
 }
 
 static void add_cpus(struct cpu_mask *mask, hwloc_const_cpuset_t cpus)
 {
-    for (int cpu = hwloc_bitmap_first(cpus); cpu >= 0; cpu = hwloc_bitmap_next(cpus, cpu))
+    for (int cpu = hwloc.bitmap_first(cpus); cpu >= 0; cpu = hwloc.bitmap_next(cpus, cpu))
         CPU_SET_S((size_t)cpu, sizeof *mask, mask->sets);
 }
 
 /* Whole cores if there are enough, otherwise hardware threads. */
-static void share_out(hwloc_topology_t topology, int n_pes)
+static void share_out(hwloc_topology_t topology, unsigned n_pes)
 {
-    hwloc_obj_type_t unit = HWLOC_OBJ_CORE;
-    if (hwloc_get_nbobjs_by_type(topology, unit) < n_pes)
-        unit = HWLOC_OBJ_PU;
-    int count = hwloc_get_nbobjs_by_type(topology, unit);
+    int depth = hwloc.get_type_depth(topology, HWLOC_OBJ_CORE);
+    if (depth < 0 || hwloc.get_nbobjs_by_depth(topology, depth) < n_pes)
+        depth = hwloc.get_type_depth(topology, HWLOC_OBJ_PU);
+    unsigned count = hwloc.get_nbobjs_by_depth(topology, depth);
     if (count < n_pes)
         return;
+    shares = allocated(calloc(n_pes, sizeof *shares));
+    for (unsigned i = 0; i < count; i++)
+        add_cpus(&shares[i * n_pes / count], hwloc.get_obj_by_depth(topology, depth, i)->cpuset);
+}
+
+static void share_by_topology(const struct cpu_mask *allowed, int n_pes)
+{
+    hwloc_topology_t topology;
+    if (!load_library() || !init_without_plugins(&topology))
+        return;
+    if (load_cores(topology, allowed))
+        share_out(topology, (unsigned)n_pes);
+    hwloc.topology_destroy(topology);
+}
+#else
+static void share_by_topology(const struct cpu_mask *allowed, int n_pes)
+{
+    (void)allowed;
+    (void)n_pes;
+}
+#endif
+
+static void give_one_cpu_each(const struct cpu_mask *allowed, int n_pes)
+{
     shares = allocated(calloc((size_t)n_pes, sizeof *shares));
-    for (int i = 0; i < count; i++)
-        add_cpus(&shares[i * n_pes / count],
-                 hwloc_get_obj_by_type(topology, unit, (unsigned)i)->cpuset);
+    for (size_t cpu = 0, pe = 0; pe < (size_t)n_pes; cpu++)
+        if (CPU_ISSET_S(cpu, sizeof *allowed, allowed->sets))
+            CPU_SET_S(cpu, sizeof *shares, shares[pe++].sets);
 }
 
 void binding_plan(int n_pes)
 {
     struct cpu_mask allowed;
-    hwloc_topology_t topology;
-    if (n_pes == 1 || sched_getaffinity(0, sizeof allowed, allowed.sets) != 0 ||
-        CPU_COUNT_S(sizeof allowed, allowed.sets) < n_pes || !init_without_plugins(&topology))
+    if (n_pes == 1 || sched_getaffinity(0, sizeof allowed, allowed.sets) != 0)
         return;
-    if (load_cores(topology, &allowed))
-        share_out(topology, n_pes);
-    hwloc_topology_destroy(topology);
+    int n_cpus = CPU_COUNT_S(sizeof allowed, allowed.sets);
+    if (n_cpus == n_pes)
+        give_one_cpu_each(&allowed, n_pes);
+    else if (n_cpus > n_pes)
+        share_by_topology(&allowed, n_pes);
 }
-#else
-void binding_plan(int n_pes)
-{
-    (void)n_pes;
-}
-#endif
 
 void binding_apply(int pe)
 {

@@ -2,7 +2,8 @@
 #ifndef PEALRUN_BINDING_H
 #define PEALRUN_BINDING_H
 
-/* Shares out the CPUs that this process may use. Without hwloc, or with too few, it does not. */
+/* Shares out the CPUs that this process may use. Not if they are too few, nor if some are spare
+ * and there is no hwloc to tell which belong together. */
 void binding_plan(int n_pes);
 
 /* Confines the calling process to that PE's share, if there is a plan. */

@@ -178,7 +178,7 @@ int main(int argc, char **argv)
 
     sigset_t inherited_mask;
     watches[WATCH_SIGNALS] = (struct pollfd){watch_signals(&inherited_mask), POLLIN, 0};
-    spawn_job(&job, options.command, &inherited_mask);
+    spawn_job(&job, &options, &inherited_mask);
     watches[WATCH_OUTPUT] = (struct pollfd){output_start(), POLLIN, 0};
 
     supervise(watches);

@@ -15,6 +15,7 @@ static const char help[] =
     "Run PROGRAM as a job of N PEs on this host.\n"
     "\n"
     "  -n N, -np N       the number of PEs\n"
+    "  --nodes K         split the PEs among K simulated hosts, joined by loopback TCP\n"
     "  -x NAME[=VALUE]   set a variable for the PEs, which inherit all others too\n"
     "  --bind cores      give each PE its share of the allowed cores (the default)\n"
     "  --bind none       let every PE run on any allowed core\n"
@@ -48,11 +49,12 @@ static bool take(char ***cursor, const char *name, const char **value)
     return true;
 }
 
-static int parse_pe_count(const char *text)
+static int parse_count(const char *things, const char *text)
 {
     long count;
     if (!pmi_number(text, 1, PES_MAX, &count))
-        die(STATUS_USAGE, "the number of PEs must be from 1 to %d, not \"%s\"", PES_MAX, text);
+        die(STATUS_USAGE, "the number of %s must be from 1 to %d, not \"%s\"", things, PES_MAX,
+            text);
     return (int)count;
 }
 
@@ -88,13 +90,15 @@ struct options options_parse(char **arguments)
             print_and_exit("pealrun (Peal) " PEAL_VERSION "\n");
         else if (take(&word, "-n", &value) || take(&word, "-np", &value) ||
                  take(&word, "--np", &value))
-            options.n_pes = parse_pe_count(value);
+            options.n_pes = parse_count("PEs", value);
+        else if (take(&word, "--nodes", &value))
+            options.n_nodes = parse_count("nodes", value);
         else if (take(&word, "--bind", &value))
             options.bind = parse_binding(value);
         else if (take(&word, "-x", &value))
             export_variable(value);
         else if ((*word)[1] == 'n' && (*word)[2] >= '0' && (*word)[2] <= '9')
-            options.n_pes = parse_pe_count(*word + 2);
+            options.n_pes = parse_count("PEs", *word + 2);
         else
             die(STATUS_USAGE, "unknown option %s; see pealrun --help", *word);
     }
@@ -103,5 +107,8 @@ struct options options_parse(char **arguments)
         die(STATUS_USAGE, "no program to run; usage: pealrun -n N PROGRAM [ARGUMENT]...");
     if (options.n_pes == 0)
         die(STATUS_USAGE, "give the number of PEs: pealrun -n N %s", options.command[0]);
+    if (options.n_nodes > options.n_pes)
+        die(STATUS_USAGE, "--nodes %d needs at least as many PEs, not %d", options.n_nodes,
+            options.n_pes);
     return options;
 }

@@ -6,6 +6,7 @@
 
 struct options {
     int n_pes;
+    int n_nodes; /* 0 without --nodes */
     bool bind;
     char **command; /* the program and its arguments, then NULL */
 };

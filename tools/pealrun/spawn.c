@@ -25,6 +25,7 @@
 
 struct plan {
     char **command;
+    int n_nodes;
     const sigset_t *mask;
     pid_t launcher;
     int exec_errors[2]; /* a pipe of errno values, which ends once every PE has exec'd */
@@ -50,6 +51,14 @@ static bool export_number(const char *name, int number)
     return setenv(name, text, 1) == 0;
 }
 
+/* Overrides the user's choice of devices, so that simulated hosts never use a real network. */
+static bool export_node(int pe, int n_pes, int n_nodes)
+{
+    return n_nodes == 0 ||
+           (export_number("PEAL_NODE", (int)((int64_t)pe * n_nodes / n_pes)) &&
+            setenv("UCX_TLS", "tcp", 1) == 0 && setenv("UCX_NET_DEVICES", "lo", 1) == 0);
+}
+
 static bool connect_descriptors(int pe, const struct ends *ends)
 {
     if (pe != 0 && (close(STDIN_FILENO) != 0 || open("/dev/null", O_RDONLY) != STDIN_FILENO))
@@ -70,7 +79,8 @@ static _Noreturn void become_pe(const struct plan *plan, int pe, int n_pes, cons
     binding_apply(pe);
     raise_limit(RLIMIT_STACK, STACK_SIZE);
     if (connect_descriptors(pe, ends) && export_number("PMI_RANK", pe) &&
-        export_number("PMI_SIZE", n_pes) && sigprocmask(SIG_SETMASK, plan->mask, NULL) == 0)
+        export_number("PMI_SIZE", n_pes) && export_node(pe, n_pes, plan->n_nodes) &&
+        sigprocmask(SIG_SETMASK, plan->mask, NULL) == 0)
         execvp(plan->command[0], plan->command);
     int error = errno;
     _exit(write(plan->exec_errors[1], &error, sizeof error) > 0 ? STATUS_CANNOT_RUN
@@ -118,10 +128,13 @@ static void await_execs(struct job *job, const struct plan *plan)
     close(plan->exec_errors[0]);
 }
 
-void spawn_job(struct job *job, char **command, const sigset_t *mask)
+void spawn_job(struct job *job, const struct options *options, const sigset_t *mask)
 {
     raise_limit(RLIMIT_NOFILE, (rlim_t)job->n_pes * DESCRIPTORS_PER_PE + DESCRIPTORS_SPARE);
-    struct plan plan = {.command = command, .mask = mask, .launcher = getpid()};
+    struct plan plan = {.command = options->command,
+                        .n_nodes = options->n_nodes,
+                        .mask = mask,
+                        .launcher = getpid()};
     if (pipe2(plan.exec_errors, O_CLOEXEC) != 0)
         die(STATUS_FAILED, "cannot start the job: %s", strerror(errno));
     for (int pe = 0; pe < job->n_pes; pe++)

@@ -3,11 +3,12 @@
 #define PEALRUN_SPAWN_H
 
 #include "job.h"
+#include "options.h"
 
 #include <signal.h>
 
-/* Starts `command` as each PE, with `mask` as its blocked signals. On failure the job is ending.
+/* Starts the command as each PE, with `mask` as its blocked signals. On failure the job is ending.
  * Call it from the main thread, before there is any other. */
-void spawn_job(struct job *job, char **command, const sigset_t *mask);
+void spawn_job(struct job *job, const struct options *options, const sigset_t *mask);
 
 #endif

@@ -1,0 +1,249 @@
+/* A PMIx client, for Open MPI's mpirun and srun --mpi=pmix.
+ *
+ * libpmix is loaded only here, so other jobs neither need it nor pay for it. It counts its
+ * initialisations, which lets an MPI in the same process start and stop in any order with Peal.
+ * Its structures are filled in by hand, since the header's macros call into the library. */
+#include "base/log.h"
+#include "launch/backend.h"
+
+#include <stdlib.h>
+
+static bool launcher_present(void)
+{
+    return getenv("PMIX_NAMESPACE") && getenv("PMIX_RANK");
+}
+
+#ifdef PEAL_HAVE_PMIX
+#include "base/clock.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <pmix.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+#define LIBRARY "libpmix.so.2"
+#define GET_TIMEOUT_SECONDS 60
+
+#define ROUTINES(X) \
+    X(Init)         \
+    X(Finalize)     \
+    X(Abort) X(Put) X(Commit) X(Get) X(Fence_nb) X(Error_string) X(Register_event_handler)
+
+#define ROUTINE_POINTER(name) __typeof__(PMIx_##name) *name;
+static struct {
+    ROUTINES(ROUTINE_POINTER)
+} library;
+
+static pmix_proc_t self;
+static atomic_bool server_lost;
+
+/* PMIx's thread stores `status`, then `ended`, then posts `news`. */
+static struct {
+    pmix_status_t status;
+    atomic_bool ended;
+    sem_t news;
+} fence;
+
+static void *need_symbol(void *handle, const char *name)
+{
+    void *address = dlsym(handle, name);
+    if (!address)
+        log_fatal("PMIx: " LIBRARY " has no %s", name);
+    return address;
+}
+
+/* A process can have only one connection, so a copy that MPI has loaded comes first. */
+static void load_library(void)
+{
+    void *handle = dlopen(LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle)
+        handle = dlopen(PEAL_PMIX_LIBDIR "/" LIBRARY, RTLD_LAZY);
+    if (!handle)
+        handle = dlopen(LIBRARY, RTLD_LAZY);
+    if (!handle)
+        log_fatal("a PMIx launcher started this program, but its library cannot be loaded: %s",
+                  dlerror());
+#define LOAD_ROUTINE(name) library.name = need_symbol(handle, "PMIx_" #name);
+    ROUTINES(LOAD_ROUTINE)
+}
+
+static void check(pmix_status_t status, const char *what)
+{
+    if (status == PMIX_SUCCESS)
+        return;
+    if (atomic_load(&server_lost))
+        log_fatal("the launcher has gone");
+    log_fatal("PMIx: cannot %s: %s", what, library.Error_string(status));
+}
+
+static void note_lost_server(size_t handler, pmix_status_t event, const pmix_proc_t *source,
+                             pmix_info_t *details, size_t n_details, pmix_info_t *results,
+                             size_t n_results, pmix_event_notification_cbfunc_fn_t pass_on,
+                             void *chain)
+{
+    (void)handler, (void)event, (void)source, (void)details, (void)n_details;
+    (void)results, (void)n_results;
+    atomic_store(&server_lost, true);
+    if (pass_on)
+        pass_on(PMIX_SUCCESS, NULL, 0, NULL, NULL, chain);
+}
+
+static void note_registration(pmix_status_t status, size_t handler, void *unused)
+{
+    (void)status, (void)handler, (void)unused;
+}
+
+static void watch_server(void)
+{
+#ifdef PMIX_ERR_LOST_CONNECTION
+    static pmix_status_t events[] = {PMIX_ERR_LOST_CONNECTION};
+#else
+    static pmix_status_t events[] = {PMIX_ERR_LOST_CONNECTION_TO_SERVER};
+#endif
+    library.Register_event_handler(events, COUNT_OF(events), NULL, 0, note_lost_server,
+                                   note_registration, NULL);
+}
+
+static pmix_proc_t process(pmix_rank_t rank)
+{
+    pmix_proc_t other = self;
+    other.rank = rank;
+    return other;
+}
+
+static const char *client_open(int *pe, int *n_pes)
+{
+    load_library();
+    sem_init(&fence.news, 0, 0);
+    check(library.Init(&self, NULL, 0), "reach the launcher that PMIX_NAMESPACE names");
+    watch_server();
+
+    pmix_proc_t everyone = process(PMIX_RANK_WILDCARD);
+    pmix_value_t *size = NULL;
+    check(library.Get(&everyone, PMIX_JOB_SIZE, NULL, 0, &size), "learn the job's size");
+    if (size->type != PMIX_UINT32 || size->data.uint32 > INT_MAX || self.rank >= size->data.uint32)
+        log_fatal("PMIx: the job's size does not allow for rank %u", self.rank);
+    *pe = (int)self.rank;
+    *n_pes = (int)size->data.uint32;
+    free(size);
+    return "PMIx";
+}
+
+static void name_key(pmix_key_t key, const char *name)
+{
+    snprintf(key, sizeof(pmix_key_t), "peal.%s", name);
+}
+
+static void client_put(const char *name, const void *bytes, size_t size)
+{
+    pmix_key_t key;
+    name_key(key, name);
+    pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {(char *)bytes, size}};
+    check(library.Put(PMIX_GLOBAL, key, &value), "publish a value");
+    check(library.Commit(), "publish a value");
+}
+
+static void *client_get(int pe, const char *name, size_t *size)
+{
+    /* Otherwise the server waits for ever for a value that was never put. */
+    static const pmix_info_t timeout = {
+        .key = PMIX_TIMEOUT, .value = {.type = PMIX_INT, .data.integer = GET_TIMEOUT_SECONDS}};
+    pmix_key_t key;
+    name_key(key, name);
+    pmix_proc_t owner = process((pmix_rank_t)pe);
+    pmix_value_t *value = NULL;
+    pmix_status_t status = library.Get(&owner, key, &timeout, 1, &value);
+    if (status == PMIX_ERR_NOT_FOUND || status == PMIX_ERR_TIMEOUT)
+        return NULL;
+    check(status, "read a published value");
+    if (value->type != PMIX_BYTE_OBJECT)
+        log_fatal("PMIx: the value of %s is malformed", key);
+    *size = value->data.bo.size;
+    void *bytes = value->data.bo.bytes ? value->data.bo.bytes : must_calloc(1, 1);
+    free(value);
+    return bytes;
+}
+
+static void note_fence_end(pmix_status_t status, void *unused)
+{
+    (void)unused;
+    fence.status = status;
+    atomic_store(&fence.ended, true);
+    sem_post(&fence.news);
+}
+
+/* Always collects: a server that fetches on demand keeps its first copy of a PE's values, and
+ * would miss those put later. */
+static void client_fence_start(void)
+{
+    static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA,
+                                        .value = {.type = PMIX_BOOL, .data.flag = true}};
+    pmix_proc_t everyone = process(PMIX_RANK_WILDCARD);
+    atomic_store(&fence.ended, false);
+    pmix_status_t status = library.Fence_nb(&everyone, 1, &collect, 1, note_fence_end, NULL);
+    if (status == PMIX_OPERATION_SUCCEEDED)
+        note_fence_end(PMIX_SUCCESS, NULL);
+    else
+        check(status, "start a barrier");
+}
+
+static bool client_fence_ended(void)
+{
+    if (atomic_load(&server_lost))
+        log_fatal("the launcher has gone");
+    if (!atomic_load(&fence.ended))
+        return false;
+    check(fence.status, "complete a barrier");
+    return true;
+}
+
+static void client_fence_sleep(long nanoseconds)
+{
+    uint64_t until = clock_now() + (uint64_t)nanoseconds;
+    struct timespec deadline = {(time_t)(until / SECOND), (long)(until % SECOND)};
+    sem_clockwait(&fence.news, CLOCK_MONOTONIC, &deadline);
+}
+
+static bool client_alive(void)
+{
+    return !atomic_load(&server_lost);
+}
+
+static void client_close(void)
+{
+    if (client_alive())
+        library.Finalize(NULL, 0);
+}
+
+static void client_abort(int status)
+{
+    if (client_alive())
+        library.Abort(status, "a PE ended the job", NULL, 0);
+}
+
+const struct launch_backend launch_pmix = {
+    .present = launcher_present,
+    .open = client_open,
+    .put = client_put,
+    .get = client_get,
+    .fence_start = client_fence_start,
+    .fence_ended = client_fence_ended,
+    .fence_sleep = client_fence_sleep,
+    .close = client_close,
+    .alive = client_alive,
+    .abort = client_abort,
+};
+#else
+static const char *refuse(int *pe, int *n_pes)
+{
+    (void)pe;
+    (void)n_pes;
+    log_fatal("a PMIx launcher started this program, but Peal was built without PMIx; "
+              "use pealrun or mpiexec.hydra, or rebuild Peal with OpenPMIx installed");
+}
+
+const struct launch_backend launch_pmix = {.present = launcher_present, .open = refuse};
+#endif

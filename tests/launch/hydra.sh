@@ -1,0 +1,40 @@
+#!/bin/bash
+# Jobs on this host under MPICH's launcher, which speaks PMI-1.
+# shellcheck source=tests/launch/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+command -v mpiexec.hydra >/dev/null || skip "mpiexec.hydra is not installed"
+hydra=(mpiexec.hydra -launcher fork -iface lo -hosts 127.0.0.1)
+
+test_launch_layer() {
+    expect 0 "${hydra[@]}" -n 3 "$PROBE" exchange PMI-1
+    expect 0 "${hydra[@]}" -n 3 "$PROBE" get-in-fence flag
+    expect 0 "${hydra[@]}" -n 2 "$PROBE" children
+    printed '0 of 2' '1 of 2'
+    expect 7 "${hydra[@]}" -n 2 "$PROBE" abort 7
+    expect 0 "${hydra[@]}" -n 2 "$PROBE" abort 0
+}
+
+test_program() {
+    expect 0 "${hydra[@]}" -n 3 "$PROGRAM" init exchange finalize init exchange report no-pmix
+    printed {0,1,2}' of 3, 3 here'
+}
+
+test_failed_pe() {
+    ended "${hydra[@]}" -n 3 "$PROGRAM" init kill stall
+    ended "${hydra[@]}" -n 3 "$PROGRAM" init fail stall
+}
+
+test_global_exit() {
+    for status in 0 7; do
+        expect $status "${hydra[@]}" -n 3 "$PROGRAM" init exit-$status stall
+        grep -qx 'last words' out || fail "output was lost" # Hydra may add a notice
+    done
+}
+
+test_port_is_refused() {
+    ended "${hydra[@]}" -pmi-port -n 2 "$PROGRAM" init
+    grep -q 'leave out -pmi-port' err || fail "no explanation"
+}
+
+"$1"

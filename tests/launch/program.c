@@ -1,0 +1,179 @@
+/* A whole OpenSHMEM program for other launchers to start. Each argument is a step, taken in order.
+ * Where one PE misbehaves, it is the last. Built WITH_MPI, it has MPI's steps too. */
+#include <shmem.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef WITH_MPI
+#include <mpi.h>
+#endif
+
+#define PATIENCE_SECONDS 100
+
+static long global_sum;
+
+static void require(int holds, const char *what)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "untrue: %s\n", what);
+    exit(EXIT_FAILURE);
+}
+
+static int is_last(void)
+{
+    return shmem_my_pe() == shmem_n_pes() - 1;
+}
+
+static void exchange(void)
+{
+    long me = shmem_my_pe(), n_pes = shmem_n_pes();
+    long *from_left = shmem_calloc(1, sizeof *from_left);
+    require(from_left != NULL, "the heap has room");
+    shmem_long_p(from_left, me + 1, (int)((me + 1) % n_pes));
+    for (int pe = 0; pe < n_pes; pe++)
+        shmem_long_atomic_add(&global_sum, me + 1, pe);
+    shmem_barrier_all();
+    require(*from_left == (me + n_pes - 1) % n_pes + 1, "the put arrived");
+    require(global_sum == n_pes * (n_pes + 1) / 2, "every add arrived");
+    global_sum = 0;
+    shmem_free(from_left);
+}
+
+static void report(void)
+{
+    int mates = 0;
+    for (int pe = 0; pe < shmem_n_pes(); pe++)
+        mates += shmem_ptr(&global_sum, pe) != NULL;
+    printf("%d of %d, %d here\n", shmem_my_pe(), shmem_n_pes(), mates);
+}
+
+static void announce(void)
+{
+    shmem_barrier_all();
+    printf("ready %d\n", getpid());
+}
+
+static void be_killed(void)
+{
+    if (is_last())
+        raise(SIGKILL);
+}
+
+static void fail(void)
+{
+    if (is_last())
+        exit(3);
+}
+
+static void exit_all_with_0(void)
+{
+    if (is_last()) {
+        printf("last words\n");
+        shmem_global_exit(0);
+    }
+}
+
+static void exit_all_with_7(void)
+{
+    if (is_last()) {
+        printf("last words\n");
+        shmem_global_exit(7);
+    }
+}
+
+/* The last PE stays out of the barrier, so nothing travels while the others wait in it. */
+static void stall(void)
+{
+    if (is_last())
+        sleep(PATIENCE_SECONDS);
+    shmem_barrier_all();
+}
+
+static void make_traffic(void)
+{
+    int opposite = (shmem_my_pe() + shmem_n_pes() / 2) % shmem_n_pes();
+    for (time_t start = time(NULL); time(NULL) - start < PATIENCE_SECONDS;) {
+        for (int i = 0; i < 1000; i++)
+            shmem_long_atomic_inc(&global_sum, opposite);
+        shmem_long_atomic_fetch_inc(&global_sum, opposite);
+    }
+}
+
+static void require_no_pmix(void)
+{
+    char line[1024];
+    FILE *maps = fopen("/proc/self/maps", "r");
+    require(maps != NULL, "the mappings can be read");
+    while (fgets(line, sizeof line, maps))
+        require(!strstr(line, "libpmix"), "libpmix is not loaded");
+    fclose(maps);
+}
+
+#ifdef WITH_MPI
+static void mpi_init(void)
+{
+    require(MPI_Init(NULL, NULL) == MPI_SUCCESS, "MPI starts");
+}
+
+static void mpi_sum(void)
+{
+    int rank, size, sum;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    require(sum == size * (size - 1) / 2, "MPI adds");
+}
+
+static void mpi_compare(void)
+{
+    int rank, size;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    require(rank == shmem_my_pe() && size == shmem_n_pes(), "ranks are PE numbers");
+}
+
+static void mpi_finalize(void)
+{
+    require(MPI_Finalize() == MPI_SUCCESS, "MPI stops");
+}
+#endif
+
+int main(int argc, char **argv)
+{
+    static const struct step {
+        const char *name;
+        void (*take)(void);
+    } steps[] = {
+        {"init", shmem_init},
+        {"finalize", shmem_finalize},
+        {"exchange", exchange},
+        {"report", report},
+        {"announce", announce},
+        {"kill", be_killed},
+        {"fail", fail},
+        {"exit-0", exit_all_with_0},
+        {"exit-7", exit_all_with_7},
+        {"stall", stall},
+        {"traffic", make_traffic},
+        {"no-pmix", require_no_pmix},
+#ifdef WITH_MPI
+        {"mpi-init", mpi_init},
+        {"mpi-sum", mpi_sum},
+        {"mpi-compare", mpi_compare},
+        {"mpi-finalize", mpi_finalize},
+#endif
+        {NULL, NULL},
+    };
+    for (int i = 1; i < argc; i++) {
+        const struct step *step = steps;
+        while (step->name && strcmp(step->name, argv[i]) != 0)
+            step++;
+        require(step->name != NULL, "every argument names a step");
+        step->take();
+    }
+    return 0;
+}
