@@ -110,6 +110,10 @@ peal_status peal_flush_all(void);
  * one element. Operands and payloads are copied before a call returns. A call that issues
  * operations may wait for room, and runs incoming operations meanwhile.
  *
+ * So a PE must not wait for an issuing PE anywhere else: call peal_context_barrier before
+ * peal_barrier. The collective calls below complete all aggregated operations first, and are made
+ * while no other thread uses a context.
+ *
  * A context is a number from 0, used by one thread at a time. Besides the errors named, each call
  * fails with PEAL_ERR_HANDLE (context, array, handler), PEAL_ERR_PE, PEAL_ERR_RANGE or
  * PEAL_ERR_ARGUMENT. Handlers may issue operations; from a handler, the collective calls, the
@@ -147,8 +151,7 @@ static inline peal_place peal_at(peal_array peal_of, int peal_pe, uint64_t peal_
     return peal_result;
 }
 
-/* Sets the number of contexts on each PE, 1 at first, up to 1024. Completes all aggregated
- * operations. Collective, while no other thread uses a context. */
+/* Sets the number of contexts on each PE, 1 at first, up to 1024. Collective. */
 peal_status peal_contexts_set(int count);
 
 /* Makes `count` elements of any memory this PE's part of an array. Counts may differ between PEs;
@@ -157,8 +160,7 @@ peal_status peal_contexts_set(int count);
 peal_status peal_array_register(void *memory, uint64_t count, const peal_array_options *options,
                                 peal_array *array);
 
-/* Completes all aggregated operations and releases the handle. Collective, while no other thread
- * uses a context. */
+/* Releases the handle. Collective. */
 peal_status peal_array_unregister(peal_array array);
 
 /* Applies op to one element. */
@@ -169,7 +171,9 @@ peal_status peal_fetch(int context, peal_place target, peal_op op, const void *o
                        peal_place result);
 
 /* Bulk forms, the fastest way in: operand i goes with global index indices[i]. Previous value i
- * lands i elements after `results`, whose PE is not PEAL_GLOBAL. Also PEAL_ERR_OVERFLOW. */
+ * lands i elements after `results`, whose PE is not PEAL_GLOBAL. Also PEAL_ERR_OVERFLOW.
+ * These and the block calls read their input as they go, so no operation may change it meanwhile.
+ */
 peal_status peal_update_many(int context, peal_array array, const uint64_t *indices, size_t count,
                              peal_op op, const void *operands);
 peal_status peal_fetch_many(int context, peal_array array, const uint64_t *indices, size_t count,

@@ -15,7 +15,6 @@
 #define MOST_DIRECT_ENDPOINTS 64
 
 struct engine engine;
-THREAD_LOCAL bool engine_executing;
 
 static void *aligned_calloc(size_t count, size_t size)
 {
@@ -115,9 +114,9 @@ peal_status engine_agree(const char *routine, peal_status problem, uint64_t valu
     return least[1] == ~least[2] ? PEAL_OK : PEAL_ERR_ARGUMENT;
 }
 
-peal_status engine_enter(const char *routine)
+static peal_status start(const char *routine)
 {
-    if (!job_running() || engine_executing)
+    if (!job_allows_collective())
         return PEAL_ERR_STATE;
     if (engine.contexts)
         return PEAL_OK;
@@ -131,6 +130,15 @@ peal_status engine_enter(const char *routine)
     return PEAL_OK;
 }
 
+peal_status engine_enter(const char *routine)
+{
+    /* A PE that is still issuing may need this one to run its operations before it can come. */
+    peal_status status = start(routine);
+    if (status == PEAL_OK)
+        contexts_barrier(routine, 0, engine.n_contexts);
+    return status;
+}
+
 peal_status engine_set_contexts(const char *routine, int count)
 {
     peal_status status = engine_enter(routine);
@@ -140,7 +148,6 @@ peal_status engine_set_contexts(const char *routine, int count)
     status = engine_agree(routine, valid ? PEAL_OK : PEAL_ERR_ARGUMENT, (uint64_t)count);
     if (status != PEAL_OK)
         return status;
-    contexts_barrier(routine, 0, engine.n_contexts);
     close_contexts();
     open_contexts(count);
     collective_barrier(routine, team_world());
@@ -157,7 +164,7 @@ peal_status context_check(int context)
 
 peal_status context_poll(int number)
 {
-    if (engine_executing)
+    if (job_in_handler)
         return PEAL_ERR_STATE;
     if (!engine.contexts)
         return PEAL_OK;
@@ -172,7 +179,7 @@ peal_status context_poll(int number)
 peal_status context_barrier(const char *routine, int number)
 {
     /* Until the engine starts there is one context, so this is as collective as the start. */
-    peal_status status = engine_enter(routine);
+    peal_status status = start(routine);
     if (status == PEAL_OK)
         contexts_barrier(routine, number, 1);
     return status;

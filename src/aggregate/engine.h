@@ -8,6 +8,7 @@
 
 #include "base/lock.h"
 #include "batch/batch.h"
+#include "core/job.h"
 
 #define MAX_CONTEXTS 1024
 /* With direct routes a link has this many lanes, so that interleaved operations keep long runs. */
@@ -105,12 +106,9 @@ struct engine {
 
 extern HIDDEN struct engine engine;
 
-/* Set while this thread runs a batch: it must neither wait nor run another. */
-extern HIDDEN THREAD_LOCAL bool engine_executing;
-
-/* engine.c. Each collective call starts with engine_enter, which starts the engine if need be,
- * and fails with PEAL_ERR_STATE. engine_agree gives every PE the same status: some PE's problem,
- * or PEAL_ERR_ARGUMENT if their values differ. */
+/* engine.c. Each collective call starts with engine_enter, which starts the engine if need be and
+ * completes all operations, or fails with PEAL_ERR_STATE. engine_agree gives every PE the same
+ * status: some PE's problem, or PEAL_ERR_ARGUMENT if their values differ. */
 peal_status engine_enter(const char *routine);
 peal_status engine_agree(const char *routine, peal_status problem, uint64_t value);
 peal_status engine_set_contexts(const char *routine, int count);

@@ -56,10 +56,8 @@ static bool relay(struct context *context, const struct records *run)
         const uint64_t *record = run->first + i * run->stride;
         if (*record >= engine.n_endpoints || is_relayed(context, (uint32_t)*record))
             return false;
-        uint64_t *copy =
-            issue_claim(routine, context, (uint32_t)*record, run->key, run->payload_size);
-        for (size_t word = 1; word < run->stride; word++)
-            copy[word - 1] = record[word];
+        issue_stage(context, (uint32_t)record[0], run->key, record[1], record[run->words - 1],
+                    record + run->words, run->payload_size);
     }
     return true;
 }
@@ -146,7 +144,7 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed)
 {
     bool valid = is_well_formed(batch, relayed);
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
-    engine_executing = true;
+    job_in_handler = true;
     for (struct records run; valid && batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
         if (relayed)
@@ -158,6 +156,6 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed)
         else
             valid = run_blocks(context->number, &run, key);
     }
-    engine_executing = false;
+    job_in_handler = false;
     return valid;
 }

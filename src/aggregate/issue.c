@@ -44,50 +44,51 @@ static void set_bounds(struct lane *lane, uint64_t key, uint32_t endpoint, bool 
         lane->reply_bound = array_bound(replies, array_count_on(replies, parts.reply_pe), parts.op);
 }
 
-static NOINLINE void renew(const char *routine, struct context *context, struct lane *lane,
-                           uint64_t key, size_t words, size_t payload_size)
+static NOINLINE void renew(struct context *context, struct lane *lane, uint64_t key, size_t words,
+                           size_t payload_size)
 {
-    /* First, since the handlers that this runs may use the lane too. */
-    if (!engine_executing)
-        context_make_room(routine, context);
-    if (batch_select(&lane->writer, key, words, payload_size))
-        return;
     if (lane->writer.buffer)
         lane_send(context, lane);
     else
         context->open_lanes[context->n_open_lanes++] = (uint32_t)(lane - context->lanes);
-    size_t needed =
-        sizeof(struct batch_header) + sizeof(struct run) + record_size(words, payload_size);
-    batch_begin(&lane->writer, size_max(engine.batch_size, needed), sizeof(struct batch_header));
+    batch_begin(&lane->writer,
+                size_max(engine.batch_size, sizeof(struct batch_header) + sizeof(struct run) +
+                                                record_size(words, payload_size)),
+                sizeof(struct batch_header));
     batch_select(&lane->writer, key, words, payload_size);
 }
 
-uint64_t *issue_claim(const char *routine, struct context *context, uint32_t endpoint, uint64_t key,
-                      size_t payload_size)
+void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
+                 uint64_t reply_index, const void *payload, size_t payload_size)
 {
+    struct key_parts parts = key_parts(key);
     bool relayed = is_relayed(context, endpoint);
-    size_t words = 1 + (size_t)relayed + key_parts(key).replies;
+    size_t words = 1 + (size_t)relayed + parts.replies;
     struct lane *lane = lane_to(context, endpoint, key);
     bool same_key = lane->writer.key == key && lane->writer.run;
     if (!batch_select(&lane->writer, key, words, payload_size)) {
-        renew(routine, context, lane, key, words, payload_size);
+        renew(context, lane, key, words, payload_size);
         same_key = false;
     }
     if (!same_key)
         set_bounds(lane, key, endpoint, relayed);
-    uint64_t *record = batch_claim(&lane->writer);
+    uint64_t *record = batch_take(&lane->writer);
     if (relayed)
         *record++ = endpoint;
-    return record;
+    record_fill(record, key, index, reply_index, payload, payload_size);
+    if (parts.op == OP_BLOCK + OP_FETCHING) /* so that one batch asks for only a few in return */
+        batch_charge(&lane->writer, record[2] * arrays[parts.array].item_size / 2);
 }
 
-void issue_checked(const char *routine, int context, const struct request *request)
+void issue_checked(const char *routine, int number, const struct request *request)
 {
-    uint64_t key = request_key(request);
-    uint64_t *record = issue_claim(routine, &engine.contexts[context], endpoint_of(request->target),
-                                   key, request->payload_size);
-    record_fill(record, key, request->target.index, request->reply.index, request->payload,
-                request->payload_size);
+    struct context *context = &engine.contexts[number];
+    uint64_t sent = context->sent;
+    issue_stage(context, endpoint_of(request->target), request_key(request), request->target.index,
+                request->reply.index, request->payload, request->payload_size);
+    /* Only now, since the handlers that this runs may change the payload. */
+    if (context->sent != sent && !job_in_handler)
+        context_make_room(routine, context);
 }
 
 peal_status issue_check_block(int context, const struct request *request, uint64_t count)
@@ -115,7 +116,6 @@ static uint64_t owned_from(struct spot spot)
 
 void issue_block(const char *routine, int number, struct request request, uint64_t count)
 {
-    struct context *context = &engine.contexts[number];
     size_t item_size = arrays[request.target.array].item_size;
     const char *items = request.payload;
     while (count) {
@@ -125,11 +125,7 @@ void issue_block(const char *routine, int number, struct request request, uint64
         request.payload = request.replies ? (const void *)&piece : items;
         request.payload_size = request.replies ? sizeof piece : piece * item_size;
         issue_checked(routine, number, &request);
-        if (request.replies) /* so that one batch asks for no more than a few in return */
-            batch_charge(
-                &lane_to(context, endpoint_of(request.target), request_key(&request))->writer,
-                piece * item_size / 2);
-        else
+        if (!request.replies)
             items += piece * item_size;
         request.target.index += piece;
         request.reply.index += piece;

@@ -43,9 +43,9 @@ void issue_checked(const char *routine, int context, const struct request *reque
 peal_status issue_check_block(int context, const struct request *request, uint64_t count);
 void issue_block(const char *routine, int context, struct request request, uint64_t count);
 
-/* Room for the record of a checked operation, from its index on, which the caller fills at once. */
-uint64_t *issue_claim(const char *routine, struct context *context, uint32_t endpoint, uint64_t key,
-                      size_t payload_size);
+/* Stages a checked record, and never waits. */
+void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
+                 uint64_t reply_index, const void *payload, size_t payload_size);
 
 /* Contexts own equal stretches of a PE's elements. */
 ALWAYS_INLINE uint32_t owner_of(unsigned array, uint64_t index)

@@ -111,8 +111,6 @@ static peal_status prepare_removal(const char *routine, unsigned id, uint32_t ha
     peal_status status = engine_enter(routine);
     if (status == PEAL_OK)
         status = engine_agree(routine, handle ? PEAL_OK : PEAL_ERR_HANDLE, id);
-    if (status == PEAL_OK)
-        contexts_barrier(routine, 0, engine.n_contexts);
     return status;
 }
 

@@ -1,5 +1,6 @@
 /* The arrays and user operations that records name by a one-byte id.
- * Adding and removing are collective, and fail on every PE or on none. */
+ * Adding and removing are collective, complete all aggregated operations first, and
+ * fail on every PE or on none. */
 #ifndef PEAL_AGGREGATE_REGISTRY_H
 #define PEAL_AGGREGATE_REGISTRY_H
 
@@ -58,7 +59,6 @@ peal_status operation_add(const char *routine, struct operation operation, peal_
 /* The id that the next operation will get, or NO_ID. */
 unsigned operation_next_id(void);
 
-/* These complete all aggregated operations first. */
 peal_status array_remove(const char *routine, unsigned id);
 peal_status operation_remove(const char *routine, unsigned id);
 

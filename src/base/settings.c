@@ -66,7 +66,7 @@ static bool parse_count(const char *text, uint64_t *count)
 
 static bool is_among(const char *text, const char *choices)
 {
-    for (const char *choice = choices; *choice; choice += *choice == '|') {
+    for (const char *choice = choices; choice && *choice; choice += *choice == '|') {
         size_t length = strcspn(choice, "|");
         if (strlen(text) == length && strncmp(text, choice, length) == 0)
             return true;

@@ -40,16 +40,27 @@ void batch_begin(struct batch_writer *writer, size_t capacity, size_t header_siz
  * fit, or no batch has begun. */
 bool batch_select(struct batch_writer *writer, uint64_t key, size_t words, size_t payload_size);
 
-/* The next record of the open run, or NULL if the batch is full. */
-ALWAYS_INLINE uint64_t *batch_claim(struct batch_writer *writer)
+ALWAYS_INLINE bool batch_has_room(const struct batch_writer *writer)
+{
+    return (uintptr_t)writer->cursor + writer->stride <= (uintptr_t)writer->end;
+}
+
+/* The next record of the open run, which has room. */
+ALWAYS_INLINE uint64_t *batch_take(struct batch_writer *writer)
 {
     unsigned char *record = writer->cursor;
-    if (UNLIKELY((uintptr_t)record + writer->stride > (uintptr_t)writer->end))
-        return NULL;
     writer->cursor = record + writer->stride;
-    if (!record)
-        __builtin_unreachable(); /* spares the caller its test */
     return (uint64_t *)record;
+}
+
+/* The same, or NULL if the batch is full. */
+ALWAYS_INLINE uint64_t *batch_claim(struct batch_writer *writer)
+{
+    if (UNLIKELY(!batch_has_room(writer)))
+        return NULL;
+    if (!writer->cursor)
+        __builtin_unreachable(); /* spares the caller its test */
+    return batch_take(writer);
 }
 
 /* Makes the batch full `size` bytes sooner, for records that cause more work than they weigh. */

@@ -28,7 +28,7 @@ static struct {
     struct arena arena;
 } heap;
 
-static size_t resource_limit(int resource)
+static size_t resource_limit(__typeof__(RLIMIT_AS) resource)
 {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;

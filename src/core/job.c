@@ -17,12 +17,14 @@
 
 static struct {
     pthread_mutex_t lock;
-    int starts;
+    atomic_int starts;
     pid_t process; /* a forked child is not a PE */
     atomic_bool exiting;
     void (*releases[8])(void);
     size_t n_releases;
 } job = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+THREAD_LOCAL bool job_in_handler;
 
 static void end_job(int status)
 {
@@ -30,16 +32,23 @@ static void end_job(int status)
         launch_abort(status);
 }
 
+static void take_leave(const char *routine)
+{
+    rma_quiet(routine);
+    collective_last_barrier(routine);
+}
+
+/* Releases nothing: other exit handlers, and other threads, may still read symmetric memory. */
 static void stop_at_exit(int status, void *unused)
 {
     (void)unused;
-    if (getpid() != job.process || job.exiting)
+    if (getpid() != job.process || atomic_exchange(&job.exiting, true))
         return;
     if (job.starts > 0) {
         if (status != 0)
             return; /* the others may be anywhere, so the launcher ends them */
-        job.starts = 1;
-        job_stop("exit");
+        take_leave("exit");
+        launch_set_running(false);
     }
     launch_close();
 }
@@ -87,8 +96,7 @@ static peal_status open_job(void)
 
 static void close_job(const char *routine)
 {
-    rma_quiet(routine);
-    collective_last_barrier(routine);
+    take_leave(routine);
     messages_close();
     while (job.n_releases > 0)
         job.releases[--job.n_releases]();
@@ -111,8 +119,10 @@ peal_status job_start(void)
 
 peal_status job_stop(const char *routine)
 {
-    if (job.exiting)
-        return PEAL_OK; /* from an exit handler, when nobody is left to meet */
+    if (job.exiting || (job.starts > 0 && getpid() != job.process))
+        return PEAL_OK; /* from an exit handler, or a forked child's: there is nobody to meet */
+    if (job_in_handler)
+        return PEAL_ERR_STATE;
     pthread_mutex_lock(&job.lock);
     peal_status status = job.starts > 0 ? PEAL_OK : PEAL_ERR_STATE;
     if (job.starts == 1)

@@ -13,6 +13,14 @@ static inline bool job_running(void)
     return hosts.n_pes > 0;
 }
 
+/* Set while this thread runs the program's handlers: it must neither wait nor run others. */
+extern HIDDEN THREAD_LOCAL bool job_in_handler;
+
+static inline bool job_allows_collective(void)
+{
+    return job_running() && !job_in_handler;
+}
+
 /* Counted and collective, as peal_init and peal_finalize. A program that exits with status 0
  * while the job runs is stopped on its way out. `routine` names the caller in messages. */
 peal_status job_start(void);

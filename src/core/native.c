@@ -27,7 +27,7 @@ int peal_n_pes(void)
 
 peal_status peal_barrier(void)
 {
-    if (!job_running())
+    if (!job_allows_collective())
         return PEAL_ERR_STATE;
     job_barrier(__func__);
     return PEAL_OK;
@@ -38,14 +38,14 @@ peal_status peal_alloc(size_t size, void **memory)
     if (!memory)
         return PEAL_ERR_ARGUMENT;
     *memory = NULL;
-    if (!job_running())
+    if (!job_allows_collective())
         return PEAL_ERR_STATE;
     return size ? heap_alloc(__func__, size, HEAP_ALIGNMENT, true, memory) : PEAL_OK;
 }
 
 peal_status peal_free(void *memory)
 {
-    if (!job_running())
+    if (!job_allows_collective())
         return PEAL_ERR_STATE;
     return memory ? heap_free(__func__, memory) : PEAL_OK;
 }

@@ -150,6 +150,7 @@ static bool match(struct collective *collective, const struct buffer *message)
     if (index == collective->round_end)
         return false;
     step->matched = true;
+    step->answered = note_of(message)->kind != NOTE_DATA;
 
     const struct note *note = note_of(message);
     const void *data = note + 1;
@@ -376,9 +377,11 @@ bool schedule_release(struct collective *collective)
     /* Acquire pairs with the release in advance, by the thread that ran the last step. */
     if (!atomic_load_explicit(&collective->done, memory_order_acquire))
         return false;
-    for (uint32_t index = 0; index < collective->n_steps; index++)
-        if (message_held_back(collective->steps[index].pe))
+    for (uint32_t index = 0; index < collective->n_steps; index++) {
+        const struct step *step = &collective->steps[index];
+        if ((step->kind == STEP_SEND || step->answered) && message_held_back(step->pe))
             return false;
+    }
     if (collective->steps != collective->first_steps)
         free(collective->steps);
     free(collective->scratch);

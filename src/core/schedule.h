@@ -50,6 +50,7 @@ struct step {
     size_t size;
     size_t moved, granted;
     bool ends_round, matched, finished;
+    bool answered; /* a receive that sent something back */
 };
 
 /* The caller's memory, which stays in place from schedule_begin to schedule_end. */

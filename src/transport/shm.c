@@ -57,8 +57,10 @@ static void shm_open_all(void (*deliver)(struct buffer *message))
         char *theirs = shm.memory + place * part, *mine = shm.memory + shm.me * part;
         shm.mates[place] = (struct mate){
             .porch = (struct porch *)theirs,
-            .writer = {(struct ring *)(theirs + porch_size + shm.me * RING_SIZE), RING_CAPACITY},
-            .reader = {(struct ring *)(mine + porch_size + place * RING_SIZE), RING_CAPACITY},
+            .writer = {.ring = (struct ring *)(theirs + porch_size + shm.me * RING_SIZE),
+                       .capacity = RING_CAPACITY},
+            .reader = {.ring = (struct ring *)(mine + porch_size + place * RING_SIZE),
+                       .capacity = RING_CAPACITY},
         };
     }
     shm.porch = shm.mates[shm.me].porch;
