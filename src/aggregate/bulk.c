@@ -1,14 +1,24 @@
 /* peal.h: aggregated calls on many elements. Each checks them all before it stages any. */
 #include "aggregate/place.h"
+#include "batch/apply.h"
+
+/* Hardware prefetchers stop at the edge of a page. */
+#define STREAM_AHEAD 256
+#define SIMPLE_PES 128
+#define GROUP 4
 
 static bool all_exist(unsigned array, const uint64_t *indices, size_t count)
 {
     /* Without branches, so that it runs at the speed of memory. */
     uint64_t last = size_min(global_count(&arrays[array]), INT64_MAX) - 1, beyond = 0;
     size_t i = 0;
-    for (; i + 8 <= count; i += 8)
-        for (size_t j = i; j < i + 8; j++)
-            beyond |= indices[j] | (last - indices[j]);
+    for (; i + 8 <= count; i += 8) {
+        __builtin_prefetch(element_at(indices, i + 2 * STREAM_AHEAD, sizeof *indices));
+        const uint64_t *line = indices + i;
+#pragma GCC unroll 8
+        for (size_t j = 0; j < 8; j++)
+            beyond |= line[j] | (last - line[j]);
+    }
     for (i = beyond >> 63 ? 0 : i; i < count; i++)
         if (!global_exists(array, indices[i]))
             return false;
@@ -25,29 +35,103 @@ static bool find_fields(const struct array *array, struct fields *fields)
 {
     bool cyclic = array->distribution == PEAL_CYCLIC;
     uint64_t divisor = cyclic ? (uint64_t)hosts.n_pes : array->count;
-    if (!engine.simple_pes || (!cyclic && array->counts) || !divisor || (divisor & (divisor - 1)))
+    if (!engine.simple_pes || engine.simple_pes >= SIMPLE_PES || (!cyclic && array->counts) ||
+        !divisor || (divisor & (divisor - 1)))
         return false;
     unsigned bits = (unsigned)__builtin_ctzll(divisor);
     *fields = cyclic ? (struct fields){0, bits, divisor - 1, UINT64_MAX}
-                     : (struct fields){bits, 0, UINT64_MAX, divisor - 1};
+                     : (struct fields){bits, 0, UINT32_MAX >> __builtin_clz((unsigned)hosts.n_pes),
+                                       divisor - 1};
     return true;
 }
 
-/* Stages records from i on while their lanes have the run open and room in it. */
-ALWAYS_INLINE size_t stage_simply(struct fields fields, uint64_t key, const uint64_t *indices,
-                                  size_t i, size_t count, uint64_t first_reply,
-                                  const char *operands, size_t size)
+/* Where the next record for a PE goes, and the last place that one may. Numbers rather than
+ * pointers, since `next` overshoots. */
+struct slot {
+    uintptr_t next, last;
+};
+
+struct bulk {
+    struct fields fields;
+    uint64_t key, first_reply;
+    const uint64_t *indices;
+    const char *operands;
+    size_t size; /* of an operand */
+};
+
+ALWAYS_INLINE size_t stride_of(struct bulk bulk)
 {
-    struct lane *lanes = simple_lane(0, key);
-    for (; i < count; i++) {
-        struct lane *lane = &lanes[(indices[i] >> fields.pe_shift & fields.pe_mask) * WAYS];
-        uint64_t index = indices[i] >> fields.index_shift & fields.index_mask, *record;
-        if (UNLIKELY(lane->writer.key != key || !lane->bound ||
-                     !(record = batch_claim(&lane->writer))))
-            break;
-        record_fill(record, key, index, first_reply + i, size ? operands + i * size : NULL, size);
+    return record_size(bulk.key & KEY_REPLY ? 2 : 1, bulk.size);
+}
+
+/* Stages `count` records from i on, or none. A load may have to wait for the address of every
+ * store before it, so first all places are claimed, and then all are filled. */
+ALWAYS_INLINE bool stage_group(struct bulk bulk, struct slot *slots, size_t i, size_t count)
+{
+    struct slot *slot[GROUP];
+    uintptr_t record[GROUP], room = 0;
+    uint64_t global[GROUP];
+#pragma GCC unroll 4
+    for (size_t j = 0; j < count; j++) {
+        global[j] = bulk.indices[i + j];
+        slot[j] = &slots[global[j] >> bulk.fields.pe_shift & bulk.fields.pe_mask];
     }
+#pragma GCC unroll 4
+    for (size_t j = 0; j < count; j++) {
+        record[j] = slot[j]->next;
+        slot[j]->next = record[j] + stride_of(bulk);
+        room |= slot[j]->last - record[j];
+    }
+    if (UNLIKELY(room > INTPTR_MAX)) {
+        for (size_t j = 0; j < count; j++)
+            slot[j]->next -= stride_of(bulk);
+        return false;
+    }
+#pragma GCC unroll 4
+    for (size_t j = 0; j < count; j++)
+        record_fill(element_at(NULL, record[j], 1), bulk.key,
+                    global[j] >> bulk.fields.index_shift & bulk.fields.index_mask,
+                    bulk.first_reply + i + j, element_at(bulk.operands, i + j, bulk.size),
+                    bulk.size);
+    return true;
+}
+
+/* Stages records from i on, until one finds no room in an open run. */
+ALWAYS_INLINE size_t stage_simply(struct bulk bulk, size_t i, size_t count)
+{
+    /* The mask keeps an index that has changed since its check inside this table. */
+    struct slot slots[SIMPLE_PES];
+    for (int pe = 0; pe <= (int)bulk.fields.pe_mask; pe++) {
+        const struct lane *lane = pe < hosts.n_pes ? simple_lane(pe, bulk.key) : NULL;
+        slots[pe] = lane && lane_admits(lane, bulk.key, 0, 0)
+                        ? (struct slot){(uintptr_t)lane->writer.cursor,
+                                        (uintptr_t)lane->writer.end - stride_of(bulk)}
+                        : (struct slot){1, 0};
+    }
+    for (; count - i >= GROUP && stage_group(bulk, slots, i, GROUP); i += GROUP) {
+        __builtin_prefetch(element_at(bulk.indices, i + STREAM_AHEAD, sizeof *bulk.indices));
+        __builtin_prefetch(element_at(bulk.size ? bulk.operands : (const char *)slots,
+                                      i + STREAM_AHEAD, bulk.size));
+    }
+    while (i < count && stage_group(bulk, slots, i, 1))
+        i++;
+    for (int pe = 0; pe <= (int)bulk.fields.pe_mask; pe++)
+        if (slots[pe].last)
+            simple_lane(pe, bulk.key)->writer.cursor = element_at(NULL, slots[pe].next, 1);
     return i;
+}
+
+/* The commonest shapes get loops of their own. */
+static NOINLINE size_t stage_some(struct bulk bulk, size_t i, size_t count)
+{
+    if (bulk.key &
+        KEY_REPLY) /* NOLINTBEGIN(bugprone-branch-clone): each is compiled for its case */
+        return stage_simply(bulk, i, count);
+    if (bulk.size == 8 && bulk.fields.index_shift == 0)
+        return stage_simply(bulk, i, count);
+    if (bulk.size == 8)
+        return stage_simply(bulk, i, count);
+    return stage_simply(bulk, i, count); /* NOLINTEND(bugprone-branch-clone) */
 }
 
 static void stage_all(const char *routine, int context, struct request request,
@@ -60,10 +144,9 @@ static void stage_all(const char *routine, int context, struct request request,
     const char *operands = request.payload;
     size_t size = request.payload_size;
     for (size_t i = 0; i < count; i++) {
-        if (simple && size == 8 && !request.replies)
-            i = stage_simply(fields, key & ~KEY_REPLY, indices, i, count, 0, operands, 8);
-        else if (simple)
-            i = stage_simply(fields, key, indices, i, count, first_reply, operands, size);
+        if (simple && count - i > (size_t)hosts.n_pes)
+            i = stage_some((struct bulk){fields, key, first_reply, indices, operands, size}, i,
+                           count);
         if (i == count)
             break;
         struct spot spot = spot_of_global(array, indices[i]);
@@ -74,7 +157,8 @@ static void stage_all(const char *routine, int context, struct request request,
         request.target = spot;
         request.reply.index = first_reply + i;
         request.payload = operand;
-        issue_checked(routine, context, &request);
+        if (issue_check(context, &request, 1) == PEAL_OK) /* unless the input has changed */
+            issue_checked(routine, context, &request);
     }
 }
 

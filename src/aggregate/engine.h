@@ -94,7 +94,7 @@ struct context {
  * A context's first `relay_links` links lead along its row, and the rest along its column. */
 struct engine {
     struct lane *simple_lanes; /* context 0's, while it is the only one and routes are direct */
-    unsigned simple_pes;       /* the job's size then, otherwise 0 */
+    uint64_t simple_pes;       /* the job's size then, otherwise 0 */
     int n_contexts;
     struct context *contexts;
     uint32_t n_endpoints, n_links, relay_links;

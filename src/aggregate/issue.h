@@ -79,7 +79,7 @@ ALWAYS_INLINE struct lane *lane_to(const struct context *context, uint32_t endpo
 /* Whether simple_lane may be used: one context, direct routes, and a PE that exists. */
 ALWAYS_INLINE bool is_simple(int context, int pe)
 {
-    return context == 0 && (unsigned)pe < engine.simple_pes;
+    return ((uint64_t)(unsigned)context << 32 | (unsigned)pe) < engine.simple_pes;
 }
 
 ALWAYS_INLINE struct lane *simple_lane(int pe, uint64_t key)
@@ -149,16 +149,14 @@ ALWAYS_INLINE bool issue_simply(int context, uint64_t key, int pe, uint64_t inde
     struct lane *lane = simple_lane(pe, key);
     if (UNLIKELY(!lane_admits(lane, key, index, reply_index)))
         return false;
-    uint64_t *record;
-    if (LIKELY(lane->writer.payload_size == 8 && payload)) {
-        if (UNLIKELY(!(record = batch_claim(&lane->writer))))
-            return false;
-        record_fill(record, key, index, reply_index, payload, 8);
-        return true;
-    }
-    if (lane->writer.payload_size || !(record = batch_claim(&lane->writer)))
+    if (UNLIKELY(!batch_has_room(&lane->writer)))
         return false;
-    record_fill(record, key, index, reply_index, NULL, 0);
+    if (LIKELY(lane->writer.payload_size == 8 && payload))
+        record_fill(batch_take(&lane->writer), key, index, reply_index, payload, 8);
+    else if (!lane->writer.payload_size)
+        record_fill(batch_take(&lane->writer), key, index, reply_index, NULL, 0);
+    else
+        return false;
     return true;
 }
 

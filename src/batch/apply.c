@@ -22,19 +22,28 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
         *record = old;
 }
 
+/* A prefetch that misses the TLB holds its place in the pipeline, so the fewer instructions a
+ * record takes, the more misses overlap. Hence the constant stride and the unrolling. */
 ALWAYS_INLINE size_t apply_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
 {
-    size_t size = word_size(type), lead = size_min(loop.count, PREFETCH_DISTANCE) * loop.stride;
-    uint64_t *record = loop.first, *end = record + loop.count * loop.stride;
-    for (size_t ahead = loop.stride; ahead < lead; ahead += loop.stride)
-        __builtin_prefetch(element_at(loop.base, record[ahead], size), 1);
-    for (; record < end - lead && LIKELY(*record <= loop.last); record += loop.stride) {
-        __builtin_prefetch(element_at(loop.base, record[lead], size), 1);
-        apply_record(loop, record, type, op, fetching);
+    size_t size = word_size(type),
+           stride = record_size(loop.words, word_operand_count(op) * size) / 8;
+    size_t lead = PREFETCH_DISTANCE * stride;
+    uint64_t *record = loop.first, *end = record + loop.count * stride;
+    for (uint64_t *ahead = record + stride; ahead < end && ahead < record + lead; ahead += stride)
+        __builtin_prefetch(element_at(loop.base, *ahead, size), 1);
+    for (size_t left = loop.count; left >= PREFETCH_DISTANCE + 4; left -= 4) {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++, record += stride) {
+            if (UNLIKELY(*record > loop.last))
+                return (size_t)(record - loop.first) / stride;
+            __builtin_prefetch(element_at(loop.base, record[lead], size), 1);
+            apply_record(loop, record, type, op, fetching);
+        }
     }
-    for (; record < end && LIKELY(*record <= loop.last); record += loop.stride)
+    for (; record < end && LIKELY(*record <= loop.last); record += stride)
         apply_record(loop, record, type, op, fetching);
-    return record == end ? loop.count : (size_t)(record - loop.first) / loop.stride;
+    return (size_t)(record - loop.first) / stride;
 }
 
 /* The functions below turn each choice into a constant, so that each loop is compiled alone. */
@@ -43,7 +52,12 @@ ALWAYS_INLINE size_t choose_fetching(struct loop loop, peal_type type, peal_op o
 {
     if (!word_op_exists(type, op))
         return 0;
-    return fetching ? apply_loop(loop, type, op, true) : apply_loop(loop, type, op, false);
+    if (fetching) {
+        loop.words = 2;
+        return apply_loop(loop, type, op, true);
+    }
+    loop.words = 1;
+    return apply_loop(loop, type, op, false);
 }
 
 ALWAYS_INLINE size_t choose_op(struct loop loop, peal_type type, peal_op op, bool fetching)

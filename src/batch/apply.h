@@ -7,7 +7,7 @@
 #include "batch/batch.h"
 
 /* Enough misses in flight to keep memory busy. */
-#define PREFETCH_DISTANCE 32
+#define PREFETCH_DISTANCE 64
 
 /* Indices come from other processes and may be wild, so this is arithmetic on numbers. */
 ALWAYS_INLINE void *element_at(const void *base, uint64_t index, size_t size)
@@ -25,8 +25,9 @@ ALWAYS_INLINE void records_prefetch(const struct records *records, size_t i, con
 }
 
 /* Applies op, which must exist, to element `index` of `base`, for each record's first word. The
- * payload is the operands. With `fetching`, each record's index is replaced by the element's
- * previous value. Stops at an index past `last`, and returns how many records it applied. */
+ * payload is the operands. With `fetching` a record has a second leading word, and its index is
+ * replaced by the element's previous value. Stops at an index past `last`, and returns how many
+ * records it applied. */
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
                    peal_op op, bool fetching);
 
