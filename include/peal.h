@@ -1,4 +1,4 @@
-/* Peal's native interface: the job, symmetric memory, one-sided access and aggregation.
+/* Peal's native interface: the job, symmetric memory, regions and aggregation.
  *
  * A call that returns an error has written and queued nothing. Calls marked "collective" are made
  * by one thread of every PE, in the same order. Any thread may make the others. */
@@ -99,9 +99,58 @@ peal_status peal_atomic(int pe, void *target, peal_type type, peal_op op, const 
                         void *old);
 
 /* Wait until this PE's earlier one-sided operations on one PE, or on all, are complete.
- * Fail with PEAL_ERR_PE or PEAL_ERR_STATE. */
+ * Fail with PEAL_ERR_PE or PEAL_ERR_STATE, or once with the error of a posted operation. */
 peal_status peal_flush(int pe);
 peal_status peal_flush_all(void);
+
+/* ---- Regions: any memory as a target, with no collective call ----
+ *
+ * An access fails at once with PEAL_ERR_HANDLE (not a key of this job), PEAL_ERR_RANGE,
+ * PEAL_ERR_ALIGNMENT or PEAL_ERR_ARGUMENT. If the region has gone, it writes nothing, and its
+ * completion reports PEAL_ERR_HANDLE; for a posted operation that is the next flush.
+ * Operands and a put's source are copied before the call returns. */
+
+/* Plain bytes: hand one to another PE in any way. */
+typedef struct peal_key {
+    uint64_t opaque[6];
+} peal_key;
+
+typedef struct peal_request peal_request;
+
+/* Makes an access non-blocking. Set `size` to sizeof(peal_async) and zero what is not used.
+ * With neither a request nor a callback the operation is posted: it is complete after a flush. */
+typedef struct peal_async {
+    size_t size;
+    peal_request **request; /* gets a request, to be ended by peal_test or peal_wait */
+    /* Runs once, when the operation is complete, inside some thread's later peal_progress,
+     * peal_test, peal_wait or flush. It may call Peal. */
+    void (*callback)(peal_status status, void *user);
+    void *user;
+} peal_async;
+
+/* Lets other PEs reach memory of this one: Peal's, malloc's, mmap's or any other that can be read
+ * and written. Fails with PEAL_ERR_ARGUMENT, PEAL_ERR_OVERFLOW or PEAL_ERR_LIMIT (65,534). */
+peal_status peal_region_register(void *memory, size_t size, peal_key *key);
+
+/* On the PE that registered it; the memory may then be freed. Fails with PEAL_ERR_HANDLE. */
+peal_status peal_region_unregister(const peal_key *key);
+
+/* With `async` NULL these behave as peal_put, peal_get and peal_atomic: a call that fetches
+ * waits, and the others are posted. Offsets count bytes. */
+peal_status peal_region_put(const peal_key *key, size_t offset, const void *source, size_t size,
+                            const peal_async *async);
+peal_status peal_region_get(const peal_key *key, size_t offset, void *target, size_t size,
+                            const peal_async *async);
+peal_status peal_region_atomic(const peal_key *key, size_t offset, peal_type type, peal_op op,
+                               const void *operand, void *old, const peal_async *async);
+
+/* peal_test returns PEAL_PENDING while the operation is in flight. Otherwise each frees the
+ * request, sets *request to NULL and returns the operation's status. */
+peal_status peal_test(peal_request **request);
+peal_status peal_wait(peal_request **request);
+
+/* Runs the callbacks that are due. Operations complete without it. Fails with PEAL_ERR_STATE. */
+peal_status peal_progress(void);
 
 /* ---- Aggregation ----
  *

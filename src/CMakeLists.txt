@@ -1,7 +1,23 @@
 # peal_parts holds every layer with its symbols reachable, for the tools and the unit tests.
 # libpeal is the same code behind the export list in peal.map.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+option(PEAL_UCX "Reach other hosts through UCX, if it is installed" ON)
+if(PEAL_UCX AND PkgConfig_FOUND)
+  pkg_check_modules(ucx ucx>=1.13)
+endif()
+if(PEAL_UCX AND ucx_FOUND)
+  list(FILTER sources EXCLUDE REGEX "/transport/no_ucx\\.c$")
+else()
+  message(STATUS "No UCX: jobs will run on one host only")
+  list(FILTER sources EXCLUDE REGEX "/transport/ucx[a-z_]*\\.c$")
+endif()
 add_library(peal_objects OBJECT ${sources})
+if(PEAL_UCX AND ucx_FOUND)
+  # Only its headers: the library is loaded when a job first spans hosts.
+  target_include_directories(peal_objects SYSTEM PRIVATE ${ucx_INCLUDE_DIRS})
+  target_compile_definitions(peal_objects PUBLIC PEAL_HAVE_UCX PRIVATE PEAL_UCX_LIBDIR="${ucx_LIBDIR}")
+  set(PEAL_HAVE_UCX ON PARENT_SCOPE)
+endif()
 set_target_properties(peal_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(peal_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_options(peal_objects PRIVATE -Wconversion -fno-semantic-interposition -fno-plt)

@@ -100,18 +100,7 @@ ALWAYS_INLINE void record_fill(uint64_t *record, uint64_t key, uint64_t index, u
     *record++ = index;
     if (key & KEY_REPLY)
         *record++ = reply_index;
-    if (LIKELY(size == 8)) {
-        memcpy(record, payload, 8);
-    } else if (size == 4) {
-        uint32_t half;
-        memcpy(&half, payload, 4);
-        *record = half;
-    } else if (size == 16) {
-        memcpy(record, payload, 16);
-    } else if (size) {
-        record[(size - 1) / 8] = 0; /* padding leaves the process, so it holds nothing */
-        memcpy(record, payload, size);
-    }
+    record_set_payload(record, payload, size);
 }
 
 /* Stands for the size that the key's operation always has. */

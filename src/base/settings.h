@@ -20,6 +20,10 @@
       "the route of aggregated operations; auto takes two hops past 64 contexts in the job")       \
     X(WAIT_WARNING, "PEAL_WAIT_WARNING", COUNT, "120",                                             \
       "seconds before a stalled PE says what it waits for; 0 for never")                           \
+    X(LINK_TIMEOUT, "PEAL_LINK_TIMEOUT", COUNT, "60",                                              \
+      "seconds of silence from a PE on another host that end the job; 0 for never")                \
+    X(NODE, "PEAL_NODE", COUNT, "0",                                                               \
+      "PEs that differ in this count as being on different hosts; pealrun --nodes sets it")        \
     X(CC, "PEAL_CC", TEXT, NULL, "the C compiler that pealcc runs")                                \
     X(CXX, "PEAL_CXX", TEXT, NULL, "the C++ compiler that oshc++ runs")
 

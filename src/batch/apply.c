@@ -4,10 +4,16 @@
 
 struct loop {
     uint64_t *first;
-    size_t count, stride, words;
+    size_t count, words;
     void *base;
     uint64_t last;
+    bool atomic;
 };
+
+ALWAYS_INLINE void *word_of(struct loop loop, uint64_t index, peal_type type)
+{
+    return element_at(loop.base, index, loop.atomic ? 1 : word_size(type));
+}
 
 ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type type, peal_op op,
                                 bool fetching)
@@ -16,8 +22,9 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
     const char *payload = (const char *)(record + loop.words);
     uint64_t operand = operands > 0 ? word_load(payload, size) : 0;
     uint64_t second = operands > 1 ? word_load(payload + size, size) : 0;
-    uint64_t old =
-        word_apply_plain(element_at(loop.base, *record, size), type, op, operand, second);
+    void *word = word_of(loop, *record, type);
+    uint64_t old = loop.atomic ? word_apply_atomic(word, type, op, operand, second)
+                               : word_apply_plain(word, type, op, operand, second);
     if (fetching)
         *record = old;
 }
@@ -26,18 +33,17 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
  * record takes, the more misses overlap. Hence the constant stride and the unrolling. */
 ALWAYS_INLINE size_t apply_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
 {
-    size_t size = word_size(type),
-           stride = record_size(loop.words, word_operand_count(op) * size) / 8;
+    size_t stride = record_size(loop.words, word_operand_count(op) * word_size(type)) / 8;
     size_t lead = PREFETCH_DISTANCE * stride;
     uint64_t *record = loop.first, *end = record + loop.count * stride;
     for (uint64_t *ahead = record + stride; ahead < end && ahead < record + lead; ahead += stride)
-        __builtin_prefetch(element_at(loop.base, *ahead, size), 1);
+        __builtin_prefetch(word_of(loop, *ahead, type), 1);
     for (size_t left = loop.count; left >= PREFETCH_DISTANCE + 4; left -= 4) {
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++, record += stride) {
             if (UNLIKELY(*record > loop.last))
                 return (size_t)(record - loop.first) / stride;
-            __builtin_prefetch(element_at(loop.base, record[lead], size), 1);
+            __builtin_prefetch(word_of(loop, record[lead], type), 1);
             apply_record(loop, record, type, op, fetching);
         }
     }
@@ -53,7 +59,7 @@ ALWAYS_INLINE size_t choose_fetching(struct loop loop, peal_type type, peal_op o
     if (!word_op_exists(type, op))
         return 0;
     if (fetching) {
-        loop.words = 2;
+        loop.words = loop.atomic ? 1 : 2;
         return apply_loop(loop, type, op, true);
     }
     loop.words = 1;
@@ -106,10 +112,21 @@ ALWAYS_INLINE size_t choose_type(struct loop loop, peal_type type, peal_op op, b
                                 : choose_op(loop, PEAL_UINT64, op, fetching);
 }
 
+ALWAYS_INLINE struct loop loop_over(const struct records *records, void *base, uint64_t last,
+                                    bool atomic)
+{
+    return (struct loop){records->first, records->count, records->words,
+                         base,           last,           atomic};
+}
+
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
                    peal_op op, bool fetching)
 {
-    struct loop loop = {records->first, records->count, records->stride,
-                        records->words, base,           last};
-    return choose_type(loop, type, op, fetching);
+    return choose_type(loop_over(records, base, last, false), type, op, fetching);
+}
+
+void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,
+                  bool fetching)
+{
+    choose_type(loop_over(records, base, UINT64_MAX, true), type, op, fetching);
 }

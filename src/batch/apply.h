@@ -31,4 +31,9 @@ ALWAYS_INLINE void records_prefetch(const struct records *records, size_t i, con
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
                    peal_op op, bool fetching);
 
+/* The same with atomics, for anyone's memory. Here an index counts bytes, and the caller has
+ * checked it, and it is a record's only leading word. */
+void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,
+                  bool fetching);
+
 #endif

@@ -9,6 +9,7 @@
 #define PEAL_BATCH_BATCH_H
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/buffer.h"
 #include "base/compiler.h"
@@ -22,6 +23,22 @@ struct run {
 static inline size_t record_size(size_t words, size_t payload_size)
 {
     return words * 8 + round_up(payload_size, 8);
+}
+
+ALWAYS_INLINE void record_set_payload(uint64_t *words, const void *payload, size_t size)
+{
+    if (LIKELY(size == 8)) {
+        memcpy(words, payload, 8);
+    } else if (size == 4) {
+        uint32_t half;
+        memcpy(&half, payload, 4);
+        *words = half;
+    } else if (size == 16) {
+        memcpy(words, payload, 16);
+    } else if (size) {
+        words[(size - 1) / 8] = 0; /* padding leaves the process, so it holds nothing */
+        memcpy(words, payload, size);
+    }
 }
 
 /* Idle when zeroed. */

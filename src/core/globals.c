@@ -34,7 +34,7 @@ void globals_open(void)
         int pe = hosts.mates[place], fd = mates_share(place, image->fd);
         if (pe == hosts.pe)
             segment->copies[pe] = segment->base;
-        else if (fd >= 0)
+        else if (fd >= 0 && image->fd >= 0) /* two PEs map each other, or neither does */
             segment->copies[pe] = map_mate(pe, fd);
         if (fd >= 0)
             close(fd);
@@ -50,6 +50,14 @@ void globals_close(void)
     }
     free(segment->copies);
     *segment = (struct segment){0};
+}
+
+bool globals_all_mapped(void)
+{
+    for (int place = 0; place < hosts.n_mates; place++)
+        if (!segment->copies[hosts.mates[place]])
+            return false;
+    return true;
 }
 
 bool globals_constant(const void *address, size_t size)

@@ -9,6 +9,9 @@
 void globals_open(void);
 void globals_close(void);
 
+/* If not, this host's PEs reach each other's globals by messages. */
+bool globals_all_mapped(void);
+
 /* Whether a range lies in the program's constants, which are the same on every PE. */
 bool globals_constant(const void *address, size_t size);
 

@@ -11,7 +11,10 @@
 #include "core/globals.h"
 #include "core/heap.h"
 #include "core/message.h"
+#include "core/region.h"
+#include "core/remote.h"
 #include "core/rma.h"
+#include "core/transfer.h"
 #include "launch/launch.h"
 #include "transport/mates.h"
 
@@ -42,12 +45,16 @@ static void take_leave(const char *routine)
 static void stop_at_exit(int status, void *unused)
 {
     (void)unused;
-    if (getpid() != job.process || atomic_exchange(&job.exiting, true))
+    if (getpid() != job.process)
         return;
+    /* After a failure the others may be anywhere, so the launcher ends them. */
+    if (atomic_exchange(&job.exiting, true) || (job.starts > 0 && status != 0)) {
+        messages_stop_serving(); /* before UCX's own exit handlers run */
+        return;
+    }
     if (job.starts > 0) {
-        if (status != 0)
-            return; /* the others may be anywhere, so the launcher ends them */
         take_leave("exit");
+        messages_disconnect();
         launch_set_running(false);
     }
     launch_close();
@@ -86,8 +93,13 @@ static peal_status open_job(void)
     hosts_discover(pe, n_pes);
     heap_open();
     globals_open();
+    regions_open();
     collectives_open();
+    remote_open();
+    transfers_open();
     messages_open();
+    if (!globals_all_mapped())
+        messages_serve_mates();
     mates_unlink();
     announce();
     job_barrier("initialization");
@@ -100,7 +112,10 @@ static void close_job(const char *routine)
     messages_close();
     while (job.n_releases > 0)
         job.releases[--job.n_releases]();
+    transfers_close();
+    remote_close();
     collectives_close();
+    regions_close();
     globals_close();
     heap_close();
     hosts_forget();

@@ -2,11 +2,15 @@
 
 #include "base/log.h"
 #include "base/wait.h"
+#include "core/server.h"
 #include "launch/launch.h"
 #include "transport/hosts.h"
 
 typedef void message_handler(struct buffer *message);
 static message_handler *_Atomic handlers[MESSAGE_KINDS];
+
+static struct server mates_server, hosts_server;
+static atomic_bool connected; /* to other hosts */
 
 void message_handle(enum message_kind kind, message_handler *handler)
 {
@@ -30,12 +34,13 @@ static void deliver(struct buffer *message)
 
 static const struct transport *transport_to(int pe)
 {
-    (void)pe;
-    return &shm_transport;
+    return hosts.mate_of[pe] >= 0 ? &shm_transport : &ucx_transport;
 }
 
 void message_send(int pe, enum message_kind kind, struct buffer *message)
 {
+    if (UNLIKELY(hosts.mate_of[pe] < 0 && !connected))
+        log_fatal("cannot reach PE %d: this PE has left the job and is exiting", pe);
     message->pe = pe;
     message->kind = kind;
     transport_to(pe)->send(message);
@@ -56,7 +61,12 @@ bool message_any_held_back(void)
 
 bool message_progress(bool thorough)
 {
+    server_stand_by(&mates_server);
     bool moved = shm_transport.progress(thorough);
+    if (connected) {
+        server_stand_by(&hosts_server);
+        moved |= ucx_transport.progress(thorough);
+    }
     if (moved)
         wait_notify(); /* we may have handled what another thread sleeps for */
     return moved;
@@ -66,17 +76,40 @@ static void before_sleep(void)
 {
     if (!launch_alive())
         log_fatal("the launcher has gone");
+    server_take_over(&hosts_server); /* it will ring for what the network brings */
+}
+
+void messages_serve_mates(void)
+{
+    server_start(&mates_server, &shm_transport);
 }
 
 void messages_open(void)
 {
-    if (hosts.count > 1)
-        log_fatal("this job spans %d hosts, and this build of Peal runs on one", hosts.count);
     shm_transport.open(deliver);
     wait_attach(&(struct wait_hooks){message_progress, before_sleep, shm_bell(), hosts.crowded});
+    if (hosts.count > 1) {
+        ucx_transport.open(deliver);
+        connected = true;
+        server_start(&hosts_server, &ucx_transport);
+    }
+}
+
+void messages_stop_serving(void)
+{
+    server_stop(&mates_server);
+    server_stop(&hosts_server);
+}
+
+void messages_disconnect(void)
+{
+    messages_stop_serving();
+    if (atomic_exchange(&connected, false))
+        ucx_transport.close();
 }
 
 void messages_close(void)
 {
+    messages_disconnect();
     shm_transport.close();
 }

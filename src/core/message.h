@@ -8,11 +8,24 @@
 enum message_kind {
     MESSAGE_COLLECTIVE,
     MESSAGE_AGGREGATE,
+    MESSAGE_REQUESTS,
+    MESSAGE_RESULTS,
+    MESSAGE_KEY_WANTED,
+    MESSAGE_KEY,
     MESSAGE_KINDS
 };
 
 void messages_open(void);
 void messages_close(void);
+
+/* The first steps of closing, for a process that exits: to end the progress threads, and then,
+ * collectively, to leave the network. */
+void messages_stop_serving(void);
+void messages_disconnect(void);
+
+/* From now on a thread serves host-mates' messages while the program computes, as one always does
+ * for other hosts'. */
+void messages_serve_mates(void);
 
 /* The handler takes over each message of its kind. It runs inside the progress loop, on any
  * thread, so it may send but must neither wait nor run the program's code. Register it before

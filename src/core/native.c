@@ -3,6 +3,7 @@
 
 #include "core/heap.h"
 #include "core/job.h"
+#include "core/request.h"
 #include "core/rma.h"
 
 peal_status peal_init(void)
@@ -12,6 +13,10 @@ peal_status peal_init(void)
 
 peal_status peal_finalize(void)
 {
+    if (job_running()) { /* callbacks may call Peal, so they run while it does */
+        rma_quiet(__func__);
+        requests_run_callbacks();
+    }
     return job_stop(__func__);
 }
 
@@ -69,18 +74,20 @@ peal_status peal_atomic(int pe, void *target, peal_type type, peal_op op, const 
     return rma_atomic(pe, target, type, update.op, update.operand, update.second, old, RMA_NOW);
 }
 
+static peal_status flush(const char *routine, int pe)
+{
+    rma_quiet_pe(routine, pe);
+    requests_run_callbacks();
+    return remote_take_failure(pe);
+}
+
 peal_status peal_flush(int pe)
 {
     peal_status status = symmetric_check(pe, NULL, 0);
-    if (status == PEAL_OK)
-        rma_quiet_pe(__func__, pe);
-    return status;
+    return status == PEAL_OK ? flush(__func__, pe) : status;
 }
 
 peal_status peal_flush_all(void)
 {
-    if (!job_running())
-        return PEAL_ERR_STATE;
-    rma_quiet(__func__);
-    return PEAL_OK;
+    return job_running() ? flush(__func__, EVERY_PE) : PEAL_ERR_STATE;
 }

@@ -1,6 +1,12 @@
+/* What the inline paths leave: errors, other hosts, and globals that a host-mate cannot map.
+ *
+ * Three routes lead to a PE: stores, batches and large transfers. Each but the last keeps its own
+ * order, so a fence completes what a later operation could overtake. */
 #include "core/rma.h"
 
 #include "core/globals.h"
+#include "core/remote.h"
+#include "core/transfer.h"
 
 static peal_status check_copy(int pe, const void *remote, const void *local, size_t size)
 {
@@ -11,33 +17,65 @@ static peal_status check_copy(int pe, const void *remote, const void *local, siz
 static peal_status check_word(int pe, const void *target, size_t size)
 {
     peal_status status = symmetric_check(pe, target, size);
-    return status == PEAL_OK && (uintptr_t)target % size ? PEAL_ERR_ALIGNMENT : status;
+    return status == PEAL_OK && ((uintptr_t)target & (size - 1)) ? PEAL_ERR_ALIGNMENT : status;
+}
+
+static struct remote remote_of(int pe, const void *address)
+{
+    struct location at = symmetric_locate(address);
+    return (struct remote){pe, at.segment, at.offset};
+}
+
+/* Returns how many bytes are left for batches, from the end. */
+static size_t try_transfer(bool put, int pe, const void *remote, void *local, size_t size,
+                           enum rma_mode mode)
+{
+    if (size < TRANSFER_LEAST || hosts.mate_of[pe] >= 0)
+        return size;
+    remote_complete_fenced("a large transfer", pe);
+    return size - transfer(put, pe, symmetric_locate(remote), local, size, mode == RMA_NOW);
 }
 
 peal_status rma_put_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
 {
-    (void)mode;
     peal_status status = check_copy(pe, target, source, size);
-    return status != PEAL_OK || !size ? status : PEAL_ERR_ADDRESS;
+    if (status != PEAL_OK || !size)
+        return status;
+    size_t rest = try_transfer(true, pe, target, (void *)source, size, mode), done = size - rest;
+    remote_put(remote_of(pe, (char *)target + done), (const char *)source + done, rest, NULL);
+    return PEAL_OK;
 }
 
 peal_status rma_get_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
 {
-    (void)mode;
     peal_status status = check_copy(pe, source, target, size);
     if (status == PEAL_ERR_ADDRESS && target && globals_constant(source, size)) {
         memcpy(target, source, size);
         return PEAL_OK;
     }
-    return status != PEAL_OK || !size ? status : PEAL_ERR_ADDRESS;
+    if (status != PEAL_OK || !size)
+        return status;
+    if (size == sizeof(uint64_t) && (uintptr_t)source % size == 0) /* half the bytes to ask for */
+        return rma_atomic_far(pe, (void *)source, PEAL_UINT64, PEAL_GET, 0, 0, target, mode);
+
+    size_t rest = try_transfer(false, pe, source, target, size, mode), done = size - rest;
+    struct completion completion = {.pending = 1},
+                      *waited = mode == RMA_NOW && rest ? &completion : NULL;
+    remote_get(remote_of(pe, (const char *)source + done), (char *)target + done, rest, waited);
+    return waited ? remote_wait(pe, waited) : PEAL_OK;
 }
 
 peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uint64_t operand,
                            uint64_t second, void *old, enum rma_mode mode)
 {
-    (void)op, (void)operand, (void)second, (void)old, (void)mode;
     peal_status status = check_word(pe, target, word_size(type));
-    return status != PEAL_OK ? status : PEAL_ERR_ADDRESS;
+    if (status != PEAL_OK)
+        return status;
+    struct completion completion = {.pending = 1},
+                      *waited = mode == RMA_NOW && old ? &completion : NULL;
+    remote_atomic(remote_of(pe, target), type, &(struct word_update){op, operand, second}, old,
+                  waited);
+    return waited ? remote_wait(pe, waited) : PEAL_OK;
 }
 
 peal_status rma_put_signal(int pe, void *target, const void *source, size_t size, uint64_t *signal,
@@ -48,22 +86,28 @@ peal_status rma_put_signal(int pe, void *target, const void *source, size_t size
         status = rma_put(pe, target, source, size, mode);
     if (status != PEAL_OK)
         return status;
+    if (hosts.mate_of[pe] >= 0)
+        remote_complete_mates("a put with a signal");
+    else if (size >= TRANSFER_LEAST)
+        transfers_complete("a put with a signal", pe);
     return rma_atomic(pe, signal, PEAL_UINT64, op, value, 0, NULL, mode); /* it releases */
 }
 
 void rma_fence(void)
 {
+    transfers_complete("a fence", EVERY_PE);
+    remote_fence();
     atomic_thread_fence(memory_order_release);
-}
-
-void rma_quiet(const char *routine)
-{
-    (void)routine;
-    atomic_thread_fence(memory_order_seq_cst);
 }
 
 void rma_quiet_pe(const char *routine, int pe)
 {
-    (void)pe;
-    rma_quiet(routine);
+    remote_complete(routine, pe);
+    transfers_complete(routine, pe);
+    atomic_thread_fence(memory_order_seq_cst);
+}
+
+void rma_quiet(const char *routine)
+{
+    rma_quiet_pe(routine, EVERY_PE);
 }

@@ -12,6 +12,7 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "base/settings.h"
 #include "launch/launch.h"
 #include "transport/mates.h"
 
@@ -49,6 +50,7 @@ static struct card make_card(void)
 
     struct card card = {.machine = hash_text(0, has_boot ? boot : name)};
     card.host = hash_mix(hash_text(card.machine, name), network.st_ino);
+    card.host = hash_mix(card.host, setting_number(SETTING_NODE));
     if (sched_getaffinity(0, sizeof card.cores, &card.cores) != 0)
         memset(&card.cores, 0xff, sizeof card.cores);
     card.address = mates_listen();

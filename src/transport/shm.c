@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/clock.h"
 #include "base/lock.h"
 #include "base/log.h"
 #include "ring/doorbell.h"
@@ -193,5 +194,22 @@ static bool shm_progress(bool thorough)
     return moved;
 }
 
+static bool shm_sleep(void)
+{
+    if (shm_progress(true))
+        return true;
+    uint32_t ticket = bell_arm(shm_bell());
+    if (shm_progress(true))
+        return true;
+    bell_sleep(shm_bell(), ticket, 250 * MILLISECOND);
+    return false;
+}
+
+static void shm_wake(void)
+{
+    bell_ring(shm_bell());
+}
+
+/* The launcher sees a host-mate die, and ends the job. */
 const struct transport shm_transport = {shm_open_all, shm_close, shm_send, shm_holds_back,
-                                        shm_progress};
+                                        shm_progress, shm_sleep, shm_wake, NULL};

@@ -28,9 +28,16 @@ struct transport {
 
     /* As in struct wait_hooks. */
     bool (*progress)(bool thorough);
+
+    /* For the progress thread. `sleep` makes progress and returns true, or else sleeps until there
+     * may be some, or `wake`, or a fraction of a second has passed. `watch` is called at least as
+     * often, and ends the job if a peer has gone. */
+    bool (*sleep)(void);
+    void (*wake)(void);
+    void (*watch)(void);
 };
 
-extern const struct transport shm_transport;
+extern const struct transport shm_transport, ucx_transport;
 
 /* Rung by host-mates for each message. Valid while shm_transport is open. */
 struct bell *shm_bell(void);

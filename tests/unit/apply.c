@@ -6,8 +6,6 @@
 
 #define ELEMENTS 8
 #define MOST_RECORDS (2 * PREFETCH_DISTANCE + 3)
-#define WORDS 2
-#define STRIDE (WORDS + 2)
 
 static uint64_t seed = 1;
 
@@ -23,51 +21,55 @@ static void draw(void *value, peal_type type)
     word_store(value, word_size(type), word.bits);
 }
 
-/* Record number `good` is out of range, if there is one. */
-static void check_run(peal_type type, peal_op op, bool fetching, size_t count, size_t good)
+/* Record number `good` is out of range, if there is one. The atomic form counts in bytes. */
+static void check_run(peal_type type, peal_op op, bool fetching, bool atomic, size_t count,
+                      size_t good)
 {
-    size_t size = word_size(type);
+    size_t size = word_size(type), scale = atomic ? size : 1, words = fetching && !atomic ? 2 : 1;
+    size_t payload_size = word_operand_count(op) * size,
+           stride = record_size(words, payload_size) / 8;
     struct {
-        uint64_t table[ELEMENTS + 1], records[MOST_RECORDS][STRIDE];
+        uint64_t table[ELEMENTS + 1], records[(MOST_RECORDS + 1) * 4];
     } actual = {0}, wanted;
     for (size_t i = 0; i < ELEMENTS; i++)
         draw((char *)actual.table + i * size, type);
     for (size_t i = 0; i < count; i++) {
-        uint64_t wild = count % 2 ? ELEMENTS : UINT64_MAX;
-        actual.records[i][0] = i == good ? wild : random_next(&seed) % ELEMENTS;
-        draw(&actual.records[i][WORDS], type);
-        draw((char *)&actual.records[i][WORDS] + size, type);
+        uint64_t wild = count % 2 ? ELEMENTS : UINT64_MAX, *record = &actual.records[i * stride];
+        record[0] = i == good ? wild : random_next(&seed) % ELEMENTS * scale;
+        for (size_t at = 0; at < payload_size; at += size)
+            draw((char *)&record[words] + at, type);
     }
 
     wanted = actual;
     for (size_t i = 0; i < good; i++) {
-        uint64_t *record = wanted.records[i];
-        const char *operands = (const char *)&record[WORDS];
+        uint64_t *record = &wanted.records[i * stride];
+        const char *operands = (const char *)&record[words];
         uint64_t old =
-            word_apply_plain((char *)wanted.table + *record * size, type, op,
+            word_apply_plain((char *)wanted.table + *record / scale * size, type, op,
                              word_load(operands, size), word_load(operands + size, size));
         if (fetching)
             *record = old;
     }
 
-    struct records records = {.first = (uint64_t *)actual.records,
-                              .count = count,
-                              .stride = STRIDE,
-                              .words = WORDS,
-                              .payload_size = 16};
-    assert_int_equal(apply_plain(&records, actual.table, ELEMENTS - 1, type, op, fetching), good);
+    struct records records = {0, actual.records, count, stride, words, payload_size};
+    if (atomic)
+        apply_atomic(&records, actual.table, type, op, fetching);
+    else
+        assert_int_equal(apply_plain(&records, actual.table, ELEMENTS - 1, type, op, fetching),
+                         good);
     if (memcmp(&actual, &wanted, sizeof wanted) != 0)
-        fail_msg("type %d, op %d, fetching %d, %zu of %zu records", type, op, fetching, good,
-                 count);
+        fail_msg("type %d, op %d, fetching %d, atomic %d, %zu of %zu records", type, op, fetching,
+                 atomic, good, count);
 }
 
 static void check_every_loop(size_t count, size_t good)
 {
     for (peal_type type = PEAL_INT32; type <= PEAL_FLOAT; type++) {
         for (peal_op op = PEAL_PUT; op <= PEAL_COMPARE_SWAP; op++) {
-            if (word_op_exists(type, op)) {
-                check_run(type, op, false, count, good);
-                check_run(type, op, true, count, good);
+            for (int atomic = 0; atomic <= (good == count) && word_op_exists(type, op); atomic++) {
+                check_run(type, op, false, atomic, count, good);
+                if (!atomic || op != PEAL_PUT) /* an atomic put fetches nothing */
+                    check_run(type, op, true, atomic, count, good);
             }
         }
     }

@@ -9,6 +9,17 @@
 #include "base/settings.h"
 
 #define EXIT_USAGE 2
+#ifdef PEAL_HAVE_UCX
+#define ALSO_UCX ", UCX"
+#else
+#define ALSO_UCX " (built without UCX: one host only)"
+#endif
+#ifdef PEAL_HAVE_PMIX
+#define ALSO_PMIX ", PMIx"
+#else
+#define ALSO_PMIX " (built without PMIx)"
+#endif
+
 #define GIB ((double)(1 << 30))
 
 static const char usage[] =
@@ -28,8 +39,8 @@ static void print_report(void)
     printf("Peal %s\n\n", peal_version());
     printf("Interfaces:          native, HABU, part of OpenSHMEM %d.%d\n", SHMEM_MAJOR_VERSION,
            SHMEM_MINOR_VERSION);
-    printf("Transports:          shared memory\n");
-    printf("Launchers:           pealrun, PMI-1\n");
+    printf("Transports:          shared memory%s\n", ALSO_UCX);
+    printf("Launchers:           pealrun, PMI-1%s\n", ALSO_PMIX);
     printf("Vector instructions: %s\n", cpu_vector_name(cpu_vector()));
     printf("Huge pages:          %s\n", huge_pages());
     printf("Memory:              %.1f GiB available of %.1f GiB\n",

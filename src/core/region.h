@@ -1,0 +1,29 @@
+/* The regions that this PE has registered. A key carries the slot's generation, so one that has
+ * outlived its region finds nothing. */
+#ifndef PEAL_CORE_REGION_H
+#define PEAL_CORE_REGION_H
+
+#include "core/access.h"
+
+struct span {
+    char *base;
+    size_t size;
+};
+
+/* Collective on the host. */
+void regions_open(void);
+void regions_close(void);
+
+/* Fail with PEAL_ERR_LIMIT and PEAL_ERR_HANDLE. */
+peal_status region_add(struct span span, region_id *id);
+peal_status region_remove(region_id id);
+
+/* While held, no region comes or goes. The segments count as regions too. */
+void regions_hold(void);
+void regions_release(void);
+bool region_find(region_id id, struct span *span);
+
+/* Whether a host-mate's region exists, for one that this PE can map and so need not ask. */
+bool region_exists_on(int mate_pe, region_id id);
+
+#endif

@@ -1,0 +1,14 @@
+/* The requests and callbacks of peal.h. A callback is the program's code, so the thread that
+ * completes an operation only queues it. */
+#ifndef PEAL_CORE_REQUEST_H
+#define PEAL_CORE_REQUEST_H
+
+#include "core/remote.h"
+
+/* A completion for an operation on `pe`, to be released once it is issued; NULL if `async` asks
+ * for none. Hands out the request. */
+struct completion *request_begin(int pe, const peal_async *async);
+
+void requests_run_callbacks(void);
+
+#endif

@@ -1,0 +1,80 @@
+#include "transport/ucx_api.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "transport/hosts.h"
+
+struct ucx ucx;
+
+static void *find(void *library, const char *name)
+{
+    void *function = dlsym(library, name);
+    if (!function)
+        log_fatal("this job spans hosts, and UCX is too old: it has no %s", name);
+    return function;
+}
+
+static void load(void)
+{
+    /* UCX takes over these signals as it loads, and would turn a hang-up into a debugging aid. */
+    static const int signals[] = {SIGHUP, SIGILL, SIGSEGV, SIGBUS, SIGFPE};
+    struct sigaction actions[COUNT_OF(signals)];
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        sigaction(signals[i], NULL, &actions[i]);
+    void *library = dlopen("libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
+    if (!library)
+        library = dlopen(PEAL_UCX_LIBDIR "/libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
+    if (!library)
+        log_fatal("this job spans %d hosts, and UCX cannot be loaded: %s", hosts.count, dlerror());
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        sigaction(signals[i], &actions[i], NULL);
+
+#define UCX_FIND(name) *(void **)&ucx.name = find(library, #name);
+    UCX_FUNCTIONS(UCX_FIND)
+}
+
+static const char *setting_or(const char *name, const char *fallback)
+{
+    const char *value = getenv(name);
+    return value ? value : fallback;
+}
+
+void ucx_check(ucs_status_t status, const char *what)
+{
+    if (status != UCS_OK)
+        log_fatal("UCX cannot %s: %s (UCX_NET_DEVICES=%s, UCX_TLS=%s)", what,
+                  ucx.ucs_status_string(status), setting_or("UCX_NET_DEVICES", "all"),
+                  setting_or("UCX_TLS", "all"));
+}
+
+void ucx_start(void)
+{
+    if (!ucx.ucp_init_version)
+        load();
+    ucp_config_t *config;
+    ucx_check(ucx.ucp_config_read(NULL, NULL, &config), "read its settings");
+    if (!getenv("UCX_TLS")) /* host-mates never use UCX, so spare /dev/shm its queues */
+        ucx.ucp_config_modify(config, "TLS", "^sm");
+    ucp_params_t features = {
+        .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
+        .features = UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP,
+        .estimated_num_eps = (size_t)hosts.n_pes,
+    };
+    ucs_status_t status =
+        ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &features, config, &ucx.context);
+    ucx.ucp_config_release(config);
+    ucx_check(status, "find a usable network device");
+
+    ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                .thread_mode = UCS_THREAD_MODE_SERIALIZED};
+    ucx_check(ucx.ucp_worker_create(ucx.context, &mode, &ucx.worker), "open its network device");
+}
+
+void ucx_stop(void)
+{
+    ucx.ucp_worker_destroy(ucx.worker);
+    ucx.ucp_cleanup(ucx.context);
+}
