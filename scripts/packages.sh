@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh build|test|lint
+# Usage: packages.sh build|test|rigs|fuzz|lint
 # Installs the Debian or Ubuntu packages that the purpose needs and this machine lacks. Where it
 # cannot, it lists them, and fails only if one is required.
 set -eu
@@ -15,6 +15,15 @@ has_module() {
 has_header() {
     # shellcheck disable=SC2086 # CC may be several words
     echo "#include <$1>" | ${CC:-cc} -E - >/dev/null 2>&1
+}
+
+has_static_busybox() {
+    has_command busybox && ! ldd "$(command -v busybox)" >/dev/null 2>&1
+}
+
+has_libfuzzer() {
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        clang -fsanitize=fuzzer -x c - -o /dev/null 2>/dev/null
 }
 
 # want required|optional PACKAGE PROBE...
@@ -45,6 +54,27 @@ want_test() {
     want required pkg-config has_command pkg-config
     want required libcmocka-dev has_module cmocka
     want required g++ has_command c++
+    want optional libucx-dev has_module ucx
+    want optional libpmix-dev has_module pmix
+    want optional openmpi-bin has_command mpirun.openmpi
+    want optional libopenmpi-dev has_module ompi-c
+    want optional mpich has_command mpiexec.hydra
+}
+
+want_rigs() {
+    want_test
+    PATH=$PATH:/usr/sbin:/sbin
+    want optional iproute2 has_command rdma
+    want optional ibverbs-providers test -e /etc/libibverbs.d/rxe.driver
+    want optional qemu-system-x86 has_command qemu-system-x86_64
+    want optional busybox-static has_static_busybox
+    want optional kmod has_command depmod
+}
+
+want_fuzz() {
+    want_test
+    want required clang has_command clang
+    want required libclang-rt-dev has_libfuzzer
 }
 
 want_lint() {
@@ -88,8 +118,8 @@ install_packages() {
 
 purpose=${1:-}
 case $purpose in
-build | test | lint) ;;
-*) echo "Usage: $0 build|test|lint" >&2 && exit 2 ;;
+build | test | rigs | fuzz | lint) ;;
+*) echo "Usage: $0 build|test|rigs|fuzz|lint" >&2 && exit 2 ;;
 esac
 
 find_missing

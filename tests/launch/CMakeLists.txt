@@ -19,12 +19,7 @@ endif()
 add_executable(launch_program program.c)
 target_link_libraries(launch_program PRIVATE peal)
 set(environment PEALRUN=$<TARGET_FILE:pealrun> PROBE=$<TARGET_FILE:launch_probe>
-  PROGRAM=$<TARGET_FILE:launch_program> BINDS=${binds})
-
-get_target_property(definitions peal_objects COMPILE_DEFINITIONS)
-if(PEAL_HAVE_PMIX IN_LIST definitions)
-  list(APPEND environment HAS_PMIX=yes)
-endif()
+  PROGRAM=$<TARGET_FILE:launch_program> BINDS=${binds} HAS_PMIX=${peal_has_pmix})
 
 pkg_check_modules(ompi QUIET IMPORTED_TARGET ompi-c)
 if(TARGET PkgConfig::ompi)
@@ -43,10 +38,8 @@ list(APPEND environment PROBE_WITHOUT_PMIX=$<TARGET_FILE:launch_probe_without_pm
 # Each function named test_CASE in a script is a test of its own.
 foreach(topic client failure hydra mpirun output signals start)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
-  file(STRINGS ${script} functions REGEX "^test_[a-z0-9_]+\\(\\)")
-  foreach(function IN LISTS functions)
-    string(REGEX REPLACE "^test_([a-z0-9_]+).*" "\\1" case ${function})
+  peal_script_cases(cases ${script})
+  foreach(case IN LISTS cases)
     add_test(NAME launch.${topic}.${case} COMMAND bash ${script} test_${case})
     set_tests_properties(launch.${topic}.${case} PROPERTIES TIMEOUT 60 SKIP_RETURN_CODE 77
       ENVIRONMENT "${environment}")

@@ -10,7 +10,7 @@ export TMPDIR=$scratch
 export ASAN_OPTIONS="detect_leaks=0:${ASAN_OPTIONS-}" # PMIx and MPI leak
 mpirun=(mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none
     --mca oob_tcp_if_include lo --mca pml ob1 --mca btl 'self,tcp' --mca btl_tcp_if_include lo
-    --mca osc ^ucx --mca odls_base_sigkill_timeout 0)
+    --mca osc ^ucx)
 
 test_launch_layer() {
     expect 0 "${mpirun[@]}" -n 1 "$PROBE" exchange PMIx

@@ -1,0 +1,37 @@
+#!/bin/sh
+# Usage: fuzz.sh [NAME...]
+# Runs these targets of tests/fuzz, or all, for FUZZ_SECONDS each under ASan and UBSan. The corpus,
+# and any input that fails, stay in the build folder.
+set -eu
+cd "$(dirname "$0")/.."
+folder=${BUILD:-build}/fuzz
+
+if [ $# = 0 ]; then
+    for source in tests/fuzz/*.c; do
+        set -- "$@" "$(basename "$source" .c)"
+    done
+fi
+
+# LLVM's runtime before version 18 may crash at start under high address-space entropy.
+without_randomisation() {
+    if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
+}
+
+fuzz() {
+    mkdir -p "$folder/corpus/$name"
+    set -- -seed="${FUZZ_SEED:-1}" -max_total_time="${FUZZ_SECONDS:-20}" -timeout=10 \
+        -max_len=20000 -len_control=20 -artifact_prefix="$folder/$name-" "$folder/corpus/$name"
+    [ ! -f "tests/fuzz/$name.dict" ] || set -- -dict="tests/fuzz/$name.dict" "$@"
+    without_randomisation "$folder/tests/fuzz-$name" "$@"
+}
+
+CC=clang cmake -S . -B "$folder" -DPEAL_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
+for name; do
+    cmake --build "$folder" --parallel "${JOBS:-$(nproc)}" --target "fuzz-$name" >/dev/null
+    if ! fuzz >"$folder/$name.log" 2>&1; then
+        tail -n 60 "$folder/$name.log"
+        echo "fuzz: $name failed" >&2
+        exit 1
+    fi
+    echo "fuzz: $name: $(tail -n 1 "$folder/$name.log")"
+done
