@@ -14,6 +14,12 @@ struct cpu_mask {
 
 static struct cpu_mask *shares;
 
+static void start_plan(size_t n_pes)
+{
+    free(shares);
+    shares = allocated(calloc(n_pes, sizeof *shares));
+}
+
 #ifdef PEAL_HAVE_HWLOC
 #include <dlfcn.h>
 #include <hwloc.h>
@@ -96,7 +102,7 @@ static void share_out(hwloc_topology_t topology, unsigned n_pes)
     unsigned count = hwloc.get_nbobjs_by_depth(topology, depth);
     if (count < n_pes)
         return;
-    shares = allocated(calloc(n_pes, sizeof *shares));
+    start_plan(n_pes);
     for (unsigned i = 0; i < count; i++)
         add_cpus(&shares[i * n_pes / count], hwloc.get_obj_by_depth(topology, depth, i)->cpuset);
 }
@@ -120,7 +126,7 @@ static void share_by_topology(const struct cpu_mask *allowed, int n_pes)
 
 static void give_one_cpu_each(const struct cpu_mask *allowed, int n_pes)
 {
-    shares = allocated(calloc((size_t)n_pes, sizeof *shares));
+    start_plan((size_t)n_pes);
     for (size_t cpu = 0, pe = 0; pe < (size_t)n_pes; cpu++)
         if (CPU_ISSET_S(cpu, sizeof *allowed, allowed->sets))
             CPU_SET_S(cpu, sizeof *shares, shares[pe++].sets);
