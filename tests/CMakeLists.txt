@@ -13,10 +13,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_compile_options(-Wno-conversion -UNDEBUG)
 
 get_target_property(definitions peal_objects COMPILE_DEFINITIONS)
-if(PEAL_HAVE_UCX IN_LIST definitions)
+if("PEAL_HAVE_UCX" IN_LIST definitions)
   set(peal_has_ucx yes)
 endif()
-if(PEAL_HAVE_PMIX IN_LIST definitions)
+if("PEAL_HAVE_PMIX" IN_LIST definitions)
   set(peal_has_pmix yes)
 endif()
 

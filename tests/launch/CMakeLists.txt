@@ -12,7 +12,7 @@ peal_job_test(NAME launch.exchange PES 1 2 5 TIMEOUT 60 COMMAND launch_probe exc
 peal_job_test(NAME launch.threads PES 3 LABELS threads TIMEOUT 60 COMMAND launch_probe threads)
 
 get_target_property(definitions pealrun COMPILE_DEFINITIONS)
-if(PEAL_HAVE_HWLOC IN_LIST definitions)
+if("PEAL_HAVE_HWLOC" IN_LIST definitions)
   set(binds yes)
   set(pealrun ${PROJECT_SOURCE_DIR}/tools/pealrun)
   add_executable(test_binding binding.c ${pealrun}/binding.c ${pealrun}/support.c)
