@@ -1,6 +1,9 @@
 #include "core/collective.h"
 
+#include <stdlib.h>
+
 #include "base/hash.h"
+#include "base/log.h"
 #include "core/plan.h"
 #include "transport/hosts.h"
 
@@ -54,16 +57,117 @@ void collective_reduce_start(struct collective *collective, const char *routine,
     schedule_start(collective);
 }
 
+void collective_broadcast_start(struct collective *collective, const char *routine,
+                                struct team *team, int root, void *target, const void *source,
+                                size_t size, bool root_too)
+{
+    schedule_begin(collective, routine, team, COLLECTIVE_BROADCAST, hash_mix((uint64_t)root, size));
+    bool is_root = team->all.rank == root;
+    if (!team_is_layered(team)) {
+        plan_broadcast(collective, &team->all, root, target, source, size);
+    } else {
+        int root_pe = group_pe(&team->all, root), root_mate = group_rank_of(&team->mates, root_pe);
+        if (root_mate >= 0)
+            plan_broadcast(collective, &team->mates, root_mate, target, source, size);
+        schedule_end_round(collective);
+        if (team->leaders.rank >= 0)
+            plan_broadcast(collective, &team->leaders, team_leader_of(team, root_pe), target,
+                           is_root ? source : target, size);
+        if (root_mate < 0)
+            plan_broadcast(collective, &team->mates, 0, target, target, size);
+    }
+    if (is_root && root_too)
+        schedule_add(collective, STEP_COPY, hosts.pe, target, source, size);
+    schedule_start(collective);
+}
+
+/* Each host's blocks are one stretch, which its members fill and its leader exchanges. */
+static void plan_layered_gather(struct collective *collective, const struct team *team,
+                                char *target, struct blocks blocks)
+{
+    const struct group *mates = &team->mates, *leaders = &team->leaders;
+    size_t *offsets = must_calloc((size_t)(mates->size + leaders->size), sizeof *offsets);
+    int first = team->all.rank - mates->rank;
+    size_t start = blocks_offset(&blocks, first, team->all.size);
+    size_t end = blocks_offset(&blocks, first + mates->size, team->all.size);
+    for (int mate = 0; mate < mates->size; mate++)
+        offsets[mate] = blocks_offset(&blocks, first + mate, team->all.size) - start;
+    plan_gather_all(collective, mates, target + start, (struct blocks){end - start, 0, offsets});
+
+    if (leaders->rank >= 0) {
+        for (int leader = 0, rank = 0; leader < leaders->size; rank++)
+            if (group_pe(&team->all, rank) == group_pe(leaders, leader))
+                offsets[leader++] = blocks_offset(&blocks, rank, team->all.size);
+        plan_gather_all(collective, leaders, target, (struct blocks){blocks.total, 0, offsets});
+    }
+    plan_broadcast(collective, mates, 0, target, target, blocks.total);
+    free(offsets);
+}
+
+static void start_gather(struct collective *collective, const char *routine, struct team *team,
+                         char *target, const void *source, struct blocks blocks)
+{
+    schedule_begin(collective, routine, team, COLLECTIVE_GATHER,
+                   hash_mix(blocks.each, blocks.total));
+    if (blocks.total) {
+        size_t from = blocks_offset(&blocks, team->all.rank, team->all.size);
+        size_t to = blocks_offset(&blocks, team->all.rank + 1, team->all.size);
+        schedule_add(collective, STEP_COPY, hosts.pe, target + from, source, to - from);
+        schedule_end_round(collective);
+        if (team_is_layered(team) && team->hosts_in_order)
+            plan_layered_gather(collective, team, target, blocks);
+        else
+            plan_gather_all(collective, &team->all, target, blocks);
+    }
+    schedule_start(collective);
+}
+
 void collective_gather_start(struct collective *collective, const char *routine, struct team *team,
                              void *target, const void *source, size_t size)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_GATHER, size);
+    start_gather(collective, routine, team, target, source,
+                 (struct blocks){size * (size_t)team->all.size, size, NULL});
+}
+
+size_t *collective_gather_offsets(const char *routine, struct team *team, size_t size)
+{
+    size_t *offsets = must_calloc((size_t)team->all.size + 1, sizeof *offsets);
+    struct collective sizes;
+    collective_gather_start(&sizes, routine, team, offsets + 1, &size, sizeof size);
+    schedule_end(&sizes);
+    for (int rank = 1; rank <= team->all.size; rank++)
+        if (__builtin_add_overflow(offsets[rank], offsets[rank - 1], &offsets[rank]))
+            log_fatal("%s: the total count overflows", routine);
+    return offsets;
+}
+
+void collective_gather_uneven_start(struct collective *collective, const char *routine,
+                                    struct team *team, void *target, const void *source,
+                                    size_t *offsets)
+{
+    start_gather(collective, routine, team, target, source,
+                 (struct blocks){offsets[team->all.size], 0, offsets});
+    free(offsets);
+}
+
+void collective_exchange_start(struct collective *collective, const char *routine,
+                               struct team *team, void *target, const void *source, size_t size)
+{
+    schedule_begin(collective, routine, team, COLLECTIVE_EXCHANGE, size);
     if (size)
-        schedule_add(collective, STEP_COPY, hosts.pe,
-                     (char *)target + size * (size_t)team->all.rank, source, size);
-    schedule_end_round(collective);
-    plan_gather_all(collective, &team->all, target,
-                    (struct blocks){size * (size_t)team->all.size, size, NULL});
+        plan_exchange(collective, &team->all, target, source, size);
+    schedule_start(collective);
+}
+
+void collective_scan_start(struct collective *collective, const char *routine, struct team *team,
+                           void *target, const void *source, size_t count,
+                           const struct reduction *reduction, bool inclusive)
+{
+    schedule_begin(collective, routine, team, COLLECTIVE_SCAN,
+                   hash_mix(2 * (uint64_t)reduction->id + inclusive, count));
+    collective->reduction = *reduction;
+    if (count)
+        plan_scan(collective, &team->all, target, source, count * reduction->item_size, inclusive);
     schedule_start(collective);
 }
 

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "core/collective.h"
+#include "core/farewell.h"
 #include "core/globals.h"
 #include "core/heap.h"
 #include "core/message.h"
@@ -97,6 +98,7 @@ static peal_status open_job(void)
     collectives_open();
     remote_open();
     transfers_open();
+    farewell_open();
     messages_open();
     if (!globals_all_mapped())
         messages_serve_mates();
@@ -167,8 +169,10 @@ void job_barrier(const char *routine)
 
 void job_exit(int status)
 {
-    job.exiting = true;
+    bool first = !atomic_exchange(&job.exiting, true);
     (void)fflush(NULL);
+    if (first && job_running() && getpid() == job.process)
+        farewell_announce();
     end_job(status);
     exit(status);
 }

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "core/server.h"
+#include "core/session.h"
 #include "launch/launch.h"
 #include "transport/hosts.h"
 
@@ -61,6 +62,7 @@ bool message_any_held_back(void)
 
 bool message_progress(bool thorough)
 {
+    sessions_drain();
     server_stand_by(&mates_server);
     bool moved = shm_transport.progress(thorough);
     if (connected) {

@@ -26,10 +26,9 @@ static int pe_at(const struct circle *circle, int seat)
     return group_pe(circle->group, (circle->origin + seat) % circle->group->size);
 }
 
-static size_t block_offset(const struct circle *circle, int block)
+size_t blocks_offset(const struct blocks *blocks, int block, int count)
 {
-    const struct blocks *blocks = &circle->blocks;
-    if (block == circle->group->size)
+    if (block == count)
         return blocks->total;
     return blocks->offsets ? blocks->offsets[block]
                            : size_min((size_t)block * blocks->each, blocks->total);
@@ -42,7 +41,8 @@ static void add_blocks(const struct circle *circle, enum step_kind kind, int sea
     int size = circle->group->size;
     for (first %= size; count > 0; first = 0) {
         int last = first + count < size ? first + count : size;
-        size_t from = block_offset(circle, first), to = block_offset(circle, last);
+        size_t from = blocks_offset(&circle->blocks, first, size);
+        size_t to = blocks_offset(&circle->blocks, last, size);
         if (to > from)
             schedule_add(circle->collective, kind, pe_at(circle, seat),
                          circle->target ? circle->target + from : NULL, circle->source + from,

@@ -10,6 +10,9 @@ struct blocks {
     const size_t *offsets;
 };
 
+/* Where one of `count` blocks starts; `count` itself gives the end. */
+size_t blocks_offset(const struct blocks *blocks, int block, int count);
+
 /* All members get the reduction of `size` bytes. With a size of 0 it is a barrier. */
 void plan_reduce_all(struct collective *collective, const struct group *group, void *target,
                      const void *source, size_t size);
@@ -25,5 +28,11 @@ void plan_broadcast(struct collective *collective, const struct group *group, in
 /* Each member has its own block in `target`, and gets the others. */
 void plan_gather_all(struct collective *collective, const struct group *group, void *target,
                      struct blocks blocks);
+
+/* These two, in shuffle.c, are as in core/collective.h, and use the schedule's scratch memory. */
+void plan_exchange(struct collective *collective, const struct group *group, char *target,
+                   const char *source, size_t size);
+void plan_scan(struct collective *collective, const struct group *group, void *target,
+               const void *source, size_t size, bool inclusive);
 
 #endif

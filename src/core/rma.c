@@ -6,6 +6,7 @@
 
 #include "core/globals.h"
 #include "core/remote.h"
+#include "core/session.h"
 #include "core/transfer.h"
 
 static peal_status check_copy(int pe, const void *remote, const void *local, size_t size)
@@ -95,6 +96,7 @@ peal_status rma_put_signal(int pe, void *target, const void *source, size_t size
 
 void rma_fence(void)
 {
+    sessions_drain();
     transfers_complete("a fence", EVERY_PE);
     remote_fence();
     atomic_thread_fence(memory_order_release);
@@ -102,6 +104,7 @@ void rma_fence(void)
 
 void rma_quiet_pe(const char *routine, int pe)
 {
+    sessions_drain();
     remote_complete(routine, pe);
     transfers_complete(routine, pe);
     atomic_thread_fence(memory_order_seq_cst);

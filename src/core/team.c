@@ -37,8 +37,12 @@ static void find_layers(struct team *team)
     bool *led = must_calloc((size_t)hosts.count, sizeof *led);
     team->mates = empty_list(hosts.n_mates);
     team->leaders = empty_list(hosts.count);
+    team->hosts_in_order = true;
     for (int rank = 0; rank < team->all.size; rank++) {
         int pe = group_pe(&team->all, rank);
+        if (led[hosts.host_of[pe]] &&
+            hosts.host_of[pe] != hosts.host_of[group_pe(&team->all, rank - 1)])
+            team->hosts_in_order = false;
         if (hosts.mate_of[pe] >= 0)
             append(&team->mates, pe);
         if (!led[hosts.host_of[pe]])
@@ -46,6 +50,14 @@ static void find_layers(struct team *team)
         led[hosts.host_of[pe]] = true;
     }
     free(led);
+}
+
+int team_leader_of(const struct team *team, int pe)
+{
+    int leader = 0;
+    while (hosts.host_of[group_pe(&team->leaders, leader)] != hosts.host_of[pe])
+        leader++;
+    return leader;
 }
 
 void teams_open(void)

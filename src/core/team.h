@@ -19,6 +19,7 @@ struct team {
     struct group all;
     struct group mates;   /* the members on this host */
     struct group leaders; /* the first member on each host */
+    bool hosts_in_order;  /* each host's members have consecutive ranks */
 };
 
 /* Tags of the teams that the library makes from the world for its own use. */
@@ -37,6 +38,9 @@ static inline bool team_is_layered(const struct team *team)
 {
     return team->leaders.size > 1 && team->leaders.size < team->all.size;
 }
+
+/* The rank among the leaders of the one on this member's host. */
+int team_leader_of(const struct team *team, int pe);
 
 void teams_open(void);
 void teams_close(void);

@@ -1,0 +1,57 @@
+/* Batch sessions on one host: posted puts and atomics on words are held back while their targets
+ * are prefetched. Any wait, test, fetch, fence or quiet applies them. */
+#ifndef PEAL_CORE_SESSION_H
+#define PEAL_CORE_SESSION_H
+
+#include "base/lock.h"
+#include "batch/word.h"
+
+#define SESSION_DEPTH 32
+
+struct held {
+    void *word;
+    uint64_t operand;
+    peal_type type;
+    peal_op op;
+};
+
+/* Closed when zeroed. Threads may share one. */
+struct session {
+    atomic_bool open;
+    struct lock lock;
+    unsigned oldest, count;
+    struct session *next;
+    struct held held[SESSION_DEPTH];
+};
+
+extern HIDDEN struct session *_Atomic open_sessions;
+
+/* Each does nothing if it has been done. Stop a session before its memory or the heap goes. */
+void session_start(struct session *session);
+void session_stop(struct session *session);
+
+ALWAYS_INLINE bool session_is_open(const struct session *session)
+{
+    return atomic_load_explicit(&session->open, memory_order_relaxed);
+}
+
+/* For a mapped, aligned word of PEAL_UINT32 or PEAL_UINT64, and an op with at most one operand. */
+void session_post(struct session *session, void *word, uint64_t operand, peal_type type,
+                  peal_op op);
+
+ALWAYS_INLINE bool sessions_any_open(void)
+{
+    return atomic_load_explicit(&open_sessions, memory_order_relaxed) != NULL;
+}
+
+void sessions_drain_all(void);
+
+/* The progress loop, fences and quiets call this. A fetch, or a test or wait that may return
+ * without making progress, must too. */
+ALWAYS_INLINE void sessions_drain(void)
+{
+    if (UNLIKELY(sessions_any_open()))
+        sessions_drain_all();
+}
+
+#endif
