@@ -1,11 +1,7 @@
 /* peal.h: aggregated calls on many elements. Each checks them all before it stages any. */
 #include "aggregate/place.h"
+#include "aggregate/scatter.h"
 #include "batch/apply.h"
-
-/* Hardware prefetchers stop at the edge of a page. */
-#define STREAM_AHEAD 256
-#define SIMPLE_PES 128
-#define GROUP 4
 
 static bool all_exist(unsigned array, const uint64_t *indices, size_t count)
 {
@@ -13,7 +9,7 @@ static bool all_exist(unsigned array, const uint64_t *indices, size_t count)
     uint64_t last = size_min(global_count(&arrays[array]), INT64_MAX) - 1, beyond = 0;
     size_t i = 0;
     for (; i + 8 <= count; i += 8) {
-        __builtin_prefetch(element_at(indices, i + 2 * STREAM_AHEAD, sizeof *indices));
+        __builtin_prefetch(element_at(indices, i + STREAM_AHEAD, sizeof *indices));
         const uint64_t *line = indices + i;
 #pragma GCC unroll 8
         for (size_t j = 0; j < 8; j++)
@@ -23,143 +19,6 @@ static bool all_exist(unsigned array, const uint64_t *indices, size_t count)
         if (!global_exists(array, indices[i]))
             return false;
     return true;
-}
-
-/* Where both the PE and its index are bit fields of the global index. */
-struct fields {
-    unsigned pe_shift, index_shift;
-    uint64_t pe_mask, index_mask;
-};
-
-static bool find_fields(const struct array *array, struct fields *fields)
-{
-    bool cyclic = array->distribution == PEAL_CYCLIC;
-    uint64_t divisor = cyclic ? (uint64_t)hosts.n_pes : array->count;
-    if (!engine.simple_pes || engine.simple_pes >= SIMPLE_PES || (!cyclic && array->counts) ||
-        !divisor || (divisor & (divisor - 1)))
-        return false;
-    unsigned bits = (unsigned)__builtin_ctzll(divisor);
-    *fields = cyclic ? (struct fields){0, bits, divisor - 1, UINT64_MAX}
-                     : (struct fields){bits, 0, UINT32_MAX >> __builtin_clz((unsigned)hosts.n_pes),
-                                       divisor - 1};
-    return true;
-}
-
-/* Where the next record for a PE goes, and the last place that one may. Numbers rather than
- * pointers, since `next` overshoots. */
-struct slot {
-    uintptr_t next, last;
-};
-
-struct bulk {
-    struct fields fields;
-    uint64_t key, first_reply;
-    const uint64_t *indices;
-    const char *operands;
-    size_t size; /* of an operand */
-};
-
-ALWAYS_INLINE size_t stride_of(struct bulk bulk)
-{
-    return record_size(bulk.key & KEY_REPLY ? 2 : 1, bulk.size);
-}
-
-/* Stages `count` records from i on, or none. A load may have to wait for the address of every
- * store before it, so first all places are claimed, and then all are filled. */
-ALWAYS_INLINE bool stage_group(struct bulk bulk, struct slot *slots, size_t i, size_t count)
-{
-    struct slot *slot[GROUP];
-    uintptr_t record[GROUP], room = 0;
-    uint64_t global[GROUP];
-#pragma GCC unroll 4
-    for (size_t j = 0; j < count; j++) {
-        global[j] = bulk.indices[i + j];
-        slot[j] = &slots[global[j] >> bulk.fields.pe_shift & bulk.fields.pe_mask];
-    }
-#pragma GCC unroll 4
-    for (size_t j = 0; j < count; j++) {
-        record[j] = slot[j]->next;
-        slot[j]->next = record[j] + stride_of(bulk);
-        room |= slot[j]->last - record[j];
-    }
-    if (UNLIKELY(room > INTPTR_MAX)) {
-        for (size_t j = 0; j < count; j++)
-            slot[j]->next -= stride_of(bulk);
-        return false;
-    }
-#pragma GCC unroll 4
-    for (size_t j = 0; j < count; j++)
-        record_fill(element_at(NULL, record[j], 1), bulk.key,
-                    global[j] >> bulk.fields.index_shift & bulk.fields.index_mask,
-                    bulk.first_reply + i + j, element_at(bulk.operands, i + j, bulk.size),
-                    bulk.size);
-    return true;
-}
-
-/* Stages records from i on, until one finds no room in an open run. */
-ALWAYS_INLINE size_t stage_simply(struct bulk bulk, size_t i, size_t count)
-{
-    /* The mask keeps an index that has changed since its check inside this table. */
-    struct slot slots[SIMPLE_PES];
-    for (int pe = 0; pe <= (int)bulk.fields.pe_mask; pe++) {
-        const struct lane *lane = pe < hosts.n_pes ? simple_lane(pe, bulk.key) : NULL;
-        slots[pe] = lane && lane_admits(lane, bulk.key, 0, 0)
-                        ? (struct slot){(uintptr_t)lane->writer.cursor,
-                                        (uintptr_t)lane->writer.end - stride_of(bulk)}
-                        : (struct slot){1, 0};
-    }
-    for (; count - i >= GROUP && stage_group(bulk, slots, i, GROUP); i += GROUP) {
-        __builtin_prefetch(element_at(bulk.indices, i + STREAM_AHEAD, sizeof *bulk.indices));
-        __builtin_prefetch(element_at(bulk.size ? bulk.operands : (const char *)slots,
-                                      i + STREAM_AHEAD, bulk.size));
-    }
-    while (i < count && stage_group(bulk, slots, i, 1))
-        i++;
-    for (int pe = 0; pe <= (int)bulk.fields.pe_mask; pe++)
-        if (slots[pe].last)
-            simple_lane(pe, bulk.key)->writer.cursor = element_at(NULL, slots[pe].next, 1);
-    return i;
-}
-
-/* The commonest shapes get loops of their own. */
-static NOINLINE size_t stage_some(struct bulk bulk, size_t i, size_t count)
-{
-    if (bulk.key &
-        KEY_REPLY) /* NOLINTBEGIN(bugprone-branch-clone): each is compiled for its case */
-        return stage_simply(bulk, i, count);
-    if (bulk.size == 8 && bulk.fields.index_shift == 0)
-        return stage_simply(bulk, i, count);
-    if (bulk.size == 8)
-        return stage_simply(bulk, i, count);
-    return stage_simply(bulk, i, count); /* NOLINTEND(bugprone-branch-clone) */
-}
-
-static void stage_all(const char *routine, int context, struct request request,
-                      const uint64_t *indices, size_t count)
-{
-    struct fields fields = {0};
-    unsigned array = request.target.array;
-    bool simple = find_fields(&arrays[array], &fields);
-    uint64_t key = request_key(&request), first_reply = request.reply.index;
-    const char *operands = request.payload;
-    size_t size = request.payload_size;
-    for (size_t i = 0; i < count; i++) {
-        if (simple && count - i > (size_t)hosts.n_pes)
-            i = stage_some((struct bulk){fields, key, first_reply, indices, operands, size}, i,
-                           count);
-        if (i == count)
-            break;
-        struct spot spot = spot_of_global(array, indices[i]);
-        const char *operand = size ? operands + i * size : NULL;
-        if (LIKELY(
-                issue_quickly(context, key, spot.pe, spot.index, first_reply + i, operand, size)))
-            continue;
-        request.target = spot;
-        request.reply.index = first_reply + i;
-        request.payload = operand;
-        if (issue_check(context, &request, 1) == PEAL_OK) /* unless the input has changed */
-            issue_checked(routine, context, &request);
-    }
 }
 
 static peal_status issue_many(const char *routine, int context, peal_array handle,
@@ -187,7 +46,7 @@ static peal_status issue_many(const char *routine, int context, peal_array handl
     if (status == PEAL_OK && !all_exist(array, indices, count))
         status = PEAL_ERR_RANGE;
     if (status == PEAL_OK)
-        stage_all(routine, context, request, indices, count);
+        scatter(routine, context, request, indices, count);
     return status;
 }
 

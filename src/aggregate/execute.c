@@ -18,6 +18,8 @@ static bool suits_operation(struct key_parts key, size_t payload_size)
     }
     if (key.replies != (key.op >= OP_FETCHING))
         return false;
+    if (key.op == OP_NARROW_ADD)
+        return payload_size == 0 && array_takes_narrow_adds(array);
     if (key.op == OP_BLOCK)
         return payload_size <= PEAL_MAX_PAYLOAD && payload_size % array->item_size == 0;
     if (key.op == OP_BLOCK + OP_FETCHING)
@@ -87,10 +89,14 @@ static bool run_words(int context, const struct records *run, struct key_parts k
 {
     const struct array *array = &arrays[key.array];
     uint64_t bound = array_bound(array, array->count, key.op);
-    return bound &&
-           apply_plain(run, array->base, bound - (bound != COUNT_UNKNOWN), array->type,
-                       (peal_op)(key.op % OP_FETCHING), key.replies) == run->count &&
-           (!key.replies || send_results(context, run, key));
+    if (!bound)
+        return false;
+    uint64_t last = bound - (bound != COUNT_UNKNOWN);
+    size_t applied = key.op == OP_NARROW_ADD
+                         ? apply_narrow_adds(run, array->base, last)
+                         : apply_plain(run, array->base, last, array->type,
+                                       (peal_op)(key.op % OP_FETCHING), key.replies);
+    return applied == run->count && (!key.replies || send_results(context, run, key));
 }
 
 static bool run_blocks(int context, const struct records *run, struct key_parts key)

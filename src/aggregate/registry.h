@@ -14,8 +14,9 @@
 
 /* An operation id is a peal_op, or one of these. */
 enum {
-    OP_BLOCK = 11,    /* put a block; with OP_FETCHING, get one */
-    OP_FETCHING = 16, /* added to those above */
+    OP_BLOCK = 11,      /* put a block; with OP_FETCHING, get one */
+    OP_NARROW_ADD = 12, /* on 64-bit integers, with index and addend in one word */
+    OP_FETCHING = 16,   /* added to a peal_op or OP_BLOCK */
     OP_FIRST_USER = 32
 };
 
@@ -78,6 +79,11 @@ static inline unsigned operation_id(peal_handler handle)
 static inline bool op_is_on_word(unsigned op)
 {
     return op < OP_FIRST_USER && op % OP_FETCHING != OP_BLOCK;
+}
+
+static inline bool array_takes_narrow_adds(const struct array *array)
+{
+    return array->type == PEAL_INT64 || array->type == PEAL_UINT64;
 }
 
 static inline uint64_t array_count_on(const struct array *array, int pe)

@@ -7,12 +7,17 @@ struct loop {
     size_t count, words;
     void *base;
     uint64_t last;
-    bool atomic;
+    bool atomic, narrow;
 };
 
-ALWAYS_INLINE void *word_of(struct loop loop, uint64_t index, peal_type type)
+ALWAYS_INLINE uint64_t index_in(struct loop loop, const uint64_t *record)
 {
-    return element_at(loop.base, index, loop.atomic ? 1 : word_size(type));
+    return loop.narrow ? (uint32_t)*record : *record;
+}
+
+ALWAYS_INLINE void *word_of(struct loop loop, const uint64_t *record, peal_type type)
+{
+    return element_at(loop.base, index_in(loop, record), loop.atomic ? 1 : word_size(type));
 }
 
 ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type type, peal_op op,
@@ -20,9 +25,11 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
 {
     size_t size = word_size(type), operands = word_operand_count(op);
     const char *payload = (const char *)(record + loop.words);
-    uint64_t operand = operands > 0 ? word_load(payload, size) : 0;
+    uint64_t operand = loop.narrow    ? (uint64_t)((int64_t)*record >> 32)
+                       : operands > 0 ? word_load(payload, size)
+                                      : 0;
     uint64_t second = operands > 1 ? word_load(payload + size, size) : 0;
-    void *word = word_of(loop, *record, type);
+    void *word = word_of(loop, record, type);
     uint64_t old = loop.atomic ? word_apply_atomic(word, type, op, operand, second)
                                : word_apply_plain(word, type, op, operand, second);
     if (fetching)
@@ -33,21 +40,22 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
  * record takes, the more misses overlap. Hence the constant stride and the unrolling. */
 ALWAYS_INLINE size_t apply_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
 {
-    size_t stride = record_size(loop.words, word_operand_count(op) * word_size(type)) / 8;
+    size_t stride =
+        loop.narrow ? 1 : record_size(loop.words, word_operand_count(op) * word_size(type)) / 8;
     size_t lead = PREFETCH_DISTANCE * stride;
     uint64_t *record = loop.first, *end = record + loop.count * stride;
-    for (uint64_t *ahead = record + stride; ahead < end && ahead < record + lead; ahead += stride)
-        __builtin_prefetch(word_of(loop, *ahead, type), 1);
+    for (size_t ahead = 1; ahead < size_min(loop.count, PREFETCH_DISTANCE); ahead++)
+        __builtin_prefetch(word_of(loop, record + ahead * stride, type), 1);
     for (size_t left = loop.count; left >= PREFETCH_DISTANCE + 4; left -= 4) {
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++, record += stride) {
-            if (UNLIKELY(*record > loop.last))
+            if (UNLIKELY(index_in(loop, record) > loop.last))
                 return (size_t)(record - loop.first) / stride;
-            __builtin_prefetch(word_of(loop, record[lead], type), 1);
+            __builtin_prefetch(word_of(loop, record + lead, type), 1);
             apply_record(loop, record, type, op, fetching);
         }
     }
-    for (; record < end && LIKELY(*record <= loop.last); record += stride)
+    for (; record < end && LIKELY(index_in(loop, record) <= loop.last); record += stride)
         apply_record(loop, record, type, op, fetching);
     return (size_t)(record - loop.first) / stride;
 }
@@ -115,14 +123,20 @@ ALWAYS_INLINE size_t choose_type(struct loop loop, peal_type type, peal_op op, b
 ALWAYS_INLINE struct loop loop_over(const struct records *records, void *base, uint64_t last,
                                     bool atomic)
 {
-    return (struct loop){records->first, records->count, records->words,
-                         base,           last,           atomic};
+    return (struct loop){records->first, records->count, records->words, base, last, atomic, false};
 }
 
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
                    peal_op op, bool fetching)
 {
     return choose_type(loop_over(records, base, last, false), type, op, fetching);
+}
+
+size_t apply_narrow_adds(const struct records *records, void *base, uint64_t last)
+{
+    struct loop loop = loop_over(records, base, last, false);
+    loop.narrow = true;
+    return apply_loop(loop, PEAL_UINT64, PEAL_ADD, false);
 }
 
 void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,

@@ -31,7 +31,22 @@ ALWAYS_INLINE void records_prefetch(const struct records *records, size_t i, con
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
                    peal_op op, bool fetching);
 
-/* The same with atomics, for anyone's memory. Here an index counts bytes, and the caller has
+/* The same for additions to 64-bit integers whose records are one word: the index in its low
+ * half and a signed addend in its high half. Most counting fits, and moves half the bytes. */
+size_t apply_narrow_adds(const struct records *records, void *base, uint64_t last);
+
+static inline uint64_t narrow_add(uint64_t index, uint64_t addend)
+{
+    return index | addend << 32;
+}
+
+/* Not 0 if the two do not fit. */
+static inline uint64_t narrow_excess(uint64_t index, uint64_t addend)
+{
+    return (index | (addend + (UINT64_C(1) << 31))) >> 32;
+}
+
+/* apply_plain with atomics, for anyone's memory. Here an index counts bytes, and the caller has
  * checked it, and it is a record's only leading word. */
 void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,
                   bool fetching);

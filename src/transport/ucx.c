@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
@@ -13,6 +14,7 @@
 #include "transport/ucx_api.h"
 
 #define AM_ID 0
+#define LAUNCHER_GRACE_SECONDS 3
 #define TICK (250 * MILLISECOND)
 
 enum {
@@ -55,8 +57,11 @@ static struct peer *peer_of(int pe)
 
 void ucx_check_peer(ucs_status_t status, int pe)
 {
-    if (status != UCS_OK && !net.closing)
-        log_fatal("lost the connection to PE %d: %s", pe, ucx.ucs_status_string(status));
+    if (status == UCS_OK || net.closing)
+        return;
+    /* If the peer has ended the job or died, the launcher will end us with the real status. */
+    sleep(LAUNCHER_GRACE_SECONDS);
+    log_fatal("lost the connection to PE %d: %s", pe, ucx.ucs_status_string(status));
 }
 
 static void on_peer_error(void *peer, ucp_ep_h endpoint, ucs_status_t status)
