@@ -158,6 +158,16 @@ test_link_silent_in_barrier() {
     cut_link stall nomaster
 }
 
+isolate_west() {
+    ip link set west-admin nomaster
+    ip link set west-data nomaster
+}
+
+test_host_cut_off() {
+    disturb traffic isolate_west
+    grep -q '^peal: PE [0-9]*: ' err || fail "no message"
+}
+
 mix_with_mpi() {
     [[ -n $WITH_MPI ]] || skip "Open MPI's headers are not installed"
     job east:2,west:2 4 "$WITH_MPI" init exchange mpi-init mpi-compare finalize mpi-sum mpi-finalize
