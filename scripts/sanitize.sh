@@ -14,6 +14,9 @@ thread) shift && sanitizers=thread && set -- -L threads "$@" ;;
 esac
 folder=${BUILD:-build}/sanitize-$kind
 
+# The leak checker misjudges the thread-local storage of a library loaded late, such as UCX, and
+# crashes on it.
+export ASAN_OPTIONS="intercept_tls_get_addr=0:${ASAN_OPTIONS:-}"
 export UBSAN_OPTIONS="print_stacktrace=1:${UBSAN_OPTIONS:-}"
 export TSAN_OPTIONS="halt_on_error=1:${TSAN_OPTIONS:-}"
 

@@ -163,7 +163,9 @@ isolate_west() {
     ip link set west-data nomaster
 }
 
+# mpirun outlives its PEs until TCP gives up on the lost host, which by default takes 15 minutes.
 test_host_cut_off() {
+    [[ $launcher == hydra ]] || nsenter --net=east sh -c 'echo 5 >/proc/sys/net/ipv4/tcp_retries2'
     disturb traffic isolate_west
     grep -q '^peal: PE [0-9]*: ' err || fail "no message"
 }
