@@ -109,23 +109,31 @@ ALWAYS_INLINE size_t stage_simply(struct bulk bulk, size_t i, size_t count)
     return i;
 }
 
-ALWAYS_INLINE struct bulk without_reply(struct bulk bulk, size_t size, bool narrow)
+/* One of the two shifts is 0, and a shift by a variable is dear. */
+ALWAYS_INLINE size_t stage_posted(struct bulk bulk, size_t size, bool narrow, size_t i,
+                                  size_t count)
 {
     bulk.key &= ~KEY_REPLY;
     bulk.size = size;
     bulk.narrow = narrow;
-    return bulk;
+    if (bulk.fields.index_shift) {
+        bulk.fields.pe_shift = 0;
+        bulk.fields.index_mask = UINT64_MAX;
+        return stage_simply(bulk, i, count);
+    }
+    bulk.fields.index_shift = 0;
+    return stage_simply(bulk, i, count);
 }
 
 /* The commonest shapes get loops of their own. */
 static NOINLINE size_t stage_some(struct bulk bulk, size_t i, size_t count)
 {
     if (bulk.narrow)
-        return stage_simply(without_reply(bulk, 8, true), i, count);
+        return stage_posted(bulk, 8, true, i, count);
     if (!(bulk.key & KEY_REPLY) && bulk.size == 8)
-        return stage_simply(without_reply(bulk, 8, false), i, count);
+        return stage_posted(bulk, 8, false, i, count);
     if (!(bulk.key & KEY_REPLY) && bulk.size == 0)
-        return stage_simply(without_reply(bulk, 0, false), i, count);
+        return stage_posted(bulk, 0, false, i, count);
     bulk.narrow = false;
     return stage_simply(bulk, i, count);
 }
