@@ -1,10 +1,10 @@
 # Black-box tests of the public interfaces. They assume nothing about how PEs reach each other.
-add_library(job_checks STATIC check.c arrays.c model.c)
+add_library(job_checks STATIC check.c arrays.c keys.c model.c)
 target_link_libraries(job_checks PUBLIC peal Threads::Threads)
 
-add_executable(job-suites main.c access.c bad_access.c bad_aggregation.c blocks.c buffers.c
-  builtins.c habu_builtins.c habu_handlers.c handlers.c handles.c heap.c phases.c recursion.c
-  shmem_calls.c)
+add_executable(job-suites main.c access.c bad_access.c bad_aggregation.c bad_regions.c blocks.c
+  buffers.c builtins.c habu_builtins.c habu_handlers.c handlers.c handles.c heap.c ordering.c
+  passive.c phases.c recursion.c regions.c shmem_calls.c)
 add_executable(job-lifecycle lifecycle.c)
 add_executable(job-fatal fatal.c)
 add_executable(job-habu-abi habu_abi.c)
@@ -16,16 +16,22 @@ peal_job_test(NAME job.core PES 1 2 3 8 COMMAND job-suites core)
 peal_job_test(NAME job.aggregate PES 1 2 3 8 COMMAND job-suites aggregate)
 peal_job_test(NAME job.habu PES 1 2 3 8 COMMAND job-suites habu)
 peal_job_test(NAME job.statuses PES 1 3 COMMAND job-suites statuses)
+peal_job_test(NAME job.regions PES 1 2 COMMAND job-suites regions)
+peal_job_test(NAME job.passive PES 2 COMMAND job-suites passive)
+peal_job_test(NAME job.ordering PES 3 COMMAND job-suites ordering)
 peal_job_test(NAME job.heap_growth PES 2 COMMAND job-suites heap_growth)
 peal_job_test(NAME job.habu_abi PES 2 COMMAND job-habu-abi)
 
 peal_job_test(NAME job.core_threads PES 1 2 LABELS threads COMMAND job-suites core_threads)
+peal_job_test(NAME job.regions_threads PES 2 LABELS threads COMMAND job-suites regions_threads)
+peal_job_test(NAME job.ordering_threads PES 2 LABELS threads COMMAND job-suites ordering_threads)
 peal_job_test(NAME job.aggregate_threads PES 1 2 3 LABELS threads
   COMMAND job-suites aggregate_threads)
 peal_job_test(NAME job.habu_threads PES 1 3 LABELS threads COMMAND job-suites habu_threads)
 
 peal_job_test(NAME job.buffers.updates PES 2 COMMAND job-suites buffers updates)
 peal_job_test(NAME job.buffers.sleeper PES 2 3 COMMAND job-suites buffers sleeper)
+peal_job_test(NAME job.buffers.one_sided PES 2 COMMAND job-suites buffers one_sided)
 peal_job_test(NAME job.buffers.block_gets PES 2 COMMAND job-suites buffers block_gets)
 
 peal_job_test(NAME job.restart PES 1 3 COMMAND job-lifecycle restart)

@@ -1,8 +1,10 @@
 /* Memory for buffers does not grow with the number of operations. The measure is the process's
  * peak, so each case needs a job of its own. */
 #include "arrays.h"
+#include "keys.h"
 #include "suites.h"
 
+#include <shmem.h>
 #include <string.h>
 
 /* The larger run moves at least 60 MiB through each sender. The slack is for buffers of a fixed
@@ -115,9 +117,50 @@ static void block_gets(void)
     table_close(words);
 }
 
+enum {
+    PIECE = 4096,
+    LARGE_PIECE = 16384
+};
+
+static region flooded;
+
+/* Every PE floods the last, one kind of operation after another, and nothing waits until the end.
+ */
+static void flood_one_sidedly(uint64_t count)
+{
+    static long sum;
+    static char remote[LARGE_PIECE], source[LARGE_PIECE], landing[LARGE_PIECE];
+    int last = n_pes - 1;
+    uint64_t mine = me == 0 ? count : count / FACTOR;
+    for (uint64_t i = 0; i < mine * (PIECE / 16); i++)
+        shmem_long_atomic_add(&sum, 1, last);
+    for (uint64_t i = 0; i < mine; i++)
+        shmem_putmem(remote, source, PIECE, last);
+    for (uint64_t i = 0; i < mine; i++)
+        shmem_getmem_nbi(landing, remote, PIECE, last);
+    for (uint64_t i = 0; i < mine; i++)
+        CHECK_OK(peal_region_put(&flooded.keys[last], 0, source, PIECE, NULL));
+    for (uint64_t i = 0; i < mine / 2; i++)
+        shmem_putmem_nbi(remote, source, LARGE_PIECE, last);
+    for (uint64_t i = 0; i < mine / 2; i++)
+        shmem_getmem_nbi(landing, remote, LARGE_PIECE, last);
+    int64_t total = sum_over_pes((int64_t)mine * (PIECE / 16));
+    CHECK_EQUAL(sum, me == last ? total : 0);
+    sum = 0;
+    CHECK_OK(peal_barrier());
+}
+
+static void one_sided(void)
+{
+    flooded = region_open(HOME_MALLOC, PIECE);
+    check_peak_stays(flood_one_sidedly, 750);
+    region_close(&flooded);
+}
+
 const test_case buffer_cases[] = {
     {"updates", updates},
     {"sleeper", sleeper},
     {"block_gets", block_gets},
+    {"one_sided", one_sided},
     {0},
 };

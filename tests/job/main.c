@@ -52,6 +52,11 @@ static const struct suite {
     {"habu_threads", start_habu, shmem_finalize, {habu_thread_cases}},
     {"core", start_shmem, shmem_finalize, {heap_cases, access_cases, shmem_cases}},
     {"core_threads", start_shmem, shmem_finalize, {shmem_thread_cases}},
+    {"regions", start_native, end_native, {region_cases, bad_region_cases}},
+    {"regions_threads", start_native, end_native, {region_thread_cases}},
+    {"passive", start_shmem, shmem_finalize, {passive_cases}},
+    {"ordering", start_shmem, shmem_finalize, {ordering_cases}},
+    {"ordering_threads", start_shmem, shmem_finalize, {ordering_thread_cases}},
     {"heap_growth", start_shmem, shmem_finalize, {heap_growth_cases}},
 };
 
