@@ -5,7 +5,7 @@ export BUILD JOBS
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo test test-rigs fuzz lint format install clean
+.PHONY: all demo compare test test-rigs fuzz lint format install clean
 
 # Configuring every time picks up packages that were installed since the last build.
 all:
@@ -14,6 +14,9 @@ all:
 
 demo: packages-build all
 	"$(BUILD)/bin/pealrun" -n $$(nproc) "$(BUILD)/bin/peal-bench" updates --quick
+
+compare: all
+	bench/targets -b "$(BUILD)" $(PARTS)
 
 test: packages-test all
 	cd "$(BUILD)" && ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(CTEST_FLAGS)

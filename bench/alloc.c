@@ -13,11 +13,12 @@
 #define MADV_COLLAPSE 25
 #endif
 
+#define ALIGNMENT 128 /* no two allocations share a pair of cache lines */
 #define HUGE_PAGE ((size_t)2 << 20)
 
 void *bench_symmetric_alloc(size_t size)
 {
-    void *memory = shmem_malloc(size);
+    void *memory = shmem_align(ALIGNMENT, size);
     if (!memory)
         bench_fail("no room for %zu bytes of symmetric memory", size);
     memset(memory, 0, size);
@@ -25,8 +26,7 @@ void *bench_symmetric_alloc(size_t size)
     return memory;
 }
 
-/* The bytes that a "Field: N kB" line of a /proc file gives, or `otherwise`. */
-static size_t proc_bytes(const char *path, const char *field, size_t otherwise)
+size_t bench_proc_bytes(const char *path, const char *field, size_t otherwise)
 {
     FILE *file = fopen(path, "re");
     if (!file)
@@ -42,7 +42,7 @@ static size_t proc_bytes(const char *path, const char *field, size_t otherwise)
 
 static size_t huge_bytes_held(void)
 {
-    return proc_bytes("/proc/self/smaps_rollup", "AnonHugePages:", 0);
+    return bench_proc_bytes("/proc/self/smaps_rollup", "AnonHugePages:", 0);
 }
 
 static size_t round_to_huge_page(size_t size)
@@ -54,7 +54,7 @@ void *bench_private_alloc(size_t size, bool *huge)
 {
     size = round_to_huge_page(size);
     char *mapping = MAP_FAILED;
-    if (size < proc_bytes("/proc/meminfo", "MemAvailable:", SIZE_MAX))
+    if (size < bench_proc_bytes("/proc/meminfo", "MemAvailable:", SIZE_MAX))
         mapping = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
                        -1, 0);
     if (mapping == MAP_FAILED)

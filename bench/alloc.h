@@ -12,4 +12,7 @@ void *bench_symmetric_alloc(size_t size);
 void *bench_private_alloc(size_t size, bool *huge);
 void bench_private_free(void *memory, size_t size);
 
+/* The bytes that a "Field: N kB" line of a /proc file gives, or `otherwise`. */
+size_t bench_proc_bytes(const char *path, const char *field, size_t otherwise);
+
 #endif

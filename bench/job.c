@@ -80,7 +80,7 @@ struct bench_share bench_share_of(size_t items, int thread)
     return (struct bench_share){thread, items * number / threads, items * (number + 1) / threads};
 }
 
-static uint64_t nanoseconds(void)
+uint64_t bench_nanoseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -120,10 +120,10 @@ double bench_time(bench_kernel *kernel, const void *argument, size_t items)
     }
 
     shmem_barrier_all();
-    uint64_t start = nanoseconds();
+    uint64_t start = bench_nanoseconds();
     work(&workers[0]);
     shmem_barrier_all();
-    uint64_t elapsed = nanoseconds() - start;
+    uint64_t elapsed = bench_nanoseconds() - start;
 
     for (int i = 1; i < threads; i++)
         pthread_join(workers[i].thread, NULL);

@@ -16,6 +16,8 @@ _Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf,
 uint64_t bench_sum(uint64_t value);
 uint64_t bench_max(uint64_t value);
 
+uint64_t bench_nanoseconds(void);
+
 /* One thread's part of the work: items begin to end - 1. */
 struct bench_share {
     int thread;

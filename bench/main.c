@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct bench_suite *const suites[] = {&bench_updates_suite, NULL};
+static const struct bench_suite *const suites[] = {&bench_updates_suite, &bench_latency_suite,
+                                                   &bench_memory_suite, NULL};
 
 static const struct bench_suite *find_suite(const char *name)
 {
@@ -32,9 +33,7 @@ static const char *read_command(int argc, char **argv, const struct bench_suite 
         return complaint;
     }
     const char *problem = bench_options_parse(suite->options, argc - 2, argv + 2);
-    if (!problem)
-        problem = bench_check_selection(suite->case_name);
-    return problem ? problem : suite->objection();
+    return problem ? problem : bench_check_selection(suite->case_name);
 }
 
 static void print_help(const struct bench_suite *only)
@@ -77,6 +76,8 @@ int main(int argc, char **argv)
 
     /* Even a refusal joins the job, so that one PE speaks for all. */
     bench_job_start(!problem && bench_settings.threads > 1);
+    if (!problem && suite && !bench_settings.help && !bench_settings.list)
+        problem = suite->objection();
     bool speaks = shmem_my_pe() == 0;
     int status = 0;
     if (problem) {

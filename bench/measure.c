@@ -46,8 +46,13 @@ void bench_measure(const struct bench_measurement *measurement)
     row.value = median(values, rounds);
     row.floor = median(floors, rounds);
     row.ratio = median(ratios, rounds);
-    failed_cases += row.wrong != 0;
-    bench_report_row(&row);
+    bench_record(&row);
+}
+
+void bench_record(const struct bench_row *row)
+{
+    failed_cases += row->wrong != 0;
+    bench_report_row(row);
 }
 
 unsigned bench_failed_cases(void)

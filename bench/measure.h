@@ -22,6 +22,9 @@ struct bench_measurement {
 /* Collective. An untimed round of the case comes first, to fault in mappings and buffers. */
 void bench_measure(const struct bench_measurement *measurement);
 
+/* Reports a row that was taken once, with no rounds. Every PE passes the same one. */
+void bench_record(const struct bench_row *row);
+
 /* How many cases so far had a wrong result. */
 unsigned bench_failed_cases(void);
 

@@ -18,12 +18,12 @@ struct bench_suite {
     const struct bench_option *options;
     /* The name of each case in turn, then NULL. */
     const char *(*case_name)(size_t number);
-    /* What is wrong with the options taken together, or NULL. */
+    /* What is wrong with the options taken together in this job, or NULL. */
     const char *(*objection)(void);
     /* Collective. Passes each selected case to bench_measure. */
     void (*run)(void);
 };
 
-extern const struct bench_suite bench_updates_suite;
+extern const struct bench_suite bench_updates_suite, bench_latency_suite, bench_memory_suite;
 
 #endif

@@ -12,11 +12,13 @@
 #define UNIT "M/s"
 
 enum {
-    MAX_PASSES = 1024
+    MAX_PASSES = 1024,
+    FIRST_TRIAL = 1024,
+    TRIAL_GROWTH = 8
 };
 
 static struct {
-    uint64_t table, updates, passes;
+    uint64_t table, updates, passes, limit;
     struct bench_list blocks;
 } chosen;
 
@@ -29,6 +31,8 @@ static const struct bench_option options[] = {
      .list = &chosen.blocks},
     {"--passes", "N", "passes in a round; 0 for enough to time well", "0", NULL, 0, 1 << 20,
      .number = &chosen.passes},
+    {"--limit", "MS", "shorten a pass that would take longer; 0 for no limit", "0", NULL, 0,
+     3600000, .number = &chosen.limit},
     {0},
 };
 
@@ -46,6 +50,8 @@ struct run {
     struct workload load;
     struct update_floor floor;
     const struct update_case *present;
+    uint64_t passes;       /* in a round of the present case */
+    uint64_t trials_wrong; /* found on this PE and not yet reported */
 };
 
 /* The cases of all interfaces in turn, then NULL. `interface` may be NULL. */
@@ -119,19 +125,40 @@ static struct bench_sample sample_floor(void *argument)
     return sample_of(passes * floor->updates, seconds, wrong);
 }
 
+static double run_pass(const struct run *run, uint64_t *wrong)
+{
+    const struct workload *load = &run->load;
+    model_prepare(load, run->present->effect);
+    double seconds = bench_time(run->present->kernel, load, load->count);
+    *wrong += model_check(load, run->present->effect);
+    return seconds;
+}
+
 static struct bench_sample sample_case(void *argument)
 {
-    const struct run *run = argument;
-    const struct workload *load = &run->load;
-    size_t accessed = load->count * load->block;
-    uint64_t passes = passes_for(accessed, load->words), wrong = 0;
+    struct run *run = argument;
+    uint64_t wrong = run->trials_wrong;
+    run->trials_wrong = 0;
     double seconds = 0;
-    for (uint64_t pass = 0; pass < passes; pass++) {
-        model_prepare(load, run->present->effect);
-        seconds += bench_time(run->present->kernel, load, load->count);
-        wrong += model_check(load, run->present->effect);
+    for (uint64_t pass = 0; pass < run->passes; pass++)
+        seconds += run_pass(run, &wrong);
+    return sample_of(run->passes * run->load.count * run->load.block, seconds, wrong);
+}
+
+/* How many of `count` accesses fit in --limit, going by ever longer trial passes. */
+static size_t count_within_limit(struct run *run, size_t count, size_t block)
+{
+    double limit = (double)chosen.limit * 1e-3;
+    for (size_t trial = FIRST_TRIAL; chosen.limit && trial < count; trial *= TRIAL_GROWTH) {
+        workload_plan(&run->load, trial, block);
+        double seconds = run_pass(run, &run->trials_wrong);
+        /* The first trial also makes the connections, so it says little. */
+        if (trial > FIRST_TRIAL && seconds * TRIAL_GROWTH > limit) {
+            size_t fitting = (size_t)((double)trial * limit / seconds) + 1;
+            return fitting < count ? fitting : count;
+        }
     }
-    return sample_of(passes * accessed, seconds, wrong);
+    return count;
 }
 
 static void measure_case(struct run *run, const struct update_interface *interface, size_t block)
@@ -142,16 +169,16 @@ static void measure_case(struct run *run, const struct update_interface *interfa
     bool probes = present->effect == EFFECT_PROBE || present->effect == EFFECT_PROBE_REPLY;
     if (probes && count > load->words / 4)
         count = load->words / 4; /* a fuller table would measure the length of its clusters */
-    workload_plan(load, count, block);
+    if (interface->attach)
+        interface->attach(load);
+    workload_plan(load, count_within_limit(run, count, block), block);
+    bool shortened = load->count < count;
+    run->passes = shortened && !chosen.passes ? 1 : passes_for(count * block, load->words);
 
     char sized_name[64];
     snprintf(sized_name, sizeof sized_name, "%s/%zu", present->name, block);
-    const struct bench_parameter parameters[] = {{"block", block},
-                                                 {"accesses", count},
-                                                 {"passes", passes_for(count * block, load->words)},
-                                                 {0}};
-    if (interface->attach)
-        interface->attach(load);
+    const struct bench_parameter parameters[] = {
+        {"block", block}, {"accesses", load->count}, {"passes", run->passes}, {0}};
     bench_measure(&(struct bench_measurement){present->in_blocks ? sized_name : present->name, UNIT,
                                               parameters, sample_case, sample_floor, run});
     if (interface->detach)
@@ -168,7 +195,7 @@ static size_t count_rows(void)
 
 static void run_suite(void)
 {
-    struct run run;
+    struct run run = {0};
     workload_create(&run.load, (unsigned)chosen.table, (size_t)1 << chosen.updates);
     bool has_floor = !bench_settings.no_floor || bench_selected(FLOOR_NAME);
     if (has_floor) {

@@ -34,11 +34,17 @@ done
 expect 2 1 '--blocks has a size larger' "$bench" "${small[@]}" --blocks 257
 expect 2 1 '--threads is more' "$bench" "${small[@]}" --threads 257
 expect 2 1 "no case matches 'habu-sub'" "$bench" updates --case habu-add,habu-sub
+expect 2 1 'latency needs at least 2 PEs' "$bench" latency
+expect 2 1 'runs on one thread' "$bench" memory --threads 2
+expect 0 1 '^ping-pong$' "$bench" latency --list
 
 number='[0-9][0-9.e+-]*'
 expect 0 1 "^habu-add +$number M/s +$number +$number  ok$" "$bench" "${small[@]}" --case habu-add
 expect 0 1 "^habu-add +$number M/s +- +-  ok$" "$bench" "${small[@]}" --case habu-add --no-floor
 expect 0 1 'log2_table 9, .*rounds 3' "$bench" updates --table=9 --quick --case floor --no-progress
+expect 0 1 "^ping-pong +$number ns +$number +$number  ok$" \
+    "$pealrun" -n 2 "$bench" latency --case ping-pong --time 2 --rounds 1 --no-progress
+expect 0 6 "^[a-z]+/private-(max|mean) +$number MiB .* ok$" "$bench" memory --quick --no-progress
 
 json=("$pealrun" -n 2 "$bench" "${small[@]}" --json --case habu-put-block --blocks '2,5')
 expect 0 2 '^\{' "${json[@]}"

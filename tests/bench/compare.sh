@@ -1,6 +1,7 @@
 #!/bin/bash
-# bench/compare's arithmetic and refusals; neither needs the peer.
+# The arithmetic and refusals of bench/compare and bench/targets; none needs a peer.
 set -u
+export LC_ALL=C
 bench=$1 failures=0
 
 check() {
@@ -16,9 +17,22 @@ records() {
     printf '%s %s startup %s ms\n' peal 1 2 peer 1 100 peal 2 4 peer 2 100 peal 3 5 peer 3 100
     printf '%s %s lonely %s M/s\n' peal 1 1 peal 2 1 peal 3 1
 }
-check $'add 20.00 5.00 M/s 10.00\nstartup 4.00 100.00 ms 25.00' \
-    "$(records | LC_ALL=C awk -v pairs=3 -f "$bench/compare.awk" | tail -n +2 | tr -s ' ')"
+check $'add 20.00 5.00 M/s 10.000\nstartup 4.00 100.00 ms 25.000' \
+    "$(records | awk -v pairs=3 -f "$bench/compare.awk" | tail -n +2 | tr -s ' ')"
 
+floors() {
+    printf '%s\n' 'a heading'
+    printf 'medians %s\n' 'add 30 50 M/s 0.6' 'sum/8 5 4 ns 1.25' 'other 1 1 ns 1' |
+        awk -v peer_name=floor -f "$bench/compare.awk"
+}
+check $'p add 30.00 50.00 M/s floor 0.600 0.6 met\np sum/8 5.00 4.00 ns floor 0.800 0.9 MISSED
+p other 1.00 1.00 ns floor 1.000 - -' "$(floors | awk -v part=p -v goals=' add=0.6 sum=0.9 other ' \
+    -v format='%s %s %s %s %s %s %s %s %s\n' -f "$bench/targets.awk")"
+
+check $'targets: \'x\' is not a part; try --help\n2' "$("$bench/targets" x 2>&1; echo $?)"
+check $'compare: --nodes is more than the 2 PEs\n2' "$("$bench/compare" --nodes 3 latency 2>&1; echo $?)"
+check $'compare: --peer ucx needs latency, -n 2 and --nodes 2\n2' \
+    "$("$bench/compare" --peer ucx latency 2>&1; echo $?)"
 check $'compare: -p takes 7 or more, not \'6\'\n2' "$("$bench/compare" -p 6 updates 2>&1; echo $?)"
 check $'compare: -n needs a value\n2' "$("$bench/compare" -n 2>&1; echo $?)"
 check $'compare: name a suite; try --help\n2' "$("$bench/compare" 2>&1; echo $?)"

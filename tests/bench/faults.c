@@ -1,5 +1,5 @@
 /* Stands between peal-bench and the library, and makes the mistake that FAULT names, once, on the
- * last PE. */
+ * PE that FAULTY_PE names. */
 #include <peal.h>
 #include <shmem.h>
 #include <stdbool.h>
@@ -12,6 +12,7 @@ long __real_shmem_long_atomic_compare_swap(long *target, long expected, long val
 long __real_shmem_long_g(const long *source, int pe);
 void __real_shmem_long_p(long *target, long value, int pe);
 void __real_shmem_long_get_nbi(long *target, const long *source, size_t count, int pe);
+void __real_shmem_long_put_nbi(long *target, const long *source, size_t count, int pe);
 void __real_shmem_long_put_signal(long *target, const long *source, size_t count, uint64_t *signal,
                                   uint64_t value, int op, int pe);
 peal_status __real_peal_reply(const peal_call *call, const void *item);
@@ -19,8 +20,9 @@ peal_status __real_peal_reply(const peal_call *call, const void *item);
 static bool strikes(const char *fault)
 {
     static bool struck;
-    const char *chosen = getenv("FAULT");
-    if (struck || !chosen || strcmp(chosen, fault) != 0 || shmem_my_pe() != shmem_n_pes() - 1)
+    const char *chosen = getenv("FAULT"), *pe = getenv("FAULTY_PE");
+    if (struck || !chosen || !pe || strcmp(chosen, fault) != 0 ||
+        shmem_my_pe() != strtol(pe, NULL, 10))
         return false;
     struck = true;
     return true;
@@ -55,6 +57,7 @@ long __wrap_shmem_long_g(const long *source, int pe)
 
 void __wrap_shmem_long_p(long *target, long value, int pe)
 {
+    value += strikes("wrong-put");
     if (!strikes("lost-put"))
         __real_shmem_long_p(target, value, pe);
     if (strikes("stray-put"))
@@ -64,6 +67,11 @@ void __wrap_shmem_long_p(long *target, long value, int pe)
 void __wrap_shmem_long_get_nbi(long *target, const long *source, size_t count, int pe)
 {
     __real_shmem_long_get_nbi(target, source, count - strikes("short-get"), pe);
+}
+
+void __wrap_shmem_long_put_nbi(long *target, const long *source, size_t count, int pe)
+{
+    __real_shmem_long_put_nbi(target, source, count - strikes("short-put"), pe);
 }
 
 void __wrap_shmem_long_put_signal(long *target, const long *source, size_t count, uint64_t *signal,
