@@ -3,14 +3,24 @@ add_library(job_checks STATIC check.c arrays.c keys.c model.c)
 target_link_libraries(job_checks PUBLIC peal Threads::Threads)
 
 add_executable(job-suites main.c access.c bad_access.c bad_aggregation.c bad_regions.c blocks.c
-  buffers.c builtins.c habu_builtins.c habu_handlers.c handlers.c handles.c heap.c ordering.c
-  passive.c phases.c recursion.c regions.c shmem_calls.c)
+  buffers.c builtins.c crossings.c habu_builtins.c habu_handlers.c handlers.c handles.c heap.c
+  ordering.c passive.c phases.c recursion.c regions.c shmem_calls.c)
 add_executable(job-lifecycle lifecycle.c)
 add_executable(job-fatal fatal.c)
 add_executable(job-habu-abi habu_abi.c)
-foreach(program job-suites job-lifecycle job-fatal job-habu-abi)
+add_executable(job-exits exits.c)
+foreach(program job-suites job-lifecycle job-fatal job-habu-abi job-exits)
   target_link_libraries(${program} PRIVATE job_checks)
 endforeach()
+
+add_executable(job-late-load late_load.c)
+target_include_directories(job-late-load PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(job-late-load PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(job-late-load peal)
+
+# The one test here that looks inside: no public call sends a damaged batch.
+add_executable(job-decoders decoders.c)
+target_link_libraries(job-decoders PRIVATE peal_parts PkgConfig::cmocka)
 
 peal_job_test(NAME job.core PES 1 2 3 8 COMMAND job-suites core)
 peal_job_test(NAME job.aggregate PES 1 2 3 8 COMMAND job-suites aggregate)
@@ -29,6 +39,16 @@ peal_job_test(NAME job.aggregate_threads PES 1 2 3 LABELS threads
   COMMAND job-suites aggregate_threads)
 peal_job_test(NAME job.habu_threads PES 1 3 LABELS threads COMMAND job-suites habu_threads)
 
+# The grid of 2 PEs is one row. Those of 5 and 7, and of 3 with threads, have a short last row.
+set(two_hop ENV PEAL_ROUTING=two-hop)
+peal_job_test(NAME job.two_hop.aggregate PES 2 7 ${two_hop} COMMAND job-suites aggregate)
+peal_job_test(NAME job.two_hop.habu PES 2 7 ${two_hop} COMMAND job-suites habu)
+peal_job_test(NAME job.two_hop.aggregate_threads PES 3 ${two_hop} LABELS threads
+  COMMAND job-suites aggregate_threads)
+peal_job_test(NAME job.two_hop.habu_threads PES 3 ${two_hop} LABELS threads
+  COMMAND job-suites habu_threads)
+peal_job_test(NAME job.many_contexts PES 3 LABELS threads COMMAND job-suites many_contexts)
+
 peal_job_test(NAME job.buffers.updates PES 2 COMMAND job-suites buffers updates)
 peal_job_test(NAME job.buffers.sleeper PES 2 3 COMMAND job-suites buffers sleeper)
 peal_job_test(NAME job.buffers.one_sided PES 2 COMMAND job-suites buffers one_sided)
@@ -36,12 +56,17 @@ peal_job_test(NAME job.buffers.block_gets PES 2 COMMAND job-suites buffers block
 
 peal_job_test(NAME job.restart PES 1 3 COMMAND job-lifecycle restart)
 peal_job_test(NAME job.no_thread PES 2 COMMAND job-lifecycle no_thread)
+peal_job_test(NAME job.no_network PES 2 COMMAND job-lifecycle no_network)
+peal_job_test(NAME job.stale_key PES 2 COMMAND job-lifecycle stale_key)
+peal_job_test(NAME job.late_load PES 2 COMMAND job-late-load $<TARGET_FILE:peal>)
+peal_job_test(NAME job.child_finalizes PES 2 COMMAND job-exits child_finalizes)
+peal_job_test(NAME job.heap_outlives_main PES 2 COMMAND job-exits heap_outlives_main)
 peal_job_test(NAME job.forked_child PES 1 2 COMMAND job-lifecycle forked_child)
 peal_job_test(NAME job.untouched_bss PES 2 COMMAND job-lifecycle untouched_bss)
 peal_job_test(NAME job.sized_heap PES 1 3 ENV SHMEM_SYMMETRIC_SIZE=3.1M
   COMMAND job-lifecycle sized_heap)
 
-foreach(example hash_table histogram ring)
+foreach(example hash_table histogram regions ring)
   peal_job_test(NAME example.${example} PES 1 3 COMMAND example-${example})
 endforeach()
 
@@ -53,6 +78,25 @@ add_test(NAME job.settings COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/settings.sh
 add_test(NAME job.fatal COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fatal.sh
   $<TARGET_FILE:job-fatal> 3 $<TARGET_FILE:pealrun>)
 set_tests_properties(job.alone job.alone.restart job.settings job.fatal PROPERTIES TIMEOUT 120)
+
+function(job_own_test name)
+  if(name MATCHES nodes$ AND NOT peal_has_ucx)
+    add_test(NAME ${name} COMMAND sh -c "echo skipped: built without UCX && exit 77")
+  else()
+    add_test(NAME ${name} COMMAND ${ARGN})
+  endif()
+  string(REGEX MATCH nodes$ label ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120 LABELS "${label}")
+endfunction()
+
+job_own_test(job.decoders job-decoders)
+job_own_test(job.fatal.nodes ${CMAKE_CURRENT_SOURCE_DIR}/fatal.sh
+  $<TARGET_FILE:job-fatal> 3 $<TARGET_FILE:pealrun> --nodes 2)
+peal_script_cases(cases ${CMAKE_CURRENT_SOURCE_DIR}/exits.sh)
+foreach(case IN LISTS cases)
+  job_own_test(job.exits.${case} ${CMAKE_CURRENT_SOURCE_DIR}/exits.sh ${case}
+    $<TARGET_FILE:job-exits> $<TARGET_FILE:pealrun>)
+endforeach()
 
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES SKIP_RETURN_CODE 77)

@@ -63,6 +63,18 @@ bool all_zero(const void *memory, size_t size)
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
+int run_named_case(const test_case *cases, int argc, char **argv)
+{
+    for (const test_case *next = cases; argc == 2 && next->name; next++)
+        if (strcmp(argv[1], next->name) == 0) {
+            describe("%s", next->name);
+            next->run();
+            return EXIT_SUCCESS;
+        }
+    (void)fprintf(stderr, "usage: %s CASE\n", argv[0]);
+    return EXIT_FAILURE;
+}
+
 void note_job(void)
 {
     me = peal_my_pe();
@@ -125,8 +137,7 @@ static void *run_worker(void *argument)
 
 void run_threads(int count, void (*body)(int thread, void *argument), void *argument)
 {
-    worker workers[MAX_THREADS];
-    CHECK(count <= MAX_THREADS);
+    worker *workers = zeroed((size_t)count, sizeof *workers);
     for (int i = 1; i < count; i++) {
         workers[i] = (worker){.thread = i, .body = body, .argument = argument};
         CHECK_EQUAL(pthread_create(&workers[i].id, NULL, run_worker, &workers[i]), 0);
@@ -134,6 +145,7 @@ void run_threads(int count, void (*body)(int thread, void *argument), void *argu
     body(0, argument);
     for (int i = 1; i < count; i++)
         CHECK_EQUAL(pthread_join(workers[i].id, NULL), 0);
+    free(workers);
 }
 
 long process_status(const char *field)

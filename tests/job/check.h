@@ -53,6 +53,9 @@ typedef struct test_case {
     void (*run)(void);
 } test_case;
 
+/* The whole of main, for a program that runs one case in each process. */
+int run_named_case(const test_case *cases, int argc, char **argv);
+
 /* Set by note_job, once Peal is running. */
 extern int me, n_pes;
 void note_job(void);

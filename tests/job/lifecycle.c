@@ -1,5 +1,6 @@
 /* job-lifecycle CASE: the cases that start and end the job themselves, one in each process. */
 #include "arrays.h"
+#include "keys.h"
 
 #include <shmem.h>
 #include <shmemx.h>
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -97,6 +99,63 @@ static void no_thread(void)
         exit(EXIT_SKIPPED);
     }
     CHECK_EQUAL(threads, 1);
+}
+
+static int listening_sockets(void)
+{
+    int count = 0;
+    for (int fd = 0, end = (int)process_status("FDSize:"); fd < end; fd++) {
+        int listens = 0;
+        socklen_t size = sizeof listens;
+        count += getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &listens, &size) == 0 && listens;
+    }
+    return count;
+}
+
+static bool ucx_is_loaded(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "r");
+    CHECK(maps);
+    bool found = false;
+    for (char line[1024]; fgets(line, sizeof line, maps);)
+        found |= strstr(line, "/libucp.") || strstr(line, "/libucs.");
+    CHECK_EQUAL(fclose(maps), 0);
+    return found;
+}
+
+/* Not even for a region that is served by messages. */
+static void no_network(void)
+{
+    int inherited = listening_sockets();
+    shmem_init();
+    use_the_job();
+    region area = region_open(HOME_MALLOC, 8);
+    CHECK_OK(peal_region_put(&area.keys[pe_after(me, 1)], 0, &in_data, sizeof in_data, NULL));
+    bool one_host = shmemx_local_npes() == n_pes;
+    CHECK_EQUAL(ucx_is_loaded(), !one_host);
+    CHECK(!one_host || listening_sockets() == inherited);
+    region_close(&area);
+    shmem_finalize();
+}
+
+/* The same memory is registered again, in a later job. */
+static void stale_key(void)
+{
+    peal_key key, keys[2][MAX_PES];
+    for (int round = 0; round < 2; round++) {
+        CHECK_EQUAL(peal_region_register(&in_bss, sizeof in_bss, &key), PEAL_ERR_STATE);
+        CHECK_EQUAL(peal_progress(), PEAL_ERR_STATE);
+        CHECK_OK(peal_init());
+        note_job();
+        CHECK_OK(peal_region_register(&in_bss, sizeof in_bss, &key));
+        keys_exchange(key, keys[round]);
+        const peal_key *first = &keys[0][pe_after(me, 1)];
+        CHECK_EQUAL(peal_region_atomic(first, 0, PEAL_INT64, PEAL_INC, NULL, NULL, NULL),
+                    round ? PEAL_ERR_HANDLE : PEAL_OK);
+        CHECK_OK(peal_finalize());
+        CHECK_EQUAL(peal_region_put(first, 0, &in_data, sizeof in_data, NULL), PEAL_ERR_STATE);
+        CHECK_EQUAL(in_bss, 1);
+    }
 }
 
 /* The child keeps the values of the moment of the fork, and its own writes stay with it. */
@@ -212,18 +271,14 @@ int main(int argc, char **argv)
         {"restart", restart},
         {"alone", alone},
         {"no_thread", no_thread},
+        {"no_network", no_network},
+        {"stale_key", stale_key},
         {"forked_child", forked_child},
         {"untouched_bss", untouched_bss},
         {"sized_heap", sized_heap},
         {"plain", plain},
         {"bad_setting", bad_setting},
+        {0},
     };
-    for (size_t i = 0; argc == 2 && i < COUNT_OF(cases); i++)
-        if (strcmp(argv[1], cases[i].name) == 0) {
-            describe("%s", cases[i].name);
-            cases[i].run();
-            return EXIT_SUCCESS;
-        }
-    fprintf(stderr, "usage: %s CASE\n", argv[0]);
-    return EXIT_FAILURE;
+    return run_named_case(cases, argc, argv);
 }

@@ -17,5 +17,6 @@ extern const test_case access_cases[], shmem_cases[], shmem_thread_cases[];
 extern const test_case heap_cases[], heap_growth_cases[];
 extern const test_case region_cases[], region_thread_cases[], bad_region_cases[];
 extern const test_case passive_cases[], ordering_cases[], ordering_thread_cases[];
+extern const test_case crossing_cases[], many_context_cases[];
 
 #endif

@@ -1,0 +1,209 @@
+/* Damaged batches, handed straight to the two decoders in a job of one PE. Each starts with a
+ * sound run, which must not be applied either. */
+#include "aggregate/engine.h"
+#include "aggregate/registry.h"
+#include "core/region.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+enum {
+    WORDS = 4
+};
+
+/* Additions: the first to word 0, and the second to words 1 and 2. */
+struct runs {
+    struct run first;
+    uint64_t first_record[2];
+    struct run second;
+    uint64_t records[2][2];
+};
+
+static uint64_t words[WORDS + 1]; /* the last is outside the region and the array */
+static region_id region;
+static unsigned array, handler;
+
+static void count_call(const peal_call *call)
+{
+    ++*(uint64_t *)call->element;
+}
+
+static int start(void **state)
+{
+    (void)state;
+    const peal_array_options options = {.size = sizeof options, .type = PEAL_UINT64};
+    peal_array new_array;
+    peal_handler new_handler;
+    if (peal_init() || region_add((struct span){(char *)words, WORDS * sizeof *words}, &region) ||
+        peal_array_register(words, WORDS, &options, &new_array) ||
+        peal_handler_register(count_call, 4, NULL, &new_handler))
+        return -1;
+    array = array_id(new_array);
+    handler = operation_id(new_handler);
+    return 0;
+}
+
+static int stop(void **state)
+{
+    (void)state;
+    return peal_finalize();
+}
+
+enum decoder {
+    ONE_SIDED,
+    AGGREGATED,
+    DECODERS
+};
+
+static struct runs sound_runs(enum decoder decoder)
+{
+    uint64_t key = decoder == ONE_SIDED ? access_key(region, PEAL_UINT64, PEAL_ADD, 0)
+                                        : key_for(PEAL_ADD, array);
+    uint64_t step = decoder == ONE_SIDED ? sizeof *words : 1;
+    return (struct runs){{key, 16, 8, 1}, {0, 5}, {key, 32, 8, 1}, {{step, 6}, {2 * step, 7}}};
+}
+
+static bool accepts(enum decoder decoder, const struct runs *runs, size_t size)
+{
+    size_t header_size = decoder == ONE_SIDED ? 0 : sizeof(struct batch_header);
+    struct buffer *batch = buffer_get(header_size + sizeof *runs), *results = NULL;
+    memcpy(batch->data + header_size, runs, sizeof *runs);
+    batch->size = (uint32_t)(header_size + size);
+    memset(words, 0, sizeof words);
+    bool accepted = decoder == ONE_SIDED ? (results = access_serve(batch)) != NULL
+                                         : batch_execute(engine.contexts, batch, false);
+    if (results)
+        buffer_put(results);
+    buffer_put(batch);
+    return accepted;
+}
+
+static void assert_rejected(enum decoder decoder, struct runs runs, size_t size)
+{
+    assert_false(accepts(decoder, &runs, size));
+    assert_memory_equal(words, (uint64_t[WORDS + 1]){0}, sizeof words);
+}
+
+static void assert_run_rejected(enum decoder decoder, struct run second)
+{
+    struct runs runs = sound_runs(decoder);
+    runs.second = second;
+    assert_rejected(decoder, runs, sizeof runs);
+}
+
+static void a_sound_batch_is_applied(void **state)
+{
+    (void)state;
+    const uint64_t expected[WORDS + 1] = {5, 6, 7};
+    for (enum decoder decoder = 0; decoder < DECODERS; decoder++) {
+        struct runs runs = sound_runs(decoder);
+        assert_true(accepts(decoder, &runs, sizeof runs));
+        assert_memory_equal(words, expected, sizeof words);
+    }
+}
+
+static void a_cut_inside_any_run(void **state)
+{
+    (void)state;
+    for (enum decoder decoder = 0; decoder < DECODERS; decoder++)
+        for (size_t size = 1; size < sizeof(struct runs); size++)
+            if (size != offsetof(struct runs, second))
+                assert_rejected(decoder, sound_runs(decoder), size);
+}
+
+static void a_run_that_does_not_add_up(void **state)
+{
+    (void)state;
+    static const struct run shapes[] = {
+        {0, 0, 8, 1},  {0, 16, 8, 1}, {0, 24, 8, 1},  {0, 48, 8, 1},          {0, 0xfffffff0, 8, 1},
+        {0, 32, 8, 0}, {0, 32, 0, 0}, {0, 32, 8, 3},  {0, 32, 8, UINT16_MAX}, {0, 32, 0, 1},
+        {0, 32, 4, 1}, {0, 32, 0, 4}, {0, 32, 24, 1}, {0, 32, UINT16_MAX, 1},
+    };
+    for (enum decoder decoder = 0; decoder < DECODERS; decoder++)
+        for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+            struct run run = shapes[i];
+            run.key = sound_runs(decoder).second.key;
+            assert_run_rejected(decoder, run);
+        }
+}
+
+static void a_key_that_makes_no_sense(void **state)
+{
+    (void)state;
+    const uint64_t one_sided[] = {
+        access_key(region, PEAL_UINT64, (peal_op)99, 0),
+        access_key(region, (peal_type)9, PEAL_ADD, 0),
+        access_key(region, PEAL_DOUBLE, PEAL_XOR, 0),
+        access_key(region, PEAL_BYTES, PEAL_ADD, 0),
+        access_key(region, PEAL_BYTES, PEAL_PUT, ACCESS_FETCHES),
+    };
+    const uint64_t aggregated[] = {
+        key_for(OP_FETCHING - 1, array),
+        key_for(PEAL_ADD, array + 1),
+        key_for(PEAL_ADD, NO_ID),
+        key_for(PEAL_ADD + OP_FETCHING, array),
+        key_with_reply(key_for(PEAL_ADD, array), array, 0),
+        key_for(handler, array), /* its payload has another size */
+        key_for(handler + 1, array),
+    };
+    for (size_t i = 0; i < COUNT_OF(one_sided); i++)
+        assert_run_rejected(ONE_SIDED, (struct run){one_sided[i], 32, 8, 1});
+    for (size_t i = 0; i < COUNT_OF(aggregated); i++)
+        assert_run_rejected(AGGREGATED, (struct run){aggregated[i], 32, 8, 1});
+}
+
+static void an_offset_outside_the_region(void **state)
+{
+    (void)state;
+    static const uint64_t offsets[] = {4, 25, 32, UINT64_MAX - 7, UINT64_C(1) << 63};
+    struct runs runs = sound_runs(ONE_SIDED);
+    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+        runs.records[1][0] = offsets[i];
+        assert_rejected(ONE_SIDED, runs, sizeof runs);
+    }
+    runs = sound_runs(ONE_SIDED);
+    runs.second.key = access_key(region, PEAL_BYTES, PEAL_GET, ACCESS_FETCHES);
+    runs.records[1][1] = -runs.records[1][0]; /* a size that wraps round to the start */
+    assert_rejected(ONE_SIDED, runs, sizeof runs);
+}
+
+/* An owner checks indices as it applies them, so the records before this one have run. */
+static void an_index_outside_the_array(void **state)
+{
+    (void)state;
+    static const uint64_t indices[] = {WORDS, UINT64_MAX, (UINT64_C(1) << 61) + 2};
+    struct runs runs = sound_runs(AGGREGATED);
+    for (size_t i = 0; i < COUNT_OF(indices); i++) {
+        runs.records[0][0] = indices[i];
+        assert_false(accepts(AGGREGATED, &runs, sizeof runs));
+        assert_memory_equal(words + 1, (uint64_t[WORDS]){0}, WORDS * sizeof *words);
+    }
+}
+
+/* Results cannot show which route they took, so the job tests rely on this. */
+static void routes_switch_past_64_contexts(void **state)
+{
+    (void)state;
+    assert_int_equal(peal_contexts_set(64), PEAL_OK);
+    assert_int_equal(engine.relay_links, 0);
+    assert_int_equal(peal_contexts_set(65), PEAL_OK);
+    assert_int_equal(engine.relay_links, 8);
+    assert_int_equal(peal_contexts_set(1), PEAL_OK);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sound_batch_is_applied),
+        cmocka_unit_test(a_cut_inside_any_run),
+        cmocka_unit_test(a_run_that_does_not_add_up),
+        cmocka_unit_test(a_key_that_makes_no_sense),
+        cmocka_unit_test(an_offset_outside_the_region),
+        cmocka_unit_test(an_index_outside_the_array),
+        cmocka_unit_test(routes_switch_past_64_contexts),
+    };
+    return cmocka_run_group_tests(tests, start, stop);
+}

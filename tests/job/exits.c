@@ -1,0 +1,120 @@
+/* job-exits CASE: the ways in which a PE can end. exits.sh judges those that fail the job. */
+#include "check.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int64_t *heap;
+
+/* Every PE has heard from the last one when this returns. */
+static void start(void)
+{
+    CHECK_OK(peal_init());
+    note_job();
+    heap = symmetric(sizeof *heap);
+    CHECK_OK(peal_atomic(n_pes - 1, heap, PEAL_INT64, PEAL_INC, NULL, NULL));
+    CHECK_OK(peal_barrier());
+}
+
+static void finalize(void)
+{
+    CHECK_OK(peal_finalize());
+}
+
+static void plain(void)
+{
+    start();
+    puts("started");
+    finalize();
+}
+
+static void child_finalizes(void)
+{
+    start();
+    CHECK_EQUAL(atexit(finalize), 0);
+    if (me == 0) {
+        pid_t child = fork();
+        CHECK(child >= 0);
+        if (child == 0) {
+            alarm(20);
+            exit(EXIT_SUCCESS);
+        }
+        int status = -1;
+        CHECK_EQUAL(waitpid(child, &status, 0), child);
+        CHECK_EQUAL(status, 0);
+    }
+    CHECK_EQUAL(sum_over_pes(*heap), n_pes);
+}
+
+static void read_the_heap(void)
+{
+    CHECK_EQUAL(*heap, me == n_pes - 1 ? 2 * n_pes : 0);
+}
+
+/* The exit completes the last operation, and leaves the heap for the handler that runs later. */
+static void heap_outlives_main(void)
+{
+    CHECK_EQUAL(atexit(read_the_heap), 0);
+    start();
+    CHECK_OK(peal_atomic(n_pes - 1, heap, PEAL_INT64, PEAL_INC, NULL, NULL));
+}
+
+/* The others never reach a barrier, so a handler that waited for them would hang. */
+static void failure_with_a_finalizing_handler(void)
+{
+    CHECK_EQUAL(atexit(finalize), 0);
+    start();
+    if (me == n_pes - 1)
+        exit(3);
+    sleep(60);
+}
+
+/* The others go on using the last PE, and would wait for it for ever. */
+static void lose_the_last_pe(int signal)
+{
+    start();
+    CHECK_OK(peal_barrier());
+    if (me == n_pes - 1)
+        CHECK_EQUAL(raise(signal), 0);
+    for (int i = 0; i < 1000000; i++)
+        CHECK_OK(peal_atomic(n_pes - 1, heap, PEAL_INT64, PEAL_INC, NULL, NULL));
+    finalize();
+}
+
+static void killed(void)
+{
+    lose_the_last_pe(SIGKILL);
+}
+
+static void stopped(void)
+{
+    lose_the_last_pe(SIGSTOP);
+}
+
+/* The progress thread answers for it. */
+static void busy(void)
+{
+    start();
+    if (me == n_pes - 1)
+        sleep_microseconds(1600000);
+    finalize();
+}
+
+int main(int argc, char **argv)
+{
+    static const test_case cases[] = {
+        {"plain", plain},
+        {"child_finalizes", child_finalizes},
+        {"heap_outlives_main", heap_outlives_main},
+        {"failure_with_a_finalizing_handler", failure_with_a_finalizing_handler},
+        {"killed", killed},
+        {"stopped", stopped},
+        {"busy", busy},
+        {0},
+    };
+    return run_named_case(cases, argc, argv);
+}
