@@ -37,7 +37,7 @@ static const char *huge_pages(void)
 static void print_report(void)
 {
     printf("Peal %s\n\n", peal_version());
-    printf("Interfaces:          native, HABU, part of OpenSHMEM %d.%d\n", SHMEM_MAJOR_VERSION,
+    printf("Interfaces:          native, HABU, OpenSHMEM %d.%d\n", SHMEM_MAJOR_VERSION,
            SHMEM_MINOR_VERSION);
     printf("Transports:          shared memory%s\n", ALSO_UCX);
     printf("Launchers:           pealrun, PMI-1%s\n", ALSO_PMIX);

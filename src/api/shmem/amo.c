@@ -10,9 +10,11 @@ uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, 
     uint64_t old = 0;
     if (amo.form == AMO_FETCH_NBI)
         require_pointer(routine, "fetch", fetch);
+    if (amo.form != AMO_POST)
+        sessions_drain();
     bool now = amo.form == AMO_FETCH;
-    peal_status status = rma_atomic_far(amo.pe, dest, amo_type(amo.size), amo.op, operand, second,
-                                        now ? &old : fetch, now ? RMA_NOW : RMA_AT_QUIET);
+    peal_status status = rma_atomic(amo.pe, dest, amo_type(amo.size), amo.op, operand, second,
+                                    now ? &old : fetch, now ? RMA_NOW : RMA_AT_QUIET);
     if (status != PEAL_OK) {
         require_word(routine, amo.op == PEAL_GET ? "source" : "dest", dest, amo.size, amo.pe);
         require_ok(routine, status);
@@ -29,13 +31,14 @@ uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, 
      }){number}          \
          .value)
 
-/* The bodies of the three forms, within a routine that has `pe`, and `fetch` for the last. */
+/* The bodies of the three forms, within a routine that has `context`, `pe`, and for the last
+ * `fetch`. */
 #define POST(T, op, dest, operand) \
-    amo_apply(CALLER, AMO_POST, op, sizeof(T), NULL, dest, operand, 0, pe)
+    amo_post(CALLER, &context->session, op, sizeof(T), dest, operand, pe)
 #define FETCH(T, op, dest, operand, second) \
-    VALUE(T, amo_apply(CALLER, AMO_FETCH, op, sizeof(T), NULL, dest, operand, second, pe))
+    VALUE(T, amo_fetch(CALLER, AMO_FETCH, op, sizeof(T), NULL, dest, operand, second, pe))
 #define FETCH_NBI(T, op, dest, operand, second) \
-    amo_apply(CALLER, AMO_FETCH_NBI, op, sizeof(T), fetch, dest, operand, second, pe)
+    amo_fetch(CALLER, AMO_FETCH_NBI, op, sizeof(T), fetch, dest, operand, second, pe)
 
 /* shmem_TYPENAME_atomic_fetch, shmem_TYPENAME_atomic_fetch_nbi */
 #define ATOMIC_FETCH(T, NAME)                                                       \
@@ -102,24 +105,24 @@ PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_OR)
 PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_XOR)
 
 /* Deprecated: shmem_TYPENAME_fetch, shmem_TYPENAME_set, shmem_TYPENAME_swap */
-#define OLD_EXTENDED(T, NAME)                                 \
-    NO_CONTEXT(T, NAME##_fetch, (const T *source, int pe),    \
-               return FETCH(T, PEAL_GET, (T *)source, 0, 0))  \
-    NO_CONTEXT(void, NAME##_set, (T * dest, T value, int pe), \
-               POST(T, PEAL_PUT, dest, BITS(value)))          \
-    NO_CONTEXT(T, NAME##_swap, (T * dest, T value, int pe),   \
-               return FETCH(T, PEAL_SWAP, dest, BITS(value), 0))
+#define OLD_EXTENDED(T, NAME)                                         \
+    ON_DEFAULT_CONTEXT(T, NAME##_fetch, (const T *source, int pe),    \
+                       return FETCH(T, PEAL_GET, (T *)source, 0, 0))  \
+    ON_DEFAULT_CONTEXT(void, NAME##_set, (T * dest, T value, int pe), \
+                       POST(T, PEAL_PUT, dest, BITS(value)))          \
+    ON_DEFAULT_CONTEXT(T, NAME##_swap, (T * dest, T value, int pe),   \
+                       return FETCH(T, PEAL_SWAP, dest, BITS(value), 0))
 PEAL_SHMEM_OLD_EXTENDED_AMO_TYPES(OLD_EXTENDED)
 
 /* Deprecated: shmem_TYPENAME_cswap, shmem_TYPENAME_inc, shmem_TYPENAME_finc, shmem_TYPENAME_add,
  * shmem_TYPENAME_fadd */
-#define OLD(T, NAME)                                                                      \
-    NO_CONTEXT(T, NAME##_cswap, (T * dest, T cond, T value, int pe),                      \
-               return FETCH(T, PEAL_COMPARE_SWAP, dest, BITS(cond), BITS(value)))         \
-    NO_CONTEXT(void, NAME##_inc, (T * dest, int pe), POST(T, PEAL_INC, dest, 0))          \
-    NO_CONTEXT(T, NAME##_finc, (T * dest, int pe), return FETCH(T, PEAL_INC, dest, 0, 0)) \
-    NO_CONTEXT(void, NAME##_add, (T * dest, T value, int pe),                             \
-               POST(T, PEAL_ADD, dest, BITS(value)))                                      \
-    NO_CONTEXT(T, NAME##_fadd, (T * dest, T value, int pe),                               \
-               return FETCH(T, PEAL_ADD, dest, BITS(value), 0))
+#define OLD(T, NAME)                                                                              \
+    ON_DEFAULT_CONTEXT(T, NAME##_cswap, (T * dest, T cond, T value, int pe),                      \
+                       return FETCH(T, PEAL_COMPARE_SWAP, dest, BITS(cond), BITS(value)))         \
+    ON_DEFAULT_CONTEXT(void, NAME##_inc, (T * dest, int pe), POST(T, PEAL_INC, dest, 0))          \
+    ON_DEFAULT_CONTEXT(T, NAME##_finc, (T * dest, int pe), return FETCH(T, PEAL_INC, dest, 0, 0)) \
+    ON_DEFAULT_CONTEXT(void, NAME##_add, (T * dest, T value, int pe),                             \
+                       POST(T, PEAL_ADD, dest, BITS(value)))                                      \
+    ON_DEFAULT_CONTEXT(T, NAME##_fadd, (T * dest, T value, int pe),                               \
+                       return FETCH(T, PEAL_ADD, dest, BITS(value), 0))
 PEAL_SHMEM_OLD_AMO_TYPES(OLD)

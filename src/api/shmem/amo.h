@@ -4,6 +4,7 @@
 #define PEAL_API_SHMEM_AMO_H
 
 #include "core/rma.h"
+#include "core/session.h"
 
 enum amo_form {
     AMO_POST,
@@ -18,21 +19,35 @@ struct amo {
     uint16_t form;
 };
 
-/* Everything but a good call to a host-mate. Returns what AMO_FETCH fetched. */
-COLD uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, void *fetch,
-                      const char *routine);
+/* Everything but a good call to a host-mate, with no session to drain first.
+ * Returns what AMO_FETCH fetched. */
+NOINLINE uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second,
+                          void *fetch, const char *routine);
 
 ALWAYS_INLINE peal_type amo_type(size_t size)
 {
     return size == sizeof(uint32_t) ? PEAL_UINT32 : PEAL_UINT64;
 }
 
+ALWAYS_INLINE void amo_post(const char *routine, struct session *session, peal_op op, uint8_t size,
+                            void *dest, uint64_t operand, int pe)
+{
+    void *near = symmetric_map(pe, dest, size);
+    if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U))))
+        amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, 0, NULL, routine);
+    else if (UNLIKELY(session_is_open(session)))
+        session_post(session, near, operand, amo_type(size), op);
+    else
+        word_apply_atomic(near, amo_type(size), op, operand, 0);
+}
+
 /* `fetch` is for AMO_FETCH_NBI only. */
-ALWAYS_INLINE uint64_t amo_apply(const char *routine, enum amo_form form, peal_op op, uint8_t size,
+ALWAYS_INLINE uint64_t amo_fetch(const char *routine, enum amo_form form, peal_op op, uint8_t size,
                                  void *fetch, void *dest, uint64_t operand, uint64_t second, int pe)
 {
     void *near = symmetric_map(pe, dest, size);
-    if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch)))
+    if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch) ||
+                 sessions_any_open()))
         return amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,
                        fetch, routine);
     uint64_t old = word_apply_atomic(near, amo_type(size), op, operand, second);

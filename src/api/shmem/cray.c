@@ -2,6 +2,7 @@
 #include <shmemx.h>
 
 #include "api/shmem/amo.h"
+#include "api/shmem/contexts.h"
 #include "api/shmem/require.h"
 #include "api/shmem/setup.h"
 #include "api/shmem/signal.h"
@@ -53,11 +54,11 @@ void shmemx_put64_signal_nb(void *dest, const void *source, size_t nelems, uint6
 void shmemx_long_add_nb(long *dest, long value, int pe, void **handle)
 {
     (void)handle;
-    amo_apply(__func__, AMO_POST, PEAL_ADD, sizeof *dest, NULL, dest, (uint64_t)value, 0, pe);
+    amo_post(__func__, &default_context.session, PEAL_ADD, sizeof *dest, dest, (uint64_t)value, pe);
 }
 
 void shmemx_long_fadd_nb(long *fetch, long *dest, long value, int pe, void **handle)
 {
     (void)handle;
-    amo_apply(__func__, AMO_FETCH_NBI, PEAL_ADD, sizeof *dest, fetch, dest, (uint64_t)value, 0, pe);
+    amo_fetch(__func__, AMO_FETCH_NBI, PEAL_ADD, sizeof *dest, fetch, dest, (uint64_t)value, 0, pe);
 }

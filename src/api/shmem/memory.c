@@ -40,6 +40,19 @@ static void release(const char *routine, void *ptr)
     granted(routine, status, ptr, 0);
 }
 
+static void *resize(const char *routine, void *ptr, size_t size)
+{
+    if (!ptr)
+        return allocate(routine, size, HEAP_ALIGNMENT, false);
+    if (size == 0) {
+        release(routine, ptr);
+        return NULL;
+    }
+    require_job(routine);
+    peal_status status = heap_resize(routine, size, &ptr);
+    return granted(routine, status, ptr, size) ? ptr : NULL;
+}
+
 ROUTINE(void *, shmem_malloc, size_t size)
 {
     return allocate(CALLER, size, HEAP_ALIGNMENT, false);
@@ -66,18 +79,32 @@ ROUTINE(void *, shmem_align, size_t alignment, size_t size)
 
 ROUTINE(void *, shmem_realloc, void *ptr, size_t size)
 {
-    if (!ptr)
-        return allocate(CALLER, size, HEAP_ALIGNMENT, false);
-    if (size == 0) {
-        release(CALLER, ptr);
-        return NULL;
-    }
-    require_job(CALLER);
-    peal_status status = heap_resize(CALLER, size, &ptr);
-    return granted(CALLER, status, ptr, size) ? ptr : NULL;
+    return resize(CALLER, ptr, size);
 }
 
 ROUTINE(void, shmem_free, void *ptr)
+{
+    release(CALLER, ptr);
+}
+
+/* Deprecated names. */
+
+ROUTINE(void *, shmalloc, size_t size)
+{
+    return allocate(CALLER, size, HEAP_ALIGNMENT, false);
+}
+
+ROUTINE(void *, shmemalign, size_t alignment, size_t size)
+{
+    return allocate(CALLER, size, alignment, false);
+}
+
+ROUTINE(void *, shrealloc, void *ptr, size_t size)
+{
+    return resize(CALLER, ptr, size);
+}
+
+ROUTINE(void, shfree, void *ptr)
 {
     release(CALLER, ptr);
 }

@@ -2,6 +2,20 @@
 
 #include "core/symmetric.h"
 
+size_t require_stride(const char *routine, const char *name, ptrdiff_t stride, size_t block,
+                      size_t count, size_t element_size)
+{
+    if (count <= 1 || block == 0) /* the stride is never taken */
+        return require_count(routine, block, element_size);
+    if (stride < 1 || (size_t)stride < block)
+        log_fatal("%s: stride %s %td is less than %zu", routine, name, stride, block);
+    ptrdiff_t bytes, span;
+    if (__builtin_mul_overflow(stride, element_size, &bytes) ||
+        __builtin_mul_overflow(bytes, count, &span))
+        log_fatal("%s: count overflows: %zu strides of %s %td", routine, count, name, stride);
+    return (size_t)bytes;
+}
+
 void require_pe(const char *routine, int pe)
 {
     require_job(routine);

@@ -18,6 +18,12 @@ static inline void require_pointer(const char *routine, const char *name, const 
         log_fatal("%s: %s is NULL", routine, name);
 }
 
+static inline void require_bits(const char *routine, const char *name, long bits, long known)
+{
+    if (UNLIKELY(bits & ~known))
+        log_fatal("%s: %s %#lx has unknown bits", routine, name, (unsigned long)bits);
+}
+
 /* Returns the size in bytes. */
 static inline size_t require_count(const char *routine, size_t nelems, size_t element_size)
 {
@@ -26,6 +32,10 @@ static inline size_t require_count(const char *routine, size_t nelems, size_t el
         log_fatal("%s: nelems %zu overflows, at %zu bytes each", routine, nelems, element_size);
     return size;
 }
+
+/* For `count` blocks of `block` elements, `stride` elements apart. Returns the stride in bytes. */
+size_t require_stride(const char *routine, const char *name, ptrdiff_t stride, size_t block,
+                      size_t count, size_t element_size);
 
 /* Each of these includes the one before it. */
 void require_pe(const char *routine, int pe);

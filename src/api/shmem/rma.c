@@ -3,6 +3,7 @@
  * takes at most six arguments, the routine's own first. */
 #include "core/rma.h"
 
+#include "api/shmem/amo.h"
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 
@@ -30,7 +31,8 @@ static NOINLINE void get_far(void *dest, const void *source, size_t nelems, int 
                              struct form form, const char *routine)
 {
     size_t size = require_count(routine, nelems, form.element_size);
-    peal_status status = rma_get_far(pe, dest, source, size, form.mode);
+    sessions_drain();
+    peal_status status = rma_get(pe, dest, source, size, form.mode);
     if (status != PEAL_OK) {
         require_symmetric(routine, "source", source, size, pe);
         require_pointer(routine, "dest", dest);
@@ -61,30 +63,39 @@ static NOINLINE void get(void *dest, const void *source, size_t nelems, int pe, 
 {
     size_t size = size_of(nelems, form);
     const void *near = symmetric_map(pe, source, size);
-    if (LIKELY(near && dest))
+    if (LIKELY(near && dest && !sessions_any_open()))
         word_copy_out(dest, near, size);
     else
         get_far(dest, source, nelems, pe, form, routine);
 }
 
-static COLD void put_bits_far(void *dest, uint64_t bits, int pe, uint32_t size, const char *routine)
+static NOINLINE void put_bits_far(void *dest, uint64_t bits, int pe, uint32_t size,
+                                  const char *routine)
 {
     put_far(dest, &bits, 1, pe, BLOCKING(size), routine);
 }
 
-static COLD uint64_t get_bits_far(const void *source, int pe, uint32_t size, const char *routine)
+static NOINLINE uint64_t get_bits_far(const void *source, int pe, uint32_t size,
+                                      const char *routine)
 {
     uint64_t bits = 0;
     get_far(&bits, source, 1, pe, BLOCKING(size), routine);
     return bits;
 }
 
-ALWAYS_INLINE void put_value(void *dest, const void *value, int pe, uint32_t size,
-                             const char *routine)
+ALWAYS_INLINE bool is_word(const void *address, uint32_t size)
+{
+    return (size == sizeof(uint32_t) || size == sizeof(uint64_t)) && (uintptr_t)address % size == 0;
+}
+
+ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *value, int pe,
+                             uint32_t size, const char *routine)
 {
     uint64_t bits = 0;
     void *near = symmetric_map(pe, dest, size);
-    if (LIKELY(near))
+    if (UNLIKELY(near && session_is_open(session) && is_word(dest, size)))
+        session_post(session, near, word_load(value, size), amo_type(size), PEAL_PUT);
+    else if (LIKELY(near))
         word_copy_in(near, value, size);
     else if (size <= sizeof bits)
         put_bits_far(dest, *(uint64_t *)memcpy(&bits, value, size), pe, size, routine);
@@ -97,7 +108,7 @@ ALWAYS_INLINE void *get_value(void *value, const void *source, int pe, uint32_t 
                               const char *routine)
 {
     const void *near = symmetric_map(pe, source, size);
-    if (LIKELY(near))
+    if (LIKELY(near && !sessions_any_open()))
         word_copy_out(value, near, size);
     else if (size <= sizeof(uint64_t))
         memcpy(value, &(uint64_t){get_bits_far(source, pe, size, routine)}, size);
@@ -125,7 +136,7 @@ PEAL_SHMEM_SIZES(PUT_SIZED)
 /* shmem_TYPENAME_p */
 #define P(T, NAME)                                          \
     ON_CONTEXT(void, NAME##_p, (T * dest, T value, int pe), \
-               put_value(dest, &value, pe, sizeof(T), CALLER))
+               put_value(&context->session, dest, &value, pe, sizeof(T), CALLER))
 PEAL_SHMEM_RMA_TYPES(P)
 
 /* shmem_TYPENAME_get, shmem_TYPENAME_get_nbi */

@@ -4,9 +4,11 @@
 
 #include <pshmem.h>
 
+#include "api/shmem/contexts.h"
+
 /* Heads the definition of the pshmem_ twin. `name` is a weak alias, which a profiler replaces. */
-#define ROUTINE(result, name, ...)                                    \
-    result name(__VA_ARGS__) __attribute__((weak, alias("p" #name))); \
+#define ROUTINE(result, name, ...)                                     \
+    result(name)(__VA_ARGS__) __attribute__((weak, alias("p" #name))); \
     result p##name(__VA_ARGS__)
 
 /* Within a ROUTINE: its name as the program spells it, for messages. */
@@ -21,7 +23,22 @@
     }
 #define UNPACK(...) __VA_ARGS__
 
-/* The same, for one that the specification lets act on a context. Each has a parameter `pe`. */
-#define ON_CONTEXT(result, name, parameters, body) NO_CONTEXT(result, name, parameters, body)
+/* The same, for one that the specification lets act on a context. It defines both forms.
+ * Each has a parameter `pe`, which the body sees as a PE of the job, and the body has `context`. */
+#define ON_CONTEXT(result, name, parameters, body)                        \
+    ON_DEFAULT_CONTEXT(result, name, parameters, body)                    \
+    ROUTINE(result, shmem_ctx_##name, shmem_ctx_t ctx, UNPACK parameters) \
+    {                                                                     \
+        struct context *context = context_require(CALLER, ctx);           \
+        pe = context_pe(CALLER, context, pe);                             \
+        body;                                                             \
+    }
+
+#define ON_DEFAULT_CONTEXT(result, name, parameters, body)                  \
+    ROUTINE(result, shmem_##name, UNPACK parameters)                        \
+    {                                                                       \
+        __attribute__((unused)) struct context *context = &default_context; \
+        body;                                                               \
+    }
 
 #endif

@@ -97,3 +97,31 @@ ROUTINE(void, shmem_info_get_name, char *name)
     require_pointer(CALLER, "name", name);
     memcpy(name, SHMEM_VENDOR_STRING, sizeof SHMEM_VENDOR_STRING);
 }
+
+/* It exists for a profiler to replace. */
+ROUTINE(void, shmem_pcontrol, int level, ...)
+{
+    (void)level;
+}
+
+/* Deprecated names. */
+
+/* Unlike shmem_init it is not counted. The job's exit handler is the implicit finalize. */
+ROUTINE(void, start_pes, int npes)
+{
+    (void)npes;
+    if (!job_running())
+        require_ok(CALLER, job_start());
+}
+
+ROUTINE(int, _my_pe, void)
+{
+    require_job(CALLER);
+    return hosts.pe;
+}
+
+ROUTINE(int, _num_pes, void)
+{
+    require_job(CALLER);
+    return hosts.n_pes;
+}

@@ -13,6 +13,7 @@ NOINLINE void signal_put(void *dest, const void *source, size_t nelems, uint64_t
     if (sig_op != SHMEM_SIGNAL_SET && sig_op != SHMEM_SIGNAL_ADD)
         log_fatal("%s: sig_op %d is not SHMEM_SIGNAL_SET or SHMEM_SIGNAL_ADD", routine, sig_op);
     peal_op op = sig_op == SHMEM_SIGNAL_SET ? PEAL_PUT : PEAL_ADD;
+    sessions_drain();
     peal_status status = rma_put_signal(pe, dest, source, size, sig_addr, op, signal, mode);
     if (UNLIKELY(status != PEAL_OK)) {
         require_symmetric(routine, "dest", dest, size, pe);
@@ -41,8 +42,9 @@ PEAL_SHMEM_RMA_TYPES(PUT_SIGNAL)
     SIGNALING(void, put##SIZE##_signal_nbi, bytes, RMA_AT_QUIET)
 PEAL_SHMEM_SIZES(PUT_SIGNAL_SIZED)
 
-ALWAYS_INLINE void update(const char *routine, peal_op op, uint64_t *sig_addr, uint64_t signal,
-                          int pe)
+/* No session holds a signal back: somebody is waiting for it. */
+static NOINLINE void update(const char *routine, peal_op op, uint64_t *sig_addr, uint64_t signal,
+                            int pe)
 {
     peal_status status = rma_atomic(pe, sig_addr, PEAL_UINT64, op, signal, 0, NULL, RMA_AT_QUIET);
     if (UNLIKELY(status != PEAL_OK)) {
@@ -62,6 +64,7 @@ ON_CONTEXT(void, signal_set, (uint64_t * sig_addr, uint64_t signal, int pe),
 ROUTINE(uint64_t, shmem_signal_fetch, const uint64_t *sig_addr)
 {
     require_word(CALLER, "sig_addr", sig_addr, sizeof *sig_addr, hosts.pe);
+    sessions_drain();
     wait_poll(); /* programs call this in a loop */
     return word_load_atomic(sig_addr, sizeof *sig_addr);
 }

@@ -1,33 +1,51 @@
 /* OpenSHMEM: point-to-point synchronization. */
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
+#include "base/hash.h"
 #include "base/wait.h"
 #include "batch/word.h"
 
 struct condition {
-    const void *ivar;
-    size_t size;
+    const char *routine;
+    const void *ivars;
+    size_t nelems, size;
     bool is_signed;
+    const int *status; /* unless NULL, nonzero for each variable to leave out */
     int cmp;
-    uint64_t value;
+    const void *values;
+    bool is_vector; /* there is a value for each variable */
 };
-#define CONDITION(T, ivar, cmp, value) \
-    (&(struct condition){ivar, sizeof(T), (T)-1 < 1, cmp, (uint64_t)(value)})
+#define CONDITION(T, ivars, nelems, status, cmp, values, is_vector)                        \
+    (&(struct condition){CALLER, ivars, nelems, sizeof(T), (T)-1 < 1, status, cmp, values, \
+                         is_vector})
+#define SINGLE(T, ivar, cmp) CONDITION(T, ivar, 1, NULL, cmp, &cmp_value, false)
 
-static void require_condition(const char *routine, const char *name,
-                              const struct condition *condition)
+enum patience {
+    TEST,
+    WAIT
+};
+
+static void begin(const struct condition *condition, const char *name)
 {
-    require_word(routine, name, condition->ivar, condition->size, hosts.pe);
+    const char *routine = condition->routine;
+    size_t size = require_count(routine, condition->nelems, condition->size);
+    require_symmetric(routine, name, condition->ivars, size, hosts.pe);
+    if (size && (uintptr_t)condition->ivars & (condition->size - 1))
+        require_word(routine, name, condition->ivars, condition->size, hosts.pe);
+    if (size)
+        require_pointer(routine, "cmp_values", condition->values);
     if (condition->cmp < SHMEM_CMP_EQ || condition->cmp > SHMEM_CMP_LE)
         log_fatal("%s: cmp %d is not a SHMEM_CMP_ comparison", routine, condition->cmp);
+    sessions_drain();
 }
 
-/* Acquires, so that what was put before the variable changed is seen after it. */
-static uint64_t look(const struct condition *condition)
+/* Acquires, so that what was put before a variable changed is seen after it. */
+static uint64_t look(const struct condition *condition, const void *array, size_t i)
 {
+    const void *word = (const char *)array + i * condition->size;
     if (condition->size == sizeof(uint16_t))
-        return __atomic_load_n((const uint16_t *)condition->ivar, __ATOMIC_ACQUIRE);
-    return word_load_atomic(condition->ivar, condition->size);
+        return __atomic_load_n((const uint16_t *)word, __ATOMIC_ACQUIRE);
+    return word_load_atomic(word, condition->size);
 }
 
 /* Maps the values of any integer type, in order, onto unsigned ones. */
@@ -36,9 +54,9 @@ static uint64_t rank(const struct condition *condition, uint64_t bits)
     return (bits << (64 - 8 * condition->size)) ^ ((uint64_t)condition->is_signed << 63);
 }
 
-static bool satisfies(const struct condition *condition, uint64_t seen)
+static bool satisfies(const struct condition *condition, uint64_t seen, uint64_t value)
 {
-    uint64_t left = rank(condition, seen), right = rank(condition, condition->value);
+    uint64_t left = rank(condition, seen), right = rank(condition, value);
     switch (condition->cmp) {
     case SHMEM_CMP_EQ:
         return left == right;
@@ -55,46 +73,140 @@ static bool satisfies(const struct condition *condition, uint64_t seen)
     }
 }
 
-/* Returns the value that ended the wait. */
-static NOINLINE uint64_t wait_until(const char *routine, const char *name,
-                                    const struct condition *condition)
+static bool is_included(const struct condition *condition, size_t i)
 {
-    require_condition(routine, name, condition);
-    struct waiter waiter = {.what = routine, .on_memory = true};
-    uint64_t seen;
-    while (!satisfies(condition, seen = look(condition)))
+    return !condition->status || !condition->status[i];
+}
+
+static bool is_met(const struct condition *condition, size_t i)
+{
+    return satisfies(condition, look(condition, condition->ivars, i),
+                     look(condition, condition->values, condition->is_vector ? i : 0));
+}
+
+/* After a look that found nothing. Returns whether to look again, which a test does once. */
+static bool persist(struct waiter *waiter, enum patience patience, bool *polled)
+{
+    if (patience == WAIT) {
+        wait_step(waiter);
+        return true;
+    }
+    if (*polled)
+        return false;
+    wait_poll();
+    return *polled = true;
+}
+
+static NOINLINE int find_all(const struct condition *condition, const char *name,
+                             enum patience patience)
+{
+    begin(condition, name);
+    struct waiter waiter = {.what = condition->routine, .on_memory = true};
+    bool polled = false;
+    for (size_t i = 0; i < condition->nelems; i++)
+        while (is_included(condition, i) && !is_met(condition, i))
+            if (!persist(&waiter, patience, &polled))
+                return 0;
+    return 1;
+}
+
+/* Gives the indices of up to `most` variables that meet the condition, looking from `first` round.
+ */
+static size_t find(const struct condition *condition, enum patience patience, size_t first,
+                   size_t *indices, size_t most)
+{
+    struct waiter waiter = {.what = condition->routine, .on_memory = true};
+    bool polled = false, any_included = false;
+    size_t found = 0;
+    do {
+        for (size_t n = 0, i = first; n < condition->nelems && found < most; n++) {
+            any_included |= is_included(condition, i);
+            if (is_included(condition, i) && is_met(condition, i))
+                indices[found++] = i;
+            i = i + 1 < condition->nelems ? i + 1 : 0;
+        }
+    } while (!found && any_included && persist(&waiter, patience, &polled));
+    return found;
+}
+
+/* Repeated calls must come to every variable that meets the condition. Taking turns could fall
+ * into step with a program that alternates between sets, so the search starts at random. */
+static NOINLINE size_t find_any(const struct condition *condition, enum patience patience)
+{
+    static THREAD_LOCAL uint64_t calls;
+    begin(condition, "ivars");
+    size_t index = SIZE_MAX;
+    if (condition->nelems > 0)
+        find(condition, patience, hash_mix(calls++, 0) % condition->nelems, &index, 1);
+    return index;
+}
+
+static NOINLINE size_t find_some(const struct condition *condition, enum patience patience,
+                                 size_t *indices)
+{
+    begin(condition, "ivars");
+    if (condition->nelems > 0)
+        require_pointer(condition->routine, "indices", indices);
+    return find(condition, patience, 0, indices, condition->nelems);
+}
+
+/* Returns the value that ended the wait. */
+static NOINLINE uint64_t wait_until(const struct condition *condition, const char *name)
+{
+    begin(condition, name);
+    struct waiter waiter = {.what = condition->routine, .on_memory = true};
+    uint64_t seen, value = look(condition, condition->values, 0);
+    while (!satisfies(condition, seen = look(condition, condition->ivars, 0), value))
         wait_step(&waiter);
     return seen;
 }
 
-static NOINLINE int test(const char *routine, const struct condition *condition)
-{
-    require_condition(routine, "ivar", condition);
-    if (satisfies(condition, look(condition)))
-        return 1;
-    wait_poll();
-    return satisfies(condition, look(condition));
-}
-
-/* shmem_TYPENAME_wait_until */
-#define WAIT_UNTIL(T, NAME)                                               \
+/* shmem_TYPENAME_wait_until, shmem_TYPENAME_test */
+#define ON_ONE(T, NAME)                                                   \
     NO_CONTEXT(void, NAME##_wait_until, (T * ivar, int cmp, T cmp_value), \
-               wait_until(CALLER, "ivar", CONDITION(T, ivar, cmp, cmp_value)))
-PEAL_SHMEM_SYNC_TYPES(WAIT_UNTIL)
+               wait_until(SINGLE(T, ivar, cmp), "ivar"))                  \
+    NO_CONTEXT(int, NAME##_test, (T * ivar, int cmp, T cmp_value),        \
+               return find_all(SINGLE(T, ivar, cmp), "ivar", TEST))
+PEAL_SHMEM_SYNC_TYPES(ON_ONE)
 
-/* shmem_TYPENAME_test */
-#define TEST(T, NAME)                                              \
-    NO_CONTEXT(int, NAME##_test, (T * ivar, int cmp, T cmp_value), \
-               return test(CALLER, CONDITION(T, ivar, cmp, cmp_value)))
-PEAL_SHMEM_SYNC_TYPES(TEST)
+/* `parameters` lie between nelems and cmp. The last arguments follow the condition in the call. */
+#define ON_ARRAY(T, result, name, parameters, call, ...)                                          \
+    NO_CONTEXT(result, name, (T * ivars, size_t nelems, UNPACK parameters, int cmp, T cmp_value), \
+               call(CONDITION(T, ivars, nelems, status, cmp, &cmp_value, false), __VA_ARGS__))    \
+    NO_CONTEXT(result, name##_vector,                                                             \
+               (T * ivars, size_t nelems, UNPACK parameters, int cmp, const T *cmp_values),       \
+               call(CONDITION(T, ivars, nelems, status, cmp, cmp_values, true), __VA_ARGS__))
 
-/* Deprecated: shmem_TYPENAME_wait */
-#define WAIT(T, NAME)                                      \
-    NO_CONTEXT(void, NAME##_wait, (T * ivar, T cmp_value), \
-               wait_until(CALLER, "ivar", CONDITION(T, ivar, SHMEM_CMP_NE, cmp_value)))
-PEAL_SHMEM_OLD_SYNC_TYPES(WAIT)
+/* shmem_TYPENAME_wait_until_all, shmem_TYPENAME_wait_until_any, shmem_TYPENAME_wait_until_some,
+ * shmem_TYPENAME_test_all, shmem_TYPENAME_test_any, shmem_TYPENAME_test_some; each with _vector */
+#define ON_MANY(T, NAME)                                                                           \
+    ON_ARRAY(T, void, NAME##_wait_until_all, (const int *status), find_all, "ivars", WAIT)         \
+    ON_ARRAY(T, size_t, NAME##_wait_until_any, (const int *status), return find_any, WAIT)         \
+    ON_ARRAY(T, size_t, NAME##_wait_until_some, (size_t * indices, const int *status),             \
+             return find_some, WAIT, indices)                                                      \
+    ON_ARRAY(T, int, NAME##_test_all, (const int *status), return find_all, "ivars", TEST)         \
+    ON_ARRAY(T, size_t, NAME##_test_any, (const int *status), return find_any, TEST)               \
+    ON_ARRAY(T, size_t, NAME##_test_some, (size_t * indices, const int *status), return find_some, \
+             TEST, indices)
+PEAL_SHMEM_AMO_TYPES(ON_MANY)
 
 ROUTINE(uint64_t, shmem_signal_wait_until, uint64_t *sig_addr, int cmp, uint64_t cmp_value)
 {
-    return wait_until(CALLER, "sig_addr", CONDITION(uint64_t, sig_addr, cmp, cmp_value));
+    return wait_until(SINGLE(uint64_t, sig_addr, cmp), "sig_addr");
+}
+
+/* Deprecated: shmem_TYPENAME_wait */
+#define OLD_WAIT(T, NAME)                                  \
+    NO_CONTEXT(void, NAME##_wait, (T * ivar, T cmp_value), \
+               wait_until(SINGLE(T, ivar, SHMEM_CMP_NE), "ivar"))
+PEAL_SHMEM_OLD_SYNC_TYPES(OLD_WAIT)
+
+ROUTINE(void, shmem_wait, long *ivar, long cmp_value)
+{
+    wait_until(SINGLE(long, ivar, SHMEM_CMP_NE), "ivar");
+}
+
+ROUTINE(void, shmem_wait_until, long *ivar, int cmp, long cmp_value)
+{
+    wait_until(SINGLE(long, ivar, cmp), "ivar");
 }

@@ -1,0 +1,15 @@
+/* The teams behind the deprecated active-set collectives. */
+#ifndef PEAL_API_SHMEM_ACTIVE_SETS_H
+#define PEAL_API_SHMEM_ACTIVE_SETS_H
+
+#include "core/team.h"
+
+/* Ends the job unless the set is valid and this PE is in it. */
+struct team *active_set(const char *routine, int start, int log_stride, int size, const long *sync);
+
+/* Within a routine that has the specification's parameters. */
+#define ACTIVE_SET active_set(CALLER, PE_start, logPE_stride, PE_size, pSync)
+
+void active_sets_forget(void);
+
+#endif

@@ -1,0 +1,23 @@
+/* OpenSHMEM: distributed locks. */
+#include "api/shmem/require.h"
+#include "api/shmem/routine.h"
+#include "core/fair_lock.h"
+
+ROUTINE(void, shmem_set_lock, long *lock)
+{
+    require_word(CALLER, "lock", lock, sizeof *lock, hosts.pe);
+    fair_lock_acquire(CALLER, lock);
+}
+
+ROUTINE(int, shmem_test_lock, long *lock)
+{
+    require_word(CALLER, "lock", lock, sizeof *lock, hosts.pe);
+    return !fair_lock_try(CALLER, lock);
+}
+
+ROUTINE(void, shmem_clear_lock, long *lock)
+{
+    require_word(CALLER, "lock", lock, sizeof *lock, hosts.pe);
+    if (!fair_lock_release(CALLER, lock))
+        log_fatal("%s: lock %p is not held by this PE", CALLER, (void *)lock);
+}

@@ -1,0 +1,254 @@
+/* OpenSHMEM: team management. */
+#include "api/shmem/teams.h"
+
+#include "api/shmem/require.h"
+#include "api/shmem/routine.h"
+#include "base/hash.h"
+#include "core/collective.h"
+#include "core/reduce.h"
+#include "core/symmetric.h"
+
+#define NOT_A_TEAM "%s: team %p is not a team, or was destroyed"
+
+struct created_team {
+    struct record record;
+    struct team team;
+    shmem_team_config_t config;
+    uint64_t splits;
+};
+
+static struct handles created;
+static struct team shared; /* made on first use */
+static atomic_bool shared_made;
+static uint64_t world_splits, shared_splits;
+
+static struct team *shared_team(void)
+{
+    if (!shared_made) {
+        handles_lock();
+        if (!shared_made)
+            team_init_host(&shared);
+        shared_made = true;
+        handles_unlock();
+    }
+    return &shared;
+}
+
+struct team *team_find(const char *routine, shmem_team_t team)
+{
+    require_job(routine);
+    if (team == SHMEM_TEAM_WORLD)
+        return team_world();
+    if (team == SHMEM_TEAM_SHARED)
+        return shared_team();
+    struct created_team *found = handles_find(&created, team);
+    if (!found && team != SHMEM_TEAM_INVALID)
+        log_line(NOT_A_TEAM, routine, (void *)team);
+    return found ? &found->team : NULL;
+}
+
+struct team *team_for_collective(const char *routine, shmem_team_t team)
+{
+    if (team == SHMEM_TEAM_INVALID && job_running())
+        log_line("%s: team is SHMEM_TEAM_INVALID", routine);
+    return team_find(routine, team);
+}
+
+static void destroy(struct created_team *team)
+{
+    if (!team)
+        return;
+    team_release(&team->team);
+    handles_remove(&created, &team->record);
+}
+
+void teams_forget(void)
+{
+    for (size_t slot = 0; slot < created.count; slot++)
+        destroy(handles_at(&created, slot));
+    handles_clear(&created);
+    team_release(&shared);
+    shared_made = false;
+    world_splits = shared_splits = 0;
+}
+
+ROUTINE(int, shmem_team_my_pe, shmem_team_t team)
+{
+    const struct team *found = team_find(CALLER, team);
+    return found ? found->all.rank : -1;
+}
+
+ROUTINE(int, shmem_team_n_pes, shmem_team_t team)
+{
+    const struct team *found = team_find(CALLER, team);
+    return found ? found->all.size : -1;
+}
+
+static void require_config(const char *routine, const shmem_team_config_t *config, long mask)
+{
+    require_bits(routine, "config_mask", mask, SHMEM_TEAM_NUM_CONTEXTS);
+    if (mask)
+        require_pointer(routine, "config", config);
+}
+
+ROUTINE(int, shmem_team_get_config, shmem_team_t team, long config_mask,
+        shmem_team_config_t *config)
+{
+    if (!team_find(CALLER, team))
+        return PEAL_ERR_ARGUMENT;
+    require_config(CALLER, config, config_mask);
+    const struct created_team *found = handles_find(&created, team);
+    if (config_mask)
+        config->num_contexts = found ? found->config.num_contexts : 0;
+    return PEAL_OK;
+}
+
+/* The job's number for a member, or -1. */
+static int member(const struct team *team, int pe)
+{
+    return team && pe >= 0 && pe < team->all.size ? group_pe(&team->all, pe) : -1;
+}
+
+ROUTINE(int, shmem_team_translate_pe, shmem_team_t src_team, int src_pe, shmem_team_t dest_team)
+{
+    int pe = member(team_find(CALLER, src_team), src_pe);
+    const struct team *dest = team_find(CALLER, dest_team);
+    return dest && pe >= 0 ? group_rank_of(&dest->all, pe) : -1;
+}
+
+ROUTINE(void *, shmem_team_ptr, shmem_team_t team, const void *dest, int pe)
+{
+    return symmetric_map(member(team_find(CALLER, team), pe), dest, 1);
+}
+
+/* One team that a split asks for, in the parent's ranks. */
+struct part {
+    int start, stride, size;
+    const shmem_team_config_t *config;
+    long mask;
+    shmem_team_t *handle;
+};
+
+static bool fits(const struct part *part, const struct team *parent)
+{
+    int64_t last = part->start + (int64_t)part->stride * ((int64_t)part->size - 1);
+    return part->size > 0 && (part->stride != 0 || part->size == 1) && part->start >= 0 &&
+           part->start < parent->all.size && last >= 0 && last < parent->all.size;
+}
+
+/* Every member counts the parts asked of a parent, so they agree on each one's tag. */
+static uint64_t next_tag(struct team *parent)
+{
+    if (parent == team_world())
+        return world_splits++;
+    if (parent == &shared)
+        return shared_splits++;
+    return ((struct created_team *)((char *)parent - offsetof(struct created_team, team)))
+        ->splits++;
+}
+
+/* Makes the part, if this PE is in it. False if it cannot be made. */
+static bool make(const struct part *part, const struct team *parent, uint64_t tag)
+{
+    shmem_team_config_t config = part->mask ? *part->config : (shmem_team_config_t){0};
+    if (!fits(part, parent) || config.num_contexts < 0)
+        return false;
+    struct group ranks = {.size = part->size, .start = part->start, .stride = part->stride};
+    if (group_rank_of(&ranks, parent->all.rank) < 0)
+        return true;
+    handles_lock();
+    struct created_team *team = handles_add(&created, sizeof *team);
+    if (team) {
+        team_init(&team->team, parent, tag, part->start, part->stride, part->size);
+        team->config = config;
+        team->splits = 0;
+        *part->handle = handle_of(&team->record);
+    }
+    handles_unlock();
+    return team != NULL;
+}
+
+/* True if every member succeeded. `arguments` stands for those that must be the same on each. */
+static bool agree(const char *routine, struct team *parent, uint64_t arguments, bool succeeded)
+{
+    uint64_t least[] = {succeeded, arguments, ~arguments};
+    struct reduction reduction = reduction_of(REDUCE_U64, REDUCE_MIN);
+    struct collective collective;
+    collective_reduce_start(&collective, routine, parent, least, least, COUNT_OF(least),
+                            &reduction);
+    schedule_end(&collective);
+    if (least[1] != ~least[2])
+        log_fatal("%s: the arguments differ between PEs", routine);
+    return least[0];
+}
+
+/* Makes every part on every member of the parent, or none on any. */
+static int split(const char *routine, struct team *parent, uint64_t arguments,
+                 const struct part *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        *parts[i].handle = SHMEM_TEAM_INVALID;
+    if (!parent)
+        return PEAL_ERR_ARGUMENT;
+    bool made = true;
+    for (size_t i = 0; i < count; i++) {
+        require_config(routine, parts[i].config, parts[i].mask);
+        made &= make(&parts[i], parent, next_tag(parent));
+    }
+    if (agree(routine, parent, arguments, made))
+        return PEAL_OK;
+    handles_lock();
+    for (size_t i = 0; i < count; i++) {
+        destroy(handles_find(&created, *parts[i].handle));
+        *parts[i].handle = SHMEM_TEAM_INVALID;
+    }
+    handles_unlock();
+    return PEAL_ERR_ARGUMENT;
+}
+
+ROUTINE(int, shmem_team_split_strided, shmem_team_t parent_team, int start, int stride, int size,
+        const shmem_team_config_t *config, long config_mask, shmem_team_t *new_team)
+{
+    struct team *parent = team_find(CALLER, parent_team);
+    require_pointer(CALLER, "new_team", new_team);
+    uint64_t arguments = hash_mix(hash_mix((uint32_t)start, (uint32_t)stride), (uint32_t)size);
+    return split(CALLER, parent, arguments,
+                 &(struct part){start, stride, size, config, config_mask, new_team}, 1);
+}
+
+ROUTINE(int, shmem_team_split_2d, shmem_team_t parent_team, int xrange,
+        const shmem_team_config_t *xaxis_config, long xaxis_mask, shmem_team_t *xaxis_team,
+        const shmem_team_config_t *yaxis_config, long yaxis_mask, shmem_team_t *yaxis_team)
+{
+    struct team *parent = team_find(CALLER, parent_team);
+    require_pointer(CALLER, "xaxis_team", xaxis_team);
+    require_pointer(CALLER, "yaxis_team", yaxis_team);
+    struct part axes[] = {{.config = xaxis_config, .mask = xaxis_mask, .handle = xaxis_team},
+                          {.config = yaxis_config, .mask = yaxis_mask, .handle = yaxis_team}};
+    if (parent && xrange > 0) { /* otherwise they stay empty, and the split fails */
+        int size = parent->all.size, width = xrange < size ? xrange : size;
+        int x = parent->all.rank % width, row = parent->all.rank - x;
+        axes[0].start = row;
+        axes[0].stride = 1;
+        axes[0].size = size - row < width ? size - row : width;
+        axes[1].start = x;
+        axes[1].stride = width;
+        axes[1].size = (size - x - 1) / width + 1;
+    }
+    return split(CALLER, parent, (uint32_t)xrange, axes, COUNT_OF(axes));
+}
+
+ROUTINE(void, shmem_team_destroy, shmem_team_t team)
+{
+    if (team == SHMEM_TEAM_INVALID)
+        return;
+    require_job(CALLER);
+    if (team == SHMEM_TEAM_WORLD || team == SHMEM_TEAM_SHARED)
+        log_fatal("%s: team is predefined, and cannot be destroyed", CALLER);
+    if (!handles_find(&created, team))
+        log_fatal(NOT_A_TEAM, CALLER, (void *)team);
+    contexts_destroy_of(CALLER, team);
+    handles_lock();
+    destroy(handles_find(&created, team));
+    handles_unlock();
+}

@@ -1,0 +1,17 @@
+/* From a team's handle to the core's team. Each call ends the job if none is running. */
+#ifndef PEAL_API_SHMEM_TEAMS_H
+#define PEAL_API_SHMEM_TEAMS_H
+
+#include <shmem.h>
+
+#include "core/team.h"
+
+/* NULL for SHMEM_TEAM_INVALID; and, with a message, for what is not a team. */
+struct team *team_find(const char *routine, shmem_team_t team);
+
+/* The same for a collective, where SHMEM_TEAM_INVALID is a mistake too. */
+struct team *team_for_collective(const char *routine, shmem_team_t team);
+
+void teams_forget(void);
+
+#endif

@@ -1,0 +1,136 @@
+/* Mellor-Crummey and Scott's queue: a PE waits on its own memory, and is told by its predecessor.
+ * One half of the long is the queue's tail, on the lock's home PE. The other is each PE's place in
+ * the queue, which its threads take in turn. Both name a PE by its number plus one. */
+#include "core/fair_lock.h"
+
+#include "base/hash.h"
+#include "base/lock.h"
+#include "base/log.h"
+#include "base/wait.h"
+#include "core/rma.h"
+#include "core/session.h"
+
+#define TAKEN (UINT32_C(1) << 31) /* by a thread of this PE */
+#define GRANTED (UINT32_C(1) << 30)
+#define SUCCESSOR (GRANTED - 1)
+
+struct halves {
+    uint32_t tail, place;
+} __attribute__((may_alias));
+
+/* The threads that wait for a place, oldest first. */
+static struct {
+    struct lock lock;
+    struct turn {
+        struct turn *next;
+        const struct halves *wanted;
+    } * first;
+} turns;
+
+static uint32_t self(void)
+{
+    return (uint32_t)hosts.pe + 1;
+}
+
+static uint32_t update(const char *routine, int pe, uint32_t *word, peal_op op, uint32_t operand,
+                       uint32_t second)
+{
+    uint32_t old = 0;
+    peal_status status = rma_atomic(pe, word, PEAL_UINT32, op, operand, second,
+                                    op == PEAL_OR ? NULL : &old, RMA_NOW);
+    if (status != PEAL_OK)
+        log_fatal("%s: %s", routine, peal_status_string(status));
+    return old;
+}
+
+static uint32_t update_tail(const char *routine, struct halves *lock, peal_op op, uint32_t operand,
+                            uint32_t second)
+{
+    int home = (int)(hash_mix(0, symmetric_locate(lock).offset) % (uint64_t)hosts.n_pes);
+    return update(routine, home, &lock->tail, op, operand, second);
+}
+
+static void tell(const char *routine, struct halves *lock, uint32_t whom, uint32_t bits)
+{
+    if (whom > (uint32_t)hosts.n_pes)
+        log_fatal("%s: lock %p was not zero before its first use", routine, (void *)lock);
+    update(routine, (int)whom - 1, &lock->place, PEAL_OR, bits, 0);
+}
+
+/* Acquire pairs with the atomic in tell. */
+static uint32_t look(const struct halves *lock)
+{
+    return __atomic_load_n(&lock->place, __ATOMIC_ACQUIRE);
+}
+
+static uint32_t await(const char *routine, const struct halves *lock, uint32_t bits)
+{
+    struct waiter waiter = {.what = routine, .on_memory = true};
+    while (!(look(lock) & bits))
+        wait_step(&waiter);
+    return look(lock) & bits;
+}
+
+/* Fails if the place is taken, or an older thread wants it. Then `turn`, unless NULL, is in line
+ * until a later call succeeds. */
+static bool take_place(struct halves *lock, struct turn *turn)
+{
+    lock_acquire(&turns.lock);
+    struct turn **link = &turns.first;
+    bool oldest = true;
+    for (; *link && *link != turn; link = &(*link)->next)
+        oldest &= (*link)->wanted != lock;
+    /* Acquire pairs with leave_place. */
+    bool taken = oldest && !(__atomic_fetch_or(&lock->place, TAKEN, __ATOMIC_ACQUIRE) & TAKEN);
+    if (turn)
+        *link = taken ? turn->next : turn;
+    lock_release(&turns.lock);
+    return taken;
+}
+
+static void leave_place(struct halves *lock)
+{
+    __atomic_store_n(&lock->place, 0, __ATOMIC_RELEASE);
+    wait_notify();
+}
+
+void fair_lock_acquire(const char *routine, long *word)
+{
+    struct halves *lock = (struct halves *)word;
+    sessions_drain();
+    struct turn turn = {.wanted = lock};
+    struct waiter waiter = {.what = routine, .on_memory = true};
+    while (!take_place(lock, &turn))
+        wait_step(&waiter);
+    uint32_t predecessor = update_tail(routine, lock, PEAL_SWAP, self(), 0);
+    if (predecessor) {
+        tell(routine, lock, predecessor, self());
+        await(routine, lock, GRANTED);
+    }
+}
+
+bool fair_lock_try(const char *routine, long *word)
+{
+    struct halves *lock = (struct halves *)word;
+    sessions_drain();
+    if (take_place(lock, NULL)) {
+        if (update_tail(routine, lock, PEAL_COMPARE_SWAP, 0, self()) == 0)
+            return true;
+        leave_place(lock);
+    }
+    wait_poll(); /* programs call this in a loop */
+    return false;
+}
+
+bool fair_lock_release(const char *routine, long *word)
+{
+    struct halves *lock = (struct halves *)word;
+    if (!(look(lock) & TAKEN))
+        return false;
+    rma_quiet(routine);
+    if ((look(lock) & SUCCESSOR) ||
+        update_tail(routine, lock, PEAL_COMPARE_SWAP, self(), 0) != self())
+        tell(routine, lock, await(routine, lock, SUCCESSOR), GRANTED);
+    leave_place(lock);
+    return true;
+}
