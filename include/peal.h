@@ -107,7 +107,8 @@ peal_status peal_flush_all(void);
  *
  * An access fails at once with PEAL_ERR_HANDLE (not a key of this job), PEAL_ERR_RANGE,
  * PEAL_ERR_ALIGNMENT or PEAL_ERR_ARGUMENT. If the region has gone, it writes nothing, and its
- * completion reports PEAL_ERR_HANDLE; for a posted operation that is the next flush.
+ * completion reports PEAL_ERR_HANDLE; for a posted operation that is the next flush. (A long
+ * put that is under way just then may be left partly done.)
  * Operands and a put's source are copied before the call returns. */
 
 /* Plain bytes: hand one to another PE in any way. */

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
-#include <signal.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -13,6 +12,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/signals.h"
 #include "launch/launch.h"
 
 /* One writable segment. Its pages come from the program's file up to `zeroed`. */
@@ -162,13 +162,11 @@ static void move_to_memfd(void)
     int pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
 
     /* A write between the copy and the move would be lost. */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &before);
+    sigset_t signals = signals_block();
     for (size_t i = 0; i < n_pieces; i++)
         copy_touched(copy, pieces[i], pagemap);
     replace_with(copy);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    signals_restore(&signals);
 
     if (pagemap >= 0)
         close(pagemap);

@@ -5,15 +5,17 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/settings.h"
+#include "base/signals.h"
 #include "core/collective.h"
 #include "core/farewell.h"
 #include "core/globals.h"
 #include "core/heap.h"
 #include "core/message.h"
 #include "core/region.h"
-#include "core/remote.h"
+#include "core/request.h"
 #include "core/rma.h"
 #include "core/transfer.h"
 #include "launch/launch.h"
@@ -36,26 +38,52 @@ static void end_job(int status)
         launch_abort(status);
 }
 
-static void take_leave(const char *routine)
+/* A callback may issue further operations, and those may have callbacks. */
+static void finish_operations(const char *routine)
 {
-    rma_quiet(routine);
-    collective_last_barrier(routine);
+    do
+        rma_quiet(routine);
+    while (requests_run_callbacks());
 }
 
-/* Releases nothing: other exit handlers, and other threads, may still read symmetric memory. */
-static void stop_at_exit(int status, void *unused)
+static void leave_network(const char *routine)
+{
+    if (hosts.count > 1) { /* another PE's exit handlers may still need answers from this one */
+        finish_operations(routine);
+        collective_last_barrier(routine);
+    }
+    messages_disconnect();
+}
+
+/* A program that has not finalized meets the others here. It leaves only after the exit handlers
+ * that are still to run, which may use the job. */
+static void meet_at_exit(int status, void *unused)
 {
     (void)unused;
-    if (getpid() != job.process)
+    if (getpid() != job.process || job.starts == 0)
         return;
-    /* After a failure the others may be anywhere, so the launcher ends them. */
-    if (atomic_exchange(&job.exiting, true) || (job.starts > 0 && status != 0)) {
-        messages_stop_serving(); /* before UCX's own exit handlers run */
+    if (status == 0 && !job.exiting) {
+        finish_operations("exit");
+        collective_last_barrier("exit");
         return;
     }
+    /* After a failure the others may be anywhere, so the launcher ends them. The threads must stop
+     * before UCX's destructors run, and cannot if a signal handler called exit under Peal's lock.
+     */
+    job.exiting = true;
+    if (!messages_stop_serving(SECOND)) {
+        (void)fflush(NULL);
+        _exit(status);
+    }
+}
+
+/* Releases no memory, which other threads may be reading. */
+__attribute__((destructor)) static void leave_at_exit(void)
+{
+    if (getpid() != job.process || atomic_exchange(&job.exiting, true))
+        return;
     if (job.starts > 0) {
-        take_leave("exit");
-        messages_disconnect();
+        leave_network("exit");
         launch_set_running(false);
     }
     launch_close();
@@ -82,10 +110,12 @@ static void announce(void)
 static peal_status open_job(void)
 {
     int pe, n_pes;
+    sigset_t signals = signals_block();
     launch_open(&pe, &n_pes);
+    signals_restore(&signals);
     log_attach(pe, end_job);
     if (!job.process)
-        on_exit(stop_at_exit, NULL);
+        on_exit(meet_at_exit, NULL);
     job.process = getpid();
     if (!settings_load(pe == 0))
         return PEAL_ERR_SETTING;
@@ -110,7 +140,8 @@ static peal_status open_job(void)
 
 static void close_job(const char *routine)
 {
-    take_leave(routine);
+    collective_last_barrier(routine);
+    leave_network(routine);
     messages_close();
     while (job.n_releases > 0)
         job.releases[--job.n_releases]();
@@ -140,6 +171,8 @@ peal_status job_stop(const char *routine)
         return PEAL_OK; /* from an exit handler, or a forked child's: there is nobody to meet */
     if (job_in_handler)
         return PEAL_ERR_STATE;
+    if (job.starts > 0)
+        finish_operations(routine);
     pthread_mutex_lock(&job.lock);
     peal_status status = job.starts > 0 ? PEAL_OK : PEAL_ERR_STATE;
     if (job.starts == 1)

@@ -20,7 +20,7 @@ _Static_assert(sizeof(struct key_fields) == sizeof(peal_key), "a key is its fiel
 static uint64_t seal_of(const struct key_fields *key)
 {
     uint64_t where = hash_mix(key->at.offset, key->at.segment ^ key->pe << 8);
-    return hash_mix(where ^ hash_mix(key->region, key->size), hosts.epoch);
+    return hash_mix(where ^ hash_mix(key->region, key->size), hosts.job);
 }
 
 static peal_status open_key(const peal_key *given, struct key_fields *key)
@@ -95,10 +95,11 @@ static peal_status apply_in_place(const struct key_fields *key, const struct ope
 {
     int pe = (int)key->pe;
     char *mapped = symmetric_resolve(pe, key->at, key->size);
-    if (mapped && !region_exists_on(pe, key->region))
+    if (mapped && !region_enter(pe, key->region))
         return PEAL_ERR_HANDLE;
     if (mapped) {
         apply(mapped, operation);
+        region_leave();
         return PEAL_OK;
     }
     if (pe != hosts.pe)

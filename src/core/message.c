@@ -97,21 +97,19 @@ void messages_open(void)
     }
 }
 
-void messages_stop_serving(void)
+bool messages_stop_serving(uint64_t patience_ns)
 {
-    server_stop(&mates_server);
-    server_stop(&hosts_server);
+    return server_stop(&mates_server, patience_ns) && server_stop(&hosts_server, patience_ns);
 }
 
 void messages_disconnect(void)
 {
-    messages_stop_serving();
+    messages_stop_serving(UINT64_MAX);
     if (atomic_exchange(&connected, false))
         ucx_transport.close();
 }
 
 void messages_close(void)
 {
-    messages_disconnect();
     shm_transport.close();
 }

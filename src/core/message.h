@@ -20,9 +20,9 @@ enum message_kind {
 void messages_open(void);
 void messages_close(void);
 
-/* The first steps of closing, for a process that exits: to end the progress threads, and then,
- * collectively, to leave the network. */
-void messages_stop_serving(void);
+/* The steps before closing, and all that a process takes when it exits: to end the progress
+ * threads, false if they would not, and then, collectively, to leave the network. */
+bool messages_stop_serving(uint64_t patience_ns);
 void messages_disconnect(void);
 
 /* From now on a thread serves host-mates' messages while the program computes, as one always does

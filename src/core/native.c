@@ -13,10 +13,6 @@ peal_status peal_init(void)
 
 peal_status peal_finalize(void)
 {
-    if (job_running()) { /* callbacks may call Peal, so they run while it does */
-        rma_quiet(__func__);
-        requests_run_callbacks();
-    }
     return job_stop(__func__);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/lock.h"
 #include "base/log.h"
+#include "base/wait.h"
 #include "core/symmetric.h"
 #include "transport/mates.h"
 
@@ -59,10 +60,32 @@ void regions_release(void)
     lock_release(&regions.lock);
 }
 
-bool region_exists_on(int mate_pe, region_id id)
+static bool region_exists_on(int mate_pe, region_id id)
 {
-    return id >= SLOTS && atomic_load_explicit(generation_of(mate_pe, slot_of(id)),
-                                               memory_order_acquire) == id / SLOTS;
+    return id >= SLOTS && slot_of(id) >= SEGMENT_COUNT &&
+           atomic_load_explicit(generation_of(mate_pe, slot_of(id)), memory_order_seq_cst) ==
+               id / SLOTS;
+}
+
+/* No region has slot 0, so its word counts a PE's accesses in place that are under way. */
+static _Atomic uint32_t *visits_of(int pe)
+{
+    return generation_of(pe, 0);
+}
+
+bool region_enter(int mate_pe, region_id id)
+{
+    /* Sequentially consistent, as in region_remove: we see the region gone, or it sees us. */
+    ++*visits_of(hosts.pe);
+    bool exists = region_exists_on(mate_pe, id);
+    if (!exists)
+        region_leave();
+    return exists;
+}
+
+void region_leave(void)
+{
+    --*visits_of(hosts.pe);
 }
 
 bool region_find(region_id id, struct span *span)
@@ -117,5 +140,9 @@ peal_status region_remove(region_id id)
         regions.first_free = slot_of(id);
     }
     regions_release();
+    struct waiter waiter = {.what = "peal_region_unregister", .on_memory = true};
+    for (int place = 0; exists && place < hosts.n_mates; place++)
+        while (*visits_of(hosts.mates[place]))
+            wait_step(&waiter);
     return exists ? PEAL_OK : PEAL_ERR_HANDLE;
 }

@@ -23,7 +23,9 @@ void regions_hold(void);
 void regions_release(void);
 bool region_find(region_id id, struct span *span);
 
-/* Whether a host-mate's region exists, for one that this PE can map and so need not ask. */
-bool region_exists_on(int mate_pe, region_id id);
+/* For a host-mate's region that this PE can map, and so need not ask about. False if it has gone;
+ * otherwise its owner's region_remove waits until region_leave. */
+bool region_enter(int mate_pe, region_id id);
+void region_leave(void);
 
 #endif

@@ -9,7 +9,7 @@
 #include "transport/hosts.h"
 
 /* Batches not yet answered, the open ones included: to one PE, and to all. */
-#define PEER_WINDOW 8
+#define PEER_WINDOW (hosts.n_pes <= 64 ? 8U : 2U)
 #define WINDOW 128
 #define MOST_LANDINGS 2048
 

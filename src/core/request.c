@@ -62,12 +62,12 @@ struct completion *request_begin(int pe, const peal_async *async)
     return &request->completion;
 }
 
-void requests_run_callbacks(void)
+bool requests_run_callbacks(void)
 {
     /* A callback that calls Peal leaves the rest to the loop it was called from. */
     static THREAD_LOCAL bool running;
-    if (running)
-        return;
+    if (running || !due.first)
+        return false;
     running = true;
     while (due.first) {
         lock_acquire(&due.lock);
@@ -81,6 +81,7 @@ void requests_run_callbacks(void)
         }
     }
     running = false;
+    return true;
 }
 
 peal_status peal_progress(void)

@@ -9,6 +9,7 @@
  * for none. Hands out the request. */
 struct completion *request_begin(int pe, const peal_async *async);
 
-void requests_run_callbacks(void);
+/* True if it ran any. */
+bool requests_run_callbacks(void);
 
 #endif

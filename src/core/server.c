@@ -1,10 +1,11 @@
 #include "core/server.h"
 
-#include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/signals.h"
 #include "base/wait.h"
 
 #define LOOK_IN_EVERY MILLISECOND
@@ -32,11 +33,9 @@ void server_start(struct server *server, const struct transport *transport)
     if (!server->running) {
         server->transport = transport;
         server->running = true;
-        sigset_t all, before; /* signals are the program's */
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &before);
+        sigset_t signals = signals_block();
         int error = pthread_create(&server->thread, NULL, serve, server);
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
+        signals_restore(&signals);
         if (error)
             log_fatal("cannot start the progress thread: %s", strerror(error));
         pthread_setname_np(server->thread, "peal-progress");
@@ -44,20 +43,18 @@ void server_start(struct server *server, const struct transport *transport)
     lock_release(&server->starting);
 }
 
-void server_stop(struct server *server)
+bool server_stop(struct server *server, uint64_t patience_ns)
 {
     if (!atomic_exchange(&server->running, false))
-        return;
+        return true;
     /* One wake could fall between the thread's last look and its sleep. */
-    struct timespec soon;
-    do {
+    for (uint64_t start = clock_now(); clock_now() - start < patience_ns; usleep(50)) {
         bell_ring(&server->timer);
         server->transport->wake();
-        clock_gettime(CLOCK_REALTIME, &soon);
-        uint64_t nanoseconds = (uint64_t)soon.tv_nsec + MILLISECOND;
-        soon = (struct timespec){soon.tv_sec + (time_t)(nanoseconds / SECOND),
-                                 (long)(nanoseconds % SECOND)};
-    } while (pthread_timedjoin_np(server->thread, NULL, &soon) != 0);
+        if (pthread_tryjoin_np(server->thread, NULL) == 0)
+            return true;
+    }
+    return false;
 }
 
 void server_take_over(struct server *server)

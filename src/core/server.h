@@ -22,7 +22,7 @@ struct server {
 
 /* Each does nothing if it has been done. */
 void server_start(struct server *server, const struct transport *transport);
-void server_stop(struct server *server);
+bool server_stop(struct server *server, uint64_t patience_ns); /* false if it would not */
 
 /* The program is making progress. */
 static inline void server_stand_by(struct server *server)

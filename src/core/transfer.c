@@ -9,7 +9,9 @@
 #include "core/remote.h"
 #include "transport/direct.h"
 
-#define PIECE ((size_t)16 << 20)
+#define PIECE ((size_t)4 << 20)
+/* Registering holds up the network, so it is done in steps. */
+#define MOST_EXPOSED ((size_t)1 << 30)
 
 /* A MESSAGE_KEY is this and then the network's key, if it gave one. */
 struct extent {
@@ -65,15 +67,16 @@ static struct chunk *add_chunk(int pe, struct extent extent)
     return state.peers[pe]->chunks = chunk;
 }
 
-/* All that the segment has grown by since the last chunk. */
-static struct chunk *expose_rest(uint64_t segment)
+/* What the segment has grown by since the last chunk. */
+static void expose_more(uint64_t segment)
 {
-    size_t from = state.exposed[segment], to = state.exposed[segment] = segments[segment].size;
+    size_t from = state.exposed[segment],
+           to = size_min(segments[segment].size, from + MOST_EXPOSED);
+    state.exposed[segment] = to;
     char *base = segments[segment].base + from;
     struct chunk *chunk =
         add_chunk(hosts.pe, (struct extent){{segment, from}, to - from, (uintptr_t)base});
     chunk->key = ucx_direct.expose(base, to - from, &chunk->key_size);
-    return chunk;
 }
 
 static void handle_key_wanted(struct buffer *message)
@@ -83,9 +86,9 @@ static void handle_key_wanted(struct buffer *message)
         !symmetric_resolve(hosts.pe, *at, 1))
         message_reject(message, "request for a key");
     lock_acquire(&state.lock);
-    const struct chunk *chunk = find_chunk(hosts.pe, *at);
-    if (!chunk)
-        chunk = expose_rest(at->segment);
+    const struct chunk *chunk;
+    while (!(chunk = find_chunk(hosts.pe, *at)))
+        expose_more(at->segment);
     lock_release(&state.lock);
 
     struct buffer *answer = buffer_get(sizeof chunk->extent + chunk->key_size);
@@ -154,12 +157,11 @@ size_t transfer(bool put, int pe, struct location at, void *local, size_t size, 
         size_t into = at.offset - chunk->extent.at.offset;
         size_t piece = size_min(size_min(size - moved, chunk->extent.size - into), PIECE);
         uint64_t address = chunk->extent.address + into;
-        if (put)
-            ucx_direct.put(chunk->window, address, (char *)local + moved, piece,
-                           wait ? &pending : NULL);
-        else
-            ucx_direct.get(chunk->window, address, (char *)local + moved, piece,
-                           wait ? &pending : NULL);
+        char *bytes = (char *)local + moved;
+        atomic_size_t *counter = wait ? &pending : NULL;
+        if (!(put ? ucx_direct.put(chunk->window, address, bytes, piece, counter)
+                  : ucx_direct.get(chunk->window, address, bytes, piece, counter)))
+            break;
         moved += piece;
         at.offset += piece;
     }

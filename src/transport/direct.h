@@ -19,10 +19,11 @@ struct direct {
     struct direct_window *(*attach)(int pe, const void *key);
 
     /* Each adds 1 to `pending` unless it is NULL, and takes it off when the local buffer is free
-     * or filled. `address` is the owner's. A put has landed only after a flush. */
-    void (*put)(struct direct_window *window, uint64_t address, const void *source, size_t size,
+     * or filled. `address` is the owner's. A put has landed only after a flush. False if the
+     * network will not take the local buffer: it registers none that is read-only. */
+    bool (*put)(struct direct_window *window, uint64_t address, const void *source, size_t size,
                 atomic_size_t *pending);
-    void (*get)(struct direct_window *window, uint64_t address, void *target, size_t size,
+    bool (*get)(struct direct_window *window, uint64_t address, void *target, size_t size,
                 atomic_size_t *pending);
 
     /* The same, for the completion of all earlier transfers with `pe`. */

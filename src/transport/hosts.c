@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/settings.h"
@@ -28,6 +29,7 @@ struct card {
 struct stretch {
     int32_t n_pes, host, machine_pes, machine_cores;
     struct mates_address first;
+    uint64_t job;
 };
 
 struct key hosts_key(const char *name)
@@ -106,6 +108,7 @@ static void publish_map(void)
     }
     for (struct stretch *stretch = map; stretch < map + length; stretch++) {
         const struct host *machine = &known[known[stretch->host].machine];
+        stretch->job = hosts.job;
         stretch->machine_pes = machine->machine_pes;
         stretch->machine_cores = CPU_COUNT(&machine->first.cores);
     }
@@ -153,6 +156,7 @@ void hosts_discover(int pe, int n_pes)
 {
     static unsigned epochs;
     hosts = (struct hosts){.pe = pe, .n_pes = n_pes, .machine_pes = 1, .epoch = epochs++};
+    hosts.job = hash_mix(clock_now(), (uint64_t)getpid());
     hosts.host_of = must_calloc((size_t)n_pes, sizeof *hosts.host_of);
     if (n_pes == 1) {
         hosts.count = 1;
@@ -168,6 +172,7 @@ void hosts_discover(int pe, int n_pes)
     launch_fence(NULL);
 
     struct stretch mine = read_map();
+    hosts.job = mine.job;
     hosts.machine_pes = mine.machine_pes;
     hosts.crowded = mine.machine_pes > mine.machine_cores;
     list_mates();

@@ -3,6 +3,7 @@
 #define PEAL_TRANSPORT_HOSTS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/compiler.h"
 
@@ -16,6 +17,7 @@ struct hosts {
     int machine_pes; /* PEs that draw on this kernel's memory; several hosts may share one */
     bool crowded;    /* they outnumber their cores */
     unsigned epoch;  /* counts the jobs this process has started */
+    uint64_t job;    /* the same on every PE, and different in any other job */
 };
 
 extern HIDDEN struct hosts hosts;

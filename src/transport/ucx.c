@@ -15,6 +15,8 @@
 
 #define AM_ID 0
 #define LAUNCHER_GRACE_SECONDS 3
+/* Handlers answer, often at greater length, so past this much unsent they are not run. */
+#define MOST_UNSENT ((size_t)16 << 20)
 #define TICK (250 * MILLISECOND)
 
 enum {
@@ -37,7 +39,10 @@ struct peer {
 
 static struct {
     struct peer **peers, *known;
-    struct queue arrived;
+    struct queue arrived, pings;
+    atomic_size_t unsent; /* bytes of buffers that UCX still holds */
+    bool completed;
+    struct queue undelivered;
     struct lock delivering; /* taken before ucx.lock; keeps deliveries in order */
     void (*deliver)(struct buffer *message);
     int event_fd;
@@ -62,6 +67,12 @@ void ucx_check_peer(ucs_status_t status, int pe)
     /* If the peer has ended the job or died, the launcher will end us with the real status. */
     sleep(LAUNCHER_GRACE_SECONDS);
     log_fatal("lost the connection to PE %d: %s", pe, ucx.ucs_status_string(status));
+}
+
+void ucx_note_completion(int pe)
+{
+    net.completed = true;
+    net.peers[pe]->silent_ticks = 0;
 }
 
 static void on_peer_error(void *peer, ucp_ep_h endpoint, ucs_status_t status)
@@ -99,6 +110,7 @@ static void on_sent(void *request, ucs_status_t status, void *argument)
 {
     struct buffer *message = argument;
     ucx_check_peer(status, (int)(message->note >> 32));
+    net.unsent -= message->capacity;
     buffer_put(message);
     if (request)
         ucx.ucp_request_free(request);
@@ -121,6 +133,7 @@ static void send_locked(struct buffer *message)
         .cb.send = on_sent,
         .user_data = message,
     };
+    net.unsent += message->capacity;
     ucs_status_ptr_t result = ucx.ucp_am_send_nbx(endpoint, AM_ID, &message->pe, HEADER_SIZE,
                                                   message->data, message->size, &params);
     if (!UCS_PTR_IS_PTR(result))
@@ -153,7 +166,7 @@ static void arrive_in_order(struct peer *peer, struct buffer *message)
     for (; peer->ahead && (uint32_t)peer->ahead->note == peer->received; peer->received++) {
         message = peer->ahead;
         peer->ahead = message->next;
-        queue_push(&net.arrived, message);
+        queue_push(message->kind >= KIND_PING ? &net.pings : &net.arrived, message);
     }
 }
 
@@ -189,20 +202,18 @@ static bool ucx_progress(bool thorough)
     if (!take(&net.delivering, thorough))
         return false;
     lock_acquire(&ucx.lock);
-    bool moved = ucx.ucp_worker_progress(ucx.worker) > 0;
-    struct queue arrived = queue_take(&net.arrived);
+    bool moved = ucx.ucp_worker_progress(ucx.worker) > 0 || net.completed;
+    net.completed = false;
+    for (struct buffer *ping; (ping = queue_pop(&net.pings)); buffer_put(ping))
+        if (ping->kind == KIND_PING)
+            send_locked(signal_for(ping->pe, KIND_PONG));
+    while (net.arrived.first)
+        queue_push(&net.undelivered, queue_pop(&net.arrived));
     lock_release(&ucx.lock);
 
     /* Handlers send, and take locks that senders hold, so they run outside the worker's. */
-    moved |= arrived.first != NULL;
-    for (struct buffer *message; (message = queue_pop(&arrived));) {
-        if (message->kind == KIND_PING)
-            ucx_send(signal_for(message->pe, KIND_PONG));
-        if (message->kind >= KIND_PING)
-            buffer_put(message);
-        else
-            net.deliver(message);
-    }
+    for (; net.undelivered.first && net.unsent < MOST_UNSENT; moved = true)
+        net.deliver(queue_pop(&net.undelivered));
     lock_release(&net.delivering);
     return moved;
 }
@@ -306,6 +317,8 @@ static void ucx_close(void)
         free(peer);
     }
     queue_discard(&net.arrived);
+    queue_discard(&net.pings);
+    queue_discard(&net.undelivered);
     free(net.peers);
 }
 

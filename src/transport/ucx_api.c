@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "base/signals.h"
 #include "transport/hosts.h"
 
 struct ucx ucx;
@@ -52,6 +53,7 @@ void ucx_check(ucs_status_t status, const char *what)
 
 void ucx_start(void)
 {
+    sigset_t signals = signals_block();
     if (!ucx.ucp_init_version)
         load();
     ucp_config_t *config;
@@ -71,6 +73,7 @@ void ucx_start(void)
     ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
                                 .thread_mode = UCS_THREAD_MODE_SERIALIZED};
     ucx_check(ucx.ucp_worker_create(ucx.context, &mode, &ucx.worker), "open its network device");
+    signals_restore(&signals);
 }
 
 void ucx_stop(void)

@@ -8,9 +8,10 @@
 
 #define UCX_FUNCTIONS(X)                                                                        \
     X(ucp_am_send_nbx)                                                                          \
-    X(ucp_cleanup) X(ucp_config_modify) X(ucp_config_read) X(ucp_config_release)                \
-        X(ucp_ep_close_nbx) X(ucp_ep_create) X(ucp_ep_flush_nbx) X(ucp_ep_rkey_unpack)          \
-            X(ucp_get_nbx) X(ucp_init_version) X(ucp_mem_map) X(ucp_mem_unmap) X(ucp_put_nbx)   \
+    X(ucp_cleanup)                                                                              \
+    X(ucp_config_modify) X(ucp_config_read) X(ucp_config_release) X(ucp_ep_close_nbx)           \
+        X(ucp_ep_create) X(ucp_ep_flush_nbx) X(ucp_ep_rkey_unpack) X(ucp_get_nbx)               \
+            X(ucp_init_version) X(ucp_mem_map) X(ucp_mem_unmap) X(ucp_put_nbx)                  \
                 X(ucp_request_check_status) X(ucp_request_free) X(ucp_rkey_buffer_release)      \
                     X(ucp_rkey_destroy) X(ucp_rkey_pack) X(ucp_worker_arm) X(ucp_worker_create) \
                         X(ucp_worker_destroy) X(ucp_worker_get_address) X(ucp_worker_get_efd)   \
@@ -39,6 +40,7 @@ void ucx_check(ucs_status_t status, const char *what);
 /* These need the lock. The endpoint is connected on first use. */
 ucp_ep_h ucx_endpoint(int pe);
 void ucx_check_peer(ucs_status_t status, int pe);
+void ucx_note_completion(int pe); /* it counts as progress, and as a sign of life */
 
 /* Releases what ucx_direct.c holds, before the endpoints close. */
 void ucx_direct_close(void);

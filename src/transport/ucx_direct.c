@@ -6,7 +6,7 @@
 #include "transport/ucx_api.h"
 
 /* A ping waits behind this much, so it must cross a slow link well within the link time-out. */
-#define MOST_BYTES ((size_t)32 << 20)
+#define MOST_BYTES ((size_t)16 << 20)
 #define MOST_TRANSFERS 256
 
 struct direct_window {
@@ -78,13 +78,16 @@ void ucx_direct_close(void)
 static void on_done(void *request, ucs_status_t status, void *argument)
 {
     struct transfer *transfer = argument;
-    ucx_check_peer(status, transfer->pe);
+    int transfer_pe = transfer->pe;
+    ucx_check_peer(status, transfer_pe);
     under_way -= transfer->weight;
     if (transfer->pending)
         --*transfer->pending;
     free(transfer);
-    if (request)
+    if (request) {
+        ucx_note_completion(transfer_pe);
         ucx.ucp_request_free(request);
+    }
 }
 
 /* Takes the lock, which end_call releases. */
@@ -102,33 +105,37 @@ static ucp_request_param_t begin_call(int pe, size_t size, atomic_size_t *pendin
                                  .user_data = transfer};
 }
 
-static void end_call(const ucp_request_param_t *params, ucs_status_ptr_t result)
+static bool end_call(const ucp_request_param_t *params, ucs_status_ptr_t result)
 {
     if (!UCS_PTR_IS_PTR(result))
-        on_done(NULL, UCS_PTR_STATUS(result), params->user_data);
+        on_done(NULL, UCS_OK, params->user_data);
     lock_release(&ucx.lock);
+    return !UCS_PTR_IS_ERR(result);
 }
 
-static void direct_put(struct direct_window *window, uint64_t address, const void *source,
+static bool direct_put(struct direct_window *window, uint64_t address, const void *source,
                        size_t size, atomic_size_t *pending)
 {
     ucp_request_param_t params = begin_call(window->pe, size, pending);
-    end_call(&params, ucx.ucp_put_nbx(ucx_endpoint(window->pe), source, size, address, window->key,
-                                      &params));
+    return end_call(&params, ucx.ucp_put_nbx(ucx_endpoint(window->pe), source, size, address,
+                                             window->key, &params));
 }
 
-static void direct_get(struct direct_window *window, uint64_t address, void *target, size_t size,
+static bool direct_get(struct direct_window *window, uint64_t address, void *target, size_t size,
                        atomic_size_t *pending)
 {
     ucp_request_param_t params = begin_call(window->pe, size, pending);
-    end_call(&params, ucx.ucp_get_nbx(ucx_endpoint(window->pe), target, size, address, window->key,
-                                      &params));
+    return end_call(&params, ucx.ucp_get_nbx(ucx_endpoint(window->pe), target, size, address,
+                                             window->key, &params));
 }
 
 static void direct_flush(int pe, atomic_size_t *pending)
 {
     ucp_request_param_t params = begin_call(pe, 0, pending);
-    end_call(&params, ucx.ucp_ep_flush_nbx(ucx_endpoint(pe), &params));
+    ucs_status_ptr_t result = ucx.ucp_ep_flush_nbx(ucx_endpoint(pe), &params);
+    if (UCS_PTR_IS_ERR(result))
+        ucx_check_peer(UCS_PTR_STATUS(result), pe);
+    end_call(&params, result);
 }
 
 static bool direct_is_full(void)

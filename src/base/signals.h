@@ -1,0 +1,22 @@
+/* Signals are the program's. A thread inherits its creator's mask, so they are blocked around
+ * anything that may start one. */
+#ifndef PEAL_BASE_SIGNALS_H
+#define PEAL_BASE_SIGNALS_H
+
+#include <signal.h>
+
+/* Returns the mask to restore. */
+static inline sigset_t signals_block(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    return before;
+}
+
+static inline void signals_restore(const sigset_t *mask)
+{
+    pthread_sigmask(SIG_SETMASK, mask, NULL);
+}
+
+#endif
