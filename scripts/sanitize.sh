@@ -19,6 +19,8 @@ folder=${BUILD:-build}/sanitize-$kind
 export ASAN_OPTIONS="intercept_tls_get_addr=0:${ASAN_OPTIONS:-}"
 export UBSAN_OPTIONS="print_stacktrace=1:${UBSAN_OPTIONS:-}"
 export TSAN_OPTIONS="halt_on_error=1:${TSAN_OPTIONS:-}"
+# With UCX's hooks on the memory calls, a program that starts threads crashes under TSan.
+[ "$kind" != thread ] || export UCX_MEM_EVENTS=n
 
 # Runtimes older than LLVM 18 and GCC 14 crash or hang at start, at random, on a kernel with high
 # address-space entropy. Where one does, run without address randomisation.

@@ -27,14 +27,20 @@ static bool launcher_present(void)
 #define LIBRARY "libpmix.so.2"
 #define GET_TIMEOUT_SECONDS 60
 
-#define ROUTINES(X) \
-    X(Init)         \
-    X(Finalize)     \
-    X(Abort) X(Put) X(Commit) X(Get) X(Fence_nb) X(Error_string) X(Register_event_handler)
+#define ROUTINES(X)  \
+    X(Init);         \
+    X(Finalize);     \
+    X(Abort);        \
+    X(Put);          \
+    X(Commit);       \
+    X(Get);          \
+    X(Fence_nb);     \
+    X(Error_string); \
+    X(Register_event_handler)
 
-#define ROUTINE_POINTER(name) __typeof__(PMIx_##name) *name;
+#define ROUTINE_POINTER(name) __typeof__(PMIx_##name) *name
 static struct {
-    ROUTINES(ROUTINE_POINTER)
+    ROUTINES(ROUTINE_POINTER);
 } library;
 
 static pmix_proc_t self;
@@ -66,8 +72,8 @@ static void load_library(void)
     if (!handle)
         log_fatal("a PMIx launcher started this program, but its library cannot be loaded: %s",
                   dlerror());
-#define LOAD_ROUTINE(name) library.name = need_symbol(handle, "PMIx_" #name);
-    ROUTINES(LOAD_ROUTINE)
+#define LOAD_ROUTINE(name) library.name = need_symbol(handle, "PMIx_" #name)
+    ROUTINES(LOAD_ROUTINE);
 }
 
 static void check(pmix_status_t status, const char *what)

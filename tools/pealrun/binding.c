@@ -25,16 +25,27 @@ static void start_plan(size_t n_pes)
 #include <hwloc.h>
 
 #define LIBRARY "libhwloc.so.15" /* every version 2 */
-#define ROUTINES(X)                                                                    \
-    X(bitmap_alloc)                                                                    \
-    X(bitmap_first) X(bitmap_free) X(bitmap_next) X(bitmap_set) X(get_nbobjs_by_depth) \
-        X(get_obj_by_depth) X(get_type_depth) X(topology_destroy) X(topology_init)     \
-            X(topology_load) X(topology_restrict) X(topology_set_all_types_filter)     \
-                X(topology_set_components) X(topology_set_flags) X(topology_set_type_filter)
+#define ROUTINES(X)                   \
+    X(bitmap_alloc);                  \
+    X(bitmap_first);                  \
+    X(bitmap_free);                   \
+    X(bitmap_next);                   \
+    X(bitmap_set);                    \
+    X(get_nbobjs_by_depth);           \
+    X(get_obj_by_depth);              \
+    X(get_type_depth);                \
+    X(topology_destroy);              \
+    X(topology_init);                 \
+    X(topology_load);                 \
+    X(topology_restrict);             \
+    X(topology_set_all_types_filter); \
+    X(topology_set_components);       \
+    X(topology_set_flags);            \
+    X(topology_set_type_filter)
 
-#define ROUTINE_POINTER(name) __typeof__(hwloc_##name) *name;
+#define ROUTINE_POINTER(name) __typeof__(hwloc_##name) *name
 static struct {
-    ROUTINES(ROUTINE_POINTER)
+    ROUTINES(ROUTINE_POINTER);
 } hwloc;
 
 /* Loaded only when there is a choice to make, since it is much of a short job's start-up. */
@@ -44,8 +55,8 @@ static bool load_library(void)
     if (!handle)
         handle = dlopen(LIBRARY, RTLD_LAZY);
     bool complete = handle != NULL;
-#define LOAD_ROUTINE(name) complete = complete && (hwloc.name = dlsym(handle, "hwloc_" #name));
-    ROUTINES(LOAD_ROUTINE)
+#define LOAD_ROUTINE(name) complete = complete && (hwloc.name = dlsym(handle, "hwloc_" #name))
+    ROUTINES(LOAD_ROUTINE);
     return complete;
 }
 
