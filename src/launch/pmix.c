@@ -20,6 +20,7 @@ static bool launcher_present(void)
 #include <limits.h>
 #include <pmix.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -120,11 +121,22 @@ static pmix_proc_t process(pmix_rank_t rank)
     return other;
 }
 
+/* PMIx's thread inherits the mask, and must not take signals that the program waits for. */
+static pmix_status_t init_with_signals_blocked(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pmix_status_t status = library.Init(&self, NULL, 0);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return status;
+}
+
 static const char *client_open(int *pe, int *n_pes)
 {
     load_library();
     sem_init(&fence.news, 0, 0);
-    check(library.Init(&self, NULL, 0), "reach the launcher that PMIX_NAMESPACE names");
+    check(init_with_signals_blocked(), "reach the launcher that PMIX_NAMESPACE names");
     watch_server();
 
     pmix_proc_t everyone = process(PMIX_RANK_WILDCARD);

@@ -22,7 +22,7 @@ test_launch_layer() {
 }
 
 test_program() {
-    expect 0 "${mpirun[@]}" -n 3 "$PROGRAM" init exchange finalize init exchange report
+    expect 0 "${mpirun[@]}" -n 3 "$PROGRAM" init exchange finalize init exchange signal report
     printed {0,1,2}' of 3, 3 here'
     silent
 }

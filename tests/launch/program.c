@@ -103,6 +103,17 @@ static void make_traffic(void)
     }
 }
 
+static void take_own_signal(void)
+{
+    sigset_t set;
+    int number;
+    sigemptyset(&set);
+    sigaddset(&set, SIGUSR1);
+    pthread_sigmask(SIG_BLOCK, &set, NULL);
+    kill(getpid(), SIGUSR1);
+    require(sigwait(&set, &number) == 0 && number == SIGUSR1, "the signal waits for the program");
+}
+
 static void require_no_pmix(void)
 {
     char line[1024];
@@ -159,6 +170,7 @@ int main(int argc, char **argv)
         {"exit-7", exit_all_with_7},
         {"stall", stall},
         {"traffic", make_traffic},
+        {"signal", take_own_signal},
         {"no-pmix", require_no_pmix},
 #ifdef WITH_MPI
         {"mpi-init", mpi_init},
