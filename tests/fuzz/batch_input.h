@@ -1,0 +1,101 @@
+/* What the targets for the two batch decoders share: guarded memory, and batches made from a
+ * fuzzer's input. */
+#ifndef PEAL_TESTS_FUZZ_BATCH_INPUT_H
+#define PEAL_TESTS_FUZZ_BATCH_INPUT_H
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "batch/batch.h"
+#include "transport/transport.h"
+
+#define GUARD_BYTE 0xa5
+
+/* With no guard, the sanitizer catches a stray read as well. */
+struct area {
+    size_t size, guard;
+    unsigned char *memory;
+};
+
+static inline void area_open(struct area *area)
+{
+    unsigned char *block = malloc(area->size + 2 * area->guard);
+    assert(block);
+    memset(block, GUARD_BYTE, area->size + 2 * area->guard);
+    area->memory = block + area->guard;
+}
+
+static inline void area_check_guards(const struct area *area)
+{
+    for (size_t i = 0; i < area->guard; i++)
+        assert((area->memory - area->guard)[i] == GUARD_BYTE &&
+               area->memory[area->size + i] == GUARD_BYTE);
+}
+
+struct input {
+    const uint8_t *next, *end;
+};
+
+static inline unsigned input_byte(struct input *input)
+{
+    return input->next < input->end ? *input->next++ : 0;
+}
+
+/* Mostly small, as an index must be to get past the checks. */
+static inline uint64_t input_number(struct input *input)
+{
+    uint64_t number = input_byte(input);
+    if (number < 0xfd)
+        return number;
+    if (number == 0xfd)
+        return -(uint64_t)input_byte(input);
+    int length = number == 0xfe ? 2 : 8;
+    for (number = 0; length > 0; length--)
+        number = number << 8 | input_byte(input);
+    return number;
+}
+
+static inline size_t spell_runs(struct input *input, uint64_t (*input_key)(struct input *),
+                                unsigned char *out, size_t room)
+{
+    size_t size = 0;
+    while (input->next < input->end) {
+        struct run run = {.key = input_key(input)};
+        unsigned shape = input_byte(input);
+        run.words = shape % 4;
+        run.payload_size = (uint16_t)input_number(input);
+        run.size = (uint32_t)((shape / 4 + 1) * record_size(run.words, run.payload_size));
+        if (sizeof run + run.size > room - size)
+            break;
+        memcpy(out + size, &run, sizeof run);
+        size += sizeof run;
+        for (size_t end = size + run.size; size < end; size += sizeof(uint64_t))
+            memcpy(out + size, &(uint64_t){input_number(input)}, sizeof(uint64_t));
+    }
+    return size;
+}
+
+/* If the first byte is odd, the rest is the batch. Few such batches add up, so otherwise it spells
+ * out runs that do, and the first byte may cut their end off. The result comes from malloc and has
+ * no slack, so that the sanitizer sees a read past it. */
+static inline struct buffer *input_batch(struct input *input, size_t header_size,
+                                         uint64_t (*input_key)(struct input *))
+{
+    static unsigned char runs[MESSAGE_MAX];
+    unsigned form = input_byte(input);
+    size_t room = sizeof runs - header_size, size;
+    if (form % 2) {
+        size = size_min((size_t)(input->end - input->next), room);
+        memcpy(runs, input->next, size);
+    } else {
+        size = spell_runs(input, input_key, runs, room);
+        size -= form < 224 ? 0 : size_min(size, form - 223);
+    }
+    struct buffer *batch = calloc(1, sizeof *batch + header_size + size);
+    assert(batch);
+    batch->size = batch->capacity = (uint32_t)(header_size + size);
+    memcpy(batch->data + header_size, runs, size);
+    return batch;
+}
+
+#endif
