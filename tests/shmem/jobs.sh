@@ -1,0 +1,101 @@
+#!/usr/bin/env bash
+# jobs.sh CASE NODES: whole OpenSHMEM jobs, judged by their status, messages and files.
+# PROBE is shmem-lifecycle.
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=../launch/harness.sh
+. "$here/../launch/harness.sh"
+nodes=$2
+run=("$PEALRUN")
+((nodes == 1)) || run+=(--nodes "$nodes")
+
+all_wrote() {
+    for pe; do
+        same "$(cat "pe$pe")" "done"
+        rm "pe$pe"
+    done
+}
+
+test_start_pes() {
+    expect 0 "${run[@]}" -n 3 "$PROBE" no_finalize
+    silent
+    all_wrote 0 1 2
+}
+
+test_global_exit() {
+    for status in 0 3; do
+        expect $status "${run[@]}" -n 5 "$PROBE" global_exit $status
+        silent
+        printed "PE "{0..4}
+        all_wrote {0..4}
+        expect $status "${run[@]}" -n 4 "$PROBE" global_exit_by_all $status
+        silent
+        all_wrote {0..3}
+    done
+}
+
+test_failure_after_finalize() {
+    expect 5 "${run[@]}" -n 3 "$PROBE" fail_after_finalize 5
+    all_wrote 0 2
+}
+
+test_many_launches() {
+    local launches=1000
+    [[ $nodes == 1 && -z ${SANITIZED:-} ]] || launches=20
+    for ((launch = 1; launch <= launches; launch++)); do
+        "${run[@]}" -n $((2 + (launch % 10 == 0))) "$PROBE" ring 8 >out 2>err ||
+            fail "launch $launch ended with status $?"
+        silent
+    done
+    echo "$launches launches"
+}
+
+test_small_dev_shm() {
+    local isolate=(unshare --mount) shrink='mount -t tmpfs -o size=64m tmpfs /dev/shm'
+    ((EUID == 0)) || isolate+=(--map-root-user)
+    "${isolate[@]}" sh -c "$shrink" 2>err || skip "no right to a mount namespace: $(<err)"
+    expect 0 "${isolate[@]}" sh -c "$shrink"' && "$@" && ls -A /dev/shm' sh \
+        "${run[@]}" -n 3 "$PROBE" ring $((80 << 20))
+    silent
+    same "$(<out)" ""
+}
+
+test_no_ptrace() {
+    "$NO_PTRACE" true 2>err || skip "$(<err)"
+    export ASAN_OPTIONS=detect_leaks=0:${ASAN_OPTIONS:-} # the leak checker itself needs ptrace
+    expect 0 "$NO_PTRACE" "${run[@]}" -n 4 "$PROBE" undumpable_ring $((1 << 20))
+    silent
+}
+
+test_heap_sizes() {
+    for size in 3.1M:3250586 .5m:524288 0.002G:2147484 1e-6t:1099512 100.5k:102912 70000:70000; do
+        SHMEM_SYMMETRIC_SIZE=${size%:*} expect 0 "${run[@]}" -n 3 "$PROBE" exhaust_heap "${size#*:}"
+        silent
+    done
+    SMA_SYMMETRIC_SIZE=1M expect 0 "${run[@]}" -n 2 "$PROBE" exhaust_heap $((1 << 20))
+    SMA_SYMMETRIC_SIZE=1M SHMEM_SYMMETRIC_SIZE=2M \
+        expect 0 "${run[@]}" -n 2 "$PROBE" exhaust_heap $((2 << 20))
+    for size in "" M 1.2.3M -1 1x nan 0x10 1e99; do
+        SHMEM_SYMMETRIC_SIZE=$size ended "${run[@]}" -n 2 "$PROBE" ring 8
+        grep -q "SHMEM_SYMMETRIC_SIZE=$size is invalid" err || fail "no word of the size '$size'"
+    done
+}
+
+test_mistakes() {
+    "$MISTAKES" >cases
+    [[ -s cases ]] || fail "no cases"
+    while read -r name pattern; do
+        [[ $nodes == 1 || $pattern == *different* ]] || continue
+        echo "$name"
+        expect 1 "${run[@]}" -n 3 "$MISTAKES" "$name" </dev/null
+        grep -Eq "^peal: PE [0-9]+: .*$pattern" err || fail "no line matches $pattern"
+    done <cases
+}
+
+test_overloads() {
+    "$PEALCXX" --version >/dev/null 2>&1 || skip "there is no C++ compiler"
+    expect 0 "$PEALCXX" -std=c++11 -Wall -Wextra -Werror -I"$here/../job" \
+        -x c++ "$here/generics.c" -x none "$JOB_CHECKS" -o overloads
+    expect 0 "${run[@]}" -n 3 ./overloads
+}
+
+"test_$1"
