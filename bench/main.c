@@ -8,7 +8,8 @@
 #include <string.h>
 
 static const struct bench_suite *const suites[] = {&bench_updates_suite, &bench_latency_suite,
-                                                   &bench_memory_suite, NULL};
+                                                   &bench_memory_suite, &bench_collectives_suite,
+                                                   NULL};
 
 static const struct bench_suite *find_suite(const char *name)
 {

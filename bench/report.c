@@ -49,7 +49,7 @@ void bench_report_begin(const char *suite, const struct bench_parameter *paramet
     for (; parameters->name; parameters++)
         printf(", %s %" PRIu64, parameters->name, parameters->value);
     printf(", rounds %" PRIu64 ", seed %" PRIu64 "\n", bench_settings.rounds, bench_settings.seed);
-    printf("%-28s %10s %-5s %10s %7s  %s\n", "case", "value", "unit", "floor", "ratio", "check");
+    printf("%-28s %12s %-5s %12s %7s  %s\n", "case", "value", "unit", "floor", "ratio", "check");
     fflush(stdout);
 }
 
@@ -83,11 +83,11 @@ static void print_json(const struct bench_row *row)
 
 static void print_table_row(const struct bench_row *row)
 {
-    printf("%-28s %10.2f %-5s ", row->name, row->value, row->unit);
+    printf("%-28s %12.2f %-5s ", row->name, row->value, row->unit);
     if (row->has_floor)
-        printf("%10.2f %7.3f  ", row->floor, row->ratio);
+        printf("%12.2f %7.3f  ", row->floor, row->ratio);
     else
-        printf("%10s %7s  ", "-", "-");
+        printf("%12s %7s  ", "-", "-");
     if (row->wrong)
         printf("%" PRIu64 " WRONG\n", row->wrong);
     else

@@ -24,6 +24,7 @@ struct bench_suite {
     void (*run)(void);
 };
 
-extern const struct bench_suite bench_updates_suite, bench_latency_suite, bench_memory_suite;
+extern const struct bench_suite bench_updates_suite, bench_latency_suite, bench_memory_suite,
+    bench_collectives_suite;
 
 #endif

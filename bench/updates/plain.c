@@ -1,6 +1,8 @@
 /* Plain OpenSHMEM loops: one call for each access. The closing barrier completes them. */
 #include "cases.h"
 
+#include "options.h"
+
 #include <shmem.h>
 
 _Static_assert(sizeof(long) == sizeof(int64_t), "the table's words are passed as long");
@@ -116,6 +118,26 @@ static void put_signal(const void *load, struct bench_share share)
                               loop.block, signal, 1, SHMEM_SIGNAL_ADD, pe_at(loop, i));
 }
 
+/* A session belongs to a context, so where there are several threads each takes its own. */
+static void session_add(const void *load, struct bench_share share)
+{
+    const struct loop loop = loop_of(load);
+    shmem_ctx_t context = SHMEM_CTX_DEFAULT;
+    if (bench_settings.threads > 1 && shmem_ctx_create(SHMEM_CTX_PRIVATE, &context) != 0)
+        bench_fail("cannot create a context");
+    shmem_ctx_session_start(context, SHMEM_CTX_SESSION_BATCH, &(shmem_ctx_session_config_t){0}, 0);
+    if (context == SHMEM_CTX_DEFAULT) {
+        add(load, share);
+    } else {
+        for (size_t i = share.begin; i < share.end; i++)
+            shmem_ctx_long_atomic_add(context, &loop.table[offset_at(loop, i)], ADDEND,
+                                      pe_at(loop, i));
+    }
+    shmem_ctx_session_stop(context);
+    if (context != SHMEM_CTX_DEFAULT)
+        shmem_ctx_destroy(context);
+}
+
 static void fetch_add_nbi(const void *load, struct bench_share share)
 {
     const struct loop loop = loop_of(load);
@@ -142,6 +164,7 @@ static const struct update_case cases[] = {
     {"plain-put-fence-signal", EFFECT_PUT_SIGNAL, true, put_fence_signal},
 #ifndef BENCH_PORTABLE
     {"plain-put-signal", EFFECT_PUT_SIGNAL, true, put_signal},
+    {"session-add", EFFECT_ADD, false, session_add},
 #endif
     {0},
 };

@@ -4,6 +4,8 @@ peal_job_test(NAME bench.updates.threads PES 1 2 LABELS threads
   COMMAND peal-bench updates ${small} --threads 3 --seed 5)
 set(brief --rounds 1 --time 10 --no-progress)
 peal_job_test(NAME bench.latency PES 2 3 COMMAND peal-bench latency ${brief})
+peal_job_test(NAME bench.collectives PES 1 2 3 8
+  COMMAND peal-bench collectives ${brief} --bytes 8,8200,1048576)
 peal_job_test(NAME bench.memory PES 1 5 COMMAND peal-bench memory --quick --no-progress)
 
 # peal-bench over a library that makes one mistake.
@@ -11,7 +13,7 @@ add_executable(bench_faulty faults.c)
 target_link_libraries(bench_faulty PRIVATE peal_bench_objects)
 foreach(call shmem_long_atomic_add shmem_long_atomic_fetch_add shmem_long_atomic_compare_swap
     shmem_long_g shmem_long_p shmem_long_get_nbi shmem_long_put_nbi shmem_long_put_signal
-    peal_reply)
+    shmem_long_sum_to_all shmem_broadcast64 peal_reply)
   target_link_options(bench_faulty PRIVATE LINKER:--wrap=${call})
 endforeach()
 

@@ -35,6 +35,7 @@ expect 2 1 '--blocks has a size larger' "$bench" "${small[@]}" --blocks 257
 expect 2 1 '--threads is more' "$bench" "${small[@]}" --threads 257
 expect 2 1 "no case matches 'habu-sub'" "$bench" updates --case habu-add,habu-sub
 expect 2 1 'latency needs at least 2 PEs' "$bench" latency
+expect 2 1 'not a multiple of 8' "$bench" collectives --bytes 12
 expect 2 1 'runs on one thread' "$bench" memory --threads 2
 expect 0 1 '^ping-pong$' "$bench" latency --list
 

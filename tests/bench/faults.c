@@ -15,6 +15,10 @@ void __real_shmem_long_get_nbi(long *target, const long *source, size_t count, i
 void __real_shmem_long_put_nbi(long *target, const long *source, size_t count, int pe);
 void __real_shmem_long_put_signal(long *target, const long *source, size_t count, uint64_t *signal,
                                   uint64_t value, int op, int pe);
+void __real_shmem_long_sum_to_all(long *dest, const long *source, int count, int start,
+                                  int log_stride, int size, long *work, long *sync);
+void __real_shmem_broadcast64(void *dest, const void *source, size_t count, int root, int start,
+                              int log_stride, int size, long *sync);
 peal_status __real_peal_reply(const peal_call *call, const void *item);
 
 static bool strikes(const char *fault)
@@ -80,6 +84,21 @@ void __wrap_shmem_long_put_signal(long *target, const long *source, size_t count
     count -= strikes("short-put");
     __real_shmem_long_put_signal(target, source, count, signal, strikes("lost-signal") ? 0 : value,
                                  op, pe);
+}
+
+void __wrap_shmem_long_sum_to_all(long *dest, const long *source, int count, int start,
+                                  int log_stride, int size, long *work, long *sync)
+{
+    __real_shmem_long_sum_to_all(dest, source, count, start, log_stride, size, work, sync);
+    dest[count - 1] += strikes("wrong-sum");
+}
+
+void __wrap_shmem_broadcast64(void *dest, const void *source, size_t count, int root, int start,
+                              int log_stride, int size, long *sync)
+{
+    __real_shmem_broadcast64(dest, source, count, root, start, log_stride, size, sync);
+    if (root != shmem_my_pe() && strikes("wrong-broadcast"))
+        ((long *)dest)[count - 1]++;
 }
 
 peal_status __wrap_peal_reply(const peal_call *call, const void *item)

@@ -19,6 +19,7 @@ expect() {
 export FAULTY_PE=1
 suite=(updates --table 16 --updates 8 --blocks 4 --passes 1) sound=bulk-put
 expect lost-add plain-add 1
+expect lost-add session-add 1
 expect misdirected-add plain-add 2
 expect late-fetch plain-fetch-add 1
 expect lost-key plain-probe 1
@@ -34,6 +35,12 @@ expect lost-signal plain-put-signal 1
 # The fault strikes in a trial pass.
 suite=(updates --table 16 --updates 14 --limit 1)
 expect lost-add plain-add 1
+
+suite=(collectives --time 2 --bytes 24) sound=barrier
+expect wrong-sum sum 1
+expect wrong-broadcast broadcast 1
+sound=sum
+expect lost-put barrier 1
 
 suite=(memory --updates 8) sound=aggregated
 expect lost-add plain 1
