@@ -12,11 +12,13 @@
 #include <peal.h>
 #endif
 
-static uint64_t log2_updates;
+static uint64_t log2_updates, burst;
 
 static const struct bench_option options[] = {
     {"--updates", "LOG2", "adds that each PE spreads over all PEs, as a power of two", "19", "14",
      0, 30, .number = &log2_updates},
+    {"--burst", "N", "adds to one PE before turning to the next", "512", NULL, 1, 1 << 30,
+     .number = &burst},
     {0},
 };
 
@@ -32,38 +34,50 @@ static long addend(long turn, int target)
     return turn + target + 1;
 }
 
-static void send_plain(const struct traffic *traffic)
+static void add_to_all(const struct traffic *traffic,
+                       void (*add)(const struct traffic *traffic, int target, long value))
 {
-    for (long turn = 0; turn < traffic->turns; turn++) {
+    for (long first = 0; first < traffic->turns; first += (long)burst) {
         for (int step = 0; step < traffic->pes; step++) {
             int target = (traffic->pe + step) % traffic->pes;
-            shmem_long_atomic_add(&traffic->table[traffic->pe], addend(turn, target), target);
+            for (long turn = first; turn < first + (long)burst && turn < traffic->turns; turn++)
+                add(traffic, target, addend(turn, target));
         }
     }
 }
 
+static void add_plain(const struct traffic *traffic, int target, long value)
+{
+    shmem_long_atomic_add(&traffic->table[traffic->pe], value, target);
+}
+
+static void send_plain(const struct traffic *traffic)
+{
+    add_to_all(traffic, add_plain);
+}
+
 #ifndef BENCH_PORTABLE
+static peal_array registered;
+
 static void require(peal_status status)
 {
     if (status != PEAL_OK)
         bench_fail("a native call failed: %s", peal_status_string(status));
 }
 
+static void add_aggregated(const struct traffic *traffic, int target, long value)
+{
+    require(peal_update(0, peal_at(registered, target, (size_t)traffic->pe), PEAL_ADD, &value));
+}
+
 static void send_aggregated(const struct traffic *traffic)
 {
     const peal_array_options layout = {
         .size = sizeof layout, .type = PEAL_INT64, .distribution = PEAL_BLOCK};
-    peal_array table;
-    require(peal_array_register(traffic->table, (size_t)traffic->pes, &layout, &table));
-    for (long turn = 0; turn < traffic->turns; turn++) {
-        for (int step = 0; step < traffic->pes; step++) {
-            int target = (traffic->pe + step) % traffic->pes;
-            int64_t value = addend(turn, target);
-            require(peal_update(0, peal_at(table, target, (size_t)traffic->pe), PEAL_ADD, &value));
-        }
-    }
+    require(peal_array_register(traffic->table, (size_t)traffic->pes, &layout, &registered));
+    add_to_all(traffic, add_aggregated);
     require(peal_context_barrier(0));
-    require(peal_array_unregister(table));
+    require(peal_array_unregister(registered));
 }
 #endif
 
@@ -155,7 +169,8 @@ static void run_suite(void)
     size_t rows = 0;
     for (const struct stage *stage = stages; stage->name; stage++)
         rows += bench_selected(stage->name) ? 2 * KINDS : 0;
-    const struct bench_parameter parameters[] = {{"log2_updates", log2_updates}, {0}};
+    const struct bench_parameter parameters[] = {
+        {"log2_updates", log2_updates}, {"burst", burst}, {0}};
     bench_report_begin(bench_memory_suite.name, parameters, rows);
     for (const struct stage *stage = stages; stage->name; stage++)
         if (bench_selected(stage->name))
