@@ -102,9 +102,9 @@ static void try_atomics(atomics run)
              run.test.fetching);
     char *elements = run.area->memory + run.area->aligned;
     trial_prepare(&run.test, elements);
-    CHECK_OK(peal_barrier());
+    visible_barrier();
     run_threads(run.threads, issue_atomics, &run);
-    CHECK_OK(peal_barrier());
+    visible_barrier();
     trial_verify(&run.test, elements, run.fetched, 0);
 }
 
