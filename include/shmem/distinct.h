@@ -3,18 +3,10 @@
 #ifndef PEAL_SHMEM_DISTINCT_H
 #define PEAL_SHMEM_DISTINCT_H
 
-#define PEAL_SHMEM_DISTINCT_OLD_AMO_TYPES(X, with) \
-    X(int, int, with)                              \
-    X(long, long, with)                            \
-    X(long long, longlong, with)
-
-#define PEAL_SHMEM_DISTINCT_OLD_EXTENDED_AMO_TYPES(X, with) \
-    PEAL_SHMEM_DISTINCT_OLD_AMO_TYPES(X, with)              \
-    X(float, float, with)                                   \
-    X(double, double, with)
-
 #define PEAL_SHMEM_DISTINCT_AMO_TYPES(X, with) \
-    PEAL_SHMEM_DISTINCT_OLD_AMO_TYPES(X, with) \
+    X(int, int, with)                          \
+    X(long, long, with)                        \
+    X(long long, longlong, with)               \
     X(unsigned int, uint, with)                \
     X(unsigned long, ulong, with)              \
     X(unsigned long long, ulonglong, with)

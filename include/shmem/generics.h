@@ -97,14 +97,14 @@
     PEAL_SHMEM_ON_CONTEXT(4, _BITWISE_AMO_TYPES, _atomic_fetch_xor_nbi, __VA_ARGS__)
 
 /* Deprecated. */
-#define shmem_fetch(...) PEAL_SHMEM_BY_FIRST(_OLD_EXTENDED_AMO_TYPES, _fetch, __VA_ARGS__)
-#define shmem_set(...) PEAL_SHMEM_BY_FIRST(_OLD_EXTENDED_AMO_TYPES, _set, __VA_ARGS__)
-#define shmem_swap(...) PEAL_SHMEM_BY_FIRST(_OLD_EXTENDED_AMO_TYPES, _swap, __VA_ARGS__)
-#define shmem_cswap(...) PEAL_SHMEM_BY_FIRST(_OLD_AMO_TYPES, _cswap, __VA_ARGS__)
-#define shmem_inc(...) PEAL_SHMEM_BY_FIRST(_OLD_AMO_TYPES, _inc, __VA_ARGS__)
-#define shmem_finc(...) PEAL_SHMEM_BY_FIRST(_OLD_AMO_TYPES, _finc, __VA_ARGS__)
-#define shmem_add(...) PEAL_SHMEM_BY_FIRST(_OLD_AMO_TYPES, _add, __VA_ARGS__)
-#define shmem_fadd(...) PEAL_SHMEM_BY_FIRST(_OLD_AMO_TYPES, _fadd, __VA_ARGS__)
+#define shmem_fetch(...) PEAL_SHMEM_BY_FIRST(_EXTENDED_AMO_TYPES, _fetch, __VA_ARGS__)
+#define shmem_set(...) PEAL_SHMEM_BY_FIRST(_EXTENDED_AMO_TYPES, _set, __VA_ARGS__)
+#define shmem_swap(...) PEAL_SHMEM_BY_FIRST(_EXTENDED_AMO_TYPES, _swap, __VA_ARGS__)
+#define shmem_cswap(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _cswap, __VA_ARGS__)
+#define shmem_inc(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _inc, __VA_ARGS__)
+#define shmem_finc(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _finc, __VA_ARGS__)
+#define shmem_add(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _add, __VA_ARGS__)
+#define shmem_fadd(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _fadd, __VA_ARGS__)
 
 /* ---- Signaling ---- */
 
@@ -137,21 +137,21 @@
 
 #define shmem_wait_until(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _wait_until, __VA_ARGS__)
 #define shmem_test(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _test, __VA_ARGS__)
-#define shmem_wait_until_all(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _wait_until_all, __VA_ARGS__)
-#define shmem_wait_until_any(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _wait_until_any, __VA_ARGS__)
-#define shmem_wait_until_some(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _wait_until_some, __VA_ARGS__)
+#define shmem_wait_until_all(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _wait_until_all, __VA_ARGS__)
+#define shmem_wait_until_any(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _wait_until_any, __VA_ARGS__)
+#define shmem_wait_until_some(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _wait_until_some, __VA_ARGS__)
 #define shmem_wait_until_all_vector(...) \
-    PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _wait_until_all_vector, __VA_ARGS__)
+    PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _wait_until_all_vector, __VA_ARGS__)
 #define shmem_wait_until_any_vector(...) \
-    PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _wait_until_any_vector, __VA_ARGS__)
+    PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _wait_until_any_vector, __VA_ARGS__)
 #define shmem_wait_until_some_vector(...) \
-    PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _wait_until_some_vector, __VA_ARGS__)
-#define shmem_test_all(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _test_all, __VA_ARGS__)
-#define shmem_test_any(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _test_any, __VA_ARGS__)
-#define shmem_test_some(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _test_some, __VA_ARGS__)
-#define shmem_test_all_vector(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _test_all_vector, __VA_ARGS__)
-#define shmem_test_any_vector(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _test_any_vector, __VA_ARGS__)
-#define shmem_test_some_vector(...) PEAL_SHMEM_BY_FIRST(_AMO_TYPES, _test_some_vector, __VA_ARGS__)
+    PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _wait_until_some_vector, __VA_ARGS__)
+#define shmem_test_all(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _test_all, __VA_ARGS__)
+#define shmem_test_any(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _test_any, __VA_ARGS__)
+#define shmem_test_some(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _test_some, __VA_ARGS__)
+#define shmem_test_all_vector(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _test_all_vector, __VA_ARGS__)
+#define shmem_test_any_vector(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _test_any_vector, __VA_ARGS__)
+#define shmem_test_some_vector(...) PEAL_SHMEM_BY_FIRST(_SYNC_TYPES, _test_some_vector, __VA_ARGS__)
 
 #endif
 #endif

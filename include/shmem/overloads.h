@@ -129,7 +129,7 @@ PEAL_SHMEM_DISTINCT_AMO_TYPES(PEAL_SHAPE, ~)
     PEAL_OVERLOAD(T, _fetch, _##NAME##_fetch, (const T *source, int pe), (source, pe))       \
     PEAL_OVERLOAD(void, _set, _##NAME##_set, (T * dest, T value, int pe), (dest, value, pe)) \
     PEAL_OVERLOAD(T, _swap, _##NAME##_swap, (T * dest, T value, int pe), (dest, value, pe))
-PEAL_SHMEM_DISTINCT_OLD_EXTENDED_AMO_TYPES(PEAL_SHAPE, ~)
+PEAL_SHMEM_DISTINCT_EXTENDED_AMO_TYPES(PEAL_SHAPE, ~)
 #undef PEAL_SHAPE
 
 #define PEAL_SHAPE(T, NAME, unused)                                                          \
@@ -139,7 +139,7 @@ PEAL_SHMEM_DISTINCT_OLD_EXTENDED_AMO_TYPES(PEAL_SHAPE, ~)
     PEAL_OVERLOAD(T, _finc, _##NAME##_finc, (T * dest, int pe), (dest, pe))                  \
     PEAL_OVERLOAD(void, _add, _##NAME##_add, (T * dest, T value, int pe), (dest, value, pe)) \
     PEAL_OVERLOAD(T, _fadd, _##NAME##_fadd, (T * dest, T value, int pe), (dest, value, pe))
-PEAL_SHMEM_DISTINCT_OLD_AMO_TYPES(PEAL_SHAPE, ~)
+PEAL_SHMEM_DISTINCT_AMO_TYPES(PEAL_SHAPE, ~)
 #undef PEAL_SHAPE
 
 /* ---- Collectives ---- */
@@ -252,7 +252,7 @@ PEAL_SHMEM_DISTINCT_SYNC_TYPES(PEAL_SHAPE, _test)
     PEAL_ON_ARRAY(T, size_t, _test_any, _##NAME##_test_any, (const int *status), (status))   \
     PEAL_ON_ARRAY(T, size_t, _test_some, _##NAME##_test_some,                                \
                   (size_t * indices, const int *status), (indices, status))
-PEAL_SHMEM_DISTINCT_AMO_TYPES(PEAL_SHAPE, ~)
+PEAL_SHMEM_DISTINCT_SYNC_TYPES(PEAL_SHAPE, ~)
 #undef PEAL_SHAPE
 #undef PEAL_ON_ARRAY
 

@@ -173,12 +173,13 @@ PEAL_SHMEM_AMO_TYPES(PEAL_FAMILY)
 PEAL_SHMEM_BITWISE_AMO_TYPES(PEAL_FAMILY)
 #undef PEAL_FAMILY
 
-/* Deprecated: shmem_TYPENAME_fetch, _set, _swap */
+/* The deprecated names take every type that their successors do, as programs expect.
+ * shmem_TYPENAME_fetch, _set, _swap */
 #define PEAL_FAMILY(T, NAME)                                        \
     T PEAL_SHMEM(shmem_##NAME##_fetch)(const T *source, int pe);    \
     void PEAL_SHMEM(shmem_##NAME##_set)(T * dest, T value, int pe); \
     T PEAL_SHMEM(shmem_##NAME##_swap)(T * dest, T value, int pe);
-PEAL_SHMEM_OLD_EXTENDED_AMO_TYPES(PEAL_FAMILY)
+PEAL_SHMEM_EXTENDED_AMO_TYPES(PEAL_FAMILY)
 #undef PEAL_FAMILY
 
 /* Deprecated: shmem_TYPENAME_cswap, _inc, _finc, _add, _fadd */
@@ -188,7 +189,7 @@ PEAL_SHMEM_OLD_EXTENDED_AMO_TYPES(PEAL_FAMILY)
     T PEAL_SHMEM(shmem_##NAME##_finc)(T * dest, int pe);                   \
     void PEAL_SHMEM(shmem_##NAME##_add)(T * dest, T value, int pe);        \
     T PEAL_SHMEM(shmem_##NAME##_fadd)(T * dest, T value, int pe);
-PEAL_SHMEM_OLD_AMO_TYPES(PEAL_FAMILY)
+PEAL_SHMEM_AMO_TYPES(PEAL_FAMILY)
 #undef PEAL_FAMILY
 
 /* ---- Signaling ---- */
@@ -338,7 +339,7 @@ PEAL_SHMEM_SYNC_TYPES(PEAL_FAMILY)
     PEAL_ON_ARRAY(T, int, NAME##_test_all, const int *status)                            \
     PEAL_ON_ARRAY(T, size_t, NAME##_test_any, const int *status)                         \
     PEAL_ON_ARRAY(T, size_t, NAME##_test_some, size_t *indices, const int *status)
-PEAL_SHMEM_AMO_TYPES(PEAL_FAMILY)
+PEAL_SHMEM_SYNC_TYPES(PEAL_FAMILY)
 #undef PEAL_FAMILY
 #undef PEAL_ON_ARRAY
 

@@ -76,21 +76,11 @@ typedef double _Complex peal_shmem_complexd;
     X(peal_shmem_complexf, complexf)   \
     X(peal_shmem_complexd, complexd)
 
-/* The types of the deprecated cswap, finc, inc, fadd and add. */
-#define PEAL_SHMEM_OLD_AMO_TYPES(X) \
-    X(int, int)                     \
-    X(long, long)                   \
-    X(long long, longlong)
-
-/* The types of the deprecated fetch, set and swap. */
-#define PEAL_SHMEM_OLD_EXTENDED_AMO_TYPES(X) \
-    PEAL_SHMEM_OLD_AMO_TYPES(X)              \
-    X(float, float)                          \
-    X(double, double)
-
 /* The types of the deprecated wait, and_to_all, or_to_all and xor_to_all. */
 #define PEAL_SHMEM_OLD_SYNC_TYPES(X) \
-    PEAL_SHMEM_OLD_AMO_TYPES(X)      \
+    X(int, int)                      \
+    X(long, long)                    \
+    X(long long, longlong)           \
     X(short, short)
 
 /* The types of the deprecated max_to_all and min_to_all. */

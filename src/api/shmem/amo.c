@@ -112,7 +112,7 @@ PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_XOR)
                        POST(T, PEAL_PUT, dest, BITS(value)))          \
     ON_DEFAULT_CONTEXT(T, NAME##_swap, (T * dest, T value, int pe),   \
                        return FETCH(T, PEAL_SWAP, dest, BITS(value), 0))
-PEAL_SHMEM_OLD_EXTENDED_AMO_TYPES(OLD_EXTENDED)
+PEAL_SHMEM_EXTENDED_AMO_TYPES(OLD_EXTENDED)
 
 /* Deprecated: shmem_TYPENAME_cswap, shmem_TYPENAME_inc, shmem_TYPENAME_finc, shmem_TYPENAME_add,
  * shmem_TYPENAME_fadd */
@@ -125,4 +125,4 @@ PEAL_SHMEM_OLD_EXTENDED_AMO_TYPES(OLD_EXTENDED)
                        POST(T, PEAL_ADD, dest, BITS(value)))                                      \
     ON_DEFAULT_CONTEXT(T, NAME##_fadd, (T * dest, T value, int pe),                               \
                        return FETCH(T, PEAL_ADD, dest, BITS(value), 0))
-PEAL_SHMEM_OLD_AMO_TYPES(OLD)
+PEAL_SHMEM_AMO_TYPES(OLD)

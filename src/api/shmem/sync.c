@@ -188,7 +188,7 @@ PEAL_SHMEM_SYNC_TYPES(ON_ONE)
     ON_ARRAY(T, size_t, NAME##_test_any, (const int *status), return find_any, TEST)               \
     ON_ARRAY(T, size_t, NAME##_test_some, (size_t * indices, const int *status), return find_some, \
              TEST, indices)
-PEAL_SHMEM_AMO_TYPES(ON_MANY)
+PEAL_SHMEM_SYNC_TYPES(ON_MANY)
 
 ROUTINE(uint64_t, shmem_signal_wait_until, uint64_t *sig_addr, int cmp, uint64_t cmp_value)
 {
