@@ -22,6 +22,28 @@ uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, 
     return old;
 }
 
+/* Types of one size share the fetching forms, which would otherwise be compiled some 400 times. */
+#define FETCHING(op, size)                                                                      \
+    static NOINLINE uint64_t op##_fetch_##size(void *dest, uint64_t operand, int pe,            \
+                                               uint64_t second, const char *routine)            \
+    {                                                                                           \
+        return amo_fetch(routine, AMO_FETCH, PEAL_##op, size, NULL, dest, operand, second, pe); \
+    }                                                                                           \
+    static NOINLINE void op##_nbi_##size(void *dest, uint64_t operand, int pe, uint64_t second, \
+                                         void *fetch, const char *routine)                      \
+    {                                                                                           \
+        amo_fetch(routine, AMO_FETCH_NBI, PEAL_##op, size, fetch, dest, operand, second, pe);   \
+    }
+#define BOTH_SIZES(op) FETCHING(op, 4) FETCHING(op, 8)
+BOTH_SIZES(GET)
+BOTH_SIZES(SWAP)
+BOTH_SIZES(COMPARE_SWAP)
+BOTH_SIZES(INC)
+BOTH_SIZES(ADD)
+BOTH_SIZES(AND)
+BOTH_SIZES(OR)
+BOTH_SIZES(XOR)
+
 /* A value's bits, and back. */
 #define BITS(value) word_load(&(value), sizeof(value))
 #define VALUE(T, number) \
@@ -34,50 +56,49 @@ uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, 
 /* The bodies of the three forms, within a routine that has `context`, `pe`, and for the last
  * `fetch`. */
 #define POST(T, op, dest, operand) \
-    amo_post(CALLER, &context->session, op, sizeof(T), dest, operand, pe)
+    amo_post(CALLER, &context->session, PEAL_##op, sizeof(T), dest, operand, pe)
 #define FETCH(T, op, dest, operand, second) \
-    VALUE(T, amo_fetch(CALLER, AMO_FETCH, op, sizeof(T), NULL, dest, operand, second, pe))
+    VALUE(T, (sizeof(T) == 4 ? op##_fetch_4 : op##_fetch_8)(dest, operand, pe, second, CALLER))
 #define FETCH_NBI(T, op, dest, operand, second) \
-    amo_fetch(CALLER, AMO_FETCH_NBI, op, sizeof(T), fetch, dest, operand, second, pe)
+    (sizeof(T) == 4 ? op##_nbi_4 : op##_nbi_8)(dest, operand, pe, second, fetch, CALLER)
 
 /* shmem_TYPENAME_atomic_fetch, shmem_TYPENAME_atomic_fetch_nbi */
 #define ATOMIC_FETCH(T, NAME)                                                       \
     ON_CONTEXT(T, NAME##_atomic_fetch, (const T *source, int pe),                   \
-               return FETCH(T, PEAL_GET, (T *)source, 0, 0))                        \
+               return FETCH(T, GET, (T *)source, 0, 0))                             \
     ON_CONTEXT(void, NAME##_atomic_fetch_nbi, (T * fetch, const T *source, int pe), \
-               FETCH_NBI(T, PEAL_GET, (T *)source, 0, 0))
+               FETCH_NBI(T, GET, (T *)source, 0, 0))
 PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_FETCH)
 
 /* shmem_TYPENAME_atomic_set */
 #define ATOMIC_SET(T, NAME)                                          \
     ON_CONTEXT(void, NAME##_atomic_set, (T * dest, T value, int pe), \
-               POST(T, PEAL_PUT, dest, BITS(value)))
+               POST(T, PUT, dest, BITS(value)))
 PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_SET)
 
 /* shmem_TYPENAME_atomic_swap, shmem_TYPENAME_atomic_swap_nbi */
 #define ATOMIC_SWAP(T, NAME)                                                         \
     ON_CONTEXT(T, NAME##_atomic_swap, (T * dest, T value, int pe),                   \
-               return FETCH(T, PEAL_SWAP, dest, BITS(value), 0))                     \
+               return FETCH(T, SWAP, dest, BITS(value), 0))                          \
     ON_CONTEXT(void, NAME##_atomic_swap_nbi, (T * fetch, T * dest, T value, int pe), \
-               FETCH_NBI(T, PEAL_SWAP, dest, BITS(value), 0))
+               FETCH_NBI(T, SWAP, dest, BITS(value), 0))
 PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_SWAP)
 
 /* shmem_TYPENAME_atomic_compare_swap, shmem_TYPENAME_atomic_compare_swap_nbi */
 #define ATOMIC_COMPARE_SWAP(T, NAME)                                               \
     ON_CONTEXT(T, NAME##_atomic_compare_swap, (T * dest, T cond, T value, int pe), \
-               return FETCH(T, PEAL_COMPARE_SWAP, dest, BITS(cond), BITS(value)))  \
+               return FETCH(T, COMPARE_SWAP, dest, BITS(cond), BITS(value)))       \
     ON_CONTEXT(void, NAME##_atomic_compare_swap_nbi,                               \
                (T * fetch, T * dest, T cond, T value, int pe),                     \
-               FETCH_NBI(T, PEAL_COMPARE_SWAP, dest, BITS(cond), BITS(value)))
+               FETCH_NBI(T, COMPARE_SWAP, dest, BITS(cond), BITS(value)))
 PEAL_SHMEM_AMO_TYPES(ATOMIC_COMPARE_SWAP)
 
 /* shmem_TYPENAME_atomic_inc, shmem_TYPENAME_atomic_fetch_inc and its _nbi */
-#define ATOMIC_INC(T, NAME)                                                             \
-    ON_CONTEXT(void, NAME##_atomic_inc, (T * dest, int pe), POST(T, PEAL_INC, dest, 0)) \
-    ON_CONTEXT(T, NAME##_atomic_fetch_inc, (T * dest, int pe),                          \
-               return FETCH(T, PEAL_INC, dest, 0, 0))                                   \
-    ON_CONTEXT(void, NAME##_atomic_fetch_inc_nbi, (T * fetch, T * dest, int pe),        \
-               FETCH_NBI(T, PEAL_INC, dest, 0, 0))
+#define ATOMIC_INC(T, NAME)                                                                      \
+    ON_CONTEXT(void, NAME##_atomic_inc, (T * dest, int pe), POST(T, INC, dest, 0))               \
+    ON_CONTEXT(T, NAME##_atomic_fetch_inc, (T * dest, int pe), return FETCH(T, INC, dest, 0, 0)) \
+    ON_CONTEXT(void, NAME##_atomic_fetch_inc_nbi, (T * fetch, T * dest, int pe),                 \
+               FETCH_NBI(T, INC, dest, 0, 0))
 PEAL_SHMEM_AMO_TYPES(ATOMIC_INC)
 
 /* An operation with one operand, in its three forms. */
@@ -89,40 +110,40 @@ PEAL_SHMEM_AMO_TYPES(ATOMIC_INC)
                FETCH_NBI(T, op, dest, BITS(value), 0))
 
 /* shmem_TYPENAME_atomic_add, shmem_TYPENAME_atomic_fetch_add and its _nbi */
-#define ATOMIC_ADD(T, NAME) UPDATE(T, PEAL_ADD, NAME##_atomic_add, NAME##_atomic_fetch_add)
+#define ATOMIC_ADD(T, NAME) UPDATE(T, ADD, NAME##_atomic_add, NAME##_atomic_fetch_add)
 PEAL_SHMEM_AMO_TYPES(ATOMIC_ADD)
 
 /* shmem_TYPENAME_atomic_and, shmem_TYPENAME_atomic_fetch_and and its _nbi */
-#define ATOMIC_AND(T, NAME) UPDATE(T, PEAL_AND, NAME##_atomic_and, NAME##_atomic_fetch_and)
+#define ATOMIC_AND(T, NAME) UPDATE(T, AND, NAME##_atomic_and, NAME##_atomic_fetch_and)
 PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_AND)
 
 /* shmem_TYPENAME_atomic_or, shmem_TYPENAME_atomic_fetch_or and its _nbi */
-#define ATOMIC_OR(T, NAME) UPDATE(T, PEAL_OR, NAME##_atomic_or, NAME##_atomic_fetch_or)
+#define ATOMIC_OR(T, NAME) UPDATE(T, OR, NAME##_atomic_or, NAME##_atomic_fetch_or)
 PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_OR)
 
 /* shmem_TYPENAME_atomic_xor, shmem_TYPENAME_atomic_fetch_xor and its _nbi */
-#define ATOMIC_XOR(T, NAME) UPDATE(T, PEAL_XOR, NAME##_atomic_xor, NAME##_atomic_fetch_xor)
+#define ATOMIC_XOR(T, NAME) UPDATE(T, XOR, NAME##_atomic_xor, NAME##_atomic_fetch_xor)
 PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_XOR)
 
 /* Deprecated: shmem_TYPENAME_fetch, shmem_TYPENAME_set, shmem_TYPENAME_swap */
 #define OLD_EXTENDED(T, NAME)                                         \
     ON_DEFAULT_CONTEXT(T, NAME##_fetch, (const T *source, int pe),    \
-                       return FETCH(T, PEAL_GET, (T *)source, 0, 0))  \
+                       return FETCH(T, GET, (T *)source, 0, 0))       \
     ON_DEFAULT_CONTEXT(void, NAME##_set, (T * dest, T value, int pe), \
-                       POST(T, PEAL_PUT, dest, BITS(value)))          \
+                       POST(T, PUT, dest, BITS(value)))               \
     ON_DEFAULT_CONTEXT(T, NAME##_swap, (T * dest, T value, int pe),   \
-                       return FETCH(T, PEAL_SWAP, dest, BITS(value), 0))
+                       return FETCH(T, SWAP, dest, BITS(value), 0))
 PEAL_SHMEM_EXTENDED_AMO_TYPES(OLD_EXTENDED)
 
 /* Deprecated: shmem_TYPENAME_cswap, shmem_TYPENAME_inc, shmem_TYPENAME_finc, shmem_TYPENAME_add,
  * shmem_TYPENAME_fadd */
-#define OLD(T, NAME)                                                                              \
-    ON_DEFAULT_CONTEXT(T, NAME##_cswap, (T * dest, T cond, T value, int pe),                      \
-                       return FETCH(T, PEAL_COMPARE_SWAP, dest, BITS(cond), BITS(value)))         \
-    ON_DEFAULT_CONTEXT(void, NAME##_inc, (T * dest, int pe), POST(T, PEAL_INC, dest, 0))          \
-    ON_DEFAULT_CONTEXT(T, NAME##_finc, (T * dest, int pe), return FETCH(T, PEAL_INC, dest, 0, 0)) \
-    ON_DEFAULT_CONTEXT(void, NAME##_add, (T * dest, T value, int pe),                             \
-                       POST(T, PEAL_ADD, dest, BITS(value)))                                      \
-    ON_DEFAULT_CONTEXT(T, NAME##_fadd, (T * dest, T value, int pe),                               \
-                       return FETCH(T, PEAL_ADD, dest, BITS(value), 0))
+#define OLD(T, NAME)                                                                         \
+    ON_DEFAULT_CONTEXT(T, NAME##_cswap, (T * dest, T cond, T value, int pe),                 \
+                       return FETCH(T, COMPARE_SWAP, dest, BITS(cond), BITS(value)))         \
+    ON_DEFAULT_CONTEXT(void, NAME##_inc, (T * dest, int pe), POST(T, INC, dest, 0))          \
+    ON_DEFAULT_CONTEXT(T, NAME##_finc, (T * dest, int pe), return FETCH(T, INC, dest, 0, 0)) \
+    ON_DEFAULT_CONTEXT(void, NAME##_add, (T * dest, T value, int pe),                        \
+                       POST(T, ADD, dest, BITS(value)))                                      \
+    ON_DEFAULT_CONTEXT(T, NAME##_fadd, (T * dest, T value, int pe),                          \
+                       return FETCH(T, ADD, dest, BITS(value), 0))
 PEAL_SHMEM_AMO_TYPES(OLD)
