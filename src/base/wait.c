@@ -40,6 +40,10 @@ static void warn_if_stalled(struct waiter *waiter)
              (unsigned long long)seconds);
 }
 
+/* A thread that yields to one that computes loses a whole time slice, while one that sleeps is
+ * woken at once. So after such a yield, waits go straight to sleep for a while. */
+static THREAD_LOCAL uint64_t no_yield_until;
+
 static NOINLINE void rest(struct waiter *waiter)
 {
     uint64_t now = clock_now();
@@ -47,8 +51,11 @@ static NOINLINE void rest(struct waiter *waiter)
         waiter->idle_since = now;
     waiter->idle_ns = now - waiter->idle_since;
 
-    if (waiter->idle_ns < YIELD_TIME) {
+    if (waiter->idle_ns < YIELD_TIME && now >= no_yield_until) {
         sched_yield();
+        uint64_t lost = clock_now() - now;
+        if (lost > MILLISECOND)
+            no_yield_until = now + 8 * size_min(lost, 4 * MILLISECOND);
     } else if (!waiter->ticket) {
         waiter->ticket = bell_arm(hooks.bell); /* the caller looks once more before we sleep */
     } else {
