@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# shmem4py.sh BIN VENV CASE: installs shmem4py in VENV against the Peal in BIN, or uses it.
+here=$(cd "$(dirname "$0")" && pwd)
+manual=$here/../../docs/openshmem.md
+venv=$2 PEALRUN=$1/pealrun PROBE=$here/program.py
+# shellcheck source=../launch/harness.sh
+. "$here/../launch/harness.sh"
+export PATH=$1:$venv/bin:$PATH PIP_CONSTRAINT=$here/constraints.txt
+
+# Prints the block in that language from the manual's section on Python.
+from_manual() {
+    sed -n '/^## Python/,$p' "$manual" | sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" | grep -v '^```'
+}
+
+need_installation() {
+    [[ -e $venv/complete ]] || skip "shmem4py was not installed"
+}
+
+test_install() {
+    rm -rf "$venv"
+    [[ -z ${SANITIZED:-} ]] || skip "Python cannot load a sanitized library"
+    command -v python3 >/dev/null || skip "there is no python3"
+    [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] ||
+        skip "Python's headers are missing"
+    python3 -m venv "$venv" >out 2>&1 || skip "Python lacks venv or pip: $(<out)"
+    pip install --retries 1 numpy cffi ruff >out 2>err || skip "pip cannot install: $(tail -1 err)"
+    from_manual sh >install.sh
+    sh -e install.sh || fail "the manual's commands failed"
+    touch "$venv/complete"
+}
+
+test_lint() {
+    need_installation
+    ruff check --no-cache --line-length 100 "$here"
+    ruff format --no-cache --line-length 100 --check "$here"
+}
+
+run_programs() {
+    need_installation
+    expect 0 "$PEALRUN" -n 3 "$@" python "$PROBE"
+    silent
+    printed "PE "{0..2}" passed"
+    from_manual python >example.py
+    expect 0 "$PEALRUN" -n 4 "$@" python example.py
+    printed 6 6 6 6
+}
+
+test_one_host() {
+    run_programs
+}
+
+test_two_nodes() {
+    [[ -n ${HAS_UCX:-} ]] || skip "built without UCX"
+    run_programs --nodes 2
+}
+
+"test_$3"
