@@ -90,6 +90,7 @@ typedef struct {
 #define _SHMEM_CMP_LT SHMEM_CMP_LT
 #define _SHMEM_CMP_LE SHMEM_CMP_LE
 
+#define PEAL_SHMEM(name) name
 #include <shmem/routines.h>
 
 /* Each is empty in the other's language. */

@@ -1,5 +1,7 @@
 /* OpenSHMEM's type-generic routines, for C. Include <shmem.h>, not this file.
  * A context is recognised by the number of arguments, so put a compound literal in parentheses. */
+#include <shmem.h>
+
 #if !defined(PEAL_SHMEM_GENERICS_H) && !defined(__cplusplus)
 #define PEAL_SHMEM_GENERICS_H
 

@@ -1,4 +1,6 @@
 /* OpenSHMEM's type-generic routines, as C++ overloads. Include <shmem.h>, not this file. */
+#include <shmem.h>
+
 #if !defined(PEAL_SHMEM_OVERLOADS_H) && defined(__cplusplus)
 #define PEAL_SHMEM_OVERLOADS_H
 

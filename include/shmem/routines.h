@@ -1,10 +1,9 @@
 /* Every OpenSHMEM routine, by the specification's chapters. Include <shmem.h>, not this file.
  * It has no guard: <pshmem.h> reads it a second time, with PEAL_SHMEM shifting the names. */
-#include <shmem/types.h>
-
 #ifndef PEAL_SHMEM
-#define PEAL_SHMEM(name) name
-#endif
+#include <shmem.h>
+#else
+#include <shmem/types.h>
 
 /* Declares a routine that acts on a context, given its name without "shmem_". */
 #define PEAL_ON_CONTEXT(result, name, ...)        \
@@ -383,3 +382,4 @@ void PEAL_SHMEM(shmem_clear_lock)(long *lock);
 
 #undef PEAL_ON_CONTEXT
 #undef PEAL_SHMEM
+#endif

@@ -15,3 +15,23 @@ for header in $headers; do
     expect_status 0 "$build/bin/pealcc" -std=c11 -Wstrict-prototypes "$@" alone.c
     expect_status 0 "$build/bin/pealc++" -std=c++11 "$@" -x c++ alone.c
 done
+
+# The OpenSHMEM headers leave ordinary names to the program, whether as variables or as macros.
+cat >names.c <<'END'
+#define p 1
+#define g 2
+#define put 3
+#include <pshmem.h>
+#include <shmemx.h>
+int I, complex, imaginary, y1, j0;
+static shmem_team_t team = SHMEM_TEAM_WORLD;
+static shmem_ctx_t ctx = SHMEM_CTX_DEFAULT;
+int main(void)
+{
+    shmem_p(ctx, &I, shmem_g(&y1, p), g);
+    shmem_put(&complex, &imaginary, put, j0);
+    return shmem_sync(team);
+}
+END
+expect_status 0 "$build/bin/pealcc" -std=c11 -fno-builtin "$@" names.c
+expect_status 0 "$build/bin/pealc++" -std=c++11 -fno-builtin "$@" -x c++ names.c
