@@ -21,6 +21,11 @@ test_start_pes() {
     all_wrote 0 1 2
 }
 
+test_surplus_finalize() {
+    expect 0 "${run[@]}" -n 2 "$PROBE" surplus_finalize
+    silent
+}
+
 test_global_exit() {
     for status in 0 3; do
         expect $status "${run[@]}" -n 5 "$PROBE" global_exit $status

@@ -96,6 +96,17 @@ static int restarts(void)
     return initialized();
 }
 
+static int surplus_finalize(void)
+{
+    start();
+    shmem_finalize();
+    shmem_finalize();
+    start();
+    CHECK(initialized() && atexit(shmem_finalize) == 0);
+    shmem_finalize();
+    return initialized();
+}
+
 /* The others have returned from main long before the last PE reads their memory. */
 static int no_finalize(void)
 {
@@ -233,6 +244,7 @@ int main(int argc, char **argv)
     } cases[] = {{"ring", ring},
                  {"undumpable_ring", undumpable_ring},
                  {"restarts", restarts},
+                 {"surplus_finalize", surplus_finalize},
                  {"no_finalize", no_finalize},
                  {"global_exit", global_exit},
                  {"global_exit_by_all", global_exit_by_all},
