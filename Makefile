@@ -5,7 +5,7 @@ export BUILD JOBS
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo compare test test-rigs fuzz lint format install clean
+.PHONY: all demo compare test test-rigs test-python fuzz lint format install clean
 
 # Configuring every time picks up packages that were installed since the last build.
 all:
@@ -21,9 +21,12 @@ compare: all
 test: packages-test all
 	cd "$(BUILD)" && ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(CTEST_FLAGS)
 
-# Verbose, so that a rig that is skipped says why.
+# Verbose, so that a test that is skipped says why.
 test-rigs: packages-rigs all
 	cd "$(BUILD)" && ctest -C rigs -L rig --verbose --no-tests=error $(CTEST_FLAGS)
+
+test-python: packages-python all
+	cd "$(BUILD)" && ctest -C python -L python --verbose --no-tests=error $(CTEST_FLAGS)
 
 fuzz: packages-fuzz
 	scripts/fuzz.sh

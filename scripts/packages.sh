@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh build|test|rigs|fuzz|lint
+# Usage: packages.sh build|test|rigs|python|fuzz|lint
 # Installs the Debian or Ubuntu packages that the purpose needs and this machine lacks. Where it
 # cannot, it lists them, and fails only if one is required.
 set -eu
@@ -24,6 +24,15 @@ has_static_busybox() {
 has_libfuzzer() {
     echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
         clang -fsanitize=fuzzer -x c - -o /dev/null 2>/dev/null
+}
+
+has_python_venv() {
+    python3 -c 'import ensurepip, venv' 2>/dev/null
+}
+
+has_python_headers() {
+    folder=$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null) &&
+        [ -e "$folder/Python.h" ]
 }
 
 # want required|optional PACKAGE PROBE...
@@ -69,6 +78,12 @@ want_rigs() {
     want optional qemu-system-x86 has_command qemu-system-x86_64
     want optional busybox-static has_static_busybox
     want optional kmod has_command depmod
+}
+
+want_python() {
+    want_test
+    want optional python3-venv has_python_venv
+    want optional python3-dev has_python_headers
 }
 
 want_fuzz() {
@@ -118,8 +133,8 @@ install_packages() {
 
 purpose=${1:-}
 case $purpose in
-build | test | rigs | fuzz | lint) ;;
-*) echo "Usage: $0 build|test|rigs|fuzz|lint" >&2 && exit 2 ;;
+build | test | rigs | python | fuzz | lint) ;;
+*) echo "Usage: $0 build|test|rigs|python|fuzz|lint" >&2 && exit 2 ;;
 esac
 
 find_missing
