@@ -110,6 +110,7 @@ static void check_grids(shmem_team_t parent)
 {
     roster whole = roster_of(parent);
     int rank = shmem_team_my_pe(parent);
+    CHECK(whole.size > 0);
     for (int asked = 1; asked <= whole.size + 1; asked++) {
         describe("a grid %d wide of %d PEs", asked, whole.size);
         shmem_team_t row, column;
