@@ -37,7 +37,7 @@ ALWAYS_INLINE void *handles_find(struct handles *table, const void *handle)
 
 static inline void *handle_of(const struct record *record)
 {
-    return (void *)record->handle; /* NOLINT(performance-no-int-to-ptr): never dereferenced */
+    return (void *)record->handle;
 }
 
 /* Guards every change to teams, contexts and active sets. Having taken it, the job's last stop
