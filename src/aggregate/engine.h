@@ -126,8 +126,9 @@ void context_make_room(const char *routine, struct context *context);
 bool context_work(struct context *context);
 
 /* execute.c: runs a direct batch, or passes on the records of a relayed one.
- * False if it is malformed. */
-bool batch_execute(struct context *context, struct buffer *batch, bool relayed);
+ * False if it is malformed, with nothing applied; but a host-mate, which can write this PE's heap
+ * anyway, has its indices checked only as they are used. */
+bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_mate);
 
 /* barrier.c: the barrier, for `count` contexts that the calling thread drives. */
 void barrier_open(void);

@@ -34,9 +34,34 @@ static size_t element_size(struct key_parts key)
     return op_is_on_word(key.op) ? word_size(arrays[key.array].type) : arrays[key.array].item_size;
 }
 
+/* The loops that apply a run stop at a bad index anyway. This finds one before any is applied. */
+static bool stays_in_bounds(const struct records *run, struct key_parts key)
+{
+    const struct array *array = &arrays[key.array], *replies = &arrays[key.reply_array];
+    uint64_t bound = array_bound(array, array->count, key.op);
+    uint64_t reply_bound =
+        key.replies ? array_bound(replies, array_count_on(replies, key.reply_pe), key.op) : 0;
+    uint64_t mask = key.op == OP_NARROW_ADD ? UINT32_MAX : UINT64_MAX;
+    uint64_t count = key.op == OP_BLOCK ? run->payload_size / array->item_size : 1;
+    const uint64_t *end = run->first + run->count * run->stride;
+    if (!key.replies) {
+        uint64_t highest = 0;
+        for (const uint64_t *record = run->first; record < end; record += run->stride)
+            highest = size_max(highest, *record & mask);
+        return bound_holds(bound, highest, count);
+    }
+    for (const uint64_t *record = run->first; record < end; record += run->stride) {
+        count = key.op == OP_BLOCK + OP_FETCHING ? record[2] : 1;
+        if (count > PEAL_MAX_PAYLOAD || !bound_holds(bound, record[0], count) ||
+            !bound_holds(reply_bound, record[1], count))
+            return false;
+    }
+    return true;
+}
+
 /* Checks every run before any is applied. On the way it prefetches for each run's first record,
  * which is all the prefetching that a batch of short runs gets. */
-static bool is_well_formed(struct buffer *batch, bool relayed)
+static bool is_well_formed(struct buffer *batch, bool relayed, bool from_mate)
 {
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     for (struct records run; batch_next(&reader, &run);) {
@@ -44,6 +69,8 @@ static bool is_well_formed(struct buffer *batch, bool relayed)
         if (!arrays[key.array].handle || run.words != 1 + (size_t)relayed + key.replies ||
             (key.replies && (!arrays[key.reply_array].handle || !hosts_has_pe(key.reply_pe))) ||
             !suits_operation(key, run.payload_size))
+            return false;
+        if (!relayed && !from_mate && !stays_in_bounds(&run, key))
             return false;
         if (!relayed)
             __builtin_prefetch(element_at(arrays[key.array].base, *run.first, element_size(key)),
@@ -146,9 +173,9 @@ static bool run_handlers(int context, const struct records *run, struct key_part
     return true;
 }
 
-bool batch_execute(struct context *context, struct buffer *batch, bool relayed)
+bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_mate)
 {
-    bool valid = is_well_formed(batch, relayed);
+    bool valid = is_well_formed(batch, relayed, from_mate);
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     job_in_handler = true;
     for (struct records run; valid && batch_next(&reader, &run);) {

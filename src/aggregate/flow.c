@@ -126,7 +126,8 @@ static void run(struct context *context, struct buffer *batch)
         valid = context->pauses-- > 0;
     else
         valid = header->kind <= BATCH_RELAYED &&
-                batch_execute(context, batch, header->kind == BATCH_RELAYED);
+                batch_execute(context, batch, header->kind == BATCH_RELAYED,
+                              hosts.mate_of[batch->pe] >= 0);
     if (!valid)
         message_reject(batch, "batch");
     if (header->wants_credit)

@@ -76,7 +76,7 @@ static bool is_well_formed(struct buffer *requests, size_t *fetched, size_t *n_f
             return false;
         *n_failed += !access.present;
     }
-    return batch_ended(&reader) && *fetched <= ACCESS_MOST_FETCHED && *n_failed <= MOST_RUNS;
+    return batch_ended(&reader) && requests->size <= MESSAGE_MAX && *fetched <= ACCESS_MOST_FETCHED;
 }
 
 /* Returns the end of what it fetched. */

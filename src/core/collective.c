@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "core/gate.h"
 #include "core/plan.h"
 #include "transport/hosts.h"
 
@@ -26,10 +27,12 @@ void collectives_open(void)
 {
     teams_open();
     schedules_open();
+    gate_open();
 }
 
 void collectives_close(void)
 {
+    gate_close();
     schedules_close();
     teams_close();
 }
@@ -182,7 +185,8 @@ static void meet(const char *routine, struct team *team, enum collective_kind ki
 
 void collective_barrier(const char *routine, struct team *team)
 {
-    meet(routine, team, COLLECTIVE_BARRIER);
+    if (team != team_world() || !gate_pass(routine))
+        meet(routine, team, COLLECTIVE_BARRIER);
 }
 
 void collective_last_barrier(const char *routine)

@@ -47,6 +47,14 @@ void message_send(int pe, enum message_kind kind, struct buffer *message)
     transport_to(pe)->send(message);
 }
 
+void message_send_with_tail(int pe, enum message_kind kind, struct buffer *message,
+                            const void *tail, size_t size)
+{
+    message->pe = pe;
+    message->kind = kind;
+    ucx_transport.send_with_tail(message, tail, size);
+}
+
 bool message_held_back(int pe)
 {
     return transport_to(pe)->holds_back(pe);

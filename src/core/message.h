@@ -34,8 +34,13 @@ void messages_serve_mates(void);
  * any PE can send one. */
 void message_handle(enum message_kind kind, void (*handler)(struct buffer *message));
 
-/* Takes over a message of at most MESSAGE_MAX bytes. Never waits. */
+/* Takes over a message of at most MESSAGE_MAX bytes, or FAR_MESSAGE_MAX to another host. Never
+ * waits. */
 void message_send(int pe, enum message_kind kind, struct buffer *message);
+
+/* As the transport's send_with_tail, to another host. */
+void message_send_with_tail(int pe, enum message_kind kind, struct buffer *message,
+                            const void *tail, size_t size);
 
 /* Whether messages to `pe` would stay here if the program stopped calling. */
 bool message_held_back(int pe);

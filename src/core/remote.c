@@ -8,10 +8,12 @@
 #include "core/message.h"
 #include "transport/hosts.h"
 
-/* Batches not yet answered, the open ones included: to one PE, and to all. */
+/* Batches not yet answered, the open ones included: how many to one PE, and their buffers' bytes
+ * to all. Batching needs two for each PE in use, so in a larger job they are smaller. */
 #define PEER_WINDOW (hosts.n_pes <= 64 ? 8U : 2U)
-#define WINDOW 128
-#define MOST_LANDINGS 2048
+#define WINDOW ((size_t)16 << 20)
+#define LEAST_BATCH 512
+#define BYTES_PER_LANDING 16 /* of a batch */
 
 /* Where fetched bytes go, or who waits for an operation that fetches none. */
 struct landing {
@@ -27,6 +29,7 @@ struct flight {
     uint64_t serial;
     int pe;
     uint32_t n_runs, fetched;
+    uint32_t weight, most_landings;
     struct buffer *landings;
 };
 
@@ -41,6 +44,7 @@ static struct {
     struct lock lock;
     struct peer **peers;
     struct flight *oldest, *newest;
+    size_t batch_size, weight;
     _Atomic uint64_t serial, fenced; /* of the newest flight: now, and at the last fence */
     atomic_uint n_flights, n_to_mates, n_failed;
 } state;
@@ -69,6 +73,12 @@ static void send_open_batch(int pe)
         message_send(pe, MESSAGE_REQUESTS, batch_finish(&peer->writer));
 }
 
+static void weigh(struct flight *flight, size_t bytes)
+{
+    flight->weight += (uint32_t)bytes;
+    state.weight += bytes;
+}
+
 static void open_flight(int pe, struct peer *peer, size_t payload_size)
 {
     struct flight *flight = must_realloc(NULL, sizeof *flight);
@@ -79,9 +89,11 @@ static void open_flight(int pe, struct peer *peer, size_t payload_size)
     peer->last = flight;
     state.n_flights++;
     state.n_to_mates += hosts.mate_of[pe] >= 0;
+    size_t size = sizeof(struct run) + record_size(1, payload_size);
     bool alone = peer->n_flights++ == 0;
-    batch_begin(&peer->writer,
-                alone ? sizeof(struct run) + record_size(1, payload_size) : MESSAGE_MAX, 0);
+    batch_begin(&peer->writer, alone ? size : size_max(size, state.batch_size), 0);
+    flight->most_landings = alone ? 1 : (uint32_t)(state.batch_size / BYTES_PER_LANDING);
+    weigh(flight, size_max(LEAST_BATCH, peer->writer.buffer->capacity));
 }
 
 static void close_flight(struct peer *peer)
@@ -89,6 +101,7 @@ static void close_flight(struct peer *peer)
     struct flight *flight = peer->first;
     peer->first = flight->next;
     peer->n_flights--;
+    state.weight -= flight->weight;
     *(flight->older ? &flight->older->newer : &state.oldest) = flight->newer;
     *(flight->newer ? &flight->newer->older : &state.newest) = flight->older;
     if (flight->landings)
@@ -107,7 +120,8 @@ ALWAYS_INLINE bool fits(struct peer *peer, uint64_t key, size_t payload_size, si
         return false;
     struct flight *flight = peer->last;
     if (flight->fetched + fetched > ACCESS_MOST_FETCHED ||
-        (flight->landings && flight->landings->size == MOST_LANDINGS * sizeof(struct landing)))
+        (flight->landings &&
+         flight->landings->size == flight->most_landings * sizeof(struct landing)))
         return false;
     if (LIKELY(writer->run && writer->key == key && writer->payload_size == payload_size))
         return writer->cursor + writer->stride <= writer->end;
@@ -123,7 +137,7 @@ static NOINLINE void make_room(int pe, struct peer *peer, uint64_t key, size_t p
     struct waiter waiter = {.what = "a one-sided operation, for its target to answer earlier ones"};
     do {
         bool full = peer->writer.buffer;
-        if (!full && peer->n_flights < PEER_WINDOW && state.n_flights < WINDOW) {
+        if (!full && peer->n_flights < PEER_WINDOW && state.weight < WINDOW) {
             open_flight(pe, peer, payload_size);
             continue;
         }
@@ -144,7 +158,8 @@ ALWAYS_INLINE void add_landing(struct peer *peer, void *target, size_t size,
     struct landing landing = {target, completion, (uint32_t)size, flight->n_runs - 1};
     flight->fetched += landing.size;
     if (!flight->landings) {
-        flight->landings = buffer_get((peer->n_flights == 1 ? 1 : MOST_LANDINGS) * sizeof landing);
+        flight->landings = buffer_get(flight->most_landings * sizeof landing);
+        weigh(flight, flight->landings->capacity);
         flight->landings->size = 0;
     }
     struct landing *next = (struct landing *)(flight->landings->data + flight->landings->size);
@@ -365,6 +380,8 @@ peal_status remote_take_failure(int pe)
 void remote_open(void)
 {
     state.peers = must_calloc((size_t)hosts.n_pes, sizeof(struct peer *));
+    state.batch_size =
+        size_min(MESSAGE_MAX, size_max(LEAST_BATCH, WINDOW / 2 / (size_t)hosts.n_pes & ~(size_t)7));
     message_handle(MESSAGE_REQUESTS, handle_requests);
     message_handle(MESSAGE_RESULTS, handle_results);
 }

@@ -11,15 +11,15 @@
 #include "core/message.h"
 #include "core/symmetric.h"
 
-/* Pieces that a receiver lets its sender have in flight. */
-#define WINDOW ((size_t)16 * SCHEDULE_PIECE)
+/* Bytes that a receiver lets its sender have in flight. */
+#define WINDOW ((size_t)32 * SCHEDULE_PIECE)
 /* Every so many collectives each send waits for its receiver, so a root cannot run far ahead. */
 #define PACE 64
 
 enum note_kind {
     NOTE_DATA,       /* all of a small send */
     NOTE_PACED_DATA, /* the same, to be answered with DONE */
-    NOTE_OFFER,      /* a large send, answered with DONE once read in place, or else GRANT */
+    NOTE_OFFER,      /* a large send, read in place or else in pieces, then answered with DONE */
     NOTE_GRANT,      /* send pieces up to this many bytes */
     NOTE_PIECE,
     NOTE_DONE,
@@ -38,6 +38,8 @@ struct offer {
 };
 
 _Static_assert(sizeof(struct note) + SCHEDULE_PIECE <= MESSAGE_MAX, "a piece is one message");
+_Static_assert(sizeof(struct note) + 2 * SCHEDULE_PIECE <= FAR_MESSAGE_MAX,
+               "between hosts, two are");
 
 static struct {
     struct lock lock;
@@ -49,6 +51,11 @@ static struct {
 static const struct note *note_of(const struct buffer *message)
 {
     return (const struct note *)message->data;
+}
+
+static uint64_t signature_of(enum collective_kind kind, uint64_t detail)
+{
+    return hash_mix(0, detail) << 8 | kind;
 }
 
 static bool is_about(const struct note *note, const struct collective *collective)
@@ -77,10 +84,17 @@ static void check_signature(const char *routine, uint64_t mine, const struct buf
 static void send_note(const struct collective *collective, int pe, enum note_kind kind,
                       uint32_t send_step, uint32_t receive_step, const void *body, size_t size)
 {
-    struct buffer *message = buffer_get(sizeof(struct note) + size);
+    /* Symmetric memory is writable, as the network needs, and a piece is kept until DONE. */
+    bool in_place =
+        kind == NOTE_PIECE && hosts.mate_of[pe] < 0 && symmetric_map(hosts.pe, body, size);
+    struct buffer *message = buffer_get(sizeof(struct note) + (in_place ? 0 : size));
     *(struct note *)message->data =
         (struct note){collective->team, collective->signature, collective->sequence, kind,
                       send_step,        receive_step};
+    if (in_place) {
+        message_send_with_tail(pe, MESSAGE_COLLECTIVE, message, body, size);
+        return;
+    }
     if (size)
         memcpy(message->data + sizeof(struct note), body, size);
     message_send(pe, MESSAGE_COLLECTIVE, message);
@@ -195,13 +209,12 @@ static void send_pieces(struct collective *collective, const struct buffer *mess
         message_reject(message, "grant");
     size_t granted = size_min(*(const uint64_t *)(note + 1), step->size);
     while (step->moved < granted) {
-        size_t size = size_min(SCHEDULE_PIECE, granted - step->moved);
+        size_t size = size_min(hosts.mate_of[step->pe] < 0 ? 2 * SCHEDULE_PIECE : SCHEDULE_PIECE,
+                               granted - step->moved);
         send_note(collective, step->pe, NOTE_PIECE, note->send_step, note->receive_step,
                   (const char *)step->source + step->moved, size);
         step->moved += size;
     }
-    if (step->moved == step->size)
-        finish(collective, step);
 }
 
 static void take_piece(struct collective *collective, const struct buffer *message)
@@ -212,7 +225,10 @@ static void take_piece(struct collective *collective, const struct buffer *messa
     if (size > step->granted - step->moved)
         message_reject(message, "piece");
     absorb(collective, step, note + 1, size);
-    grant(collective, note->send_step, note->receive_step);
+    if (step->finished)
+        send_note(collective, step->pe, NOTE_DONE, note->send_step, 0, NULL, 0);
+    else
+        grant(collective, note->send_step, note->receive_step);
 }
 
 /* False if the message must wait for a later round. */
@@ -281,6 +297,20 @@ static void advance(struct collective *collective)
     atomic_store_explicit(&collective->done, true, memory_order_release);
 }
 
+/* A probe from the gate meets no schedule if this PE was merely late, so only the last is kept. */
+static bool replaces_probe(const struct buffer *message)
+{
+    const struct note *note = note_of(message);
+    for (struct buffer *old = state.early.first; old && note->kind == NOTE_PROBE; old = old->next) {
+        if (old->pe == message->pe && note_of(old)->kind == NOTE_PROBE &&
+            note_of(old)->team == note->team) {
+            *(struct note *)old->data = *note;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void handle_note(struct buffer *message)
 {
     const struct note *note = note_of(message);
@@ -299,6 +329,7 @@ static void handle_note(struct buffer *message)
         check_signature("an earlier collective call", past->signature, message);
         taken = true;
     }
+    taken = taken || replaces_probe(message);
     if (!taken)
         queue_push(&state.early, message);
     lock_release(&state.lock);
@@ -324,7 +355,7 @@ void schedule_begin(struct collective *collective, const char *routine, struct t
     collective->routine = routine;
     collective->team = team->id;
     collective->sequence = team->sequence++;
-    collective->signature = hash_mix(0, detail) << 8 | kind;
+    collective->signature = signature_of(kind, detail);
     collective->steps = collective->first_steps;
     collective->capacity = COUNT_OF(collective->first_steps);
 }
@@ -370,6 +401,13 @@ static COLD void probe(struct collective *collective)
         if (!collective->steps[index].finished)
             send_note(collective, collective->steps[index].pe, NOTE_PROBE, 0, 0, NULL, 0);
     lock_release(&state.lock);
+}
+
+void schedule_probe_barrier(const struct team *team, uint32_t sequence, int pe)
+{
+    struct collective barrier = {
+        .team = team->id, .sequence = sequence, .signature = signature_of(COLLECTIVE_BARRIER, 0)};
+    send_note(&barrier, pe, NOTE_PROBE, 0, 0, NULL, 0);
 }
 
 bool schedule_release(struct collective *collective)

@@ -13,7 +13,7 @@
 
 /* Larger sends to a host-mate are read in place, if they lie in symmetric memory. */
 #define SCHEDULE_COPIED 2048
-/* Larger sends to any PE wait for their receiver, and go in pieces of this size. */
+/* Larger sends to any PE wait for their receiver, and go in pieces of about this size. */
 #define SCHEDULE_PIECE 32640
 
 enum collective_kind {
@@ -85,5 +85,8 @@ bool schedule_release(struct collective *collective);
 
 /* Waits until schedule_release succeeds. */
 void schedule_end(struct collective *collective);
+
+/* For a barrier that is not a schedule: has `pe` compare its own call of that turn with it. */
+void schedule_probe_barrier(const struct team *team, uint32_t sequence, int pe);
 
 #endif

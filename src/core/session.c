@@ -2,6 +2,7 @@
 
 struct session *_Atomic open_sessions;
 static struct lock list_lock; /* taken before a session's */
+static THREAD_LOCAL char this_thread;
 
 ALWAYS_INLINE void apply(const struct held *held)
 {
@@ -13,27 +14,51 @@ ALWAYS_INLINE void apply(const struct held *held)
         word_apply_atomic(held->word, PEAL_UINT32, held->op, held->operand, 0);
 }
 
+/* With the session's lock. An atomic instruction waits for every prefetch before it, so all the
+ * prefetches come first. */
 static void drain(struct session *session)
 {
-    for (; session->count; session->count--)
-        apply(&session->held[session->oldest++ % SESSION_DEPTH]);
+    /* Acquire pairs with session_post. */
+    unsigned count = atomic_load_explicit(&session->count, memory_order_acquire);
+    const struct held *first = session->held + session->applied, *end = session->held + count;
+    for (const struct held *held = first; held < end; held++)
+        __builtin_prefetch(held->word, 1);
+    for (const struct held *held = first; held < end; held++)
+        apply(held);
+    session->applied = count;
+}
+
+/* Only the thread that posts may do this, or one that knows that none does. */
+static NOINLINE void empty(struct session *session)
+{
+    lock_acquire(&session->lock);
+    drain(session);
+    session->applied = 0;
+    atomic_store_explicit(&session->count, 0, memory_order_relaxed);
+    lock_release(&session->lock);
+}
+
+static NOINLINE void apply_now(void *word, uint64_t operand, peal_type type, peal_op op)
+{
+    apply(&(struct held){word, operand, type, op});
+}
+
+static bool is_mine(const struct session *session)
+{
+    return atomic_load_explicit(&session->poster, memory_order_relaxed) == &this_thread;
 }
 
 void session_post(struct session *session, void *word, uint64_t operand, peal_type type, peal_op op)
 {
-    __builtin_prefetch(word, 1);
-    lock_acquire(&session->lock);
-    struct held *place = &session->held[(session->oldest + session->count) % SESSION_DEPTH];
-    if (LIKELY(session->count == SESSION_DEPTH)) {
-        apply(place);
-        session->oldest++;
-    } else {
-        session->count++;
+    if (UNLIKELY(!is_mine(session))) {
+        apply_now(word, operand, type, op);
+        return;
     }
-    *place = (struct held){word, operand, type, op};
-    if (UNLIKELY(!session_is_open(session))) /* another thread has just stopped it */
-        drain(session);
-    lock_release(&session->lock);
+    unsigned count = atomic_load_explicit(&session->count, memory_order_relaxed);
+    session->held[count++] = (struct held){word, operand, type, op};
+    atomic_store_explicit(&session->count, count, memory_order_release);
+    if (UNLIKELY(count == SESSION_DEPTH))
+        empty(session);
 }
 
 void sessions_drain_all(void)
@@ -50,22 +75,22 @@ void sessions_drain_all(void)
 void session_start(struct session *session)
 {
     lock_acquire(&list_lock);
-    if (!session->open) {
+    if (!session->poster) {
+        session->poster = &this_thread;
         session->next = open_sessions;
         open_sessions = session;
-        session->open = true;
     }
+    session->open = true;
     lock_release(&list_lock);
 }
 
-void session_stop(struct session *session)
+void session_release(struct session *session)
 {
     lock_acquire(&list_lock);
-    if (session->open) {
-        lock_acquire(&session->lock);
-        session->open = false;
-        drain(session);
-        lock_release(&session->lock);
+    session->open = false;
+    if (session->poster) {
+        empty(session);
+        session->poster = NULL;
         struct session *before = open_sessions;
         while (before != session && before->next != session)
             before = before->next;
@@ -75,4 +100,15 @@ void session_stop(struct session *session)
             before->next = session->next;
     }
     lock_release(&list_lock);
+}
+
+void session_stop(struct session *session)
+{
+    if (is_mine(session)) {
+        session_release(session);
+        return;
+    }
+    /* Its poster may be adding one more just now, so it stays where later drains will look. */
+    session->open = false;
+    sessions_drain();
 }

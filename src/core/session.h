@@ -1,12 +1,12 @@
-/* Batch sessions on one host: posted puts and atomics on words are held back while their targets
- * are prefetched. Any wait, test, fetch, fence or quiet applies them. */
+/* Batch sessions on one host: posted puts and atomics on words are held back, so that their
+ * targets can be prefetched together. Any wait, test, fetch, fence or quiet applies them. */
 #ifndef PEAL_CORE_SESSION_H
 #define PEAL_CORE_SESSION_H
 
 #include "base/lock.h"
 #include "batch/word.h"
 
-#define SESSION_DEPTH 32
+#define SESSION_DEPTH 96
 
 struct held {
     void *word;
@@ -15,20 +15,25 @@ struct held {
     peal_op op;
 };
 
-/* Closed when zeroed. Threads may share one. */
+/* Closed when zeroed. Threads may share one, but only the operations of the thread that started
+ * it are held, so that holding one takes no lock. Any thread may drain it. */
 struct session {
     atomic_bool open;
     struct lock lock;
-    unsigned oldest, count;
+    atomic_uint count;
+    unsigned applied;
+    const char *_Atomic poster;
     struct session *next;
     struct held held[SESSION_DEPTH];
 };
 
 extern HIDDEN struct session *_Atomic open_sessions;
 
-/* Each does nothing if it has been done. Stop a session before its memory or the heap goes. */
+/* Each does nothing if it has been done. Release a session, once no thread uses it, before its
+ * memory or the heap goes. */
 void session_start(struct session *session);
 void session_stop(struct session *session);
+void session_release(struct session *session);
 
 ALWAYS_INLINE bool session_is_open(const struct session *session)
 {

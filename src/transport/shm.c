@@ -82,6 +82,12 @@ struct bell *shm_bell(void)
     return &shm.porch->bell;
 }
 
+void shm_wake_mates(void)
+{
+    for (size_t place = 0; place < shm.count; place++)
+        bell_ring_fenced(&shm.mates[place].porch->bell);
+}
+
 /* Moves the backlog into the ring while there is room. The caller holds mate->sending. */
 static bool write_backlog(struct mate *mate)
 {
@@ -211,5 +217,12 @@ static void shm_wake(void)
 }
 
 /* The launcher sees a host-mate die, and ends the job. */
-const struct transport shm_transport = {shm_open_all, shm_close, shm_send, shm_holds_back,
-                                        shm_progress, shm_sleep, shm_wake, NULL};
+const struct transport shm_transport = {
+    .open = shm_open_all,
+    .close = shm_close,
+    .send = shm_send,
+    .holds_back = shm_holds_back,
+    .progress = shm_progress,
+    .sleep = shm_sleep,
+    .wake = shm_wake,
+};

@@ -14,6 +14,8 @@
 
 /* Four of these fill a shared-memory ring. */
 #define MESSAGE_MAX (32768 - 64)
+/* To another host, where each costs a system call, one may be this long. */
+#define FAR_MESSAGE_MAX BUFFER_MAX
 
 struct transport {
     /* Collective. `deliver` takes over each message that arrives, with `pe` set to its sender. */
@@ -22,6 +24,10 @@ struct transport {
 
     /* Takes over a message, and sends it to message->pe. */
     void (*send)(struct buffer *message);
+
+    /* The same for a message of at most 32 bytes that goes on with `tail`, which stays unchanged
+     * until the receiver has it, and is writable. NULL if copying the tail is no dearer. */
+    void (*send_with_tail)(struct buffer *message, const void *tail, size_t size);
 
     /* Whether messages to `pe` wait for a further call on this side. */
     bool (*holds_back)(int pe);
@@ -41,5 +47,8 @@ extern const struct transport shm_transport, ucx_transport;
 
 /* Rung by host-mates for each message. Valid while shm_transport is open. */
 struct bell *shm_bell(void);
+
+/* Rings every host-mate's bell. The caller has issued a full fence. */
+void shm_wake_mates(void);
 
 #endif

@@ -26,7 +26,7 @@ enum {
 
 /* A message's header is these fields of its buffer, which outlives the send as UCX requires.
  * The note holds the receiver, then the message's number. */
-#define HEADER_SIZE (offsetof(struct buffer, note) + sizeof(uint64_t) - offsetof(struct buffer, pe))
+#define HEADER_SIZE (offsetof(struct buffer, data) - offsetof(struct buffer, pe))
 
 struct peer {
     struct peer *next;
@@ -116,7 +116,8 @@ static void on_sent(void *request, ucs_status_t status, void *argument)
         ucx.ucp_request_free(request);
 }
 
-static void send_locked(struct buffer *message)
+/* With a tail, the message's own bytes travel in the header. */
+static void send_locked(struct buffer *message, const void *tail, size_t tail_size)
 {
     if (net.closing) { /* nobody waits for it, and the peer may have gone */
         buffer_put(message);
@@ -134,17 +135,23 @@ static void send_locked(struct buffer *message)
         .user_data = message,
     };
     net.unsent += message->capacity;
-    ucs_status_ptr_t result = ucx.ucp_am_send_nbx(endpoint, AM_ID, &message->pe, HEADER_SIZE,
-                                                  message->data, message->size, &params);
+    ucs_status_ptr_t result =
+        ucx.ucp_am_send_nbx(endpoint, AM_ID, &message->pe, HEADER_SIZE + (tail ? message->size : 0),
+                            tail ? tail : message->data, tail ? tail_size : message->size, &params);
     if (!UCS_PTR_IS_PTR(result))
         on_sent(NULL, UCS_PTR_STATUS(result), message);
 }
 
-static void ucx_send(struct buffer *message)
+static void ucx_send_with_tail(struct buffer *message, const void *tail, size_t size)
 {
     lock_acquire(&ucx.lock);
-    send_locked(message);
+    send_locked(message, tail, size);
     lock_release(&ucx.lock);
+}
+
+static void ucx_send(struct buffer *message)
+{
+    ucx_send_with_tail(message, NULL, 0);
 }
 
 static struct buffer *signal_for(int pe, uint32_t kind)
@@ -174,16 +181,16 @@ static ucs_status_t on_message(void *unused, const void *header, size_t header_s
                                size_t size, const ucp_am_recv_param_t *params)
 {
     (void)unused;
-    if (header_size != HEADER_SIZE || size > MESSAGE_MAX ||
+    if (header_size < HEADER_SIZE || header_size - HEADER_SIZE + size > FAR_MESSAGE_MAX ||
         (params->recv_attr & UCP_AM_RECV_ATTR_FLAG_RNDV))
         log_fatal("rejected a malformed message from the network");
-    struct buffer *message = buffer_get(size);
-    memcpy((char *)message + offsetof(struct buffer, pe), header, HEADER_SIZE);
+    struct buffer *message = buffer_get(header_size - HEADER_SIZE + size);
+    memcpy((char *)message + offsetof(struct buffer, pe), header, header_size);
     if (!hosts_has_pe(message->pe) || hosts.mate_of[message->pe] >= 0 ||
         message->note >> 32 != (uint64_t)hosts.pe)
         log_fatal("rejected a message from the network that is not for this PE of this job");
     if (size)
-        memcpy(message->data, data, size);
+        memcpy(message->data + message->size - size, data, size);
     struct peer *peer = peer_of(message->pe);
     peer->silent_ticks = 0;
     arrive_in_order(peer, message);
@@ -206,7 +213,7 @@ static bool ucx_progress(bool thorough)
     net.completed = false;
     for (struct buffer *ping; (ping = queue_pop(&net.pings)); buffer_put(ping))
         if (ping->kind == KIND_PING)
-            send_locked(signal_for(ping->pe, KIND_PONG));
+            send_locked(signal_for(ping->pe, KIND_PONG), NULL, 0);
     while (net.arrived.first)
         queue_push(&net.undelivered, queue_pop(&net.arrived));
     lock_release(&ucx.lock);
@@ -229,7 +236,7 @@ static void ucx_watch(void)
     lock_acquire(&ucx.lock);
     for (struct peer *peer = net.known; peer && !net.closing; peer = peer->next) {
         if (++peer->silent_ticks == (limit + 3) / 4)
-            send_locked(signal_for(peer->pe, KIND_PING));
+            send_locked(signal_for(peer->pe, KIND_PING), NULL, 0);
         if (peer->silent_ticks > limit)
             log_fatal("lost the connection to PE %d: no answer for %llu s (PEAL_LINK_TIMEOUT)",
                       peer->pe, (unsigned long long)seconds);
@@ -328,5 +335,6 @@ static bool ucx_holds_back(int pe)
     return false; /* the progress thread sends what is left */
 }
 
-const struct transport ucx_transport = {ucx_open,     ucx_close, ucx_send, ucx_holds_back,
-                                        ucx_progress, ucx_sleep, ucx_wake, ucx_watch};
+const struct transport ucx_transport = {ucx_open,           ucx_close,      ucx_send,
+                                        ucx_send_with_tail, ucx_holds_back, ucx_progress,
+                                        ucx_sleep,          ucx_wake,       ucx_watch};

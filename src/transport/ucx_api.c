@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "base/signals.h"
@@ -33,8 +34,8 @@ static void load(void)
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &actions[i], NULL);
 
-#define UCX_FIND(name) *(void **)&ucx.name = find(library, #name);
-    UCX_FUNCTIONS(UCX_FIND)
+#define UCX_FIND(name) *(void **)&ucx.name = find(library, #name)
+    UCX_FUNCTIONS(UCX_FIND);
 }
 
 static const char *setting_or(const char *name, const char *fallback)
@@ -49,6 +50,38 @@ void ucx_check(ucs_status_t status, const char *what)
         log_fatal("UCX cannot %s: %s (UCX_NET_DEVICES=%s, UCX_TLS=%s)", what,
                   ucx.ucs_status_string(status), setting_or("UCX_NET_DEVICES", "all"),
                   setting_or("UCX_TLS", "all"));
+}
+
+static bool may_use_tcp(void)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return false;
+    ucx.ucp_context_print_info(ucx.context, stream);
+    bool found = fclose(stream) == 0 && strstr(text, " tcp/");
+    free(text);
+    return found;
+}
+
+/* Over TCP, UCX makes a system call for each 8 KiB of a put or get, which costs two thirds of the
+ * bandwidth. Only the environment sets that in every version, and it warns of a name not used. */
+static void create_worker(void)
+{
+    static const char sent[] = "UCX_TCP_TX_SEG_SIZE", received[] = "UCX_TCP_RX_SEG_SIZE";
+    bool tune = !getenv(sent) && !getenv(received) && may_use_tcp();
+    if (tune) {
+        setenv(sent, "65K", 0);
+        setenv(received, "130K", 0);
+    }
+    ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                .thread_mode = UCS_THREAD_MODE_SERIALIZED};
+    ucx_check(ucx.ucp_worker_create(ucx.context, &mode, &ucx.worker), "open its network device");
+    if (tune) {
+        unsetenv(sent);
+        unsetenv(received);
+    }
 }
 
 void ucx_start(void)
@@ -70,9 +103,7 @@ void ucx_start(void)
     ucx.ucp_config_release(config);
     ucx_check(status, "find a usable network device");
 
-    ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
-                                .thread_mode = UCS_THREAD_MODE_SERIALIZED};
-    ucx_check(ucx.ucp_worker_create(ucx.context, &mode, &ucx.worker), "open its network device");
+    create_worker();
     signals_restore(&signals);
 }
 

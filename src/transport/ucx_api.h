@@ -6,22 +6,41 @@
 
 #include "base/lock.h"
 
-#define UCX_FUNCTIONS(X)                                                                        \
-    X(ucp_am_send_nbx)                                                                          \
-    X(ucp_cleanup)                                                                              \
-    X(ucp_config_modify) X(ucp_config_read) X(ucp_config_release) X(ucp_ep_close_nbx)           \
-        X(ucp_ep_create) X(ucp_ep_flush_nbx) X(ucp_ep_rkey_unpack) X(ucp_get_nbx)               \
-            X(ucp_init_version) X(ucp_mem_map) X(ucp_mem_unmap) X(ucp_put_nbx)                  \
-                X(ucp_request_check_status) X(ucp_request_free) X(ucp_rkey_buffer_release)      \
-                    X(ucp_rkey_destroy) X(ucp_rkey_pack) X(ucp_worker_arm) X(ucp_worker_create) \
-                        X(ucp_worker_destroy) X(ucp_worker_get_address) X(ucp_worker_get_efd)   \
-                            X(ucp_worker_progress) X(ucp_worker_release_address)                \
-                                X(ucp_worker_set_am_recv_handler) X(ucp_worker_signal)          \
-                                    X(ucs_status_string)
+#define UCX_FUNCTIONS(X)               \
+    X(ucp_am_send_nbx);                \
+    X(ucp_cleanup);                    \
+    X(ucp_config_modify);              \
+    X(ucp_config_read);                \
+    X(ucp_config_release);             \
+    X(ucp_context_print_info);         \
+    X(ucp_ep_close_nbx);               \
+    X(ucp_ep_create);                  \
+    X(ucp_ep_flush_nbx);               \
+    X(ucp_ep_rkey_unpack);             \
+    X(ucp_get_nbx);                    \
+    X(ucp_init_version);               \
+    X(ucp_mem_map);                    \
+    X(ucp_mem_unmap);                  \
+    X(ucp_put_nbx);                    \
+    X(ucp_request_check_status);       \
+    X(ucp_request_free);               \
+    X(ucp_rkey_buffer_release);        \
+    X(ucp_rkey_destroy);               \
+    X(ucp_rkey_pack);                  \
+    X(ucp_worker_arm);                 \
+    X(ucp_worker_create);              \
+    X(ucp_worker_destroy);             \
+    X(ucp_worker_get_address);         \
+    X(ucp_worker_get_efd);             \
+    X(ucp_worker_progress);            \
+    X(ucp_worker_release_address);     \
+    X(ucp_worker_set_am_recv_handler); \
+    X(ucp_worker_signal);              \
+    X(ucs_status_string)
 
-#define UCX_POINTER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
+#define UCX_POINTER(name) __typeof__(name) *name // NOLINT(bugprone-macro-parentheses)
 struct ucx {
-    UCX_FUNCTIONS(UCX_POINTER)
+    UCX_FUNCTIONS(UCX_POINTER);
     ucp_context_h context;
     ucp_worker_h worker;
     struct lock lock; /* the worker is single-entry */

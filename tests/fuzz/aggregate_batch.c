@@ -95,14 +95,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct input input = {bytes, bytes + size};
     bool relayed = input_byte(&input) % 4 == 3;
     struct buffer *batch = input_batch(&input, sizeof(struct batch_header), input_key);
-    batch_execute(engine.contexts, batch, relayed);
+    batch_execute(engine.contexts, batch, relayed, size % 2);
     free(batch);
 
     /* A relay leaves indices for the owner to check, but an owner's replies are sound. */
     for (struct queue staged; (staged = take_staged(engine.contexts)).first; relayed = false)
         for (; (batch = queue_pop(&staged)); buffer_put(batch))
             if (((const struct batch_header *)batch->data)->kind == BATCH_DIRECT)
-                assert(batch_execute(engine.contexts, batch, false) || relayed);
+                assert(batch_execute(engine.contexts, batch, false, false) || relayed);
 
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         area_check_guards(&tables[i].area);

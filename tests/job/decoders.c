@@ -74,7 +74,7 @@ static bool accepts(enum decoder decoder, const struct runs *runs, size_t size)
     batch->size = (uint32_t)(header_size + size);
     memset(words, 0, sizeof words);
     bool accepted = decoder == ONE_SIDED ? (results = access_serve(batch)) != NULL
-                                         : batch_execute(engine.contexts, batch, false);
+                                         : batch_execute(engine.contexts, batch, false, false);
     if (results)
         buffer_put(results);
     buffer_put(batch);
@@ -170,7 +170,6 @@ static void an_offset_outside_the_region(void **state)
     assert_rejected(ONE_SIDED, runs, sizeof runs);
 }
 
-/* An owner checks indices as it applies them, so the records before this one have run. */
 static void an_index_outside_the_array(void **state)
 {
     (void)state;
@@ -178,8 +177,7 @@ static void an_index_outside_the_array(void **state)
     struct runs runs = sound_runs(AGGREGATED);
     for (size_t i = 0; i < COUNT_OF(indices); i++) {
         runs.records[0][0] = indices[i];
-        assert_false(accepts(AGGREGATED, &runs, sizeof runs));
-        assert_memory_equal(words + 1, (uint64_t[WORDS]){0}, WORDS * sizeof *words);
+        assert_rejected(AGGREGATED, runs, sizeof runs);
     }
 }
 

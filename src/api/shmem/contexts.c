@@ -27,7 +27,7 @@ void context_refuse_pe(const char *routine, const struct context *context, int p
 
 static void destroy(struct context *context)
 {
-    session_stop(&context->session);
+    session_release(&context->session);
     handles_remove(&created_contexts, &context->record);
 }
 
@@ -49,7 +49,7 @@ void contexts_destroy_of(const char *routine, shmem_team_t team)
 
 void contexts_forget(void)
 {
-    session_stop(&default_context.session);
+    session_release(&default_context.session);
     for (size_t slot = 0; slot < created_contexts.count; slot++) {
         struct context *context = handles_at(&created_contexts, slot);
         if (context)
