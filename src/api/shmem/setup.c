@@ -30,10 +30,11 @@ ROUTINE(int, shmem_init_thread, int requested, int *provided)
     return status;
 }
 
+/* One too many does nothing: programs finalize both in main and in an exit handler. */
 ROUTINE(void, shmem_finalize, void)
 {
-    require_job(CALLER);
-    require_ok(CALLER, job_stop(CALLER));
+    if (job_running())
+        require_ok(CALLER, job_stop(CALLER));
 }
 
 ROUTINE(void, shmem_global_exit, int status)
