@@ -27,6 +27,7 @@ test_surplus_finalize() {
 }
 
 test_global_exit() {
+    export ASAN_OPTIONS=detect_leaks=0:${ASAN_OPTIONS:-} # such an exit releases nothing
     for status in 0 3; do
         expect $status "${run[@]}" -n 5 "$PROBE" global_exit $status
         silent
