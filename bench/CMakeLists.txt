@@ -9,5 +9,6 @@ add_executable(peal-bench)
 target_link_libraries(peal-bench PRIVATE peal_bench_objects)
 install(TARGETS peal-bench DESTINATION ${CMAKE_INSTALL_BINDIR})
 
-add_executable(peal-bench-empty empty.c)
-target_link_libraries(peal-bench-empty PRIVATE peal)
+# bench/compare builds this one itself; here it is only kept compiling.
+add_library(peal_bench_empty OBJECT empty.c)
+target_link_libraries(peal_bench_empty PRIVATE peal)

@@ -150,7 +150,50 @@ static void many_contexts(void)
     table_close(counter);
 }
 
+/* Addends that fit 32 bits share a word with their index, until the first that does not. */
+static int64_t addend_at(int pe, size_t i, size_t count, int64_t odd_one)
+{
+    static const int64_t edges[] = {INT32_MAX, INT32_MIN, -1, 0, 1};
+    return i == count / 2 + (size_t)pe ? odd_one
+                                       : edges[random_at((uint64_t)pe, i) % COUNT_OF(edges)];
+}
+
+static void bulk_addends_around_32_bits(void)
+{
+    enum {
+        COUNT = 20000,
+        SIZE = 64
+    };
+    static const int64_t odd_ones[] = {7, INT32_MAX + INT64_C(1), INT32_MIN - INT64_C(1),
+                                       INT64_C(1) << 50};
+    static uint64_t indices[COUNT];
+    static int64_t addends[COUNT];
+    uint64_t total = (uint64_t)SIZE * (uint64_t)n_pes;
+    for (size_t round = 0; round < 2 * COUNT_OF(odd_ones); round++) {
+        int64_t words[SIZE] = {0}, expected[SIZE] = {0}, odd_one = odd_ones[round / 2];
+        bool cyclic = round % 2;
+        peal_array array = array_of(words, SIZE, PEAL_INT64, cyclic ? PEAL_CYCLIC : PEAL_BLOCK, 0);
+        for (int pe = 0; pe < n_pes; pe++) {
+            for (size_t i = 0; i < COUNT; i++) {
+                uint64_t index = random_at(99 + (uint64_t)pe, i) % total;
+                int64_t addend = addend_at(pe, i, COUNT, odd_one);
+                if ((cyclic ? index % (uint64_t)n_pes : index / SIZE) == (uint64_t)me)
+                    expected[cyclic ? index / (uint64_t)n_pes : index % SIZE] += addend;
+                if (pe == me) {
+                    indices[i] = index;
+                    addends[i] = addend;
+                }
+            }
+        }
+        CHECK_OK(peal_update_many(0, array, indices, COUNT, PEAL_ADD, addends));
+        CHECK_OK(peal_array_unregister(array));
+        for (size_t i = 0; i < SIZE; i++)
+            CHECK_EQUAL(words[i], expected[i]);
+    }
+}
+
 const test_case crossing_cases[] = {
+    {"bulk_addends_around_32_bits", bulk_addends_around_32_bits},
     {"collectives_meet_an_issuing_pe", collectives_meet_an_issuing_pe},
     {"payload_is_read_before_handlers_run", payload_is_read_before_handlers_run},
     {"handlers_are_refused_the_cores_collectives", handlers_are_refused_the_cores_collectives},

@@ -37,6 +37,8 @@ static void child_finalizes(void)
     start();
     CHECK_EQUAL(atexit(finalize), 0);
     if (me == 0) {
+        for (int i = 0; i < 100; i++) /* the child must leave their answers to us */
+            CHECK_OK(peal_atomic(n_pes - 1, heap, PEAL_INT64, PEAL_ADD, &(int64_t){0}, NULL));
         pid_t child = fork();
         CHECK(child >= 0);
         if (child == 0) {
@@ -61,6 +63,58 @@ static void heap_outlives_main(void)
     CHECK_EQUAL(atexit(read_the_heap), 0);
     start();
     CHECK_OK(peal_atomic(n_pes - 1, heap, PEAL_INT64, PEAL_INC, NULL, NULL));
+}
+
+static void exchange_and_finalize(void)
+{
+    CHECK_EQUAL(sum_over_pes(1), n_pes);
+    CHECK_OK(peal_free(heap));
+    finalize();
+}
+
+/* As a C++ static object's destructor would, it runs after Peal's own exit handler. */
+static void handler_uses_the_job(void)
+{
+    CHECK_EQUAL(atexit(exchange_and_finalize), 0);
+    start();
+}
+
+static peal_key keys[MAX_PES];
+static int links_run;
+
+static void next_link(peal_status status, void *unused)
+{
+    (void)unused;
+    CHECK_OK(status);
+    peal_async async = {.size = sizeof async, .callback = next_link};
+    if (++links_run < 5)
+        CHECK_OK(peal_region_atomic(&keys[pe_after(me, 1)], 0, PEAL_INT64, PEAL_INC, NULL, NULL,
+                                    &async));
+}
+
+static void chained_callbacks(void)
+{
+    start();
+    CHECK_OK(peal_region_register(heap, sizeof *heap, &keys[me]));
+    CHECK_OK(peal_put(pe_after(me, -1), &keys[me], &keys[me], sizeof *keys));
+    CHECK_OK(peal_barrier());
+    next_link(PEAL_OK, NULL);
+    finalize();
+    CHECK_EQUAL(links_run, 5);
+}
+
+/* If any thread of Peal's or UCX's left the signal unblocked, it would end the PE. */
+static void signals_stay_blocked(void)
+{
+    start();
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGUSR1);
+    CHECK_EQUAL(pthread_sigmask(SIG_BLOCK, &wanted, NULL), 0);
+    CHECK_EQUAL(kill(getpid(), SIGUSR1), 0);
+    sleep_microseconds(20000);
+    CHECK_EQUAL(sigtimedwait(&wanted, NULL, &(struct timespec){10, 0}), SIGUSR1);
+    finalize();
 }
 
 /* The others never reach a barrier, so a handler that waited for them would hang. */
@@ -111,6 +165,9 @@ int main(int argc, char **argv)
         {"child_finalizes", child_finalizes},
         {"heap_outlives_main", heap_outlives_main},
         {"failure_with_a_finalizing_handler", failure_with_a_finalizing_handler},
+        {"handler_uses_the_job", handler_uses_the_job},
+        {"chained_callbacks", chained_callbacks},
+        {"signals_stay_blocked", signals_stay_blocked},
         {"killed", killed},
         {"stopped", stopped},
         {"busy", busy},
