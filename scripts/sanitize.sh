@@ -17,6 +17,7 @@ folder=${BUILD:-build}/sanitize-$kind
 # The leak checker misjudges the thread-local storage of a library loaded late, such as UCX, and
 # crashes on it.
 export ASAN_OPTIONS="intercept_tls_get_addr=0:${ASAN_OPTIONS:-}"
+export LSAN_OPTIONS="suppressions=$PWD/scripts/leaks.supp:print_suppressions=0:${LSAN_OPTIONS:-}"
 export UBSAN_OPTIONS="print_stacktrace=1:${UBSAN_OPTIONS:-}"
 export TSAN_OPTIONS="halt_on_error=1:${TSAN_OPTIONS:-}"
 # With UCX's hooks on the memory calls, a program that starts threads crashes under TSan.

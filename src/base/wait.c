@@ -59,8 +59,10 @@ static NOINLINE void rest(struct waiter *waiter)
     } else if (!waiter->ticket) {
         waiter->ticket = bell_arm(hooks.bell); /* the caller looks once more before we sleep */
     } else {
-        /* A sleep of an eighth of the wait so far adds at most an eighth to it. */
-        uint64_t short_sleep = size_min(waiter->idle_ns / 8, LONGEST_SLEEP_ON_MEMORY);
+        /* A small share of the wait so far adds little to it. PEs may wait in a chain, where the
+         * delays add up, so the share falls with their number or each round would be slower. */
+        uint64_t short_sleep =
+            size_min(waiter->idle_ns / size_max(8, hooks.n_mates), LONGEST_SLEEP_ON_MEMORY);
         warn_if_stalled(waiter);
         hooks.before_sleep();
         bell_sleep(hooks.bell, waiter->ticket, waiter->on_memory ? short_sleep : LONGEST_SLEEP);

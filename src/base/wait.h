@@ -29,6 +29,7 @@ struct wait_hooks {
     void (*before_sleep)(void); /* does not return if the job is dead */
     struct bell *bell;          /* rung for whatever may end a wait on this PE */
     bool crowded;               /* more PEs than cores */
+    unsigned n_mates;           /* PEs on this host */
 };
 
 void wait_attach(const struct wait_hooks *hooks);

@@ -89,7 +89,8 @@ static void plan_layered_gather(struct collective *collective, const struct team
                                 char *target, struct blocks blocks)
 {
     const struct group *mates = &team->mates, *leaders = &team->leaders;
-    size_t *offsets = must_calloc((size_t)(mates->size + leaders->size), sizeof *offsets);
+    size_t *offsets =
+        must_calloc(size_max((size_t)mates->size, (size_t)leaders->size), sizeof *offsets);
     int first = team->all.rank - mates->rank;
     size_t start = blocks_offset(&blocks, first, team->all.size);
     size_t end = blocks_offset(&blocks, first + mates->size, team->all.size);

@@ -9,6 +9,7 @@
 #include "base/wait.h"
 #include "core/rma.h"
 #include "core/session.h"
+#include "transport/transport.h"
 
 #define TAKEN (UINT32_C(1) << 31) /* by a thread of this PE */
 #define GRANTED (UINT32_C(1) << 30)
@@ -55,6 +56,8 @@ static void tell(const char *routine, struct halves *lock, uint32_t whom, uint32
     if (whom > (uint32_t)hosts.n_pes)
         log_fatal("%s: lock %p was not zero before its first use", routine, (void *)lock);
     update(routine, (int)whom - 1, &lock->place, PEAL_OR, bits, 0);
+    if (hosts.mate_of[whom - 1] >= 0) /* the whole queue waits while it sleeps */
+        shm_wake_mate((int)whom - 1);
 }
 
 /* Acquire pairs with the atomic in tell. */

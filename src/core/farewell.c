@@ -1,6 +1,8 @@
 #include "core/farewell.h"
 
+#include <pthread.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/wait.h"
@@ -11,9 +13,27 @@
 
 static atomic_int answers;
 
+static void *flush_all(void *unused)
+{
+    (void)fflush(stdout);
+    (void)fflush(NULL);
+    return unused;
+}
+
+void farewell_flush(void)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, flush_all, NULL) != 0)
+        return;
+    for (uint64_t start = clock_now(); clock_now() - start < PATIENCE; usleep(100))
+        if (pthread_tryjoin_np(thread, NULL) == 0)
+            return;
+    pthread_detach(thread);
+}
+
 static void handle_farewell(struct buffer *message)
 {
-    (void)fflush(NULL);
+    farewell_flush();
     message_send(message->pe, MESSAGE_FLUSHED, message);
 }
 

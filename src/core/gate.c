@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "core/schedule.h"
+#include "core/session.h"
 #include "transport/hosts.h"
 #include "transport/mates.h"
 #include "transport/transport.h"
@@ -64,6 +65,7 @@ bool gate_pass(const char *routine)
 {
     if (!gate.memory)
         return false;
+    sessions_drain();
     struct team *world = team_world();
     uint32_t sequence = world->sequence++;
     uint64_t mine = (uint64_t)++gate.passes << 32 | sequence;
@@ -71,8 +73,9 @@ bool gate_pass(const char *routine)
     *flag_of(hosts.pe) = mine;
     int missing = first_missing(routine, 0, mine);
     if (missing == hosts.n_pes) {
-        atomic_thread_fence(memory_order_seq_cst);
-        shm_wake_mates();
+        for (int pe = 0; pe < hosts.n_pes; pe++)
+            if (pe != hosts.pe)
+                shm_wake_mate(pe);
         return true;
     }
     struct waiter waiter = {.what = routine};

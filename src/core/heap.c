@@ -28,18 +28,20 @@ static struct {
     struct arena arena;
 } heap;
 
-static size_t resource_limit(__typeof__(RLIMIT_AS) resource)
+/* What the process's limits leave for all the host's heaps. */
+static size_t room_for_heaps(void)
 {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+    struct rlimit addresses = {RLIM_INFINITY, 0}, file = {RLIM_INFINITY, 0};
+    (void)getrlimit(RLIMIT_AS, &addresses);
+    (void)getrlimit(RLIMIT_FSIZE, &file);
+    return size_min(addresses.rlim_cur / 2, file.rlim_cur);
 }
 
 void heap_open(void)
 {
     /* The heaps are all one size, so none can outgrow its share of the machine. */
     size_t mates = (size_t)hosts.n_mates;
-    size_t room = size_min(resource_limit(RLIMIT_AS) / 2, resource_limit(RLIMIT_FSIZE));
-    size_t part = size_min(memory_total(), room) / mates & ~(HUGE_PAGE - 1);
+    size_t part = size_min(memory_total(), room_for_heaps()) / mates & ~(HUGE_PAGE - 1);
     heap.limit = SIZE_MAX;
     if (setting_given(SETTING_HEAP_SIZE)) {
         heap.limit = round_up(setting_number(SETTING_HEAP_SIZE), HEAP_ALIGNMENT);

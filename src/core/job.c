@@ -46,44 +46,37 @@ static void finish_operations(const char *routine)
     while (requests_run_callbacks());
 }
 
-static void leave_network(const char *routine)
+static void take_leave(const char *routine)
 {
-    if (hosts.count > 1) { /* another PE's exit handlers may still need answers from this one */
-        finish_operations(routine);
-        collective_last_barrier(routine);
-    }
+    collective_last_barrier(routine);
     messages_disconnect();
 }
 
-/* A program that has not finalized meets the others here. It leaves only after the exit handlers
- * that are still to run, which may use the job. */
-static void meet_at_exit(int status, void *unused)
+/* After a failure the others may be anywhere, so this PE meets nobody and the launcher ends them.
+ */
+static void note_exit(int status, void *unused)
 {
     (void)unused;
-    if (getpid() != job.process || job.starts == 0)
+    if (getpid() != job.process || job.starts == 0 || (status == 0 && !job.exiting))
         return;
-    if (status == 0 && !job.exiting) {
-        finish_operations("exit");
-        collective_last_barrier("exit");
-        return;
-    }
-    /* After a failure the others may be anywhere, so the launcher ends them. The threads must stop
-     * before UCX's destructors run, and cannot if a signal handler called exit under Peal's lock.
-     */
     job.exiting = true;
+    /* The threads must stop before UCX's destructors run, and cannot if a signal handler called
+     * exit under one of Peal's locks. */
     if (!messages_stop_serving(SECOND)) {
-        (void)fflush(NULL);
+        farewell_flush();
         _exit(status);
     }
 }
 
-/* Releases no memory, which other threads may be reading. */
+/* After the program's exit handlers, which may use the job and finalize it themselves. Releases
+ * no memory, which other threads may be reading. */
 __attribute__((destructor)) static void leave_at_exit(void)
 {
     if (getpid() != job.process || atomic_exchange(&job.exiting, true))
         return;
     if (job.starts > 0) {
-        leave_network("exit");
+        finish_operations("exit");
+        take_leave("exit");
         launch_set_running(false);
     }
     launch_close();
@@ -115,7 +108,7 @@ static peal_status open_job(void)
     signals_restore(&signals);
     log_attach(pe, end_job);
     if (!job.process)
-        on_exit(meet_at_exit, NULL);
+        on_exit(note_exit, NULL);
     job.process = getpid();
     if (!settings_load(pe == 0))
         return PEAL_ERR_SETTING;
@@ -140,8 +133,7 @@ static peal_status open_job(void)
 
 static void close_job(const char *routine)
 {
-    collective_last_barrier(routine);
-    leave_network(routine);
+    take_leave(routine);
     messages_close();
     while (job.n_releases > 0)
         job.releases[--job.n_releases]();
@@ -203,7 +195,7 @@ void job_barrier(const char *routine)
 void job_exit(int status)
 {
     bool first = !atomic_exchange(&job.exiting, true);
-    (void)fflush(NULL);
+    farewell_flush();
     if (first && job_running() && getpid() == job.process)
         farewell_announce();
     end_job(status);

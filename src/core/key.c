@@ -99,7 +99,7 @@ static peal_status apply_in_place(const struct key_fields *key, const struct ope
         return PEAL_ERR_HANDLE;
     if (mapped) {
         apply(mapped, operation);
-        region_leave();
+        region_leave(pe, key->region);
         return PEAL_OK;
     }
     if (pe != hosts.pe)

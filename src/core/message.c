@@ -97,7 +97,8 @@ void messages_serve_mates(void)
 void messages_open(void)
 {
     shm_transport.open(deliver);
-    wait_attach(&(struct wait_hooks){message_progress, before_sleep, shm_bell(), hosts.crowded});
+    wait_attach(&(struct wait_hooks){message_progress, before_sleep, shm_bell(), hosts.crowded,
+                                     (unsigned)hosts.n_mates});
     if (hosts.count > 1) {
         ucx_transport.open(deliver);
         connected = true;

@@ -18,7 +18,9 @@ struct slot {
 
 static struct {
     struct lock lock;
-    _Atomic uint32_t *generations; /* SLOTS for each host-mate, shared; 0 for a free slot */
+    /* SLOTS for each host-mate, shared: generation << 32, or 0 for a free slot, plus the number of
+     * accesses in place that are under way. */
+    _Atomic uint64_t *states;
     size_t mapped;
     struct slot *slots;
     uint32_t n_slots, capacity, first_free;
@@ -30,21 +32,26 @@ static uint32_t slot_of(region_id id)
     return id % SLOTS;
 }
 
-static _Atomic uint32_t *generation_of(int pe, uint32_t slot)
+static _Atomic uint64_t *state_of(int pe, region_id id)
 {
-    return &regions.generations[(size_t)hosts.mate_of[pe] * SLOTS + slot];
+    return &regions.states[(size_t)hosts.mate_of[pe] * SLOTS + slot_of(id)];
+}
+
+static bool is_of(region_id id, uint64_t state)
+{
+    return id >= SLOTS && state >> 32 == id / SLOTS;
 }
 
 void regions_open(void)
 {
-    regions.mapped = (size_t)hosts.n_mates * SLOTS * sizeof *regions.generations;
-    regions.generations = mates_map("peal-regions", &regions.mapped, (size_t)64 << 10);
+    regions.mapped = (size_t)hosts.n_mates * SLOTS * sizeof *regions.states;
+    regions.states = mates_map("peal-regions", &regions.mapped, (size_t)64 << 10);
     regions.n_slots = SEGMENT_COUNT;
 }
 
 void regions_close(void)
 {
-    munmap((void *)regions.generations, regions.mapped);
+    munmap((void *)regions.states, regions.mapped);
     free(regions.slots);
     regions.slots = NULL;
     regions.capacity = regions.first_free = 0;
@@ -60,39 +67,25 @@ void regions_release(void)
     lock_release(&regions.lock);
 }
 
-static bool region_exists_on(int mate_pe, region_id id)
-{
-    return id >= SLOTS && slot_of(id) >= SEGMENT_COUNT &&
-           atomic_load_explicit(generation_of(mate_pe, slot_of(id)), memory_order_seq_cst) ==
-               id / SLOTS;
-}
-
-/* No region has slot 0, so its word counts a PE's accesses in place that are under way. */
-static _Atomic uint32_t *visits_of(int pe)
-{
-    return generation_of(pe, 0);
-}
-
 bool region_enter(int mate_pe, region_id id)
 {
-    /* Sequentially consistent, as in region_remove: we see the region gone, or it sees us. */
-    ++*visits_of(hosts.pe);
-    bool exists = region_exists_on(mate_pe, id);
+    /* One word holds both, so we see the region gone, or region_remove sees us. */
+    bool exists = is_of(id, ++*state_of(mate_pe, id));
     if (!exists)
-        region_leave();
+        region_leave(mate_pe, id);
     return exists;
 }
 
-void region_leave(void)
+void region_leave(int mate_pe, region_id id)
 {
-    --*visits_of(hosts.pe);
+    --*state_of(mate_pe, id);
 }
 
 bool region_find(region_id id, struct span *span)
 {
     if (id < SEGMENT_COUNT)
         *span = (struct span){segments[id].base, segments[id].size};
-    else if (region_exists_on(hosts.pe, id))
+    else if (is_of(id, *state_of(hosts.pe, id)))
         *span = regions.slots[slot_of(id)].span;
     else
         return false;
@@ -123,7 +116,7 @@ peal_status region_add(struct span span, region_id *id)
     if (slot) {
         regions.slots[slot].span = span;
         regions.latest = regions.latest % UINT32_MAX + 1;
-        *generation_of(hosts.pe, slot) = regions.latest;
+        *state_of(hosts.pe, slot) |= (uint64_t)regions.latest << 32;
         *id = (region_id)regions.latest * SLOTS + slot;
     }
     regions_release();
@@ -132,17 +125,21 @@ peal_status region_add(struct span span, region_id *id)
 
 peal_status region_remove(region_id id)
 {
+    _Atomic uint64_t *state = state_of(hosts.pe, id);
     regions_hold();
-    bool exists = region_exists_on(hosts.pe, id);
-    if (exists) {
-        *generation_of(hosts.pe, slot_of(id)) = 0;
-        regions.slots[slot_of(id)].next_free = regions.first_free;
-        regions.first_free = slot_of(id);
-    }
+    bool exists = is_of(id, *state);
+    if (exists)
+        *state &= UINT32_MAX;
     regions_release();
+    if (!exists)
+        return PEAL_ERR_HANDLE;
+
     struct waiter waiter = {.what = "peal_region_unregister", .on_memory = true};
-    for (int place = 0; exists && place < hosts.n_mates; place++)
-        while (*visits_of(hosts.mates[place]))
-            wait_step(&waiter);
-    return exists ? PEAL_OK : PEAL_ERR_HANDLE;
+    while (*state)
+        wait_step(&waiter);
+    regions_hold();
+    regions.slots[slot_of(id)].next_free = regions.first_free;
+    regions.first_free = slot_of(id);
+    regions_release();
+    return PEAL_OK;
 }

@@ -26,6 +26,6 @@ bool region_find(region_id id, struct span *span);
 /* For a host-mate's region that this PE can map, and so need not ask about. False if it has gone;
  * otherwise its owner's region_remove waits until region_leave. */
 bool region_enter(int mate_pe, region_id id);
-void region_leave(void);
+void region_leave(int mate_pe, region_id id);
 
 #endif

@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "core/message.h"
+#include "core/session.h"
 #include "core/symmetric.h"
 
 /* Bytes that a receiver lets its sender have in flight. */
@@ -256,7 +257,11 @@ static void take_early(struct collective *collective)
 {
     struct queue early = queue_take(&state.early);
     for (struct buffer *message; (message = queue_pop(&early));) {
-        if (is_about(note_of(message), collective) && take(collective, message))
+        const struct note *note = note_of(message);
+        /* Or it would meet another call when the sequence wraps. */
+        bool stale = note->kind == NOTE_PROBE && note->team == collective->team &&
+                     (int32_t)(note->sequence - collective->sequence) < 0;
+        if (stale || (is_about(note, collective) && take(collective, message)))
             buffer_put(message);
         else
             queue_push(&state.early, message);
@@ -386,6 +391,7 @@ void schedule_end_round(struct collective *collective)
 void schedule_start(struct collective *collective)
 {
     schedule_end_round(collective);
+    sessions_drain();
     lock_acquire(&state.lock);
     collective->next = state.active;
     state.active = collective;

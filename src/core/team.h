@@ -16,6 +16,7 @@ struct group {
 struct team {
     uint64_t id;       /* the same on each member, and never used for another team */
     uint32_t sequence; /* of the next collective */
+    uint64_t splits;   /* the members count alike, so it serves as the next team_init's tag */
     struct group all;
     struct group mates;   /* the members on this host */
     struct group leaders; /* the first member on each host */

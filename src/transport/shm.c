@@ -82,10 +82,9 @@ struct bell *shm_bell(void)
     return &shm.porch->bell;
 }
 
-void shm_wake_mates(void)
+void shm_wake_mate(int pe)
 {
-    for (size_t place = 0; place < shm.count; place++)
-        bell_ring_fenced(&shm.mates[place].porch->bell);
+    bell_ring(&shm.mates[hosts.mate_of[pe]].porch->bell);
 }
 
 /* Moves the backlog into the ring while there is room. The caller holds mate->sending. */

@@ -59,15 +59,12 @@ peal_job_test(NAME job.no_thread PES 2 COMMAND job-lifecycle no_thread)
 peal_job_test(NAME job.no_network PES 2 COMMAND job-lifecycle no_network)
 peal_job_test(NAME job.stale_key PES 2 COMMAND job-lifecycle stale_key)
 peal_job_test(NAME job.late_load PES 2 COMMAND job-late-load $<TARGET_FILE:peal>)
-peal_job_test(NAME job.child_finalizes PES 2 ENV LSAN_OPTIONS=detect_leaks=0
-  COMMAND job-exits child_finalizes)
+peal_job_test(NAME job.child_finalizes PES 2 COMMAND job-exits child_finalizes)
 foreach(case handler_uses_the_job chained_callbacks signals_stay_blocked)
   peal_job_test(NAME job.${case} PES 2 COMMAND job-exits ${case})
 endforeach()
 peal_job_test(NAME job.heap_outlives_main PES 2 COMMAND job-exits heap_outlives_main)
-# A child has none of UCX's threads, so the leak checker would blame it for their memory.
-peal_job_test(NAME job.forked_child PES 1 2 ENV LSAN_OPTIONS=detect_leaks=0
-  COMMAND job-lifecycle forked_child)
+peal_job_test(NAME job.forked_child PES 1 2 COMMAND job-lifecycle forked_child)
 peal_job_test(NAME job.untouched_bss PES 2 COMMAND job-lifecycle untouched_bss)
 peal_job_test(NAME job.sized_heap PES 1 3 ENV SHMEM_SYMMETRIC_SIZE=3.1M
   COMMAND job-lifecycle sized_heap)

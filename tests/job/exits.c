@@ -57,12 +57,14 @@ static void read_the_heap(void)
     CHECK_EQUAL(*heap, me == n_pes - 1 ? 2 * n_pes : 0);
 }
 
-/* The exit completes the last operation, and leaves the heap for the handler that runs later. */
+/* A program that does not finalize keeps its heap for a handler that was registered first. */
 static void heap_outlives_main(void)
 {
     CHECK_EQUAL(atexit(read_the_heap), 0);
     start();
+    CHECK_OK(peal_barrier());
     CHECK_OK(peal_atomic(n_pes - 1, heap, PEAL_INT64, PEAL_INC, NULL, NULL));
+    CHECK_OK(peal_barrier());
 }
 
 static void exchange_and_finalize(void)
@@ -72,11 +74,19 @@ static void exchange_and_finalize(void)
     finalize();
 }
 
-/* As a C++ static object's destructor would, it runs after Peal's own exit handler. */
+static void finish_unless_first(void)
+{
+    if (me != 0)
+        exchange_and_finalize();
+}
+
+/* The handler runs as a C++ static object's destructor would; PE 0 does the same from main. */
 static void handler_uses_the_job(void)
 {
-    CHECK_EQUAL(atexit(exchange_and_finalize), 0);
+    CHECK_EQUAL(atexit(finish_unless_first), 0);
     start();
+    if (me == 0)
+        exchange_and_finalize();
 }
 
 static peal_key keys[MAX_PES];

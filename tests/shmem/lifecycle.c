@@ -69,6 +69,12 @@ static int undumpable_ring(void)
 static int restarts(void)
 {
     static long count, psync[SHMEM_BARRIER_SYNC_SIZE];
+    /* A split that leaves PEs out must not carry over into the teams of the next life. */
+    start();
+    shmem_team_t first_only;
+    CHECK_EQUAL(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, 1, NULL, 0, &first_only), 0);
+    shmem_finalize();
+
     for (int life = 1; life <= 3; life++) {
         int provided = -1;
         CHECK(!initialized());

@@ -1,7 +1,12 @@
 include(GNUInstallDirs)
 
+# A target of its own, since a test uses it too.
+add_library(pealrun_support STATIC support.c)
+target_include_directories(pealrun_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 add_executable(pealrun main.c binding.c job.c options.c orphans.c output.c pmi_server.c spawn.c
-  support.c ${PROJECT_SOURCE_DIR}/src/launch/pmi_wire.c)
+  ${PROJECT_SOURCE_DIR}/src/launch/pmi_wire.c)
+target_link_libraries(pealrun PRIVATE pealrun_support)
 target_include_directories(pealrun PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(pealrun PRIVATE PEAL_VERSION="${PROJECT_VERSION}")
 target_compile_options(pealrun PRIVATE -Wconversion)

@@ -14,13 +14,11 @@ struct created_team {
     struct record record;
     struct team team;
     shmem_team_config_t config;
-    uint64_t splits;
 };
 
 static struct handles created;
 static struct team shared; /* made on first use */
 static atomic_bool shared_made;
-static uint64_t world_splits, shared_splits;
 
 static struct team *shared_team(void)
 {
@@ -69,7 +67,6 @@ void teams_forget(void)
     handles_clear(&created);
     team_release(&shared);
     shared_made = false;
-    world_splits = shared_splits = 0;
 }
 
 ROUTINE(int, shmem_team_my_pe, shmem_team_t team)
@@ -136,17 +133,6 @@ static bool fits(const struct part *part, const struct team *parent)
            part->start < parent->all.size && last >= 0 && last < parent->all.size;
 }
 
-/* Every member counts the parts asked of a parent, so they agree on each one's tag. */
-static uint64_t next_tag(struct team *parent)
-{
-    if (parent == team_world())
-        return world_splits++;
-    if (parent == &shared)
-        return shared_splits++;
-    return ((struct created_team *)((char *)parent - offsetof(struct created_team, team)))
-        ->splits++;
-}
-
 /* Makes the part, if this PE is in it. False if it cannot be made. */
 static bool make(const struct part *part, const struct team *parent, uint64_t tag)
 {
@@ -161,7 +147,6 @@ static bool make(const struct part *part, const struct team *parent, uint64_t ta
     if (team) {
         team_init(&team->team, parent, tag, part->start, part->stride, part->size);
         team->config = config;
-        team->splits = 0;
         *part->handle = handle_of(&team->record);
     }
     handles_unlock();
@@ -193,7 +178,7 @@ static int split(const char *routine, struct team *parent, uint64_t arguments,
     bool made = true;
     for (size_t i = 0; i < count; i++) {
         require_config(routine, parts[i].config, parts[i].mask);
-        made &= make(&parts[i], parent, next_tag(parent));
+        made &= make(&parts[i], parent, parent->splits++);
     }
     if (agree(routine, parent, arguments, made))
         return PEAL_OK;
