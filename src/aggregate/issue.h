@@ -84,13 +84,16 @@ ALWAYS_INLINE bool is_simple(int context, int pe)
 
 ALWAYS_INLINE struct lane *simple_lane(int pe, uint64_t key)
 {
-    return &engine.simple_lanes[(unsigned)pe * WAYS + way_of(key) % WAYS];
+    /* The PE is what a caller's loop learns last, and the next call waits for this address. */
+    struct lane *way = &engine.simple_lanes[way_of(key) % WAYS];
+    __asm__("" : "+r"(way));
+    return way + (size_t)(unsigned)pe * WAYS;
 }
 
 ALWAYS_INLINE bool lane_admits(const struct lane *lane, uint64_t key, uint64_t index,
                                uint64_t reply_index)
 {
-    return lane->writer.key == key && index < lane->bound &&
+    return LIKELY(lane->writer.key == key) && LIKELY(index < lane->bound) &&
            (!(key & KEY_REPLY) || reply_index < lane->reply_bound);
 }
 
