@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/wait.h"
+#include "core/message.h"
 #include "core/schedule.h"
 #include "core/session.h"
 #include "transport/hosts.h"
@@ -66,23 +67,22 @@ bool gate_pass(const char *routine)
     if (!gate.memory)
         return false;
     sessions_drain();
+    message_show_order();
     struct team *world = team_world();
     uint32_t sequence = world->sequence++;
     uint64_t mine = (uint64_t)++gate.passes << 32 | sequence;
     /* Sequentially consistent, as the loads are: the last to come sees that all have. */
     *flag_of(hosts.pe) = mine;
     int missing = first_missing(routine, 0, mine);
-    if (missing == hosts.n_pes) {
-        for (int pe = 0; pe < hosts.n_pes; pe++)
-            if (pe != hosts.pe)
-                shm_wake_mate(pe);
-        return true;
-    }
+    for (int pe = 0; missing == hosts.n_pes && pe < hosts.n_pes; pe++)
+        if (pe != hosts.pe)
+            shm_wake_mate(pe);
     struct waiter waiter = {.what = routine};
     for (int probed = -1; (missing = first_missing(routine, missing, mine)) < hosts.n_pes;) {
         if (waiter.idle_ns > SECOND && probed != missing)
             schedule_probe_barrier(world, sequence, probed = missing);
         wait_step(&waiter);
     }
+    message_show_order();
     return true;
 }

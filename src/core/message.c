@@ -23,6 +23,14 @@ void message_reject(const struct buffer *message, const char *what)
     log_fatal("rejected a malformed %s from PE %d", what, message->pe);
 }
 
+#ifdef __SANITIZE_THREAD__
+void message_show_order(void)
+{
+    static atomic_uint order;
+    order++;
+}
+#endif
+
 static void deliver(struct buffer *message)
 {
     message_handler *handler = NULL;

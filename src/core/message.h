@@ -49,6 +49,17 @@ bool message_any_held_back(void);
 /* As in struct wait_hooks. */
 bool message_progress(bool thorough);
 
+/* A collective orders the program's accesses against those that a progress thread makes for other
+ * PEs, but by way of other processes, which ThreadSanitizer cannot follow. Both sides call this
+ * before and after. In any other build it is nothing. */
+#ifdef __SANITIZE_THREAD__
+void message_show_order(void);
+#else
+static inline void message_show_order(void)
+{
+}
+#endif
+
 /* For a handler that finds a message too short or inconsistent. */
 _Noreturn void message_reject(const struct buffer *message, const char *what);
 

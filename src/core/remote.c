@@ -276,7 +276,9 @@ static void handle_results(struct buffer *results)
 
 static void handle_requests(struct buffer *requests)
 {
+    message_show_order();
     struct buffer *results = access_serve(requests);
+    message_show_order();
     if (!results)
         message_reject(requests, "batch");
     message_send(requests->pe, MESSAGE_RESULTS, results);

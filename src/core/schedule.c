@@ -392,6 +392,7 @@ void schedule_start(struct collective *collective)
 {
     schedule_end_round(collective);
     sessions_drain();
+    message_show_order();
     lock_acquire(&state.lock);
     collective->next = state.active;
     state.active = collective;
@@ -429,6 +430,7 @@ bool schedule_release(struct collective *collective)
     if (collective->steps != collective->first_steps)
         free(collective->steps);
     free(collective->scratch);
+    message_show_order();
     return true;
 }
 

@@ -21,20 +21,6 @@ void keys_exchange(peal_key mine, peal_key *all)
     CHECK_OK(peal_barrier());
 }
 
-static void take_the_regions_lock(void)
-{
-    peal_key key;
-    CHECK_OK(peal_region_register(NULL, 0, &key));
-    CHECK_OK(peal_region_unregister(&key));
-}
-
-void visible_barrier(void)
-{
-    take_the_regions_lock();
-    CHECK_OK(peal_barrier());
-    take_the_regions_lock();
-}
-
 static char *obtain(home where, size_t size)
 {
     if (where == HOME_HEAP)

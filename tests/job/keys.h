@@ -35,10 +35,6 @@ void region_close(region *self);
 /* Gives every PE's key to every other. Collective. */
 void keys_exchange(peal_key mine, peal_key *all);
 
-/* A barrier that ThreadSanitizer can follow. It misses an order that runs through another process,
- * so this also takes the lock under which the progress thread serves accesses. */
-void visible_barrier(void);
-
 typedef enum manner {
     MANNER_PLAIN,  /* no peal_async */
     MANNER_POSTED, /* one with neither a request nor a callback */

@@ -1,6 +1,5 @@
 /* Fence and quiet. Between hosts, small operations travel in batches and large ones directly, so
  * the sizes lie on both sides of that line. */
-#include "keys.h"
 #include "suites.h"
 
 #include <shmem.h>
@@ -157,7 +156,6 @@ static void check_fetches_complete(int threads)
     run->source = symmetric(LARGEST);
     pattern_fill(run->source, LARGEST, me, 0);
     run->counters = symmetric(MAX_THREADS * sizeof(long));
-    visible_barrier();
     int next = pe_after(me, 1);
     for (long way = 0; way < WAYS_TO_COMPLETE; way++) {
         describe("way %ld", way);

@@ -102,9 +102,9 @@ static void try_atomics(atomics run)
              run.test.fetching);
     char *elements = run.area->memory + run.area->aligned;
     trial_prepare(&run.test, elements);
-    visible_barrier();
+    CHECK_OK(peal_barrier());
     run_threads(run.threads, issue_atomics, &run);
-    visible_barrier();
+    CHECK_OK(peal_barrier());
     trial_verify(&run.test, elements, run.fetched, 0);
 }
 
