@@ -5,6 +5,7 @@
 #include "base/wait.h"
 #include "core/collective.h"
 #include "core/message.h"
+#include "core/reduce.h"
 
 enum {
     SENT,
@@ -43,9 +44,10 @@ static uint64_t join_wave(const char *routine, const struct context *contexts, i
     }
     wave.joined += count;
     if (wave.joined == engine.n_contexts) {
+        struct reduction sum = reduction_of(REDUCE_U64, REDUCE_SUM);
         wave.under_way = true;
         collective_reduce_start(&wave.sum, routine, &wave.team, wave.totals, wave.sums,
-                                COUNT_OF(wave.sums), &reduction_sum_u64);
+                                COUNT_OF(wave.sums), &sum);
     }
     lock_release(&wave.lock);
     return finished;

@@ -25,6 +25,14 @@ static inline void lock_acquire(struct lock *lock)
         lock_contend(lock);
 }
 
+/* Waits for the lock only if `insist`. */
+static inline bool lock_take(struct lock *lock, bool insist)
+{
+    if (insist)
+        lock_acquire(lock);
+    return insist || lock_try(lock);
+}
+
 static inline void lock_release(struct lock *lock)
 {
     atomic_store_explicit(&lock->held, false, memory_order_release);

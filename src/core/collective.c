@@ -6,22 +6,8 @@
 #include "base/log.h"
 #include "core/gate.h"
 #include "core/plan.h"
+#include "core/reduce.h"
 #include "transport/hosts.h"
-
-static void sum_u64(void *out, const void *left, const void *right, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        ((uint64_t *)out)[i] = ((const uint64_t *)left)[i] + ((const uint64_t *)right)[i];
-}
-
-static void least_u64(void *out, const void *left, const void *right, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        ((uint64_t *)out)[i] = size_min(((const uint64_t *)left)[i], ((const uint64_t *)right)[i]);
-}
-
-const struct reduction reduction_sum_u64 = {sum_u64, sizeof(uint64_t), 1};
-static const struct reduction reduction_least_u64 = {least_u64, sizeof(uint64_t), 2};
 
 void collectives_open(void)
 {
@@ -197,8 +183,8 @@ void collective_last_barrier(const char *routine)
 
 void collective_least(const char *routine, uint64_t *values, size_t count)
 {
+    struct reduction least = reduction_of(REDUCE_U64, REDUCE_MIN);
     struct collective collective;
-    collective_reduce_start(&collective, routine, team_world(), values, values, count,
-                            &reduction_least_u64);
+    collective_reduce_start(&collective, routine, team_world(), values, values, count, &least);
     schedule_end(&collective);
 }

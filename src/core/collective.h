@@ -48,7 +48,4 @@ void collective_last_barrier(const char *routine);
 /* Replaces each value with the least that any PE of the job gave. */
 void collective_least(const char *routine, uint64_t *values, size_t count);
 
-/* Ids 1 and 2 are taken here. */
-extern const struct reduction reduction_sum_u64;
-
 #endif

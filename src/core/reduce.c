@@ -5,7 +5,6 @@
 
 #include "base/compiler.h"
 
-#define FIRST_ID 3
 #define VECTOR 16 /* bytes */
 
 /* A vector's worth is computed before any of it is stored, so the compiler may use one instruction
@@ -114,5 +113,5 @@ static const struct {
 struct reduction reduction_of(enum reduce_type type, enum reduce_op op)
 {
     return (struct reduction){types[type].combine[op], types[type].item_size,
-                              FIRST_ID + (uint32_t)type * REDUCE_OPS + (uint32_t)op};
+                              (uint32_t)type * REDUCE_OPS + (uint32_t)op};
 }

@@ -124,7 +124,7 @@ ALWAYS_INLINE bool fits(struct peer *peer, uint64_t key, size_t payload_size, si
          flight->landings->size == flight->most_landings * sizeof(struct landing)))
         return false;
     if (LIKELY(writer->run && writer->key == key && writer->payload_size == payload_size))
-        return writer->cursor + writer->stride <= writer->end;
+        return batch_has_room(writer);
     bool selected = batch_select(writer, key, 1, payload_size);
     flight->n_runs += selected;
     return selected;

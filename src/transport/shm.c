@@ -188,9 +188,7 @@ static bool poll_sender(size_t place)
 static bool shm_progress(bool thorough)
 {
     bool moved = atomic_load_explicit(&shm.porch->blocked, memory_order_relaxed) && retry_blocked();
-    if (thorough)
-        lock_acquire(&shm.receiving);
-    else if (!lock_try(&shm.receiving))
+    if (!lock_take(&shm.receiving, thorough))
         return moved;
     for (size_t place = 0; (place = shm.scan(shm.porch->doorbells, place, shm.count)) < shm.count;
          place++)

@@ -197,16 +197,9 @@ static ucs_status_t on_message(void *unused, const void *header, size_t header_s
     return UCS_OK;
 }
 
-static bool take(struct lock *lock, bool thorough)
-{
-    if (thorough)
-        lock_acquire(lock);
-    return thorough || lock_try(lock);
-}
-
 static bool ucx_progress(bool thorough)
 {
-    if (!take(&net.delivering, thorough))
+    if (!lock_take(&net.delivering, thorough))
         return false;
     lock_acquire(&ucx.lock);
     bool moved = ucx.ucp_worker_progress(ucx.worker) > 0 || net.completed;
