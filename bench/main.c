@@ -7,14 +7,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct bench_suite *const suites[] = {&bench_updates_suite, &bench_latency_suite,
-                                                   &bench_memory_suite, &bench_collectives_suite,
-                                                   NULL};
+static const struct bench_suite *const suites[] = {
+    &bench_updates_suite,  &bench_latency_suite, &bench_memory_suite, &bench_collectives_suite,
+    &bench_messages_suite, &bench_mailbox_suite, &bench_queue_suite};
+#define SUITES (sizeof suites / sizeof suites[0])
 
 static const struct bench_suite *find_suite(const char *name)
 {
-    for (size_t i = 0; suites[i]; i++)
-        if (strcmp(suites[i]->name, name) == 0)
+    for (size_t i = 0; i < SUITES; i++)
+        if (suites[i] && strcmp(suites[i]->name, name) == 0)
             return suites[i];
     return NULL;
 }
@@ -45,8 +46,8 @@ static void print_help(const struct bench_suite *only)
          "Every result is checked. The status is 1 after a wrong one, and 2 for a bad option.\n\n"
          "Options of every suite, with [defaults]:");
     bench_options_describe(bench_common_options);
-    for (size_t i = 0; suites[i]; i++) {
-        if (only && suites[i] != only)
+    for (size_t i = 0; i < SUITES; i++) {
+        if (!suites[i] || (only && suites[i] != only))
             continue;
         printf("\nSuite %s: %s\n", suites[i]->name, suites[i]->summary);
         bench_options_describe(suites[i]->options);

@@ -26,5 +26,8 @@ struct bench_suite {
 
 extern const struct bench_suite bench_updates_suite, bench_latency_suite, bench_memory_suite,
     bench_collectives_suite;
+/* Absent from a portable build. */
+extern const struct bench_suite bench_messages_suite __attribute__((weak)),
+    bench_mailbox_suite __attribute__((weak)), bench_queue_suite __attribute__((weak));
 
 #endif

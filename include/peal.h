@@ -14,18 +14,27 @@ extern "C" {
 
 typedef enum peal_status {
     PEAL_OK = 0,
-    PEAL_PENDING = 1,        /* not an error: work is still in flight */
-    PEAL_ERR_ARGUMENT = -1,  /* a NULL pointer, or a value the call does not take */
-    PEAL_ERR_PE = -2,        /* no such PE */
-    PEAL_ERR_ADDRESS = -3,   /* the address is not symmetric */
-    PEAL_ERR_ALIGNMENT = -4, /* the address is not a multiple of the type's size */
-    PEAL_ERR_RANGE = -5,     /* past the end of an array or region */
-    PEAL_ERR_OVERFLOW = -6,  /* a count whose size in bytes overflows */
-    PEAL_ERR_HANDLE = -7,    /* an unknown or released handle, or no such context */
-    PEAL_ERR_STATE = -8,     /* Peal is not running, or a handler may not make this call */
-    PEAL_ERR_MEMORY = -9,    /* out of memory */
-    PEAL_ERR_LIMIT = -10,    /* out of handles, or a payload over PEAL_MAX_PAYLOAD */
-    PEAL_ERR_SETTING = -11   /* an environment variable has a bad value */
+    PEAL_PENDING = 1,          /* not an error: work is still in flight */
+    PEAL_ERR_ARGUMENT = -1,    /* a NULL pointer, or a value the call does not take */
+    PEAL_ERR_PE = -2,          /* no such PE */
+    PEAL_ERR_ADDRESS = -3,     /* the address is not symmetric */
+    PEAL_ERR_ALIGNMENT = -4,   /* the address is not a multiple of the type's size */
+    PEAL_ERR_RANGE = -5,       /* past the end of an array or region */
+    PEAL_ERR_OVERFLOW = -6,    /* a count whose size in bytes overflows */
+    PEAL_ERR_HANDLE = -7,      /* an unknown or released handle, or no such context */
+    PEAL_ERR_STATE = -8,       /* Peal is not running, or a handler may not make this call */
+    PEAL_ERR_MEMORY = -9,      /* out of memory */
+    PEAL_ERR_LIMIT = -10,      /* out of handles, or a payload over PEAL_MAX_PAYLOAD */
+    PEAL_ERR_SETTING = -11,    /* an environment variable has a bad value */
+    PEAL_ERR_TIMEOUT = -12,    /* the time allowed has passed */
+    PEAL_ERR_SYSTEM = -13,     /* the operating system refused; errno says why */
+    PEAL_ERR_GONE = -14,       /* the other side has left, or was never there */
+    PEAL_ERR_IN_USE = -15,     /* another process has the name, port or device */
+    PEAL_ERR_FULL = -16,       /* the server has no room for another client */
+    PEAL_ERR_DENIED = -17,     /* this user, or this access, is not admitted */
+    PEAL_ERR_PROTOCOL = -18,   /* the other side speaks another version, or nonsense */
+    PEAL_ERR_DEVICE = -19,     /* a command completed with an error status */
+    PEAL_ERR_UNSUPPORTED = -20 /* this build or this machine lacks what the call needs */
 } peal_status;
 
 typedef enum peal_type {

@@ -18,6 +18,9 @@
       "vector instructions: the CPU's best, those that every CPU has, or none")                    \
     X(ROUTING, "PEAL_ROUTING", CHOICE, "auto|direct|two-hop",                                      \
       "the route of aggregated operations; auto takes two hops past 64 contexts in the job")       \
+    X(CHECK, "PEAL_CHECK", CHOICE, "0|1", "add the costly checks, for debugging")                  \
+    X(REPORT, "PEAL_REPORT", TEXT, NULL,                                                           \
+      "write a report of the job's traffic to this .html or .json file")                           \
     X(WAIT_WARNING, "PEAL_WAIT_WARNING", COUNT, "120",                                             \
       "seconds before a stalled PE says what it waits for; 0 for never")                           \
     X(LINK_TIMEOUT, "PEAL_LINK_TIMEOUT", COUNT, "60",                                              \

@@ -30,6 +30,24 @@ const char *peal_status_string(peal_status status)
         return "over a limit";
     case PEAL_ERR_SETTING:
         return "bad setting";
+    case PEAL_ERR_TIMEOUT:
+        return "timed out";
+    case PEAL_ERR_SYSTEM:
+        return "system error";
+    case PEAL_ERR_GONE:
+        return "the other side is not there";
+    case PEAL_ERR_IN_USE:
+        return "in use by another process";
+    case PEAL_ERR_FULL:
+        return "the server is full";
+    case PEAL_ERR_DENIED:
+        return "not admitted";
+    case PEAL_ERR_PROTOCOL:
+        return "the other side speaks another protocol version";
+    case PEAL_ERR_DEVICE:
+        return "the device reported an error";
+    case PEAL_ERR_UNSUPPORTED:
+        return "not supported by this build or machine";
     }
     return "unknown status";
 }

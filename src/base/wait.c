@@ -13,10 +13,16 @@
 #define LONGEST_SLEEP_ON_MEMORY (5 * MILLISECOND)
 
 static struct wait_hooks hooks;
+static atomic_bool sleeps_at_once;
 
 void wait_attach(const struct wait_hooks *job_hooks)
 {
     hooks = *job_hooks;
+}
+
+void wait_set_mode(enum wait_mode mode)
+{
+    atomic_store_explicit(&sleeps_at_once, mode == WAIT_SLEEP, memory_order_relaxed);
 }
 
 void wait_notify(void)
@@ -51,7 +57,7 @@ static NOINLINE void rest(struct waiter *waiter)
         waiter->idle_since = now;
     waiter->idle_ns = now - waiter->idle_since;
 
-    if (waiter->idle_ns < YIELD_TIME && now >= no_yield_until) {
+    if (waiter->idle_ns < YIELD_TIME && now >= no_yield_until && !sleeps_at_once) {
         sched_yield();
         uint64_t lost = clock_now() - now;
         if (lost > MILLISECOND)
@@ -74,7 +80,7 @@ void wait_step(struct waiter *waiter)
 {
     if (hooks.progress(waiter->ticket != 0)) {
         wait_restart(waiter);
-    } else if (waiter->spins < SPINS && !hooks.crowded) {
+    } else if (waiter->spins < SPINS && !hooks.crowded && !sleeps_at_once) {
         waiter->spins++;
         cpu_relax();
     } else {

@@ -34,6 +34,14 @@ struct wait_hooks {
 
 void wait_attach(const struct wait_hooks *hooks);
 
+/* How this PE's waits pass the time between looks. */
+enum wait_mode {
+    WAIT_ADAPTIVE, /* spin, then yield, then sleep */
+    WAIT_SLEEP     /* sleep at once */
+};
+
+void wait_set_mode(enum wait_mode mode);
+
 void wait_step(struct waiter *waiter);
 
 /* For a caller that did useful work of its own between steps. */
