@@ -19,51 +19,83 @@ static size_t scan_scalar(const atomic_uchar *bytes, size_t from, size_t count)
     return size_min(from, count);
 }
 
-/* `set_in` gives `bits` mask bits for each of the `width` bytes at an aligned address. */
-ALWAYS_INLINE size_t scan_blocks(const atomic_uchar *bytes, size_t from, size_t count, size_t width,
-                                 size_t bits, uint64_t (*set_in)(const void *block))
+/* `set_in` gives a bit for each byte of a cache line. Most lines are clear, so each form tests the
+ * whole line before it makes a mask. */
+ALWAYS_INLINE size_t scan_lines(const atomic_uchar *bytes, size_t from, size_t count,
+                                uint64_t (*set_in)(const void *line))
 {
-    for (; from < count; from = (from | (width - 1)) + 1) {
-        uint64_t set = set_in(bytes + (from & ~(width - 1))) >> (from & (width - 1)) * bits;
-        if (set)
-            return size_min(from + (size_t)__builtin_ctzll(set) / bits, count);
+    if (from >= count)
+        return count;
+    size_t line = from & ~(size_t)(CACHE_LINE - 1);
+    uint64_t set = set_in(bytes + line) & UINT64_MAX << (from - line);
+    while (LIKELY(!set)) {
+        line += CACHE_LINE;
+        if (line >= count)
+            return count;
+        set = set_in(bytes + line);
     }
-    return count;
+    return size_min(line + (size_t)__builtin_ctzll(set), count);
 }
 
 #if defined(__x86_64__)
-RACY static inline uint64_t set_in_sse2(const void *block)
+static inline uint64_t mask_sse2(__m128i bytes)
 {
-    return (uint16_t)~_mm_movemask_epi8(_mm_cmpeq_epi8(*(const __m128i *)block, (__m128i){0}));
+    return (uint16_t)~_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_setzero_si128()));
+}
+
+RACY static inline uint64_t set_in_sse2(const void *line)
+{
+    const __m128i *part = line;
+    if (LIKELY(!mask_sse2(part[0] | part[1] | part[2] | part[3])))
+        return 0;
+    return mask_sse2(part[0]) | mask_sse2(part[1]) << 16 | mask_sse2(part[2]) << 32 |
+           mask_sse2(part[3]) << 48;
 }
 
 static size_t scan_sse2(const atomic_uchar *bytes, size_t from, size_t count)
 {
-    return scan_blocks(bytes, from, count, 16, 1, set_in_sse2);
+    return scan_lines(bytes, from, count, set_in_sse2);
 }
 
-RACY __attribute__((target("avx2"))) static inline uint64_t set_in_avx2(const void *block)
+#define AVX2 __attribute__((target("avx2")))
+
+AVX2 static inline uint64_t mask_avx2(__m256i bytes)
 {
-    __m256i clear = _mm256_cmpeq_epi8(*(const __m256i *)block, (__m256i){0});
-    return (uint32_t)~_mm256_movemask_epi8(clear);
+    return (uint32_t)~_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
 }
 
-__attribute__((target("avx2"))) static size_t scan_avx2(const atomic_uchar *bytes, size_t from,
-                                                        size_t count)
+RACY AVX2 static inline uint64_t set_in_avx2(const void *line)
 {
-    return scan_blocks(bytes, from, count, 32, 1, set_in_avx2);
+    const __m256i *part = line;
+    if (LIKELY(!mask_avx2(part[0] | part[1])))
+        return 0;
+    return mask_avx2(part[0]) | mask_avx2(part[1]) << 32;
+}
+
+AVX2 static size_t scan_avx2(const atomic_uchar *bytes, size_t from, size_t count)
+{
+    return scan_lines(bytes, from, count, set_in_avx2);
 }
 #elif defined(__aarch64__)
-RACY static inline uint64_t set_in_neon(const void *block)
+/* Each byte that is set becomes its own bit among eight, so sums of neighbours pack them. */
+static inline uint8x16_t bits_neon(uint8x16_t bytes)
 {
-    uint8x16_t value = *(const uint8x16_t *)block;
-    uint8x8_t nibbles = vshrn_n_u16(vreinterpretq_u16_u8(vtstq_u8(value, value)), 4);
-    return vget_lane_u64(vreinterpret_u64_u8(nibbles), 0);
+    return vtstq_u8(bytes, bytes) & vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+}
+
+RACY static inline uint64_t set_in_neon(const void *line)
+{
+    const uint8x16_t *part = line;
+    if (LIKELY(!vmaxvq_u32(vreinterpretq_u32_u8(part[0] | part[1] | part[2] | part[3]))))
+        return 0;
+    uint8x16_t fours = vpaddq_u8(vpaddq_u8(bits_neon(part[0]), bits_neon(part[1])),
+                                 vpaddq_u8(bits_neon(part[2]), bits_neon(part[3])));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
 }
 
 static size_t scan_neon(const atomic_uchar *bytes, size_t from, size_t count)
 {
-    return scan_blocks(bytes, from, count, 16, 4, set_in_neon);
+    return scan_lines(bytes, from, count, set_in_neon);
 }
 #endif
 

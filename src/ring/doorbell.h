@@ -11,7 +11,7 @@
 #include "base/cpu.h"
 
 /* The first set byte from `from` on, or `count` if there is none. The bytes start on a cache
- * line, and are padded with zeroes to the end of one. */
+ * line, and can be read to the end of one. */
 typedef size_t doorbell_scan(const atomic_uchar *bytes, size_t from, size_t count);
 
 doorbell_scan *doorbell_scan_for(enum cpu_vector vector);

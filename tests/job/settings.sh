@@ -25,7 +25,7 @@ for setting in SHMEM_SYMMETRIC_SIZE=lots SHMEM_SYMMETRIC_SIZE=-1M SHMEM_SYMMETRI
     expect fails "${setting%=*}" "$setting" "${launcher[@]}" -n 2 "$program" plain
 done
 
-for setting in SHMEM_SYMMETRIC_SIZE=0.5g PEAL_HUGE_PAGES=off PEAL_VECTOR=none PEALING=1; do
+for setting in SHMEM_SYMMETRIC_SIZE=0.5g PEAL_HUGE_PAGES=off PEAL_VECTOR=scalar PEALING=1; do
     expect succeeds "" "$setting" "${launcher[@]}" -n 2 "$program" plain
 done
 

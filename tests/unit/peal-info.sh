@@ -10,7 +10,7 @@ expect_line() {
 
 expect_status 0 env -i "$info"
 expect_line "^Peal $version\$"
-expect_line '^Vector instructions: +(AVX2|SSE2|NEON|none)$'
+expect_line '^Vector instructions: +(avx2|sse2|neon|scalar)$'
 expect_line '^Huge pages: +(yes|no)'
 expect_line 'PEAL_HUGE_PAGES +on \(default\)'
 names=$(grep -Eo '"(PEAL|SHMEM)_[A-Z_]+"' "$source/src/base/settings.h" | tr -d '"')
@@ -19,14 +19,19 @@ for name in $names; do
     expect_line "^  $name "
 done
 
-expect_status 0 env PEAL_VECTOR=none PEAL_HUGE_PAGES=off SHMEM_SYMMETRIC_SIZE=3.1M "$info"
-expect_line '^Vector instructions: +none$'
+expect_status 0 env PEAL_VECTOR=scalar PEAL_HUGE_PAGES=off SHMEM_SYMMETRIC_SIZE=3.1M "$info"
+expect_line '^Vector instructions: +scalar$'
 expect_line '^Huge pages: +off'
 expect_line 'SHMEM_SYMMETRIC_SIZE +3\.1M$'
 
 expect_status 1 env PEAL_VECTOR=wide SHMEM_SYMMETRIC_SIZE=lots "$info"
 expect_line 'PEAL_VECTOR=wide is invalid'
 expect_line 'SHMEM_SYMMETRIC_SIZE=lots is invalid'
+
+foreign=neon
+[ "$(uname -m)" != aarch64 ] || foreign=sse2
+expect_status 1 env PEAL_VECTOR=$foreign "$info"
+expect_line "PEAL_VECTOR=$foreign .*this CPU lacks"
 
 expect_status 0 env PEAL_VECTORS=none "$info"
 expect_line 'unknown setting PEAL_VECTORS'

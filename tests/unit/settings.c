@@ -97,12 +97,17 @@ TEST(bad_values_fail_the_load)
     }
 }
 
-TEST(the_vector_setting_limits_the_choice)
+TEST(the_vector_setting_forces_each_form)
 {
-    assert_true(load_with("PEAL_VECTOR", "none"));
-    assert_int_equal(cpu_vector(), CPU_SCALAR);
-    assert_true(load_with("PEAL_VECTOR", "baseline"));
-    assert_int_not_equal(cpu_vector(), CPU_AVX2);
+    enum cpu_vector best = CPU_SCALAR;
+    for (enum cpu_vector form = CPU_SCALAR; form <= CPU_NEON; form++) {
+        assert_true(load_with("PEAL_VECTOR", cpu_vector_name(form)));
+        assert_int_equal(cpu_vector_check(), cpu_has(form));
+        if (cpu_has(form))
+            assert_int_equal(cpu_vector(), best = form);
+    }
+    assert_true(load_with("PEAL_VECTOR", "auto"));
+    assert_int_equal(cpu_vector(), best);
 }
 
 int main(void)
@@ -114,7 +119,7 @@ int main(void)
         cmocka_unit_test_setup(a_flag_is_set_by_any_value, clear_environment),
         cmocka_unit_test_setup(the_standard_name_beats_the_deprecated_one, clear_environment),
         cmocka_unit_test_setup(bad_values_fail_the_load, clear_environment),
-        cmocka_unit_test_setup(the_vector_setting_limits_the_choice, clear_environment),
+        cmocka_unit_test_setup(the_vector_setting_forces_each_form, clear_environment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,7 +37,7 @@ static const char *huge_pages(void)
 static void print_report(void)
 {
     printf("Peal %s\n\n", peal_version());
-    printf("Interfaces:          native, HABU, OpenSHMEM %d.%d\n", SHMEM_MAJOR_VERSION,
+    printf("Interfaces:          native, mailbox, HABU, OpenSHMEM %d.%d\n", SHMEM_MAJOR_VERSION,
            SHMEM_MINOR_VERSION);
     printf("Transports:          shared memory%s\n", ALSO_UCX);
     printf("Launchers:           pealrun, PMI-1%s\n", ALSO_PMIX);
@@ -52,7 +52,7 @@ static void print_report(void)
 int main(int argc, char **argv)
 {
     if (argc == 1) {
-        if (!settings_load(true))
+        if (!settings_load(true) || !cpu_vector_check())
             return EXIT_FAILURE;
         print_report();
     } else if (argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)) {
