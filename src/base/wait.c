@@ -1,28 +1,44 @@
 #include "base/wait.h"
 
 #include <sched.h>
+#include <stdio.h>
 
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/log.h"
 #include "base/settings.h"
+#include "base/tally.h"
+#include "base/wait_board.h"
 
 #define SPINS 256
 #define YIELD_TIME (2 * MILLISECOND)
 #define LONGEST_SLEEP (250 * MILLISECOND)
 #define LONGEST_SLEEP_ON_MEMORY (5 * MILLISECOND)
+#define NOTE_INTERVAL (20 * MILLISECOND)
+#define POLLS_PER_POST 256
 
 static struct wait_hooks hooks;
 static atomic_bool sleeps_at_once;
+static atomic_uint spin_limit;
+
+/* What this thread last put on the board. */
+static THREAD_LOCAL struct {
+    const char *what;
+    uint64_t since, noted_at;
+    bool polling;
+} posted;
 
 void wait_attach(const struct wait_hooks *job_hooks)
 {
     hooks = *job_hooks;
+    spin_limit = hooks.crowded || sleeps_at_once ? 0 : SPINS;
+    board_set_started(true);
 }
 
 void wait_set_mode(enum wait_mode mode)
 {
     atomic_store_explicit(&sleeps_at_once, mode == WAIT_SLEEP, memory_order_relaxed);
+    spin_limit = hooks.crowded || sleeps_at_once ? 0 : SPINS;
 }
 
 void wait_notify(void)
@@ -30,10 +46,63 @@ void wait_notify(void)
     bell_ring(hooks.bell);
 }
 
-void wait_poll(void)
+static NOINLINE void post_polling(const char *routine)
 {
+    if (posted.polling && posted.what == routine)
+        return;
+    if (!posted.polling)
+        posted.since = clock_now();
+    posted.polling = true;
+    posted.what = routine;
+    board_post(routine, true, posted.since, NULL);
+}
+
+void wait_poll_in(const char *routine)
+{
+    struct board_slot *slot = board_slot();
+    if (slot && UNLIKELY(board_beat(slot) % POLLS_PER_POST == 0 || !posted.polling))
+        post_polling(routine);
     if (!hooks.progress(false) && hooks.crowded)
         sched_yield();
+}
+
+static struct wait_note note_of(const struct waiter *waiter)
+{
+    struct wait_note note = {0};
+    wait_note_pe(&note, waiter->whom - 1);
+    if (waiter->explain)
+        waiter->explain(waiter->subject, &note);
+    return note;
+}
+
+/* A wait gets its note only once it has lasted, since on a crowded host every wait comes here. */
+static struct board_slot *post_waiting(struct waiter *waiter, uint64_t now)
+{
+    struct board_slot *slot = board_slot();
+    if (!slot)
+        return NULL;
+    board_beat(slot);
+    if (!waiter->since)
+        waiter->since = now;
+    bool fresh = posted.polling || posted.since != waiter->since;
+    if (fresh) {
+        posted.polling = false;
+        posted.since = waiter->since;
+        posted.noted_at = 0;
+    }
+    if (now - waiter->since >= YIELD_TIME && now - posted.noted_at >= NOTE_INTERVAL) {
+        struct wait_note note = note_of(waiter);
+        posted.noted_at = now;
+        board_post(waiter->what, false, waiter->since, &note);
+    } else if (fresh) {
+        board_post(waiter->what, false, waiter->since, NULL);
+    }
+    return slot;
+}
+
+NOINLINE void wait_show_busy(struct waiter *waiter)
+{
+    post_waiting(waiter, clock_now());
 }
 
 static void warn_if_stalled(struct waiter *waiter)
@@ -42,13 +111,28 @@ static void warn_if_stalled(struct waiter *waiter)
     if (waiter->warned || seconds == 0 || waiter->idle_ns / SECOND < seconds)
         return;
     waiter->warned = true;
-    log_line("warning: still waiting in %s after %llu s", waiter->what,
-             (unsigned long long)seconds);
+    struct wait_note note = note_of(waiter);
+    char whom[WAIT_NOTE_PES * 16] = "";
+    for (size_t i = 0, used = 0; i < note.n_pes; i++)
+        used += (size_t)snprintf(whom + used, sizeof whom - used, "%s%d",
+                                 i                ? ", "
+                                 : note.n_pes > 1 ? ", for PEs "
+                                                  : ", for PE ",
+                                 note.pes[i]);
+    log_line("warning: still waiting in %s after %llu s%s%s%s%s%s", waiter->what,
+             (unsigned long long)seconds, whom, *note.object ? "; " : "", note.object,
+             *note.state ? "; " : "", note.state);
 }
 
 /* A thread that yields to one that computes loses a whole time slice, while one that sleeps is
  * woken at once. So after such a yield, waits go straight to sleep for a while. */
 static THREAD_LOCAL uint64_t no_yield_until;
+
+static void set_resting(struct board_slot *slot, bool resting)
+{
+    if (slot)
+        atomic_store_explicit(&slot->resting, resting, memory_order_relaxed);
+}
 
 static NOINLINE void rest(struct waiter *waiter)
 {
@@ -56,6 +140,8 @@ static NOINLINE void rest(struct waiter *waiter)
     if (!waiter->idle_since)
         waiter->idle_since = now;
     waiter->idle_ns = now - waiter->idle_since;
+    struct board_slot *slot = post_waiting(waiter, now);
+    set_resting(slot, true);
 
     if (waiter->idle_ns < YIELD_TIME && now >= no_yield_until && !sleeps_at_once) {
         sched_yield();
@@ -74,16 +160,36 @@ static NOINLINE void rest(struct waiter *waiter)
         bell_sleep(hooks.bell, waiter->ticket, waiter->on_memory ? short_sleep : LONGEST_SLEEP);
         waiter->ticket = 0;
     }
+    set_resting(slot, false);
 }
 
-void wait_step(struct waiter *waiter)
+ALWAYS_INLINE void step(struct waiter *waiter)
 {
     if (hooks.progress(waiter->ticket != 0)) {
         wait_restart(waiter);
-    } else if (waiter->spins < SPINS && !hooks.crowded && !sleeps_at_once) {
+    } else if (waiter->spins < atomic_load_explicit(&spin_limit, memory_order_relaxed)) {
         waiter->spins++;
         cpu_relax();
     } else {
         rest(waiter);
     }
+}
+
+/* Nothing marks a wait's end, so each step counts the time since the last. */
+static NOINLINE void timed_step(struct waiter *waiter)
+{
+    static THREAD_LOCAL uint64_t counted_until; /* a wait inside this one has counted its own */
+    uint64_t start = waiter->timed_until ? waiter->timed_until : clock_now();
+    step(waiter);
+    waiter->timed_until = clock_now();
+    tally_waiting(waiter->what, waiter->timed_until - size_max(start, counted_until));
+    counted_until = waiter->timed_until;
+}
+
+void wait_step(struct waiter *waiter)
+{
+    if (UNLIKELY(tally_on))
+        timed_step(waiter);
+    else
+        step(waiter);
 }

@@ -12,13 +12,44 @@
 
 #include "base/bell.h"
 
+#define WAIT_NOTE_PES 16
+
+/* What a long wait says of itself, to whoever explains a hang. It starts empty. */
+struct wait_note {
+    unsigned n_pes;
+    int pes[WAIT_NOTE_PES]; /* that it waits for */
+    char object[96];        /* as "the lock at heap+0x40": the same words on PEs that wait alike */
+    char state[96];         /* as "it holds 3, and must be == 4": words that may differ */
+};
+
+static inline void wait_note_pe(struct wait_note *note, int pe)
+{
+    for (unsigned i = 0; i < note->n_pes; i++)
+        if (note->pes[i] == pe)
+            return;
+    if (pe >= 0 && note->n_pes < WAIT_NOTE_PES)
+        note->pes[note->n_pes++] = pe;
+}
+
+/* For a waiter's `whom`, so that 0 is nobody in particular. So is any negative PE. */
+#define WAIT_FOR_PE(pe) ((pe) + 1)
+
+/* The caller sets any of the first five, and may change them between steps. */
 struct waiter {
-    const char *what; /* completes "waiting in ..." */
-    bool on_memory;   /* plain stores end this wait; they ring no bell, so sleeps are short */
+    const char *what; /* completes "waiting in ..."; it lasts as long as the process */
+    /* Adds to the note. It runs inside wait_step, a few times a second, and must not wait. */
+    void (*explain)(const void *subject, struct wait_note *note);
+    const void *subject;
+    int whom;
+    bool on_memory; /* plain stores end this wait; they ring no bell, so sleeps are short */
+
     bool warned;
+    uint8_t restarts;
     unsigned spins;
     uint32_t ticket; /* 0 until the bell is armed */
     uint64_t idle_since, idle_ns;
+    uint64_t since;       /* when it was first past spinning */
+    uint64_t timed_until; /* for the report */
 };
 
 /* What the job lends to the waiting routine. */
@@ -44,6 +75,9 @@ void wait_set_mode(enum wait_mode mode);
 
 void wait_step(struct waiter *waiter);
 
+/* Shows that a wait goes on, though it is too busy to rest. */
+void wait_show_busy(struct waiter *waiter);
+
 /* For a caller that did useful work of its own between steps. */
 static inline void wait_restart(struct waiter *waiter)
 {
@@ -51,6 +85,9 @@ static inline void wait_restart(struct waiter *waiter)
     waiter->ticket = 0;
     waiter->idle_since = 0;
     waiter->idle_ns = 0;
+    waiter->timed_until = 0;
+    if (UNLIKELY(++waiter->restarts % 64 == 0))
+        wait_show_busy(waiter);
 }
 
 /* Call after making true a condition that another thread of this PE may wait for. */
@@ -58,6 +95,11 @@ void wait_notify(void);
 
 /* One round of progress, for a call that tests and returns. When it finds nothing on a crowded
  * host it yields, since the caller is probably in a loop. */
-void wait_poll(void);
+void wait_poll_in(const char *routine);
+
+static inline void wait_poll(void)
+{
+    wait_poll_in("a test or a poll");
+}
 
 #endif

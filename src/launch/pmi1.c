@@ -3,6 +3,7 @@
  * PMI carries short text. A value travels in hexadecimal pieces under the keys NAME.PE.0,
  * NAME.PE.1 and so on, and every piece but the last starts with MORE_FOLLOWS. */
 #include "base/log.h"
+#include "base/wait_board.h"
 #include "launch/backend.h"
 #include "launch/pmi_wire.h"
 
@@ -183,6 +184,9 @@ static const char *pmi1_open(int *pe, int *n_pes)
     await_success("response_to_init", &reply);
     learn_limits();
     learn_kvsname();
+    long board;
+    if (server.is_pealrun && pmi_number(getenv(BOARD_VARIABLE), 0, INT_MAX, &board))
+        board_open((int)board, *pe, *n_pes);
     return server.is_pealrun ? "pealrun" : "PMI-1";
 }
 
@@ -268,6 +272,7 @@ static void pmi1_close(void)
 
 static void pmi1_set_running(bool running)
 {
+    board_set_started(false);
     if (server.is_pealrun)
         send_line("cmd=" PMI_PEALRUN_RUNNING " value=%d\n", running);
 }
