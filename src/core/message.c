@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/wait.h"
+#include "core/active.h"
 #include "core/server.h"
 #include "core/session.h"
 #include "launch/launch.h"
@@ -10,12 +11,19 @@
 typedef void message_handler(struct buffer *message);
 static message_handler *_Atomic handlers[MESSAGE_KINDS];
 
+static bool (*_Atomic program_hook)(bool thorough);
+
 static struct server mates_server, hosts_server;
 static atomic_bool connected; /* to other hosts */
 
 void message_handle(enum message_kind kind, message_handler *handler)
 {
     atomic_store_explicit(&handlers[kind], handler, memory_order_release);
+}
+
+void message_hook(bool (*hook)(bool thorough))
+{
+    atomic_store_explicit(&program_hook, hook, memory_order_release);
 }
 
 void message_reject(const struct buffer *message, const char *what)
@@ -87,6 +95,9 @@ bool message_progress(bool thorough)
     }
     if (moved)
         wait_notify(); /* we may have handled what another thread sleeps for */
+    bool (*hook)(bool) = atomic_load_explicit(&program_hook, memory_order_acquire);
+    if (hook)
+        moved |= hook(thorough);
     return moved;
 }
 
@@ -105,6 +116,7 @@ void messages_serve_mates(void)
 void messages_open(void)
 {
     shm_transport.open(deliver);
+    active_open();
     wait_attach(&(struct wait_hooks){message_progress, before_sleep, shm_bell(), hosts.crowded,
                                      (unsigned)hosts.n_mates});
     if (hosts.count > 1) {
@@ -128,5 +140,6 @@ void messages_disconnect(void)
 
 void messages_close(void)
 {
+    active_close();
     shm_transport.close();
 }

@@ -14,6 +14,11 @@ enum message_kind {
     MESSAGE_KEY,
     MESSAGE_FAREWELL,
     MESSAGE_FLUSHED,
+    MESSAGE_ACTIVE_REQUESTS,
+    MESSAGE_ACTIVE_REPLIES,
+    MESSAGE_ACTIVE_PIECE,
+    MESSAGE_DEADLOCK,
+    MESSAGE_LEAVING,
     MESSAGE_KINDS
 };
 
@@ -33,6 +38,10 @@ void messages_serve_mates(void);
  * thread, so it may send but must neither wait nor run the program's code. Register it before
  * any PE can send one. */
 void message_handle(enum message_kind kind, void (*handler)(struct buffer *message));
+
+/* Has the progress loop call `hook` on the program's own threads, where it may run the program's
+ * code. It is as `progress` in struct wait_hooks, and rings for what it does. NULL removes it. */
+void message_hook(bool (*hook)(bool thorough));
 
 /* Takes over a message of at most MESSAGE_MAX bytes, or FAR_MESSAGE_MAX to another host. Never
  * waits. */

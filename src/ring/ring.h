@@ -7,11 +7,14 @@
 
 #include <stdalign.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/compiler.h"
 
+/* A header is stamp << 32 | kind << 24 | size. */
 #define RING_HEADER 8
+#define RING_PADDING 255
 
 /* Empty when zeroed. The capacity of `data` is a power of two, at most 16 MiB. */
 struct ring {
@@ -30,7 +33,7 @@ struct ring_end {
 struct ring_message {
     const void *data;
     size_t size;
-    uint8_t kind; /* below 255 */
+    uint8_t kind; /* below RING_PADDING */
 };
 
 enum ring_result {
@@ -39,15 +42,123 @@ enum ring_result {
     RING_CORRUPT
 };
 
+static inline uint64_t ring_stamp(uint64_t position)
+{
+    return (uint32_t)(position / CACHE_LINE) | UINT32_C(1) << 31;
+}
+
+static inline size_t ring_span(size_t size)
+{
+    return round_up(RING_HEADER + size, CACHE_LINE);
+}
+
+static inline size_t ring_to_edge(const struct ring_end *end)
+{
+    return end->capacity - (end->position & (end->capacity - 1));
+}
+
+static inline _Atomic uint64_t *ring_header_at(const struct ring_end *end, uint64_t position)
+{
+    return (_Atomic uint64_t *)(end->ring->data + (position & (end->capacity - 1)));
+}
+
+ALWAYS_INLINE bool ring_has_bytes(struct ring_end *writer, size_t bytes)
+{
+    if (LIKELY(writer->position + bytes - writer->consumed <= writer->capacity))
+        return true;
+    /* Acquire pairs with ring_release: the reader is done with the bytes we will overwrite. */
+    writer->consumed = atomic_load_explicit(&writer->ring->consumed, memory_order_acquire);
+    return writer->position + bytes - writer->consumed <= writer->capacity;
+}
+
+/* Whether ring_stage will succeed for this size and any smaller, up to half the capacity. */
+ALWAYS_INLINE bool ring_has_room(struct ring_end *writer, size_t size)
+{
+    size_t span = ring_span(size), to_edge = ring_to_edge(writer);
+    return ring_has_bytes(writer, span > to_edge ? to_edge + span : span);
+}
+
+bool ring_pad(struct ring_end *writer);
+
 /* Room for a message of at most capacity - RING_HEADER bytes, or NULL while the ring is full.
  * A NULL may leave padding for the reader to pass, so tell the reader either way. */
-void *ring_stage(struct ring_end *writer, size_t size);
+ALWAYS_INLINE void *ring_stage(struct ring_end *writer, size_t size)
+{
+    size_t span = ring_span(size);
+    if (UNLIKELY(span > ring_to_edge(writer)) && !ring_pad(writer))
+        return NULL;
+    return LIKELY(ring_has_bytes(writer, span)) ? ring_header_at(writer, writer->position) + 1
+                                                : NULL;
+}
 
 /* Publishes the staged message, which may have shrunk. */
-void ring_publish(struct ring_end *writer, size_t size, uint8_t kind);
+ALWAYS_INLINE void ring_publish(struct ring_end *writer, size_t size, uint8_t kind)
+{
+    /* Old payload where the next header goes might pass for that header. It almost never does,
+     * and a load leaves the line in the reader's cache where a store would not. */
+    uint64_t position = writer->position, next = position + ring_span(size);
+    _Atomic uint64_t *header = ring_header_at(writer, position);
+    _Atomic uint64_t *following = ring_header_at(writer, next);
+    if (UNLIKELY(atomic_load_explicit(following, memory_order_relaxed) >> 32 == ring_stamp(next)))
+        atomic_store_explicit(following, 0, memory_order_relaxed);
+
+    writer->position = next;
+    /* Release pairs with ring_peek: the payload and the store above come first. */
+    atomic_store_explicit(header, ring_stamp(position) << 32 | (uint64_t)kind << 24 | size,
+                          memory_order_release);
+}
+
+/* Takes the line that lies `ahead` bytes on away from the reader, so that a later store to it
+ * does not wait. */
+ALWAYS_INLINE void ring_claim_ahead(const struct ring_end *writer, size_t ahead)
+{
+    const void *line = (const void *)ring_header_at(writer, writer->position + ahead);
+#if defined(__x86_64__)
+    __asm__("prefetchw %0" : : "m"(*(const char *)line)); /* the builtin needs -mprfchw */
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
+
+/* Moves past a message, which stays in place until ring_release. */
+static inline void ring_pass(struct ring_end *reader, size_t size)
+{
+    reader->position += ring_span(size);
+}
+
+/* Gives the writer the room of all that was passed. */
+static inline void ring_release(struct ring_end *reader)
+{
+    atomic_store_explicit(&reader->ring->consumed, reader->position, memory_order_release);
+}
+
+static inline void ring_consume(struct ring_end *reader, size_t size)
+{
+    ring_pass(reader, size);
+    ring_release(reader);
+}
+
+/* As ring_peek, but gives padding as a message. */
+ALWAYS_INLINE enum ring_result ring_look(const struct ring_end *reader,
+                                         struct ring_message *message)
+{
+    _Atomic uint64_t *at = ring_header_at(reader, reader->position);
+    uint64_t header = atomic_load_explicit(at, memory_order_acquire);
+    if (header >> 32 != ring_stamp(reader->position))
+        return RING_EMPTY;
+    *message = (struct ring_message){at + 1, header & 0xffffff, (uint8_t)(header >> 24)};
+    return LIKELY(ring_span(message->size) <= ring_to_edge(reader)) ? RING_MESSAGE : RING_CORRUPT;
+}
 
 /* The oldest message stays in place until it is consumed. */
-enum ring_result ring_peek(struct ring_end *reader, struct ring_message *message);
-void ring_consume(struct ring_end *reader, size_t size);
+ALWAYS_INLINE enum ring_result ring_peek(struct ring_end *reader, struct ring_message *message)
+{
+    enum ring_result result = ring_look(reader, message);
+    if (result != RING_MESSAGE || LIKELY(message->kind != RING_PADDING))
+        return result;
+    ring_consume(reader, message->size);
+    result = ring_look(reader, message);
+    return result == RING_MESSAGE && message->kind == RING_PADDING ? RING_CORRUPT : result;
+}
 
 #endif

@@ -82,9 +82,14 @@ struct bell *shm_bell(void)
     return &shm.porch->bell;
 }
 
+struct bell *shm_bell_of(int pe)
+{
+    return &shm.mates[hosts.mate_of[pe]].porch->bell;
+}
+
 void shm_wake_mate(int pe)
 {
-    bell_ring(&shm.mates[hosts.mate_of[pe]].porch->bell);
+    bell_ring(shm_bell_of(pe));
 }
 
 /* Moves the backlog into the ring while there is room. The caller holds mate->sending. */

@@ -47,6 +47,7 @@ extern const struct transport shm_transport, ucx_transport;
 
 /* Rung by host-mates for each message. Valid while shm_transport is open. */
 struct bell *shm_bell(void);
+struct bell *shm_bell_of(int pe);
 
 /* Rings a host-mate's bell, after a store that it may be waiting for. */
 void shm_wake_mate(int pe);

@@ -1,0 +1,77 @@
+/* Active messages between host-mates. Each ordered pair has a ring of requests and one of replies.
+ * Payloads are written straight into a ring, and handlers run on them there. */
+#ifndef PEAL_CORE_ACTIVE_HOST_H
+#define PEAL_CORE_ACTIVE_HOST_H
+
+#include "base/bell.h"
+#include "base/lock.h"
+#include "core/active.h"
+#include "ring/doorbell.h"
+#include "ring/ring.h"
+
+struct active_mate {
+    alignas(CACHE_LINE) struct lock requesting;
+    struct ring_end requests_out;
+    atomic_uchar *doorbell; /* ours, on its side */
+    struct bell *bell;
+
+    /* Replies are sent by whoever runs this mate's handlers. */
+    alignas(CACHE_LINE) struct lock running;
+    int pe;
+    unsigned idle_polls;
+    struct ring_end requests_in, replies_in, replies_out;
+};
+
+extern HIDDEN struct active_mate *active_mates;
+
+void active_host_open(void);
+void active_host_close(void);
+bool active_host_progress(bool thorough);
+
+/* NULL for a PE on another host. */
+ALWAYS_INLINE struct active_mate *active_mate_of(int pe)
+{
+    int place = hosts.mate_of[pe];
+    return place >= 0 ? &active_mates[place] : NULL;
+}
+
+ALWAYS_INLINE void active_host_abandon_request(struct active_mate *mate)
+{
+    if (active_client.threaded)
+        lock_release(&mate->requesting);
+}
+
+/* Room for a record, which the caller must commit or abandon; NULL while there is none. */
+ALWAYS_INLINE struct active_record *active_host_stage_request(struct active_mate *mate,
+                                                              size_t length, bool insist)
+{
+    if (active_client.threaded && !lock_take(&mate->requesting, insist))
+        return NULL;
+    /* A ring holds two of the longest, so if it is full, the doorbell has been rung. */
+    struct active_record *record = ring_stage(&mate->requests_out, length);
+    if (UNLIKELY(!record))
+        active_host_abandon_request(mate);
+    return record;
+}
+
+/* Never fails: the request was run because there was room. */
+ALWAYS_INLINE struct active_record *active_host_stage_reply(struct active_mate *mate, size_t length)
+{
+    struct active_record *record = ring_stage(&mate->replies_out, length);
+    if (!record)
+        __builtin_unreachable();
+    return record;
+}
+
+ALWAYS_INLINE void active_host_commit(struct active_mate *mate, bool is_request, size_t length)
+{
+    struct ring_end *writer = is_request ? &mate->requests_out : &mate->replies_out;
+    ring_publish(writer, length, 0);
+    ring_claim_ahead(writer, 8 * CACHE_LINE);
+    if (is_request)
+        active_host_abandon_request(mate);
+    doorbell_ring(mate->doorbell);
+    bell_ring_fenced(mate->bell);
+}
+
+#endif
