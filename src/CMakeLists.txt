@@ -24,6 +24,7 @@ target_compile_options(peal_objects PRIVATE -Wconversion -fno-semantic-interposi
 target_compile_definitions(peal_objects PUBLIC PEAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(peal_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 include(${PROJECT_SOURCE_DIR}/cmake/Pmix.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/ReportPage.cmake OPTIONAL)
 include(${PROJECT_SOURCE_DIR}/cmake/Liburing.cmake OPTIONAL)
 
 add_library(peal_parts STATIC $<TARGET_OBJECTS:peal_objects>)
