@@ -53,9 +53,10 @@ test_bad_rank() {
 }
 
 test_notices_a_lost_launcher() {
-    start "$PEALRUN" -n 1 sh -c '"$PROBE" outlive log; true'
+    start "$PEALRUN" -n 1 sh -c 'echo $PPID >supervisor; "$PROBE" outlive log; true'
     eventually has_lines 1 log
-    kill -KILL "$background"
+    kill -STOP "$background" # or it would clear the probe away
+    kill -KILL "$(<supervisor)" "$background"
     finish 137
     eventually has_lines 2 log
     same "$(tail -n 1 log)" gone

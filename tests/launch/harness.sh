@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Shared by the launch tests. Each runs in a scratch folder, with PEALRUN and PROBE set by CTest.
+# Shared by the tests of pealrun. Each runs in a scratch folder; CTest sets PEALRUN and the like.
 set -euo pipefail
 export LC_ALL=C
-: "${PEALRUN:?}" "${PROBE:?}"
+: "${PEALRUN:?}"
 
 scratch=$(mktemp -d)
 background=
@@ -95,6 +95,10 @@ finish() {
 # Runs a shell command on a terminal of its own, typing standard input into it.
 on_terminal() {
     SHELL=/bin/sh timeout -k 5 40 script -qec "$1" /dev/null
+}
+
+need_ucx() {
+    [[ -n ${HAS_UCX-} ]] || skip "built without UCX"
 }
 
 need_terminal() {

@@ -60,9 +60,14 @@ test_closed_descriptors() {
 
 test_orphan_holds_the_pipes() {
     expect 0 "$PEALRUN" -n 2 sh -c 'sleep 50 & echo $! >>pids; printf "end $PMI_RANK"'
-    xargs kill <pids
+    all_gone || fail "an orphan was left behind"
     printed 'end 0' 'end 1'
     timeout 40 "$PEALRUN" -n 1 sh -c 'timeout 50 yes &' >/dev/null
+}
+
+test_orphan_has_time_to_finish() {
+    expect 0 "$PEALRUN" -n 1 bash -c 'echo result > >(sleep 0.1; cat)'
+    printed result
 }
 
 test_input_goes_to_pe_0() {

@@ -16,7 +16,7 @@ start_pes() {
 launcher=("$PEALRUN")
 
 test_terminating_signals_are_passed_on() {
-    for name in HUP INT QUIT TERM; do
+    for name in HUP INT TERM; do
         launcher=(env --default-signal "$PEALRUN")
         start_pes "trap 'echo $name; exit' $name"
         kill -s $name "$background"
@@ -45,12 +45,12 @@ test_stubborn_pes_are_killed() {
 
 # A PE that survived the second signal would either handle it or end by itself, within the grace.
 test_second_signal_kills() {
-    start_pes 'trap "echo first" TERM; trap "echo second" QUIT
+    start_pes 'trap "echo first" TERM; trap "echo second" HUP
         (until [ -e sent ]; do sleep 0.02; done; sleep 1; touch survived) &'
     kill -TERM "$background"
     eventually has_lines 2 out
     sleep 0.25
-    kill -QUIT "$background"
+    kill -HUP "$background"
     touch sent
     finish 143
     printed first first
@@ -83,6 +83,14 @@ test_pes_die_with_pealrun() {
     kill -KILL "$background"
     finish 137
     eventually all_gone
+}
+
+test_signal_to_the_group_blames_no_pe() {
+    start setsid "$PEALRUN" -n 3 sh -c 'echo $$ >>pids; exec sleep 50'
+    eventually has_lines 3 pids
+    kill -TERM -- "-$background"
+    finish 143
+    silent
 }
 
 test_stalled_reader_does_not_block_signals() {

@@ -21,6 +21,34 @@ test_spellings() {
     done
 }
 
+test_spaces_and_case() {
+    local show='echo $PEAL_NODE "$A"'
+    expect 0 "$PEALRUN" -NP ' 2 ' --Nodes = 2 '--bind  NONE' --TIMEOUT= ' 1.5 Min' -x ' A= b' sh -c "$show"
+    printed '0  b' '1  b'
+    expect 0 "$PEALRUN" '-n 2' --nodes '=1' ' --bind=Cores ' --timeout 0 -X A=b sh -c "$show"
+    printed '0 b' '0 b'
+}
+
+# refuses OPTION ALLOWED VALUE...
+refuses() {
+    for value in "${@:3}"; do
+        expect 2 "$PEALRUN" -n 1 "$1" "$value" true
+        said "^pealrun: $1 takes .*$2.*, not \"$value\"\$"
+    done
+}
+
+test_refusals_say_what_is_allowed() {
+    refuses -n '1 to 65536' 0 65537 '1 2' two 1.5 ''
+    refuses --nodes '1 to 65536' 0 x
+    refuses --bind 'cores or none' all 'no ne'
+    refuses --timeout seconds soon -1 nan inf 0x10 1e3 '5 parsecs' 1.2.3 99999999999999 . ''
+    refuses -x NAME=VALUE 'A B=1'
+    expect 2 "$PEALRUN" -N 2 true
+    said 'either of -n, the number of PEs, and --nodes'
+    expect 2 "$PEALRUN" -n 2 --time 5 true
+    said 'unknown option --time; the options are .*--timeout'
+}
+
 test_bad_usage() {
     for words in '' -n '-n 2' true '-n 0 true' '-n -1 true' '-n 2x true' '-n 99999999999 true' \
         '-n 2 --unknown true' '-n 2 --bind all true' '-n 2 -x =1 true' '-n 2 --nodes' \
@@ -99,7 +127,7 @@ test_no_descriptor_leaks_into_a_pe() {
     expect 0 sh -c "$count"
     inherited=$(<out)
     expect 0 "$PEALRUN" -n 2 sh -c "$count"
-    printed $((inherited + 1)) $((inherited + 1))
+    printed $((inherited + 2)) $((inherited + 2)) # the launcher's socket, and the board of waits
 }
 
 # cpus_under [COMMAND...]: a line for each CPU that each process may use.

@@ -4,8 +4,9 @@ include(GNUInstallDirs)
 add_library(pealrun_support STATIC support.c)
 target_include_directories(pealrun_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-add_executable(pealrun main.c binding.c job.c options.c orphans.c output.c pmi_server.c spawn.c
-  ${PROJECT_SOURCE_DIR}/src/launch/pmi_wire.c)
+add_executable(pealrun main.c binding.c explain.c front.c job.c options.c orphans.c output.c
+  pmi_server.c sighting.c spawn.c
+  ${PROJECT_SOURCE_DIR}/src/launch/pmi_wire.c ${PROJECT_SOURCE_DIR}/src/launch/report_path.c)
 target_link_libraries(pealrun PRIVATE pealrun_support)
 target_include_directories(pealrun PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(pealrun PRIVATE PEAL_VERSION="${PROJECT_VERSION}")
@@ -28,3 +29,4 @@ file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(CREATE_LINK pealrun ${oshrun} SYMBOLIC)
 install(TARGETS pealrun DESTINATION ${CMAKE_INSTALL_BINDIR})
 install(FILES ${oshrun} DESTINATION ${CMAKE_INSTALL_BINDIR})
+include(${PROJECT_SOURCE_DIR}/cmake/ReportPage.cmake)

@@ -40,6 +40,7 @@ void job_end(struct job *job, int status, int number)
     for (int pe = 0; pe < job->n_pes; pe++)
         if (job->pes[pe].pid && job->pes[pe].phase != PE_ABORTING)
             kill(job->pes[pe].pid, number);
+    job_signal(job, SIGCONT); /* a stopped PE would hold its signal */
 }
 
 int job_enforce_end(const struct job *job)

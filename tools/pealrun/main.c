@@ -1,5 +1,8 @@
 /* pealrun: starts a job on this host, and watches it until every PE has gone. */
+#include "base/clock.h"
 #include "binding.h"
+#include "explain.h"
+#include "front.h"
 #include "job.h"
 #include "options.h"
 #include "orphans.h"
@@ -9,10 +12,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,16 +25,19 @@
 #define SAME_SIGNAL_MS 200
 /* How long a signalled pealrun waits for a reader to take the last output. */
 #define LAST_OUTPUT_MS 1000
+/* After a good end, a process that a PE started may still be writing out what it was sent. */
+#define ORPHANS_MS 1000
 
 enum {
     WATCH_SIGNALS,
+    WATCH_FRONT,
     WATCH_OUTPUT,
     WATCH_FIRST_PE,
 };
 
 static struct job job;
-static int stop_signal; /* the first terminating signal received */
-static int64_t stop_time;
+static int stop_signal;              /* the first terminating signal received */
+static int64_t started_at, deadline; /* in now_ms's time; a deadline of 0 is none */
 static int output_error;
 
 /* Otherwise a pipe or socket could land on 0, 1 or 2. */
@@ -61,30 +69,86 @@ static int watch_signals(sigset_t *inherited_mask)
     return descriptor;
 }
 
-static void pass_on(const struct signalfd_siginfo *info)
+static void explain_job(void)
+{
+    size_t count;
+    uint64_t age = (uint64_t)(now_ms() - started_at) * MILLISECOND;
+    struct sighting *sightings = sightings_take(&job, &count);
+    output_say(sightings ? explain(sightings, count, job.n_pes, age)
+                         : allocated(strdup("pealrun: the limits on file size or address space "
+                                            "leave no way to see what the PEs are doing\n")));
+    free(sightings);
+}
+
+static bool is_terminating(int number)
+{
+    return number == SIGINT || number == SIGTERM || number == SIGHUP;
+}
+
+static void stop(const struct signalfd_siginfo *info)
 {
     int number = (int)info->ssi_signo;
-    if (number == SIGUSR1 || number == SIGUSR2) {
+    if (stop_signal)
+        return;
+    stop_signal = number;
+    /* A terminal's keys signal the whole process group, so the PEs have it already. */
+    int to_send = info->ssi_code == SI_KERNEL && number != SIGHUP ? 0 : number;
+    if (job.ending)
+        job_signal(&job, to_send);
+    job_end(&job, STATUS_SIGNAL + number, to_send);
+}
+
+static void pass_on(const struct signalfd_siginfo *info)
+{
+    static int64_t stop_time;
+    int number = (int)info->ssi_signo;
+    if (!is_terminating(number)) {
         job_signal(&job, number);
-    } else if (!stop_signal) {
-        stop_signal = number;
+    } else if (!stop_time) {
         stop_time = now_ms();
-        /* A terminal's keys signal the whole process group, so the PEs have it already. */
-        int to_send = info->ssi_code == SI_KERNEL && number != SIGHUP ? 0 : number;
-        if (job.ending)
-            job_signal(&job, to_send);
-        job_end(&job, STATUS_SIGNAL + number, to_send);
+        stop(info);
     } else if (now_ms() - stop_time >= SAME_SIGNAL_MS) {
         job_signal(&job, SIGKILL);
     }
 }
 
-static void read_signals(int descriptor)
+/* Signals count as the front passes them on. One sent to the whole group must be heeded sooner,
+ * or the PEs that die of it would be blamed. */
+static void read_signals(const struct pollfd *watches)
 {
     struct signalfd_siginfo info;
-    while (read(descriptor, &info, sizeof info) == sizeof info)
-        if (info.ssi_signo != SIGCHLD)
+    while (read(watches[WATCH_SIGNALS].fd, &info, sizeof info) == sizeof info)
+        if (is_terminating((int)info.ssi_signo))
+            stop(&info);
+    bool asked = false;
+    ssize_t size;
+    while ((size = read(watches[WATCH_FRONT].fd, &info, sizeof info)) == sizeof info) {
+        if (info.ssi_signo == SIGQUIT)
+            asked = true;
+        else
             pass_on(&info);
+    }
+    if (size == 0) {
+        job_signal(&job, SIGKILL);
+        orphans_kill(0);
+        _exit(STATUS_SIGNAL + SIGKILL);
+    }
+    if (asked && job.n_alive > 0)
+        explain_job();
+}
+
+/* Returns the milliseconds until it must be called again, or -1. */
+static int keep_time(void)
+{
+    if (deadline && !job.ending) {
+        int64_t left = deadline - now_ms();
+        if (left > 0)
+            return left < INT_MAX ? (int)left : INT_MAX;
+        explain_job();
+        job_report(&job, "timed out after %g s", (double)(deadline - started_at) / 1000);
+        job_end(&job, STATUS_TIMED_OUT, SIGTERM);
+    }
+    return job_enforce_end(&job);
 }
 
 static void note_exit(int pe, int how)
@@ -125,15 +189,14 @@ static void supervise(struct pollfd *watches)
     while (job.n_alive > 0) {
         for (int pe = 0; pe < job.n_pes; pe++)
             watches[WATCH_FIRST_PE + pe] = (struct pollfd){job.pes[pe].socket, POLLIN, 0};
-        if (poll(watches, WATCH_FIRST_PE + (nfds_t)job.n_pes, job_enforce_end(&job)) < 0 &&
-            errno != EINTR)
+        if (poll(watches, WATCH_FIRST_PE + (nfds_t)job.n_pes, keep_time()) < 0 && errno != EINTR)
             die(STATUS_FAILED, "cannot watch the PEs: %s", strerror(errno));
 
         for (int pe = 0; pe < job.n_pes; pe++)
             if (watches[WATCH_FIRST_PE + pe].revents)
                 pmi_server_serve(&job, pe);
-        if (watches[WATCH_SIGNALS].revents) {
-            read_signals(watches[WATCH_SIGNALS].fd);
+        if (watches[WATCH_SIGNALS].revents || watches[WATCH_FRONT].revents) {
+            read_signals(watches);
             reap_children();
         }
         if (watches[WATCH_OUTPUT].revents && read_output_news(watches[WATCH_OUTPUT].fd))
@@ -146,27 +209,37 @@ static void await_output(struct pollfd *watches)
 {
     output_finish(job.report);
     while (poll(watches, WATCH_FIRST_PE, stop_signal ? LAST_OUTPUT_MS : -1) != 0) {
-        if (watches[WATCH_SIGNALS].revents)
-            read_signals(watches[WATCH_SIGNALS].fd);
+        read_signals(watches);
         if (watches[WATCH_OUTPUT].revents && !read_output_news(watches[WATCH_OUTPUT].fd))
             return;
     }
 }
 
-/* A shell abandons its script or loop only if the child died of the interrupt. */
-static void die_of_interrupt(void)
+static struct timespec report_time(const struct options *options)
 {
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, SIGINT);
-    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
-    raise(SIGINT);
+    const char *path = options->reports ? getenv("PEAL_REPORT") : NULL;
+    struct stat file;
+    return path && stat(path, &file) == 0 ? file.st_mtim : (struct timespec){0};
+}
+
+/* Otherwise an old report could pass for this job's. */
+static void check_report(const struct options *options, struct timespec before)
+{
+    struct timespec after = report_time(options);
+    if (options->reports && after.tv_sec == before.tv_sec && after.tv_nsec == before.tv_nsec)
+        job_report(&job, "no report was written: that takes a Peal program that runs to its end");
 }
 
 int main(int argc, char **argv)
 {
     fill_standard_descriptors();
     struct options options = options_parse(argc > 0 ? argv + 1 : argv);
+    struct timespec old_report = report_time(&options);
+    sigset_t inherited_mask;
+    int signals = watch_signals(&inherited_mask), front = front_split(signals);
+    started_at = now_ms();
+    deadline = options.timeout_ms ? started_at + options.timeout_ms : 0;
+
     job.n_pes = options.n_pes;
     job.pes = allocated(calloc((size_t)job.n_pes, sizeof *job.pes));
     struct pollfd *watches = allocated(calloc(WATCH_FIRST_PE + (size_t)job.n_pes, sizeof *watches));
@@ -174,16 +247,15 @@ int main(int argc, char **argv)
         binding_plan(job.n_pes);
     pmi_server_init(&job);
     output_init(job.n_pes);
-    orphans_adopt();
 
-    sigset_t inherited_mask;
-    watches[WATCH_SIGNALS] = (struct pollfd){watch_signals(&inherited_mask), POLLIN, 0};
+    watches[WATCH_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
+    watches[WATCH_FRONT] = (struct pollfd){front, POLLIN, 0};
     spawn_job(&job, &options, &inherited_mask);
     watches[WATCH_OUTPUT] = (struct pollfd){output_start(), POLLIN, 0};
 
     supervise(watches);
-    if (job.ending)
-        orphans_kill();
+    orphans_kill(job.ending ? 0 : ORPHANS_MS);
+    check_report(&options, old_report);
     await_output(watches);
     free(watches);
 
@@ -191,7 +263,7 @@ int main(int argc, char **argv)
         job.status = output_status();
     if (output_error && output_error != EPIPE)
         die(job.status, "cannot write the job's output: %s", strerror(output_error));
-    if (stop_signal == SIGINT)
-        die_of_interrupt();
+    if (stop_signal == SIGINT) /* a shell abandons its loop only if the child died of it */
+        die_of_signal(SIGINT);
     return job.status;
 }

@@ -2,106 +2,188 @@
 #include "options.h"
 
 #include "launch/pmi_wire.h"
+#include "launch/report_path.h"
 #include "support.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PES_MAX 65536
+#define TIMEOUT_MS_MAX 1e12
+#define SPACES " \t\r\n"
 
 static const char help[] =
     "Usage: pealrun -n N [OPTION]... PROGRAM [ARGUMENT]...\n"
     "Run PROGRAM as a job of N PEs on this host.\n"
     "\n"
-    "  -n N, -np N       the number of PEs\n"
-    "  --nodes K         split the PEs among K simulated hosts, joined by loopback TCP\n"
-    "  -x NAME[=VALUE]   set a variable for the PEs, which inherit all others too\n"
-    "  --bind cores      give each PE its share of the allowed cores (the default)\n"
-    "  --bind none       let every PE run on any allowed core\n"
-    "  -h, --help        print this text\n"
-    "  -V, --version     print the version\n"
+    "  -n N, -np N        the number of PEs\n"
+    "  --nodes K          split the PEs among K simulated hosts, joined by loopback TCP\n"
+    "  -x NAME[=VALUE]    set a variable for the PEs, which inherit all others too\n"
+    "  --bind cores       give each PE its share of the allowed cores (the default)\n"
+    "  --bind none        let every PE run on any allowed core\n"
+    "  --timeout SECONDS  after this long, say what each PE waits for and end the job\n"
+    "  --report FILE      write a report of the job's traffic to FILE.html or FILE.json\n"
+    "  -h, --help         print this text\n"
+    "  -V, --version      print the version\n"
     "\n"
     "Output is forwarded by whole lines, and standard input goes to PE 0.\n"
-    "If a PE fails, the others are ended and its status is returned.\n";
+    "If a PE fails, the others are ended and its status is returned.\n"
+    "SIGQUIT, or Ctrl-\\, says what each PE waits for and lets the job go on.\n";
 
 static _Noreturn void print_and_exit(const char *text)
 {
     exit(fputs(text, stdout) < 0 || fflush(stdout) != 0 ? STATUS_FAILED : 0);
 }
 
+static const char *skip_spaces(const char *text)
+{
+    return text + strspn(text, SPACES);
+}
+
+/* But for letter case, and spaces around it. */
 static bool is(const char *word, const char *spelling)
 {
-    return strcmp(word, spelling) == 0;
+    word = skip_spaces(word);
+    size_t length = strlen(spelling);
+    return strncasecmp(word, spelling, length) == 0 && !*skip_spaces(word + length);
 }
 
-/* Whether the word at `*cursor` is the option `name`. If so, takes its value from after an '='
- * or from the next word, and leaves the cursor on the last word used. */
+/* Whether the word at `*cursor` is the option `name`. If so, takes its value from the rest of the
+ * word or the next one, after an '=' if there is one, and leaves the cursor on the last word used.
+ */
 static bool take(char ***cursor, const char *name, const char **value)
 {
-    const char *word = **cursor;
+    const char *rest = skip_spaces(**cursor);
     size_t length = strlen(name);
-    if (strncmp(word, name, length) != 0 || (word[length] != '\0' && word[length] != '='))
+    if (strncasecmp(rest, name, length) != 0 || !strchr("=" SPACES, rest[length]))
         return false;
-    *value = word[length] == '=' ? word + length + 1 : *++*cursor;
-    if (!*value)
-        die(STATUS_USAGE, "%s needs a value; see pealrun --help", name);
-    return true;
+    rest += length;
+    for (bool first = true, assigned = false;; first = false) {
+        rest = skip_spaces(rest);
+        bool assigns = *rest == '=' && !assigned && (first || name[1] == '-');
+        assigned |= assigns;
+        *value = skip_spaces(rest + assigns);
+        if (**value || !(first || assigns))
+            return true;
+        if (!(rest = *++*cursor))
+            die(STATUS_USAGE, "%s needs a value; see pealrun --help", name);
+    }
 }
 
-static int parse_count(const char *things, const char *text)
+static int parse_count(const char *name, const char *things, const char *text)
 {
     long count;
-    if (!pmi_number(text, 1, PES_MAX, &count))
-        die(STATUS_USAGE, "the number of %s must be from 1 to %d, not \"%s\"", things, PES_MAX,
+    char digits[16];
+    size_t length = strcspn(text, SPACES);
+    snprintf(digits, sizeof digits, "%.*s", (int)length, text);
+    if (length >= sizeof digits || *skip_spaces(text + length) ||
+        !pmi_number(digits, 1, PES_MAX, &count))
+        die(STATUS_USAGE, "%s takes a number of %s from 1 to %d, not \"%s\"", name, things, PES_MAX,
             text);
     return (int)count;
 }
 
 static bool parse_binding(const char *text)
 {
-    if (!is(text, "cores") && !is(text, "none"))
+    if (!is(text, "cores") && !is(text, "core") && !is(text, "none"))
         die(STATUS_USAGE, "--bind takes cores or none, not \"%s\"", text);
-    return is(text, "cores");
+    return !is(text, "none");
 }
 
+static int64_t parse_timeout(const char *text)
+{
+    static const struct {
+        const char *name;
+        double ms;
+    } units[] = {{"", 1e3},  {"s", 1e3},   {"sec", 1e3}, {"ms", 1},
+                 {"m", 6e4}, {"min", 6e4}, {"h", 36e5},  {"d", 864e5}};
+    char *end;
+    double number = strtod(text, &end); /* which alone would also take "nan" and "0x10" */
+    bool plain = end > text && end == text + strspn(text, "0123456789.");
+    for (size_t i = 0; plain && i < COUNT_OF(units); i++) {
+        double ms = number * units[i].ms;
+        if (is(end, units[i].name) && ms <= TIMEOUT_MS_MAX)
+            return ms > 0 && ms < 1 ? 1 : (int64_t)(ms + 0.5);
+    }
+    die(STATUS_USAGE,
+        "--timeout takes seconds, such as 30 or 1.5, a time such as 500ms, 10m or 2h, or 0 for no "
+        "limit, not \"%s\"",
+        text);
+}
+
+static void set_variable(const char *name, const char *value)
+{
+    if (setenv(name, value, 1) != 0)
+        die(STATUS_FAILED, "out of memory");
+}
+
+static void export_report(const char *text)
+{
+    const char *problem;
+    char *path = report_path_resolve(text, &problem);
+    if (!path)
+        die(STATUS_USAGE,
+            "--report takes an .html or .json file that can be written, not \"%s\": %s", text,
+            problem);
+    set_variable("PEAL_REPORT", path);
+    free(path);
+}
+
+/* The value is the user's own, spaces and all. */
 static void export_variable(const char *text)
 {
-    size_t length = strcspn(text, "=");
-    if (length == 0)
+    size_t length = strcspn(text, "=" SPACES);
+    const char *rest = skip_spaces(text + length);
+    if (length == 0 || (*rest && *rest != '='))
         die(STATUS_USAGE, "-x takes NAME or NAME=VALUE, not \"%s\"", text);
     char *name = allocated(strndup(text, length));
-    if (text[length] == '=' && setenv(name, text + length + 1, 1) != 0)
-        die(STATUS_FAILED, "out of memory");
+    if (*rest)
+        set_variable(name, rest + 1);
     if (!getenv(name))
         fprintf(stderr, "pealrun: warning: -x %s: no such variable is set\n", name);
     free(name);
+}
+
+static void parse_option(char ***word, struct options *options)
+{
+    const char *value, *text = skip_spaces(**word);
+    /* The one place where case matters: other launchers' -N counts hosts, or PEs on each. */
+    if (text[1] == 'N' && !isalpha((unsigned char)text[2]))
+        die(STATUS_USAGE, "%s could mean either of -n, the number of PEs, and --nodes", text);
+    if (is(text, "-h") || is(text, "--help"))
+        print_and_exit(help);
+    else if (is(text, "-V") || is(text, "--version"))
+        print_and_exit("pealrun (Peal) " PEAL_VERSION "\n");
+    else if (take(word, "-n", &value) || take(word, "-np", &value) || take(word, "--np", &value))
+        options->n_pes = parse_count("-n", "PEs", value);
+    else if (take(word, "--nodes", &value))
+        options->n_nodes = parse_count("--nodes", "hosts", value);
+    else if (take(word, "--bind", &value))
+        options->bind = parse_binding(value);
+    else if (take(word, "--timeout", &value))
+        options->timeout_ms = parse_timeout(value);
+    else if (take(word, "--report", &value)) {
+        export_report(value);
+        options->reports = true;
+    } else if (take(word, "-x", &value))
+        export_variable(value);
+    else if (text[1] == 'n' && isdigit((unsigned char)text[2]))
+        options->n_pes = parse_count("-n", "PEs", text + 2);
+    else
+        die(STATUS_USAGE,
+            "unknown option %s; the options are -n, --nodes, -x, --bind, --timeout, --report, "
+            "--help and --version",
+            text);
 }
 
 struct options options_parse(char **arguments)
 {
     struct options options = {.bind = true};
     char **word = arguments;
-    for (; *word && **word == '-' && !is(*word, "--"); word++) {
-        const char *value;
-        if (is(*word, "-h") || is(*word, "--help"))
-            print_and_exit(help);
-        else if (is(*word, "-V") || is(*word, "--version"))
-            print_and_exit("pealrun (Peal) " PEAL_VERSION "\n");
-        else if (take(&word, "-n", &value) || take(&word, "-np", &value) ||
-                 take(&word, "--np", &value))
-            options.n_pes = parse_count("PEs", value);
-        else if (take(&word, "--nodes", &value))
-            options.n_nodes = parse_count("nodes", value);
-        else if (take(&word, "--bind", &value))
-            options.bind = parse_binding(value);
-        else if (take(&word, "-x", &value))
-            export_variable(value);
-        else if ((*word)[1] == 'n' && (*word)[2] >= '0' && (*word)[2] <= '9')
-            options.n_pes = parse_count("PEs", *word + 2);
-        else
-            die(STATUS_USAGE, "unknown option %s; see pealrun --help", *word);
-    }
+    for (; *word && *skip_spaces(*word) == '-' && !is(*word, "--"); word++)
+        parse_option(&word, &options);
     options.command = *word && is(*word, "--") ? word + 1 : word;
     if (!options.command[0])
         die(STATUS_USAGE, "no program to run; usage: pealrun -n N PROGRAM [ARGUMENT]...");

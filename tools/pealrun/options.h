@@ -3,15 +3,18 @@
 #define PEALRUN_OPTIONS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 struct options {
     int n_pes;
     int n_nodes; /* 0 without --nodes */
-    bool bind;
-    char **command; /* the program and its arguments, then NULL */
+    bool bind, reports;
+    int64_t timeout_ms; /* 0 for none */
+    char **command;     /* the program and its arguments, then NULL */
 };
 
-/* Exits after --help, --version or a mistake. -x sets this process's own environment. */
+/* Exits after --help, --version or a mistake. -x and --report set this process's own environment.
+ */
 struct options options_parse(char **arguments);
 
 #endif

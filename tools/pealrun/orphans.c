@@ -8,9 +8,6 @@
 #include <dirent.h>
 #include <limits.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,28 +15,13 @@
 #define GENERATIONS_MAX 64
 
 /* Whether this process had children before it became pealrun, as after `> >(tee log)`. Their
- * orphans could not be told from the job's, so none is adopted. */
+ * orphans could not be told from the job's, so the front adopts none. */
 static bool has_strangers;
 
 static bool has_children(void)
 {
     siginfo_t info;
     return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
-}
-
-static bool is_child(long pid)
-{
-    char path[64], line[256];
-    snprintf(path, sizeof path, "/proc/%ld/stat", pid);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    line[fread(line, 1, sizeof line - 1, file)] = '\0';
-    fclose(file);
-    /* The line starts "PID (NAME) STATE PARENT", and the name may hold anything. */
-    const char *name_end = strrchr(line, ')');
-    size_t gap = strlen(") S ");
-    return name_end && strlen(name_end) > gap && strtol(name_end + gap, NULL, 10) == getpid();
 }
 
 /* Only this process can reap its child, so the number cannot pass to another meanwhile. */
@@ -50,7 +32,8 @@ static void kill_children(void)
         return;
     for (const struct dirent *entry; (entry = readdir(processes));) {
         long pid;
-        if (pmi_number(entry->d_name, 1, INT_MAX, &pid) && is_child(pid) &&
+        if (pmi_number(entry->d_name, 1, INT_MAX, &pid) &&
+            process_status((pid_t)pid).parent == getpid() &&
             waitpid((pid_t)pid, NULL, WNOHANG) == 0 && kill((pid_t)pid, SIGKILL) == 0)
             waitpid((pid_t)pid, NULL, 0);
     }
@@ -64,8 +47,15 @@ void orphans_adopt(void)
         prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-void orphans_kill(void)
+void orphans_kill(int patience_ms)
 {
+    for (int64_t start = now_ms(); !has_strangers && now_ms() - start < patience_ms;) {
+        pid_t reaped = waitpid(-1, NULL, WNOHANG);
+        if (reaped < 0)
+            return;
+        if (reaped == 0)
+            usleep(2000);
+    }
     for (int round = 0; round < GENERATIONS_MAX && !has_strangers && has_children(); round++)
         kill_children();
 }

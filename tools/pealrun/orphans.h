@@ -1,11 +1,11 @@
-/* Processes that PEs started and left behind, such as the program under a wrapper script. */
+/* Processes that the PEs started, and left behind. */
 #ifndef PEALRUN_ORPHANS_H
 #define PEALRUN_ORPHANS_H
 
-/* Makes later orphans children of this process. Call it before any PE starts. */
+/* Has them become this process's children. Call it before starting any. */
 void orphans_adopt(void);
 
-/* Kills them and their descendants. Call it after every PE has been waited for. */
-void orphans_kill(void);
+/* Gives them this long to end by themselves, then kills every descendant. */
+void orphans_kill(int patience_ms);
 
 #endif

@@ -44,7 +44,8 @@ static struct sink *const output_sink = &sinks[0];
 static struct sink *error_sink = &sinks[1];
 static struct stream *streams;
 static size_t stream_count;
-static int finish_event, news_pipe[2];
+static int wake_event, news_pipe[2];
+static char *_Atomic pending_text;
 static const char *_Atomic final_report;
 
 static void write_all(struct sink *sink, const char *bytes, size_t size)
@@ -147,10 +148,18 @@ static void drain(struct stream *stream)
     release(stream, stream->size);
 }
 
+static void say_pending_text(void)
+{
+    char *text = atomic_exchange(&pending_text, NULL);
+    if (text)
+        emit(error_sink, &pending_text, text, strlen(text));
+    free(text);
+}
+
 static void *forward_until_finished(void *unused)
 {
     struct pollfd *watches = allocated(calloc(stream_count + 1, sizeof *watches));
-    watches[stream_count] = (struct pollfd){.fd = finish_event, .events = POLLIN};
+    watches[stream_count] = (struct pollfd){.fd = wake_event, .events = POLLIN};
     const char *report;
     while (!(report = atomic_load(&final_report))) {
         for (size_t i = 0; i < stream_count; i++)
@@ -159,7 +168,11 @@ static void *forward_until_finished(void *unused)
         for (size_t i = 0; i < stream_count; i++)
             if (watches[i].revents)
                 forward(&streams[i]);
+        if (watches[stream_count].revents)
+            eventfd_read(wake_event, &(eventfd_t){0});
+        say_pending_text();
     }
+    say_pending_text();
     free(watches);
 
     for (size_t i = 0; i < stream_count; i++)
@@ -218,8 +231,8 @@ int output_open(int target)
 int output_start(void)
 {
     pthread_t thread;
-    finish_event = eventfd(0, EFD_CLOEXEC);
-    if (finish_event < 0 || pipe2(news_pipe, O_CLOEXEC) != 0)
+    wake_event = eventfd(0, EFD_CLOEXEC);
+    if (wake_event < 0 || pipe2(news_pipe, O_CLOEXEC) != 0)
         die(STATUS_FAILED, "cannot forward output: %s", strerror(errno));
     int error = pthread_create(&thread, NULL, forward_until_finished, NULL);
     if (error != 0)
@@ -228,8 +241,14 @@ int output_start(void)
     return news_pipe[0];
 }
 
+void output_say(char *text)
+{
+    free(atomic_exchange(&pending_text, text));
+    eventfd_write(wake_event, 1);
+}
+
 void output_finish(const char *report)
 {
     atomic_store(&final_report, report);
-    eventfd_write(finish_event, 1);
+    eventfd_write(wake_event, 1);
 }

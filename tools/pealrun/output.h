@@ -12,6 +12,9 @@ int output_open(int target);
  * descriptor that yields an `int` errno if a write fails, and ends when forwarding has. */
 int output_start(void);
 
+/* Has the thread write `text` to standard error, and free it. It replaces any not yet written. */
+void output_say(char *text);
+
 /* Has the thread forward what was written so far, then write `report` to standard error and stop.
  * It does not wait for the end of any stream, which a PE's orphan may hold open. */
 void output_finish(const char *report);

@@ -3,6 +3,7 @@
 
 #include "binding.h"
 #include "output.h"
+#include "sighting.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,11 +22,12 @@
 #define DESCRIPTORS_PER_PE 4
 #define DESCRIPTORS_SPARE 256
 /* Clear of the numbers that a wrapper script, or a child of the PE, is likely to reuse. */
-#define PMI_FD_LEAST 100
+#define EXPORTED_FD_LEAST 100
 
 struct plan {
     char **command;
     int n_nodes;
+    int board; /* its descriptor, or -1 */
     const sigset_t *mask;
     pid_t launcher;
     int exec_errors[2]; /* a pipe of errno values, which ends once every PE has exec'd */
@@ -59,16 +61,22 @@ static bool export_node(int pe, int n_pes, int n_nodes)
             setenv("UCX_TLS", "tcp", 1) == 0 && setenv("UCX_NET_DEVICES", "lo", 1) == 0);
 }
 
-static bool connect_descriptors(int pe, const struct ends *ends)
+static bool export_descriptor(const char *name, int descriptor)
+{
+    int copy = fcntl(descriptor, F_DUPFD, EXPORTED_FD_LEAST);
+    if (copy < 0 && fcntl(descriptor, F_SETFD, 0) == 0)
+        copy = descriptor;
+    return copy >= 0 && export_number(name, copy);
+}
+
+static bool connect_descriptors(int pe, const struct ends *ends, int board)
 {
     if (pe != 0 && (close(STDIN_FILENO) != 0 || open("/dev/null", O_RDONLY) != STDIN_FILENO))
         return false;
     if (dup2(ends->output, STDOUT_FILENO) < 0 || dup2(ends->error, STDERR_FILENO) < 0)
         return false;
-    int socket = fcntl(ends->socket, F_DUPFD, PMI_FD_LEAST);
-    if (socket < 0 && fcntl(ends->socket, F_SETFD, 0) == 0)
-        socket = ends->socket;
-    return socket >= 0 && export_number("PMI_FD", socket);
+    return export_descriptor("PMI_FD", ends->socket) &&
+           (board < 0 ? unsetenv(BOARD_VARIABLE) == 0 : export_descriptor(BOARD_VARIABLE, board));
 }
 
 static _Noreturn void become_pe(const struct plan *plan, int pe, int n_pes, const struct ends *ends)
@@ -76,9 +84,10 @@ static _Noreturn void become_pe(const struct plan *plan, int pe, int n_pes, cons
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != plan->launcher) /* it died before the line above */
         _exit(STATUS_FAILED);
+    signal(SIGQUIT, SIG_IGN); /* a terminal sends it to the whole group, and it is for pealrun */
     binding_apply(pe);
     raise_limit(RLIMIT_STACK, STACK_SIZE);
-    if (connect_descriptors(pe, ends) && export_number("PMI_RANK", pe) &&
+    if (connect_descriptors(pe, ends, plan->board) && export_number("PMI_RANK", pe) &&
         export_number("PMI_SIZE", n_pes) && export_node(pe, n_pes, plan->n_nodes) &&
         sigprocmask(SIG_SETMASK, plan->mask, NULL) == 0)
         execvp(plan->command[0], plan->command);
@@ -133,6 +142,7 @@ void spawn_job(struct job *job, const struct options *options, const sigset_t *m
     raise_limit(RLIMIT_NOFILE, (rlim_t)job->n_pes * DESCRIPTORS_PER_PE + DESCRIPTORS_SPARE);
     struct plan plan = {.command = options->command,
                         .n_nodes = options->n_nodes,
+                        .board = sightings_open(job->n_pes),
                         .mask = mask,
                         .launcher = getpid()};
     if (pipe2(plan.exec_errors, O_CLOEXEC) != 0)

@@ -1,14 +1,16 @@
-/* What every part of pealrun needs: giving up, memory, and the time. */
+/* What every part of pealrun needs: giving up, memory, the time, and a look at a process. */
 #ifndef PEALRUN_SUPPORT_H
 #define PEALRUN_SUPPORT_H
 
 #include "base/compiler.h"
 
 #include <stdint.h>
+#include <sys/types.h>
 
 enum {
     STATUS_FAILED = 1,
     STATUS_USAGE = 2,
+    STATUS_TIMED_OUT = 124, /* as from timeout(1) */
     STATUS_CANNOT_RUN = 126,
     STATUS_NOT_FOUND = 127,
     STATUS_SIGNAL = 128, /* plus the signal's number */
@@ -21,5 +23,12 @@ _Noreturn void die(int status, const char *format, ...) PRINTF_LIKE(2);
 void *allocated(void *memory) __attribute__((returns_nonnull));
 
 int64_t now_ms(void);
+
+struct process_status {
+    char state; /* the letter that ps shows; 0 if there is no such process */
+    pid_t parent;
+};
+
+struct process_status process_status(pid_t process);
 
 #endif

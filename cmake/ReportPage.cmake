@@ -1,0 +1,13 @@
+# Builds the report's markup and script into the library, as the arrays that report_page.c declares.
+include_guard(GLOBAL)
+set(arrays "")
+foreach(ending html js)
+  set(path ${PROJECT_SOURCE_DIR}/src/core/report_page.${ending})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND arrays "const unsigned char report_page_${ending}[] = {${bytes}0};\n")
+endforeach()
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/report_page_text.c)
+file(CONFIGURE OUTPUT ${generated} CONTENT "${arrays}")
+target_sources(peal_objects PRIVATE ${generated})

@@ -1,0 +1,147 @@
+#include "core/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "core/collective.h"
+#include "core/reduce.h"
+#include "core/report_data.h"
+#include "launch/launch.h"
+#include "launch/report_path.h"
+#include "transport/hosts.h"
+
+#define MOST_COMMAND_BYTES 65536
+
+static const char routine[] = "the report";
+
+static struct {
+    char *path; /* on PE 0 */
+    time_t started;
+    uint64_t opened_at, run_ns;
+} state;
+
+void report_open(void)
+{
+    const char *text = hosts.pe == 0 ? getenv("PEAL_REPORT") : NULL, *problem;
+    if (text && *text && !state.path && !(state.path = report_path_resolve(text, &problem)))
+        log_fatal("PEAL_REPORT=%s is invalid: %s", text, problem);
+    /* A launcher may pass a variable to some hosts and not to others. */
+    uint64_t unwanted = !state.path;
+    collective_least("initialization", &unwanted, 1);
+    if (unwanted)
+        return;
+    if (!state.started)
+        state.started = time(NULL);
+    state.opened_at = clock_now();
+    tally_start(hosts.pe, hosts.n_pes, hosts.host_of);
+}
+
+static void describe_this_pe(struct report_pe *pe, struct tally_totals *totals, struct traffic *row)
+{
+    struct tally_waits waits = {0};
+    tally_collect(totals, row, &waits);
+    state.run_ns += clock_now() - state.opened_at;
+    *pe = (struct report_pe){.host = (uint64_t)hosts.host_of[hosts.pe],
+                             .run_ns = state.run_ns,
+                             .waited_ns = waits.total_ns,
+                             .threads = waits.threads};
+    gethostname(pe->host_name, sizeof pe->host_name - 1);
+    for (int column = 0; column < tally_columns(hosts.n_pes); column++) {
+        pe->sent.count += row[column].count;
+        pe->sent.bytes += row[column].bytes;
+    }
+    for (size_t i = 0; i < REPORT_ROUTINES && waits.routines[i].name; i++) {
+        (void)snprintf(pe->routines[i].name, sizeof pe->routines[i].name, "%s",
+                       waits.routines[i].name);
+        pe->routines[i].ns = waits.routines[i].ns;
+    }
+}
+
+/* How many PEs, from `pe` on, report through it in a binomial tree. */
+static size_t subtree_size(int pe)
+{
+    return size_min((size_t)(pe ? pe & -pe : hosts.n_pes), (size_t)(hosts.n_pes - pe));
+}
+
+static size_t rows_for(size_t n_pes)
+{
+    return (n_pes - 1) / (size_t)tally_pes_per_column(hosts.n_pes) + 1;
+}
+
+/* Each PE ends with its subtree's records and rows, and their totals. No PE talks to more than
+ * log P others, and only PE 0 holds the whole map. */
+static void gather(struct tally_totals *totals, struct report_pe *pes, struct traffic *map)
+{
+    size_t columns = (size_t)tally_columns(hosts.n_pes), row_size = columns * sizeof *map;
+    size_t pes_per_row = (size_t)tally_pes_per_column(hosts.n_pes), mine = subtree_size(hosts.pe);
+    struct collective tree;
+    schedule_begin(&tree, routine, team_world(), COLLECTIVE_GATHER, 0);
+    tree.reduction = reduction_of(REDUCE_U64, REDUCE_SUM);
+    for (size_t distance = 1; distance < mine; distance *= 2) {
+        int child = hosts.pe + (int)distance;
+        size_t theirs = subtree_size(child);
+        struct traffic *rows = map + distance / pes_per_row * columns;
+        schedule_add(&tree, STEP_REDUCE_LEFT, child, totals, totals, sizeof *totals);
+        schedule_add(&tree, STEP_RECEIVE, child, pes + distance, NULL, theirs * sizeof *pes);
+        schedule_add(&tree, STEP_REDUCE_LEFT, child, rows, rows, rows_for(theirs) * row_size);
+        schedule_end_round(&tree);
+    }
+    if (hosts.pe > 0) {
+        int parent = hosts.pe & (hosts.pe - 1);
+        schedule_add(&tree, STEP_SEND, parent, NULL, totals, sizeof *totals);
+        schedule_add(&tree, STEP_SEND, parent, NULL, pes, mine * sizeof *pes);
+        schedule_add(&tree, STEP_SEND, parent, NULL, map, rows_for(mine) * row_size);
+    }
+    schedule_start(&tree);
+    schedule_end(&tree);
+}
+
+static char *read_command(size_t *size)
+{
+    char *command = must_calloc(MOST_COMMAND_BYTES + 1, 1);
+    FILE *file = fopen("/proc/self/cmdline", "re");
+    *size = file ? fread(command, 1, MOST_COMMAND_BYTES, file) : 0;
+    if (file)
+        (void)fclose(file);
+    return command;
+}
+
+static void save(struct report report)
+{
+    char *command = read_command(&report.command_size);
+    report.command = command;
+    FILE *out = fopen(state.path, "we");
+    if (out)
+        (report_path_is_json(state.path) ? report_print_json : report_print_page)(out, &report);
+    bool failed = !out || ferror(out);
+    if ((out && fclose(out) != 0) || failed)
+        log_line("cannot write the report %s: %s", state.path, strerror(errno));
+    free(command);
+}
+
+void report_write(void)
+{
+    if (!tally_on)
+        return;
+    size_t n_pes = subtree_size(hosts.pe), columns = (size_t)tally_columns(hosts.n_pes);
+    struct tally_totals *totals = must_calloc(1, sizeof *totals);
+    struct report_pe *pes = must_calloc(n_pes, sizeof *pes);
+    struct traffic *map = must_calloc(rows_for(n_pes) * columns, sizeof *map);
+    describe_this_pe(pes, totals, map);
+    gather(totals, pes, map);
+    if (hosts.pe == 0)
+        save((struct report){.launcher = launch_name(),
+                             .started = state.started,
+                             .n_pes = hosts.n_pes,
+                             .n_hosts = hosts.count,
+                             .totals = totals,
+                             .pes = pes,
+                             .map = map});
+    free(totals);
+    free(pes);
+    free(map);
+}

@@ -1,0 +1,57 @@
+/* What PE 0 has gathered for the report, and its two written forms. */
+#ifndef PEAL_CORE_REPORT_DATA_H
+#define PEAL_CORE_REPORT_DATA_H
+
+#include <stdio.h>
+#include <time.h>
+
+#include "base/tally.h"
+
+#define REPORT_ROUTINES 6
+
+struct report_pe {
+    char host_name[64];
+    uint64_t host;
+    uint64_t run_ns, waited_ns, threads;
+    struct traffic sent;
+    struct {
+        char name[72]; /* empty after the last */
+        uint64_t ns;
+    } routines[REPORT_ROUTINES]; /* those it waited in longest */
+};
+
+struct report {
+    const char *command; /* the program and its arguments, each with a terminator */
+    size_t command_size;
+    const char *launcher;
+    time_t started;
+    int n_pes, n_hosts;
+    const struct tally_totals *totals;
+    const struct report_pe *pes;
+    const struct traffic *map; /* a row for each source, of tally_columns targets */
+};
+
+static inline struct traffic report_sum(const struct traffic *cells, size_t count)
+{
+    struct traffic sum = {0};
+    for (size_t i = 0; i < count; i++)
+        sum = (struct traffic){sum.count + cells[i].count, sum.bytes + cells[i].bytes};
+    return sum;
+}
+
+struct report_hints {
+    size_t count;
+    struct {
+        char finding[256];
+        const char *advice;
+    } list[12];
+};
+
+/* What stands out in the data, in plain words. */
+struct report_hints report_hints(const struct report *report);
+
+/* The caller checks the stream for errors. */
+void report_print_json(FILE *out, const struct report *report);
+void report_print_page(FILE *out, const struct report *report);
+
+#endif

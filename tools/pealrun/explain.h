@@ -1,0 +1,10 @@
+/* Says what a job is doing, with like PEs grouped. */
+#ifndef PEALRUN_EXPLAIN_H
+#define PEALRUN_EXPLAIN_H
+
+#include "sighting.h"
+
+/* Lines of text, which the caller frees. Reorders the sightings. */
+char *explain(struct sighting *sightings, size_t count, int n_pes, uint64_t job_ns);
+
+#endif
