@@ -1,11 +1,13 @@
 /* Termination by counting. In each wave every context, having sent all that it staged, adds up
  * the batches it has sent and has finished running. If the job has sent no more by one wave than
  * it had run by the wave before, nothing was left in between. */
+#include <stdio.h>
+
 #include "aggregate/engine.h"
-#include "base/wait.h"
 #include "core/collective.h"
 #include "core/message.h"
 #include "core/reduce.h"
+#include "core/vigil.h"
 
 enum {
     SENT,
@@ -78,13 +80,13 @@ static bool work(struct context *contexts, int count)
     return worked;
 }
 
-static void work_or_wait(struct context *contexts, int count, struct waiter *waiter)
+static void work_or_wait(struct context *contexts, int count, struct vigil *vigil)
 {
     if (work(contexts, count)) {
-        wait_restart(waiter);
+        vigil_restart(vigil);
         message_progress(false);
     } else {
-        wait_step(waiter);
+        vigil_step(vigil);
     }
 }
 
@@ -96,25 +98,52 @@ static bool has_open_lanes(const struct context *contexts, int count)
     return false;
 }
 
+/* The contexts that one thread drives. */
+struct charge {
+    const struct context *contexts;
+    int count;
+};
+
+static void explain(const void *subject, struct wait_note *note)
+{
+    const struct charge *charge = subject;
+    lock_acquire(&wave.lock);
+    if (has_open_lanes(charge->contexts, charge->count)) {
+        for (int i = 0; i < charge->count; i++)
+            context_note_laggards(&charge->contexts[i], note);
+    } else if (wave.under_way) {
+        schedule_explain(&wave.sum, note);
+        note->object[0] = '\0';
+    } else if (wave.joined) {
+        (void)snprintf(note->state, sizeof note->state, "%d of the %d contexts here ha%s come",
+                       wave.joined, engine.n_contexts, wave.joined == 1 ? "s" : "ve");
+    }
+    lock_release(&wave.lock);
+}
+
 void contexts_barrier(const char *routine, int first, int count)
 {
     struct context *contexts = &engine.contexts[first];
-    struct waiter waiter = {.what = routine};
+    for (int i = 0; i < count; i++)
+        context_enter(routine, &contexts[i]);
+    struct charge charge = {contexts, count};
+    struct vigil vigil = {.waiter = {routine, explain, &charge}};
     uint64_t received = contexts->settled;
     for (;; received = wave.totals[RECEIVED]) {
         while (work(contexts, count))
             message_progress(false);
         while (has_open_lanes(contexts, count))
-            work_or_wait(contexts, count, &waiter);
+            work_or_wait(contexts, count, &vigil);
         uint64_t finished = join_wave(routine, contexts, count);
         while (!wave_has_ended(finished))
-            work_or_wait(contexts, count, &waiter);
-        wait_restart(&waiter);
+            work_or_wait(contexts, count, &vigil);
+        vigil_restart(&vigil);
         if (wave.totals[SENT] == received)
             break;
     }
     for (int i = 0; i < count; i++) {
         contexts[i].settled = received;
         contexts[i].phase++;
+        context_leave(routine, &contexts[i]);
     }
 }

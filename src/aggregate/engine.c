@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "aggregate/registry.h"
-#include "base/hash.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/wait.h"
@@ -79,39 +78,37 @@ static void open_contexts(int count)
     }
 }
 
-static void close_contexts(void)
+/* Returns how many operations had not run. */
+static size_t close_contexts(void)
 {
+    size_t lost = 0;
     for (int number = 0; number < engine.n_contexts; number++) {
         struct context *context = &engine.contexts[number];
         for (uint32_t i = 0; i < context->n_open_lanes; i++)
-            buffer_put(batch_finish(&context->lanes[context->open_lanes[i]].writer));
+            queue_push(&context->to_relay,
+                       batch_finish(&context->lanes[context->open_lanes[i]].writer));
         for (uint32_t link = 0; link < engine.n_links; link++)
-            queue_discard(&context->links[link].backlog);
-        queue_discard(&context->inbox);
-        queue_discard(&context->next_phase);
-        queue_discard(&context->to_relay);
+            lost += batches_discard(&context->links[link].backlog);
+        lost += batches_discard(&context->inbox) + batches_discard(&context->next_phase) +
+                batches_discard(&context->to_relay);
         free(context->lanes);
         free(context->open_lanes);
         free(context->links);
     }
     free(engine.contexts);
     engine = (struct engine){0};
+    return lost;
 }
 
 static void close_engine(void)
 {
-    close_contexts();
+    size_t lost = close_contexts();
+    if (lost)
+        log_line("warning: %zu aggregated operation%s never ran: no habu_barrier or "
+                 "peal_context_barrier came before finalization",
+                 lost, text_plural(lost));
     barrier_close();
     registry_clear();
-}
-
-peal_status engine_agree(const char *routine, peal_status problem, uint64_t value)
-{
-    uint64_t least[] = {~(uint64_t)-problem, value, ~value};
-    collective_least(routine, least, COUNT_OF(least));
-    if (~least[0])
-        return (peal_status) - (int)~least[0];
-    return least[1] == ~least[2] ? PEAL_OK : PEAL_ERR_ARGUMENT;
 }
 
 static peal_status start(const char *routine)
@@ -124,9 +121,11 @@ static peal_status start(const char *routine)
     barrier_open();
     flow_open();
     job_at_stop(close_engine);
-    uint64_t routing = hash_mix(takes_two_hops(0), takes_two_hops(UINT32_MAX));
-    if (engine_agree(routine, PEAL_OK, routing) != PEAL_OK)
-        log_fatal("%s: PEAL_ROUTING differs between the PEs", routine);
+    struct term routing = {"choice", (uint64_t)takes_two_hops(0) + takes_two_hops(UINT32_MAX)};
+    if (engine_agree(routine, STEP_START, PEAL_OK, &routing, 1) != PEAL_OK)
+        log_fatal(
+            "%s: PEAL_ROUTING differs between the PEs: of direct (0), auto (1) and two-hop (2), %s",
+            routine, engine_dispute.chars);
     return PEAL_OK;
 }
 
@@ -134,9 +133,13 @@ peal_status engine_enter(const char *routine)
 {
     /* A PE that is still issuing may need this one to run its operations before it can come. */
     peal_status status = start(routine);
-    if (status == PEAL_OK)
-        contexts_barrier(routine, 0, engine.n_contexts);
-    return status;
+    if (status != PEAL_OK)
+        return status;
+    /* Another thread may be on its way out of the barrier that this one has just left. */
+    for (int number = 0; number < engine.n_contexts; number++)
+        context_await_release(routine, &engine.contexts[number]);
+    contexts_barrier(routine, 0, engine.n_contexts);
+    return PEAL_OK;
 }
 
 peal_status engine_set_contexts(const char *routine, int count)
@@ -145,7 +148,8 @@ peal_status engine_set_contexts(const char *routine, int count)
     if (status != PEAL_OK)
         return status;
     bool valid = count >= 1 && count <= MAX_CONTEXTS && count <= INT32_MAX / hosts.n_pes;
-    status = engine_agree(routine, valid ? PEAL_OK : PEAL_ERR_ARGUMENT, (uint64_t)count);
+    status = engine_agree(routine, STEP_SET_CONTEXTS, valid ? PEAL_OK : PEAL_ERR_ARGUMENT,
+                          &(struct term){"number of contexts", (uint64_t)count}, 1);
     if (status != PEAL_OK)
         return status;
     close_contexts();
@@ -162,17 +166,19 @@ peal_status context_check(int context)
     return exists ? PEAL_OK : PEAL_ERR_HANDLE;
 }
 
-peal_status context_poll(int number)
+peal_status context_poll(const char *routine, int number)
 {
     if (job_in_handler)
         return PEAL_ERR_STATE;
     if (!engine.contexts)
         return PEAL_OK;
     struct context *context = &engine.contexts[number];
-    wait_poll();
+    context_enter(routine, context);
+    wait_poll_in(routine);
     bool busy = context_receive(context);
     busy |= context_work(context);
     busy |= context->n_open_lanes || context->backlog || context->to_relay.first;
+    context_leave(routine, context);
     return busy || message_any_held_back() ? PEAL_PENDING : PEAL_OK;
 }
 

@@ -7,6 +7,8 @@
 #include <peal.h>
 
 #include "base/lock.h"
+#include "base/text.h"
+#include "base/wait.h"
 #include "batch/batch.h"
 #include "core/job.h"
 
@@ -88,6 +90,8 @@ struct context {
     bool pausing;                     /* this one has */
     uint64_t sent, received;          /* batches of every kind */
     uint64_t settled;                 /* the job's total of each at the last barrier */
+    const char *_Atomic thread;       /* that is in one of its longer calls, or NULL */
+    const char *_Atomic routine;      /* that call */
 };
 
 /* Endpoints form a grid, a power of two wide; direct routing is a grid of one column.
@@ -102,25 +106,92 @@ struct engine {
     uint32_t way_bits, way_mask;
     uint32_t window; /* batches in flight on a link */
     size_t batch_size;
+    struct retiring {
+        const char *routine; /* unless NULL, no operation may name this id any more */
+        unsigned id;
+        bool is_array;
+    } retiring;
 };
 
 extern HIDDEN struct engine engine;
 
 /* engine.c. Each collective call starts with engine_enter, which starts the engine if need be and
- * completes all operations, or fails with PEAL_ERR_STATE. engine_agree gives every PE the same
- * status: some PE's problem, or PEAL_ERR_ARGUMENT if their values differ. */
+ * completes all operations, or fails with PEAL_ERR_STATE. */
 peal_status engine_enter(const char *routine);
-peal_status engine_agree(const char *routine, peal_status problem, uint64_t value);
 peal_status engine_set_contexts(const char *routine, int count);
 
 /* PEAL_OK, PEAL_ERR_STATE or PEAL_ERR_HANDLE. */
 peal_status context_check(int context);
+
+/* mistakes.c */
+
+enum engine_step {
+    STEP_START = 1,
+    STEP_SET_CONTEXTS,
+    STEP_ADD_ARRAY,
+    STEP_REMOVE_ARRAY,
+    STEP_ADD_OPERATION,
+    STEP_REMOVE_OPERATION
+};
+
+/* What must be the same on every PE. */
+struct term {
+    const char *name;
+    uint64_t value;
+};
+#define MOST_TERMS 3
+
+/* Gives every PE the same status: some PE's problem, or PEAL_ERR_ARGUMENT if they differ in a
+ * term. Then, and only then, engine_dispute says how. */
+peal_status engine_agree(const char *routine, enum engine_step step, peal_status problem,
+                         const struct term *terms, size_t count);
+extern HIDDEN struct text engine_dispute;
+
+void batch_check_retiring(struct buffer *batch);
+
+/* Returns how many operations they held. */
+size_t batches_discard(struct queue *batches);
+
+extern HIDDEN THREAD_LOCAL char engine_this_thread;
+_Noreturn COLD void context_refuse_sharing(const char *routine, const struct context *context);
+void context_await_release(const char *routine, const struct context *context);
+
+/* Around all but the short path, to see a second thread on the context. No atomic exchange is
+ * needed: of two that enter together, one finds the other's mark as it leaves. Entering returns
+ * false within a call that has entered, and then there is nothing to leave. */
+static inline bool context_enter(const char *routine, struct context *context)
+{
+    const char *thread = atomic_load_explicit(&context->thread, memory_order_relaxed);
+    if (thread == &engine_this_thread)
+        return false;
+    if (UNLIKELY(thread))
+        context_refuse_sharing(routine, context);
+    atomic_store_explicit(&context->routine, routine, memory_order_relaxed);
+    atomic_store_explicit(&context->thread, &engine_this_thread, memory_order_relaxed);
+    return true;
+}
+
+static inline void context_leave(const char *routine, struct context *context)
+{
+    if (UNLIKELY(atomic_load_explicit(&context->thread, memory_order_relaxed) !=
+                 &engine_this_thread))
+        context_refuse_sharing(routine, context);
+    /* Release pairs with context_await_release. */
+    atomic_store_explicit(&context->thread, NULL, memory_order_release);
+}
+
+/* count.c: for the report. */
+void count_sent(struct buffer *batch, uint32_t endpoint, bool relayed);
+void count_executed(struct buffer *batch, bool relayed);
 
 /* flow.c */
 void flow_open(void);
 void lane_send(struct context *context, struct lane *lane);
 bool context_receive(struct context *context);
 void context_make_room(const char *routine, struct context *context);
+
+/* Adds the PEs that must run earlier batches before this context can send what it holds. */
+void context_note_laggards(const struct context *context, struct wait_note *note);
 
 /* Sends the lanes that can leave now, and runs what has arrived; true if either did anything. */
 bool context_work(struct context *context);
@@ -136,7 +207,7 @@ void barrier_close(void);
 void contexts_barrier(const char *routine, int first, int count);
 
 /* For a checked context. These fail with PEAL_ERR_STATE from a handler. */
-peal_status context_poll(int context);
+peal_status context_poll(const char *routine, int context);
 peal_status context_barrier(const char *routine, int context);
 
 #endif

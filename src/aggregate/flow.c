@@ -3,9 +3,13 @@
  * A link has a window of credits. A batch without one joins the link's backlog, so a handler
  * never waits. What waits is the program's next new operation: while its own context has a
  * backlog, or while any context in the job, swamped by its handlers, has asked for a pause. */
+#include <stdio.h>
+
 #include "aggregate/engine.h"
-#include "base/wait.h"
+#include "base/tally.h"
+#include "core/deadlock.h"
 #include "core/message.h"
+#include "core/vigil.h"
 #include "transport/hosts.h"
 
 #define BACKLOG_TO_WAIT 4
@@ -31,6 +35,7 @@ static void handle_batch(struct buffer *batch)
         header->from_endpoint / (uint32_t)engine.n_contexts != (uint32_t)batch->pe)
         message_reject(batch, "batch");
     post(&engine.contexts[header->to_context], batch);
+    deadlock_count_handled();
 }
 
 void flow_open(void)
@@ -46,6 +51,7 @@ static void transmit(struct context *context, uint32_t endpoint, struct buffer *
     header->from_endpoint = context->endpoint;
     header->phase = context->phase;
     if (pe != hosts.pe) {
+        deadlock_count_sent();
         message_send(pe, MESSAGE_AGGREGATE, batch);
         return;
     }
@@ -96,6 +102,8 @@ void lane_send(struct context *context, struct lane *lane)
     bool direct = link >= engine.relay_links;
     struct buffer *batch = batch_finish(&lane->writer);
     lane->bound = 0;
+    if (UNLIKELY(tally_on))
+        count_sent(batch, context->links[link].endpoint, !direct);
     *header_of(batch) =
         (struct batch_header){.link = link, .kind = direct ? BATCH_DIRECT : BATCH_RELAYED};
     queue_push(&context->links[link].backlog, batch);
@@ -114,6 +122,16 @@ static bool take_credit(struct context *context, const struct batch_header *head
     return true;
 }
 
+static bool execute(struct context *context, struct buffer *batch, bool relayed)
+{
+    if (UNLIKELY(engine.retiring.routine))
+        batch_check_retiring(batch);
+    bool valid = batch_execute(context, batch, relayed, hosts.mate_of[batch->pe] >= 0);
+    if (UNLIKELY(tally_on) && valid)
+        count_executed(batch, relayed);
+    return valid;
+}
+
 static void run(struct context *context, struct buffer *batch)
 {
     const struct batch_header *header = header_of(batch);
@@ -125,9 +143,8 @@ static void run(struct context *context, struct buffer *batch)
     else if (header->kind == BATCH_RESUME)
         valid = context->pauses-- > 0;
     else
-        valid = header->kind <= BATCH_RELAYED &&
-                batch_execute(context, batch, header->kind == BATCH_RELAYED,
-                              hosts.mate_of[batch->pe] >= 0);
+        valid =
+            header->kind <= BATCH_RELAYED && execute(context, batch, header->kind == BATCH_RELAYED);
     if (!valid)
         message_reject(batch, "batch");
     if (header->wants_credit)
@@ -167,16 +184,38 @@ bool context_receive(struct context *context)
     return context->received != received;
 }
 
+void context_note_laggards(const struct context *context, struct wait_note *note)
+{
+    for (const struct link *link = context->links; link < context->links + engine.n_links; link++)
+        if (!link->credits)
+            wait_note_pe(note, (int)(link->endpoint / (uint32_t)engine.n_contexts));
+}
+
+static void explain(const void *context, struct wait_note *note)
+{
+    context_note_laggards(context, note);
+    (void)snprintf(note->state, sizeof note->state,
+                   "its earlier operations run only inside their owner's aggregation calls");
+}
+
+static bool is_throttled(const struct context *context)
+{
+    return context->backlog > BACKLOG_TO_WAIT || context->pauses;
+}
+
 void context_make_room(const char *routine, struct context *context)
 {
     message_progress(false);
     context_receive(context);
-    struct waiter waiter = {.what = routine};
-    while (context->backlog > BACKLOG_TO_WAIT || context->pauses) {
-        wait_step(&waiter);
+    if (!is_throttled(context))
+        return;
+    struct vigil vigil = {.waiter = {routine, explain, context}};
+    do {
+        vigil_step(&vigil);
         if (context_receive(context))
-            wait_restart(&waiter);
-    }
+            vigil_restart(&vigil);
+    } while (is_throttled(context));
+    vigil_end(&vigil);
 }
 
 /* A lane without a credit stays open and keeps filling, or a backlog of near-empty batches

@@ -1,5 +1,7 @@
 #include "aggregate/issue.h"
 
+#include "core/bounds.h"
+
 /* The most bytes of a block in one record, unless one item is larger. */
 #define BLOCK_PIECE 8000
 
@@ -35,9 +37,10 @@ static void set_bounds(struct lane *lane, uint64_t key, uint32_t endpoint, bool 
     struct key_parts parts = key_parts(key);
     const struct array *array = &arrays[parts.array], *replies = &arrays[parts.reply_array];
     int pe = (int)(endpoint / (uint32_t)engine.n_contexts);
-    /* Only issue_block writes block records, and it does not take the short path. */
+    /* Only issue_block writes block records, and it does not take the short path. Under
+     * PEAL_CHECK nothing does, so that each call enters its context. */
     lane->bound =
-        parts.op < OP_FIRST_USER && !op_is_on_word(parts.op)
+        bounds_checked || (parts.op < OP_FIRST_USER && !op_is_on_word(parts.op))
             ? 0
             : array_bound(array, relayed ? array->least : array_count_on(array, pe), parts.op);
     if (parts.replies)
@@ -83,12 +86,15 @@ void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint6
 void issue_checked(const char *routine, int number, const struct request *request)
 {
     struct context *context = &engine.contexts[number];
+    bool entered = context_enter(routine, context);
     uint64_t sent = context->sent;
     issue_stage(context, endpoint_of(request->target), request_key(request), request->target.index,
                 request->reply.index, request->payload, request->payload_size);
     /* Only now, since the handlers that this runs may change the payload. */
     if (context->sent != sent && !job_in_handler)
         context_make_room(routine, context);
+    if (entered)
+        context_leave(routine, context);
 }
 
 peal_status issue_check_block(int context, const struct request *request, uint64_t count)

@@ -35,7 +35,7 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
 
 peal_status peal_array_unregister(peal_array array)
 {
-    return array_remove(__func__, array_id(array));
+    return array_remove(__func__, array_id(array), COMPLETE_OPERATIONS);
 }
 
 peal_status peal_handler_register(void (*function)(const peal_call *call), size_t payload_size,
@@ -52,7 +52,7 @@ peal_status peal_handler_register(void (*function)(const peal_call *call), size_
 
 peal_status peal_handler_unregister(peal_handler handler)
 {
-    return operation_remove(__func__, operation_id(handler));
+    return operation_remove(__func__, operation_id(handler), COMPLETE_OPERATIONS);
 }
 
 static NOINLINE peal_status issue_word(const char *routine, int context, peal_place target,
@@ -140,7 +140,7 @@ peal_status peal_reply(const peal_call *call, const void *item)
 peal_status peal_context_poll(int context)
 {
     peal_status status = context_check(context);
-    return status == PEAL_OK ? context_poll(context) : status;
+    return status == PEAL_OK ? context_poll(__func__, context) : status;
 }
 
 peal_status peal_context_barrier(int context)

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "aggregate/engine.h"
-#include "base/hash.h"
 #include "base/log.h"
 #include "batch/word.h"
+#include "core/bounds.h"
 #include "core/collective.h"
 #include "core/job.h"
 
@@ -60,8 +60,11 @@ peal_status array_add(const char *routine, struct array array, peal_status probl
         ++*id;
     if (problem == PEAL_OK)
         problem = *id == NO_ID ? PEAL_ERR_LIMIT : check_array(&array);
-    uint64_t shape = hash_mix(hash_mix(array.type, array.distribution), array.item_size);
-    status = engine_agree(routine, problem, shape);
+    if (problem == PEAL_OK && array.count != COUNT_UNKNOWN)
+        bounds_require(routine, "memory", array.base, array.count * array.item_size);
+    struct term shape[] = {
+        {"item size", array.item_size}, {"type", array.type}, {"distribution", array.distribution}};
+    status = engine_agree(routine, STEP_ADD_ARRAY, problem, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
         return status;
 
@@ -97,7 +100,9 @@ peal_status operation_add(const char *routine, struct operation operation, peal_
         operation.payload_size > PEAL_MAX_PAYLOAD && operation.payload_size != PEAL_VARIABLE_SIZE;
     if (problem == PEAL_OK && (*id == NO_ID || too_large))
         problem = PEAL_ERR_LIMIT;
-    status = engine_agree(routine, problem, hash_mix(operation.replies, operation.payload_size));
+    struct term shape[] = {{"payload size", operation.payload_size},
+                           {"number of replies", operation.replies}};
+    status = engine_agree(routine, STEP_ADD_OPERATION, problem, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
         return status;
     operation.handle = new_handle(*id);
@@ -106,17 +111,27 @@ peal_status operation_add(const char *routine, struct operation operation, peal_
     return PEAL_OK;
 }
 
-static peal_status prepare_removal(const char *routine, unsigned id, uint32_t handle)
+static peal_status prepare_removal(struct retiring what, uint32_t handle, enum in_flight in_flight)
 {
-    peal_status status = engine_enter(routine);
-    if (status == PEAL_OK)
-        status = engine_agree(routine, handle ? PEAL_OK : PEAL_ERR_HANDLE, id);
-    return status;
+    if (!job_allows_collective())
+        return PEAL_ERR_STATE;
+    if (in_flight == FORBID_OPERATIONS) {
+        for (int number = 0; number < engine.n_contexts; number++)
+            context_await_release(what.routine, &engine.contexts[number]);
+        engine.retiring = what;
+    }
+    peal_status status = engine_enter(what.routine);
+    engine.retiring.routine = NULL;
+    if (status != PEAL_OK)
+        return status;
+    return engine_agree(what.routine, what.is_array ? STEP_REMOVE_ARRAY : STEP_REMOVE_OPERATION,
+                        handle ? PEAL_OK : PEAL_ERR_HANDLE, &(struct term){"handle", what.id}, 1);
 }
 
-peal_status array_remove(const char *routine, unsigned id)
+peal_status array_remove(const char *routine, unsigned id, enum in_flight in_flight)
 {
-    peal_status status = prepare_removal(routine, id, arrays[id].handle);
+    peal_status status =
+        prepare_removal((struct retiring){routine, id, true}, arrays[id].handle, in_flight);
     if (status == PEAL_OK) {
         free(arrays[id].counts);
         arrays[id] = (struct array){0};
@@ -124,9 +139,10 @@ peal_status array_remove(const char *routine, unsigned id)
     return status;
 }
 
-peal_status operation_remove(const char *routine, unsigned id)
+peal_status operation_remove(const char *routine, unsigned id, enum in_flight in_flight)
 {
-    peal_status status = prepare_removal(routine, id, operations[id].handle);
+    peal_status status =
+        prepare_removal((struct retiring){routine, id, false}, operations[id].handle, in_flight);
     if (status == PEAL_OK)
         operations[id] = (struct operation){0};
     return status;

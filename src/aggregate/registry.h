@@ -60,8 +60,14 @@ peal_status operation_add(const char *routine, struct operation operation, peal_
 /* The id that the next operation will get, or NO_ID. */
 unsigned operation_next_id(void);
 
-peal_status array_remove(const char *routine, unsigned id);
-peal_status operation_remove(const char *routine, unsigned id);
+/* What becomes of operations that name the id and have not run: they run, or the job ends. */
+enum in_flight {
+    COMPLETE_OPERATIONS,
+    FORBID_OPERATIONS
+};
+
+peal_status array_remove(const char *routine, unsigned id, enum in_flight in_flight);
+peal_status operation_remove(const char *routine, unsigned id, enum in_flight in_flight);
 
 void registry_clear(void);
 

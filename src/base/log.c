@@ -1,5 +1,6 @@
 #include "base/log.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -15,11 +16,19 @@ void log_attach(int pe, void (*end_job)(int status))
     log_end_job = end_job;
 }
 
+/* Until the job has started, only the launcher's variables say which PE this is. */
+static int own_pe(void)
+{
+    const char *rank = getenv("PMI_RANK") ? getenv("PMI_RANK") : getenv("PMIX_RANK");
+    return rank && isdigit((unsigned char)*rank) ? (int)strtol(rank, NULL, 10) : -1;
+}
+
 static void write_line(const char *format, va_list arguments)
 {
     char line[1024];
-    size_t length = (size_t)(log_pe < 0 ? snprintf(line, sizeof line, "peal: ")
-                                        : snprintf(line, sizeof line, "peal: PE %d: ", log_pe));
+    int pe = log_pe < 0 ? own_pe() : log_pe;
+    size_t length = (size_t)(pe < 0 ? snprintf(line, sizeof line, "peal: ")
+                                    : snprintf(line, sizeof line, "peal: PE %d: ", pe));
     length += (size_t)vsnprintf(line + length, sizeof line - length, format, arguments);
     length = size_min(length, sizeof line - 1);
     line[length++] = '\n';

@@ -4,9 +4,13 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/log.h"
+
+#define SPACES " \t\r\n"
+#define MOST_COUNT "999999999"
 
 enum kind {
     FLAG,
@@ -30,6 +34,7 @@ static struct {
 
 bool settings_parse_size(const char *text, uint64_t *bytes)
 {
+    text += strspn(text, SPACES);
     /* Digits only, since strtod also takes signs, "inf" and hexadecimal. */
     size_t numeric = strspn(text, "0123456789.eE+-");
     if (!isdigit((unsigned char)text[0]) && text[0] != '.')
@@ -43,12 +48,13 @@ bool settings_parse_size(const char *text, uint64_t *bytes)
     if (end == text || end != text + numeric)
         return false;
 
+    end += strspn(end, SPACES);
     if (*end) { /* OpenSHMEM ignores whatever follows the suffix, as in "20kk" or "1GB" */
-        static const char suffixes[] = "kmgt";
+        static const char suffixes[] = "bkmgt";
         const char *suffix = strchr(suffixes, tolower((unsigned char)*end));
         if (!suffix)
             return false;
-        size *= (double)(UINT64_C(1) << (10 * (suffix - suffixes + 1)));
+        size *= (double)(UINT64_C(1) << (10 * (suffix - suffixes)));
     }
     if (size >= 0x1p63)
         return false;
@@ -61,30 +67,57 @@ static bool parse_count(const char *text, uint64_t *count)
 {
     size_t digits = strspn(text, "0123456789");
     *count = strtoull(text, NULL, 10);
-    return digits > 0 && digits <= 9 && !text[digits];
+    return digits > 0 && digits <= strlen(MOST_COUNT) && !text[digits];
+}
+
+/* The length of the choice that `text` spells in any case, having set *found to it; or 0. */
+static size_t find_choice(const char *text, const char *choices, const char **found)
+{
+    for (*found = choices; **found; *found += **found == '|') {
+        size_t length = strcspn(*found, "|"), same = 0;
+        while (same < length && (*found)[same] == (strchr("_ ", text[same]) && text[same]
+                                                       ? '-'
+                                                       : tolower((unsigned char)text[same])))
+            same++;
+        if (same == length && !text[length])
+            return length;
+        *found += length;
+    }
+    return 0;
 }
 
 static bool is_among(const char *text, const char *choices)
 {
-    for (const char *choice = choices; choice && *choice; choice += *choice == '|') {
-        size_t length = strcspn(choice, "|");
-        if (strlen(text) == length && strncmp(text, choice, length) == 0)
-            return true;
-        choice += length;
-    }
-    return false;
+    return find_choice(text, choices, &(const char *){NULL}) > 0;
+}
+
+/* Rewrites the value as the table spells it. */
+static bool parse_choice(char *text, size_t size, const char *choices)
+{
+    const char *found, *word = text;
+    if (!is_among(text, choices) && is_among(text, "1|yes|y|true|enable|enabled"))
+        word = "on";
+    else if (!is_among(text, choices) && is_among(text, "0|no|n|false|disable|disabled"))
+        word = "off";
+    size_t length = find_choice(word, choices, &found);
+    (void)snprintf(text, size, "%.*s", (int)length, found);
+    return length > 0;
 }
 
 /* Returns NULL, or what the value should have been. */
-static const char *parse(size_t id, const char *text)
+static const char *parse(size_t id, char *text)
 {
     switch (table[id].kind) {
     case SIZE:
-        return settings_parse_size(text, &values[id].number) ? NULL : "a size such as 512M or 1.5g";
+        return settings_parse_size(text, &values[id].number)
+                   ? NULL
+                   : "a size in bytes, or with k, m, g or t, such as 512M or 1.5g";
     case COUNT:
-        return parse_count(text, &values[id].number) ? NULL : "a whole number";
+        return parse_count(text, &values[id].number) ? NULL
+                                                     : "a whole number from 0 to " MOST_COUNT;
     case CHOICE:
-        return is_among(text, table[id].fallback) ? NULL : table[id].fallback;
+        return parse_choice(text, sizeof values[id].text, table[id].fallback) ? NULL
+                                                                              : table[id].fallback;
     default:
         return NULL;
     }
@@ -103,24 +136,45 @@ static bool load(size_t id)
     values[id].given = text != NULL;
     if (!text)
         text = table[id].fallback ? table[id].fallback : "";
-    int length = (int)(values[id].given ? strlen(text) : strcspn(text, "|"));
-    (void)snprintf(values[id].text, sizeof values[id].text, "%.*s", length, text);
+    const char *start = text + strspn(text, SPACES);
+    size_t length = values[id].given ? strlen(start) : strcspn(start, "|");
+    while (length && strchr(SPACES, start[length - 1]))
+        length--;
+    (void)snprintf(values[id].text, sizeof values[id].text, "%.*s", (int)length, start);
 
     const char *expected = parse(id, values[id].text);
     if (!expected || !values[id].given)
         return true;
-    log_line("%s=%s is invalid: expected %s", name, text, expected);
+    log_line("%s=%.200s is invalid: expected %s", name, text, expected);
     return false;
+}
+
+/* How many letters are left when what two names start and end with is taken away. */
+static size_t unlikeness(const char *typed, size_t length, const char *name)
+{
+    size_t other = strlen(name);
+    for (; length && other && toupper((unsigned char)*typed) == *name; length--, other--)
+        typed++, name++;
+    while (length && other && toupper((unsigned char)typed[length - 1]) == name[other - 1])
+        length--, other--;
+    return size_max(length, other);
 }
 
 static void warn_of_unknown_names(void)
 {
     for (char **entry = environ; entry && *entry; entry++) {
-        size_t length = strcspn(*entry, "=");
-        bool known = strncmp(*entry, "PEAL_", 5) != 0;
-        for (size_t id = 0; id < SETTINGS_COUNT && !known; id++)
+        size_t length = strcspn(*entry, "="), least = 3;
+        bool known = strncasecmp(*entry, "PEAL_", 5) != 0;
+        const char *meant = NULL;
+        for (size_t id = 0; id < SETTINGS_COUNT && !known; id++) {
             known = strncmp(*entry, table[id].name, length) == 0 && !table[id].name[length];
-        if (!known)
+            size_t distance = unlikeness(*entry, length, table[id].name);
+            if (distance < least)
+                least = distance, meant = table[id].name;
+        }
+        if (!known && meant)
+            log_line("warning: unknown setting %.*s; did you mean %s?", (int)length, *entry, meant);
+        else if (!known && **entry == 'P')
             log_line("warning: unknown setting %.*s; peal-info lists them", (int)length, *entry);
     }
 }

@@ -6,7 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* X(id, name, kind, default, meaning). A CHOICE lists its values, the default first. */
+/* X(id, name, kind, default, meaning). A CHOICE lists its values, the default first; they
+ * are read in any case, and "on" and "off" also as 1, yes, true and the like. */
 #define SETTINGS(X)                                                                                \
     X(HEAP_SIZE, "SHMEM_SYMMETRIC_SIZE", SIZE, NULL,                                               \
       "most bytes in each PE's heap, such as 512M or 1.5g; unset, it grows while memory lasts")    \
@@ -18,7 +19,8 @@
       "the form of the doorbell scan; auto takes the best that the CPU has")                       \
     X(ROUTING, "PEAL_ROUTING", CHOICE, "auto|direct|two-hop",                                      \
       "the route of aggregated operations; auto takes two hops past 64 contexts in the job")       \
-    X(CHECK, "PEAL_CHECK", CHOICE, "0|1", "add the costly checks, for debugging")                  \
+    X(CHECK, "PEAL_CHECK", CHOICE, "off|on", "add the costly checks, for debugging")               \
+    X(DEADLOCK, "PEAL_DEADLOCK", CHOICE, "on|off", "end a job in which no PE can ever go on")      \
     X(REPORT, "PEAL_REPORT", TEXT, NULL,                                                           \
       "write a report of the job's traffic to this .html or .json file")                           \
     X(WAIT_WARNING, "PEAL_WAIT_WARNING", COUNT, "120",                                             \

@@ -85,6 +85,15 @@ size_t arena_size_of(const struct arena *arena, size_t offset)
     return size_starting_at(&arena->used, offset);
 }
 
+struct extent arena_block_before(const struct arena *arena, size_t offset)
+{
+    const struct extents *used = &arena->used;
+    size_t i = search(used, offset);
+    if (i < used->count && used->at[i].offset <= offset)
+        return used->at[i];
+    return i ? used->at[i - 1] : (struct extent){0};
+}
+
 void arena_give(struct arena *arena, size_t offset)
 {
     struct extents *holes = &arena->holes;

@@ -32,6 +32,9 @@ void arena_take(struct arena *arena, size_t offset, size_t size);
 /* The size of the block that starts at `offset`, or 0 if none does. */
 size_t arena_size_of(const struct arena *arena, size_t offset);
 
+/* The last block that starts at or before `offset`; of no size if there is none. */
+struct extent arena_block_before(const struct arena *arena, size_t offset);
+
 /* Frees the block that starts at `offset`. */
 void arena_give(struct arena *arena, size_t offset);
 

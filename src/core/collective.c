@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/hash.h"
 #include "base/log.h"
 #include "core/gate.h"
 #include "core/plan.h"
@@ -40,7 +39,7 @@ void collective_reduce_start(struct collective *collective, const char *routine,
                              void *target, const void *source, size_t count,
                              const struct reduction *reduction)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_REDUCE, hash_mix(reduction->id, count));
+    schedule_begin(collective, routine, team, COLLECTIVE_REDUCE, call_detail(reduction->id, count));
     collective->reduction = *reduction;
     plan_team_reduce(collective, team, target, source, count * reduction->item_size);
     schedule_start(collective);
@@ -50,7 +49,8 @@ void collective_broadcast_start(struct collective *collective, const char *routi
                                 struct team *team, int root, void *target, const void *source,
                                 size_t size, bool root_too)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_BROADCAST, hash_mix((uint64_t)root, size));
+    schedule_begin(collective, routine, team, COLLECTIVE_BROADCAST,
+                   call_detail((uint64_t)root, size));
     bool is_root = team->all.rank == root;
     if (!team_is_layered(team)) {
         plan_broadcast(collective, &team->all, root, target, source, size);
@@ -95,10 +95,11 @@ static void plan_layered_gather(struct collective *collective, const struct team
 }
 
 static void start_gather(struct collective *collective, const char *routine, struct team *team,
-                         char *target, const void *source, struct blocks blocks)
+                         enum collective_kind kind, char *target, const void *source,
+                         struct blocks blocks)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_GATHER,
-                   hash_mix(blocks.each, blocks.total));
+    schedule_begin(collective, routine, team, kind,
+                   call_detail(0, blocks.each ? blocks.each : blocks.total));
     if (blocks.total) {
         size_t from = blocks_offset(&blocks, team->all.rank, team->all.size);
         size_t to = blocks_offset(&blocks, team->all.rank + 1, team->all.size);
@@ -115,7 +116,7 @@ static void start_gather(struct collective *collective, const char *routine, str
 void collective_gather_start(struct collective *collective, const char *routine, struct team *team,
                              void *target, const void *source, size_t size)
 {
-    start_gather(collective, routine, team, target, source,
+    start_gather(collective, routine, team, COLLECTIVE_GATHER, target, source,
                  (struct blocks){size * (size_t)team->all.size, size, NULL});
 }
 
@@ -123,7 +124,8 @@ size_t *collective_gather_offsets(const char *routine, struct team *team, size_t
 {
     size_t *offsets = must_calloc((size_t)team->all.size + 1, sizeof *offsets);
     struct collective sizes;
-    collective_gather_start(&sizes, routine, team, offsets + 1, &size, sizeof size);
+    start_gather(&sizes, routine, team, COLLECTIVE_SIZES, (char *)(offsets + 1), &size,
+                 (struct blocks){sizeof size * (size_t)team->all.size, sizeof size, NULL});
     schedule_end(&sizes);
     for (int rank = 1; rank <= team->all.size; rank++)
         if (__builtin_add_overflow(offsets[rank], offsets[rank - 1], &offsets[rank]))
@@ -135,7 +137,7 @@ void collective_gather_uneven_start(struct collective *collective, const char *r
                                     struct team *team, void *target, const void *source,
                                     size_t *offsets)
 {
-    start_gather(collective, routine, team, target, source,
+    start_gather(collective, routine, team, COLLECTIVE_UNEVEN, target, source,
                  (struct blocks){offsets[team->all.size], 0, offsets});
     free(offsets);
 }
@@ -143,7 +145,7 @@ void collective_gather_uneven_start(struct collective *collective, const char *r
 void collective_exchange_start(struct collective *collective, const char *routine,
                                struct team *team, void *target, const void *source, size_t size)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_EXCHANGE, size);
+    schedule_begin(collective, routine, team, COLLECTIVE_EXCHANGE, call_detail(0, size));
     if (size)
         plan_exchange(collective, &team->all, target, source, size);
     schedule_start(collective);
@@ -154,37 +156,47 @@ void collective_scan_start(struct collective *collective, const char *routine, s
                            const struct reduction *reduction, bool inclusive)
 {
     schedule_begin(collective, routine, team, COLLECTIVE_SCAN,
-                   hash_mix(2 * (uint64_t)reduction->id + inclusive, count));
+                   call_detail(2 * (uint64_t)reduction->id + inclusive, count));
     collective->reduction = *reduction;
     if (count)
         plan_scan(collective, &team->all, target, source, count * reduction->item_size, inclusive);
     schedule_start(collective);
 }
 
-static void meet(const char *routine, struct team *team, enum collective_kind kind)
+void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
+                      uint64_t detail, uint64_t *values, size_t count)
 {
     struct collective collective;
-    schedule_begin(&collective, routine, team, kind, 0);
-    plan_team_reduce(&collective, team, NULL, NULL, 0);
+    schedule_begin(&collective, routine, team, kind, detail);
+    if (count)
+        collective.reduction = reduction_of(REDUCE_U64, REDUCE_MIN);
+    plan_team_reduce(&collective, team, values, values, count * sizeof *values);
     schedule_start(&collective);
     schedule_end(&collective);
 }
 
+void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail)
+{
+    if (!gate_pass(routine, call_signature(kind, detail)))
+        collective_agree(routine, team_world(), kind, detail, NULL, 0);
+}
+
 void collective_barrier(const char *routine, struct team *team)
 {
-    if (team != team_world() || !gate_pass(routine))
-        meet(routine, team, COLLECTIVE_BARRIER);
+    if (team == team_world())
+        collective_meet(routine, COLLECTIVE_BARRIER, 0);
+    else
+        collective_agree(routine, team, COLLECTIVE_BARRIER, 0, NULL, 0);
 }
 
 void collective_last_barrier(const char *routine)
 {
-    meet(routine, team_world(), COLLECTIVE_LAST_BARRIER);
+    collective_agree(routine, team_world(), COLLECTIVE_LAST_BARRIER, 0, NULL, 0);
+    schedules_check_leftovers(routine);
 }
 
 void collective_least(const char *routine, uint64_t *values, size_t count)
 {
-    struct reduction least = reduction_of(REDUCE_U64, REDUCE_MIN);
-    struct collective collective;
-    collective_reduce_start(&collective, routine, team_world(), values, values, count, &least);
-    schedule_end(&collective);
+    collective_agree(routine, team_world(), COLLECTIVE_SET_UP, call_detail(0, count), values,
+                     count);
 }

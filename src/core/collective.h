@@ -48,4 +48,10 @@ void collective_last_barrier(const char *routine);
 /* Replaces each value with the least that any PE of the job gave. */
 void collective_least(const char *routine, uint64_t *values, size_t count);
 
+/* The world's barrier, and that reduction on any team, as the first step of a call with a
+ * signature of its own. */
+void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail);
+void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
+                      uint64_t detail, uint64_t *values, size_t count);
+
 #endif

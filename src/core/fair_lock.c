@@ -3,12 +3,14 @@
  * the queue, which its threads take in turn. Both name a PE by its number plus one. */
 #include "core/fair_lock.h"
 
+#include <stdio.h>
+
 #include "base/hash.h"
 #include "base/lock.h"
 #include "base/log.h"
-#include "base/wait.h"
 #include "core/rma.h"
 #include "core/session.h"
+#include "core/vigil.h"
 #include "transport/transport.h"
 
 #define TAKEN (UINT32_C(1) << 31) /* by a thread of this PE */
@@ -66,11 +68,26 @@ static uint32_t look(const struct halves *lock)
     return __atomic_load_n(&lock->place, __ATOMIC_ACQUIRE);
 }
 
-static uint32_t await(const char *routine, const struct halves *lock, uint32_t bits)
+static void explain(const void *lock, struct wait_note *note)
 {
-    struct waiter waiter = {.what = routine, .on_memory = true};
+    char place[64];
+    symmetric_describe(place, sizeof place, lock);
+    (void)snprintf(note->object, sizeof note->object, "the lock at %s", place);
+}
+
+static void explain_own(const void *lock, struct wait_note *note)
+{
+    explain(lock, note);
+    (void)snprintf(note->state, sizeof note->state, "this PE already holds it, or waits for it");
+}
+
+/* `whom` is a PE's number plus one, or 0. */
+static uint32_t await(const char *routine, const struct halves *lock, uint32_t bits, uint32_t whom)
+{
+    struct vigil vigil = {.waiter = {routine, explain, lock, (int)whom, .on_memory = true}};
     while (!(look(lock) & bits))
-        wait_step(&waiter);
+        vigil_step(&vigil);
+    vigil_end(&vigil);
     return look(lock) & bits;
 }
 
@@ -102,13 +119,16 @@ void fair_lock_acquire(const char *routine, long *word)
     struct halves *lock = (struct halves *)word;
     sessions_drain();
     struct turn turn = {.wanted = lock};
-    struct waiter waiter = {.what = routine, .on_memory = true};
-    while (!take_place(lock, &turn))
-        wait_step(&waiter);
+    if (!take_place(lock, &turn)) {
+        struct vigil vigil = {.waiter = {routine, explain_own, lock, .on_memory = true}};
+        while (!take_place(lock, &turn))
+            vigil_step(&vigil);
+        vigil_end(&vigil);
+    }
     uint32_t predecessor = update_tail(routine, lock, PEAL_SWAP, self(), 0);
     if (predecessor) {
         tell(routine, lock, predecessor, self());
-        await(routine, lock, GRANTED);
+        await(routine, lock, GRANTED, predecessor);
     }
 }
 
@@ -121,7 +141,7 @@ bool fair_lock_try(const char *routine, long *word)
             return true;
         leave_place(lock);
     }
-    wait_poll(); /* programs call this in a loop */
+    wait_poll_in(routine); /* programs call this in a loop */
     return false;
 }
 
@@ -133,7 +153,7 @@ bool fair_lock_release(const char *routine, long *word)
     rma_quiet(routine);
     if ((look(lock) & SUCCESSOR) ||
         update_tail(routine, lock, PEAL_COMPARE_SWAP, self(), 0) != self())
-        tell(routine, lock, await(routine, lock, SUCCESSOR), GRANTED);
+        tell(routine, lock, await(routine, lock, SUCCESSOR, 0), GRANTED);
     leave_place(lock);
     return true;
 }

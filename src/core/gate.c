@@ -2,12 +2,10 @@
 
 #include <sys/mman.h>
 
-#include "base/clock.h"
-#include "base/log.h"
-#include "base/wait.h"
 #include "core/message.h"
 #include "core/schedule.h"
 #include "core/session.h"
+#include "core/vigil.h"
 #include "transport/hosts.h"
 #include "transport/mates.h"
 #include "transport/transport.h"
@@ -20,6 +18,8 @@
  * flags take turns. */
 struct flag {
     alignas(CACHE_LINE) _Atomic uint64_t word;
+    _Atomic uint64_t signature; /* these are written first */
+    _Atomic uint32_t routine;
 };
 
 static struct {
@@ -43,46 +43,68 @@ void gate_close(void)
     gate.memory = NULL;
 }
 
-static _Atomic uint64_t *flag_of(int pe)
+static struct flag *flag_of(int pe)
 {
-    return &((struct flag *)gate.memory)[2 * pe + (int)(gate.passes % 2)].word;
+    return &((struct flag *)gate.memory)[2 * pe + (int)(gate.passes % 2)];
 }
 
-/* The first PE from `pe` on that has not come, or the job's size. */
-static int first_missing(const char *routine, int pe, uint64_t mine)
+/* The first PE from `pe` on that has not come, or the job's size. One that has come at another of
+ * the team's turns counts as missing, and the probe finds out what it has called meanwhile. */
+static int first_missing(int pe, uint64_t word, struct call mine)
 {
-    for (; pe < hosts.n_pes; pe++) {
-        uint64_t theirs = *flag_of(pe);
-        if (theirs >> 32 != mine >> 32)
-            break;
-        if (theirs != mine)
-            log_fatal("%s: PE %d has made different collective calls before this barrier", routine,
-                      pe);
+    for (; pe < hosts.n_pes && flag_of(pe)->word == word; pe++) {
+        uint64_t theirs = atomic_load_explicit(&flag_of(pe)->signature, memory_order_relaxed);
+        if (UNLIKELY(theirs != mine.signature))
+            call_mismatch(mine, pe, (struct call){theirs, flag_of(pe)->routine});
     }
     return pe;
 }
 
-bool gate_pass(const char *routine)
+static void explain(const void *subject, struct wait_note *note)
+{
+    uint64_t word = *(const uint64_t *)subject;
+    team_describe_call(note->object, sizeof note->object, team_world()->id, team_name(team_world()),
+                       (uint32_t)word);
+    for (int pe = 0; pe < hosts.n_pes; pe++)
+        if (flag_of(pe)->word != word)
+            wait_note_pe(note, pe);
+}
+
+static COLD void probe(uint64_t word, struct call mine)
+{
+    for (int pe = 0; (pe = first_missing(pe, word, mine)) < hosts.n_pes; pe++)
+        schedule_probe_barrier(team_world(), (uint32_t)word, mine, pe);
+}
+
+static NOINLINE void await_the_rest(const char *routine, int missing, uint64_t word,
+                                    struct call mine)
+{
+    struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = &word}};
+    while ((missing = first_missing(missing, word, mine)) < hosts.n_pes)
+        if (vigil_step(&vigil))
+            probe(word, mine);
+    vigil_end(&vigil);
+}
+
+bool gate_pass(const char *routine, uint64_t signature)
 {
     if (!gate.memory)
         return false;
     sessions_drain();
     message_show_order();
-    struct team *world = team_world();
-    uint32_t sequence = world->sequence++;
-    uint64_t mine = (uint64_t)++gate.passes << 32 | sequence;
+    struct call mine = {signature, call_routine(routine)};
+    uint64_t word = (uint64_t)++gate.passes << 32 | team_world()->sequence++;
+    struct flag *flag = flag_of(hosts.pe);
+    atomic_store_explicit(&flag->signature, mine.signature, memory_order_relaxed);
+    atomic_store_explicit(&flag->routine, mine.routine, memory_order_relaxed);
     /* Sequentially consistent, as the loads are: the last to come sees that all have. */
-    *flag_of(hosts.pe) = mine;
-    int missing = first_missing(routine, 0, mine);
+    flag->word = word;
+    int missing = first_missing(0, word, mine);
     for (int pe = 0; missing == hosts.n_pes && pe < hosts.n_pes; pe++)
         if (pe != hosts.pe)
             shm_wake_mate(pe);
-    struct waiter waiter = {.what = routine};
-    for (int probed = -1; (missing = first_missing(routine, missing, mine)) < hosts.n_pes;) {
-        if (waiter.idle_ns > SECOND && probed != missing)
-            schedule_probe_barrier(world, sequence, probed = missing);
-        wait_step(&waiter);
-    }
+    if (missing < hosts.n_pes)
+        await_the_rest(routine, missing, word, mine);
     message_show_order();
     return true;
 }

@@ -4,13 +4,14 @@
 #define PEAL_CORE_GATE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Collective on the host. */
 void gate_open(void);
 void gate_close(void);
 
-/* A barrier of the world team, which takes its turn as any other collective does.
+/* A barrier of the world team, which takes its turn and has a signature as others do.
  * False, having done nothing, in a job that is too large or spans hosts. */
-bool gate_pass(const char *routine);
+bool gate_pass(const char *routine, uint64_t signature);
 
 #endif

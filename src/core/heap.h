@@ -6,13 +6,16 @@
 #include <peal.h>
 #include <stdbool.h>
 
+#include "base/text.h"
+#include "core/arena.h"
+
 #define HEAP_ALIGNMENT 64
 
 void heap_open(void);
 void heap_close(void);
 
-/* `size` is not 0; `alignment` is a power of two. Fails on every PE or on none: with
- * PEAL_ERR_MEMORY, or PEAL_ERR_ARGUMENT if the PEs asked for different things. */
+/* `size` is not 0; `alignment` is a power of two, and HEAP_ALIGNMENT is the least given. Fails on
+ * every PE or on none, with PEAL_ERR_MEMORY. The job ends if the PEs ask for different things. */
 peal_status heap_alloc(const char *routine, size_t size, size_t alignment, bool zeroed,
                        void **memory);
 
@@ -22,5 +25,13 @@ peal_status heap_resize(const char *routine, size_t size, void **memory);
 
 /* Fails at once, with PEAL_ERR_ADDRESS, unless `memory` is a live allocation. */
 peal_status heap_free(const char *routine, void *memory);
+
+/* Add why the last call failed with PEAL_ERR_MEMORY, or PEAL_ERR_ADDRESS. */
+void heap_explain_shortage(struct text *text);
+void heap_explain_address(struct text *text, const void *memory);
+
+/* Under PEAL_CHECK, for any thread: the last allocation that starts at or before an offset, with
+ * the size that was asked for. It may be one that was freed lately. */
+struct extent heap_block_before(size_t offset, bool *freed);
 
 #endif

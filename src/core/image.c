@@ -36,6 +36,7 @@ static int find_pieces(struct dl_phdr_info *program, size_t size, void *unused)
 {
     (void)size, (void)unused;
     const ElfW(Phdr) *first = program->dlpi_phdr, *last = first + program->dlpi_phnum;
+    uintptr_t last_byte = 0;
     uintptr_t sealed = 0; /* the loader makes what lies below read-only after relocating */
     for (const ElfW(Phdr) *header = first; header < last; header++)
         if (header->p_type == PT_GNU_RELRO)
@@ -47,6 +48,8 @@ static int find_pieces(struct dl_phdr_info *program, size_t size, void *unused)
             continue;
         if (!image.constants)
             image.constants = address_of(start);
+        if (header->p_flags & PF_W)
+            last_byte = end;
         if ((header->p_flags & PF_W) && end > sealed && n_pieces < COUNT_OF(pieces))
             pieces[n_pieces++] = (struct piece){
                 address_of(size_max(start, sealed) & ~(page - 1)),
@@ -56,6 +59,10 @@ static int find_pieces(struct dl_phdr_info *program, size_t size, void *unused)
     }
     image.start = n_pieces ? pieces[0].start : image.constants;
     image.end = n_pieces ? pieces[n_pieces - 1].end : image.constants;
+    image.extent = n_pieces ? last_byte - (uintptr_t)image.start : 0;
+    image.bias = program->dlpi_addr;
+    image.headers = first;
+    image.n_headers = program->dlpi_phnum;
     return 1;
 }
 

@@ -6,18 +6,25 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/cpu.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/signals.h"
+#include "base/tally.h"
+#include "base/threads.h"
+#include "core/bounds.h"
 #include "core/collective.h"
 #include "core/farewell.h"
 #include "core/globals.h"
 #include "core/heap.h"
+#include "core/kinship.h"
 #include "core/message.h"
 #include "core/region.h"
+#include "core/report.h"
 #include "core/request.h"
 #include "core/rma.h"
 #include "core/transfer.h"
+#include "core/vigil.h"
 #include "launch/launch.h"
 #include "transport/mates.h"
 
@@ -48,7 +55,14 @@ static void finish_operations(const char *routine)
 
 static void take_leave(const char *routine)
 {
+    int pe = remote_first_failure();
+    if (pe >= 0)
+        log_fatal("%s: an operation was lost, and no flush has reported it: PE %d unregistered its "
+                  "region while the operation was in flight, or before",
+                  routine, pe);
+    vigils_leave(job.exiting);
     collective_last_barrier(routine);
+    report_write();
     messages_disconnect();
 }
 
@@ -103,6 +117,7 @@ static void announce(void)
 static peal_status open_job(void)
 {
     int pe, n_pes;
+    threads_expect_helpers();
     sigset_t signals = signals_block();
     launch_open(&pe, &n_pes);
     signals_restore(&signals);
@@ -110,9 +125,10 @@ static peal_status open_job(void)
     if (!job.process)
         on_exit(note_exit, NULL);
     job.process = getpid();
-    if (!settings_load(pe == 0))
+    if (!settings_load(pe == 0) || !cpu_vector_check())
         return PEAL_ERR_SETTING;
 
+    bounds_checked = setting_is(SETTING_CHECK, "on");
     launch_set_running(true);
     hosts_discover(pe, n_pes);
     heap_open();
@@ -122,11 +138,16 @@ static peal_status open_job(void)
     remote_open();
     transfers_open();
     farewell_open();
+    vigils_open();
     messages_open();
+    threads_note_helpers();
     if (!globals_all_mapped())
         messages_serve_mates();
     mates_unlink();
     announce();
+    kinship_check("initialization");
+    report_open();
+    symmetric_open(bounds_checked || tally_on);
     job_barrier("initialization");
     return PEAL_OK;
 }
@@ -137,6 +158,8 @@ static void close_job(const char *routine)
     messages_close();
     while (job.n_releases > 0)
         job.releases[--job.n_releases]();
+    symmetric_close();
+    vigils_close();
     transfers_close();
     remote_close();
     collectives_close();
@@ -174,6 +197,11 @@ peal_status job_stop(const char *routine)
     job.starts -= status == PEAL_OK;
     pthread_mutex_unlock(&job.lock);
     return status;
+}
+
+bool job_has_run(void)
+{
+    return job.process != 0;
 }
 
 void job_at_stop(void (*release)(void))

@@ -13,6 +13,9 @@ static inline bool job_running(void)
     return hosts.n_pes > 0;
 }
 
+/* Whether this process has ever started a job. */
+bool job_has_run(void);
+
 /* Set while this thread runs the program's handlers: it must neither wait nor run others. */
 extern HIDDEN THREAD_LOCAL bool job_in_handler;
 

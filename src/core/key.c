@@ -1,6 +1,8 @@
 /* peal.h: regions, reached by key. One in this PE, or in symmetric memory on this host, is
  * accessed in place; any other through its owner, which checks that it still exists. */
 #include "base/hash.h"
+#include "base/tally.h"
+#include "core/bounds.h"
 #include "core/job.h"
 #include "core/message.h"
 #include "core/region.h"
@@ -41,6 +43,7 @@ peal_status peal_region_register(void *memory, size_t size, peal_key *given)
         return PEAL_ERR_ARGUMENT;
     if (size > PTRDIFF_MAX || (uintptr_t)memory > UINTPTR_MAX - size)
         return PEAL_ERR_OVERFLOW;
+    bounds_require(__func__, "memory", memory, size);
     struct key_fields key = {
         .size = size, .at = symmetric_locate(memory), .pe = (uint64_t)hosts.pe};
     peal_status status = region_add((struct span){memory, size}, &key.region);
@@ -125,6 +128,15 @@ static void send_to_owner(const struct key_fields *key, const struct operation *
         remote_get(at, operation->target, operation->size, completion);
 }
 
+static enum tally_kind kind_of(const struct operation *operation, bool blocking)
+{
+    if (!operation->target)
+        return operation->update ? TALLY_ATOMIC : TALLY_PUT;
+    if (operation->update)
+        return blocking ? TALLY_FETCH : TALLY_FETCH_NBI;
+    return blocking ? TALLY_GET : TALLY_GET_NBI;
+}
+
 static peal_status perform(const peal_key *given, struct operation operation,
                            const peal_async *async)
 {
@@ -143,6 +155,8 @@ static peal_status perform(const peal_key *given, struct operation operation,
 
     int pe = (int)key.pe;
     bool blocking = !async && operation.target;
+    if (UNLIKELY(tally_on))
+        tally_add(kind_of(&operation, blocking), pe, operation.size, 1);
     struct completion waited = {.pending = 1};
     struct completion *completion = blocking ? &waited : request_begin(pe, async);
     status = operation.size ? apply_in_place(&key, &operation) : PEAL_OK;

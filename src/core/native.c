@@ -1,6 +1,7 @@
 /* peal.h: the job, symmetric memory and one-sided access. */
 #include <peal.h>
 
+#include "core/bounds.h"
 #include "core/heap.h"
 #include "core/job.h"
 #include "core/request.h"
@@ -41,7 +42,7 @@ peal_status peal_alloc(size_t size, void **memory)
     *memory = NULL;
     if (!job_allows_collective())
         return PEAL_ERR_STATE;
-    return size ? heap_alloc(__func__, size, HEAP_ALIGNMENT, true, memory) : PEAL_OK;
+    return size ? heap_alloc(__func__, size, 1, true, memory) : PEAL_OK;
 }
 
 peal_status peal_free(void *memory)
@@ -51,14 +52,34 @@ peal_status peal_free(void *memory)
     return memory ? heap_free(__func__, memory) : PEAL_OK;
 }
 
+/* Only PEAL_CHECK gives PEAL_ERR_RANGE, and its findings end the job. */
+static NOINLINE peal_status copy_far(int pe, void *target, const void *source, size_t size,
+                                     bool put)
+{
+    peal_status status = (put ? rma_put_far : rma_get_far)(pe, target, source, size, RMA_NOW);
+    if (status == PEAL_ERR_RANGE) {
+        bounds_require(put ? "peal_put" : "peal_get", "target", target, size);
+        bounds_require(put ? "peal_put" : "peal_get", "source", source, size);
+    }
+    return status;
+}
+
 peal_status peal_put(int pe, void *target, const void *source, size_t size)
 {
-    return rma_put(pe, target, source, size, RMA_NOW);
+    void *near = symmetric_reach(pe, target, size);
+    if (UNLIKELY(!near || !source))
+        return copy_far(pe, target, source, size, true);
+    word_copy_in(near, source, size);
+    return PEAL_OK;
 }
 
 peal_status peal_get(int pe, void *target, const void *source, size_t size)
 {
-    return rma_get(pe, target, source, size, RMA_NOW);
+    const void *near = symmetric_reach(pe, source, size);
+    if (UNLIKELY(!near || !target))
+        return copy_far(pe, target, source, size, false);
+    word_copy_out(target, near, size);
+    return PEAL_OK;
 }
 
 peal_status peal_atomic(int pe, void *target, peal_type type, peal_op op, const void *operand,
@@ -67,7 +88,11 @@ peal_status peal_atomic(int pe, void *target, peal_type type, peal_op op, const 
     struct word_update update;
     if (!word_update_read(&update, type, op, operand, old != NULL))
         return PEAL_ERR_ARGUMENT;
-    return rma_atomic(pe, target, type, update.op, update.operand, update.second, old, RMA_NOW);
+    peal_status status =
+        rma_atomic(pe, target, type, update.op, update.operand, update.second, old, RMA_NOW);
+    if (UNLIKELY(status == PEAL_ERR_RANGE))
+        bounds_require("peal_atomic", "target", target, word_size(type));
+    return status;
 }
 
 static peal_status flush(const char *routine, int pe)

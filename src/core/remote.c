@@ -4,6 +4,7 @@
 
 #include "base/lock.h"
 #include "base/log.h"
+#include "base/tally.h"
 #include "base/wait.h"
 #include "core/message.h"
 #include "transport/hosts.h"
@@ -69,8 +70,11 @@ static struct peer *peer_of(int pe)
 static void send_open_batch(int pe)
 {
     struct peer *peer = state.peers[pe];
-    if (peer && peer->writer.buffer)
-        message_send(pe, MESSAGE_REQUESTS, batch_finish(&peer->writer));
+    if (!peer || !peer->writer.buffer)
+        return;
+    struct buffer *batch = batch_finish(&peer->writer);
+    tally_batch(TALLY_ONE_SIDED_BATCH, batch->size, state.batch_size);
+    message_send(pe, MESSAGE_REQUESTS, batch);
 }
 
 static void weigh(struct flight *flight, size_t bytes)
@@ -134,7 +138,8 @@ ALWAYS_INLINE bool fits(struct peer *peer, uint64_t key, size_t payload_size, si
 static NOINLINE void make_room(int pe, struct peer *peer, uint64_t key, size_t payload_size,
                                size_t fetched)
 {
-    struct waiter waiter = {.what = "a one-sided operation, for its target to answer earlier ones"};
+    struct waiter waiter = {.what = "a one-sided operation, for its target to answer earlier ones",
+                            .whom = WAIT_FOR_PE(pe)};
     do {
         bool full = peer->writer.buffer;
         if (!full && peer->n_flights < PEER_WINDOW && state.weight < WINDOW) {
@@ -296,7 +301,7 @@ peal_status remote_wait(int pe, struct completion *completion)
 {
     remote_hurry(pe);
     completion_release(completion);
-    struct waiter waiter = {.what = "a get or a fetching atomic"};
+    struct waiter waiter = {.what = "a get or a fetching atomic", .whom = WAIT_FOR_PE(pe)};
     while (completion->pending)
         wait_step(&waiter);
     return completion->status;
@@ -319,9 +324,19 @@ static bool any_flight(int pe, bool mates_only, uint64_t serial, bool hurry)
     return found;
 }
 
+static void explain(const void *unused, struct wait_note *note)
+{
+    (void)unused;
+    lock_acquire(&state.lock);
+    for (const struct flight *flight = state.oldest; flight; flight = flight->newer)
+        wait_note_pe(note, flight->pe);
+    lock_release(&state.lock);
+}
+
 static void complete(const char *routine, int pe, bool mates_only, uint64_t serial)
 {
-    struct waiter waiter = {.what = routine};
+    struct waiter waiter = {
+        .what = routine, .explain = pe == EVERY_PE ? explain : NULL, .whom = WAIT_FOR_PE(pe)};
     for (bool hurry = true; any_flight(pe, mates_only, serial, hurry); hurry = false)
         wait_step(&waiter);
 }
@@ -377,6 +392,22 @@ peal_status remote_take_failure(int pe)
     }
     lock_release(&state.lock);
     return status;
+}
+
+int remote_first_failure(void)
+{
+    int found = -1;
+    lock_acquire(&state.lock);
+    for (int pe = 0; state.n_failed && found < 0 && pe < hosts.n_pes; pe++)
+        if (state.peers[pe] && state.peers[pe]->failed)
+            found = pe;
+    lock_release(&state.lock);
+    return found;
+}
+
+bool remote_is_idle(void)
+{
+    return !state.n_flights;
 }
 
 void remote_open(void)

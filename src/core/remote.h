@@ -57,4 +57,9 @@ void remote_complete_fenced(const char *routine, int pe);
 void remote_note_failure(int pe);
 peal_status remote_take_failure(int pe);
 
+/* A PE with such a failure that has not been taken, or -1. */
+int remote_first_failure(void);
+
+bool remote_is_idle(void);
+
 #endif

@@ -88,7 +88,7 @@ peal_status peal_progress(void)
 {
     if (!job_running())
         return PEAL_ERR_STATE;
-    wait_poll();
+    wait_poll_in(__func__);
     requests_run_callbacks();
     return PEAL_OK;
 }
@@ -98,7 +98,7 @@ peal_status peal_test(peal_request **request)
     if (!request || !*request)
         return PEAL_ERR_ARGUMENT;
     if (!(*request)->complete)
-        wait_poll();
+        wait_poll_in(__func__);
     bool complete = (*request)->complete;
     requests_run_callbacks();
     if (!complete)
@@ -112,8 +112,10 @@ peal_status peal_test(peal_request **request)
 peal_status peal_wait(peal_request **request)
 {
     struct waiter waiter = {.what = __func__};
-    if (request && *request && !(*request)->complete)
+    if (request && *request && !(*request)->complete) {
+        waiter.whom = WAIT_FOR_PE((*request)->pe);
         remote_hurry((*request)->pe);
+    }
     while (request && *request && !(*request)->complete)
         wait_step(&waiter);
     return peal_test(request);

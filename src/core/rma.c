@@ -1,9 +1,12 @@
-/* What the inline paths leave: errors, other hosts, and globals that a host-mate cannot map.
+/* What the inline paths leave: errors, other hosts, globals that a host-mate cannot map, and
+ * every access while they are watched.
  *
  * Three routes lead to a PE: stores, batches and large transfers. Each but the last keeps its own
  * order, so a fence completes what a later operation could overtake. */
 #include "core/rma.h"
 
+#include "base/tally.h"
+#include "core/bounds.h"
 #include "core/globals.h"
 #include "core/remote.h"
 #include "core/session.h"
@@ -12,7 +15,11 @@
 static peal_status check_copy(int pe, const void *remote, const void *local, size_t size)
 {
     peal_status status = symmetric_check(pe, remote, size);
-    return status == PEAL_OK && size && !local ? PEAL_ERR_ARGUMENT : status;
+    if (status != PEAL_OK || !size)
+        return status;
+    if (UNLIKELY(bounds_checked) && !bounds_hold(local, size))
+        return PEAL_ERR_RANGE;
+    return local ? PEAL_OK : PEAL_ERR_ARGUMENT;
 }
 
 static peal_status check_word(int pe, const void *target, size_t size)
@@ -25,6 +32,22 @@ static struct remote remote_of(int pe, const void *address)
 {
     struct location at = symmetric_locate(address);
     return (struct remote){pe, at.segment, at.offset};
+}
+
+/* Counts a watched access, and returns where it is mapped, or NULL. */
+static COLD void *watch(enum tally_kind kind, int pe, const void *address, size_t size)
+{
+    tally_operation(kind, pe, size);
+    return symmetric_map(pe, address, size);
+}
+
+ALWAYS_INLINE peal_status send_atomic(int pe, void *target, peal_type type,
+                                      struct word_update update, void *old, enum rma_mode mode)
+{
+    struct completion completion = {.pending = 1},
+                      *waited = mode == RMA_NOW && old ? &completion : NULL;
+    remote_atomic(remote_of(pe, target), type, &update, old, waited);
+    return waited ? remote_wait(pe, waited) : PEAL_OK;
 }
 
 /* Returns how many bytes are left for batches, from the end. */
@@ -42,6 +65,11 @@ peal_status rma_put_far(int pe, void *target, const void *source, size_t size, e
     peal_status status = check_copy(pe, target, source, size);
     if (status != PEAL_OK || !size)
         return status;
+    void *near = symmetric_is_watched() ? watch(TALLY_PUT, pe, target, size) : NULL;
+    if (near) {
+        word_copy_in(near, source, size);
+        return PEAL_OK;
+    }
     size_t rest = try_transfer(true, pe, target, (void *)source, size, mode), done = size - rest;
     remote_put(remote_of(pe, (char *)target + done), (const char *)source + done, rest, NULL);
     return PEAL_OK;
@@ -56,8 +84,15 @@ peal_status rma_get_far(int pe, void *target, const void *source, size_t size, e
     }
     if (status != PEAL_OK || !size)
         return status;
+    enum tally_kind kind = mode == RMA_NOW ? TALLY_GET : TALLY_GET_NBI;
+    const void *near = symmetric_is_watched() ? watch(kind, pe, source, size) : NULL;
+    if (near) {
+        word_copy_out(target, near, size);
+        return PEAL_OK;
+    }
     if (size == sizeof(uint64_t) && (uintptr_t)source % size == 0) /* half the bytes to ask for */
-        return rma_atomic_far(pe, (void *)source, PEAL_UINT64, PEAL_GET, 0, 0, target, mode);
+        return send_atomic(pe, (void *)source, PEAL_UINT64, (struct word_update){PEAL_GET, 0, 0},
+                           target, mode);
 
     size_t rest = try_transfer(false, pe, source, target, size, mode), done = size - rest;
     struct completion completion = {.pending = 1},
@@ -72,11 +107,14 @@ peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uin
     peal_status status = check_word(pe, target, word_size(type));
     if (status != PEAL_OK)
         return status;
-    struct completion completion = {.pending = 1},
-                      *waited = mode == RMA_NOW && old ? &completion : NULL;
-    remote_atomic(remote_of(pe, target), type, &(struct word_update){op, operand, second}, old,
-                  waited);
-    return waited ? remote_wait(pe, waited) : PEAL_OK;
+    enum tally_kind kind = !old ? TALLY_ATOMIC : mode == RMA_NOW ? TALLY_FETCH : TALLY_FETCH_NBI;
+    void *near = symmetric_is_watched() ? watch(kind, pe, target, word_size(type)) : NULL;
+    if (!near)
+        return send_atomic(pe, target, type, (struct word_update){op, operand, second}, old, mode);
+    uint64_t previous = word_apply_atomic(near, type, op, operand, second);
+    if (old)
+        word_store(old, word_size(type), previous);
+    return PEAL_OK;
 }
 
 peal_status rma_put_signal(int pe, void *target, const void *source, size_t size, uint64_t *signal,

@@ -1,6 +1,7 @@
 /* One-sided access to symmetric memory. To a host-mate it is a checked load, store or CPU atomic,
  * inline; everything else, errors included, takes the functions in rma.c.
- * An error (STATE, PE, ADDRESS, OVERFLOW, ALIGNMENT, or ARGUMENT for NULL) writes nothing. */
+ * An error (STATE, PE, ADDRESS, OVERFLOW, ALIGNMENT, RANGE under PEAL_CHECK, or ARGUMENT for NULL)
+ * writes nothing. */
 #ifndef PEAL_CORE_RMA_H
 #define PEAL_CORE_RMA_H
 
@@ -21,7 +22,7 @@ peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uin
 ALWAYS_INLINE peal_status rma_put(int pe, void *target, const void *source, size_t size,
                                   enum rma_mode mode)
 {
-    void *near = symmetric_map(pe, target, size);
+    void *near = symmetric_reach(pe, target, size);
     if (UNLIKELY(!near || !source))
         return rma_put_far(pe, target, source, size, mode);
     word_copy_in(near, source, size);
@@ -31,7 +32,7 @@ ALWAYS_INLINE peal_status rma_put(int pe, void *target, const void *source, size
 ALWAYS_INLINE peal_status rma_get(int pe, void *target, const void *source, size_t size,
                                   enum rma_mode mode)
 {
-    const void *near = symmetric_map(pe, source, size);
+    const void *near = symmetric_reach(pe, source, size);
     if (UNLIKELY(!near || !target))
         return rma_get_far(pe, target, source, size, mode);
     word_copy_out(target, near, size);
@@ -45,7 +46,7 @@ ALWAYS_INLINE peal_status rma_atomic(int pe, void *target, peal_type type, peal_
                                      enum rma_mode mode)
 {
     size_t size = word_size(type);
-    void *near = symmetric_map(pe, target, size);
+    void *near = symmetric_reach(pe, target, size);
     if (UNLIKELY(!near || ((uintptr_t)target & (size - 1))))
         return rma_atomic_far(pe, target, type, op, operand, second, old, mode);
     uint64_t previous = word_apply_atomic(near, type, op, operand, second);

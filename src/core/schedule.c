@@ -3,18 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
-#include "base/hash.h"
 #include "base/lock.h"
 #include "base/log.h"
-#include "base/wait.h"
+#include "base/tally.h"
+#include "core/bounds.h"
 #include "core/message.h"
 #include "core/session.h"
 #include "core/symmetric.h"
+#include "core/vigil.h"
 
 /* Bytes that a receiver lets its sender have in flight. */
 #define WINDOW ((size_t)32 * SCHEDULE_PIECE)
-/* Every so many collectives each send waits for its receiver, so a root cannot run far ahead. */
+/* Every so many collectives each send waits for its receiver, so a root cannot run far ahead.
+ * Under PEAL_CHECK each does, so that no PE leaves a call that others do not make. */
 #define PACE 64
 
 enum note_kind {
@@ -29,7 +30,7 @@ enum note_kind {
 
 struct note {
     uint64_t team, signature;
-    uint32_t sequence, kind;
+    uint32_t sequence, kind : 8, routine : CALL_ROUTINE_BITS;
     uint32_t send_step, receive_step;
 };
 
@@ -47,6 +48,7 @@ static struct {
     struct collective *active;
     struct queue early; /* notes for a collective or a round that has not started */
     struct note recent[64];
+    uint64_t sent, handled;
 } state;
 
 static const struct note *note_of(const struct buffer *message)
@@ -54,9 +56,18 @@ static const struct note *note_of(const struct buffer *message)
     return (const struct note *)message->data;
 }
 
-static uint64_t signature_of(enum collective_kind kind, uint64_t detail)
+static struct call call_in(const struct note *note)
 {
-    return hash_mix(0, detail) << 8 | kind;
+    return (struct call){note->signature, note->routine};
+}
+
+static struct note note_about(const struct collective *collective, enum note_kind kind)
+{
+    return (struct note){.team = collective->team,
+                         .signature = collective->signature,
+                         .sequence = collective->sequence,
+                         .kind = kind & 0xffU,
+                         .routine = call_routine(collective->routine) & 0xffffffU};
 }
 
 static bool is_about(const struct note *note, const struct collective *collective)
@@ -69,17 +80,10 @@ static struct note *recent_slot(uint64_t team, uint32_t sequence)
     return &state.recent[(team + sequence) % COUNT_OF(state.recent)];
 }
 
-static void check_signature(const char *routine, uint64_t mine, const struct buffer *message)
+static void check_signature(struct call mine, const struct buffer *message)
 {
-    static const char *const names[COLLECTIVE_KINDS] = {
-        "a barrier",   "its finalization", "a reduction or an allocation",
-        "a broadcast", "a collect",        "an all-to-all",
-        "a scan"};
-    uint64_t theirs = note_of(message)->signature, kind = theirs & 0xff;
-    if (theirs != mine)
-        log_fatal("%s: PE %d makes a different collective call: %s%s", routine, message->pe,
-                  kind < COLLECTIVE_KINDS ? names[kind] : "unknown",
-                  kind == (mine & 0xff) ? " with other arguments" : "");
+    if (UNLIKELY(note_of(message)->signature != mine.signature))
+        call_mismatch(mine, message->pe, call_in(note_of(message)));
 }
 
 static void send_note(const struct collective *collective, int pe, enum note_kind kind,
@@ -89,9 +93,11 @@ static void send_note(const struct collective *collective, int pe, enum note_kin
     bool in_place =
         kind == NOTE_PIECE && hosts.mate_of[pe] < 0 && symmetric_map(hosts.pe, body, size);
     struct buffer *message = buffer_get(sizeof(struct note) + (in_place ? 0 : size));
-    *(struct note *)message->data =
-        (struct note){collective->team, collective->signature, collective->sequence, kind,
-                      send_step,        receive_step};
+    struct note note = note_about(collective, kind);
+    note.send_step = send_step;
+    note.receive_step = receive_step;
+    *(struct note *)message->data = note;
+    state.sent++;
     if (in_place) {
         message_send_with_tail(pe, MESSAGE_COLLECTIVE, message, body, size);
         return;
@@ -110,6 +116,7 @@ static void finish(struct collective *collective, struct step *step)
 static void start_send(struct collective *collective, uint32_t index)
 {
     struct step *step = &collective->steps[index];
+    tally_operation(TALLY_COLLECTIVE, step->pe, step->size);
     bool in_place =
         step->size > SCHEDULE_COPIED && symmetric_map(step->pe, step->source, step->size);
     if (in_place || step->size > SCHEDULE_PIECE) {
@@ -119,7 +126,7 @@ static void start_send(struct collective *collective, uint32_t index)
         send_note(collective, step->pe, NOTE_OFFER, index, 0, &offer, sizeof offer);
         return;
     }
-    bool paced = collective->sequence % PACE == PACE - 1 && step->size > 0;
+    bool paced = (collective->sequence % PACE == PACE - 1 || bounds_checked) && step->size > 0;
     send_note(collective, step->pe, paced ? NOTE_PACED_DATA : NOTE_DATA, index, 0, step->source,
               step->size);
     if (!paced)
@@ -235,7 +242,8 @@ static void take_piece(struct collective *collective, const struct buffer *messa
 /* False if the message must wait for a later round. */
 static bool take(struct collective *collective, const struct buffer *message)
 {
-    check_signature(collective->routine, collective->signature, message);
+    check_signature((struct call){collective->signature, call_routine(collective->routine)},
+                    message);
     switch (note_of(message)->kind) {
     case NOTE_GRANT:
         send_pieces(collective, message);
@@ -297,8 +305,7 @@ static void advance(struct collective *collective)
     while (*link != collective)
         link = &(*link)->next;
     *link = collective->next;
-    *recent_slot(collective->team, collective->sequence) =
-        (struct note){collective->team, collective->signature, collective->sequence, 0, 0, 0};
+    *recent_slot(collective->team, collective->sequence) = note_about(collective, NOTE_DONE);
     atomic_store_explicit(&collective->done, true, memory_order_release);
 }
 
@@ -331,12 +338,13 @@ static void handle_note(struct buffer *message)
     if (taken) {
         advance(collective);
     } else if (past->team == note->team && past->sequence == note->sequence) {
-        check_signature("an earlier collective call", past->signature, message);
+        check_signature(call_in(past), message);
         taken = true;
     }
     taken = taken || replaces_probe(message);
     if (!taken)
         queue_push(&state.early, message);
+    state.handled++;
     lock_release(&state.lock);
     if (taken)
         buffer_put(message);
@@ -351,6 +359,7 @@ void schedules_close(void)
 {
     queue_discard(&state.early);
     memset(state.recent, 0, sizeof state.recent);
+    state.sent = state.handled = 0;
 }
 
 void schedule_begin(struct collective *collective, const char *routine, struct team *team,
@@ -360,7 +369,8 @@ void schedule_begin(struct collective *collective, const char *routine, struct t
     collective->routine = routine;
     collective->team = team->id;
     collective->sequence = team->sequence++;
-    collective->signature = signature_of(kind, detail);
+    collective->team_name = team_name(team);
+    collective->signature = call_signature(kind, detail);
     collective->steps = collective->first_steps;
     collective->capacity = COUNT_OF(collective->first_steps);
 }
@@ -400,8 +410,7 @@ void schedule_start(struct collective *collective)
     lock_release(&state.lock);
 }
 
-/* PEs that disagree may exchange nothing, so a waiter shows its signature to those it waits for. */
-static COLD void probe(struct collective *collective)
+void schedule_probe(struct collective *collective)
 {
     lock_acquire(&state.lock);
     for (uint32_t index = collective->round; index < collective->round_end; index++)
@@ -410,11 +419,56 @@ static COLD void probe(struct collective *collective)
     lock_release(&state.lock);
 }
 
-void schedule_probe_barrier(const struct team *team, uint32_t sequence, int pe)
+void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct call call, int pe)
 {
-    struct collective barrier = {
-        .team = team->id, .sequence = sequence, .signature = signature_of(COLLECTIVE_BARRIER, 0)};
-    send_note(&barrier, pe, NOTE_PROBE, 0, 0, NULL, 0);
+    struct buffer *probe = buffer_get(sizeof(struct note));
+    *(struct note *)probe->data = (struct note){
+        team->id, call.signature, sequence, NOTE_PROBE, call.routine & 0xffffffU, 0, 0};
+    lock_acquire(&state.lock);
+    /* A broadcast's root may have gone on, and hears nothing while it computes. */
+    for (const struct buffer *early = state.early.first; early; early = early->next)
+        if (note_of(early)->team == team->id && note_of(early)->sequence == sequence)
+            check_signature(call, early);
+    state.sent++;
+    message_send(pe, MESSAGE_COLLECTIVE, probe);
+    lock_release(&state.lock);
+}
+
+void schedule_explain(const void *subject, struct wait_note *note)
+{
+    const struct collective *collective = subject;
+    team_describe_call(note->object, sizeof note->object, collective->team, collective->team_name,
+                       collective->sequence);
+    lock_acquire(&state.lock);
+    for (uint32_t index = collective->round; index < collective->round_end; index++)
+        if (!collective->steps[index].finished)
+            wait_note_pe(note, collective->steps[index].pe);
+    lock_release(&state.lock);
+}
+
+void schedules_check_leftovers(const char *routine)
+{
+    lock_acquire(&state.lock);
+    for (const struct buffer *message = state.early.first; message; message = message->next) {
+        const struct note *note = note_of(message);
+        bool is_to_come = note->team == team_world()->id &&
+                          (int32_t)(note->sequence - team_world()->sequence) >= 0;
+        if (note->kind == NOTE_PROBE || is_to_come)
+            continue;
+        struct text call = {0};
+        call_describe(&call, call_in(note));
+        log_fatal("%s: PE %d has called %s, a collective call that PE %d never matched", routine,
+                  message->pe, call.chars, hosts.pe);
+    }
+    lock_release(&state.lock);
+}
+
+void schedule_count_messages(uint64_t *sent, uint64_t *handled)
+{
+    lock_acquire(&state.lock);
+    *sent = state.sent;
+    *handled = state.handled;
+    lock_release(&state.lock);
 }
 
 bool schedule_release(struct collective *collective)
@@ -436,12 +490,11 @@ bool schedule_release(struct collective *collective)
 
 void schedule_end(struct collective *collective)
 {
-    struct waiter waiter = {.what = collective->routine};
-    for (bool probed = false; !schedule_release(collective);) {
-        wait_step(&waiter);
-        if (waiter.idle_ns > SECOND && !probed) {
-            probed = true;
-            probe(collective);
-        }
-    }
+    struct vigil vigil = {.waiter = {.what = collective->routine,
+                                     .explain = schedule_explain,
+                                     .subject = collective}};
+    while (!schedule_release(collective))
+        if (vigil_step(&vigil))
+            schedule_probe(collective);
+    vigil_end(&vigil);
 }

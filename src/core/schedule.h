@@ -9,23 +9,14 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+#include "base/wait.h"
+#include "core/call.h"
 #include "core/team.h"
 
 /* Larger sends to a host-mate are read in place, if they lie in symmetric memory. */
 #define SCHEDULE_COPIED 2048
 /* Larger sends to any PE wait for their receiver, and go in pieces of about this size. */
 #define SCHEDULE_PIECE 32640
-
-enum collective_kind {
-    COLLECTIVE_BARRIER,
-    COLLECTIVE_LAST_BARRIER,
-    COLLECTIVE_REDUCE,
-    COLLECTIVE_BROADCAST,
-    COLLECTIVE_GATHER,
-    COLLECTIVE_EXCHANGE,
-    COLLECTIVE_SCAN,
-    COLLECTIVE_KINDS
-};
 
 /* out[i] = left[i] op right[i], for a commutative op. `out` may be either input. */
 struct reduction {
@@ -59,6 +50,7 @@ struct collective {
     const char *routine;
     uint64_t team, signature;
     uint32_t sequence;
+    struct team_name team_name;
     struct reduction reduction;
     void *scratch; /* freed at the end */
     struct step *steps;
@@ -71,8 +63,8 @@ struct collective {
 void schedules_open(void);
 void schedules_close(void);
 
-/* Takes the team's next turn. The kind and `detail` are the call's signature: if members differ
- * in it, the job ends with a message. */
+/* Takes the team's next turn. The kind and `detail`, from call_detail, are the call's signature:
+ * if members differ in it, the job ends with a message. `routine` is a constant of the library. */
 void schedule_begin(struct collective *collective, const char *routine, struct team *team,
                     enum collective_kind kind, uint64_t detail);
 void schedule_add(struct collective *collective, enum step_kind kind, int pe, void *target,
@@ -86,7 +78,19 @@ bool schedule_release(struct collective *collective);
 /* Waits until schedule_release succeeds. */
 void schedule_end(struct collective *collective);
 
-/* For a barrier that is not a schedule: has `pe` compare its own call of that turn with it. */
-void schedule_probe_barrier(const struct team *team, uint32_t sequence, int pe);
+/* As a waiter's `explain`, with a collective as its subject. */
+void schedule_explain(const void *collective, struct wait_note *note);
+
+/* PEs that disagree may exchange nothing, so one that has waited long shows its call to those it
+ * waits for. schedule_end does; a caller that only tests does so itself, once. */
+void schedule_probe(struct collective *collective);
+
+/* The same for a barrier that is not a schedule, and one PE. */
+void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct call call, int pe);
+
+/* Ends the job if another PE has made a collective call that this one never will. */
+void schedules_check_leftovers(const char *routine);
+
+void schedule_count_messages(uint64_t *sent, uint64_t *handled);
 
 #endif

@@ -49,7 +49,7 @@ peal_status strided_put(int pe, void *target, const void *source, const struct s
     if (!source)
         return PEAL_ERR_ARGUMENT;
     size_t span = strided_span(layout, layout->target_stride);
-    void *near = symmetric_map(pe, target, span);
+    void *near = symmetric_reach(pe, target, span);
     if (near) {
         copy(near, source, *layout, true);
         return PEAL_OK;
@@ -70,7 +70,7 @@ peal_status strided_get(const char *routine, int pe, void *target, const void *s
     if (!target)
         return PEAL_ERR_ARGUMENT;
     size_t span = strided_span(layout, layout->source_stride);
-    const void *near = symmetric_map(pe, source, span);
+    const void *near = symmetric_reach(pe, source, span);
     peal_status status = near ? PEAL_OK : symmetric_check(pe, source, span);
     if (status == PEAL_ERR_ADDRESS && globals_constant(source, span))
         near = source;

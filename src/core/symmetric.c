@@ -1,6 +1,35 @@
 #include "core/symmetric.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "core/bounds.h"
+#include "core/symbols.h"
+
 struct segment segments[SEGMENT_COUNT];
+unsigned symmetric_quick_pes;
+
+void symmetric_open(bool watched)
+{
+    symmetric_quick_pes = watched ? 0 : (unsigned)hosts.n_pes;
+}
+
+void symmetric_close(void)
+{
+    symmetric_quick_pes = 0;
+}
+
+void symmetric_describe(char *text, size_t size, const void *address)
+{
+    struct location at = symmetric_locate(address);
+    const struct symbol *symbol = at.segment == SEGMENT_GLOBALS ? symbols_find(address) : NULL;
+    const char *name = symbol ? symbol->name : at.segment == SEGMENT_HEAP ? "heap" : "globals";
+    uint64_t offset = at.offset - (symbol ? symbol->offset : 0);
+    if (symbol && !offset)
+        (void)snprintf(text, size, "%s", name);
+    else
+        (void)snprintf(text, size, "%s+0x%" PRIx64, name, offset);
+}
 
 peal_status symmetric_check(int pe, const void *address, size_t size)
 {
@@ -9,8 +38,9 @@ peal_status symmetric_check(int pe, const void *address, size_t size)
     if (size > PTRDIFF_MAX)
         return PEAL_ERR_OVERFLOW;
     struct location at = symmetric_locate(address);
-    return !size || segment_holds(&segments[at.segment], at.offset, size) ? PEAL_OK
-                                                                          : PEAL_ERR_ADDRESS;
+    if (size && !segment_holds(&segments[at.segment], at.offset, size))
+        return PEAL_ERR_ADDRESS;
+    return UNLIKELY(bounds_checked) && !bounds_hold(address, size) ? PEAL_ERR_RANGE : PEAL_OK;
 }
 
 void *symmetric_resolve(int pe, struct location at, size_t size)

@@ -22,6 +22,7 @@ struct segment {
 };
 
 extern HIDDEN struct segment segments[SEGMENT_COUNT];
+extern HIDDEN unsigned symmetric_quick_pes; /* the job's size, or 0 */
 
 struct location {
     uint64_t segment;
@@ -52,22 +53,46 @@ ALWAYS_INLINE struct location symmetric_locate(const void *address)
                              (uintptr_t)address - (uintptr_t)segment->base};
 }
 
-/* Where this process can load and store `pe`'s copy of a range. NULL if it cannot, or if the PE
- * or the range is bad. */
-ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
+ALWAYS_INLINE void *symmetric_map_among(unsigned n_pes, int pe, const void *address, size_t size)
 {
     const struct segment *segment = segment_for(address);
     size_t offset = (uintptr_t)address - (uintptr_t)segment->base;
-    if (UNLIKELY(!hosts_has_pe(pe) || !segment_holds(segment, offset, size)))
+    if (UNLIKELY((unsigned)pe >= n_pes || !segment_holds(segment, offset, size)))
         return NULL;
     char *copy = segment->copies[pe];
     return LIKELY(copy) ? copy + offset : NULL;
 }
 
-/* The same for a location that came in a message. */
+/* Where this process can load and store `pe`'s copy of a range. NULL if it cannot, or if the PE
+ * or the range is bad. */
+ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
+{
+    return symmetric_map_among((unsigned)hosts.n_pes, pe, address, size);
+}
+
+/* The same for a short path. While accesses are watched, to check or count them, it always gives
+ * NULL, so the short paths need no test of their own. */
+ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
+{
+    return symmetric_map_among(symmetric_quick_pes, pe, address, size);
+}
+
+static inline bool symmetric_is_watched(void)
+{
+    return !symmetric_quick_pes;
+}
+
+void symmetric_open(bool watched);
+void symmetric_close(void);
+
+/* Such as "heap+0x40", or a variable's name. */
+void symmetric_describe(char *text, size_t size, const void *address);
+
+/* As symmetric_map, for a location that came in a message. */
 void *symmetric_resolve(int pe, struct location at, size_t size);
 
-/* PEAL_OK, or what is wrong: STATE, PE, OVERFLOW or ADDRESS. An empty range may be anywhere. */
+/* PEAL_OK, or what is wrong: STATE, PE, OVERFLOW, ADDRESS, or under PEAL_CHECK, RANGE.
+ * An empty range may be anywhere. */
 peal_status symmetric_check(int pe, const void *address, size_t size);
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/team.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
@@ -58,6 +59,16 @@ int team_leader_of(const struct team *team, int pe)
     while (hosts.host_of[group_pe(&team->leaders, leader)] != hosts.host_of[pe])
         leader++;
     return leader;
+}
+
+void team_describe_call(char *text, size_t size, uint64_t id, struct team_name name,
+                        uint32_t sequence)
+{
+    if (id == world.id)
+        (void)snprintf(text, size, "call %u of the world team", sequence + 1);
+    else
+        (void)snprintf(text, size, "call %u of the team of %d PEs from PE %d", sequence + 1,
+                       name.size, name.first);
 }
 
 void teams_open(void)

@@ -3,6 +3,7 @@
 #define PEAL_CORE_TEAM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The PEs start, start + stride, ..., or those in `list`. */
@@ -30,6 +31,20 @@ static inline int group_pe(const struct group *group, int rank)
 {
     return group->list ? group->list[rank] : group->start + rank * group->stride;
 }
+
+/* Enough to tell a reader which team is meant. */
+struct team_name {
+    int size, first;
+};
+
+static inline struct team_name team_name(const struct team *team)
+{
+    return (struct team_name){team->all.size, group_pe(&team->all, 0)};
+}
+
+/* Such as "call 7 of the world team". */
+void team_describe_call(char *text, size_t size, uint64_t id, struct team_name name,
+                        uint32_t sequence);
 
 /* -1 if the PE is not a member. */
 int group_rank_of(const struct group *group, int pe);

@@ -114,7 +114,8 @@ static void handle_key(struct buffer *message)
 
 static const struct chunk *chunk_at(int pe, struct location at)
 {
-    struct waiter waiter = {.what = "a large transfer, for its target's key"};
+    struct waiter waiter = {.what = "a large transfer, for its target's key",
+                            .whom = WAIT_FOR_PE(pe)};
     for (bool asked = false;; asked = true) {
         lock_acquire(&state.lock);
         const struct chunk *chunk = find_chunk(pe, at);
@@ -145,7 +146,7 @@ static void note_started(int pe)
 
 size_t transfer(bool put, int pe, struct location at, void *local, size_t size, bool wait)
 {
-    struct waiter waiter = {.what = "a large transfer"};
+    struct waiter waiter = {.what = "a large transfer", .whom = WAIT_FOR_PE(pe)};
     atomic_size_t pending = 0;
     size_t moved = 0;
     while (moved < size) {
@@ -193,7 +194,8 @@ static NOINLINE void flush(const char *routine, int pe)
     }
     lock_release(&state.lock);
 
-    struct waiter waiter = {.what = routine};
+    struct waiter waiter = {.what = routine,
+                            .whom = WAIT_FOR_PE(end - list == 1 ? list->peer->pe : pe)};
     while (pending)
         wait_step(&waiter);
 
@@ -219,6 +221,11 @@ void transfers_complete(const char *routine, int pe)
 {
     if (UNLIKELY(state.unflushed))
         flush(routine, pe);
+}
+
+bool transfers_are_idle(void)
+{
+    return !state.unflushed;
 }
 
 void transfers_open(void)

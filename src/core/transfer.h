@@ -19,4 +19,6 @@ size_t transfer(bool put, int pe, struct location at, void *local, size_t size, 
 /* Waits until what any thread has started with one PE, or EVERY_PE, is complete. */
 void transfers_complete(const char *routine, int pe);
 
+bool transfers_are_idle(void);
+
 #endif

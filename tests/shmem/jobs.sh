@@ -75,7 +75,7 @@ test_no_ptrace() {
 test_heap_sizes() {
     for size in 3.1M:3250586 .5m:524288 0.002G:2147484 1e-6t:1099512 100.5k:102912 70000:70000; do
         SHMEM_SYMMETRIC_SIZE=${size%:*} expect 0 "${run[@]}" -n 3 "$PROBE" exhaust_heap "${size#*:}"
-        silent
+        said "PE 0: warning: shmem_malloc: out of memory .*NULL.*SHMEM_SYMMETRIC_SIZE allows"
     done
     SMA_SYMMETRIC_SIZE=1M expect 0 "${run[@]}" -n 2 "$PROBE" exhaust_heap $((1 << 20))
     SMA_SYMMETRIC_SIZE=1M SHMEM_SYMMETRIC_SIZE=2M \

@@ -38,7 +38,7 @@ static shmem_ctx_t destroyed_context(void)
     X(all_are_roots, DIFFERENT, shmem_long_broadcast(WORLD, dest, source, 1, me))             \
     X(none_is_root, DIFFERENT, shmem_long_broadcast(WORLD, dest, source, 1, pe_after(me, 1))) \
     X(set_count, DIFFERENT, shmem_fcollect64(dest, source, 1 + odd, 0, 0, n_pes, psync))      \
-    X(triplet, "shmem_team_split_strided: .*differ", split(WORLD, odd, 1, 1))                 \
+    X(triplet, "shmem_team_split_strided: .*different", split(WORLD, odd, 1, 1))              \
     X(root, "shmem_long_broadcast: .*PE_root",                                                \
       shmem_long_broadcast(WORLD, dest, source, 1, n_pes))                                    \
     X(set_range, "shmem_barrier: .*active set", shmem_barrier(0, 1, n_pes, psync))            \

@@ -8,6 +8,8 @@
 
 void require_habu(const char *routine)
 {
+    if (!job_running() && job_has_run())
+        log_fatal("%s: HABU is not initialized: called after shmem_finalize", routine);
     if (!job_running() || !habu_get_max_contexts())
         log_fatal("%s: HABU is not initialized: call shmem_init, then habu_init", routine);
 }
@@ -22,9 +24,11 @@ void require_context(const char *routine, int context)
 
 const struct array *require_memory(const char *routine, unsigned memory)
 {
-    if (UNLIKELY(!arrays[memory].handle))
-        log_fatal("%s: unknown memory handle %u", routine, memory);
-    return &arrays[memory];
+    if (LIKELY(arrays[memory].handle))
+        return &arrays[memory];
+    require_habu(routine);
+    log_fatal("%s: unknown memory handle %u: it was unregistered, or never registered", routine,
+              memory);
 }
 
 void require_spot(const char *routine, const char *role, struct spot spot, unsigned op,
@@ -48,10 +52,10 @@ void require_ok(const char *routine, peal_status status)
 {
     if (status == PEAL_ERR_STATE)
         log_fatal("%s: not allowed in a handler", routine);
+    if (status == PEAL_ERR_ARGUMENT && engine_dispute.length)
+        log_fatal("%s: the arguments differ between PEs: %s", routine, engine_dispute.chars);
     if (status == PEAL_ERR_ARGUMENT)
-        log_fatal("%s: invalid argument: a NULL pointer, or sizes or handles that differ where "
-                  "they must agree",
-                  routine);
+        log_fatal("%s: invalid argument: a NULL pointer, or item sizes that differ", routine);
     if (status < PEAL_OK)
         log_fatal("%s: %s", routine, peal_status_string(status));
 }

@@ -120,5 +120,6 @@ void habu_barrier(int context)
 int64_t habu_poll(int context)
 {
     require_context(__func__, context);
-    return context_poll(context) != PEAL_OK; /* inside a handler, the context is not idle */
+    return context_poll(__func__, context) !=
+           PEAL_OK; /* inside a handler, the context is not idle */
 }

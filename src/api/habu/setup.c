@@ -54,10 +54,14 @@ int habu_get_num_contexts(void)
     return engine.n_contexts;
 }
 
-static unsigned char handle_or_exhausted(const char *routine, peal_status status, unsigned id)
+static unsigned char handle_or_exhausted(const char *routine, peal_status status, unsigned id,
+                                         int limit)
 {
-    if (status == PEAL_ERR_LIMIT)
+    if (status == PEAL_ERR_LIMIT) {
+        if (hosts.pe == 0)
+            log_line("%s: all %d handles are in use, so it returns %d", routine, limit, NO_ID);
         return NO_ID;
+    }
     require_ok(routine, status);
     return (unsigned char)id;
 }
@@ -76,14 +80,14 @@ habu_mem_t habu_register_memory(void *memory, int item_size, int64_t num_local_e
     };
     unsigned id = NO_ID;
     peal_status status = array_add(__func__, array, PEAL_OK, &id);
-    return handle_or_exhausted(__func__, status, id);
+    return handle_or_exhausted(__func__, status, id, NO_ID);
 }
 
 void habu_unregister_memory(habu_mem_t memory)
 {
     require_habu(__func__);
     require_memory(__func__, memory);
-    require_ok(__func__, array_remove(__func__, memory));
+    require_ok(__func__, array_remove(__func__, memory, FORBID_OPERATIONS));
 }
 
 static void call_op(const peal_call *call)
@@ -115,7 +119,7 @@ static habu_op_t add_handler(const char *routine, struct handler handler, int pa
                                   (size_t)payload_size, handler.op ? call_op : call_fop,
                                   &handlers[id]};
     peal_status status = operation_add(routine, operation, PEAL_OK, &id);
-    return handle_or_exhausted(routine, status, id);
+    return handle_or_exhausted(routine, status, id, NO_ID - OP_FIRST_USER);
 }
 
 habu_op_t habu_register_op(op_handler *handler, int payload_size, void *local_args)
@@ -133,7 +137,7 @@ static void remove_handler(const char *routine, habu_op_t op)
     require_habu(routine);
     if (!operations[op].handle)
         log_fatal("%s: unknown operation handle %u", routine, op);
-    require_ok(routine, operation_remove(routine, op));
+    require_ok(routine, operation_remove(routine, op, FORBID_OPERATIONS));
 }
 
 void habu_unregister_op(habu_op_t op)

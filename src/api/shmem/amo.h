@@ -32,7 +32,7 @@ ALWAYS_INLINE peal_type amo_type(size_t size)
 ALWAYS_INLINE void amo_post(const char *routine, struct session *session, peal_op op, uint8_t size,
                             void *dest, uint64_t operand, int pe)
 {
-    void *near = symmetric_map(pe, dest, size);
+    void *near = symmetric_reach(pe, dest, size);
     if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U))))
         amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, 0, NULL, routine);
     else if (UNLIKELY(session_is_open(session)))
@@ -45,7 +45,7 @@ ALWAYS_INLINE void amo_post(const char *routine, struct session *session, peal_o
 ALWAYS_INLINE uint64_t amo_fetch(const char *routine, enum amo_form form, peal_op op, uint8_t size,
                                  void *fetch, void *dest, uint64_t operand, uint64_t second, int pe)
 {
-    void *near = symmetric_map(pe, dest, size);
+    void *near = symmetric_reach(pe, dest, size);
     if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch) ||
                  sessions_any_open()))
         return amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,

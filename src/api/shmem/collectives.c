@@ -41,19 +41,12 @@ ROUTINE(void, shmem_sync, int PE_start, int logPE_stride, int PE_size, long *pSy
     collective_barrier(CALLER, ACTIVE_SET);
 }
 
-static void require_buffer(const char *routine, const char *name, const void *buffer, size_t size)
-{
-    if (size)
-        require_pointer(routine, name, buffer);
-}
-
-/* Returns the size of one member's share, having checked that of them all. */
+/* Returns the size of one member's share, having checked that `dest` holds them all. */
 static size_t require_shares(const char *routine, const struct team *team, const void *dest,
-                             const void *source, size_t nelems, size_t element_size)
+                             size_t nelems, size_t element_size)
 {
     size_t total = require_count(routine, nelems, element_size * (size_t)team->all.size);
     require_buffer(routine, "dest", dest, total);
-    require_buffer(routine, "source", source, total);
     return nelems * element_size;
 }
 
@@ -63,11 +56,13 @@ static NOINLINE int alltoalls(const char *routine, struct team *team, void *dest
 {
     if (!team)
         return PEAL_ERR_ARGUMENT;
-    require_shares(routine, team, dest, source, nelems, element_size);
+    require_shares(routine, team, dest, nelems, element_size);
     size_t count = nelems * (size_t)team->all.size;
     struct strided layout = {element_size, count,
                              require_stride(routine, "dst", dst, 1, count, element_size),
                              require_stride(routine, "sst", sst, 1, count, element_size)};
+    require_buffer(routine, "dest", dest, strided_span(&layout, layout.target_stride));
+    require_buffer(routine, "source", source, strided_span(&layout, layout.source_stride));
     strided_exchange(routine, team, dest, source, &layout);
     return PEAL_OK;
 }
@@ -112,7 +107,8 @@ static NOINLINE int fcollect(const char *routine, struct team *team, void *dest,
 {
     if (!team)
         return PEAL_ERR_ARGUMENT;
-    size_t size = require_shares(routine, team, dest, source, nelems, element_size);
+    size_t size = require_shares(routine, team, dest, nelems, element_size);
+    require_buffer(routine, "source", source, size);
     struct collective collective;
     collective_gather_start(&collective, routine, team, dest, source, size);
     schedule_end(&collective);

@@ -1,6 +1,8 @@
 /* OpenSHMEM: communication contexts and sessions. */
 #include "api/shmem/contexts.h"
 
+#include <unistd.h>
+
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "api/shmem/teams.h"
@@ -23,6 +25,13 @@ void context_refuse_pe(const char *routine, const struct context *context, int p
 {
     log_fatal("%s: PE out of range: pe %d is not in 0 to %d, the context's team", routine, pe,
               context->pes->size - 1);
+}
+
+void context_check_owner(const char *routine, const struct context *context)
+{
+    if (context->owner != gettid())
+        log_fatal("%s: ctx %p is SHMEM_CTX_PRIVATE to thread %d, but thread %d uses it", routine,
+                  handle_of(&context->record), context->owner, gettid());
 }
 
 static void destroy(struct context *context)
@@ -74,10 +83,13 @@ static int create(const char *routine, shmem_team_t team, long options, shmem_ct
     struct context *context = handles_add(&created_contexts, sizeof *context);
     if (context) {
         context->team = team;
+        context->owner = bounds_checked && (options & SHMEM_CTX_PRIVATE) ? gettid() : 0;
         context->pes = team == SHMEM_TEAM_WORLD ? NULL : &members->all;
         *ctx = handle_of(&context->record);
     }
     handles_unlock();
+    if (!context)
+        log_line("%s: this PE has %d contexts, which is the limit", routine, HANDLE_SLOTS);
     return context ? PEAL_OK : PEAL_ERR_MEMORY;
 }
 
@@ -114,7 +126,7 @@ ROUTINE(int, shmem_ctx_get_team, shmem_ctx_t ctx, shmem_team_t *team)
     require_pointer(CALLER, "team", team);
     const struct context *context = context_find(ctx);
     if (!context && ctx != SHMEM_CTX_INVALID)
-        log_line(NOT_A_CONTEXT, CALLER, (void *)ctx);
+        context_refuse(CALLER, ctx);
     *team = context ? context->team : SHMEM_TEAM_INVALID;
     return context ? PEAL_OK : PEAL_ERR_ARGUMENT;
 }

@@ -3,6 +3,7 @@
 #define PEAL_API_SHMEM_CONTEXTS_H
 
 #include <shmem.h>
+#include <sys/types.h>
 
 #include "api/shmem/handles.h"
 #include "core/session.h"
@@ -13,6 +14,7 @@ struct context {
     shmem_team_t team;
     const struct group *pes; /* NULL for the job's own numbering */
     struct session session;
+    pid_t owner; /* under PEAL_CHECK, the thread of a private one; otherwise 0 */
 };
 
 extern HIDDEN struct context default_context;
@@ -20,6 +22,9 @@ extern HIDDEN struct handles created_contexts;
 
 _Noreturn COLD void context_refuse(const char *routine, shmem_ctx_t ctx);
 _Noreturn COLD void context_refuse_pe(const char *routine, const struct context *context, int pe);
+
+/* For a context with an owner. */
+void context_check_owner(const char *routine, const struct context *context);
 
 ALWAYS_INLINE struct context *context_find(shmem_ctx_t ctx)
 {

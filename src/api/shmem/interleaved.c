@@ -20,7 +20,7 @@ static NOINLINE void put(void *dest, const void *source, ptrdiff_t dst, ptrdiff_
     peal_status status = strided_put(pe, dest, source, &layout);
     if (status != PEAL_OK) {
         require_symmetric(routine, "dest", dest, strided_span(&layout, layout.target_stride), pe);
-        require_pointer(routine, "source", source);
+        require_buffer(routine, "source", source, strided_span(&layout, layout.source_stride));
         require_ok(routine, status);
     }
 }
@@ -34,7 +34,7 @@ static NOINLINE void get(void *dest, const void *source, ptrdiff_t dst, ptrdiff_
     if (status != PEAL_OK) {
         require_symmetric(routine, "source", source, strided_span(&layout, layout.source_stride),
                           pe);
-        require_pointer(routine, "dest", dest);
+        require_buffer(routine, "dest", dest, strided_span(&layout, layout.target_stride));
         require_ok(routine, status);
     }
 }

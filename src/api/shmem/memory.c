@@ -3,17 +3,35 @@
 #include "api/shmem/routine.h"
 #include "core/heap.h"
 
+/* Programs often use the NULL unchecked, so the first is explained. */
+static COLD void explain_shortage(const char *routine, size_t size)
+{
+    static bool explained;
+    if (explained || hosts.pe != 0)
+        return;
+    explained = true;
+    struct text cause = {0};
+    heap_explain_shortage(&cause);
+    log_line("warning: %s: out of memory for %s, so it returns NULL: %s", routine,
+             text_amount(size).chars, cause.chars);
+}
+
+static COLD _Noreturn void refuse(const char *routine, const void *ptr)
+{
+    struct text cause = {0};
+    heap_explain_address(&cause, ptr);
+    log_fatal("%s: ptr %p is not a live allocation of the symmetric heap: %s", routine, ptr,
+              cause.chars);
+}
+
 /* Returns whether there was room; any other failure ends the job. */
 static bool granted(const char *routine, peal_status status, const void *ptr, size_t size)
 {
-    if (status == PEAL_ERR_MEMORY)
-        return false;
     if (status == PEAL_ERR_ADDRESS)
-        log_fatal("%s: ptr %p is not a live allocation of the symmetric heap", routine, ptr);
-    if (status == PEAL_ERR_ARGUMENT)
-        log_fatal("%s: the arguments differ between PEs; here, size is %zu", routine, size);
-    require_ok(routine, status);
-    return true;
+        refuse(routine, ptr);
+    if (status == PEAL_ERR_MEMORY)
+        explain_shortage(routine, size);
+    return status == PEAL_OK;
 }
 
 static void *allocate(const char *routine, size_t size, size_t alignment, bool zeroed)
@@ -24,8 +42,7 @@ static void *allocate(const char *routine, size_t size, size_t alignment, bool z
     if (alignment == 0 || (alignment & (alignment - 1)))
         log_fatal("%s: alignment %zu is not a power of two", routine, alignment);
     void *memory = NULL;
-    peal_status status =
-        heap_alloc(routine, size, size_max(alignment, HEAP_ALIGNMENT), zeroed, &memory);
+    peal_status status = heap_alloc(routine, size, alignment, zeroed, &memory);
     return granted(routine, status, NULL, size) ? memory : NULL;
 }
 
@@ -34,10 +51,7 @@ static void release(const char *routine, void *ptr)
     if (!ptr)
         return;
     require_job(routine);
-    peal_status status = heap_free(routine, ptr);
-    if (status == PEAL_ERR_ARGUMENT)
-        log_fatal("%s: ptr %p is not the block that the other PEs free", routine, ptr);
-    granted(routine, status, ptr, 0);
+    granted(routine, heap_free(routine, ptr), ptr, 0);
 }
 
 static void *resize(const char *routine, void *ptr, size_t size)

@@ -9,7 +9,9 @@ static bool acts_on(const char *routine, shmem_ctx_t ctx)
     if (ctx == SHMEM_CTX_INVALID)
         return false;
     require_job(routine);
-    context_require(routine, ctx);
+    const struct context *context = context_require(routine, ctx);
+    if (UNLIKELY(context->owner))
+        context_check_owner(routine, context);
     return true;
 }
 

@@ -23,10 +23,8 @@ static void combine(const char *routine, struct team *team, void *dest, const vo
 {
     struct reduction reduction = reduction_of(form.type, form.op);
     size_t size = require_count(routine, count, reduction.item_size);
-    if (size) {
-        require_pointer(routine, "dest", dest);
-        require_pointer(routine, "source", source);
-    }
+    require_buffer(routine, "dest", dest, size);
+    require_buffer(routine, "source", source, size);
     uintptr_t distance = (uintptr_t)dest - (uintptr_t)source;
     if (distance && size_min(distance, -distance) < size)
         log_fatal("%s: dest %p and source %p overlap in part", routine, dest, source);

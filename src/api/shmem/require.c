@@ -2,6 +2,12 @@
 
 #include "core/symmetric.h"
 
+void refuse_without_job(const char *routine)
+{
+    log_fatal("%s: not initialized: called %s", routine,
+              job_has_run() ? "after shmem_finalize" : "before shmem_init");
+}
+
 size_t require_stride(const char *routine, const char *name, ptrdiff_t stride, size_t block,
                       size_t count, size_t element_size)
 {
@@ -31,9 +37,11 @@ void require_symmetric(const char *routine, const char *name, const void *addres
     if (status == PEAL_OK)
         return;
     require_pointer(routine, name, address);
+    if (status == PEAL_ERR_RANGE)
+        bounds_require(routine, name, address, size);
     if (status == PEAL_ERR_OVERFLOW)
         log_fatal("%s: count overflows: %zu bytes at %s %p", routine, size, name, address);
-    if (symmetric_check(pe, address, 1) == PEAL_OK)
+    if (symmetric_check(pe, address, 1) != PEAL_ERR_ADDRESS)
         log_fatal("%s: %s %p is not symmetric for all of %zu bytes", routine, name, address, size);
     log_fatal("%s: %s %p is not symmetric", routine, name, address);
 }

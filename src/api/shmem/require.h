@@ -4,18 +4,30 @@
 #define PEAL_API_SHMEM_REQUIRE_H
 
 #include "base/log.h"
+#include "core/bounds.h"
 #include "core/job.h"
+
+_Noreturn COLD void refuse_without_job(const char *routine);
 
 static inline void require_job(const char *routine)
 {
     if (UNLIKELY(!job_running()))
-        log_fatal("%s: not initialized: called before shmem_init or after shmem_finalize", routine);
+        refuse_without_job(routine);
 }
 
 static inline void require_pointer(const char *routine, const char *name, const void *pointer)
 {
     if (UNLIKELY(!pointer))
         log_fatal("%s: %s is NULL", routine, name);
+}
+
+/* This PE's own, which need not be symmetric. */
+static inline void require_buffer(const char *routine, const char *name, const void *buffer,
+                                  size_t size)
+{
+    if (size)
+        require_pointer(routine, name, buffer);
+    bounds_require(routine, name, buffer, size);
 }
 
 static inline void require_bits(const char *routine, const char *name, long bits, long known)

@@ -22,7 +22,7 @@ static NOINLINE void put_far(void *dest, const void *source, size_t nelems, int 
     peal_status status = rma_put_far(pe, dest, source, size, form.mode);
     if (status != PEAL_OK) {
         require_symmetric(routine, "dest", dest, size, pe);
-        require_pointer(routine, "source", source);
+        require_buffer(routine, "source", source, size);
         require_ok(routine, status);
     }
 }
@@ -35,7 +35,7 @@ static NOINLINE void get_far(void *dest, const void *source, size_t nelems, int 
     peal_status status = rma_get(pe, dest, source, size, form.mode);
     if (status != PEAL_OK) {
         require_symmetric(routine, "source", source, size, pe);
-        require_pointer(routine, "dest", dest);
+        require_buffer(routine, "dest", dest, size);
         require_ok(routine, status);
     }
 }
@@ -51,7 +51,7 @@ static NOINLINE void put(void *dest, const void *source, size_t nelems, int pe, 
                          const char *routine)
 {
     size_t size = size_of(nelems, form);
-    void *near = symmetric_map(pe, dest, size);
+    void *near = symmetric_reach(pe, dest, size);
     if (LIKELY(near && source))
         word_copy_in(near, source, size);
     else
@@ -62,7 +62,7 @@ static NOINLINE void get(void *dest, const void *source, size_t nelems, int pe, 
                          const char *routine)
 {
     size_t size = size_of(nelems, form);
-    const void *near = symmetric_map(pe, source, size);
+    const void *near = symmetric_reach(pe, source, size);
     if (LIKELY(near && dest && !sessions_any_open()))
         word_copy_out(dest, near, size);
     else
@@ -92,7 +92,7 @@ ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *va
                              uint32_t size, const char *routine)
 {
     uint64_t bits = 0;
-    void *near = symmetric_map(pe, dest, size);
+    void *near = symmetric_reach(pe, dest, size);
     if (UNLIKELY(near && session_is_open(session) && is_word(dest, size)))
         session_post(session, near, word_load(value, size), amo_type(size), PEAL_PUT);
     else if (LIKELY(near))
@@ -107,7 +107,7 @@ ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *va
 ALWAYS_INLINE void *get_value(void *value, const void *source, int pe, uint32_t size,
                               const char *routine)
 {
-    const void *near = symmetric_map(pe, source, size);
+    const void *near = symmetric_reach(pe, source, size);
     if (LIKELY(near && !sessions_any_open()))
         word_copy_out(value, near, size);
     else if (size <= sizeof(uint64_t))

@@ -33,6 +33,8 @@ ROUTINE(int, shmem_init_thread, int requested, int *provided)
 /* One too many does nothing: programs finalize both in main and in an exit handler. */
 ROUTINE(void, shmem_finalize, void)
 {
+    if (!job_has_run())
+        refuse_without_job(CALLER);
     if (job_running())
         require_ok(CALLER, job_stop(CALLER));
 }

@@ -18,7 +18,7 @@ NOINLINE void signal_put(void *dest, const void *source, size_t nelems, uint64_t
     if (UNLIKELY(status != PEAL_OK)) {
         require_symmetric(routine, "dest", dest, size, pe);
         require_word(routine, "sig_addr", sig_addr, sizeof *sig_addr, pe);
-        require_pointer(routine, "source", source);
+        require_buffer(routine, "source", source, size);
         require_ok(routine, status);
     }
 }
@@ -65,6 +65,6 @@ ROUTINE(uint64_t, shmem_signal_fetch, const uint64_t *sig_addr)
 {
     require_word(CALLER, "sig_addr", sig_addr, sizeof *sig_addr, hosts.pe);
     sessions_drain();
-    wait_poll(); /* programs call this in a loop */
+    wait_poll_in(CALLER); /* programs call this in a loop */
     return word_load_atomic(sig_addr, sizeof *sig_addr);
 }

@@ -1,9 +1,14 @@
 /* OpenSHMEM: point-to-point synchronization. */
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "base/hash.h"
-#include "base/wait.h"
+#include "base/text.h"
 #include "batch/word.h"
+#include "core/symmetric.h"
+#include "core/vigil.h"
 
 struct condition {
     const char *routine;
@@ -84,16 +89,56 @@ static bool is_met(const struct condition *condition, size_t i)
                      look(condition, condition->values, condition->is_vector ? i : 0));
 }
 
+static void add_value(struct text *text, const struct condition *condition, uint64_t bits)
+{
+    size_t spare = 64 - 8 * condition->size;
+    if (condition->is_signed)
+        text_add(text, "%" PRId64, (int64_t)(bits << spare) >> spare);
+    else
+        text_add(text, "%" PRIu64, bits);
+}
+
+static void explain(const void *subject, struct wait_note *note)
+{
+    static const char *const signs[] = {
+        [SHMEM_CMP_EQ] = "==", [SHMEM_CMP_NE] = "!=", [SHMEM_CMP_GT] = ">",
+        [SHMEM_CMP_GE] = ">=", [SHMEM_CMP_LT] = "<",  [SHMEM_CMP_LE] = "<="};
+    const struct condition *condition = subject;
+    char place[64];
+    symmetric_describe(place, sizeof place, condition->ivars);
+    size_t i = 0;
+    while (i + 1 < condition->nelems && (!is_included(condition, i) || is_met(condition, i)))
+        i++;
+    struct text state = {0};
+    if (condition->nelems == 1) {
+        (void)snprintf(note->object, sizeof note->object, "the word at %s", place);
+        text_add(&state, "it holds ");
+    } else {
+        (void)snprintf(note->object, sizeof note->object, "%zu words from %s", condition->nelems,
+                       place);
+        text_add(&state, "word %zu holds ", i);
+    }
+    add_value(&state, condition, look(condition, condition->ivars, i));
+    text_add(&state, ", and must be %s ", signs[condition->cmp]);
+    add_value(&state, condition, look(condition, condition->values, condition->is_vector ? i : 0));
+    memcpy(note->state, state.chars, sizeof note->state - 1);
+}
+
+static struct vigil vigil_for(const struct condition *condition)
+{
+    return (struct vigil){.waiter = {condition->routine, explain, condition, .on_memory = true}};
+}
+
 /* After a look that found nothing. Returns whether to look again, which a test does once. */
-static bool persist(struct waiter *waiter, enum patience patience, bool *polled)
+static bool persist(struct vigil *vigil, enum patience patience, bool *polled)
 {
     if (patience == WAIT) {
-        wait_step(waiter);
+        vigil_step(vigil);
         return true;
     }
     if (*polled)
         return false;
-    wait_poll();
+    wait_poll_in(vigil->waiter.what);
     return *polled = true;
 }
 
@@ -101,12 +146,13 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
                              enum patience patience)
 {
     begin(condition, name);
-    struct waiter waiter = {.what = condition->routine, .on_memory = true};
+    struct vigil vigil = vigil_for(condition);
     bool polled = false;
     for (size_t i = 0; i < condition->nelems; i++)
         while (is_included(condition, i) && !is_met(condition, i))
-            if (!persist(&waiter, patience, &polled))
+            if (!persist(&vigil, patience, &polled))
                 return 0;
+    vigil_end(&vigil);
     return 1;
 }
 
@@ -115,7 +161,7 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
 static size_t find(const struct condition *condition, enum patience patience, size_t first,
                    size_t *indices, size_t most)
 {
-    struct waiter waiter = {.what = condition->routine, .on_memory = true};
+    struct vigil vigil = vigil_for(condition);
     bool polled = false, any_included = false;
     size_t found = 0;
     do {
@@ -125,7 +171,8 @@ static size_t find(const struct condition *condition, enum patience patience, si
                 indices[found++] = i;
             i = i + 1 < condition->nelems ? i + 1 : 0;
         }
-    } while (!found && any_included && persist(&waiter, patience, &polled));
+    } while (!found && any_included && persist(&vigil, patience, &polled));
+    vigil_end(&vigil);
     return found;
 }
 
@@ -154,10 +201,11 @@ static NOINLINE size_t find_some(const struct condition *condition, enum patienc
 static NOINLINE uint64_t wait_until(const struct condition *condition, const char *name)
 {
     begin(condition, name);
-    struct waiter waiter = {.what = condition->routine, .on_memory = true};
+    struct vigil vigil = vigil_for(condition);
     uint64_t seen, value = look(condition, condition->values, 0);
     while (!satisfies(condition, seen = look(condition, condition->ivars, 0), value))
-        wait_step(&waiter);
+        vigil_step(&vigil);
+    vigil_end(&vigil);
     return seen;
 }
 

@@ -3,9 +3,7 @@
 
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "base/hash.h"
 #include "core/collective.h"
-#include "core/reduce.h"
 #include "core/symmetric.h"
 
 #define NOT_A_TEAM "%s: team %p is not a team, or was destroyed"
@@ -41,7 +39,7 @@ struct team *team_find(const char *routine, shmem_team_t team)
         return shared_team();
     struct created_team *found = handles_find(&created, team);
     if (!found && team != SHMEM_TEAM_INVALID)
-        log_line(NOT_A_TEAM, routine, (void *)team);
+        log_fatal(NOT_A_TEAM, routine, (void *)team);
     return found ? &found->team : NULL;
 }
 
@@ -134,7 +132,8 @@ static bool fits(const struct part *part, const struct team *parent)
 }
 
 /* Makes the part, if this PE is in it. False if it cannot be made. */
-static bool make(const struct part *part, const struct team *parent, uint64_t tag)
+static bool make(const char *routine, const struct part *part, const struct team *parent,
+                 uint64_t tag)
 {
     shmem_team_config_t config = part->mask ? *part->config : (shmem_team_config_t){0};
     if (!fits(part, parent) || config.num_contexts < 0)
@@ -150,37 +149,26 @@ static bool make(const struct part *part, const struct team *parent, uint64_t ta
         *part->handle = handle_of(&team->record);
     }
     handles_unlock();
+    if (!team)
+        log_line("%s: this PE has %d teams, which is the limit", routine, HANDLE_SLOTS);
     return team != NULL;
 }
 
-/* True if every member succeeded. `arguments` stands for those that must be the same on each. */
-static bool agree(const char *routine, struct team *parent, uint64_t arguments, bool succeeded)
-{
-    uint64_t least[] = {succeeded, arguments, ~arguments};
-    struct reduction reduction = reduction_of(REDUCE_U64, REDUCE_MIN);
-    struct collective collective;
-    collective_reduce_start(&collective, routine, parent, least, least, COUNT_OF(least),
-                            &reduction);
-    schedule_end(&collective);
-    if (least[1] != ~least[2])
-        log_fatal("%s: the arguments differ between PEs", routine);
-    return least[0];
-}
-
 /* Makes every part on every member of the parent, or none on any. */
-static int split(const char *routine, struct team *parent, uint64_t arguments,
-                 const struct part *parts, size_t count)
+static int split(const char *routine, struct team *parent, enum collective_kind kind,
+                 uint64_t detail, const struct part *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         *parts[i].handle = SHMEM_TEAM_INVALID;
     if (!parent)
         return PEAL_ERR_ARGUMENT;
-    bool made = true;
+    uint64_t made = true;
     for (size_t i = 0; i < count; i++) {
         require_config(routine, parts[i].config, parts[i].mask);
-        made &= make(&parts[i], parent, parent->splits++);
+        made &= make(routine, &parts[i], parent, parent->splits++);
     }
-    if (agree(routine, parent, arguments, made))
+    collective_agree(routine, parent, kind, detail, &made, 1);
+    if (made)
         return PEAL_OK;
     handles_lock();
     for (size_t i = 0; i < count; i++) {
@@ -196,8 +184,9 @@ ROUTINE(int, shmem_team_split_strided, shmem_team_t parent_team, int start, int 
 {
     struct team *parent = team_find(CALLER, parent_team);
     require_pointer(CALLER, "new_team", new_team);
-    uint64_t arguments = hash_mix(hash_mix((uint32_t)start, (uint32_t)stride), (uint32_t)size);
-    return split(CALLER, parent, arguments,
+    uint64_t ranks = ((uint32_t)start & CALL_SMALL_MASK) << CALL_SMALL_BITS |
+                     ((uint32_t)stride & CALL_SMALL_MASK);
+    return split(CALLER, parent, COLLECTIVE_SPLIT, call_detail((uint32_t)size, ranks),
                  &(struct part){start, stride, size, config, config_mask, new_team}, 1);
 }
 
@@ -220,7 +209,8 @@ ROUTINE(int, shmem_team_split_2d, shmem_team_t parent_team, int xrange,
         axes[1].stride = width;
         axes[1].size = (size - x - 1) / width + 1;
     }
-    return split(CALLER, parent, (uint32_t)xrange, axes, COUNT_OF(axes));
+    return split(CALLER, parent, COLLECTIVE_SPLIT_2D, call_detail(0, (uint32_t)xrange), axes,
+                 COUNT_OF(axes));
 }
 
 ROUTINE(void, shmem_team_destroy, shmem_team_t team)

@@ -6,7 +6,7 @@
 
 #include "core/team.h"
 
-/* NULL for SHMEM_TEAM_INVALID; and, with a message, for what is not a team. */
+/* NULL for SHMEM_TEAM_INVALID. What is not a team ends the job. */
 struct team *team_find(const char *routine, shmem_team_t team);
 
 /* The same for a collective, where SHMEM_TEAM_INVALID is a mistake too. */

@@ -1,0 +1,47 @@
+/* Counts aggregated operations for the report. It reads whole batches, so that the short path
+ * needs no counter of its own. */
+#include "aggregate/engine.h"
+#include "aggregate/registry.h"
+#include "base/tally.h"
+#include "batch/word.h"
+
+/* Counts `sign` for each record. With a negative `pe`, each names its own endpoint. */
+static void count_run(const struct records *run, int pe, int sign)
+{
+    struct key_parts key = key_parts(run->key);
+    if (key.op == OP_BLOCK + OP_FETCHING) /* it counts when its owner sends the items */
+        return;
+    enum tally_kind kind = key.op >= OP_FIRST_USER ? TALLY_INVOKE
+                           : key.op == OP_BLOCK    ? TALLY_BLOCK
+                           : key.replies           ? TALLY_UPDATE_FETCH
+                                                   : TALLY_UPDATE;
+    size_t size = op_is_on_word(key.op) ? word_size(arrays[key.array].type) : run->payload_size;
+    if (pe >= 0)
+        tally_add(kind, pe, size, sign * (int64_t)run->count);
+    for (size_t i = 0; pe < 0 && i < run->count; i++)
+        tally_add(kind, (int)(run->first[i * run->stride] / (uint64_t)engine.n_contexts), size,
+                  sign);
+}
+
+void count_sent(struct buffer *batch, uint32_t endpoint, bool relayed)
+{
+    tally_add_batch(TALLY_AGGREGATED_BATCH, batch->size, engine.batch_size);
+    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    for (struct records run; batch_next(&reader, &run);)
+        count_run(&run, relayed ? -1 : (int)(endpoint / (uint32_t)engine.n_contexts), 1);
+}
+
+/* What a relay passes on, and the results of fetches, leave in this PE's batches but are not its
+ * operations. */
+void count_executed(struct buffer *batch, bool relayed)
+{
+    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    for (struct records run; batch_next(&reader, &run);) {
+        struct key_parts key = key_parts(run.key);
+        if (relayed)
+            count_run(&run, -1, -1);
+        else if (key.replies && op_is_on_word(key.op))
+            tally_add(TALLY_UPDATE, key.reply_pe, word_size(arrays[key.reply_array].type),
+                      -(int64_t)run.count);
+    }
+}

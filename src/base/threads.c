@@ -1,0 +1,133 @@
+#include "base/threads.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "base/log.h"
+
+#define BIT(signal) (UINT64_C(1) << ((signal)-1))
+/* Those by which a timer or another process could have a handler wake a thread. */
+#define WAKING_SIGNALS                                                                      \
+    (BIT(SIGINT) | BIT(SIGTERM) | BIT(SIGUSR1) | BIT(SIGUSR2) | BIT(SIGALRM) | BIT(SIGIO) | \
+     BIT(SIGCHLD) | ~(BIT(SIGRTMIN) - 1))
+
+struct list {
+    pid_t *threads;
+    size_t count;
+};
+
+static struct list earlier, helpers;
+
+static bool has(const struct list *list, pid_t thread)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->threads[i] == thread)
+            return true;
+    return false;
+}
+
+static void add(struct list *list, pid_t thread)
+{
+    list->threads = must_realloc(list->threads, (list->count + 1) * sizeof thread);
+    list->threads[list->count++] = thread;
+}
+
+/* Empty if the kernel does not say. */
+static struct list list_threads(void)
+{
+    struct list list = {0};
+    DIR *folder = opendir("/proc/self/task");
+    if (!folder)
+        return list;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (entry->d_name[0] != '.')
+            add(&list, (pid_t)strtol(entry->d_name, NULL, 10));
+    closedir(folder);
+    return list;
+}
+
+static void read_file(pid_t thread, const char *name, char *text, size_t size)
+{
+    char path[64];
+    (void)snprintf(path, sizeof path, "/proc/self/task/%d/%s", thread, name);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
+    text[length < 0 ? 0 : length] = '\0';
+    if (fd >= 0)
+        close(fd);
+}
+
+static uint64_t field(const char *status, const char *label, int base)
+{
+    const char *line = strstr(status, label);
+    return line ? strtoull(line + strlen(label), NULL, base) : 0;
+}
+
+void threads_expect_helpers(void)
+{
+    free(earlier.threads);
+    earlier = list_threads();
+}
+
+void threads_note_helpers(void)
+{
+    struct list now = list_threads(), kept = {0};
+    for (size_t i = 0; i < now.count && earlier.count; i++)
+        if (!has(&earlier, now.threads[i]) || has(&helpers, now.threads[i]))
+            add(&kept, now.threads[i]);
+    free(now.threads);
+    free(helpers.threads);
+    helpers = kept;
+}
+
+static bool is_helper(pid_t thread, const char *status)
+{
+    static const char name[] = "Name:\tpeal-progress\n";
+    return (has(&helpers, thread) || strncmp(status, name, strlen(name)) == 0) &&
+           (field(status, "SigBlk:", 16) & BIT(SIGUSR1));
+}
+
+/* In a futex wait with no time limit: one private to the process, or for a thread's end. */
+static bool is_parked(pid_t thread, const struct list *all)
+{
+    char call[256], *at;
+    read_file(thread, "syscall", call, sizeof call);
+    if (strtol(call, &at, 10) != SYS_futex)
+        return false;
+    uint64_t arguments[4];
+    for (size_t i = 0; i < COUNT_OF(arguments); i++)
+        arguments[i] = strtoull(at, &at, 16);
+    int op = (int)arguments[1], command = op & FUTEX_CMD_MASK;
+    return (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) && !arguments[3] &&
+           ((op & FUTEX_PRIVATE_FLAG) || has(all, (pid_t)arguments[2]));
+}
+
+bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *trace)
+{
+    struct list all = list_threads();
+    bool parked = all.count > 0;
+    for (size_t i = 0; i < all.count && parked; i++) {
+        pid_t thread = all.threads[i];
+        if (is_excused(thread))
+            continue;
+        char status[8192];
+        read_file(thread, "status", status, sizeof status);
+        if (is_helper(thread, status))
+            continue;
+        /* A thread that has run since has gone to sleep once more. */
+        uint64_t sleeps = field(status, "\nvoluntary_ctxt_switches:", 10);
+        parked =
+            sleeps && !(field(status, "SigCgt:", 16) & WAKING_SIGNALS) && is_parked(thread, &all);
+        *trace = hash_mix(hash_mix(*trace, (uint64_t)thread), sleeps);
+    }
+    free(all.threads);
+    return parked;
+}

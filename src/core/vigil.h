@@ -1,0 +1,56 @@
+/* A wait that only another PE's program, or another thread, can end. If none ever can, the job
+ * ends with a message: a PE that it waits for has finalized, or every PE waits so for good.
+ *
+ *     struct vigil vigil = {.waiter = {.what = "shmem_set_lock", .whom = WAIT_FOR_PE(holder)}};
+ *     while (!done())
+ *         vigil_step(&vigil);
+ *     vigil_end(&vigil);
+ *
+ * The waiter names only PEs that it cannot do without. */
+#ifndef PEAL_CORE_VIGIL_H
+#define PEAL_CORE_VIGIL_H
+
+#include "base/clock.h"
+#include "base/wait.h"
+
+struct vigil {
+    struct waiter waiter;
+    unsigned steps;
+    uint64_t since;
+    struct stall *stall; /* once it has lasted */
+};
+
+void vigils_open(void);
+void vigils_close(void);
+
+/* This PE has sent all that it will, but for its part in ending the job. */
+void vigils_leave(bool by_exit);
+
+bool vigil_step_slowly(struct vigil *vigil);
+void vigil_dismiss(struct vigil *vigil);
+
+/* Returns true once, when the wait has lasted a fraction of a second. */
+static inline bool vigil_step(struct vigil *vigil)
+{
+    /* Other PEs' traffic may keep a waiter from ever being idle. */
+    if (UNLIKELY(vigil->waiter.idle_ns > MILLISECOND || vigil->stall || ++vigil->steps % 1024 == 0))
+        return vigil_step_slowly(vigil);
+    wait_step(&vigil->waiter);
+    return false;
+}
+
+static inline void vigil_end(struct vigil *vigil)
+{
+    if (UNLIKELY(vigil->stall))
+        vigil_dismiss(vigil);
+}
+
+/* For a caller that did useful work of its own between steps. */
+static inline void vigil_restart(struct vigil *vigil)
+{
+    vigil_end(vigil);
+    vigil->since = 0;
+    wait_restart(&vigil->waiter);
+}
+
+#endif

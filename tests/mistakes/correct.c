@@ -1,0 +1,177 @@
+/* Correct programs in which every PE waits for longer than any check does. */
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <sys/time.h>
+
+#include "cases.h"
+
+#define LONG_WAIT 1200000
+
+static long flag, lock;
+
+static void release_all(void)
+{
+    for (int pe = 0; pe < n_pes; pe++)
+        shmem_long_atomic_set(&flag, 1, pe);
+}
+
+static void await_release(void)
+{
+    shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 1);
+}
+
+static void slow_pe(void)
+{
+    if (ODD)
+        sleep_microseconds(LONG_WAIT);
+    shmem_barrier_all();
+}
+
+/* PE 1 has finalized, and nobody needs it. */
+static void one_leaves_early(void)
+{
+    shmem_team_t team = outer_pair();
+    if (ODD)
+        shmem_set_lock(&lock);
+    shmem_barrier_all();
+    if (ODD) {
+        sleep_microseconds(LONG_WAIT);
+        shmem_clear_lock(&lock);
+    } else if (me == 0) {
+        shmem_set_lock(&lock);
+        shmem_clear_lock(&lock);
+    }
+    if (me != 1)
+        shmem_team_sync(team);
+}
+
+/* PE 0 has asked after PE 2, which answers that it has left while PE 0 waits for PE 1. */
+static void awaited_then_gone(void)
+{
+    shmem_team_t outer = outer_pair(), first;
+    shmem_team_split_strided(WORLD, 0, 1, 2, NULL, 0, &first);
+    sleep_microseconds(me == 1 ? LONG_WAIT : ODD ? LONG_WAIT / 3 : 0);
+    if (me != 1)
+        shmem_team_sync(outer);
+    if (!ODD)
+        shmem_team_sync(first);
+}
+
+static void sleep_or_wait(int thread, void *unused)
+{
+    (void)unused;
+    if (thread == 1 && ODD) {
+        sleep_microseconds(LONG_WAIT);
+        release_all();
+    }
+    await_release();
+}
+
+static void sleeping_thread(void)
+{
+    run_threads(2, sleep_or_wait, NULL);
+}
+
+static sem_t rung;
+
+static void time_out_or_wait(int thread, void *unused)
+{
+    (void)unused;
+    if (thread == 1 && ODD) {
+        struct timespec deadline;
+        clock_gettime(CLOCK_REALTIME, &deadline);
+        deadline.tv_sec++;
+        CHECK(sem_init(&rung, 0, 0) == 0 && sem_timedwait(&rung, &deadline) != 0);
+        release_all();
+    }
+    await_release();
+}
+
+static void thread_with_a_deadline(void)
+{
+    run_threads(2, time_out_or_wait, NULL);
+}
+
+static void ring(int signal)
+{
+    (void)signal;
+    sem_post(&rung);
+}
+
+static void await_the_timer(int thread, void *unused)
+{
+    (void)unused;
+    if (thread == 1 && ODD) {
+        while (sem_wait(&rung) != 0)
+            continue;
+        release_all();
+    }
+    await_release();
+}
+
+static void thread_woken_by_a_signal(void)
+{
+    CHECK(sem_init(&rung, 0, 0) == 0 && signal(SIGALRM, ring) != SIG_ERR);
+    if (ODD)
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {1, 200000}}, NULL);
+    run_threads(2, await_the_timer, NULL);
+}
+
+/* At any moment all PEs but one have waited long, and that one has only just stopped. */
+static void relay(void)
+{
+    for (long turn = me; turn < 6; turn += n_pes) {
+        shmem_long_wait_until(&flag, SHMEM_CMP_EQ, turn);
+        sleep_microseconds(LONG_WAIT / 5);
+        shmem_long_atomic_set(&flag, turn + 1, pe_after(me, 1));
+    }
+}
+
+static void dawdle(habu_mem_t memory, int64_t index, void *payload, void *arguments, int context)
+{
+    (void)memory, (void)index, (void)payload, (void)arguments, (void)context;
+    sleep_microseconds(LONG_WAIT);
+}
+
+static void slow_handler(void)
+{
+    habu_mem_t table = habu_table(1);
+    habu_op_t op = habu_register_op(dawdle, 0, NULL);
+    if (ODD) {
+        sleep_microseconds(LONG_WAIT / 4);
+        habu_op(table, 0, 0, op, NULL, 0);
+    }
+    habu_barrier(0);
+    habu_unregister_op(op);
+}
+
+static void barrier_is_quiet_and_sync(void)
+{
+    if (ODD)
+        shmem_barrier_all();
+    else
+        shmem_team_sync(WORLD);
+}
+
+static void abandoned_updates(void)
+{
+    habu_mem_t table = habu_table(1);
+    for (int i = 0; ODD && i < 7; i++)
+        habu_op(table, 0, 0, HABU_INC, NULL, 0);
+    shmem_barrier_all();
+}
+
+const struct mistake correct_cases[] = {
+    CASE(slow_pe, ""),
+    CASE(one_leaves_early, ""),
+    CASE(awaited_then_gone, ""),
+    CASE(sleeping_thread, ""),
+    CASE(thread_with_a_deadline, ""),
+    CASE(thread_woken_by_a_signal, ""),
+    CASE(relay, ""),
+    CASE(slow_handler, ""),
+    CASE(barrier_is_quiet_and_sync, ""),
+    CASE(abandoned_updates, "PE 2: warning: 7 aggregated operations never ran"),
+    {0},
+};
