@@ -34,3 +34,13 @@ struct bench_sample bench_paced_round(struct bench_pace *pace)
     } while (bench_max(bench_nanoseconds() - start) < duration);
     return (struct bench_sample){(double)nanoseconds / (double)operations, bench_sum(wrong)};
 }
+
+struct bench_sample bench_sample_paced(void *argument)
+{
+    return bench_paced_round(&((struct bench_paced_case *)argument)->pace);
+}
+
+struct bench_sample bench_sample_paced_floor(void *argument)
+{
+    return bench_paced_round(&((struct bench_paced_case *)argument)->floor);
+}

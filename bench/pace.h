@@ -30,6 +30,14 @@ extern uint64_t bench_round_milliseconds;
 /* Collective. The value is the slowest PE's nanoseconds for one operation. */
 struct bench_sample bench_paced_round(struct bench_pace *pace);
 
+/* The argument of these two, which are a bench_measurement's samplers. */
+struct bench_paced_case {
+    struct bench_pace pace, floor;
+};
+
+struct bench_sample bench_sample_paced(void *argument);
+struct bench_sample bench_sample_paced_floor(void *argument);
+
 /* A word of test data, never negative, that differs for each pass and position. */
 static inline long bench_pattern(uint64_t serial, uint64_t position)
 {

@@ -8,8 +8,7 @@
 #include <shmem.h>
 
 enum {
-    MOST_BLOCKS = 1024,
-    MOST_ROUND_TRIPS = 1 << 20
+    MOST_BLOCKS = 1024
 };
 
 enum kind {
@@ -45,10 +44,6 @@ static const struct bench_option options[] = {BENCH_TIME_OPTION, {0}};
 
 static _Alignas(128) long global_words[SMALL_WORDS];
 
-struct run {
-    struct bench_pace pace, floor;
-};
-
 static const char *case_name(size_t number)
 {
     return cases[number].name;
@@ -61,28 +56,11 @@ static const char *objection(void)
     return bench_settings.threads > 1 ? "latency runs on one thread" : NULL;
 }
 
-static struct bench_sample sample_time(void *argument)
-{
-    return bench_paced_round(&((struct run *)argument)->pace);
-}
-
-static struct bench_sample sample_floor(void *argument)
-{
-    return bench_paced_round(&((struct run *)argument)->floor);
-}
-
 static struct bench_sample sample_bandwidth(void *argument)
 {
-    struct bench_sample sample = sample_time(argument);
+    struct bench_sample sample = bench_sample_paced(argument);
     sample.value = (double)(BLOCK_WORDS * sizeof(long)) / sample.value * 1e3;
     return sample;
-}
-
-static bool ends_share_memory(const struct route *route)
-{
-    bool apart = (route->pe == ORIGIN && !shmem_ptr(route->words, route->target)) ||
-                 (route->pe == route->target && !shmem_ptr(route->words, ORIGIN));
-    return bench_sum(apart) == 0;
 }
 
 static void measure_case(const struct latency_case *present, struct route heap)
@@ -92,15 +70,16 @@ static void measure_case(const struct latency_case *present, struct route heap)
     struct route global = heap;
     global.words = global_words;
 
-    struct run run = {.pace = {word_pass, &heap, SMALL_WORDS, 0}};
-    struct bench_measurement measurement = {present->name, "ns", NULL, sample_time, NULL, &run};
+    struct bench_paced_case run = {.pace = {word_pass, &heap, SMALL_WORDS, 0}};
+    struct bench_measurement measurement = {present->name,      "ns", NULL,
+                                            bench_sample_paced, NULL, &run};
     switch (present->kind) {
     case HEAP_WORD:
         break;
     case GLOBAL_WORD:
         run.floor = run.pace;
         run.pace.argument = &global;
-        measurement.sample_floor = sample_floor;
+        measurement.sample_floor = bench_sample_paced_floor;
         break;
     case BLOCK:
         run.pace = (struct bench_pace){block_pass, &heap, MOST_BLOCKS, 0};
@@ -110,8 +89,8 @@ static void measure_case(const struct latency_case *present, struct route heap)
     case ROUND_TRIP:
         run.pace = (struct bench_pace){ping_pong_pass, &heap, MOST_ROUND_TRIPS, 0};
         run.floor = (struct bench_pace){round_trip_floor_pass, &heap, MOST_ROUND_TRIPS, 0};
-        if (!bench_settings.no_floor && ends_share_memory(&heap))
-            measurement.sample_floor = sample_floor;
+        if (!bench_settings.no_floor && route_shares_memory(&heap))
+            measurement.sample_floor = bench_sample_paced_floor;
         break;
     }
     bench_measure(&measurement);

@@ -7,6 +7,7 @@
 
 enum {
     ORIGIN = 0,
+    MOST_ROUND_TRIPS = 1 << 20,
     SMALL_WORDS = 2048, /* stays in the first-level cache */
     BLOCK_WORDS = (1 << 20) / sizeof(long)
 };
@@ -37,7 +38,10 @@ struct bench_pass block_pass(const void *argument, size_t count, uint64_t serial
 /* Round trips of a put that the other PE waits for. */
 struct bench_pass ping_pong_pass(const void *argument, size_t count, uint64_t serial);
 
-/* The round-trip floor, which needs each of the two PEs to map the other's words. */
+/* Whether each of the two PEs maps the other's words. Collective. */
+bool route_shares_memory(const struct route *route);
+
+/* The round-trip floor, which needs them to. */
 struct bench_pass round_trip_floor_pass(const void *argument, size_t count, uint64_t serial);
 
 #endif

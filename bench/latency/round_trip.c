@@ -76,6 +76,12 @@ struct bench_pass ping_pong_pass(const void *argument, size_t count, uint64_t se
     return time_bounces(argument, count, serial, bounce_by_puts);
 }
 
+bool route_shares_memory(const struct route *route)
+{
+    bool is_end = route->pe == ORIGIN || route->pe == route->target;
+    return bench_sum(is_end && !shmem_ptr(route->words, partner(route))) == 0;
+}
+
 struct bench_pass round_trip_floor_pass(const void *argument, size_t count, uint64_t serial)
 {
     return time_bounces(argument, count, serial, bounce_by_stores);

@@ -1,0 +1,42 @@
+/* The one client of a process, and the checks that every part of the interface makes. */
+#ifndef PEAL_API_GASNET_CLIENT_H
+#define PEAL_API_GASNET_CLIENT_H
+
+#include <gasnetex.h>
+#include <stdatomic.h>
+
+#include "core/active.h"
+
+struct gex_impl_client {
+    atomic_bool running;
+    char *name;
+    gex_Flags_t flags;
+    const void *cdata;
+};
+
+struct gex_impl_endpoint {
+    const void *cdata;
+};
+
+extern HIDDEN struct gex_impl_client the_client;
+extern HIDDEN struct gex_impl_endpoint the_endpoint;
+
+/* Each ends the job unless its condition holds; `routine` names the caller. */
+void require_running(const char *routine);
+void require_client(const char *routine, gex_Client_t client);
+void require_endpoint(const char *routine, gex_EP_t endpoint);
+void require_no_flags(const char *routine, gex_Flags_t flags);
+
+COLD _Noreturn void fail_restricted(const char *routine);
+
+/* Not in a handler, under a handler-safe lock, or between a prepare and its commit. */
+ALWAYS_INLINE void require_unrestricted(const char *routine)
+{
+    if (UNLIKELY(!active_may_run()))
+        fail_restricted(routine);
+}
+
+/* Returns `error`, after a line on standard error unless the client has asked for silence. */
+int report_error(int error, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

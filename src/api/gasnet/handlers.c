@@ -1,0 +1,183 @@
+#include "api/gasnet/handlers.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+#include "base/log.h"
+
+#define KINDS (GEX_FLAG_AM_SHORT | GEX_FLAG_AM_MEDLONG)
+
+THREAD_LOCAL struct active_token *current_token;
+
+static struct handler {
+    _Atomic gex_Flags_t flags; /* 0 until the entry is whole; another thread may be polling */
+    gex_AM_Entry_t entry;
+} handlers[UINT8_MAX + 1];
+
+static pthread_mutex_t registering = PTHREAD_MUTEX_INITIALIZER;
+
+static const char *fault_in(const gex_AM_Entry_t *entry, const bool *taken)
+{
+    gex_Flags_t kind = entry->gex_flags & KINDS;
+    if (!entry->gex_fnptr)
+        return "has no function";
+    if (entry->gex_nargs > ACTIVE_MAX_ARGS)
+        return "takes more than 16 arguments";
+    if (!kind || (kind & GEX_FLAG_AM_SHORT && kind != GEX_FLAG_AM_SHORT))
+        return "must be one of GEX_FLAG_AM_SHORT, _MEDIUM, _LONG and _MEDLONG";
+    if (!(entry->gex_flags & GEX_FLAG_AM_REQREP))
+        return "must be one of GEX_FLAG_AM_REQUEST, _REPLY and _REQREP";
+    if (entry->gex_index && entry->gex_index < GEX_AM_INDEX_BASE)
+        return "has an index below 128";
+    return entry->gex_index && taken[entry->gex_index] ? "has an index that is taken" : NULL;
+}
+
+/* Registers all of the table or none of it. */
+static int register_all(const char *routine, gex_AM_Entry_t *table, size_t count)
+{
+    bool taken[COUNT_OF(handlers)] = {false};
+    size_t n_free = 0;
+    for (size_t index = GEX_AM_INDEX_BASE; index < COUNT_OF(handlers); index++) {
+        taken[index] = handlers[index].flags != 0;
+        n_free += !taken[index];
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *fault = fault_in(&table[i], taken);
+        if (fault)
+            return report_error(GASNET_ERR_BAD_ARG, "%s: entry %zu %s", routine, i, fault);
+        taken[table[i].gex_index] = true;
+    }
+    if (count > n_free)
+        return report_error(GASNET_ERR_RESOURCE, "%s: %zu handlers, but %zu of 128 indices are free",
+                            routine, count, n_free);
+    gex_AM_Index_t highest = UINT8_MAX;
+    for (gex_AM_Entry_t *entry = table; entry < table + count; entry++) {
+        while (!entry->gex_index && taken[highest])
+            highest--;
+        if (!entry->gex_index)
+            entry->gex_index = highest--;
+        handlers[entry->gex_index].entry = *entry;
+        handlers[entry->gex_index].flags = entry->gex_flags;
+    }
+    return GASNET_OK;
+}
+
+int gex_EP_RegisterHandlers(gex_EP_t endpoint, gex_AM_Entry_t *table, size_t count)
+{
+    if (endpoint != &the_endpoint || (count && !table))
+        return report_error(GASNET_ERR_BAD_ARG, "%s: no endpoint, or no table", __func__);
+    pthread_mutex_lock(&registering);
+    int result = register_all(__func__, table, count);
+    pthread_mutex_unlock(&registering);
+    return result;
+}
+
+ALWAYS_INLINE gex_Flags_t flags_needed(const struct active_token *token)
+{
+    unsigned kind = token->record->kind;
+    return GEX_FLAG_AM_SHORT << (kind < ACTIVE_LONG ? kind : ACTIVE_LONG) |
+           (token->is_request ? GEX_FLAG_AM_REQUEST : GEX_FLAG_AM_REPLY);
+}
+
+static COLD _Noreturn void fail_handler(const struct active_token *token, const char *fault)
+{
+    static const char *const kinds[] = {"Short", "Medium", "Long", "Long"};
+    const struct active_record *record = token->record;
+    const struct handler *handler = &handlers[record->handler];
+    const char *name = handler->flags ? handler->entry.gex_name : NULL;
+    log_fatal("PE %d sent a %s %s with %u arguments to handler %u%s%s%s, which %s", token->pe,
+              kinds[record->kind], token->is_request ? "request" : "reply", record->n_args,
+              record->handler, name ? " (" : "", name ? name : "", name ? ")" : "", fault);
+}
+
+static COLD _Noreturn void fail_mismatch(const struct active_token *token)
+{
+    const struct handler *handler = &handlers[token->record->handler];
+    gex_Flags_t missing = flags_needed(token) & ~handler->flags;
+    char takes[32];
+    if (!handler->flags)
+        fail_handler(token, "is not registered");
+    if (missing & KINDS)
+        fail_handler(token, "is registered for another kind of message");
+    if (missing)
+        fail_handler(token, token->is_request ? "takes replies only" : "takes requests only");
+    (void)snprintf(takes, sizeof takes, "takes %u arguments", handler->entry.gex_nargs);
+    fail_handler(token, takes);
+}
+
+#define ARGUMENT_TYPE(i) , gex_AM_Arg_t
+#define ARGUMENT(i) , args[i]
+#define CALL_SHORT(M)                                                                            \
+    case M:                                                                                      \
+        ((void (*)(gex_Token_t GEX_IMPL_ARGS_##M(ARGUMENT_TYPE)))function)(                      \
+            token GEX_IMPL_ARGS_##M(ARGUMENT));                                                  \
+        break;
+#define CALL_WITH_PAYLOAD(M)                                                                     \
+    case M:                                                                                      \
+        ((void (*)(gex_Token_t, void *, size_t GEX_IMPL_ARGS_##M(ARGUMENT_TYPE)))function)(      \
+            token, payload, record->size GEX_IMPL_ARGS_##M(ARGUMENT));                           \
+        break;
+
+ALWAYS_INLINE void call(void (*function)(void), gex_Token_t token,
+                        const struct active_record *record)
+{
+    const gex_AM_Arg_t *args = record->args;
+    if (record->kind == ACTIVE_SHORT) {
+        switch (record->n_args) {
+            GEX_IMPL_EACH_COUNT(CALL_SHORT)
+        }
+        return;
+    }
+    void *payload = record->kind == ACTIVE_MEDIUM ? record_payload(record) : record_target(record);
+    switch (record->n_args) {
+        GEX_IMPL_EACH_COUNT(CALL_WITH_PAYLOAD)
+    }
+}
+
+void handler_run(struct active_token *token)
+{
+    const struct handler *handler = &handlers[token->record->handler];
+    /* Acquire pairs with the store in register_all. */
+    gex_Flags_t flags = atomic_load_explicit(&handler->flags, memory_order_acquire);
+    if (UNLIKELY(flags_needed(token) & ~flags || handler->entry.gex_nargs != token->record->n_args))
+        fail_mismatch(token);
+    current_token = token;
+    call((void (*)(void))handler->entry.gex_fnptr, (gex_Token_t)token, token->record);
+    current_token = NULL;
+    if (UNLIKELY(active_thread.holds))
+        fail_handler(token, draft_is_open() ? "returned without committing or cancelling its reply"
+                                            : "returned while it held a handler-safe lock");
+}
+
+static const struct active_token *require_token(const char *routine, gex_Token_t token)
+{
+    if (!current_token || (gex_Token_t)current_token != token)
+        log_fatal("%s: the token is not that of a handler which this thread is running", routine);
+    return current_token;
+}
+
+void fail_reply(const char *routine, gex_Token_t token)
+{
+    const struct active_token *current = require_token(routine, token);
+    if (!current->is_request)
+        log_fatal("%s: handler %u is running a reply, and cannot answer it", routine,
+                  current->record->handler);
+    if (current->replied)
+        log_fatal("%s: a second reply from handler %u to PE %d", routine, current->record->handler,
+                  current->pe);
+    fail_restricted(routine);
+}
+
+gex_TI_t gex_Token_Info(gex_Token_t token, gex_Token_Info_t *info, gex_TI_t mask)
+{
+    (void)mask;
+    const struct active_token *current = require_token(__func__, token);
+    if (!info)
+        log_fatal("%s: info is NULL", __func__);
+    *info = (gex_Token_Info_t){.gex_srcrank = (gex_Rank_t)current->pe,
+                               .gex_ep = &the_endpoint,
+                               .gex_entry = &handlers[current->record->handler].entry,
+                               .gex_is_req = current->is_request,
+                               .gex_is_long = current->record->kind >= ACTIVE_LONG};
+    return GEX_TI_ALL;
+}

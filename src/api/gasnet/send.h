@@ -1,0 +1,88 @@
+/* What fixed and negotiated payloads share: the checks, waiting for room, and the sending. */
+#ifndef PEAL_API_GASNET_SEND_H
+#define PEAL_API_GASNET_SEND_H
+
+#include "api/gasnet/handlers.h"
+#include "api/gasnet/segment.h"
+#include "base/log.h"
+#include "base/tally.h"
+#include "core/active_far.h"
+#include "core/active_host.h"
+
+_Static_assert(gex_AM_MaxArgs() == ACTIVE_MAX_ARGS &&
+                   gex_AM_LUBRequestMedium() == ACTIVE_MAX_MEDIUM &&
+                   gex_AM_LUBRequestLong() == ACTIVE_MAX_LONG,
+               "the header states the core's limits");
+
+ALWAYS_INLINE size_t payload_limit(enum active_kind kind)
+{
+    return kind == ACTIVE_MEDIUM ? ACTIVE_MAX_MEDIUM : ACTIVE_MAX_LONG;
+}
+
+ALWAYS_INLINE void require_payload_size(const char *routine, enum active_kind kind, size_t size)
+{
+    if (UNLIKELY(size > payload_limit(kind)))
+        log_fatal("%s: a payload of %zu bytes is over the limit of %zu", routine, size,
+                  payload_limit(kind));
+}
+
+/* Payloads are copied before a call returns, so any form of local completion is met at once. */
+ALWAYS_INLINE void complete_locally(const char *routine, gex_Event_t *option, bool is_request)
+{
+    if (LIKELY(option == GEX_EVENT_NOW) || (option == GEX_EVENT_GROUP && is_request))
+        return;
+    if (!option || option == GEX_EVENT_DEFER || option == GEX_EVENT_GROUP)
+        log_fatal("%s: lc_opt must be GEX_EVENT_NOW%s or an event's address", routine,
+                  is_request ? ", GEX_EVENT_GROUP" : "");
+    *option = GEX_EVENT_INVALID;
+}
+
+ALWAYS_INLINE struct active_message message_for(const char *routine, enum active_kind kind, int pe,
+                                                gex_impl_call call, const void *payload,
+                                                size_t size, void *target)
+{
+    require_payload_size(routine, kind, size);
+    if (UNLIKELY(size && !payload))
+        log_fatal("%s: the payload of %zu bytes is at NULL", routine, size);
+    void *mapped = NULL;
+    if (kind == ACTIVE_LONG && size) {
+        size_t offset = require_in_segment(routine, pe, target, size);
+        mapped = the_segment.parts[pe].mapped ? the_segment.parts[pe].mapped + offset : NULL;
+    }
+    return (struct active_message){kind,          call.gex_handler, call.gex_count, (uint32_t)size,
+                                   call.gex_args, payload,          target,         mapped};
+}
+
+/* These wait, running handlers meanwhile. */
+struct active_record *wait_for_ring(const char *routine, struct active_mate *mate, size_t length);
+void wait_for_window(const char *routine, int pe);
+
+ALWAYS_INLINE struct active_record *stage_request(const char *routine, struct active_mate *mate,
+                                                  size_t length, bool immediate)
+{
+    struct active_record *record = active_host_stage_request(mate, length, !immediate);
+    return LIKELY(record) || immediate ? record : wait_for_ring(routine, mate, length);
+}
+
+ALWAYS_INLINE void place_long(const struct active_message *message)
+{
+    if (message->kind == ACTIVE_LONG && message->size)
+        memmove(message->mapped, message->payload, message->size);
+}
+
+/* By value, so that the short path's message stays in registers. */
+ALWAYS_INLINE void send_far(int pe, bool is_request, struct active_message message)
+{
+    active_far_send(pe, is_request, &message, false);
+}
+
+void poll_for_sender(void);
+
+/* Programs count on requests to poll. */
+ALWAYS_INLINE void poll_now_and_then(void)
+{
+    if (UNLIKELY(++active_thread.requests % 32 == 0))
+        poll_for_sender();
+}
+
+#endif

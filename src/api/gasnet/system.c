@@ -1,0 +1,82 @@
+/* A neighborhood and a host are the same thing: the PEs that share memory. */
+#include "api/gasnet/system.h"
+
+#include "api/gasnet/client.h"
+#include "base/log.h"
+
+static struct gex_impl_rank_info *mates;
+
+void system_open(void)
+{
+    mates = must_calloc((size_t)hosts.n_mates, sizeof *mates);
+    for (int place = 0; place < hosts.n_mates; place++)
+        mates[place].gex_jobrank = (gex_Rank_t)hosts.mates[place];
+}
+
+static void give(gex_Rank_t *result, int value)
+{
+    if (result)
+        *result = (gex_Rank_t)value;
+}
+
+gex_Rank_t gex_System_QueryJobRank(void)
+{
+    require_running(__func__);
+    return (gex_Rank_t)hosts.pe;
+}
+
+gex_Rank_t gex_System_QueryJobSize(void)
+{
+    require_running(__func__);
+    return (gex_Rank_t)hosts.n_pes;
+}
+
+void gex_System_QueryNbrhdInfo(gex_RankInfo_t **info, gex_Rank_t *count, gex_Rank_t *own_index)
+{
+    require_running(__func__);
+    if (info)
+        *info = mates;
+    give(count, hosts.n_mates);
+    give(own_index, hosts.mate_of[hosts.pe]);
+}
+
+void gex_System_QueryHostInfo(gex_RankInfo_t **info, gex_Rank_t *count, gex_Rank_t *own_index)
+{
+    require_running(__func__);
+    gex_System_QueryNbrhdInfo(info, count, own_index);
+}
+
+void gex_System_QueryMyPosition(gex_Rank_t *n_neighborhoods, gex_Rank_t *neighborhood,
+                                gex_Rank_t *n_hosts, gex_Rank_t *host)
+{
+    require_running(__func__);
+    give(n_neighborhoods, hosts.count);
+    give(neighborhood, hosts.host_of[hosts.pe]);
+    give(n_hosts, hosts.count);
+    give(host, hosts.host_of[hosts.pe]);
+}
+
+uint64_t gex_System_QueryMaxThreads(void)
+{
+    require_running(__func__);
+    return active_client.threaded ? INT32_MAX : 1;
+}
+
+int gex_System_QueryHiddenAMConcurrencyLevel(void)
+{
+    return GASNET_HIDDEN_AM_CONCURRENCY_LEVEL;
+}
+
+/* Peal's progress thread serves every interface, so it is never the client's to start. */
+int gex_System_QueryProgressThreads(gex_Client_t client, unsigned *count,
+                                    const gex_ProgressThreadInfo_t **info, gex_Flags_t flags)
+{
+    require_client(__func__, client);
+    if (!count || !info || flags)
+        return report_error(GASNET_ERR_BAD_ARG, "%s: a NULL argument, or flags", __func__);
+    if (!(client->flags & GEX_FLAG_DEFER_THREADS))
+        return report_error(GASNET_ERR_RESOURCE, "%s: needs GEX_FLAG_DEFER_THREADS", __func__);
+    *count = 0;
+    *info = NULL;
+    return GASNET_OK;
+}

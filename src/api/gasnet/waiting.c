@@ -1,0 +1,83 @@
+/* Polling, blocking on a condition, and a sender's waits for room. */
+#include "api/gasnet/send.h"
+#include "base/wait.h"
+#include "core/message.h"
+
+/* Looks at active messages alone for each turn of the whole progress loop, early in a wait. */
+#define QUICK_LOOKS 16
+#define QUICK_SPINS 16
+
+static THREAD_LOCAL struct {
+    struct waiter waiter;
+    unsigned looks;
+} blocking;
+
+/* Whichever thread calls is the one thread of a GASNET_SEQ client. */
+static void enter(const char *routine)
+{
+    require_running(routine);
+    require_unrestricted(routine);
+    active_thread.chosen = true;
+}
+
+int gasnet_AMPoll(void)
+{
+    if (!the_client.running)
+        return report_error(GASNET_ERR_NOT_INIT, "%s: called before gex_Client_Init", __func__);
+    enter(__func__);
+    wait_poll_in(__func__);
+    return GASNET_OK;
+}
+
+void poll_for_sender(void)
+{
+    active_thread.chosen = true;
+    if (active_thread.requests % 1024 == 0) /* between hosts, a turn costs a system call */
+        message_progress(false);
+    else
+        active_progress(false);
+}
+
+int gasnet_set_waitmode(int mode)
+{
+    if (mode != GASNET_WAIT_SPIN && mode != GASNET_WAIT_BLOCK && mode != GASNET_WAIT_SPINBLOCK)
+        return report_error(GASNET_ERR_BAD_ARG, "%s: %d is not a wait mode", __func__, mode);
+    wait_set_mode(mode == GASNET_WAIT_BLOCK ? WAIT_SLEEP : WAIT_ADAPTIVE);
+    return GASNET_OK;
+}
+
+void gex_impl_wait_begin(void)
+{
+    enter("GASNET_BLOCKUNTIL");
+    active_hurry();
+    blocking.waiter = (struct waiter){.what = "GASNET_BLOCKUNTIL", .on_memory = true};
+}
+
+void gex_impl_wait_step(void)
+{
+    struct waiter *waiter = &blocking.waiter;
+    bool early = waiter->spins < QUICK_SPINS && !waiter->idle_since && !hosts.crowded;
+    if (!early || ++blocking.looks % QUICK_LOOKS == 0)
+        wait_step(waiter);
+    else if (active_progress(false))
+        wait_restart(waiter);
+}
+
+struct active_record *wait_for_ring(const char *routine, struct active_mate *mate, size_t length)
+{
+    struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(mate->pe)};
+    struct active_record *record;
+    active_thread.chosen = true;
+    do
+        wait_step(&waiter);
+    while (!(record = active_host_stage_request(mate, length, true)));
+    return record;
+}
+
+void wait_for_window(const char *routine, int pe)
+{
+    struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(pe)};
+    active_thread.chosen = true;
+    while (!active_far_has_room(pe))
+        wait_step(&waiter);
+}
