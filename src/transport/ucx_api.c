@@ -1,6 +1,7 @@
 #include "transport/ucx_api.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,12 +11,13 @@
 #include "transport/hosts.h"
 
 struct ucx ucx;
+static char trouble[256];
 
 static void *find(void *library, const char *name)
 {
     void *function = dlsym(library, name);
     if (!function)
-        log_fatal("this job spans hosts, and UCX is too old: it has no %s", name);
+        (void)snprintf(trouble, sizeof trouble, "UCX is too old: it has no %s", name);
     return function;
 }
 
@@ -29,13 +31,22 @@ static void load(void)
     void *library = dlopen("libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
     if (!library)
         library = dlopen(PEAL_UCX_LIBDIR "/libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
-    if (!library)
-        log_fatal("this job spans %d hosts, and UCX cannot be loaded: %s", hosts.count, dlerror());
+    if (!library) {
+        (void)snprintf(trouble, sizeof trouble, "UCX cannot be loaded: %s", dlerror());
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &actions[i], NULL);
 
 #define UCX_FIND(name) *(void **)&ucx.name = find(library, #name)
     UCX_FUNCTIONS(UCX_FIND);
+}
+
+const char *ucx_load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    return *trouble ? trouble : NULL;
 }
 
 static const char *setting_or(const char *name, const char *fallback)
@@ -87,8 +98,8 @@ static void create_worker(void)
 void ucx_start(void)
 {
     sigset_t signals = signals_block();
-    if (!ucx.ucp_init_version)
-        load();
+    if (ucx_load())
+        log_fatal("this job spans %d hosts, and %s", hosts.count, trouble);
     ucp_config_t *config;
     ucx_check(ucx.ucp_config_read(NULL, NULL, &config), "read its settings");
     if (!getenv("UCX_TLS")) /* host-mates never use UCX, so spare /dev/shm its queues */

@@ -1,0 +1,260 @@
+/* How clients come and go. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "mailbox/server.h"
+#include "mailbox/system.h"
+
+#define ACCEPTS_AT_ONCE 16
+#define EXTRA_VISITORS 64
+#define HELLO_TIME (30 * SECOND)
+
+static void refuse(int socket, peal_status why)
+{
+    stream_send(socket, (struct handshake){.status = why}, NULL, NULL);
+    stream_drain(socket); /* unread bytes would make the close a reset, which loses ours */
+    stream_close(socket);
+}
+
+static peal_status report_shortage(peal_mailbox *mailbox)
+{
+    if (!mailbox->short_of_files)
+        log_line("mailbox %s is full at %zu clients: the open-file limit, %llu, is too low",
+                 mailbox->address, mailbox->n_clients, (unsigned long long)files_hard_limit());
+    mailbox->short_of_files = true;
+    return PEAL_ERR_FULL;
+}
+
+static peal_status greet(peal_mailbox *mailbox, int socket, bool local, uint64_t now)
+{
+    if (local && !(mailbox->flags & PEAL_MAILBOX_ANY_USER) && stream_user(socket) != geteuid())
+        return PEAL_ERR_DENIED;
+    if (mailbox->n_visitors >= mailbox->max_clients + EXTRA_VISITORS)
+        return PEAL_ERR_FULL;
+    if (!files_make_room(socket))
+        return report_shortage(mailbox);
+    struct handshake greeting = {.max_message = (uint32_t)mailbox->max_message};
+    if (!local) {
+        stream_watch(socket);
+        memcpy(greeting.twin, mailbox->twin, TWIN_NAME);
+    }
+    struct visitor *visitor = malloc(sizeof *visitor);
+    if (!visitor || !stream_send(socket, greeting, NULL, NULL) ||
+        !server_watch(mailbox, EPOLL_CTL_ADD, socket, (uintptr_t)visitor | WATCHED_VISITOR)) {
+        free(visitor);
+        return PEAL_ERR_FULL;
+    }
+    *visitor = (struct visitor){.next = mailbox->visitors,
+                                .link = &mailbox->visitors,
+                                .socket = socket,
+                                .local = local,
+                                .deadline = now + HELLO_TIME};
+    if (visitor->next)
+        visitor->next->link = &visitor->next;
+    mailbox->visitors = visitor;
+    mailbox->n_visitors++;
+    if (!mailbox->ticking)
+        server_tick_within(mailbox, TICK);
+    return PEAL_OK;
+}
+
+/* With no descriptor left, a caller would wait unanswered and keep the listener readable. */
+static void refuse_with_spare(peal_mailbox *mailbox, int listener)
+{
+    close_quietly(mailbox->spare_fd);
+    int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (socket >= 0)
+        refuse(socket, report_shortage(mailbox));
+    mailbox->spare_fd = fcntl(mailbox->timer, F_DUPFD_CLOEXEC, 0);
+}
+
+void server_accept(peal_mailbox *mailbox, bool local, uint64_t now)
+{
+    int listener = local ? mailbox->local_listener : mailbox->network_listener;
+    for (int count = 0; count < ACCEPTS_AT_ONCE; count++) {
+        int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (socket >= 0) {
+            peal_status status = greet(mailbox, socket, local, now);
+            if (status != PEAL_OK)
+                refuse(socket, status);
+        } else if (errno != EMFILE && errno != ENFILE) {
+            return;
+        } else if (errno == ENFILE || !files_raise_limit()) {
+            refuse_with_spare(mailbox, listener);
+        }
+    }
+}
+
+/* With PEAL_OK, its socket has passed to a peer. */
+void visitor_dismiss(peal_mailbox *mailbox, struct visitor *visitor, peal_status why)
+{
+    if (why != PEAL_OK) {
+        server_watch(mailbox, EPOLL_CTL_DEL, visitor->socket, 0);
+        refuse(visitor->socket, why);
+    }
+    *visitor->link = visitor->next;
+    if (visitor->next)
+        visitor->next->link = visitor->link;
+    mailbox->n_visitors--;
+    free(visitor->card);
+    free(visitor);
+}
+
+static peal_status welcome_local(peal_mailbox *mailbox, struct peer *peer)
+{
+    int fds[HANDSHAKE_FDS] = {channel_create_memory(mailbox->max_message), mailbox->porch_fd};
+    if (fds[0] < 0)
+        return errno == EMFILE ? report_shortage(mailbox) : PEAL_ERR_FULL;
+    struct handshake welcome = {.slot = (uint32_t)slot_of(peer->client)};
+    bool opened = channel_open(&peer->channel, SIDE_SERVER, fds[0], mailbox->max_message);
+    bool sent = opened && stream_send(peer->socket, welcome, NULL, fds);
+    close(fds[0]);
+    if (opened && !sent)
+        channel_close(&peer->channel);
+    return sent ? PEAL_OK : PEAL_ERR_FULL;
+}
+
+static peal_status welcome_remote(peal_mailbox *mailbox, struct peer *peer,
+                                  const struct visitor *visitor)
+{
+    if (!channel_open(&peer->channel, SIDE_SERVER, -1, mailbox->max_message))
+        return PEAL_ERR_FULL;
+    struct handshake welcome = {.slot = (uint32_t)slot_of(peer->client)};
+    void *card;
+    size_t size;
+    peal_status status =
+        link_open(mailbox->network, &peer->channel, peer->socket, welcome.slot, &card, &size);
+    if (status != PEAL_OK) {
+        channel_close(&peer->channel);
+        return PEAL_ERR_FULL;
+    }
+    welcome.card_size = (uint32_t)size;
+    status = link_connect(peer->channel.link, visitor->card, visitor->hello.card_size);
+    if (status == PEAL_OK && !stream_send(peer->socket, welcome, card, NULL))
+        status = PEAL_ERR_GONE;
+    free(card);
+    if (status != PEAL_OK)
+        link_abandon(peer->channel.link);
+    return status;
+}
+
+/* The lowest free slot is taken, which keeps the scan short. */
+static peal_status admit(peal_mailbox *mailbox, const struct visitor *visitor)
+{
+    if (mailbox->n_clients == mailbox->max_clients)
+        return PEAL_ERR_FULL;
+    while (mailbox->peers[mailbox->lowest_free].state != PEER_FREE)
+        mailbox->lowest_free++;
+    size_t slot = mailbox->lowest_free;
+    struct peer *peer = &mailbox->peers[slot];
+    *peer = (struct peer){
+        .client = ++mailbox->joins * MOST_CLIENTS + slot,
+        .user = visitor->local ? stream_user(visitor->socket) : UINT32_MAX,
+        .socket = visitor->socket,
+        .due = peer->due,
+        .next_due = peer->next_due,
+    };
+    peal_status status =
+        visitor->local ? welcome_local(mailbox, peer) : welcome_remote(mailbox, peer, visitor);
+    if (status != PEAL_OK)
+        return status;
+    server_watch(mailbox, EPOLL_CTL_MOD, peer->socket, peer->client * WATCHED_KINDS | WATCHED_PEER);
+    peer->state = PEER_JOINING;
+    peer_make_due(mailbox, peer);
+    mailbox->n_clients++;
+    mailbox->slots_used = size_max(mailbox->slots_used, slot + 1);
+    return PEAL_OK;
+}
+
+static peal_status read_hello(struct visitor *visitor)
+{
+    struct handshake *hello = &visitor->hello;
+    peal_status status =
+        stream_read(visitor->socket, hello, sizeof *hello, &visitor->hello_done, NULL);
+    if (!handshake_is_ours(hello, visitor->hello_done))
+        return PEAL_ERR_PROTOCOL;
+    if (status != PEAL_OK)
+        return status;
+    if (visitor->local != (hello->card_size == 0))
+        return PEAL_ERR_PROTOCOL;
+    if (!visitor->local && !visitor->card && !(visitor->card = malloc(hello->card_size)))
+        return PEAL_ERR_FULL;
+    return stream_read(visitor->socket, visitor->card, hello->card_size, &visitor->card_done, NULL);
+}
+
+void visitor_read(peal_mailbox *mailbox, struct visitor *visitor)
+{
+    peal_status status = read_hello(visitor);
+    if (status != PEAL_PENDING)
+        visitor_dismiss(mailbox, visitor, status == PEAL_OK ? admit(mailbox, visitor) : status);
+}
+
+void peer_make_due(peal_mailbox *mailbox, struct peer *peer)
+{
+    if (peer->due)
+        return;
+    peer->due = true;
+    peer->next_due = NULL;
+    *(mailbox->first_due ? &mailbox->last_due->next_due : &mailbox->first_due) = peer;
+    mailbox->last_due = peer;
+}
+
+void peer_hung_up(peal_mailbox *mailbox, struct peer *peer)
+{
+    server_watch(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
+    if (peer->state == PEER_LEAVING)
+        return;
+    if (mailbox->network) /* its last words may have come on another socket */
+        network_catch_up(mailbox->network);
+    peer->state = PEER_DRAINING;
+    peer->reason = PEAL_ERR_GONE;
+    /* A hostile client could go on writing, but an honest one has left one ring's worth at most. */
+    peer->drain_end = peer->channel.in.position + RING_CAPACITY;
+    peer_make_due(mailbox, peer);
+}
+
+/* Its memory stays until the last event, since the program may hold a pointer into it. */
+void peer_expel(peal_mailbox *mailbox, struct peer *peer, peal_status reason)
+{
+    if (peer->state == PEER_LEAVING)
+        return;
+    peer->state = PEER_LEAVING;
+    peer->reason = reason;
+    peer_make_due(mailbox, peer);
+}
+
+void peer_free(peal_mailbox *mailbox, struct peer *peer)
+{
+    server_watch(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
+    if (peer->channel.link) {
+        link_close(peer->channel.link);
+    } else {
+        stream_close(peer->socket);
+        channel_close(&peer->channel);
+    }
+    free(peer->draft);
+    for (struct parcel *parcel; (parcel = peer->kept); free(parcel))
+        peer->kept = parcel->next;
+    peer->state = PEER_FREE;
+    mailbox->n_clients--;
+    mailbox->lowest_free = size_min(mailbox->lowest_free, slot_of(peer->client));
+    while (mailbox->slots_used > 0 && mailbox->peers[mailbox->slots_used - 1].state == PEER_FREE)
+        mailbox->slots_used--;
+}
+
+peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_client client)
+{
+    if (!mailbox)
+        return PEAL_ERR_ARGUMENT;
+    struct peer *peer = peer_of(mailbox, client);
+    if (!peer)
+        return PEAL_ERR_GONE;
+    peer_expel(mailbox, peer, PEAL_OK);
+    return PEAL_OK;
+}

@@ -1,0 +1,30 @@
+/* A client's state. connect.c makes it, and client.c sends and receives. */
+#ifndef PEAL_MAILBOX_CLIENT_H
+#define PEAL_MAILBOX_CLIENT_H
+
+#include <peal/mailbox.h>
+
+#include "mailbox/channel.h"
+
+/* What every message touches comes first. */
+struct peal_connection {
+    alignas(CACHE_LINE) struct porch *porch; /* NULL between hosts */
+    atomic_uchar *doorbell;
+    peal_status broken; /* PEAL_OK until the server goes or writes nonsense */
+    uint32_t held_size;
+    bool holding; /* a message that was received in place */
+    uint64_t spin;
+    struct channel channel;
+
+    int socket;
+    uint32_t last_nap; /* the one from which we last woke the server */
+    size_t porch_size;
+    struct network *network;
+    int64_t commit_timeout;
+    uint64_t next_check;
+};
+
+/* Waits until the network has connected the link. */
+peal_status connection_await_link(peal_connection *connection, uint64_t deadline);
+
+#endif

@@ -1,0 +1,100 @@
+#include "mailbox/devices.h"
+
+#include <glob.h>
+#include <ifaddrs.h>
+#include <net/if.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An IPv4 address is given in its mapped form. */
+static bool host_of(const struct sockaddr *address, struct in6_addr *host)
+{
+    *host = (struct in6_addr){0};
+    if (address && address->sa_family == AF_INET6) {
+        *host = ((const struct sockaddr_in6 *)address)->sin6_addr;
+    } else if (address && address->sa_family == AF_INET) {
+        host->s6_addr16[5] = 0xffff;
+        host->s6_addr32[3] = ((const struct sockaddr_in *)address)->sin_addr.s_addr;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool find_interface(const struct in6_addr *host, char name[IF_NAMESIZE])
+{
+    struct ifaddrs *all;
+    if (getifaddrs(&all) != 0)
+        return false;
+    const struct ifaddrs *one = all;
+    for (struct in6_addr its; one; one = one->ifa_next)
+        if (host_of(one->ifa_addr, &its) && memcmp(&its, host, sizeof its) == 0)
+            break;
+    if (one) /* an alias is named "eth0:1" */
+        (void)snprintf(name, IF_NAMESIZE, "%.*s", (int)strcspn(one->ifa_name, ":"), one->ifa_name);
+    freeifaddrs(all);
+    return one != NULL;
+}
+
+static bool read_word(const char *path, char word[32])
+{
+    FILE *file = fopen(path, "re");
+    bool read = file && fscanf(file, "%31s", word) == 1;
+    if (file)
+        (void)fclose(file);
+    return read;
+}
+
+/* RoCE names its interface; InfiniBand's is a child of the same device, numbered from 0. */
+static bool port_serves(const char *device, const char *port, const char *interface)
+{
+    char path[256], word[32];
+    (void)snprintf(path, sizeof path, "/sys/class/infiniband/%s/ports/%s/gid_attrs/ndevs/0", device,
+                   port);
+    if (read_word(path, word))
+        return strcmp(word, interface) == 0;
+    (void)snprintf(path, sizeof path, "/sys/class/infiniband/%s/device/net/%s/dev_port", device,
+                   interface);
+    return read_word(path, word) && strtol(word, NULL, 10) + 1 == strtol(port, NULL, 10);
+}
+
+static void add_rdma_ports(struct devices *devices, const char *interface)
+{
+    glob_t ports;
+    if (glob("/sys/class/infiniband/*/ports/*", 0, NULL, &ports) != 0)
+        return;
+    for (size_t i = 0; i < ports.gl_pathc; i++) {
+        char device[64], port[8];
+        size_t used = strlen(devices->names);
+        if (sscanf(ports.gl_pathv[i], "/sys/class/infiniband/%63[^/]/ports/%7s", device, port) == 2 &&
+            port_serves(device, port, interface))
+            (void)snprintf(devices->names + used, sizeof devices->names - used, ",%s:%s", device, port);
+    }
+    globfree(&ports);
+}
+
+bool devices_of_socket(int socket, struct devices *devices)
+{
+    struct sockaddr_storage address = {0};
+    socklen_t length = sizeof address;
+    struct in6_addr host;
+    if (getsockname(socket, (struct sockaddr *)&address, &length) != 0 ||
+        !host_of((struct sockaddr *)&address, &host))
+        return false;
+    bool is_ipv4 = IN6_IS_ADDR_V4MAPPED(&host);
+    char interface[IF_NAMESIZE];
+    if (is_ipv4 ? host.s6_addr[12] == IN_LOOPBACKNET : IN6_IS_ADDR_LOOPBACK(&host)) {
+        *devices = (struct devices){.loopback = true, .names = "lo"};
+    } else if (is_ipv4 ? host.s6_addr32[3] == INADDR_ANY : IN6_IS_ADDR_UNSPECIFIED(&host)) {
+        *devices = (struct devices){.names = "all"};
+    } else if (find_interface(&host, interface)) {
+        *devices = (struct devices){0};
+        memcpy(devices->names, interface, strlen(interface));
+        add_rdma_ports(devices, interface);
+    } else {
+        return false;
+    }
+    return true;
+}

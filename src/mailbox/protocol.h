@@ -1,0 +1,91 @@
+/* What a server and its clients say to each other, and the memory that they share.
+ *
+ * Every connection starts on a stream socket: the server's greeting, the client's hello, the
+ * server's welcome. After that the socket carries only wake-up bytes, and the news of a death.
+ * Any change here needs a new PROTOCOL_VERSION; the first three words of a handshake never move. */
+#ifndef PEAL_MAILBOX_PROTOCOL_H
+#define PEAL_MAILBOX_PROTOCOL_H
+
+#include <stdint.h>
+
+#include "ring/ring.h"
+
+#define PROTOCOL_MAGIC UINT32_C(0x6c616550)
+#define PROTOCOL_VERSION 1
+
+#define MOST_CLIENTS 65536
+#define MOST_CARD 65536
+#define TWIN_NAME 40
+
+/* All three steps have this form. Fields that a step does not use are zero. */
+struct handshake {
+    uint32_t magic, version;
+    int32_t status;     /* a server that refuses says why, and hangs up */
+    uint32_t card_size; /* over the network, so many bytes follow that tell UCX where we are */
+    uint32_t slot, max_message;
+    char twin[TWIN_NAME]; /* in a network greeting, a local name for the same server */
+};
+
+/* Shared by the server and all its clients, so it is only ever a hint. */
+struct porch {
+    _Atomic uint32_t nap; /* 0 while the server is awake; otherwise it numbers the sleep */
+    alignas(CACHE_LINE) atomic_uchar doorbells[];
+};
+
+enum side {
+    SIDE_SERVER,
+    SIDE_CLIENT
+};
+
+/* What a side wants to be woken for. The other side clears the word as it does so. */
+enum {
+    WISH_MESSAGE = 1,
+    WISH_ROOM = 2
+};
+
+/* Who may touch the pages of the long messages that the client writes. */
+enum {
+    LEASE_FREE,
+    LEASE_WRITING,
+    LEASE_TRIMMING
+};
+
+/* With RDMA, the other host writes this after the bytes that it tells of. Each word holds the low
+ * half of a number and its complement, so that one caught half written is known. */
+struct notice {
+    _Atomic uint64_t delivered, consumed; /* how far it has filled our ring, and emptied its own */
+    _Atomic uint64_t watching;            /* 1 while it polls, and so needs no waking */
+};
+
+struct control {
+    alignas(CACHE_LINE) _Atomic uint32_t wishes[2]; /* by side */
+    _Atomic uint32_t lease;
+    _Atomic uint32_t magic; /* gone if the client has scribbled over everything */
+    struct notice notice;
+};
+
+/* The kinds of message in a ring. */
+enum {
+    MESSAGE_SHORT,
+    MESSAGE_LONG
+};
+
+/* A long message lies in its direction's spill area, and this stands for it in the ring. */
+struct long_message {
+    _Atomic uint32_t offset, size;
+};
+
+/* One client's memory: the ring of requests, the control line and the ring of replies; then, from
+ * SPILL_START, the spill area of requests and that of replies, which have no pages until used. */
+#define RING_CAPACITY ((size_t)32 << 10)
+#define RING_BYTES (sizeof(struct ring) + RING_CAPACITY)
+#define RINGS_BYTES (2 * RING_BYTES + sizeof(struct control))
+#define SPILL_START ((size_t)128 << 10)
+#define SHORT_MAX (RING_CAPACITY / 4 - RING_HEADER)
+
+static inline size_t spill_area_size(size_t max_message)
+{
+    return round_up(size_max(max_message, (size_t)1 << 20), (size_t)64 << 10);
+}
+
+#endif

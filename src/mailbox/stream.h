@@ -1,0 +1,42 @@
+/* Addresses, and the sockets on which connections begin. None of them ever blocks. */
+#ifndef PEAL_MAILBOX_STREAM_H
+#define PEAL_MAILBOX_STREAM_H
+
+#include <peal.h>
+#include <stdbool.h>
+
+#include "mailbox/protocol.h"
+
+#define ADDRESS_MAX 280
+#define HANDSHAKE_FDS 2 /* a local welcome brings the client's memory, then the porch */
+
+bool address_is_local(const char *address);
+
+/* `bound` gets the address with its real port. */
+peal_status stream_listen(const char *address, int *listener, char bound[ADDRESS_MAX]);
+peal_status stream_connect(const char *address, uint64_t deadline, int *socket);
+
+/* Makes a TCP socket prompt, and has it fail when the other host falls silent. */
+void stream_watch(int socket);
+
+/* The user at the other end of a local socket, or UINT32_MAX. */
+uint32_t stream_user(int socket);
+
+/* Sends one step of a handshake, with its card, and with descriptors unless `fds` is NULL. */
+bool stream_send(int socket, struct handshake step, const void *card, const int *fds);
+
+/* Reads on until *done reaches `size`; PEAL_PENDING until then. With `fds`, descriptors that come
+ * along are stored there; without, the kernel drops them. */
+peal_status stream_read(int socket, void *buffer, size_t size, size_t *done, int *fds);
+
+/* Whether the first `done` bytes of a step could be from this version. */
+bool handshake_is_ours(const struct handshake *step, size_t done);
+
+/* Each returns false if the other side has hung up. */
+bool stream_wake(int socket);
+bool stream_drain(int socket);
+
+/* Ends the connection even if a forked child has a copy of the descriptor. */
+void stream_close(int socket);
+
+#endif
