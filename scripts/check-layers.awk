@@ -46,7 +46,10 @@ function fault_in_library(from, header, quoted,    to) {
     return ""
 }
 
-function fault_outside_library(header) {
+# The mailbox's benchmark times the library's own doorbell scan against its rivals.
+function fault_outside_library(file, header) {
+    if (file ~ /^bench\/mailbox\// && header == "ring/doorbell.h")
+        return ""
     if (("src/" header) in exists || header ~ /(^|\/)(src|tools|tests)\//)
         return header " is not a public header"
     return ""
@@ -73,7 +76,7 @@ function check(file,    in_library, from, number, line, quoted, header) {
         if (in_library)
             report(file ":" number, fault_in_library(from, header, quoted))
         else
-            report(file ":" number, fault_outside_library(header))
+            report(file ":" number, fault_outside_library(file, header))
     }
     close(file)
 }

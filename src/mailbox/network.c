@@ -19,16 +19,25 @@
 static void configure(ucp_config_t *config, const struct devices *devices)
 {
     /* On loopback the environment has no say, or a setting meant for jobs would open ports. */
-    if (devices->loopback || !getenv("UCX_NET_DEVICES"))
+    const char *their_devices = devices->loopback ? NULL : getenv("UCX_NET_DEVICES");
+    const char *their_transports = devices->loopback ? NULL : getenv("UCX_TLS");
+    if (!their_devices)
         ucx.ucp_config_modify(config, "NET_DEVICES", devices->names);
-    if (devices->loopback || !getenv("UCX_TLS"))
+    if (!their_transports)
         ucx.ucp_config_modify(config, "TLS", devices->loopback ? "tcp" : "^sm,self");
+    /* Or one client behind a firewall would stop the server for minutes. UCX warns of a setting
+     * that nothing used, and its versions differ on this one's prefix. */
+    if ((!their_devices || !strchr(their_devices, ':')) &&
+        (!their_transports ||
+         (*their_transports == '^') != (strstr(their_transports, "tcp") != NULL)))
+        ucx.ucp_config_modify(config, "*CONN_NB", "y");
     /* One rail keeps writes in order. A strong fence would wait for every client, dead or not. */
     unsigned major, minor, release;
     ucx.ucp_get_version(&major, &minor, &release);
-    ucx.ucp_config_modify(config, "MAX_RMA_RAILS", "1");
-    if (major > 1 || minor >= 14)
+    if (major > 1 || minor >= 14) {
+        ucx.ucp_config_modify(config, "MAX_RMA_RAILS", "1");
         ucx.ucp_config_modify(config, "FENCE_MODE", "weak");
+    }
 }
 
 static ucs_status_t start_worker(struct network *network, const struct devices *devices)
@@ -40,7 +49,8 @@ static ucs_status_t start_worker(struct network *network, const struct devices *
     configure(config, devices);
     ucp_params_t features = {.field_mask = UCP_PARAM_FIELD_FEATURES,
                              .features = UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP};
-    status = ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &features, config, &network->context);
+    status =
+        ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &features, config, &network->context);
     ucx.ucp_config_release(config);
 
     ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
@@ -60,7 +70,8 @@ static ucs_status_t start_worker(struct network *network, const struct devices *
     return status == UCS_OK ? ucx.ucp_worker_get_efd(network->worker, &network->fd) : status;
 }
 
-peal_status network_open(int socket, struct porch *porch, size_t porch_size, struct network **result)
+peal_status network_open(int socket, struct porch *porch, size_t porch_size,
+                         struct network **result)
 {
     struct devices devices;
     if (!devices_of_socket(socket, &devices)) {
@@ -138,7 +149,8 @@ bool network_add(struct network *network, struct link *link)
         struct link **links = realloc(network->links, size * sizeof(struct link *));
         if (!links)
             return false;
-        memset(links + network->table_size, 0, (size - network->table_size) * sizeof(struct link *));
+        memset(links + network->table_size, 0,
+               (size - network->table_size) * sizeof(struct link *));
         network->links = links;
         network->table_size = size;
     }
@@ -159,7 +171,8 @@ void network_remove(struct network *network, struct link *link)
 
 struct link *network_find(const struct network *network, uint64_t token)
 {
-    struct link *link = (uint32_t)token < network->table_size ? network->links[(uint32_t)token] : NULL;
+    struct link *link =
+        (uint32_t)token < network->table_size ? network->links[(uint32_t)token] : NULL;
     return link && link->token == token ? link : NULL;
 }
 

@@ -1,0 +1,232 @@
+/* Each refusal has its own status. */
+#include <arpa/inet.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fixture.h"
+#include "raw.h"
+
+#define NOBODY 65534
+
+static void bad_addresses_and_options_are_refused(void)
+{
+    peal_mailbox *mailbox;
+    peal_connection *connection;
+    char too_long[200] = {0};
+    memset(too_long, 'x', sizeof too_long - 1);
+    const char *addresses[] = {NULL, "", too_long, ":", ":port", ":65536", ":-1", "::1:7"};
+    for (size_t i = 0; i < COUNT_OF(addresses); i++) {
+        EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_listen(addresses[i], NULL, &mailbox));
+        EXPECT(PEAL_ERR_ARGUMENT, peal_connection_open(addresses[i], NULL, 0, &connection));
+    }
+    const size_t size = sizeof(peal_mailbox_options);
+    const peal_mailbox_options bad[] = {
+        {0},
+        {.size = size, .flags = 64},
+        {.size = size, .flags = PEAL_MAILBOX_NO_SHARED_MEMORY},
+        {.size = size, .max_clients = 65537},
+        {.size = size, .max_message = PEAL_MAILBOX_MAX_MESSAGE + 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_listen("unused", &bad[i], &mailbox));
+
+    struct {
+        peal_mailbox_options known;
+        uint64_t later;
+    } grown = {{.size = sizeof grown}, 1};
+    snprintf(too_long, sizeof too_long, "test-%d-grown", getpid());
+    EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_listen(too_long, &grown.known, &mailbox));
+    grown.later = 0;
+    OK(peal_mailbox_listen(too_long, &grown.known, &mailbox));
+    peal_mailbox_close(mailbox);
+    peal_mailbox_close(NULL);
+    peal_connection_close(NULL);
+}
+
+static void an_address_has_one_server_at_a_time(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0}), *second;
+    char *address = strdup(peal_mailbox_address(mailbox));
+    EXPECT(PEAL_ERR_IN_USE, peal_mailbox_listen(address, NULL, &second));
+    peal_mailbox_close(mailbox);
+    OK(peal_mailbox_listen(address, NULL, &second));
+    peal_mailbox_close(second);
+    peal_connection *connection;
+    EXPECT(PEAL_ERR_GONE, try_client(address, 0, &connection));
+    free(address);
+}
+
+static void oversized_messages_and_calls_out_of_turn_do_nothing(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = 100});
+    struct pair pair = join(mailbox);
+    char bytes[101] = "";
+    void *room;
+    EXPECT(PEAL_ERR_LIMIT, peal_connection_send(pair.connection, bytes, 101, 0));
+    EXPECT(PEAL_ERR_LIMIT, peal_connection_reserve(pair.connection, SIZE_MAX, 0, &room));
+    EXPECT(PEAL_ERR_LIMIT, peal_mailbox_reply(mailbox, pair.client, bytes, 101));
+    EXPECT(PEAL_ERR_ARGUMENT, peal_connection_send(pair.connection, NULL, 1, 0));
+    EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_reply(mailbox, pair.client, NULL, 1));
+    EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_receive(mailbox, 0, NULL));
+    EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, 0, bytes, 1));
+    EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, UINT64_MAX, bytes, 1));
+
+    EXPECT(PEAL_ERR_STATE, peal_connection_commit(pair.connection, 0));
+    OK(peal_connection_reserve(pair.connection, 100, 0, &room));
+    EXPECT(PEAL_ERR_STATE, peal_connection_send(pair.connection, bytes, 1, 0));
+    EXPECT(PEAL_ERR_ARGUMENT, peal_connection_commit(pair.connection, 101));
+    OK(peal_connection_commit(pair.connection, 100));
+    CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size == 100);
+
+    EXPECT(PEAL_ERR_STATE, peal_mailbox_commit(mailbox, pair.client, 0));
+    OK(peal_mailbox_reserve(mailbox, pair.client, 50, &room));
+    EXPECT(PEAL_ERR_STATE, peal_mailbox_reply(mailbox, pair.client, bytes, 1));
+    EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_commit(mailbox, pair.client, 51));
+    OK(peal_mailbox_commit(mailbox, pair.client, 40));
+    size_t size;
+    EXPECT(PEAL_ERR_LIMIT, peal_connection_receive(pair.connection, bytes, 39, &size, PATIENT));
+    CHECK(size == 40);
+    OK(peal_connection_receive(pair.connection, bytes, 40, &size, 0));
+    part(mailbox, pair);
+    peal_mailbox_close(mailbox);
+}
+
+static void a_client_of_another_version_is_told_so(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    int socket = raw_dial(mailbox);
+    const uint32_t hello[] = {PROTOCOL_MAGIC, PROTOCOL_VERSION + 1};
+    CHECK(write(socket, hello, sizeof hello) == sizeof hello);
+    EXPECT(PEAL_ERR_PROTOCOL, raw_read_step(mailbox, socket, NULL));
+    close(socket);
+    peal_mailbox_close(mailbox);
+}
+
+static void *greet_as_another_version(void *listener)
+{
+    poll(&(struct pollfd){*(int *)listener, POLLIN, 0}, 1, -1);
+    int socket = accept(*(int *)listener, NULL, NULL);
+    const uint32_t greeting[] = {PROTOCOL_MAGIC, PROTOCOL_VERSION + 1};
+    CHECK(write(socket, greeting, sizeof greeting) == sizeof greeting);
+    CHECK(read(socket, &(char){0}, 1) <= 0);
+    close(socket);
+    return NULL;
+}
+
+static void a_server_of_another_version_is_noticed(void)
+{
+    char name[64], address[ADDRESS_MAX];
+    snprintf(name, sizeof name, "test-%d-version", getpid());
+    int listener;
+    OK(stream_listen(setup.host ? ":0" : name, &listener, address));
+    pthread_t thread = start_thread(greet_as_another_version, &listener);
+    peal_connection *connection;
+    EXPECT(PEAL_ERR_PROTOCOL, try_client(address, 0, &connection));
+    pthread_join(thread, NULL);
+    close(listener);
+}
+
+static peal_status connect_as(uid_t server, uid_t client, uint32_t server_flags,
+                              uint32_t client_flags)
+{
+    CHECK(seteuid(server) == 0);
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.flags = server_flags});
+    CHECK(seteuid(0) == 0);
+    pid_t child = fork();
+    if (child == 0) {
+        peal_connection *connection;
+        peal_connection_options options = {sizeof options, client_flags, 0};
+        CHECK(setuid(client) == 0);
+        _exit(-peal_connection_open(peal_mailbox_address(mailbox), &options, PATIENT, &connection));
+    }
+    int status;
+    CHECK(seteuid(server) == 0);
+    const peal_mailbox_event *event;
+    while (waitpid(child, &status, WNOHANG) == 0)
+        if (peal_mailbox_receive(mailbox, MILLISECOND, &event) == PEAL_OK)
+            CHECK(event->user == client);
+    CHECK(seteuid(0) == 0 && WIFEXITED(status));
+    peal_mailbox_close(mailbox);
+    return -WEXITSTATUS(status);
+}
+
+static void other_users_are_admitted_only_on_request(void)
+{
+    if (setup.host || geteuid() != 0 || seteuid(NOBODY) != 0 || seteuid(0) != 0) {
+        skip_because("it needs a local name, and the right to become another user");
+        return;
+    }
+    const uint32_t any = PEAL_MAILBOX_ANY_USER;
+    OK(connect_as(NOBODY, NOBODY, 0, 0));
+    EXPECT(PEAL_ERR_DENIED, connect_as(0, NOBODY, 0, any));
+    EXPECT(PEAL_ERR_DENIED, connect_as(NOBODY, 0, 0, any));
+    OK(connect_as(0, NOBODY, any, 0));
+    EXPECT(PEAL_ERR_DENIED, connect_as(NOBODY, NOBODY - 1, any, 0));
+    OK(connect_as(NOBODY, NOBODY - 1, any, any));
+}
+
+static void fill_up_under_a_low_limit(void)
+{
+    CHECK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){32, 100}) == 0);
+    peal_mailbox *mailbox;
+    peal_mailbox_options options = {.size = sizeof options, .max_clients = 100};
+    EXPECT(PEAL_ERR_LIMIT, peal_mailbox_listen("unused", &options, &mailbox));
+    mailbox = open_server((peal_mailbox_options){0});
+    pid_t clients = spawn("crowd", peal_mailbox_address(mailbox), 60, NULL);
+    int status;
+    const peal_mailbox_event *event;
+    while (waitpid(clients, &status, WNOHANG) == 0)
+        peal_mailbox_receive(mailbox, MILLISECOND, &event);
+    CHECK(status == 0);
+    peal_mailbox_close(mailbox);
+}
+
+static void the_open_file_limit_is_raised_or_named(void)
+{
+    if (setup.host)
+        skip_because("it needs a local name");
+    else
+        run_in_child(fill_up_under_a_low_limit);
+}
+
+static void only_loopback_is_listened_on_by_default(void)
+{
+    if (setup.route != PEAL_ROUTE_MESSAGES || *setup.host) {
+        skip_because("it needs a port with no host");
+        return;
+    }
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pair = join(mailbox);
+    int listening = 0;
+    for (int fd = 0; fd < 1024; fd++) {
+        struct sockaddr_in address = {0};
+        int listens = 0;
+        if (getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0 ||
+            (address.sin_family != AF_INET && address.sin_family != AF_INET6))
+            continue;
+        CHECK(address.sin_family == AF_INET && address.sin_addr.s_addr == htonl(INADDR_LOOPBACK));
+        getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});
+        listening += listens;
+    }
+    CHECK(listening == 3); /* ours, and UCX's for each side */
+    part(mailbox, pair);
+    peal_mailbox_close(mailbox);
+}
+
+const struct test error_tests[] = {
+    TEST_ENTRY(bad_addresses_and_options_are_refused),
+    TEST_ENTRY(an_address_has_one_server_at_a_time),
+    TEST_ENTRY(oversized_messages_and_calls_out_of_turn_do_nothing),
+    TEST_ENTRY(a_client_of_another_version_is_told_so),
+    TEST_ENTRY(a_server_of_another_version_is_noticed),
+    TEST_ENTRY(other_users_are_admitted_only_on_request),
+    TEST_ENTRY(the_open_file_limit_is_raised_or_named),
+    TEST_ENTRY(only_loopback_is_listened_on_by_default),
+    {0},
+};

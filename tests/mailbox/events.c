@@ -1,0 +1,194 @@
+/* Clients come and go, take turns, and cannot hold the server up. */
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "fixture.h"
+
+static void slots_are_reused_and_clients_are_not(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_clients = 2});
+    struct pair first = join(mailbox), second = join(mailbox);
+    CHECK(first.slot == 0 && second.slot == 1);
+    EXPECT(PEAL_ERR_FULL, try_to_join(mailbox));
+    exchange(mailbox, first, 1);
+    part(mailbox, first);
+
+    struct pair third = join(mailbox);
+    CHECK(third.slot == 0 && third.client != first.client);
+    EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, first.client, "x", 1));
+    EXPECT(PEAL_ERR_GONE, peal_mailbox_drop(mailbox, first.client));
+    exchange(mailbox, third, 2);
+    exchange(mailbox, second, 3);
+    part(mailbox, second);
+    part(mailbox, third);
+    peal_mailbox_close(mailbox);
+}
+
+static void a_dropped_client_reads_its_last_reply(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pair = join(mailbox);
+    OK(peal_connection_send(pair.connection, "hello", 5, PATIENT));
+    const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+    CHECK(event->user == (setup.route == PEAL_ROUTE_SHARED_MEMORY ? geteuid() : UINT32_MAX));
+    OK(peal_connection_send(pair.connection, "unheard", 7, PATIENT));
+    OK(peal_mailbox_reply(mailbox, pair.client, "no", 2));
+    OK(peal_mailbox_drop(mailbox, pair.client));
+    EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, pair.client, "more", 4));
+    OK(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+
+    char reply[8];
+    size_t size;
+    OK(peal_connection_receive(pair.connection, reply, sizeof reply, &size, PATIENT));
+    CHECK(size == 2);
+    EXPECT(PEAL_ERR_GONE, peal_connection_receive(pair.connection, reply, 8, &size, PATIENT));
+    EXPECT(PEAL_ERR_GONE, peal_connection_send(pair.connection, "x", 1, PATIENT));
+    peal_connection_close(pair.connection);
+    peal_mailbox_close(mailbox);
+}
+
+static void waits_end_on_time(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pair = join(mailbox);
+    const peal_mailbox_event *event;
+    size_t size;
+    for (int64_t timeout = 0; timeout <= 10 * (int64_t)MILLISECOND; timeout = timeout * 10 + 1000) {
+        uint64_t start = clock_now();
+        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, timeout, &event));
+        CHECK(clock_now() - start >= (uint64_t)timeout);
+        EXPECT(PEAL_ERR_TIMEOUT, peal_connection_receive(pair.connection, NULL, 0, &size, timeout));
+        CHECK(clock_now() - start >= 2 * (uint64_t)timeout);
+    }
+    peal_connection *unanswered;
+    EXPECT(PEAL_ERR_TIMEOUT,
+           peal_connection_open(peal_mailbox_address(mailbox), NULL, MILLISECOND, &unanswered));
+
+    static uint64_t message[500];
+    peal_status status;
+    size_t sent = 0;
+    while ((status = peal_connection_send(pair.connection, message, sizeof message, 1000)) ==
+           PEAL_OK)
+        CHECK(++sent < 100);
+    EXPECT(PEAL_ERR_TIMEOUT, status);
+    while (sent-- > 0)
+        expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+    part(mailbox, pair);
+    peal_mailbox_close(mailbox);
+}
+
+static void a_flood_starves_nobody(void)
+{
+    if (setup.route != PEAL_ROUTE_SHARED_MEMORY) {
+        skip_because("the network decides when a message has arrived");
+        return;
+    }
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pairs[3] = {join(mailbox), join(mailbox), join(mailbox)};
+    for (size_t round = 0; round < 600; round++) {
+        struct pair flooder = pairs[round / 200], quiet = pairs[(round / 200 + 1 + round % 2) % 3];
+        while (peal_connection_send(flooder.connection, "flood", 5, 0) == PEAL_OK)
+            continue;
+        OK(peal_connection_send(quiet.connection, "me", 2, 0));
+        for (int ahead = 0; expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size != 2;)
+            CHECK(++ahead <= 2);
+        const peal_mailbox_event *event;
+        while (round % 200 == 199 && peal_mailbox_receive(mailbox, 0, &event) == PEAL_OK)
+            continue;
+    }
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        part(mailbox, pairs[i]);
+    peal_mailbox_close(mailbox);
+}
+
+struct reader {
+    peal_connection *connection;
+    uint64_t count;
+};
+
+static void *catch_up(void *argument)
+{
+    struct reader *reader = argument;
+    for (uint64_t i = 0; i < reader->count; i++) {
+        const void *data;
+        size_t size;
+        OK(peal_connection_receive_in_place(reader->connection, &data, &size, PATIENT));
+        CHECK(size == 4000 && is_filled(data, size, i));
+    }
+    return NULL;
+}
+
+static void a_client_that_does_not_read_holds_up_only_itself(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = 4000});
+    struct pair deaf = join(mailbox), other = join(mailbox);
+    struct reader reader = {deaf.connection, 0};
+    void *room;
+    peal_status status;
+    while ((status = peal_mailbox_reserve(mailbox, deaf.client, 4000, &room)) == PEAL_OK) {
+        fill(room, 4000, reader.count);
+        OK(peal_mailbox_commit(mailbox, deaf.client, 4000));
+        CHECK(++reader.count < 2 * MIB / 4000);
+    }
+    EXPECT(PEAL_ERR_FULL, status);
+    CHECK(reader.count > MIB / 4000);
+
+    OK(peal_connection_send(deaf.connection, "later", 5, 0));
+    for (uint64_t i = 0; i < 20; i++)
+        exchange(mailbox, other, i);
+    pthread_t thread = start_thread(catch_up, &reader);
+    CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->client == deaf.client);
+    pthread_join(thread, NULL);
+    part(mailbox, deaf);
+    part(mailbox, other);
+    peal_mailbox_close(mailbox);
+}
+
+static void the_descriptor_is_quiet_until_there_is_work(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pollfd ready = {peal_mailbox_fd(mailbox), POLLIN, 0};
+    struct pair pair = join(mailbox);
+    const peal_mailbox_event *event;
+    int wakings = 0;
+    for (uint64_t end = clock_now() + 100 * MILLISECOND; clock_now() < end; wakings++) {
+        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+        poll(&ready, 1, 50);
+    }
+    CHECK(wakings < 50);
+    EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+    OK(peal_connection_send(pair.connection, "x", 1, 0));
+    CHECK(poll(&ready, 1, setup.route == PEAL_ROUTE_SHARED_MEMORY ? 0 : 60000) == 1);
+    expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+    part(mailbox, pair);
+    peal_mailbox_close(mailbox);
+}
+
+static void many_clients_leave_nothing_behind(void)
+{
+    size_t count = setup.route == PEAL_ROUTE_SHARED_MEMORY ? 300 : setup.brief ? 3 : 12;
+    struct pair *pairs = calloc(count, sizeof *pairs);
+    size_t files = open_files();
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    for (size_t i = 0; i < count; i++)
+        pairs[i] = join(mailbox);
+    for (uint64_t i = 0, seed = 0; i < 20 * count; i++)
+        exchange(mailbox, pairs[random_below(&seed, count)], i);
+    for (size_t i = 0; i < count; i++)
+        part(mailbox, pairs[i * 7 % count]);
+    peal_mailbox_close(mailbox);
+    CHECK(open_files() == files);
+    free(pairs);
+}
+
+const struct test event_tests[] = {
+    TEST_ENTRY(slots_are_reused_and_clients_are_not),
+    TEST_ENTRY(a_dropped_client_reads_its_last_reply),
+    TEST_ENTRY(waits_end_on_time),
+    TEST_ENTRY(a_flood_starves_nobody),
+    TEST_ENTRY(a_client_that_does_not_read_holds_up_only_itself),
+    TEST_ENTRY(the_descriptor_is_quiet_until_there_is_work),
+    TEST_ENTRY(many_clients_leave_nothing_behind),
+    {0},
+};

@@ -1,0 +1,99 @@
+/* What the mailbox tests share. Checks abort, so any thread or child may make them. */
+#ifndef PEAL_TESTS_MAILBOX_FIXTURE_H
+#define PEAL_TESTS_MAILBOX_FIXTURE_H
+
+#include <peal/mailbox.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "base/clock.h"
+#include "base/compiler.h"
+#include "base/hash.h"
+
+#define PATIENT ((int64_t)(60 * SECOND)) /* only a failing test waits so long */
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+#define CHECK(condition) ((condition) ? (void)0 : fail_at(__FILE__, __LINE__, #condition, NULL))
+#define EXPECT(wanted, call) expect_at(__FILE__, __LINE__, #call, wanted, call)
+#define OK(call) EXPECT(PEAL_OK, call)
+
+_Noreturn void fail_at(const char *file, int line, const char *what, const char *result);
+void expect_at(const char *file, int line, const char *what, peal_status wanted, peal_status got);
+void skip_because(const char *reason);
+
+struct test {
+    const char *name;
+    void (*run)(void);
+};
+#define TEST_ENTRY(name) \
+    {                    \
+#name, name      \
+    }
+extern const struct test message_tests[], event_tests[], error_tests[], kill_tests[],
+    hostile_tests[];
+
+/* How this run connects, from the command line. */
+extern struct setup {
+    peal_route route;
+    const char *route_name, *host;
+    uint32_t flags;
+    bool brief; /* under emulation */
+} setup;
+
+static inline uint64_t random_below(uint64_t *seed, uint64_t limit)
+{
+    return hash_mix(0, ++*seed) % limit;
+}
+
+/* Bytes that depend on the tag, the size and their position. */
+void fill(void *data, size_t size, uint64_t tag);
+bool is_filled(const void *data, size_t size, uint64_t tag);
+
+/* Listens on an address that nobody else has. */
+peal_mailbox *open_server(peal_mailbox_options options);
+peal_status try_client(const char *address, int64_t spin, peal_connection **connection);
+peal_connection *open_client(const char *address);
+
+const peal_mailbox_event *expect_event(peal_mailbox *mailbox, peal_mailbox_event_kind kind);
+
+/* For a thread that plays both parts. Each does the client's half on another thread. */
+struct pair {
+    peal_connection *connection;
+    peal_client client;
+    uint32_t slot;
+};
+struct pair join(peal_mailbox *mailbox);
+peal_status try_to_join(peal_mailbox *mailbox);
+void part(peal_mailbox *mailbox, struct pair pair);
+
+/* A short request and its reply, with no other event between. */
+void exchange(peal_mailbox *mailbox, struct pair pair, uint64_t tag);
+
+pthread_t start_thread(void *(*body)(void *argument), void *argument);
+
+/* A thread that sends every message back, by each form of receiving and replying in turn. */
+struct echo {
+    peal_mailbox *mailbox;
+    const char *address;
+    bool by_epoll;
+    atomic_bool stop;
+    pthread_t thread;
+};
+void echo_start(struct echo *echo, peal_mailbox_options options);
+void echo_stop(struct echo *echo);
+void echo_event(peal_mailbox *mailbox, const peal_mailbox_event *event, bool reserving);
+void round_trip(peal_connection *connection, size_t size, uint64_t tag);
+
+/* Runs this program again, as `role`. Returns its standard output through *output, if asked. */
+pid_t spawn(const char *role, const char *address, uint64_t seed, int *output);
+void kill_and_reap(pid_t pid);
+void run_in_child(void (*body)(void));
+int play_role(const char *role, const char *address, uint64_t seed);
+
+size_t open_files(void);
+size_t resident_bytes(const char *kind); /* "RssShmem" or "RssAnon" */
+
+#endif

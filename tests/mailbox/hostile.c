@@ -1,0 +1,203 @@
+/* A local client that breaks the rules harms only itself. An honest one stands by in each test. */
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include "fixture.h"
+#include "raw.h"
+
+#define MOST (2 * MIB)
+
+static peal_mailbox *mailbox;
+static struct pair honest;
+static struct raw hostile;
+
+static void begin(void)
+{
+    mailbox = open_server((peal_mailbox_options){.max_message = MOST});
+    honest = join(mailbox);
+    hostile = raw_join(mailbox);
+}
+
+static void end_with(peal_status reason)
+{
+    if (reason == PEAL_ERR_GONE)
+        raw_close(&hostile);
+    const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
+    CHECK(event->client == hostile.client);
+    EXPECT(reason, event->reason);
+    if (reason != PEAL_ERR_GONE) {
+        CHECK(!stream_drain(hostile.socket));
+        raw_close(&hostile);
+    }
+    exchange(mailbox, honest, 1);
+    part(mailbox, honest);
+    peal_mailbox_close(mailbox);
+}
+
+static void forged_headers_get_it_dropped(void)
+{
+    static const struct {
+        uint8_t kind;
+        uint32_t size, offset, long_size;
+    } forgeries[] = {
+        {MESSAGE_SHORT, 0xffffff, 0, 0},
+        {MESSAGE_SHORT, RING_CAPACITY, 0, 0},
+        {MESSAGE_SHORT, SHORT_MAX + 1, 0, 0},
+        {7, 8, 0, MIB},
+        {MESSAGE_LONG, 4, 0, MIB},
+        {MESSAGE_LONG, 8, 0, 10},
+        {MESSAGE_LONG, 8, 0, MOST + 1},
+        {MESSAGE_LONG, 8, 1, MIB},
+        {MESSAGE_LONG, 8, MIB + 64, MIB},
+        {MESSAGE_LONG, 8, UINT32_MAX - 63, MIB},
+    };
+    for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
+        begin();
+        raw_forge(&hostile, forgeries[i].kind, forgeries[i].size, forgeries[i].offset,
+                  forgeries[i].long_size);
+        end_with(PEAL_ERR_PROTOCOL);
+    }
+}
+
+/* None of these looks like a message, so it is the audit that finds them. */
+static void scribbling_gets_it_dropped(void)
+{
+    const size_t parts[][2] = {{0, RINGS_BYTES},
+                               {sizeof(struct ring), RING_CAPACITY},
+                               {RING_BYTES + sizeof(struct control), 8}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        begin();
+        fill(raw_memory(&hostile) + parts[i][0], parts[i][1], i);
+        doorbell_ring(hostile.doorbell);
+        end_with(PEAL_ERR_PROTOCOL);
+    }
+}
+
+static void its_memory_cannot_be_shrunk(void)
+{
+    begin();
+    for (size_t i = 0; i < HANDSHAKE_FDS; i++) {
+        CHECK(ftruncate(hostile.fds[i], 0) != 0 && errno == EPERM);
+        CHECK(ftruncate(hostile.fds[i], (off_t)1 << 40) != 0 && errno == EPERM);
+        CHECK(fcntl(hostile.fds[i], F_ADD_SEALS, F_SEAL_FUTURE_WRITE) != 0 && errno == EPERM);
+    }
+    /* It can throw its pages away, even under a message being read, which then is zeroes. */
+    raw_forge(&hostile, MESSAGE_LONG, 8, 0, MOST);
+    const peal_mailbox_event *event;
+    OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+    for (size_t i = 0; i < HANDSHAKE_FDS; i++)
+        CHECK(fallocate(hostile.fds[i], FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, 8 * MIB) ==
+              0);
+    CHECK(event->size == MOST && ((const char *)event->data)[MOST - 1] == 0);
+    end_with(PEAL_ERR_PROTOCOL);
+}
+
+static bool file_holds(int fd, const char *text)
+{
+    struct stat file;
+    CHECK(fstat(fd, &file) == 0);
+    void *all = mmap(NULL, file.st_size, PROT_READ, MAP_SHARED, fd, 0);
+    bool found = memmem(all, file.st_size, text, strlen(text)) != NULL;
+    munmap(all, file.st_size);
+    return found;
+}
+
+static void it_sees_nothing_of_others_past_or_present(void)
+{
+    static char secret[3 * SHORT_MAX] = "a secret";
+    begin();
+    for (size_t size = 16; size <= sizeof secret; size += sizeof secret - 16) {
+        OK(peal_connection_send(honest.connection, secret, size, 0));
+        echo_event(mailbox, expect_event(mailbox, PEAL_MAILBOX_MESSAGE), false);
+    }
+    uint32_t slot = honest.slot;
+    part(mailbox, honest);
+    struct raw heir = raw_join(mailbox);
+    CHECK(slot_of(heir.client) == slot);
+    OK(peal_mailbox_reply(mailbox, heir.client, "its own", 7));
+    CHECK(file_holds(heir.fds[0], "its own"));
+    for (size_t i = 0; i < HANDSHAKE_FDS; i++)
+        CHECK(!file_holds(hostile.fds[i], secret) && !file_holds(heir.fds[i], secret));
+    raw_close(&heir);
+    expect_event(mailbox, PEAL_MAILBOX_LEFT);
+    honest = join(mailbox);
+    end_with(PEAL_ERR_GONE);
+}
+
+static void a_copied_message_is_out_of_its_reach(void)
+{
+    begin();
+    for (size_t size = 64; size <= MIB; size *= 128) {
+        void *room;
+        OK(channel_reserve(&hostile.channel, size, &room));
+        fill(room, size, 1);
+        channel_commit(&hostile.channel, size);
+        doorbell_ring(hostile.doorbell);
+        const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+        fill(room, size, 2);
+        CHECK(event->size == size && is_filled(event->data, size, 1));
+    }
+    end_with(PEAL_ERR_GONE);
+}
+
+static void scribbled_doorbells_lose_nothing(void)
+{
+    begin();
+    for (int value = 0; value <= 0xff; value += 0xff) {
+        for (uint64_t i = 0; i < 100; i++)
+            OK(peal_connection_send(honest.connection, &i, sizeof i, 0));
+        memset(mailbox->porch, value, mailbox->porch_size);
+        for (uint64_t i = 0; i < 100; i++)
+            CHECK(*(const uint64_t *)expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->data == i);
+    }
+    end_with(PEAL_ERR_GONE);
+}
+
+static void it_cannot_stay_after_hanging_up(void)
+{
+    begin();
+    shutdown(hostile.socket, SHUT_RDWR);
+    server_do_chores(mailbox, clock_now());
+    const peal_mailbox_event *event;
+    size_t count = 0;
+    do {
+        raw_forge(&hostile, MESSAGE_SHORT, 8, 0, 0);
+        OK(peal_mailbox_receive(mailbox, 0, &event));
+        CHECK(count++ <= RING_CAPACITY / CACHE_LINE);
+    } while (event->kind == PEAL_MAILBOX_MESSAGE);
+    raw_close(&hostile);
+    hostile = raw_join(mailbox);
+    end_with(PEAL_ERR_GONE);
+}
+
+static void silent_and_noisy_sockets_hold_nobody_up(void)
+{
+    begin();
+    int silent = raw_dial(mailbox), halting = raw_dial(mailbox);
+    CHECK(write(halting, &(uint32_t){PROTOCOL_MAGIC}, 4) == 4);
+    static char noise[64 * KIB];
+    while (write(hostile.socket, noise, sizeof noise) > 0)
+        continue;
+    struct pair late = join(mailbox);
+    exchange(mailbox, late, 1);
+    part(mailbox, late);
+    close(silent);
+    close(halting);
+    end_with(PEAL_ERR_GONE);
+}
+
+const struct test hostile_tests[] = {
+    TEST_ENTRY(forged_headers_get_it_dropped),
+    TEST_ENTRY(scribbling_gets_it_dropped),
+    TEST_ENTRY(its_memory_cannot_be_shrunk),
+    TEST_ENTRY(it_sees_nothing_of_others_past_or_present),
+    TEST_ENTRY(a_copied_message_is_out_of_its_reach),
+    TEST_ENTRY(scribbled_doorbells_lose_nothing),
+    TEST_ENTRY(it_cannot_stay_after_hanging_up),
+    TEST_ENTRY(silent_and_noisy_sockets_hold_nobody_up),
+    {0},
+};

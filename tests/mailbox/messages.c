@@ -1,0 +1,215 @@
+/* Messages arrive whole and in order, whatever their size and the forms of call. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fixture.h"
+#include "mailbox/protocol.h"
+
+static void every_size_comes_back(void)
+{
+    struct echo echo = {0};
+    echo_start(&echo, (peal_mailbox_options){0});
+    peal_connection *connection = open_client(echo.address);
+    for (size_t size = 0; size <= 200; size++)
+        round_trip(connection, size, size);
+    const size_t edges[] = {SHORT_MAX, RING_CAPACITY, 60 * KIB, 120 * KIB, MIB};
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        for (size_t size = edges[i] - 1; size <= edges[i] + 1; size++)
+            round_trip(connection, size, size);
+    round_trip(connection, 5 * MIB + 3, 0);
+
+    size_t size = 1;
+    OK(peal_connection_send(connection, NULL, 0, PATIENT));
+    OK(peal_connection_receive(connection, NULL, 0, &size, PATIENT));
+    CHECK(size == 0);
+    peal_connection_close(connection);
+    echo_stop(&echo);
+}
+
+static size_t size_of_request(uint64_t number)
+{
+    static const size_t limits[] = {100, 100, 100, 100, 2000, 2000, 2 * SHORT_MAX, 300 * KIB};
+    uint64_t seed = number << 8;
+    return random_below(&seed, limits[random_below(&seed, COUNT_OF(limits))]);
+}
+
+/* A reservation may be larger than its message, and a long one may end up short. */
+static peal_status send_request(peal_connection *connection, uint64_t number, void *buffer)
+{
+    size_t size = size_of_request(number);
+    if (number % 2) {
+        fill(buffer, size, number);
+        return peal_connection_send(connection, buffer, size, 0);
+    }
+    void *room;
+    peal_status status = peal_connection_reserve(connection, size + number % 3 * 5000, 0, &room);
+    if (status != PEAL_OK)
+        return status;
+    fill(room, size, number);
+    return peal_connection_commit(connection, size);
+}
+
+static void *keep_many_in_flight(void *address)
+{
+    static atomic_uint clients;
+    uint64_t first = (uint64_t)++clients << 32, end = first + (setup.brief ? 150 : 1500);
+    peal_connection *connection = open_client(address);
+    void *buffer = malloc(MIB);
+    for (uint64_t sent = first, received = first, seed = first; received < end;) {
+        peal_status status = PEAL_OK;
+        while (sent < end && (status = send_request(connection, sent, buffer)) == PEAL_OK)
+            sent++;
+        CHECK(status == PEAL_OK || status == PEAL_ERR_TIMEOUT);
+        for (uint64_t count = 1 + random_below(&seed, 100); count > 0 && received < sent; count--) {
+            size_t size;
+            OK(peal_connection_receive(connection, buffer, MIB, &size, PATIENT));
+            CHECK(size == size_of_request(received) && is_filled(buffer, size, received));
+            received++;
+        }
+    }
+    free(buffer);
+    peal_connection_close(connection);
+    return NULL;
+}
+
+/* The smallest spill area, so that it fills too. */
+static void requests_in_flight_keep_their_order(void)
+{
+    struct echo echo = {0};
+    echo_start(&echo, (peal_mailbox_options){.max_message = MIB});
+    pthread_t threads[3];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        threads[i] = start_thread(keep_many_in_flight, (void *)echo.address);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    echo_stop(&echo);
+}
+
+/* A lost wake-up costs a quarter of a second, so these would outlast the test's time-out. */
+static void sleep_between_all_messages(bool by_epoll)
+{
+    struct echo echo = {.by_epoll = by_epoll};
+    echo_start(&echo, (peal_mailbox_options){.spin = 1});
+    peal_connection *connection;
+    OK(try_client(echo.address, 1, &connection));
+    for (uint64_t i = 0, seed = 0; i < (setup.brief ? 50 : 1000); i++) {
+        if (i % 2)
+            usleep(random_below(&seed, 100));
+        round_trip(connection, i % 50 ? 64 : 100 * KIB, i);
+    }
+    peal_connection_close(connection);
+    echo_stop(&echo);
+}
+
+static void sleepers_wake_each_other(void)
+{
+    sleep_between_all_messages(false);
+}
+
+static void an_epoll_loop_serves(void)
+{
+    sleep_between_all_messages(true);
+}
+
+#define STREAMED 3000
+
+static void *stream_and_close(void *address)
+{
+    peal_connection *connection;
+    OK(try_client(address, 1, &connection));
+    for (uint64_t i = 0; i < STREAMED; i++) {
+        void *room;
+        size_t size = i % 500 == 499 ? 700 * KIB : i % 300;
+        OK(peal_connection_reserve(connection, size, PATIENT, &room));
+        fill(room, size, i);
+        OK(peal_connection_commit(connection, size));
+    }
+    peal_connection_close(connection);
+    return NULL;
+}
+
+static void a_sender_waits_for_room_and_closing_loses_nothing(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = MIB});
+    pthread_t thread = start_thread(stream_and_close, (void *)peal_mailbox_address(mailbox));
+    expect_event(mailbox, PEAL_MAILBOX_JOINED);
+    for (uint64_t i = 0; i < STREAMED; i++) {
+        if (i % 200 == 0)
+            usleep(1000);
+        const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+        CHECK(is_filled(event->data, event->size, i));
+    }
+    expect_event(mailbox, PEAL_MAILBOX_LEFT);
+    pthread_join(thread, NULL);
+    peal_mailbox_close(mailbox);
+}
+
+static void a_job_in_the_same_process_is_no_obstacle(void)
+{
+    struct echo echo = {0};
+    OK(peal_init());
+    echo_start(&echo, (peal_mailbox_options){0});
+    peal_connection *connection = open_client(echo.address);
+    round_trip(connection, 64, 1);
+    OK(peal_barrier());
+    OK(peal_finalize());
+    round_trip(connection, 64, 2);
+    peal_connection_close(connection);
+    echo_stop(&echo);
+}
+
+static size_t resident(void)
+{
+    return resident_bytes(setup.route == PEAL_ROUTE_SHARED_MEMORY ? "RssShmem" : "RssAnon");
+}
+
+static void *send_the_longest(void *address)
+{
+    peal_connection *connection = open_client(address);
+    round_trip(connection, PEAL_MAILBOX_MAX_MESSAGE, 1);
+    size_t size;
+    OK(peal_connection_receive(connection, NULL, 0, &size, PATIENT));
+    round_trip(connection, MIB, 2);
+    peal_connection_close(connection);
+    return NULL;
+}
+
+static void the_longest_message_and_its_memory_come_back(void)
+{
+#if defined(__SANITIZE_THREAD__)
+    skip_because("the sanitizer's records of it would take gigabytes");
+    return;
+#endif
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    pthread_t thread = start_thread(send_the_longest, (void *)peal_mailbox_address(mailbox));
+    peal_client client = expect_event(mailbox, PEAL_MAILBOX_JOINED)->client;
+    const peal_mailbox_event *event;
+    OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+    CHECK(event->size == PEAL_MAILBOX_MAX_MESSAGE);
+    size_t before = resident() - 2 * PEAL_MAILBOX_MAX_MESSAGE * (setup.route != 0);
+    echo_event(mailbox, event, true);
+
+    /* Over the network the client, which is in this process, has two copies of its own. */
+    size_t allowed = setup.route ? before + 2 * PEAL_MAILBOX_MAX_MESSAGE + 64 * MIB : MIB;
+    for (int looks = 0; looks < 3 || resident() > allowed; looks++) {
+        CHECK(looks < 600);
+        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 100 * MILLISECOND, &event));
+    }
+    OK(peal_mailbox_reply(mailbox, client, NULL, 0));
+    echo_event(mailbox, expect_event(mailbox, PEAL_MAILBOX_MESSAGE), false);
+    expect_event(mailbox, PEAL_MAILBOX_LEFT);
+    pthread_join(thread, NULL);
+    peal_mailbox_close(mailbox);
+}
+
+const struct test message_tests[] = {
+    TEST_ENTRY(every_size_comes_back),
+    TEST_ENTRY(requests_in_flight_keep_their_order),
+    TEST_ENTRY(sleepers_wake_each_other),
+    TEST_ENTRY(an_epoll_loop_serves),
+    TEST_ENTRY(a_sender_waits_for_room_and_closing_loses_nothing),
+    TEST_ENTRY(a_job_in_the_same_process_is_no_obstacle),
+    TEST_ENTRY(the_longest_message_and_its_memory_come_back),
+    {0},
+};

@@ -1,0 +1,84 @@
+/* A client made by hand on the server's own thread, which keeps what the library would hide. */
+#ifndef PEAL_TESTS_MAILBOX_RAW_H
+#define PEAL_TESTS_MAILBOX_RAW_H
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "mailbox/server.h"
+#include "mailbox/system.h"
+
+struct raw {
+    int socket, fds[HANDSHAKE_FDS];
+    struct channel channel;
+    atomic_uchar *doorbell;
+    peal_client client;
+};
+
+static inline void raw_require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static inline peal_status raw_read_step(peal_mailbox *mailbox, int socket, int *fds)
+{
+    struct handshake step;
+    size_t done = 0;
+    peal_status status;
+    while ((status = stream_read(socket, &step, sizeof step, &done, fds)) == PEAL_PENDING)
+        server_do_chores(mailbox, clock_now());
+    return status == PEAL_OK ? (peal_status)step.status : status;
+}
+
+/* A socket on which the server has sent its greeting. */
+static inline int raw_dial(peal_mailbox *mailbox)
+{
+    int socket;
+    raw_require(stream_connect(mailbox->address, NEVER, &socket) == PEAL_OK);
+    raw_require(raw_read_step(mailbox, socket, NULL) == PEAL_OK);
+    return socket;
+}
+
+/* No other event may be waiting. */
+static inline struct raw raw_join(peal_mailbox *mailbox)
+{
+    struct raw raw = {.socket = raw_dial(mailbox), .fds = {-1, -1}};
+    const peal_mailbox_event *event;
+    raw_require(stream_send(raw.socket, (struct handshake){0}, NULL, NULL) &&
+                raw_read_step(mailbox, raw.socket, raw.fds) == PEAL_OK &&
+                channel_open(&raw.channel, SIDE_CLIENT, raw.fds[0], mailbox->max_message) &&
+                peal_mailbox_receive(mailbox, 0, &event) == PEAL_OK &&
+                event->kind == PEAL_MAILBOX_JOINED);
+    raw.client = event->client;
+    raw.doorbell = &mailbox->porch->doorbells[event->slot];
+    return raw;
+}
+
+static inline unsigned char *raw_memory(const struct raw *raw)
+{
+    return (unsigned char *)raw->channel.out.ring;
+}
+
+/* Publishes a header with a good stamp and any kind and size, then these two words. */
+static inline void raw_forge(struct raw *raw, uint8_t kind, uint32_t size, uint32_t first,
+                             uint32_t second)
+{
+    uint32_t *words = ring_stage(&raw->channel.out, 2 * sizeof *words);
+    if (!words)
+        return;
+    words[0] = first;
+    words[1] = second;
+    ring_publish(&raw->channel.out, size & 0xffffff, kind);
+    doorbell_ring(raw->doorbell);
+}
+
+static inline void raw_close(struct raw *raw)
+{
+    channel_close(&raw->channel);
+    close(raw->socket);
+    close(raw->fds[0]);
+    close(raw->fds[1]);
+}
+
+#endif
