@@ -1,10 +1,12 @@
 #include "aggregate/engine.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "aggregate/registry.h"
 #include "base/log.h"
+#include "base/resources.h"
 #include "base/settings.h"
 #include "base/wait.h"
 #include "core/collective.h"
@@ -19,7 +21,8 @@ static void *aligned_calloc(size_t count, size_t size)
 {
     void *memory = aligned_alloc(CACHE_LINE, count * size);
     if (!memory)
-        log_fatal("out of memory for %zu contexts or lanes", count);
+        log_fatal("out of memory for %zu contexts or lanes: %s", count,
+                  resources_cause(ENOMEM).chars);
     return memset(memory, 0, count * size);
 }
 

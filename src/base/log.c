@@ -1,11 +1,14 @@
 #include "base/log.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "base/resources.h"
 
 static int log_pe = -1;
 static void (*log_end_job)(int status);
@@ -68,7 +71,8 @@ void *must_calloc(size_t count, size_t size)
 {
     void *memory = calloc(size_max(count, 1), size_max(size, 1));
     if (!memory)
-        log_fatal("out of memory for %zu records of %zu bytes", count, size);
+        log_fatal("out of memory for %zu records of %zu bytes: %s", count, size,
+                  resources_cause(ENOMEM).chars);
     return memory;
 }
 
@@ -76,6 +80,6 @@ void *must_realloc(void *memory, size_t size)
 {
     void *moved = realloc(memory, size_max(size, 1));
     if (!moved)
-        log_fatal("out of memory for %zu bytes", size);
+        log_fatal("out of memory for %zu bytes: %s", size, resources_cause(ENOMEM).chars);
     return moved;
 }

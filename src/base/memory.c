@@ -1,11 +1,14 @@
 #include "base/memory.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include "base/compiler.h"
@@ -16,6 +19,11 @@
 
 int memory_create(const char *label, size_t size)
 {
+    struct rlimit file;
+    if (getrlimit(RLIMIT_FSIZE, &file) == 0 && size > file.rlim_cur) {
+        errno = EFBIG; /* ftruncate would raise a signal */
+        return -1;
+    }
     int fd = memfd_create(label, MFD_CLOEXEC);
     if (fd >= 0 && ftruncate(fd, (off_t)size) != 0) {
         close(fd);
@@ -131,7 +139,10 @@ size_t memory_available(void)
         {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
          "total_active_file ", "total_inactive_file "},
     };
-    size_t available = read_number("/proc", "meminfo", "MemAvailable:", memory_total() >> 10) << 10;
+    /* Without /proc, or a descriptor to spare, the page cache counts as in use. */
+    struct sysinfo system;
+    size_t unused = sysinfo(&system) == 0 ? system.freeram * system.mem_unit : memory_total();
+    size_t available = read_number("/proc", "meminfo", "MemAvailable:", unused >> 10) << 10;
     FILE *groups = fopen("/proc/self/cgroup", "re");
     if (!groups)
         return available;

@@ -1,11 +1,14 @@
 #include "core/globals.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/resources.h"
+#include "base/text.h"
 #include "core/image.h"
 #include "core/symmetric.h"
 #include "transport/mates.h"
@@ -19,7 +22,8 @@ static char *map_mate(int pe, int fd)
         return NULL; /* another program, whose globals are not ours */
     char *copy = mmap(NULL, segment->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (copy == MAP_FAILED)
-        log_fatal("cannot map the global variables of PE %d", pe);
+        log_fatal("cannot map the global variables of PE %d, %s: %s", pe,
+                  text_amount(segment->size).chars, resources_cause(ENOMEM).chars);
     madvise(copy, segment->size, MADV_DONTDUMP);
     return copy;
 }

@@ -29,6 +29,7 @@ static struct {
     char *mapping;
     size_t mapping_size;
     size_t limit;         /* on the end of any block */
+    size_t alignment;     /* of the first byte, and so the most for any block */
     size_t untouched;     /* no block has reached past here, so the rest is still zero */
     size_t in_use, quota; /* bytes of live blocks: now, and at most */
     bool was_too_large;   /* the last request, for the limit or the quota */
@@ -64,7 +65,11 @@ void heap_open(void)
         part = size_min(part, round_up(heap.limit, HUGE_PAGE));
     }
     heap.mapping_size = size_max(part, HUGE_PAGE) * mates;
-    heap.mapping = mates_map("peal-heap", &heap.mapping_size, MAX_ALIGNMENT);
+    /* Aligning takes as many addresses again, for a moment. */
+    for (heap.alignment = MAX_ALIGNMENT;
+         heap.alignment > size_max(HUGE_PAGE, room_for_heaps() / 2);)
+        heap.alignment /= 2;
+    heap.mapping = mates_map("peal-heap", &heap.mapping_size, heap.alignment);
 
     segment->reserved = heap.mapping_size / mates;
     segment->copies = must_calloc((size_t)hosts.n_pes, sizeof *segment->copies);
@@ -220,7 +225,7 @@ peal_status heap_alloc(const char *routine, size_t size, size_t alignment, bool 
     uint64_t shift = alignment > HEAP_ALIGNMENT ? (uint64_t)__builtin_ctzl(alignment) : 0;
     struct wish wish = {.kind = COLLECTIVE_ALLOCATE,
                         .detail = call_detail(shift, size),
-                        .size = block_size(alignment > MAX_ALIGNMENT ? SIZE_MAX : size)};
+                        .size = block_size(alignment > heap.alignment ? SIZE_MAX : size)};
     wish.offset = arena_find(&heap.arena, wish.size, size_max(alignment, HEAP_ALIGNMENT));
     peal_status status = make_room(routine, wish);
     if (status != PEAL_OK)
@@ -265,8 +270,13 @@ peal_status heap_free(const char *routine, void *memory)
     return PEAL_OK;
 }
 
-void heap_explain_shortage(struct text *text)
+void heap_explain_shortage(struct text *text, size_t alignment)
 {
+    if (alignment > heap.alignment) {
+        text_add(text, "alignment %zu is over the limit of %s", alignment,
+                 text_amount(heap.alignment).chars);
+        return;
+    }
     text_add(text, "with %s of the heap in use, ", text_amount(heap.in_use).chars);
     if (!heap.was_too_large)
         text_add(text, "a host lacks the memory; here %s is free, for %d PE%s",

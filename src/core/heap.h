@@ -27,7 +27,7 @@ peal_status heap_resize(const char *routine, size_t size, void **memory);
 peal_status heap_free(const char *routine, void *memory);
 
 /* Add why the last call failed with PEAL_ERR_MEMORY, or PEAL_ERR_ADDRESS. */
-void heap_explain_shortage(struct text *text);
+void heap_explain_shortage(struct text *text, size_t alignment);
 void heap_explain_address(struct text *text, const void *memory);
 
 /* Under PEAL_CHECK, for any thread: the last allocation that starts at or before an offset, with

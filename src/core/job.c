@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/log.h"
+#include "base/resources.h"
 #include "base/settings.h"
 #include "base/signals.h"
 #include "base/tally.h"
@@ -27,6 +28,8 @@
 #include "core/vigil.h"
 #include "launch/launch.h"
 #include "transport/mates.h"
+
+#define MOST_PES (1 << CALL_SMALL_BITS) /* a signature holds a root */
 
 static struct {
     pthread_mutex_t lock;
@@ -128,6 +131,9 @@ static peal_status open_job(void)
     if (!settings_load(pe == 0) || !cpu_vector_check())
         return PEAL_ERR_SETTING;
 
+    if (n_pes > MOST_PES)
+        log_fatal("a job of %d PEs is over the limit of %d", n_pes, MOST_PES);
+    resources_allow_descriptors(4 * (size_t)n_pes + 256);
     bounds_checked = setting_is(SETTING_CHECK, "on");
     launch_set_running(true);
     hosts_discover(pe, n_pes);

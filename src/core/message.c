@@ -1,6 +1,7 @@
 #include "core/message.h"
 
 #include "base/log.h"
+#include "base/resources.h"
 #include "base/wait.h"
 #include "core/active.h"
 #include "core/server.h"
@@ -113,6 +114,21 @@ void messages_serve_mates(void)
     server_start(&mates_server, &shm_transport);
 }
 
+/* UCX does not survive running short while it starts. Its thread gets a stack of the default size.
+ */
+static void require_room_for_network(void)
+{
+    static const char purpose[] = "reach other hosts";
+    size_t stack = 0;
+    pthread_attr_t defaults;
+    if (pthread_getattr_default_np(&defaults) == 0) {
+        pthread_attr_getstacksize(&defaults, &stack);
+        pthread_attr_destroy(&defaults);
+    }
+    resources_require_descriptors(24, purpose);
+    resources_require_addresses(stack + ((size_t)64 << 20), purpose);
+}
+
 void messages_open(void)
 {
     shm_transport.open(deliver);
@@ -120,6 +136,7 @@ void messages_open(void)
     wait_attach(&(struct wait_hooks){message_progress, before_sleep, shm_bell(), hosts.crowded,
                                      (unsigned)hosts.n_mates});
     if (hosts.count > 1) {
+        require_room_for_network();
         ucx_transport.open(deliver);
         connected = true;
         server_start(&hosts_server, &ucx_transport);

@@ -1,14 +1,17 @@
 #include "core/server.h"
 
-#include <string.h>
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/resources.h"
 #include "base/signals.h"
 #include "base/wait.h"
 
 #define LOOK_IN_EVERY MILLISECOND
+/* The default follows ulimit -s, which may be much of what ulimit -v allows. */
+#define STACK_SIZE ((size_t)8 << 20)
 
 static void *serve(void *argument)
 {
@@ -34,10 +37,16 @@ void server_start(struct server *server, const struct transport *transport)
         server->transport = transport;
         server->running = true;
         sigset_t signals = signals_block();
-        int error = pthread_create(&server->thread, NULL, serve, server);
+        pthread_attr_t small;
+        pthread_attr_init(&small);
+        pthread_attr_setstacksize(&small, STACK_SIZE);
+        int error = pthread_create(&server->thread, &small, serve, server);
+        pthread_attr_destroy(&small);
+        if (error == EINVAL) /* the program's thread-local variables do not fit in it */
+            error = pthread_create(&server->thread, NULL, serve, server);
         signals_restore(&signals);
         if (error)
-            log_fatal("cannot start the progress thread: %s", strerror(error));
+            log_fatal("cannot start the progress thread: %s", resources_cause(error).chars);
         pthread_setname_np(server->thread, "peal-progress");
     }
     lock_release(&server->starting);

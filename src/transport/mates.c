@@ -12,6 +12,8 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/resources.h"
+#include "base/text.h"
 #include "transport/hosts.h"
 
 /* Linux names an unbound socket with a zero byte and five digits. */
@@ -22,7 +24,19 @@ static int *links; /* by place: the first mate has one to each other, the rest o
 
 static _Noreturn void fail(const char *step)
 {
-    log_fatal("cannot share memory with this host's other PEs: %s: %s", step, strerror(errno));
+    int error = errno;
+    if (error == ECONNRESET || error == ECONNREFUSED || error == EPIPE)
+        sleep(1); /* a mate has failed, and knows better why */
+    log_fatal("cannot share memory with this host's other PEs: %s: %s", step,
+              resources_cause(error).chars);
+}
+
+static _Noreturn void fail_for_size(const char *step, size_t size)
+{
+    int error = errno;
+    log_fatal("cannot %s %s of memory to share among this host's %d PE%s: %s", step,
+              text_amount(size).chars, hosts.n_mates, text_plural((size_t)hosts.n_mates),
+              resources_cause(error).chars);
 }
 
 struct mates_address mates_listen(void)
@@ -163,7 +177,7 @@ void *mates_map(const char *label, size_t *size, size_t alignment)
     int me = hosts.mate_of[hosts.pe];
     int created = me == 0 ? memory_create(label, *size) : -1;
     if (me == 0 && created < 0)
-        fail("memfd_create");
+        fail_for_size("create", *size);
     int fd = mates_share(0, created);
     if (created >= 0)
         close(created);
@@ -174,7 +188,7 @@ void *mates_map(const char *label, size_t *size, size_t alignment)
     *size = (size_t)file.st_size;
     void *memory = memory_map(fd, *size, *size / (size_t)hosts.n_mates * (size_t)me, alignment);
     if (!memory)
-        fail("mmap");
+        fail_for_size("map", *size);
     close(fd);
     /* Most of it is never touched, and a core dump would touch it all. */
     madvise(memory, *size, MADV_DONTDUMP);

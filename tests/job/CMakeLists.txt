@@ -47,6 +47,7 @@ peal_job_test(NAME job.two_hop.aggregate_threads PES 3 ${two_hop} LABELS threads
   COMMAND job-suites aggregate_threads)
 peal_job_test(NAME job.two_hop.habu_threads PES 3 ${two_hop} LABELS threads
   COMMAND job-suites habu_threads)
+peal_job_test(NAME job.checked.habu PES 2 ENV PEAL_CHECK=1 COMMAND job-suites habu)
 peal_job_test(NAME job.many_contexts PES 3 LABELS threads COMMAND job-suites many_contexts)
 
 peal_job_test(NAME job.buffers.updates PES 2 COMMAND job-suites buffers updates)

@@ -25,11 +25,14 @@ for setting in SHMEM_SYMMETRIC_SIZE=lots SHMEM_SYMMETRIC_SIZE=-1M SHMEM_SYMMETRI
     expect fails "${setting%=*}" "$setting" "${launcher[@]}" -n 2 "$program" plain
 done
 
-for setting in SHMEM_SYMMETRIC_SIZE=0.5g PEAL_HUGE_PAGES=off PEAL_VECTOR=scalar PEALING=1; do
+for setting in SHMEM_SYMMETRIC_SIZE=0.5g PEAL_HUGE_PAGES=off PEAL_VECTOR=scalar "PEAL_CHECK= Yes " \
+    PEALING=1; do
     expect succeeds "" "$setting" "${launcher[@]}" -n 2 "$program" plain
 done
 
-expect succeeds "warning.*PEAL_HUGE_PAGE" PEAL_HUGE_PAGE=on "${launcher[@]}" -n 3 "$program" plain
+expect fails 'PEAL_CHECK=maybe is invalid: expected off.on' PEAL_CHECK=maybe "$program" plain
+expect succeeds "peal_check; did you mean PEAL_CHECK" peal_check=1 "$program" plain
+expect succeeds "warning.*PEAL_HUGE_PAGE; did you mean PEAL_HUGE_PAGES" PEAL_HUGE_PAGE=on "${launcher[@]}" -n 3 "$program" plain
 if [[ $output == *$'\n'* ]]; then
     printf 'the job warned more than once:\n%s\n' "$output"
     exit 1

@@ -37,6 +37,9 @@ TEST(sizes_parse)
         {"2T", 2199023255552},
         {"0.1", 1},
         {"1e3", 1000},
+        {" 512 M ", 536870912},
+        {"1.5 GiB", 1610612736},
+        {"100 bytes", 100},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         uint64_t bytes = UINT64_MAX;
@@ -48,8 +51,9 @@ TEST(sizes_parse)
 
 TEST(bad_sizes_are_refused)
 {
-    static const char *const cases[] = {"",    "m",   ".",   "-1",   "-1m", "1.2.3", "1-2",
-                                        "12x", "inf", "nan", "0x10", "1e",  "1e400", "9999999999t"};
+    static const char *const cases[] = {"",      "m",           ".",   "-1",  "-1m",  "1.2.3",
+                                        "1-2",   "12x",         "inf", "nan", "0x10", "1e",
+                                        "1e400", "9999999999t", " ",   "1 2", "1 x"};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         uint64_t bytes;
         if (settings_parse_size(cases[i], &bytes))
@@ -97,6 +101,31 @@ TEST(bad_values_fail_the_load)
     }
 }
 
+TEST(spaces_and_case_do_not_matter)
+{
+    assert_true(load_with("PEAL_ROUTING", " Two_Hop\t"));
+    assert_true(setting_is(SETTING_ROUTING, "two-hop"));
+    assert_true(load_with("PEAL_WAIT_WARNING", " 7 "));
+    assert_int_equal(setting_number(SETTING_WAIT_WARNING), 7);
+    assert_false(load_with("PEAL_WAIT_WARNING", "7 7"));
+}
+
+TEST(switches_take_the_usual_words)
+{
+    static const char *const words[][2] = {{"0", "1"},     {"OFF", "On"},
+                                           {"no", " YES"}, {"False", "true"},
+                                           {"n", "Y"},     {"disabled", "enable"}};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        for (int on = 0; on < 2; on++) {
+            assert_true(load_with("PEAL_CHECK", words[i][on]));
+            assert_true(setting_is(SETTING_CHECK, on ? "on" : "off"));
+        }
+    }
+    assert_false(load_with("PEAL_CHECK", "2"));
+    unsetenv("PEAL_CHECK");
+    assert_false(load_with("PEAL_ROUTING", "yes"));
+}
+
 TEST(the_vector_setting_forces_each_form)
 {
     enum cpu_vector best = CPU_SCALAR;
@@ -119,6 +148,8 @@ int main(void)
         cmocka_unit_test_setup(a_flag_is_set_by_any_value, clear_environment),
         cmocka_unit_test_setup(the_standard_name_beats_the_deprecated_one, clear_environment),
         cmocka_unit_test_setup(bad_values_fail_the_load, clear_environment),
+        cmocka_unit_test_setup(spaces_and_case_do_not_matter, clear_environment),
+        cmocka_unit_test_setup(switches_take_the_usual_words, clear_environment),
         cmocka_unit_test_setup(the_vector_setting_forces_each_form, clear_environment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

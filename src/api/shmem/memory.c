@@ -4,14 +4,14 @@
 #include "core/heap.h"
 
 /* Programs often use the NULL unchecked, so the first is explained. */
-static COLD void explain_shortage(const char *routine, size_t size)
+static COLD void explain_shortage(const char *routine, size_t size, size_t alignment)
 {
     static bool explained;
     if (explained || hosts.pe != 0)
         return;
     explained = true;
     struct text cause = {0};
-    heap_explain_shortage(&cause);
+    heap_explain_shortage(&cause, alignment);
     log_line("warning: %s: out of memory for %s, so it returns NULL: %s", routine,
              text_amount(size).chars, cause.chars);
 }
@@ -25,12 +25,13 @@ static COLD _Noreturn void refuse(const char *routine, const void *ptr)
 }
 
 /* Returns whether there was room; any other failure ends the job. */
-static bool granted(const char *routine, peal_status status, const void *ptr, size_t size)
+static bool granted(const char *routine, peal_status status, const void *ptr, size_t size,
+                    size_t alignment)
 {
     if (status == PEAL_ERR_ADDRESS)
         refuse(routine, ptr);
     if (status == PEAL_ERR_MEMORY)
-        explain_shortage(routine, size);
+        explain_shortage(routine, size, alignment);
     return status == PEAL_OK;
 }
 
@@ -43,7 +44,7 @@ static void *allocate(const char *routine, size_t size, size_t alignment, bool z
         log_fatal("%s: alignment %zu is not a power of two", routine, alignment);
     void *memory = NULL;
     peal_status status = heap_alloc(routine, size, alignment, zeroed, &memory);
-    return granted(routine, status, NULL, size) ? memory : NULL;
+    return granted(routine, status, NULL, size, alignment) ? memory : NULL;
 }
 
 static void release(const char *routine, void *ptr)
@@ -51,7 +52,7 @@ static void release(const char *routine, void *ptr)
     if (!ptr)
         return;
     require_job(routine);
-    granted(routine, heap_free(routine, ptr), ptr, 0);
+    granted(routine, heap_free(routine, ptr), ptr, 0, 1);
 }
 
 static void *resize(const char *routine, void *ptr, size_t size)
@@ -64,7 +65,7 @@ static void *resize(const char *routine, void *ptr, size_t size)
     }
     require_job(routine);
     peal_status status = heap_resize(routine, size, &ptr);
-    return granted(routine, status, ptr, size) ? ptr : NULL;
+    return granted(routine, status, ptr, size, 1) ? ptr : NULL;
 }
 
 ROUTINE(void *, shmem_malloc, size_t size)
