@@ -1,5 +1,4 @@
 # Builds the report's markup and script into the library, as the arrays that report_page.c declares.
-include_guard(GLOBAL)
 set(arrays "")
 foreach(ending html js)
   set(path ${PROJECT_SOURCE_DIR}/src/core/report_page.${ending})

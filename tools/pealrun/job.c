@@ -22,8 +22,9 @@ void job_report(struct job *job, const char *format, ...)
     snprintf(job->report + used, sizeof job->report - used, "pealrun: %s\n", text);
 }
 
-void job_signal(const struct job *job, int number)
+void job_signal(struct job *job, int number)
 {
+    job->killed |= number == SIGKILL;
     for (int pe = 0; pe < job->n_pes; pe++)
         if (job->pes[pe].pid)
             kill(job->pes[pe].pid, number);
@@ -43,7 +44,7 @@ void job_end(struct job *job, int status, int number)
     job_signal(job, SIGCONT); /* a stopped PE would hold its signal */
 }
 
-int job_enforce_end(const struct job *job)
+int job_enforce_end(struct job *job)
 {
     if (!job->ending)
         return -1;
@@ -52,6 +53,7 @@ int job_enforce_end(const struct job *job)
         if (!job->pes[pe].pid)
             continue;
         int64_t left = (job->pes[pe].phase == PE_ABORTING ? ABORT_GRACE_MS : GRACE_MS) - elapsed;
+        job->killed |= left <= 0;
         if (left <= 0)
             kill(job->pes[pe].pid, SIGKILL);
         else if (next < 0 || left < next)
@@ -60,10 +62,21 @@ int job_enforce_end(const struct job *job)
     return (int)next;
 }
 
+/* A PE that loses its connection to a dying one may abort before that death is seen here. */
+static bool caused_abort(const struct job *job, int pe, int how)
+{
+    return job->aborted && job->status == STATUS_FAILED && job->pes[pe].phase != PE_ABORTING &&
+           WIFSIGNALED(how) && WTERMSIG(how) != SIGTERM && !job->killed;
+}
+
 void job_judge_exit(struct job *job, int pe, int how)
 {
-    if (job->ending)
+    if (caused_abort(job, pe, how)) {
+        job->aborted = false;
+        job->status = STATUS_SIGNAL + WTERMSIG(how);
+    } else if (job->ending) {
         return;
+    }
     enum pe_phase phase = job->pes[pe].phase;
     int status = WEXITSTATUS(how);
     if (WIFSIGNALED(how)) {

@@ -27,6 +27,8 @@ struct job {
     struct pe *pes;
     int status;        /* the first that is not 0 */
     bool ending;       /* from here on, exits are pealrun's doing and are not judged */
+    bool aborted;      /* a PE ended it, and no other has yet been found at fault */
+    bool killed;       /* pealrun has sent SIGKILL */
     int64_t ended_at;  /* in now_ms's time */
     char report[1024]; /* lines to print after the PEs' output */
 };
@@ -35,14 +37,14 @@ struct job {
 void job_report(struct job *job, const char *format, ...) PRINTF_LIKE(2);
 
 /* Sends a signal to every PE. */
-void job_signal(const struct job *job, int number);
+void job_signal(struct job *job, int number);
 
 /* Ends the job with `status`, by sending `number` to the PEs now and SIGKILL later. */
 void job_end(struct job *job, int status, int number);
 
 /* Kills PEs that have had their time to end. Returns the milliseconds until the next is due, or
  * -1. */
-int job_enforce_end(const struct job *job);
+int job_enforce_end(struct job *job);
 
 /* Applies the failure rules to a PE's exit. `how` is from waitpid. */
 void job_judge_exit(struct job *job, int pe, int how);

@@ -91,6 +91,7 @@ static void stop(const struct signalfd_siginfo *info)
     if (stop_signal)
         return;
     stop_signal = number;
+    job.aborted = false;
     /* A terminal's keys signal the whole process group, so the PEs have it already. */
     int to_send = info->ssi_code == SI_KERNEL && number != SIGHUP ? 0 : number;
     if (job.ending)

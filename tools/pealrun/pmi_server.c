@@ -160,6 +160,7 @@ static bool serve_abort(const struct request *request)
     if (!pmi_number(pmi_field(&request->message, "exitcode"), INT_MIN, INT_MAX, &status))
         return false;
     request->job->pes[request->pe].phase = PE_ABORTING;
+    request->job->aborted |= !request->job->ending;
     job_end(request->job, (int)(status & 0xff), SIGTERM);
     return true;
 }

@@ -1,0 +1,21 @@
+foreach(program stuck traffic)
+  add_executable(explain_${program} ${program}.c)
+  target_link_libraries(explain_${program} PRIVATE peal Threads::Threads)
+endforeach()
+add_executable(explain_synthetic synthetic.c)
+target_link_libraries(explain_synthetic PRIVATE peal_parts)
+
+set(environment PEALRUN=$<TARGET_FILE:pealrun> STUCK=$<TARGET_FILE:explain_stuck>
+  TRAFFIC=$<TARGET_FILE:explain_traffic> SYNTHETIC=$<TARGET_FILE:explain_synthetic>
+  HAS_UCX=${peal_has_ucx})
+foreach(topic hangs report)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
+  peal_script_cases(cases ${script})
+  foreach(case IN LISTS cases)
+    add_test(NAME explain.${topic}.${case} COMMAND bash ${script} test_${case})
+    set_tests_properties(explain.${topic}.${case} PROPERTIES TIMEOUT 60 SKIP_RETURN_CODE 77
+      ENVIRONMENT "${environment}")
+  endforeach()
+endforeach()
+set_tests_properties(explain.report.counts_on_one_host explain.hangs.each_way_to_be_stuck
+  PROPERTIES LABELS threads)

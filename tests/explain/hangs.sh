@@ -1,0 +1,134 @@
+#!/bin/bash
+# What pealrun says of a job on --timeout and SIGQUIT.
+# shellcheck source=tests/launch/harness.sh
+source "$(dirname "$0")/../launch/harness.sh"
+
+has_all() {
+    for pattern in "$@"; do
+        grep -Eq -e "$pattern" latest || return 1
+    done
+}
+
+explanations() {
+    grep -c '^pealrun: the job after' err || true
+}
+
+# explains PATTERN...: asks until one explanation matches them all, as PEs take time to settle.
+explains() {
+    local before
+    for _ in {1..40}; do
+        before=$(explanations)
+        kill -QUIT "$background"
+        until (($(explanations) > before)); do sleep 0.02; done
+        tac err | sed '/^pealrun: the job after/q' >latest
+        if has_all "$@"; then return; fi
+    done
+    fail "never explained as: $*; last as: $(tac latest)"
+}
+
+# stuck PES [OPTION...] -- ROLE...
+stuck() {
+    local options=()
+    for ((i = 2; i <= $#; i++)); do
+        [[ ${!i} == -- ]] && break
+        options+=("${!i}")
+    done
+    start "$PEALRUN" -n "$1" "${options[@]}" "$STUCK" "${@:i+1}"
+    eventually has_lines "$1" pids
+}
+
+end_job() {
+    kill -TERM "$background"
+    finish 143
+}
+
+time='for [0-9.]+( to [0-9.]+)? s$'
+
+test_sigquit_explains_and_the_job_goes_on() {
+    stuck 6 -- barrier barrier barrier sleep
+    explains "^  PEs 0-2,4-5: waiting in shmem_barrier_all, for PE 3, $time" \
+        '^  PE 3: not in Peal: asleep' '^  Look first at PE 3, which is not waiting \(PE 3 is process'
+    touch go
+    finish 0
+}
+
+test_across_hosts() {
+    need_ucx
+    stuck 6 --nodes 3 -- barrier barrier barrier barrier barrier compute
+    explains "^  PEs 0-4: waiting in shmem_barrier_all, for PE 5, $time" \
+        '^  PE 5: not in Peal: computing'
+    touch go
+    finish 0
+}
+
+test_wait_that_is_kept_busy() {
+    need_ucx
+    stuck 2 --nodes 2 -- barrier fetch
+    explains "^  PE 0: waiting in shmem_barrier_all, for PE 1, $time"
+    end_job
+}
+
+test_each_way_to_be_stuck() {
+    stuck 7 -- word test hold lock lock stop threads
+    explains "^  PEs 0,6, 4 threads: waiting in shmem_long_wait_until, $time" \
+        "^  PE 1: polling with shmem_long_test, $time" \
+        "^  PEs 3-4: waiting in shmem_set_lock, for PE 2, $time" \
+        '^  PE 5: stopped' '^  PE 6, main thread: not in Peal' '^  Look first at PE 2,'
+    end_job
+}
+
+test_pe_that_never_initializes() {
+    start "$PEALRUN" -n 3 "$STUCK" barrier late
+    eventually has_lines 1 pids
+    explains '^  PEs 0,2: waiting in initialization.*, for PE 1$' '^  PE 1: .*never initialized'
+    touch go
+    finish 0
+}
+
+test_deadlock() {
+    stuck 2 -x PEAL_DEADLOCK=off -- barrier word
+    explains '^  PE 0: waiting in shmem_barrier_all, for PE 1' '^  Every PE is waiting'
+    end_job
+}
+
+test_slow_job_is_not_called_stuck() {
+    stuck 3 -- barriers
+    explains '^  PEs 0-2: making progress'
+    end_job
+}
+
+test_pe_behind_a_wrapper() {
+    # shellcheck disable=SC2016 # the PEs expand it
+    start "$PEALRUN" -n 2 sh -c '"$STUCK" barrier stop; exit'
+    eventually has_lines 2 pids
+    explains '^  PE 1: stopped' "PE 1 is process ($(paste -sd '|' pids))\\)"
+    end_job
+    all_gone || fail "a PE was left behind"
+}
+
+test_timeout() {
+    expect 124 "$PEALRUN" -n 3 --timeout 0.2 sleep 50
+    same "$(sed 1d err)" $'  PEs 0-2: not in Peal: never initialized it\npealrun: timed out after 0.2 s'
+    expect 0 "$PEALRUN" -n 2 --timeout 1h "$STUCK" barrier
+    silent
+}
+
+test_quit_key() {
+    need_terminal
+    # shellcheck disable=SC2016 # the terminal's shell expands these
+    {
+        eventually has_lines 2 pids
+        printf '\034'
+        eventually grep -q 'PE 1: not in Peal' out
+        touch go
+    } | on_terminal 'exec "$PEALRUN" -n 2 "$STUCK" barrier sleep' >out || fail "the job ended"
+}
+
+test_warning_names_whom() {
+    stuck 2 -x PEAL_WAIT_WARNING=1 -- barrier sleep
+    eventually grep -q 'PE 0: warning: still waiting in shmem_barrier_all after 1 s, for PE 1' err
+    touch go
+    finish 0
+}
+
+"$1"

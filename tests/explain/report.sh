@@ -1,0 +1,104 @@
+#!/bin/bash
+# pealrun --report and PEAL_REPORT.
+checker=$(dirname "$(readlink -f "$0")")/report.py
+# shellcheck source=tests/launch/harness.sh
+source "$(dirname "$0")/../launch/harness.sh"
+
+check() {
+    command -v python3 >/dev/null || skip "no python3"
+    python3 "$checker" "$@" || fail "the report is wrong: $1 $2"
+}
+
+test_counts_on_one_host() {
+    expect 0 "$PEALRUN" -n 3 --report r.json "$TRAFFIC" known finalize
+    silent
+    check known r.json 3 1
+}
+
+test_counts_across_hosts_without_finalizing() {
+    need_ucx
+    expect 0 "$PEALRUN" -n 5 --nodes 2 --report ' R.HTML ' "$TRAFFIC" known exit
+    silent
+    check known R.HTML 5 2
+}
+
+test_relayed_operations_count_once() {
+    expect 0 "$PEALRUN" -n 7 -x PEAL_ROUTING=two-hop --report r.json "$TRAFFIC" known finalize
+    check known r.json 7 1
+}
+
+test_setting_without_a_launcher() {
+    expect 0 env PEAL_REPORT=r.json "$TRAFFIC" known exit
+    check known r.json 1 1
+}
+
+test_setting_of_pe_0_decides() {
+    # shellcheck disable=SC2016 # the PEs expand these
+    local only='[ "$PMI_RANK" = "$0" ] && export PEAL_REPORT=r.json; exec "$TRAFFIC" known exit'
+    expect 0 "$PEALRUN" -n 2 sh -c "$only" 1
+    [[ ! -e r.json ]] || fail "PE 1 wrote a report"
+    expect 0 "$PEALRUN" -n 2 sh -c "$only" 0
+    check known r.json 2 1
+}
+
+test_hint_for_blocking_gets() {
+    need_ucx
+    expect 0 "$PEALRUN" -n 2 --nodes 2 --report r.json "$TRAFFIC" gets finalize
+    check hints r.json '100% of operations were blocking 8-byte gets to other hosts'
+}
+
+awkward=('</script><script>document.title="run"</script>' '<!--' '<img src=x>' "\"'\\&amp;" ''
+    $'two\nlines\t\001' 'naïve 日本 🔔' $'\xff\xc0\x80 \xed\xa0\x80' '%s%n')
+
+test_arguments_stay_text() {
+    for name in r.html r.json; do
+        expect 0 "$PEALRUN" -n 1 --report $name "$TRAFFIC" gets exit "${awkward[@]}"
+        check arguments $name "${awkward[@]}"
+    done
+}
+
+test_large_jobs() {
+    "$SYNTHETIC" 1024 json program >r.json
+    check side r.json 1024 1
+    check hints r.json 'PE 341 received' 'but PE 682 for only' 'blocking 8-byte gets'
+    "$SYNTHETIC" 2500 json program >r.json
+    check side r.json 625 4
+}
+
+test_page_in_a_browser() {
+    command -v chromium >/dev/null || skip "no chromium"
+    "$SYNTHETIC" 200 html program "${awkward[@]}" >r.html
+    expect 0 env HOME="$PWD" chromium --headless --no-sandbox --disable-gpu --no-first-run \
+        --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
+        --user-data-dir=profile --dump-dom "file://$PWD/r.html"
+    for text in '<title>program: Peal report' '&lt;img src=x&gt;' '<td>blocking get</td>' \
+        '<td>PE 66</td>' '<td>PE 133</td>'; do
+        grep -qF "$text" out || fail "the page lacks: $text"
+    done
+}
+
+test_bad_path_is_refused_at_the_start() {
+    mkdir folder.html
+    for path in r.txt absent/r.html folder.html /proc/r.json ' '; do
+        expect 2 "$PEALRUN" -n 2 --report "$path" touch ran
+        said '^pealrun: --report takes an .html or .json file'
+        expect 1 env PEAL_REPORT="$path" "$PEALRUN" -n 2 "$STUCK" barrier
+        said "PEAL_REPORT=$path is invalid: "
+    done
+    same "$(ls)" $'err\nfolder.html\nout'
+}
+
+test_failed_job_leaves_an_old_report_alone() {
+    echo old >r.html
+    expect 3 "$PEALRUN" -n 1 --report r.html sh -c 'exit 3'
+    grep -q 'no report was written' err || fail "nothing said of the report"
+    same "$(<r.html)" old
+}
+
+test_full_disk() {
+    ln -s /dev/full r.json
+    expect 0 env PEAL_REPORT=r.json "$TRAFFIC" gets exit
+    said 'cannot write the report .*/r.json: No space left'
+}
+
+"$1"

@@ -1,0 +1,95 @@
+/* Usage: explain_traffic known|gets finalize|exit [ARGUMENT]...
+ * Traffic whose report can be checked exactly; report.py holds the same figures. */
+#include <peal.h>
+#include <pthread.h>
+#include <shmem.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WORDS 64
+#define THREADS 2
+
+static long words[WORDS], sum;
+static char block[100000];
+static int64_t table[WORDS], results[WORDS];
+static int me, n_pes, next;
+
+static void must(peal_status status)
+{
+    if (status != PEAL_OK)
+        abort();
+}
+
+static void *add_to_pe_0(void *unused)
+{
+    for (int i = 0; i < 500; i++)
+        shmem_long_atomic_add(&sum, 1, 0);
+    return unused;
+}
+
+static void one_sided(void)
+{
+    static const char source[sizeof block];
+    long local[WORDS];
+    for (int i = 0; i <= me; i++)
+        shmem_long_p(&words[0], i, next);
+    shmem_putmem(block, source, sizeof block, next);
+    for (int i = 0; i < 20; i++)
+        (void)shmem_long_g(&words[1], next);
+    shmem_long_get_nbi(local, words + 4, 3, next);
+    (void)shmem_long_atomic_fetch_inc(&words[2], next);
+    shmem_quiet();
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        if (pthread_create(&threads[i], NULL, add_to_pe_0, NULL) != 0)
+            abort();
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static void ignore(const peal_call *call)
+{
+    (void)call;
+}
+
+static void aggregated(void)
+{
+    peal_array array, replies;
+    peal_handler handler;
+    peal_array_options options = {.size = sizeof options, .type = PEAL_INT64};
+    must(peal_array_register(table, WORDS, &options, &array));
+    must(peal_array_register(results, WORDS, &options, &replies));
+    must(peal_handler_register(ignore, 24, NULL, &handler));
+    for (int pe = 0; pe < n_pes; pe++)
+        for (int i = 0; i < 10000; i++)
+            must(peal_update(0, peal_at(array, pe, i % WORDS), PEAL_INC, NULL));
+    for (int i = 0; i < 30; i++)
+        must(peal_fetch(0, peal_at(array, next, i), PEAL_GET, NULL, peal_at(replies, me, i)));
+    for (int i = 0; i < 7; i++)
+        must(peal_invoke(0, peal_at(array, next, i), handler, (char[24]){0}, 24, NULL));
+    must(peal_context_barrier(0));
+}
+
+int main(int argc, char **argv)
+{
+    int provided;
+    if (argc < 3 || shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided) != 0 || chdir("/") != 0)
+        return EXIT_FAILURE;
+    me = shmem_my_pe();
+    n_pes = shmem_n_pes();
+    next = (me + 1) % n_pes;
+    if (strcmp(argv[1], "known") == 0) {
+        one_sided();
+        aggregated();
+        if (me == n_pes - 1)
+            usleep(200000);
+        shmem_barrier_all();
+    } else {
+        for (int i = 0; i < 1000; i++)
+            (void)shmem_long_g(&words[1], next);
+    }
+    if (strcmp(argv[2], "finalize") == 0)
+        shmem_finalize();
+    return 0;
+}
