@@ -56,6 +56,7 @@ want_build() {
     want required cmake has_command cmake
     want optional pkg-config has_command pkg-config
     want optional libhwloc-dev has_module hwloc
+    want optional liburing-dev has_module liburing
 }
 
 want_test() {

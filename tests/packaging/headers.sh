@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: headers.sh TEST-FOLDER BUILD
-# Every public header compiles alone, and twice over, as strict C99, C11 and C++11.
+# Every public header compiles alone, and twice over, as strict C99, C11 and C++11. Those of the
+# queue's protocol, which only the library and nvcc read, need C11's atomics.
 tests=$1 build=$2
 # shellcheck source=check.sh
 . "$tests/check.sh"
@@ -11,8 +12,9 @@ headers=$(cd "$build/include" && find . -name '*.h' | cut -c3-)
 set -- -pedantic -Wall -Wextra -Wundef -Werror -fsyntax-only
 for header in $headers; do
     printf '#include <%s>\n#include <%s>\nint main(void) { return 0; }\n' "$header" "$header" >alone.c
-    expect_status 0 "$build/bin/pealcc" -std=c99 -Wstrict-prototypes "$@" alone.c
     expect_status 0 "$build/bin/pealcc" -std=c11 -Wstrict-prototypes "$@" alone.c
+    case $header in peal/queue/*) continue ;; esac
+    expect_status 0 "$build/bin/pealcc" -std=c99 -Wstrict-prototypes "$@" alone.c
     expect_status 0 "$build/bin/pealc++" -std=c++11 "$@" -x c++ alone.c
 done
 

@@ -3,11 +3,16 @@
 # Runs a command in an emulated machine that has a Soft-RoCE device, rxe0, and sees this host's
 # files read-only. Returns its status, or 77 if no guest can be had. CACHE keeps Debian's kernel,
 # which is unpacked and never installed.
+# GUEST_DEVICES may hold further arguments of QEMU, one a line. The guest then has an IOMMU, and
+# the modules vfio-pci and loop.
 set -euo pipefail
 cache=$1 seconds=$2
 shift 2
 PATH=$PATH:/usr/sbin:/sbin
-modules=(virtio_pci 9pnet_virtio 9p dummy crc32_generic rdma_rxe ib_uverbs)
+modules=(virtio_pci 9pnet_virtio 9p dummy crc32_generic rdma_rxe ib_uverbs vfio_iommu_type1 vfio-pci loop)
+kernel=$cache/kernel-$(cksum <<<"${modules[*]}" | cut -d' ' -f1)
+devices=()
+[[ -z ${GUEST_DEVICES-} ]] || mapfile -t devices <<<$'-device\nintel-iommu,intremap=on\n'"$GUEST_DEVICES"
 
 skip() {
     echo "skipped: $*"
@@ -32,12 +37,13 @@ fetch_kernel() {
         awk '$1 == "insmod" && !seen[$2]++ { print $2 }' | while read -r module; do
         cp "$module" "$scratch/kernel/$((count++))-${module##*/}"
     done
-    mv -T "$scratch/kernel" "$cache/kernel"
+    mv -T "$scratch/kernel" "$kernel"
 }
 
 make_initramfs() {
     mkdir "$scratch/root"
-    cp "$(command -v busybox)" "$cache"/kernel/*.ko* "$scratch/root"
+    cp "$(command -v busybox)" "$kernel"/*.ko* "$scratch/root"
+    ((${#devices[@]})) || rm "$scratch"/root/*{vfio,loop}*
     cp "$(dirname "$0")/guest-init.sh" "$scratch/root/init"
     {
         printf 'export PATH=%q\n' "$PATH"
@@ -55,13 +61,13 @@ done
 mkdir -p "$cache"
 scratch=$(mktemp -d -p "$cache")
 trap 'rm -rf "$scratch"' EXIT
-[[ -d $cache/kernel ]] || fetch_kernel
+[[ -d $kernel ]] || fetch_kernel
 make_initramfs "$@"
 
 timeout --foreground -k 5 "$seconds" qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 3G \
     -machine q35 -nic none -display none -monitor none -serial stdio -no-reboot \
-    -kernel "$cache/kernel/vmlinuz" -initrd "$scratch/initramfs" \
-    -append 'console=ttyS0 quiet panic=-1 mitigations=off' \
+    -kernel "$kernel/vmlinuz" -initrd "$scratch/initramfs" \
+    -append 'console=ttyS0 quiet panic=-1 mitigations=off intel_iommu=on' "${devices[@]}" \
     -virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
     </dev/null | tee "$scratch/console" || true
 

@@ -63,6 +63,6 @@ expect_status 0 packages build
 
 machine 0 cc make cmake
 expect_status 0 packages build
-expect_output 'Going on without: pkg-config libhwloc-dev'
+expect_output 'Going on without: pkg-config libhwloc-dev liburing-dev'
 
 expect_status 2 packages nonsense

@@ -1,0 +1,12 @@
+# liburing is optional: without it, the file controller uses pread and pwrite.
+option(PEAL_LIBURING "Serve file queues through io_uring, if liburing is there" ON)
+if(PEAL_LIBURING AND PKG_CONFIG_FOUND)
+  pkg_check_modules(LIBURING liburing>=2.0)
+endif()
+if(PEAL_LIBURING AND LIBURING_FOUND)
+  target_compile_definitions(peal_objects PUBLIC PEAL_HAVE_LIBURING)
+  target_include_directories(peal_objects SYSTEM PRIVATE ${LIBURING_INCLUDE_DIRS})
+  target_link_libraries(peal_objects PUBLIC ${LIBURING_LINK_LIBRARIES})
+else()
+  message(STATUS "No liburing: file queues will use pread and pwrite")
+endif()

@@ -1,0 +1,228 @@
+/* Command queues: any number of threads share one NVMe-style queue pair to a file or an NVMe
+ * controller. They need no job. peal/queue_cuda.h has the calls for GPU threads.
+ *
+ * Any thread may make any call, but nothing may be in use while it is destroyed or closed. A forked
+ * child cannot use its parent's devices. Besides the errors named, each call fails with
+ * PEAL_ERR_ARGUMENT. */
+#ifndef PEAL_QUEUE_H
+#define PEAL_QUEUE_H
+
+#include <peal.h>
+
+#ifdef __CUDACC__
+#define PEAL_QUEUE_INLINE static inline __host__ __device__
+#else
+#define PEAL_QUEUE_INLINE static inline
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct peal_device peal_device;
+typedef struct peal_queue peal_queue;
+typedef struct peal_gpu peal_gpu;             /* from peal_cuda() */
+typedef struct peal_gpu_queue peal_gpu_queue; /* a queue as kernels name it */
+
+/* ---- Devices ---- */
+
+typedef enum peal_controller {
+    PEAL_CONTROLLER_FILE = 0, /* the name is the path of a file or block device */
+    PEAL_CONTROLLER_NVME = 1, /* the name is a PCI address bound to vfio-pci: "0000:01:00.0" */
+    PEAL_CONTROLLER_NULL = 2  /* completes commands and moves no data; the name is not used */
+} peal_controller;
+
+enum {
+    PEAL_DEVICE_WRITE = 1,   /* without it, the device is read-only */
+    PEAL_DEVICE_CACHED = 2,  /* a file: through the page cache, not O_DIRECT */
+    PEAL_DEVICE_NO_URING = 4 /* a file: pread and pwrite, not io_uring */
+};
+
+/* Set `size` to sizeof(peal_device_options) and zero what is not used. */
+typedef struct peal_device_options {
+    size_t size;
+    peal_controller controller;
+    uint32_t flags;
+    uint64_t namespace_id; /* of an NVMe controller; 0 is the first active one */
+    const peal_gpu *gpu;   /* pins the device's buffers for this GPU, and allows GPU queues */
+} peal_device_options;
+
+/* Set `size` to sizeof(peal_device_info). */
+typedef struct peal_device_info {
+    size_t size;
+    uint64_t capacity;     /* in bytes. A file's last block may be partial, and reads as padded */
+    uint32_t block_size;   /* offsets and sizes are multiples of it */
+    uint32_t max_transfer; /* bytes in one command */
+    uint32_t max_depth, max_queues;
+    uint32_t flags; /* those in effect, asked for or not */
+} peal_device_info;
+
+/* `options` may be NULL. Fails with PEAL_ERR_SYSTEM, PEAL_ERR_DENIED, PEAL_ERR_IN_USE,
+ * PEAL_ERR_UNSUPPORTED, PEAL_ERR_MEMORY, PEAL_ERR_TIMEOUT, PEAL_ERR_DEVICE, or PEAL_ERR_PROTOCOL if
+ * the GPU code was compiled for another version. NVMe also says why on standard error. */
+peal_status peal_device_open(const char *name, const peal_device_options *options,
+                             peal_device **device);
+
+peal_status peal_device_describe(const peal_device *device, peal_device_info *info);
+
+/* Destroys the device's queues, shuts it down and frees its buffers. After PEAL_ERR_TIMEOUT, from
+ * a queue, it is still open. After PEAL_ERR_DEVICE it is closed, but the shutdown was not orderly.
+ */
+peal_status peal_device_close(peal_device *device);
+
+/* ---- Buffers: the memory that a device can reach ---- */
+
+/* A buffer or a part of one. Copy it freely, to a kernel too. */
+typedef struct peal_buffer {
+    void *data;
+    size_t size;
+    uint64_t opaque[4];
+} peal_buffer;
+
+/* Zeroed, and aligned to a page. Fails with PEAL_ERR_MEMORY or PEAL_ERR_UNSUPPORTED. */
+peal_status peal_buffer_alloc(peal_device *device, size_t size, peal_buffer *buffer);
+
+/* A command refuses a part that does not lie within the allocation. */
+PEAL_QUEUE_INLINE peal_buffer peal_buffer_part(peal_buffer peal_of, size_t peal_offset,
+                                               size_t peal_size)
+{
+    peal_of.data = (void *)((uintptr_t)peal_of.data + peal_offset);
+    peal_of.size = peal_size;
+    return peal_of;
+}
+
+/* PEAL_PENDING while the device may still touch the part, as after a time-out; then PEAL_OK. */
+peal_status peal_buffer_test(peal_device *device, peal_buffer part);
+
+/* Fails with PEAL_ERR_IN_USE while the device may still touch it, or with PEAL_ERR_ADDRESS. */
+peal_status peal_buffer_free(peal_device *device, peal_buffer buffer);
+
+/* ---- Queue pairs ---- */
+
+enum {
+    PEAL_QUEUE_GPU = 1,         /* for GPU threads, and not for CPU threads */
+    PEAL_QUEUE_WARP_TICKETS = 2 /* a warp's threads share one ticket operation */
+};
+
+/* Set `size` to sizeof(peal_queue_options) and zero what is not used. */
+typedef struct peal_queue_options {
+    size_t size;
+    uint32_t depth; /* commands in flight; 0 is 255, or the device's most if that is less */
+    uint32_t flags;
+    uint64_t timeout_ms; /* 0 is 30 s */
+} peal_queue_options;
+
+/* `options` may be NULL. Fails with PEAL_ERR_LIMIT (max_depth, max_queues), PEAL_ERR_MEMORY,
+ * PEAL_ERR_SYSTEM, PEAL_ERR_UNSUPPORTED, PEAL_ERR_TIMEOUT or PEAL_ERR_DEVICE. */
+peal_status peal_queue_create(peal_device *device, const peal_queue_options *options,
+                              peal_queue **queue);
+
+/* Commands in flight finish or are dropped; afterwards the device touches none of their buffers.
+ * Fails with PEAL_ERR_TIMEOUT if the kernel keeps one: the queue then serves no more commands,
+ * and the call may be repeated. */
+peal_status peal_queue_destroy(peal_queue *queue);
+
+/* What to pass to a kernel; NULL unless the queue was made with PEAL_QUEUE_GPU. */
+peal_gpu_queue *peal_queue_on_gpu(const peal_queue *queue);
+
+/* Set `size` to sizeof(peal_queue_counts). */
+typedef struct peal_queue_counts {
+    size_t size;
+    uint64_t commands, doorbells;         /* of the submission queue */
+    uint64_t completions, head_doorbells; /* of the completion queue */
+    uint64_t strays;                      /* completions of no command in flight; ignored */
+} peal_queue_counts;
+
+/* Counts since the queue was made. Fails with PEAL_ERR_DEVICE if the GPU cannot be read. */
+peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts);
+
+/* ---- Commands ----
+ *
+ * Commands in flight run in any order. A call that starts one fails with PEAL_ERR_ALIGNMENT (the
+ * offset, size or address is not a multiple of the block size; 4096 is enough for an address),
+ * PEAL_ERR_ADDRESS (not in a buffer of this device), PEAL_ERR_DENIED (a write to a read-only
+ * device), PEAL_ERR_IN_USE (a timed-out command still holds the memory) or PEAL_ERR_STATE (a GPU's
+ * queue). A call that ends one fails with PEAL_ERR_DEVICE or PEAL_ERR_TIMEOUT, and says more in
+ * `completion`, which may be NULL. */
+
+typedef enum peal_opcode {
+    PEAL_FLUSH = 0, /* makes durable the writes that have completed, on any queue */
+    PEAL_WRITE = 1,
+    PEAL_READ = 2
+} peal_opcode;
+
+enum {
+    PEAL_COMMAND_MORE = 1 /* leave the doorbell to a later command, or to this one's wait or test */
+};
+
+typedef struct peal_command {
+    peal_opcode opcode;
+    uint32_t flags;
+    uint64_t offset; /* on the device, in bytes */
+    peal_buffer buffer;
+} peal_command;
+
+/* NVMe's status code type times 256, plus its status code. A controller may give others. */
+enum {
+    PEAL_NVME_INTERNAL_ERROR = 0x006,
+    PEAL_NVME_WRITE_PROTECTED = 0x020,
+    PEAL_NVME_OUT_OF_RANGE = 0x080,
+    PEAL_NVME_CAPACITY_EXCEEDED = 0x081,
+    PEAL_NVME_WRITE_FAULT = 0x280,
+    PEAL_NVME_READ_ERROR = 0x281
+};
+
+/* Why a call timed out. */
+typedef enum peal_cause {
+    PEAL_CAUSE_NONE = 0,
+    PEAL_CAUSE_SILENT = 1, /* the controller has been given commands and does not answer */
+    PEAL_CAUSE_FAILED = 2, /* it reports a fatal error, or has been reset */
+    PEAL_CAUSE_GONE = 3,   /* it has left the bus */
+    PEAL_CAUSE_UNSENT = 4, /* a thread ahead in the queue has not finished its slot */
+    PEAL_CAUSE_UNENDED = 5 /* finished requests that nobody waits for fill the queue */
+} peal_cause;
+
+typedef struct peal_completion {
+    uint32_t status; /* 0, or an NVMe status */
+    uint32_t result; /* the completion's first word; from a file, errno or 0 */
+    peal_cause cause;
+} peal_completion;
+
+/* A few words on the cause or the status. Never NULL. */
+const char *peal_completion_string(const peal_completion *completion);
+
+/* Waits for room in the queue, then for the command. One over max_transfer runs in pieces, and
+ * stops at the first that fails. */
+peal_status peal_queue_execute(peal_queue *queue, const peal_command *command,
+                               peal_completion *completion);
+
+/* The same, for all of `buffer`. */
+peal_status peal_queue_read(peal_queue *queue, uint64_t offset, peal_buffer buffer,
+                            peal_completion *completion);
+peal_status peal_queue_write(peal_queue *queue, uint64_t offset, peal_buffer buffer,
+                             peal_completion *completion);
+peal_status peal_queue_flush(peal_queue *queue, peal_completion *completion);
+
+/* A submitted command. It counts against the depth until one thread, any one, ends it. */
+typedef struct peal_queue_request {
+    uint64_t opaque[3];
+} peal_queue_request;
+
+/* Never waits, since threads that hold requests and wait for room could deadlock. After
+ * PEAL_ERR_FULL, end a request of your own; with none, use peal_queue_execute. Also fails with
+ * PEAL_ERR_LIMIT (max_transfer). */
+peal_status peal_queue_submit(peal_queue *queue, const peal_command *command,
+                              peal_queue_request *request);
+
+/* peal_queue_test returns PEAL_PENDING while the command is in flight and its time is not up.
+ * Any other result ends the request. Both fail with PEAL_ERR_HANDLE if it had ended before. */
+peal_status peal_queue_test(peal_queue *queue, peal_queue_request *request,
+                            peal_completion *completion);
+peal_status peal_queue_wait(peal_queue *queue, peal_queue_request *request,
+                            peal_completion *completion);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,65 @@
+/* The queue protocol's atomics, in C11 and in CUDA. Nothing in this folder is for programs to use:
+ * it is installed because kernels compile it.
+ *
+ * A pealq_word or pealq_wide is shared among a queue's threads. A pealq_port is shared with the
+ * controller, and is only loaded and stored: a GPU's read-modify-write need not be atomic against
+ * the CPU, while its aligned loads and stores of mapped memory are. */
+#ifndef PEAL_QUEUE_ATOMICS_H
+#define PEAL_QUEUE_ATOMICS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#error "Peal's queue needs compute capability 7.0: threads of one warp wait for each other"
+#endif
+
+#include <cuda/atomic>
+
+typedef cuda::atomic<uint32_t, cuda::thread_scope_device> pealq_word;
+typedef cuda::atomic<uint64_t, cuda::thread_scope_device> pealq_wide;
+typedef cuda::atomic<uint32_t, cuda::thread_scope_system> pealq_port;
+
+#define PEALQ_FUNCTION static inline __device__
+#define PEALQ_LOAD(at, order) (at)->load(cuda::std::memory_order_##order)
+#define PEALQ_STORE(at, value, order) (at)->store(value, cuda::std::memory_order_##order)
+#define PEALQ_APPLY(operation, at, value, order) \
+    (at)->operation(value, cuda::std::memory_order_##order)
+#define PEALQ_REPLACE(at, expected, value)                                             \
+    (at)->compare_exchange_strong(*(expected), value, cuda::std::memory_order_acq_rel, \
+                                  cuda::std::memory_order_acquire)
+#define PEALQ_LOWEST_BIT(bits) ((uint32_t)__ffs((int)(bits)) - 1)
+#define PEALQ_BUS_FENCE() ((void)0)
+
+#else
+
+#include <assert.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+
+typedef _Atomic uint32_t pealq_word;
+typedef _Atomic uint64_t pealq_wide;
+typedef _Atomic uint32_t pealq_port;
+
+#define PEALQ_FUNCTION static inline
+#define PEALQ_LOAD(at, order) atomic_load_explicit(at, memory_order_##order)
+#define PEALQ_STORE(at, value, order) atomic_store_explicit(at, value, memory_order_##order)
+#define PEALQ_APPLY(operation, at, value, order) \
+    atomic_##operation##_explicit(at, value, memory_order_##order)
+#define PEALQ_REPLACE(at, expected, value)                                             \
+    atomic_compare_exchange_strong_explicit(at, expected, value, memory_order_acq_rel, \
+                                            memory_order_acquire)
+#define PEALQ_LOWEST_BIT(bits) ((uint32_t)__builtin_ctz(bits))
+
+/* On Arm, C11's orders reach other CPUs but need not reach a device. */
+#ifdef __aarch64__
+#define PEALQ_BUS_FENCE() __asm__ volatile("dmb osh" ::: "memory")
+#else
+#define PEALQ_BUS_FENCE() ((void)0)
+#endif
+
+#endif
+
+#endif

@@ -1,0 +1,115 @@
+/* How the queue protocol's threads wait and contend: CPU threads sleep and are woken, and GPU
+ * threads poll. */
+#ifndef PEAL_QUEUE_BACKOFF_H
+#define PEAL_QUEUE_BACKOFF_H
+
+#include <peal/queue/layout.h>
+
+/* One wait. `now` is the time of its latest look. */
+struct pealq_waiter {
+    uint64_t since, now, deadline;
+    uint32_t steps;
+};
+
+#ifdef __CUDACC__
+
+/* A look at the completion queue crosses the bus, so only the thread that reaps takes one. */
+#define PEALQ_ANSWERS_ARE_NEAR 0
+
+struct pealq_wakeups {
+    uint32_t count;
+};
+
+PEALQ_FUNCTION uint64_t pealq_now(void)
+{
+    uint64_t nanoseconds;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
+    return nanoseconds;
+}
+
+PEALQ_FUNCTION uint32_t pealq_thread_number(void)
+{
+    uint32_t block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    return ((block * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y) * blockDim.x +
+           threadIdx.x;
+}
+
+/* The lanes that happen to be here together, for the same queue, take consecutive tickets. The
+ * warp barriers extend the leader's acquire and release to the others. */
+PEALQ_FUNCTION uint32_t pealq_take_ticket(struct pealq *queue)
+{
+    if (!queue->warp_tickets)
+        return PEALQ_APPLY(fetch_add, &queue->tickets, 1, acq_rel);
+    uint32_t lanes = __match_any_sync(__activemask(), (unsigned long long)queue), below, first = 0;
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(below));
+    uint32_t rank = (uint32_t)__popc(lanes & below);
+    __syncwarp(lanes);
+    if (rank == 0)
+        first = PEALQ_APPLY(fetch_add, &queue->tickets, (uint32_t)__popc(lanes), acq_rel);
+    __syncwarp(lanes);
+    return __shfl_sync(lanes, first, (int)PEALQ_LOWEST_BIT(lanes)) + rank;
+}
+
+PEALQ_FUNCTION void pealq_nap(struct pealq_waiter *waiter, uint32_t most_doublings)
+{
+    __nanosleep(64U << waiter->steps);
+    waiter->steps += waiter->steps < most_doublings;
+}
+
+PEALQ_FUNCTION void pealq_await_answer(struct pealq *, struct pealq_record *,
+                                       struct pealq_waiter *waiter)
+{
+    pealq_nap(waiter, 7);
+}
+
+/* Longer, since a whole GPU's threads may be waiting here. */
+PEALQ_FUNCTION void pealq_await_room(struct pealq *, struct pealq_waiter *waiter)
+{
+    pealq_nap(waiter, 12);
+}
+
+PEALQ_FUNCTION void pealq_wake_controller(struct pealq *)
+{
+}
+
+PEALQ_FUNCTION void pealq_wake_for_room(struct pealq *)
+{
+}
+
+PEALQ_FUNCTION void pealq_wake_later(struct pealq_wakeups *, struct pealq_record *)
+{
+}
+
+PEALQ_FUNCTION void pealq_wake_owners(struct pealq_wakeups *)
+{
+}
+
+#else
+
+#define PEALQ_ANSWERS_ARE_NEAR 1
+
+/* Owners are woken after the reaping, since one may take the reaper's core. */
+struct pealq_wakeups {
+    uint32_t count;
+    struct pealq_record *records[64];
+};
+
+PEALQ_FUNCTION uint32_t pealq_take_ticket(struct pealq *queue)
+{
+    return PEALQ_APPLY(fetch_add, &queue->tickets, 1, acq_rel);
+}
+
+/* These are inside the library. Each wait passes some time, and may return early. */
+uint64_t pealq_now(void);
+uint32_t pealq_thread_number(void);
+void pealq_await_answer(struct pealq *queue, struct pealq_record *record,
+                        struct pealq_waiter *waiter);
+void pealq_await_room(struct pealq *queue, struct pealq_waiter *waiter);
+void pealq_wake_controller(struct pealq *queue);
+void pealq_wake_for_room(struct pealq *queue);
+void pealq_wake_later(struct pealq_wakeups *wakeups, struct pealq_record *record);
+void pealq_wake_owners(struct pealq_wakeups *wakeups);
+
+#endif
+
+#endif

@@ -1,0 +1,108 @@
+/* A queue pair's memory. The library lays it out, and kernels compiled elsewhere use it. */
+#ifndef PEAL_QUEUE_LAYOUT_H
+#define PEAL_QUEUE_LAYOUT_H
+
+#include <peal/queue.h>
+#include <peal/queue/atomics.h>
+
+#define PEALQ_VERSION 1 /* changes with anything in this file */
+#define PEALQ_PAGE 4096U
+
+/* NVMe's submission queue entry. */
+struct pealq_entry {
+    alignas(16) uint8_t opcode;
+    uint8_t flags;
+    uint16_t id;
+    uint32_t namespace_id;
+    uint64_t reserved, metadata;
+    uint64_t prp1, prp2;
+    uint32_t words[6]; /* command dwords 10 to 15 */
+};
+
+/* NVMe's completion queue entry. */
+struct pealq_answer {
+    uint32_t result, reserved;
+    uint16_t submission_head, queue_id;
+    pealq_port last; /* identifier in bits 0 to 15, phase in bit 16, status from bit 17 */
+};
+
+static_assert(sizeof(struct pealq_entry) == 64 && sizeof(struct pealq_answer) == 16, "as in NVMe");
+
+/* NVMe's controller status register. */
+enum {
+    PEALQ_READY = 1,
+    PEALQ_FATAL = 2
+};
+
+/* The low bits of a record's state. The others count its uses, to expose a stale request. */
+enum {
+    PEALQ_VACANT,
+    PEALQ_FLYING,
+    PEALQ_SLEEPING,  /* in flight, and its owner must be woken */
+    PEALQ_ABANDONED, /* in flight, and its owner has timed out */
+    PEALQ_DONE,
+    PEALQ_STAGE = 7
+};
+
+/* One for each command identifier: where the completion meets its owner. */
+struct pealq_record {
+    alignas(64) pealq_word state;
+    uint32_t ticket;
+    uint32_t status, result;
+    pealq_wide begin, end; /* the memory that the command touches */
+};
+
+/* The meaning of peal_buffer's opaque words, and of peal_queue_request's. */
+enum {
+    PEALQ_BUFFER_BEGIN,
+    PEALQ_BUFFER_END,
+    PEALQ_BUFFER_BUS, /* where the controller sees the beginning */
+    PEALQ_BUFFER_DEVICE
+};
+enum {
+    PEALQ_REQUEST_QUEUE,
+    PEALQ_REQUEST_RECORD, /* its state in flight, times 2^32, plus its identifier */
+    PEALQ_REQUEST_DEADLINE
+};
+
+/* What a queue's threads share. For a GPU it is in device memory, with marks, vacant and records.
+ * Tickets, the tail and the head count on and wrap at 2^32, which `slots` divides. */
+struct pealq {
+    struct pealq_entry *entries;
+    struct pealq_answer *answers;
+    pealq_port *tail_doorbell, *head_doorbell, *controller_status;
+    uint64_t *lists; /* a PRP list for each identifier; NULL if the controller needs none */
+    uint64_t lists_bus;
+    pealq_word *marks;  /* for each slot, the ticket that last filled it */
+    pealq_word *vacant; /* a bit for each identifier */
+    struct pealq_record *records;
+    uint64_t device, timeout_ns;
+    uint32_t depth, slots; /* slots is a power of two above depth */
+    uint32_t namespace_id, block_shift, max_transfer, list_length;
+    bool writable, warp_tickets;
+    pealq_word abandoned; /* records in that stage */
+
+    alignas(64) pealq_word tickets;
+    pealq_word tail_knocks, tail;
+    pealq_wide commands, doorbells;
+
+    alignas(64) pealq_word head_knocks;
+    pealq_word head;
+    pealq_wide completions, head_doorbells, strays;
+};
+
+static_assert(sizeof(struct pealq) == 256 && sizeof(struct pealq_record) == 64,
+              "in both languages");
+
+/* How the library reaches a GPU without linking to its runtime. NULL or false is a failure. */
+struct peal_gpu {
+    uint32_t version;
+    int ordinal;
+    void *(*pin)(int ordinal, void *memory, size_t size, bool registers); /* the GPU's address */
+    void (*unpin)(int ordinal, void *memory);
+    void *(*allocate)(int ordinal, size_t size);
+    void (*release)(int ordinal, void *memory);
+    bool (*copy)(int ordinal, void *target, const void *source, size_t size);
+};
+
+#endif

@@ -1,0 +1,188 @@
+/* The queue protocol, for CPU and GPU threads: sending an entry, waiting, and giving up. */
+#ifndef PEAL_QUEUE_REQUESTS_H
+#define PEAL_QUEUE_REQUESTS_H
+
+#include <peal/queue/rings.h>
+
+/* A longer gap between a waiter's looks means that the whole program was stopped. */
+#define PEALQ_LONGEST_GAP_NS UINT64_C(1000000000)
+
+PEALQ_FUNCTION void pealq_report(peal_completion *completion, uint32_t status, uint32_t result,
+                                 peal_cause cause)
+{
+    if (!completion)
+        return;
+    completion->status = status;
+    completion->result = result;
+    completion->cause = cause;
+}
+
+/* `suspect` is the cause if the controller says that it is well. */
+PEALQ_FUNCTION peal_status pealq_time_out(struct pealq *queue, peal_cause suspect,
+                                          peal_completion *completion)
+{
+    uint32_t status = PEALQ_LOAD(queue->controller_status, relaxed);
+    if (status == UINT32_MAX)
+        suspect = PEAL_CAUSE_GONE;
+    else if ((status & (PEALQ_READY | PEALQ_FATAL)) != PEALQ_READY)
+        suspect = PEAL_CAUSE_FAILED;
+    pealq_report(completion, 0, 0, suspect);
+    return PEAL_ERR_TIMEOUT;
+}
+
+PEALQ_FUNCTION struct pealq_waiter pealq_begin_wait(uint64_t now, uint64_t deadline)
+{
+    struct pealq_waiter waiter = {now, now, deadline, 0};
+    return waiter;
+}
+
+/* Time under a debugger or in a stopped job does not count against the controller. */
+PEALQ_FUNCTION void pealq_read_clock(struct pealq_waiter *waiter)
+{
+    uint64_t now = pealq_now();
+    if (now > waiter->now + PEALQ_LONGEST_GAP_NS)
+        waiter->deadline += now - waiter->now;
+    waiter->now = now;
+}
+
+/* Whether the device may touch the range: for any command, or only for those that timed out. */
+PEALQ_FUNCTION bool pealq_touches(const struct pealq_record *records, uint32_t count,
+                                  uint64_t begin, uint64_t end, bool only_abandoned)
+{
+    for (const struct pealq_record *record = records; record < records + count; record++) {
+        uint32_t state = PEALQ_LOAD(&record->state, acquire);
+        if (only_abandoned ? pealq_stage(state) != PEALQ_ABANDONED : !pealq_in_flight(state))
+            continue;
+        if (PEALQ_LOAD(&record->begin, acquire) >= end ||
+            PEALQ_LOAD(&record->end, acquire) <= begin)
+            continue;
+        /* The range may have been that of the record's next command. */
+        uint32_t again = PEALQ_LOAD(&record->state, acquire);
+        if (pealq_in_flight(again) && pealq_at_stage(again, 0) == pealq_at_stage(state, 0))
+            return true;
+    }
+    return false;
+}
+
+PEALQ_FUNCTION bool pealq_withholds(struct pealq *queue, uint64_t begin, uint64_t end)
+{
+    if (PEALQ_LOAD(&queue->abandoned, relaxed) == 0)
+        return false;
+    pealq_reap(queue);
+    return pealq_touches(queue->records, queue->depth, begin, end, true);
+}
+
+PEALQ_FUNCTION peal_cause pealq_why_no_room(struct pealq *queue)
+{
+    uint32_t tail = PEALQ_LOAD(&queue->tail, relaxed);
+    if (tail != PEALQ_LOAD(&queue->tickets, relaxed))
+        return PEAL_CAUSE_UNSENT;
+    for (uint32_t id = 0; id < queue->depth; id++)
+        if (pealq_in_flight(PEALQ_LOAD(&queue->records[id].state, relaxed)))
+            return PEAL_CAUSE_SILENT;
+    return PEAL_CAUSE_UNENDED;
+}
+
+/* The time allowed starts anew whenever another thread gets in, so only a queue that stands still
+ * times out. One that is full of timed-out commands does so at once. */
+PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id,
+                                               peal_completion *completion)
+{
+    uint64_t now = pealq_now();
+    struct pealq_waiter waiter = pealq_begin_wait(now, now + queue->timeout_ns);
+    uint32_t tickets = PEALQ_LOAD(&queue->tickets, relaxed);
+    if (tickets != PEALQ_LOAD(&queue->tail, relaxed))
+        pealq_publish(queue); /* a command may have left its doorbell to this one */
+    for (;;) {
+        bool late = waiter.now >= waiter.deadline;
+        if (late || PEALQ_LOAD(&queue->abandoned, relaxed))
+            pealq_reap(queue);
+        if (pealq_claim(queue, id))
+            return PEAL_OK;
+        uint32_t latest = PEALQ_LOAD(&queue->tickets, relaxed);
+        if (latest != tickets) {
+            tickets = latest;
+            waiter.deadline = waiter.now + queue->timeout_ns;
+        } else if (late || PEALQ_LOAD(&queue->abandoned, relaxed) == queue->depth) {
+            return pealq_time_out(queue, pealq_why_no_room(queue), completion);
+        }
+        pealq_await_room(queue, &waiter);
+        pealq_read_clock(&waiter);
+    }
+}
+
+/* Sends an entry whose identifier the caller has claimed. Its time runs from the doorbell. */
+PEALQ_FUNCTION void pealq_send(struct pealq *queue, const struct pealq_entry *entry, bool ring,
+                               peal_queue_request *request)
+{
+    uint32_t state = pealq_take_slot(queue, entry->id);
+    pealq_fill_slot(queue, entry);
+    if (ring)
+        pealq_publish(queue);
+    request->opaque[PEALQ_REQUEST_QUEUE] = (uintptr_t)queue;
+    request->opaque[PEALQ_REQUEST_RECORD] = (uint64_t)state << 32 | entry->id;
+    request->opaque[PEALQ_REQUEST_DEADLINE] = ring ? pealq_now() + queue->timeout_ns : 0;
+}
+
+/* The record stays taken until the completion comes. False if that has just happened. */
+PEALQ_FUNCTION bool pealq_abandon(struct pealq *queue, struct pealq_record *record, uint32_t state)
+{
+    PEALQ_APPLY(fetch_add, &queue->abandoned, 1, relaxed); /* before the reaper can subtract it */
+    if (PEALQ_REPLACE(&record->state, &state, pealq_at_stage(state, PEALQ_ABANDONED)))
+        return true;
+    PEALQ_APPLY(fetch_sub, &queue->abandoned, 1, relaxed);
+    return false;
+}
+
+/* Acquire pairs with pealq_deliver. */
+PEALQ_FUNCTION uint32_t pealq_look(struct pealq *queue, struct pealq_record *record)
+{
+    if (pealq_stage(PEALQ_LOAD(&record->state, relaxed)) != PEALQ_DONE)
+        pealq_reap(queue);
+    return PEALQ_LOAD(&record->state, acquire);
+}
+
+/* Returns PEAL_PENDING only if `patient` is false. */
+PEALQ_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_request *request, bool patient,
+                                     peal_completion *completion)
+{
+    pealq_report(completion, 0, 0, PEAL_CAUSE_NONE);
+    if (!queue || !request)
+        return PEAL_ERR_ARGUMENT;
+    uint32_t id = (uint32_t)request->opaque[PEALQ_REQUEST_RECORD];
+    uint32_t flying = (uint32_t)(request->opaque[PEALQ_REQUEST_RECORD] >> 32);
+    if (request->opaque[PEALQ_REQUEST_QUEUE] != (uintptr_t)queue || id >= queue->depth)
+        return PEAL_ERR_HANDLE;
+    struct pealq_record *record = &queue->records[id];
+    uint64_t *deadline = &request->opaque[PEALQ_REQUEST_DEADLINE];
+
+    struct pealq_waiter waiter = pealq_begin_wait(0, 0);
+    for (uint32_t state;
+         (state = pealq_look(queue, record)) != pealq_at_stage(flying, PEALQ_DONE);) {
+        if (state != flying)
+            return PEAL_ERR_HANDLE;
+        if (!*deadline) {
+            pealq_publish(queue);
+            *deadline = pealq_now() + queue->timeout_ns;
+        }
+        if (!waiter.now)
+            waiter = pealq_begin_wait(pealq_now(), *deadline);
+        if (waiter.now >= waiter.deadline) {
+            bool sent = (int32_t)(PEALQ_LOAD(&queue->tail, relaxed) - record->ticket) > 0;
+            if (pealq_abandon(queue, record, state))
+                return pealq_time_out(queue, sent ? PEAL_CAUSE_SILENT : PEAL_CAUSE_UNSENT,
+                                      completion);
+        } else if (patient) {
+            pealq_await_answer(queue, record, &waiter);
+            pealq_read_clock(&waiter);
+        } else {
+            return PEAL_PENDING;
+        }
+    }
+    uint32_t status = record->status;
+    pealq_report(completion, status, record->result, PEAL_CAUSE_NONE);
+    pealq_vacate(queue, id, flying);
+    return status ? PEAL_ERR_DEVICE : PEAL_OK;
+}
+
+#endif

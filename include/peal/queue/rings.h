@@ -1,0 +1,204 @@
+/* The queue protocol, for CPU and GPU threads: identifiers, tickets, the tail and the head.
+ *
+ * A command takes an identifier and then a ticket. There are fewer identifiers than slots, and a
+ * controller fetches in order, so the ticket's slot is always free: of any depth + 1 consecutive
+ * tickets one has completed, and everything before it has been fetched. No thread ever waits while
+ * it holds a slot, and none that gives up leaves a hole.
+ *
+ * One thread at a time moves the tail, and one the head. A thread that wants either moved knocks.
+ * If it is the first, it does the work, and repeats it for as long as others have knocked. */
+#ifndef PEAL_QUEUE_RINGS_H
+#define PEAL_QUEUE_RINGS_H
+
+#include <peal/queue/backoff.h>
+
+/* ---- Identifiers ---- */
+
+PEALQ_FUNCTION uint32_t pealq_stage(uint32_t state)
+{
+    return state & PEALQ_STAGE;
+}
+
+PEALQ_FUNCTION uint32_t pealq_at_stage(uint32_t state, uint32_t stage)
+{
+    return state - pealq_stage(state) + stage;
+}
+
+PEALQ_FUNCTION bool pealq_in_flight(uint32_t state)
+{
+    return pealq_stage(state) != PEALQ_VACANT && pealq_stage(state) != PEALQ_DONE;
+}
+
+/* Each thread starts at a bit of its own, so threads seldom collide. */
+PEALQ_FUNCTION bool pealq_claim(struct pealq *queue, uint32_t *id)
+{
+    uint32_t start = pealq_thread_number() % queue->depth, words = (queue->depth + 31) / 32;
+    for (uint32_t word = start / 32, left = words; left; left--) {
+        uint32_t bits = PEALQ_LOAD(&queue->vacant[word], relaxed);
+        while (bits) {
+            uint32_t onward = bits & (~0U << start % 32);
+            uint32_t bit = PEALQ_LOWEST_BIT(onward ? onward : bits);
+            /* Acquire pairs with pealq_vacate: the record's last use is over. */
+            bits = PEALQ_APPLY(fetch_and, &queue->vacant[word], ~(1U << bit), acquire);
+            if (bits >> bit & 1) {
+                *id = word * 32 + bit;
+                return true;
+            }
+        }
+        word = word + 1 < words ? word + 1 : 0;
+    }
+    return false;
+}
+
+PEALQ_FUNCTION void pealq_vacate(struct pealq *queue, uint32_t id, uint32_t state)
+{
+    PEALQ_STORE(&queue->records[id].state, pealq_at_stage(state, PEALQ_VACANT), release);
+    PEALQ_APPLY(fetch_or, &queue->vacant[id / 32], 1U << id % 32, release);
+    pealq_wake_for_room(queue);
+}
+
+/* ---- Taking turns ---- */
+
+/* Release and acquire, here and below, pass each knocker's work to the thread whose turn it is,
+ * and that thread's to the next. */
+PEALQ_FUNCTION bool pealq_knock(pealq_word *knocks)
+{
+    return PEALQ_APPLY(fetch_add, knocks, 1, acq_rel) == 0;
+}
+
+/* Returns the knocks that came meanwhile. With none, the turn is over. */
+PEALQ_FUNCTION uint32_t pealq_answer_knocks(pealq_word *knocks, uint32_t answered)
+{
+    return PEALQ_APPLY(fetch_sub, knocks, answered, acq_rel) - answered;
+}
+
+/* For a count that is written only during a turn. */
+PEALQ_FUNCTION void pealq_tally(pealq_wide *count, uint32_t more)
+{
+    PEALQ_STORE(count, PEALQ_LOAD(count, relaxed) + more, relaxed);
+}
+
+/* Release gives the controller all that this thread has written or acquired. */
+PEALQ_FUNCTION void pealq_ring(const struct pealq *queue, pealq_port *doorbell, uint32_t position)
+{
+    PEALQ_BUS_FENCE();
+    PEALQ_STORE(doorbell, position & (queue->slots - 1), release);
+}
+
+/* ---- Submission ---- */
+
+/* Returns the record's new state. The ticket's acquire and release order the slot's new contents
+ * after the completion that proved it free, whichever thread saw that. */
+PEALQ_FUNCTION uint32_t pealq_take_slot(struct pealq *queue, uint32_t id)
+{
+    struct pealq_record *record = &queue->records[id];
+    uint32_t state = PEALQ_LOAD(&record->state, relaxed) + PEALQ_STAGE + 1 + PEALQ_FLYING;
+    /* Release pairs with pealq_touches, which reads the record's range. */
+    PEALQ_STORE(&record->state, state, release);
+    record->ticket = pealq_take_ticket(queue);
+    return state;
+}
+
+PEALQ_FUNCTION void pealq_fill_slot(struct pealq *queue, const struct pealq_entry *entry)
+{
+    uint32_t ticket = queue->records[entry->id].ticket, slot = ticket & (queue->slots - 1);
+    queue->entries[slot] = *entry;
+    PEALQ_STORE(&queue->marks[slot], ticket, release); /* pairs with pealq_move_tail */
+}
+
+PEALQ_FUNCTION void pealq_move_tail(struct pealq *queue)
+{
+    uint32_t first = PEALQ_LOAD(&queue->tail, relaxed), tail = first;
+    while (PEALQ_LOAD(&queue->marks[tail & (queue->slots - 1)], acquire) == tail)
+        tail++;
+    if (tail == first)
+        return;
+    PEALQ_STORE(&queue->tail, tail, relaxed);
+    pealq_tally(&queue->commands, tail - first);
+    pealq_tally(&queue->doorbells, 1);
+    pealq_ring(queue, queue->tail_doorbell, tail);
+}
+
+/* Sees to it that the doorbell rings for every slot that is finished and has no gap before it. */
+PEALQ_FUNCTION void pealq_publish(struct pealq *queue)
+{
+    if (!pealq_knock(&queue->tail_knocks))
+        return;
+    for (uint32_t knocks = 1; knocks; knocks = pealq_answer_knocks(&queue->tail_knocks, knocks))
+        pealq_move_tail(queue);
+    pealq_wake_controller(queue);
+}
+
+/* ---- Completion ---- */
+
+/* The phase is 1 on the first lap, and flips on each. */
+PEALQ_FUNCTION bool pealq_is_new(const struct pealq *queue, uint32_t position, uint32_t last)
+{
+    return (last >> 16 & 1) == ((position & queue->slots) == 0);
+}
+
+PEALQ_FUNCTION void pealq_deliver(struct pealq *queue, uint32_t last, uint32_t result,
+                                  struct pealq_wakeups *wakeups)
+{
+    uint32_t id = last & 0xffff;
+    uint32_t state = id < queue->depth ? PEALQ_LOAD(&queue->records[id].state, acquire) : 0;
+    if (!pealq_in_flight(state)) {
+        pealq_tally(&queue->strays, 1);
+        return;
+    }
+    struct pealq_record *record = &queue->records[id];
+    record->status = last >> 17 & 0x7ff;
+    record->result = result;
+    /* Release gives the owner the status and the data; acquire pairs with its giving up. */
+    state = PEALQ_APPLY(exchange, &record->state, pealq_at_stage(state, PEALQ_DONE), acq_rel);
+    if (pealq_stage(state) == PEALQ_SLEEPING) {
+        pealq_wake_later(wakeups, record);
+    } else if (pealq_stage(state) == PEALQ_ABANDONED) {
+        PEALQ_APPLY(fetch_sub, &queue->abandoned, 1, release);
+        pealq_vacate(queue, id, state);
+    }
+}
+
+PEALQ_FUNCTION void pealq_move_head(struct pealq *queue, struct pealq_wakeups *wakeups)
+{
+    uint32_t first = PEALQ_LOAD(&queue->head, relaxed), head = first;
+    for (; head - first < queue->slots - 1; head++) {
+        const struct pealq_answer *answer = &queue->answers[head & (queue->slots - 1)];
+        /* The controller writes the phase after the rest of the entry, and after the data. */
+        uint32_t last = PEALQ_LOAD(&answer->last, acquire);
+        if (!pealq_is_new(queue, head, last))
+            break;
+        PEALQ_BUS_FENCE();
+        pealq_deliver(queue, last, answer->result, wakeups);
+    }
+    if (head == first)
+        return;
+    PEALQ_STORE(&queue->head, head, relaxed);
+    pealq_tally(&queue->completions, head - first);
+    pealq_tally(&queue->head_doorbells, 1);
+    pealq_ring(queue, queue->head_doorbell, head);
+}
+
+PEALQ_FUNCTION bool pealq_worth_reaping(struct pealq *queue)
+{
+    if (!PEALQ_ANSWERS_ARE_NEAR)
+        return PEALQ_LOAD(&queue->head_knocks, relaxed) == 0;
+    uint32_t head = PEALQ_LOAD(&queue->head, relaxed);
+    uint32_t last = PEALQ_LOAD(&queue->answers[head & (queue->slots - 1)].last, relaxed);
+    return pealq_is_new(queue, head, last);
+}
+
+/* Sees to it that completions reach their records. */
+PEALQ_FUNCTION void pealq_reap(struct pealq *queue)
+{
+    if (!pealq_worth_reaping(queue) || !pealq_knock(&queue->head_knocks))
+        return;
+    struct pealq_wakeups wakeups;
+    wakeups.count = 0;
+    for (uint32_t knocks = 1; knocks; knocks = pealq_answer_knocks(&queue->head_knocks, knocks))
+        pealq_move_head(queue, &wakeups);
+    if (wakeups.count)
+        pealq_wake_owners(&wakeups);
+}
+
+#endif

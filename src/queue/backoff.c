@@ -1,0 +1,163 @@
+/* How CPU threads wait on a queue: spin briefly, yield, then sleep until woken singly. The job's
+ * waiting routine does not fit, since there may be no job and its bell wakes every sleeper. */
+#include "queue/backoff.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/eventfd.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/cpu.h"
+
+#define SPIN_TIME (4 * MICROSECOND)
+#define YIELD_TIME (50 * MICROSECOND)
+#define YIELDS 8                     /* at least, since one may outlast YIELD_TIME */
+#define BUSY_PACE (50 * MICROSECOND) /* between commands */
+#define LONGEST_SLEEP (PEALQ_LONGEST_GAP_NS / 4)
+
+uint64_t pealq_now(void)
+{
+    return clock_now();
+}
+
+uint32_t pealq_thread_number(void)
+{
+    static _Atomic uint32_t threads;
+    static THREAD_LOCAL uint32_t number;
+    if (UNLIKELY(!number))
+        number = ++threads;
+    return number;
+}
+
+/* A yield to a thread that computes loses a time slice, while a sleeper is woken at once. So after
+ * such a yield the thread sleeps instead for a while, unless the slice went to the users of `busy`:
+ * had they all slept, the controller would spend its time waking them. */
+static bool yield(struct pealq_waiter *waiter, const struct pealq *busy)
+{
+    static THREAD_LOCAL uint64_t no_yield_until;
+    if (waiter->now < no_yield_until ||
+        (waiter->now - waiter->since > YIELD_TIME && waiter->steps >= YIELDS))
+        return false;
+    waiter->steps++;
+    uint32_t tickets = busy ? busy->tickets : 0;
+    sched_yield();
+    uint64_t lost = clock_now() - waiter->now;
+    if (lost > MILLISECOND && (!busy || busy->tickets - tickets < lost / BUSY_PACE))
+        no_yield_until = waiter->now + 8 * size_min(lost, 4 * MILLISECOND);
+    return true;
+}
+
+bool backoff_yield(struct pealq_waiter *waiter)
+{
+    return yield(waiter, NULL);
+}
+
+/* Spinning is of use only while the controller has a core. */
+static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
+{
+    if (waiter->now - waiter->since >= SPIN_TIME ||
+        atomic_load_explicit(&queue->emulator_away, memory_order_relaxed))
+        return yield(waiter, &queue->state);
+    cpu_relax();
+    return true;
+}
+
+static void futex_sleep(_Atomic uint32_t *word, uint32_t value, const struct pealq_waiter *waiter)
+{
+    struct timespec most = {0, (long)size_min(waiter->deadline - waiter->now, LONGEST_SLEEP)};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &most, NULL, 0);
+}
+
+static void futex_wake_one(_Atomic uint32_t *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+}
+
+static void join_sleepers(peal_queue *queue)
+{
+    queue->sleepers++;
+    /* The fence in this call pairs with that in backoff_serve_sleepers: the controller sees a
+     * sleeper, or the last look below sees its completions. */
+    bell_ring(&queue->first_sleeper);
+    pealq_reap(&queue->state);
+}
+
+void backoff_serve_sleepers(peal_queue *queue)
+{
+    atomic_thread_fence(memory_order_seq_cst);
+    if (atomic_load_explicit(&queue->sleepers, memory_order_relaxed))
+        pealq_reap(&queue->state);
+}
+
+void pealq_await_answer(struct pealq *state, struct pealq_record *record,
+                        struct pealq_waiter *waiter)
+{
+    peal_queue *queue = (peal_queue *)state;
+    if (stay_awake(queue, waiter))
+        return;
+    join_sleepers(queue);
+    uint32_t flying = pealq_at_stage(record->state, PEALQ_FLYING);
+    uint32_t sleeping = pealq_at_stage(flying, PEALQ_SLEEPING);
+    if (atomic_compare_exchange_strong(&record->state, &flying, sleeping)) {
+        futex_sleep(&record->state, sleeping, waiter);
+        atomic_compare_exchange_strong(&record->state, &sleeping, flying);
+    }
+    queue->sleepers--;
+}
+
+void pealq_wake_later(struct pealq_wakeups *wakeups, struct pealq_record *record)
+{
+    if (wakeups->count == COUNT_OF(wakeups->records))
+        pealq_wake_owners(wakeups);
+    wakeups->records[wakeups->count++] = record;
+}
+
+void pealq_wake_owners(struct pealq_wakeups *wakeups)
+{
+    for (uint32_t i = 0; i < wakeups->count; i++)
+        futex_wake_one(&wakeups->records[i]->state);
+    wakeups->count = 0;
+}
+
+static bool has_room(const struct pealq *state)
+{
+    for (uint32_t id = 0; id < state->depth; id += 32)
+        if (state->vacant[id / 32])
+            return true;
+    return false;
+}
+
+/* Sleeps at once: a full queue has work enough for the controller, and whoever holds an identifier
+ * needs the core more. */
+void pealq_await_room(struct pealq *state, struct pealq_waiter *waiter)
+{
+    peal_queue *queue = (peal_queue *)state;
+    uint32_t seen = queue->room_futex;
+    queue->room_sleepers++;
+    join_sleepers(queue);
+    if (!has_room(state))
+        futex_sleep(&queue->room_futex, seen, waiter);
+    queue->sleepers--;
+    queue->room_sleepers--;
+}
+
+void pealq_wake_for_room(struct pealq *state)
+{
+    peal_queue *queue = (peal_queue *)state;
+    atomic_thread_fence(memory_order_seq_cst); /* pairs with join_sleepers */
+    if (UNLIKELY(atomic_load_explicit(&queue->room_sleepers, memory_order_relaxed))) {
+        queue->room_futex++;
+        futex_wake_one(&queue->room_futex);
+    }
+}
+
+void pealq_wake_controller(struct pealq *state)
+{
+    peal_queue *queue = (peal_queue *)state;
+    atomic_thread_fence(memory_order_seq_cst); /* pairs with the emulator's, before its last look */
+    if (atomic_load_explicit(&queue->emulator_asleep, memory_order_relaxed) &&
+        atomic_exchange(&queue->emulator_asleep, false))
+        eventfd_write(queue->wake_fd, 1);
+}

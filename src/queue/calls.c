@@ -1,0 +1,133 @@
+/* The queue protocol compiled for CPU threads. */
+#include "queue/device.h"
+
+/* The protocol knows only its own queue's timed-out commands. */
+static COLD bool another_queue_withholds(peal_device *device, const peal_buffer *buffer)
+{
+    uint64_t begin = (uintptr_t)buffer->data;
+    bool withheld = false, any = false;
+    pthread_mutex_lock(&device->lock);
+    for (peal_queue *queue = device->queues; queue; queue = queue->next) {
+        withheld |= pealq_withholds(&queue->state, begin, begin + buffer->size);
+        any |= queue->state.abandoned != 0;
+    }
+    device->had_time_out = any;
+    pthread_mutex_unlock(&device->lock);
+    return withheld;
+}
+
+static peal_status admit(const peal_queue *queue, const peal_command *command)
+{
+    if (!queue)
+        return PEAL_ERR_ARGUMENT;
+    if (queue->on_gpu)
+        return PEAL_ERR_STATE;
+    if (UNLIKELY(queue->device->had_time_out) && command && command->opcode != PEAL_FLUSH &&
+        another_queue_withholds(queue->device, &command->buffer))
+        return PEAL_ERR_IN_USE;
+    return PEAL_OK;
+}
+
+static peal_status note(const peal_queue *queue, peal_status status)
+{
+    if (UNLIKELY(status == PEAL_ERR_TIMEOUT)) {
+        pthread_mutex_lock(&queue->device->lock);
+        queue->device->had_time_out = true;
+        pthread_mutex_unlock(&queue->device->lock);
+    }
+    return status;
+}
+
+static peal_status refuse(peal_status status, peal_completion *completion)
+{
+    pealq_report(completion, 0, 0, PEAL_CAUSE_NONE);
+    return status;
+}
+
+peal_status peal_queue_execute(peal_queue *queue, const peal_command *command,
+                               peal_completion *completion)
+{
+    peal_status status = admit(queue, command);
+    if (status != PEAL_OK)
+        return refuse(status, completion);
+    return note(queue, pealq_execute(&queue->state, command, completion));
+}
+
+peal_status peal_queue_read(peal_queue *queue, uint64_t offset, peal_buffer buffer,
+                            peal_completion *completion)
+{
+    peal_command command = pealq_command(PEAL_READ, offset, buffer);
+    return peal_queue_execute(queue, &command, completion);
+}
+
+peal_status peal_queue_write(peal_queue *queue, uint64_t offset, peal_buffer buffer,
+                             peal_completion *completion)
+{
+    peal_command command = pealq_command(PEAL_WRITE, offset, buffer);
+    return peal_queue_execute(queue, &command, completion);
+}
+
+peal_status peal_queue_flush(peal_queue *queue, peal_completion *completion)
+{
+    return peal_queue_execute(queue, &(peal_command){.opcode = PEAL_FLUSH}, completion);
+}
+
+peal_status peal_queue_submit(peal_queue *queue, const peal_command *command,
+                              peal_queue_request *request)
+{
+    peal_status status = admit(queue, command);
+    return status == PEAL_OK ? pealq_submit(&queue->state, command, request) : status;
+}
+
+static peal_status end(peal_queue *queue, peal_queue_request *request, bool patient,
+                       peal_completion *completion)
+{
+    peal_status status = admit(queue, NULL);
+    if (status != PEAL_OK)
+        return refuse(status, completion);
+    return note(queue, pealq_end(&queue->state, request, patient, completion));
+}
+
+peal_status peal_queue_test(peal_queue *queue, peal_queue_request *request,
+                            peal_completion *completion)
+{
+    return end(queue, request, false, completion);
+}
+
+peal_status peal_queue_wait(peal_queue *queue, peal_queue_request *request,
+                            peal_completion *completion)
+{
+    return end(queue, request, true, completion);
+}
+
+const char *peal_completion_string(const peal_completion *completion)
+{
+    static const char *const causes[] = {
+        [PEAL_CAUSE_SILENT] = "the controller does not answer",
+        [PEAL_CAUSE_FAILED] = "the controller has failed or been reset",
+        [PEAL_CAUSE_GONE] = "the controller has left the bus",
+        [PEAL_CAUSE_UNSENT] = "a thread ahead in the queue has not finished its slot",
+        [PEAL_CAUSE_UNENDED] = "the queue is full of requests that nobody waits for"};
+    if (!completion || (size_t)completion->cause >= COUNT_OF(causes))
+        return "not a completion";
+    if (completion->cause != PEAL_CAUSE_NONE)
+        return causes[completion->cause];
+    switch (completion->status) {
+    case 0:
+        return "no error from the device";
+    case PEAL_NVME_INTERNAL_ERROR:
+        return "internal error of the controller";
+    case PEAL_NVME_WRITE_PROTECTED:
+        return "the device is read-only";
+    case PEAL_NVME_OUT_OF_RANGE:
+        return "past the end of the device";
+    case PEAL_NVME_CAPACITY_EXCEEDED:
+        return "no space left on the device";
+    case PEAL_NVME_WRITE_FAULT:
+        return "the data could not be written";
+    case PEAL_NVME_READ_ERROR:
+        return "the data could not be read";
+    default:
+        return "the controller gave an error status";
+    }
+}

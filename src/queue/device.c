@@ -1,0 +1,130 @@
+/* Opening and closing devices, whatever their controller. */
+#include "queue/device.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/signals.h"
+
+bool options_copy(void *known, size_t known_size, const void *given)
+{
+    memset(known, 0, known_size);
+    if (!given)
+        return true;
+    size_t size = *(const size_t *)given;
+    if (size < known_size || size > PEALQ_PAGE)
+        return false;
+    for (size_t i = known_size; i < size; i++)
+        if (((const char *)given)[i])
+            return false;
+    memcpy(known, given, known_size);
+    return true;
+}
+
+peal_status status_of_errno(int error)
+{
+    errno = error;
+    switch (error) {
+    case EACCES:
+    case EPERM:
+    case EROFS:
+        return PEAL_ERR_DENIED;
+    case EBUSY:
+        return PEAL_ERR_IN_USE;
+    case ENOMEM:
+        return PEAL_ERR_MEMORY;
+    default:
+        return PEAL_ERR_SYSTEM;
+    }
+}
+
+peal_status thread_start(pthread_t *thread, void *(*body)(void *), void *argument)
+{
+    sigset_t mask = signals_block();
+    int error = pthread_create(thread, NULL, body, argument);
+    signals_restore(&mask);
+    if (error)
+        return status_of_errno(error);
+    pthread_setname_np(*thread, "peal-queue");
+    return PEAL_OK;
+}
+
+peal_status device_open(const struct controller *controller, const char *name,
+                        const peal_device_options *options, peal_device **opened)
+{
+    static _Atomic uint64_t serials;
+    if (options->gpu && options->gpu->version != PEALQ_VERSION)
+        return PEAL_ERR_PROTOCOL;
+    peal_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return PEAL_ERR_MEMORY;
+    device->controller = controller;
+    device->serial = ++serials;
+    device->namespace_id = 1;
+    device->info = (peal_device_info){.block_size = 512,
+                                      .max_transfer = QUEUE_MAX_TRANSFER,
+                                      .max_depth = QUEUE_MAX_DEPTH,
+                                      .max_queues = UINT16_MAX,
+                                      .flags = options->flags & PEAL_DEVICE_WRITE};
+    if (options->gpu)
+        device->gpu = *options->gpu;
+    peal_status status = controller->open(device, name, options);
+    if (status != PEAL_OK) {
+        free(device);
+        return status;
+    }
+    pthread_mutex_init(&device->lock, NULL);
+    *opened = device;
+    return PEAL_OK;
+}
+
+peal_status peal_device_open(const char *name, const peal_device_options *given,
+                             peal_device **device)
+{
+    static const struct controller *const controllers[] = {
+        [PEAL_CONTROLLER_FILE] = &file_controller,
+        [PEAL_CONTROLLER_NVME] = &nvme_controller,
+        [PEAL_CONTROLLER_NULL] = &null_controller};
+    const uint32_t flags = PEAL_DEVICE_WRITE | PEAL_DEVICE_CACHED | PEAL_DEVICE_NO_URING;
+    peal_device_options options;
+    if (!device || !options_copy(&options, sizeof options, given) || options.flags & ~flags ||
+        (size_t)options.controller >= COUNT_OF(controllers) || options.namespace_id >= UINT32_MAX ||
+        (!name && options.controller != PEAL_CONTROLLER_NULL))
+        return PEAL_ERR_ARGUMENT;
+    return device_open(controllers[options.controller], name, &options, device);
+}
+
+peal_status peal_device_describe(const peal_device *device, peal_device_info *info)
+{
+    if (!device || !info || info->size < sizeof *info)
+        return PEAL_ERR_ARGUMENT;
+    size_t size = info->size;
+    *info = device->info;
+    info->size = size;
+    return PEAL_OK;
+}
+
+peal_status peal_device_close(peal_device *device)
+{
+    if (!device)
+        return PEAL_ERR_ARGUMENT;
+    pthread_mutex_lock(&device->lock);
+    peal_status status = PEAL_OK;
+    while (device->queues && status == PEAL_OK)
+        status = pair_retire(device->queues);
+    if (status != PEAL_OK) {
+        pthread_mutex_unlock(&device->lock);
+        return status;
+    }
+    while (device->buffers) {
+        struct dma *buffer = device->buffers;
+        device->buffers = buffer->next;
+        dma_destroy(device, buffer);
+    }
+    status = device->controller->close(device);
+    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_destroy(&device->lock);
+    free(device);
+    return status;
+}

@@ -1,0 +1,100 @@
+/* Devices and queue pairs as the host keeps them, and what a controller provides. */
+#ifndef PEAL_QUEUE_DEVICE_H
+#define PEAL_QUEUE_DEVICE_H
+
+#include <peal/queue/commands.h>
+#include <pthread.h>
+
+#include "base/bell.h"
+
+#define QUEUE_MAX_DEPTH 32767U
+#define QUEUE_MAX_TRANSFER (2U << 20) /* what a PRP list of one page covers */
+
+/* Memory that the controller can reach, and the device's GPU if `pinned`. */
+struct dma {
+    char *start;
+    size_t size;
+    uint64_t bus;
+    bool pinned;
+    struct dma *next;
+};
+
+/* All but `open` are called with the device locked. */
+struct controller {
+    /* Fills in the device's `info` and `own`. A failure leaves nothing to close. */
+    peal_status (*open)(peal_device *device, const char *name, const peal_device_options *options);
+    peal_status (*close)(peal_device *device);
+    /* Gives the queue its registers. */
+    peal_status (*start)(peal_queue *queue);
+    /* After PEAL_OK, nothing touches the queue or the buffers of its commands. */
+    peal_status (*stop)(peal_queue *queue);
+    /* Both NULL if the controller uses this process's addresses. */
+    peal_status (*map)(peal_device *device, struct dma *memory);
+    void (*unmap)(peal_device *device, const struct dma *memory);
+    bool needs_lists; /* otherwise a command's memory is taken to be contiguous */
+};
+
+extern const struct controller file_controller, null_controller, nvme_controller;
+
+struct peal_device {
+    const struct controller *controller;
+    void *own; /* the controller's */
+    peal_device_info info;
+    uint64_t serial; /* names the device in its buffers */
+    uint32_t namespace_id;
+    struct peal_gpu gpu;      /* version 0 if there is none */
+    atomic_bool had_time_out; /* some CPU queue may be withholding memory */
+
+    pthread_mutex_t lock; /* guards what follows */
+    struct dma *buffers;
+    peal_queue *queues;
+};
+
+struct peal_queue {
+    /* First, so that the back-off finds the rest. A GPU queue's points to the GPU's memory, and is
+     * only read by the host. */
+    struct pealq state;
+    struct pealq *on_gpu;
+    void *tables; /* records, marks and identifiers; for a GPU, a copy */
+    peal_device *device;
+    void *own;         /* the controller's */
+    struct dma *rings; /* entries, answers, a page for the registers of an emulator, and lists */
+    pealq_port *registers;
+    uint16_t id;
+    int wake_fd; /* an eventfd, where an emulator sleeps */
+    peal_queue *next;
+
+    alignas(CACHE_LINE) atomic_bool emulator_asleep;
+    atomic_bool emulator_away;      /* it has given up its core; only a hint */
+    _Atomic uint32_t sleepers;      /* threads that no longer poll the completion queue */
+    _Atomic uint32_t room_sleepers; /* those of them that wait for an identifier */
+    _Atomic uint32_t room_futex;
+    struct bell first_sleeper;
+};
+
+peal_status device_open(const struct controller *controller, const char *name,
+                        const peal_device_options *options, peal_device **device);
+
+/* For a struct that starts with its size, and may come from a program with a newer header. */
+bool options_copy(void *known, size_t known_size, const void *given);
+
+peal_status status_of_errno(int error);
+
+/* With the device locked. */
+peal_status dma_create(peal_device *device, size_t size, bool pinned, struct dma **memory);
+void dma_destroy(peal_device *device, struct dma *memory);
+
+/* A queue pair that no controller knows of. The options have their defaults filled in. */
+peal_status pair_create(peal_device *device, const peal_queue_options *options, peal_queue **queue);
+void pair_destroy(peal_queue *queue);
+
+/* With the device locked: stops a queue, and destroys it if that worked. */
+peal_status pair_retire(peal_queue *queue);
+
+/* Whether a command in flight may touch the range. True if a GPU cannot be asked. */
+bool pair_touches(peal_queue *queue, uint64_t begin, uint64_t end);
+
+/* Starts a thread that takes no signals. */
+peal_status thread_start(pthread_t *thread, void *(*body)(void *), void *argument);
+
+#endif

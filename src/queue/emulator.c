@@ -1,0 +1,239 @@
+#include "queue/emulator.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/cpu.h"
+#include "queue/backoff.h"
+
+#define SPIN_TIME (12 * MICROSECOND) /* outlasts a change of thread on a caller's core */
+#define LONGEST_NAP (500 * MICROSECOND)
+
+enum {
+    INVALID_OPCODE = 0x001,
+    INVALID_FIELD = 0x002
+};
+
+struct emulator {
+    peal_queue *queue;
+    struct engine *engine;
+    pthread_t thread;
+    atomic_bool stopping;
+    uint64_t blocks;
+    uint32_t fetched, posted; /* counts since the start */
+    uint32_t room;            /* completion slots known to be free, and promised to no order */
+    unsigned misses;          /* idle times since spinning last found work */
+    struct order *unused;
+    struct order orders[];
+};
+
+static uint32_t decode(const struct emulator *emulator, struct order *order)
+{
+    const struct pealq *state = &emulator->queue->state;
+    const struct pealq_entry *entry = &order->entry;
+    if (entry->opcode == PEAL_FLUSH)
+        return 0;
+    if (entry->opcode > PEAL_READ)
+        return INVALID_OPCODE;
+    uint64_t block = entry->words[0] | (uint64_t)entry->words[1] << 32;
+    uint64_t count = (entry->words[2] & 0xffff) + 1;
+    order->data = (char *)(uintptr_t)entry->prp1;
+    order->offset = block << state->block_shift;
+    order->size = count << state->block_shift;
+    if (order->size > state->max_transfer)
+        return INVALID_FIELD;
+    if (block > emulator->blocks || count > emulator->blocks - block)
+        return PEAL_NVME_OUT_OF_RANGE;
+    return entry->opcode == PEAL_WRITE && !state->writable ? PEAL_NVME_WRITE_PROTECTED : 0;
+}
+
+static void post(struct emulator *emulator, struct order *order)
+{
+    const struct pealq *state = &emulator->queue->state;
+    struct pealq_answer *answer = &state->answers[emulator->posted & (state->slots - 1)];
+    uint32_t phase = (emulator->posted++ & state->slots) == 0;
+    answer->result = order->result;
+    answer->submission_head = (uint16_t)(emulator->fetched & (state->slots - 1));
+    answer->queue_id = emulator->queue->id;
+    /* Release pairs with pealq_move_head. */
+    atomic_store_explicit(&answer->last, order->entry.id | phase << 16 | order->status << 17,
+                          memory_order_release);
+    order->next = emulator->unused;
+    emulator->unused = order;
+}
+
+/* Acquire pairs with pealq_ring, here and below. */
+static uint32_t entries_waiting(const struct emulator *emulator)
+{
+    const struct pealq *state = &emulator->queue->state;
+    uint32_t tail = atomic_load_explicit(state->tail_doorbell, memory_order_acquire);
+    return emulator->stopping ? 0 : (tail - emulator->fetched) & (state->slots - 1);
+}
+
+/* A command is fetched only when its completion is sure of a slot. */
+static bool has_room(struct emulator *emulator)
+{
+    const struct pealq *state = &emulator->queue->state;
+    if (!emulator->room) {
+        uint32_t head = atomic_load_explicit(state->head_doorbell, memory_order_acquire);
+        emulator->room = (head - 1 - emulator->fetched) & (state->slots - 1);
+    }
+    return emulator->room && emulator->unused;
+}
+
+static void fetch(struct emulator *emulator)
+{
+    const struct pealq *state = &emulator->queue->state;
+    struct order *order = emulator->unused;
+    emulator->unused = order->next;
+    emulator->room--;
+    *order = (struct order){.entry = state->entries[emulator->fetched++ & (state->slots - 1)]};
+    order->status = decode(emulator, order);
+    if (order->status)
+        post(emulator, order);
+    else
+        emulator->engine->begin(emulator->engine, order);
+}
+
+/* True if anything happened. */
+static bool work(struct emulator *emulator)
+{
+    uint32_t fetched = emulator->fetched, posted = emulator->posted;
+    for (uint32_t left = entries_waiting(emulator); left && has_room(emulator); left--)
+        fetch(emulator);
+    for (struct order *order = emulator->engine->advance(emulator->engine), *next; order;
+         order = next) {
+        next = order->next;
+        post(emulator, order);
+    }
+    if (emulator->posted != posted)
+        backoff_serve_sleepers(emulator->queue);
+    return emulator->fetched != fetched || emulator->posted != posted;
+}
+
+static bool is_finished(const struct emulator *emulator)
+{
+    return emulator->stopping && emulator->posted == emulator->fetched;
+}
+
+/* A GPU's doorbell wakes nobody, nor does a head doorbell. Then the thread naps for a small share
+ * of the time it has been idle. True if its last look found work. */
+static bool doze(struct emulator *emulator, uint64_t idle_ns)
+{
+    peal_queue *queue = emulator->queue;
+    queue->emulator_asleep = true;
+    atomic_thread_fence(memory_order_seq_cst); /* pairs with pealq_wake_controller */
+    bool worked = work(emulator);
+    if (!worked && !is_finished(emulator)) {
+        struct timespec nap = {0, (long)size_min(idle_ns / 8, LONGEST_NAP)};
+        bool polls = queue->on_gpu || emulator->engine->polled || entries_waiting(emulator);
+        struct pollfd fds[] = {{queue->wake_fd, POLLIN, 0}, {emulator->engine->fd, POLLIN, 0}};
+        eventfd_t count;
+        if (ppoll(fds, COUNT_OF(fds), polls ? &nap : NULL, NULL) > 0 && fds[0].revents)
+            eventfd_read(queue->wake_fd, &count);
+    }
+    queue->emulator_asleep = false;
+    return worked;
+}
+
+/* Spinning in vain keeps the core from the very threads that would bring work, so after a few
+ * misses it is only tried now and then. */
+static bool spin_for_work(struct emulator *emulator, uint64_t since)
+{
+    const struct pealq *state = &emulator->queue->state;
+    if (++emulator->misses > 4 && emulator->misses % 16)
+        return false;
+    do {
+        __builtin_prefetch(&state->entries[emulator->fetched & (state->slots - 1)]);
+        cpu_relax();
+        if (work(emulator)) {
+            emulator->misses = 0;
+            return true;
+        }
+    } while (clock_now() - since < SPIN_TIME);
+    return false;
+}
+
+static void wait_for_work(struct emulator *emulator)
+{
+    struct pealq_waiter idle = pealq_begin_wait(clock_now(), 0);
+    if (spin_for_work(emulator, idle.since))
+        return;
+    for (bool worked = false; !worked && !is_finished(emulator); worked |= work(emulator)) {
+        idle.now = clock_now();
+        atomic_store_explicit(&emulator->queue->emulator_away, true, memory_order_relaxed);
+        worked = !backoff_yield(&idle) && doze(emulator, idle.now - idle.since);
+        atomic_store_explicit(&emulator->queue->emulator_away, false, memory_order_relaxed);
+    }
+}
+
+static void *serve(void *argument)
+{
+    struct emulator *emulator = argument;
+    prctl(PR_SET_TIMERSLACK, MICROSECOND);
+    while (!is_finished(emulator))
+        if (!work(emulator))
+            wait_for_work(emulator);
+    return NULL;
+}
+
+static void discard(peal_queue *queue, struct engine *engine)
+{
+    engine->destroy(engine);
+    if (queue->wake_fd >= 0)
+        close(queue->wake_fd);
+    free(queue->own);
+}
+
+peal_status emulator_start(peal_queue *queue, struct engine *engine)
+{
+    struct pealq *state = &queue->state;
+    struct emulator *emulator =
+        calloc(1, sizeof *emulator + state->depth * sizeof *emulator->orders);
+    queue->own = emulator;
+    queue->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (!emulator || queue->wake_fd < 0) {
+        int error = emulator ? errno : ENOMEM;
+        discard(queue, engine);
+        return status_of_errno(error);
+    }
+    const peal_device_info *info = &queue->device->info;
+    emulator->queue = queue;
+    emulator->engine = engine;
+    emulator->blocks = (info->capacity + info->block_size - 1) / info->block_size;
+    for (uint32_t i = 0; i < state->depth; i++) {
+        emulator->orders[i].next = emulator->unused;
+        emulator->unused = &emulator->orders[i];
+    }
+    const size_t stride = 2 * CACHE_LINE / sizeof(pealq_port);
+    state->tail_doorbell = queue->registers;
+    state->head_doorbell = queue->registers + stride;
+    state->controller_status = queue->registers + 2 * stride;
+    *state->controller_status = PEALQ_READY;
+
+    peal_status status = thread_start(&emulator->thread, serve, emulator);
+    if (status != PEAL_OK)
+        discard(queue, engine);
+    return status;
+}
+
+peal_status emulator_stop(peal_queue *queue)
+{
+    struct emulator *emulator = queue->own;
+    emulator->stopping = true;
+    *queue->state.controller_status = 0;
+    eventfd_write(queue->wake_fd, 1);
+
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += (time_t)(queue->state.timeout_ns / SECOND) + 1;
+    if (pthread_timedjoin_np(emulator->thread, NULL, &deadline) != 0)
+        return PEAL_ERR_TIMEOUT;
+    discard(queue, emulator->engine);
+    return PEAL_OK;
+}

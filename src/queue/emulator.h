@@ -1,0 +1,31 @@
+/* The controller's side of a queue pair, played by a host thread. An engine does the work. */
+#ifndef PEAL_QUEUE_EMULATOR_H
+#define PEAL_QUEUE_EMULATOR_H
+
+#include "queue/device.h"
+
+/* A fetched command that has passed the checks. */
+struct order {
+    struct pealq_entry entry;
+    char *data;
+    uint64_t offset;
+    size_t size, done;
+    uint32_t status, result; /* 0 unless the engine sets them */
+    struct order *next;
+};
+
+/* Called by the emulator's thread only, but for `destroy`. */
+struct engine {
+    void (*begin)(struct engine *engine, struct order *order);
+    /* Starts what has begun, without waiting. Returns a list of the orders that have finished. */
+    struct order *(*advance)(struct engine *engine);
+    void (*destroy)(struct engine *engine); /* with no order in hand */
+    int fd;      /* readable when an order has finished; or -1, and see pealq_wake_controller */
+    bool polled; /* it needs a call of `advance` soon, whatever happens */
+};
+
+/* Takes the engine, even if it fails. */
+peal_status emulator_start(peal_queue *queue, struct engine *engine);
+peal_status emulator_stop(peal_queue *queue);
+
+#endif

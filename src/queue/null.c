@@ -1,0 +1,55 @@
+/* The controller that does nothing, to measure the queue itself. */
+#include <stdlib.h>
+
+#include "queue/emulator.h"
+
+struct null_engine {
+    struct engine engine;
+    struct order *first, **end;
+};
+
+static void begin(struct engine *engine, struct order *order)
+{
+    struct null_engine *null = (struct null_engine *)engine;
+    *null->end = order;
+    null->end = &order->next;
+}
+
+static struct order *advance(struct engine *engine)
+{
+    struct null_engine *null = (struct null_engine *)engine;
+    *null->end = NULL;
+    null->end = &null->first;
+    return null->first;
+}
+
+static void destroy(struct engine *engine)
+{
+    free(engine);
+}
+
+static peal_status start(peal_queue *queue)
+{
+    struct null_engine *null = malloc(sizeof *null);
+    if (!null)
+        return PEAL_ERR_MEMORY;
+    *null = (struct null_engine){{begin, advance, destroy, .fd = -1}, .end = &null->first};
+    return emulator_start(queue, &null->engine);
+}
+
+static peal_status open_null(peal_device *device, const char *name,
+                             const peal_device_options *options)
+{
+    (void)name, (void)options;
+    device->info.capacity = UINT64_C(1) << 40;
+    return PEAL_OK;
+}
+
+static peal_status close_null(peal_device *device)
+{
+    (void)device;
+    return PEAL_OK;
+}
+
+const struct controller null_controller = {
+    .open = open_null, .close = close_null, .start = start, .stop = emulator_stop};

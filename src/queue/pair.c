@@ -1,0 +1,241 @@
+/* Laying out a queue pair, in the host's memory or a GPU's, and looking into it from the host. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "queue/device.h"
+
+#define DEFAULT_DEPTH 255U
+#define DEFAULT_TIMEOUT_MS 30000
+#define LONGEST_TIMEOUT_MS (UINT64_C(1) << 42) /* over a century; deadlines do not overflow */
+
+static size_t marks_offset(const struct pealq *state)
+{
+    return state->depth * sizeof(struct pealq_record);
+}
+
+static size_t vacant_offset(const struct pealq *state)
+{
+    return marks_offset(state) + round_up(state->slots * sizeof(pealq_word), CACHE_LINE);
+}
+
+static size_t tables_size(const struct pealq *state)
+{
+    return vacant_offset(state) +
+           round_up((state->depth + 31) / 32 * sizeof(pealq_word), CACHE_LINE);
+}
+
+static void place_tables(struct pealq *state, char *tables)
+{
+    state->records = (struct pealq_record *)tables;
+    state->marks = (pealq_word *)(tables + marks_offset(state));
+    state->vacant = (pealq_word *)(tables + vacant_offset(state));
+}
+
+/* The counters start two laps before they wrap, so that every queue goes through that early. */
+static peal_status make_tables(peal_queue *queue)
+{
+    struct pealq *state = &queue->state;
+    queue->tables = aligned_alloc(CACHE_LINE, tables_size(state));
+    if (!queue->tables)
+        return PEAL_ERR_MEMORY;
+    memset(queue->tables, 0, tables_size(state));
+    place_tables(state, queue->tables);
+    uint32_t start = 0 - 2 * state->slots;
+    atomic_init(&state->tickets, start);
+    atomic_init(&state->tail, start);
+    atomic_init(&state->head, start);
+    for (uint32_t slot = 0; slot < state->slots; slot++)
+        atomic_init(&state->marks[slot], start + slot - state->slots);
+    for (uint32_t id = 0; id < state->depth; id += 32)
+        atomic_init(&state->vacant[id / 32], ~0U >> (32 - size_min(32, state->depth - id)));
+    return PEAL_OK;
+}
+
+static peal_status make_rings(peal_queue *queue, bool pinned)
+{
+    struct pealq *state = &queue->state;
+    size_t answers = round_up(state->slots * sizeof(struct pealq_entry), PEALQ_PAGE);
+    size_t registers = answers + round_up(state->slots * sizeof(struct pealq_answer), PEALQ_PAGE);
+    size_t lists = registers + PEALQ_PAGE;
+    size_t size = lists + (size_t)state->depth * state->list_length * sizeof *state->lists;
+    peal_status status = dma_create(queue->device, size, pinned, &queue->rings);
+    if (status != PEAL_OK)
+        return status;
+    char *start = queue->rings->start;
+    state->entries = (struct pealq_entry *)start;
+    state->answers = (struct pealq_answer *)(start + answers);
+    queue->registers = (pealq_port *)(start + registers);
+    if (state->list_length) {
+        state->lists = (uint64_t *)(start + lists);
+        state->lists_bus = queue->rings->bus + lists;
+    }
+    return PEAL_OK;
+}
+
+peal_status pair_create(peal_device *device, const peal_queue_options *options, peal_queue **made)
+{
+    peal_queue *queue = aligned_alloc(CACHE_LINE, sizeof *queue);
+    if (!queue)
+        return PEAL_ERR_MEMORY;
+    memset(queue, 0, sizeof *queue);
+    queue->device = device;
+    struct pealq *state = &queue->state;
+    state->device = device->serial;
+    state->timeout_ns = options->timeout_ms * MILLISECOND;
+    state->depth = options->depth;
+    state->slots = 2U << (31 - __builtin_clz(options->depth));
+    state->namespace_id = device->namespace_id;
+    state->block_shift = (uint32_t)__builtin_ctz(device->info.block_size);
+    state->max_transfer = device->info.max_transfer;
+    state->list_length = device->controller->needs_lists ? state->max_transfer / PEALQ_PAGE : 0;
+    state->writable = device->info.flags & PEAL_DEVICE_WRITE;
+    state->warp_tickets = options->flags & PEAL_QUEUE_WARP_TICKETS;
+
+    bool for_gpu = options->flags & PEAL_QUEUE_GPU;
+    peal_status status = make_tables(queue);
+    if (status == PEAL_OK)
+        status = make_rings(queue, for_gpu);
+    if (status == PEAL_OK && for_gpu) {
+        queue->on_gpu =
+            device->gpu.allocate(device->gpu.ordinal, sizeof *state + tables_size(state));
+        status = queue->on_gpu ? PEAL_OK : PEAL_ERR_MEMORY;
+    }
+    if (status == PEAL_OK)
+        *made = queue;
+    else
+        pair_destroy(queue);
+    return status;
+}
+
+void pair_destroy(peal_queue *queue)
+{
+    peal_device *device = queue->device;
+    if (queue->on_gpu)
+        device->gpu.release(device->gpu.ordinal, queue->on_gpu);
+    if (queue->rings)
+        dma_destroy(device, queue->rings);
+    free(queue->tables);
+    free(queue);
+}
+
+static bool gpu_copy(const peal_queue *queue, void *target, const void *source, size_t size)
+{
+    const struct peal_gpu *gpu = &queue->device->gpu;
+    return gpu->copy(gpu->ordinal, target, source, size);
+}
+
+static bool upload(peal_queue *queue)
+{
+    struct pealq *state = &queue->state;
+    place_tables(state, (char *)(queue->on_gpu + 1));
+    return gpu_copy(queue, queue->on_gpu, state, sizeof *state) &&
+           gpu_copy(queue, state->records, queue->tables, tables_size(state));
+}
+
+/* The device's list is in order of identifiers. Returns where the lowest unused one belongs. */
+static peal_queue **find_gap(peal_device *device, uint32_t *id)
+{
+    peal_queue **link = &device->queues;
+    for (*id = 1; *link && (*link)->id == *id; ++*id)
+        link = &(*link)->next;
+    return link;
+}
+
+static peal_status add_queue(peal_device *device, const peal_queue_options *options,
+                             peal_queue **added)
+{
+    uint32_t id;
+    peal_queue *queue, **link = find_gap(device, &id);
+    if (id > device->info.max_queues || options->depth > device->info.max_depth)
+        return PEAL_ERR_LIMIT;
+    peal_status status = pair_create(device, options, &queue);
+    if (status != PEAL_OK)
+        return status;
+    queue->id = (uint16_t)id;
+    status = device->controller->start(queue);
+    if (status != PEAL_OK) {
+        pair_destroy(queue);
+        return status;
+    }
+    queue->next = *link;
+    *link = queue;
+    if (queue->on_gpu && !upload(queue)) {
+        pair_retire(queue);
+        return PEAL_ERR_DEVICE;
+    }
+    *added = queue;
+    return PEAL_OK;
+}
+
+peal_status peal_queue_create(peal_device *device, const peal_queue_options *given,
+                              peal_queue **queue)
+{
+    peal_queue_options options;
+    if (!device || !queue || !options_copy(&options, sizeof options, given) ||
+        options.flags > (PEAL_QUEUE_GPU | PEAL_QUEUE_WARP_TICKETS) ||
+        (options.flags & PEAL_QUEUE_GPU && !device->gpu.version))
+        return PEAL_ERR_ARGUMENT;
+    if (!options.depth)
+        options.depth = (uint32_t)size_min(DEFAULT_DEPTH, device->info.max_depth);
+    options.timeout_ms =
+        options.timeout_ms ? size_min(options.timeout_ms, LONGEST_TIMEOUT_MS) : DEFAULT_TIMEOUT_MS;
+    pthread_mutex_lock(&device->lock);
+    peal_status status = add_queue(device, &options, queue);
+    pthread_mutex_unlock(&device->lock);
+    return status;
+}
+
+peal_status pair_retire(peal_queue *queue)
+{
+    peal_status status = queue->device->controller->stop(queue);
+    if (status != PEAL_OK)
+        return status;
+    peal_queue **link = &queue->device->queues;
+    while (*link != queue)
+        link = &(*link)->next;
+    *link = queue->next;
+    pair_destroy(queue);
+    return PEAL_OK;
+}
+
+peal_status peal_queue_destroy(peal_queue *queue)
+{
+    if (!queue)
+        return PEAL_ERR_ARGUMENT;
+    peal_device *device = queue->device;
+    pthread_mutex_lock(&device->lock);
+    peal_status status = pair_retire(queue);
+    pthread_mutex_unlock(&device->lock);
+    return status;
+}
+
+peal_gpu_queue *peal_queue_on_gpu(const peal_queue *queue)
+{
+    return queue ? (peal_gpu_queue *)queue->on_gpu : NULL;
+}
+
+bool pair_touches(peal_queue *queue, uint64_t begin, uint64_t end)
+{
+    struct pealq *state = &queue->state;
+    if (!queue->on_gpu)
+        pealq_reap(state);
+    else if (!gpu_copy(queue, queue->tables, state->records, marks_offset(state)))
+        return true;
+    return pealq_touches(queue->tables, state->depth, begin, end, false);
+}
+
+peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts)
+{
+    if (!queue || !counts || counts->size < sizeof *counts)
+        return PEAL_ERR_ARGUMENT;
+    struct pealq copy, *state = queue->on_gpu ? &copy : &queue->state;
+    if (queue->on_gpu && !gpu_copy(queue, &copy, queue->on_gpu, sizeof copy))
+        return PEAL_ERR_DEVICE;
+    counts->commands = state->commands;
+    counts->doorbells = state->doorbells;
+    counts->completions = state->completions;
+    counts->head_doorbells = state->head_doorbells;
+    counts->strays = state->strays;
+    return PEAL_OK;
+}

@@ -1,0 +1,120 @@
+/* Carries out a file's orders through io_uring. */
+#include <errno.h>
+
+#include "queue/file.h"
+
+#ifdef PEAL_HAVE_LIBURING
+
+#include <liburing.h>
+#include <stdlib.h>
+
+/* The kernel holds a batch back until all of it is prepared, and the disk idles meanwhile. */
+#define BATCH 4
+
+struct uring {
+    struct engine engine;
+    struct file *file;
+    struct io_uring ring;
+};
+
+/* The ring has an entry for every order, so it is never full. */
+static void begin(struct engine *engine, struct order *order)
+{
+    struct uring *uring = (struct uring *)engine;
+    struct io_uring_sqe *entry = io_uring_get_sqe(&uring->ring);
+    int fd = uring->file->fd;
+    unsigned left = (unsigned)(order->size - order->done);
+    if (order->entry.opcode == PEAL_READ)
+        io_uring_prep_read(entry, fd, order->data + order->done, left, order->offset + order->done);
+    else if (order->entry.opcode == PEAL_WRITE)
+        io_uring_prep_write(entry, fd, order->data + order->done, left,
+                            order->offset + order->done);
+    else
+        io_uring_prep_fsync(entry, fd, IORING_FSYNC_DATASYNC);
+    io_uring_sqe_set_data(entry, order);
+    if (io_uring_sq_ready(&uring->ring) >= BATCH)
+        io_uring_submit(&uring->ring);
+}
+
+static struct order *advance(struct engine *engine)
+{
+    struct uring *uring = (struct uring *)engine;
+    if (io_uring_sq_ready(&uring->ring))
+        io_uring_submit(&uring->ring);
+
+    struct order *finished = NULL, **end = &finished;
+    for (struct io_uring_cqe *result; io_uring_peek_cqe(&uring->ring, &result) == 0;) {
+        struct order *order = io_uring_cqe_get_data(result);
+        if (file_settle(uring->file, order, result->res)) {
+            *end = order;
+            end = &order->next;
+        } else {
+            begin(engine, order);
+        }
+        io_uring_cqe_seen(&uring->ring, result);
+    }
+    *end = NULL;
+    engine->polled = io_uring_sq_ready(&uring->ring); /* retries, or what the kernel put off */
+    return finished;
+}
+
+static void destroy(struct engine *engine)
+{
+    io_uring_queue_exit(&((struct uring *)engine)->ring);
+    free(engine);
+}
+
+static int set_up(struct io_uring *ring, uint32_t depth)
+{
+#ifdef IORING_SETUP_COOP_TASKRUN
+    /* Since Linux 5.19, completions need not interrupt a thread that polls for them. */
+    if (io_uring_queue_init(depth, ring, IORING_SETUP_COOP_TASKRUN | IORING_SETUP_TASKRUN_FLAG) ==
+        0)
+        return 0;
+#endif
+    return io_uring_queue_init(depth, ring, 0);
+}
+
+/* A sandbox may allow the set-up and forbid the rest, and Linux before 5.6 has no plain reads. */
+static bool is_usable(struct io_uring *ring)
+{
+    if (!(ring->features & IORING_FEAT_RW_CUR_POS))
+        return false;
+    struct io_uring_cqe *result;
+    io_uring_prep_nop(io_uring_get_sqe(ring));
+    if (io_uring_submit(ring) != 1 || io_uring_wait_cqe(ring, &result) != 0)
+        return false;
+    io_uring_cqe_seen(ring, result);
+    return true;
+}
+
+struct engine *uring_create(struct file *file, uint32_t depth)
+{
+    struct uring *uring = malloc(sizeof *uring);
+    if (!uring)
+        return NULL;
+    int error = set_up(&uring->ring, depth);
+    if (!error && !is_usable(&uring->ring)) {
+        io_uring_queue_exit(&uring->ring);
+        error = -ENOSYS;
+    }
+    if (error) {
+        free(uring);
+        errno = -error;
+        return NULL;
+    }
+    uring->engine = (struct engine){begin, advance, destroy, .fd = uring->ring.ring_fd};
+    uring->file = file;
+    return &uring->engine;
+}
+
+#else
+
+struct engine *uring_create(struct file *file, uint32_t depth)
+{
+    (void)file, (void)depth;
+    errno = ENOSYS;
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,239 @@
+#include "queue/vfio.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <linux/pci_regs.h>
+#include <linux/vfio.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/log.h"
+
+#define NVME_CLASS 0x010802
+#define HEX "[0-9a-fA-F]"
+#define BUS_DEVICE_FUNCTION HEX HEX ":" HEX HEX ".[0-7]"
+
+/* Below this lie address 0, which means "none", and x86's window for interrupts. */
+#define LOWEST_BUS_ADDRESS (UINT64_C(1) << 32)
+#define NARROWEST_IOMMU_END (UINT64_C(1) << 39)
+
+struct vfio_range {
+    uint64_t begin, end;
+    struct vfio_range *next;
+};
+
+static peal_status refuse(const struct vfio *vfio, peal_status status, const char *why)
+{
+    log_line("NVMe %s: %s", vfio->address, why);
+    return status;
+}
+
+static peal_status complain(const struct vfio *vfio, const char *what)
+{
+    int error = errno;
+    log_line("NVMe %s: %s: %s", vfio->address, what, strerror(error));
+    return status_of_errno(error);
+}
+
+/* Merges with its neighbours. Without memory for a record, the addresses are not used again. */
+static void add_unused(struct vfio *vfio, uint64_t begin, uint64_t end)
+{
+    struct vfio_range **link = &vfio->unused;
+    while (*link && (*link)->end < begin)
+        link = &(*link)->next;
+    while (*link && (*link)->begin <= end) {
+        struct vfio_range *neighbour = *link;
+        begin = size_min(begin, neighbour->begin);
+        end = size_max(end, neighbour->end);
+        *link = neighbour->next;
+        free(neighbour);
+    }
+    struct vfio_range *range = begin < end ? malloc(sizeof *range) : NULL;
+    if (range) {
+        *range = (struct vfio_range){begin, end, *link};
+        *link = range;
+    }
+}
+
+static void find_bus_addresses(struct vfio *vfio)
+{
+    alignas(8) char reply[4096] = {0};
+    struct vfio_iommu_type1_info *info = (struct vfio_iommu_type1_info *)reply;
+    info->argsz = sizeof reply;
+    bool listed = ioctl(vfio->container, VFIO_IOMMU_GET_INFO, info) == 0 &&
+                  info->flags & VFIO_IOMMU_INFO_CAPS;
+    struct vfio_iommu_type1_info_cap_iova_range list; /* capabilities need not be aligned */
+    for (uint32_t at = listed ? info->cap_offset : 0; at; at = list.header.next) {
+        memcpy(&list, reply + at, sizeof list);
+        for (uint32_t i = 0;
+             list.header.id == VFIO_IOMMU_TYPE1_INFO_CAP_IOVA_RANGE && i < list.nr_iovas; i++) {
+            struct vfio_iova_range range;
+            memcpy(&range, reply + at + sizeof list + i * sizeof range, sizeof range);
+            add_unused(vfio, size_max(range.start, LOWEST_BUS_ADDRESS),
+                       size_min(range.end, INT64_MAX) + 1);
+        }
+    }
+    if (!vfio->unused)
+        add_unused(vfio, LOWEST_BUS_ADDRESS, NARROWEST_IOMMU_END);
+}
+
+/* The last part of a link's target in the function's sysfs folder, or "". */
+static const char *sysfs_link(const struct vfio *vfio, const char *name, char target[PATH_MAX])
+{
+    char path[80];
+    snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/%s", vfio->address, name);
+    ssize_t length = readlink(path, target, PATH_MAX - 1);
+    target[length < 0 ? 0 : length] = 0;
+    const char *slash = strrchr(target, '/');
+    return slash ? slash + 1 : target;
+}
+
+/* Opening a function resets it, so its class is read from sysfs. */
+static peal_status check_function(const struct vfio *vfio)
+{
+    char path[80], text[PATH_MAX];
+    snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/class", vfio->address);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return complain(vfio, "cannot find the PCI function");
+    bool is_nvme = fgets(text, sizeof text, file) && strtoul(text, NULL, 16) == NVME_CLASS;
+    fclose(file);
+    if (!is_nvme)
+        return refuse(vfio, PEAL_ERR_UNSUPPORTED, "not an NVMe controller");
+    const char *driver = sysfs_link(vfio, "driver", text);
+    if (!*driver)
+        return refuse(vfio, PEAL_ERR_UNSUPPORTED, "not bound to vfio-pci");
+    if (strcmp(driver, "vfio-pci") != 0)
+        return refuse(vfio, PEAL_ERR_IN_USE, "bound to another driver than vfio-pci");
+    return PEAL_OK;
+}
+
+/* A group without an IOMMU has another name in /dev/vfio, and so is never opened. */
+static peal_status join_group(struct vfio *vfio)
+{
+    char path[48], target[PATH_MAX];
+    const char *group = sysfs_link(vfio, "iommu_group", target);
+    snprintf(path, sizeof path, "/dev/vfio/%.20s", group);
+    if (!*group || (access(path, F_OK) != 0 && errno == ENOENT))
+        return refuse(vfio, PEAL_ERR_UNSUPPORTED, "no group in /dev/vfio; is the IOMMU on?");
+    if ((vfio->container = open("/dev/vfio/vfio", O_RDWR | O_CLOEXEC)) < 0)
+        return complain(vfio, "/dev/vfio/vfio");
+    if ((vfio->group = open(path, O_RDWR | O_CLOEXEC)) < 0)
+        return complain(vfio, path);
+    struct vfio_group_status status = {.argsz = sizeof status};
+    if (ioctl(vfio->group, VFIO_GROUP_GET_STATUS, &status) != 0 ||
+        !(status.flags & VFIO_GROUP_FLAGS_VIABLE))
+        return refuse(vfio, PEAL_ERR_IN_USE, "another driver holds a function of its IOMMU group");
+    if (ioctl(vfio->group, VFIO_GROUP_SET_CONTAINER, &vfio->container) != 0 ||
+        ioctl(vfio->container, VFIO_SET_IOMMU, VFIO_TYPE1v2_IOMMU) != 0)
+        return complain(vfio, "cannot set up the IOMMU");
+    if ((vfio->device = ioctl(vfio->group, VFIO_GROUP_GET_DEVICE_FD, vfio->address)) < 0)
+        return complain(vfio, "cannot open the function");
+    find_bus_addresses(vfio);
+    return PEAL_OK;
+}
+
+static peal_status map_registers(struct vfio *vfio)
+{
+    struct vfio_region_info config = {.argsz = sizeof config,
+                                      .index = VFIO_PCI_CONFIG_REGION_INDEX};
+    struct vfio_region_info bar = {.argsz = sizeof bar, .index = VFIO_PCI_BAR0_REGION_INDEX};
+    if (ioctl(vfio->device, VFIO_DEVICE_GET_REGION_INFO, &config) != 0 ||
+        ioctl(vfio->device, VFIO_DEVICE_GET_REGION_INFO, &bar) != 0)
+        return complain(vfio, "cannot find its registers");
+    vfio->config_offset = config.offset;
+    if (!vfio_allow_dma(vfio, false))
+        return complain(vfio, "cannot enable its registers");
+    void *start =
+        mmap(NULL, bar.size, PROT_READ | PROT_WRITE, MAP_SHARED, vfio->device, (off_t)bar.offset);
+    if (start == MAP_FAILED)
+        return complain(vfio, "cannot map its registers");
+    madvise(start, bar.size, MADV_DONTFORK);
+    vfio->registers = start;
+    vfio->registers_size = bar.size;
+    return PEAL_OK;
+}
+
+peal_status vfio_open(struct vfio *vfio, const char *address)
+{
+    *vfio = (struct vfio){.container = -1, .group = -1, .device = -1};
+    bool is_short = fnmatch(BUS_DEVICE_FUNCTION, address, 0) == 0;
+    if (!is_short && fnmatch(HEX HEX HEX HEX ":" BUS_DEVICE_FUNCTION, address, 0) != 0)
+        return PEAL_ERR_ARGUMENT;
+    snprintf(vfio->address, sizeof vfio->address, "%s%s", is_short ? "0000:" : "", address);
+    for (char *letter = vfio->address; *letter; letter++)
+        *letter |= 0x20; /* lower case; digits, ':' and '.' have the bit already */
+
+    peal_status status = check_function(vfio);
+    if (status == PEAL_OK)
+        status = join_group(vfio);
+    if (status == PEAL_OK)
+        status = map_registers(vfio);
+    if (status != PEAL_OK)
+        vfio_close(vfio);
+    return status;
+}
+
+void vfio_close(struct vfio *vfio)
+{
+    if (vfio->registers)
+        munmap(vfio->registers, vfio->registers_size);
+    const int fds[] = {vfio->device, vfio->group, vfio->container};
+    for (size_t i = 0; i < COUNT_OF(fds); i++)
+        if (fds[i] >= 0)
+            close(fds[i]);
+    while (vfio->unused) {
+        struct vfio_range *range = vfio->unused;
+        vfio->unused = range->next;
+        free(range);
+    }
+}
+
+bool vfio_allow_dma(struct vfio *vfio, bool allowed)
+{
+    uint16_t command;
+    off_t offset = (off_t)vfio->config_offset + PCI_COMMAND;
+    if (pread(vfio->device, &command, sizeof command, offset) != sizeof command)
+        return false;
+    command |= PCI_COMMAND_MEMORY | PCI_COMMAND_INTX_DISABLE | PCI_COMMAND_MASTER;
+    if (!allowed)
+        command ^= PCI_COMMAND_MASTER;
+    return pwrite(vfio->device, &command, sizeof command, offset) == sizeof command;
+}
+
+peal_status vfio_map(struct vfio *vfio, struct dma *memory)
+{
+    struct vfio_range *range = vfio->unused;
+    while (range && range->end - range->begin < memory->size)
+        range = range->next;
+    if (!range)
+        return PEAL_ERR_MEMORY;
+    struct vfio_iommu_type1_dma_map map = {.argsz = sizeof map,
+                                           .flags =
+                                               VFIO_DMA_MAP_FLAG_READ | VFIO_DMA_MAP_FLAG_WRITE,
+                                           .vaddr = (uintptr_t)memory->start,
+                                           .iova = range->begin,
+                                           .size = memory->size};
+    if (ioctl(vfio->container, VFIO_IOMMU_MAP_DMA, &map) != 0) {
+        complain(vfio, "cannot pin memory (see ulimit -l)");
+        return PEAL_ERR_MEMORY;
+    }
+    memory->bus = range->begin;
+    range->begin += memory->size;
+    return PEAL_OK;
+}
+
+/* If this fails, the kernel keeps the pages pinned, so the device still reaches nobody else's. */
+void vfio_unmap(struct vfio *vfio, const struct dma *memory)
+{
+    struct vfio_iommu_type1_dma_unmap unmap = {
+        .argsz = sizeof unmap, .iova = memory->bus, .size = memory->size};
+    if (ioctl(vfio->container, VFIO_IOMMU_UNMAP_DMA, &unmap) == 0)
+        add_unused(vfio, memory->bus, memory->bus + memory->size);
+}

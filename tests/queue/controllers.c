@@ -1,0 +1,169 @@
+/* Controllers for the tests: one that reorders and delays, and one that the test plays itself. */
+#include "support.h"
+
+_Atomic uint64_t shuffler_served, shuffler_reordered;
+
+struct shuffler {
+    struct engine engine;
+    char *disk;
+    uint64_t seed, asleep_until;
+    uint32_t held;
+    struct order *orders[];
+};
+
+/* Follows the entry's pointers as a device would, a page at a time. */
+static void transfer(char *disk, const struct order *order)
+{
+    const uint64_t *next = NULL;
+    uint64_t address = order->entry.prp1;
+    for (size_t done = 0; done < order->size;) {
+        size_t size = size_min(PEALQ_PAGE - address % PEALQ_PAGE, order->size - done);
+        if (order->entry.opcode == PEAL_READ)
+            memcpy((void *)address, disk + order->offset + done, size);
+        else
+            memcpy(disk + order->offset + done, (void *)address, size);
+        done += size;
+        if (!next && order->size - done > PEALQ_PAGE)
+            next = (const uint64_t *)order->entry.prp2;
+        if (done < order->size)
+            address = next ? *next++ : order->entry.prp2;
+    }
+}
+
+static void shuffler_begin(struct engine *engine, struct order *order)
+{
+    struct shuffler *shuffler = (struct shuffler *)engine;
+    for (uint32_t i = 0; i < shuffler->held; i++)
+        if (shuffler->orders[i]->entry.id == order->entry.id)
+            abort(); /* an identifier is in flight twice */
+    shuffler->orders[shuffler->held++] = order;
+}
+
+/* Now and then it pauses for long enough that waiters fall asleep. */
+static struct order *shuffler_advance(struct engine *engine)
+{
+    struct shuffler *shuffler = (struct shuffler *)engine;
+    struct order *finished = NULL;
+    while (shuffler->held && clock_now() >= shuffler->asleep_until &&
+           random_next(&shuffler->seed) % 4) {
+        uint32_t chosen = random_next(&shuffler->seed) % shuffler->held;
+        struct order *order = shuffler->orders[chosen];
+        for (uint32_t i = chosen; i + 1 < shuffler->held; i++)
+            shuffler->orders[i] = shuffler->orders[i + 1];
+        shuffler->held--;
+        transfer(shuffler->disk, order);
+        order->next = finished;
+        finished = order;
+        shuffler_served++;
+        shuffler_reordered += chosen > 0;
+        if (random_next(&shuffler->seed) % 128 == 0)
+            shuffler->asleep_until = clock_now() + random_next(&shuffler->seed) % MILLISECOND;
+    }
+    engine->polled = shuffler->held;
+    return finished;
+}
+
+static void shuffler_destroy(struct engine *engine)
+{
+    free(engine);
+}
+
+static peal_status shuffler_start(peal_queue *queue)
+{
+    struct shuffler *shuffler = calloc(1, sizeof *shuffler + queue->state.depth * sizeof(void *));
+    if (!shuffler)
+        return PEAL_ERR_MEMORY;
+    shuffler->engine =
+        (struct engine){shuffler_begin, shuffler_advance, shuffler_destroy, .fd = -1};
+    shuffler->disk = queue->device->own;
+    shuffler->seed = (uint64_t)queue->id << 32;
+    return emulator_start(queue, &shuffler->engine);
+}
+
+static peal_status open_any(peal_device *device, const char *name,
+                            const peal_device_options *options)
+{
+    (void)name, (void)options;
+    device->info.capacity = 1 << 20;
+    return PEAL_OK;
+}
+
+static peal_status close_any(peal_device *device)
+{
+    free(device->own);
+    return PEAL_OK;
+}
+
+static peal_device *open_controller(const struct controller *controller, const peal_gpu *gpu)
+{
+    peal_device_options options = {sizeof options, .flags = PEAL_DEVICE_WRITE, .gpu = gpu};
+    peal_device *device;
+    assert_ok(device_open(controller, "", &options, &device));
+    return device;
+}
+
+peal_device *open_shuffler(size_t size, uint32_t max_transfer, const peal_gpu *gpu)
+{
+    static const struct controller shuffler = {open_any, close_any, shuffler_start, emulator_stop,
+                                               .needs_lists = true};
+    peal_device *device = open_controller(&shuffler, gpu);
+    device->info.capacity = size;
+    device->info.max_transfer = max_transfer;
+    device->own = malloc(size);
+    if (!device->own)
+        abort();
+    pattern_fill(device->own, 0, size, 0);
+    shuffler_served = 0;
+    shuffler_reordered = 0;
+    return device;
+}
+
+enum puppet_register {
+    TAIL,
+    HEAD,
+    STATUS,
+    FETCHED,
+    POSTED
+};
+
+static peal_status puppet_start(peal_queue *queue)
+{
+    queue->state.tail_doorbell = &queue->registers[TAIL];
+    queue->state.head_doorbell = &queue->registers[HEAD];
+    queue->state.controller_status = &queue->registers[STATUS];
+    queue->registers[STATUS] = PEALQ_READY;
+    return PEAL_OK;
+}
+
+static peal_status puppet_stop(peal_queue *queue)
+{
+    (void)queue;
+    return PEAL_OK;
+}
+
+peal_device *open_puppet(const peal_gpu *gpu)
+{
+    static const struct controller puppet = {open_any, close_any, puppet_start,
+                                             .stop = puppet_stop};
+    return open_controller(&puppet, gpu);
+}
+
+uint32_t puppet_waiting(peal_queue *queue)
+{
+    return (queue->registers[TAIL] - queue->registers[FETCHED]) % queue->state.slots;
+}
+
+struct pealq_entry puppet_fetch(peal_queue *queue)
+{
+    assert_true(puppet_waiting(queue));
+    return queue->state.entries[queue->registers[FETCHED]++ % queue->state.slots];
+}
+
+void puppet_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result)
+{
+    uint32_t slots = queue->state.slots, position = queue->registers[POSTED]++;
+    assert_int_not_equal((position + 1) % slots, queue->registers[HEAD]);
+    struct pealq_answer *answer = &queue->state.answers[position % slots];
+    answer->result = result;
+    answer->last = id | (position / slots % 2 == 0) << 16 | status << 17;
+}

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Usage: example.sh TEST-FOLDER PROGRAM
+# An example gathers records from a file, and compares them itself with what pread gives.
+program=$2
+# shellcheck source=../packaging/check.sh
+. "$1/packaging/check.sh"
+
+seq 300000 >records
+"$program" records 5000 >printed 2>&1 || status=$?
+cat printed
+[ "${status:-0}" = 0 ] || exit "$status"
+grep -q '^5000 records .* 0 wrong' printed || fail "no result"
+expect_status 1 "$program" missing

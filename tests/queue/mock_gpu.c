@@ -1,0 +1,127 @@
+/* The host's side of a GPU queue. The "GPU" is threads of this process that run the protocol's C
+ * form on memory which the library knows only through its callbacks. */
+#include "support.h"
+
+static int pins, allocations;
+static bool pins_fail, copies_fail;
+
+static void *pin(int ordinal, void *memory, size_t size, bool registers)
+{
+    assert_true(ordinal == 3 && size && !registers);
+    pins += !pins_fail;
+    return pins_fail ? NULL : memory;
+}
+
+static void unpin(int ordinal, void *memory)
+{
+    assert_true(ordinal == 3 && memory);
+    pins--;
+}
+
+static void *allocate(int ordinal, size_t size)
+{
+    assert_int_equal(ordinal, 3);
+    allocations++;
+    return aligned_alloc(64, size);
+}
+
+static void release(int ordinal, void *memory)
+{
+    assert_int_equal(ordinal, 3);
+    allocations--;
+    free(memory);
+}
+
+static bool copy(int ordinal, void *target, const void *source, size_t size)
+{
+    assert_int_equal(ordinal, 3);
+    memcpy(target, source, size);
+    return !copies_fail;
+}
+
+static const peal_gpu gpu = {PEALQ_VERSION, 3, pin, unpin, allocate, release, copy};
+
+static peal_status create(peal_device *device, uint64_t timeout_ms, peal_queue **queue)
+{
+    peal_queue_options options = {sizeof options, 4, PEAL_QUEUE_GPU, timeout_ms};
+    return peal_queue_create(device, &options, queue);
+}
+
+struct kernel {
+    struct pealq *queue;
+    peal_buffer buffer;
+};
+
+peal_status kernel_read(struct pealq *queue, uint64_t offset, peal_buffer buffer);
+
+static const char *gather(void *shared, unsigned number)
+{
+    const struct kernel *kernel = shared;
+    peal_buffer part = peal_buffer_part(kernel->buffer, number * 24 * BLOCK, 24 * BLOCK);
+    for (uint64_t offset = number * BLOCK; offset < (number + 50) * BLOCK; offset += BLOCK)
+        if (kernel_read(kernel->queue, offset, part) != PEAL_OK ||
+            !pattern_holds(part.data, offset, part.size, 0))
+            return "a read failed";
+    return NULL;
+}
+
+TEST(the_controller_serves_threads_that_cannot_wake_it)
+{
+    peal_device *device = open_shuffler(100 * BLOCK, 32 * BLOCK, &gpu);
+    peal_queue *queue;
+    assert_ok(create(device, 0, &queue));
+    struct kernel kernel = {(struct pealq *)peal_queue_on_gpu(queue),
+                            new_buffer(device, 16 * 24 * BLOCK)};
+    assert_int_equal(pins, 2);
+    assert_int_equal(peal_queue_flush(queue, NULL), PEAL_ERR_STATE);
+    assert_null(peal_queue_on_gpu(new_queue(device, 1, 0)));
+    while (!queue->emulator_asleep)
+        nap();
+    crowd_join(crowd_start(16, gather, &kernel));
+    assert_int_equal(count(queue).completions, 16 * 50);
+    assert_ok(peal_device_close(device));
+    assert_true(pins == 0 && allocations == 0);
+}
+
+TEST(the_host_keeps_a_buffer_that_a_kernel_gave_up_on)
+{
+    peal_device *device = open_puppet(&gpu);
+    peal_queue *queue;
+    assert_ok(create(device, 5, &queue));
+    peal_buffer buffer = new_buffer(device, BLOCK);
+    struct pealq *on_gpu = (struct pealq *)peal_queue_on_gpu(queue);
+    assert_int_equal(kernel_read(on_gpu, 0, buffer), PEAL_ERR_TIMEOUT);
+    assert_int_equal(kernel_read(on_gpu, 0, buffer), PEAL_ERR_IN_USE);
+    assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
+    assert_ok(peal_queue_destroy(queue));
+    assert_ok(peal_buffer_free(device, buffer));
+    assert_ok(peal_device_close(device));
+}
+
+TEST(a_gpu_that_refuses_leaves_nothing_behind)
+{
+    peal_device *device = open_shuffler(BLOCK, 32 * BLOCK, &gpu);
+    peal_queue *queue;
+    pins_fail = true;
+    assert_int_equal(create(device, 0, &queue), PEAL_ERR_UNSUPPORTED);
+    pins_fail = false;
+    copies_fail = true;
+    assert_int_equal(create(device, 0, &queue), PEAL_ERR_DEVICE);
+    copies_fail = false;
+    assert_true(pins == 0 && allocations == 0);
+    assert_ok(peal_device_close(device));
+
+    peal_gpu newer = {.version = PEALQ_VERSION + 1};
+    peal_device_options options = {sizeof options, PEAL_CONTROLLER_NULL, .gpu = &newer};
+    assert_int_equal(peal_device_open(NULL, &options, &device), PEAL_ERR_PROTOCOL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_controller_serves_threads_that_cannot_wake_it),
+        cmocka_unit_test(the_host_keeps_a_buffer_that_a_kernel_gave_up_on),
+        cmocka_unit_test(a_gpu_that_refuses_leaves_nothing_behind),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,329 @@
+/* The protocol step by step, against a controller that the test plays. */
+#include "queue/backoff.h"
+#include "support.h"
+
+#define PATIENT 60000 /* ms */
+
+static peal_device *device;
+static peal_queue *queue;
+static peal_buffer buffer;
+
+static int set_up(void **state)
+{
+    (void)state;
+    device = open_puppet(NULL);
+    buffer = new_buffer(device, 1000 * BLOCK);
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    return peal_device_close(device);
+}
+
+static peal_command read_of(uint64_t block, uint32_t flags)
+{
+    return (peal_command){PEAL_READ, flags, block * BLOCK,
+                          peal_buffer_part(buffer, block * BLOCK, BLOCK)};
+}
+
+static peal_queue_request submit(uint64_t block, uint32_t flags)
+{
+    peal_command command = read_of(block, flags);
+    peal_queue_request request;
+    assert_ok(peal_queue_submit(queue, &command, &request));
+    return request;
+}
+
+TEST(an_entry_has_the_layout_of_nvme)
+{
+    queue = new_queue(device, 4, PATIENT);
+    peal_command command = {PEAL_WRITE, 0, UINT64_C(0x1122334455) * BLOCK,
+                            peal_buffer_part(buffer, BLOCK, 3 * BLOCK)};
+    peal_queue_request request;
+    assert_ok(peal_queue_submit(queue, &command, &request));
+    struct pealq_entry entry = puppet_fetch(queue);
+    uint64_t address = (uintptr_t)command.buffer.data;
+    const uint32_t dwords[16] = {
+        [0] = 0x01 | entry.id << 16, [1] = 1,     [6] = address, [7] = address >> 32,
+        [10] = 0x22334455,           [11] = 0x11, [12] = 2};
+    assert_memory_equal(&entry, dwords, 64);
+
+    peal_completion completion;
+    assert_int_equal(peal_queue_test(queue, &request, &completion), PEAL_PENDING);
+    puppet_post(queue, entry.id, 0x4281, 77); /* with "do not retry" */
+    assert_int_equal(peal_queue_test(queue, &request, &completion), PEAL_ERR_DEVICE);
+    assert_int_equal(completion.status, PEAL_NVME_READ_ERROR);
+    assert_int_equal(completion.result, 77);
+}
+
+TEST(a_batch_takes_one_doorbell_each_way_across_the_wrap)
+{
+    queue = new_queue(device, 7, PATIENT);
+    uint32_t start = queue->state.tickets;
+    for (uint64_t lap = 1; lap <= 10; lap++) {
+        peal_queue_request requests[7], extra;
+        for (unsigned i = 0; i < 7; i++) {
+            assert_int_equal(puppet_waiting(queue), 0);
+            requests[i] = submit(i, i < 6 ? PEAL_COMMAND_MORE : 0);
+        }
+        assert_int_equal(peal_queue_submit(queue, &(peal_command){0}, &extra), PEAL_ERR_FULL);
+        struct pealq_entry entries[7];
+        for (unsigned i = 0; i < 7; i++)
+            entries[i] = puppet_fetch(queue);
+        for (unsigned i = 7; i--;)
+            puppet_post(queue, entries[i].id, 0, 100 + entries[i].words[0]);
+        for (unsigned i = 0; i < 7; i++) {
+            peal_completion completion;
+            assert_ok(peal_queue_wait(queue, &requests[i], &completion));
+            assert_int_equal(completion.result, 100 + i);
+        }
+        assert_int_equal(count(queue).doorbells, lap);
+        assert_int_equal(count(queue).head_doorbells, lap);
+    }
+    assert_true(queue->state.tickets < start && queue->state.head < start);
+}
+
+TEST(a_request_ends_once_even_when_its_count_wraps)
+{
+    queue = new_queue(device, 1, PATIENT);
+    queue->state.records[0].state = UINT32_MAX - 2 * (PEALQ_STAGE + 1) + 1;
+    peal_queue_request stale = {0};
+    for (int use = 0; use < 4; use++) {
+        peal_queue_request request = submit(0, PEAL_COMMAND_MORE);
+        assert_int_equal(peal_queue_wait(queue, &stale, NULL), PEAL_ERR_HANDLE);
+        assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING); /* and rings */
+        puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+        assert_int_equal(peal_queue_wait(new_queue(device, 1, 1), &request, NULL), PEAL_ERR_HANDLE);
+        stale = request;
+        assert_ok(peal_queue_wait(queue, &request, NULL));
+        assert_int_equal(peal_queue_wait(queue, &request, NULL), PEAL_ERR_HANDLE);
+    }
+}
+
+TEST(completions_of_no_command_are_ignored)
+{
+    queue = new_queue(device, 7, PATIENT);
+    peal_queue_request request = submit(0, 0);
+    uint32_t id = puppet_fetch(queue).id;
+    puppet_post(queue, 0xffff, 1, 0);
+    puppet_post(queue, (id + 1) % 7, 1, 0);
+    puppet_post(queue, id, 0, 0);
+    puppet_post(queue, id, 1, 0);
+    assert_ok(peal_queue_wait(queue, &request, NULL));
+    assert_int_equal(count(queue).strays, 3);
+}
+
+static const char *read_own_block(void *shared, unsigned number)
+{
+    (void)shared;
+    peal_command command = read_of(number, 0);
+    peal_completion completion;
+    bool right =
+        peal_queue_execute(queue, &command, &completion) == PEAL_OK && completion.result == number;
+    return right ? NULL : "not this thread's completion";
+}
+
+/* Takes a ticket as a thread does that then loses its core. */
+static struct pealq_entry hold_a_slot(void)
+{
+    uint32_t id = 0;
+    assert_true(pealq_claim(&queue->state, &id));
+    struct pealq_entry entry =
+        pealq_encode(&queue->state, id, &(peal_command){PEAL_FLUSH, .flags = 0});
+    pealq_take_slot(&queue->state, id);
+    return entry;
+}
+
+TEST(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell)
+{
+    queue = new_queue(device, 64, PATIENT);
+    struct pealq_entry held = hold_a_slot();
+    struct crowd *crowd = crowd_start(50, read_own_block, NULL);
+    while (queue->sleepers < 50)
+        nap();
+    assert_int_equal(puppet_waiting(queue), 0);
+
+    pealq_fill_slot(&queue->state, &held);
+    pealq_publish(&queue->state);
+    assert_int_equal(puppet_waiting(queue), 51);
+    assert_int_equal(count(queue).doorbells, 1);
+    while (puppet_waiting(queue)) {
+        struct pealq_entry entry = puppet_fetch(queue);
+        puppet_post(queue, entry.id, 0, entry.words[0]);
+    }
+    backoff_serve_sleepers(queue);
+    crowd_join(crowd);
+}
+
+static const char *expect_silence(void *shared, unsigned number)
+{
+    (void)shared;
+    peal_command command = read_of(number, 0);
+    peal_completion completion;
+    if (peal_queue_execute(queue, &command, &completion) != PEAL_ERR_TIMEOUT)
+        return "no time-out";
+    return completion.cause == PEAL_CAUSE_SILENT ? NULL : peal_completion_string(&completion);
+}
+
+TEST(a_stopped_controller_times_out_every_waiter)
+{
+    queue = new_queue(device, 8, 200);
+    crowd_join(crowd_start(1000, expect_silence, NULL));
+    assert_int_equal(count(queue).commands, 8);
+
+    while (puppet_waiting(queue))
+        puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    for (unsigned i = 0; i < 8; i++) /* it has come back, and so have the identifiers */
+        submit(i, 0);
+}
+
+static peal_cause cause_of_time_out(void)
+{
+    peal_completion completion;
+    uint64_t start = clock_now();
+    assert_int_equal(peal_queue_flush(queue, &completion), PEAL_ERR_TIMEOUT);
+    assert_true(clock_now() - start >= queue->state.timeout_ns);
+    return completion.cause;
+}
+
+TEST(a_time_out_names_its_cause)
+{
+    queue = new_queue(device, 8, 5);
+    assert_int_equal(cause_of_time_out(), PEAL_CAUSE_SILENT);
+    *queue->state.controller_status = PEALQ_READY | PEALQ_FATAL;
+    assert_int_equal(cause_of_time_out(), PEAL_CAUSE_FAILED);
+    *queue->state.controller_status = UINT32_MAX;
+    assert_int_equal(cause_of_time_out(), PEAL_CAUSE_GONE);
+
+    queue = new_queue(device, 2, 5);
+    hold_a_slot();
+    assert_int_equal(cause_of_time_out(), PEAL_CAUSE_UNSENT);
+    assert_int_equal(cause_of_time_out(), PEAL_CAUSE_UNSENT); /* now for want of room */
+
+    queue = new_queue(device, 1, 5);
+    submit(0, 0);
+    puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    assert_int_equal(cause_of_time_out(), PEAL_CAUSE_UNENDED);
+}
+
+TEST(a_wait_for_room_rings_for_commands_that_were_left_unsent)
+{
+    queue = new_queue(device, 1, 5);
+    submit(0, PEAL_COMMAND_MORE);
+    assert_int_equal(cause_of_time_out(), PEAL_CAUSE_SILENT);
+    assert_int_equal(puppet_waiting(queue), 1);
+}
+
+TEST(a_timed_out_command_keeps_its_identifier_and_its_buffer)
+{
+    peal_queue *other = new_queue(device, 2, PATIENT);
+    queue = new_queue(device, 2, 5);
+    peal_queue_request request = submit(1, 0), again;
+    uint32_t lost = puppet_fetch(queue).id;
+    peal_status status;
+    while ((status = peal_queue_test(queue, &request, NULL)) == PEAL_PENDING)
+        nap();
+    assert_int_equal(status, PEAL_ERR_TIMEOUT);
+    assert_int_equal(peal_queue_wait(queue, &request, NULL), PEAL_ERR_HANDLE);
+
+    peal_command same = read_of(1, 0);
+    assert_int_equal(peal_queue_submit(queue, &same, &again), PEAL_ERR_IN_USE);
+    assert_int_equal(peal_queue_read(other, 0, buffer, NULL), PEAL_ERR_IN_USE);
+    assert_int_equal(peal_buffer_test(device, same.buffer), PEAL_PENDING);
+    assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
+    for (unsigned i = 0; i < 10; i++) {
+        request = submit(i % 2 * 2, 0); /* the blocks on either side */
+        uint32_t id = puppet_fetch(queue).id;
+        assert_int_not_equal(id, lost);
+        puppet_post(queue, id, 0, 0);
+        assert_ok(peal_queue_wait(queue, &request, NULL));
+    }
+
+    puppet_post(queue, lost, 0, 0);
+    assert_ok(peal_buffer_test(device, buffer));
+    submit(1, 0);
+    submit(2, 0);
+    assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
+    assert_ok(peal_queue_destroy(queue));
+    assert_ok(peal_buffer_free(device, buffer));
+}
+
+TEST(bad_commands_are_refused_and_send_nothing)
+{
+    queue = new_queue(device, 2, PATIENT);
+    peal_device *stranger = open_puppet(NULL);
+    peal_buffer large = new_buffer(device, QUEUE_MAX_TRANSFER + BLOCK);
+    const struct {
+        peal_status status;
+        peal_command command;
+    } cases[] = {
+        {PEAL_ERR_ARGUMENT, {PEAL_READ | PEAL_WRITE, 0, 0, buffer}},
+        {PEAL_ERR_ARGUMENT, {PEAL_READ, 2, 0, buffer}},
+        {PEAL_ERR_ARGUMENT, {PEAL_READ, 0, 0, peal_buffer_part(buffer, 0, 0)}},
+        {PEAL_ERR_ALIGNMENT, {PEAL_READ, 0, 1, buffer}},
+        {PEAL_ERR_ALIGNMENT, {PEAL_READ, 0, 0, peal_buffer_part(buffer, 0, 100)}},
+        {PEAL_ERR_ALIGNMENT, {PEAL_READ, 0, 0, peal_buffer_part(buffer, 8, BLOCK)}},
+        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, peal_buffer_part(buffer, BLOCK, buffer.size)}},
+        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, peal_buffer_part(buffer, -BLOCK, BLOCK)}},
+        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, peal_buffer_part(buffer, BLOCK, -BLOCK)}},
+        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, {.data = buffer.data, .size = BLOCK}}},
+        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, new_buffer(stranger, BLOCK)}},
+        {PEAL_ERR_LIMIT, {PEAL_READ, 0, 0, large}},
+    };
+    peal_queue_request request;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(peal_queue_submit(queue, &cases[i].command, &request), cases[i].status);
+    assert_int_equal(peal_queue_submit(queue, NULL, &request), PEAL_ERR_ARGUMENT);
+    assert_int_equal(peal_queue_submit(queue, &(peal_command){0}, NULL), PEAL_ERR_ARGUMENT);
+    assert_int_equal(peal_queue_flush(NULL, NULL), PEAL_ERR_ARGUMENT);
+    assert_int_equal(peal_queue_wait(queue, NULL, NULL), PEAL_ERR_ARGUMENT);
+    assert_int_equal(puppet_waiting(queue), 0);
+    assert_ok(peal_device_close(stranger));
+}
+
+TEST(bad_options_are_refused_and_longer_ones_taken)
+{
+    struct {
+        peal_queue_options known;
+        uint64_t later;
+    } options = {.known = {.size = sizeof options}};
+    assert_ok(peal_queue_create(device, &options.known, &queue));
+    options.later = 1;
+    assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_ARGUMENT);
+    options.known = (peal_queue_options){0};
+    assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_ARGUMENT);
+    options.known = (peal_queue_options){sizeof options.known, .flags = PEAL_QUEUE_GPU};
+    assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_ARGUMENT);
+    options.known = (peal_queue_options){sizeof options.known, .depth = UINT32_MAX};
+    assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_LIMIT);
+
+    assert_int_equal(peal_buffer_free(device, peal_buffer_part(buffer, BLOCK, BLOCK)),
+                     PEAL_ERR_ADDRESS);
+    assert_int_equal(peal_buffer_alloc(device, SIZE_MAX, &buffer), PEAL_ERR_MEMORY);
+    peal_device *none;
+    peal_device_options nvme = {sizeof nvme, .controller = PEAL_CONTROLLER_NVME};
+    assert_int_equal(peal_device_open("../nonsense", &nvme, &none), PEAL_ERR_ARGUMENT);
+    assert_int_equal(peal_device_open(NULL, NULL, &none), PEAL_ERR_ARGUMENT);
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(an_entry_has_the_layout_of_nvme),
+        CASE(a_batch_takes_one_doorbell_each_way_across_the_wrap),
+        CASE(a_request_ends_once_even_when_its_count_wraps),
+        CASE(completions_of_no_command_are_ignored),
+        CASE(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell),
+        CASE(a_stopped_controller_times_out_every_waiter),
+        CASE(a_time_out_names_its_cause),
+        CASE(a_wait_for_room_rings_for_commands_that_were_left_unsent),
+        CASE(a_timed_out_command_keeps_its_identifier_and_its_buffer),
+        CASE(bad_commands_are_refused_and_send_nothing),
+        CASE(bad_options_are_refused_and_longer_ones_taken),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,49 @@
+/* What the queue's tests share: a seeded disk, threads that check it, and controllers to blame. */
+#ifndef PEAL_TESTS_QUEUE_SUPPORT_H
+#define PEAL_TESTS_QUEUE_SUPPORT_H
+
+#include "../unit/unit.h"
+#include "base/clock.h"
+#include "queue/emulator.h"
+
+#define BLOCK 512
+#define assert_ok(call) assert_int_equal(call, PEAL_OK)
+
+/* Every word of a disk at first; `version` tells later contents apart. */
+void pattern_fill(void *data, uint64_t offset, size_t size, uint64_t version);
+bool pattern_holds(const void *data, uint64_t offset, size_t size, uint64_t version);
+
+peal_device_info describe(const peal_device *device);
+peal_queue_counts count(peal_queue *queue);
+peal_buffer new_buffer(peal_device *device, size_t size);
+peal_queue *new_queue(peal_device *device, uint32_t depth, uint64_t timeout_ms);
+
+/* Sleeps a little. Fails the test once it has been called for a minute in all. */
+void nap(void);
+
+/* Threads that run `body`, which returns NULL or what went wrong. */
+struct crowd;
+struct crowd *crowd_start(unsigned threads, const char *(*body)(void *shared, unsigned number),
+                          void *shared);
+void crowd_join(struct crowd *crowd);
+
+/* Each thread has `blocks` of the device to itself. It writes, reads back, flushes and reads past
+ * the end, with blocking calls and with several requests at once. Returns the commands sent. */
+struct traffic {
+    peal_device *device;
+    peal_queue *const *queues;
+    unsigned n_queues, threads, rounds, blocks;
+};
+uint64_t run_traffic(const struct traffic *traffic);
+
+/* A disk in memory, whose controller takes PRP lists and completes in a random order, late. */
+peal_device *open_shuffler(size_t size, uint32_t max_transfer, const peal_gpu *gpu);
+extern _Atomic uint64_t shuffler_served, shuffler_reordered;
+
+/* A controller that does only what the test does in its name. */
+peal_device *open_puppet(const peal_gpu *gpu);
+uint32_t puppet_waiting(peal_queue *queue);
+struct pealq_entry puppet_fetch(peal_queue *queue);
+void puppet_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result);
+
+#endif
