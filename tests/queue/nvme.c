@@ -32,7 +32,7 @@ TEST(limits_come_from_the_device)
     assert_true(info.capacity == SIZE && info.block_size == 512 && info.flags == 0);
     assert_true(info.max_transfer == 32768 && info.max_queues == 4 && info.max_depth == 2047);
     peal_queue *queues[4], *extra;
-    for (int i = 0; i < 4; i++)
+    for (uint32_t i = 0; i < 4; i++)
         queues[i] = new_queue(device, i ? i : info.max_depth, 0);
     assert_int_equal(peal_queue_create(device, NULL, &extra), PEAL_ERR_LIMIT);
     assert_ok(peal_queue_destroy(queues[1]));
