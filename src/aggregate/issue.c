@@ -50,6 +50,9 @@ static void set_bounds(struct lane *lane, uint64_t key, uint32_t endpoint, bool 
 static NOINLINE void renew(struct context *context, struct lane *lane, uint64_t key, size_t words,
                            size_t payload_size)
 {
+    /* Two threads would both come here for a full lane, and one would send it a second time. */
+    static const char routine[] = "an aggregated operation";
+    bool entered = context_enter(routine, context);
     if (lane->writer.buffer)
         lane_send(context, lane);
     else
@@ -59,6 +62,8 @@ static NOINLINE void renew(struct context *context, struct lane *lane, uint64_t 
                                                 record_size(words, payload_size)),
                 sizeof(struct batch_header));
     batch_select(&lane->writer, key, words, payload_size);
+    if (entered)
+        context_leave(routine, context);
 }
 
 void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
@@ -83,18 +88,40 @@ void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint6
         batch_charge(&lane->writer, record[2] * arrays[parts.array].item_size / 2);
 }
 
+ALWAYS_INLINE void stage_request(struct context *context, const struct request *request)
+{
+    issue_stage(context, endpoint_of(request->target), request_key(request), request->target.index,
+                request->reply.index, request->payload, request->payload_size);
+}
+
+static NOINLINE void make_room(const char *routine, struct context *context)
+{
+    context_enter(routine, context);
+    context_make_room(routine, context);
+    context_leave(routine, context);
+}
+
+static NOINLINE void stage_watchfully(const char *routine, struct context *context,
+                                      const struct request *request)
+{
+    bool entered = context_enter(routine, context);
+    stage_request(context, request);
+    if (entered)
+        context_leave(routine, context);
+}
+
 void issue_checked(const char *routine, int number, const struct request *request)
 {
     struct context *context = &engine.contexts[number];
-    bool entered = context_enter(routine, context);
     uint64_t sent = context->sent;
-    issue_stage(context, endpoint_of(request->target), request_key(request), request->target.index,
-                request->reply.index, request->payload, request->payload_size);
+    const char *thread = atomic_load_explicit(&context->thread, memory_order_relaxed);
+    if (UNLIKELY(bounds_checked || (thread && thread != &engine_this_thread)))
+        stage_watchfully(routine, context, request);
+    else
+        stage_request(context, request);
     /* Only now, since the handlers that this runs may change the payload. */
     if (context->sent != sent && !job_in_handler)
-        context_make_room(routine, context);
-    if (entered)
-        context_leave(routine, context);
+        make_room(routine, context);
 }
 
 peal_status issue_check_block(int context, const struct request *request, uint64_t count)

@@ -146,9 +146,14 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
                              enum patience patience)
 {
     begin(condition, name);
+    size_t i = 0;
+    while (i < condition->nelems && (!is_included(condition, i) || is_met(condition, i)))
+        i++;
+    if (i == condition->nelems)
+        return 1;
     struct vigil vigil = vigil_for(condition);
     bool polled = false;
-    for (size_t i = 0; i < condition->nelems; i++)
+    for (; i < condition->nelems; i++)
         while (is_included(condition, i) && !is_met(condition, i))
             if (!persist(&vigil, patience, &polled))
                 return 0;
@@ -201,8 +206,10 @@ static NOINLINE size_t find_some(const struct condition *condition, enum patienc
 static NOINLINE uint64_t wait_until(const struct condition *condition, const char *name)
 {
     begin(condition, name);
-    struct vigil vigil = vigil_for(condition);
     uint64_t seen, value = look(condition, condition->values, 0);
+    if (satisfies(condition, seen = look(condition, condition->ivars, 0), value))
+        return seen;
+    struct vigil vigil = vigil_for(condition);
     while (!satisfies(condition, seen = look(condition, condition->ivars, 0), value))
         vigil_step(&vigil);
     vigil_end(&vigil);
