@@ -16,6 +16,21 @@
 #define UNSURE_TIME (20 * MILLISECOND)
 #define LONGEST_SLEEP (250 * MILLISECOND)
 
+static bool ucx_is_at_least(unsigned wanted_minor)
+{
+    unsigned major, minor, release;
+    ucx.ucp_get_version(&major, &minor, &release);
+    return major > 1 || minor >= wanted_minor;
+}
+
+/* Going by what the user chose, either of which may be NULL. Only RDMA ports have a colon. */
+static bool surely_uses_tcp(const char *devices, const char *transports)
+{
+    return (!devices || !strchr(devices, ':')) &&
+           (!transports || (*transports == '^') != (strstr(transports, "tcp") != NULL));
+}
+
+/* UCX warns of a setting that nothing uses, so each is given only where it applies. */
 static void configure(ucp_config_t *config, const struct devices *devices)
 {
     /* On loopback the environment has no say, or a setting meant for jobs would open ports. */
@@ -25,16 +40,11 @@ static void configure(ucp_config_t *config, const struct devices *devices)
         ucx.ucp_config_modify(config, "NET_DEVICES", devices->names);
     if (!their_transports)
         ucx.ucp_config_modify(config, "TLS", devices->loopback ? "tcp" : "^sm,self");
-    /* Or one client behind a firewall would stop the server for minutes. UCX warns of a setting
-     * that nothing used, and its versions differ on this one's prefix. */
-    if ((!their_devices || !strchr(their_devices, ':')) &&
-        (!their_transports ||
-         (*their_transports == '^') != (strstr(their_transports, "tcp") != NULL)))
-        ucx.ucp_config_modify(config, "*CONN_NB", "y");
+    /* Or one client behind a firewall would stop the server for minutes. */
+    if (surely_uses_tcp(their_devices, their_transports))
+        ucx.ucp_config_modify(config, ucx_is_at_least(17) ? "TCP_CONN_NB" : "CONN_NB", "y");
     /* One rail keeps writes in order. A strong fence would wait for every client, dead or not. */
-    unsigned major, minor, release;
-    ucx.ucp_get_version(&major, &minor, &release);
-    if (major > 1 || minor >= 14) {
+    if (ucx_is_at_least(14)) {
         ucx.ucp_config_modify(config, "MAX_RMA_RAILS", "1");
         ucx.ucp_config_modify(config, "FENCE_MODE", "weak");
     }

@@ -51,12 +51,12 @@ static void serve(const char *address, uint64_t departures)
     peal_mailbox *mailbox;
     OK(peal_mailbox_listen(address, NULL, &mailbox));
     printf("listening on %s\n", peal_mailbox_address(mailbox));
-    for (uint64_t seed = 0; departures > 0;) {
+    for (uint64_t seed = 0, messages = 0; departures > 0;) {
         const peal_mailbox_event *event;
         OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
         echo_event(mailbox, event, random_below(&seed, 2));
-        if (event->kind != PEAL_MAILBOX_MESSAGE)
-            puts(event->kind == PEAL_MAILBOX_JOINED ? "joined" : "left");
+        if (event->kind == PEAL_MAILBOX_MESSAGE && ++messages == 10)
+            puts("busy");
         departures -= event->kind == PEAL_MAILBOX_LEFT;
     }
     peal_mailbox_close(mailbox);
@@ -82,6 +82,8 @@ int play_role(const char *role, const char *address, uint64_t seed)
         serve(address, seed);
     } else if (strcmp(role, "crowd") == 0) {
         crowd_in(address, seed);
+    } else if (strcmp(role, "refused") == 0) {
+        EXPECT(PEAL_ERR_GONE, try_client(address, 0, &(peal_connection *){NULL}));
     } else {
         peal_connection *connection = open_client(address);
         if (strcmp(role, "dying") == 0)
@@ -140,9 +142,11 @@ static void a_client_is_killed_at_any_moment(void)
         struct assassin assassin = {spawn("chatter", peal_mailbox_address(mailbox), round, NULL),
                                     random_below(&seed, setup.brief ? 500000 : 1 << round % 15)};
         CHECK(expect_event(mailbox, PEAL_MAILBOX_JOINED)->slot == 1);
-        pthread_t thread = start_thread(assassinate, &assassin);
+        pthread_t thread = 0;
         const peal_mailbox_event *event;
         for (uint64_t number = 0;; number++) {
+            if (number == (round % 8 == 7 ? 0 : 3)) /* now and then, while it is still connecting */
+                thread = start_thread(assassinate, &assassin);
             OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
             if (event->kind != PEAL_MAILBOX_MESSAGE)
                 break;
@@ -151,6 +155,7 @@ static void a_client_is_killed_at_any_moment(void)
             echo_event(mailbox, event, number % 2);
         }
         EXPECT(PEAL_ERR_GONE, event->reason);
+        CHECK(thread);
         pthread_join(thread, NULL);
         exchange(mailbox, bystander, round);
     }

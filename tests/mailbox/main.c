@@ -1,7 +1,8 @@
 /* Usage: mailbox-tests ROUTE PATTERN...
  *        mailbox-tests ROUTE --role ROLE ADDRESS SEED
  * Runs the tests whose "group.name" matches. ROUTE is local, same-host (a port, and so shared
- * memory), messages or rdma. The last three listen on MAILBOX_HOST, or on loopback. */
+ * memory), other-host, or messages or rdma, which forgo shared memory. All but the first listen on
+ * MAILBOX_HOST, or on loopback. */
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +30,8 @@ static void choose_route(const char *name)
     setup.host = host ? host : "";
     if (strcmp(name, "same-host") == 0)
         return;
-    setup.flags = PEAL_MAILBOX_NO_SHARED_MEMORY;
+    if (strcmp(name, "other-host") != 0)
+        setup.flags = PEAL_MAILBOX_NO_SHARED_MEMORY;
     setup.brief = strcmp(name, "rdma") == 0;
     setup.route = setup.brief ? PEAL_ROUTE_RDMA : PEAL_ROUTE_MESSAGES;
 }

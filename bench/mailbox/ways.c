@@ -1,0 +1,173 @@
+/* Three ways for a server to learn of a request that has been written into its memory: a
+ * notification that carries the offset, an array of 32-bit offsets, and an array of byte flags.
+ * All else is the same: one UCX endpoint stands for every client, and replies come back alike. */
+#include "cases.h"
+#include "ucx_pair.h"
+
+#ifdef BENCH_UCX_LIBDIR
+#include <string.h>
+
+/* A network may write a word a byte at a time, so an offset is marked at both ends. */
+#define MARKS UINT32_C(0x80000001)
+#define LAST_REQUEST 0
+
+enum {
+    LOOKS_BEFORE_PROGRESS = 64,
+    LOOKS_BEFORE_CHECK = 1 << 14
+};
+
+enum way {
+    NOTIFY,
+    OFFSETS,
+    FLAGS
+};
+
+/* Each side has one, and uses its own half. */
+struct memory {
+    atomic_uchar flags[MOST_CLIENTS + CACHE_LINE];
+    atomic_uint offsets[MOST_CLIENTS + CACHE_LINE];
+    uint64_t requests[MOST_CLIENTS][MESSAGE_WORDS];
+    uint64_t reply[MESSAGE_WORDS];
+    atomic_uchar replies; /* counts them, around */
+};
+
+static struct {
+    const struct mailbox_case *present;
+    enum way way;
+    struct partner other;
+    struct memory *memory;
+    uint32_t notified;
+    size_t cursor;
+    unsigned char replies;
+} run;
+
+static uint32_t offset_of_request(size_t client)
+{
+    return (uint32_t)(offsetof(struct memory, requests) + client * sizeof run.memory->requests[0]);
+}
+
+static void on_notification(uint32_t offset)
+{
+    run.notified = offset;
+}
+
+static void keep_waiting(unsigned looks)
+{
+    if (looks % LOOKS_BEFORE_PROGRESS == 0)
+        pair_progress();
+    if (looks % LOOKS_BEFORE_CHECK == 0)
+        partner_check(run.other);
+}
+
+/* Each look gives the offset of a request, or 0. */
+static uint32_t look_for_notification(void)
+{
+    pair_progress();
+    uint32_t offset = run.notified;
+    run.notified = 0;
+    return offset;
+}
+
+/* A word that is set has a byte that is set, so the vector forms serve for words as they are. */
+static uint32_t look_at_offsets(void)
+{
+    const struct form *form = run.present->form;
+    atomic_uint *words = run.memory->offsets;
+    size_t count = run.present->clients, width = sizeof *words;
+    size_t found = form->words ? form->words(words, run.cursor, count)
+                               : form->bytes((atomic_uchar *)words, run.cursor * width, count * width) / width;
+    run.cursor = found < count ? found + 1 : 0;
+    uint32_t word = found < count ? atomic_load_explicit(&words[found], memory_order_acquire) : 0;
+    if ((word & MARKS) != MARKS)
+        return 0;
+    atomic_store_explicit(&words[found], 0, memory_order_relaxed);
+    return word & ~MARKS;
+}
+
+static uint32_t look_at_flags(void)
+{
+    atomic_uchar *flags = run.memory->flags;
+    size_t count = run.present->clients, found = run.present->form->bytes(flags, run.cursor, count);
+    run.cursor = found < count ? found + 1 : 0;
+    if (found == count || !atomic_load_explicit(&flags[found], memory_order_acquire))
+        return 0;
+    atomic_store_explicit(&flags[found], 0, memory_order_relaxed);
+    return offset_of_request(found);
+}
+
+static void serve(struct partner parent, void *unused)
+{
+    (void)unused;
+    static uint32_t (*const looks[])(void) = {look_for_notification, look_at_offsets, look_at_flags};
+    run.other = parent;
+    run.memory = pair_open(parent, sizeof *run.memory, on_notification);
+    for (;;) {
+        partner_hear(parent, &(char){0}, 1);
+        for (bool last = false; !last;) {
+            uint32_t offset;
+            for (unsigned count = 1; !(offset = looks[run.way]()); count++)
+                keep_waiting(count);
+            const uint64_t *request = (const uint64_t *)((char *)run.memory + offset);
+            last = request[0] == LAST_REQUEST;
+            run.replies++;
+            pair_put(offsetof(struct memory, reply), request, sizeof run.memory->reply);
+            pair_put(offsetof(struct memory, replies), &run.replies, 1);
+        }
+    }
+}
+
+static uint64_t ask(void *unused, size_t client, uint64_t serial)
+{
+    (void)unused;
+    uint64_t request[MESSAGE_WORDS];
+    write_message(request, serial);
+    uint32_t offset = offset_of_request(client), marked = offset | MARKS;
+    pair_put(offset, request, sizeof request);
+    if (run.way == NOTIFY)
+        pair_notify(offset);
+    else if (run.way == OFFSETS)
+        pair_put(offsetof(struct memory, offsets) + client * sizeof marked, &marked, sizeof marked);
+    else
+        pair_put(offsetof(struct memory, flags) + client, &(unsigned char){1}, 1);
+
+    run.replies++;
+    for (unsigned count = 1; atomic_load_explicit(&run.memory->replies, memory_order_acquire) != run.replies; count++)
+        keep_waiting(count);
+    return message_is_wrong(run.memory->reply, serial);
+}
+
+static struct bench_sample sample(void *unused)
+{
+    partner_tell(run.other, "", 1);
+    struct bench_sample result = time_round_trips(ask, unused, run.present->clients);
+    result.wrong += ask(unused, 0, LAST_REQUEST);
+    return result;
+}
+
+static void measure(const struct mailbox_case *present, enum way way)
+{
+    memset(&run, 0, sizeof run);
+    run.present = present;
+    run.way = way;
+    run.other = partner_start(serve, NULL);
+    run.memory = pair_open(run.other, sizeof *run.memory, on_notification);
+    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample, floor_sample, NULL});
+    pair_close();
+    partner_stop(run.other);
+}
+
+void measure_notify(const struct mailbox_case *present)
+{
+    measure(present, NOTIFY);
+}
+
+void measure_offsets(const struct mailbox_case *present)
+{
+    measure(present, OFFSETS);
+}
+
+void measure_flags(const struct mailbox_case *present)
+{
+    measure(present, FLAGS);
+}
+#endif

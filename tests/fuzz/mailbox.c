@@ -1,0 +1,158 @@
+/* A local mailbox's receive path. The input steers a hostile client, which writes anywhere in its
+ * memory and on the doorbells, and the server's calls. An honest client must lose nothing. */
+#include <stdio.h>
+#include <string.h>
+
+#include "../mailbox/raw.h"
+
+#define MOST ((size_t)40 << 10)
+
+struct input {
+    const uint8_t *bytes;
+    size_t size;
+};
+
+static peal_mailbox *mailbox;
+static struct raw honest, hostile;
+static uint64_t honest_sent, honest_received;
+static bool hostile_left;
+
+static uint32_t take(struct input *input, size_t bytes)
+{
+    uint32_t number = 0;
+    bytes = size_min(bytes, input->size);
+    memcpy(&number, input->bytes, bytes);
+    input->bytes += bytes;
+    input->size -= bytes;
+    return number;
+}
+
+static void scribble(struct input *input, unsigned char *memory, size_t size)
+{
+    size_t offset = take(input, 3) % size;
+    for (size_t end = size_min(size, offset + take(input, 1) % 32); offset < end; offset++)
+        memory[offset] = (unsigned char)take(input, 1);
+}
+
+static bool lies_within(const peal_mailbox_event *event, const void *start, size_t size)
+{
+    size_t offset = (uintptr_t)event->data - (uintptr_t)start;
+    return offset <= size && event->size <= size - offset;
+}
+
+static void check_hostile_message(const peal_mailbox_event *event, bool in_place)
+{
+    static unsigned char copy[MOST];
+    const struct channel *channel = &peer_of(mailbox, event->client)->channel;
+    raw_require(event->size <= MOST && (uintptr_t)event->data % 8 == 0);
+    raw_require(!in_place || lies_within(event, channel->in.ring->data, RING_CAPACITY) ||
+                lies_within(event, channel->spill, spill_area_size(MOST)));
+    memcpy(copy, event->data, event->size);
+    peal_mailbox_reply(mailbox, event->client, copy, event->size);
+}
+
+static void receive(bool in_place)
+{
+    const peal_mailbox_event *event;
+    if ((in_place ? peal_mailbox_receive_in_place : peal_mailbox_receive)(mailbox, 0, &event) != PEAL_OK)
+        return;
+    if (event->client == honest.client) {
+        raw_require(event->kind == PEAL_MAILBOX_MESSAGE && event->size == sizeof honest_received &&
+                    *(const uint64_t *)event->data == honest_received++);
+    } else if (event->client == hostile.client) {
+        raw_require(!hostile_left && event->kind != PEAL_MAILBOX_JOINED);
+        hostile_left = event->kind == PEAL_MAILBOX_LEFT;
+        if (!hostile_left)
+            check_hostile_message(event, in_place);
+    }
+}
+
+static void send_honestly(void)
+{
+    void *room;
+    if (channel_reserve(&honest.channel, sizeof honest_sent, &room) != PEAL_OK)
+        return;
+    *(uint64_t *)room = honest_sent++;
+    channel_commit(&honest.channel, sizeof honest_sent);
+    doorbell_ring(honest.doorbell);
+}
+
+static void sweep(void)
+{
+    mailbox->sweep_left = mailbox->slots_used;
+    server_do_chores(mailbox, clock_now());
+}
+
+static void step(struct input *input)
+{
+    uint32_t choice = take(input, 1);
+    void *room;
+    switch (choice % 10) {
+    case 0:
+        scribble(input, raw_memory(&hostile), RINGS_BYTES);
+        break;
+    case 1: /* the control line, and the count of replies read */
+        scribble(input, raw_memory(&hostile) + RING_BYTES, 2 * CACHE_LINE);
+        break;
+    case 2:
+        scribble(input, (unsigned char *)mailbox->porch, mailbox->porch_size);
+        break;
+    case 3:
+    case 4: {
+        uint8_t kind = (uint8_t)take(input, 1);
+        uint32_t size = take(input, choice % 10 == 3 ? 2 : 3), offset = take(input, 4);
+        raw_forge(&hostile, kind, size, offset, take(input, 4));
+        break;
+    }
+    case 5:
+        send_honestly();
+        break;
+    case 6:
+        sweep();
+        break;
+    case 7:
+        if (peal_mailbox_reserve(mailbox, hostile.client, take(input, 2), &room) == PEAL_OK)
+            memset(room, 1, 8);
+        break;
+    case 8:
+        peal_mailbox_commit(mailbox, hostile.client, take(input, 2));
+        break;
+    default:
+        receive(choice & 16);
+    }
+}
+
+/* The same bytes as a hello. One that happens to be good makes a third client come and go. */
+static void call_with(const uint8_t *bytes, size_t size)
+{
+    int socket = raw_dial(mailbox);
+    raw_require(write(socket, bytes, size_min(size, 100)) >= 0);
+    sweep();
+    close(socket);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (!mailbox) {
+        char name[32];
+        snprintf(name, sizeof name, "fuzz-%d", getpid());
+        peal_mailbox_options options = {.size = sizeof options, .max_clients = 4, .max_message = MOST};
+        raw_require(peal_mailbox_listen(name, &options, &mailbox) == PEAL_OK);
+        honest = raw_join(mailbox);
+    }
+    hostile = raw_join(mailbox);
+    hostile_left = false;
+    call_with(bytes, size);
+    for (struct input input = {bytes, size}; input.size > 0;)
+        step(&input);
+    raw_close(&hostile);
+
+    for (int looks = 0; mailbox->n_clients > 1 || mailbox->visitors || honest_received < honest_sent;
+         looks++) {
+        raw_require(looks < 10000);
+        sweep();
+        receive(looks % 2);
+    }
+    return 0;
+}
