@@ -6,6 +6,7 @@
 
 #include <peal/queue.h>
 #include <shmem.h>
+#include <stdio.h>
 
 static const char *path;
 static uint64_t depth, milliseconds;
@@ -85,6 +86,8 @@ static void measure_file(const char *name, const char *unit)
                                     milliseconds};
     struct bench_queue_file *file = bench_queue_file_open(path, &load);
     uint32_t flags = bench_queue_file_flags(file);
+    if (flags & PEAL_DEVICE_CACHED)
+        fprintf(stderr, "peal-bench: no O_DIRECT for %s; reading through the page cache\n", path);
     const struct bench_parameter parameters[] = {{"direct", !(flags & PEAL_DEVICE_CACHED)},
                                                  {"io_uring", !(flags & PEAL_DEVICE_NO_URING)},
                                                  {0}};

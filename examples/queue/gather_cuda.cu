@@ -35,7 +35,7 @@ int main(int argc, char **argv)
         return 77;
     }
     peal_device_options device_options = {sizeof device_options};
-    device_options.gpu = peal_cuda(0);
+    device_options.gpu = peal_cuda();
     peal_queue_options queue_options = {sizeof queue_options};
     queue_options.flags = PEAL_QUEUE_GPU;
     peal_device *device;

@@ -43,8 +43,9 @@ typedef struct peal_device_options {
     size_t size;
     peal_controller controller;
     uint32_t flags;
-    uint64_t namespace_id; /* of an NVMe controller; 0 is the first active one */
-    const peal_gpu *gpu;   /* pins the device's buffers for this GPU, and allows GPU queues */
+    const peal_gpu *gpu;   /* pins the device's buffers for a GPU, and allows GPU queues */
+    int gpu_ordinal;       /* which GPU */
+    uint32_t namespace_id; /* of an NVMe controller; 0 is the first active one */
 } peal_device_options;
 
 /* Set `size` to sizeof(peal_device_info). */
@@ -205,12 +206,12 @@ peal_status peal_queue_flush(peal_queue *queue, peal_completion *completion);
 
 /* A submitted command. It counts against the depth until one thread, any one, ends it. */
 typedef struct peal_queue_request {
-    uint64_t opaque[3];
+    uint64_t opaque[4];
 } peal_queue_request;
 
-/* Never waits, since threads that hold requests and wait for room could deadlock. After
- * PEAL_ERR_FULL, end a request of your own; with none, use peal_queue_execute. Also fails with
- * PEAL_ERR_LIMIT (max_transfer). */
+/* Never waits, since threads that hold requests and wait for room could deadlock. PEAL_ERR_FULL
+ * says that there is none, or that other threads wait for it: end a request of your own, or with
+ * none use peal_queue_execute. Also fails with PEAL_ERR_LIMIT (max_transfer). */
 peal_status peal_queue_submit(peal_queue *queue, const peal_command *command,
                               peal_queue_request *request);
 

@@ -1,6 +1,6 @@
 /* Command queues for GPU threads. Compile with nvcc, for compute capability 7.0 or later.
  *
- * Open the device with `gpu = peal_cuda(ordinal)`, make a queue with PEAL_QUEUE_GPU, and pass
+ * Open the device with `gpu = peal_cuda()`, make a queue with PEAL_QUEUE_GPU, and pass
  * peal_queue_on_gpu(queue) and the buffers to a kernel. There, the calls below behave as their
  * namesakes in peal/queue.h. Any thread of that GPU may make them, alone or with its warp. */
 #ifndef PEAL_QUEUE_CUDA_H
@@ -71,13 +71,11 @@ inline bool pealq_cuda_copy(int ordinal, void *target, const void *source, size_
            cudaStreamSynchronize(0) == cudaSuccess;
 }
 
-/* For peal_device_options, in the same thread and before its next call of this function. */
-inline const peal_gpu *peal_cuda(int ordinal)
+/* For peal_device_options. */
+inline const peal_gpu *peal_cuda(void)
 {
-    static thread_local peal_gpu gpu;
-    gpu = {
-        PEALQ_VERSION,      ordinal,        pealq_cuda_pin, pealq_cuda_unpin, pealq_cuda_allocate,
-        pealq_cuda_release, pealq_cuda_copy};
+    static const peal_gpu gpu = {PEALQ_VERSION,       pealq_cuda_pin,     pealq_cuda_unpin,
+                                 pealq_cuda_allocate, pealq_cuda_release, pealq_cuda_copy};
     return &gpu;
 }
 

@@ -10,12 +10,14 @@
 
 #include "base/clock.h"
 #include "base/cpu.h"
+#include "base/hash.h"
 
 #define SPIN_TIME (4 * MICROSECOND)
 #define YIELD_TIME (50 * MICROSECOND)
 #define YIELDS 8                     /* at least, since one may outlast YIELD_TIME */
 #define BUSY_PACE (50 * MICROSECOND) /* between commands */
-#define LONGEST_SLEEP (PEALQ_LONGEST_GAP_NS / 4)
+#define LONGEST_SLEEP (250 * MILLISECOND)
+#define GIVE_WAY_ONE_IN 8
 
 uint64_t pealq_now(void)
 {
@@ -64,6 +66,7 @@ static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
     return true;
 }
 
+/* A waiter that is past its deadline knows that it is about to be woken. */
 static void futex_sleep(_Atomic uint32_t *word, uint32_t value, const struct pealq_waiter *waiter)
 {
     struct timespec most = {0, (long)size_min(waiter->deadline - waiter->now, LONGEST_SLEEP)};
@@ -129,18 +132,35 @@ static bool has_room(const struct pealq *state)
     return false;
 }
 
+static void sleep_for_room(peal_queue *queue, const struct pealq_waiter *waiter, bool even_if_some)
+{
+    uint32_t seen = queue->room_futex;
+    queue->room_sleepers++;
+    join_sleepers(queue);
+    if (even_if_some || !has_room(&queue->state))
+        futex_sleep(&queue->room_futex, seen, waiter);
+    queue->sleepers--;
+    queue->room_sleepers--;
+}
+
 /* Sleeps at once: a full queue has work enough for the controller, and whoever holds an identifier
  * needs the core more. */
 void pealq_await_room(struct pealq *state, struct pealq_waiter *waiter)
 {
-    peal_queue *queue = (peal_queue *)state;
-    uint32_t seen = queue->room_futex;
-    queue->room_sleepers++;
-    join_sleepers(queue);
-    if (!has_room(state))
-        futex_sleep(&queue->room_futex, seen, waiter);
-    queue->sleepers--;
-    queue->room_sleepers--;
+    sleep_for_room((peal_queue *)state, waiter, false);
+}
+
+bool pealq_room_is_wanted(struct pealq *state)
+{
+    return atomic_load_explicit(&((peal_queue *)state)->room_sleepers, memory_order_relaxed);
+}
+
+/* A running thread takes back its identifier before the sleeper that it woke can, which is fast
+ * but would starve the sleeper. So now and then, at random, it goes to the end of the line. */
+void pealq_give_way(struct pealq *state)
+{
+    if (hash_mix(pealq_thread_number(), state->tickets) % GIVE_WAY_ONE_IN == 0)
+        sleep_for_room((peal_queue *)state, &(struct pealq_waiter){.deadline = MILLISECOND}, true);
 }
 
 void pealq_wake_for_room(struct pealq *state)

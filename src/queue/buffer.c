@@ -9,7 +9,7 @@
 /* A program uses one pointer on the host and in kernels, so the GPU must take the host's. */
 static peal_status pin(peal_device *device, struct dma *memory)
 {
-    void *address = device->gpu.pin(device->gpu.ordinal, memory->start, memory->size, false);
+    void *address = device->gpu.pin(device->gpu_ordinal, memory->start, memory->size, false);
     memory->pinned = address != NULL;
     return address == memory->start ? PEAL_OK : PEAL_ERR_UNSUPPORTED;
 }
@@ -50,7 +50,7 @@ peal_status dma_create(peal_device *device, size_t size, bool pinned, struct dma
 void dma_destroy(peal_device *device, struct dma *memory)
 {
     if (memory->pinned)
-        device->gpu.unpin(device->gpu.ordinal, memory->start);
+        device->gpu.unpin(device->gpu_ordinal, memory->start);
     if (memory->bus && device->controller->unmap)
         device->controller->unmap(device, memory);
     munmap(memory->start, memory->size);

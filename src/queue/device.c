@@ -69,6 +69,7 @@ peal_status device_open(const struct controller *controller, const char *name,
                                       .flags = options->flags & PEAL_DEVICE_WRITE};
     if (options->gpu)
         device->gpu = *options->gpu;
+    device->gpu_ordinal = options->gpu_ordinal;
     peal_status status = controller->open(device, name, options);
     if (status != PEAL_OK) {
         free(device);
@@ -89,7 +90,7 @@ peal_status peal_device_open(const char *name, const peal_device_options *given,
     const uint32_t flags = PEAL_DEVICE_WRITE | PEAL_DEVICE_CACHED | PEAL_DEVICE_NO_URING;
     peal_device_options options;
     if (!device || !options_copy(&options, sizeof options, given) || options.flags & ~flags ||
-        (size_t)options.controller >= COUNT_OF(controllers) || options.namespace_id >= UINT32_MAX ||
+        (size_t)options.controller >= COUNT_OF(controllers) || options.namespace_id == UINT32_MAX ||
         (!name && options.controller != PEAL_CONTROLLER_NULL))
         return PEAL_ERR_ARGUMENT;
     return device_open(controllers[options.controller], name, &options, device);

@@ -42,7 +42,8 @@ struct peal_device {
     peal_device_info info;
     uint64_t serial; /* names the device in its buffers */
     uint32_t namespace_id;
-    struct peal_gpu gpu;      /* version 0 if there is none */
+    struct peal_gpu gpu; /* version 0 if there is none */
+    int gpu_ordinal;
     atomic_bool had_time_out; /* some CPU queue may be withholding memory */
 
     pthread_mutex_t lock; /* guards what follows */

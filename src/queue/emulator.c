@@ -92,7 +92,8 @@ static void fetch(struct emulator *emulator)
     struct order *order = emulator->unused;
     emulator->unused = order->next;
     emulator->room--;
-    *order = (struct order){.entry = state->entries[emulator->fetched++ & (state->slots - 1)]};
+    *order =
+        (struct order){.entry = state->entries[emulator->fetched++ & (state->slots - 1)].entry};
     order->status = decode(emulator, order);
     if (order->status)
         post(emulator, order);

@@ -125,7 +125,7 @@ static peal_status close_nvme(peal_device *device)
     struct nvme *nvme = device->own;
     bool orderly = nvme_disable(nvme);
     if (nvme->registers_on_gpu)
-        device->gpu.unpin(device->gpu.ordinal, nvme->vfio.registers);
+        device->gpu.unpin(device->gpu_ordinal, nvme->vfio.registers);
     vfio_close(&nvme->vfio);
     free(nvme);
     return orderly ? PEAL_OK : PEAL_ERR_DEVICE;
@@ -144,7 +144,7 @@ static peal_status open_nvme(peal_device *device, const char *address,
     }
     nvme->shutdown_ns = 5 * SECOND;
     device->own = nvme;
-    device->namespace_id = (uint32_t)options->namespace_id;
+    device->namespace_id = options->namespace_id;
     status = nvme_enable(device);
     if (status == PEAL_OK)
         status = survey(device);
@@ -179,11 +179,11 @@ static peal_status create_queues(struct nvme *nvme, const peal_queue *queue)
 
 static peal_status start(peal_queue *queue)
 {
-    const struct peal_gpu *gpu = &queue->device->gpu;
-    struct nvme *nvme = queue->device->own;
+    const peal_device *device = queue->device;
+    struct nvme *nvme = device->own;
     if (queue->on_gpu && !nvme->registers_on_gpu)
-        nvme->registers_on_gpu =
-            gpu->pin(gpu->ordinal, nvme->vfio.registers, nvme->vfio.registers_size, true);
+        nvme->registers_on_gpu = device->gpu.pin(device->gpu_ordinal, nvme->vfio.registers,
+                                                 nvme->vfio.registers_size, true);
     char *registers = queue->on_gpu ? nvme->registers_on_gpu : nvme->vfio.registers;
     if (!registers)
         return PEAL_ERR_UNSUPPORTED;

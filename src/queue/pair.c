@@ -63,7 +63,7 @@ static peal_status make_rings(peal_queue *queue, bool pinned)
     if (status != PEAL_OK)
         return status;
     char *start = queue->rings->start;
-    state->entries = (struct pealq_entry *)start;
+    state->entries = (union pealq_slot *)start;
     state->answers = (struct pealq_answer *)(start + answers);
     queue->registers = (pealq_port *)(start + registers);
     if (state->list_length) {
@@ -98,7 +98,7 @@ peal_status pair_create(peal_device *device, const peal_queue_options *options, 
         status = make_rings(queue, for_gpu);
     if (status == PEAL_OK && for_gpu) {
         queue->on_gpu =
-            device->gpu.allocate(device->gpu.ordinal, sizeof *state + tables_size(state));
+            device->gpu.allocate(device->gpu_ordinal, sizeof *state + tables_size(state));
         status = queue->on_gpu ? PEAL_OK : PEAL_ERR_MEMORY;
     }
     if (status == PEAL_OK)
@@ -112,7 +112,7 @@ void pair_destroy(peal_queue *queue)
 {
     peal_device *device = queue->device;
     if (queue->on_gpu)
-        device->gpu.release(device->gpu.ordinal, queue->on_gpu);
+        device->gpu.release(device->gpu_ordinal, queue->on_gpu);
     if (queue->rings)
         dma_destroy(device, queue->rings);
     free(queue->tables);
@@ -121,8 +121,7 @@ void pair_destroy(peal_queue *queue)
 
 static bool gpu_copy(const peal_queue *queue, void *target, const void *source, size_t size)
 {
-    const struct peal_gpu *gpu = &queue->device->gpu;
-    return gpu->copy(gpu->ordinal, target, source, size);
+    return queue->device->gpu.copy(queue->device->gpu_ordinal, target, source, size);
 }
 
 static bool upload(peal_queue *queue)

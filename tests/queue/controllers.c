@@ -1,7 +1,8 @@
 /* Controllers for the tests: one that reorders and delays, and one that the test plays itself. */
 #include "support.h"
 
-_Atomic uint64_t shuffler_served, shuffler_reordered;
+_Atomic uint64_t shuffler_fetched, shuffler_served, shuffler_reordered;
+atomic_bool shuffler_stopped;
 
 struct shuffler {
     struct engine engine;
@@ -37,6 +38,7 @@ static void shuffler_begin(struct engine *engine, struct order *order)
         if (shuffler->orders[i]->entry.id == order->entry.id)
             abort(); /* an identifier is in flight twice */
     shuffler->orders[shuffler->held++] = order;
+    shuffler_fetched++;
 }
 
 /* Now and then it pauses for long enough that waiters fall asleep. */
@@ -44,7 +46,7 @@ static struct order *shuffler_advance(struct engine *engine)
 {
     struct shuffler *shuffler = (struct shuffler *)engine;
     struct order *finished = NULL;
-    while (shuffler->held && clock_now() >= shuffler->asleep_until &&
+    while (shuffler->held && !shuffler_stopped && clock_now() >= shuffler->asleep_until &&
            random_next(&shuffler->seed) % 4) {
         uint32_t chosen = random_next(&shuffler->seed) % shuffler->held;
         struct order *order = shuffler->orders[chosen];
@@ -96,7 +98,8 @@ static peal_status close_any(peal_device *device)
 
 static peal_device *open_controller(const struct controller *controller, const peal_gpu *gpu)
 {
-    peal_device_options options = {sizeof options, .flags = PEAL_DEVICE_WRITE, .gpu = gpu};
+    peal_device_options options = {sizeof options, .flags = PEAL_DEVICE_WRITE, .gpu = gpu,
+                                   .gpu_ordinal = 3};
     peal_device *device;
     assert_ok(device_open(controller, "", &options, &device));
     return device;
@@ -113,6 +116,7 @@ peal_device *open_shuffler(size_t size, uint32_t max_transfer, const peal_gpu *g
     if (!device->own)
         abort();
     pattern_fill(device->own, 0, size, 0);
+    shuffler_fetched = 0;
     shuffler_served = 0;
     shuffler_reordered = 0;
     return device;
@@ -156,7 +160,7 @@ uint32_t puppet_waiting(peal_queue *queue)
 struct pealq_entry puppet_fetch(peal_queue *queue)
 {
     assert_true(puppet_waiting(queue));
-    return queue->state.entries[queue->registers[FETCHED]++ % queue->state.slots];
+    return queue->state.entries[queue->registers[FETCHED]++ % queue->state.slots].entry;
 }
 
 void puppet_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result)

@@ -94,6 +94,54 @@ TEST(time_outs_that_race_with_completions_lose_no_identifier)
     assert_ok(peal_device_close(device));
 }
 
+TEST(a_queue_outlives_a_command_that_the_controller_keeps)
+{
+    peal_device *device = open_shuffler(BLOCK, 32 * BLOCK, NULL);
+    peal_queue *queue = new_queue(device, 8, 5);
+    peal_buffer buffer = new_buffer(device, BLOCK);
+    shuffler_stopped = true;
+    assert_int_equal(peal_queue_read(queue, 0, buffer, NULL), PEAL_ERR_TIMEOUT);
+    while (!shuffler_fetched)
+        nap();
+    assert_int_equal(peal_device_close(device), PEAL_ERR_TIMEOUT);
+    assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
+    shuffler_stopped = false;
+    assert_ok(peal_queue_destroy(queue));
+    assert_true(pattern_holds(buffer.data, 0, BLOCK, 0));
+    assert_ok(peal_device_close(device));
+}
+
+struct rivals {
+    peal_queue *queue;
+    _Atomic unsigned satisfied;
+};
+
+/* Nobody lets up until everybody has had some turns. The first never waits for room. */
+static const char *compete(void *shared, unsigned number)
+{
+    struct rivals *rivals = shared;
+    peal_command flush = {.opcode = PEAL_FLUSH};
+    for (unsigned turns = 1; rivals->satisfied < 8; turns++) {
+        peal_queue_request request;
+        bool sent = number == 0 && peal_queue_submit(rivals->queue, &flush, &request) == PEAL_OK;
+        if (sent ? peal_queue_wait(rivals->queue, &request, NULL)
+                 : peal_queue_execute(rivals->queue, &flush, NULL))
+            return "a flush failed";
+        rivals->satisfied += turns == 200;
+    }
+    return NULL;
+}
+
+TEST(no_thread_starves)
+{
+    peal_device_options options = {sizeof options, .controller = PEAL_CONTROLLER_NULL};
+    peal_device *device;
+    assert_ok(peal_device_open(NULL, &options, &device));
+    struct rivals rivals = {.queue = new_queue(device, 1, 0)};
+    crowd_join(crowd_start(8, compete, &rivals));
+    assert_ok(peal_device_close(device));
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1)
@@ -105,6 +153,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(several_pairs_take_page_lists),
         cmocka_unit_test(a_long_command_runs_in_pieces),
         cmocka_unit_test(time_outs_that_race_with_completions_lose_no_identifier),
+        cmocka_unit_test(a_queue_outlives_a_command_that_the_controller_keeps),
+        cmocka_unit_test(no_thread_starves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,7 +81,7 @@ static void finish_kernel(void)
 
 static peal_device *open_device(const char *name, peal_controller controller)
 {
-    peal_device_options options = {sizeof options, controller, PEAL_DEVICE_WRITE, 0, peal_cuda(0)};
+    peal_device_options options = {sizeof options, controller, PEAL_DEVICE_WRITE, peal_cuda()};
     peal_device *device;
     CHECK(peal_device_open(name, &options, &device) == PEAL_OK);
     return device;

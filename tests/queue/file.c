@@ -217,6 +217,11 @@ static void forbid_a_call(void)
         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(rules), rules}) !=
             0)
         _exit(SKIPPED);
+}
+
+static void read_without_the_call(void)
+{
+    forbid_a_call();
     peal_device *device = open_file(0);
     assert_true(describe(device).flags & PEAL_DEVICE_NO_URING);
     peal_buffer buffer = new_buffer(device, PAGE);
@@ -229,9 +234,37 @@ TEST(pread_serves_where_io_uring_is_forbidden)
 {
     make_file(PAGE);
     forbidden_call = SYS_io_uring_setup;
-    assert_int_equal(in_child(forbid_a_call), 0);
+    assert_int_equal(in_child(read_without_the_call), 0);
     forbidden_call = SYS_io_uring_enter;
-    assert_int_equal(in_child(forbid_a_call), 0);
+    assert_int_equal(in_child(read_without_the_call), 0);
+}
+
+/* Only the first queue's threads are under the filter, so the second's flush itself succeeds. */
+static void *start_a_failing_queue(void *device)
+{
+    forbidden_call = SYS_fdatasync;
+    forbid_a_call();
+    return new_queue(device, 1, 0);
+}
+
+static void flush_after_a_failed_flush(void)
+{
+    peal_device *device = open_file(PEAL_DEVICE_WRITE | PEAL_DEVICE_NO_URING);
+    pthread_t thread;
+    void *failing = NULL;
+    assert_int_equal(pthread_create(&thread, NULL, start_a_failing_queue, device), 0);
+    assert_int_equal(pthread_join(thread, &failing), 0);
+    peal_queue *sound = new_queue(device, 1, 0);
+    assert_ok(peal_queue_flush(sound, NULL));
+    assert_int_equal(peal_queue_flush(failing, NULL), PEAL_ERR_DEVICE);
+    assert_int_equal(peal_queue_flush(sound, NULL), PEAL_ERR_DEVICE);
+    assert_ok(peal_device_close(device));
+}
+
+TEST(no_flush_succeeds_after_one_has_failed)
+{
+    make_file(PAGE);
+    assert_int_equal(in_child(flush_after_a_failed_flush), 0);
 }
 
 TEST(closing_with_commands_in_flight_is_safe)
@@ -271,6 +304,7 @@ int main(void)
         cmocka_unit_test(a_limit_on_file_size_is_an_error_and_no_signal),
         cmocka_unit_test(a_flushed_write_survives_a_kill),
         cmocka_unit_test(pread_serves_where_io_uring_is_forbidden),
+        cmocka_unit_test(no_flush_succeeds_after_one_has_failed),
         cmocka_unit_test(closing_with_commands_in_flight_is_safe),
         cmocka_unit_test(only_files_and_block_devices_open),
     };

@@ -39,7 +39,7 @@ static bool copy(int ordinal, void *target, const void *source, size_t size)
     return !copies_fail;
 }
 
-static const peal_gpu gpu = {PEALQ_VERSION, 3, pin, unpin, allocate, release, copy};
+static const peal_gpu gpu = {PEALQ_VERSION, pin, unpin, allocate, release, copy};
 
 static peal_status create(peal_device *device, uint64_t timeout_ms, peal_queue **queue)
 {

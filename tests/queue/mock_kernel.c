@@ -1,6 +1,7 @@
 /* The protocol with a back-off like a GPU's: it polls, and wakes nobody. */
 #define pealq_await_answer mock_await_answer
 #define pealq_await_room mock_await_room
+#define pealq_room_is_wanted mock_room_is_wanted
 #define pealq_wake_controller mock_wake_controller
 #define pealq_wake_for_room mock_wake_for_room
 
@@ -18,6 +19,12 @@ void mock_await_answer(struct pealq *queue, struct pealq_record *record,
 {
     (void)record;
     mock_await_room(queue, waiter);
+}
+
+bool mock_room_is_wanted(struct pealq *queue)
+{
+    (void)queue;
+    return false;
 }
 
 void mock_wake_controller(struct pealq *queue)

@@ -11,10 +11,11 @@
 
 static const char *small_blocks, *large_blocks, *unbound, *not_nvme;
 
-static peal_status try_open(const char *address, uint32_t flags, uint64_t namespace_id,
+static peal_status try_open(const char *address, uint32_t flags, uint32_t namespace_id,
                             peal_device **device)
 {
-    peal_device_options options = {sizeof options, PEAL_CONTROLLER_NVME, flags, namespace_id, NULL};
+    peal_device_options options = {sizeof options, PEAL_CONTROLLER_NVME, flags,
+                                   .namespace_id = namespace_id};
     return peal_device_open(address, &options, device);
 }
 

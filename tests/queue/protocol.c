@@ -1,5 +1,6 @@
 /* The protocol step by step, against a controller that the test plays. */
 #include "queue/backoff.h"
+#include "queue/nvme.h"
 #include "support.h"
 
 #define PATIENT 60000 /* ms */
@@ -208,6 +209,33 @@ TEST(a_time_out_names_its_cause)
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_UNENDED);
 }
 
+TEST(time_away_from_the_queue_causes_no_time_out)
+{
+    queue = new_queue(device, 2, PATIENT);
+    peal_queue_request request = submit(0, 0);
+    request.opaque[PEALQ_REQUEST_DEADLINE] = 1; /* as after a breakpoint */
+    assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
+
+    request.opaque[PEALQ_REQUEST_DEADLINE] = 1;
+    puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    assert_true(pealq_knock(&queue->state.head_knocks)); /* a reaper that has lost its core */
+    assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
+    queue->state.head_knocks = 0;
+    assert_ok(peal_queue_test(queue, &request, NULL));
+}
+
+/* QEMU's controller has only the smallest stride. */
+TEST(doorbells_lie_a_stride_apart)
+{
+    new_queue(device, 1, PATIENT);
+    queue = new_queue(device, 1, PATIENT);
+    char *registers = buffer.data;
+    nvme_place_doorbells(&(struct nvme){.doorbell_stride = 64}, registers, queue);
+    submit(0, 0);
+    assert_int_equal(registers[0x1000 + 4 * 64], 1);
+    assert_ptr_equal(queue->state.head_doorbell, registers + 0x1000 + 5 * 64);
+}
+
 TEST(a_wait_for_room_rings_for_commands_that_were_left_unsent)
 {
     queue = new_queue(device, 1, 5);
@@ -320,6 +348,8 @@ int main(void)
         CASE(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell),
         CASE(a_stopped_controller_times_out_every_waiter),
         CASE(a_time_out_names_its_cause),
+        CASE(time_away_from_the_queue_causes_no_time_out),
+        CASE(doorbells_lie_a_stride_apart),
         CASE(a_wait_for_room_rings_for_commands_that_were_left_unsent),
         CASE(a_timed_out_command_keeps_its_identifier_and_its_buffer),
         CASE(bad_commands_are_refused_and_send_nothing),

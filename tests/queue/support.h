@@ -38,7 +38,8 @@ uint64_t run_traffic(const struct traffic *traffic);
 
 /* A disk in memory, whose controller takes PRP lists and completes in a random order, late. */
 peal_device *open_shuffler(size_t size, uint32_t max_transfer, const peal_gpu *gpu);
-extern _Atomic uint64_t shuffler_served, shuffler_reordered;
+extern _Atomic uint64_t shuffler_fetched, shuffler_served, shuffler_reordered;
+extern atomic_bool shuffler_stopped; /* it fetches, and completes nothing */
 
 /* A controller that does only what the test does in its name. */
 peal_device *open_puppet(const peal_gpu *gpu);

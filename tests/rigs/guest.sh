@@ -43,7 +43,7 @@ fetch_kernel() {
 make_initramfs() {
     mkdir "$scratch/root"
     cp "$(command -v busybox)" "$kernel"/*.ko* "$scratch/root"
-    ((${#devices[@]})) || rm "$scratch"/root/*{vfio,loop}*
+    ((${#devices[@]})) || rm -f "$scratch"/root/*{vfio,loop}*
     cp "$(dirname "$0")/guest-init.sh" "$scratch/root/init"
     {
         printf 'export PATH=%q\n' "$PATH"

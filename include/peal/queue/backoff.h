@@ -9,6 +9,7 @@
 struct pealq_waiter {
     uint64_t since, now, deadline;
     uint32_t steps;
+    bool extended; /* the deadline */
 };
 
 #ifdef __CUDACC__
@@ -68,6 +69,16 @@ PEALQ_FUNCTION void pealq_await_room(struct pealq *, struct pealq_waiter *waiter
     pealq_nap(waiter, 12);
 }
 
+/* Those that wait for room poll, and so have the same chance as a newcomer. */
+PEALQ_FUNCTION bool pealq_room_is_wanted(struct pealq *)
+{
+    return false;
+}
+
+PEALQ_FUNCTION void pealq_give_way(struct pealq *)
+{
+}
+
 PEALQ_FUNCTION void pealq_wake_controller(struct pealq *)
 {
 }
@@ -105,6 +116,8 @@ uint32_t pealq_thread_number(void);
 void pealq_await_answer(struct pealq *queue, struct pealq_record *record,
                         struct pealq_waiter *waiter);
 void pealq_await_room(struct pealq *queue, struct pealq_waiter *waiter);
+bool pealq_room_is_wanted(struct pealq *queue);
+void pealq_give_way(struct pealq *queue);
 void pealq_wake_controller(struct pealq *queue);
 void pealq_wake_for_room(struct pealq *queue);
 void pealq_wake_later(struct pealq_wakeups *wakeups, struct pealq_record *record);

@@ -79,6 +79,8 @@ PEALQ_FUNCTION peal_status pealq_submit(struct pealq *queue, const peal_command 
         return status;
     if (command->opcode != PEAL_FLUSH && command->buffer.size > queue->max_transfer)
         return PEAL_ERR_LIMIT;
+    if (pealq_room_is_wanted(queue))
+        return PEAL_ERR_FULL;
     uint32_t id;
     if (!pealq_claim(queue, &id)) {
         pealq_reap(queue); /* late completions may have made room */
@@ -93,6 +95,8 @@ PEALQ_FUNCTION peal_status pealq_submit(struct pealq *queue, const peal_command 
 PEALQ_FUNCTION peal_status pealq_execute_piece(struct pealq *queue, const peal_command *piece,
                                                peal_completion *completion)
 {
+    if (pealq_room_is_wanted(queue))
+        pealq_give_way(queue);
     uint32_t id;
     if (!pealq_claim(queue, &id) && pealq_wait_for_room(queue, &id, completion) != PEAL_OK)
         return PEAL_ERR_TIMEOUT;

@@ -19,6 +19,12 @@ struct pealq_entry {
     uint32_t words[6]; /* command dwords 10 to 15 */
 };
 
+/* Written as whole words, since each of a GPU's stores crosses the bus. */
+union pealq_slot {
+    struct pealq_entry entry;
+    uint64_t words[8];
+};
+
 /* NVMe's completion queue entry. */
 struct pealq_answer {
     uint32_t result, reserved;
@@ -62,13 +68,14 @@ enum {
 enum {
     PEALQ_REQUEST_QUEUE,
     PEALQ_REQUEST_RECORD, /* its state in flight, times 2^32, plus its identifier */
-    PEALQ_REQUEST_DEADLINE
+    PEALQ_REQUEST_DEADLINE,
+    PEALQ_REQUEST_EXTENDED
 };
 
 /* What a queue's threads share. For a GPU it is in device memory, with marks, vacant and records.
  * Tickets, the tail and the head count on and wrap at 2^32, which `slots` divides. */
 struct pealq {
-    struct pealq_entry *entries;
+    union pealq_slot *entries;
     struct pealq_answer *answers;
     pealq_port *tail_doorbell, *head_doorbell, *controller_status;
     uint64_t *lists; /* a PRP list for each identifier; NULL if the controller needs none */
@@ -97,7 +104,6 @@ static_assert(sizeof(struct pealq) == 256 && sizeof(struct pealq_record) == 64,
 /* How the library reaches a GPU without linking to its runtime. NULL or false is a failure. */
 struct peal_gpu {
     uint32_t version;
-    int ordinal;
     void *(*pin)(int ordinal, void *memory, size_t size, bool registers); /* the GPU's address */
     void (*unpin)(int ordinal, void *memory);
     void *(*allocate)(int ordinal, size_t size);

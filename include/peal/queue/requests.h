@@ -4,8 +4,8 @@
 
 #include <peal/queue/rings.h>
 
-/* A longer gap between a waiter's looks means that the whole program was stopped. */
-#define PEALQ_LONGEST_GAP_NS UINT64_C(1000000000)
+/* How long a queue that is full of timed-out commands is given to recover. */
+#define PEALQ_LAST_HOPE_NS UINT64_C(1000000)
 
 PEALQ_FUNCTION void pealq_report(peal_completion *completion, uint32_t status, uint32_t result,
                                  peal_cause cause)
@@ -32,17 +32,21 @@ PEALQ_FUNCTION peal_status pealq_time_out(struct pealq *queue, peal_cause suspec
 
 PEALQ_FUNCTION struct pealq_waiter pealq_begin_wait(uint64_t now, uint64_t deadline)
 {
-    struct pealq_waiter waiter = {now, now, deadline, 0};
+    struct pealq_waiter waiter = {now, now, deadline, 0, false};
     return waiter;
 }
 
-/* Time under a debugger or in a stopped job does not count against the controller. */
-PEALQ_FUNCTION void pealq_read_clock(struct pealq_waiter *waiter)
+/* The time may have passed with the whole program stopped, as in a debugger. So a controller that
+ * has missed nothing yet gets a little more, from when its lateness is first seen. */
+PEALQ_FUNCTION bool pealq_is_late(struct pealq *queue, struct pealq_waiter *waiter)
 {
-    uint64_t now = pealq_now();
-    if (now > waiter->now + PEALQ_LONGEST_GAP_NS)
-        waiter->deadline += now - waiter->now;
-    waiter->now = now;
+    if (waiter->now < waiter->deadline)
+        return false;
+    if (waiter->extended || PEALQ_LOAD(&queue->abandoned, relaxed))
+        return true;
+    waiter->extended = true;
+    waiter->deadline = waiter->now + queue->timeout_ns / 16;
+    return false;
 }
 
 /* Whether the device may touch the range: for any command, or only for those that timed out. */
@@ -84,7 +88,8 @@ PEALQ_FUNCTION peal_cause pealq_why_no_room(struct pealq *queue)
 }
 
 /* The time allowed starts anew whenever another thread gets in, so only a queue that stands still
- * times out. One that is full of timed-out commands does so at once. */
+ * times out. One that is full of timed-out commands does so soon, or a kernel with many waves of
+ * threads would wait once for each. */
 PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id,
                                                peal_completion *completion)
 {
@@ -93,9 +98,9 @@ PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id
     uint32_t tickets = PEALQ_LOAD(&queue->tickets, relaxed);
     if (tickets != PEALQ_LOAD(&queue->tail, relaxed))
         pealq_publish(queue); /* a command may have left its doorbell to this one */
-    for (;;) {
-        bool late = waiter.now >= waiter.deadline;
-        if (late || PEALQ_LOAD(&queue->abandoned, relaxed))
+    for (;; waiter.now = pealq_now()) {
+        uint32_t abandoned = PEALQ_LOAD(&queue->abandoned, relaxed);
+        if (abandoned || waiter.now >= waiter.deadline)
             pealq_reap(queue);
         if (pealq_claim(queue, id))
             return PEAL_OK;
@@ -103,11 +108,13 @@ PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id
         if (latest != tickets) {
             tickets = latest;
             waiter.deadline = waiter.now + queue->timeout_ns;
-        } else if (late || PEALQ_LOAD(&queue->abandoned, relaxed) == queue->depth) {
-            return pealq_time_out(queue, pealq_why_no_room(queue), completion);
+            waiter.extended = false;
         }
+        if (abandoned == queue->depth && waiter.deadline > waiter.now + PEALQ_LAST_HOPE_NS)
+            waiter.deadline = waiter.now + PEALQ_LAST_HOPE_NS;
+        if (pealq_is_late(queue, &waiter))
+            return pealq_time_out(queue, pealq_why_no_room(queue), completion);
         pealq_await_room(queue, &waiter);
-        pealq_read_clock(&waiter);
     }
 }
 
@@ -122,6 +129,21 @@ PEALQ_FUNCTION void pealq_send(struct pealq *queue, const struct pealq_entry *en
     request->opaque[PEALQ_REQUEST_QUEUE] = (uintptr_t)queue;
     request->opaque[PEALQ_REQUEST_RECORD] = (uint64_t)state << 32 | entry->id;
     request->opaque[PEALQ_REQUEST_DEADLINE] = ring ? pealq_now() + queue->timeout_ns : 0;
+    request->opaque[PEALQ_REQUEST_EXTENDED] = false;
+}
+
+/* Whether the completion has come, and only waits for another thread's reaping. */
+PEALQ_FUNCTION bool pealq_is_answered(struct pealq *queue, uint32_t id)
+{
+    uint32_t head = PEALQ_LOAD(&queue->head, acquire); /* pairs with pealq_move_head */
+    for (uint32_t position = head; position - head < queue->slots; position++) {
+        uint32_t last = PEALQ_LOAD(&queue->answers[position & (queue->slots - 1)].last, acquire);
+        if (!pealq_is_new(queue, position, last))
+            break;
+        if ((last & 0xffff) == id)
+            return true;
+    }
+    return false;
 }
 
 /* The record stays taken until the completion comes. False if that has just happened. */
@@ -165,17 +187,21 @@ PEALQ_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_request *re
             pealq_publish(queue);
             *deadline = pealq_now() + queue->timeout_ns;
         }
-        if (!waiter.now)
-            waiter = pealq_begin_wait(pealq_now(), *deadline);
-        if (waiter.now >= waiter.deadline) {
+        waiter.now = pealq_now();
+        if (!waiter.since) {
+            waiter = pealq_begin_wait(waiter.now, *deadline);
+            waiter.extended = request->opaque[PEALQ_REQUEST_EXTENDED];
+        }
+        if (pealq_is_late(queue, &waiter) && !pealq_is_answered(queue, id)) {
             bool sent = (int32_t)(PEALQ_LOAD(&queue->tail, relaxed) - record->ticket) > 0;
             if (pealq_abandon(queue, record, state))
                 return pealq_time_out(queue, sent ? PEAL_CAUSE_SILENT : PEAL_CAUSE_UNSENT,
                                       completion);
         } else if (patient) {
             pealq_await_answer(queue, record, &waiter);
-            pealq_read_clock(&waiter);
         } else {
+            *deadline = waiter.deadline;
+            request->opaque[PEALQ_REQUEST_EXTENDED] = waiter.extended;
             return PEAL_PENDING;
         }
     }

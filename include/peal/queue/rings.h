@@ -11,6 +11,7 @@
 #define PEAL_QUEUE_RINGS_H
 
 #include <peal/queue/backoff.h>
+#include <string.h>
 
 /* ---- Identifiers ---- */
 
@@ -102,7 +103,11 @@ PEALQ_FUNCTION uint32_t pealq_take_slot(struct pealq *queue, uint32_t id)
 PEALQ_FUNCTION void pealq_fill_slot(struct pealq *queue, const struct pealq_entry *entry)
 {
     uint32_t ticket = queue->records[entry->id].ticket, slot = ticket & (queue->slots - 1);
-    queue->entries[slot] = *entry;
+    uint64_t words[8];
+    memcpy(words, entry, sizeof words);
+    union pealq_slot *target = &queue->entries[slot];
+    for (int i = 0; i < 8; i++)
+        target->words[i] = words[i];
     PEALQ_STORE(&queue->marks[slot], ticket, release); /* pairs with pealq_move_tail */
 }
 
@@ -173,7 +178,7 @@ PEALQ_FUNCTION void pealq_move_head(struct pealq *queue, struct pealq_wakeups *w
     }
     if (head == first)
         return;
-    PEALQ_STORE(&queue->head, head, relaxed);
+    PEALQ_STORE(&queue->head, head, release);
     pealq_tally(&queue->completions, head - first);
     pealq_tally(&queue->head_doorbells, 1);
     pealq_ring(queue, queue->head_doorbell, head);
