@@ -1,10 +1,12 @@
 #include "core/active.h"
 
 #include "core/active_far.h"
+#include "core/active_handler.h"
 #include "core/active_host.h"
 #include "core/message.h"
 
 struct active_client active_client;
+struct active_handler active_handlers[UINT8_MAX + 1];
 THREAD_LOCAL struct active_thread active_thread;
 
 /* Set before the barrier that lets other PEs send; a progress thread may read it. */

@@ -20,8 +20,8 @@ struct active_token {
 };
 
 struct active_client {
-    /* Runs the message's handler. */
-    void (*run)(struct active_token *token);
+    /* Ends the job: the handler does not take the message, or has returned with a hold. */
+    __attribute__((noreturn)) void (*refuse)(const struct active_token *token);
     /* Unless NULL, further work of the program's to be done wherever handlers may run. */
     bool (*progress)(void);
     /* Otherwise one thread sends and runs handlers, and takes no locks. */
@@ -32,7 +32,8 @@ extern HIDDEN struct active_client active_client;
 
 struct active_thread {
     unsigned holds; /* while above 0, this thread runs no handlers */
-    unsigned requests;
+    struct active_token *token; /* of the handler that it runs */
+    struct active_mate *last_heard;
     bool chosen; /* the one thread of a client that is not threaded */
 };
 
@@ -57,6 +58,9 @@ static inline bool active_may_run(void)
 /* Runs the handlers that are due, if this thread may. True if anything happened. The progress loop
  * calls it too. */
 bool active_progress(bool thorough);
+
+/* Watches the host-mate last heard from for some tens of nanoseconds, and runs what it sends. */
+bool active_linger(void);
 
 /* Sends what has gathered for other hosts, for a caller that is about to wait. */
 void active_hurry(void);

@@ -5,6 +5,7 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "base/wait.h"
+#include "core/active_handler.h"
 #include "core/message.h"
 
 /* Messages weigh their size and this, against a window for each PE and direction. The windows
@@ -267,18 +268,19 @@ static void handle_batch(struct buffer *message)
 /* Runs records from `offset` on, up to the end or a reply. Returns where it stopped. */
 static size_t run_records(const struct buffer *batch, size_t offset, bool is_request)
 {
-    for (bool replied = false; offset < batch->size && !replied;) {
+    struct active_token token = {.pe = batch->pe, .is_request = is_request};
+    active_thread.token = &token;
+    while (offset < batch->size && !token.replied) {
         const struct active_record *record = (const struct active_record *)(batch->data + offset);
         size_t length = record_check(record, batch->size - offset);
         if (UNLIKELY(!length))
             message_reject(batch, "active message");
         if (record->kind == ACTIVE_LONG_CARRIED)
             place(batch, record_target(record), record_payload(record), record->size);
-        struct active_token token = {batch->pe, is_request, false, record, NULL};
-        active_client.run(&token);
-        replied = token.replied;
+        active_run(&token, is_request, record);
         offset += stride_of(length);
     }
+    active_thread.token = NULL;
     return offset;
 }
 

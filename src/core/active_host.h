@@ -9,6 +9,9 @@
 #include "ring/doorbell.h"
 #include "ring/ring.h"
 
+/* A doorbell's value while its receiver promises to look without being rung. */
+#define DOORBELL_WATCHED 2
+
 struct active_mate {
     alignas(CACHE_LINE) struct lock requesting;
     struct ring_end requests_out;
@@ -18,7 +21,8 @@ struct active_mate {
     /* Replies are sent by whoever runs this mate's handlers. */
     alignas(CACHE_LINE) struct lock running;
     int pe;
-    unsigned idle_polls;
+    unsigned idle_polls, thin_bursts;
+    uint64_t watched_until; /* 0 if never, or long ago; UINT64_MAX while it lasts */
     struct ring_end requests_in, replies_in, replies_out;
 };
 
@@ -63,15 +67,30 @@ ALWAYS_INLINE struct active_record *active_host_stage_reply(struct active_mate *
     return record;
 }
 
-ALWAYS_INLINE void active_host_commit(struct active_mate *mate, bool is_request, size_t length)
+/* Returns whether the mate is watching; if not, the caller must ring. */
+ALWAYS_INLINE bool active_host_publish(struct active_mate *mate, bool is_request, size_t length)
 {
     struct ring_end *writer = is_request ? &mate->requests_out : &mate->replies_out;
     ring_publish(writer, length, 0);
-    ring_claim_ahead(writer, 8 * CACHE_LINE);
+    atomic_signal_fence(memory_order_seq_cst);
+    bool watched = atomic_load_explicit(mate->doorbell, memory_order_relaxed) == DOORBELL_WATCHED;
+    if (watched) /* otherwise it would put a cache miss in the way of a lone message */
+        ring_claim_ahead(writer, 8 * CACHE_LINE);
     if (is_request)
         active_host_abandon_request(mate);
+    return watched;
+}
+
+ALWAYS_INLINE void active_host_ring(struct active_mate *mate)
+{
     doorbell_ring(mate->doorbell);
     bell_ring_fenced(mate->bell);
+}
+
+ALWAYS_INLINE void active_host_commit(struct active_mate *mate, bool is_request, size_t length)
+{
+    if (!active_host_publish(mate, is_request, length))
+        active_host_ring(mate);
 }
 
 #endif

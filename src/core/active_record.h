@@ -20,6 +20,7 @@ enum active_kind {
     ACTIVE_MEDIUM,
     ACTIVE_LONG,         /* its payload is at the target already */
     ACTIVE_LONG_CARRIED, /* between hosts: a small one, whose payload follows */
+    ACTIVE_KINDS
 };
 
 struct active_record {
@@ -71,8 +72,9 @@ ALWAYS_INLINE void *record_target(const struct active_record *record)
 ALWAYS_INLINE void record_write_head(struct active_record *record,
                                      const struct active_message *message)
 {
-    *record = (struct active_record){message->handler, message->n_args, (uint8_t)message->kind, 0,
-                                     message->size};
+    uint64_t head = message->handler | (uint64_t)message->n_args << 8 |
+                    (uint64_t)message->kind << 16 | (uint64_t)message->size << 32;
+    memcpy(record, &head, sizeof head); /* as one store */
     for (size_t i = 0; i < message->n_args; i++) {
         record->args[i] = message->args[i];
         __asm__(""); /* or the loop becomes a call, which costs more than these few words */
@@ -93,7 +95,7 @@ ALWAYS_INLINE void record_write(struct active_record *record, const struct activ
  * within `available` bytes. */
 ALWAYS_INLINE size_t record_check(const struct active_record *record, size_t available)
 {
-    if (UNLIKELY(available < sizeof *record || record->kind > ACTIVE_LONG_CARRIED ||
+    if (UNLIKELY(available < sizeof *record || record->kind >= ACTIVE_KINDS ||
                  record->n_args > ACTIVE_MAX_ARGS))
         return 0;
     size_t length = record_length(record->kind, record->n_args, record->size);

@@ -1,11 +1,16 @@
 #include "ring/ring.h"
 
-/* Fills the ring to its edge, so that the next message lies in one piece. */
-bool ring_pad(struct ring_end *writer)
+void *ring_make_room(struct ring_end *writer, size_t size)
 {
-    size_t to_edge = ring_to_edge(writer);
-    if (!ring_has_bytes(writer, to_edge))
-        return false;
-    ring_publish(writer, to_edge - RING_HEADER, RING_PADDING);
-    return true;
+    size_t span = ring_span(size), to_edge = ring_to_edge(writer);
+    if (span > to_edge) {
+        if (!ring_has_bytes(writer, to_edge))
+            return NULL;
+        ring_publish(writer, to_edge - RING_HEADER, RING_PADDING);
+    }
+    if (!ring_has_bytes(writer, span))
+        return NULL;
+    writer->limit =
+        size_min(writer->consumed + writer->capacity, writer->position + ring_to_edge(writer));
+    return ring_header_at(writer, writer->position) + 1;
 }

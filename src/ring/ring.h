@@ -28,6 +28,7 @@ struct ring_end {
     size_t capacity;
     uint64_t position;
     uint64_t consumed; /* the writer's last look at ring->consumed */
+    uint64_t limit; /* the writer has room, in one piece, at least up to here */
 };
 
 struct ring_message {
@@ -78,17 +79,22 @@ ALWAYS_INLINE bool ring_has_room(struct ring_end *writer, size_t size)
     return ring_has_bytes(writer, span > to_edge ? to_edge + span : span);
 }
 
-bool ring_pad(struct ring_end *writer);
+/* As ring_stage, but NULL too whenever it would have to look at the reader or wrap around. */
+ALWAYS_INLINE void *ring_stage_quickly(const struct ring_end *writer, size_t size)
+{
+    if (UNLIKELY(writer->position + ring_span(size) > writer->limit))
+        return NULL;
+    return ring_header_at(writer, writer->position) + 1;
+}
+
+void *ring_make_room(struct ring_end *writer, size_t size);
 
 /* Room for a message of at most capacity - RING_HEADER bytes, or NULL while the ring is full.
  * A NULL may leave padding for the reader to pass, so tell the reader either way. */
 ALWAYS_INLINE void *ring_stage(struct ring_end *writer, size_t size)
 {
-    size_t span = ring_span(size);
-    if (UNLIKELY(span > ring_to_edge(writer)) && !ring_pad(writer))
-        return NULL;
-    return LIKELY(ring_has_bytes(writer, span)) ? ring_header_at(writer, writer->position) + 1
-                                                : NULL;
+    void *room = ring_stage_quickly(writer, size);
+    return LIKELY(room) ? room : ring_make_room(writer, size);
 }
 
 /* Publishes the staged message, which may have shrunk. */
@@ -136,6 +142,13 @@ static inline void ring_consume(struct ring_end *reader, size_t size)
 {
     ring_pass(reader, size);
     ring_release(reader);
+}
+
+/* Or padding. */
+ALWAYS_INLINE bool ring_has_message(const struct ring_end *reader)
+{
+    _Atomic uint64_t *at = ring_header_at(reader, reader->position);
+    return atomic_load_explicit(at, memory_order_relaxed) >> 32 == ring_stamp(reader->position);
 }
 
 /* As ring_peek, but gives padding as a message. */

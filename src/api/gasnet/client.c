@@ -86,7 +86,7 @@ int gex_impl_init(gex_Client_t *client, gex_EP_t *endpoint, gex_TM_t *team, cons
     *endpoint = &the_endpoint;
     *team = teams_open_primordial();
     the_client.running = true;
-    active_start(&(struct active_client){handler_run, user_reductions_advance, threaded});
+    active_start(&(struct active_client){handler_refuse, user_reductions_advance, threaded});
     segment_agree_on_limit(routine); /* also the barrier that the call promises */
     return GASNET_OK;
 }

@@ -2,6 +2,8 @@
 #include "api/gasnet/send.h"
 #include "api/gasnet/teams.h"
 
+#define POLL_BYTES 2048
+
 static NOINLINE bool request_far(const char *routine, int pe, struct active_message message,
                                  bool immediate)
 {
@@ -69,17 +71,85 @@ ALWAYS_INLINE int reply(const char *routine, enum active_kind kind, gex_Token_t 
     return 0;
 }
 
-int gex_impl_RequestShort(gex_TM_t team, gex_Rank_t rank, gex_impl_call call)
+static NOINLINE int ring_after_request(struct active_mate *mate)
+{
+    active_host_ring(mate);
+    return 0;
+}
+
+static NOINLINE int ring_and_poll(struct active_mate *mate, bool watched)
+{
+    if (!watched)
+        active_host_ring(mate);
+    return poll_for_sender();
+}
+
+/* The short path of a request to a host-mate, with nothing wrong and room at hand. It has no calls
+ * but those that end it. NULL sends the caller the long way. */
+ALWAYS_INLINE struct active_record *stage_quickly(gex_TM_t team, gex_Rank_t rank, size_t length,
+                                                  struct active_mate **mate)
+{
+    if (UNLIKELY(!team || rank >= (gex_Rank_t)team->core.all.size || !active_may_run()))
+        return NULL;
+    *mate = team->mates[rank];
+    if (UNLIKELY(!*mate) || (active_client.threaded && !lock_try(&(*mate)->requesting)))
+        return NULL;
+    struct active_record *record = ring_stage_quickly(&(*mate)->requests_out, length);
+    if (UNLIKELY(!record))
+        active_host_abandon_request(*mate);
+    return record;
+}
+
+/* The ring's position says when to poll, which saves a counter. */
+ALWAYS_INLINE int commit_quickly(struct active_mate *mate, const struct active_record *record,
+                                 size_t length, gex_Flags_t flags)
+{
+    bool watched = active_host_publish(mate, true, length);
+    if (UNLIKELY((uintptr_t)record % POLL_BYTES + ring_span(length) >= POLL_BYTES) &&
+        !(flags & GEX_FLAG_IMMEDIATE))
+        return ring_and_poll(mate, watched);
+    return watched ? 0 : ring_after_request(mate);
+}
+
+static NOINLINE int request_short(gex_TM_t team, gex_Rank_t rank, gex_impl_call call)
 {
     return request("gex_AM_RequestShort", ACTIVE_SHORT, team, rank, call, NULL, 0, NULL,
                    GEX_EVENT_NOW);
 }
 
-int gex_impl_RequestMedium(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, const void *payload,
-                           size_t size, gex_Event_t *completion)
+int gex_impl_RequestShort(gex_TM_t team, gex_Rank_t rank, gex_impl_call call)
+{
+    struct active_mate *mate;
+    size_t length = record_length(ACTIVE_SHORT, call.gex_count, 0);
+    struct active_record *record = stage_quickly(team, rank, length, &mate);
+    if (UNLIKELY(!record))
+        return request_short(team, rank, call);
+    record_write(record, &(struct active_message){ACTIVE_SHORT, call.gex_handler, call.gex_count,
+                                                  .args = call.gex_args});
+    return commit_quickly(mate, record, length, call.gex_flags);
+}
+
+static NOINLINE int request_medium(gex_TM_t team, gex_Rank_t rank, gex_impl_call call,
+                                   const void *payload, size_t size, gex_Event_t *completion)
 {
     return request("gex_AM_RequestMedium", ACTIVE_MEDIUM, team, rank, call, payload, size, NULL,
                    completion);
+}
+
+int gex_impl_RequestMedium(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, const void *payload,
+                           size_t size, gex_Event_t *completion)
+{
+    struct active_mate *mate;
+    struct active_record *record = NULL;
+    size_t length = record_length(ACTIVE_MEDIUM, call.gex_count, size);
+    if (LIKELY(size <= ACTIVE_MAX_MEDIUM && payload &&
+               (completion == GEX_EVENT_NOW || completion == GEX_EVENT_GROUP)))
+        record = stage_quickly(team, rank, length, &mate);
+    if (UNLIKELY(!record))
+        return request_medium(team, rank, call, payload, size, completion);
+    record_write(record, &(struct active_message){ACTIVE_MEDIUM, call.gex_handler, call.gex_count,
+                                                  (uint32_t)size, call.gex_args, .payload = payload});
+    return commit_quickly(mate, record, length, call.gex_flags);
 }
 
 int gex_impl_RequestLong(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, const void *payload,

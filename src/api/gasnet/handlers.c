@@ -4,10 +4,9 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "core/active_handler.h"
 
 #define KINDS (GEX_FLAG_AM_SHORT | GEX_FLAG_AM_MEDLONG)
-
-THREAD_LOCAL struct active_token *current_token;
 
 static struct handler {
     _Atomic gex_Flags_t flags; /* 0 until the entry is whole; another thread may be polling */
@@ -30,6 +29,24 @@ static const char *fault_in(const gex_AM_Entry_t *entry, const bool *taken)
     if (entry->gex_index && entry->gex_index < GEX_AM_INDEX_BASE)
         return "has an index below 128";
     return entry->gex_index && taken[entry->gex_index] ? "has an index that is taken" : NULL;
+}
+
+static gex_Flags_t flags_needed(bool is_request, unsigned kind)
+{
+    return GEX_FLAG_AM_SHORT << (kind < ACTIVE_LONG ? kind : ACTIVE_LONG) |
+           (is_request ? GEX_FLAG_AM_REQUEST : GEX_FLAG_AM_REPLY);
+}
+
+static void install(const gex_AM_Entry_t *entry)
+{
+    handlers[entry->gex_index].entry = *entry;
+    handlers[entry->gex_index].flags = entry->gex_flags;
+    struct active_handler *handler = &active_handlers[entry->gex_index];
+    handler->function = (void (*)(void))entry->gex_fnptr;
+    for (int is_request = 0; is_request <= 1; is_request++)
+        for (unsigned kind = 0; kind < ACTIVE_KINDS; kind++)
+            if (!(flags_needed(is_request, kind) & ~entry->gex_flags))
+                handler->takes[is_request][kind] = (unsigned char)(entry->gex_nargs + 1);
 }
 
 /* Registers all of the table or none of it. */
@@ -56,8 +73,7 @@ static int register_all(const char *routine, gex_AM_Entry_t *table, size_t count
             highest--;
         if (!entry->gex_index)
             entry->gex_index = highest--;
-        handlers[entry->gex_index].entry = *entry;
-        handlers[entry->gex_index].flags = entry->gex_flags;
+        install(entry);
     }
     return GASNET_OK;
 }
@@ -72,13 +88,6 @@ int gex_EP_RegisterHandlers(gex_EP_t endpoint, gex_AM_Entry_t *table, size_t cou
     return result;
 }
 
-ALWAYS_INLINE gex_Flags_t flags_needed(const struct active_token *token)
-{
-    unsigned kind = token->record->kind;
-    return GEX_FLAG_AM_SHORT << (kind < ACTIVE_LONG ? kind : ACTIVE_LONG) |
-           (token->is_request ? GEX_FLAG_AM_REQUEST : GEX_FLAG_AM_REPLY);
-}
-
 static COLD _Noreturn void fail_handler(const struct active_token *token, const char *fault)
 {
     static const char *const kinds[] = {"Short", "Medium", "Long", "Long"};
@@ -86,15 +95,18 @@ static COLD _Noreturn void fail_handler(const struct active_token *token, const 
     const struct handler *handler = &handlers[record->handler];
     const char *name = handler->flags ? handler->entry.gex_name : NULL;
     log_fatal("PE %d sent a %s %s with %u arguments to handler %u%s%s%s, which %s", token->pe,
-              kinds[record->kind], token->is_request ? "request" : "reply", record->n_args,
+              kinds[record->kind % ACTIVE_KINDS], token->is_request ? "request" : "reply", record->n_args,
               record->handler, name ? " (" : "", name ? name : "", name ? ")" : "", fault);
 }
 
-static COLD _Noreturn void fail_mismatch(const struct active_token *token)
+void handler_refuse(const struct active_token *token)
 {
     const struct handler *handler = &handlers[token->record->handler];
-    gex_Flags_t missing = flags_needed(token) & ~handler->flags;
+    gex_Flags_t missing = flags_needed(token->is_request, token->record->kind) & ~handler->flags;
     char takes[32];
+    if (active_thread.holds)
+        fail_handler(token, draft_is_open() ? "returned without committing or cancelling its reply"
+                                            : "returned while it held a handler-safe lock");
     if (!handler->flags)
         fail_handler(token, "is not registered");
     if (missing & KINDS)
@@ -105,55 +117,11 @@ static COLD _Noreturn void fail_mismatch(const struct active_token *token)
     fail_handler(token, takes);
 }
 
-#define ARGUMENT_TYPE(i) , gex_AM_Arg_t
-#define ARGUMENT(i) , args[i]
-#define CALL_SHORT(M)                                                                            \
-    case M:                                                                                      \
-        ((void (*)(gex_Token_t GEX_IMPL_ARGS_##M(ARGUMENT_TYPE)))function)(                      \
-            token GEX_IMPL_ARGS_##M(ARGUMENT));                                                  \
-        break;
-#define CALL_WITH_PAYLOAD(M)                                                                     \
-    case M:                                                                                      \
-        ((void (*)(gex_Token_t, void *, size_t GEX_IMPL_ARGS_##M(ARGUMENT_TYPE)))function)(      \
-            token, payload, record->size GEX_IMPL_ARGS_##M(ARGUMENT));                           \
-        break;
-
-ALWAYS_INLINE void call(void (*function)(void), gex_Token_t token,
-                        const struct active_record *record)
-{
-    const gex_AM_Arg_t *args = record->args;
-    if (record->kind == ACTIVE_SHORT) {
-        switch (record->n_args) {
-            GEX_IMPL_EACH_COUNT(CALL_SHORT)
-        }
-        return;
-    }
-    void *payload = record->kind == ACTIVE_MEDIUM ? record_payload(record) : record_target(record);
-    switch (record->n_args) {
-        GEX_IMPL_EACH_COUNT(CALL_WITH_PAYLOAD)
-    }
-}
-
-void handler_run(struct active_token *token)
-{
-    const struct handler *handler = &handlers[token->record->handler];
-    /* Acquire pairs with the store in register_all. */
-    gex_Flags_t flags = atomic_load_explicit(&handler->flags, memory_order_acquire);
-    if (UNLIKELY(flags_needed(token) & ~flags || handler->entry.gex_nargs != token->record->n_args))
-        fail_mismatch(token);
-    current_token = token;
-    call((void (*)(void))handler->entry.gex_fnptr, (gex_Token_t)token, token->record);
-    current_token = NULL;
-    if (UNLIKELY(active_thread.holds))
-        fail_handler(token, draft_is_open() ? "returned without committing or cancelling its reply"
-                                            : "returned while it held a handler-safe lock");
-}
-
 static const struct active_token *require_token(const char *routine, gex_Token_t token)
 {
-    if (!current_token || (gex_Token_t)current_token != token)
+    if (!active_thread.token || (gex_Token_t)active_thread.token != token)
         log_fatal("%s: the token is not that of a handler which this thread is running", routine);
-    return current_token;
+    return active_thread.token;
 }
 
 void fail_reply(const char *routine, gex_Token_t token)

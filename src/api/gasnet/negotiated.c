@@ -153,7 +153,7 @@ ALWAYS_INLINE int commit(const char *routine, enum active_kind kind, bool is_req
         send_far(draft.pe, is_request, message);
     }
     if (!is_request)
-        current_token->replied = true;
+        active_thread.token->replied = true;
     tally_operation(is_request ? TALLY_AM_REQUEST : TALLY_AM_REPLY, draft.pe, size);
     return 0;
 }

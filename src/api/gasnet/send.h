@@ -76,12 +76,13 @@ ALWAYS_INLINE void send_far(int pe, bool is_request, struct active_message messa
     active_far_send(pe, is_request, &message, false);
 }
 
-void poll_for_sender(void);
+/* Programs count on requests to poll. Returns 0, for a request to return. */
+int poll_for_sender(void);
 
-/* Programs count on requests to poll. */
 ALWAYS_INLINE void poll_now_and_then(void)
 {
-    if (UNLIKELY(++active_thread.requests % 32 == 0))
+    static THREAD_LOCAL unsigned requests;
+    if (UNLIKELY(++requests % 32 == 0))
         poll_for_sender();
 }
 

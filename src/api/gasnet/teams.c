@@ -4,6 +4,8 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "base/tally.h"
+#include "core/active_host.h"
 #include "core/collective.h"
 
 #define SIZE_QUERY (GEX_FLAG_TM_SCRATCH_SIZE_MIN | GEX_FLAG_TM_SCRATCH_SIZE_RECOMMENDED)
@@ -16,11 +18,20 @@ static struct gex_impl_team pair;
 static gex_TM_t _Atomic destroyed[1024];
 static atomic_uint n_destroyed;
 
+static void find_mates(gex_TM_t team)
+{
+    const struct group *all = &team->core.all;
+    team->mates = must_calloc((size_t)all->size, sizeof(struct active_mate *));
+    for (int rank = 0; rank < all->size && !tally_on; rank++)
+        team->mates[rank] = active_mate_of(group_pe(all, rank));
+}
+
 gex_TM_t teams_open_primordial(void)
 {
     team_init(&primordial_team.core, team_world(), TEAM_TAG_GASNET, 0, 1, hosts.n_pes);
     primordial_team.flags = the_client.flags;
-    pair.core.all = primordial_team.core.all;
+    find_mates(&primordial_team);
+    pair = primordial_team;
     return &primordial_team;
 }
 
@@ -54,6 +65,7 @@ static gex_TM_t make_team(const struct team *parent, int *pes, int size, gex_Mem
     gex_TM_t team = must_calloc(1, sizeof *team);
     struct team members = {.id = parent->id, .all = {.size = size, .list = pes}};
     team_init(&team->core, &members, hash_mix(parent->splits, (uint32_t)pes[0]), 0, 1, size);
+    find_mates(team);
     team->flags = flags;
     if (!(flags & GEX_FLAG_TM_NO_SCRATCH))
         team->scratch = scratch;
@@ -151,6 +163,7 @@ int gex_TM_Destroy(gex_TM_t team, gex_Memvec_t *scratch, gex_Flags_t flags)
     if (hands_back)
         *scratch = team->scratch;
     team_release(&team->core);
+    free(team->mates);
     free(atomic_exchange(&destroyed[n_destroyed++ % COUNT_OF(destroyed)], team));
     return hands_back;
 }

@@ -29,13 +29,15 @@ int gasnet_AMPoll(void)
     return GASNET_OK;
 }
 
-void poll_for_sender(void)
+int poll_for_sender(void)
 {
+    static THREAD_LOCAL unsigned polls;
     active_thread.chosen = true;
-    if (active_thread.requests % 1024 == 0) /* between hosts, a turn costs a system call */
+    if (++polls % 32 == 0) /* between hosts, a turn costs a system call */
         message_progress(false);
     else
         active_progress(false);
+    return 0;
 }
 
 int gasnet_set_waitmode(int mode)
@@ -50,6 +52,7 @@ void gex_impl_wait_begin(void)
 {
     enter("GASNET_BLOCKUNTIL");
     active_hurry();
+    blocking.looks = 0;
     blocking.waiter = (struct waiter){.what = "GASNET_BLOCKUNTIL", .on_memory = true};
 }
 
@@ -59,7 +62,7 @@ void gex_impl_wait_step(void)
     bool early = waiter->spins < QUICK_SPINS && !waiter->idle_since && !hosts.crowded;
     if (!early || ++blocking.looks % QUICK_LOOKS == 0)
         wait_step(waiter);
-    else if (active_progress(false))
+    else if (blocking.looks % 2 ? active_linger() : active_progress(false))
         wait_restart(waiter);
 }
 
