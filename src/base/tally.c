@@ -156,6 +156,13 @@ static int longest_first(const void *left, const void *right)
     return a->ns != b->ns ? (a->ns < b->ns) - (a->ns > b->ns) : !a->name - !b->name;
 }
 
+/* A job that ends with operations still staged has taken back some that it never counted. */
+static void drop_debts(void *sums, size_t size)
+{
+    for (uint64_t *sum = sums; sum < (uint64_t *)sums + size / sizeof *sum; sum++)
+        *sum = *sum > INT64_MAX ? 0 : *sum;
+}
+
 void tally_collect(struct tally_totals *totals, struct traffic *row, struct tally_waits *waits)
 {
     lock_acquire(&tally.lock);
@@ -165,5 +172,7 @@ void tally_collect(struct tally_totals *totals, struct traffic *row, struct tall
         add_waits(waits, sheet);
     }
     lock_release(&tally.lock);
+    drop_debts(totals, sizeof *totals);
+    drop_debts(row, (size_t)tally.columns * sizeof *row);
     qsort(waits->routines, TALLY_ROUTINES, sizeof *waits->routines, longest_first);
 }

@@ -239,10 +239,12 @@ function drawMap() {
     if (step >= 58) pen.fillText(format(value), x + step / 2, y + step / 2);
   });
 
-  const edges = [view.row, view.column].map(hostEdges), ink = style('--edge');
+  const edges = [view.row, view.column].map(hostEdges);
   const showsHosts = edges.every(list => list.length <= extent / 30);
-  for (const at of showsHosts ? edges[0] : []) box(ink, left, top + at / merge * step - 1, extent, 1);
-  for (const at of showsHosts ? edges[1] : []) box(ink, left + at / merge * step - 1, top, 1, extent);
+  const [ink, thick] = gap ? [style('--card'), 5] : [style('--edge'), 1];
+  const edgeAt = cell => cell / merge * step - (thick + 1) / 2;
+  for (const cell of showsHosts ? edges[0] : []) box(ink, left, top + edgeAt(cell), extent, thick);
+  for (const cell of showsHosts ? edges[1] : []) box(ink, left + edgeAt(cell), top, thick, extent);
 
   const longest = largest([...rows, ...columns]), bar = style('--rest');
   const every = powerOfTwoAbove(44 / step);
@@ -262,7 +264,7 @@ function drawMap() {
     'Gray bars total each row and column.',
     cellPes > 1 && `A cell adds up ${cellPes} sources and ${cellPes} targets.`,
     merge > 1 && `Each square shows the busiest of ${merge} × ${merge} cells.`,
-    showsHosts && edges.flat().length && 'Lines divide hosts.',
+    showsHosts && edges.flat().length && (gap ? 'Wide gaps divide hosts.' : 'Lines divide hosts.'),
     view.size > 16 && 'Click to zoom in.',
   ].filter(Boolean).join(' ');
   $('ramp-title').textContent = `${metric === 'count' ? 'Operations' : 'Bytes'} in a cell`;
@@ -302,12 +304,16 @@ function drawBusiest() {
 
 function drawOperations() {
   const cells = data.operations.filter(each => !$('place').value || each.target === $('place').value);
-  const sizeOf = cell => cell.size_up_to ?? Infinity, ramp = makeRamp();
+  // With many sizes, a column spans a factor of 8 rather than 2.
+  const coarse = new Set(cells.map(cell => cell.size_up_to)).size > 8, ramp = makeRamp();
+  const sizeOf = ({size_up_to: size}) => size === null ? Infinity
+    : coarse ? range(6).map(power => 8 * 8 ** power).find(limit => size <= limit) ?? Infinity : size;
   const count = list => sum(list, each => each.count), all = count(cells);
   const sizes = [...new Set(cells.map(sizeOf))].sort((a, b) => a - b);
   const kinds = [...new Set(cells.map(cell => cell.kind))]
     .map(kind => cells.filter(cell => cell.kind === kind)).sort((a, b) => count(b) - count(a));
-  const sizeText = size => size === Infinity ? '> 1 MiB' : (size > 2 ? '≤ ' : '') + formats.bytes(size);
+  const sizeText = size => size === Infinity ? (coarse ? '> 256 KiB' : '> 1 MiB')
+    : (size > 2 ? '≤ ' : '') + formats.bytes(size);
   const shaded = value => {
     const color = ramp[Math.round(255 * Math.sqrt(value / all))];
     return value ? element('td', formats.count(value),

@@ -5,6 +5,13 @@ endforeach()
 add_executable(explain_synthetic synthetic.c)
 target_link_libraries(explain_synthetic PRIVATE peal_parts)
 
+set(pealrun ${PROJECT_SOURCE_DIR}/tools/pealrun)
+add_executable(test_grouping grouping.c ${pealrun}/explain.c)
+target_include_directories(test_grouping PRIVATE ${pealrun} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_grouping PRIVATE pealrun_support PkgConfig::cmocka)
+add_test(NAME explain.grouping COMMAND test_grouping)
+set_tests_properties(explain.grouping PROPERTIES TIMEOUT 60)
+
 set(environment PEALRUN=$<TARGET_FILE:pealrun> STUCK=$<TARGET_FILE:explain_stuck>
   TRAFFIC=$<TARGET_FILE:explain_traffic> SYNTHETIC=$<TARGET_FILE:explain_synthetic>
   HAS_UCX=${peal_has_ucx})

@@ -21,6 +21,13 @@ test_launch_layer() {
     expect 7 "${mpirun[@]}" -n 2 "$PROBE" abort-in-fence 7
 }
 
+test_report() {
+    expect 0 "${mpirun[@]}" -n 3 -x PEAL_REPORT=r.json "$PROGRAM" init exchange finalize init exchange
+    grep -q '"launcher": "PMIx"' r.json || fail "no report"
+    grep -q '"kind": "posted atomic", "target": "same host", "size_up_to": 8, "count": 12,' r.json ||
+        fail "the report does not cover both initializations"
+}
+
 test_program() {
     expect 0 "${mpirun[@]}" -n 3 "$PROGRAM" init exchange finalize init exchange signal report
     printed {0,1,2}' of 3, 3 here'

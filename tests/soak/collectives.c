@@ -45,8 +45,8 @@ static uint64_t expected(const struct call *call, uint64_t i)
 static void perform(shmem_team_t team, uint64_t salt, uint64_t *target, uint64_t *source)
 {
     int size = shmem_team_n_pes(team);
-    struct call call = {(enum kind)(salt % KINDS), salt, 0, shmem_team_my_pe(team), size,
-                        (int)(mix(salt, 1) % size)};
+    struct call call = {(enum kind)(salt % KINDS), salt, 0,
+                        shmem_team_my_pe(team),    size, (int)(mix(salt, 1) % size)};
     uint64_t blocks = call.kind >= COLLECT ? size : 1;
     call.count = 1 + mix(salt, 2) % (mix(salt, 3) % 2 ? 8 : MOST_WORDS / blocks);
     for (uint64_t i = 0; i < call.count * blocks; i++)
@@ -64,8 +64,8 @@ static void perform(shmem_team_t team, uint64_t salt, uint64_t *target, uint64_t
         MUST(shmem_uint64_alltoall(team, target, source, call.count));
     for (uint64_t i = 0; i < call.count * blocks; i++)
         if (target[i] != expected(&call, i))
-            fail("collective %d of %" PRIu64 " words on %d PEs: word %" PRIu64 " is wrong", call.kind,
-                 call.count, size, i);
+            fail("collective %d of %" PRIu64 " words on %d PEs: word %" PRIu64 " is wrong",
+                 call.kind, call.count, size, i);
 }
 
 void collectives_perform(int thread)

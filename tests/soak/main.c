@@ -21,7 +21,7 @@
 struct soak soak;
 
 static const struct route *const routes[] = {&openshmem_route, &context_route, &native_route,
-                                             &region_route, &gasnet_route, &message_route};
+                                             &region_route,    &gasnet_route,  &message_route};
 static struct actor actors[MOST_THREADS];
 
 void fail(const char *format, ...)
@@ -197,7 +197,8 @@ static void be_killed_after(long microseconds)
 {
     timer_t timer;
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
-    struct itimerspec time = {.it_value = {microseconds / 1000000, microseconds % 1000000 * 1000 + 1}};
+    struct itimerspec time = {
+        .it_value = {microseconds / 1000000, microseconds % 1000000 * 1000 + 1}};
     MUST(timer_create(CLOCK_MONOTONIC, &event, &timer));
     MUST(timer_settime(timer, 0, &time, NULL));
 }
@@ -215,7 +216,8 @@ int main(int argc, char **argv)
 
     allow_stalls(SIG_BLOCK);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = stall}, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, STALL_INTERVAL_US}, {0, STALL_INTERVAL_US}}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, STALL_INTERVAL_US}, {0, STALL_INTERVAL_US}},
+              NULL);
     open_all();
     for (long phases = strtol(argv[2], NULL, 10); soak.phase < phases; soak.phase++)
         run_phase();

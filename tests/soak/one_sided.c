@@ -207,7 +207,8 @@ const struct route openshmem_route = {"OpenSHMEM", openshmem_serves, openshmem_p
 const struct route context_route = {"an OpenSHMEM context", openshmem_serves, context_perform,
                                     context_complete, context_fence};
 const struct route native_route = {"peal.h", native_serves, native_perform, native_complete, NULL};
-const struct route region_route = {"a region", region_serves, region_perform, native_complete, NULL};
+const struct route region_route = {"a region", region_serves, region_perform, native_complete,
+                                   NULL};
 
 void one_sided_open(void)
 {

@@ -31,9 +31,9 @@ enum space {
 enum {
     SHARED = 0, /* any actor updates word i, with shared_op(i) */
     TICKETS = SHARED + SHARED_WORDS,
-    LOCKED,                                           /* changed only under the lock */
-    CONSTANTS,                                        /* OWN_WORDS that never change */
-    OWNED = CONSTANTS + OWN_WORDS,                    /* OWN_WORDS for each actor */
+    LOCKED,                                             /* changed only under the lock */
+    CONSTANTS,                                          /* OWN_WORDS that never change */
+    OWNED = CONSTANTS + OWN_WORDS,                      /* OWN_WORDS for each actor */
     BULK = OWNED + MOST_PES * MOST_THREADS * OWN_WORDS, /* for each thread, lent anew each phase */
     WORDS = BULK + MOST_THREADS * BULK_WORDS
 };
