@@ -76,7 +76,8 @@ static void note_exit(int status, void *unused)
     (void)unused;
     if (getpid() != job.process || job.starts == 0 || (status == 0 && !job.exiting))
         return;
-    job.exiting = true;
+    if (!atomic_exchange(&job.exiting, true) && strcmp(launch_name(), "pealrun") != 0 && hosts.n_pes > 1)
+        log_line("exits with status %d before finalizing", status); /* or nobody might say so */
     /* The threads must stop before UCX's destructors run, and cannot if a signal handler called
      * exit under one of Peal's locks. */
     if (!messages_stop_serving(SECOND)) {
