@@ -1,9 +1,18 @@
 /* peal.h: registering, and issuing one aggregated operation at a time. */
 #include "aggregate/place.h"
+#include "base/log.h"
+
+/* A status cannot say which PEs differ, or in what. */
+static peal_status told(const char *routine, peal_status status)
+{
+    if (status == PEAL_ERR_ARGUMENT && engine_dispute.length && hosts.pe == 0)
+        log_line("%s: the arguments differ between PEs: %s", routine, engine_dispute.chars);
+    return status;
+}
 
 peal_status peal_contexts_set(int count)
 {
-    return engine_set_contexts(__func__, count);
+    return told(__func__, engine_set_contexts(__func__, count));
 }
 
 static peal_status describe(struct array *array, const peal_array_options *options)
@@ -27,7 +36,7 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
     unsigned id;
     struct array array = {.base = memory, .count = count};
     peal_status problem = handle ? describe(&array, options) : PEAL_ERR_ARGUMENT;
-    peal_status status = array_add(__func__, array, problem, &id);
+    peal_status status = told(__func__, array_add(__func__, array, problem, &id));
     if (status == PEAL_OK && handle)
         *handle = arrays[id].handle;
     return status;
@@ -35,7 +44,7 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
 
 peal_status peal_array_unregister(peal_array array)
 {
-    return array_remove(__func__, array_id(array), COMPLETE_OPERATIONS);
+    return told(__func__, array_remove(__func__, array_id(array), COMPLETE_OPERATIONS));
 }
 
 peal_status peal_handler_register(void (*function)(const peal_call *call), size_t payload_size,
@@ -47,12 +56,12 @@ peal_status peal_handler_register(void (*function)(const peal_call *call), size_
         operation_add(__func__, operation, function && handler ? PEAL_OK : PEAL_ERR_ARGUMENT, &id);
     if (status == PEAL_OK && handler)
         *handler = operations[id].handle;
-    return status;
+    return told(__func__, status);
 }
 
 peal_status peal_handler_unregister(peal_handler handler)
 {
-    return operation_remove(__func__, operation_id(handler), COMPLETE_OPERATIONS);
+    return told(__func__, operation_remove(__func__, operation_id(handler), COMPLETE_OPERATIONS));
 }
 
 static NOINLINE peal_status issue_word(const char *routine, int context, peal_place target,

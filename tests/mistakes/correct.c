@@ -1,4 +1,5 @@
-/* Correct programs in which every PE waits for longer than any check does. */
+/* Correct programs in which every PE waits for longer than any check does, and some that get only
+ * a warning. */
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -162,6 +163,23 @@ static void abandoned_updates(void)
     shmem_barrier_all();
 }
 
+static void out_of_handles(void)
+{
+    habu_table(1);
+    for (int i = 1; i <= 255; i++)
+        CHECK_EQUAL(habu_register_memory(&flag, 8, 1), i);
+}
+
+static void alignment_too_large(void)
+{
+    CHECK(!shmem_align(512 * MIB, 8));
+}
+
+static void native_counts_differ(void)
+{
+    CHECK_EQUAL(peal_contexts_set(ODD ? 3 : 2), PEAL_ERR_ARGUMENT);
+}
+
 const struct mistake correct_cases[] = {
     CASE(slow_pe, ""),
     CASE(one_leaves_early, ""),
@@ -173,5 +191,8 @@ const struct mistake correct_cases[] = {
     CASE(slow_handler, ""),
     CASE(barrier_is_quiet_and_sync, ""),
     CASE(abandoned_updates, "PE 2: warning: 7 aggregated operations never ran"),
+    CASE(native_counts_differ, "peal_contexts_set: .* is 2 on PE 0 and 3 on PE 2"),
+    CASE(out_of_handles, "habu_register_memory: all 255 handles are in use"),
+    CASE(alignment_too_large, "shmem_align: .* alignment 536870912 is over the limit of 256 MiB"),
     {0},
 };

@@ -155,6 +155,24 @@ static void shared_context(void)
     run_threads(2, enter_the_barrier, NULL);
 }
 
+static void too_many_contexts(void)
+{
+    habu_init(1025);
+}
+
+static void payload_too_large(void)
+{
+    habu_init(1);
+    habu_register_op(linger, PEAL_MAX_PAYLOAD + 1, NULL);
+}
+
+static void item_too_large(void)
+{
+    static char items[PEAL_MAX_PAYLOAD + 8];
+    habu_init(1);
+    habu_putv(habu_register_memory(items, sizeof items, 1), 0, 0, items, 1, 0);
+}
+
 const struct mistake misuse_cases[] = {
     CASE(double_free, "shmem_free: ptr 0x.* has already been freed"),
     CASE(free_inside, "shmem_free: ptr 0x.* 72 bytes into the allocation at 0x"),
@@ -175,6 +193,9 @@ const struct mistake misuse_cases[] = {
     CASE(operation_in_flight, "PE 1: habu_unregister_op: operation 32 .* in flight: 1 from PE 2"),
     CASE(region_has_gone, "PE 2: shmem_finalize: an operation was lost.* PE 0 unregistered"),
     CASE(shared_context, "PE 2: habu_barrier: context 0 is used by two threads at once"),
+    CASE(too_many_contexts, "habu_init: 1025 contexts is out of range: 1 to 1024"),
+    CASE(payload_too_large, "habu_register_op: payload size 16385 is out of range: 0 to 16384"),
+    CASE(item_too_large, "habu_putv: an item of 16392 bytes is over the limit of 16384"),
     {0},
 };
 

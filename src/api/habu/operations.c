@@ -45,6 +45,9 @@ static COLD void explain(const char *routine, int context, const struct request 
         require_spot(routine, "return", request->reply, request->op, count);
     if (!request->payload && (request->payload_size || request->op == OP_BLOCK))
         log_fatal("%s: the payload is NULL", routine);
+    if (status == PEAL_ERR_LIMIT)
+        log_fatal("%s: an item of %zu bytes is over the limit of %d", routine,
+                  arrays[request->target.array].item_size, PEAL_MAX_PAYLOAD);
     require_ok(routine, status);
 }
 
