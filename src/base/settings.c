@@ -73,7 +73,7 @@ static bool parse_count(const char *text, uint64_t *count)
 /* The length of the choice that `text` spells in any case, having set *found to it; or 0. */
 static size_t find_choice(const char *text, const char *choices, const char **found)
 {
-    for (*found = choices; **found; *found += **found == '|') {
+    for (*found = choices ? choices : ""; **found; *found += **found == '|') {
         size_t length = strcspn(*found, "|"), same = 0;
         while (same < length && (*found)[same] == (strchr("_ ", text[same]) && text[same]
                                                        ? '-'

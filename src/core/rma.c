@@ -12,19 +12,15 @@
 #include "core/session.h"
 #include "core/transfer.h"
 
-static peal_status check_copy(int pe, const void *remote, const void *local, size_t size)
+ALWAYS_INLINE peal_status check_copy(int pe, const void *remote, const void *local, size_t size)
 {
-    peal_status status = symmetric_check(pe, remote, size);
-    if (status != PEAL_OK || !size)
-        return status;
-    if (UNLIKELY(bounds_checked) && !bounds_hold(local, size))
-        return PEAL_ERR_RANGE;
-    return local ? PEAL_OK : PEAL_ERR_ARGUMENT;
+    peal_status status = symmetric_check_segment(pe, remote, size);
+    return status == PEAL_OK && size && !local ? PEAL_ERR_ARGUMENT : status;
 }
 
-static peal_status check_word(int pe, const void *target, size_t size)
+ALWAYS_INLINE peal_status check_word(int pe, const void *target, size_t size)
 {
-    peal_status status = symmetric_check(pe, target, size);
+    peal_status status = symmetric_check_segment(pe, target, size);
     return status == PEAL_OK && ((uintptr_t)target & (size - 1)) ? PEAL_ERR_ALIGNMENT : status;
 }
 
@@ -34,19 +30,49 @@ static struct remote remote_of(int pe, const void *address)
     return (struct remote){pe, at.segment, at.offset};
 }
 
-/* Counts a watched access, and returns where it is mapped, or NULL. */
-static COLD void *watch(enum tally_kind kind, int pe, const void *address, size_t size)
+/* These check and count a watched access. They return PEAL_PENDING, or apply it if it is mapped. */
+
+static NOINLINE peal_status watch_copy(enum tally_kind kind, int pe, void *target,
+                                       const void *source, size_t size)
 {
+    if (bounds_checked && (!bounds_hold(target, size) || !bounds_hold(source, size)))
+        return PEAL_ERR_RANGE;
     tally_operation(kind, pe, size);
-    return symmetric_map(pe, address, size);
+    void *near = symmetric_map(pe, kind == TALLY_PUT ? target : source, size);
+    if (near && kind == TALLY_PUT)
+        word_copy_in(near, source, size);
+    else if (near)
+        word_copy_out(target, near, size);
+    return near ? PEAL_OK : PEAL_PENDING;
+}
+
+static NOINLINE peal_status watch_atomic(int pe, void *target, peal_type type,
+                                         const struct word_update *update, void *old,
+                                         enum rma_mode mode)
+{
+    size_t size = word_size(type);
+    if (bounds_checked && !bounds_hold(target, size))
+        return PEAL_ERR_RANGE;
+    tally_operation(!old              ? TALLY_ATOMIC
+                    : mode == RMA_NOW ? TALLY_FETCH
+                                      : TALLY_FETCH_NBI,
+                    pe, size);
+    void *near = symmetric_map(pe, target, size);
+    if (!near)
+        return PEAL_PENDING;
+    uint64_t previous = word_apply_atomic(near, type, update->op, update->operand, update->second);
+    if (old)
+        word_store(old, size, previous);
+    return PEAL_OK;
 }
 
 ALWAYS_INLINE peal_status send_atomic(int pe, void *target, peal_type type,
-                                      struct word_update update, void *old, enum rma_mode mode)
+                                      const struct word_update *update, void *old,
+                                      enum rma_mode mode)
 {
     struct completion completion = {.pending = 1},
                       *waited = mode == RMA_NOW && old ? &completion : NULL;
-    remote_atomic(remote_of(pe, target), type, &update, old, waited);
+    remote_atomic(remote_of(pe, target), type, update, old, waited);
     return waited ? remote_wait(pe, waited) : PEAL_OK;
 }
 
@@ -65,11 +91,9 @@ peal_status rma_put_far(int pe, void *target, const void *source, size_t size, e
     peal_status status = check_copy(pe, target, source, size);
     if (status != PEAL_OK || !size)
         return status;
-    void *near = symmetric_is_watched() ? watch(TALLY_PUT, pe, target, size) : NULL;
-    if (near) {
-        word_copy_in(near, source, size);
-        return PEAL_OK;
-    }
+    if (UNLIKELY(symmetric_is_watched()) &&
+        (status = watch_copy(TALLY_PUT, pe, target, source, size)) != PEAL_PENDING)
+        return status;
     size_t rest = try_transfer(true, pe, target, (void *)source, size, mode), done = size - rest;
     remote_put(remote_of(pe, (char *)target + done), (const char *)source + done, rest, NULL);
     return PEAL_OK;
@@ -84,14 +108,12 @@ peal_status rma_get_far(int pe, void *target, const void *source, size_t size, e
     }
     if (status != PEAL_OK || !size)
         return status;
-    enum tally_kind kind = mode == RMA_NOW ? TALLY_GET : TALLY_GET_NBI;
-    const void *near = symmetric_is_watched() ? watch(kind, pe, source, size) : NULL;
-    if (near) {
-        word_copy_out(target, near, size);
-        return PEAL_OK;
-    }
+    if (UNLIKELY(symmetric_is_watched()) &&
+        (status = watch_copy(mode == RMA_NOW ? TALLY_GET : TALLY_GET_NBI, pe, target, source,
+                             size)) != PEAL_PENDING)
+        return status;
     if (size == sizeof(uint64_t) && (uintptr_t)source % size == 0) /* half the bytes to ask for */
-        return send_atomic(pe, (void *)source, PEAL_UINT64, (struct word_update){PEAL_GET, 0, 0},
+        return send_atomic(pe, (void *)source, PEAL_UINT64, &(struct word_update){PEAL_GET, 0, 0},
                            target, mode);
 
     size_t rest = try_transfer(false, pe, source, target, size, mode), done = size - rest;
@@ -107,20 +129,19 @@ peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uin
     peal_status status = check_word(pe, target, word_size(type));
     if (status != PEAL_OK)
         return status;
-    enum tally_kind kind = !old ? TALLY_ATOMIC : mode == RMA_NOW ? TALLY_FETCH : TALLY_FETCH_NBI;
-    void *near = symmetric_is_watched() ? watch(kind, pe, target, word_size(type)) : NULL;
-    if (!near)
-        return send_atomic(pe, target, type, (struct word_update){op, operand, second}, old, mode);
-    uint64_t previous = word_apply_atomic(near, type, op, operand, second);
-    if (old)
-        word_store(old, word_size(type), previous);
-    return PEAL_OK;
+    struct word_update update = {op, operand, second};
+    if (UNLIKELY(symmetric_is_watched()) &&
+        (status = watch_atomic(pe, target, type, &update, old, mode)) != PEAL_PENDING)
+        return status;
+    return send_atomic(pe, target, type, &update, old, mode);
 }
 
 peal_status rma_put_signal(int pe, void *target, const void *source, size_t size, uint64_t *signal,
                            peal_op op, uint64_t value, enum rma_mode mode)
 {
     peal_status status = check_word(pe, signal, sizeof *signal);
+    if (UNLIKELY(bounds_checked) && status == PEAL_OK)
+        status = symmetric_check(pe, signal, sizeof *signal);
     if (status == PEAL_OK)
         status = rma_put(pe, target, source, size, mode);
     if (status != PEAL_OK)

@@ -33,14 +33,10 @@ void symmetric_describe(char *text, size_t size, const void *address)
 
 peal_status symmetric_check(int pe, const void *address, size_t size)
 {
-    if (!hosts_has_pe(pe))
-        return hosts.n_pes ? PEAL_ERR_PE : PEAL_ERR_STATE;
-    if (size > PTRDIFF_MAX)
-        return PEAL_ERR_OVERFLOW;
-    struct location at = symmetric_locate(address);
-    if (size && !segment_holds(&segments[at.segment], at.offset, size))
-        return PEAL_ERR_ADDRESS;
-    return UNLIKELY(bounds_checked) && !bounds_hold(address, size) ? PEAL_ERR_RANGE : PEAL_OK;
+    peal_status status = symmetric_check_segment(pe, address, size);
+    return UNLIKELY(bounds_checked) && status == PEAL_OK && !bounds_hold(address, size)
+               ? PEAL_ERR_RANGE
+               : status;
 }
 
 void *symmetric_resolve(int pe, struct location at, size_t size)

@@ -91,8 +91,20 @@ void symmetric_describe(char *text, size_t size, const void *address);
 /* As symmetric_map, for a location that came in a message. */
 void *symmetric_resolve(int pe, struct location at, size_t size);
 
-/* PEAL_OK, or what is wrong: STATE, PE, OVERFLOW, ADDRESS, or under PEAL_CHECK, RANGE.
- * An empty range may be anywhere. */
+/* PEAL_OK, or what is wrong: STATE, PE, OVERFLOW or ADDRESS. An empty range may be anywhere. */
+ALWAYS_INLINE peal_status symmetric_check_segment(int pe, const void *address, size_t size)
+{
+    if (!hosts_has_pe(pe))
+        return hosts.n_pes ? PEAL_ERR_PE : PEAL_ERR_STATE;
+    if (size > PTRDIFF_MAX)
+        return PEAL_ERR_OVERFLOW;
+    const struct segment *segment = segment_for(address);
+    return !size || segment_holds(segment, (uintptr_t)address - (uintptr_t)segment->base, size)
+               ? PEAL_OK
+               : PEAL_ERR_ADDRESS;
+}
+
+/* The same; and under PEAL_CHECK, PEAL_ERR_RANGE unless it lies in one allocation or variable. */
 peal_status symmetric_check(int pe, const void *address, size_t size);
 
 #endif
