@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/resources.h"
 #include "base/settings.h"
 #include "launch/launch.h"
 #include "transport/hosts.h"
@@ -83,6 +84,7 @@ static void on_peer_error(void *peer, ucp_ep_h endpoint, ucs_status_t status)
 
 static COLD void connect_to(struct peer *peer)
 {
+    resources_require_descriptors(1, "connect to a PE on another host");
     size_t size;
     void *address = launch_get(peer->pe, hosts_key("ucx").text, &size);
     ucp_ep_params_t params = {
@@ -300,6 +302,10 @@ static void finish_request(ucs_status_ptr_t request)
 static void ucx_close(void)
 {
     net.closing = true;
+    /* UCX aborts if it closes a connection that is still being made, as a late probe's may be. */
+    for (struct peer *peer = net.known; peer; peer = peer->next)
+        if (peer->endpoint)
+            finish_request(ucx.ucp_ep_flush_nbx(peer->endpoint, &(ucp_request_param_t){0}));
     launch_fence(keep_moving);
 
     ucx_direct_close();
