@@ -162,7 +162,7 @@ static void immediate_meets_a_limit(void)
             CHECK(++sent < 10000000);
         CHECK(sent > 100);
         CHECK(gex_AM_PrepareRequestMedium(world, last, NULL, 8, 8, NULL, GEX_FLAG_IMMEDIATE, 0) ==
-                  GEX_AM_SRCDESC_NO_OP);
+              GEX_AM_SRCDESC_NO_OP);
         gex_RMA_PutNBIVal(world, last, flag_of(last), sent, sizeof sent, 0);
     }
     if (me == last) {
@@ -184,6 +184,7 @@ static void replies_are_bounded(void)
     clear_flag();
     gex_AM_Index_t ask = add_handler((gex_AM_Fn_t)answer_hugely, ANY_SHORT, 0);
     landed_index = add_handler((gex_AM_Fn_t)landed, ANY_PAYLOAD, 0);
+    barrier(); /* a handler could run before the index is stored */
     void *mapped;
     gex_Event_Wait(gex_EP_QueryBoundSegmentNB(world, n_pes - 1 - me, NULL, &mapped, NULL, 0));
     if (me == 0 && n_pes > 1) {

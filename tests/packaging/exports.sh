@@ -22,7 +22,7 @@ extra=$(comm -23 exported public)
 {
     cat all.c
     echo 'void (*const functions[])(void) = {'
-    grep -oE '\b(peal|habu|p?shmemx?)_[A-Za-z0-9_]+\(' declarations | sort -u |
+    grep -oE '\b(peal|habu|p?shmemx?|gex|gasnett?)_[A-Za-z0-9_]+\(' declarations | sort -u |
         sed 's/\(.*\)(/(void (*)(void))\1,/'
     echo '}; int main(void) { return !functions[0]; }'
 } >every.c

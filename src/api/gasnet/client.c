@@ -17,7 +17,7 @@
 #include "core/collective.h"
 #include "core/reduce.h"
 
-#define EXIT_PATIENCE (2 * SECOND)
+#define EXIT_PATIENCE SECOND
 
 struct gex_impl_client the_client;
 struct gex_impl_endpoint the_endpoint;

@@ -12,16 +12,17 @@
 struct collective_event {
     struct gex_impl_event event;
     struct collective collective;
+    unsigned tests;
     max_align_t discarded[]; /* the result of a reduction to another rank */
 };
 
 static bool settle(const char *routine, gex_Event_t event, bool wait)
 {
     (void)routine;
-    struct collective *collective = &((struct collective_event *)event)->collective;
+    struct collective_event *own = (struct collective_event *)event;
     if (wait)
-        schedule_end(collective);
-    else if (!schedule_release(collective))
+        schedule_end(&own->collective);
+    else if (!collective_test(&own->collective, &own->tests))
         return false;
     free(event);
     return true;
@@ -31,6 +32,7 @@ static struct collective_event *new_event(size_t discarded)
 {
     struct collective_event *event = must_realloc(NULL, sizeof *event + discarded);
     event->event = (struct gex_impl_event){settle, NULL};
+    event->tests = 0;
     return event;
 }
 
@@ -79,8 +81,8 @@ static struct reduction built_in(const char *routine, gex_DT_t type, size_t item
     static const enum reduce_type types[] = {REDUCE_I32, REDUCE_U32,   REDUCE_I64,
                                              REDUCE_U64, REDUCE_FLOAT, REDUCE_DOUBLE};
     static const gex_OP_t ops[REDUCE_OPS] = {
-        [REDUCE_AND] = GEX_OP_AND, [REDUCE_OR] = GEX_OP_OR,   [REDUCE_XOR] = GEX_OP_XOR,
-        [REDUCE_MAX] = GEX_OP_MAX, [REDUCE_MIN] = GEX_OP_MIN, [REDUCE_SUM] = GEX_OP_ADD,
+        [REDUCE_AND] = GEX_OP_AND,  [REDUCE_OR] = GEX_OP_OR,   [REDUCE_XOR] = GEX_OP_XOR,
+        [REDUCE_MAX] = GEX_OP_MAX,  [REDUCE_MIN] = GEX_OP_MIN, [REDUCE_SUM] = GEX_OP_ADD,
         [REDUCE_PROD] = GEX_OP_MULT};
     struct reduction reduction = {0};
     for (unsigned each_type = 0; each_type < COUNT_OF(types); each_type++)

@@ -1,4 +1,5 @@
 /* The split-phase barrier with names, from GASNet-1: a reduction that finds whether they agree. */
+#include "api/gasnet/events.h"
 #include "api/gasnet/teams.h"
 #include "base/log.h"
 #include "base/wait.h"
@@ -14,6 +15,7 @@ struct votes {
 
 static struct {
     bool notified;
+    unsigned tests;
     struct votes votes, last;
     struct collective collective;
 } barrier = {.last.name = NO_NAME};
@@ -26,9 +28,10 @@ static void notify(const char *routine, int name, int flags)
         log_fatal("%s: the last gasnet_barrier_notify has not been waited for", routine);
     bool named = !(flags & GASNET_BARRIERFLAG_ANONYMOUS);
     barrier.notified = true;
-    barrier.votes = (struct votes){named ? (uint32_t)name : NO_NAME,
-                                   named ? ~(uint32_t)name : NO_NAME,
-                                   !(flags & GASNET_BARRIERFLAG_MISMATCH)};
+    barrier.tests = 0;
+    barrier.votes =
+        (struct votes){named ? (uint32_t)name : NO_NAME, named ? ~(uint32_t)name : NO_NAME,
+                       !(flags & GASNET_BARRIERFLAG_MISMATCH)};
     struct reduction least = reduction_of(REDUCE_U64, REDUCE_MIN);
     active_hurry();
     collective_reduce_start(&barrier.collective, "gasnet_barrier", team, &barrier.votes,
@@ -73,7 +76,8 @@ int gasnet_barrier_try(int name, int flags)
 {
     require_notified(__func__);
     wait_poll_in(__func__);
-    return schedule_release(&barrier.collective) ? conclude(name, flags) : GASNET_ERR_NOT_READY;
+    return collective_test(&barrier.collective, &barrier.tests) ? conclude(name, flags)
+                                                                : GASNET_ERR_NOT_READY;
 }
 
 int gasnet_barrier(int name, int flags)

@@ -41,7 +41,8 @@ static void begin_transfer(struct user_reduction *reduction)
 {
     reduction->team.sequence = reduction->step;
     schedule_begin(&reduction->transfer, reduction->routine, &reduction->team, COLLECTIVE_REDUCE,
-                   hash_mix((uint64_t)reduction->root, size_of(reduction)));
+                   call_detail((uint64_t)reduction->root ^ reduction->operation.item_size << 10,
+                               reduction->operation.count));
 }
 
 static void add(struct user_reduction *reduction, enum step_kind kind, int rank, void *target)
