@@ -26,8 +26,8 @@ static gex_AD_t domain;
 static uint64_t *segments[MOST_PES];
 
 static struct {
-    _Atomic uint64_t answered;
-    uint64_t asked, *results;
+    _Atomic uint64_t asked, answered;
+    uint64_t *results;
     _Alignas(struct order) char payload[sizeof(struct order) + BULK_WORDS * sizeof(uint64_t)];
 } threads[MOST_THREADS];
 
@@ -106,6 +106,9 @@ static void on_landed(gex_Token_t token, void *payload, size_t size, gex_AM_Arg_
 static void on_answer(gex_Token_t token, void *payload, size_t size, gex_AM_Arg_t thread)
 {
     (void)token;
+    if (threads[thread].answered >=
+        threads[thread].asked) /* which also orders us after the asker */
+        fail("an answer came that nobody asked for");
     if (size)
         memcpy(threads[thread].results, payload, size);
     threads[thread].answered++;
