@@ -28,7 +28,10 @@ foreach(group collectives hangs misuse checked correct)
   set(command ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh $<TARGET_FILE:mistakes-cases> ${group}
     $<TARGET_FILE:pealrun>)
   add_mistakes(mistakes.${group} ${command})
-  add_mistakes(mistakes.${group}.nodes ${command} --nodes 2)
+  # A sanitized job is slow to start, and the other groups find the same code on one host.
+  if(NOT PEAL_SANITIZE OR group STREQUAL hangs)
+    add_mistakes(mistakes.${group}.nodes ${command} --nodes 2)
+  endif()
 endforeach()
 
 peal_script_cases(cases ${CMAKE_CURRENT_SOURCE_DIR}/starts.sh)
