@@ -1,7 +1,9 @@
-# Each example checks its own result; tests/job runs them.
+# Each example checks its own result; tests/examples runs them.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
-foreach(example hash_table histogram regions ring word_count)
-  add_executable(example-${example} ${example}.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  get_filename_component(example ${source} NAME_WE)
+  add_executable(example-${example} ${source})
   target_link_libraries(example-${example} PRIVATE peal)
   set_target_properties(example-${example} PROPERTIES OUTPUT_NAME ${example})
 endforeach()

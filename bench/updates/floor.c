@@ -18,7 +18,7 @@ static size_t offsets_size(const struct update_floor *floor)
     return (floor->updates + OFFSETS_AHEAD) * sizeof *floor->offsets;
 }
 
-void floor_create(struct update_floor *floor, size_t words, size_t updates)
+void floor_create(struct update_floor *floor, size_t words, size_t updates, bool skewed)
 {
     *floor = (struct update_floor){.words = words, .updates = updates};
     floor->table = bench_private_alloc(words * sizeof *floor->table, &floor->huge);
@@ -32,7 +32,7 @@ void floor_create(struct update_floor *floor, size_t words, size_t updates)
         struct bench_share share = bench_share_of(updates, thread);
         for (size_t i = share.begin; i < share.end; i++)
             floor->offsets[i] =
-                owned.begin + workload_random(stream, i) % (owned.end - owned.begin);
+                owned.begin + workload_offset(stream, i, owned.end - owned.begin, skewed);
     }
 }
 

@@ -11,7 +11,7 @@ struct update_floor {
     bool huge;
 };
 
-void floor_create(struct update_floor *floor, size_t words, size_t updates);
+void floor_create(struct update_floor *floor, size_t words, size_t updates, bool skewed);
 void floor_destroy(struct update_floor *floor);
 
 /* One pass of `updates` items; its argument is the floor. */

@@ -20,6 +20,7 @@ enum {
 static struct {
     uint64_t table, updates, passes, limit;
     struct bench_list blocks;
+    bool zipf;
 } chosen;
 
 static const struct bench_option options[] = {
@@ -33,6 +34,8 @@ static const struct bench_option options[] = {
      .number = &chosen.passes},
     {"--limit", "MS", "shorten a pass that would take longer; 0 for no limit", "0", NULL, 0,
      3600000, .number = &chosen.limit},
+    {"--zipf", NULL, "skew the accesses within each PE by Zipf's law; probing stays uniform",
+     .flag = &chosen.zipf},
     {0},
 };
 
@@ -146,11 +149,11 @@ static struct bench_sample sample_case(void *argument)
 }
 
 /* How many of `count` accesses fit in --limit, going by ever longer trial passes. */
-static size_t count_within_limit(struct run *run, size_t count, size_t block)
+static size_t count_within_limit(struct run *run, size_t count, size_t block, bool skewed)
 {
     double limit = (double)chosen.limit * 1e-3;
     for (size_t trial = FIRST_TRIAL; chosen.limit && trial < count; trial *= TRIAL_GROWTH) {
-        workload_plan(&run->load, trial, block);
+        workload_plan(&run->load, trial, block, skewed);
         double seconds = run_pass(run, &run->trials_wrong);
         /* The first trial also makes the connections, so it says little. */
         if (trial > FIRST_TRIAL && seconds * TRIAL_GROWTH > limit) {
@@ -171,7 +174,8 @@ static void measure_case(struct run *run, const struct update_interface *interfa
         count = load->words / 4; /* a fuller table would measure the length of its clusters */
     if (interface->attach)
         interface->attach(load);
-    workload_plan(load, count_within_limit(run, count, block), block);
+    bool skewed = chosen.zipf && !probes;
+    workload_plan(load, count_within_limit(run, count, block, skewed), block, skewed);
     bool shortened = load->count < count;
     run->passes = shortened && !chosen.passes ? 1 : passes_for(count * block, load->words);
 
@@ -199,7 +203,7 @@ static void run_suite(void)
     workload_create(&run.load, (unsigned)chosen.table, (size_t)1 << chosen.updates);
     bool has_floor = !bench_settings.no_floor || bench_selected(FLOOR_NAME);
     if (has_floor) {
-        floor_create(&run.floor, run.load.words, run.load.updates);
+        floor_create(&run.floor, run.load.words, run.load.updates, chosen.zipf);
         if (bench_sum(!run.floor.huge) != 0 && run.load.pe == 0)
             fputs(
                 "peal-bench: the floor's table is not all on huge pages, so the floor may be low\n",
@@ -207,7 +211,7 @@ static void run_suite(void)
     }
 
     const struct bench_parameter parameters[] = {
-        {"log2_table", chosen.table}, {"log2_updates", chosen.updates}, {0}};
+        {"log2_table", chosen.table}, {"log2_updates", chosen.updates}, {"zipf", chosen.zipf}, {0}};
     bench_report_begin(bench_updates_suite.name, parameters, count_rows());
     if (bench_selected(FLOOR_NAME))
         bench_measure(&(struct bench_measurement){FLOOR_NAME, UNIT, .sample = sample_floor,

@@ -26,6 +26,20 @@ static uint64_t draw(uint64_t stream, uint64_t position, uint64_t bound)
     return (workload_random(stream, position) >> 32) * bound >> 32;
 }
 
+uint64_t workload_offset(uint64_t stream, uint64_t position, uint64_t bound, bool skewed)
+{
+    if (!skewed)
+        return draw(stream, position, bound);
+    /* Any octave alike, any rank in it alike, and then kept with a chance of octave / rank. */
+    uint64_t octaves = 64 - (uint64_t)__builtin_clzll(bound);
+    for (uint64_t bits = workload_random(stream, position);; bits = mix(bits + 1)) {
+        uint64_t octave = UINT64_C(1) << (bits >> 32) % octaves;
+        uint64_t rank = octave | (bits & (octave - 1));
+        if (rank <= bound && mix(~bits) % rank < octave)
+            return rank * 2654435761U % bound; /* a prime, so that no two ranks meet */
+    }
+}
+
 /* Streams 0 to pes - 1 give the offsets on each PE; the next gives the shifts. */
 static int pe_shift(const struct workload *load, size_t i)
 {
@@ -34,7 +48,7 @@ static int pe_shift(const struct workload *load, size_t i)
 
 static uint64_t offset_on(const struct workload *load, int pe, size_t i)
 {
-    return draw((uint64_t)pe, i, load->words - load->block + 1);
+    return workload_offset((uint64_t)pe, i, load->words - load->block + 1, load->skewed);
 }
 
 int workload_sender(const struct workload *load, size_t i)
@@ -42,12 +56,13 @@ int workload_sender(const struct workload *load, size_t i)
     return (load->pe + load->pes - pe_shift(load, i)) % load->pes;
 }
 
-void workload_plan(struct workload *load, size_t count, size_t block)
+void workload_plan(struct workload *load, size_t count, size_t block, bool skewed)
 {
-    if (count == load->count && block == load->block)
+    if (count == load->count && block == load->block && skewed == load->skewed)
         return;
     load->count = count;
     load->block = block;
+    load->skewed = skewed;
     for (size_t i = 0; i < count; i++) {
         int target = (load->pe + pe_shift(load, i)) % load->pes;
         load->indices[i] = global_index(load, target, offset_on(load, target, i));

@@ -3,10 +3,11 @@
  * Access i of PE p goes to PE (p + shift(i)) % pes, at a word drawn from the seed, i and the
  * target. Each PE's stream is uniform over the whole table, yet for each i exactly one access
  * arrives at each PE. So an owner can list what it must have received in time that does not grow
- * with the job. */
+ * with the job. A skewed stream favours some words of each PE, and no PE. */
 #ifndef BENCH_UPDATES_WORKLOAD_H
 #define BENCH_UPDATES_WORKLOAD_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,7 @@ struct workload {
     size_t updates; /* the length of the arrays below, signals aside */
     size_t block;   /* words in each access of the present case */
     size_t count;   /* accesses by each PE in the present case */
+    bool skewed;    /* its offsets follow Zipf's law */
 
     int64_t *table;     /* symmetric; holds initial_word between passes */
     int64_t *scratch;   /* symmetric; for the checks */
@@ -38,13 +40,17 @@ void workload_create(struct workload *load, unsigned log2_words, size_t updates)
 void workload_destroy(struct workload *load);
 
 /* Draws `count` accesses of `block` words each. */
-void workload_plan(struct workload *load, size_t count, size_t block);
+void workload_plan(struct workload *load, size_t count, size_t block, bool skewed);
 
 /* The PE whose access i arrives here. */
 int workload_sender(const struct workload *load, size_t i);
 
 /* A random number that depends only on the seed and both arguments. */
 uint64_t workload_random(uint64_t stream, uint64_t position);
+
+/* A random offset below `bound`, at most 2^32. If skewed, the kth commonest is drawn 1/k as often
+ * as the first, and the common ones lie scattered. */
+uint64_t workload_offset(uint64_t stream, uint64_t position, uint64_t bound, bool skewed);
 
 static inline uint64_t global_index(const struct workload *load, int pe, uint64_t offset)
 {

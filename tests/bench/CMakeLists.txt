@@ -1,5 +1,6 @@
 set(small --table 10 --updates 12 --blocks 1,7,1024 --rounds 1 --passes 2 --no-progress)
 peal_job_test(NAME bench.updates PES 1 2 3 8 COMMAND peal-bench updates ${small})
+peal_job_test(NAME bench.updates.zipf PES 2 COMMAND peal-bench updates ${small} --zipf)
 peal_job_test(NAME bench.updates.threads PES 1 2 LABELS threads
   COMMAND peal-bench updates ${small} --threads 3 --seed 5 --case habu-*,native-*,bulk-*)
 # Plain puts race by design, with equal values, so these are not for ThreadSanitizer.
@@ -26,4 +27,6 @@ add_test(NAME bench.command
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:pealrun> $<TARGET_FILE:peal-bench>)
 add_test(NAME bench.compare
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare.sh ${PROJECT_SOURCE_DIR}/bench)
-set_tests_properties(bench.faults bench.command bench.compare PROPERTIES TIMEOUT 120)
+add_test(NAME bench.chart COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/chart.sh
+  ${PROJECT_SOURCE_DIR}/bench/chart $<TARGET_FILE:peal-bench>)
+set_tests_properties(bench.chart bench.faults bench.command bench.compare PROPERTIES TIMEOUT 120)

@@ -25,7 +25,6 @@ endforeach()
 peal_job_test(NAME gasnet.one_exits PES 2 COMMAND gasnet-lifecycle one_exits)
 peal_job_test(NAME gasnet.bad_segments PES 2 ENV SHMEM_SYMMETRIC_SIZE=8M
   COMMAND gasnet-lifecycle bad_segments)
-peal_job_test(NAME example.word_count PES 1 3 COMMAND example-word_count)
 peal_job_test(NAME bench.messages PES 2
   COMMAND peal-bench messages --rounds 1 --time 1 --no-progress --no-floor --bytes 24,70000)
 
