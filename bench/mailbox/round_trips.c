@@ -70,7 +70,8 @@ static void connect_all(uint32_t flags)
 {
     peal_connection_options options = {.size = sizeof options, .flags = flags};
     for (size_t i = 0; i < crowd.count; i++)
-        require(peal_connection_open(crowd.address, &options, TIMEOUT, &crowd.connections[i]), "connect");
+        require(peal_connection_open(crowd.address, &options, TIMEOUT, &crowd.connections[i]),
+                "connect");
 }
 
 static void stop_server(void)
@@ -84,14 +85,17 @@ static inline void send_request(size_t client, uint64_t serial)
 {
     uint64_t message[MESSAGE_WORDS];
     write_message(message, serial);
-    require(peal_connection_send(crowd.connections[client], message, sizeof message, TIMEOUT), "send");
+    require(peal_connection_send(crowd.connections[client], message, sizeof message, TIMEOUT),
+            "send");
 }
 
 static inline uint64_t check_reply(size_t client, uint64_t serial)
 {
     uint64_t message[MESSAGE_WORDS];
     size_t size;
-    require(peal_connection_receive(crowd.connections[client], message, sizeof message, &size, TIMEOUT), "receive");
+    require(
+        peal_connection_receive(crowd.connections[client], message, sizeof message, &size, TIMEOUT),
+        "receive");
     return size != sizeof message || message_is_wrong(message, serial);
 }
 
@@ -107,7 +111,8 @@ static struct bench_sample sample_mailbox(void *unused)
     return time_round_trips(ask_mailbox, unused, crowd.count);
 }
 
-/* Takes every ring once round, so that no round is the first to touch a page. */
+/* Takes every ring once round, so that no round is the first to touch a page, then lets each
+ * client settle to small messages. */
 static uint64_t fill_rings(void)
 {
     static char request[4000], reply[sizeof request];
@@ -117,9 +122,12 @@ static uint64_t fill_rings(void)
         peal_connection *connection = crowd.connections[i / 9];
         memset(request, (int)i, sizeof request);
         require(peal_connection_send(connection, request, sizeof request, TIMEOUT), "send");
-        require(peal_connection_receive(connection, reply, sizeof reply, &size, TIMEOUT), "receive");
+        require(peal_connection_receive(connection, reply, sizeof reply, &size, TIMEOUT),
+                "receive");
         wrong += size != sizeof request || memcmp(request, reply, size) != 0;
     }
+    for (size_t i = 0; i < crowd.count * 8; i++)
+        wrong += ask_mailbox(NULL, i / 8, i);
     return wrong;
 }
 
@@ -135,7 +143,8 @@ static void measure_with_floor(const struct mailbox_case *present, bool over_ucx
                                struct bench_sample (*sample)(void *))
 {
     open_crowd(present->clients, over_ucx);
-    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample, floor_sample, NULL});
+    bench_measure(
+        &(struct bench_measurement){present->name, "ns", NULL, sample, floor_sample, NULL});
     stop_server();
 }
 
@@ -212,13 +221,15 @@ static void open_sockets(void)
     socklen_t length = sizeof address;
     int listener = socket(AF_UNIX, SOCK_STREAM, 0);
     if (listener < 0 || bind(listener, (struct sockaddr *)&address, sizeof(sa_family_t)) != 0 ||
-        listen(listener, 1) != 0 || getsockname(listener, (struct sockaddr *)&address, &length) != 0)
+        listen(listener, 1) != 0 ||
+        getsockname(listener, (struct sockaddr *)&address, &length) != 0)
         bench_fail("cannot listen on a Unix socket");
     crowd.socket_server = partner_start(serve_sockets, &listener);
     close(listener);
     for (size_t i = 0; i < crowd.count; i++) {
         crowd.sockets[i] = socket(AF_UNIX, SOCK_STREAM, 0);
-        if (crowd.sockets[i] < 0 || connect(crowd.sockets[i], (struct sockaddr *)&address, length) != 0)
+        if (crowd.sockets[i] < 0 ||
+            connect(crowd.sockets[i], (struct sockaddr *)&address, length) != 0)
             bench_fail("cannot connect a Unix socket");
         partner_hear(crowd.socket_server, &(char){0}, 1);
     }
@@ -229,7 +240,8 @@ void measure_unix_socket(const struct mailbox_case *present)
     need_open_files(2 * present->clients);
     open_crowd(present->clients, false);
     open_sockets();
-    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample_sockets, sample_mailbox, NULL});
+    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample_sockets,
+                                              sample_mailbox, NULL});
     partner_stop(crowd.socket_server);
     for (size_t i = 0; i < crowd.count; i++)
         close(crowd.sockets[i]);
@@ -251,9 +263,12 @@ void measure_idle_cpu(const struct mailbox_case *present)
         bench_fail("cannot read the server's CPU time");
     double used = seconds_of(clock), start = seconds_of(CLOCK_MONOTONIC);
     uint64_t milliseconds = 80 * bench_round_milliseconds;
-    nanosleep(&(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000 * 1000000)}, NULL);
+    nanosleep(
+        &(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000 * 1000000)},
+        NULL);
     double share = (seconds_of(clock) - used) / (seconds_of(CLOCK_MONOTONIC) - start);
-    bench_record(&(struct bench_row){present->name, "%", .value = 100 * share, .wrong = ask_mailbox(NULL, 0, 1)});
+    bench_record(&(struct bench_row){present->name, "%", .value = 100 * share,
+                                     .wrong = ask_mailbox(NULL, 0, 1)});
     stop_server();
 }
 

@@ -112,7 +112,8 @@ static peal_status welcome_local(peal_mailbox *mailbox, struct peer *peer)
     if (fds[0] < 0)
         return errno == EMFILE ? report_shortage(mailbox) : PEAL_ERR_FULL;
     struct handshake welcome = {.slot = (uint32_t)slot_of(peer->client)};
-    bool opened = channel_open(&peer->channel, SIDE_SERVER, fds[0], mailbox->max_message);
+    bool opened =
+        channel_open(&peer->channel, SIDE_SERVER, fds[0], welcome.slot, mailbox->max_message);
     bool sent = opened && stream_send(peer->socket, welcome, NULL, fds);
     close(fds[0]);
     if (opened && !sent)
@@ -123,7 +124,7 @@ static peal_status welcome_local(peal_mailbox *mailbox, struct peer *peer)
 static peal_status welcome_remote(peal_mailbox *mailbox, struct peer *peer,
                                   const struct visitor *visitor)
 {
-    if (!channel_open(&peer->channel, SIDE_SERVER, -1, mailbox->max_message))
+    if (!channel_open(&peer->channel, SIDE_SERVER, -1, 0, mailbox->max_message))
         return PEAL_ERR_FULL;
     struct handshake welcome = {.slot = (uint32_t)slot_of(peer->client)};
     void *card;
@@ -214,8 +215,8 @@ void peer_hung_up(peal_mailbox *mailbox, struct peer *peer)
         network_catch_up(mailbox->network);
     peer->state = PEER_DRAINING;
     peer->reason = PEAL_ERR_GONE;
-    /* A hostile client could go on writing, but an honest one has left one ring's worth at most. */
-    peer->drain_end = peer->channel.in.position + RING_CAPACITY;
+    /* A hostile client could go on writing, but an honest one has at most filled its rings. */
+    peer->drain_end = channel_consumed(&peer->channel) + QUICK_CAPACITY + RING_CAPACITY;
     peer_make_due(mailbox, peer);
 }
 

@@ -6,6 +6,8 @@
 
 #include "mailbox/system.h"
 
+#define MAPPING_BYTES (RINGS_BYTES + RINGS_SHIFTS * CACHE_LINE)
+
 /* Until a long message comes, only this much of the spill areas is mapped. Growing a mapping needs
  * no descriptor, and whole ones would scatter thousands of clients over terabytes. */
 static size_t stub_size(void)
@@ -30,35 +32,55 @@ static char *map(int fd, size_t size, size_t offset)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-bool channel_open(struct channel *channel, enum side side, int fd, size_t max_message)
+static struct ring_end ring_at(char *place, size_t capacity)
 {
-    char *rings = map(fd, RINGS_BYTES, 0);
-    char *spill = rings ? map(fd, stub_size(), SPILL_START) : NULL;
+    return (struct ring_end){.ring = (struct ring *)place, .capacity = capacity};
+}
+
+static void swap(struct ring_end *one, struct ring_end *other)
+{
+    struct ring_end was = *one;
+    *one = *other;
+    *other = was;
+}
+
+bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, size_t max_message)
+{
+    char *mapping = map(fd, MAPPING_BYTES, 0);
+    char *spill = mapping ? map(fd, stub_size(), SPILL_START) : NULL;
     if (!spill) {
-        if (rings)
-            munmap(rings, RINGS_BYTES);
+        if (mapping)
+            munmap(mapping, MAPPING_BYTES);
         return false;
     }
     madvise(spill, stub_size(), MADV_DONTDUMP); /* a core dump would touch it all */
-    struct control *control = (struct control *)(rings + RING_BYTES);
-    struct ring_end requests = {.ring = (struct ring *)rings, .capacity = RING_CAPACITY};
-    struct ring_end replies = {.ring = (struct ring *)(control + 1), .capacity = RING_CAPACITY};
+    char *start = mapping + slot % RINGS_SHIFTS * CACHE_LINE;
+    char *quick = start + RING_BYTES + sizeof(struct control);
+    char *mains[] = {[SIDE_CLIENT] = start, [SIDE_SERVER] = quick + 2 * QUICK_BYTES};
+    char *quicks[] = {[SIDE_CLIENT] = quick, [SIDE_SERVER] = quick + QUICK_BYTES};
     *channel = (struct channel){
-        .in = side == SIDE_SERVER ? requests : replies,
-        .out = side == SIDE_SERVER ? replies : requests,
-        .control = control,
-        .side = side,
+        .in = ring_at(mains[!side], RING_CAPACITY),
+        .out = ring_at(mains[side], RING_CAPACITY),
+        .other_in = ring_at(quicks[!side], QUICK_CAPACITY),
+        .other_out = ring_at(quicks[side], QUICK_CAPACITY),
+        .control = (struct control *)(start + RING_BYTES),
+        .side = (uint8_t)side,
         .max_message = (uint32_t)max_message,
+        .mapping = mapping,
         .spill = spill,
     };
+    if (fd >= 0) {
+        swap(&channel->in, &channel->other_in);
+        swap(&channel->out, &channel->other_out);
+    }
     if (side == SIDE_SERVER)
-        atomic_store_explicit(&control->magic, PROTOCOL_MAGIC, memory_order_relaxed);
+        atomic_store_explicit(&channel->control->magic, PROTOCOL_MAGIC, memory_order_relaxed);
     return true;
 }
 
 void channel_close(struct channel *channel)
 {
-    munmap((char *)channel->control - RING_BYTES, RINGS_BYTES);
+    munmap(channel->mapping, MAPPING_BYTES);
     munmap(channel->spill, channel->spill_mapped ? spill_size(channel) : stub_size());
 }
 
@@ -75,11 +97,15 @@ char *channel_spill(struct channel *channel, enum side writer)
     return channel->spill + (writer == SIDE_CLIENT ? 0 : spill_size(channel) / 2);
 }
 
-static bool spill_is_free(const struct channel *channel)
+static uint64_t consumed_of(const struct ring_end *writer)
 {
     /* Acquire pairs with ring_consume: the reader is done with the bytes. */
-    return atomic_load_explicit(&channel->out.ring->consumed, memory_order_acquire) >=
-           channel->spill_until;
+    return atomic_load_explicit(&writer->ring->consumed, memory_order_acquire);
+}
+
+static bool spill_is_free(const struct channel *channel)
+{
+    return is_quick(&channel->out) || consumed_of(&channel->out) >= channel->spill_until;
 }
 
 /* Acquire pairs with end_lease: we see the client's message, or the pages already freed. */
@@ -94,7 +120,7 @@ static void end_lease(struct channel *channel)
     atomic_store_explicit(&channel->control->lease, LEASE_FREE, memory_order_release);
 }
 
-peal_status channel_reserve_long(struct channel *channel, size_t size, void **room)
+static peal_status reserve_long(struct channel *channel, size_t size, void **room)
 {
     char *area = channel_spill(channel, channel->side);
     if (!area)
@@ -102,7 +128,8 @@ peal_status channel_reserve_long(struct channel *channel, size_t size, void **ro
     if (spill_is_free(channel))
         channel->spill_top = 0;
     /* Room in the ring for a short message, which the commit may turn this into. */
-    if (channel->spill_top + size > spill_size(channel) / 2 || !ring_stage(&channel->out, SHORT_MAX))
+    if (channel->spill_top + size > spill_size(channel) / 2 ||
+        !ring_stage(&channel->out, SHORT_MAX))
         return PEAL_PENDING;
     if (channel->side == SIDE_CLIENT && !take_lease(channel, LEASE_WRITING))
         return PEAL_PENDING;
@@ -112,10 +139,37 @@ peal_status channel_reserve_long(struct channel *channel, size_t size, void **ro
     return PEAL_OK;
 }
 
+static bool switch_rings(struct channel *channel)
+{
+    if (!ring_stage(&channel->out, 0))
+        return false;
+    ring_publish(&channel->out, 0, MESSAGE_SWITCH);
+    swap(&channel->out, &channel->other_out);
+    channel->small_run = 0;
+    return true;
+}
+
+/* Asking whether the main ring is empty costs a cache miss, so a busy writer seldom asks. */
+static bool may_be_quick_again(struct channel *channel, size_t size)
+{
+    channel->small_run = size <= QUICK_MAX ? (uint8_t)(channel->small_run + 1) : 0;
+    return channel->small_run % 32 == 4 && !channel->link &&
+           consumed_of(&channel->out) == channel->out.position &&
+           quick_has_room(&channel->other_out, size);
+}
+
+peal_status channel_reserve_slowly(struct channel *channel, size_t size, void **room)
+{
+    if ((is_quick(&channel->out) || may_be_quick_again(channel, size)) && !switch_rings(channel))
+        return PEAL_PENDING;
+    return size > SHORT_MAX ? reserve_long(channel, size, room)
+                            : channel_stage(channel, size, room);
+}
+
 void channel_commit_long(struct channel *channel, size_t size)
 {
     /* Not staged again: room that a hostile reader took back would make that fail. */
-    void *staged = channel->out.ring->data + channel->out.position % RING_CAPACITY + RING_HEADER;
+    void *staged = ring_header_at(&channel->out, channel->out.position) + 1;
     size_t offset = channel->spill_top;
     const char *data = channel_spill(channel, channel->side) + offset;
     if (size <= SHORT_MAX) {
@@ -135,9 +189,9 @@ void channel_commit_long(struct channel *channel, size_t size)
         end_lease(channel);
 }
 
-peal_status channel_peek_long(struct channel *channel, struct ring_message in, struct arrival *found)
+static peal_status peek_long(struct channel *channel, struct ring_message in, struct arrival *found)
 {
-    if (in.kind != MESSAGE_LONG || in.size != sizeof(struct long_message))
+    if (is_quick(&channel->in) || in.kind != MESSAGE_LONG || in.size != sizeof(struct long_message))
         return PEAL_ERR_PROTOCOL;
     struct long_message *stand_in = (struct long_message *)in.data;
     size_t offset = atomic_load_explicit(&stand_in->offset, memory_order_relaxed);
@@ -152,6 +206,21 @@ peal_status channel_peek_long(struct channel *channel, struct ring_message in, s
         return PEAL_ERR_MEMORY;
     *found = (struct arrival){area + offset, size};
     return PEAL_OK;
+}
+
+/* A writer sends something between any two switches, so a second one here is nonsense. */
+peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
+                                struct arrival *found)
+{
+    if (in.kind == MESSAGE_SWITCH && !channel->link) {
+        ring_consume(&channel->in, in.size);
+        swap(&channel->in, &channel->other_in);
+        enum ring_result result = ring_peek(&channel->in, &in);
+        if (result != RING_MESSAGE)
+            return result == RING_EMPTY ? PEAL_PENDING : PEAL_ERR_PROTOCOL;
+    }
+    return in.kind == MESSAGE_SHORT ? channel_take_short(channel, in, found)
+                                    : peek_long(channel, in, found);
 }
 
 void channel_trim(struct channel *channel)
@@ -176,18 +245,13 @@ bool channel_audit(struct channel *channel)
 {
     if (channel->link)
         return true;
-    uint64_t position = channel->in.position;
-    const unsigned char *next = channel->in.ring->data + position % RING_CAPACITY;
-    uint64_t word = atomic_load_explicit((_Atomic uint64_t *)next, memory_order_acquire);
-    bool changed = position == channel->audited_position && word != channel->audited_word;
-    channel->audited_position = position;
+    const struct ring_end *in = &channel->in;
+    uint64_t word = atomic_load_explicit(ring_header_at(in, in->position), memory_order_relaxed);
+    bool scribbled = channel_consumed(channel) == channel->audited_position &&
+                     word != channel->audited_word && word >> 32 != ring_stamp(in->position);
+    channel->audited_position = channel_consumed(channel);
     channel->audited_word = word;
-
-    struct ring_message unused;
-    if (changed && ring_peek(&channel->in, &unused) == RING_EMPTY &&
-        channel->in.position == position)
-        return false;
-    uint64_t consumed = atomic_load_explicit(&channel->out.ring->consumed, memory_order_relaxed);
-    return channel->out.position - consumed <= RING_CAPACITY &&
+    return !scribbled &&
+           channel->out.position - consumed_of(&channel->out) <= channel->out.capacity &&
            atomic_load_explicit(&channel->control->magic, memory_order_relaxed) == PROTOCOL_MAGIC;
 }

@@ -7,23 +7,28 @@
 
 #include <peal.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "mailbox/link.h"
 #include "mailbox/protocol.h"
 
+/* What every message touches comes first. */
 struct channel {
-    struct ring_end in, out;
+    struct ring_end in, out; /* the rings in use, quick or main */
     struct control *control;
     struct link *link; /* NULL on one host */
-    enum side side;
     uint32_t max_message;
     uint32_t reserved; /* bytes, while `reserving` */
+    uint8_t side;
+    uint8_t small_run; /* messages in a row that would have fitted the quick ring */
+    uint8_t busy_run;  /* messages in a row while the server was polling this client */
     bool reserving;
     bool spill_mapped, spill_used;
 
-    char *spill;
+    struct ring_end other_in, other_out;
+    char *mapping, *spill;
     size_t spill_top;     /* the outgoing area is free from here on */
-    uint64_t spill_until; /* and all free once the other side has consumed this far */
+    uint64_t spill_until; /* and all free once the main ring has been consumed this far */
     uint64_t audited_position, audited_word;
 };
 
@@ -37,7 +42,7 @@ struct arrival {
 int channel_create_memory(size_t max_message);
 
 /* Maps such memory, or private memory if `fd` is -1. The server's side comes first. */
-bool channel_open(struct channel *channel, enum side side, int fd, size_t max_message);
+bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, size_t max_message);
 void channel_close(struct channel *channel);
 
 /* The spill area that `writer` fills. NULL if it cannot be mapped. */
@@ -50,21 +55,68 @@ void channel_trim(struct channel *channel);
  * an empty ring. */
 bool channel_audit(struct channel *channel);
 
-peal_status channel_reserve_long(struct channel *channel, size_t size, void **room);
+/* The rarer halves of the calls below. */
+peal_status channel_reserve_slowly(struct channel *channel, size_t size, void **room);
 void channel_commit_long(struct channel *channel, size_t size);
-peal_status channel_peek_long(struct channel *channel, struct ring_message in, struct arrival *found);
+peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
+                                struct arrival *found);
 
-/* PEAL_PENDING while there is no room. The size is at most max_message. */
-ALWAYS_INLINE peal_status channel_reserve(struct channel *channel, size_t size, void **room)
+/* A busy client's main ring stays in the caches, and its writer seldom has to ask for room. */
+#define BUSY_RUN 16
+
+static inline void channel_note_pace(struct channel *channel, bool busy)
 {
-    if (UNLIKELY(size > SHORT_MAX))
-        return channel_reserve_long(channel, size, room);
+    channel->busy_run = busy ? (uint8_t)(channel->busy_run + (channel->busy_run < BUSY_RUN)) : 0;
+}
+
+static inline bool is_quick(const struct ring_end *end)
+{
+    return end->capacity == QUICK_CAPACITY;
+}
+
+/* A line is always left for the switch to the main ring. */
+ALWAYS_INLINE bool quick_has_room(struct ring_end *quick, size_t size)
+{
+    size_t span = ring_span(size), to_edge = ring_to_edge(quick);
+    return size <= QUICK_MAX &&
+           ring_has_bytes(quick, (span > to_edge ? to_edge : 0) + span + CACHE_LINE);
+}
+
+ALWAYS_INLINE peal_status channel_stage(struct channel *channel, size_t size, void **room)
+{
     *room = ring_stage(&channel->out, size);
     if (UNLIKELY(!*room))
         return PEAL_PENDING;
     channel->reserving = true;
     channel->reserved = (uint32_t)size;
     return PEAL_OK;
+}
+
+/* PEAL_PENDING while there is no room. The size is at most max_message. */
+ALWAYS_INLINE peal_status channel_reserve(struct channel *channel, size_t size, void **room)
+{
+    bool stays = channel->busy_run == BUSY_RUN
+                     ? !is_quick(&channel->out) && size <= SHORT_MAX
+                     : is_quick(&channel->out) && quick_has_room(&channel->out, size);
+    return LIKELY(stays) ? channel_stage(channel, size, room)
+                         : channel_reserve_slowly(channel, size, room);
+}
+
+/* Copies a message into the room just reserved. The reader polls the first line, and would take it
+ * back during a wait for the second, so both are asked for at once and the first is written last.
+ */
+ALWAYS_INLINE void channel_fill(struct channel *channel, void *room, const void *data, size_t size)
+{
+    const size_t first = CACHE_LINE - RING_HEADER;
+    if (size > first) {
+        ring_claim_ahead(&channel->out, CACHE_LINE);
+        ring_claim_ahead(&channel->out, 0);
+        memcpy((char *)room + first, (const char *)data + first, size - first);
+        atomic_signal_fence(memory_order_seq_cst);
+        memcpy(room, data, first);
+    } else if (size) {
+        memcpy(room, data, size);
+    }
 }
 
 /* The caller then tells the other side, or the link. */
@@ -77,19 +129,26 @@ ALWAYS_INLINE void channel_commit(struct channel *channel, size_t size)
         ring_publish(&channel->out, size, MESSAGE_SHORT);
 }
 
+ALWAYS_INLINE peal_status channel_take_short(const struct channel *channel, struct ring_message in,
+                                             struct arrival *found)
+{
+    *found = (struct arrival){in.data, in.size};
+    return in.size <= size_min(SHORT_MAX, channel->max_message) ? PEAL_OK : PEAL_ERR_PROTOCOL;
+}
+
 /* PEAL_PENDING while there is no whole message. Its size is read once, and checked. */
 ALWAYS_INLINE peal_status channel_peek(struct channel *channel, struct arrival *found)
 {
     if (UNLIKELY(channel->link) && !link_has_message(channel->link))
         return PEAL_PENDING;
+    /* So that a message on two lines costs one miss, not one after the other. */
+    __builtin_prefetch(ring_header_at(&channel->in, channel->in.position + CACHE_LINE));
     struct ring_message in;
     enum ring_result result = ring_peek(&channel->in, &in);
     if (result != RING_MESSAGE)
         return result == RING_EMPTY ? PEAL_PENDING : PEAL_ERR_PROTOCOL;
-    if (UNLIKELY(in.kind != MESSAGE_SHORT))
-        return channel_peek_long(channel, in, found);
-    *found = (struct arrival){in.data, in.size};
-    return in.size <= size_min(SHORT_MAX, channel->max_message) ? PEAL_OK : PEAL_ERR_PROTOCOL;
+    return LIKELY(in.kind == MESSAGE_SHORT) ? channel_take_short(channel, in, found)
+                                            : channel_peek_slowly(channel, in, found);
 }
 
 /* Gives back the room of the message that was found, which had `size` bytes. */
@@ -101,6 +160,24 @@ ALWAYS_INLINE void channel_consume(struct channel *channel, size_t size)
         link_consumed(channel->link, is_long ? size : 0);
     else if (UNLIKELY(is_long)) /* no further message need follow, to grant a wish missed now */
         atomic_thread_fence(memory_order_seq_cst);
+}
+
+/* For a writer with time to spare: learns now what its next reservation would have to ask. */
+static inline void channel_look_ahead(struct channel *channel)
+{
+    (void)ring_has_bytes(&channel->out, 3 * CACHE_LINE);
+}
+
+/* Fetches the line after a small message's, which ring_publish will read. */
+static inline void channel_expect_to_write(const struct channel *channel)
+{
+    __builtin_prefetch(ring_header_at(&channel->out, channel->out.position + 2 * CACHE_LINE));
+}
+
+/* Grows with each message consumed, by at most the rings' capacities for all that are there. */
+static inline uint64_t channel_consumed(const struct channel *channel)
+{
+    return channel->in.position + channel->other_in.position;
 }
 
 /* The caller must look once more afterwards: it sees the other side's work, or that side, which

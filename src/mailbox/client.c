@@ -9,6 +9,7 @@
 #include "ring/doorbell.h"
 
 #define CHECK_INTERVAL MILLISECOND
+#define EARLY_RINGS 63
 
 /* One wait: spin, yield, then wish and sleep. The caller looks between steps. */
 struct wait {
@@ -28,10 +29,23 @@ static COLD void wake_server(peal_connection *connection, uint32_t nap)
 
 ALWAYS_INLINE void ring(peal_connection *connection)
 {
-    doorbell_ring(connection->doorbell);
+    if (doorbell_ring(connection->doorbell))
+        connection->early_rings = EARLY_RINGS;
+    channel_note_pace(&connection->channel, connection->early_rings == 0);
     uint32_t nap = atomic_load_explicit(&connection->porch->nap, memory_order_relaxed);
     if (UNLIKELY(nap) && nap != connection->last_nap)
         wake_server(connection, nap);
+    channel_look_ahead(&connection->channel);
+}
+
+/* A server that is not polling our ring can take its cache misses while we take ours. One that is
+ * polling would only be disturbed, so now and then we leave this out, and see which it is. */
+ALWAYS_INLINE void ring_early(peal_connection *connection)
+{
+    if (connection->early_rings) {
+        connection->early_rings--;
+        atomic_store_explicit(connection->doorbell, 1, memory_order_relaxed);
+    }
 }
 
 /* The server may be keeping replies for us. With no fence after making room we can miss its wish,
@@ -98,7 +112,7 @@ ALWAYS_INLINE peal_status wait_more(peal_connection *connection, struct wait *wa
     if (UNLIKELY(connection->broken || wait->expired))
         return connection->broken ? connection->broken : PEAL_ERR_TIMEOUT;
     offer_room(connection);
-    if (UNLIKELY(connection->network)) {
+    if (UNLIKELY(connection->channel.link)) {
         bool moved = network_progress(connection->network);
         link_refresh(connection->channel.link);
         wait->looks += LOOKS_PER_CLOCK / 4;
@@ -159,7 +173,7 @@ static NOINLINE void send_remotely(peal_connection *connection, int64_t timeout)
 ALWAYS_INLINE peal_status commit(peal_connection *connection, size_t size, int64_t timeout)
 {
     channel_commit(&connection->channel, size);
-    if (UNLIKELY(connection->network))
+    if (UNLIKELY(connection->channel.link))
         send_remotely(connection, timeout);
     else
         ring(connection);
@@ -192,11 +206,11 @@ peal_status peal_connection_send(peal_connection *connection, const void *data, 
     if (UNLIKELY(!connection || (!data && size)))
         return PEAL_ERR_ARGUMENT;
     void *room;
+    ring_early(connection);
     peal_status status = reserve(connection, size, timeout, &room);
     if (UNLIKELY(status != PEAL_OK))
         return status;
-    if (size)
-        memcpy(room, data, size);
+    channel_fill(&connection->channel, room, data, size);
     return commit(connection, size, timeout);
 }
 
@@ -256,7 +270,7 @@ peal_status peal_connection_receive_in_place(peal_connection *connection, const 
     if (UNLIKELY(status != PEAL_OK))
         return status;
     connection->holding = true;
-    connection->held_size = (uint32_t)message.size;
+    connection->held_size = message.size;
     *data = message.data;
     *size = message.size;
     return PEAL_OK;

@@ -10,15 +10,15 @@
 struct peal_connection {
     alignas(CACHE_LINE) struct porch *porch; /* NULL between hosts */
     atomic_uchar *doorbell;
-    peal_status broken; /* PEAL_OK until the server goes or writes nonsense */
-    uint32_t held_size;
-    bool holding; /* a message that was received in place */
-    uint64_t spin;
+    peal_status broken;  /* PEAL_OK until the server goes or writes nonsense */
+    uint8_t early_rings; /* sends that will ring before they write, as well as after */
+    bool holding;        /* a message that was received in place */
     struct channel channel;
 
+    size_t held_size;
+    uint64_t spin;
     int socket;
     uint32_t last_nap; /* the one from which we last woke the server */
-    size_t porch_size;
     struct network *network;
     int64_t commit_timeout;
     uint64_t next_check;

@@ -2,11 +2,11 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "mailbox/client.h"
+#include "mailbox/porch.h"
 #include "mailbox/stream.h"
 #include "mailbox/system.h"
 
@@ -57,12 +57,6 @@ static peal_status dial(struct call *call, const char *address, uint32_t flags)
                : status;
 }
 
-static size_t size_of_file(int fd)
-{
-    struct stat file;
-    return fstat(fd, &file) == 0 ? (size_t)file.st_size : 0;
-}
-
 static peal_status map_shared(peal_connection *connection, const int fds[HANDSHAKE_FDS],
                               size_t slot, size_t max_message)
 {
@@ -70,20 +64,18 @@ static peal_status map_shared(peal_connection *connection, const int fds[HANDSHA
         errno = EMFILE;
         return PEAL_ERR_SYSTEM;
     }
-    size_t porch_size = sizeof(struct porch) + slot + 1;
-    if (size_of_file(fds[0]) != SPILL_START + 2 * spill_area_size(max_message) ||
-        size_of_file(fds[1]) < porch_size)
+    struct stat file;
+    if (fstat(fds[0], &file) != 0 ||
+        (size_t)file.st_size != SPILL_START + 2 * spill_area_size(max_message))
         return PEAL_ERR_PROTOCOL;
-    struct porch *porch = mmap(NULL, porch_size, PROT_READ | PROT_WRITE, MAP_SHARED, fds[1], 0);
-    if (porch == MAP_FAILED)
-        return PEAL_ERR_MEMORY;
-    if (!channel_open(&connection->channel, SIDE_CLIENT, fds[0], max_message)) {
-        munmap(porch, porch_size);
+    peal_status status = porch_map(fds[1], slot, &connection->porch);
+    if (status != PEAL_OK)
+        return status;
+    if (!channel_open(&connection->channel, SIDE_CLIENT, fds[0], slot, max_message)) {
+        porch_unmap(connection->porch);
         return PEAL_ERR_MEMORY;
     }
-    connection->porch = porch;
-    connection->porch_size = porch_size;
-    connection->doorbell = &porch->doorbells[slot];
+    connection->doorbell = &connection->porch->doorbells[slot];
     return PEAL_OK;
 }
 
@@ -128,7 +120,7 @@ static peal_status exchange_cards(struct link *link, const struct call *call, co
 static peal_status open_link(peal_connection *connection, const struct call *call)
 {
     struct channel *channel = &connection->channel;
-    if (!channel_open(channel, SIDE_CLIENT, -1, call->greeting.max_message))
+    if (!channel_open(channel, SIDE_CLIENT, -1, 0, call->greeting.max_message))
         return PEAL_ERR_MEMORY;
     void *card;
     size_t size;
@@ -212,7 +204,7 @@ void peal_connection_close(peal_connection *connection)
     } else {
         stream_close(connection->socket);
         channel_close(&connection->channel);
-        munmap(connection->porch, connection->porch_size);
+        porch_unmap(connection->porch);
     }
     free(connection);
 }

@@ -60,7 +60,7 @@ peal_status link_open(struct network *network, struct channel *channel, int sock
     link->channel = channel;
     link->socket = socket;
     link->doorbell = network->porch ? &network->porch->doorbells[slot] : NULL;
-    network_expose(network, (char *)channel->control - RING_BYTES, RINGS_BYTES, &link->exposed);
+    network_expose(network, channel->mapping, RINGS_BYTES, &link->exposed);
     *card = make_card(link, card_size);
     if (!*card) {
         network_conceal(network, &link->exposed);
@@ -205,7 +205,10 @@ void link_close(struct link *link)
     leave_owner(link, LINK_LINGERING);
     link->deadline = settled ? 0 : clock_now() + LINGER_TIME;
     if (!settled)
-        link_post(link, (struct wire_header){.kind = WIRE_CLOSING, .from = link->committed, .until = link->long_sent}, NULL, 0);
+        link_post(link,
+                  (struct wire_header){
+                      .kind = WIRE_CLOSING, .from = link->committed, .until = link->long_sent},
+                  NULL, 0);
 }
 
 static void on_closed(void *request, ucs_status_t status, void *link)

@@ -67,7 +67,8 @@ struct control {
 /* The kinds of message in a ring. */
 enum {
     MESSAGE_SHORT,
-    MESSAGE_LONG
+    MESSAGE_LONG,
+    MESSAGE_SWITCH /* what follows is in the other ring of this direction */
 };
 
 /* A long message lies in its direction's spill area, and this stands for it in the ring. */
@@ -75,11 +76,20 @@ struct long_message {
     _Atomic uint32_t offset, size;
 };
 
-/* One client's memory: the ring of requests, the control line and the ring of replies; then, from
- * SPILL_START, the spill area of requests and that of replies, which have no pages until used. */
+/* One client's memory: the main ring of requests, the control line, the quick rings of requests and
+ * of replies, and the main ring of replies; then, from SPILL_START, the spill area of requests and
+ * that of replies, which have no pages until used.
+ *
+ * On one host, a writer uses its quick ring while its messages are small and few. Such a client
+ * keeps to a few lines of one page, and thousands of such clients fit the caches. Each slot's rings
+ * start at another line of their first page, or all would compete for the same cache sets. */
 #define RING_CAPACITY ((size_t)32 << 10)
 #define RING_BYTES (sizeof(struct ring) + RING_CAPACITY)
-#define RINGS_BYTES (2 * RING_BYTES + sizeof(struct control))
+#define QUICK_CAPACITY ((size_t)512)
+#define QUICK_BYTES (sizeof(struct ring) + QUICK_CAPACITY)
+#define QUICK_MAX (QUICK_CAPACITY / 2 - CACHE_LINE - RING_HEADER)
+#define RINGS_BYTES (2 * RING_BYTES + sizeof(struct control) + 2 * QUICK_BYTES)
+#define RINGS_SHIFTS 41
 #define SPILL_START ((size_t)128 << 10)
 #define SHORT_MAX (RING_CAPACITY / 4 - RING_HEADER)
 

@@ -7,9 +7,11 @@
 #include "mailbox/system.h"
 
 /* A client that sent one of the last few messages will likely send another, so its doorbell stays
- * set for a while and only its ring's lines move. Any other's is cleared while our reply travels. */
+ * set for a while and only its ring's lines move. Any other's is cleared while our reply travels.
+ */
 #define RECENT 8
 #define PATIENCE 1024
+#define EARLY_PATIENCE 64 /* a client may ring just before it writes */
 #define MESSAGES_PER_CLOCK 256
 
 static atomic_uchar *doorbell_of(peal_mailbox *mailbox, const struct peer *peer)
@@ -34,6 +36,7 @@ static void describe(peal_mailbox *mailbox, const struct peer *peer, peal_mailbo
 
 ALWAYS_INLINE bool take_message(peal_mailbox *mailbox, struct peer *peer)
 {
+    channel_expect_to_write(&peer->channel);
     struct arrival message;
     peal_status status = channel_peek(&peer->channel, &message);
     if (status != PEAL_OK) {
@@ -41,7 +44,9 @@ ALWAYS_INLINE bool take_message(peal_mailbox *mailbox, struct peer *peer)
             peer_expel(mailbox, peer, status);
         return false;
     }
-    peer->patience = mailbox->served - peer->last_served < RECENT ? PATIENCE : 0;
+    bool busy = mailbox->served - peer->last_served < RECENT;
+    peer->patience = busy ? PATIENCE : 0;
+    channel_note_pace(&peer->channel, busy);
     peer->last_served = mailbox->served;
     mailbox->held = peer;
     mailbox->held_size = message.size;
@@ -74,7 +79,7 @@ static NOINLINE bool visit_due(peal_mailbox *mailbox, struct peer *peer)
             atomic_store_explicit(doorbell_of(mailbox, peer), 1, memory_order_relaxed);
         return found;
     }
-    if (peer->state == PEER_DRAINING && peer->channel.in.position < peer->drain_end &&
+    if (peer->state == PEER_DRAINING && channel_consumed(&peer->channel) < peer->drain_end &&
         take_message(mailbox, peer)) {
         peer_make_due(mailbox, peer);
         return true;
@@ -98,6 +103,7 @@ static NOINLINE bool look_at_due(peal_mailbox *mailbox)
 static NOINLINE bool clear_doorbell(peal_mailbox *mailbox, struct peer *peer)
 {
     doorbell_clear(doorbell_of(mailbox, peer));
+    peer->patience = EARLY_PATIENCE;
     if (peer->state != PEER_PRESENT)
         return false;
     peer_grant(peer, WISH_ROOM); /* now that there has been a fence since we made room */

@@ -17,6 +17,7 @@ ALWAYS_INLINE void tell(struct peer *peer)
     }
     atomic_thread_fence(memory_order_seq_cst); /* pairs with channel_wish */
     peer_grant(peer, WISH_MESSAGE);
+    channel_look_ahead(&peer->channel);
 }
 
 static bool move_kept(peal_mailbox *mailbox, struct peer *peer)
@@ -85,7 +86,8 @@ static NOINLINE void keep_draft(peal_mailbox *mailbox, struct peer *peer, size_t
     peer_send_kept(mailbox, peer);
 }
 
-ALWAYS_INLINE peal_status reserve(peal_mailbox *mailbox, struct peer *peer, size_t size, void **room)
+ALWAYS_INLINE peal_status reserve(peal_mailbox *mailbox, struct peer *peer, size_t size,
+                                  void **room)
 {
     if (UNLIKELY(!peer || peer->state != PEER_PRESENT))
         return PEAL_ERR_GONE;
@@ -108,7 +110,8 @@ ALWAYS_INLINE void commit(peal_mailbox *mailbox, struct peer *peer, size_t size)
     }
 }
 
-peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_client client, size_t size, void **room)
+peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_client client, size_t size,
+                                 void **room)
 {
     if (UNLIKELY(!mailbox || !room))
         return PEAL_ERR_ARGUMENT;
@@ -140,8 +143,7 @@ peal_status peal_mailbox_reply(peal_mailbox *mailbox, peal_client client, const 
     peal_status status = reserve(mailbox, peer, size, &room);
     if (UNLIKELY(status != PEAL_OK))
         return status;
-    if (size)
-        memcpy(room, data, size);
+    channel_fill(&peer->channel, room, data, size);
     commit(mailbox, peer, size);
     return PEAL_OK;
 }

@@ -16,15 +16,16 @@ typedef size_t doorbell_scan(const atomic_uchar *bytes, size_t from, size_t coun
 
 doorbell_scan *doorbell_scan_for(enum cpu_vector vector);
 
-/* After publishing. Ends with a full fence. */
-static inline void doorbell_ring(atomic_uchar *byte)
+/* After publishing. Ends with a full fence. Returns whether the byte was clear. */
+static inline bool doorbell_ring(atomic_uchar *byte)
 {
     /* Pairs with doorbell_clear: we see the byte cleared, or the receiver sees our message. */
     atomic_thread_fence(memory_order_seq_cst);
-    if (!atomic_load_explicit(byte, memory_order_relaxed)) {
-        atomic_store_explicit(byte, 1, memory_order_release);
-        atomic_thread_fence(memory_order_seq_cst);
-    }
+    if (atomic_load_explicit(byte, memory_order_relaxed))
+        return false;
+    atomic_store_explicit(byte, 1, memory_order_release);
+    atomic_thread_fence(memory_order_seq_cst);
+    return true;
 }
 
 /* The receiver must look in the ring once more afterwards. */

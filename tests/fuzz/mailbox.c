@@ -45,7 +45,7 @@ static void check_hostile_message(const peal_mailbox_event *event, bool in_place
     static unsigned char copy[MOST];
     const struct channel *channel = &peer_of(mailbox, event->client)->channel;
     raw_require(event->size <= MOST && (uintptr_t)event->data % 8 == 0);
-    raw_require(!in_place || lies_within(event, channel->in.ring->data, RING_CAPACITY) ||
+    raw_require(!in_place || lies_within(event, channel->in.ring->data, channel->in.capacity) ||
                 lies_within(event, channel->spill, spill_area_size(MOST)));
     memcpy(copy, event->data, event->size);
     peal_mailbox_reply(mailbox, event->client, copy, event->size);
@@ -54,7 +54,8 @@ static void check_hostile_message(const peal_mailbox_event *event, bool in_place
 static void receive(bool in_place)
 {
     const peal_mailbox_event *event;
-    if ((in_place ? peal_mailbox_receive_in_place : peal_mailbox_receive)(mailbox, 0, &event) != PEAL_OK)
+    if ((in_place ? peal_mailbox_receive_in_place : peal_mailbox_receive)(mailbox, 0, &event) !=
+        PEAL_OK)
         return;
     if (event->client == honest.client) {
         raw_require(event->kind == PEAL_MAILBOX_MESSAGE && event->size == sizeof honest_received &&
@@ -87,12 +88,13 @@ static void step(struct input *input)
 {
     uint32_t choice = take(input, 1);
     void *room;
-    switch (choice % 10) {
+    switch (choice % 11) {
     case 0:
         scribble(input, raw_memory(&hostile), RINGS_BYTES);
         break;
-    case 1: /* the control line, and the count of replies read */
-        scribble(input, raw_memory(&hostile) + RING_BYTES, 2 * CACHE_LINE);
+    case 1: /* the control line and the quick rings */
+        scribble(input, raw_memory(&hostile) + RING_BYTES,
+                 CACHE_LINE + 2 * QUICK_BYTES + CACHE_LINE);
         break;
     case 2:
         scribble(input, (unsigned char *)mailbox->porch, mailbox->porch_size);
@@ -100,7 +102,7 @@ static void step(struct input *input)
     case 3:
     case 4: {
         uint8_t kind = (uint8_t)take(input, 1);
-        uint32_t size = take(input, choice % 10 == 3 ? 2 : 3), offset = take(input, 4);
+        uint32_t size = take(input, choice % 11 == 3 ? 2 : 3), offset = take(input, 4);
         raw_forge(&hostile, kind, size, offset, take(input, 4));
         break;
     }
@@ -116,6 +118,11 @@ static void step(struct input *input)
         break;
     case 8:
         peal_mailbox_commit(mailbox, hostile.client, take(input, 2));
+        break;
+    case 9:
+        if (channel_reserve(&hostile.channel, take(input, 2) % MOST, &room) == PEAL_OK)
+            channel_commit(&hostile.channel, hostile.channel.reserved);
+        doorbell_ring(hostile.doorbell);
         break;
     default:
         receive(choice & 16);
@@ -137,7 +144,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (!mailbox) {
         char name[32];
         snprintf(name, sizeof name, "fuzz-%d", getpid());
-        peal_mailbox_options options = {.size = sizeof options, .max_clients = 4, .max_message = MOST};
+        peal_mailbox_options options = {
+            .size = sizeof options, .max_clients = 4, .max_message = MOST};
         raw_require(peal_mailbox_listen(name, &options, &mailbox) == PEAL_OK);
         honest = raw_join(mailbox);
     }
@@ -148,8 +156,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         step(&input);
     raw_close(&hostile);
 
-    for (int looks = 0; mailbox->n_clients > 1 || mailbox->visitors || honest_received < honest_sent;
-         looks++) {
+    for (int looks = 0;
+         mailbox->n_clients > 1 || mailbox->visitors || honest_received < honest_sent; looks++) {
         raw_require(looks < 10000);
         sweep();
         receive(looks % 2);

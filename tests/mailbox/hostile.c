@@ -30,6 +30,7 @@ static void end_with(peal_status reason)
     CHECK(event->client == hostile.client);
     EXPECT(reason, event->reason);
     if (reason != PEAL_ERR_GONE) {
+        stream_drain(hostile.socket); /* its nonsense may have wished for a wake-up */
         CHECK(!stream_drain(hostile.socket));
         raw_close(&hostile);
     }
@@ -55,23 +56,33 @@ static void forged_headers_get_it_dropped(void)
         {MESSAGE_LONG, 8, MIB + 64, MIB},
         {MESSAGE_LONG, 8, UINT32_MAX - 63, MIB},
     };
-    for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
-        begin();
-        raw_forge(&hostile, forgeries[i].kind, forgeries[i].size, forgeries[i].offset,
-                  forgeries[i].long_size);
-        end_with(PEAL_ERR_PROTOCOL);
+    for (int in_main = 0; in_main < 2; in_main++) {
+        for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
+            begin();
+            if (in_main)
+                raw_switch_to_main(&hostile);
+            raw_forge(&hostile, forgeries[i].kind, forgeries[i].size, forgeries[i].offset,
+                      forgeries[i].long_size);
+            end_with(PEAL_ERR_PROTOCOL);
+        }
     }
+    begin();
+    raw_switch_to_main(&hostile);
+    raw_forge(&hostile, MESSAGE_SWITCH, 0, 0, 0);
+    end_with(PEAL_ERR_PROTOCOL);
 }
 
 /* None of these looks like a message, so it is the audit that finds them. */
 static void scribbling_gets_it_dropped(void)
 {
-    const size_t parts[][2] = {{0, RINGS_BYTES},
-                               {sizeof(struct ring), RING_CAPACITY},
-                               {RING_BYTES + sizeof(struct control), 8}};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    for (int part = 0; part < 3; part++) {
         begin();
-        fill(raw_memory(&hostile) + parts[i][0], parts[i][1], i);
+        if (part == 0)
+            fill(raw_memory(&hostile), RINGS_BYTES, 1);
+        else if (part == 1)
+            fill(hostile.channel.out.ring->data, hostile.channel.out.capacity, 2);
+        else
+            fill(&hostile.channel.in.ring->consumed, sizeof(uint64_t), 3);
         doorbell_ring(hostile.doorbell);
         end_with(PEAL_ERR_PROTOCOL);
     }
@@ -86,6 +97,7 @@ static void its_memory_cannot_be_shrunk(void)
         CHECK(fcntl(hostile.fds[i], F_ADD_SEALS, F_SEAL_FUTURE_WRITE) != 0 && errno == EPERM);
     }
     /* It can throw its pages away, even under a message being read, which then is zeroes. */
+    raw_switch_to_main(&hostile);
     raw_forge(&hostile, MESSAGE_LONG, 8, 0, MOST);
     const peal_mailbox_event *event;
     OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
@@ -167,7 +179,7 @@ static void it_cannot_stay_after_hanging_up(void)
     do {
         raw_forge(&hostile, MESSAGE_SHORT, 8, 0, 0);
         OK(peal_mailbox_receive(mailbox, 0, &event));
-        CHECK(count++ <= RING_CAPACITY / CACHE_LINE);
+        CHECK(count++ <= (RING_CAPACITY + QUICK_CAPACITY) / CACHE_LINE);
     } while (event->kind == PEAL_MAILBOX_MESSAGE);
     raw_close(&hostile);
     hostile = raw_join(mailbox);

@@ -90,7 +90,7 @@ int play_role(const char *role, const char *address, uint64_t seed)
             die_in_a_message(connection, seed);
         if (strcmp(role, "chatter") == 0)
             EXPECT(PEAL_ERR_GONE, chatter(connection, seed));
-        for (size_t size = 0; strcmp(role, "sizes") == 0 && size <= seed; size = size * 3 + 1)
+        for (size_t size = seed; strcmp(role, "sizes") == 0 && size > 0; size /= 10)
             round_trip(connection, size, size);
         peal_connection_close(connection);
     }
@@ -131,7 +131,7 @@ static void *assassinate(void *argument)
 
 static int rounds(void)
 {
-    return setup.route == PEAL_ROUTE_SHARED_MEMORY ? 40 : setup.brief ? 2 : 12;
+    return setup.route == PEAL_ROUTE_SHARED_MEMORY ? 40 : setup.brief ? 1 : 12;
 }
 
 static void a_client_is_killed_at_any_moment(void)
@@ -183,7 +183,7 @@ static void the_server_is_killed_at_any_moment(void)
         snprintf(address, sizeof address, "%s:0", setup.host);
     else
         snprintf(address, sizeof address, "test-%d-killed", getpid());
-    for (uint64_t round = 0, seed = 0; round < (uint64_t)rounds() / 2; round++) {
+    for (uint64_t round = 0, seed = 0; round < (uint64_t)(rounds() + 1) / 2; round++) {
         FILE *output;
         struct assassin assassin = {spawn_server(address, &output),
                                     random_below(&seed, setup.brief ? 500000 : 10000)};

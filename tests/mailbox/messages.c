@@ -11,19 +11,48 @@ static void every_size_comes_back(void)
     struct echo echo = {0};
     echo_start(&echo, (peal_mailbox_options){0});
     peal_connection *connection = open_client(echo.address);
-    for (size_t size = 0; size <= 200; size++)
+    for (size_t size = 0; size <= 200; size += setup.brief ? 25 : 1)
         round_trip(connection, size, size);
-    const size_t edges[] = {SHORT_MAX, RING_CAPACITY, 60 * KIB, 120 * KIB, MIB};
+    const size_t edges[] = {QUICK_MAX, SHORT_MAX, RING_CAPACITY, 60 * KIB, 120 * KIB, MIB};
     for (size_t i = 0; i < COUNT_OF(edges); i++)
-        for (size_t size = edges[i] - 1; size <= edges[i] + 1; size++)
+        for (size_t size = edges[i] + 1; size >= edges[i] - 1 + 2 * setup.brief; size--)
             round_trip(connection, size, size);
-    round_trip(connection, 5 * MIB + 3, 0);
+    if (!setup.brief)
+        round_trip(connection, 5 * MIB + 3, 0);
 
     size_t size = 1;
     OK(peal_connection_send(connection, NULL, 0, PATIENT));
     OK(peal_connection_receive(connection, NULL, 0, &size, PATIENT));
     CHECK(size == 0);
     peal_connection_close(connection);
+    echo_stop(&echo);
+}
+
+/* Clients in turn stay on their quick rings, until a burst or a larger message moves them off. */
+static void occasional_clients_change_rings(void)
+{
+    struct echo echo = {0};
+    echo_start(&echo, (peal_mailbox_options){0});
+    peal_connection *connections[40];
+    size_t count = setup.route == PEAL_ROUTE_SHARED_MEMORY ? COUNT_OF(connections) : 2;
+    for (size_t i = 0; i < count; i++)
+        connections[i] = open_client(echo.address);
+    for (uint64_t i = 0, seed = 0; i < 200 * count; i++) {
+        peal_connection *connection = connections[i % count];
+        uint64_t message[QUICK_MAX / 8],
+            burst = random_below(&seed, 10) ? 0 : random_below(&seed, 20);
+        for (uint64_t sent = 0; sent < burst; sent++) {
+            fill(message, sent * 9, i + sent);
+            OK(peal_connection_send(connection, message, sent * 9, PATIENT));
+        }
+        for (size_t received = 0, size; received < burst; received++) {
+            OK(peal_connection_receive(connection, message, sizeof message, &size, PATIENT));
+            CHECK(size == received * 9 && is_filled(message, size, i + received));
+        }
+        round_trip(connection, random_below(&seed, random_below(&seed, 20) ? 190 : 20000), i);
+    }
+    for (size_t i = 0; i < count; i++)
+        peal_connection_close(connections[i]);
     echo_stop(&echo);
 }
 
@@ -79,9 +108,9 @@ static void requests_in_flight_keep_their_order(void)
     struct echo echo = {0};
     echo_start(&echo, (peal_mailbox_options){.max_message = MIB});
     pthread_t threads[3];
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
+    for (size_t i = 0; i < COUNT_OF(threads) - 2 * setup.brief; i++)
         threads[i] = start_thread(keep_many_in_flight, (void *)echo.address);
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
+    for (size_t i = 0; i < COUNT_OF(threads) - 2 * setup.brief; i++)
         pthread_join(threads[i], NULL);
     echo_stop(&echo);
 }
@@ -112,7 +141,7 @@ static void an_epoll_loop_serves(void)
     sleep_between_all_messages(true);
 }
 
-#define STREAMED 3000
+#define STREAMED (setup.brief ? 500U : 3000U)
 
 static void *stream_and_close(void *address)
 {
@@ -159,15 +188,16 @@ static void a_job_in_the_same_process_is_no_obstacle(void)
     echo_stop(&echo);
 }
 
-static size_t resident(void)
+/* The network's longest is left to the test across namespaces. */
+static size_t longest(void)
 {
-    return resident_bytes(setup.route == PEAL_ROUTE_SHARED_MEMORY ? "RssShmem" : "RssAnon");
+    return setup.route == PEAL_ROUTE_SHARED_MEMORY ? PEAL_MAILBOX_MAX_MESSAGE : 40 * MIB;
 }
 
 static void *send_the_longest(void *address)
 {
     peal_connection *connection = open_client(address);
-    round_trip(connection, PEAL_MAILBOX_MAX_MESSAGE, 1);
+    round_trip(connection, longest(), 1);
     size_t size;
     OK(peal_connection_receive(connection, NULL, 0, &size, PATIENT));
     round_trip(connection, MIB, 2);
@@ -186,13 +216,13 @@ static void the_longest_message_and_its_memory_come_back(void)
     peal_client client = expect_event(mailbox, PEAL_MAILBOX_JOINED)->client;
     const peal_mailbox_event *event;
     OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
-    CHECK(event->size == PEAL_MAILBOX_MAX_MESSAGE);
-    size_t before = resident() - 2 * PEAL_MAILBOX_MAX_MESSAGE * (setup.route != 0);
+    CHECK(event->size == longest());
+    bool shared = setup.route == PEAL_ROUTE_SHARED_MEMORY;
+    /* Over the network, the client's reply is yet to come and the server's request is to go. */
+    size_t allowed = shared ? MIB : resident_bytes("RssAnon") + longest() / 2;
     echo_event(mailbox, event, true);
-
-    /* Over the network the client, which is in this process, has two copies of its own. */
-    size_t allowed = setup.route ? before + 2 * PEAL_MAILBOX_MAX_MESSAGE + 64 * MIB : MIB;
-    for (int looks = 0; looks < 3 || resident() > allowed; looks++) {
+    for (int looks = 0; looks < 3 || resident_bytes(shared ? "RssShmem" : "RssAnon") > allowed;
+         looks++) {
         CHECK(looks < 600);
         EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 100 * MILLISECOND, &event));
     }
@@ -205,6 +235,7 @@ static void the_longest_message_and_its_memory_come_back(void)
 
 const struct test message_tests[] = {
     TEST_ENTRY(every_size_comes_back),
+    TEST_ENTRY(occasional_clients_change_rings),
     TEST_ENTRY(requests_in_flight_keep_their_order),
     TEST_ENTRY(sleepers_wake_each_other),
     TEST_ENTRY(an_epoll_loop_serves),

@@ -93,7 +93,7 @@ listens_only_on 192.0.2.1
 victim=$!
 eventually has_seen busy
 "$tests" same-host --role sizes 192.0.2.1:7000 1000000
-"${on_west[@]}" "${client_role[@]}" sizes 192.0.2.1:7000 30000000
+"${on_west[@]}" "${client_role[@]}" sizes 192.0.2.1:7000 $((256 << 20))
 kill -KILL $victim
 wait $server
 

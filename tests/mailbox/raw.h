@@ -47,7 +47,8 @@ static inline struct raw raw_join(peal_mailbox *mailbox)
     const peal_mailbox_event *event;
     raw_require(stream_send(raw.socket, (struct handshake){0}, NULL, NULL) &&
                 raw_read_step(mailbox, raw.socket, raw.fds) == PEAL_OK &&
-                channel_open(&raw.channel, SIDE_CLIENT, raw.fds[0], mailbox->max_message) &&
+                channel_open(&raw.channel, SIDE_CLIENT, raw.fds[0], mailbox->lowest_free,
+                             mailbox->max_message) &&
                 peal_mailbox_receive(mailbox, 0, &event) == PEAL_OK &&
                 event->kind == PEAL_MAILBOX_JOINED);
     raw.client = event->client;
@@ -57,7 +58,13 @@ static inline struct raw raw_join(peal_mailbox *mailbox)
 
 static inline unsigned char *raw_memory(const struct raw *raw)
 {
-    return (unsigned char *)raw->channel.out.ring;
+    return (unsigned char *)raw->channel.control - RING_BYTES;
+}
+
+static inline void raw_switch_to_main(struct raw *raw)
+{
+    void *room;
+    channel_reserve(&raw->channel, SHORT_MAX, &room);
 }
 
 /* Publishes a header with a good stamp and any kind and size, then these two words. */

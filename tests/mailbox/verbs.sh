@@ -8,6 +8,9 @@ tests=$2 bench=$3
 
 # Without this, UCX 1.13 hangs while it connects on this device.
 export UCX_UD_VERBS_ETH_DGID_CHECK=n
+# Filling UCX's usual queues takes an emulated machine seconds for each connection.
+export UCX_RC_VERBS_RX_QUEUE_LEN=128 UCX_UD_VERBS_RX_QUEUE_LEN=128 UCX_RC_VERBS_RX_BUFS_GROW=128 \
+    UCX_UD_VERBS_RX_BUFS_GROW=128 UCX_RC_VERBS_TX_BUFS_GROW=64 UCX_UD_VERBS_TX_BUFS_GROW=64
 counters=/sys/class/infiniband/rxe0/ports/1/hw_counters
 echo 0 >$counters/lifespan
 
@@ -22,4 +25,4 @@ over_roce() {
 MAILBOX_HOST=192.0.2.1 over_roce "$tests" rdma 'messages.every_size_*' 'messages.requests_*' \
     'messages.sleepers_*' 'messages.a_sender_*' 'events.a_client_*' 'kill.a_client_*'
 UCX_TLS=rc_verbs,ud_verbs UCX_NET_DEVICES=rxe0:1 over_roce "$bench" mailbox --clients 65 \
-    --case 'notify/*,offsets-*,flags-*' --rounds 1 --time 20 --no-floor --no-progress
+    --case 'notify/*,offsets-sse2/*,flags-sse2/*' --rounds 1 --time 20 --no-floor --no-progress

@@ -1,0 +1,63 @@
+#include "mailbox/porch.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+struct mapping {
+    struct mapping *next;
+    struct porch *porch;
+    size_t size, users;
+    dev_t device;
+    ino_t inode;
+};
+
+static struct mapping *mappings;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static struct mapping *find_or_map(int fd, const struct stat *file)
+{
+    size_t size = (size_t)file->st_size;
+    for (struct mapping *known = mappings; known; known = known->next)
+        if (known->device == file->st_dev && known->inode == file->st_ino && known->size == size)
+            return known;
+    struct mapping *added = malloc(sizeof *added);
+    void *porch = added ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) : MAP_FAILED;
+    if (porch == MAP_FAILED) {
+        free(added);
+        return NULL;
+    }
+    *added = (struct mapping){mappings, porch, size, 0, file->st_dev, file->st_ino};
+    return mappings = added;
+}
+
+peal_status porch_map(int fd, size_t slot, struct porch **porch)
+{
+    struct stat file;
+    if (fstat(fd, &file) != 0 || (size_t)file.st_size <= sizeof(struct porch) + slot)
+        return PEAL_ERR_PROTOCOL;
+    pthread_mutex_lock(&mutex);
+    struct mapping *mapping = find_or_map(fd, &file);
+    if (mapping) {
+        mapping->users++;
+        *porch = mapping->porch;
+    }
+    pthread_mutex_unlock(&mutex);
+    return mapping ? PEAL_OK : PEAL_ERR_MEMORY;
+}
+
+void porch_unmap(struct porch *porch)
+{
+    pthread_mutex_lock(&mutex);
+    struct mapping **link = &mappings;
+    while ((*link)->porch != porch)
+        link = &(*link)->next;
+    struct mapping *mapping = *link;
+    if (--mapping->users == 0) {
+        *link = mapping->next;
+        munmap(porch, mapping->size);
+        free(mapping);
+    }
+    pthread_mutex_unlock(&mutex);
+}
