@@ -3,11 +3,14 @@
 #include "core/active_far.h"
 #include "core/active_handler.h"
 #include "core/active_host.h"
+#include "core/deadlock.h"
 #include "core/message.h"
 
 struct active_client active_client;
 struct active_handler active_handlers[UINT8_MAX + 1];
 THREAD_LOCAL struct active_thread active_thread;
+const struct active_thread *_Atomic active_user;
+static struct lock handing_over;
 
 /* Set before the barrier that lets other PEs send; a progress thread may read it. */
 static struct {
@@ -23,25 +26,49 @@ void active_open(void)
 
 void active_close(void)
 {
-    message_hook(NULL);
+    active_stop();
     active_far_close();
     active_host_close();
 }
 
-static bool progress_in_any_wait(bool thorough)
+static bool run_all(bool thorough)
 {
     bool moved = active_progress(thorough);
-    if (active_client.progress && active_may_run() &&
-        (active_client.threaded || active_thread.chosen))
-        moved |= active_client.progress();
+    return (active_client.progress && active_client.progress()) || moved;
+}
+
+static bool progress_in_any_wait(bool thorough)
+{
+    if (!active_may_run())
+        return false;
+    if (active_client.threaded)
+        return run_all(thorough);
+    if (active_user != &active_thread)
+        return false;
+    lock_acquire(&handing_over);
+    bool moved = active_user == &active_thread && run_all(thorough);
+    lock_release(&handing_over);
     return moved;
+}
+
+void active_change_user(void)
+{
+    lock_acquire(&handing_over);
+    active_user = &active_thread;
+    lock_release(&handing_over);
 }
 
 void active_start(const struct active_client *client)
 {
     active_client = *client;
-    active_thread.chosen = true;
+    active_user = &active_thread;
+    deadlock_expect_handlers();
     message_hook(progress_in_any_wait);
+}
+
+void active_stop(void)
+{
+    message_hook(NULL);
 }
 
 void active_expose(void *base, size_t size)
@@ -58,8 +85,6 @@ bool active_is_exposed(const void *address, size_t size)
 
 bool active_progress(bool thorough)
 {
-    if (UNLIKELY(!active_may_run() || !(active_thread.chosen || active_client.threaded)))
-        return false;
     job_in_handler = true;
     bool moved = active_host_progress(thorough);
     if (hosts.count > 1)

@@ -6,6 +6,8 @@
 #ifndef PEAL_CORE_ACTIVE_H
 #define PEAL_CORE_ACTIVE_H
 
+#include <stdatomic.h>
+
 #include "core/active_record.h"
 #include "core/job.h"
 
@@ -31,10 +33,9 @@ struct active_client {
 extern HIDDEN struct active_client active_client;
 
 struct active_thread {
-    unsigned holds; /* while above 0, this thread runs no handlers */
+    unsigned holds;             /* while above 0, this thread runs no handlers */
     struct active_token *token; /* of the handler that it runs */
     struct active_mate *last_heard;
-    bool chosen; /* the one thread of a client that is not threaded */
 };
 
 extern HIDDEN THREAD_LOCAL struct active_thread active_thread;
@@ -46,6 +47,9 @@ void active_close(void);
 /* From now on messages are run; any that came earlier have waited. */
 void active_start(const struct active_client *client);
 
+/* From now on the progress loop runs none. */
+void active_stop(void);
+
 /* The memory that other PEs' Longs may land in. */
 void active_expose(void *base, size_t size);
 bool active_is_exposed(const void *address, size_t size);
@@ -55,8 +59,21 @@ static inline bool active_may_run(void)
     return !active_thread.holds && !job_in_handler;
 }
 
-/* Runs the handlers that are due, if this thread may. True if anything happened. The progress loop
- * calls it too. */
+/* The one thread that runs the handlers of a client that is not threaded. */
+extern HIDDEN const struct active_thread *_Atomic active_user;
+
+void active_change_user(void);
+
+/* For a call of the client's that may run handlers: whichever thread makes it is that thread. */
+static inline void active_enter(void)
+{
+    if (!active_client.threaded &&
+        UNLIKELY(atomic_load_explicit(&active_user, memory_order_relaxed) != &active_thread))
+        active_change_user();
+}
+
+/* Runs the handlers that are due, for a thread that may and has entered. True if anything
+ * happened. The progress loop calls it too. */
 bool active_progress(bool thorough);
 
 /* Watches the host-mate last heard from for some tens of nanoseconds, and runs what it sends. */

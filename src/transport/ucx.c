@@ -121,10 +121,6 @@ static void on_sent(void *request, ucs_status_t status, void *argument)
 /* With a tail, the message's own bytes travel in the header. */
 static void send_locked(struct buffer *message, const void *tail, size_t tail_size)
 {
-    if (net.closing) { /* nobody waits for it, and the peer may have gone */
-        buffer_put(message);
-        return;
-    }
     int pe = message->pe;
     ucp_ep_h endpoint = ucx_endpoint(pe);
     message->note = (uint64_t)pe << 32 | net.peers[pe]->sent++;
@@ -229,7 +225,7 @@ static void ucx_watch(void)
     net.next_tick = now + TICK;
     uint64_t limit = seconds * (SECOND / TICK);
     lock_acquire(&ucx.lock);
-    for (struct peer *peer = net.known; peer && !net.closing; peer = peer->next) {
+    for (struct peer *peer = net.known; peer; peer = peer->next) {
         if (++peer->silent_ticks == (limit + 3) / 4)
             send_locked(signal_for(peer->pe, KIND_PING), NULL, 0);
         if (peer->silent_ticks > limit)
@@ -264,6 +260,8 @@ static void ucx_open(void (*deliver)(struct buffer *message))
     net.peers = must_calloc((size_t)hosts.n_pes, sizeof(struct peer *));
     net.deliver = deliver;
     net.closing = false;
+    lock_release(&ucx.lock);
+    lock_release(&net.delivering);
     ucp_am_handler_param_t handler = {
         .field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_CB |
                       UCP_AM_HANDLER_PARAM_FIELD_FLAGS,
@@ -284,7 +282,7 @@ static void ucx_open(void (*deliver)(struct buffer *message))
 
 static void keep_moving(void)
 {
-    while (ucx_progress(true))
+    while (ucx.ucp_worker_progress(ucx.worker) > 0)
         continue;
 }
 
@@ -301,6 +299,9 @@ static void finish_request(ucs_status_ptr_t request)
  * until the launcher says that all have left it. */
 static void ucx_close(void)
 {
+    /* Held until the next open: other threads of a process that exits stop here. */
+    lock_acquire(&net.delivering);
+    lock_acquire(&ucx.lock);
     net.closing = true;
     /* UCX aborts if it closes a connection that is still being made, as a late probe's may be. */
     for (struct peer *peer = net.known; peer; peer = peer->next)

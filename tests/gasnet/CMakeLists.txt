@@ -22,7 +22,9 @@ peal_job_test(NAME gasnet.collectives PES 8 COMMAND gasnet-par collectives)
 foreach(case gasnet_first gasnet_between gasnet_last)
   peal_job_test(NAME gasnet.${case} PES 3 COMMAND gasnet-lifecycle ${case})
 endforeach()
-peal_job_test(NAME gasnet.one_exits PES 2 COMMAND gasnet-lifecycle one_exits)
+foreach(case one_exits exit_beside_threads exit_runs_what_has_arrived handlers_are_no_deadlock)
+  peal_job_test(NAME gasnet.${case} PES 2 COMMAND gasnet-lifecycle ${case})
+endforeach()
 peal_job_test(NAME gasnet.bad_segments PES 2 ENV SHMEM_SYMMETRIC_SIZE=8M
   COMMAND gasnet-lifecycle bad_segments)
 peal_job_test(NAME bench.messages PES 2

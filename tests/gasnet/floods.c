@@ -245,6 +245,31 @@ static void other_interfaces_run_handlers(void)
     GASNET_BLOCKUNTIL(counted == 1);
 }
 
+static void take_over(int thread, void *done)
+{
+    if (thread == 0) {
+        shmem_long_wait_until(done, SHMEM_CMP_EQ, 1);
+        return;
+    }
+    for (int i = 0; i < COUNTS; i++)
+        gex_AM_RequestShort1(world, next_pe, count_index, 0, 1);
+    GASNET_BLOCKUNTIL(counted >= COUNTS);
+    shmem_long_atomic_set(done, 1, me);
+}
+
+/* The thread that used GASNet before waits in OpenSHMEM, where it must now leave handlers alone. */
+static void another_thread_takes_over(void)
+{
+    static long done;
+    int level;
+    CHECK(!shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level));
+    begin();
+    run_threads(2, take_over, &done);
+    barrier();
+    CHECK_EQUAL(counted, COUNTS);
+    shmem_finalize();
+}
+
 const test_case flood_cases[] = {
     {"all_flood_all", all_flood_all},
     {"flood_with_sleeping_waits", flood_with_sleeping_waits},
@@ -252,6 +277,7 @@ const test_case flood_cases[] = {
     {"replies_are_bounded", replies_are_bounded},
     {"gathered_messages_need_no_further_call", gathered_messages_need_no_further_call},
     {"other_interfaces_run_handlers", other_interfaces_run_handlers},
+    {"another_thread_takes_over", another_thread_takes_over},
     {0},
 };
 

@@ -81,12 +81,94 @@ static void one_exits(void)
     abort();
 }
 
+static gex_AM_Index_t handler;
+
+static void *keep_busy(void *sends)
+{
+    for (long turn = 0; turn < 1L << 32; turn++) {
+        if (sends)
+            gex_AM_RequestShort0(world, next_pe, handler, 0);
+        gasnet_AMPoll();
+    }
+    return NULL;
+}
+
+static void ignore(gex_Token_t token)
+{
+    (void)token;
+}
+
+static void exit_beside_threads(void)
+{
+    start_client();
+    handler = add_handler(ignore, ANY_SHORT, 0);
+    pthread_t thread;
+    CHECK(!pthread_create(&thread, NULL, keep_busy, NULL) && !pthread_detach(thread));
+    CHECK(!pthread_create(&thread, NULL, keep_busy, &handler) && !pthread_detach(thread));
+    sleep_microseconds(5000);
+    barrier();
+    if (me == 0)
+        gasnet_barrier_notify(0, 0); /* never matched, which is no mistake here */
+    gasnet_exit(0);
+}
+
+static void check_all_ran(void)
+{
+    if (calls != 3000)
+        _Exit(1);
+}
+
+static void exit_runs_what_has_arrived(void)
+{
+    start_client();
+    handler = add_handler(call, ANY_SHORT, 0);
+    barrier();
+    CHECK(!atexit(check_all_ran));
+    for (int i = 0; i < 3000; i++)
+        gex_AM_RequestShort0(world, me, handler, GEX_FLAG_IMMEDIATE);
+    gasnet_exit(0);
+}
+
+static long answers;
+
+static void answer_slowly(gex_Token_t token)
+{
+    if (info_of(token).gex_is_req) {
+        sleep_microseconds(1000);
+        gex_AM_ReplyShort0(token, handler, 0);
+    } else {
+        shmem_long_atomic_inc(&answers, me);
+    }
+}
+
+/* Every PE waits in OpenSHMEM for long, and only handlers can end it. */
+static void handlers_are_no_deadlock(void)
+{
+    start_client();
+    shmem_init();
+    handler = add_handler(answer_slowly, ANY_SHORT, 0);
+    barrier();
+    if (me == 1) {
+        sleep_microseconds(400000);
+        for (int i = 0; i < 600; i++)
+            gex_AM_RequestShort0(world, 0, handler, 0);
+        shmem_long_wait_until(&answers, SHMEM_CMP_EQ, 600);
+    }
+    shmem_finalize();
+}
+
 int main(int argc, char **argv)
 {
     static const test_case cases[] = {
-        {"gasnet_first", gasnet_first}, {"gasnet_between", gasnet_between},
-        {"gasnet_last", gasnet_last},   {"bad_segments", bad_segments},
-        {"one_exits", one_exits},       {0},
+        {"gasnet_first", gasnet_first},
+        {"gasnet_between", gasnet_between},
+        {"gasnet_last", gasnet_last},
+        {"bad_segments", bad_segments},
+        {"one_exits", one_exits},
+        {"exit_beside_threads", exit_beside_threads},
+        {"exit_runs_what_has_arrived", exit_runs_what_has_arrived},
+        {"handlers_are_no_deadlock", handlers_are_no_deadlock},
+        {0},
     };
     return run_named_case(cases, argc, argv);
 }

@@ -15,6 +15,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "core/collective.h"
+#include "core/message.h"
 #include "core/reduce.h"
 
 #define EXIT_PATIENCE SECOND
@@ -106,6 +107,16 @@ static bool all_leave_in_time(void)
     return true;
 }
 
+/* What has arrived runs now, and not after the program's exit handlers. Other threads may be
+ * sending still. */
+static void run_last_handlers(void)
+{
+    for (uint64_t start = clock_now(); clock_now() - start < EXIT_PATIENCE;)
+        if (!message_progress(true))
+            break;
+    active_stop();
+}
+
 /* Any PE may end the job. Usually all do so together, and then each should get to its end. */
 void gasnet_exit(int status)
 {
@@ -117,9 +128,12 @@ void gasnet_exit(int status)
         sleep(2 * EXIT_PATIENCE / SECOND); /* another thread is ending the process */
     else if (!leaving_here && status == 0 && active_may_run()) {
         leaving_here = true;
+        active_enter();
         active_hurry();
-        if (all_leave_in_time())
+        if (all_leave_in_time()) {
+            run_last_handlers();
             exit(0);
+        }
     }
     job_exit(status);
 }

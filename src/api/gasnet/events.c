@@ -95,7 +95,7 @@ static void require_event(const char *routine, gex_Event_t event)
 static void begin_wait(const char *routine)
 {
     require_unrestricted(routine);
-    active_thread.chosen = true;
+    active_enter();
     active_hurry();
 }
 

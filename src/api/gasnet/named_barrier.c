@@ -44,7 +44,7 @@ static void require_notified(const char *routine)
     require_unrestricted(routine);
     if (!barrier.notified)
         log_fatal("%s: no gasnet_barrier_notify came before it", routine);
-    active_thread.chosen = true;
+    active_enter();
 }
 
 static int conclude(int name, int flags)

@@ -12,12 +12,11 @@ static THREAD_LOCAL struct {
     unsigned looks;
 } blocking;
 
-/* Whichever thread calls is the one thread of a GASNET_SEQ client. */
 static void enter(const char *routine)
 {
     require_running(routine);
     require_unrestricted(routine);
-    active_thread.chosen = true;
+    active_enter();
 }
 
 int gasnet_AMPoll(void)
@@ -32,7 +31,7 @@ int gasnet_AMPoll(void)
 int poll_for_sender(void)
 {
     static THREAD_LOCAL unsigned polls;
-    active_thread.chosen = true;
+    active_enter();
     if (++polls % 32 == 0) /* between hosts, a turn costs a system call */
         message_progress(false);
     else
@@ -70,7 +69,7 @@ struct active_record *wait_for_ring(const char *routine, struct active_mate *mat
 {
     struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(mate->pe)};
     struct active_record *record;
-    active_thread.chosen = true;
+    active_enter();
     do
         wait_step(&waiter);
     while (!(record = active_host_stage_request(mate, length, true)));
@@ -80,7 +79,7 @@ struct active_record *wait_for_ring(const char *routine, struct active_mate *mat
 void wait_for_window(const char *routine, int pe)
 {
     struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(pe)};
-    active_thread.chosen = true;
+    active_enter();
     while (!active_far_has_room(pe))
         wait_step(&waiter);
 }
