@@ -18,6 +18,9 @@ set(environment PEALRUN=$<TARGET_FILE:pealrun> STUCK=$<TARGET_FILE:explain_stuck
 foreach(topic hangs report)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   peal_script_cases(cases ${script})
+  if(PEAL_SANITIZE) # the page is the same in every build
+    list(REMOVE_ITEM cases page_in_a_browser)
+  endif()
   foreach(case IN LISTS cases)
     add_test(NAME explain.${topic}.${case} COMMAND bash ${script} test_${case})
     set_tests_properties(explain.${topic}.${case} PROPERTIES TIMEOUT 60 SKIP_RETURN_CODE 77

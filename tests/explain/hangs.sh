@@ -115,7 +115,7 @@ test_timeout() {
 
 test_quit_key() {
     need_terminal
-    # shellcheck disable=SC2016 # the terminal's shell expands these
+    # shellcheck disable=SC2016,SC2094 # the terminal's shell expands these; we watch its output
     {
         eventually has_lines 2 pids
         printf '\034'

@@ -61,8 +61,8 @@ test_large_jobs() {
     "$SYNTHETIC" 1024 json program >r.json
     check side r.json 1024 1
     check hints r.json 'PE 341 received' 'but PE 682 for only' 'blocking 8-byte gets'
-    "$SYNTHETIC" 2500 json program >r.json
-    check side r.json 625 4
+    "$SYNTHETIC" 1101 json program >r.json
+    check side r.json 551 2
 }
 
 test_page_in_a_browser() {

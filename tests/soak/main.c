@@ -16,12 +16,12 @@
 #include "soak.h"
 
 #define STALL_INTERVAL_US 5000
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define ROUTES 6
 
 struct soak soak;
 
-static const struct route *const routes[] = {&openshmem_route, &context_route, &native_route,
-                                             &region_route,    &gasnet_route,  &message_route};
+static const struct route *const routes[ROUTES] = {
+    &openshmem_route, &context_route, &native_route, &region_route, &gasnet_route, &message_route};
 static struct actor actors[MOST_THREADS];
 
 void fail(const char *format, ...)
@@ -98,7 +98,7 @@ static void perform_one_sided(struct actor *actor, struct unsettled *unsettled,
     const struct route *route;
     uint64_t choice = step->variant;
     do
-        route = routes[(choice = mix(choice, 0)) % COUNT_OF(routes)];
+        route = routes[(choice = mix(choice, 0)) % ROUTES];
     while (!route->serves(step));
     order(actor, unsettled, step, route);
     for (uint64_t i = 0; i < step->count; i++)
@@ -126,7 +126,7 @@ static void *act(void *argument)
         else
             aggregated_perform(actor, step);
     }
-    for (size_t i = 0; i < COUNT_OF(routes); i++)
+    for (size_t i = 0; i < ROUTES; i++)
         routes[i]->complete(actor);
     aggregated_finish(actor);
     collectives_perform(actor->thread);

@@ -128,7 +128,8 @@ static size_t sight_pe(const struct job *job, int pe, const struct board *board,
         out->activity = EXITED;
     } else if (tolower(state) == 't') {
         out->activity = STOPPED;
-        *out->post.what = main_is_inside ? *out->post.what : '\0';
+        if (!main_is_inside)
+            *out->post.what = '\0';
         count = 1;
     } else if (!main_is_inside || job->pes[pe].in_barrier) {
         out->activity =
