@@ -10,14 +10,13 @@
 
 #include "base/clock.h"
 #include "base/cpu.h"
-#include "base/hash.h"
 
 #define SPIN_TIME (4 * MICROSECOND)
 #define YIELD_TIME (50 * MICROSECOND)
 #define YIELDS 8                     /* at least, since one may outlast YIELD_TIME */
 #define BUSY_PACE (50 * MICROSECOND) /* between commands */
 #define LONGEST_SLEEP (250 * MILLISECOND)
-#define GIVE_WAY_ONE_IN 8
+#define GIVE_WAY_EVERY (100 * MICROSECOND)
 
 uint64_t pealq_now(void)
 {
@@ -124,23 +123,28 @@ void pealq_wake_owners(struct pealq_wakeups *wakeups)
     wakeups->count = 0;
 }
 
-static bool has_room(const struct pealq *state)
+static bool has_room_for(const struct pealq *state, int commands)
 {
-    for (uint32_t id = 0; id < state->depth; id += 32)
-        if (state->vacant[id / 32])
-            return true;
-    return false;
+    for (uint32_t id = 0; id < state->depth && commands > 0; id += 32)
+        commands -= __builtin_popcount(state->vacant[id / 32]);
+    return commands <= 0;
 }
 
+/* Only one sleeper is called at a time, and calls the next if there is room for both. A call may
+ * have found nobody, so each thread forgets it both before it sleeps and after. */
 static void sleep_for_room(peal_queue *queue, const struct pealq_waiter *waiter, bool even_if_some)
 {
     uint32_t seen = queue->room_futex;
     queue->room_sleepers++;
+    queue->room_called = false;
     join_sleepers(queue);
-    if (even_if_some || !has_room(&queue->state))
+    if (even_if_some || !has_room_for(&queue->state, 1))
         futex_sleep(&queue->room_futex, seen, waiter);
     queue->sleepers--;
     queue->room_sleepers--;
+    queue->room_called = false;
+    if (has_room_for(&queue->state, 2))
+        pealq_wake_for_room(&queue->state);
 }
 
 /* Sleeps at once: a full queue has work enough for the controller, and whoever holds an identifier
@@ -156,18 +160,21 @@ bool pealq_room_is_wanted(struct pealq *state)
 }
 
 /* A running thread takes back its identifier before the sleeper that it woke can, which is fast
- * but would starve the sleeper. So now and then, at random, it goes to the end of the line. */
+ * but would starve the sleeper. So every so often, one goes to the end of the line. */
 void pealq_give_way(struct pealq *state)
 {
-    if (hash_mix(pealq_thread_number(), state->tickets) % GIVE_WAY_ONE_IN == 0)
-        sleep_for_room((peal_queue *)state, &(struct pealq_waiter){.deadline = MILLISECOND}, true);
+    peal_queue *queue = (peal_queue *)state;
+    uint64_t last = queue->gave_way, now = clock_now();
+    if (now - last > GIVE_WAY_EVERY && atomic_compare_exchange_strong(&queue->gave_way, &last, now))
+        sleep_for_room(queue, &(struct pealq_waiter){.deadline = MILLISECOND}, true);
 }
 
 void pealq_wake_for_room(struct pealq *state)
 {
     peal_queue *queue = (peal_queue *)state;
     atomic_thread_fence(memory_order_seq_cst); /* pairs with join_sleepers */
-    if (UNLIKELY(atomic_load_explicit(&queue->room_sleepers, memory_order_relaxed))) {
+    if (UNLIKELY(pealq_room_is_wanted(state)) && !queue->room_called &&
+        !atomic_exchange(&queue->room_called, true)) {
         queue->room_futex++;
         futex_wake_one(&queue->room_futex);
     }

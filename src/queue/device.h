@@ -70,6 +70,8 @@ struct peal_queue {
     _Atomic uint32_t sleepers;      /* threads that no longer poll the completion queue */
     _Atomic uint32_t room_sleepers; /* those of them that wait for an identifier */
     _Atomic uint32_t room_futex;
+    atomic_bool room_called;   /* one of those has been woken, and has not yet looked */
+    _Atomic uint64_t gave_way; /* when a thread last let them go first */
     struct bell first_sleeper;
 };
 

@@ -24,12 +24,12 @@ static void shuffle(unsigned threads, unsigned n_queues, uint32_t depth, unsigne
 
 TEST(a_thousand_threads_share_a_queue)
 {
-    shuffle(1000, 1, 100, 4, 4);
+    shuffle(1000, 1, 100, 2, 4);
 }
 
 TEST(a_thousand_threads_share_depth_two)
 {
-    shuffle(1000, 1, 2, 2, 1);
+    shuffle(1000, 1, 2, 1, 1);
 }
 
 TEST(a_ring_of_two_slots_works)

@@ -1,9 +1,9 @@
 /* The queue under GPU threads, against a file. Exits with 77 if there is no GPU. */
 #include <peal/queue_cuda.h>
 
-#include <chrono>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #define CHECK(condition) check(condition, #condition, __LINE__)
@@ -129,20 +129,27 @@ static void test_file(void)
     close(fd);
 }
 
+static double seconds_now(void)
+{
+    timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + now.tv_nsec / 1e9;
+}
+
 /* More blocks than fit the GPU at once. The rates say whether to share tickets. */
 static void test_many_threads(uint32_t flags)
 {
     const unsigned blocks = 4096;
     peal_device *device = open_device(nullptr, PEAL_CONTROLLER_NULL);
     peal_queue *queue = new_queue(device, 4095, flags, 0);
-    auto start = std::chrono::steady_clock::now();
+    double start = seconds_now();
     flush<<<blocks, PER_BLOCK>>>(peal_queue_on_gpu(queue), PEAL_OK, PEAL_CAUSE_NONE);
     finish_kernel();
-    std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+    double seconds = seconds_now() - start;
     peal_queue_counts counts = count(queue);
     CHECK(counts.commands == blocks * PER_BLOCK);
     printf("%s tickets: %.0f commands a second, %.1f a doorbell\n", flags ? "shared" : "single",
-           counts.commands / seconds.count(), (double)counts.commands / counts.doorbells);
+           counts.commands / seconds, (double)counts.commands / counts.doorbells);
     CHECK(peal_device_close(device) == PEAL_OK);
 }
 

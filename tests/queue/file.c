@@ -45,7 +45,7 @@ static bool file_holds(uint64_t offset, uint64_t version)
 {
     uint64_t page[PAGE / 8];
     int fd = open(path, O_RDONLY);
-    bool whole = fd >= 0 && pread(fd, page, PAGE, offset) == PAGE;
+    bool whole = fd >= 0 && pread(fd, page, PAGE, (off_t)offset) == PAGE;
     close(fd);
     return whole && pattern_holds(page, offset, PAGE, version);
 }

@@ -169,7 +169,7 @@ static const char *drive(void *shared, unsigned number)
             {PEAL_READ, version % 2 ? PEAL_COMMAND_MORE : 0, offset, part},
             {PEAL_READ, 0, run->info.capacity, spare},
             {version % 8 ? PEAL_READ : PEAL_FLUSH, 0, offset, spare}};
-        uint32_t statuses[WINDOW];
+        uint32_t statuses[WINDOW] = {0};
         const char *fault = run_together(queue, commands, statuses);
         if (fault)
             return fault;

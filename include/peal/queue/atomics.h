@@ -23,6 +23,7 @@ typedef cuda::atomic<uint64_t, cuda::thread_scope_device> pealq_wide;
 typedef cuda::atomic<uint32_t, cuda::thread_scope_system> pealq_port;
 
 #define PEALQ_FUNCTION static inline __device__
+#define PEALQ_LONG_FUNCTION static inline __device__ __noinline__
 #define PEALQ_LOAD(at, order) (at)->load(cuda::std::memory_order_##order)
 #define PEALQ_STORE(at, value, order) (at)->store(value, cuda::std::memory_order_##order)
 #define PEALQ_APPLY(operation, at, value, order) \
@@ -44,6 +45,7 @@ typedef _Atomic uint64_t pealq_wide;
 typedef _Atomic uint32_t pealq_port;
 
 #define PEALQ_FUNCTION static inline
+#define PEALQ_LONG_FUNCTION static inline
 #define PEALQ_LOAD(at, order) atomic_load_explicit(at, memory_order_##order)
 #define PEALQ_STORE(at, value, order) atomic_store_explicit(at, value, memory_order_##order)
 #define PEALQ_APPLY(operation, at, value, order) \

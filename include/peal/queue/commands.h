@@ -106,8 +106,8 @@ PEALQ_FUNCTION peal_status pealq_execute_piece(struct pealq *queue, const peal_c
     return pealq_end(queue, &request, true, completion);
 }
 
-PEALQ_FUNCTION peal_status pealq_execute(struct pealq *queue, const peal_command *command,
-                                         peal_completion *completion)
+PEALQ_LONG_FUNCTION peal_status pealq_execute(struct pealq *queue, const peal_command *command,
+                                              peal_completion *completion)
 {
     peal_status status = pealq_check(queue, command);
     pealq_report(completion, status == PEAL_ERR_DENIED ? PEAL_NVME_WRITE_PROTECTED : 0, 0,

@@ -19,10 +19,13 @@ struct pealq_entry {
     uint32_t words[6]; /* command dwords 10 to 15 */
 };
 
-/* Written as whole words, since each of a GPU's stores crosses the bus. */
+/* Written 16 bytes at a time, since each of a GPU's stores crosses the bus. */
 union pealq_slot {
     struct pealq_entry entry;
-    uint64_t words[8];
+    struct pealq_quarter {
+        alignas(16) uint64_t low;
+        uint64_t high;
+    } quarters[4];
 };
 
 /* NVMe's completion queue entry. */

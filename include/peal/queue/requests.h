@@ -165,8 +165,8 @@ PEALQ_FUNCTION uint32_t pealq_look(struct pealq *queue, struct pealq_record *rec
 }
 
 /* Returns PEAL_PENDING only if `patient` is false. */
-PEALQ_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_request *request, bool patient,
-                                     peal_completion *completion)
+PEALQ_LONG_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_request *request,
+                                          bool patient, peal_completion *completion)
 {
     pealq_report(completion, 0, 0, PEAL_CAUSE_NONE);
     if (!queue || !request)

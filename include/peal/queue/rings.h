@@ -103,11 +103,10 @@ PEALQ_FUNCTION uint32_t pealq_take_slot(struct pealq *queue, uint32_t id)
 PEALQ_FUNCTION void pealq_fill_slot(struct pealq *queue, const struct pealq_entry *entry)
 {
     uint32_t ticket = queue->records[entry->id].ticket, slot = ticket & (queue->slots - 1);
-    uint64_t words[8];
-    memcpy(words, entry, sizeof words);
-    union pealq_slot *target = &queue->entries[slot];
-    for (int i = 0; i < 8; i++)
-        target->words[i] = words[i];
+    union pealq_slot *target = &queue->entries[slot], filled;
+    memcpy(&filled, entry, sizeof filled);
+    for (int i = 0; i < 4; i++)
+        target->quarters[i] = filled.quarters[i];
     PEALQ_STORE(&queue->marks[slot], ticket, release); /* pairs with pealq_move_tail */
 }
 
