@@ -31,6 +31,7 @@ done
 for built in "$build"/bin/peal* "$build"/bin/osh*; do
     tool=$prefix/bin/${built##*/}
     [ -x "$tool" ] || fail "$tool is not installed"
+    [ -f "$prefix/share/man/man1/${built##*/}.1" ] || fail "$tool has no manual page"
     output=$(ldd "$tool" 2>&1) || continue # a script
     expect_no_output 'not found'
     expect_no_output "=> $build/"
@@ -63,7 +64,16 @@ flags=$(PKG_CONFIG_PATH="$prefix/$libdir/pkgconfig" pkg-config --cflags --libs p
 expect_status 0 "$cc" "$program" $flags -lm -o program
 expect_runs ./program
 
+if [ -z "$SANITIZED" ]; then
+    flags=$(PKG_CONFIG_PATH="$prefix/$libdir/pkgconfig" pkg-config --static --cflags --libs peal)
+    # shellcheck disable=SC2086 # a list of flags
+    expect_status 0 "$cc" -static "$program" $flags -lm -o program
+    expect_status 0 "$prefix/bin/pealrun" -n 3 ./program
+    expect_output 'all 3 PEs agree'
+fi
+
 expect_status 0 "$cmake" -S "$tests/consumer" -B consumer -DCMAKE_C_COMPILER="$cc" \
     -DCMAKE_PREFIX_PATH="$prefix"
 expect_status 0 "$cmake" --build consumer
+expect_status 0 "$cmake" --build consumer --target test
 expect_runs consumer/program

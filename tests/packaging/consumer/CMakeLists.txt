@@ -1,7 +1,26 @@
-# A user's project, built by install.sh against an installed Peal.
+# A user's project. It finds an installed Peal, or fetches one from the git URL in PEAL_URL.
 cmake_minimum_required(VERSION 3.18)
 project(consumer LANGUAGES C)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+enable_testing()
 
-find_package(peal 0.1 REQUIRED)
+if(PEAL_URL)
+  include(FetchContent)
+  FetchContent_Declare(Peal GIT_REPOSITORY ${PEAL_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(Peal)
+else()
+  find_package(Peal 0.1 REQUIRED)
+endif()
+
 add_executable(program program.c)
-target_link_libraries(program PRIVATE peal::peal m)
+target_link_libraries(program PRIVATE Peal::peal m)
+add_executable(static-program program.c)
+target_link_libraries(static-program PRIVATE Peal::peal_static m)
+
+foreach(program program static-program)
+  add_test(NAME ${program} COMMAND Peal::pealrun -n 3 $<TARGET_FILE:${program}>)
+  set_tests_properties(${program} PROPERTIES PASS_REGULAR_EXPRESSION "all 3 PEs agree" TIMEOUT 60)
+endforeach()
+install(TARGETS static-program)
