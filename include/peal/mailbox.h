@@ -5,7 +5,8 @@
  *
  * A mailbox or a connection belongs to the process that made it, and is used by one thread at a
  * time. Time-outs are in nanoseconds; 0 does not wait, and a signal does not end a wait. Besides
- * the errors named, a call that returns a status fails with PEAL_ERR_ARGUMENT or PEAL_ERR_MEMORY. */
+ * the errors named, a call that returns a status fails with PEAL_ERR_ARGUMENT or PEAL_ERR_MEMORY.
+ */
 #ifndef PEAL_MAILBOX_H
 #define PEAL_MAILBOX_H
 
@@ -49,8 +50,9 @@ typedef enum peal_mailbox_event_kind {
 /* Valid, with its data, until the next receive. Later versions may add fields at the end. */
 typedef struct peal_mailbox_event {
     peal_mailbox_event_kind kind;
-    peal_status reason; /* for LEFT: PEAL_ERR_GONE if it closed or died, PEAL_ERR_PROTOCOL if it
-                           wrote nonsense, PEAL_OK after peal_mailbox_drop */
+    /* For LEFT: PEAL_ERR_GONE if it closed or died, PEAL_ERR_PROTOCOL if it wrote nonsense,
+     * PEAL_ERR_MEMORY if its long messages could not be mapped, PEAL_OK after peal_mailbox_drop. */
+    peal_status reason;
     peal_client client;
     uint32_t slot;    /* below max_clients, and this client's alone from JOINED to LEFT */
     uint32_t user;    /* the client's user id; UINT32_MAX over the network */

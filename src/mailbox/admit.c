@@ -124,6 +124,10 @@ static peal_status welcome_local(peal_mailbox *mailbox, struct peer *peer)
 static peal_status welcome_remote(peal_mailbox *mailbox, struct peer *peer,
                                   const struct visitor *visitor)
 {
+    int next_fd = fcntl(peer->socket, F_DUPFD_CLOEXEC, 0); /* UCX is about to open some */
+    close_quietly(next_fd);
+    if (next_fd < 0 ? !files_raise_limit() : !files_make_room(next_fd))
+        return report_shortage(mailbox);
     if (!channel_open(&peer->channel, SIDE_SERVER, -1, 0, mailbox->max_message))
         return PEAL_ERR_FULL;
     struct handshake welcome = {.slot = (uint32_t)slot_of(peer->client)};

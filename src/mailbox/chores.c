@@ -51,7 +51,7 @@ static void sweep_some(peal_mailbox *mailbox)
 static void tick(peal_mailbox *mailbox, uint64_t now)
 {
     uint64_t count;
-    if (read(mailbox->timer, &count, sizeof count) < 0)
+    if (read(mailbox->timer, &count, sizeof count) < 0 && !mailbox->ticking)
         return;
     bool needed = mailbox->n_clients || mailbox->visitors || mailbox->long_copy ||
                   (mailbox->network && network_has_links(mailbox->network));
@@ -100,7 +100,8 @@ void server_do_chores(peal_mailbox *mailbox, uint64_t now)
         ticked |= kind == WATCHED_TIMER;
         visited |= kind != WATCHED_TIMER && kind != WATCHED_NETWORK;
     }
-    if (ticked) /* last, since it frees visitors that later events might name */
+    /* Last, since it frees visitors that later events might name. Short naps put the timer off. */
+    if (ticked || now >= mailbox->next_sweep + TICK)
         tick(mailbox, now);
     sweep_some(mailbox);
     /* From the end, so that a client that floods its socket leaves time for the others. */

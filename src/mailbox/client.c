@@ -95,9 +95,8 @@ static NOINLINE void rest(peal_connection *connection, struct wait *wait)
     }
     if (wait->expired || connection->broken)
         return;
-    if (idle < connection->spin) {
+    if (keep_spinning(now, idle, connection->spin)) {
         wait->looks = 0;
-        yield_if_long_idle(idle);
     } else if (!wait->wished) {
         channel_wish(&connection->channel, wait->wish);
         wait->wished = true;

@@ -209,9 +209,7 @@ static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout)
             if (look(mailbox))
                 return PEAL_OK;
         }
-        uint64_t idle = now - mailbox->idle_since;
-        if (now < deadline && idle < mailbox->spin) {
-            yield_if_long_idle(idle);
+        if (now < deadline && keep_spinning(now, now - mailbox->idle_since, mailbox->spin)) {
             if (spin(mailbox))
                 return PEAL_OK;
             continue;

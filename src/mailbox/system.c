@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -14,6 +15,7 @@
 #include "base/settings.h"
 
 #define SPARE_FILES 16
+#define TIME_BEFORE_YIELD (5 * MICROSECOND)
 
 bool mailbox_load_settings(void)
 {
@@ -39,6 +41,22 @@ bool options_read(void *ours, size_t our_size, const void *theirs)
         if (((const char *)theirs)[i])
             return false;
     memcpy(ours, theirs, our_size);
+    return true;
+}
+
+/* As in a job's waits: a yield to a thread that computes loses a whole time slice, while a sleeper
+ * is woken at once. So after such a yield, waits sleep in its place for a while. */
+bool keep_spinning(uint64_t now, uint64_t idle, uint64_t spin)
+{
+    static THREAD_LOCAL uint64_t no_yield_until;
+    if (idle >= spin || idle < TIME_BEFORE_YIELD)
+        return idle < spin;
+    if (now < no_yield_until)
+        return spin == NEVER;
+    sched_yield();
+    uint64_t lost = clock_now() - now;
+    if (lost > MILLISECOND)
+        no_yield_until = now + 8 * size_min(lost, 4 * MILLISECOND);
     return true;
 }
 

@@ -3,7 +3,6 @@
 #define PEAL_MAILBOX_SYSTEM_H
 
 #include <peal/mailbox.h>
-#include <sched.h>
 #include <stdbool.h>
 
 #include "base/clock.h"
@@ -30,12 +29,9 @@ static inline uint64_t spin_time(int64_t option)
     return option ? deadline_after(0, option) : 200 * MICROSECOND;
 }
 
-/* Between bouts of spinning. The other side may be waiting for this very core. */
-static inline void yield_if_long_idle(uint64_t idle)
-{
-    if (idle > 5 * MICROSECOND)
-        sched_yield();
-}
+/* Between bouts of spinning: whether to go on, or sleep. It may yield, since the other side may be
+ * waiting for this very core. */
+bool keep_spinning(uint64_t now, uint64_t idle, uint64_t spin);
 
 /* Sleeps until either descriptor has one of the events; -1 is none. False on a time-out. */
 bool sleep_on(int fd, int other_fd, short events, uint64_t deadline);

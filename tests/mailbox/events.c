@@ -92,7 +92,7 @@ static void a_flood_starves_nobody(void)
             continue;
         OK(peal_connection_send(quiet.connection, "me", 2, 0));
         for (int ahead = 0; expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size != 2;)
-            CHECK(++ahead <= 2);
+            CHECK(++ahead <= 3); /* its turn, and twice if sweeps find it */
         const peal_mailbox_event *event;
         while (round % 200 == 199 && peal_mailbox_receive(mailbox, 0, &event) == PEAL_OK)
             continue;

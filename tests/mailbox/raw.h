@@ -44,7 +44,7 @@ static inline int raw_dial(peal_mailbox *mailbox)
 static inline struct raw raw_join(peal_mailbox *mailbox)
 {
     struct raw raw = {.socket = raw_dial(mailbox), .fds = {-1, -1}};
-    const peal_mailbox_event *event;
+    const peal_mailbox_event *event = NULL;
     raw_require(stream_send(raw.socket, (struct handshake){0}, NULL, NULL) &&
                 raw_read_step(mailbox, raw.socket, raw.fds) == PEAL_OK &&
                 channel_open(&raw.channel, SIDE_CLIENT, raw.fds[0], mailbox->lowest_free,

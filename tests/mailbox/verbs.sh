@@ -9,8 +9,7 @@ tests=$2 bench=$3
 # Without this, UCX 1.13 hangs while it connects on this device.
 export UCX_UD_VERBS_ETH_DGID_CHECK=n
 # Filling UCX's usual queues takes an emulated machine seconds for each connection.
-export UCX_RC_VERBS_RX_QUEUE_LEN=128 UCX_UD_VERBS_RX_QUEUE_LEN=128 UCX_RC_VERBS_RX_BUFS_GROW=128 \
-    UCX_UD_VERBS_RX_BUFS_GROW=128 UCX_RC_VERBS_TX_BUFS_GROW=64 UCX_UD_VERBS_TX_BUFS_GROW=64
+export UCX_RC_VERBS_RX_QUEUE_LEN=256 UCX_UD_VERBS_RX_QUEUE_LEN=256
 counters=/sys/class/infiniband/rxe0/ports/1/hw_counters
 echo 0 >$counters/lifespan
 
