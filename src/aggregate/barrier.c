@@ -127,7 +127,7 @@ void contexts_barrier(const char *routine, int first, int count)
     for (int i = 0; i < count; i++)
         context_enter(routine, &contexts[i]);
     struct charge charge = {contexts, count};
-    struct vigil vigil = {.waiter = {routine, explain, &charge}};
+    struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = &charge}};
     uint64_t received = contexts->settled;
     for (;; received = wave.totals[RECEIVED]) {
         while (work(contexts, count))

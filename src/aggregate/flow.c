@@ -209,7 +209,7 @@ void context_make_room(const char *routine, struct context *context)
     context_receive(context);
     if (!is_throttled(context))
         return;
-    struct vigil vigil = {.waiter = {routine, explain, context}};
+    struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = context}};
     do {
         vigil_step(&vigil);
         if (context_receive(context))

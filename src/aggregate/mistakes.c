@@ -27,7 +27,8 @@ static void explain_use(const void *subject, struct wait_note *note)
 
 void context_await_release(const char *routine, const struct context *context)
 {
-    struct vigil vigil = {.waiter = {routine, explain_use, context, .on_memory = true}};
+    struct vigil vigil = {
+        .waiter = {.what = routine, .explain = explain_use, .subject = context, .on_memory = true}};
     while (context->thread)
         vigil_step(&vigil);
     vigil_end(&vigil);

@@ -84,7 +84,11 @@ static void explain_own(const void *lock, struct wait_note *note)
 /* `whom` is a PE's number plus one, or 0. */
 static uint32_t await(const char *routine, const struct halves *lock, uint32_t bits, uint32_t whom)
 {
-    struct vigil vigil = {.waiter = {routine, explain, lock, (int)whom, .on_memory = true}};
+    struct vigil vigil = {.waiter = {.what = routine,
+                                     .explain = explain,
+                                     .subject = lock,
+                                     .whom = (int)whom,
+                                     .on_memory = true}};
     while (!(look(lock) & bits))
         vigil_step(&vigil);
     vigil_end(&vigil);
@@ -120,7 +124,9 @@ void fair_lock_acquire(const char *routine, long *word)
     sessions_drain();
     struct turn turn = {.wanted = lock};
     if (!take_place(lock, &turn)) {
-        struct vigil vigil = {.waiter = {routine, explain_own, lock, .on_memory = true}};
+        struct vigil vigil = {
+            .waiter = {
+                .what = routine, .explain = explain_own, .subject = lock, .on_memory = true}};
         while (!take_place(lock, &turn))
             vigil_step(&vigil);
         vigil_end(&vigil);

@@ -126,7 +126,10 @@ static void explain(const void *subject, struct wait_note *note)
 
 static struct vigil vigil_for(const struct condition *condition)
 {
-    return (struct vigil){.waiter = {condition->routine, explain, condition, .on_memory = true}};
+    return (struct vigil){.waiter = {.what = condition->routine,
+                                     .explain = explain,
+                                     .subject = condition,
+                                     .on_memory = true}};
 }
 
 /* After a look that found nothing. Returns whether to look again, which a test does once. */
