@@ -9,6 +9,7 @@
 
 /* A network may write a word a byte at a time, so an offset is marked at both ends. */
 #define MARKS UINT32_C(0x80000001)
+#define TURN_SHIFT 23
 #define LAST_REQUEST 0
 
 enum {
@@ -39,6 +40,7 @@ static struct {
     uint32_t notified;
     size_t cursor;
     unsigned char replies;
+    unsigned char turns[MOST_CLIENTS]; /* of each client's last request, from 1 to 255 */
 } run;
 
 static uint32_t offset_of_request(size_t client)
@@ -59,6 +61,15 @@ static void keep_waiting(unsigned looks)
         partner_check(run.other);
 }
 
+/* In shared memory a put is a memcpy, which may store twice, even after the server has cleared the
+ * first. So an offset or a flag also says which of its client's turns it is. */
+static bool is_new_turn(size_t client, unsigned char turn)
+{
+    bool is_new = run.turns[client] != turn;
+    run.turns[client] = turn;
+    return is_new;
+}
+
 /* Each look gives the offset of a request, or 0. */
 static uint32_t look_for_notification(void)
 {
@@ -74,14 +85,15 @@ static uint32_t look_at_offsets(void)
     const struct form *form = run.present->form;
     atomic_uint *words = run.memory->offsets;
     size_t count = run.present->clients, width = sizeof *words;
-    size_t found = form->words ? form->words(words, run.cursor, count)
-                               : form->bytes((atomic_uchar *)words, run.cursor * width, count * width) / width;
+    size_t found =
+        form->words ? form->words(words, run.cursor, count)
+                    : form->bytes((atomic_uchar *)words, run.cursor * width, count * width) / width;
     run.cursor = found < count ? found + 1 : 0;
     uint32_t word = found < count ? atomic_load_explicit(&words[found], memory_order_acquire) : 0;
-    if ((word & MARKS) != MARKS)
+    if ((word & MARKS) != MARKS || !atomic_compare_exchange_strong(&words[found], &word, 0) ||
+        !is_new_turn(found, (unsigned char)(word >> TURN_SHIFT)))
         return 0;
-    atomic_store_explicit(&words[found], 0, memory_order_relaxed);
-    return word & ~MARKS;
+    return (word & ~MARKS) % (UINT32_C(1) << TURN_SHIFT);
 }
 
 static uint32_t look_at_flags(void)
@@ -89,16 +101,15 @@ static uint32_t look_at_flags(void)
     atomic_uchar *flags = run.memory->flags;
     size_t count = run.present->clients, found = run.present->form->bytes(flags, run.cursor, count);
     run.cursor = found < count ? found + 1 : 0;
-    if (found == count || !atomic_load_explicit(&flags[found], memory_order_acquire))
-        return 0;
-    atomic_store_explicit(&flags[found], 0, memory_order_relaxed);
-    return offset_of_request(found);
+    unsigned char turn = found < count ? atomic_exchange(&flags[found], 0) : 0;
+    return turn && is_new_turn(found, turn) ? offset_of_request(found) : 0;
 }
 
 static void serve(struct partner parent, void *unused)
 {
     (void)unused;
-    static uint32_t (*const looks[])(void) = {look_for_notification, look_at_offsets, look_at_flags};
+    static uint32_t (*const looks[])(void) = {look_for_notification, look_at_offsets,
+                                              look_at_flags};
     run.other = parent;
     run.memory = pair_open(parent, sizeof *run.memory, on_notification);
     for (;;) {
@@ -121,17 +132,20 @@ static uint64_t ask(void *unused, size_t client, uint64_t serial)
     (void)unused;
     uint64_t request[MESSAGE_WORDS];
     write_message(request, serial);
-    uint32_t offset = offset_of_request(client), marked = offset | MARKS;
+    unsigned char turn = run.turns[client] = (unsigned char)(run.turns[client] % 255 + 1);
+    uint32_t offset = offset_of_request(client);
+    uint32_t marked = offset | (uint32_t)turn << TURN_SHIFT | MARKS;
     pair_put(offset, request, sizeof request);
     if (run.way == NOTIFY)
         pair_notify(offset);
     else if (run.way == OFFSETS)
         pair_put(offsetof(struct memory, offsets) + client * sizeof marked, &marked, sizeof marked);
     else
-        pair_put(offsetof(struct memory, flags) + client, &(unsigned char){1}, 1);
+        pair_put(offsetof(struct memory, flags) + client, &turn, 1);
 
     run.replies++;
-    for (unsigned count = 1; atomic_load_explicit(&run.memory->replies, memory_order_acquire) != run.replies; count++)
+    for (unsigned count = 1;
+         atomic_load_explicit(&run.memory->replies, memory_order_acquire) != run.replies; count++)
         keep_waiting(count);
     return message_is_wrong(run.memory->reply, serial);
 }
@@ -151,7 +165,8 @@ static void measure(const struct mailbox_case *present, enum way way)
     run.way = way;
     run.other = partner_start(serve, NULL);
     run.memory = pair_open(run.other, sizeof *run.memory, on_notification);
-    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample, floor_sample, NULL});
+    bench_measure(
+        &(struct bench_measurement){present->name, "ns", NULL, sample, floor_sample, NULL});
     pair_close();
     partner_stop(run.other);
 }

@@ -246,7 +246,7 @@ peal_status peal_connection_receive(peal_connection *connection, void *buffer, s
 {
     if (UNLIKELY(!connection || !size || (!buffer && capacity)))
         return PEAL_ERR_ARGUMENT;
-    struct arrival message;
+    struct arrival message = {0};
     peal_status status = await_message(connection, timeout, &message);
     if (UNLIKELY(status != PEAL_OK))
         return status;
@@ -264,7 +264,7 @@ peal_status peal_connection_receive_in_place(peal_connection *connection, const 
 {
     if (UNLIKELY(!connection || !data || !size))
         return PEAL_ERR_ARGUMENT;
-    struct arrival message;
+    struct arrival message = {0};
     peal_status status = await_message(connection, timeout, &message);
     if (UNLIKELY(status != PEAL_OK))
         return status;

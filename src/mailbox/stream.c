@@ -69,7 +69,8 @@ static socklen_t local_address(const char *name, struct sockaddr_un *address)
     if (!*name || strlen(name) > LOCAL_NAME_MAX)
         return 0;
     *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    int length = snprintf(address->sun_path + 1, sizeof address->sun_path - 1, LOCAL_PREFIX "%s", name);
+    int length =
+        snprintf(address->sun_path + 1, sizeof address->sun_path - 1, LOCAL_PREFIX "%s", name);
     return (socklen_t)offsetof(struct sockaddr_un, sun_path) + 1 + (socklen_t)length;
 }
 
@@ -135,7 +136,7 @@ peal_status stream_listen(const char *address, int *listener, char bound[ADDRESS
         return status;
     /* IPv4 if the name has both, since UCX prefers it too. */
     const struct addrinfo *chosen = found;
-    for (const struct addrinfo *next = found; next; next = next->ai_next)
+    for (const struct addrinfo *next = found->ai_next; next; next = next->ai_next)
         if (chosen->ai_family != AF_INET && next->ai_family == AF_INET)
             chosen = next;
     status = listen_at(chosen->ai_addr, chosen->ai_addrlen, listener);

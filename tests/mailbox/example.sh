@@ -29,6 +29,6 @@ gives 0 "$long" put long "$long" get long
 read -ra many <<<"$(for i in $(seq 2000); do printf 'put k%s %s get k%s ' "$i" "$i" "$i"; done)"
 gives 0 "$(seq 2000)" "${many[@]}"
 
-kill -TERM $server
-wait $server
+kill -TERM "$server"
+wait "$server"
 gives 1 "kv-client: $address: the other side is not there" get shape

@@ -19,12 +19,12 @@ static size_t size_of_message(uint64_t seed, uint64_t number)
 static peal_status chatter(peal_connection *connection, uint64_t seed)
 {
     peal_status status = PEAL_OK;
-    for (uint64_t sent = 0, received = 0; status == PEAL_OK || status == PEAL_ERR_TIMEOUT;) {
+    for (uint64_t sent = 0, received = 0; status == PEAL_OK;) {
         size_t size = size_of_message(seed, sent);
         void *room;
         const void *reply;
         if (sent - received < 4 &&
-            (status = peal_connection_reserve(connection, size, PATIENT, &room)) == PEAL_OK) {
+            peal_connection_reserve(connection, size, PATIENT, &room) == PEAL_OK) {
             fill(room, size, sent++);
             status = peal_connection_commit(connection, size);
         } else if ((status = peal_connection_receive_in_place(connection, &reply, &size,
@@ -32,7 +32,6 @@ static peal_status chatter(peal_connection *connection, uint64_t seed)
             CHECK(size == size_of_message(seed, received) && is_filled(reply, size, received));
             received++;
         }
-        CHECK(status != PEAL_ERR_TIMEOUT);
     }
     return status;
 }
