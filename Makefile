@@ -1,11 +1,12 @@
-# A front door to CMake; docs/building.md describes the targets.
+# A front door to CMake; docs/building.md and docs/testing.md describe the targets.
 BUILD ?= build
 JOBS ?= $(shell nproc)
-export BUILD JOBS
+export BUILD JOBS CMAKE_FLAGS
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo compare test test-rigs test-python fuzz lint format install clean
+.PHONY: all demo compare test test-rigs test-python test-outside test-aarch64 fuzz lint format \
+	abi-check abi-record install package clean
 
 # Configuring every time picks up packages that were installed since the last build.
 all:
@@ -28,6 +29,18 @@ test-rigs: packages-rigs all
 test-python: packages-python all
 	cd "$(BUILD)" && ctest -C python -L python --verbose --no-tests=error $(CTEST_FLAGS)
 
+test-outside: packages-outside package
+	cmake -S . -B "$(BUILD)" $(CMAKE_FLAGS)
+	cd "$(BUILD)" && ctest -C outside -L outside --verbose --no-tests=error --parallel $(JOBS) $(CTEST_FLAGS)
+
+test-aarch64: packages-aarch64
+	scripts/aarch64.sh $(CTEST_FLAGS)
+
+abi-check abi-record: packages-abi
+	cmake -S . -B "$(BUILD)" $(CMAKE_FLAGS)
+	cmake --build "$(BUILD)" --parallel $(JOBS) --target peal
+	scripts/abi.sh $(@:abi-%=%) "$(BUILD)/lib/libpeal.so" include abi
+
 fuzz: packages-fuzz
 	scripts/fuzz.sh
 
@@ -39,6 +52,9 @@ format:
 
 install: all
 	cmake --install "$(BUILD)" $(if $(PREFIX),--prefix "$(PREFIX)")
+
+package: packages-package
+	scripts/package.sh
 
 clean:
 	rm -rf "$(BUILD)"

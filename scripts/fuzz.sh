@@ -25,7 +25,8 @@ fuzz() {
     without_randomisation "$folder/tests/fuzz-$name" "$@"
 }
 
-CC=clang cmake -S . -B "$folder" -DPEAL_SANITIZE=address,undefined,fuzzer-no-link >/dev/null
+CC=clang cmake -S . -B "$folder" -DPEAL_SANITIZE=address,undefined,fuzzer-no-link \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' >/dev/null
 for name; do
     cmake --build "$folder" --parallel "${JOBS:-$(nproc)}" --target "fuzz-$name" >/dev/null
     if ! fuzz >"$folder/$name.log" 2>&1; then

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: lint.sh [format|shell|layers|warnings|tidy]...   runs these checks, or all of them
+# Usage: lint.sh [format|shell|layers|tidy]...   runs these checks, or all of them
 #        lint.sh reformat                                 applies clang-format
 set -eu
 cd "$(dirname "$0")/.."
@@ -17,14 +17,6 @@ c_files() {
     files -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu'
 }
 
-# configure NAME COMPILER OPTION...
-configure() {
-    folder=$build/lint-$1 compiler=$2
-    shift 2
-    CC=$compiler cmake -S . -B "$folder" -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF \
-        "$@" >/dev/null
-}
-
 check_format() {
     c_files | xargs clang-format --dry-run --Werror
 }
@@ -40,30 +32,22 @@ check_layers() {
     scripts/check-layers.sh
 }
 
-# MAKEFLAGS: keep going, so that one run shows every file's warnings.
-check_warnings() {
-    for name in gcc clang; do
-        configure $name $name -DPEAL_WERROR=ON -DPEAL_TESTS=OFF || return
-        MAKEFLAGS="ks" cmake --build "$build/lint-$name" --parallel "$jobs" || return
-    done
-}
-
 # One file a process: the analyzer carries state from one file into the next. Only a failing
 # file's output is printed, and in one piece.
 check_tidy() {
-    configure tidy clang || return
+    CC=clang cmake -S . -B "$build/lint" -DPEAL_CUDA=OFF >/dev/null || return
     # shellcheck disable=SC2016 # expanded by the inner shell
     files -name '*.c' | xargs -P "$jobs" -n 1 sh -c \
         'report=$(clang-tidy --quiet -p "$@" 2>&1) || { printf "%s\n" "$report"; exit 1; }' \
-        sh "$build/lint-tidy" --extra-arg="-I$PWD/include"
+        sh "$build/lint" --extra-arg="-I$PWD/include"
 }
 
-[ $# -gt 0 ] || set -- format shell layers warnings tidy
+[ $# -gt 0 ] || set -- format shell layers tidy
 failed=
 for check; do
     case $check in
     reformat) c_files | xargs clang-format -i ;;
-    format | shell | layers | warnings | tidy)
+    format | shell | layers | tidy)
         echo "lint: $check"
         "check_$check" || failed="$failed $check"
         ;;

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh build|test|rigs|python|fuzz|lint
+# Usage: packages.sh build|test|rigs|python|fuzz|lint|abi|package|outside|aarch64|ci
 # Installs the Debian or Ubuntu packages that the purpose needs and this machine lacks. Where it
 # cannot, it lists them, and fails only if one is required.
 set -eu
@@ -59,13 +59,17 @@ want_build() {
     want optional liburing-dev has_module liburing
 }
 
+want_clusters() {
+    want optional libucx-dev has_module ucx
+    want optional libpmix-dev has_module pmix
+}
+
 want_test() {
     want_build
+    want_clusters
     want required pkg-config has_command pkg-config
     want required libcmocka-dev has_module cmocka
     want required g++ has_command c++
-    want optional libucx-dev has_module ucx
-    want optional libpmix-dev has_module pmix
     want optional openmpi-bin has_command mpirun.openmpi
     want optional libopenmpi-dev has_module ompi-c
     want optional mpich has_command mpiexec.hydra
@@ -98,6 +102,41 @@ want_lint() {
     for tool in gcc clang clang-format clang-tidy shellcheck; do
         want required $tool has_command $tool
     done
+}
+
+want_abi() {
+    want_build
+    want required gcc has_command gcc
+    want required abigail-tools has_command abidiff
+}
+
+want_package() {
+    want_build
+    want_clusters
+    want optional dpkg-dev has_command dpkg-shlibdeps
+}
+
+want_outside() {
+    want_test
+    want_package
+    want required git has_command git
+    want required clang has_command clang
+}
+
+want_aarch64() {
+    want_build
+    want required pkg-config has_command pkg-config
+    want required gcc-aarch64-linux-gnu has_command aarch64-linux-gnu-gcc
+    want required libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
+    want required qemu-user has_command qemu-aarch64
+}
+
+want_ci() {
+    for part in rigs python fuzz lint abi outside aarch64; do
+        want_$part
+    done
+    want optional ccache has_command ccache
+    want optional groff-base has_command groff
 }
 
 find_missing() {
@@ -134,8 +173,8 @@ install_packages() {
 
 purpose=${1:-}
 case $purpose in
-build | test | rigs | python | fuzz | lint) ;;
-*) echo "Usage: $0 build|test|rigs|python|fuzz|lint" >&2 && exit 2 ;;
+build | test | rigs | python | fuzz | lint | abi | package | outside | aarch64 | ci) ;;
+*) echo "Usage: $0 build|test|rigs|python|fuzz|lint|abi|package|outside|aarch64|ci" >&2 && exit 2 ;;
 esac
 
 find_missing

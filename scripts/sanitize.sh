@@ -1,14 +1,15 @@
 #!/bin/sh
 # Usage: sanitize.sh address|thread [CTEST-ARGUMENT...]
-# Runs every test under ASan and UBSan, or the tests labelled "threads" under TSan. Any report
+# Runs the tests under ASan and UBSan, or the tests labelled "threads" under TSan. Any report
 # fails its test.
 set -eu
 cd "$(dirname "$0")/.."
 jobs=${JOBS:-$(nproc)}
 
+runs_no_peal_code='^scripts\.|^packaging\.(headers|exports)$'
 kind=${1:-}
 case $kind in
-address) shift && sanitizers=address,undefined ;;
+address) shift && sanitizers=address,undefined && set -- -E "$runs_no_peal_code" "$@" ;;
 thread) shift && sanitizers=thread && set -- -L threads "$@" ;;
 *) echo "Usage: $0 address|thread [CTEST-ARGUMENT...]" >&2 && exit 2 ;;
 esac
@@ -31,7 +32,8 @@ starts_reliably() {
     done
 }
 
-cmake -S . -B "$folder" -DPEAL_SANITIZE="$sanitizers"
+# These options compile in half the time of -O2 -g, and reports still name their lines.
+cmake -S . -B "$folder" -DPEAL_SANITIZE="$sanitizers" -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1'
 cmake --build "$folder" --parallel "$jobs"
 echo 'int main(void) { return 0; }' | "$folder/bin/pealcc" -x c - -o "$folder/probe"
 

@@ -1,0 +1,34 @@
+#!/bin/sh
+# An ordinary user with Clang and no optional dependency builds the source archive, tests it,
+# installs it, and runs the main job with the source gone.
+# shellcheck source=stranger.sh
+. "$1/stranger.sh"
+unpack_archive
+
+# pkg-config is shown cmocka alone.
+mkdir modules
+cp "$(pkg-config --variable=pcfiledir cmocka)/cmocka.pc" modules
+
+as_user() {
+    set -- env PKG_CONFIG_LIBDIR="$scratch/modules" PKG_CONFIG_PATH= CC=clang "$@"
+    [ "$(id -u)" != 0 ] || set -- setpriv --reuid=nobody --regid=nogroup --clear-groups \
+        env HOME="$scratch" PATH=/usr/local/bin:/usr/bin:/bin "$@"
+    "$@"
+}
+[ "$(id -u)" != 0 ] || chown -R nobody "$scratch"
+
+# Left out: large jobs and long repetitions, which neither the user nor the dependencies affect.
+slow='\.n([5-9]|1[0-9])$|^soak\.endings\.random|many_launches|^packaging\.headers|^scripts\.abi'
+as_user cmake -S source -B build -DPEAL_WERROR=ON -DPEAL_CUDA=OFF -DCMAKE_INSTALL_PREFIX="$scratch/prefix" \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1
+as_user cmake --build build --parallel "${JOBS:-$(nproc)}" >/dev/null
+(cd build && as_user ctest --output-on-failure --no-tests=error --parallel "${JOBS:-$(nproc)}" \
+    -LE nodes -E "$slow")
+expect_status 0 as_user cmake --install build
+rm -r source build
+
+expect_status 0 prefix/bin/peal-info
+expect_output 'without UCX'
+expect_output 'without PMIx'
+! grep -rlE 'libhwloc|liburing\.so' prefix/bin prefix/lib* || fail "an optional dependency got in"
+main_job "$scratch/prefix"
