@@ -192,7 +192,6 @@ void collective_barrier(const char *routine, struct team *team)
 void collective_last_barrier(const char *routine)
 {
     collective_agree(routine, team_world(), COLLECTIVE_LAST_BARRIER, 0, NULL, 0);
-    schedules_check_leftovers(routine);
 }
 
 void collective_least(const char *routine, uint64_t *values, size_t count)

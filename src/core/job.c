@@ -35,7 +35,7 @@ static struct {
     pthread_mutex_t lock;
     atomic_int starts;
     pid_t process; /* a forked child is not a PE */
-    atomic_bool exiting;
+    atomic_bool exiting, abandons_collectives;
     void (*releases[8])(void);
     size_t n_releases;
 } job = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -65,6 +65,8 @@ static void take_leave(const char *routine)
                   routine, pe);
     vigils_leave(job.exiting);
     collective_last_barrier(routine);
+    if (!job.abandons_collectives)
+        schedules_check_leftovers(routine);
     report_write();
     messages_disconnect();
 }
@@ -76,7 +78,8 @@ static void note_exit(int status, void *unused)
     (void)unused;
     if (getpid() != job.process || job.starts == 0 || (status == 0 && !job.exiting))
         return;
-    if (!atomic_exchange(&job.exiting, true) && strcmp(launch_name(), "pealrun") != 0 && hosts.n_pes > 1)
+    if (!atomic_exchange(&job.exiting, true) && strcmp(launch_name(), "pealrun") != 0 &&
+        hosts.n_pes > 1)
         log_line("exits with status %d before finalizing", status); /* or nobody might say so */
     /* The threads must stop before UCX's destructors run, and cannot if a signal handler called
      * exit under one of Peal's locks. */
@@ -204,6 +207,11 @@ peal_status job_stop(const char *routine)
     job.starts -= status == PEAL_OK;
     pthread_mutex_unlock(&job.lock);
     return status;
+}
+
+void job_abandon_collectives(void)
+{
+    job.abandons_collectives = true;
 }
 
 bool job_has_run(void)

@@ -35,6 +35,9 @@ void job_at_stop(void (*release)(void));
 /* Completes this PE's one-sided operations, then waits for every PE. */
 void job_barrier(const char *routine);
 
+/* For an interface that lets a program exit with collective calls unmatched. */
+void job_abandon_collectives(void);
+
 /* Ends every PE, and the job with `status`. */
 _Noreturn void job_exit(int status);
 

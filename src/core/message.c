@@ -15,6 +15,7 @@ static message_handler *_Atomic handlers[MESSAGE_KINDS];
 static bool (*_Atomic program_hook)(bool thorough);
 
 static struct server mates_server, hosts_server;
+static THREAD_LOCAL bool has_disconnected;
 static atomic_bool connected; /* to other hosts */
 
 void message_handle(enum message_kind kind, message_handler *handler)
@@ -57,8 +58,12 @@ static const struct transport *transport_to(int pe)
 
 void message_send(int pe, enum message_kind kind, struct buffer *message)
 {
-    if (UNLIKELY(hosts.mate_of[pe] < 0 && !connected))
-        log_fatal("cannot reach PE %d: this PE has left the job and is exiting", pe);
+    if (UNLIKELY(hosts.mate_of[pe] < 0 && !connected)) {
+        if (has_disconnected)
+            log_fatal("cannot reach PE %d: this PE has left the job and is exiting", pe);
+        buffer_put(message); /* another thread is ending the process */
+        return;
+    }
     message->pe = pe;
     message->kind = kind;
     transport_to(pe)->send(message);
@@ -150,6 +155,7 @@ bool messages_stop_serving(uint64_t patience_ns)
 
 void messages_disconnect(void)
 {
+    has_disconnected = true;
     messages_stop_serving(UINT64_MAX);
     if (atomic_exchange(&connected, false))
         ucx_transport.close();
