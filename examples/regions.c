@@ -43,7 +43,7 @@ int main(void)
     double score = 1.5 * me;
     check(peal_region_atomic(&key, offsetof(struct board, best), PEAL_DOUBLE, PEAL_MAX, &score,
                              NULL, NULL));
-    check(peal_wait(&request));
+    check(peal_request_wait(&request));
     check(peal_flush(0)); /* a posted operation's error would show here */
     printf("PE %d made entry %d\n", me, (int)number);
     check(peal_barrier());

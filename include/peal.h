@@ -1,7 +1,14 @@
 /* Peal's native interface: the job, symmetric memory, regions and aggregation.
+ * peal/mailbox.h and peal/queue.h follow the same rules:
  *
- * A call that returns an error has written and queued nothing. Calls marked "collective" are made
- * by one thread of every PE, in the same order. Any thread may make the others. */
+ * - A call that can fail returns a peal_status, and gives its result through a pointer at the end.
+ * - What is acted on comes first; but peal_put and peal_get take their pointers as memcpy does.
+ * - Peal keeps no pointer to a caller's options, keys or operands. What it hands out as a pointer,
+ *   the caller gives back to the matching call, and never to free.
+ * - An options struct starts with its own size, and 0 in any other field is the default.
+ *
+ * Here, a call that returns an error has written and queued nothing. Calls marked "collective" are
+ * made by one thread of every PE, in the same order. Any thread may make the others. */
 #ifndef PEAL_H
 #define PEAL_H
 
@@ -22,15 +29,15 @@ typedef enum peal_status {
     PEAL_ERR_RANGE = -5,       /* past the end of an array or region */
     PEAL_ERR_OVERFLOW = -6,    /* a count whose size in bytes overflows */
     PEAL_ERR_HANDLE = -7,      /* an unknown or released handle, or no such context */
-    PEAL_ERR_STATE = -8,       /* Peal is not running, or a handler may not make this call */
+    PEAL_ERR_STATE = -8,       /* the call is not allowed here, or not now */
     PEAL_ERR_MEMORY = -9,      /* out of memory */
-    PEAL_ERR_LIMIT = -10,      /* out of handles, or a payload over PEAL_MAX_PAYLOAD */
+    PEAL_ERR_LIMIT = -10,      /* out of handles, or a size over its limit */
     PEAL_ERR_SETTING = -11,    /* an environment variable has a bad value */
     PEAL_ERR_TIMEOUT = -12,    /* the time allowed has passed */
     PEAL_ERR_SYSTEM = -13,     /* the operating system refused; errno says why */
     PEAL_ERR_GONE = -14,       /* the other side has left, or was never there */
     PEAL_ERR_IN_USE = -15,     /* another process has the name, port or device */
-    PEAL_ERR_FULL = -16,       /* the server has no room for another client */
+    PEAL_ERR_FULL = -16,       /* no room at present, in a mailbox or a queue */
     PEAL_ERR_DENIED = -17,     /* this user, or this access, is not admitted */
     PEAL_ERR_PROTOCOL = -18,   /* the other side speaks another version, or nonsense */
     PEAL_ERR_DEVICE = -19,     /* a command completed with an error status */
@@ -89,8 +96,8 @@ peal_status peal_barrier(void);
 
 /* ---- Symmetric memory: the heap, and the program's global and static variables ---- */
 
-/* Allocates zeroed symmetric memory, aligned to 64 bytes. Collective, with the same size on every
- * PE. A size of 0 gives NULL. Fails with PEAL_ERR_MEMORY on every PE or on none. */
+/* Allocates zeroed symmetric memory, aligned to 64 bytes. Collective; the job ends if the
+ * sizes differ. A size of 0 gives NULL. Fails with PEAL_ERR_MEMORY on every PE or on none. */
 peal_status peal_alloc(size_t size, void **memory);
 
 /* Frees what peal_alloc gave; NULL is allowed. Collective. Fails with PEAL_ERR_ADDRESS. */
@@ -116,7 +123,8 @@ peal_status peal_flush_all(void);
  *
  * An access fails at once with PEAL_ERR_HANDLE (not a key of this job), PEAL_ERR_RANGE,
  * PEAL_ERR_ALIGNMENT or PEAL_ERR_ARGUMENT. If the region has gone, it writes nothing, and its
- * completion reports PEAL_ERR_HANDLE; for a posted operation that is the next flush. (A long
+ * completion reports PEAL_ERR_HANDLE; for a posted operation that is the next flush, and
+ * finalizing without one ends the job. (A long
  * put that is under way just then may be left partly done.)
  * Operands and a put's source are copied before the call returns. */
 
@@ -131,9 +139,10 @@ typedef struct peal_request peal_request;
  * With neither a request nor a callback the operation is posted: it is complete after a flush. */
 typedef struct peal_async {
     size_t size;
-    peal_request **request; /* gets a request, to be ended by peal_test or peal_wait */
+    peal_request *
+        *request; /* gets a request, to be ended by peal_request_test or peal_request_wait */
     /* Runs once, when the operation is complete, inside some thread's later peal_progress,
-     * peal_test, peal_wait or flush. It may call Peal. */
+     * peal_request_test, peal_request_wait or flush. It may call Peal. */
     void (*callback)(peal_status status, void *user);
     void *user;
 } peal_async;
@@ -154,10 +163,10 @@ peal_status peal_region_get(const peal_key *key, size_t offset, void *target, si
 peal_status peal_region_atomic(const peal_key *key, size_t offset, peal_type type, peal_op op,
                                const void *operand, void *old, const peal_async *async);
 
-/* peal_test returns PEAL_PENDING while the operation is in flight. Otherwise each frees the
+/* peal_request_test returns PEAL_PENDING while the operation is in flight. Otherwise each frees the
  * request, sets *request to NULL and returns the operation's status. */
-peal_status peal_test(peal_request **request);
-peal_status peal_wait(peal_request **request);
+peal_status peal_request_test(peal_request **request);
+peal_status peal_request_wait(peal_request **request);
 
 /* Runs the callbacks that are due. Operations complete without it. Fails with PEAL_ERR_STATE. */
 peal_status peal_progress(void);

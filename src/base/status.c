@@ -23,7 +23,7 @@ const char *peal_status_string(peal_status status)
     case PEAL_ERR_HANDLE:
         return "unknown handle";
     case PEAL_ERR_STATE:
-        return "not initialized, or not allowed in a handler";
+        return "not initialized, or not allowed here";
     case PEAL_ERR_MEMORY:
         return "out of memory";
     case PEAL_ERR_LIMIT:
@@ -39,7 +39,7 @@ const char *peal_status_string(peal_status status)
     case PEAL_ERR_IN_USE:
         return "in use by another process";
     case PEAL_ERR_FULL:
-        return "the server is full";
+        return "no room at present";
     case PEAL_ERR_DENIED:
         return "not admitted";
     case PEAL_ERR_PROTOCOL:

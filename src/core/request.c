@@ -93,7 +93,7 @@ peal_status peal_progress(void)
     return PEAL_OK;
 }
 
-peal_status peal_test(peal_request **request)
+peal_status peal_request_test(peal_request **request)
 {
     if (!request || !*request)
         return PEAL_ERR_ARGUMENT;
@@ -109,7 +109,7 @@ peal_status peal_test(peal_request **request)
     return status;
 }
 
-peal_status peal_wait(peal_request **request)
+peal_status peal_request_wait(peal_request **request)
 {
     struct waiter waiter = {.what = __func__};
     if (request && *request && !(*request)->complete) {
@@ -118,5 +118,5 @@ peal_status peal_wait(peal_request **request)
     }
     while (request && *request && !(*request)->complete)
         wait_step(&waiter);
-    return peal_test(request);
+    return peal_request_test(request);
 }

@@ -120,10 +120,10 @@ static void bad_arguments(void)
         peal_region_register(NULL, 8, &unused),
         peal_region_register(ones, 8, NULL),
         peal_region_unregister(NULL),
-        peal_test(NULL),
-        peal_test(&none),
-        peal_wait(NULL),
-        peal_wait(&none),
+        peal_request_test(NULL),
+        peal_request_test(&none),
+        peal_request_wait(NULL),
+        peal_request_wait(&none),
     };
     for (size_t i = 0; i < COUNT_OF(statuses); i++) {
         describe("bad argument %zu", i);

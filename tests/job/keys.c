@@ -101,10 +101,10 @@ peal_status ticket_end(ticket *self, int pe)
     peal_status status = PEAL_PENDING;
     CHECK(!self->async.request || self->request);
     if (self->how == MANNER_TEST) {
-        while ((status = peal_test(&self->request)) == PEAL_PENDING)
+        while ((status = peal_request_test(&self->request)) == PEAL_PENDING)
             sched_yield();
     } else if (self->async.request) {
-        status = peal_wait(&self->request);
+        status = peal_request_wait(&self->request);
     }
     CHECK(!self->request);
     if (!self->async.callback)

@@ -196,7 +196,7 @@ static uint64_t region_perform(struct actor *actor, const struct step *step)
                                 pair + (step->op != PEAL_COMPARE_SWAP),
                                 step->action == UPDATE ? NULL : &old, async));
     if (request)
-        MUST(peal_wait(&request));
+        MUST(peal_request_wait(&request));
     for (; async && async->callback && !done; sched_yield())
         MUST(peal_progress());
     return old;

@@ -132,6 +132,7 @@ void gasnet_exit(int status)
         active_hurry();
         if (all_leave_in_time()) {
             run_last_handlers();
+            job_abandon_collectives();
             exit(0);
         }
     }
