@@ -15,7 +15,7 @@ NR == 2 {
 NR > 2 {
     name = $1
     sub(/\/.*/, "", name)
-    goal = least[name]
+    goal = $1 in least ? least[$1] : least[name]
     result = goal == "" ? "-" : $5 + 0 >= goal + 0 ? "met" : "MISSED"
     printf format, part, $1, $2, $3, $4, against, $5, goal == "" ? "-" : goal, result
 }
