@@ -12,8 +12,10 @@ cmocka=$folder/cmocka/usr/lib/aarch64-linux-gnu
 programs='unit-apply unit-batch unit-bell unit-buffer unit-doorbell unit-lock unit-ring unit-word
     queue-protocol job-suites shmem-suites gasnet-seq'
 tests='^unit\.(apply|batch|bell|buffer|doorbell|lock|ring|word)$|^queue\.protocol$'
-tests=$tests'|^shmem\.collectives\.n3$'
-tests=$tests'|^(job\.(core|aggregate|habu)|shmem\.calls|gasnet\.seq|bench\.updates)\.n2$'
+tests=$tests'|^(job\.(core|aggregate|habu)|gasnet\.seq|bench\.updates)\.n2$|^shmem\.collectives\.n3$'
+# Not all of shmem.calls: QEMU starts a thread before the program, so host-mates cannot map globals.
+shmem_cases='every_transfer_of_every_type every_atomic_of_every_type every_wait_of_every_type
+    contended_words data_is_there_when_its_signal_is locks_exclude'
 
 # With package lists of its own, so that the system gains no architecture and no package.
 fetch_cmocka() (
@@ -43,4 +45,7 @@ cd "$folder"
 qemu-aarch64 bin/peal-info | grep 'Vector instructions: neon'
 # QEMU keeps a record for every page that a growing heap would reserve.
 export SHMEM_SYMMETRIC_SIZE=256M
+for case in $shmem_cases; do
+    qemu-aarch64 bin/pealrun -n 2 --timeout 120 qemu-aarch64 tests/shmem-suites calls "$case"
+done
 exec ctest --output-on-failure --no-tests=error --parallel "$jobs" -R "$tests" "$@"
