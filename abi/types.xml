@@ -260,12 +260,12 @@
 <elf-symbol name='symbol_peal_region_register' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_region_unregister' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_reply' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_request_test' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_request_wait' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_status_string' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='symbol_peal_test' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_update' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_update_many' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_version' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='symbol_peal_wait' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_pshfree' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_pshmalloc' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_pshmemalign' size='8' type='object-type' is-defined='yes'/>
@@ -607,6 +607,9 @@
 <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
 <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
 <type-decl name='pealq_port' size-in-bits='32' id='1bcf0164'/>
+<array-type-def dimensions='1' type-id='16c52159' size-in-bits='512' id='ea0f3589'>
+<subrange length='4' type-id='f0981eeb' id='16fe7105'/>
+</array-type-def>
 <array-type-def dimensions='1' type-id='edcd59b0' size-in-bits='4096' id='49bb331a'>
 <subrange length='64' type-id='f0981eeb' id='b10be967'/>
 </array-type-def>
@@ -1108,6 +1111,14 @@
 <var-decl name='words' type-id='33718f81'/>
 </data-member>
 </class-decl>
+<class-decl name='pealq_quarter' size-in-bits='128' is-struct='yes' id='16c52159'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='low' type-id='9c313c2d'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='high' type-id='9c313c2d'/>
+</data-member>
+</class-decl>
 <class-decl name='pealq_record' size-in-bits='512' is-struct='yes' id='51f851b2'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='state' type-id='222dd607'/>
@@ -1259,15 +1270,12 @@
 <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='384' id='81cc5708'>
 <subrange length='6' type-id='f0981eeb' id='52fa524b'/>
 </array-type-def>
-<array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='512' id='c5d13f42'>
-<subrange length='8' type-id='f0981eeb' id='56e0c0b1'/>
-</array-type-def>
 <union-decl name='pealq_slot' size-in-bits='512' id='dced47f2'>
 <data-member>
 <var-decl name='entry' type-id='b518357d'/>
 </data-member>
 <data-member>
-<var-decl name='words' type-id='c5d13f42'/>
+<var-decl name='quarters' type-id='ea0f3589'/>
 </data-member>
 </union-decl>
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
@@ -1947,12 +1955,12 @@
 <var-decl name='symbol_peal_region_register' type-id='00ca565c' elf-symbol-id='symbol_peal_region_register'/>
 <var-decl name='symbol_peal_region_unregister' type-id='b7f12e1f' elf-symbol-id='symbol_peal_region_unregister'/>
 <var-decl name='symbol_peal_reply' type-id='5ea51b3a' elf-symbol-id='symbol_peal_reply'/>
+<var-decl name='symbol_peal_request_test' type-id='19d04cb6' elf-symbol-id='symbol_peal_request_test'/>
+<var-decl name='symbol_peal_request_wait' type-id='19d04cb6' elf-symbol-id='symbol_peal_request_wait'/>
 <var-decl name='symbol_peal_status_string' type-id='d637b725' elf-symbol-id='symbol_peal_status_string'/>
-<var-decl name='symbol_peal_test' type-id='19d04cb6' elf-symbol-id='symbol_peal_test'/>
 <var-decl name='symbol_peal_update' type-id='f08f812c' elf-symbol-id='symbol_peal_update'/>
 <var-decl name='symbol_peal_update_many' type-id='ad17fe18' elf-symbol-id='symbol_peal_update_many'/>
 <var-decl name='symbol_peal_version' type-id='e5f872ed' elf-symbol-id='symbol_peal_version'/>
-<var-decl name='symbol_peal_wait' type-id='19d04cb6' elf-symbol-id='symbol_peal_wait'/>
 <var-decl name='symbol_pshfree' type-id='b7f9d8e6' elf-symbol-id='symbol_pshfree'/>
 <var-decl name='symbol_pshmalloc' type-id='7fe259ce' elf-symbol-id='symbol_pshmalloc'/>
 <var-decl name='symbol_pshmemalign' type-id='480749ec' elf-symbol-id='symbol_pshmemalign'/>

@@ -55,7 +55,7 @@ if [ "$action" = record ]; then
 fi
 
 verdict=0
-comm -23 "$record/symbols.txt" symbols.txt >removed
+sort "$record/symbols.txt" | comm -23 - symbols.txt >removed
 if [ -s removed ]; then
     sed 's/^/removed: /' removed
     verdict=1
