@@ -5,11 +5,16 @@
 
 #include <signal.h>
 
+/* Linux never sends this one. Leaving it open marks the mask as Peal's, since a program that
+ * blocks every signal blocks this too. */
+#define SIGNAL_LEFT_OPEN SIGSTKFLT
+
 /* Returns the mask to restore. */
 static inline sigset_t signals_block(void)
 {
     sigset_t all, before;
     sigfillset(&all);
+    sigdelset(&all, SIGNAL_LEFT_OPEN);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     return before;
 }

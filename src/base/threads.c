@@ -12,12 +12,13 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "base/signals.h"
 
 #define BIT(signal) (UINT64_C(1) << ((signal)-1))
 /* Those by which a timer or another process could have a handler wake a thread. */
 #define WAKING_SIGNALS                                                                      \
     (BIT(SIGINT) | BIT(SIGTERM) | BIT(SIGUSR1) | BIT(SIGUSR2) | BIT(SIGALRM) | BIT(SIGIO) | \
-     BIT(SIGCHLD) | ~(BIT(SIGRTMIN) - 1))
+     BIT(SIGCHLD) | BIT(SIGVTALRM) | ~(BIT(SIGRTMIN) - 1))
 
 struct list {
     pid_t *threads;
@@ -91,8 +92,9 @@ void threads_note_helpers(void)
 static bool is_helper(pid_t thread, const char *status)
 {
     static const char name[] = "Name:\tpeal-progress\n";
+    uint64_t blocked = field(status, "SigBlk:", 16) & (BIT(SIGPWR) | BIT(SIGNAL_LEFT_OPEN));
     return (has(&helpers, thread) || strncmp(status, name, strlen(name)) == 0) &&
-           (field(status, "SigBlk:", 16) & BIT(SIGUSR1));
+           blocked == BIT(SIGPWR);
 }
 
 /* In a futex wait with no time limit: one private to the process, or for a thread's end. */
@@ -110,6 +112,18 @@ static bool is_parked(pid_t thread, const struct list *all)
            ((op & FUTEX_PRIVATE_FLAG) || has(all, (pid_t)arguments[2]));
 }
 
+static bool has_waking_handler(const char *status)
+{
+    return field(status, "SigCgt:", 16) & WAKING_SIGNALS;
+}
+
+bool threads_may_be_signalled(void)
+{
+    char status[8192];
+    read_file(gettid(), "status", status, sizeof status);
+    return has_waking_handler(status);
+}
+
 bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *trace)
 {
     struct list all = list_threads();
@@ -124,8 +138,9 @@ bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *trace)
             continue;
         /* A thread that has run since has gone to sleep once more. */
         uint64_t sleeps = field(status, "\nvoluntary_ctxt_switches:", 10);
-        parked =
-            sleeps && !(field(status, "SigCgt:", 16) & WAKING_SIGNALS) && is_parked(thread, &all);
+        /* One that a debugger holds shows the same call, even if it has been woken. */
+        parked = sleeps && strstr(status, "\nState:\tS") && !has_waking_handler(status) &&
+                 is_parked(thread, &all);
         *trace = hash_mix(hash_mix(*trace, (uint64_t)thread), sleeps);
     }
     free(all.threads);

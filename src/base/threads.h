@@ -7,10 +7,13 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* Threads that start between these two with their signals blocked belong to the libraries that
- * Peal opens. Like its progress threads, they never run the program's code. */
+/* Threads that start between these two under signals_block belong to the libraries that Peal
+ * opens. Like its progress threads, they never run the program's code. */
 void threads_expect_helpers(void);
 void threads_note_helpers(void);
+
+/* Whether the program handles a signal that a timer or another process might send. */
+bool threads_may_be_signalled(void);
 
 /* Whether each of the program's threads, but for those that `is_excused` names, sleeps until
  * another of them wakes it. False if that cannot be known. Mixes into *trace a value that changes

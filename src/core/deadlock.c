@@ -4,9 +4,13 @@
  * A PE passes it on when each of its threads is parked or in a stalled vigil, each of those has
  * tested its condition since the token came, and its one-sided operations are complete. If in a
  * whole lap no PE has changed since the lap before, and as many messages have been handled as
- * sent, then between the two laps nothing was left to end any wait. */
+ * sent, then between the two laps nothing was left to end any wait.
+ *
+ * But a signal handler or a forked child could still write a word that some PE waits for. Where
+ * that may be, the verdict is only a warning. */
 #include "core/deadlock.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -40,6 +44,7 @@ struct party {
 struct token {
     uint64_t unhandled;
     uint32_t laps, changed;
+    uint32_t awaits_store, has_outsiders;
     uint32_t n_parties, n_others;
     struct party parties[4];
 };
@@ -52,7 +57,8 @@ static struct {
     uint64_t next_try;
     uint64_t changes, last_trace;
     _Atomic uint64_t sent, handled;
-    atomic_bool has_handlers;
+    atomic_bool has_handlers, has_forked;
+    bool has_warned;
 } state;
 
 void deadlock_count_sent(void)
@@ -82,8 +88,17 @@ static void handle_token(struct buffer *message)
     lock_release(&state.lock);
 }
 
+static void note_fork(void)
+{
+    state.has_forked = true;
+}
+
 void deadlock_open(void)
 {
+    static bool watches_forks;
+    if (!watches_forks)
+        watches_forks = pthread_atfork(note_fork, NULL, NULL) == 0;
+    state.has_forked = state.has_warned = false; /* an earlier child does not share this heap */
     state.sent = state.handled = state.next_try = 0;
     state.visit++;
     message_handle(MESSAGE_DEADLOCK, handle_token);
@@ -137,7 +152,7 @@ static void add_members(struct text *text, const struct party *party)
         text_add(text, " and %d more", party->count - named);
 }
 
-static _Noreturn void announce(const struct token *token)
+static void announce(const struct token *token)
 {
     struct text text = {0};
     for (const struct party *party = token->parties; party < token->parties + token->n_parties;
@@ -154,7 +169,12 @@ static _Noreturn void announce(const struct token *token)
     }
     if (token->n_others)
         text_add(&text, "; there are %u other waits", token->n_others);
-    log_fatal("deadlock: %s", text.chars);
+    if (!token->awaits_store || !token->has_outsiders)
+        log_fatal("deadlock: %s", text.chars);
+    if (!state.has_warned)
+        log_line("warning: only a signal handler or a child process can let the job go on: %s",
+                 text.chars);
+    state.has_warned = true;
 }
 
 static void join(struct party *party)
@@ -233,6 +253,8 @@ static bool fill_in(struct token *token)
     uint64_t trace = hash_mix(hash_mix(state.changes, sent), handled);
     if (!is_stuck(&trace))
         return false;
+    bool has_outsiders = state.has_forked || threads_may_be_signalled();
+    trace = hash_mix(trace, has_outsiders); /* a handler may remove itself */
     if (hosts.pe == 0) {
         if (!token->changed && !token->unhandled && trace == state.last_trace)
             announce(token);
@@ -241,8 +263,11 @@ static bool fill_in(struct token *token)
     token->changed |= trace != state.last_trace;
     token->unhandled += sent - handled;
     state.last_trace = trace;
-    for (const struct stall *stall = state.stalled; stall; stall = stall->next)
+    token->has_outsiders |= has_outsiders;
+    for (const struct stall *stall = state.stalled; stall; stall = stall->next) {
+        token->awaits_store |= stall->on_any_store;
         sign(token, stall);
+    }
     return true;
 }
 

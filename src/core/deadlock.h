@@ -23,7 +23,7 @@ void deadlock_expect_handlers(void);
 struct stall {
     struct stall *next;
     const char *what;
-    bool on_memory;
+    bool on_memory, on_any_store;
     pid_t thread;
     int leaver; /* plus one: a PE that it waited for at the last step, and that had left */
     uint64_t visit_seen, visit_checked;

@@ -212,6 +212,7 @@ peal_status job_stop(const char *routine)
 void job_abandon_collectives(void)
 {
     job.abandons_collectives = true;
+    vigils_abandon();
 }
 
 bool job_has_run(void)

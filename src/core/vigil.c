@@ -24,6 +24,7 @@ static struct {
     struct lock lock;
     struct queue questions;
     _Atomic enum standing own;
+    atomic_bool abandoned;
 } state;
 
 /* A question is empty, and an answer is a standing. */
@@ -59,6 +60,11 @@ void vigils_leave(bool by_exit)
     state.own = by_exit ? EXITING : FINALIZING;
 }
 
+void vigils_abandon(void)
+{
+    state.abandoned = true;
+}
+
 static void answer_questions(void)
 {
     lock_acquire(&state.lock);
@@ -77,7 +83,7 @@ static bool suspects(struct stall *stall, const struct wait_note *note, int pe)
     unsigned char standing = UNASKED;
     if (pe != hosts.pe && atomic_compare_exchange_strong(&state.standings[pe], &standing, ASKED))
         message_send(pe, MESSAGE_LEAVING, buffer_get(0));
-    if (standing <= ASKED)
+    if (standing <= ASKED || state.abandoned)
         return false;
     if (stall->leaver == pe + 1) {
         struct text wait = {0};
@@ -113,6 +119,7 @@ bool vigil_step_slowly(struct vigil *vigil)
             vigil->stall = must_calloc(1, sizeof *vigil->stall);
             vigil->stall->what = vigil->waiter.what;
             vigil->stall->on_memory = vigil->waiter.on_memory;
+            vigil->stall->on_any_store = vigil->on_any_store;
             deadlock_enter(vigil->stall);
             return true;
         }

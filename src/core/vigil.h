@@ -15,6 +15,7 @@
 
 struct vigil {
     struct waiter waiter;
+    bool on_any_store; /* it waits for a word of the program's, which anything may write */
     unsigned steps;
     uint64_t since;
     struct stall *stall; /* once it has lasted */
@@ -25,6 +26,9 @@ void vigils_close(void);
 
 /* This PE has sent all that it will, but for its part in ending the job. */
 void vigils_leave(bool by_exit);
+
+/* From now on this PE may wait for what will never come, and that is no mistake. */
+void vigils_abandon(void);
 
 bool vigil_step_slowly(struct vigil *vigil);
 void vigil_dismiss(struct vigil *vigil);

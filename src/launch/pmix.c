@@ -4,6 +4,7 @@
  * initialisations, which lets an MPI in the same process start and stop in any order with Peal.
  * Its structures are filled in by hand, since the header's macros call into the library. */
 #include "base/log.h"
+#include "base/signals.h"
 #include "launch/backend.h"
 
 #include <stdlib.h>
@@ -124,11 +125,9 @@ static pmix_proc_t process(pmix_rank_t rank)
 /* PMIx's thread inherits the mask, and must not take signals that the program waits for. */
 static pmix_status_t init_with_signals_blocked(void)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t signals = signals_block();
     pmix_status_t status = library.Init(&self, NULL, 0);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    signals_restore(&signals);
     return status;
 }
 

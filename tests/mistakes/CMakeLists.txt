@@ -1,5 +1,5 @@
 # What a program can do wrong, and what Peal then says: docs/checks.md.
-add_executable(mistakes-cases main.c collectives.c correct.c hangs.c misuse.c)
+add_executable(mistakes-cases main.c collectives.c correct.c gasnet.c hangs.c misuse.c)
 target_include_directories(mistakes-cases PRIVATE ../job)
 target_link_libraries(mistakes-cases PRIVATE job_checks)
 
@@ -24,7 +24,7 @@ function(add_mistakes name)
     "PEALRUN=$<TARGET_FILE:pealrun>;PROBE=$<TARGET_FILE:twin-plain>;SANITIZED=${PEAL_SANITIZE}")
 endfunction()
 
-foreach(group collectives hangs misuse checked correct)
+foreach(group collectives hangs gasnet misuse checked correct)
   set(command ${CMAKE_CURRENT_SOURCE_DIR}/cases.sh $<TARGET_FILE:mistakes-cases> ${group}
     $<TARGET_FILE:pealrun>)
   add_mistakes(mistakes.${group} ${command})

@@ -19,13 +19,16 @@ struct mistake {
     const char *pattern; /* of the line, after "peal: "; for a correct program, of any warning */
 };
 
+/* Starts the pattern of a warning that a loaded machine may not give in time. */
+#define PERHAPS "?"
+
 #define CASE(name, pattern)  \
     {                        \
 #name, name, pattern \
     }
 
 extern const struct mistake collective_cases[], hang_cases[], misuse_cases[], checked_cases[],
-    correct_cases[];
+    correct_cases[], gasnet_cases[];
 
 /* A PE that has no part in the mistake, and must not delay its detection. */
 static inline void stay_away(void)

@@ -16,6 +16,8 @@ judge() {
     shift 2
     timeout -k 5 40 "$@" -n 3 "$program" "$group" "$name" </dev/null >"$output" 2>&1 || status=$?
     [[ $group != correct ]] || wanted=0
+    [[ $pattern != \?* || -s $output ]] || pattern=
+    pattern=${pattern#\?}
     if ((status != wanted)); then
         problem="the exit status is $status"
     elif [[ -z $pattern && -s $output ]]; then

@@ -4,6 +4,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 
 #include "cases.h"
 
@@ -119,6 +120,80 @@ static void thread_woken_by_a_signal(void)
     run_threads(2, await_the_timer, NULL);
 }
 
+static long *heap_flag;
+
+static void raise_flag(int signal)
+{
+    (void)signal;
+    __atomic_store_n(heap_flag, 1, __ATOMIC_RELEASE);
+}
+
+static void await_flag_then_release(void)
+{
+    if (ODD) {
+        shmem_long_wait_until(heap_flag, SHMEM_CMP_EQ, 1);
+        release_all();
+    }
+    await_release();
+}
+
+static void store_by_a_signal_handler(void)
+{
+    heap_flag = shmem_calloc(1, sizeof *heap_flag);
+    if (ODD) {
+        CHECK(signal(SIGALRM, raise_flag) != SIG_ERR);
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {1, 200000}}, NULL);
+    }
+    await_flag_then_release();
+}
+
+static void store_by_a_child(void)
+{
+    heap_flag = shmem_calloc(1, sizeof *heap_flag);
+    if (ODD && fork() == 0) {
+        sleep_microseconds(LONG_WAIT);
+        raise_flag(0);
+        _exit(0);
+    }
+    await_flag_then_release();
+    CHECK(!ODD || wait(NULL) > 0);
+}
+
+static void *release_later(void *unused)
+{
+    sleep_microseconds(LONG_WAIT);
+    release_all();
+    return unused;
+}
+
+static void *hire_later(void *worker)
+{
+    sleep_microseconds(LONG_WAIT / 8);
+    CHECK(pthread_create(worker, NULL, release_later, NULL) == 0);
+    return NULL;
+}
+
+/* PE 2's worker starts during initialization with signals blocked, as Peal's own threads do. */
+static void before_init_hires_a_thread(void)
+{
+    const char *rank = getenv("PMI_RANK");
+    pthread_t hirer, worker;
+    bool hires = rank && *rank == '2';
+    if (hires) {
+        sigset_t all, before;
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &before);
+        CHECK(pthread_create(&hirer, NULL, hire_later, &worker) == 0);
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    } else {
+        sleep_microseconds(LONG_WAIT / 4);
+    }
+    shmem_init();
+    note_job();
+    await_release();
+    CHECK(!hires || (pthread_join(hirer, NULL) == 0 && pthread_join(worker, NULL) == 0));
+}
+
 /* At any moment all PEs but one have waited long, and that one has only just stopped. */
 static void relay(void)
 {
@@ -187,6 +262,9 @@ const struct mistake correct_cases[] = {
     CASE(sleeping_thread, ""),
     CASE(thread_with_a_deadline, ""),
     CASE(thread_woken_by_a_signal, ""),
+    CASE(store_by_a_signal_handler, PERHAPS "warning: only a signal handler"),
+    CASE(store_by_a_child, PERHAPS "warning: only .* a child process"),
+    CASE(before_init_hires_a_thread, ""),
     CASE(relay, ""),
     CASE(slow_handler, ""),
     CASE(barrier_is_quiet_and_sync, ""),

@@ -1,4 +1,6 @@
 /* Programs that would wait for ever. */
+#include <signal.h>
+
 #include "cases.h"
 
 #define MANY 100000000
@@ -103,6 +105,18 @@ static void lock_order(void)
         shmem_set_lock(ODD ? &other_lock : &lock);
 }
 
+static void ignore(int signal)
+{
+    (void)signal;
+}
+
+/* No handler could free a lock. */
+static void lock_order_with_a_handler(void)
+{
+    CHECK(signal(SIGINT, ignore) != SIG_ERR);
+    lock_order();
+}
+
 static void lock_twice(void)
 {
     for (int i = 0; ODD && i < 2; i++)
@@ -156,6 +170,7 @@ const struct mistake hang_cases[] = {
          "deadlock: .*shmem_barrier .*team of 3 PEs.*shmem_barrier .*team of 2 PEs"),
     CASE(lock_order, "deadlock: PE 0 waits for PE 2 in shmem_set_lock .the lock at lock.*PE 2 "
                      "waits for PE 0 in shmem_set_lock .the lock at other_lock"),
+    CASE(lock_order_with_a_handler, "deadlock: PE 0 waits for PE 2 in shmem_set_lock"),
     CASE(lock_twice, "deadlock: .*PE 2 waits in shmem_set_lock .*already holds it"),
     CASE(wrong_value, "deadlock: PEs 0-2 wait in shmem_int_wait_until_any .4 words from "
                       "heap.*holds -3, and must be == 3"),

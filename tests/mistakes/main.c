@@ -43,11 +43,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         const struct mistake *cases;
-    } groups[] = {{"collectives", collective_cases},
-                  {"hangs", hang_cases},
-                  {"misuse", misuse_cases},
-                  {"checked", checked_cases},
-                  {"correct", correct_cases}};
+    } groups[] = {{"collectives", collective_cases}, {"hangs", hang_cases},
+                  {"gasnet", gasnet_cases},          {"misuse", misuse_cases},
+                  {"checked", checked_cases},        {"correct", correct_cases}};
     for (size_t i = 0; argc > 1 && i < COUNT_OF(groups); i++) {
         if (strcmp(argv[1], groups[i].name) != 0)
             continue;

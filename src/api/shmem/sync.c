@@ -129,7 +129,8 @@ static struct vigil vigil_for(const struct condition *condition)
     return (struct vigil){.waiter = {.what = condition->routine,
                                      .explain = explain,
                                      .subject = condition,
-                                     .on_memory = true}};
+                                     .on_memory = true},
+                          .on_any_store = true};
 }
 
 /* After a look that found nothing. Returns whether to look again, which a test does once. */
