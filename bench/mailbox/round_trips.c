@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define TIMEOUT INT64_C(60000000000)
+#define TIMEOUT_NS INT64_C(60000000000)
 
 enum {
     IN_FLIGHT = 64,
@@ -70,7 +70,7 @@ static void connect_all(uint32_t flags)
 {
     peal_connection_options options = {.size = sizeof options, .flags = flags};
     for (size_t i = 0; i < crowd.count; i++)
-        require(peal_connection_open(crowd.address, &options, TIMEOUT, &crowd.connections[i]),
+        require(peal_connection_open(crowd.address, &options, TIMEOUT_NS, &crowd.connections[i]),
                 "connect");
 }
 
@@ -85,7 +85,7 @@ static inline void send_request(size_t client, uint64_t serial)
 {
     uint64_t message[MESSAGE_WORDS];
     write_message(message, serial);
-    require(peal_connection_send(crowd.connections[client], message, sizeof message, TIMEOUT),
+    require(peal_connection_send(crowd.connections[client], message, sizeof message, TIMEOUT_NS),
             "send");
 }
 
@@ -93,9 +93,9 @@ static inline uint64_t check_reply(size_t client, uint64_t serial)
 {
     uint64_t message[MESSAGE_WORDS];
     size_t size;
-    require(
-        peal_connection_receive(crowd.connections[client], message, sizeof message, &size, TIMEOUT),
-        "receive");
+    require(peal_connection_receive(crowd.connections[client], message, sizeof message, TIMEOUT_NS,
+                                    &size),
+            "receive");
     return size != sizeof message || message_is_wrong(message, serial);
 }
 
@@ -121,8 +121,8 @@ static uint64_t fill_rings(void)
         size_t size;
         peal_connection *connection = crowd.connections[i / 9];
         memset(request, (int)i, sizeof request);
-        require(peal_connection_send(connection, request, sizeof request, TIMEOUT), "send");
-        require(peal_connection_receive(connection, reply, sizeof reply, &size, TIMEOUT),
+        require(peal_connection_send(connection, request, sizeof request, TIMEOUT_NS), "send");
+        require(peal_connection_receive(connection, reply, sizeof reply, TIMEOUT_NS, &size),
                 "receive");
         wrong += size != sizeof request || memcmp(request, reply, size) != 0;
     }

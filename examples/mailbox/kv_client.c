@@ -7,7 +7,7 @@
 
 #include "kv.h"
 
-#define TIMEOUT INT64_C(30000000000)
+#define TIMEOUT_NS INT64_C(30000000000)
 
 struct command {
     enum kv_verb verb;
@@ -31,12 +31,12 @@ static size_t parse(char **words, struct command *commands)
 }
 
 static peal_status send_command(peal_connection *server, const struct command *command,
-                                int64_t timeout)
+                                int64_t timeout_ns)
 {
     size_t key_size = strlen(command->key), value_size = strlen(command->value);
     size_t size = KV_HEADER + key_size + value_size;
     void *room;
-    peal_status status = peal_connection_reserve(server, size, timeout, &room);
+    peal_status status = peal_connection_reserve(server, size, timeout_ns, &room);
     if (status != PEAL_OK)
         return status;
     unsigned char *request = room;
@@ -51,7 +51,7 @@ static peal_status print_reply(peal_connection *server, const struct command *co
 {
     const void *data;
     size_t size;
-    peal_status status = peal_connection_receive_in_place(server, &data, &size, TIMEOUT);
+    peal_status status = peal_connection_receive_in_place(server, TIMEOUT_NS, &data, &size);
     if (status != PEAL_OK || size == 0)
         return status != PEAL_OK ? status : PEAL_ERR_PROTOCOL;
     const char *reply = data;
@@ -71,13 +71,14 @@ static peal_status run(peal_connection *server, const struct command *commands, 
                        bool *failed)
 {
     peal_status status = PEAL_OK;
-    for (size_t sent = 0, answered = 0; answered < count && status == PEAL_OK;) {
-        if (sent < count)
-            status = send_command(server, &commands[sent], sent > answered ? 0 : TIMEOUT);
-        if (sent < count && status == PEAL_OK)
+    for (size_t sent = 0, answered = 0; answered < count && status == PEAL_OK; answered++) {
+        if (sent == answered)
+            status = send_command(server, &commands[sent++], TIMEOUT_NS);
+        if (status != PEAL_OK)
+            break;
+        while (sent < count && send_command(server, &commands[sent], 0) == PEAL_OK)
             sent++;
-        else if (sent > answered && (status == PEAL_OK || status == PEAL_ERR_TIMEOUT))
-            status = print_reply(server, &commands[answered++], failed);
+        status = print_reply(server, &commands[answered], failed);
     }
     return status;
 }
@@ -93,7 +94,7 @@ int main(int argc, char **argv)
     }
     bool failed = false;
     peal_connection *server = NULL;
-    peal_status status = peal_connection_open(argv[1], NULL, TIMEOUT, &server);
+    peal_status status = peal_connection_open(argv[1], NULL, TIMEOUT_NS, &server);
     if (status == PEAL_OK)
         status = run(server, commands, count, &failed);
     if (status != PEAL_OK)

@@ -10,7 +10,7 @@
 #include "kv.h"
 
 #define BUCKETS 65536
-#define SPIN 100000 /* nanoseconds to wait in the mailbox before waiting in poll */
+#define LINGER_NS 100000 /* in the mailbox, before waiting in poll */
 
 struct entry {
     struct entry *next;
@@ -55,7 +55,8 @@ static unsigned char store(struct entry **link, const void *bytes, size_t key_si
 }
 
 /* The value is copied once, straight into the client's memory. */
-static peal_status send_value(peal_mailbox *mailbox, peal_client client, const struct entry *entry)
+static peal_status send_value(peal_mailbox *mailbox, peal_mailbox_client client,
+                              const struct entry *entry)
 {
     void *room;
     peal_status status = peal_mailbox_reserve(mailbox, client, 1 + entry->value_size, &room);
@@ -100,7 +101,7 @@ static void serve(peal_mailbox *mailbox, int signals)
         peal_status status = PEAL_OK;
         for (int served = 0; served < 10000 && status == PEAL_OK; served++) {
             const peal_mailbox_event *event;
-            status = peal_mailbox_receive(mailbox, SPIN, &event);
+            status = peal_mailbox_receive(mailbox, LINGER_NS, &event);
             if (status == PEAL_OK && event->kind == PEAL_MAILBOX_MESSAGE &&
                 answer(mailbox, event) != PEAL_OK)
                 peal_mailbox_drop(mailbox, event->client);

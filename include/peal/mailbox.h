@@ -4,9 +4,9 @@
  * ":7000" for loopback. Each side's messages arrive whole and in order.
  *
  * A mailbox or a connection belongs to the process that made it, and is used by one thread at a
- * time. Time-outs are in nanoseconds; 0 does not wait, and a signal does not end a wait. Besides
- * the errors named, a call that returns a status fails with PEAL_ERR_ARGUMENT or PEAL_ERR_MEMORY.
- */
+ * time. A time-out of 0 does not wait, a negative one never ends, and a signal does not end a
+ * wait. Besides the errors named, a call that returns a status fails with PEAL_ERR_ARGUMENT or
+ * PEAL_ERR_MEMORY. */
 #ifndef PEAL_MAILBOX_H
 #define PEAL_MAILBOX_H
 
@@ -19,18 +19,22 @@ extern "C" {
 #define PEAL_MAILBOX_MAX_MESSAGE ((size_t)256 << 20)
 #define PEAL_MAILBOX_FOREVER ((int64_t)-1)
 
-/* A server admits local clients of any user. A client accepts a local server of any user, and not
- * only its own or root's. */
-#define PEAL_MAILBOX_ANY_USER 1U
-/* A host and port are reached through UCX even from the same host. For either side. */
-#define PEAL_MAILBOX_NO_SHARED_MEMORY 2U
+/* Flags for either side's options. */
+enum {
+    /* A server admits local clients of any user, not only its own. A client accepts a local server
+     * of any user, not only its own or root's. */
+    PEAL_MAILBOX_ANY_USER = 1,
+    /* A host and port are reached through UCX even from the same host. Not for a local name. */
+    PEAL_MAILBOX_NO_SHARED_MEMORY = 2
+};
 
 /* ---- The server ---- */
 
 typedef struct peal_mailbox peal_mailbox;
 
-/* Never 0, and never given to a second client of the same mailbox. */
-typedef uint64_t peal_client;
+/* The server's name for a client. Never 0, and never given to a second client of the same mailbox.
+ */
+typedef uint64_t peal_mailbox_client;
 
 /* Set `size` to sizeof(peal_mailbox_options), so that the struct can grow. 0 gives a default. */
 typedef struct peal_mailbox_options {
@@ -38,7 +42,7 @@ typedef struct peal_mailbox_options {
     uint32_t flags;
     uint32_t max_clients; /* up to 65,536; by default 8,192 */
     size_t max_message;   /* bytes, in either direction; by default PEAL_MAILBOX_MAX_MESSAGE */
-    int64_t spin;         /* idle nanoseconds before sleeping, or FOREVER; by default 200,000 */
+    int64_t spin_ns; /* idle time before sleeping, or PEAL_MAILBOX_FOREVER; by default 200 us */
 } peal_mailbox_options;
 
 typedef enum peal_mailbox_event_kind {
@@ -51,9 +55,9 @@ typedef enum peal_mailbox_event_kind {
 typedef struct peal_mailbox_event {
     peal_mailbox_event_kind kind;
     /* For LEFT: PEAL_ERR_GONE if it closed or died, PEAL_ERR_PROTOCOL if it wrote nonsense,
-     * PEAL_ERR_MEMORY if its long messages could not be mapped, PEAL_OK after peal_mailbox_drop. */
+     * PEAL_ERR_MEMORY if there was none for its long message, PEAL_OK after peal_mailbox_drop. */
     peal_status reason;
-    peal_client client;
+    peal_mailbox_client client;
     uint32_t slot;    /* below max_clients, and this client's alone from JOINED to LEFT */
     uint32_t user;    /* the client's user id; UINT32_MAX over the network */
     const void *data; /* aligned to 8 bytes */
@@ -68,7 +72,7 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
                                 peal_mailbox **mailbox);
 
 /* Ends every connection and frees the address. Waits up to a second for replies that are still
- * crossing the network. NULL is allowed. */
+ * crossing the network; those that a client had no room for are lost. NULL is allowed. */
 void peal_mailbox_close(peal_mailbox *mailbox);
 
 /* The address with its real port, valid until the mailbox is closed. */
@@ -81,29 +85,29 @@ int peal_mailbox_fd(peal_mailbox *mailbox);
 /* The next event, taking the clients in turn. Clients are admitted only inside these calls.
  * The first copies a message to memory that no client can reach. The second copies nothing, so a
  * hostile local client can change the bytes while they are read. Fail with PEAL_ERR_TIMEOUT. */
-peal_status peal_mailbox_receive(peal_mailbox *mailbox, int64_t timeout,
+peal_status peal_mailbox_receive(peal_mailbox *mailbox, int64_t timeout_ns,
                                  const peal_mailbox_event **event);
-peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout,
+peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout_ns,
                                           const peal_mailbox_event **event);
 
 /* Sends a message to a client, whether or not it asked for one. Never waits: what the client has
  * no room for is kept, and its requests are not received until it has caught up. Fails with
  * PEAL_ERR_GONE, PEAL_ERR_LIMIT (over max_message), PEAL_ERR_FULL (more than max_message and
  * 1 MiB are already kept for it) or PEAL_ERR_STATE (room is reserved). */
-peal_status peal_mailbox_reply(peal_mailbox *mailbox, peal_client client, const void *data,
+peal_status peal_mailbox_reply(peal_mailbox *mailbox, peal_mailbox_client client, const void *data,
                                size_t size);
 
 /* The same in two steps, with no copy while the client keeps up: write at *room, then commit at
  * most as many bytes. A local client can read and write the room, which is aligned to 8 bytes and
  * lasts until the commit or the client's LEFT event. A client has one reservation at a time;
  * a commit without one fails with PEAL_ERR_STATE. */
-peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_client client, size_t size,
+peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_mailbox_client client, size_t size,
                                  void **room);
-peal_status peal_mailbox_commit(peal_mailbox *mailbox, peal_client client, size_t size);
+peal_status peal_mailbox_commit(peal_mailbox *mailbox, peal_mailbox_client client, size_t size);
 
 /* Ends a client's connection; its next event is LEFT. It can still read the replies that it had
  * room for. Fails with PEAL_ERR_GONE after that event. */
-peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_client client);
+peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client);
 
 /* ---- A client ----
  *
@@ -112,52 +116,54 @@ peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_client client);
 
 typedef struct peal_connection peal_connection;
 
-/* Set `size` to sizeof(peal_connection_options). The fields are as for the server. */
+/* Set `size` to sizeof(peal_connection_options). The other fields are as for the server. */
 typedef struct peal_connection_options {
     size_t size;
     uint32_t flags;
-    int64_t spin;
+    int64_t spin_ns;
 } peal_connection_options;
 
-typedef enum peal_route {
-    PEAL_ROUTE_SHARED_MEMORY = 0,
-    PEAL_ROUTE_RDMA = 1,    /* one-sided writes and a doorbell */
-    PEAL_ROUTE_MESSAGES = 2 /* UCX messages */
-} peal_route;
+/* What carries a connection's messages. */
+typedef enum peal_connection_route {
+    PEAL_CONNECTION_SHARED_MEMORY = 0,
+    PEAL_CONNECTION_RDMA = 1,    /* one-sided writes and a doorbell */
+    PEAL_CONNECTION_MESSAGES = 2 /* UCX messages */
+} peal_connection_route;
 
 /* Connects, which needs the server to be receiving. `options` may be NULL. Fails with
  * PEAL_ERR_GONE (nobody listens), PEAL_ERR_FULL, PEAL_ERR_DENIED, PEAL_ERR_PROTOCOL (another
  * version), PEAL_ERR_TIMEOUT, PEAL_ERR_UNSUPPORTED, PEAL_ERR_SETTING or PEAL_ERR_SYSTEM. */
 peal_status peal_connection_open(const char *address, const peal_connection_options *options,
-                                 int64_t timeout, peal_connection **connection);
+                                 int64_t timeout_ns, peal_connection **connection);
 
 /* The server still receives what was sent. Waits up to a second for messages that are still
  * crossing the network. NULL is allowed. */
 void peal_connection_close(peal_connection *connection);
 
-peal_route peal_connection_route(const peal_connection *connection);
+peal_connection_route peal_connection_route_of(const peal_connection *connection);
 
-/* Waits for room, not for a reply, so several requests can be in flight. Fails, having sent
- * nothing, with PEAL_ERR_TIMEOUT, PEAL_ERR_LIMIT (over the server's max_message) or PEAL_ERR_STATE
- * (room is reserved). */
+/* Waits for room, not for a reply, so several requests can be in flight. While replies are due,
+ * give a time-out of 0 and receive when that fails: the server may be waiting for them to be read.
+ * Fails, having sent nothing, with PEAL_ERR_TIMEOUT, PEAL_ERR_LIMIT (over the server's max_message)
+ * or PEAL_ERR_STATE (room is reserved). */
 peal_status peal_connection_send(peal_connection *connection, const void *data, size_t size,
-                                 int64_t timeout);
+                                 int64_t timeout_ns);
 
 /* The same in two steps, with no copy: write at *room, which is aligned to 8 bytes, then commit at
  * most as many bytes. A commit without a reservation fails with PEAL_ERR_STATE. */
-peal_status peal_connection_reserve(peal_connection *connection, size_t size, int64_t timeout,
+peal_status peal_connection_reserve(peal_connection *connection, size_t size, int64_t timeout_ns,
                                     void **room);
 peal_status peal_connection_commit(peal_connection *connection, size_t size);
 
 /* Copies the next message and sets *size. Fails with PEAL_ERR_TIMEOUT, or with PEAL_ERR_LIMIT if
  * *size is over `capacity`; the message then stays. */
 peal_status peal_connection_receive(peal_connection *connection, void *buffer, size_t capacity,
-                                    size_t *size, int64_t timeout);
+                                    int64_t timeout_ns, size_t *size);
 
 /* The same with no copy. *data is aligned to 8 bytes, and valid until the next receive or a
  * release, either of which gives its room back to the server. */
-peal_status peal_connection_receive_in_place(peal_connection *connection, const void **data,
-                                             size_t *size, int64_t timeout);
+peal_status peal_connection_receive_in_place(peal_connection *connection, int64_t timeout_ns,
+                                             const void **data, size_t *size);
 void peal_connection_release(peal_connection *connection);
 
 #ifdef __cplusplus

@@ -253,7 +253,7 @@ void peer_free(peal_mailbox *mailbox, struct peer *peer)
         mailbox->slots_used--;
 }
 
-peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_client client)
+peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client)
 {
     if (!mailbox)
         return PEAL_ERR_ARGUMENT;

@@ -13,7 +13,7 @@
 
 /* One wait: spin, yield, then wish and sleep. The caller looks between steps. */
 struct wait {
-    int64_t timeout;
+    int64_t timeout_ns;
     uint32_t wish;
     bool wished, expired;
     unsigned looks;
@@ -83,7 +83,7 @@ static NOINLINE void rest(peal_connection *connection, struct wait *wait)
 {
     uint64_t now = clock_now();
     if (!wait->deadline)
-        wait->deadline = deadline_after(now, wait->timeout);
+        wait->deadline = deadline_after(now, wait->timeout_ns);
     if (!wait->idle_since)
         wait->idle_since = now;
     uint64_t idle = now - wait->idle_since;
@@ -95,7 +95,7 @@ static NOINLINE void rest(peal_connection *connection, struct wait *wait)
     }
     if (wait->expired || connection->broken)
         return;
-    if (keep_spinning(now, idle, connection->spin)) {
+    if (keep_spinning(now, idle, connection->spin_ns)) {
         wait->looks = 0;
     } else if (!wait->wished) {
         channel_wish(&connection->channel, wait->wish);
@@ -120,7 +120,7 @@ ALWAYS_INLINE peal_status wait_more(peal_connection *connection, struct wait *wa
             wait->wished = false;
         }
     }
-    if (++wait->looks < LOOKS_PER_CLOCK && wait->timeout != 0)
+    if (++wait->looks < LOOKS_PER_CLOCK && wait->timeout_ns != 0)
         cpu_relax();
     else
         rest(connection, wait);
@@ -129,7 +129,7 @@ ALWAYS_INLINE peal_status wait_more(peal_connection *connection, struct wait *wa
 
 peal_status connection_await_link(peal_connection *connection, uint64_t deadline)
 {
-    struct wait wait = {.timeout = PEAL_MAILBOX_FOREVER, .deadline = deadline};
+    struct wait wait = {.timeout_ns = PEAL_MAILBOX_FOREVER, .deadline = deadline};
     peal_status status;
     while (!link_is_ready(connection->channel.link))
         if ((status = wait_more(connection, &wait)) != PEAL_PENDING)
@@ -137,10 +137,10 @@ peal_status connection_await_link(peal_connection *connection, uint64_t deadline
     return PEAL_OK;
 }
 
-static NOINLINE peal_status await_room(peal_connection *connection, size_t size, int64_t timeout,
+static NOINLINE peal_status await_room(peal_connection *connection, size_t size, int64_t timeout_ns,
                                        void **room)
 {
-    struct wait wait = {.timeout = timeout, .wish = WISH_ROOM};
+    struct wait wait = {.timeout_ns = timeout_ns, .wish = WISH_ROOM};
     peal_status status;
     while ((status = wait_more(connection, &wait)) == PEAL_PENDING &&
            (status = channel_reserve(&connection->channel, size, room)) == PEAL_PENDING)
@@ -148,7 +148,7 @@ static NOINLINE peal_status await_room(peal_connection *connection, size_t size,
     return status;
 }
 
-ALWAYS_INLINE peal_status reserve(peal_connection *connection, size_t size, int64_t timeout,
+ALWAYS_INLINE peal_status reserve(peal_connection *connection, size_t size, int64_t timeout_ns,
                                   void **room)
 {
     if (UNLIKELY(size > connection->channel.max_message))
@@ -156,36 +156,36 @@ ALWAYS_INLINE peal_status reserve(peal_connection *connection, size_t size, int6
     if (UNLIKELY(connection->broken || connection->channel.reserving))
         return connection->broken ? connection->broken : PEAL_ERR_STATE;
     peal_status status = channel_reserve(&connection->channel, size, room);
-    return LIKELY(status != PEAL_PENDING) ? status : await_room(connection, size, timeout, room);
+    return LIKELY(status != PEAL_PENDING) ? status : await_room(connection, size, timeout_ns, room);
 }
 
 /* UCX moves data only inside our calls, so stay while it holds some and there is time. */
-static NOINLINE void send_remotely(peal_connection *connection, int64_t timeout)
+static NOINLINE void send_remotely(peal_connection *connection, int64_t timeout_ns)
 {
     struct link *link = connection->channel.link;
     link_send(link);
-    struct wait wait = {.timeout = timeout};
+    struct wait wait = {.timeout_ns = timeout_ns};
     while (link_is_sending(link) && wait_more(connection, &wait) == PEAL_PENDING)
         continue;
 }
 
-ALWAYS_INLINE peal_status commit(peal_connection *connection, size_t size, int64_t timeout)
+ALWAYS_INLINE peal_status commit(peal_connection *connection, size_t size, int64_t timeout_ns)
 {
     channel_commit(&connection->channel, size);
     if (UNLIKELY(connection->channel.link))
-        send_remotely(connection, timeout);
+        send_remotely(connection, timeout_ns);
     else
         ring(connection);
     return PEAL_OK;
 }
 
-peal_status peal_connection_reserve(peal_connection *connection, size_t size, int64_t timeout,
+peal_status peal_connection_reserve(peal_connection *connection, size_t size, int64_t timeout_ns,
                                     void **room)
 {
     if (UNLIKELY(!connection || !room))
         return PEAL_ERR_ARGUMENT;
-    connection->commit_timeout = timeout;
-    return reserve(connection, size, timeout, room);
+    connection->commit_timeout_ns = timeout_ns;
+    return reserve(connection, size, timeout_ns, room);
 }
 
 peal_status peal_connection_commit(peal_connection *connection, size_t size)
@@ -196,21 +196,21 @@ peal_status peal_connection_commit(peal_connection *connection, size_t size)
         return PEAL_ERR_STATE;
     if (UNLIKELY(size > connection->channel.reserved))
         return PEAL_ERR_ARGUMENT;
-    return commit(connection, size, connection->commit_timeout);
+    return commit(connection, size, connection->commit_timeout_ns);
 }
 
 peal_status peal_connection_send(peal_connection *connection, const void *data, size_t size,
-                                 int64_t timeout)
+                                 int64_t timeout_ns)
 {
     if (UNLIKELY(!connection || (!data && size)))
         return PEAL_ERR_ARGUMENT;
     void *room;
     ring_early(connection);
-    peal_status status = reserve(connection, size, timeout, &room);
+    peal_status status = reserve(connection, size, timeout_ns, &room);
     if (UNLIKELY(status != PEAL_OK))
         return status;
     channel_fill(&connection->channel, room, data, size);
-    return commit(connection, size, timeout);
+    return commit(connection, size, timeout_ns);
 }
 
 ALWAYS_INLINE void consume(peal_connection *connection, size_t size)
@@ -227,11 +227,11 @@ void peal_connection_release(peal_connection *connection)
     }
 }
 
-ALWAYS_INLINE peal_status await_message(peal_connection *connection, int64_t timeout,
+ALWAYS_INLINE peal_status await_message(peal_connection *connection, int64_t timeout_ns,
                                         struct arrival *message)
 {
     peal_connection_release(connection);
-    struct wait wait = {.timeout = timeout, .wish = WISH_MESSAGE};
+    struct wait wait = {.timeout_ns = timeout_ns, .wish = WISH_MESSAGE};
     peal_status status;
     while ((status = channel_peek(&connection->channel, message)) == PEAL_PENDING &&
            (status = wait_more(connection, &wait)) == PEAL_PENDING)
@@ -242,12 +242,12 @@ ALWAYS_INLINE peal_status await_message(peal_connection *connection, int64_t tim
 }
 
 peal_status peal_connection_receive(peal_connection *connection, void *buffer, size_t capacity,
-                                    size_t *size, int64_t timeout)
+                                    int64_t timeout_ns, size_t *size)
 {
     if (UNLIKELY(!connection || !size || (!buffer && capacity)))
         return PEAL_ERR_ARGUMENT;
     struct arrival message = {0};
-    peal_status status = await_message(connection, timeout, &message);
+    peal_status status = await_message(connection, timeout_ns, &message);
     if (UNLIKELY(status != PEAL_OK))
         return status;
     *size = message.size;
@@ -259,13 +259,13 @@ peal_status peal_connection_receive(peal_connection *connection, void *buffer, s
     return PEAL_OK;
 }
 
-peal_status peal_connection_receive_in_place(peal_connection *connection, const void **data,
-                                             size_t *size, int64_t timeout)
+peal_status peal_connection_receive_in_place(peal_connection *connection, int64_t timeout_ns,
+                                             const void **data, size_t *size)
 {
     if (UNLIKELY(!connection || !data || !size))
         return PEAL_ERR_ARGUMENT;
     struct arrival message = {0};
-    peal_status status = await_message(connection, timeout, &message);
+    peal_status status = await_message(connection, timeout_ns, &message);
     if (UNLIKELY(status != PEAL_OK))
         return status;
     connection->holding = true;

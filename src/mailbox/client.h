@@ -16,11 +16,11 @@ struct peal_connection {
     struct channel channel;
 
     size_t held_size;
-    uint64_t spin;
+    uint64_t spin_ns;
     int socket;
     uint32_t last_nap; /* the one from which we last woke the server */
     struct network *network;
-    int64_t commit_timeout;
+    int64_t commit_timeout_ns;
     uint64_t next_check;
 };
 

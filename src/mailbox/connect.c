@@ -173,7 +173,7 @@ static peal_status join(peal_connection *connection, const char *address, uint32
 }
 
 peal_status peal_connection_open(const char *address, const peal_connection_options *options,
-                                 int64_t timeout, peal_connection **result)
+                                 int64_t timeout_ns, peal_connection **result)
 {
     peal_connection_options chosen = {0};
     if (!address || !result || !options_read(&chosen, sizeof chosen, options) ||
@@ -184,9 +184,9 @@ peal_status peal_connection_open(const char *address, const peal_connection_opti
     peal_connection *connection = aligned_alloc(CACHE_LINE, sizeof *connection);
     if (!connection)
         return PEAL_ERR_MEMORY;
-    *connection = (peal_connection){.spin = spin_time(chosen.spin)};
+    *connection = (peal_connection){.spin_ns = spin_time(chosen.spin_ns)};
     peal_status status =
-        join(connection, address, chosen.flags, deadline_after(clock_now(), timeout));
+        join(connection, address, chosen.flags, deadline_after(clock_now(), timeout_ns));
     if (status == PEAL_OK)
         *result = connection;
     else
@@ -209,8 +209,8 @@ void peal_connection_close(peal_connection *connection)
     free(connection);
 }
 
-peal_route peal_connection_route(const peal_connection *connection)
+peal_connection_route peal_connection_route_of(const peal_connection *connection)
 {
     return connection && connection->network ? link_route(connection->channel.link)
-                                             : PEAL_ROUTE_SHARED_MEMORY;
+                                             : PEAL_CONNECTION_SHARED_MEMORY;
 }

@@ -154,9 +154,9 @@ bool link_is_ready(const struct link *link)
     return link->greeted && link->operations == 0;
 }
 
-peal_route link_route(const struct link *link)
+peal_connection_route link_route(const struct link *link)
 {
-    return link->ring_key ? PEAL_ROUTE_RDMA : PEAL_ROUTE_MESSAGES;
+    return link->ring_key ? PEAL_CONNECTION_RDMA : PEAL_CONNECTION_MESSAGES;
 }
 
 void link_fail(struct link *link)

@@ -38,7 +38,7 @@ peal_status link_open(struct network *network, struct channel *channel, int sock
                       void **card, size_t *card_size);
 peal_status link_connect(struct link *link, const void *card, size_t card_size);
 bool link_is_ready(const struct link *link);
-peal_route link_route(const struct link *link);
+peal_connection_route link_route(const struct link *link);
 
 /* Each takes over the channel, and closes it when UCX has let go. The first takes the socket too,
  * and gives what was sent a second to arrive. */

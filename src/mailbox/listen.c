@@ -76,7 +76,8 @@ static peal_status watch_doors(peal_mailbox *mailbox)
         watch_if_open(mailbox, mailbox->timer, WATCHED_TIMER) &&
         watch_if_open(mailbox, mailbox->local_listener, WATCHED_LOCAL_LISTENER) &&
         watch_if_open(mailbox, mailbox->network_listener, WATCHED_NETWORK_LISTENER) &&
-        (!mailbox->network || watch_if_open(mailbox, network_fd(mailbox->network), WATCHED_NETWORK));
+        (!mailbox->network ||
+         watch_if_open(mailbox, network_fd(mailbox->network), WATCHED_NETWORK));
     return watching ? PEAL_OK : PEAL_ERR_SYSTEM;
 }
 
@@ -101,7 +102,7 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
         return PEAL_ERR_MEMORY;
     *mailbox = (peal_mailbox){
         .scan = doorbell_scan_for(cpu_vector()),
-        .spin = spin_time(chosen.spin),
+        .spin_ns = spin_time(chosen.spin_ns),
         .flags = chosen.flags,
         .max_clients = chosen.max_clients ? chosen.max_clients : USUAL_CLIENTS,
         .max_message = chosen.max_message ? chosen.max_message : PEAL_MAILBOX_MAX_MESSAGE,

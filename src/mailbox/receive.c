@@ -1,4 +1,4 @@
-/* Finding the server's next event: look, spin, yield, sleep. */
+/* Finding the server's next event: look, spin_ns, yield, sleep. */
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -196,9 +196,9 @@ static bool spin(peal_mailbox *mailbox)
 }
 
 /* Idleness is counted across calls, so a loop of short time-outs does not keep us spinning. */
-static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout)
+static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout_ns)
 {
-    uint64_t now = clock_now(), deadline = deadline_after(now, timeout);
+    uint64_t now = clock_now(), deadline = deadline_after(now, timeout_ns);
     for (;; now = clock_now()) {
         if (mailbox->served != mailbox->served_when_idle) {
             mailbox->served_when_idle = mailbox->served;
@@ -209,7 +209,7 @@ static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout)
             if (look(mailbox))
                 return PEAL_OK;
         }
-        if (now < deadline && keep_spinning(now, now - mailbox->idle_since, mailbox->spin)) {
+        if (now < deadline && keep_spinning(now, now - mailbox->idle_since, mailbox->spin_ns)) {
             if (spin(mailbox))
                 return PEAL_OK;
             continue;
@@ -243,7 +243,7 @@ ALWAYS_INLINE bool may_have_chores(peal_mailbox *mailbox)
     return later || mailbox->served % MESSAGES_PER_CLOCK == 0;
 }
 
-static peal_status next_event(peal_mailbox *mailbox, int64_t timeout)
+static peal_status next_event(peal_mailbox *mailbox, int64_t timeout_ns)
 {
     if (mailbox->held)
         release(mailbox);
@@ -252,15 +252,15 @@ static peal_status next_event(peal_mailbox *mailbox, int64_t timeout)
         if (mailbox->nap || now >= mailbox->next_chores)
             wake_up(mailbox, now);
     }
-    return look(mailbox) ? PEAL_OK : wait_for_event(mailbox, timeout);
+    return look(mailbox) ? PEAL_OK : wait_for_event(mailbox, timeout_ns);
 }
 
-peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout,
+peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout_ns,
                                           const peal_mailbox_event **event)
 {
     if (UNLIKELY(!mailbox || !event))
         return PEAL_ERR_ARGUMENT;
-    peal_status status = next_event(mailbox, timeout);
+    peal_status status = next_event(mailbox, timeout_ns);
     if (status == PEAL_OK)
         *event = &mailbox->event;
     return status;
@@ -284,10 +284,10 @@ static NOINLINE peal_status copy_long(peal_mailbox *mailbox)
     return PEAL_OK;
 }
 
-peal_status peal_mailbox_receive(peal_mailbox *mailbox, int64_t timeout,
+peal_status peal_mailbox_receive(peal_mailbox *mailbox, int64_t timeout_ns,
                                  const peal_mailbox_event **event)
 {
-    peal_status status = peal_mailbox_receive_in_place(mailbox, timeout, event);
+    peal_status status = peal_mailbox_receive_in_place(mailbox, timeout_ns, event);
     if (status != PEAL_OK || !mailbox->held)
         return status;
     if (UNLIKELY(mailbox->event.size > SHORT_MAX))

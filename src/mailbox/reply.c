@@ -110,7 +110,7 @@ ALWAYS_INLINE void commit(peal_mailbox *mailbox, struct peer *peer, size_t size)
     }
 }
 
-peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_client client, size_t size,
+peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_mailbox_client client, size_t size,
                                  void **room)
 {
     if (UNLIKELY(!mailbox || !room))
@@ -118,7 +118,7 @@ peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_client client, size
     return reserve(mailbox, peer_of(mailbox, client), size, room);
 }
 
-peal_status peal_mailbox_commit(peal_mailbox *mailbox, peal_client client, size_t size)
+peal_status peal_mailbox_commit(peal_mailbox *mailbox, peal_mailbox_client client, size_t size)
 {
     if (UNLIKELY(!mailbox))
         return PEAL_ERR_ARGUMENT;
@@ -133,7 +133,7 @@ peal_status peal_mailbox_commit(peal_mailbox *mailbox, peal_client client, size_
     return PEAL_OK;
 }
 
-peal_status peal_mailbox_reply(peal_mailbox *mailbox, peal_client client, const void *data,
+peal_status peal_mailbox_reply(peal_mailbox *mailbox, peal_mailbox_client client, const void *data,
                                size_t size)
 {
     if (UNLIKELY(!mailbox || (!data && size)))

@@ -28,9 +28,9 @@ struct parcel {
 struct peer {
     alignas(CACHE_LINE) enum peer_state state;
     uint32_t user;
-    peal_client client;
-    uint32_t last_served; /* mailbox->served at its last message */
-    uint32_t patience;    /* empty looks in its ring before its doorbell is cleared */
+    peal_mailbox_client client;
+    uint32_t last_served;        /* mailbox->served at its last message */
+    uint32_t patience;           /* empty looks in its ring before its doorbell is cleared */
     struct parcel *kept, *draft; /* a queue, and one reserved but not committed */
     struct channel channel;
 
@@ -68,7 +68,7 @@ struct peal_mailbox {
     peal_mailbox_event event;
     uint32_t served, served_when_idle;
     uint32_t nap, naps;
-    uint64_t idle_since, spin, next_chores, next_sweep, coarse_time;
+    uint64_t idle_since, spin_ns, next_chores, next_sweep, coarse_time;
     bool lent_fd;
 
     uint32_t flags;
@@ -123,13 +123,13 @@ void peer_free(peal_mailbox *mailbox, struct peer *peer);
 bool peer_send_kept(peal_mailbox *mailbox, struct peer *peer);
 
 /* A client is its number in order of joining, times MOST_CLIENTS, plus its slot. */
-static inline size_t slot_of(peal_client client)
+static inline size_t slot_of(peal_mailbox_client client)
 {
     return client % MOST_CLIENTS;
 }
 
 /* NULL once its last event has been received. */
-static inline struct peer *peer_of(peal_mailbox *mailbox, peal_client client)
+static inline struct peer *peer_of(peal_mailbox *mailbox, peal_mailbox_client client)
 {
     if (slot_of(client) >= mailbox->slots_used)
         return NULL;

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 
 #define NEVER UINT64_MAX
-#define ALL_FLAGS (PEAL_MAILBOX_ANY_USER | PEAL_MAILBOX_NO_SHARED_MEMORY)
+#define ALL_FLAGS ((uint32_t)PEAL_MAILBOX_ANY_USER | PEAL_MAILBOX_NO_SHARED_MEMORY)
 #define LOOKS_PER_CLOCK 64
 
 /* Loads the settings, unless a job has. False after naming a bad one. */
@@ -19,9 +19,9 @@ bool mailbox_load_settings(void);
 bool options_read(void *ours, size_t our_size, const void *theirs);
 
 /* Any negative time-out is for ever. */
-static inline uint64_t deadline_after(uint64_t now, int64_t timeout)
+static inline uint64_t deadline_after(uint64_t now, int64_t timeout_ns)
 {
-    return timeout < 0 ? NEVER : now + (uint64_t)timeout;
+    return timeout_ns < 0 ? NEVER : now + (uint64_t)timeout_ns;
 }
 
 static inline uint64_t spin_time(int64_t option)

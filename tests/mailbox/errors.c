@@ -90,9 +90,9 @@ static void oversized_messages_and_calls_out_of_turn_do_nothing(void)
     EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_commit(mailbox, pair.client, 51));
     OK(peal_mailbox_commit(mailbox, pair.client, 40));
     size_t size;
-    EXPECT(PEAL_ERR_LIMIT, peal_connection_receive(pair.connection, bytes, 39, &size, PATIENT));
+    EXPECT(PEAL_ERR_LIMIT, peal_connection_receive(pair.connection, bytes, 39, PATIENT, &size));
     CHECK(size == 40);
-    OK(peal_connection_receive(pair.connection, bytes, 40, &size, 0));
+    OK(peal_connection_receive(pair.connection, bytes, 40, 0, &size));
     part(mailbox, pair);
     peal_mailbox_close(mailbox);
 }
@@ -197,7 +197,7 @@ static void the_open_file_limit_is_raised_or_named(void)
 
 static void only_loopback_is_listened_on_by_default(void)
 {
-    if (setup.route != PEAL_ROUTE_MESSAGES || *setup.host) {
+    if (setup.route != PEAL_CONNECTION_MESSAGES || *setup.host) {
         skip_because("it needs a port with no host");
         return;
     }

@@ -31,7 +31,7 @@ static void a_dropped_client_reads_its_last_reply(void)
     struct pair pair = join(mailbox);
     OK(peal_connection_send(pair.connection, "hello", 5, PATIENT));
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
-    CHECK(event->user == (setup.route == PEAL_ROUTE_SHARED_MEMORY ? geteuid() : UINT32_MAX));
+    CHECK(event->user == (setup.route == PEAL_CONNECTION_SHARED_MEMORY ? geteuid() : UINT32_MAX));
     OK(peal_connection_send(pair.connection, "unheard", 7, PATIENT));
     OK(peal_mailbox_reply(mailbox, pair.client, "no", 2));
     OK(peal_mailbox_drop(mailbox, pair.client));
@@ -40,9 +40,9 @@ static void a_dropped_client_reads_its_last_reply(void)
 
     char reply[8];
     size_t size;
-    OK(peal_connection_receive(pair.connection, reply, sizeof reply, &size, PATIENT));
+    OK(peal_connection_receive(pair.connection, reply, sizeof reply, PATIENT, &size));
     CHECK(size == 2);
-    EXPECT(PEAL_ERR_GONE, peal_connection_receive(pair.connection, reply, 8, &size, PATIENT));
+    EXPECT(PEAL_ERR_GONE, peal_connection_receive(pair.connection, reply, 8, PATIENT, &size));
     EXPECT(PEAL_ERR_GONE, peal_connection_send(pair.connection, "x", 1, PATIENT));
     peal_connection_close(pair.connection);
     peal_mailbox_close(mailbox);
@@ -54,12 +54,14 @@ static void waits_end_on_time(void)
     struct pair pair = join(mailbox);
     const peal_mailbox_event *event;
     size_t size;
-    for (int64_t timeout = 0; timeout <= 10 * (int64_t)MILLISECOND; timeout = timeout * 10 + 1000) {
+    for (int64_t timeout_ns = 0; timeout_ns <= 10 * (int64_t)MILLISECOND;
+         timeout_ns = timeout_ns * 10 + 1000) {
         uint64_t start = clock_now();
-        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, timeout, &event));
-        CHECK(clock_now() - start >= (uint64_t)timeout);
-        EXPECT(PEAL_ERR_TIMEOUT, peal_connection_receive(pair.connection, NULL, 0, &size, timeout));
-        CHECK(clock_now() - start >= 2 * (uint64_t)timeout);
+        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, timeout_ns, &event));
+        CHECK(clock_now() - start >= (uint64_t)timeout_ns);
+        EXPECT(PEAL_ERR_TIMEOUT,
+               peal_connection_receive(pair.connection, NULL, 0, timeout_ns, &size));
+        CHECK(clock_now() - start >= 2 * (uint64_t)timeout_ns);
     }
     peal_connection *unanswered;
     EXPECT(PEAL_ERR_TIMEOUT,
@@ -80,7 +82,7 @@ static void waits_end_on_time(void)
 
 static void a_flood_starves_nobody(void)
 {
-    if (setup.route != PEAL_ROUTE_SHARED_MEMORY) {
+    if (setup.route != PEAL_CONNECTION_SHARED_MEMORY) {
         skip_because("the network decides when a message has arrived");
         return;
     }
@@ -113,7 +115,7 @@ static void *catch_up(void *argument)
     for (uint64_t i = 0; i < reader->count; i++) {
         const void *data;
         size_t size;
-        OK(peal_connection_receive_in_place(reader->connection, &data, &size, PATIENT));
+        OK(peal_connection_receive_in_place(reader->connection, PATIENT, &data, &size));
         CHECK(size == 4000 && is_filled(data, size, i));
     }
     return NULL;
@@ -159,7 +161,7 @@ static void the_descriptor_is_quiet_until_there_is_work(void)
     CHECK(wakings < 50);
     EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
     OK(peal_connection_send(pair.connection, "x", 1, 0));
-    CHECK(poll(&ready, 1, setup.route == PEAL_ROUTE_SHARED_MEMORY ? 0 : 60000) == 1);
+    CHECK(poll(&ready, 1, setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 0 : 60000) == 1);
     expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     part(mailbox, pair);
     peal_mailbox_close(mailbox);
@@ -167,7 +169,7 @@ static void the_descriptor_is_quiet_until_there_is_work(void)
 
 static void many_clients_leave_nothing_behind(void)
 {
-    size_t count = setup.route == PEAL_ROUTE_SHARED_MEMORY ? 300 : setup.brief ? 3 : 12;
+    size_t count = setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 300 : setup.brief ? 3 : 12;
     struct pair *pairs = calloc(count, sizeof *pairs);
     size_t files = open_files();
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});

@@ -72,11 +72,11 @@ peal_mailbox *open_server(peal_mailbox_options options)
     return mailbox;
 }
 
-peal_status try_client(const char *address, int64_t spin, peal_connection **connection)
+peal_status try_client(const char *address, int64_t spin_ns, peal_connection **connection)
 {
-    peal_connection_options options = {sizeof options, setup.flags, spin};
+    peal_connection_options options = {sizeof options, setup.flags, spin_ns};
     peal_status status = peal_connection_open(address, &options, PATIENT, connection);
-    CHECK(status != PEAL_OK || peal_connection_route(*connection) == setup.route);
+    CHECK(status != PEAL_OK || peal_connection_route_of(*connection) == setup.route);
     return status;
 }
 
@@ -169,7 +169,7 @@ void exchange(peal_mailbox *mailbox, struct pair pair, uint64_t tag)
     CHECK(event->client == pair.client && is_filled(event->data, event->size, tag));
     OK(peal_mailbox_reply(mailbox, pair.client, event->data, event->size));
     size_t size;
-    OK(peal_connection_receive(pair.connection, message, sizeof message, &size, PATIENT));
+    OK(peal_connection_receive(pair.connection, message, sizeof message, PATIENT, &size));
     CHECK(size == sizeof message && is_filled(message, size, tag));
 }
 
@@ -198,10 +198,10 @@ static void *run_echo(void *argument)
         CHECK(epoll_ctl(epoll, EPOLL_CTL_ADD, peal_mailbox_fd(echo->mailbox), &ready) == 0);
     for (uint64_t seed = 0; !echo->stop;) {
         const peal_mailbox_event *event;
-        int64_t timeout = echo->by_epoll ? 0 : PEAL_MAILBOX_FOREVER;
+        int64_t timeout_ns = echo->by_epoll ? 0 : PEAL_MAILBOX_FOREVER;
         peal_status status = random_below(&seed, 2)
-                                 ? peal_mailbox_receive(echo->mailbox, timeout, &event)
-                                 : peal_mailbox_receive_in_place(echo->mailbox, timeout, &event);
+                                 ? peal_mailbox_receive(echo->mailbox, timeout_ns, &event)
+                                 : peal_mailbox_receive_in_place(echo->mailbox, timeout_ns, &event);
         if (status == PEAL_ERR_TIMEOUT && echo->by_epoll) {
             epoll_wait(epoll, &ready, 1, -1);
             continue;
@@ -240,7 +240,7 @@ void round_trip(peal_connection *connection, size_t size, uint64_t tag)
     OK(peal_connection_commit(connection, size));
     const void *reply;
     size_t reply_size;
-    OK(peal_connection_receive_in_place(connection, &reply, &reply_size, PATIENT));
+    OK(peal_connection_receive_in_place(connection, PATIENT, &reply, &reply_size));
     CHECK(reply_size == size && is_filled(reply, size, tag));
     peal_connection_release(connection);
 }

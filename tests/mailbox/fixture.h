@@ -37,7 +37,7 @@ extern const struct test message_tests[], event_tests[], error_tests[], kill_tes
 
 /* How this run connects, from the command line. */
 extern struct setup {
-    peal_route route;
+    peal_connection_route route;
     const char *route_name, *host;
     uint32_t flags;
     bool brief; /* under emulation */
@@ -54,7 +54,7 @@ bool is_filled(const void *data, size_t size, uint64_t tag);
 
 /* Listens on an address that nobody else has. */
 peal_mailbox *open_server(peal_mailbox_options options);
-peal_status try_client(const char *address, int64_t spin, peal_connection **connection);
+peal_status try_client(const char *address, int64_t spin_ns, peal_connection **connection);
 peal_connection *open_client(const char *address);
 
 const peal_mailbox_event *expect_event(peal_mailbox *mailbox, peal_mailbox_event_kind kind);
@@ -62,7 +62,7 @@ const peal_mailbox_event *expect_event(peal_mailbox *mailbox, peal_mailbox_event
 /* For a thread that plays both parts. Each does the client's half on another thread. */
 struct pair {
     peal_connection *connection;
-    peal_client client;
+    peal_mailbox_client client;
     uint32_t slot;
 };
 struct pair join(peal_mailbox *mailbox);

@@ -27,8 +27,8 @@ static peal_status chatter(peal_connection *connection, uint64_t seed)
             peal_connection_reserve(connection, size, PATIENT, &room) == PEAL_OK) {
             fill(room, size, sent++);
             status = peal_connection_commit(connection, size);
-        } else if ((status = peal_connection_receive_in_place(connection, &reply, &size,
-                                                              PATIENT)) == PEAL_OK) {
+        } else if ((status = peal_connection_receive_in_place(connection, PATIENT, &reply,
+                                                              &size)) == PEAL_OK) {
             CHECK(size == size_of_message(seed, received) && is_filled(reply, size, received));
             received++;
         }
@@ -105,7 +105,7 @@ static void half_a_message_is_never_seen(void)
         const peal_mailbox_event *event;
         OK(peal_mailbox_receive(mailbox, PATIENT, &event));
         /* A send that is still in the dead process's network queue is lost with it. */
-        if (setup.route == PEAL_ROUTE_SHARED_MEMORY || event->kind == PEAL_MAILBOX_MESSAGE) {
+        if (setup.route == PEAL_CONNECTION_SHARED_MEMORY || event->kind == PEAL_MAILBOX_MESSAGE) {
             CHECK(event->size == 5);
             event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
         }
@@ -130,7 +130,7 @@ static void *assassinate(void *argument)
 
 static int rounds(void)
 {
-    return setup.route == PEAL_ROUTE_SHARED_MEMORY ? 40 : setup.brief ? 1 : 12;
+    return setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 40 : setup.brief ? 1 : 12;
 }
 
 static void a_client_is_killed_at_any_moment(void)
@@ -193,8 +193,8 @@ static void the_server_is_killed_at_any_moment(void)
 
         size_t size;
         peal_status status;
-        int64_t timeout = round % 2 ? 0 : PEAL_MAILBOX_FOREVER;
-        while ((status = peal_connection_receive(idle, NULL, 0, &size, timeout)) ==
+        int64_t timeout_ns = round % 2 ? 0 : PEAL_MAILBOX_FOREVER;
+        while ((status = peal_connection_receive(idle, NULL, 0, timeout_ns, &size)) ==
                PEAL_ERR_TIMEOUT)
             continue;
         EXPECT(PEAL_ERR_GONE, status);

@@ -33,7 +33,7 @@ static void choose_route(const char *name)
     if (strcmp(name, "other-host") != 0)
         setup.flags = PEAL_MAILBOX_NO_SHARED_MEMORY;
     setup.brief = strcmp(name, "rdma") == 0;
-    setup.route = setup.brief ? PEAL_ROUTE_RDMA : PEAL_ROUTE_MESSAGES;
+    setup.route = setup.brief ? PEAL_CONNECTION_RDMA : PEAL_CONNECTION_MESSAGES;
 }
 
 static int run_matching(const char *pattern)

@@ -22,7 +22,7 @@ static void every_size_comes_back(void)
 
     size_t size = 1;
     OK(peal_connection_send(connection, NULL, 0, PATIENT));
-    OK(peal_connection_receive(connection, NULL, 0, &size, PATIENT));
+    OK(peal_connection_receive(connection, NULL, 0, PATIENT, &size));
     CHECK(size == 0);
     peal_connection_close(connection);
     echo_stop(&echo);
@@ -34,7 +34,7 @@ static void occasional_clients_change_rings(void)
     struct echo echo = {0};
     echo_start(&echo, (peal_mailbox_options){0});
     peal_connection *connections[40];
-    size_t count = setup.route == PEAL_ROUTE_SHARED_MEMORY ? COUNT_OF(connections) : 2;
+    size_t count = setup.route == PEAL_CONNECTION_SHARED_MEMORY ? COUNT_OF(connections) : 2;
     for (size_t i = 0; i < count; i++)
         connections[i] = open_client(echo.address);
     for (uint64_t i = 0, seed = 0; i < 200 * count; i++) {
@@ -46,7 +46,7 @@ static void occasional_clients_change_rings(void)
             OK(peal_connection_send(connection, message, sent * 9, PATIENT));
         }
         for (size_t received = 0, size; received < burst; received++) {
-            OK(peal_connection_receive(connection, message, sizeof message, &size, PATIENT));
+            OK(peal_connection_receive(connection, message, sizeof message, PATIENT, &size));
             CHECK(size == received * 9 && is_filled(message, size, i + received));
         }
         round_trip(connection, random_below(&seed, random_below(&seed, 20) ? 190 : 20000), i);
@@ -92,7 +92,7 @@ static void *keep_many_in_flight(void *address)
         CHECK(status == PEAL_OK || status == PEAL_ERR_TIMEOUT);
         for (uint64_t count = 1 + random_below(&seed, 100); count > 0 && received < sent; count--) {
             size_t size;
-            OK(peal_connection_receive(connection, buffer, MIB, &size, PATIENT));
+            OK(peal_connection_receive(connection, buffer, MIB, PATIENT, &size));
             CHECK(size == size_of_request(received) && is_filled(buffer, size, received));
             received++;
         }
@@ -119,7 +119,7 @@ static void requests_in_flight_keep_their_order(void)
 static void sleep_between_all_messages(bool by_epoll)
 {
     struct echo echo = {.by_epoll = by_epoll};
-    echo_start(&echo, (peal_mailbox_options){.spin = 1});
+    echo_start(&echo, (peal_mailbox_options){.spin_ns = 1});
     peal_connection *connection;
     OK(try_client(echo.address, 1, &connection));
     for (uint64_t i = 0, seed = 0; i < (setup.brief ? 50 : 1000); i++) {
@@ -191,7 +191,7 @@ static void a_job_in_the_same_process_is_no_obstacle(void)
 /* The network's longest is left to the test across namespaces. */
 static size_t longest(void)
 {
-    return setup.route == PEAL_ROUTE_SHARED_MEMORY ? PEAL_MAILBOX_MAX_MESSAGE : 40 * MIB;
+    return setup.route == PEAL_CONNECTION_SHARED_MEMORY ? PEAL_MAILBOX_MAX_MESSAGE : 40 * MIB;
 }
 
 static void *send_the_longest(void *address)
@@ -199,7 +199,7 @@ static void *send_the_longest(void *address)
     peal_connection *connection = open_client(address);
     round_trip(connection, longest(), 1);
     size_t size;
-    OK(peal_connection_receive(connection, NULL, 0, &size, PATIENT));
+    OK(peal_connection_receive(connection, NULL, 0, PATIENT, &size));
     round_trip(connection, MIB, 2);
     peal_connection_close(connection);
     return NULL;
@@ -213,11 +213,11 @@ static void the_longest_message_and_its_memory_come_back(void)
 #endif
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     pthread_t thread = start_thread(send_the_longest, (void *)peal_mailbox_address(mailbox));
-    peal_client client = expect_event(mailbox, PEAL_MAILBOX_JOINED)->client;
+    peal_mailbox_client client = expect_event(mailbox, PEAL_MAILBOX_JOINED)->client;
     const peal_mailbox_event *event;
     OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
     CHECK(event->size == longest());
-    bool shared = setup.route == PEAL_ROUTE_SHARED_MEMORY;
+    bool shared = setup.route == PEAL_CONNECTION_SHARED_MEMORY;
     /* Over the network, the client's reply is yet to come and the server's request is to go. */
     size_t allowed = shared ? MIB : resident_bytes("RssAnon") + longest() / 2;
     echo_event(mailbox, event, true);

@@ -12,7 +12,7 @@ struct raw {
     int socket, fds[HANDSHAKE_FDS];
     struct channel channel;
     atomic_uchar *doorbell;
-    peal_client client;
+    peal_mailbox_client client;
 };
 
 static inline void raw_require(bool condition)

@@ -11,6 +11,7 @@ expect_line() {
 expect_status 0 env -i "$info"
 expect_line "^Peal $version\$"
 expect_line '^Vector instructions: +(avx2|sse2|neon|scalar)$'
+expect_line '^File queues: +pread and pwrite(, io_uring| \(built without liburing\))$'
 expect_line '^Huge pages: +(yes|no)'
 expect_line 'PEAL_HUGE_PAGES +on \(default\)'
 names=$(grep -Eo '"(PEAL|SHMEM)_[A-Z_]+"' "$source/src/base/settings.h" | tr -d '"')

@@ -19,6 +19,11 @@
 #else
 #define ALSO_PMIX " (built without PMIx)"
 #endif
+#ifdef PEAL_HAVE_LIBURING
+#define ALSO_URING ", io_uring"
+#else
+#define ALSO_URING " (built without liburing)"
+#endif
 
 #define GIB ((double)(1 << 30))
 
@@ -37,10 +42,11 @@ static const char *huge_pages(void)
 static void print_report(void)
 {
     printf("Peal %s\n\n", peal_version());
-    printf("Interfaces:          native, mailbox, HABU, OpenSHMEM %d.%d\n", SHMEM_MAJOR_VERSION,
-           SHMEM_MINOR_VERSION);
+    printf("Interfaces:          native, mailbox, queue, HABU, GASNet-EX, OpenSHMEM %d.%d\n",
+           SHMEM_MAJOR_VERSION, SHMEM_MINOR_VERSION);
     printf("Transports:          shared memory%s\n", ALSO_UCX);
     printf("Launchers:           pealrun, PMI-1%s\n", ALSO_PMIX);
+    printf("File queues:         pread and pwrite%s\n", ALSO_URING);
     printf("Vector instructions: %s\n", cpu_vector_name(cpu_vector()));
     printf("Huge pages:          %s\n", huge_pages());
     printf("Memory:              %.1f GiB available of %.1f GiB\n",
