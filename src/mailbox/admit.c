@@ -241,6 +241,8 @@ void peer_free(peal_mailbox *mailbox, struct peer *peer)
         link_close(peer->channel.link);
     } else {
         stream_close(peer->socket);
+        channel_discard(&peer->channel,
+                        peer->reason != PEAL_ERR_GONE && peer->reason != PEAL_ERR_PROTOCOL);
         channel_close(&peer->channel);
     }
     free(peer->draft);

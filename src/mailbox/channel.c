@@ -238,6 +238,15 @@ void channel_trim(struct channel *channel)
             mremap(channel->spill, spill_size(channel), stub_size(), 0) == MAP_FAILED;
     }
     end_lease(channel);
+    atomic_thread_fence(memory_order_seq_cst); /* pairs with channel_wish: it may await the lease */
+}
+
+void channel_discard(struct channel *channel, bool keep_replies)
+{
+    if (channel->spill_mapped)
+        madvise(channel->spill, spill_size(channel) / (keep_replies ? 2 : 1), MADV_REMOVE);
+    if (!keep_replies)
+        madvise(channel->mapping, MAPPING_BYTES, MADV_REMOVE);
 }
 
 /* An honest writer changes the word where the next header goes only by publishing that header. */

@@ -51,6 +51,10 @@ char *channel_spill(struct channel *channel, enum side writer);
 /* Frees the pages of long messages, if there has been none since the last call. Server only. */
 void channel_trim(struct channel *channel);
 
+/* Frees the pages that the server may have touched, which would otherwise count against it for as
+ * long as the client kept the file. `keep_replies` is for a client that may still be reading. */
+void channel_discard(struct channel *channel, bool keep_replies);
+
 /* False if the other side has written something that no honest one would, even if that looks like
  * an empty ring. */
 bool channel_audit(struct channel *channel);

@@ -34,8 +34,7 @@ static void sweep(peal_mailbox *mailbox, struct peer *peer)
         peer_expel(mailbox, peer, PEAL_ERR_PROTOCOL);
     else if (peer->kept || channel_peek(&peer->channel, &unused) != PEAL_PENDING)
         peer_make_due(mailbox, peer);
-    else
-        peer_grant(peer, WISH_ROOM);
+    peer_grant(peer, WISH_ROOM);
 }
 
 static void sweep_some(peal_mailbox *mailbox)

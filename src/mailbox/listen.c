@@ -129,8 +129,8 @@ void peal_mailbox_close(peal_mailbox *mailbox)
 {
     if (!mailbox)
         return;
-    close_quietly(mailbox->local_listener);
-    close_quietly(mailbox->network_listener);
+    stream_close(mailbox->local_listener);
+    stream_close(mailbox->network_listener);
     while (mailbox->visitors)
         visitor_dismiss(mailbox, mailbox->visitors, PEAL_ERR_GONE);
     while (mailbox->slots_used > 0)
@@ -161,6 +161,8 @@ int peal_mailbox_fd(peal_mailbox *mailbox)
 {
     if (!mailbox)
         return -1;
+    if (!mailbox->lent_fd) /* earlier receives have not asked the clients to wake it */
+        server_tick_within(mailbox, 1);
     mailbox->lent_fd = true;
     return mailbox->epoll;
 }

@@ -40,7 +40,8 @@ static void configure(ucp_config_t *config, const struct devices *devices)
         ucx.ucp_config_modify(config, "NET_DEVICES", devices->names);
     if (!their_transports)
         ucx.ucp_config_modify(config, "TLS", devices->loopback ? "tcp" : "^sm,self");
-    /* Or one client behind a firewall would stop the server for minutes. */
+    /* Or one client behind a firewall would stop the server for minutes. From 1.17 on,
+     * uct_config_modify matches names with their transport's prefix. */
     if (surely_uses_tcp(their_devices, their_transports))
         ucx.ucp_config_modify(config, ucx_is_at_least(17) ? "TCP_CONN_NB" : "CONN_NB", "y");
     /* One rail keeps writes in order. A strong fence would wait for every client, dead or not. */

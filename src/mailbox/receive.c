@@ -1,4 +1,4 @@
-/* Finding the server's next event: look, spin_ns, yield, sleep. */
+/* Finding the server's next event: look, spin, yield, sleep. */
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -266,7 +266,8 @@ peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout
     return status;
 }
 
-static NOINLINE peal_status copy_long(peal_mailbox *mailbox)
+/* Any client can claim to have sent a long message, so a lack of memory is its own failure. */
+static NOINLINE bool copy_long(peal_mailbox *mailbox)
 {
     size_t size = mailbox->event.size;
     if (size > mailbox->long_copy_size) {
@@ -275,23 +276,29 @@ static NOINLINE peal_status copy_long(peal_mailbox *mailbox)
         mailbox->long_copy_size = mailbox->long_copy ? size : 0;
     }
     if (!mailbox->long_copy) {
-        mailbox->held = NULL; /* it stays in the ring */
-        return PEAL_ERR_MEMORY;
+        peer_expel(mailbox, mailbox->held, PEAL_ERR_MEMORY);
+        mailbox->held = NULL;
+        return false;
     }
     mailbox->long_copy_used = true;
     mailbox->event.data = memcpy(mailbox->long_copy, mailbox->event.data, size);
     release(mailbox); /* so that the client can write the next meanwhile */
-    return PEAL_OK;
+    return true;
 }
 
 peal_status peal_mailbox_receive(peal_mailbox *mailbox, int64_t timeout_ns,
                                  const peal_mailbox_event **event)
 {
-    peal_status status = peal_mailbox_receive_in_place(mailbox, timeout_ns, event);
-    if (status != PEAL_OK || !mailbox->held)
-        return status;
-    if (UNLIKELY(mailbox->event.size > SHORT_MAX))
-        return copy_long(mailbox);
-    mailbox->event.data = memcpy(mailbox->short_copy, mailbox->event.data, mailbox->event.size);
-    return PEAL_OK;
+    peal_status status;
+    while ((status = peal_mailbox_receive_in_place(mailbox, timeout_ns, event)) == PEAL_OK &&
+           mailbox->held) {
+        peal_mailbox_event *found = &mailbox->event;
+        if (LIKELY(found->size <= SHORT_MAX)) {
+            found->data = memcpy(mailbox->short_copy, found->data, found->size);
+            break;
+        }
+        if (copy_long(mailbox))
+            break;
+    }
+    return status;
 }

@@ -64,10 +64,11 @@ static NOINLINE peal_status reserve_slowly(peal_mailbox *mailbox, struct peer *p
     }
     if (peer->kept_bytes > spill_area_size(mailbox->max_message))
         return PEAL_ERR_FULL;
-    peer->draft = malloc(weight_of(size));
+    /* Zeroed, or bytes that the program leaves unwritten could be from another client's replies. */
+    peer->draft = calloc(1, weight_of(size));
     if (!peer->draft)
         return PEAL_ERR_MEMORY;
-    *peer->draft = (struct parcel){.size = size};
+    peer->draft->size = size;
     *room = peer->draft->data;
     return PEAL_OK;
 }

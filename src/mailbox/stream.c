@@ -278,6 +278,8 @@ bool stream_drain(int socket)
 
 void stream_close(int socket)
 {
+    if (socket < 0)
+        return;
     int before = errno;
     shutdown(socket, SHUT_RDWR);
     close(socket);

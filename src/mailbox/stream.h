@@ -36,7 +36,7 @@ bool handshake_is_ours(const struct handshake *step, size_t done);
 bool stream_wake(int socket);
 bool stream_drain(int socket);
 
-/* Ends the connection even if a forked child has a copy of the descriptor. */
+/* Ends a connection, or listening, even if a forked child has a copy. -1 is allowed. */
 void stream_close(int socket);
 
 #endif

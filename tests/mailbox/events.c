@@ -1,9 +1,11 @@
 /* Clients come and go, take turns, and cannot hold the server up. */
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "fixture.h"
+#include "raw.h"
 
 static void slots_are_reused_and_clients_are_not(void)
 {
@@ -167,6 +169,64 @@ static void the_descriptor_is_quiet_until_there_is_work(void)
     peal_mailbox_close(mailbox);
 }
 
+static void a_descriptor_taken_after_the_last_receive_is_woken_too(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pair = join(mailbox);
+    const peal_mailbox_event *event;
+    EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+    server_tick_within(mailbox, 0); /* or the next sweep would hide the loss */
+    struct pollfd ready = {peal_mailbox_fd(mailbox), POLLIN, 0};
+    OK(peal_connection_send(pair.connection, "x", 1, 0));
+    CHECK(poll(&ready, 1, 10000) == 1);
+    expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+    part(mailbox, pair);
+    peal_mailbox_close(mailbox);
+}
+
+/* Its long send came while a sweep was freeing those pages, and it has gone to sleep. */
+static void a_sweep_wakes_a_sender_that_is_behind_with_its_replies(void)
+{
+    if (setup.host) {
+        skip_because("it needs a local name");
+        return;
+    }
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct raw raw = raw_join(mailbox);
+    static char reply[SHORT_MAX];
+    while (!peer_of(mailbox, raw.client)->kept)
+        OK(peal_mailbox_reply(mailbox, raw.client, reply, sizeof reply));
+    const peal_mailbox_event *event;
+    EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+    channel_wish(&raw.channel, WISH_ROOM);
+    mailbox->sweep_left = 1;
+    server_do_chores(mailbox, clock_now());
+    CHECK(poll(&(struct pollfd){raw.socket, POLLIN, 0}, 1, 0) == 1);
+    raw_close(&raw);
+    peal_mailbox_close(mailbox);
+}
+
+static void a_forked_child_keeps_nobody_waiting_after_a_close(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    char *address = strdup(peal_mailbox_address(mailbox));
+    struct pair pair = join(mailbox);
+    pid_t child = fork();
+    if (child == 0) {
+        sleep(100);
+        _exit(1);
+    }
+    peal_mailbox_close(mailbox);
+    size_t size;
+    peal_status old = peal_connection_receive(pair.connection, NULL, 0, PATIENT, &size);
+    peal_status new = peal_connection_open(address, NULL, 5 * SECOND, &(peal_connection *){NULL});
+    kill_and_reap(child);
+    EXPECT(PEAL_ERR_GONE, old);
+    EXPECT(PEAL_ERR_GONE, new);
+    peal_connection_close(pair.connection);
+    free(address);
+}
+
 static void many_clients_leave_nothing_behind(void)
 {
     size_t count = setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 300 : setup.brief ? 3 : 12;
@@ -191,6 +251,9 @@ const struct test event_tests[] = {
     TEST_ENTRY(a_flood_starves_nobody),
     TEST_ENTRY(a_client_that_does_not_read_holds_up_only_itself),
     TEST_ENTRY(the_descriptor_is_quiet_until_there_is_work),
+    TEST_ENTRY(a_descriptor_taken_after_the_last_receive_is_woken_too),
+    TEST_ENTRY(a_sweep_wakes_a_sender_that_is_behind_with_its_replies),
+    TEST_ENTRY(a_forked_child_keeps_nobody_waiting_after_a_close),
     TEST_ENTRY(many_clients_leave_nothing_behind),
     {0},
 };

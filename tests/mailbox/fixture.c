@@ -1,6 +1,7 @@
 #include "fixture.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -285,6 +286,11 @@ void run_in_child(void (*body)(void))
         _exit(0);
     }
     CHECK(waitpid(pid, &status, 0) == pid && status == 0);
+}
+
+bool is_sanitized(void)
+{
+    return dlsym(RTLD_DEFAULT, "__asan_init") || dlsym(RTLD_DEFAULT, "__tsan_init");
 }
 
 size_t open_files(void)

@@ -93,6 +93,7 @@ void kill_and_reap(pid_t pid);
 void run_in_child(void (*body)(void));
 int play_role(const char *role, const char *address, uint64_t seed);
 
+bool is_sanitized(void);
 size_t open_files(void);
 size_t resident_bytes(const char *kind); /* "RssShmem" or "RssAnon" */
 

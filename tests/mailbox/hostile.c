@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
@@ -140,6 +141,68 @@ static void it_sees_nothing_of_others_past_or_present(void)
     end_with(PEAL_ERR_GONE);
 }
 
+static void fall_behind(peal_mailbox_client client, const void *reply, size_t size)
+{
+    for (size_t sent = 0; sent < 2 * RING_CAPACITY; sent += size)
+        OK(peal_mailbox_reply(mailbox, client, reply, size));
+}
+
+/* A server may leave padding unwritten, and a client decides when its replies are kept. */
+static void room_reserved_for_it_holds_nothing_of_others(void)
+{
+    static char secret[1000], its_own[sizeof secret];
+    memset(secret, 's', sizeof secret);
+    begin();
+    fall_behind(hostile.client, its_own, sizeof its_own);
+    fall_behind(honest.client, secret, sizeof secret);
+    part(mailbox, honest);
+    void *room;
+    OK(peal_mailbox_reserve(mailbox, hostile.client, sizeof secret, &room));
+    CHECK(memcmp(room, its_own, sizeof its_own) == 0);
+    honest = join(mailbox);
+    end_with(PEAL_ERR_GONE);
+}
+
+/* Pages count against whoever touched them first, for as long as anyone has the file. */
+static void it_takes_none_of_the_servers_pages_away(void)
+{
+    for (int forges = 0; forges < 2; forges++) {
+        begin();
+        int file = dup(hostile.fds[0]);
+        raw_switch_to_main(&hostile);
+        raw_forge(&hostile, MESSAGE_LONG, 8, 0, MOST);
+        echo_event(mailbox, expect_event(mailbox, PEAL_MAILBOX_MESSAGE), false);
+        struct stat before, after;
+        CHECK(fstat(file, &before) == 0 && (size_t)before.st_blocks * 512 >= 2 * MOST);
+        if (forges)
+            raw_forge(&hostile, 7, 8, 0, 0);
+        end_with(forges ? PEAL_ERR_PROTOCOL : PEAL_ERR_GONE);
+        CHECK(fstat(file, &after) == 0 && after.st_blocks == 0);
+        close(file);
+    }
+}
+
+static void receive_with_no_memory_left(void)
+{
+    mailbox = open_server((peal_mailbox_options){0});
+    hostile = raw_join(mailbox);
+    raw_switch_to_main(&hostile);
+    const peal_mailbox_event *event;
+    raw_forge(&hostile, MESSAGE_LONG, 8, 0, PEAL_MAILBOX_MAX_MESSAGE);
+    OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+    raw_forge(&hostile, MESSAGE_LONG, 8, 0, PEAL_MAILBOX_MAX_MESSAGE);
+    CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){0, 0}) == 0);
+    EXPECT(PEAL_ERR_MEMORY, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+}
+
+static void a_message_too_long_to_copy_fails_only_its_sender(void)
+{
+    if (is_sanitized())
+        skip_because("a sanitizer does not survive a lack of address space");
+    else
+        run_in_child(receive_with_no_memory_left);
+}
+
 static void a_copied_message_is_out_of_its_reach(void)
 {
     begin();
@@ -207,6 +270,9 @@ const struct test hostile_tests[] = {
     TEST_ENTRY(scribbling_gets_it_dropped),
     TEST_ENTRY(its_memory_cannot_be_shrunk),
     TEST_ENTRY(it_sees_nothing_of_others_past_or_present),
+    TEST_ENTRY(room_reserved_for_it_holds_nothing_of_others),
+    TEST_ENTRY(it_takes_none_of_the_servers_pages_away),
+    TEST_ENTRY(a_message_too_long_to_copy_fails_only_its_sender),
     TEST_ENTRY(a_copied_message_is_out_of_its_reach),
     TEST_ENTRY(scribbled_doorbells_lose_nothing),
     TEST_ENTRY(it_cannot_stay_after_hanging_up),
