@@ -112,6 +112,12 @@ static bool take_place(struct halves *lock, struct turn *turn)
     return taken;
 }
 
+/* For a PE that found the queue empty. A successor may be writing to the word too. */
+static void grant_to_self(struct halves *lock)
+{
+    __atomic_fetch_or(&lock->place, GRANTED, __ATOMIC_RELAXED);
+}
+
 static void leave_place(struct halves *lock)
 {
     __atomic_store_n(&lock->place, 0, __ATOMIC_RELEASE);
@@ -135,6 +141,8 @@ void fair_lock_acquire(const char *routine, long *word)
     if (predecessor) {
         tell(routine, lock, predecessor, self());
         await(routine, lock, GRANTED, predecessor);
+    } else {
+        grant_to_self(lock);
     }
 }
 
@@ -143,8 +151,10 @@ bool fair_lock_try(const char *routine, long *word)
     struct halves *lock = (struct halves *)word;
     sessions_drain();
     if (take_place(lock, NULL)) {
-        if (update_tail(routine, lock, PEAL_COMPARE_SWAP, 0, self()) == 0)
+        if (update_tail(routine, lock, PEAL_COMPARE_SWAP, 0, self()) == 0) {
+            grant_to_self(lock);
             return true;
+        }
         leave_place(lock);
     }
     wait_poll_in(routine); /* programs call this in a loop */
@@ -154,7 +164,7 @@ bool fair_lock_try(const char *routine, long *word)
 bool fair_lock_release(const char *routine, long *word)
 {
     struct halves *lock = (struct halves *)word;
-    if (!(look(lock) & TAKEN))
+    if (!(look(lock) & GRANTED))
         return false;
     rma_quiet(routine);
     if ((look(lock) & SUCCESSOR) ||

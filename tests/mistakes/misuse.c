@@ -96,6 +96,27 @@ static void recycled_context(void)
     shmem_ctx_get_team(old, &(shmem_team_t){0});
 }
 
+static void wait_or_clear(int thread, void *wanted)
+{
+    if (thread == 1) {
+        shmem_set_lock(wanted);
+    } else {
+        sleep_microseconds(100000);
+        shmem_clear_lock(wanted);
+    }
+}
+
+static void lock_only_awaited(void)
+{
+    static long wanted;
+    if (me == 0)
+        shmem_set_lock(&wanted);
+    shmem_barrier_all();
+    if (ODD)
+        run_threads(2, wait_or_clear, &wanted);
+    stay_away();
+}
+
 static void anothers_lock(void)
 {
     if (me == 0)
@@ -188,6 +209,7 @@ const struct mistake misuse_cases[] = {
     CASE(team_of_an_earlier_job, "shmem_team_n_pes: team 0x.* was destroyed"),
     CASE(context_of_a_destroyed_team, "shmem_ctx_quiet: ctx 0x.* was destroyed"),
     CASE(recycled_context, "shmem_ctx_get_team: ctx 0x.* was destroyed"),
+    CASE(lock_only_awaited, "PE 2: shmem_clear_lock: lock 0x.* is not held by this PE"),
     CASE(anothers_lock, "PE 2: shmem_clear_lock: lock 0x.* is not held by this PE"),
     CASE(memory_in_flight, "PE 0: habu_unregister_memory: memory 0 .* in flight: 5 from PE 2"),
     CASE(operation_in_flight, "PE 1: habu_unregister_op: operation 32 .* in flight: 1 from PE 2"),
