@@ -208,7 +208,7 @@
 <elf-symbol name='symbol_peal_connection_receive_in_place' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_release' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_reserve' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='symbol_peal_connection_route' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_connection_route_of' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_send' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_context_barrier' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_context_poll' size='8' type='object-type' is-defined='yes'/>
@@ -491,6 +491,7 @@
 <elf-symbol name='type_peal_command' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_completion' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_connection_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_connection_route' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_controller' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_device_info' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_device_options' size='8' type='object-type' is-defined='yes'/>
@@ -505,7 +506,6 @@
 <elf-symbol name='type_peal_queue_counts' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_queue_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_queue_request' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='type_peal_route' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_status' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_shmem_ctx_session_config_t' size='8' type='object-type' is-defined='yes'/>
@@ -524,6 +524,12 @@
 <enumerator name='PEAL_CAUSE_GONE' value='3'/>
 <enumerator name='PEAL_CAUSE_UNSENT' value='4'/>
 <enumerator name='PEAL_CAUSE_UNENDED' value='5'/>
+</enum-decl>
+<enum-decl name='peal_connection_route' id='0da2c79d'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='PEAL_CONNECTION_SHARED_MEMORY' value='0'/>
+<enumerator name='PEAL_CONNECTION_RDMA' value='1'/>
+<enumerator name='PEAL_CONNECTION_MESSAGES' value='2'/>
 </enum-decl>
 <enum-decl name='peal_controller' id='50cee56b'>
 <underlying-type type-id='9cac1fee'/>
@@ -558,15 +564,9 @@
 </enum-decl>
 <enum-decl name='peal_opcode' id='23dff9cd'>
 <underlying-type type-id='9cac1fee'/>
-<enumerator name='PEAL_FLUSH' value='0'/>
-<enumerator name='PEAL_WRITE' value='1'/>
-<enumerator name='PEAL_READ' value='2'/>
-</enum-decl>
-<enum-decl name='peal_route' id='e8c547bc'>
-<underlying-type type-id='9cac1fee'/>
-<enumerator name='PEAL_ROUTE_SHARED_MEMORY' value='0'/>
-<enumerator name='PEAL_ROUTE_RDMA' value='1'/>
-<enumerator name='PEAL_ROUTE_MESSAGES' value='2'/>
+<enumerator name='PEAL_COMMAND_FLUSH' value='0'/>
+<enumerator name='PEAL_COMMAND_WRITE' value='1'/>
+<enumerator name='PEAL_COMMAND_READ' value='2'/>
 </enum-decl>
 <enum-decl name='peal_status' id='fc415421'>
 <underlying-type type-id='9cac1fee'/>
@@ -809,7 +809,7 @@
 <var-decl name='flags' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='128'>
-<var-decl name='spin' type-id='9da381c4'/>
+<var-decl name='spin_ns' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='peal_device_info' size-in-bits='320' is-struct='yes' id='db31788f'>
@@ -888,7 +888,7 @@
 <var-decl name='reason' type-id='1a6b1ea5'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
-<var-decl name='client' type-id='2cde7d84'/>
+<var-decl name='client' type-id='d7684ddd'/>
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='slot' type-id='8f92235e'/>
@@ -917,7 +917,7 @@
 <var-decl name='max_message' type-id='b59d7dce'/>
 </data-member>
 <data-member layout-offset-in-bits='192'>
-<var-decl name='spin' type-id='9da381c4'/>
+<var-decl name='spin_ns' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='peal_place' size-in-bits='128' is-struct='yes' id='5914c8b7'>
@@ -931,7 +931,7 @@
 <var-decl name='index' type-id='9c313c2d'/>
 </data-member>
 </class-decl>
-<class-decl name='peal_queue_counts' size-in-bits='384' is-struct='yes' id='96af67f8'>
+<class-decl name='peal_queue_counts' size-in-bits='320' is-struct='yes' id='96af67f8'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
@@ -945,9 +945,6 @@
 <var-decl name='completions' type-id='9c313c2d'/>
 </data-member>
 <data-member layout-offset-in-bits='256'>
-<var-decl name='head_doorbells' type-id='9c313c2d'/>
-</data-member>
-<data-member layout-offset-in-bits='320'>
 <var-decl name='strays' type-id='9c313c2d'/>
 </data-member>
 </class-decl>
@@ -962,7 +959,7 @@
 <var-decl name='flags' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='128'>
-<var-decl name='timeout_ms' type-id='9c313c2d'/>
+<var-decl name='timeout_ns' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='peal_queue_request' size-in-bits='256' is-struct='yes' id='ec833a1d'>
@@ -972,67 +969,70 @@
 </class-decl>
 <class-decl name='pealq' size-in-bits='2048' is-struct='yes' id='1165a36e'>
 <data-member layout-offset-in-bits='0'>
-<var-decl name='entries' type-id='8ae41157'/>
+<var-decl name='version' type-id='8f92235e'/>
+</data-member>
+<data-member layout-offset-in-bits='32'>
+<var-decl name='abandoned' type-id='222dd607'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
-<var-decl name='answers' type-id='a71c7fa5'/>
+<var-decl name='entries' type-id='8ae41157'/>
 </data-member>
 <data-member layout-offset-in-bits='128'>
-<var-decl name='tail_doorbell' type-id='14df0dca'/>
+<var-decl name='answers' type-id='a71c7fa5'/>
 </data-member>
 <data-member layout-offset-in-bits='192'>
-<var-decl name='head_doorbell' type-id='14df0dca'/>
+<var-decl name='tail_doorbell' type-id='14df0dca'/>
 </data-member>
 <data-member layout-offset-in-bits='256'>
-<var-decl name='controller_status' type-id='14df0dca'/>
+<var-decl name='head_doorbell' type-id='14df0dca'/>
 </data-member>
 <data-member layout-offset-in-bits='320'>
-<var-decl name='lists' type-id='5d6479ae'/>
+<var-decl name='controller_status' type-id='14df0dca'/>
 </data-member>
 <data-member layout-offset-in-bits='384'>
-<var-decl name='lists_bus' type-id='9c313c2d'/>
+<var-decl name='lists' type-id='5d6479ae'/>
 </data-member>
 <data-member layout-offset-in-bits='448'>
-<var-decl name='marks' type-id='fb2828d7'/>
+<var-decl name='lists_bus' type-id='9c313c2d'/>
 </data-member>
 <data-member layout-offset-in-bits='512'>
-<var-decl name='vacant' type-id='fb2828d7'/>
+<var-decl name='marks' type-id='fb2828d7'/>
 </data-member>
 <data-member layout-offset-in-bits='576'>
-<var-decl name='records' type-id='edcd59b0'/>
+<var-decl name='vacant' type-id='fb2828d7'/>
 </data-member>
 <data-member layout-offset-in-bits='640'>
-<var-decl name='device' type-id='9c313c2d'/>
+<var-decl name='records' type-id='edcd59b0'/>
 </data-member>
 <data-member layout-offset-in-bits='704'>
-<var-decl name='timeout_ns' type-id='9c313c2d'/>
+<var-decl name='device' type-id='9c313c2d'/>
 </data-member>
 <data-member layout-offset-in-bits='768'>
-<var-decl name='depth' type-id='8f92235e'/>
-</data-member>
-<data-member layout-offset-in-bits='800'>
-<var-decl name='slots' type-id='8f92235e'/>
+<var-decl name='timeout_ns' type-id='9c313c2d'/>
 </data-member>
 <data-member layout-offset-in-bits='832'>
-<var-decl name='namespace_id' type-id='8f92235e'/>
+<var-decl name='depth' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='864'>
-<var-decl name='block_shift' type-id='8f92235e'/>
+<var-decl name='slots' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='896'>
-<var-decl name='max_transfer' type-id='8f92235e'/>
+<var-decl name='namespace_id' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='928'>
-<var-decl name='list_length' type-id='8f92235e'/>
+<var-decl name='max_transfer' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='960'>
-<var-decl name='writable' type-id='c894953d'/>
-</data-member>
-<data-member layout-offset-in-bits='968'>
-<var-decl name='warp_tickets' type-id='c894953d'/>
+<var-decl name='list_length' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='992'>
-<var-decl name='abandoned' type-id='222dd607'/>
+<var-decl name='block_shift' type-id='b96825af'/>
+</data-member>
+<data-member layout-offset-in-bits='1000'>
+<var-decl name='writable' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='1008'>
+<var-decl name='warp_tickets' type-id='c894953d'/>
 </data-member>
 <data-member layout-offset-in-bits='1024'>
 <var-decl name='tickets' type-id='222dd607'/>
@@ -1221,11 +1221,11 @@
 <typedef-decl name='peal_buffer' type-id='30fbe476' id='e9d16de9'/>
 <typedef-decl name='peal_call' type-id='8c22c55c' id='7492b623'/>
 <typedef-decl name='peal_cause' type-id='4288ed4e' id='c2e7c152'/>
-<typedef-decl name='peal_client' type-id='9c313c2d' id='2cde7d84'/>
 <typedef-decl name='peal_command' type-id='ba4573f5' id='91c1af20'/>
 <typedef-decl name='peal_completion' type-id='6b43bad2' id='26bd49bd'/>
 <typedef-decl name='peal_connection' type-id='0db10f0c' id='ed9bc883'/>
 <typedef-decl name='peal_connection_options' type-id='4527dd71' id='ecb4ff0a'/>
+<typedef-decl name='peal_connection_route' type-id='0da2c79d' id='94fc36f9'/>
 <typedef-decl name='peal_controller' type-id='50cee56b' id='356b0cff'/>
 <typedef-decl name='peal_device' type-id='84b3fc36' id='de875ab9'/>
 <typedef-decl name='peal_device_info' type-id='db31788f' id='0b9f580a'/>
@@ -1236,6 +1236,7 @@
 <typedef-decl name='peal_handler' type-id='8f92235e' id='7d581fe5'/>
 <typedef-decl name='peal_key' type-id='0be88f0b' id='4329928a'/>
 <typedef-decl name='peal_mailbox' type-id='573ddda4' id='d7008ab5'/>
+<typedef-decl name='peal_mailbox_client' type-id='9c313c2d' id='d7684ddd'/>
 <typedef-decl name='peal_mailbox_event' type-id='0996cc3b' id='d121abca'/>
 <typedef-decl name='peal_mailbox_event_kind' type-id='cd6fe1e9' id='eedc0cc5'/>
 <typedef-decl name='peal_mailbox_options' type-id='14719839' id='1aef9010'/>
@@ -1247,7 +1248,6 @@
 <typedef-decl name='peal_queue_options' type-id='469157fa' id='2c5d47e3'/>
 <typedef-decl name='peal_queue_request' type-id='ec833a1d' id='b7a9c5e8'/>
 <typedef-decl name='peal_request' type-id='3675eca5' id='29df468c'/>
-<typedef-decl name='peal_route' type-id='e8c547bc' id='915eada0'/>
 <typedef-decl name='peal_status' type-id='fc415421' id='1a6b1ea5'/>
 <typedef-decl name='peal_type' type-id='79e1928f' id='64a12eeb'/>
 <typedef-decl name='ptrdiff_t' type-id='95e97e5f' id='fc84bffe'/>
@@ -1448,6 +1448,7 @@
 <pointer-type-def type-id='ed9bc883' size-in-bits='64' id='4055135a'/>
 <pointer-type-def type-id='4055135a' size-in-bits='64' id='b5ed9950'/>
 <pointer-type-def type-id='ecb4ff0a' size-in-bits='64' id='54d7def9'/>
+<pointer-type-def type-id='94fc36f9' size-in-bits='64' id='d1347ed8'/>
 <pointer-type-def type-id='356b0cff' size-in-bits='64' id='ff43d16a'/>
 <pointer-type-def type-id='de875ab9' size-in-bits='64' id='d0b3f60c'/>
 <pointer-type-def type-id='d0b3f60c' size-in-bits='64' id='b14c7dd2'/>
@@ -1474,7 +1475,6 @@
 <pointer-type-def type-id='b7a9c5e8' size-in-bits='64' id='d92cba5d'/>
 <pointer-type-def type-id='29df468c' size-in-bits='64' id='7bd93bd5'/>
 <pointer-type-def type-id='7bd93bd5' size-in-bits='64' id='f5f9726d'/>
-<pointer-type-def type-id='915eada0' size-in-bits='64' id='8a90e779'/>
 <pointer-type-def type-id='bb2089a2' size-in-bits='64' id='8f042100'/>
 <pointer-type-def type-id='d0356b68' size-in-bits='64' id='1563efde'/>
 <pointer-type-def type-id='1a6b1ea5' size-in-bits='64' id='9d88fcac'/>
@@ -1538,7 +1538,7 @@
 <pointer-type-def type-id='e9a6aaf0' size-in-bits='64' id='d736266a'/>
 <pointer-type-def type-id='9b634487' size-in-bits='64' id='7f416e11'/>
 <pointer-type-def type-id='431011cb' size-in-bits='64' id='b419c80f'/>
-<pointer-type-def type-id='42dd091d' size-in-bits='64' id='2bcd46f9'/>
+<pointer-type-def type-id='41dbebda' size-in-bits='64' id='4857e59c'/>
 <pointer-type-def type-id='f61e0c24' size-in-bits='64' id='cbfd0b76'/>
 <pointer-type-def type-id='c1ad48aa' size-in-bits='64' id='18574504'/>
 <pointer-type-def type-id='01450919' size-in-bits='64' id='b756db3d'/>
@@ -1558,11 +1558,11 @@
 <pointer-type-def type-id='aa8a0719' size-in-bits='64' id='5403f905'/>
 <pointer-type-def type-id='e242f984' size-in-bits='64' id='16b7906e'/>
 <pointer-type-def type-id='0197699f' size-in-bits='64' id='ba1095bb'/>
+<pointer-type-def type-id='10aa04e6' size-in-bits='64' id='ad470908'/>
 <pointer-type-def type-id='aa3f542b' size-in-bits='64' id='b7d92fa7'/>
 <pointer-type-def type-id='8a40b85e' size-in-bits='64' id='0f198340'/>
-<pointer-type-def type-id='247cee4c' size-in-bits='64' id='3a4f6e76'/>
-<pointer-type-def type-id='c515f1fc' size-in-bits='64' id='22fa7486'/>
 <pointer-type-def type-id='845b3880' size-in-bits='64' id='f3b4ff7a'/>
+<pointer-type-def type-id='d014cee2' size-in-bits='64' id='0bd76c0c'/>
 <pointer-type-def type-id='8864719f' size-in-bits='64' id='d1af2453'/>
 <pointer-type-def type-id='5b718cd9' size-in-bits='64' id='f976c595'/>
 <pointer-type-def type-id='30b465c4' size-in-bits='64' id='f234ea0e'/>
@@ -1899,11 +1899,11 @@
 <var-decl name='symbol_peal_connection_close' type-id='4a493f73' elf-symbol-id='symbol_peal_connection_close'/>
 <var-decl name='symbol_peal_connection_commit' type-id='b7d92fa7' elf-symbol-id='symbol_peal_connection_commit'/>
 <var-decl name='symbol_peal_connection_open' type-id='18574504' elf-symbol-id='symbol_peal_connection_open'/>
-<var-decl name='symbol_peal_connection_receive' type-id='22fa7486' elf-symbol-id='symbol_peal_connection_receive'/>
-<var-decl name='symbol_peal_connection_receive_in_place' type-id='3a4f6e76' elf-symbol-id='symbol_peal_connection_receive_in_place'/>
+<var-decl name='symbol_peal_connection_receive' type-id='0bd76c0c' elf-symbol-id='symbol_peal_connection_receive'/>
+<var-decl name='symbol_peal_connection_receive_in_place' type-id='ad470908' elf-symbol-id='symbol_peal_connection_receive_in_place'/>
 <var-decl name='symbol_peal_connection_release' type-id='4a493f73' elf-symbol-id='symbol_peal_connection_release'/>
 <var-decl name='symbol_peal_connection_reserve' type-id='0f198340' elf-symbol-id='symbol_peal_connection_reserve'/>
-<var-decl name='symbol_peal_connection_route' type-id='2bcd46f9' elf-symbol-id='symbol_peal_connection_route'/>
+<var-decl name='symbol_peal_connection_route_of' type-id='4857e59c' elf-symbol-id='symbol_peal_connection_route_of'/>
 <var-decl name='symbol_peal_connection_send' type-id='f3b4ff7a' elf-symbol-id='symbol_peal_connection_send'/>
 <var-decl name='symbol_peal_context_barrier' type-id='41adbe01' elf-symbol-id='symbol_peal_context_barrier'/>
 <var-decl name='symbol_peal_context_poll' type-id='41adbe01' elf-symbol-id='symbol_peal_context_poll'/>
@@ -2193,7 +2193,7 @@
 <var-decl name='type_peal_mailbox_event_kind' type-id='e9701d24' elf-symbol-id='type_peal_mailbox_event_kind'/>
 <var-decl name='type_peal_mailbox_event' type-id='13b985ab' elf-symbol-id='type_peal_mailbox_event'/>
 <var-decl name='type_peal_connection_options' type-id='54d7def9' elf-symbol-id='type_peal_connection_options'/>
-<var-decl name='type_peal_route' type-id='8a90e779' elf-symbol-id='type_peal_route'/>
+<var-decl name='type_peal_connection_route' type-id='d1347ed8' elf-symbol-id='type_peal_connection_route'/>
 <var-decl name='type_peal_controller' type-id='ff43d16a' elf-symbol-id='type_peal_controller'/>
 <var-decl name='type_peal_device_options' type-id='ef08bb67' elf-symbol-id='type_peal_device_options'/>
 <var-decl name='type_peal_device_info' type-id='dfa8fc67' elf-symbol-id='type_peal_device_info'/>
@@ -2268,9 +2268,9 @@
 <function-type size-in-bits='64' id='14787bff'>
 <return type-id='a0eb0f08'/>
 </function-type>
-<function-type size-in-bits='64' id='42dd091d'>
+<function-type size-in-bits='64' id='41dbebda'>
 <parameter type-id='0b883efb'/>
-<return type-id='915eada0'/>
+<return type-id='94fc36f9'/>
 </function-type>
 <function-type size-in-bits='64' id='f61e0c24'>
 <return type-id='1a6b1ea5'/>
@@ -2403,6 +2403,13 @@
 <parameter type-id='b59d7dce'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='10aa04e6'>
+<parameter type-id='4055135a'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='63e171df'/>
+<parameter type-id='78c01427'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='aa3f542b'>
 <parameter type-id='4055135a'/>
 <parameter type-id='b59d7dce'/>
@@ -2415,13 +2422,6 @@
 <parameter type-id='63e171df'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
-<function-type size-in-bits='64' id='247cee4c'>
-<parameter type-id='4055135a'/>
-<parameter type-id='63e171df'/>
-<parameter type-id='78c01427'/>
-<parameter type-id='9da381c4'/>
-<return type-id='1a6b1ea5'/>
-</function-type>
 <function-type size-in-bits='64' id='845b3880'>
 <parameter type-id='4055135a'/>
 <parameter type-id='eaa32e2f'/>
@@ -2429,12 +2429,12 @@
 <parameter type-id='9da381c4'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
-<function-type size-in-bits='64' id='c515f1fc'>
+<function-type size-in-bits='64' id='d014cee2'>
 <parameter type-id='4055135a'/>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='b59d7dce'/>
-<parameter type-id='78c01427'/>
 <parameter type-id='9da381c4'/>
+<parameter type-id='78c01427'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='8864719f'>
@@ -2466,25 +2466,25 @@
 </function-type>
 <function-type size-in-bits='64' id='e8209623'>
 <parameter type-id='0b00c232'/>
-<parameter type-id='2cde7d84'/>
+<parameter type-id='d7684ddd'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='97583149'>
 <parameter type-id='0b00c232'/>
-<parameter type-id='2cde7d84'/>
+<parameter type-id='d7684ddd'/>
 <parameter type-id='b59d7dce'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='c80827a7'>
 <parameter type-id='0b00c232'/>
-<parameter type-id='2cde7d84'/>
+<parameter type-id='d7684ddd'/>
 <parameter type-id='b59d7dce'/>
 <parameter type-id='63e171df'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='4f1b04c5'>
 <parameter type-id='0b00c232'/>
-<parameter type-id='2cde7d84'/>
+<parameter type-id='d7684ddd'/>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='b59d7dce'/>
 <return type-id='1a6b1ea5'/>

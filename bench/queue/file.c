@@ -88,7 +88,7 @@ static void issue(struct bench_queue_thread *thread)
                 end_read(thread, place, false);
             if (!read->in_flight) {
                 read->offset = next_random(&random) % (file->info.capacity / PAGE) * PAGE;
-                peal_command command = {PEAL_READ, 0, read->offset, page_of(file, place)};
+                peal_command command = {PEAL_COMMAND_READ, 0, read->offset, page_of(file, place)};
                 peal_status status = peal_queue_submit(file->queue, &command, &read->request);
                 if (status != PEAL_OK)
                     bench_fail("cannot submit a read: %s", peal_status_string(status));

@@ -9,12 +9,6 @@
 
 #include <peal.h>
 
-#ifdef __CUDACC__
-#define PEAL_QUEUE_INLINE static inline __host__ __device__
-#else
-#define PEAL_QUEUE_INLINE static inline
-#endif
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -38,7 +32,7 @@ enum {
     PEAL_DEVICE_NO_URING = 4 /* a file: pread and pwrite, not io_uring */
 };
 
-/* Set `size` to sizeof(peal_device_options) and zero what is not used. */
+/* Set `size` to sizeof(peal_device_options), so that the struct can grow, and zero the rest. */
 typedef struct peal_device_options {
     size_t size;
     peal_controller controller;
@@ -67,8 +61,8 @@ peal_status peal_device_open(const char *name, const peal_device_options *option
 peal_status peal_device_describe(const peal_device *device, peal_device_info *info);
 
 /* Destroys the device's queues, shuts it down and frees its buffers. After PEAL_ERR_TIMEOUT, from
- * a queue, it is still open. After PEAL_ERR_DEVICE it is closed, but the shutdown was not orderly.
- */
+ * a queue, other queues may be gone: use none, and close it again later. After PEAL_ERR_DEVICE it
+ * is closed, but the shutdown was not orderly. */
 peal_status peal_device_close(peal_device *device);
 
 /* ---- Buffers: the memory that a device can reach ---- */
@@ -83,14 +77,22 @@ typedef struct peal_buffer {
 /* Zeroed, and aligned to a page. Fails with PEAL_ERR_MEMORY or PEAL_ERR_UNSUPPORTED. */
 peal_status peal_buffer_alloc(peal_device *device, size_t size, peal_buffer *buffer);
 
-/* A command refuses a part that does not lie within the allocation. */
-PEAL_QUEUE_INLINE peal_buffer peal_buffer_part(peal_buffer peal_of, size_t peal_offset,
-                                               size_t peal_size)
+#ifdef __CUDACC__
+#define PEALQ_ANYWHERE __host__ __device__
+#else
+#define PEALQ_ANYWHERE
+#endif
+
+/* For kernels too. A command refuses a part that does not lie within the allocation. */
+static inline PEALQ_ANYWHERE peal_buffer peal_buffer_part(peal_buffer peal_of, size_t peal_offset,
+                                                          size_t peal_size)
 {
     peal_of.data = (void *)((uintptr_t)peal_of.data + peal_offset);
     peal_of.size = peal_size;
     return peal_of;
 }
+
+#undef PEALQ_ANYWHERE
 
 /* PEAL_PENDING while the device may still touch the part, as after a time-out; then PEAL_OK. */
 peal_status peal_buffer_test(peal_device *device, peal_buffer part);
@@ -101,8 +103,7 @@ peal_status peal_buffer_free(peal_device *device, peal_buffer buffer);
 /* ---- Queue pairs ---- */
 
 enum {
-    PEAL_QUEUE_GPU = 1,         /* for GPU threads, and not for CPU threads */
-    PEAL_QUEUE_WARP_TICKETS = 2 /* a warp's threads share one ticket operation */
+    PEAL_QUEUE_GPU = 1 /* for GPU threads, and not for CPU threads */
 };
 
 /* Set `size` to sizeof(peal_queue_options) and zero what is not used. */
@@ -110,7 +111,7 @@ typedef struct peal_queue_options {
     size_t size;
     uint32_t depth; /* commands in flight; 0 is 255, or the device's most if that is less */
     uint32_t flags;
-    uint64_t timeout_ms; /* 0 is 30 s */
+    int64_t timeout_ns; /* for each command; 0 is 30 s, and none is negative */
 } peal_queue_options;
 
 /* `options` may be NULL. Fails with PEAL_ERR_LIMIT (max_depth, max_queues), PEAL_ERR_MEMORY,
@@ -129,9 +130,9 @@ peal_gpu_queue *peal_queue_on_gpu(const peal_queue *queue);
 /* Set `size` to sizeof(peal_queue_counts). */
 typedef struct peal_queue_counts {
     size_t size;
-    uint64_t commands, doorbells;         /* of the submission queue */
-    uint64_t completions, head_doorbells; /* of the completion queue */
-    uint64_t strays;                      /* completions of no command in flight; ignored */
+    uint64_t commands, doorbells; /* given to the controller */
+    uint64_t completions;         /* taken from it */
+    uint64_t strays;              /* those that matched no command in flight, and were ignored */
 } peal_queue_counts;
 
 /* Counts since the queue was made. Fails with PEAL_ERR_DEVICE if the GPU cannot be read. */
@@ -147,20 +148,21 @@ peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts);
  * `completion`, which may be NULL. */
 
 typedef enum peal_opcode {
-    PEAL_FLUSH = 0, /* makes durable the writes that have completed, on any queue */
-    PEAL_WRITE = 1,
-    PEAL_READ = 2
+    PEAL_COMMAND_FLUSH = 0, /* makes durable the writes that have completed, on any queue */
+    PEAL_COMMAND_WRITE = 1,
+    PEAL_COMMAND_READ = 2
 } peal_opcode;
 
+/* A command's flags. */
 enum {
-    PEAL_COMMAND_MORE = 1 /* leave the doorbell to a later command, or to this one's wait or test */
+    PEAL_SUBMIT_MORE = 1 /* the doorbell may wait for a later command, or this one's wait or test */
 };
 
 typedef struct peal_command {
     peal_opcode opcode;
     uint32_t flags;
-    uint64_t offset; /* on the device, in bytes */
-    peal_buffer buffer;
+    uint64_t offset;    /* on the device, in bytes */
+    peal_buffer buffer; /* all of it is transferred. A flush uses neither this nor the offset */
 } peal_command;
 
 /* NVMe's status code type times 256, plus its status code. A controller may give others. */

@@ -22,7 +22,7 @@ static peal_status admit(const peal_queue *queue, const peal_command *command)
         return PEAL_ERR_ARGUMENT;
     if (queue->on_gpu)
         return PEAL_ERR_STATE;
-    if (UNLIKELY(queue->device->had_time_out) && command && command->opcode != PEAL_FLUSH &&
+    if (UNLIKELY(queue->device->had_time_out) && command && command->opcode != PEAL_COMMAND_FLUSH &&
         another_queue_withholds(queue->device, &command->buffer))
         return PEAL_ERR_IN_USE;
     return PEAL_OK;
@@ -56,20 +56,20 @@ peal_status peal_queue_execute(peal_queue *queue, const peal_command *command,
 peal_status peal_queue_read(peal_queue *queue, uint64_t offset, peal_buffer buffer,
                             peal_completion *completion)
 {
-    peal_command command = pealq_command(PEAL_READ, offset, buffer);
+    peal_command command = pealq_command(PEAL_COMMAND_READ, offset, buffer);
     return peal_queue_execute(queue, &command, completion);
 }
 
 peal_status peal_queue_write(peal_queue *queue, uint64_t offset, peal_buffer buffer,
                              peal_completion *completion)
 {
-    peal_command command = pealq_command(PEAL_WRITE, offset, buffer);
+    peal_command command = pealq_command(PEAL_COMMAND_WRITE, offset, buffer);
     return peal_queue_execute(queue, &command, completion);
 }
 
 peal_status peal_queue_flush(peal_queue *queue, peal_completion *completion)
 {
-    return peal_queue_execute(queue, &(peal_command){.opcode = PEAL_FLUSH}, completion);
+    return peal_queue_execute(queue, &(peal_command){.opcode = PEAL_COMMAND_FLUSH}, completion);
 }
 
 peal_status peal_queue_submit(peal_queue *queue, const peal_command *command,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "base/signals.h"
 
 bool options_copy(void *known, size_t known_size, const void *given)
@@ -54,8 +55,12 @@ peal_status device_open(const struct controller *controller, const char *name,
                         const peal_device_options *options, peal_device **opened)
 {
     static _Atomic uint64_t serials;
-    if (options->gpu && options->gpu->version != PEALQ_VERSION)
+    if (options->gpu && options->gpu->version != PEALQ_VERSION) {
+        log_line("the program's GPU code has version %u of the queue protocol, and this library "
+                 "version %u; compile it again with this library's headers",
+                 options->gpu->version, PEALQ_VERSION);
         return PEAL_ERR_PROTOCOL;
+    }
     peal_device *device = calloc(1, sizeof *device);
     if (!device)
         return PEAL_ERR_MEMORY;

@@ -52,8 +52,8 @@ struct peal_device {
 };
 
 struct peal_queue {
-    /* First, so that the back-off finds the rest. A GPU queue's points to the GPU's memory, and is
-     * only read by the host. */
+    /* First, so that the back-off finds the rest. A GPU queue's is the host's copy, and points
+     * to the GPU's memory. */
     struct pealq state;
     struct pealq *on_gpu;
     void *tables; /* records, marks and identifiers; for a GPU, a copy */
@@ -87,7 +87,7 @@ peal_status status_of_errno(int error);
 peal_status dma_create(peal_device *device, size_t size, bool pinned, struct dma **memory);
 void dma_destroy(peal_device *device, struct dma *memory);
 
-/* A queue pair that no controller knows of. The options have their defaults filled in. */
+/* A queue pair that no controller knows of. The options have a depth. */
 peal_status pair_create(peal_device *device, const peal_queue_options *options, peal_queue **queue);
 void pair_destroy(peal_queue *queue);
 

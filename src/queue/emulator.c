@@ -36,9 +36,9 @@ static uint32_t decode(const struct emulator *emulator, struct order *order)
 {
     const struct pealq *state = &emulator->queue->state;
     const struct pealq_entry *entry = &order->entry;
-    if (entry->opcode == PEAL_FLUSH)
+    if (entry->opcode == PEAL_COMMAND_FLUSH)
         return 0;
-    if (entry->opcode > PEAL_READ)
+    if (entry->opcode > PEAL_COMMAND_READ)
         return INVALID_OPCODE;
     uint64_t block = entry->words[0] | (uint64_t)entry->words[1] << 32;
     uint64_t count = (entry->words[2] & 0xffff) + 1;
@@ -49,7 +49,7 @@ static uint32_t decode(const struct emulator *emulator, struct order *order)
         return INVALID_FIELD;
     if (block > emulator->blocks || count > emulator->blocks - block)
         return PEAL_NVME_OUT_OF_RANGE;
-    return entry->opcode == PEAL_WRITE && !state->writable ? PEAL_NVME_WRITE_PROTECTED : 0;
+    return entry->opcode == PEAL_COMMAND_WRITE && !state->writable ? PEAL_NVME_WRITE_PROTECTED : 0;
 }
 
 static void post(struct emulator *emulator, struct order *order)

@@ -10,6 +10,7 @@ struct order {
     char *data;
     uint64_t offset;
     size_t size, done;
+    uint64_t syncs_before;   /* for a file's flush: those that had begun when it came */
     uint32_t status, result; /* 0 unless the engine sets them */
     struct order *next;
 };

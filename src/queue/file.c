@@ -24,7 +24,8 @@ static uint32_t status_of_failure(const struct order *order, int error)
     case ENOMEM:
         return PEAL_NVME_INTERNAL_ERROR;
     default:
-        return order->entry.opcode == PEAL_READ ? PEAL_NVME_READ_ERROR : PEAL_NVME_WRITE_FAULT;
+        return order->entry.opcode == PEAL_COMMAND_READ ? PEAL_NVME_READ_ERROR
+                                                        : PEAL_NVME_WRITE_FAULT;
     }
 }
 
@@ -35,20 +36,47 @@ static bool fail(struct order *order, int error)
     return true;
 }
 
+void file_receive_flush(const struct file *file, struct order *order)
+{
+    order->syncs_before = file->syncs_begun;
+}
+
+/* After writes have been lost, no flush may claim that they are safe. */
+static void settle_flush(const struct file *file, struct order *order)
+{
+    if (file->sync_error)
+        fail(order, file->sync_error);
+}
+
+enum flush_step file_step_flush(struct file *file, struct order *order, bool patient)
+{
+    bool has_turn = (patient ? pthread_mutex_lock : pthread_mutex_trylock)(&file->sync_turn) == 0;
+    if (file->syncs_ended <= order->syncs_before) {
+        file->syncs_begun += has_turn;
+        return has_turn ? FLUSH_SYNCS : FLUSH_WAITS;
+    }
+    if (has_turn)
+        pthread_mutex_unlock(&file->sync_turn);
+    settle_flush(file, order);
+    return FLUSH_IS_SETTLED;
+}
+
 bool file_settle(struct file *file, struct order *order, int64_t result)
 {
     if (result == -EINTR || result == -EAGAIN)
         return false;
-    if (order->entry.opcode == PEAL_FLUSH) {
-        /* Linux reports lost writes once. A later flush must not claim that they are safe. */
+    if (order->entry.opcode == PEAL_COMMAND_FLUSH) {
         if (result < 0)
-            file->flush_error = (int)-result;
-        return !file->flush_error || fail(order, file->flush_error);
+            file->sync_error = (int)-result;
+        file->syncs_ended++;
+        pthread_mutex_unlock(&file->sync_turn);
+        settle_flush(file, order);
+        return true;
     }
     if (result <= 0)
         return fail(order, (int)-result);
     order->done += (size_t)result;
-    if (order->entry.opcode == PEAL_READ && order->offset + order->done >= file->size) {
+    if (order->entry.opcode == PEAL_COMMAND_READ && order->offset + order->done >= file->size) {
         memset(order->data + order->done, 0, order->size - order->done);
         return true;
     }
@@ -125,6 +153,7 @@ static peal_status open_file(peal_device *device, const char *path,
     choose_transfers(file->fd, options->flags & PEAL_DEVICE_CACHED, &device->info);
     if (options->flags & PEAL_DEVICE_NO_URING || !uring_works(file))
         device->info.flags |= PEAL_DEVICE_NO_URING;
+    pthread_mutex_init(&file->sync_turn, NULL);
     device->info.capacity = file->size;
     device->own = file;
     return PEAL_OK;
@@ -134,6 +163,7 @@ static peal_status close_file(peal_device *device)
 {
     struct file *file = device->own;
     int failed = close(file->fd);
+    pthread_mutex_destroy(&file->sync_turn);
     free(file);
     return failed ? PEAL_ERR_DEVICE : PEAL_OK;
 }

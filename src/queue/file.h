@@ -7,8 +7,23 @@
 struct file {
     int fd;
     uint64_t size;
-    atomic_int flush_error;
+
+    /* Linux reports lost writes to one sync only, so another beside it could succeed and be
+     * believed. Hence a file's syncs take turns, and each serves all flushes that came before it.
+     */
+    pthread_mutex_t sync_turn;
+    _Atomic uint64_t syncs_begun, syncs_ended;
+    atomic_int sync_error;
 };
+
+enum flush_step {
+    FLUSH_WAITS, /* for another's sync; only if it is not `patient` */
+    FLUSH_SYNCS, /* this thread must sync the file, and call file_settle */
+    FLUSH_IS_SETTLED
+};
+
+void file_receive_flush(const struct file *file, struct order *order);
+enum flush_step file_step_flush(struct file *file, struct order *order, bool patient);
 
 /* Takes the result of one attempt at the rest of an order: bytes, or minus errno. False if it
  * needs another. */

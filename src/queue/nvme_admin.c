@@ -5,8 +5,6 @@
 #include "base/log.h"
 #include "queue/watcher.h"
 
-#define ADMIN_TIMEOUT_MS 30000
-
 #define CC_ENABLE 1U
 #define CC_SHUT_DOWN (1U << 14)
 #define CC_SHUTDOWN_FIELD (3U << 14)
@@ -97,7 +95,7 @@ uint64_t nvme_answers_bus(const peal_queue *queue)
 peal_status nvme_enable(peal_device *device)
 {
     /* 64 slots fill a page; some controllers fail with an admin queue that does not. */
-    const peal_queue_options admin = {.depth = 63, .timeout_ms = ADMIN_TIMEOUT_MS};
+    const peal_queue_options admin = {.depth = 63};
     struct nvme *nvme = device->own;
     peal_status status = read_capabilities(nvme);
     if (status == PEAL_OK)

@@ -6,8 +6,8 @@
 #include "queue/device.h"
 
 #define DEFAULT_DEPTH 255U
-#define DEFAULT_TIMEOUT_MS 30000
-#define LONGEST_TIMEOUT_MS (UINT64_C(1) << 42) /* over a century; deadlines do not overflow */
+#define DEFAULT_TIMEOUT (30 * SECOND)
+#define LONGEST_TIMEOUT (UINT64_C(1) << 62) /* over a century; deadlines do not overflow */
 
 static size_t marks_offset(const struct pealq *state)
 {
@@ -81,16 +81,18 @@ peal_status pair_create(peal_device *device, const peal_queue_options *options, 
     memset(queue, 0, sizeof *queue);
     queue->device = device;
     struct pealq *state = &queue->state;
+    state->version = PEALQ_VERSION;
     state->device = device->serial;
-    state->timeout_ns = options->timeout_ms * MILLISECOND;
+    state->timeout_ns = options->timeout_ns
+                            ? size_min((uint64_t)options->timeout_ns, LONGEST_TIMEOUT)
+                            : DEFAULT_TIMEOUT;
     state->depth = options->depth;
     state->slots = 2U << (31 - __builtin_clz(options->depth));
     state->namespace_id = device->namespace_id;
-    state->block_shift = (uint32_t)__builtin_ctz(device->info.block_size);
+    state->block_shift = (uint8_t)__builtin_ctz(device->info.block_size);
     state->max_transfer = device->info.max_transfer;
     state->list_length = device->controller->needs_lists ? state->max_transfer / PEALQ_PAGE : 0;
     state->writable = device->info.flags & PEAL_DEVICE_WRITE;
-    state->warp_tickets = options->flags & PEAL_QUEUE_WARP_TICKETS;
 
     bool for_gpu = options->flags & PEAL_QUEUE_GPU;
     peal_status status = make_tables(queue);
@@ -172,13 +174,11 @@ peal_status peal_queue_create(peal_device *device, const peal_queue_options *giv
 {
     peal_queue_options options;
     if (!device || !queue || !options_copy(&options, sizeof options, given) ||
-        options.flags > (PEAL_QUEUE_GPU | PEAL_QUEUE_WARP_TICKETS) ||
+        options.flags > PEAL_QUEUE_GPU || options.timeout_ns < 0 ||
         (options.flags & PEAL_QUEUE_GPU && !device->gpu.version))
         return PEAL_ERR_ARGUMENT;
     if (!options.depth)
         options.depth = (uint32_t)size_min(DEFAULT_DEPTH, device->info.max_depth);
-    options.timeout_ms =
-        options.timeout_ms ? size_min(options.timeout_ms, LONGEST_TIMEOUT_MS) : DEFAULT_TIMEOUT_MS;
     pthread_mutex_lock(&device->lock);
     peal_status status = add_queue(device, &options, queue);
     pthread_mutex_unlock(&device->lock);
@@ -214,12 +214,28 @@ peal_gpu_queue *peal_queue_on_gpu(const peal_queue *queue)
     return queue ? (peal_gpu_queue *)queue->on_gpu : NULL;
 }
 
+/* Only a kernel reaps, and none may be running, so the copy takes in late completions itself. The
+ * head is read second: a command is abandoned only once it has passed the identifier's earlier
+ * completions, so any that lies beyond it is this command's or a later one's. */
+static bool download_records(peal_queue *queue)
+{
+    struct pealq *state = &queue->state;
+    struct pealq_record *records = queue->tables;
+    if (!gpu_copy(queue, records, state->records, marks_offset(state)) ||
+        !gpu_copy(queue, &state->head, &queue->on_gpu->head, sizeof state->head))
+        return false;
+    for (uint32_t id = 0; id < state->depth; id++)
+        if (pealq_stage(records[id].state) == PEALQ_ABANDONED && pealq_is_answered(state, id))
+            records[id].state = PEALQ_VACANT;
+    return true;
+}
+
 bool pair_touches(peal_queue *queue, uint64_t begin, uint64_t end)
 {
     struct pealq *state = &queue->state;
     if (!queue->on_gpu)
         pealq_reap(state);
-    else if (!gpu_copy(queue, queue->tables, state->records, marks_offset(state)))
+    else if (!download_records(queue))
         return true;
     return pealq_touches(queue->tables, state->depth, begin, end, false);
 }
@@ -234,7 +250,6 @@ peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts)
     counts->commands = state->commands;
     counts->doorbells = state->doorbells;
     counts->completions = state->completions;
-    counts->head_doorbells = state->head_doorbells;
     counts->strays = state->strays;
     return PEAL_OK;
 }

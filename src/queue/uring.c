@@ -15,18 +15,18 @@ struct uring {
     struct engine engine;
     struct file *file;
     struct io_uring ring;
+    struct order *flushes, **flushes_end; /* those that wait for a turn, oldest first */
 };
 
 /* The ring has an entry for every order, so it is never full. */
-static void begin(struct engine *engine, struct order *order)
+static void attempt(struct uring *uring, struct order *order)
 {
-    struct uring *uring = (struct uring *)engine;
     struct io_uring_sqe *entry = io_uring_get_sqe(&uring->ring);
     int fd = uring->file->fd;
     unsigned left = (unsigned)(order->size - order->done);
-    if (order->entry.opcode == PEAL_READ)
+    if (order->entry.opcode == PEAL_COMMAND_READ)
         io_uring_prep_read(entry, fd, order->data + order->done, left, order->offset + order->done);
-    else if (order->entry.opcode == PEAL_WRITE)
+    else if (order->entry.opcode == PEAL_COMMAND_WRITE)
         io_uring_prep_write(entry, fd, order->data + order->done, left,
                             order->offset + order->done);
     else
@@ -34,6 +34,39 @@ static void begin(struct engine *engine, struct order *order)
     io_uring_sqe_set_data(entry, order);
     if (io_uring_sq_ready(&uring->ring) >= BATCH)
         io_uring_submit(&uring->ring);
+}
+
+static void begin(struct engine *engine, struct order *order)
+{
+    struct uring *uring = (struct uring *)engine;
+    if (order->entry.opcode != PEAL_COMMAND_FLUSH) {
+        attempt(uring, order);
+        return;
+    }
+    file_receive_flush(uring->file, order);
+    *uring->flushes_end = order;
+    uring->flushes_end = &order->next;
+}
+
+/* Adds the settled ones at `end`, and returns the list's new end. */
+static struct order **step_flushes(struct uring *uring, struct order **end)
+{
+    for (struct order *order; (order = uring->flushes);) {
+        enum flush_step step = file_step_flush(uring->file, order, false);
+        if (step == FLUSH_WAITS)
+            break;
+        uring->flushes = order->next;
+        if (!uring->flushes)
+            uring->flushes_end = &uring->flushes;
+        if (step == FLUSH_SYNCS) {
+            attempt(uring, order);
+            io_uring_submit(&uring->ring);
+        } else {
+            *end = order;
+            end = &order->next;
+        }
+    }
+    return end;
 }
 
 static struct order *advance(struct engine *engine)
@@ -49,12 +82,13 @@ static struct order *advance(struct engine *engine)
             *end = order;
             end = &order->next;
         } else {
-            begin(engine, order);
+            attempt(uring, order);
         }
         io_uring_cqe_seen(&uring->ring, result);
     }
-    *end = NULL;
-    engine->polled = io_uring_sq_ready(&uring->ring); /* retries, or what the kernel put off */
+    *step_flushes(uring, end) = NULL;
+    /* Retries, what the kernel put off, or a turn that another queue may have. */
+    engine->polled = io_uring_sq_ready(&uring->ring) || uring->flushes;
     return finished;
 }
 
@@ -105,6 +139,8 @@ struct engine *uring_create(struct file *file, uint32_t depth)
     }
     uring->engine = (struct engine){begin, advance, destroy, .fd = uring->ring.ring_fd};
     uring->file = file;
+    uring->flushes = NULL;
+    uring->flushes_end = &uring->flushes;
     return &uring->engine;
 }
 

@@ -26,9 +26,9 @@ static int64_t attempt(int fd, const struct order *order)
 {
     off_t offset = (off_t)(order->offset + order->done);
     ssize_t result;
-    if (order->entry.opcode == PEAL_READ)
+    if (order->entry.opcode == PEAL_COMMAND_READ)
         result = pread(fd, order->data + order->done, order->size - order->done, offset);
-    else if (order->entry.opcode == PEAL_WRITE)
+    else if (order->entry.opcode == PEAL_COMMAND_WRITE)
         result = pwrite(fd, order->data + order->done, order->size - order->done, offset);
     else
         result = fdatasync(fd);
@@ -51,12 +51,20 @@ static struct order *take(struct workers *workers)
     return order;
 }
 
+static void carry_out(struct file *file, struct order *order)
+{
+    if (order->entry.opcode == PEAL_COMMAND_FLUSH &&
+        file_step_flush(file, order, true) == FLUSH_IS_SETTLED)
+        return;
+    while (!file_settle(file, order, attempt(file->fd, order)))
+        continue;
+}
+
 static void *work(void *argument)
 {
     struct workers *workers = argument;
     for (struct order *order; (order = take(workers));) {
-        while (!file_settle(workers->file, order, attempt(workers->file->fd, order)))
-            continue;
+        carry_out(workers->file, order);
         struct order *others = workers->finished;
         do
             order->next = others;
@@ -76,6 +84,8 @@ static bool hire(struct workers *workers)
 static void begin(struct engine *engine, struct order *order)
 {
     struct workers *workers = (struct workers *)engine;
+    if (order->entry.opcode == PEAL_COMMAND_FLUSH)
+        file_receive_flush(workers->file, order);
     pthread_mutex_lock(&workers->lock);
     *workers->end = order;
     workers->end = &order->next;

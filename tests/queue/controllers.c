@@ -19,7 +19,7 @@ static void transfer(char *disk, const struct order *order)
     uint64_t address = order->entry.prp1;
     for (size_t done = 0; done < order->size;) {
         size_t size = size_min(PEALQ_PAGE - address % PEALQ_PAGE, order->size - done);
-        if (order->entry.opcode == PEAL_READ)
+        if (order->entry.opcode == PEAL_COMMAND_READ)
             memcpy((void *)address, disk + order->offset + done, size);
         else
             memcpy(disk + order->offset + done, (void *)address, size);

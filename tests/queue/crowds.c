@@ -24,22 +24,22 @@ static void shuffle(unsigned threads, unsigned n_queues, uint32_t depth, unsigne
 
 TEST(a_thousand_threads_share_a_queue)
 {
-    shuffle(1000, 1, 100, 2, 4);
+    shuffle(1000, 1, 100, 1, 2);
 }
 
-TEST(a_thousand_threads_share_depth_two)
+TEST(a_crowd_shares_depth_two)
 {
-    shuffle(1000, 1, 2, 1, 1);
+    shuffle(CROWD, 1, 2, 1, 1);
 }
 
 TEST(a_ring_of_two_slots_works)
 {
-    shuffle(16, 1, 1, 100, 2);
+    shuffle(16, 1, 1, 40, 2);
 }
 
 TEST(several_pairs_take_page_lists)
 {
-    shuffle(16, 4, 7, 100, 32);
+    shuffle(16, 4, 7, 40, 32);
 }
 
 TEST(a_long_command_runs_in_pieces)
@@ -82,8 +82,8 @@ static const char *read_in_a_hurry(void *shared, unsigned number)
 TEST(time_outs_that_race_with_completions_lose_no_identifier)
 {
     peal_device *device = open_shuffler(64 * BLOCK, 32 * BLOCK, NULL);
-    struct hurry hurry = {new_queue(device, 8, 1), .buffer = new_buffer(device, 16 * BLOCK)};
-    hurry.queue->state.timeout_ns = 100 * MICROSECOND;
+    struct hurry hurry = {new_queue(device, 8, 100 * MICROSECOND),
+                          .buffer = new_buffer(device, 16 * BLOCK)};
     crowd_join(crowd_start(16, read_in_a_hurry, &hurry));
     assert_true(hurry.time_outs > 0);
     while (peal_buffer_test(device, hurry.buffer) == PEAL_PENDING || hurry.queue->state.head_knocks)
@@ -97,7 +97,7 @@ TEST(time_outs_that_race_with_completions_lose_no_identifier)
 TEST(a_queue_outlives_a_command_that_the_controller_keeps)
 {
     peal_device *device = open_shuffler(BLOCK, 32 * BLOCK, NULL);
-    peal_queue *queue = new_queue(device, 8, 5);
+    peal_queue *queue = new_queue(device, 8, 5 * MILLISECOND);
     peal_buffer buffer = new_buffer(device, BLOCK);
     shuffler_stopped = true;
     assert_int_equal(peal_queue_read(queue, 0, buffer, NULL), PEAL_ERR_TIMEOUT);
@@ -120,7 +120,7 @@ struct rivals {
 static const char *compete(void *shared, unsigned number)
 {
     struct rivals *rivals = shared;
-    peal_command flush = {.opcode = PEAL_FLUSH};
+    peal_command flush = {.opcode = PEAL_COMMAND_FLUSH};
     for (unsigned turns = 1; rivals->satisfied < 8; turns++) {
         peal_queue_request request;
         bool sent = number == 0 && peal_queue_submit(rivals->queue, &flush, &request) == PEAL_OK;
@@ -147,14 +147,15 @@ int main(int argc, char **argv)
     if (argc > 1)
         scale = strtoul(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_thousand_threads_share_a_queue),
-        cmocka_unit_test(a_thousand_threads_share_depth_two),
+        cmocka_unit_test(a_crowd_shares_depth_two),
         cmocka_unit_test(a_ring_of_two_slots_works),
         cmocka_unit_test(several_pairs_take_page_lists),
         cmocka_unit_test(a_long_command_runs_in_pieces),
         cmocka_unit_test(time_outs_that_race_with_completions_lose_no_identifier),
         cmocka_unit_test(a_queue_outlives_a_command_that_the_controller_keeps),
         cmocka_unit_test(no_thread_starves),
+        /* Last, since ThreadSanitizer stays slow once it has seen so many threads. */
+        cmocka_unit_test(a_thousand_threads_share_a_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -54,7 +54,7 @@ __global__ void write_and_read(peal_gpu_queue *even, peal_gpu_queue *odd, peal_b
     if (number() % 1024 == 0)
         expect(peal_gpu_flush(queue, nullptr) == PEAL_OK);
 
-    peal_command command = {PEAL_READ, number() % 2 ? PEAL_COMMAND_MORE : 0U, offset, part};
+    peal_command command = {PEAL_COMMAND_READ, number() % 2 ? PEAL_SUBMIT_MORE : 0U, offset, part};
     peal_queue_request request;
     peal_status status = number() % 3 ? peal_gpu_submit(queue, &command, &request) : PEAL_ERR_FULL;
     if (status == PEAL_ERR_FULL)
@@ -87,12 +87,18 @@ static peal_device *open_device(const char *name, peal_controller controller)
     return device;
 }
 
-static peal_queue *new_queue(peal_device *device, uint32_t depth, uint32_t flags,
-                             uint64_t timeout_ms)
+__global__ void choose_tickets(peal_gpu_queue *queue, bool shared)
 {
-    peal_queue_options options = {sizeof options, depth, PEAL_QUEUE_GPU | flags, timeout_ms};
+    reinterpret_cast<pealq *>(queue)->warp_tickets = shared;
+}
+
+static peal_queue *new_queue(peal_device *device, uint32_t depth, bool shared, int64_t timeout_ns)
+{
+    peal_queue_options options = {sizeof options, depth, PEAL_QUEUE_GPU, timeout_ns};
     peal_queue *queue;
     CHECK(peal_queue_create(device, &options, &queue) == PEAL_OK);
+    choose_tickets<<<1, 1>>>(peal_queue_on_gpu(queue), shared);
+    finish_kernel();
     return queue;
 }
 
@@ -114,8 +120,8 @@ static void test_file(void)
     peal_buffer buffer;
     CHECK(peal_buffer_alloc(device, (size_t)THREADS * RECORD, &buffer) == PEAL_OK);
     for (uint64_t version = 1; version <= 2; version++) {
-        uint32_t flags = version == 2 ? PEAL_QUEUE_WARP_TICKETS : 0;
-        peal_queue *even = new_queue(device, 2, flags, 0), *odd = new_queue(device, 1023, flags, 0);
+        peal_queue *even = new_queue(device, 2, version == 2, 0);
+        peal_queue *odd = new_queue(device, 1023, version == 2, 0);
         CHECK(peal_queue_flush(even, nullptr) == PEAL_ERR_STATE);
         write_and_read<<<THREADS / PER_BLOCK, PER_BLOCK>>>(peal_queue_on_gpu(even),
                                                            peal_queue_on_gpu(odd), buffer, version);
@@ -137,18 +143,18 @@ static double seconds_now(void)
 }
 
 /* More blocks than fit the GPU at once. The rates say whether to share tickets. */
-static void test_many_threads(uint32_t flags)
+static void test_many_threads(bool shared)
 {
     const unsigned blocks = 4096;
     peal_device *device = open_device(nullptr, PEAL_CONTROLLER_NULL);
-    peal_queue *queue = new_queue(device, 4095, flags, 0);
+    peal_queue *queue = new_queue(device, 4095, shared, 0);
     double start = seconds_now();
     flush<<<blocks, PER_BLOCK>>>(peal_queue_on_gpu(queue), PEAL_OK, PEAL_CAUSE_NONE);
     finish_kernel();
     double seconds = seconds_now() - start;
     peal_queue_counts counts = count(queue);
     CHECK(counts.commands == blocks * PER_BLOCK);
-    printf("%s tickets: %.0f commands a second, %.1f a doorbell\n", flags ? "shared" : "single",
+    printf("%s tickets: %.0f commands a second, %.1f a doorbell\n", shared ? "shared" : "single",
            counts.commands / seconds, (double)counts.commands / counts.doorbells);
     CHECK(peal_device_close(device) == PEAL_OK);
 }
@@ -162,7 +168,7 @@ __global__ void cut_doorbell(peal_gpu_queue *queue, peal_buffer elsewhere)
 static void test_stopped_controller(void)
 {
     peal_device *device = open_device(nullptr, PEAL_CONTROLLER_NULL);
-    peal_gpu_queue *queue = peal_queue_on_gpu(new_queue(device, 8, 0, 200));
+    peal_gpu_queue *queue = peal_queue_on_gpu(new_queue(device, 8, false, 200000000));
     peal_buffer elsewhere;
     CHECK(peal_buffer_alloc(device, RECORD, &elsewhere) == PEAL_OK);
     cut_doorbell<<<1, 1>>>(queue, elsewhere);
@@ -179,8 +185,8 @@ int main(void)
         return 77;
     }
     test_file();
-    test_many_threads(0);
-    test_many_threads(PEAL_QUEUE_WARP_TICKETS);
+    test_many_threads(false);
+    test_many_threads(true);
     test_stopped_controller();
     return 0;
 }

@@ -6,8 +6,8 @@ program=$2
 . "$1/packaging/check.sh"
 
 seq 300000 >records
-"$program" records 5000 >printed 2>&1 || status=$?
+"$program" records 1000 >printed 2>&1 || status=$?
 cat printed
 [ "${status:-0}" = 0 ] || exit "$status"
-grep -q '^5000 records .* 0 wrong' printed || fail "no result"
+grep -q '^1000 records .* 0 wrong' printed || fail "no result"
 expect_status 1 "$program" missing

@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "queue/file.h"
 #include "support.h"
 
 #define PAGE 4096
@@ -26,7 +27,7 @@ static char folder[] = "queue-XXXXXX", path[32];
 static void make_file(size_t size)
 {
     static uint64_t data[SIZE / 8];
-    pattern_fill(data, 0, SIZE, 0);
+    pattern_fill(data, 0, size, 0);
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     assert_int_equal(write(fd, data, size), size);
     close(fd);
@@ -100,9 +101,10 @@ TEST(the_last_block_is_padded_and_the_next_is_out_of_range)
 
     const uint64_t offsets[] = {end - block, end, 0 - block};
     for (size_t i = 0; i < COUNT_OF(offsets); i++)
-        assert_fails(queue,
-                     pealq_command(PEAL_READ, offsets[i], peal_buffer_part(buffer, 0, 2 * block)),
-                     PEAL_NVME_OUT_OF_RANGE, 0);
+        assert_fails(
+            queue,
+            pealq_command(PEAL_COMMAND_READ, offsets[i], peal_buffer_part(buffer, 0, 2 * block)),
+            PEAL_NVME_OUT_OF_RANGE, 0);
     assert_ok(peal_device_close(device));
 }
 
@@ -127,8 +129,9 @@ TEST(a_short_read_is_an_error)
     peal_queue *queue = new_queue(device, 0, 0);
     peal_buffer buffer = new_buffer(device, 2 * PAGE);
     assert_int_equal(truncate(path, PAGE), 0);
-    assert_fails(queue, pealq_command(PEAL_READ, 0, buffer), PEAL_NVME_READ_ERROR, 0);
-    assert_fails(queue, pealq_command(PEAL_READ, 2 * PAGE, buffer), PEAL_NVME_READ_ERROR, 0);
+    assert_fails(queue, pealq_command(PEAL_COMMAND_READ, 0, buffer), PEAL_NVME_READ_ERROR, 0);
+    assert_fails(queue, pealq_command(PEAL_COMMAND_READ, 2 * PAGE, buffer), PEAL_NVME_READ_ERROR,
+                 0);
     assert_ok(peal_device_close(device));
 }
 
@@ -137,7 +140,8 @@ static void write_too_much(uint32_t error)
     peal_device *device = open_file(PEAL_DEVICE_WRITE);
     peal_queue *queue = new_queue(device, 0, 0);
     peal_buffer buffer = new_buffer(device, 64 * PAGE);
-    assert_fails(queue, pealq_command(PEAL_WRITE, 0, buffer), PEAL_NVME_CAPACITY_EXCEEDED, error);
+    assert_fails(queue, pealq_command(PEAL_COMMAND_WRITE, 0, buffer), PEAL_NVME_CAPACITY_EXCEEDED,
+                 error);
     assert_ok(peal_queue_write(queue, 0, peal_buffer_part(buffer, 0, PAGE), NULL));
     assert_ok(peal_device_close(device));
 }
@@ -239,32 +243,64 @@ TEST(pread_serves_where_io_uring_is_forbidden)
     assert_int_equal(in_child(read_without_the_call), 0);
 }
 
-/* Only the first queue's threads are under the filter, so the second's flush itself succeeds. */
-static void *start_a_failing_queue(void *device)
+static atomic_int sync_error; /* for the next call, as Linux reports it once */
+static atomic_bool sync_held;
+static atomic_uint syncs;
+
+/* Takes the place of the C library's, for the pread engine. */
+int fdatasync(int fd)
 {
-    forbidden_call = SYS_fdatasync;
-    forbid_a_call();
-    return new_queue(device, 1, 0);
+    int error = atomic_exchange(&sync_error, 0);
+    syncs++;
+    for (int naps = 0; sync_held && naps < 60000; naps++)
+        nanosleep(&(struct timespec){0, MILLISECOND}, NULL);
+    errno = error;
+    return error ? -1 : (int)syscall(SYS_fdatasync, fd);
 }
 
-static void flush_after_a_failed_flush(void)
+/* Holds one queue's sync, while flushes come on a queue with the engine under test. Their own sync
+ * would succeed at once. */
+static void flush_beside_a_held_sync(int error)
 {
-    peal_device *device = open_file(PEAL_DEVICE_WRITE | PEAL_DEVICE_NO_URING);
-    pthread_t thread;
-    void *failing = NULL;
-    assert_int_equal(pthread_create(&thread, NULL, start_a_failing_queue, device), 0);
-    assert_int_equal(pthread_join(thread, &failing), 0);
-    peal_queue *sound = new_queue(device, 1, 0);
-    assert_ok(peal_queue_flush(sound, NULL));
-    assert_int_equal(peal_queue_flush(failing, NULL), PEAL_ERR_DEVICE);
-    assert_int_equal(peal_queue_flush(sound, NULL), PEAL_ERR_DEVICE);
+    make_file(PAGE);
+    peal_device *device = open_file(PEAL_DEVICE_WRITE);
+    peal_queue *queue = new_queue(device, 8, 0);
+    device->info.flags |= PEAL_DEVICE_NO_URING;
+    peal_queue *held = new_queue(device, 1, 0);
+    peal_command flush = {.opcode = PEAL_COMMAND_FLUSH};
+    peal_queue_request first, others[4];
+    syncs = 0;
+    sync_error = error;
+    sync_held = true;
+    assert_ok(peal_queue_submit(held, &flush, &first));
+    while (!syncs)
+        nap();
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_ok(peal_queue_submit(queue, &flush, &others[i]));
+    assert_ok(peal_queue_read(queue, 0, new_buffer(device, PAGE), NULL)); /* fetched after them */
+    for (int naps = 0; naps < 10; naps++)
+        nap();
+    peal_status early = peal_queue_test(queue, &others[0], NULL);
+    sync_held = false;
+    assert_int_equal(early, PEAL_PENDING);
+
+    peal_status status = error ? PEAL_ERR_DEVICE : PEAL_OK;
+    assert_int_equal(peal_queue_wait(held, &first, NULL), status);
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_int_equal(peal_queue_wait(queue, &others[i], NULL), status);
+    assert_int_equal(((struct file *)device->own)->syncs_ended, 2);
+    assert_int_equal(peal_queue_flush(queue, NULL), status);
     assert_ok(peal_device_close(device));
 }
 
-TEST(no_flush_succeeds_after_one_has_failed)
+TEST(flushes_that_come_during_a_sync_share_the_next)
 {
-    make_file(PAGE);
-    assert_int_equal(in_child(flush_after_a_failed_flush), 0);
+    flush_beside_a_held_sync(0);
+}
+
+TEST(no_flush_succeeds_beside_or_after_one_that_fails)
+{
+    flush_beside_a_held_sync(EIO);
 }
 
 TEST(closing_with_commands_in_flight_is_safe)
@@ -274,7 +310,8 @@ TEST(closing_with_commands_in_flight_is_safe)
     peal_queue *queue = new_queue(device, 32767, 0);
     peal_buffer buffer = new_buffer(device, SIZE);
     for (size_t offset = 0; offset < SIZE; offset += PAGE) {
-        peal_command command = {PEAL_READ, 0, offset, peal_buffer_part(buffer, offset, PAGE)};
+        peal_command command = {PEAL_COMMAND_READ, 0, offset,
+                                peal_buffer_part(buffer, offset, PAGE)};
         assert_ok(peal_queue_submit(queue, &command, &(peal_queue_request){0}));
     }
     assert_ok(peal_device_close(device));
@@ -304,7 +341,8 @@ int main(void)
         cmocka_unit_test(a_limit_on_file_size_is_an_error_and_no_signal),
         cmocka_unit_test(a_flushed_write_survives_a_kill),
         cmocka_unit_test(pread_serves_where_io_uring_is_forbidden),
-        cmocka_unit_test(no_flush_succeeds_after_one_has_failed),
+        cmocka_unit_test(flushes_that_come_during_a_sync_share_the_next),
+        cmocka_unit_test(no_flush_succeeds_beside_or_after_one_that_fails),
         cmocka_unit_test(closing_with_commands_in_flight_is_safe),
         cmocka_unit_test(only_files_and_block_devices_open),
     };

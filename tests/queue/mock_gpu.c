@@ -41,9 +41,9 @@ static bool copy(int ordinal, void *target, const void *source, size_t size)
 
 static const peal_gpu gpu = {PEALQ_VERSION, pin, unpin, allocate, release, copy};
 
-static peal_status create(peal_device *device, uint64_t timeout_ms, peal_queue **queue)
+static peal_status create(peal_device *device, int64_t timeout_ns, peal_queue **queue)
 {
-    peal_queue_options options = {sizeof options, 4, PEAL_QUEUE_GPU, timeout_ms};
+    peal_queue_options options = {sizeof options, 4, PEAL_QUEUE_GPU, timeout_ns};
     return peal_queue_create(device, &options, queue);
 }
 
@@ -87,14 +87,38 @@ TEST(the_host_keeps_a_buffer_that_a_kernel_gave_up_on)
 {
     peal_device *device = open_puppet(&gpu);
     peal_queue *queue;
-    assert_ok(create(device, 5, &queue));
+    assert_ok(create(device, 5 * MILLISECOND, &queue));
     peal_buffer buffer = new_buffer(device, BLOCK);
     struct pealq *on_gpu = (struct pealq *)peal_queue_on_gpu(queue);
     assert_int_equal(kernel_read(on_gpu, 0, buffer), PEAL_ERR_TIMEOUT);
     assert_int_equal(kernel_read(on_gpu, 0, buffer), PEAL_ERR_IN_USE);
     assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
+
+    peal_buffer other = new_buffer(device, BLOCK);
+    assert_int_equal(kernel_read(on_gpu, 0, other), PEAL_ERR_TIMEOUT);
+    puppet_post(queue, puppet_fetch(queue).id, 0, 0); /* late, with no kernel to see it */
+    assert_ok(peal_buffer_test(device, buffer));
+    assert_int_equal(peal_buffer_test(device, other), PEAL_PENDING);
     assert_ok(peal_queue_destroy(queue));
-    assert_ok(peal_buffer_free(device, buffer));
+    assert_ok(peal_buffer_free(device, other));
+    assert_ok(peal_device_close(device));
+}
+
+TEST(gpu_code_of_another_version_is_refused)
+{
+    peal_gpu newer = {.version = PEALQ_VERSION + 1};
+    peal_device_options options = {sizeof options, PEAL_CONTROLLER_NULL, .gpu = &newer};
+    peal_device *device;
+    assert_int_equal(peal_device_open(NULL, &options, &device), PEAL_ERR_PROTOCOL);
+
+    device = open_puppet(&gpu); /* by one part of a program, for the kernels of another */
+    peal_queue *queue;
+    assert_ok(create(device, 0, &queue));
+    struct pealq *on_gpu = (struct pealq *)peal_queue_on_gpu(queue);
+    on_gpu->version++;
+    assert_int_equal(kernel_read(on_gpu, 0, new_buffer(device, BLOCK)), PEAL_ERR_PROTOCOL);
+    assert_int_equal(pealq_end(on_gpu, &(peal_queue_request){0}, true, NULL), PEAL_ERR_PROTOCOL);
+    assert_int_equal(puppet_waiting(queue), 0);
     assert_ok(peal_device_close(device));
 }
 
@@ -110,10 +134,6 @@ TEST(a_gpu_that_refuses_leaves_nothing_behind)
     copies_fail = false;
     assert_true(pins == 0 && allocations == 0);
     assert_ok(peal_device_close(device));
-
-    peal_gpu newer = {.version = PEALQ_VERSION + 1};
-    peal_device_options options = {sizeof options, PEAL_CONTROLLER_NULL, .gpu = &newer};
-    assert_int_equal(peal_device_open(NULL, &options, &device), PEAL_ERR_PROTOCOL);
 }
 
 int main(void)
@@ -121,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_controller_serves_threads_that_cannot_wake_it),
         cmocka_unit_test(the_host_keeps_a_buffer_that_a_kernel_gave_up_on),
+        cmocka_unit_test(gpu_code_of_another_version_is_refused),
         cmocka_unit_test(a_gpu_that_refuses_leaves_nothing_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

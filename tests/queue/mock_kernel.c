@@ -39,6 +39,6 @@ void mock_wake_for_room(struct pealq *queue)
 
 peal_status kernel_read(struct pealq *queue, uint64_t offset, peal_buffer buffer)
 {
-    peal_command command = pealq_command(PEAL_READ, offset, buffer);
+    peal_command command = pealq_command(PEAL_COMMAND_READ, offset, buffer);
     return pealq_execute(queue, &command, NULL);
 }

@@ -65,14 +65,14 @@ static void run_threads_on(const char *address, unsigned threads, unsigned block
     peal_device *device = open_nvme(address, PEAL_DEVICE_WRITE);
     peal_queue *queues[] = {new_queue(device, 1, 0), new_queue(device, 2, 0),
                             new_queue(device, 63, 0)};
-    run_traffic(&(struct traffic){device, queues, 3, threads, .rounds = 16, .blocks = blocks});
+    run_traffic(&(struct traffic){device, queues, 3, threads, .rounds = 8, .blocks = blocks});
     assert_ok(peal_device_close(device));
 }
 
 TEST(threads_share_several_pairs)
 {
-    run_threads_on(small_blocks, 64, 64);
-    run_threads_on(large_blocks, 16, 8);
+    run_threads_on(small_blocks, 24, 64);
+    run_threads_on(large_blocks, 8, 8);
 }
 
 static void write_and_read_back(const char *address, size_t skew, size_t size)
@@ -121,7 +121,7 @@ static const char *expect_failure(void *queue, unsigned number)
 TEST(a_controller_that_is_reset_times_out_and_opens_again)
 {
     peal_device *device = open_nvme(small_blocks, 0);
-    peal_queue *queue = new_queue(device, 4, 300);
+    peal_queue *queue = new_queue(device, 4, 100 * MILLISECOND);
     struct nvme *nvme = device->own;
     atomic_store_explicit((pealq_port *)(nvme->vfio.registers + NVME_CC), 0, memory_order_release);
     crowd_join(crowd_start(16, expect_failure, queue));

@@ -3,7 +3,7 @@
 #include "queue/nvme.h"
 #include "support.h"
 
-#define PATIENT 60000 /* ms */
+#define PATIENT (60 * SECOND)
 
 static peal_device *device;
 static peal_queue *queue;
@@ -25,7 +25,7 @@ static int tear_down(void **state)
 
 static peal_command read_of(uint64_t block, uint32_t flags)
 {
-    return (peal_command){PEAL_READ, flags, block * BLOCK,
+    return (peal_command){PEAL_COMMAND_READ, flags, block * BLOCK,
                           peal_buffer_part(buffer, block * BLOCK, BLOCK)};
 }
 
@@ -40,7 +40,7 @@ static peal_queue_request submit(uint64_t block, uint32_t flags)
 TEST(an_entry_has_the_layout_of_nvme)
 {
     queue = new_queue(device, 4, PATIENT);
-    peal_command command = {PEAL_WRITE, 0, UINT64_C(0x1122334455) * BLOCK,
+    peal_command command = {PEAL_COMMAND_WRITE, 0, UINT64_C(0x1122334455) * BLOCK,
                             peal_buffer_part(buffer, BLOCK, 3 * BLOCK)};
     peal_queue_request request;
     assert_ok(peal_queue_submit(queue, &command, &request));
@@ -67,7 +67,7 @@ TEST(a_batch_takes_one_doorbell_each_way_across_the_wrap)
         peal_queue_request requests[7], extra;
         for (unsigned i = 0; i < 7; i++) {
             assert_int_equal(puppet_waiting(queue), 0);
-            requests[i] = submit(i, i < 6 ? PEAL_COMMAND_MORE : 0);
+            requests[i] = submit(i, i < 6 ? PEAL_SUBMIT_MORE : 0);
         }
         assert_int_equal(peal_queue_submit(queue, &(peal_command){0}, &extra), PEAL_ERR_FULL);
         struct pealq_entry entries[7];
@@ -81,7 +81,7 @@ TEST(a_batch_takes_one_doorbell_each_way_across_the_wrap)
             assert_int_equal(completion.result, 100 + i);
         }
         assert_int_equal(count(queue).doorbells, lap);
-        assert_int_equal(count(queue).head_doorbells, lap);
+        assert_int_equal(queue->state.head_doorbells, lap);
     }
     assert_true(queue->state.tickets < start && queue->state.head < start);
 }
@@ -92,11 +92,12 @@ TEST(a_request_ends_once_even_when_its_count_wraps)
     queue->state.records[0].state = UINT32_MAX - 2 * (PEALQ_STAGE + 1) + 1;
     peal_queue_request stale = {0};
     for (int use = 0; use < 4; use++) {
-        peal_queue_request request = submit(0, PEAL_COMMAND_MORE);
+        peal_queue_request request = submit(0, PEAL_SUBMIT_MORE);
         assert_int_equal(peal_queue_wait(queue, &stale, NULL), PEAL_ERR_HANDLE);
         assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING); /* and rings */
         puppet_post(queue, puppet_fetch(queue).id, 0, 0);
-        assert_int_equal(peal_queue_wait(new_queue(device, 1, 1), &request, NULL), PEAL_ERR_HANDLE);
+        assert_int_equal(peal_queue_wait(new_queue(device, 1, MILLISECOND), &request, NULL),
+                         PEAL_ERR_HANDLE);
         stale = request;
         assert_ok(peal_queue_wait(queue, &request, NULL));
         assert_int_equal(peal_queue_wait(queue, &request, NULL), PEAL_ERR_HANDLE);
@@ -132,7 +133,7 @@ static struct pealq_entry hold_a_slot(void)
     uint32_t id = 0;
     assert_true(pealq_claim(&queue->state, &id));
     struct pealq_entry entry =
-        pealq_encode(&queue->state, id, &(peal_command){PEAL_FLUSH, .flags = 0});
+        pealq_encode(&queue->state, id, &(peal_command){PEAL_COMMAND_FLUSH, .flags = 0});
     pealq_take_slot(&queue->state, id);
     return entry;
 }
@@ -146,8 +147,7 @@ TEST(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell)
         nap();
     assert_int_equal(puppet_waiting(queue), 0);
 
-    pealq_fill_slot(&queue->state, &held);
-    pealq_publish(&queue->state);
+    pealq_finish_slot(&queue->state, &held, true);
     assert_int_equal(puppet_waiting(queue), 51);
     assert_int_equal(count(queue).doorbells, 1);
     while (puppet_waiting(queue)) {
@@ -156,6 +156,16 @@ TEST(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell)
     }
     backoff_serve_sleepers(queue);
     crowd_join(crowd);
+}
+
+TEST(a_command_that_leaves_its_doorbell_holds_up_nobody)
+{
+    queue = new_queue(device, 4, PATIENT);
+    struct pealq_entry held = hold_a_slot();
+    submit(0, 0);
+    assert_int_equal(puppet_waiting(queue), 0);
+    pealq_finish_slot(&queue->state, &held, false);
+    assert_int_equal(puppet_waiting(queue), 2);
 }
 
 static const char *expect_silence(void *shared, unsigned number)
@@ -170,8 +180,8 @@ static const char *expect_silence(void *shared, unsigned number)
 
 TEST(a_stopped_controller_times_out_every_waiter)
 {
-    queue = new_queue(device, 8, 200);
-    crowd_join(crowd_start(1000, expect_silence, NULL));
+    queue = new_queue(device, 8, 50 * MILLISECOND);
+    crowd_join(crowd_start(CROWD, expect_silence, NULL));
     assert_int_equal(count(queue).commands, 8);
 
     while (puppet_waiting(queue))
@@ -191,19 +201,19 @@ static peal_cause cause_of_time_out(void)
 
 TEST(a_time_out_names_its_cause)
 {
-    queue = new_queue(device, 8, 5);
+    queue = new_queue(device, 8, 5 * MILLISECOND);
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_SILENT);
     *queue->state.controller_status = PEALQ_READY | PEALQ_FATAL;
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_FAILED);
     *queue->state.controller_status = UINT32_MAX;
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_GONE);
 
-    queue = new_queue(device, 2, 5);
+    queue = new_queue(device, 2, 5 * MILLISECOND);
     hold_a_slot();
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_UNSENT);
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_UNSENT); /* now for want of room */
 
-    queue = new_queue(device, 1, 5);
+    queue = new_queue(device, 1, 5 * MILLISECOND);
     submit(0, 0);
     puppet_post(queue, puppet_fetch(queue).id, 0, 0);
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_UNENDED);
@@ -238,8 +248,8 @@ TEST(doorbells_lie_a_stride_apart)
 
 TEST(a_wait_for_room_rings_for_commands_that_were_left_unsent)
 {
-    queue = new_queue(device, 1, 5);
-    submit(0, PEAL_COMMAND_MORE);
+    queue = new_queue(device, 1, 5 * MILLISECOND);
+    submit(0, PEAL_SUBMIT_MORE);
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_SILENT);
     assert_int_equal(puppet_waiting(queue), 1);
 }
@@ -247,7 +257,7 @@ TEST(a_wait_for_room_rings_for_commands_that_were_left_unsent)
 TEST(a_timed_out_command_keeps_its_identifier_and_its_buffer)
 {
     peal_queue *other = new_queue(device, 2, PATIENT);
-    queue = new_queue(device, 2, 5);
+    queue = new_queue(device, 2, 5 * MILLISECOND);
     peal_queue_request request = submit(1, 0), again;
     uint32_t lost = puppet_fetch(queue).id;
     peal_status status;
@@ -287,18 +297,18 @@ TEST(bad_commands_are_refused_and_send_nothing)
         peal_status status;
         peal_command command;
     } cases[] = {
-        {PEAL_ERR_ARGUMENT, {PEAL_READ | PEAL_WRITE, 0, 0, buffer}},
-        {PEAL_ERR_ARGUMENT, {PEAL_READ, 2, 0, buffer}},
-        {PEAL_ERR_ARGUMENT, {PEAL_READ, 0, 0, peal_buffer_part(buffer, 0, 0)}},
-        {PEAL_ERR_ALIGNMENT, {PEAL_READ, 0, 1, buffer}},
-        {PEAL_ERR_ALIGNMENT, {PEAL_READ, 0, 0, peal_buffer_part(buffer, 0, 100)}},
-        {PEAL_ERR_ALIGNMENT, {PEAL_READ, 0, 0, peal_buffer_part(buffer, 8, BLOCK)}},
-        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, peal_buffer_part(buffer, BLOCK, buffer.size)}},
-        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, peal_buffer_part(buffer, -BLOCK, BLOCK)}},
-        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, peal_buffer_part(buffer, BLOCK, -BLOCK)}},
-        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, {.data = buffer.data, .size = BLOCK}}},
-        {PEAL_ERR_ADDRESS, {PEAL_READ, 0, 0, new_buffer(stranger, BLOCK)}},
-        {PEAL_ERR_LIMIT, {PEAL_READ, 0, 0, large}},
+        {PEAL_ERR_ARGUMENT, {PEAL_COMMAND_READ | PEAL_COMMAND_WRITE, 0, 0, buffer}},
+        {PEAL_ERR_ARGUMENT, {PEAL_COMMAND_READ, 2, 0, buffer}},
+        {PEAL_ERR_ARGUMENT, {PEAL_COMMAND_READ, 0, 0, peal_buffer_part(buffer, 0, 0)}},
+        {PEAL_ERR_ALIGNMENT, {PEAL_COMMAND_READ, 0, 1, buffer}},
+        {PEAL_ERR_ALIGNMENT, {PEAL_COMMAND_READ, 0, 0, peal_buffer_part(buffer, 0, 100)}},
+        {PEAL_ERR_ALIGNMENT, {PEAL_COMMAND_READ, 0, 0, peal_buffer_part(buffer, 8, BLOCK)}},
+        {PEAL_ERR_ADDRESS, {PEAL_COMMAND_READ, 0, 0, peal_buffer_part(buffer, BLOCK, buffer.size)}},
+        {PEAL_ERR_ADDRESS, {PEAL_COMMAND_READ, 0, 0, peal_buffer_part(buffer, -BLOCK, BLOCK)}},
+        {PEAL_ERR_ADDRESS, {PEAL_COMMAND_READ, 0, 0, peal_buffer_part(buffer, BLOCK, -BLOCK)}},
+        {PEAL_ERR_ADDRESS, {PEAL_COMMAND_READ, 0, 0, {.data = buffer.data, .size = BLOCK}}},
+        {PEAL_ERR_ADDRESS, {PEAL_COMMAND_READ, 0, 0, new_buffer(stranger, BLOCK)}},
+        {PEAL_ERR_LIMIT, {PEAL_COMMAND_READ, 0, 0, large}},
     };
     peal_queue_request request;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -324,6 +334,14 @@ TEST(bad_options_are_refused_and_longer_ones_taken)
     assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_ARGUMENT);
     options.known = (peal_queue_options){sizeof options.known, .flags = PEAL_QUEUE_GPU};
     assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_ARGUMENT);
+    options.known = (peal_queue_options){sizeof options.known, .timeout_ns = -1};
+    assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_ARGUMENT);
+    options.known = (peal_queue_options){sizeof options.known, .timeout_ns = INT64_MAX};
+    assert_ok(peal_queue_create(device, &options.known, &queue));
+    peal_queue_request request = submit(0, 0);
+    assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
+    assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
+    assert_ok(peal_queue_destroy(queue));
     options.known = (peal_queue_options){sizeof options.known, .depth = UINT32_MAX};
     assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_LIMIT);
 
@@ -346,6 +364,7 @@ int main(void)
         CASE(a_request_ends_once_even_when_its_count_wraps),
         CASE(completions_of_no_command_are_ignored),
         CASE(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell),
+        CASE(a_command_that_leaves_its_doorbell_holds_up_nobody),
         CASE(a_stopped_controller_times_out_every_waiter),
         CASE(a_time_out_names_its_cause),
         CASE(time_away_from_the_queue_causes_no_time_out),

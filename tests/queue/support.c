@@ -43,9 +43,9 @@ peal_buffer new_buffer(peal_device *device, size_t size)
     return buffer;
 }
 
-peal_queue *new_queue(peal_device *device, uint32_t depth, uint64_t timeout_ms)
+peal_queue *new_queue(peal_device *device, uint32_t depth, int64_t timeout_ns)
 {
-    peal_queue_options options = {sizeof options, .depth = depth, .timeout_ms = timeout_ms};
+    peal_queue_options options = {sizeof options, .depth = depth, .timeout_ns = timeout_ns};
     peal_queue *queue;
     assert_ok(peal_queue_create(device, &options, &queue));
     return queue;
@@ -166,9 +166,9 @@ static const char *drive(void *shared, unsigned number)
         peal_buffer spare =
             peal_buffer_part(run->buffer, (number + 1) * (share + block) - block, block);
         const peal_command commands[WINDOW] = {
-            {PEAL_READ, version % 2 ? PEAL_COMMAND_MORE : 0, offset, part},
-            {PEAL_READ, 0, run->info.capacity, spare},
-            {version % 8 ? PEAL_READ : PEAL_FLUSH, 0, offset, spare}};
+            {PEAL_COMMAND_READ, version % 2 ? PEAL_SUBMIT_MORE : 0, offset, part},
+            {PEAL_COMMAND_READ, 0, run->info.capacity, spare},
+            {version % 8 ? PEAL_COMMAND_READ : PEAL_COMMAND_FLUSH, 0, offset, spare}};
         uint32_t statuses[WINDOW] = {0};
         const char *fault = run_together(queue, commands, statuses);
         if (fault)

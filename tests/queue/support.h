@@ -7,6 +7,15 @@
 #include "queue/emulator.h"
 
 #define BLOCK 512
+
+/* Far more threads than slots. ThreadSanitizer takes milliseconds to start each, so there only one
+ * test has a thousand. */
+#ifdef __SANITIZE_THREAD__
+#define CROWD 64
+#else
+#define CROWD 1000
+#endif
+
 #define assert_ok(call) assert_int_equal(call, PEAL_OK)
 
 /* Every word of a disk at first; `version` tells later contents apart. */
@@ -16,7 +25,7 @@ bool pattern_holds(const void *data, uint64_t offset, size_t size, uint64_t vers
 peal_device_info describe(const peal_device *device);
 peal_queue_counts count(peal_queue *queue);
 peal_buffer new_buffer(peal_device *device, size_t size);
-peal_queue *new_queue(peal_device *device, uint32_t depth, uint64_t timeout_ms);
+peal_queue *new_queue(peal_device *device, uint32_t depth, int64_t timeout_ns);
 
 /* Sleeps a little. Fails the test once it has been called for a minute in all. */
 void nap(void);

@@ -1,6 +1,6 @@
 #!/busybox sh
 # shellcheck shell=dash
-# The guest's first process: enters the host's files, adds rxe0, and runs /command.
+# The guest's first process: enters the host's files, adds rxe0 if it can, and runs /command.
 set -e
 trap 'echo "guest status: $?"; /busybox reboot -f' EXIT
 /busybox mkdir -p /bin /host
@@ -21,9 +21,11 @@ cp /command /host/dev/shm
 chroot /host /bin/bash -ec '
     export PATH=/usr/sbin:/usr/bin:/sbin:/bin TMPDIR=/dev/shm
     ulimit -l unlimited
-    ip link set lo up
-    ip link add roce type dummy
-    ip address add 192.0.2.1/24 dev roce
-    ip link set roce up
-    rdma link add rxe0 type rxe netdev roce
+    if [ -d /sys/module/rdma_rxe ]; then
+        ip link set lo up
+        ip link add roce type dummy
+        ip address add 192.0.2.1/24 dev roce
+        ip link set roce up
+        rdma link add rxe0 type rxe netdev roce
+    fi
     source /dev/shm/command'

@@ -3,8 +3,8 @@
 # Runs a command in an emulated machine that has a Soft-RoCE device, rxe0, and sees this host's
 # files read-only. Returns its status, or 77 if no guest can be had. CACHE keeps Debian's kernel,
 # which is unpacked and never installed.
-# GUEST_DEVICES may hold further arguments of QEMU, one a line. The guest then has an IOMMU, and
-# the modules vfio-pci and loop.
+# GUEST_DEVICES may hold further arguments of QEMU, one a line. The guest then has an IOMMU and
+# the modules vfio-pci and loop, in place of rxe0.
 set -euo pipefail
 cache=$1 seconds=$2
 shift 2
@@ -43,7 +43,11 @@ fetch_kernel() {
 make_initramfs() {
     mkdir "$scratch/root"
     cp "$(command -v busybox)" "$kernel"/*.ko* "$scratch/root"
-    ((${#devices[@]})) || rm -f "$scratch"/root/*{vfio,loop}*
+    if ((${#devices[@]})); then
+        rm -f "$scratch"/root/*{dummy,rdma_,-ib_,udp_tunnel}*
+    else
+        rm -f "$scratch"/root/*{vfio,loop}*
+    fi
     cp "$(dirname "$0")/guest-init.sh" "$scratch/root/init"
     {
         printf 'export PATH=%q\n' "$PATH"

@@ -1,5 +1,7 @@
-/* The queue protocol's atomics, in C11 and in CUDA. Nothing in this folder is for programs to use:
- * it is installed because kernels compile it.
+/* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
+ * kernels compile it, and anything in it may change in any release.
+ *
+ * The queue protocol's atomics, in C11 and in CUDA.
  *
  * A pealq_word or pealq_wide is shared among a queue's threads. A pealq_port is shared with the
  * controller, and is only loaded and stored: a GPU's read-modify-write need not be atomic against

@@ -1,4 +1,7 @@
-/* How the queue protocol's threads wait and contend: CPU threads sleep and are woken, and GPU
+/* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
+ * kernels compile it, and anything in it may change in any release.
+ *
+ * How the queue protocol's threads wait and contend: CPU threads sleep and are woken, and GPU
  * threads poll. */
 #ifndef PEAL_QUEUE_BACKOFF_H
 #define PEAL_QUEUE_BACKOFF_H

@@ -1,4 +1,7 @@
-/* The queue protocol, for CPU and GPU threads: checking a command and making its entry. */
+/* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
+ * kernels compile it, and anything in it may change in any release.
+ *
+ * The queue protocol, for CPU and GPU threads: checking a command and making its entry. */
 #ifndef PEAL_QUEUE_COMMANDS_H
 #define PEAL_QUEUE_COMMANDS_H
 
@@ -12,10 +15,12 @@ PEALQ_FUNCTION peal_command pealq_command(peal_opcode opcode, uint64_t offset, p
 
 PEALQ_FUNCTION peal_status pealq_check(struct pealq *queue, const peal_command *command)
 {
-    if (!queue || !command || (uint32_t)command->opcode > PEAL_READ ||
-        command->flags > PEAL_COMMAND_MORE)
+    if (!queue || !command || (uint32_t)command->opcode > PEAL_COMMAND_READ ||
+        command->flags > PEAL_SUBMIT_MORE)
         return PEAL_ERR_ARGUMENT;
-    if (command->opcode == PEAL_FLUSH)
+    if (queue->version != PEALQ_VERSION)
+        return PEAL_ERR_PROTOCOL;
+    if (command->opcode == PEAL_COMMAND_FLUSH)
         return PEAL_OK;
     const uint64_t *whole = command->buffer.opaque;
     uint64_t begin = (uintptr_t)command->buffer.data, size = command->buffer.size;
@@ -27,7 +32,7 @@ PEALQ_FUNCTION peal_status pealq_check(struct pealq *queue, const peal_command *
         return PEAL_ERR_ADDRESS;
     if ((command->offset | size | begin % PEALQ_PAGE) & within_block)
         return PEAL_ERR_ALIGNMENT;
-    if (command->opcode == PEAL_WRITE && !queue->writable)
+    if (command->opcode == PEAL_COMMAND_WRITE && !queue->writable)
         return PEAL_ERR_DENIED;
     return pealq_withholds(queue, begin, begin + size) ? PEAL_ERR_IN_USE : PEAL_OK;
 }
@@ -54,7 +59,7 @@ PEALQ_FUNCTION struct pealq_entry pealq_encode(struct pealq *queue, uint32_t id,
     struct pealq_entry entry = {
         (uint8_t)command->opcode, 0, (uint16_t)id, queue->namespace_id, 0, 0, 0, 0, {0}};
     uint64_t begin = 0, size = 0;
-    if (command->opcode != PEAL_FLUSH) {
+    if (command->opcode != PEAL_COMMAND_FLUSH) {
         const uint64_t *whole = command->buffer.opaque;
         uint64_t block = command->offset >> queue->block_shift;
         begin = (uintptr_t)command->buffer.data;
@@ -77,7 +82,7 @@ PEALQ_FUNCTION peal_status pealq_submit(struct pealq *queue, const peal_command 
     peal_status status = request ? pealq_check(queue, command) : PEAL_ERR_ARGUMENT;
     if (status != PEAL_OK)
         return status;
-    if (command->opcode != PEAL_FLUSH && command->buffer.size > queue->max_transfer)
+    if (command->opcode != PEAL_COMMAND_FLUSH && command->buffer.size > queue->max_transfer)
         return PEAL_ERR_LIMIT;
     if (pealq_room_is_wanted(queue))
         return PEAL_ERR_FULL;
@@ -88,7 +93,7 @@ PEALQ_FUNCTION peal_status pealq_submit(struct pealq *queue, const peal_command 
             return PEAL_ERR_FULL;
     }
     struct pealq_entry entry = pealq_encode(queue, id, command);
-    pealq_send(queue, &entry, !(command->flags & PEAL_COMMAND_MORE), request);
+    pealq_send(queue, &entry, !(command->flags & PEAL_SUBMIT_MORE), request);
     return PEAL_OK;
 }
 
@@ -115,7 +120,7 @@ PEALQ_LONG_FUNCTION peal_status pealq_execute(struct pealq *queue, const peal_co
     if (status != PEAL_OK)
         return status;
     peal_command piece = *command;
-    size_t left = command->opcode == PEAL_FLUSH ? 0 : command->buffer.size;
+    size_t left = command->opcode == PEAL_COMMAND_FLUSH ? 0 : command->buffer.size;
     do {
         piece.buffer.size = left < queue->max_transfer ? left : queue->max_transfer;
         status = pealq_execute_piece(queue, &piece, completion);

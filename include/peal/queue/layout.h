@@ -1,11 +1,17 @@
-/* A queue pair's memory. The library lays it out, and kernels compiled elsewhere use it. */
+/* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
+ * kernels compile it, and anything in it may change in any release.
+ *
+ * A queue pair's memory. The library lays it out, and kernels compiled elsewhere use it. */
 #ifndef PEAL_QUEUE_LAYOUT_H
 #define PEAL_QUEUE_LAYOUT_H
 
 #include <peal/queue.h>
 #include <peal/queue/atomics.h>
 
-#define PEALQ_VERSION 1 /* changes with anything in this file */
+/* Raised whenever code compiled from this folder could not share a queue with the last release's:
+ * for any change to this file's types or to what their fields mean. It is the first word of struct
+ * pealq and of struct peal_gpu in every release. */
+#define PEALQ_VERSION 1
 #define PEALQ_PAGE 4096U
 
 /* NVMe's submission queue entry. */
@@ -78,6 +84,8 @@ enum {
 /* What a queue's threads share. For a GPU it is in device memory, with marks, vacant and records.
  * Tickets, the tail and the head count on and wrap at 2^32, which `slots` divides. */
 struct pealq {
+    uint32_t version;
+    pealq_word abandoned; /* records in that stage */
     union pealq_slot *entries;
     struct pealq_answer *answers;
     pealq_port *tail_doorbell, *head_doorbell, *controller_status;
@@ -88,9 +96,10 @@ struct pealq {
     struct pealq_record *records;
     uint64_t device, timeout_ns;
     uint32_t depth, slots; /* slots is a power of two above depth */
-    uint32_t namespace_id, block_shift, max_transfer, list_length;
-    bool writable, warp_tickets;
-    pealq_word abandoned; /* records in that stage */
+    uint32_t namespace_id, max_transfer, list_length;
+    uint8_t block_shift;
+    bool writable;
+    bool warp_tickets; /* a warp shares one ticket operation; off until measured to be faster */
 
     alignas(64) pealq_word tickets;
     pealq_word tail_knocks, tail;

@@ -1,4 +1,7 @@
-/* The queue protocol, for CPU and GPU threads: sending an entry, waiting, and giving up. */
+/* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
+ * kernels compile it, and anything in it may change in any release.
+ *
+ * The queue protocol, for CPU and GPU threads: sending an entry, waiting, and giving up. */
 #ifndef PEAL_QUEUE_REQUESTS_H
 #define PEAL_QUEUE_REQUESTS_H
 
@@ -123,9 +126,7 @@ PEALQ_FUNCTION void pealq_send(struct pealq *queue, const struct pealq_entry *en
                                peal_queue_request *request)
 {
     uint32_t state = pealq_take_slot(queue, entry->id);
-    pealq_fill_slot(queue, entry);
-    if (ring)
-        pealq_publish(queue);
+    pealq_finish_slot(queue, entry, ring);
     request->opaque[PEALQ_REQUEST_QUEUE] = (uintptr_t)queue;
     request->opaque[PEALQ_REQUEST_RECORD] = (uint64_t)state << 32 | entry->id;
     request->opaque[PEALQ_REQUEST_DEADLINE] = ring ? pealq_now() + queue->timeout_ns : 0;
@@ -171,6 +172,8 @@ PEALQ_LONG_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_reques
     pealq_report(completion, 0, 0, PEAL_CAUSE_NONE);
     if (!queue || !request)
         return PEAL_ERR_ARGUMENT;
+    if (queue->version != PEALQ_VERSION)
+        return PEAL_ERR_PROTOCOL;
     uint32_t id = (uint32_t)request->opaque[PEALQ_REQUEST_RECORD];
     uint32_t flying = (uint32_t)(request->opaque[PEALQ_REQUEST_RECORD] >> 32);
     if (request->opaque[PEALQ_REQUEST_QUEUE] != (uintptr_t)queue || id >= queue->depth)

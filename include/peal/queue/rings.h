@@ -1,4 +1,7 @@
-/* The queue protocol, for CPU and GPU threads: identifiers, tickets, the tail and the head.
+/* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
+ * kernels compile it, and anything in it may change in any release.
+ *
+ * The queue protocol, for CPU and GPU threads: identifiers, tickets, the tail and the head.
  *
  * A command takes an identifier and then a ticket. There are fewer identifiers than slots, and a
  * controller fetches in order, so the ticket's slot is always free: of any depth + 1 consecutive
@@ -100,9 +103,10 @@ PEALQ_FUNCTION uint32_t pealq_take_slot(struct pealq *queue, uint32_t id)
     return state;
 }
 
-PEALQ_FUNCTION void pealq_fill_slot(struct pealq *queue, const struct pealq_entry *entry)
+PEALQ_FUNCTION void pealq_fill_slot(struct pealq *queue, const struct pealq_entry *entry,
+                                    uint32_t ticket)
 {
-    uint32_t ticket = queue->records[entry->id].ticket, slot = ticket & (queue->slots - 1);
+    uint32_t slot = ticket & (queue->slots - 1);
     union pealq_slot *target = &queue->entries[slot], filled;
     memcpy(&filled, entry, sizeof filled);
     for (int i = 0; i < 4; i++)
@@ -131,6 +135,17 @@ PEALQ_FUNCTION void pealq_publish(struct pealq *queue)
     for (uint32_t knocks = 1; knocks; knocks = pealq_answer_knocks(&queue->tail_knocks, knocks))
         pealq_move_tail(queue);
     pealq_wake_controller(queue);
+}
+
+/* Even without `ring` the doorbell is due if a thread is behind: it may have knocked while this
+ * slot was a gap, and will not again. Adding no ticket releases the mark to any that come later. */
+PEALQ_FUNCTION void pealq_finish_slot(struct pealq *queue, const struct pealq_entry *entry,
+                                      bool ring)
+{
+    uint32_t ticket = queue->records[entry->id].ticket;
+    pealq_fill_slot(queue, entry, ticket);
+    if (ring || PEALQ_APPLY(fetch_add, &queue->tickets, 0, acq_rel) != ticket + 1)
+        pealq_publish(queue);
 }
 
 /* ---- Completion ---- */
