@@ -19,8 +19,9 @@ as_user() {
 
 # Left out: large jobs and long repetitions, which neither the user nor the dependencies affect.
 slow='\.n([5-9]|1[0-9])$|^soak\.endings\.random|many_launches|^packaging\.headers|^scripts\.abi'
-as_user cmake -S source -B build -DPEAL_WERROR=ON -DPEAL_CUDA=OFF -DCMAKE_INSTALL_PREFIX="$scratch/prefix" \
-    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1
+slow=$slow'|^bench\.faults|huge_transfers|large_jobs|page_in_a_browser'
+as_user cmake -S source -B build -DPEAL_WERROR=ON -DPEAL_CUDA=OFF -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_C_FLAGS=-O1 -DCMAKE_INSTALL_PREFIX="$scratch/prefix"
 as_user cmake --build build --parallel "${JOBS:-$(nproc)}" >/dev/null
 (cd build && as_user ctest --output-on-failure --no-tests=error --parallel "${JOBS:-$(nproc)}" \
     -LE nodes -E "$slow")
