@@ -159,9 +159,12 @@ static void store_by_a_child(void)
     CHECK(!ODD || wait(NULL) > 0);
 }
 
+static sem_t initialized;
+
 static void *release_later(void *unused)
 {
     sleep_microseconds(LONG_WAIT);
+    CHECK(sem_wait(&initialized) == 0);
     release_all();
     return unused;
 }
@@ -179,6 +182,7 @@ static void before_init_hires_a_thread(void)
     const char *rank = getenv("PMI_RANK");
     pthread_t hirer, worker;
     bool hires = rank && *rank == '2';
+    CHECK(sem_init(&initialized, 0, 0) == 0);
     if (hires) {
         sigset_t all, before;
         sigfillset(&all);
@@ -190,6 +194,7 @@ static void before_init_hires_a_thread(void)
     }
     shmem_init();
     note_job();
+    sem_post(&initialized);
     await_release();
     CHECK(!hires || (pthread_join(hirer, NULL) == 0 && pthread_join(worker, NULL) == 0));
 }
