@@ -31,7 +31,7 @@ p other 1.00 1.00 ns floor 1.000 - -' "$(floors | awk -v part=p -v goals=' add=0
 
 check $'targets: \'x\' is not a part; try --help\n2' "$("$bench/targets" x 2>&1; echo $?)"
 check $'compare: --nodes is more than the 2 PEs\n2' "$("$bench/compare" --nodes 3 latency 2>&1; echo $?)"
-check $'compare: --peer ucx needs latency, -n 2 and --nodes 2\n2' \
+check $'compare: --peer ucx needs latency or messages, -n 2 and --nodes 2\n2' \
     "$("$bench/compare" --peer ucx latency 2>&1; echo $?)"
 check $'compare: -p takes 7 or more, not \'6\'\n2' "$("$bench/compare" -p 6 updates 2>&1; echo $?)"
 check $'compare: -n needs a value\n2' "$("$bench/compare" -n 2>&1; echo $?)"
