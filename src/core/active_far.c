@@ -277,7 +277,7 @@ static size_t run_records(const struct buffer *batch, size_t offset, bool is_req
             message_reject(batch, "active message");
         if (record->kind == ACTIVE_LONG_CARRIED)
             place(batch, record_target(record), record_payload(record), record->size);
-        active_run(&token, is_request, record);
+        active_run(&token, is_request, record->kind, record);
         offset += stride_of(length);
     }
     active_thread.token = NULL;

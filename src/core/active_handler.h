@@ -49,12 +49,12 @@ extern HIDDEN struct active_handler active_handlers[UINT8_MAX + 1];
             token, payload, record->size ACTIVE_ARGS_##M(ACTIVE_VALUE)); \
         break;
 
-/* Runs the handler for a record whose payload is known to lie within it. */
-ALWAYS_INLINE void active_run(struct active_token *token, bool is_request,
+/* Runs the handler for a record that is known to be of this kind, and to hold its payload. */
+ALWAYS_INLINE void active_run(struct active_token *token, bool is_request, unsigned kind,
                               const struct active_record *record)
 {
     const struct active_handler *handler = &active_handlers[record->handler];
-    unsigned kind = record->kind % ACTIVE_KINDS, n_args = record->n_args;
+    size_t n_args = record->n_args;
     token->record = record;
     /* Acquire pairs with the store that registered the function. */
     if (UNLIKELY(atomic_load_explicit(&handler->takes[is_request][kind], memory_order_acquire) !=

@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/wait.h"
 #include "core/active_handler.h"
 #include "transport/mates.h"
 #include "transport/transport.h"
@@ -23,6 +24,9 @@
 #define THIN_BURSTS 64 /* looks in a row with fewer, that end it */
 #define AWAKE_AFTER_WATCH (MILLISECOND / 5)
 #define LOOKING_AFTER_WATCH (20 * MILLISECOND)
+
+#define STREAM 512 /* messages without a gap, after which their reader hangs back */
+#define HANG_BACK 48 /* pauses */
 
 struct active_mate *active_mates;
 
@@ -69,9 +73,9 @@ void active_host_close(void)
 }
 
 struct burst {
-    unsigned messages;
-    bool moved;   /* if only past padding */
+    uint16_t messages;
     bool stalled; /* a request waits for room for its reply */
+    unsigned bytes;
 };
 
 ALWAYS_INLINE bool reply_has_room(struct active_mate *mate)
@@ -79,44 +83,63 @@ ALWAYS_INLINE bool reply_has_room(struct active_mate *mate)
     return ring_has_room(&mate->replies_out, ACTIVE_MAX_RECORD);
 }
 
+/* Runs whatever is at `position`, and returns its span. */
+static NOINLINE size_t run_any(struct active_token *token, const struct ring_end *kept, uint64_t position)
+{
+    struct ring_end reader = {kept->ring, kept->capacity, .position = position};
+    struct ring_message in = {0};
+    bool whole = ring_look(&reader, &in) == RING_MESSAGE;
+    const struct active_record *record = in.data;
+    if (UNLIKELY(!whole || (in.kind != RING_PADDING && !record_check(record, in.size))))
+        log_fatal("the ring of active messages from PE %d has been overwritten", token->pe);
+    if (in.kind != RING_PADDING)
+        active_run(token, token->is_request, record->kind, record);
+    return ring_span(in.size);
+}
+
+/* For a ring that has a message. */
 ALWAYS_INLINE void run_ring(struct active_mate *mate, bool is_request, struct burst *burst)
 {
-    struct ring_end *kept = is_request ? &mate->requests_in : &mate->replies_in, reader = *kept;
-    if (!ring_has_message(&reader))
-        return;
     if (is_request && UNLIKELY(!reply_has_room(mate))) {
         burst->stalled = true;
         return;
     }
+    struct ring_end *reader = is_request ? &mate->requests_in : &mate->replies_in;
     struct active_token token = {.pe = mate->pe, .is_request = is_request, .mate = mate};
+    const char *first = (const char *)ring_header_at(reader, reader->position), *line = first;
+    const char *end = first + size_min(ring_to_edge(reader), BURST_BYTES);
+    uint64_t short_header = ring_line_header(reader->position, SHORT_LINE);
     active_thread.token = &token;
-    for (uint64_t end = reader.position + BURST_BYTES; reader.position < end;) {
-        struct ring_message in;
-        enum ring_result result = ring_peek(&reader, &in);
-        if (result == RING_EMPTY)
+    do {
+        /* Acquire pairs with the publishing. */
+        uint64_t header = atomic_load_explicit((const _Atomic uint64_t *)line, memory_order_acquire);
+        size_t span = CACHE_LINE;
+        if (LIKELY(header == short_header))
+            active_run(&token, is_request, ACTIVE_SHORT, (const struct active_record *)(line + RING_HEADER));
+        else if ((header ^ short_header) >= RING_NEXT_LINE)
             break;
-        const struct active_record *record = in.data;
-        if (UNLIKELY(result == RING_CORRUPT) ||
-            (record->kind != ACTIVE_SHORT && UNLIKELY(!record_check(record, in.size))))
-            log_fatal("the ring of active messages from PE %d has been overwritten", mate->pe);
-        active_run(&token, is_request, record);
-        ring_pass(&reader, in.size);
+        else
+            span = run_any(&token, reader, reader->position + (size_t)(line - first));
+        line += span;
         burst->messages++;
+        short_header += span / CACHE_LINE * RING_NEXT_LINE;
         if (is_request && token.replied && UNLIKELY(!reply_has_room(mate)))
             break;
         token.replied = false;
-    }
+    } while (line < end);
     active_thread.token = NULL;
-    kept->position = reader.position;
-    ring_release(&reader);
-    burst->moved = true;
+    reader->position += (size_t)(line - first);
+    ring_release(reader);
+    burst->bytes += (unsigned)(line - first);
 }
 
 static struct burst run_from(struct active_mate *mate)
 {
     struct burst burst = {0};
-    run_ring(mate, false, &burst);
-    run_ring(mate, true, &burst);
+    if (ring_has_message(&mate->replies_in))
+        run_ring(mate, false, &burst);
+    if (ring_has_message(&mate->requests_in))
+        run_ring(mate, true, &burst);
     return burst;
 }
 
@@ -133,11 +156,12 @@ static bool was_watched_within(const struct active_mate *mate, uint64_t nanoseco
     return mate->watched_until && clock_now() - mate->watched_until < nanoseconds;
 }
 
-static void note_messages(struct active_mate *mate, atomic_uchar *doorbell, unsigned count)
+static NOINLINE void note_burst(struct active_mate *mate, struct burst burst)
 {
+    atomic_uchar *doorbell = &host.doorbells[mate - active_mates];
     mate->idle_polls = 0;
     active_thread.last_heard = mate;
-    if (count >= FLOOD && !hosts.crowded) {
+    if (burst.messages >= FLOOD && !hosts.crowded) {
         mate->thin_bursts = 0;
         if (atomic_load_explicit(doorbell, memory_order_relaxed) != DOORBELL_WATCHED) {
             atomic_store_explicit(doorbell, DOORBELL_WATCHED, memory_order_relaxed);
@@ -157,9 +181,10 @@ static NOINLINE struct burst go_idle(struct active_mate *mate, atomic_uchar *doo
     if (stalled || was_watched_within(mate, LOOKING_AFTER_WATCH))
         return (struct burst){0};
     mate->watched_until = 0;
+    mate->hangs_back = false;
     doorbell_clear(doorbell);
     struct burst burst = run_from(mate);
-    if (burst.moved || burst.stalled)
+    if (burst.bytes || burst.stalled)
         doorbell_ring(doorbell);
     return burst;
 }
@@ -176,11 +201,11 @@ static bool poll_mate(struct active_mate *mate, atomic_uchar *doorbell, bool bef
     if (UNLIKELY(before_sleep))
         prepare_to_sleep(mate, doorbell);
     struct burst burst = run_from(mate);
-    if (!burst.moved && UNLIKELY(++mate->idle_polls >= IDLE_POLLS))
+    if (!burst.bytes && UNLIKELY(++mate->idle_polls >= IDLE_POLLS))
         burst = go_idle(mate, doorbell, burst.stalled);
-    if (burst.moved)
-        note_messages(mate, doorbell, burst.messages);
-    return burst.moved;
+    if (burst.bytes)
+        note_burst(mate, burst);
+    return burst.bytes;
 }
 
 bool active_host_progress(bool thorough)
@@ -200,25 +225,56 @@ bool active_host_progress(bool thorough)
     return moved;
 }
 
+/* A reader on the heels of a stream takes each line while its writer still needs it. If hanging back
+ * brings few messages, the sender was waiting for an answer, and it is no stream. */
+static void follow_stream(struct active_mate *mate, struct burst burst)
+{
+    bool hung_back = mate->hangs_back;
+    mate->streamed = !burst.messages || (hung_back && burst.messages < HANG_BACK / 2)
+                         ? 0
+                         : (unsigned)size_min(mate->streamed + burst.messages, STREAM);
+    mate->hangs_back = mate->streamed == STREAM && burst.bytes < BURST_BYTES / 2;
+}
+
+ALWAYS_INLINE bool linger(struct active_mate *mate)
+{
+    const struct ring_end requests = mate->requests_in, replies = mate->replies_in;
+    struct burst burst = {0};
+    for (int i = 0; UNLIKELY(mate->hangs_back) && i < HANG_BACK; i++)
+        cpu_relax();
+    job_in_handler = true;
+    for (int looks = 0; looks < LINGER; looks++) {
+        if (ring_has_message(&replies)) {
+            run_ring(mate, false, &burst);
+            break;
+        }
+        if (ring_has_message(&requests)) {
+            run_ring(mate, true, &burst);
+            break;
+        }
+    }
+    job_in_handler = false;
+    if (mate->watched_until)
+        follow_stream(mate, burst);
+    /* A ring has a line more than any writer waits for, so one alone has kept nobody waiting. */
+    if (burst.bytes == CACHE_LINE && mate->watched_until != UINT64_MAX)
+        mate->idle_polls = 0;
+    else if (burst.bytes)
+        note_burst(mate, burst);
+    return burst.bytes;
+}
+
 bool active_linger(void)
 {
     struct active_mate *mate = active_thread.last_heard;
-    bool moved = false, threaded = active_client.threaded;
+    bool threaded = active_client.threaded;
     if (!mate || (threaded && !lock_try(&mate->running)))
         return false;
-    const struct ring_end requests = mate->requests_in, replies = mate->replies_in;
-    int looks = 0;
-    while (looks < LINGER && !ring_has_message(&requests) && !ring_has_message(&replies))
-        looks++;
-    if (looks < LINGER) {
-        job_in_handler = true;
-        moved = poll_mate(mate, &host.doorbells[mate - active_mates], false);
-        job_in_handler = false;
-    }
+    bool moved = linger(mate);
     if (threaded) {
         lock_release(&mate->running);
         if (moved)
-            bell_ring_fenced(shm_bell());
+            wait_notify();
     }
     return moved;
 }

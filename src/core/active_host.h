@@ -21,7 +21,8 @@ struct active_mate {
     /* Replies are sent by whoever runs this mate's handlers. */
     alignas(CACHE_LINE) struct lock running;
     int pe;
-    unsigned idle_polls, thin_bursts;
+    unsigned idle_polls, thin_bursts, streamed;
+    bool hangs_back;
     uint64_t watched_until; /* 0 if never, or long ago; UINT64_MAX while it lasts */
     struct ring_end requests_in, replies_in, replies_out;
 };
@@ -67,18 +68,21 @@ ALWAYS_INLINE struct active_record *active_host_stage_reply(struct active_mate *
     return record;
 }
 
-/* Returns whether the mate is watching; if not, the caller must ring. */
-ALWAYS_INLINE bool active_host_publish(struct active_mate *mate, bool is_request, size_t length)
+/* A ring's kinds of message. */
+enum {
+    ANY_RECORD,
+    SHORT_LINE /* a Short that fits one line, which both sides take a shorter way */
+};
+#define SHORT_LINE_ARGS ((CACHE_LINE - RING_HEADER - sizeof(struct active_record)) / sizeof(int32_t))
+
+/* After publishing a record. Unless the mate is watching, the caller must ring. */
+ALWAYS_INLINE bool active_host_is_watching(struct active_mate *mate, const struct active_record *record)
 {
-    struct ring_end *writer = is_request ? &mate->requests_out : &mate->replies_out;
-    ring_publish(writer, length, 0);
     atomic_signal_fence(memory_order_seq_cst);
-    bool watched = atomic_load_explicit(mate->doorbell, memory_order_relaxed) == DOORBELL_WATCHED;
-    if (watched) /* otherwise it would put a cache miss in the way of a lone message */
-        ring_claim_ahead(writer, 8 * CACHE_LINE);
-    if (is_request)
-        active_host_abandon_request(mate);
-    return watched;
+    if (atomic_load_explicit(mate->doorbell, memory_order_relaxed) != DOORBELL_WATCHED)
+        return false;
+    ring_claim_ahead(record, 8 * CACHE_LINE); /* it would put a miss in the way of a lone message */
+    return true;
 }
 
 ALWAYS_INLINE void active_host_ring(struct active_mate *mate)
@@ -87,9 +91,13 @@ ALWAYS_INLINE void active_host_ring(struct active_mate *mate)
     bell_ring_fenced(mate->bell);
 }
 
-ALWAYS_INLINE void active_host_commit(struct active_mate *mate, bool is_request, size_t length)
+ALWAYS_INLINE void active_host_commit(struct active_mate *mate, bool is_request,
+                                      const struct active_record *record, size_t length)
 {
-    if (!active_host_publish(mate, is_request, length))
+    ring_publish(is_request ? &mate->requests_out : &mate->replies_out, length, ANY_RECORD);
+    if (is_request)
+        active_host_abandon_request(mate);
+    if (!active_host_is_watching(mate, record))
         active_host_ring(mate);
 }
 

@@ -48,6 +48,13 @@ static inline uint64_t ring_stamp(uint64_t position)
     return (uint32_t)(position / CACHE_LINE) | UINT32_C(1) << 31;
 }
 
+/* Of a message that fills one line. Up to the ring's edge, the next line's is RING_NEXT_LINE more. */
+static inline uint64_t ring_line_header(uint64_t position, uint8_t kind)
+{
+    return ring_stamp(position) << 32 | (uint64_t)kind << 24 | (CACHE_LINE - RING_HEADER);
+}
+#define RING_NEXT_LINE (UINT64_C(1) << 32)
+
 static inline size_t ring_span(size_t size)
 {
     return round_up(RING_HEADER + size, CACHE_LINE);
@@ -75,7 +82,10 @@ ALWAYS_INLINE bool ring_has_bytes(struct ring_end *writer, size_t bytes)
 /* Whether ring_stage will succeed for this size and any smaller, up to half the capacity. */
 ALWAYS_INLINE bool ring_has_room(struct ring_end *writer, size_t size)
 {
-    size_t span = ring_span(size), to_edge = ring_to_edge(writer);
+    size_t span = ring_span(size);
+    if (LIKELY(writer->position + 2 * span - writer->consumed <= writer->capacity))
+        return true;
+    size_t to_edge = ring_to_edge(writer);
     return ring_has_bytes(writer, span > to_edge ? to_edge + span : span);
 }
 
@@ -114,15 +124,31 @@ ALWAYS_INLINE void ring_publish(struct ring_end *writer, size_t size, uint8_t ki
                           memory_order_release);
 }
 
-/* Takes the line that lies `ahead` bytes on away from the reader, so that a later store to it
- * does not wait. */
-ALWAYS_INLINE void ring_claim_ahead(const struct ring_end *writer, size_t ahead)
+/* Room for a message of one line, where the next line is in the same piece; or NULL. */
+ALWAYS_INLINE void *ring_stage_line(const struct ring_end *writer)
 {
-    const void *line = (const void *)ring_header_at(writer, writer->position + ahead);
+    return LIKELY(writer->position + CACHE_LINE < writer->limit) ? ring_header_at(writer, writer->position) + 1 : NULL;
+}
+
+/* ring_publish for such a message, which is taken to fill its line. */
+ALWAYS_INLINE void ring_publish_line(struct ring_end *writer, void *room, uint8_t kind)
+{
+    _Atomic uint64_t *header = (_Atomic uint64_t *)room - 1, *following = header + CACHE_LINE / sizeof *header;
+    uint64_t position = writer->position, stamp = ring_stamp(position);
+    if (UNLIKELY(atomic_load_explicit(following, memory_order_relaxed) >> 32 == stamp + 1))
+        atomic_store_explicit(following, 0, memory_order_relaxed);
+    writer->position = position + CACHE_LINE;
+    atomic_store_explicit(header, ring_line_header(position, kind), memory_order_release);
+}
+
+/* Takes a line away from the reader, so that a later store to it does not wait. It may lie past the
+ * ring. */
+ALWAYS_INLINE void ring_claim_ahead(const void *room, size_t ahead)
+{
 #if defined(__x86_64__)
-    __asm__("prefetchw %0" : : "m"(*(const char *)line)); /* the builtin needs -mprfchw */
+    __asm__("prefetchw (%0)" : : "r"((uintptr_t)room + ahead)); /* the builtin needs -mprfchw */
 #else
-    __builtin_prefetch(line, 1);
+    __builtin_prefetch((const char *)room + ahead, 1);
 #endif
 }
 

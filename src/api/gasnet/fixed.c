@@ -27,7 +27,7 @@ ALWAYS_INLINE bool request_near(const char *routine, struct active_mate *mate,
     if (immediate)
         place_long(message);
     record_write(record, message);
-    active_host_commit(mate, true, length);
+    active_host_commit(mate, true, record, length);
     return true;
 }
 
@@ -62,8 +62,9 @@ ALWAYS_INLINE int reply(const char *routine, enum active_kind kind, gex_Token_t 
     if (LIKELY(token->mate)) {
         size_t length = record_length(kind, message.n_args, size);
         place_long(&message);
-        record_write(active_host_stage_reply(token->mate, length), &message);
-        active_host_commit(token->mate, false, length);
+        struct active_record *record = active_host_stage_reply(token->mate, length);
+        record_write(record, &message);
+        active_host_commit(token->mate, false, record, length);
     } else {
         send_far(token->pe, false, message);
     }
@@ -71,44 +72,46 @@ ALWAYS_INLINE int reply(const char *routine, enum active_kind kind, gex_Token_t 
     return 0;
 }
 
-static NOINLINE int ring_after_request(struct active_mate *mate)
+/* Below are the short paths, to a host-mate, with nothing wrong and room at hand. They make no calls
+ * but those that end them, and whatever they cannot do goes the long way. */
+
+static NOINLINE int ring(struct active_mate *mate)
 {
     active_host_ring(mate);
     return 0;
 }
 
-static NOINLINE int ring_and_poll(struct active_mate *mate, bool watched)
+static NOINLINE int ring_and_poll(struct active_mate *mate, const struct active_record *record)
 {
-    if (!watched)
+    if (!active_host_is_watching(mate, record))
         active_host_ring(mate);
     return poll_for_sender();
 }
 
-/* The short path of a request to a host-mate, with nothing wrong and room at hand. It has no calls
- * but those that end it. NULL sends the caller the long way. */
-ALWAYS_INLINE struct active_record *stage_quickly(gex_TM_t team, gex_Rank_t rank, size_t length,
-                                                  struct active_mate **mate)
+/* The mate, whose ring of requests is now this thread's; or NULL. */
+ALWAYS_INLINE struct active_mate *begin_request(gex_TM_t team, gex_Rank_t rank)
 {
     if (UNLIKELY(!team || rank >= (gex_Rank_t)team->core.all.size || !active_may_run()))
         return NULL;
-    *mate = team->mates[rank];
-    if (UNLIKELY(!*mate) || (active_client.threaded && !lock_try(&(*mate)->requesting)))
-        return NULL;
-    struct active_record *record = ring_stage_quickly(&(*mate)->requests_out, length);
-    if (UNLIKELY(!record))
-        active_host_abandon_request(*mate);
-    return record;
+    struct active_mate *mate = team->mates[rank];
+    return LIKELY(mate) && (!active_client.threaded || lock_try(&mate->requesting)) ? mate : NULL;
 }
 
-/* The ring's position says when to poll, which saves a counter. */
-ALWAYS_INLINE int commit_quickly(struct active_mate *mate, const struct active_record *record,
-                                 size_t length, gex_Flags_t flags)
+/* The record's address says when to poll, which saves a counter. */
+ALWAYS_INLINE int end_request(struct active_mate *mate, const struct active_record *record,
+                              size_t span, gex_Flags_t flags)
 {
-    bool watched = active_host_publish(mate, true, length);
-    if (UNLIKELY((uintptr_t)record % POLL_BYTES + ring_span(length) >= POLL_BYTES) &&
-        !(flags & GEX_FLAG_IMMEDIATE))
-        return ring_and_poll(mate, watched);
-    return watched ? 0 : ring_after_request(mate);
+    lock_release(&mate->requesting); /* cheaper than asking whether it was taken */
+    if (UNLIKELY((uintptr_t)record % POLL_BYTES + span >= POLL_BYTES) && !(flags & GEX_FLAG_IMMEDIATE))
+        return ring_and_poll(mate, record);
+    return active_host_is_watching(mate, record) ? 0 : ring(mate);
+}
+
+ALWAYS_INLINE void send_short_line(struct ring_end *writer, struct active_record *record, gex_impl_call call)
+{
+    record_write(record, &(struct active_message){ACTIVE_SHORT, call.gex_handler, call.gex_count,
+                                                  .args = call.gex_args});
+    ring_publish_line(writer, record, SHORT_LINE);
 }
 
 static NOINLINE int request_short(gex_TM_t team, gex_Rank_t rank, gex_impl_call call)
@@ -119,14 +122,16 @@ static NOINLINE int request_short(gex_TM_t team, gex_Rank_t rank, gex_impl_call 
 
 int gex_impl_RequestShort(gex_TM_t team, gex_Rank_t rank, gex_impl_call call)
 {
-    struct active_mate *mate;
-    size_t length = record_length(ACTIVE_SHORT, call.gex_count, 0);
-    struct active_record *record = stage_quickly(team, rank, length, &mate);
-    if (UNLIKELY(!record))
+    struct active_mate *mate = LIKELY(call.gex_count <= SHORT_LINE_ARGS) ? begin_request(team, rank) : NULL;
+    if (UNLIKELY(!mate))
         return request_short(team, rank, call);
-    record_write(record, &(struct active_message){ACTIVE_SHORT, call.gex_handler, call.gex_count,
-                                                  .args = call.gex_args});
-    return commit_quickly(mate, record, length, call.gex_flags);
+    struct active_record *record = ring_stage_line(&mate->requests_out);
+    if (UNLIKELY(!record)) {
+        active_host_abandon_request(mate);
+        return request_short(team, rank, call);
+    }
+    send_short_line(&mate->requests_out, record, call);
+    return end_request(mate, record, CACHE_LINE, call.gex_flags);
 }
 
 static NOINLINE int request_medium(gex_TM_t team, gex_Rank_t rank, gex_impl_call call,
@@ -139,17 +144,20 @@ static NOINLINE int request_medium(gex_TM_t team, gex_Rank_t rank, gex_impl_call
 int gex_impl_RequestMedium(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, const void *payload,
                            size_t size, gex_Event_t *completion)
 {
-    struct active_mate *mate;
-    struct active_record *record = NULL;
+    bool usual = size <= ACTIVE_MAX_MEDIUM && payload &&
+                 (completion == GEX_EVENT_NOW || completion == GEX_EVENT_GROUP);
+    struct active_mate *mate = LIKELY(usual) ? begin_request(team, rank) : NULL;
     size_t length = record_length(ACTIVE_MEDIUM, call.gex_count, size);
-    if (LIKELY(size <= ACTIVE_MAX_MEDIUM && payload &&
-               (completion == GEX_EVENT_NOW || completion == GEX_EVENT_GROUP)))
-        record = stage_quickly(team, rank, length, &mate);
-    if (UNLIKELY(!record))
+    struct active_record *record = mate ? ring_stage_quickly(&mate->requests_out, length) : NULL;
+    if (UNLIKELY(!record)) {
+        if (mate)
+            active_host_abandon_request(mate);
         return request_medium(team, rank, call, payload, size, completion);
+    }
     record_write(record, &(struct active_message){ACTIVE_MEDIUM, call.gex_handler, call.gex_count,
                                                   (uint32_t)size, call.gex_args, .payload = payload});
-    return commit_quickly(mate, record, length, call.gex_flags);
+    ring_publish(&mate->requests_out, length, ANY_RECORD);
+    return end_request(mate, record, ring_span(length), call.gex_flags);
 }
 
 int gex_impl_RequestLong(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, const void *payload,
@@ -159,9 +167,23 @@ int gex_impl_RequestLong(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, con
                    completion);
 }
 
-int gex_impl_ReplyShort(gex_Token_t token, gex_impl_call call)
+static NOINLINE int reply_short(gex_Token_t token, gex_impl_call call)
 {
     return reply("gex_AM_ReplyShort", ACTIVE_SHORT, token, call, NULL, 0, NULL, GEX_EVENT_NOW);
+}
+
+int gex_impl_ReplyShort(gex_Token_t handle, gex_impl_call call)
+{
+    struct active_token *token = active_thread.token;
+    if (UNLIKELY(!may_reply(handle) || !token->mate || call.gex_count > SHORT_LINE_ARGS || tally_on))
+        return reply_short(handle, call);
+    struct active_mate *mate = token->mate;
+    struct active_record *record = ring_stage_line(&mate->replies_out);
+    if (UNLIKELY(!record))
+        return reply_short(handle, call);
+    send_short_line(&mate->replies_out, record, call);
+    token->replied = true;
+    return active_host_is_watching(mate, record) ? 0 : ring(mate);
 }
 
 int gex_impl_ReplyMedium(gex_Token_t token, gex_impl_call call, const void *payload, size_t size,

@@ -12,14 +12,19 @@ bool draft_is_open(void);
 
 COLD _Noreturn void fail_reply(const char *routine, gex_Token_t token);
 
-/* The token of the request that this thread is running, if it may still be answered. */
+/* Whether it is the token of a request that this thread is running, and may still answer. */
+ALWAYS_INLINE bool may_reply(gex_Token_t token)
+{
+    const struct active_token *current = active_thread.token;
+    return current && (const void *)current == token && current->is_request && !current->replied &&
+           !active_thread.holds;
+}
+
 ALWAYS_INLINE struct active_token *require_may_reply(const char *routine, gex_Token_t token)
 {
-    struct active_token *current = active_thread.token;
-    if (UNLIKELY(!current || (gex_Token_t)current != token || !current->is_request ||
-                 current->replied || active_thread.holds))
+    if (UNLIKELY(!may_reply(token)))
         fail_reply(routine, token);
-    return current;
+    return active_thread.token;
 }
 
 #endif

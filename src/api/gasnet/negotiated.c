@@ -148,7 +148,7 @@ ALWAYS_INLINE int commit(const char *routine, enum active_kind kind, bool is_req
             record_write_head(draft.record, &message);
         else
             record_write(draft.record, &message);
-        active_host_commit(draft.mate, is_request, record_length(kind, draft.n_args, size));
+        active_host_commit(draft.mate, is_request, draft.record, record_length(kind, draft.n_args, size));
     } else {
         send_far(draft.pe, is_request, message);
     }

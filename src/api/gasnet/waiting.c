@@ -61,7 +61,7 @@ void gex_impl_wait_step(void)
     bool early = waiter->spins < QUICK_SPINS && !waiter->idle_since && !hosts.crowded;
     if (!early || ++blocking.looks % QUICK_LOOKS == 0)
         wait_step(waiter);
-    else if (blocking.looks % 2 ? active_linger() : active_progress(false))
+    else if (blocking.looks % 4 != 2 ? active_linger() : active_progress(false))
         wait_restart(waiter);
 }
 
