@@ -14,15 +14,12 @@ ALWAYS_INLINE void apply(const struct held *held)
         word_apply_atomic(held->word, PEAL_UINT32, held->op, held->operand, 0);
 }
 
-/* With the session's lock. An atomic instruction waits for every prefetch before it, so all the
- * prefetches come first. */
+/* With the session's lock. */
 static void drain(struct session *session)
 {
     /* Acquire pairs with session_post. */
     unsigned count = atomic_load_explicit(&session->count, memory_order_acquire);
     const struct held *first = session->held + session->applied, *end = session->held + count;
-    for (const struct held *held = first; held < end; held++)
-        __builtin_prefetch(held->word, 1);
     for (const struct held *held = first; held < end; held++)
         apply(held);
     session->applied = count;
@@ -55,6 +52,8 @@ void session_post(struct session *session, void *word, uint64_t operand, peal_ty
         return;
     }
     unsigned count = atomic_load_explicit(&session->count, memory_order_relaxed);
+    /* An atomic waits for every prefetch before it, so none is applied until the session is full. */
+    __builtin_prefetch(word, 1);
     session->held[count++] = (struct held){word, operand, type, op};
     atomic_store_explicit(&session->count, count, memory_order_release);
     if (UNLIKELY(count == SESSION_DEPTH))
