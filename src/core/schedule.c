@@ -10,7 +10,6 @@
 #include "core/message.h"
 #include "core/session.h"
 #include "core/symmetric.h"
-#include "core/vigil.h"
 
 /* Bytes that a receiver lets its sender have in flight. */
 #define WINDOW ((size_t)32 * SCHEDULE_PIECE)
@@ -450,15 +449,4 @@ bool schedule_release(struct collective *collective)
     free(collective->scratch);
     message_show_order();
     return true;
-}
-
-void schedule_end(struct collective *collective)
-{
-    struct vigil vigil = {.waiter = {.what = collective->routine,
-                                     .explain = schedule_explain,
-                                     .subject = collective}};
-    while (!schedule_release(collective))
-        if (vigil_step(&vigil))
-            schedule_probe(collective);
-    vigil_end(&vigil);
 }

@@ -57,6 +57,9 @@ struct collective {
     uint32_t n_steps, capacity;
     uint32_t round, round_end, unfinished;
     atomic_bool done;
+    bool probed; /* these three are schedule_test's */
+    unsigned tests;
+    uint64_t looked_at;
     struct step first_steps[12];
 };
 
@@ -75,6 +78,10 @@ void schedule_start(struct collective *collective);
 /* If the collective is done and its messages have left, frees what it holds and returns true. */
 bool schedule_release(struct collective *collective);
 
+/* The same, for a caller that may never wait. Like a wait, a long run of tests ends the job if a
+ * PE that it needs has made another call, or has left. */
+bool schedule_test(struct collective *collective);
+
 /* Waits until schedule_release succeeds. */
 void schedule_end(struct collective *collective);
 
@@ -82,7 +89,7 @@ void schedule_end(struct collective *collective);
 void schedule_explain(const void *collective, struct wait_note *note);
 
 /* PEs that disagree may exchange nothing, so one that has waited long shows its call to those it
- * waits for. schedule_end does; a caller that only tests does so itself, once. */
+ * waits for. schedule_end and schedule_test do. */
 void schedule_probe(struct collective *collective);
 
 /* The same for a barrier that is not a schedule, and one PE. */

@@ -10,8 +10,6 @@
 #include "core/message.h"
 #include "transport/hosts.h"
 
-#define PATIENCE (200 * MILLISECOND)
-
 enum standing {
     UNASKED,
     ASKED,
@@ -77,20 +75,32 @@ static void answer_questions(void)
     }
 }
 
-/* True if the PE has left, and the waiter is to look once more before we believe that it waits. */
-static bool suspects(struct stall *stall, const struct wait_note *note, int pe)
+bool vigil_has_lost(int pe)
 {
+    if (state.own != UNASKED || state.abandoned)
+        return false;
     unsigned char standing = UNASKED;
     if (pe != hosts.pe && atomic_compare_exchange_strong(&state.standings[pe], &standing, ASKED))
         message_send(pe, MESSAGE_LEAVING, buffer_get(0));
-    if (standing <= ASKED || state.abandoned)
+    return standing > ASKED;
+}
+
+void vigil_fail(const char *what, const struct wait_note *note, int pe)
+{
+    struct text wait = {0};
+    deadlock_describe(&wait, what, note);
+    log_fatal("%s: PE %d %s while PE %d waits for it in %s", what, pe,
+              state.standings[pe] == EXITING ? "is exiting" : "has called finalize", hosts.pe,
+              wait.chars);
+}
+
+/* True if the PE has left, and the waiter is to look once more before we believe that it waits. */
+static bool suspects(struct stall *stall, const struct wait_note *note, int pe)
+{
+    if (!vigil_has_lost(pe))
         return false;
-    if (stall->leaver == pe + 1) {
-        struct text wait = {0};
-        deadlock_describe(&wait, stall->what, note);
-        log_fatal("%s: PE %d %s while PE %d waits for it in %s", stall->what, pe,
-                  standing == EXITING ? "is exiting" : "has called finalize", hosts.pe, wait.chars);
-    }
+    if (stall->leaver == pe + 1)
+        vigil_fail(stall->what, note, pe);
     stall->leaver = pe + 1;
     return true;
 }
@@ -103,7 +113,7 @@ static bool wants_a_look(struct vigil *vigil)
         vigil->waiter.explain(vigil->waiter.subject, &note);
     if (state.own != UNASKED)
         answer_questions();
-    for (unsigned i = 0; i < note.n_pes && state.own == UNASKED; i++)
+    for (unsigned i = 0; i < note.n_pes; i++)
         if (suspects(vigil->stall, &note, note.pes[i]))
             return true;
     return deadlock_wants_a_look(vigil->stall, &note);
@@ -115,7 +125,7 @@ bool vigil_step_slowly(struct vigil *vigil)
         uint64_t now = clock_now();
         if (!vigil->since)
             vigil->since = now;
-        if (now - vigil->since >= PATIENCE) {
+        if (now - vigil->since >= VIGIL_PATIENCE) {
             vigil->stall = must_calloc(1, sizeof *vigil->stall);
             vigil->stall->what = vigil->waiter.what;
             vigil->stall->on_memory = vigil->waiter.on_memory;

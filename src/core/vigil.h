@@ -13,6 +13,8 @@
 #include "base/clock.h"
 #include "base/wait.h"
 
+#define VIGIL_PATIENCE (200 * MILLISECOND)
+
 struct vigil {
     struct waiter waiter;
     bool on_any_store; /* it waits for a word of the program's, which anything may write */
@@ -29,6 +31,11 @@ void vigils_leave(bool by_exit);
 
 /* From now on this PE may wait for what will never come, and that is no mistake. */
 void vigils_abandon(void);
+
+/* For a caller that polls. Whether the PE has left, and all that it sent has been handled; the
+ * first call only asks it. If it is still needed after that, vigil_fail ends the job. */
+bool vigil_has_lost(int pe);
+_Noreturn void vigil_fail(const char *what, const struct wait_note *note, int pe);
 
 bool vigil_step_slowly(struct vigil *vigil);
 void vigil_dismiss(struct vigil *vigil);

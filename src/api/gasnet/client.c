@@ -131,8 +131,8 @@ void gasnet_exit(int status)
         active_enter();
         active_hurry();
         if (all_leave_in_time()) {
-            run_last_handlers();
             job_abandon_collectives();
+            run_last_handlers();
             exit(0);
         }
     }

@@ -12,7 +12,6 @@
 struct collective_event {
     struct gex_impl_event event;
     struct collective collective;
-    unsigned tests;
     max_align_t discarded[]; /* the result of a reduction to another rank */
 };
 
@@ -22,7 +21,7 @@ static bool settle(const char *routine, gex_Event_t event, bool wait)
     struct collective_event *own = (struct collective_event *)event;
     if (wait)
         schedule_end(&own->collective);
-    else if (!collective_test(&own->collective, &own->tests))
+    else if (!schedule_test(&own->collective))
         return false;
     free(event);
     return true;
@@ -32,7 +31,6 @@ static struct collective_event *new_event(size_t discarded)
 {
     struct collective_event *event = must_realloc(NULL, sizeof *event + discarded);
     event->event = (struct gex_impl_event){settle, NULL};
-    event->tests = 0;
     return event;
 }
 

@@ -4,9 +4,9 @@
 
 #include "api/gasnet/thread.h"
 #include "base/log.h"
-#include "base/wait.h"
 #include "core/message.h"
 #include "core/rma.h"
+#include "core/vigil.h"
 
 _Static_assert(GEX_EC_PUT == 1 << PUTS && GEX_EC_GET == 1 << GETS && GEX_EC_RMW == 1 << UPDATES,
                "a kind is its category's bit number");
@@ -101,9 +101,13 @@ static void begin_wait(const char *routine)
 
 void event_wait(const char *routine, gex_Event_t event)
 {
-    struct waiter waiter = {.what = routine};
-    while (!event->settle(routine, event, true))
-        wait_step(&waiter);
+    if (event->settle(routine, event, true))
+        return;
+    struct vigil vigil = {.waiter = {.what = routine}};
+    do
+        vigil_step(&vigil);
+    while (!event->settle(routine, event, true));
+    vigil_end(&vigil);
 }
 
 /* A test runs no handlers. It moves data, so that a loop of tests ends. */
@@ -192,20 +196,23 @@ void gex_Event_WaitSome(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
     require_no_flags(__func__, flags);
     begin_wait(__func__);
-    for (struct waiter waiter = {.what = __func__};; wait_step(&waiter)) {
+    struct vigil vigil = {.waiter = {.what = __func__}};
+    for (;; vigil_step(&vigil)) {
         struct tally_of_events tally = settle_each(__func__, events, count, false);
         if (tally.ended || !tally.left)
-            return;
+            break;
     }
+    vigil_end(&vigil);
 }
 
 void gex_Event_WaitAll(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
     require_no_flags(__func__, flags);
     begin_wait(__func__);
-    struct waiter waiter = {.what = __func__};
+    struct vigil vigil = {.waiter = {.what = __func__}};
     while (settle_each(__func__, events, count, true).left)
-        wait_step(&waiter);
+        vigil_step(&vigil);
+    vigil_end(&vigil);
 }
 
 /* Local completion has always happened by the time a call returns. */

@@ -14,16 +14,6 @@ struct gex_impl_event {
 
 void event_wait(const char *routine, gex_Event_t event);
 
-/* As schedule_release, for a caller that may never wait. `tests` starts at 0. */
-static inline bool collective_test(struct collective *collective, unsigned *tests)
-{
-    if (schedule_release(collective))
-        return true;
-    if (++*tests == 1U << 14)
-        schedule_probe(collective);
-    return false;
-}
-
 /* Any number of operations. */
 struct accesses {
     struct gex_impl_event event;

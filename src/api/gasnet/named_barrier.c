@@ -15,7 +15,6 @@ struct votes {
 
 static struct {
     bool notified;
-    unsigned tests;
     struct votes votes, last;
     struct collective collective;
 } barrier = {.last.name = NO_NAME};
@@ -28,7 +27,6 @@ static void notify(const char *routine, int name, int flags)
         log_fatal("%s: the last gasnet_barrier_notify has not been waited for", routine);
     bool named = !(flags & GASNET_BARRIERFLAG_ANONYMOUS);
     barrier.notified = true;
-    barrier.tests = 0;
     barrier.votes =
         (struct votes){named ? (uint32_t)name : NO_NAME, named ? ~(uint32_t)name : NO_NAME,
                        !(flags & GASNET_BARRIERFLAG_MISMATCH)};
@@ -76,8 +74,7 @@ int gasnet_barrier_try(int name, int flags)
 {
     require_notified(__func__);
     wait_poll_in(__func__);
-    return collective_test(&barrier.collective, &barrier.tests) ? conclude(name, flags)
-                                                                : GASNET_ERR_NOT_READY;
+    return schedule_test(&barrier.collective) ? conclude(name, flags) : GASNET_ERR_NOT_READY;
 }
 
 int gasnet_barrier(int name, int flags)

@@ -108,7 +108,7 @@ bool user_reductions_advance(void)
     for (struct user_reduction *each = running.first, *next; each; each = next) {
         next = each->next;
         bool finished = false;
-        while (!finished && schedule_release(&each->transfer)) {
+        while (!finished && schedule_test(&each->transfer)) {
             moved = true;
             finished = each->step == LAST_STEP;
             if (!finished && each->receiving)
