@@ -4,9 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "mailbox/shelf.h"
 #include "mailbox/system.h"
-
-#define MAPPING_BYTES (RINGS_BYTES + RINGS_SHIFTS * CACHE_LINE)
 
 /* Until a long message comes, only this much of the spill areas is mapped. Growing a mapping needs
  * no descriptor, and whole ones would scatter thousands of clients over terabytes. */
@@ -25,13 +24,6 @@ int channel_create_memory(size_t max_message)
     return sealed_memory("peal-mailbox", SPILL_START + 2 * spill_area_size(max_message));
 }
 
-static char *map(int fd, size_t size, size_t offset)
-{
-    int flags = fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
-    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, fd, fd < 0 ? 0 : (off_t)offset);
-    return memory == MAP_FAILED ? NULL : memory;
-}
-
 static struct ring_end ring_at(char *place, size_t capacity)
 {
     return (struct ring_end){.ring = (struct ring *)place, .capacity = capacity};
@@ -46,28 +38,27 @@ static void swap(struct ring_end *one, struct ring_end *other)
 
 bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, size_t max_message)
 {
-    char *mapping = map(fd, MAPPING_BYTES, 0);
-    char *spill = mapping ? map(fd, stub_size(), SPILL_START) : NULL;
-    if (!spill) {
-        if (mapping)
-            munmap(mapping, MAPPING_BYTES);
+    int flags = fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
+    char *mapping = mmap(NULL, SPILL_START + stub_size(), PROT_READ | PROT_WRITE, flags, fd, 0);
+    if (mapping == MAP_FAILED)
         return false;
-    }
-    madvise(spill, stub_size(), MADV_DONTDUMP); /* a core dump would touch it all */
-    char *start = mapping + slot % RINGS_SHIFTS * CACHE_LINE;
-    char *quick = start + RING_BYTES + sizeof(struct control);
-    char *mains[] = {[SIDE_CLIENT] = start, [SIDE_SERVER] = quick + 2 * QUICK_BYTES};
+    char *shelved = fd < 0 ? NULL : shelf_map(fd);
+    size_t shift = slot % RINGS_SHIFTS * CACHE_LINE;
+    char *front = (shelved ? shelved : mapping) + shift, *back = mapping + shift + FRONT_BYTES;
+    char *quick = front + sizeof(struct control);
+    char *mains[] = {[SIDE_CLIENT] = back, [SIDE_SERVER] = back + RING_BYTES};
     char *quicks[] = {[SIDE_CLIENT] = quick, [SIDE_SERVER] = quick + QUICK_BYTES};
     *channel = (struct channel){
         .in = ring_at(mains[!side], RING_CAPACITY),
         .out = ring_at(mains[side], RING_CAPACITY),
         .other_in = ring_at(quicks[!side], QUICK_CAPACITY),
         .other_out = ring_at(quicks[side], QUICK_CAPACITY),
-        .control = (struct control *)(start + RING_BYTES),
+        .control = (struct control *)front,
         .side = (uint8_t)side,
         .max_message = (uint32_t)max_message,
         .mapping = mapping,
-        .spill = spill,
+        .shelved = shelved,
+        .spill = mapping + SPILL_START,
     };
     if (fd >= 0) {
         swap(&channel->in, &channel->other_in);
@@ -80,8 +71,10 @@ bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, 
 
 void channel_close(struct channel *channel)
 {
-    munmap(channel->mapping, MAPPING_BYTES);
     munmap(channel->spill, channel->spill_mapped ? spill_size(channel) : stub_size());
+    munmap(channel->mapping, SPILL_START);
+    if (channel->shelved)
+        shelf_unmap(channel->shelved);
 }
 
 char *channel_spill(struct channel *channel, enum side writer)
@@ -90,6 +83,7 @@ char *channel_spill(struct channel *channel, enum side writer)
         char *whole = mremap(channel->spill, stub_size(), spill_size(channel), MREMAP_MAYMOVE);
         if (whole == MAP_FAILED)
             return NULL;
+        madvise(whole, spill_size(channel), MADV_DONTDUMP); /* a core dump would touch it all */
         channel->spill = whole;
         channel->spill_mapped = true;
     }
@@ -246,7 +240,7 @@ void channel_discard(struct channel *channel, bool keep_replies)
     if (channel->spill_mapped)
         madvise(channel->spill, spill_size(channel) / (keep_replies ? 2 : 1), MADV_REMOVE);
     if (!keep_replies)
-        madvise(channel->mapping, MAPPING_BYTES, MADV_REMOVE);
+        madvise(channel->mapping, SPILL_START, MADV_REMOVE);
 }
 
 /* An honest writer changes the word where the next header goes only by publishing that header. */

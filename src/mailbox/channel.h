@@ -27,6 +27,7 @@ struct channel {
 
     struct ring_end other_in, other_out;
     char *mapping, *spill;
+    char *shelved;        /* the first page again, or NULL */
     size_t spill_top;     /* the outgoing area is free from here on */
     uint64_t spill_until; /* and all free once the main ring has been consumed this far */
     uint64_t audited_position, audited_word;

@@ -76,9 +76,9 @@ struct long_message {
     _Atomic uint32_t offset, size;
 };
 
-/* One client's memory: the main ring of requests, the control line, the quick rings of requests and
- * of replies, and the main ring of replies; then, from SPILL_START, the spill area of requests and
- * that of replies, which have no pages until used.
+/* One client's memory: its front, which is the control line and the quick rings of requests and of
+ * replies; the main rings of requests and of replies; then, from SPILL_START, the spill area of
+ * requests and that of replies, which have no pages until used.
  *
  * On one host, a writer uses its quick ring while its messages are small and few. Such a client
  * keeps to a few lines of one page, and thousands of such clients fit the caches. Each slot's rings
@@ -88,8 +88,9 @@ struct long_message {
 #define QUICK_CAPACITY ((size_t)512)
 #define QUICK_BYTES (sizeof(struct ring) + QUICK_CAPACITY)
 #define QUICK_MAX (QUICK_CAPACITY / 2 - CACHE_LINE - RING_HEADER)
-#define RINGS_BYTES (2 * RING_BYTES + sizeof(struct control) + 2 * QUICK_BYTES)
-#define RINGS_SHIFTS 41
+#define FRONT_BYTES (sizeof(struct control) + 2 * QUICK_BYTES)
+#define RINGS_BYTES (FRONT_BYTES + 2 * RING_BYTES)
+#define RINGS_SHIFTS ((4096 - FRONT_BYTES) / CACHE_LINE + 1) /* the front stays in one page */
 #define SPILL_START ((size_t)128 << 10)
 #define SHORT_MAX (RING_CAPACITY / 4 - RING_HEADER)
 

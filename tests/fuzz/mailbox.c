@@ -93,8 +93,7 @@ static void step(struct input *input)
         scribble(input, raw_memory(&hostile), RINGS_BYTES);
         break;
     case 1: /* the control line and the quick rings */
-        scribble(input, raw_memory(&hostile) + RING_BYTES,
-                 CACHE_LINE + 2 * QUICK_BYTES + CACHE_LINE);
+        scribble(input, raw_memory(&hostile), FRONT_BYTES + CACHE_LINE);
         break;
     case 2:
         scribble(input, (unsigned char *)mailbox->porch, mailbox->porch_size);

@@ -1,5 +1,6 @@
 /* Clients come and go, take turns, and cannot hold the server up. */
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -227,11 +228,22 @@ static void a_forked_child_keeps_nobody_waiting_after_a_close(void)
     free(address);
 }
 
+static size_t mailbox_mappings(void)
+{
+    size_t count = 0;
+    FILE *maps = fopen("/proc/self/maps", "re");
+    CHECK(maps);
+    for (char line[512]; fgets(line, sizeof line, maps);)
+        count += strstr(line, "memfd:peal-") != NULL;
+    fclose(maps);
+    return count;
+}
+
 static void many_clients_leave_nothing_behind(void)
 {
     size_t count = setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 300 : setup.brief ? 3 : 12;
     struct pair *pairs = calloc(count, sizeof *pairs);
-    size_t files = open_files();
+    size_t files = open_files(), mappings = mailbox_mappings();
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     for (size_t i = 0; i < count; i++)
         pairs[i] = join(mailbox);
@@ -240,7 +252,7 @@ static void many_clients_leave_nothing_behind(void)
     for (size_t i = 0; i < count; i++)
         part(mailbox, pairs[i * 7 % count]);
     peal_mailbox_close(mailbox);
-    CHECK(open_files() == files);
+    CHECK(open_files() == files && mailbox_mappings() == mappings);
     free(pairs);
 }
 

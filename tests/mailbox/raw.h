@@ -58,7 +58,7 @@ static inline struct raw raw_join(peal_mailbox *mailbox)
 
 static inline unsigned char *raw_memory(const struct raw *raw)
 {
-    return (unsigned char *)raw->channel.control - RING_BYTES;
+    return (unsigned char *)raw->channel.mapping + (uintptr_t)raw->channel.control % 4096;
 }
 
 static inline void raw_switch_to_main(struct raw *raw)
