@@ -1,6 +1,7 @@
 #include "base/resources.h"
 
 #include <errno.h>
+#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -70,4 +71,20 @@ void resources_require_addresses(size_t size, const char *purpose)
         log_fatal("cannot %s, which takes about %s more of address space: %s", purpose,
                   text_amount(size).chars, resources_cause(errno).chars);
     munmap(room, size);
+}
+
+/* The first object reported is the program. */
+static int note_loader(struct dl_phdr_info *program, size_t size, void *has_loader)
+{
+    (void)size;
+    for (size_t i = 0; i < program->dlpi_phnum; i++)
+        *(bool *)has_loader |= program->dlpi_phdr[i].p_type == PT_INTERP;
+    return 1;
+}
+
+bool resources_libc_is_static(void)
+{
+    bool has_loader = false;
+    dl_iterate_phdr(note_loader, &has_loader);
+    return !has_loader;
 }

@@ -2,6 +2,7 @@
 #ifndef PEAL_BASE_RESOURCES_H
 #define PEAL_BASE_RESOURCES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* strerror, and then the limit that is likely to blame. Valid until the statement ends. */
@@ -17,5 +18,8 @@ void resources_allow_descriptors(size_t total);
  * use before a library that would crash. `purpose` completes "cannot ...". */
 void resources_require_descriptors(size_t count, const char *purpose);
 void resources_require_addresses(size_t size, const char *purpose);
+
+/* Whether the C library is linked into the program. UCX and PMIx would load a second, and crash. */
+bool resources_libc_is_static(void);
 
 #endif

@@ -4,6 +4,7 @@
  * initialisations, which lets an MPI in the same process start and stop in any order with Peal.
  * Its structures are filled in by hand, since the header's macros call into the library. */
 #include "base/log.h"
+#include "base/resources.h"
 #include "base/signals.h"
 #include "launch/backend.h"
 
@@ -66,6 +67,8 @@ static void *need_symbol(void *handle, const char *name)
 /* A process can have only one connection, so a copy that MPI has loaded comes first. */
 static void load_library(void)
 {
+    if (resources_libc_is_static())
+        log_fatal("a program linked with -static cannot start under a PMIx launcher");
     void *handle = dlopen(LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
     if (!handle)
         handle = dlopen(PEAL_PMIX_LIBDIR "/" LIBRARY, RTLD_LAZY);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/resources.h"
 #include "base/signals.h"
 #include "transport/hosts.h"
 
@@ -23,6 +24,10 @@ static void *find(void *library, const char *name)
 
 static void load(void)
 {
+    if (resources_libc_is_static()) {
+        (void)snprintf(trouble, sizeof trouble, "a program linked with -static cannot load UCX");
+        return;
+    }
     /* UCX takes over these signals as it loads, and would turn a hang-up into a debugging aid. */
     static const int signals[] = {SIGHUP, SIGILL, SIGSEGV, SIGBUS, SIGFPE};
     struct sigaction actions[COUNT_OF(signals)];

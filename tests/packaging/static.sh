@@ -33,3 +33,7 @@ expect_output '1 arrived, 1 departed'
 [ -z "$SANITIZED" ] || exit 0
 expect_status 0 "$build/bin/pealcc" -static "$tests/linked_in.c" -o program
 runs apart
+if [ -n "$HAS_UCX" ]; then
+    expect_status 1 "$build/bin/pealrun" -n 2 --nodes 2 ./program
+    expect_output 'linked with -static cannot load UCX'
+fi

@@ -5,7 +5,7 @@
 #include "api/gasnet/client.h"
 
 /* As in struct active_client. */
-COLD _Noreturn void handler_refuse(const struct active_token *token);
+COLD __attribute__((noreturn)) void handler_refuse(const struct active_token *token);
 
 /* Whether this thread is between a prepare and its commit. */
 bool draft_is_open(void);

@@ -97,8 +97,8 @@ ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *va
         session_post(session, near, word_load(value, size), amo_type(size), PEAL_PUT);
     else if (LIKELY(near))
         word_copy_in(near, value, size);
-    else if (size <= sizeof bits)
-        put_bits_far(dest, *(uint64_t *)memcpy(&bits, value, size), pe, size, routine);
+    else if (size <= sizeof bits) /* without size_min, GCC warns of long double at -O0 */
+        put_bits_far(dest, *(uint64_t *)memcpy(&bits, value, size_min(size, 8)), pe, size, routine);
     else
         put_far(dest, value, 1, pe, BLOCKING(size), routine);
 }
@@ -111,7 +111,7 @@ ALWAYS_INLINE void *get_value(void *value, const void *source, int pe, uint32_t 
     if (LIKELY(near && !sessions_any_open()))
         word_copy_out(value, near, size);
     else if (size <= sizeof(uint64_t))
-        memcpy(value, &(uint64_t){get_bits_far(source, pe, size, routine)}, size);
+        memcpy(value, &(uint64_t){get_bits_far(source, pe, size, routine)}, size_min(size, 8));
     else
         get_far(value, source, 1, pe, BLOCKING(size), routine);
     return value;
