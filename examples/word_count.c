@@ -49,8 +49,10 @@ int main(int argc, char **argv)
     gex_EP_t endpoint;
     gex_TM_t team;
     gex_AM_Entry_t handlers[] = {
-        {ON_WORD, (gex_AM_Fn_t)on_word, GEX_FLAG_AM_MEDIUM | GEX_FLAG_AM_REQUEST, 1, NULL, "on_word"},
-        {ON_NUMBER, (gex_AM_Fn_t)on_number, GEX_FLAG_AM_SHORT | GEX_FLAG_AM_REPLY, 2, NULL, "on_number"},
+        {ON_WORD, (gex_AM_Fn_t)on_word, GEX_FLAG_AM_MEDIUM | GEX_FLAG_AM_REQUEST, 1, NULL,
+         "on_word"},
+        {ON_NUMBER, (gex_AM_Fn_t)on_number, GEX_FLAG_AM_SHORT | GEX_FLAG_AM_REPLY, 2, NULL,
+         "on_number"},
     };
     shmem_init();
     habu_init(1);

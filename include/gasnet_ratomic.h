@@ -22,8 +22,9 @@ void *gex_AD_QueryCData(gex_AD_t);
     X(I32, int32_t) X(U32, uint32_t) X(I64, int64_t) X(U64, uint64_t) X(FLT, float) X(DBL, double)
 
 /* gex_AD_OpNB_[DATATYPE], gex_AD_OpNBI_[DATATYPE] */
-#define GEX_IMPL_ATOMICS(NAME, T)                                                               \
-    gex_Event_t gex_AD_OpNB_##NAME(gex_AD_t, T *, gex_Rank_t, void *, gex_OP_t, T, T, gex_Flags_t); \
+#define GEX_IMPL_ATOMICS(NAME, T)                                                     \
+    gex_Event_t gex_AD_OpNB_##NAME(gex_AD_t, T *, gex_Rank_t, void *, gex_OP_t, T, T, \
+                                   gex_Flags_t);                                      \
     int gex_AD_OpNBI_##NAME(gex_AD_t, T *, gex_Rank_t, void *, gex_OP_t, T, T, gex_Flags_t);
 GEX_IMPL_EACH_TYPE(GEX_IMPL_ATOMICS)
 

@@ -43,7 +43,8 @@ uint64_t gasnett_getPhysMemSz(int);
 const char *gasnett_gethostname(void);
 void gasnett_sched_yield(void);
 void gasnett_flush_streams(void);
-GASNETT_NORETURN void gasnett_fatalerror(const char *, ...) __attribute__((__format__(__printf__, 1, 2)));
+GASNETT_NORETURN void gasnett_fatalerror(const char *, ...)
+    __attribute__((__format__(__printf__, 1, 2)));
 #define gasnett_performance_warning_str() ""
 #define gasnett_verboseenv() 0
 

@@ -185,15 +185,15 @@ int gasnet_set_waitmode(int);
 void gex_impl_wait_begin(void);
 void gex_impl_wait_step(void);
 
-#define GASNET_BLOCKUNTIL(condition)             \
-    do {                                         \
-        if (!(condition)) {                      \
-            gex_impl_wait_begin();               \
-            do                                   \
-                gex_impl_wait_step();            \
-            while (!(condition));                \
-        }                                        \
-        gasnett_local_rmb();                     \
+#define GASNET_BLOCKUNTIL(condition)  \
+    do {                              \
+        if (!(condition)) {           \
+            gex_impl_wait_begin();    \
+            do                        \
+                gex_impl_wait_step(); \
+            while (!(condition));     \
+        }                             \
+        gasnett_local_rmb();          \
     } while (0)
 
 typedef struct {

@@ -33,7 +33,8 @@ static void add(const char *name, void (*measure)(const struct mailbox_case *), 
     n_cases++;
 }
 
-static void add_each_form(const char *name, void (*measure)(const struct mailbox_case *), size_t count)
+static void add_each_form(const char *name, void (*measure)(const struct mailbox_case *),
+                          size_t count)
 {
     for (const struct form *form = scan_forms(); form->name; form++)
         add(name, measure, count, form);
@@ -80,9 +81,8 @@ static void run_cases(void)
     size_t rows = 0;
     for (size_t i = 0; case_name(i); i++)
         rows += bench_selected(cases[i].name);
-    const struct bench_parameter parameters[] = {{"bytes", MESSAGE_WORDS * sizeof(uint64_t)},
-                                                 {"round_ms", bench_round_milliseconds},
-                                                 {0}};
+    const struct bench_parameter parameters[] = {
+        {"bytes", MESSAGE_WORDS * sizeof(uint64_t)}, {"round_ms", bench_round_milliseconds}, {0}};
     bench_report_begin(bench_mailbox_suite.name, parameters, rows);
     floor_start();
     for (size_t i = 0; i < n_cases; i++)
@@ -102,10 +102,11 @@ static void run_suite(void)
 
 const struct bench_suite bench_mailbox_suite = {
     .name = "mailbox",
-    .summary = "64-byte requests to a server process, each from a randomly chosen client.\n"
-               "It needs no launcher. notify, offsets and flags are three ways to learn of a\n"
-               "request, all over UCX. The floor of unix-socket is the mailbox, and that of a scan\n"
-               "is the scalar scan; the others have the round-trip floor.",
+    .summary =
+        "64-byte requests to a server process, each from a randomly chosen client.\n"
+        "It needs no launcher. notify, offsets and flags are three ways to learn of a\n"
+        "request, all over UCX. The floor of unix-socket is the mailbox, and that of a scan\n"
+        "is the scalar scan; the others have the round-trip floor.",
     .options = options,
     .case_name = case_name,
     .objection = objection,

@@ -136,7 +136,8 @@ static struct partner floor_partner;
 static uint64_t await_change(struct partner other, _Atomic uint64_t *word, uint64_t old)
 {
     uint64_t seen;
-    for (unsigned spins = 1; (seen = atomic_load_explicit(word, memory_order_relaxed)) == old; spins++)
+    for (unsigned spins = 1; (seen = atomic_load_explicit(word, memory_order_relaxed)) == old;
+         spins++)
         if (spins % SPINS_BEFORE_CHECK == 0)
             partner_check(other);
     return seen;

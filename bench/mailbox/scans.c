@@ -73,5 +73,6 @@ static struct bench_sample sample_scalar(void *argument)
 
 void measure_scan(const struct mailbox_case *present)
 {
-    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample_form, sample_scalar, (void *)present});
+    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample_form, sample_scalar,
+                                              (void *)present});
 }

@@ -11,13 +11,31 @@
 #include <unistd.h>
 
 /* Loaded late, so that the other suites run without it. */
-#define FUNCTIONS(X) \
-    X(ucp_am_send_nbx); X(ucp_cleanup); X(ucp_config_modify); X(ucp_config_read); \
-    X(ucp_config_release); X(ucp_ep_create); X(ucp_ep_rkey_unpack); X(ucp_init_version); \
-    X(ucp_mem_map); X(ucp_mem_query); X(ucp_mem_unmap); X(ucp_put_nbx); X(ucp_request_check_status); \
-    X(ucp_request_free); X(ucp_rkey_buffer_release); X(ucp_rkey_destroy); X(ucp_rkey_pack); \
-    X(ucp_worker_create); X(ucp_worker_destroy); X(ucp_worker_fence); X(ucp_worker_get_address); \
-    X(ucp_worker_progress); X(ucp_worker_release_address); X(ucp_worker_set_am_recv_handler); \
+#define FUNCTIONS(X)                   \
+    X(ucp_am_send_nbx);                \
+    X(ucp_cleanup);                    \
+    X(ucp_config_modify);              \
+    X(ucp_config_read);                \
+    X(ucp_config_release);             \
+    X(ucp_ep_create);                  \
+    X(ucp_ep_rkey_unpack);             \
+    X(ucp_init_version);               \
+    X(ucp_mem_map);                    \
+    X(ucp_mem_query);                  \
+    X(ucp_mem_unmap);                  \
+    X(ucp_put_nbx);                    \
+    X(ucp_request_check_status);       \
+    X(ucp_request_free);               \
+    X(ucp_rkey_buffer_release);        \
+    X(ucp_rkey_destroy);               \
+    X(ucp_rkey_pack);                  \
+    X(ucp_worker_create);              \
+    X(ucp_worker_destroy);             \
+    X(ucp_worker_fence);               \
+    X(ucp_worker_get_address);         \
+    X(ucp_worker_progress);            \
+    X(ucp_worker_release_address);     \
+    X(ucp_worker_set_am_recv_handler); \
     X(ucs_status_string)
 #define DECLARE(name) __typeof__(name) *name
 #define FIND(name) *(void **)&ucx.name = find(library, #name)
@@ -83,8 +101,9 @@ static void start_worker(void)
     require(ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &features, config, &ucx.context));
     ucx.ucp_config_release(config);
     require(ucx.ucp_worker_create(ucx.context, &(ucp_worker_params_t){0}, &ucx.worker));
-    ucp_am_handler_param_t handler = {
-        .field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_CB, .cb = on_message};
+    ucp_am_handler_param_t handler = {.field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID |
+                                                    UCP_AM_HANDLER_PARAM_FIELD_CB,
+                                      .cb = on_message};
     require(ucx.ucp_worker_set_am_recv_handler(ucx.worker, &handler));
 }
 
@@ -116,10 +135,10 @@ static void connect_endpoint(void)
 /* UCX allocates it, or its shared-memory transports could not write there directly. */
 static void *share_memory(size_t size)
 {
-    ucp_mem_map_params_t wanted = {
-        .field_mask = UCP_MEM_MAP_PARAM_FIELD_LENGTH | UCP_MEM_MAP_PARAM_FIELD_FLAGS,
-        .length = size,
-        .flags = UCP_MEM_MAP_ALLOCATE};
+    ucp_mem_map_params_t wanted = {.field_mask = UCP_MEM_MAP_PARAM_FIELD_LENGTH |
+                                                 UCP_MEM_MAP_PARAM_FIELD_FLAGS,
+                                   .length = size,
+                                   .flags = UCP_MEM_MAP_ALLOCATE};
     ucp_mem_attr_t given = {.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS};
     require(ucx.ucp_mem_map(ucx.context, &wanted, &ucx.memory));
     require(ucx.ucp_mem_query(ucx.memory, &given));

@@ -5,7 +5,8 @@
 #include "partner.h"
 
 /* Returns this side's memory, zeroed and page-aligned. The transport is shared memory, unless
- * UCX_TLS names another. `notified` runs inside pair_progress for each of the other's pair_notify. */
+ * UCX_TLS names another. `notified` runs inside pair_progress for each of the other's pair_notify.
+ */
 void *pair_open(struct partner other, size_t size, void (*notified)(uint32_t value));
 void pair_close(void);
 

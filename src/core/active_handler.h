@@ -9,7 +9,8 @@
 struct active_handler {
     /* Takes the token; unless it is for Shorts, the payload and its size; then the arguments. */
     void (*function)(void);
-    /* For replies and requests of each kind: 0 if it takes none, else its count of arguments + 1. */
+    /* For replies and requests of each kind: 0 if it takes none, else its count of arguments + 1.
+     */
     atomic_uchar takes[2][ACTIVE_KINDS];
 };
 
@@ -39,14 +40,15 @@ extern HIDDEN struct active_handler active_handlers[UINT8_MAX + 1];
 
 #define ACTIVE_TYPE(i) , int32_t
 #define ACTIVE_VALUE(i) , record->args[i]
-#define ACTIVE_CALL_SHORT(M) \
-    case M: \
-        ((void (*)(void *ACTIVE_ARGS_##M(ACTIVE_TYPE)))function)(token ACTIVE_ARGS_##M(ACTIVE_VALUE)); \
+#define ACTIVE_CALL_SHORT(M)                                      \
+    case M:                                                       \
+        ((void (*)(void *ACTIVE_ARGS_##M(ACTIVE_TYPE)))function)( \
+            token ACTIVE_ARGS_##M(ACTIVE_VALUE));                 \
         break;
-#define ACTIVE_CALL_WITH_PAYLOAD(M) \
-    case M: \
+#define ACTIVE_CALL_WITH_PAYLOAD(M)                                                \
+    case M:                                                                        \
         ((void (*)(void *, void *, size_t ACTIVE_ARGS_##M(ACTIVE_TYPE)))function)( \
-            token, payload, record->size ACTIVE_ARGS_##M(ACTIVE_VALUE)); \
+            token, payload, record->size ACTIVE_ARGS_##M(ACTIVE_VALUE));           \
         break;
 
 /* Runs the handler for a record that is known to be of this kind, and to hold its payload. */

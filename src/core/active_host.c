@@ -1,9 +1,9 @@
 /* A mate's part of the shared memory is its doorbells, then the two rings from each mate.
  *
- * Ringing a doorbell takes a fence, which waits for the ring's line and triples the cost of a flood.
- * So a flooded receiver marks the doorbell as watched, and the sender leaves it alone. A message
- * sent just as the mark goes may still be in the sender's store buffer, so the receiver stays awake
- * and keeps looking for far longer than any store takes to land. */
+ * Ringing a doorbell takes a fence, which waits for the ring's line and triples the cost of a
+ * flood. So a flooded receiver marks the doorbell as watched, and the sender leaves it alone. A
+ * message sent just as the mark goes may still be in the sender's store buffer, so the receiver
+ * stays awake and keeps looking for far longer than any store takes to land. */
 #include "core/active_host.h"
 
 #include <stdlib.h>
@@ -17,15 +17,15 @@
 #include "transport/transport.h"
 
 #define BURST_BYTES (8 << 10) /* from one ring before the next has its turn */
-#define LINGER 64 /* looks */
-#define IDLE_POLLS 1024        /* empty looks in a mate's rings before its doorbell is cleared */
+#define LINGER 64             /* looks */
+#define IDLE_POLLS 1024       /* empty looks in a mate's rings before its doorbell is cleared */
 
-#define FLOOD 3 /* messages in one look that start a watch */
+#define FLOOD 3        /* messages in one look that start a watch */
 #define THIN_BURSTS 64 /* looks in a row with fewer, that end it */
 #define AWAKE_AFTER_WATCH (MILLISECOND / 5)
 #define LOOKING_AFTER_WATCH (20 * MILLISECOND)
 
-#define STREAM 512 /* messages without a gap, after which their reader hangs back */
+#define STREAM 512   /* messages without a gap, after which their reader hangs back */
 #define HANG_BACK 48 /* pauses */
 
 struct active_mate *active_mates;
@@ -84,7 +84,8 @@ ALWAYS_INLINE bool reply_has_room(struct active_mate *mate)
 }
 
 /* Runs whatever is at `position`, and returns its span. */
-static NOINLINE size_t run_any(struct active_token *token, const struct ring_end *kept, uint64_t position)
+static NOINLINE size_t run_any(struct active_token *token, const struct ring_end *kept,
+                               uint64_t position)
 {
     struct ring_end reader = {kept->ring, kept->capacity, .position = position};
     struct ring_message in = {0};
@@ -112,10 +113,12 @@ ALWAYS_INLINE void run_ring(struct active_mate *mate, bool is_request, struct bu
     active_thread.token = &token;
     do {
         /* Acquire pairs with the publishing. */
-        uint64_t header = atomic_load_explicit((const _Atomic uint64_t *)line, memory_order_acquire);
+        uint64_t header =
+            atomic_load_explicit((const _Atomic uint64_t *)line, memory_order_acquire);
         size_t span = CACHE_LINE;
         if (LIKELY(header == short_header))
-            active_run(&token, is_request, ACTIVE_SHORT, (const struct active_record *)(line + RING_HEADER));
+            active_run(&token, is_request, ACTIVE_SHORT,
+                       (const struct active_record *)(line + RING_HEADER));
         else if ((header ^ short_header) >= RING_NEXT_LINE)
             break;
         else
@@ -225,8 +228,8 @@ bool active_host_progress(bool thorough)
     return moved;
 }
 
-/* A reader on the heels of a stream takes each line while its writer still needs it. If hanging back
- * brings few messages, the sender was waiting for an answer, and it is no stream. */
+/* A reader on the heels of a stream takes each line while its writer still needs it. If hanging
+ * back brings few messages, the sender was waiting for an answer, and it is no stream. */
 static void follow_stream(struct active_mate *mate, struct burst burst)
 {
     bool hung_back = mate->hangs_back;

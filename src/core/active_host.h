@@ -73,10 +73,12 @@ enum {
     ANY_RECORD,
     SHORT_LINE /* a Short that fits one line, which both sides take a shorter way */
 };
-#define SHORT_LINE_ARGS ((CACHE_LINE - RING_HEADER - sizeof(struct active_record)) / sizeof(int32_t))
+#define SHORT_LINE_ARGS \
+    ((CACHE_LINE - RING_HEADER - sizeof(struct active_record)) / sizeof(int32_t))
 
 /* After publishing a record. Unless the mate is watching, the caller must ring. */
-ALWAYS_INLINE bool active_host_is_watching(struct active_mate *mate, const struct active_record *record)
+ALWAYS_INLINE bool active_host_is_watching(struct active_mate *mate,
+                                           const struct active_record *record)
 {
     atomic_signal_fence(memory_order_seq_cst);
     if (atomic_load_explicit(mate->doorbell, memory_order_relaxed) != DOORBELL_WATCHED)

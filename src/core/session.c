@@ -52,7 +52,8 @@ void session_post(struct session *session, void *word, uint64_t operand, peal_ty
         return;
     }
     unsigned count = atomic_load_explicit(&session->count, memory_order_relaxed);
-    /* An atomic waits for every prefetch before it, so none is applied until the session is full. */
+    /* An atomic waits for every prefetch before it, so none is applied until the session is full.
+     */
     __builtin_prefetch(word, 1);
     session->held[count++] = (struct held){word, operand, type, op};
     atomic_store_explicit(&session->count, count, memory_order_release);

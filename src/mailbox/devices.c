@@ -68,9 +68,11 @@ static void add_rdma_ports(struct devices *devices, const char *interface)
     for (size_t i = 0; i < ports.gl_pathc; i++) {
         char device[64], port[8];
         size_t used = strlen(devices->names);
-        if (sscanf(ports.gl_pathv[i], "/sys/class/infiniband/%63[^/]/ports/%7s", device, port) == 2 &&
+        if (sscanf(ports.gl_pathv[i], "/sys/class/infiniband/%63[^/]/ports/%7s", device, port) ==
+                2 &&
             port_serves(device, port, interface))
-            (void)snprintf(devices->names + used, sizeof devices->names - used, ",%s:%s", device, port);
+            (void)snprintf(devices->names + used, sizeof devices->names - used, ",%s:%s", device,
+                           port);
     }
     globfree(&ports);
 }

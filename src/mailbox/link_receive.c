@@ -138,8 +138,8 @@ static void note_consumed(struct link *link, uint64_t consumed)
         atomic_store_explicit(&out->consumed, consumed, memory_order_relaxed);
 }
 
-ucs_status_t link_on_message(void *network, const void *header_bytes, size_t header_size, void *data,
-                             size_t size, const ucp_am_recv_param_t *params)
+ucs_status_t link_on_message(void *network, const void *header_bytes, size_t header_size,
+                             void *data, size_t size, const ucp_am_recv_param_t *params)
 {
     struct wire_header header;
     if (header_size != sizeof header)

@@ -63,8 +63,8 @@ void link_post(struct link *link, struct wire_header header, const void *data, s
     if (!operation)
         return;
     params.op_attr_mask |= UCP_OP_ATTR_FIELD_FLAGS;
-    params.flags = header.kind == WIRE_LONG && link->ring_key ? UCP_AM_SEND_FLAG_RNDV
-                                                              : UCP_AM_SEND_FLAG_EAGER;
+    params.flags =
+        header.kind == WIRE_LONG && link->ring_key ? UCP_AM_SEND_FLAG_RNDV : UCP_AM_SEND_FLAG_EAGER;
     header.token = link->far.token;
     header.consumed = link->channel->in.position;
     operation->header = header;
@@ -115,7 +115,8 @@ static void update(struct link *link, bool has_room)
         size_t offset = link->sent % RING_CAPACITY;
         size_t size = size_min(link->committed - link->sent, RING_CAPACITY - offset);
         const void *bytes = link->channel->out.ring->data + offset;
-        struct wire_header header = {.kind = WIRE_RING, .from = link->sent, .until = link->committed};
+        struct wire_header header = {
+            .kind = WIRE_RING, .from = link->sent, .until = link->committed};
         if (link->ring_key)
             put(link, bytes, size, link->far.ring + offset, link->ring_key);
         else

@@ -28,7 +28,7 @@ struct ring_end {
     size_t capacity;
     uint64_t position;
     uint64_t consumed; /* the writer's last look at ring->consumed */
-    uint64_t limit; /* the writer has room, in one piece, at least up to here */
+    uint64_t limit;    /* the writer has room, in one piece, at least up to here */
 };
 
 struct ring_message {
@@ -48,7 +48,8 @@ static inline uint64_t ring_stamp(uint64_t position)
     return (uint32_t)(position / CACHE_LINE) | UINT32_C(1) << 31;
 }
 
-/* Of a message that fills one line. Up to the ring's edge, the next line's is RING_NEXT_LINE more. */
+/* Of a message that fills one line. Up to the ring's edge, the next line's is RING_NEXT_LINE more.
+ */
 static inline uint64_t ring_line_header(uint64_t position, uint8_t kind)
 {
     return ring_stamp(position) << 32 | (uint64_t)kind << 24 | (CACHE_LINE - RING_HEADER);
@@ -127,13 +128,16 @@ ALWAYS_INLINE void ring_publish(struct ring_end *writer, size_t size, uint8_t ki
 /* Room for a message of one line, where the next line is in the same piece; or NULL. */
 ALWAYS_INLINE void *ring_stage_line(const struct ring_end *writer)
 {
-    return LIKELY(writer->position + CACHE_LINE < writer->limit) ? ring_header_at(writer, writer->position) + 1 : NULL;
+    return LIKELY(writer->position + CACHE_LINE < writer->limit)
+               ? ring_header_at(writer, writer->position) + 1
+               : NULL;
 }
 
 /* ring_publish for such a message, which is taken to fill its line. */
 ALWAYS_INLINE void ring_publish_line(struct ring_end *writer, void *room, uint8_t kind)
 {
-    _Atomic uint64_t *header = (_Atomic uint64_t *)room - 1, *following = header + CACHE_LINE / sizeof *header;
+    _Atomic uint64_t *header = (_Atomic uint64_t *)room - 1,
+                     *following = header + CACHE_LINE / sizeof *header;
     uint64_t position = writer->position, stamp = ring_stamp(position);
     if (UNLIKELY(atomic_load_explicit(following, memory_order_relaxed) >> 32 == stamp + 1))
         atomic_store_explicit(following, 0, memory_order_relaxed);

@@ -7,7 +7,7 @@
 #include "base/lock.h"
 
 #define UCX_FUNCTIONS(X)               \
-    X(ucp_am_recv_data_nbx); \
+    X(ucp_am_recv_data_nbx);           \
     X(ucp_am_send_nbx);                \
     X(ucp_cleanup);                    \
     X(ucp_config_modify);              \
@@ -17,10 +17,10 @@
     X(ucp_ep_close_nbx);               \
     X(ucp_ep_create);                  \
     X(ucp_ep_flush_nbx);               \
-    X(ucp_ep_print_info); \
+    X(ucp_ep_print_info);              \
     X(ucp_ep_rkey_unpack);             \
     X(ucp_get_nbx);                    \
-    X(ucp_get_version); \
+    X(ucp_get_version);                \
     X(ucp_init_version);               \
     X(ucp_mem_map);                    \
     X(ucp_mem_unmap);                  \
@@ -33,7 +33,7 @@
     X(ucp_worker_arm);                 \
     X(ucp_worker_create);              \
     X(ucp_worker_destroy);             \
-    X(ucp_worker_fence); \
+    X(ucp_worker_fence);               \
     X(ucp_worker_get_address);         \
     X(ucp_worker_get_efd);             \
     X(ucp_worker_progress);            \

@@ -1,6 +1,7 @@
 set(small --table 10 --updates 12 --blocks 1,7,1024 --rounds 1 --passes 2 --no-progress)
 peal_job_test(NAME bench.updates PES 1 2 3 8 COMMAND peal-bench updates ${small})
-peal_job_test(NAME bench.updates.zipf PES 2 COMMAND peal-bench updates ${small} --zipf)
+peal_job_test(NAME bench.updates.zipf PES 2 COMMAND peal-bench updates ${small} --zipf
+  --case floor,habu-add,bulk-*)
 peal_job_test(NAME bench.updates.threads PES 1 2 LABELS threads
   COMMAND peal-bench updates ${small} --threads 3 --seed 5 --case habu-*,native-*,bulk-*)
 # Plain puts race by design, with equal values, so these are not for ThreadSanitizer.

@@ -111,10 +111,12 @@ static void step(struct input *input)
     case 6:
         sweep();
         break;
-    case 7:
-        if (peal_mailbox_reserve(mailbox, hostile.client, take(input, 2), &room) == PEAL_OK)
-            memset(room, 1, 8);
+    case 7: {
+        size_t size = take(input, 2);
+        if (peal_mailbox_reserve(mailbox, hostile.client, size, &room) == PEAL_OK)
+            memset(room, 1, size_min(size, 8));
         break;
+    }
     case 8:
         peal_mailbox_commit(mailbox, hostile.client, take(input, 2));
         break;

@@ -114,11 +114,18 @@ static void values_and_arrays_of_events(void)
 
 static double model(gex_OP_t op, double old, double operand, double second)
 {
-    long a = (long)old, b = (long)operand;
-    const double results[] = {a & b,         a | b,         a ^ b,
-                              old + operand, old - operand, old * operand,
-                              old < operand ? old : operand, old > operand ? old : operand,
-                              old + 1,       old - 1,       operand,
+    int a = (int)old, b = (int)operand;
+    const double results[] = {a & b,
+                              a | b,
+                              a ^ b,
+                              old + operand,
+                              old - operand,
+                              old * operand,
+                              old < operand ? old : operand,
+                              old > operand ? old : operand,
+                              old + 1,
+                              old - 1,
+                              operand,
                               old == operand ? second : old};
     return op == GEX_OP_GET ? old : results[__builtin_ctz(op) % 15];
 }
@@ -127,35 +134,35 @@ static double model(gex_OP_t op, double old, double operand, double second)
 #define BITWISE (GEX_OP_AND | GEX_OP_OR | GEX_OP_XOR)
 
 /* Each operation on a word that only this PE uses, between two that must stay zero. */
-#define EACH_OPERATION(NAME, T)                                                                    \
-    static void each_operation_##NAME(void)                                                        \
-    {                                                                                              \
-        gex_OP_t ops = GEX_DT_##NAME >= GEX_DT_FLT ? POSTED & ~BITWISE : POSTED;                   \
-        ops |= GEX_OP_TO_FETCHING(ops) | GEX_OP_GET;                                               \
-        gex_AD_t domain;                                                                           \
-        gex_AD_Create(&domain, world, GEX_DT_##NAME, ops, 0);                                      \
-        CHECK(gex_AD_QueryOps(domain) == ops && gex_AD_QueryTM(domain) == world);                  \
-        T *word = (T *)segment_of(next_pe) + 1, *own = (T *)segment_of(me), got;                   \
-        own[0] = own[2] = 0;                                                                       \
-        barrier();                                                                                 \
-        for (int trial = 0; trial < 3 * 28; trial++) {                                             \
-            gex_OP_t op = 1U << trial / 3;                                                         \
-            T start = (T)-1 < 1 && trial % 3 == 2 ? (T)-12 : 12, operand = trial % 3 ? 5 : 12;     \
-            if (!(op & ops))                                                                       \
-                continue;                                                                          \
-            describe(#NAME " operation %#x, trial %d", op, trial % 3);                             \
-            gex_AD_OpNBI_##NAME(domain, NULL, next_pe, word, GEX_OP_SET, start, 0, 0);             \
-            gex_NBI_Wait(GEX_EC_PUT, 0);                                                           \
-            got = 99;                                                                              \
-            gex_Event_Wait(gex_AD_OpNB_##NAME(domain, &got, next_pe, word, op, operand, 3, 0));    \
-            CHECK(got == (op & POSTED ? 99 : start));                                              \
-            gex_AD_OpNBI_##NAME(domain, &got, next_pe, word, GEX_OP_GET, 0, 0, 0);                 \
-            gex_NBI_Wait(GEX_EC_GET, 0);                                                           \
-            CHECK(got == model(op, start, operand, 3));                                            \
-        }                                                                                          \
-        barrier();                                                                                 \
-        CHECK(own[0] == 0 && own[2] == 0);                                                         \
-        gex_AD_Destroy(domain);                                                                    \
+#define EACH_OPERATION(NAME, T)                                                                 \
+    static void each_operation_##NAME(void)                                                     \
+    {                                                                                           \
+        gex_OP_t ops = GEX_DT_##NAME >= GEX_DT_FLT ? POSTED & ~BITWISE : POSTED;                \
+        ops |= GEX_OP_TO_FETCHING(ops) | GEX_OP_GET;                                            \
+        gex_AD_t domain;                                                                        \
+        gex_AD_Create(&domain, world, GEX_DT_##NAME, ops, 0);                                   \
+        CHECK(gex_AD_QueryOps(domain) == ops && gex_AD_QueryTM(domain) == world);               \
+        T *word = (T *)segment_of(next_pe) + 1, *own = (T *)segment_of(me), got;                \
+        own[0] = own[2] = 0;                                                                    \
+        barrier();                                                                              \
+        for (int trial = 0; trial < 3 * 28; trial++) {                                          \
+            gex_OP_t op = 1U << trial / 3;                                                      \
+            T start = (T)-1 < 1 && trial % 3 == 2 ? (T)-12 : 12, operand = trial % 3 ? 5 : 12;  \
+            if (!(op & ops))                                                                    \
+                continue;                                                                       \
+            describe(#NAME " operation %#x, trial %d", op, trial % 3);                          \
+            gex_AD_OpNBI_##NAME(domain, NULL, next_pe, word, GEX_OP_SET, start, 0, 0);          \
+            gex_NBI_Wait(GEX_EC_PUT, 0);                                                        \
+            got = 99;                                                                           \
+            gex_Event_Wait(gex_AD_OpNB_##NAME(domain, &got, next_pe, word, op, operand, 3, 0)); \
+            CHECK(got == (op & POSTED ? 99 : start));                                           \
+            gex_AD_OpNBI_##NAME(domain, &got, next_pe, word, GEX_OP_GET, 0, 0, 0);              \
+            gex_NBI_Wait(GEX_EC_GET, 0);                                                        \
+            CHECK(got == model(op, start, operand, 3));                                         \
+        }                                                                                       \
+        barrier();                                                                              \
+        CHECK(own[0] == 0 && own[2] == 0);                                                      \
+        gex_AD_Destroy(domain);                                                                 \
     }
 GEX_IMPL_EACH_TYPE(EACH_OPERATION)
 

@@ -13,7 +13,8 @@ void start_client(void)
     next_pe = pe_after(me, 1);
     previous_pe = pe_after(me, -1);
     CHECK(gex_EP_QuerySegment(endpoint) == GEX_SEGMENT_INVALID);
-    CHECK_EQUAL(gex_Segment_Attach(&segment, world, SEGMENT_SIZE + me * GASNET_PAGESIZE), GASNET_OK);
+    CHECK_EQUAL(gex_Segment_Attach(&segment, world, SEGMENT_SIZE + me * GASNET_PAGESIZE),
+                GASNET_OK);
 }
 
 void barrier(void)

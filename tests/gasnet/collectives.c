@@ -43,7 +43,7 @@ static void check_composed(const struct map *maps, size_t count, int size)
 /* All are under way at once, and odd ranks wait for them in the opposite order. */
 static void run_collectives(gex_TM_t team, size_t count)
 {
-    int rank = gex_TM_QueryRank(team), size = gex_TM_QuerySize(team), root = size / 2;
+    int rank = (int)gex_TM_QueryRank(team), size = (int)gex_TM_QuerySize(team), root = size / 2;
     struct map *maps = zeroed(3 * count, sizeof *maps), *all = maps + count, *one = all + count;
     int64_t *numbers = zeroed(3 * count, sizeof *numbers), *sums = numbers + count;
     double greatest = rank + 0.5;
@@ -52,9 +52,8 @@ static void run_collectives(gex_TM_t team, size_t count)
         maps[i] = map_of(rank, i);
         numbers[i] = (int64_t)i * (rank + 1);
     }
-    gex_Event_t events[] = {
-        GEX_EVENT_INVALID, GEX_EVENT_INVALID, GEX_EVENT_INVALID,
-        GEX_EVENT_INVALID, GEX_EVENT_INVALID, GEX_EVENT_INVALID};
+    gex_Event_t events[] = {GEX_EVENT_INVALID, GEX_EVENT_INVALID, GEX_EVENT_INVALID,
+                            GEX_EVENT_INVALID, GEX_EVENT_INVALID, GEX_EVENT_INVALID};
     events[0] = gex_Coll_ReduceToAllNB(team, all, maps, GEX_DT_USER, sizeof *maps, count,
                                        GEX_OP_USER_NC, compose, &client, 0);
     events[1] = gex_Coll_BroadcastNB(team, root, sums + count, rank == root ? numbers : NULL,
@@ -89,7 +88,8 @@ static void on_the_world(void)
 static void split_by_parity_backwards(void)
 {
     gex_TM_t team, others = GEX_TM_INVALID;
-    size_t scratch = gex_TM_Split(&team, world, 0, 0, NULL, 0, GEX_FLAG_TM_SCRATCH_SIZE_RECOMMENDED);
+    size_t scratch =
+        gex_TM_Split(&team, world, 0, 0, NULL, 0, GEX_FLAG_TM_SCRATCH_SIZE_RECOMMENDED);
     CHECK(scratch > 0);
     gex_TM_Split(&team, world, me % 2, -me, segment_of(me), scratch, 0);
     int size = (n_pes + 1 - me % 2) / 2;
@@ -116,7 +116,7 @@ static int heard_from = -1;
 
 static void hear(gex_Token_t token)
 {
-    heard_from = info_of(token).gex_srcrank;
+    heard_from = (int)info_of(token).gex_srcrank;
 }
 
 static void create_rotated(void)

@@ -25,9 +25,9 @@ static void send_patterned(gex_Token_t token, int pe, uint32_t stream)
               : gex_AM_PrepareRequestMedium(world, pe, NULL, size, size, NULL, 0, 1);
     pattern_fill(gex_AM_SrcDescAddr(draft), size, stream, 0);
     if (token)
-        gex_AM_CommitReplyMedium1(draft, echoed_index, size, stream);
+        gex_AM_CommitReplyMedium1(draft, echoed_index, size, (gex_AM_Arg_t)stream);
     else
-        gex_AM_CommitRequestMedium1(draft, echo_index, size, stream);
+        gex_AM_CommitRequestMedium1(draft, echo_index, size, (gex_AM_Arg_t)stream);
 }
 
 static void check_patterned(const void *payload, size_t size, uint32_t stream)

@@ -61,7 +61,8 @@ static gex_AM_Arg_t argument(int number)
                                0 GEX_IMPL_ARGS_##M(ARGUMENT));                                     \
         break;
 
-static void send_fixed(gex_Token_t token, const void *from, size_t size, void *to, gex_Event_t *done)
+static void send_fixed(gex_Token_t token, const void *from, size_t size, void *to,
+                       gex_Event_t *done)
 {
     switch (trial.n_args) {
         GEX_IMPL_EACH_COUNT(SEND_CASE)
@@ -71,7 +72,8 @@ static void send_fixed(gex_Token_t token, const void *from, size_t size, void *t
 #define COMMIT_CASE(M)                                                                             \
     case M:                                                                                        \
         if (trial.kind == MEDIUM && is_reply)                                                      \
-            gex_AM_CommitReplyMedium(draft, payload_handlers[M], size GEX_IMPL_ARGS_##M(ARGUMENT)); \
+            gex_AM_CommitReplyMedium(draft, payload_handlers[M],                                   \
+                                     size GEX_IMPL_ARGS_##M(ARGUMENT));                            \
         else if (trial.kind == MEDIUM)                                                             \
             CHECK(!gex_AM_CommitRequestMedium_v2(draft, payload_handlers[M], size,                 \
                                                  GEX_FLAG_IMMEDIATE GEX_IMPL_ARGS_##M(ARGUMENT))); \
@@ -154,14 +156,14 @@ static void arrive(gex_Token_t token, void *payload, size_t size, int n_args,
     ++*(info.gex_is_req ? &requests : &replies);
 }
 
-#define HANDLERS(M)                                                                            \
-    static void short_##M(gex_Token_t token GEX_IMPL_ARGS_##M(GEX_IMPL_PARAMETER))             \
-    {                                                                                          \
-        arrive(token, NULL, 0, M, (gex_AM_Arg_t[]){GEX_IMPL_ARGS_##M(GEX_IMPL_VALUE) 0});      \
-    }                                                                                          \
-    static void payload_##M(gex_Token_t token, void *payload,                                  \
-                            size_t size GEX_IMPL_ARGS_##M(GEX_IMPL_PARAMETER))                 \
-    {                                                                                          \
+#define HANDLERS(M)                                                                             \
+    static void short_##M(gex_Token_t token GEX_IMPL_ARGS_##M(GEX_IMPL_PARAMETER))              \
+    {                                                                                           \
+        arrive(token, NULL, 0, M, (gex_AM_Arg_t[]){GEX_IMPL_ARGS_##M(GEX_IMPL_VALUE) 0});       \
+    }                                                                                           \
+    static void payload_##M(gex_Token_t token, void *payload,                                   \
+                            size_t size GEX_IMPL_ARGS_##M(GEX_IMPL_PARAMETER))                  \
+    {                                                                                           \
         arrive(token, payload, size, M, (gex_AM_Arg_t[]){GEX_IMPL_ARGS_##M(GEX_IMPL_VALUE) 0}); \
     }
 GEX_IMPL_EACH_COUNT(HANDLERS)

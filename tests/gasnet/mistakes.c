@@ -81,10 +81,12 @@ static void send_wrongly(int pe)
     if (is("arguments"))
         gex_AM_RequestShort2(world, pe, asking, 0, 1, 2);
     else if (is("kind") || is("large_medium") || is("deferred"))
-        gex_AM_RequestMedium0(world, pe, asking, own, gex_AM_LUBRequestMedium() + is("large_medium"),
+        gex_AM_RequestMedium0(world, pe, asking, own,
+                              gex_AM_LUBRequestMedium() + is("large_medium"),
                               is("deferred") ? GEX_EVENT_DEFER : GEX_EVENT_NOW, 0);
     else if (is("large_long"))
-        gex_AM_RequestLong0(world, pe, asking, own, gex_AM_LUBRequestLong() + 1, far, GEX_EVENT_NOW, 0);
+        gex_AM_RequestLong0(world, pe, asking, own, gex_AM_LUBRequestLong() + 1, far, GEX_EVENT_NOW,
+                            0);
     else if (is("long_outside"))
         gex_AM_RequestLong0(world, pe, asking, own, 2, last_byte, GEX_EVENT_NOW, 0);
     else if (is("put_outside"))

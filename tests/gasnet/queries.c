@@ -75,7 +75,8 @@ static void registration(void)
     CHECK_EQUAL(gex_EP_RegisterHandlers(endpoint, table, 1), GASNET_ERR_BAD_ARG);
 
     CHECK_EQUAL(gex_Segment_Attach(&segment, world, MIB), GASNET_ERR_RESOURCE);
-    CHECK_EQUAL(gex_Client_Init(&client, &endpoint, &world, "B", NULL, NULL, 0), GASNET_ERR_RESOURCE);
+    CHECK_EQUAL(gex_Client_Init(&client, &endpoint, &world, "B", NULL, NULL, 0),
+                GASNET_ERR_RESOURCE);
     CHECK_EQUAL(gasnet_set_waitmode(3), GASNET_ERR_BAD_ARG);
     CHECK(!strcmp(gasnet_ErrorName(GASNET_ERR_BAD_ARG), "GASNET_ERR_BAD_ARG"));
     gex_System_SetVerboseErrors(1);

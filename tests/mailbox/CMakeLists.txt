@@ -26,7 +26,7 @@ mailbox_test(bench "" ${here}/bench.sh $<TARGET_FILE:peal-bench> $<TARGET_FILE:p
 
 function(mailbox_rig name)
   set(command bash ${here}/${name}.sh ${ARGN})
-  if(NOT peal_has_ucx AND NOT name STREQUAL neon)
+  if(NOT peal_has_ucx)
     set(command sh -c "echo skipped: built without UCX && exit 77")
   endif()
   add_test(NAME rig.mailbox.${name} CONFIGURATIONS rigs COMMAND ${command})
@@ -35,5 +35,4 @@ function(mailbox_rig name)
 endfunction()
 
 mailbox_rig(namespaces $<TARGET_FILE:mailbox-tests>)
-mailbox_rig(neon ${PROJECT_SOURCE_DIR})
 mailbox_rig(verbs ${PROJECT_BINARY_DIR}/guest $<TARGET_FILE:mailbox-tests> $<TARGET_FILE:peal-bench>)

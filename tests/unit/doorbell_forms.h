@@ -1,5 +1,4 @@
-/* Holds a form of the doorbell scan to the scalar one, and both to a loop. It needs no test
- * library, so that it can be built for another CPU. */
+/* Holds a form of the doorbell scan to the scalar one, and both to a loop. */
 #ifndef PEAL_TESTS_DOORBELL_FORMS_H
 #define PEAL_TESTS_DOORBELL_FORMS_H
 

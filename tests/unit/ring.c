@@ -70,7 +70,7 @@ TEST(a_message_is_seen_from_publishing_until_consuming)
     assert_empty();
     ring_publish(&writer, 8, 3);
     for (int look = 0; look < 2; look++) {
-        struct ring_message message;
+        struct ring_message message = {0};
         assert_int_equal(ring_peek(&reader, &message), RING_MESSAGE);
         assert_ptr_equal(message.data, data);
     }

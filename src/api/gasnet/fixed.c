@@ -72,8 +72,8 @@ ALWAYS_INLINE int reply(const char *routine, enum active_kind kind, gex_Token_t 
     return 0;
 }
 
-/* Below are the short paths, to a host-mate, with nothing wrong and room at hand. They make no calls
- * but those that end them, and whatever they cannot do goes the long way. */
+/* Below are the short paths, to a host-mate, with nothing wrong and room at hand. They make no
+ * calls but those that end them, and whatever they cannot do goes the long way. */
 
 static NOINLINE int ring(struct active_mate *mate)
 {
@@ -102,12 +102,14 @@ ALWAYS_INLINE int end_request(struct active_mate *mate, const struct active_reco
                               size_t span, gex_Flags_t flags)
 {
     lock_release(&mate->requesting); /* cheaper than asking whether it was taken */
-    if (UNLIKELY((uintptr_t)record % POLL_BYTES + span >= POLL_BYTES) && !(flags & GEX_FLAG_IMMEDIATE))
+    if (UNLIKELY((uintptr_t)record % POLL_BYTES + span >= POLL_BYTES) &&
+        !(flags & GEX_FLAG_IMMEDIATE))
         return ring_and_poll(mate, record);
     return active_host_is_watching(mate, record) ? 0 : ring(mate);
 }
 
-ALWAYS_INLINE void send_short_line(struct ring_end *writer, struct active_record *record, gex_impl_call call)
+ALWAYS_INLINE void send_short_line(struct ring_end *writer, struct active_record *record,
+                                   gex_impl_call call)
 {
     record_write(record, &(struct active_message){ACTIVE_SHORT, call.gex_handler, call.gex_count,
                                                   .args = call.gex_args});
@@ -122,7 +124,8 @@ static NOINLINE int request_short(gex_TM_t team, gex_Rank_t rank, gex_impl_call 
 
 int gex_impl_RequestShort(gex_TM_t team, gex_Rank_t rank, gex_impl_call call)
 {
-    struct active_mate *mate = LIKELY(call.gex_count <= SHORT_LINE_ARGS) ? begin_request(team, rank) : NULL;
+    struct active_mate *mate =
+        LIKELY(call.gex_count <= SHORT_LINE_ARGS) ? begin_request(team, rank) : NULL;
     if (UNLIKELY(!mate))
         return request_short(team, rank, call);
     struct active_record *record = ring_stage_line(&mate->requests_out);
@@ -154,8 +157,9 @@ int gex_impl_RequestMedium(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, c
             active_host_abandon_request(mate);
         return request_medium(team, rank, call, payload, size, completion);
     }
-    record_write(record, &(struct active_message){ACTIVE_MEDIUM, call.gex_handler, call.gex_count,
-                                                  (uint32_t)size, call.gex_args, .payload = payload});
+    record_write(record,
+                 &(struct active_message){ACTIVE_MEDIUM, call.gex_handler, call.gex_count,
+                                          (uint32_t)size, call.gex_args, .payload = payload});
     ring_publish(&mate->requests_out, length, ANY_RECORD);
     return end_request(mate, record, ring_span(length), call.gex_flags);
 }
@@ -175,7 +179,8 @@ static NOINLINE int reply_short(gex_Token_t token, gex_impl_call call)
 int gex_impl_ReplyShort(gex_Token_t handle, gex_impl_call call)
 {
     struct active_token *token = active_thread.token;
-    if (UNLIKELY(!may_reply(handle) || !token->mate || call.gex_count > SHORT_LINE_ARGS || tally_on))
+    if (UNLIKELY(!may_reply(handle) || !token->mate || call.gex_count > SHORT_LINE_ARGS ||
+                 tally_on))
         return reply_short(handle, call);
     struct active_mate *mate = token->mate;
     struct active_record *record = ring_stage_line(&mate->replies_out);
@@ -206,20 +211,20 @@ static size_t limit_for(const char *routine, enum active_kind kind, unsigned n_a
 }
 
 /* gex_AM_Max{Request,Reply}{Medium,Long}, gex_Token_MaxReply{Medium,Long} */
-#define LIMIT_FOR_PEER(name, kind)                                                           \
+#define LIMIT_FOR_PEER(name, kind)                                                                \
     size_t name(gex_TM_t team, gex_Rank_t rank, const gex_Event_t *completion, gex_Flags_t flags, \
-                unsigned n_args)                                                             \
-    {                                                                                        \
-        (void)completion, (void)flags;                                                       \
-        require_rank(__func__, team, rank == GEX_RANK_INVALID ? 0 : rank);                   \
-        return limit_for(__func__, kind, n_args);                                            \
+                unsigned n_args)                                                                  \
+    {                                                                                             \
+        (void)completion, (void)flags;                                                            \
+        require_rank(__func__, team, rank == GEX_RANK_INVALID ? 0 : rank);                        \
+        return limit_for(__func__, kind, n_args);                                                 \
     }
-#define LIMIT_FOR_TOKEN(name, kind)                                                          \
-    size_t name(gex_Token_t token, const gex_Event_t *completion, gex_Flags_t flags,         \
-                unsigned n_args)                                                             \
-    {                                                                                        \
-        (void)token, (void)completion, (void)flags;                                          \
-        return limit_for(__func__, kind, n_args);                                            \
+#define LIMIT_FOR_TOKEN(name, kind)                                                  \
+    size_t name(gex_Token_t token, const gex_Event_t *completion, gex_Flags_t flags, \
+                unsigned n_args)                                                     \
+    {                                                                                \
+        (void)token, (void)completion, (void)flags;                                  \
+        return limit_for(__func__, kind, n_args);                                    \
     }
 
 LIMIT_FOR_PEER(gex_AM_MaxRequestMedium, ACTIVE_MEDIUM)

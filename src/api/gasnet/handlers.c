@@ -65,8 +65,9 @@ static int register_all(const char *routine, gex_AM_Entry_t *table, size_t count
         taken[table[i].gex_index] = true;
     }
     if (count > n_free)
-        return report_error(GASNET_ERR_RESOURCE, "%s: %zu handlers, but %zu of 128 indices are free",
-                            routine, count, n_free);
+        return report_error(GASNET_ERR_RESOURCE,
+                            "%s: %zu handlers, but %zu of 128 indices are free", routine, count,
+                            n_free);
     gex_AM_Index_t highest = UINT8_MAX;
     for (gex_AM_Entry_t *entry = table; entry < table + count; entry++) {
         while (!entry->gex_index && taken[highest])
@@ -95,8 +96,9 @@ static COLD _Noreturn void fail_handler(const struct active_token *token, const 
     const struct handler *handler = &handlers[record->handler];
     const char *name = handler->flags ? handler->entry.gex_name : NULL;
     log_fatal("PE %d sent a %s %s with %u arguments to handler %u%s%s%s, which %s", token->pe,
-              kinds[record->kind % ACTIVE_KINDS], token->is_request ? "request" : "reply", record->n_args,
-              record->handler, name ? " (" : "", name ? name : "", name ? ")" : "", fault);
+              kinds[record->kind % ACTIVE_KINDS], token->is_request ? "request" : "reply",
+              record->n_args, record->handler, name ? " (" : "", name ? name : "", name ? ")" : "",
+              fault);
 }
 
 void handler_refuse(const struct active_token *token)

@@ -62,9 +62,9 @@ ALWAYS_INLINE gex_AM_SrcDesc_t open_draft(const char *routine, enum active_kind 
     void *payload = buffer    ? (void *)buffer
                     : in_ring ? (char *)record + record_payload_offset(kind, n_args)
                               : staging_buffer(size);
-    draft = (struct gex_impl_draft){true,   is_request, in_ring, kind,
-                                    n_args, pe,         mate,    record,
-                                    payload, target,    size,    buffer ? completion : GEX_EVENT_NOW};
+    draft = (struct gex_impl_draft){
+        true, is_request, in_ring, kind,   n_args, pe,
+        mate, record,     payload, target, size,   buffer ? completion : GEX_EVENT_NOW};
     active_thread.holds++;
     return &draft;
 }
@@ -148,7 +148,8 @@ ALWAYS_INLINE int commit(const char *routine, enum active_kind kind, bool is_req
             record_write_head(draft.record, &message);
         else
             record_write(draft.record, &message);
-        active_host_commit(draft.mate, is_request, draft.record, record_length(kind, draft.n_args, size));
+        active_host_commit(draft.mate, is_request, draft.record,
+                           record_length(kind, draft.n_args, size));
     } else {
         send_far(draft.pe, is_request, message);
     }
@@ -217,25 +218,25 @@ size_t gex_AM_SrcDescSize(gex_AM_SrcDesc_t given)
 }
 
 /* gex_AM_Commit{Request,Reply}{Medium,Long}, gex_AM_Cancel{Request,Reply}{Medium,Long} */
-#define ENDINGS(WAY, is_request)                                                                  \
-    int gex_impl_Commit##WAY##Medium(gex_AM_SrcDesc_t given, gex_impl_call call, size_t size)     \
-    {                                                                                             \
+#define ENDINGS(WAY, is_request)                                                                   \
+    int gex_impl_Commit##WAY##Medium(gex_AM_SrcDesc_t given, gex_impl_call call, size_t size)      \
+    {                                                                                              \
         return commit("gex_AM_Commit" #WAY "Medium", ACTIVE_MEDIUM, is_request, given, call, size, \
-                      NULL);                                                                      \
-    }                                                                                             \
-    int gex_impl_Commit##WAY##Long(gex_AM_SrcDesc_t given, gex_impl_call call, size_t size,       \
-                                   void *target)                                                  \
-    {                                                                                             \
-        return commit("gex_AM_Commit" #WAY "Long", ACTIVE_LONG, is_request, given, call, size,    \
-                      target);                                                                    \
-    }                                                                                             \
-    int gex_AM_Cancel##WAY##Medium(gex_AM_SrcDesc_t given, gex_Flags_t flags)                     \
-    {                                                                                             \
-        return cancel(__func__, ACTIVE_MEDIUM, is_request, given, flags);                         \
-    }                                                                                             \
-    int gex_AM_Cancel##WAY##Long(gex_AM_SrcDesc_t given, gex_Flags_t flags)                       \
-    {                                                                                             \
-        return cancel(__func__, ACTIVE_LONG, is_request, given, flags);                           \
+                      NULL);                                                                       \
+    }                                                                                              \
+    int gex_impl_Commit##WAY##Long(gex_AM_SrcDesc_t given, gex_impl_call call, size_t size,        \
+                                   void *target)                                                   \
+    {                                                                                              \
+        return commit("gex_AM_Commit" #WAY "Long", ACTIVE_LONG, is_request, given, call, size,     \
+                      target);                                                                     \
+    }                                                                                              \
+    int gex_AM_Cancel##WAY##Medium(gex_AM_SrcDesc_t given, gex_Flags_t flags)                      \
+    {                                                                                              \
+        return cancel(__func__, ACTIVE_MEDIUM, is_request, given, flags);                          \
+    }                                                                                              \
+    int gex_AM_Cancel##WAY##Long(gex_AM_SrcDesc_t given, gex_Flags_t flags)                        \
+    {                                                                                              \
+        return cancel(__func__, ACTIVE_LONG, is_request, given, flags);                            \
     }
 
 ENDINGS(Request, true)

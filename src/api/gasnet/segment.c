@@ -86,8 +86,8 @@ int gex_Segment_Attach(gex_Segment_t *segment, gex_TM_t team, uintptr_t size)
                             __func__, (size_t)size, GASNET_PAGESIZE);
     void *own;
     if (heap_alloc(__func__, ~least[1], GASNET_PAGESIZE, false, &own) != PEAL_OK)
-        return report_error(GASNET_ERR_RESOURCE, "%s: no memory for %zu bytes on each PE",
-                            __func__, (size_t)~least[1]);
+        return report_error(GASNET_ERR_RESOURCE, "%s: no memory for %zu bytes on each PE", __func__,
+                            (size_t)~least[1]);
     exchange_parts(__func__, own, size);
     if (segment)
         *segment = &the_segment;

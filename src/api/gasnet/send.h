@@ -66,7 +66,7 @@ ALWAYS_INLINE struct active_record *stage_request(const char *routine, struct ac
 
 ALWAYS_INLINE void place_long(const struct active_message *message)
 {
-    if (message->kind == ACTIVE_LONG && message->size)
+    if (message->kind == ACTIVE_LONG && message->mapped)
         memmove(message->mapped, message->payload, message->size);
 }
 

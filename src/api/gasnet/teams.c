@@ -9,7 +9,9 @@
 #include "core/collective.h"
 
 #define SIZE_QUERY (GEX_FLAG_TM_SCRATCH_SIZE_MIN | GEX_FLAG_TM_SCRATCH_SIZE_RECOMMENDED)
-#define SCRATCH_SIZE ((size_t)GASNET_PAGESIZE) /* clients take 0 to mean that they are no member */
+#define SCRATCH_SIZE                                                            \
+    ((size_t)GASNET_PAGESIZE) /* clients take 0 to mean that they are no member \
+                               */
 
 struct gex_impl_team primordial_team;
 static struct gex_impl_team pair;

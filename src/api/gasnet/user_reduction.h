@@ -1,5 +1,6 @@
 /* Reductions by the client's own function. The core's progress thread runs none of the program's
- * code, so these go in steps: the core moves the operands, and the program's threads combine them. */
+ * code, so these go in steps: the core moves the operands, and the program's threads combine them.
+ */
 #ifndef PEAL_API_GASNET_USER_REDUCTION_H
 #define PEAL_API_GASNET_USER_REDUCTION_H
 
