@@ -4,7 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/empty\\.c$")
 add_library(peal_bench_objects OBJECT ${sources})
 target_include_directories(peal_bench_objects PRIVATE .)
 target_link_libraries(peal_bench_objects PUBLIC peal Threads::Threads)
-include(mailbox/CMakeLists.txt OPTIONAL)
+include(mailbox/CMakeLists.txt)
 
 add_executable(peal-bench)
 target_link_libraries(peal-bench PRIVATE peal_bench_objects)

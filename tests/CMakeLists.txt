@@ -71,4 +71,15 @@ function(peal_job_test)
   endif()
 endfunction()
 
+# A test that starts its own jobs. One whose name ends in "nodes" needs UCX.
+function(peal_own_test name)
+  if(name MATCHES nodes$ AND NOT peal_has_ucx)
+    add_test(NAME ${name} COMMAND sh -c "echo skipped: built without UCX && exit 77")
+  else()
+    add_test(NAME ${name} COMMAND ${ARGN})
+  endif()
+  string(REGEX MATCH nodes$ label ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77 LABELS "${label}")
+endfunction()
+
 peal_add_subfolders()

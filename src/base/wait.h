@@ -97,9 +97,4 @@ void wait_notify(void);
  * host it yields, since the caller is probably in a loop. */
 void wait_poll_in(const char *routine);
 
-static inline void wait_poll(void)
-{
-    wait_poll_in("a test or a poll");
-}
-
 #endif

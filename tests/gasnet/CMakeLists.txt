@@ -32,9 +32,5 @@ peal_job_test(NAME bench.messages PES 2
 
 set(mistakes ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.sh $<TARGET_FILE:gasnet-mistakes>
   $<TARGET_FILE:pealrun> -n 2)
-add_test(NAME gasnet.mistakes COMMAND ${mistakes})
-set_tests_properties(gasnet.mistakes PROPERTIES TIMEOUT 120)
-if(peal_has_ucx)
-  add_test(NAME gasnet.mistakes.nodes COMMAND ${mistakes} --nodes 2)
-  set_tests_properties(gasnet.mistakes.nodes PROPERTIES TIMEOUT 120 LABELS nodes)
-endif()
+peal_own_test(gasnet.mistakes ${mistakes})
+peal_own_test(gasnet.mistakes.nodes ${mistakes} --nodes 2)

@@ -83,22 +83,12 @@ add_test(NAME job.fatal COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fatal.sh
   $<TARGET_FILE:job-fatal> 3 $<TARGET_FILE:pealrun>)
 set_tests_properties(job.alone job.alone.restart job.settings job.fatal PROPERTIES TIMEOUT 120)
 
-function(job_own_test name)
-  if(name MATCHES nodes$ AND NOT peal_has_ucx)
-    add_test(NAME ${name} COMMAND sh -c "echo skipped: built without UCX && exit 77")
-  else()
-    add_test(NAME ${name} COMMAND ${ARGN})
-  endif()
-  string(REGEX MATCH nodes$ label ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 120 LABELS "${label}")
-endfunction()
-
-job_own_test(job.decoders job-decoders)
-job_own_test(job.fatal.nodes ${CMAKE_CURRENT_SOURCE_DIR}/fatal.sh
+peal_own_test(job.decoders job-decoders)
+peal_own_test(job.fatal.nodes ${CMAKE_CURRENT_SOURCE_DIR}/fatal.sh
   $<TARGET_FILE:job-fatal> 3 $<TARGET_FILE:pealrun> --nodes 2)
 peal_script_cases(cases ${CMAKE_CURRENT_SOURCE_DIR}/exits.sh)
 foreach(case IN LISTS cases)
-  job_own_test(job.exits.${case} ${CMAKE_CURRENT_SOURCE_DIR}/exits.sh ${case}
+  peal_own_test(job.exits.${case} ${CMAKE_CURRENT_SOURCE_DIR}/exits.sh ${case}
     $<TARGET_FILE:job-exits> $<TARGET_FILE:pealrun>)
 endforeach()
 

@@ -14,13 +14,8 @@ add_twin(swapped SWAPPED)
 add_twin(larger WORDS=4000)
 
 function(add_mistakes name)
-  if(name MATCHES nodes$ AND NOT peal_has_ucx)
-    add_test(NAME ${name} COMMAND sh -c "echo skipped: built without UCX && exit 77")
-  else()
-    add_test(NAME ${name} COMMAND ${ARGN})
-  endif()
-  string(REGEX MATCH nodes$ label ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 120 SKIP_RETURN_CODE 77 LABELS "${label}" ENVIRONMENT
+  peal_own_test(${name} ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "PEALRUN=$<TARGET_FILE:pealrun>;PROBE=$<TARGET_FILE:twin-plain>;SANITIZED=${PEAL_SANITIZE}")
 endfunction()
 
