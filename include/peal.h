@@ -90,8 +90,8 @@ peal_status peal_finalize(void);
 int peal_my_pe(void);
 int peal_n_pes(void);
 
-/* Completes this PE's one-sided operations, then waits for every PE. It does not run aggregated
- * operations. Collective. Fails with PEAL_ERR_STATE. */
+/* Completes aggregated operations and this PE's one-sided ones, and waits for every PE.
+ * Collective. Fails with PEAL_ERR_STATE. */
 peal_status peal_barrier(void);
 
 /* ---- Symmetric memory: the heap, and the program's global and static variables ---- */
@@ -100,7 +100,8 @@ peal_status peal_barrier(void);
  * sizes differ. A size of 0 gives NULL. Fails with PEAL_ERR_MEMORY on every PE or on none. */
 peal_status peal_alloc(size_t size, void **memory);
 
-/* Frees what peal_alloc gave; NULL is allowed. Collective. Fails with PEAL_ERR_ADDRESS. */
+/* Frees what peal_alloc gave; NULL is allowed. An array that is registered there takes no further
+ * operations. Collective. Fails with PEAL_ERR_ADDRESS. */
 peal_status peal_free(void *memory);
 
 /* Copy to or from a PE's symmetric memory, named by this PE's own address for it. A get has its
@@ -174,13 +175,13 @@ peal_status peal_progress(void);
 /* ---- Aggregation ----
  *
  * Operations on arrays are batched and applied by each element's owner: one context of one PE.
- * They run in no promised order, only inside the owning context's calls, and never two at once on
- * one element. Operands and payloads are copied before a call returns. A call that issues
- * operations may wait for room, and runs incoming operations meanwhile.
+ * They run in no promised order, and never two at once on one element. Operands and payloads are
+ * copied before a call returns. A call that issues operations may wait for room, and runs incoming
+ * operations meanwhile.
  *
- * So a PE must not wait for an issuing PE anywhere else: call peal_context_barrier before
- * peal_barrier. The collective calls below complete all aggregated operations first, and are made
- * while no other thread uses a context.
+ * Operations are complete after peal_context_barrier, after finalizing, and after any collective
+ * call over the whole job, unless another thread holds a context: see docs/native.md. The
+ * collective calls below are made while no other thread uses a context or the array.
  *
  * A context is a number from 0, used by one thread at a time. Besides the errors named, each call
  * fails with PEAL_ERR_HANDLE (context, array, handler), PEAL_ERR_PE, PEAL_ERR_RANGE or
@@ -231,17 +232,49 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
 /* Releases the handle. Collective. */
 peal_status peal_array_unregister(peal_array array);
 
-/* Applies op to one element. */
+/* Gives the PE of a global index, and its index there. */
+peal_status peal_locate(peal_array array, uint64_t global_index, peal_place *place);
+
+/* The reverse: gives the global index of an element. */
+peal_status peal_global_index(peal_place place, uint64_t *global_index);
+
+/* Applies op to one element. `operand` has the array's type; peal_update_value converts one. */
 peal_status peal_update(int context, peal_place target, peal_op op, const void *operand);
 
 /* The same, and puts the element's previous value at `result`, in an array of the same type. */
 peal_status peal_fetch(int context, peal_place target, peal_op op, const void *operand,
                        peal_place result);
 
-/* Bulk forms, the fastest way in: operand i goes with global index indices[i]. Previous value i
- * lands i elements after `results`, whose PE is not PEAL_GLOBAL. Also PEAL_ERR_OVERFLOW.
- * These and the block calls read their input as they go, so no operation may change it meanwhile.
- */
+/* Which operand of a bulk call goes with indices[i]. */
+typedef enum peal_operand_layout {
+    PEAL_PER_INDEX = 0, /* operands[i] */
+    PEAL_PER_CALL = 1,  /* operands[0] */
+    PEAL_PER_ROW = 2    /* operands[r], where row_starts[r] <= i < row_starts[r + 1] */
+} peal_operand_layout;
+
+/* One operation on many elements. Set `size` to sizeof(peal_bulk) and zero what is not used.
+ * The macros of peal/typed.h fill this in from the types of their arguments. */
+typedef struct peal_bulk {
+    size_t size;
+    size_t count;           /* of indices, or with PEAL_PER_ROW of rows */
+    const void *indices;    /* global; a negative one is out of range */
+    const void *operands;   /* converted to the array's type, as by assignment */
+    const void *row_starts; /* count + 1 positions in `indices`, none less than the one before */
+    void *results;          /* unless NULL, results[i] gets the previous value at indices[i] */
+    peal_type index_type, row_start_type; /* integer types; 0 for PEAL_UINT64 */
+    peal_type operand_type, result_type;  /* 0 for the array's type */
+    peal_operand_layout operand_layout;
+    peal_op op;
+} peal_bulk;
+
+/* The fastest way in. `results` is any memory of this PE, and must be left alone until the
+ * operations are complete. Floating operands for an array of integers, and results of another type
+ * than the array's, fail with PEAL_ERR_ARGUMENT. Also PEAL_ERR_OVERFLOW.
+ * The bulk and block calls read their input as they go, so no operation may change it meanwhile. */
+peal_status peal_bulk_issue(int context, peal_array array, const peal_bulk *bulk);
+
+/* Short forms, for 64-bit indices and one operand of the array's type for each. Previous value i
+ * lands i elements after `results`, whose PE is not PEAL_GLOBAL. */
 peal_status peal_update_many(int context, peal_array array, const uint64_t *indices, size_t count,
                              peal_op op, const void *operands);
 peal_status peal_fetch_many(int context, peal_array array, const uint64_t *indices, size_t count,
@@ -295,5 +328,7 @@ peal_status peal_context_barrier(int context);
 #ifdef __cplusplus
 }
 #endif
+
+#include <peal/typed.h>
 
 #endif
