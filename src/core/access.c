@@ -2,6 +2,7 @@
 
 #include "batch/apply.h"
 #include "batch/word.h"
+#include "core/exclusion.h"
 #include "core/region.h"
 #include "transport/transport.h"
 
@@ -79,13 +80,28 @@ static bool is_well_formed(struct buffer *requests, size_t *fetched, size_t *n_f
     return batch_ended(&reader) && requests->size <= MESSAGE_MAX && *fetched <= ACCESS_MOST_FETCHED;
 }
 
+static bool touches_guarded(const char *base, const struct records *run)
+{
+    if (!exclusion_guards_any())
+        return false;
+    for (size_t i = 0; i < run->count; i++)
+        if (exclusion_guards(base + run->first[i * run->stride]))
+            return true;
+    return false;
+}
+
 /* Returns the end of what it fetched. */
 static unsigned char *apply_run(const struct access *access, const struct records *run,
                                 unsigned char *out)
 {
     char *base = access->region.base;
     if (access->type != PEAL_BYTES) {
+        bool guarded = touches_guarded(base, run);
+        if (guarded)
+            exclusion_begin_serving();
         apply_atomic(run, base, access->type, access->op, access->fetches);
+        if (guarded)
+            exclusion_end_serving();
         size_t size = word_size(access->type);
         for (size_t i = 0; access->fetches && i < run->count; i++, out += size)
             word_store(out, size, run->first[i * run->stride]);

@@ -15,6 +15,7 @@
 #include "base/threads.h"
 #include "core/bounds.h"
 #include "core/collective.h"
+#include "core/exclusion.h"
 #include "core/farewell.h"
 #include "core/globals.h"
 #include "core/heap.h"
@@ -144,6 +145,7 @@ static peal_status open_job(void)
     heap_open();
     globals_open();
     regions_open();
+    exclusion_open();
     collectives_open();
     remote_open();
     transfers_open();
@@ -173,6 +175,7 @@ static void close_job(const char *routine)
     transfers_close();
     remote_close();
     collectives_close();
+    exclusion_close();
     regions_close();
     globals_close();
     heap_close();

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/tally.h"
 #include "core/bounds.h"
+#include "core/exclusion.h"
 #include "core/job.h"
 #include "core/message.h"
 #include "core/region.h"
@@ -101,6 +102,8 @@ static peal_status apply_in_place(const struct key_fields *key, const struct ope
     if (mapped && !region_enter(pe, key->region))
         return PEAL_ERR_HANDLE;
     if (mapped) {
+        if (operation->update)
+            exclusion_before_atomic(pe, segments[key->at.segment].base + key->at.offset + operation->offset);
         apply(mapped, operation);
         region_leave(pe, key->region);
         return PEAL_OK;
@@ -110,6 +113,8 @@ static peal_status apply_in_place(const struct key_fields *key, const struct ope
     struct span span;
     regions_hold();
     bool exists = region_find(key->region, &span);
+    if (exists && operation->update)
+        exclusion_claim_word(pe, span.base + operation->offset);
     if (exists)
         apply(span.base, operation);
     regions_release();

@@ -10,6 +10,8 @@
 #include "transport/mates.h"
 
 #define SLOTS 65536
+#define PART_ALIGNMENT ((size_t)64 << 10)
+#define PART_WORDS (SLOTS + PART_ALIGNMENT / sizeof(uint64_t)) /* the states, then the spare line */
 
 struct slot {
     struct span span;
@@ -34,7 +36,7 @@ static uint32_t slot_of(region_id id)
 
 static _Atomic uint64_t *state_of(int pe, region_id id)
 {
-    return &regions.states[(size_t)hosts.mate_of[pe] * SLOTS + slot_of(id)];
+    return &regions.states[(size_t)hosts.mate_of[pe] * PART_WORDS + slot_of(id)];
 }
 
 static bool is_of(region_id id, uint64_t state)
@@ -44,8 +46,8 @@ static bool is_of(region_id id, uint64_t state)
 
 void regions_open(void)
 {
-    regions.mapped = (size_t)hosts.n_mates * SLOTS * sizeof *regions.states;
-    regions.states = mates_map("peal-regions", &regions.mapped, (size_t)64 << 10);
+    regions.mapped = (size_t)hosts.n_mates * PART_WORDS * sizeof *regions.states;
+    regions.states = mates_map("peal-regions", &regions.mapped, PART_ALIGNMENT);
     regions.n_slots = SEGMENT_COUNT;
 }
 
@@ -55,6 +57,11 @@ void regions_close(void)
     free(regions.slots);
     regions.slots = NULL;
     regions.capacity = regions.first_free = 0;
+}
+
+void *regions_spare_line(int place)
+{
+    return (void *)&regions.states[(size_t)place * PART_WORDS + SLOTS];
 }
 
 void regions_hold(void)

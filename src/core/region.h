@@ -14,6 +14,10 @@ struct span {
 void regions_open(void);
 void regions_close(void);
 
+/* A zeroed cache line for each host-mate, by its place, that all of them map. It is
+ * core/exclusion.c's, and lies in the regions' shared memory to spare each start a mapping. */
+void *regions_spare_line(int place);
+
 /* Fail with PEAL_ERR_LIMIT and PEAL_ERR_HANDLE. */
 peal_status region_add(struct span span, region_id *id);
 peal_status region_remove(region_id id);

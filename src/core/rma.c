@@ -1,5 +1,5 @@
 /* What the inline paths leave: errors, other hosts, globals that a host-mate cannot map, and
- * every access while they are watched.
+ * every access while they are watched; and atomics that may need a claim.
  *
  * Three routes lead to a PE: stores, batches and large transfers. Each but the last keeps its own
  * order, so a fence completes what a later operation could overtake. */
@@ -30,6 +30,20 @@ static struct remote remote_of(int pe, const void *address)
     return (struct remote){pe, at.segment, at.offset};
 }
 
+/* Returns PEAL_PENDING if the word is not mapped. */
+ALWAYS_INLINE peal_status apply_if_mapped(int pe, void *target, peal_type type,
+                                          const struct word_update *update, void *old)
+{
+    void *near = symmetric_map(pe, target, word_size(type));
+    if (!near)
+        return PEAL_PENDING;
+    exclusion_before_atomic(pe, target);
+    uint64_t previous = word_apply_atomic(near, type, update->op, update->operand, update->second);
+    if (old)
+        word_store(old, word_size(type), previous);
+    return PEAL_OK;
+}
+
 /* These check and count a watched access. They return PEAL_PENDING, or apply it if it is mapped. */
 
 static NOINLINE peal_status watch_copy(enum tally_kind kind, int pe, void *target,
@@ -57,13 +71,7 @@ static NOINLINE peal_status watch_atomic(int pe, void *target, peal_type type,
                     : mode == RMA_NOW ? TALLY_FETCH
                                       : TALLY_FETCH_NBI,
                     pe, size);
-    void *near = symmetric_map(pe, target, size);
-    if (!near)
-        return PEAL_PENDING;
-    uint64_t previous = word_apply_atomic(near, type, update->op, update->operand, update->second);
-    if (old)
-        word_store(old, size, previous);
-    return PEAL_OK;
+    return apply_if_mapped(pe, target, type, update, old);
 }
 
 ALWAYS_INLINE peal_status send_atomic(int pe, void *target, peal_type type,
@@ -130,10 +138,9 @@ peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uin
     if (status != PEAL_OK)
         return status;
     struct word_update update = {op, operand, second};
-    if (UNLIKELY(symmetric_is_watched()) &&
-        (status = watch_atomic(pe, target, type, &update, old, mode)) != PEAL_PENDING)
-        return status;
-    return send_atomic(pe, target, type, &update, old, mode);
+    status = UNLIKELY(symmetric_is_watched()) ? watch_atomic(pe, target, type, &update, old, mode)
+                                              : apply_if_mapped(pe, target, type, &update, old);
+    return status == PEAL_PENDING ? send_atomic(pe, target, type, &update, old, mode) : status;
 }
 
 peal_status rma_put_signal(int pe, void *target, const void *source, size_t size, uint64_t *signal,

@@ -6,6 +6,7 @@
 #define PEAL_CORE_RMA_H
 
 #include "batch/word.h"
+#include "core/exclusion.h"
 #include "core/symmetric.h"
 
 /* When a call has finished with its local buffer: has filled it, or has let it be reused. */
@@ -46,8 +47,9 @@ ALWAYS_INLINE peal_status rma_atomic(int pe, void *target, peal_type type, peal_
                                      enum rma_mode mode)
 {
     size_t size = word_size(type);
-    void *near = symmetric_reach(pe, target, size);
-    if (UNLIKELY(!near || ((uintptr_t)target & (size - 1))))
+    struct site site = site_of(target);
+    void *near = site_reach(pe, site, size);
+    if (UNLIKELY(!near || ((uintptr_t)target & (size - 1)) || exclusion_in_hull(site)))
         return rma_atomic_far(pe, target, type, op, operand, second, old, mode);
     uint64_t previous = word_apply_atomic(near, type, op, operand, second);
     if (old)

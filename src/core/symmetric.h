@@ -4,6 +4,7 @@
 #define PEAL_CORE_SYMMETRIC_H
 
 #include <peal.h>
+#include <stdalign.h>
 #include <stdatomic.h>
 
 #include "transport/hosts.h"
@@ -14,11 +15,18 @@ enum {
     SEGMENT_COUNT
 };
 
+/* Empty when zeroed. */
+struct guarded_range {
+    atomic_size_t start, end;
+};
+
+/* Aligned so that its size is a power of two, which saves segment_for an instruction. */
 struct segment {
-    char *base;
+    alignas(CACHE_LINE) char *base;
     atomic_size_t size; /* relaxed: a barrier separates growth from any use of the new part */
     size_t reserved;
     char **copies; /* for each PE: its base in this process, or NULL if it is not mapped */
+    struct guarded_range guarded; /* the hull of the offsets that core/exclusion.h guards */
 };
 
 extern HIDDEN struct segment segments[SEGMENT_COUNT];
@@ -46,35 +54,49 @@ ALWAYS_INLINE bool segment_holds(const struct segment *segment, size_t offset, s
            end <= atomic_load_explicit(&segment->size, memory_order_relaxed);
 }
 
-ALWAYS_INLINE struct location symmetric_locate(const void *address)
+/* An address that has been looked up, so that a short path can ask about it twice. */
+struct site {
+    const struct segment *segment;
+    size_t offset;
+};
+
+ALWAYS_INLINE struct site site_of(const void *address)
 {
     const struct segment *segment = segment_for(address);
-    return (struct location){(uint64_t)(segment - segments),
-                             (uintptr_t)address - (uintptr_t)segment->base};
+    return (struct site){segment, (uintptr_t)address - (uintptr_t)segment->base};
 }
 
-ALWAYS_INLINE void *symmetric_map_among(unsigned n_pes, int pe, const void *address, size_t size)
+ALWAYS_INLINE struct location symmetric_locate(const void *address)
 {
-    const struct segment *segment = segment_for(address);
-    size_t offset = (uintptr_t)address - (uintptr_t)segment->base;
-    if (UNLIKELY((unsigned)pe >= n_pes || !segment_holds(segment, offset, size)))
+    struct site site = site_of(address);
+    return (struct location){(uint64_t)(site.segment - segments), site.offset};
+}
+
+ALWAYS_INLINE void *symmetric_map_among(unsigned n_pes, int pe, struct site site, size_t size)
+{
+    if (UNLIKELY((unsigned)pe >= n_pes || !segment_holds(site.segment, site.offset, size)))
         return NULL;
-    char *copy = segment->copies[pe];
-    return LIKELY(copy) ? copy + offset : NULL;
+    char *copy = site.segment->copies[pe];
+    return LIKELY(copy) ? copy + site.offset : NULL;
 }
 
 /* Where this process can load and store `pe`'s copy of a range. NULL if it cannot, or if the PE
  * or the range is bad. */
 ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
 {
-    return symmetric_map_among((unsigned)hosts.n_pes, pe, address, size);
+    return symmetric_map_among((unsigned)hosts.n_pes, pe, site_of(address), size);
 }
 
 /* The same for a short path. While accesses are watched, to check or count them, it always gives
  * NULL, so the short paths need no test of their own. */
+ALWAYS_INLINE void *site_reach(int pe, struct site site, size_t size)
+{
+    return symmetric_map_among(symmetric_quick_pes, pe, site, size);
+}
+
 ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
 {
-    return symmetric_map_among(symmetric_quick_pes, pe, address, size);
+    return site_reach(pe, site_of(address), size);
 }
 
 static inline bool symmetric_is_watched(void)

@@ -22,6 +22,26 @@ uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, 
     return old;
 }
 
+void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *near,
+                      struct session *session)
+{
+    exclusion_claim_word(amo.pe, dest);
+    if (session_is_open(session))
+        session_post(session, near, operand, amo_type(amo.size), amo.op);
+    else
+        word_apply_atomic(near, amo_type(amo.size), amo.op, operand, 0);
+}
+
+uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,
+                           void *fetch, void *near)
+{
+    exclusion_claim_word(amo.pe, dest);
+    uint64_t old = word_apply_atomic(near, amo_type(amo.size), amo.op, operand, second);
+    if (amo.form == AMO_FETCH_NBI)
+        word_store(fetch, amo.size, old);
+    return old;
+}
+
 /* Types of one size share the fetching forms, which would otherwise be compiled some 400 times. */
 #define FETCHING(op, size)                                                                      \
     static NOINLINE uint64_t op##_fetch_##size(void *dest, uint64_t operand, int pe,            \

@@ -24,6 +24,12 @@ struct amo {
 NOINLINE uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second,
                           void *fetch, const char *routine);
 
+/* A good call to a host-mate that may need a claim. `near` is the word as it is mapped here. */
+NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *near,
+                               struct session *session);
+NOINLINE uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,
+                                    void *fetch, void *near);
+
 ALWAYS_INLINE peal_type amo_type(size_t size)
 {
     return size == sizeof(uint32_t) ? PEAL_UINT32 : PEAL_UINT64;
@@ -32,9 +38,13 @@ ALWAYS_INLINE peal_type amo_type(size_t size)
 ALWAYS_INLINE void amo_post(const char *routine, struct session *session, peal_op op, uint8_t size,
                             void *dest, uint64_t operand, int pe)
 {
-    void *near = symmetric_reach(pe, dest, size);
+    struct site site = site_of(dest);
+    void *near = site_reach(pe, site, size);
     if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U))))
         amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, 0, NULL, routine);
+    else if (UNLIKELY(exclusion_in_hull(site)))
+        amo_post_guarded(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, near,
+                         session);
     else if (UNLIKELY(session_is_open(session)))
         session_post(session, near, operand, amo_type(size), op);
     else
@@ -45,11 +55,15 @@ ALWAYS_INLINE void amo_post(const char *routine, struct session *session, peal_o
 ALWAYS_INLINE uint64_t amo_fetch(const char *routine, enum amo_form form, peal_op op, uint8_t size,
                                  void *fetch, void *dest, uint64_t operand, uint64_t second, int pe)
 {
-    void *near = symmetric_reach(pe, dest, size);
+    struct site site = site_of(dest);
+    void *near = site_reach(pe, site, size);
     if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch) ||
                  sessions_any_open()))
         return amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,
                        fetch, routine);
+    if (UNLIKELY(exclusion_in_hull(site)))
+        return amo_fetch_guarded(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form},
+                                 second, fetch, near);
     uint64_t old = word_apply_atomic(near, amo_type(size), op, operand, second);
     if (form == AMO_FETCH_NBI)
         word_store(fetch, size, old);
