@@ -36,7 +36,9 @@ typedef struct peal_mailbox peal_mailbox;
  */
 typedef uint64_t peal_mailbox_client;
 
-/* Set `size` to sizeof(peal_mailbox_options), so that the struct can grow. 0 gives a default. */
+/* Set `size` to sizeof(peal_mailbox_options), so that the struct can grow. 0 gives a default, as
+ * does a field that `size` leaves out. A library older than the program fails with
+ * PEAL_ERR_ARGUMENT only if a field that it lacks is not 0. */
 typedef struct peal_mailbox_options {
     size_t size;
     uint32_t flags;
@@ -116,7 +118,7 @@ peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client)
 
 typedef struct peal_connection peal_connection;
 
-/* Set `size` to sizeof(peal_connection_options). The other fields are as for the server. */
+/* Set `size` to sizeof(peal_connection_options). All three fields are as for the server. */
 typedef struct peal_connection_options {
     size_t size;
     uint32_t flags;

@@ -3,7 +3,11 @@
  *
  * Any thread may make any call, but nothing may be in use while it is destroyed or closed. A forked
  * child cannot use its parent's devices. Besides the errors named, each call fails with
- * PEAL_ERR_ARGUMENT. */
+ * PEAL_ERR_ARGUMENT.
+ *
+ * A struct that starts with `size` can grow, and Peal touches nothing past that size. An option
+ * that it leaves out has its default. A library older than the program refuses an option that it
+ * lacks unless that is 0, and gives 0 for a result that it lacks. */
 #ifndef PEAL_QUEUE_H
 #define PEAL_QUEUE_H
 

@@ -1,6 +1,7 @@
 /* peal.h: regions, reached by key. One in this PE, or in symmetric memory on this host, is
  * accessed in place; any other through its owner, which checks that it still exists. */
 #include "base/hash.h"
+#include "base/options.h"
 #include "base/tally.h"
 #include "core/bounds.h"
 #include "core/exclusion.h"
@@ -103,7 +104,8 @@ static peal_status apply_in_place(const struct key_fields *key, const struct ope
         return PEAL_ERR_HANDLE;
     if (mapped) {
         if (operation->update)
-            exclusion_before_atomic(pe, segments[key->at.segment].base + key->at.offset + operation->offset);
+            exclusion_before_atomic(pe, segments[key->at.segment].base + key->at.offset +
+                                            operation->offset);
         apply(mapped, operation);
         region_leave(pe, key->region);
         return PEAL_OK;
@@ -142,6 +144,8 @@ static enum tally_kind kind_of(const struct operation *operation, bool blocking)
     return blocking ? TALLY_GET : TALLY_GET_NBI;
 }
 
+OPTIONS_END_WITH(peal_async, user);
+
 static peal_status perform(const peal_key *given, struct operation operation,
                            const peal_async *async)
 {
@@ -149,8 +153,13 @@ static peal_status perform(const peal_key *given, struct operation operation,
     peal_status status = open_key(given, &key);
     if (status != PEAL_OK)
         return status;
-    if ((async && async->size != sizeof *async) ||
-        (operation.size && !operation.source && !operation.target && !operation.update))
+    peal_async resized;
+    if (UNLIKELY(async && async->size != sizeof *async)) {
+        if (!options_read(&resized, sizeof resized, async))
+            return PEAL_ERR_ARGUMENT;
+        async = &resized;
+    }
+    if (operation.size && !operation.source && !operation.target && !operation.update)
         return PEAL_ERR_ARGUMENT;
     if (operation.offset > key.size || operation.size > key.size - operation.offset)
         return PEAL_ERR_RANGE;

@@ -11,7 +11,9 @@
 
 #define SLOTS 65536
 #define PART_ALIGNMENT ((size_t)64 << 10)
-#define PART_WORDS (SLOTS + PART_ALIGNMENT / sizeof(uint64_t)) /* the states, then the spare line */
+#define PART_WORDS                                                                 \
+    (SLOTS + PART_ALIGNMENT / sizeof(uint64_t)) /* the states, then the spare line \
+                                                 */
 
 struct slot {
     struct span span;

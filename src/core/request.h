@@ -6,7 +6,7 @@
 #include "core/remote.h"
 
 /* A completion for an operation on `pe`, to be released once it is issued; NULL if `async` asks
- * for none. Hands out the request. */
+ * for none. Hands out the request. `async` is NULL, or has this library's size. */
 struct completion *request_begin(int pe, const peal_async *async);
 
 /* True if it ran any. */

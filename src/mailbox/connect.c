@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/options.h"
 #include "mailbox/client.h"
 #include "mailbox/porch.h"
 #include "mailbox/stream.h"
@@ -172,10 +173,12 @@ static peal_status join(peal_connection *connection, const char *address, uint32
     return status;
 }
 
+OPTIONS_END_WITH(peal_connection_options, spin_ns);
+
 peal_status peal_connection_open(const char *address, const peal_connection_options *options,
                                  int64_t timeout_ns, peal_connection **result)
 {
-    peal_connection_options chosen = {0};
+    peal_connection_options chosen;
     if (!address || !result || !options_read(&chosen, sizeof chosen, options) ||
         (chosen.flags & ~ALL_FLAGS))
         return PEAL_ERR_ARGUMENT;

@@ -9,6 +9,7 @@
 #include <sys/timerfd.h>
 
 #include "base/log.h"
+#include "base/options.h"
 #include "mailbox/server.h"
 #include "mailbox/system.h"
 
@@ -81,10 +82,12 @@ static peal_status watch_doors(peal_mailbox *mailbox)
     return watching ? PEAL_OK : PEAL_ERR_SYSTEM;
 }
 
+OPTIONS_END_WITH(peal_mailbox_options, spin_ns);
+
 peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options *options,
                                 peal_mailbox **result)
 {
-    peal_mailbox_options chosen = {0};
+    peal_mailbox_options chosen;
     if (!address || !result || !options_read(&chosen, sizeof chosen, options) ||
         (chosen.flags & ~ALL_FLAGS) || chosen.max_clients > MOST_CLIENTS ||
         chosen.max_message > PEAL_MAILBOX_MAX_MESSAGE)

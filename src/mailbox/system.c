@@ -30,20 +30,6 @@ bool mailbox_load_settings(void)
     return valid;
 }
 
-bool options_read(void *ours, size_t our_size, const void *theirs)
-{
-    if (!theirs)
-        return true;
-    size_t size = *(const size_t *)theirs;
-    if (size < our_size || size > 4096)
-        return false;
-    for (size_t i = our_size; i < size; i++)
-        if (((const char *)theirs)[i])
-            return false;
-    memcpy(ours, theirs, our_size);
-    return true;
-}
-
 /* As in a job's waits: a yield to a thread that computes loses a whole time slice, while a sleeper
  * is woken at once. So after such a yield, waits sleep in its place for a while. */
 bool keep_spinning(uint64_t now, uint64_t idle, uint64_t spin)

@@ -14,10 +14,6 @@
 /* Loads the settings, unless a job has. False after naming a bad one. */
 bool mailbox_load_settings(void);
 
-/* Copies a caller's options, which begin with their size, over ours, which are zero. A longer
- * struct, from a later version, must leave the fields that we lack at zero. */
-bool options_read(void *ours, size_t our_size, const void *theirs);
-
 /* Any negative time-out is for ever. */
 static inline uint64_t deadline_after(uint64_t now, int64_t timeout_ns)
 {

@@ -6,22 +6,8 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/options.h"
 #include "base/signals.h"
-
-bool options_copy(void *known, size_t known_size, const void *given)
-{
-    memset(known, 0, known_size);
-    if (!given)
-        return true;
-    size_t size = *(const size_t *)given;
-    if (size < known_size || size > PEALQ_PAGE)
-        return false;
-    for (size_t i = known_size; i < size; i++)
-        if (((const char *)given)[i])
-            return false;
-    memcpy(known, given, known_size);
-    return true;
-}
 
 peal_status status_of_errno(int error)
 {
@@ -85,6 +71,8 @@ peal_status device_open(const struct controller *controller, const char *name,
     return PEAL_OK;
 }
 
+OPTIONS_END_WITH(peal_device_options, namespace_id);
+
 peal_status peal_device_open(const char *name, const peal_device_options *given,
                              peal_device **device)
 {
@@ -94,7 +82,7 @@ peal_status peal_device_open(const char *name, const peal_device_options *given,
         [PEAL_CONTROLLER_NULL] = &null_controller};
     const uint32_t flags = PEAL_DEVICE_WRITE | PEAL_DEVICE_CACHED | PEAL_DEVICE_NO_URING;
     peal_device_options options;
-    if (!device || !options_copy(&options, sizeof options, given) || options.flags & ~flags ||
+    if (!device || !options_read(&options, sizeof options, given) || options.flags & ~flags ||
         (size_t)options.controller >= COUNT_OF(controllers) || options.namespace_id == UINT32_MAX ||
         (!name && options.controller != PEAL_CONTROLLER_NULL))
         return PEAL_ERR_ARGUMENT;
@@ -103,11 +91,8 @@ peal_status peal_device_open(const char *name, const peal_device_options *given,
 
 peal_status peal_device_describe(const peal_device *device, peal_device_info *info)
 {
-    if (!device || !info || info->size < sizeof *info)
+    if (!device || !options_write(info, &device->info, OPTIONS_END(peal_device_info, flags)))
         return PEAL_ERR_ARGUMENT;
-    size_t size = info->size;
-    *info = device->info;
-    info->size = size;
     return PEAL_OK;
 }
 

@@ -78,9 +78,6 @@ struct peal_queue {
 peal_status device_open(const struct controller *controller, const char *name,
                         const peal_device_options *options, peal_device **device);
 
-/* For a struct that starts with its size, and may come from a program with a newer header. */
-bool options_copy(void *known, size_t known_size, const void *given);
-
 peal_status status_of_errno(int error);
 
 /* With the device locked. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/options.h"
 #include "queue/device.h"
 
 #define DEFAULT_DEPTH 255U
@@ -169,11 +170,13 @@ static peal_status add_queue(peal_device *device, const peal_queue_options *opti
     return PEAL_OK;
 }
 
+OPTIONS_END_WITH(peal_queue_options, timeout_ns);
+
 peal_status peal_queue_create(peal_device *device, const peal_queue_options *given,
                               peal_queue **queue)
 {
     peal_queue_options options;
-    if (!device || !queue || !options_copy(&options, sizeof options, given) ||
+    if (!device || !queue || !options_read(&options, sizeof options, given) ||
         options.flags > PEAL_QUEUE_GPU || options.timeout_ns < 0 ||
         (options.flags & PEAL_QUEUE_GPU && !device->gpu.version))
         return PEAL_ERR_ARGUMENT;
@@ -242,14 +245,15 @@ bool pair_touches(peal_queue *queue, uint64_t begin, uint64_t end)
 
 peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts)
 {
-    if (!queue || !counts || counts->size < sizeof *counts)
+    if (!queue || !counts)
         return PEAL_ERR_ARGUMENT;
     struct pealq copy, *state = queue->on_gpu ? &copy : &queue->state;
     if (queue->on_gpu && !gpu_copy(queue, &copy, queue->on_gpu, sizeof copy))
         return PEAL_ERR_DEVICE;
-    counts->commands = state->commands;
-    counts->doorbells = state->doorbells;
-    counts->completions = state->completions;
-    counts->strays = state->strays;
-    return PEAL_OK;
+    peal_queue_counts own = {.commands = state->commands,
+                             .doorbells = state->doorbells,
+                             .completions = state->completions,
+                             .strays = state->strays};
+    return options_write(counts, &own, OPTIONS_END(peal_queue_counts, strays)) ? PEAL_OK
+                                                                               : PEAL_ERR_ARGUMENT;
 }
