@@ -1,9 +1,8 @@
-/* Allocates the benchmarks' symmetric and private memory. */
+/* Allocates the benchmarks' private memory. */
 #include "alloc.h"
 
 #include "job.h"
 
-#include <shmem.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,18 +12,7 @@
 #define MADV_COLLAPSE 25
 #endif
 
-#define ALIGNMENT 128 /* no two allocations share a pair of cache lines */
 #define HUGE_PAGE ((size_t)2 << 20)
-
-void *bench_symmetric_alloc(size_t size)
-{
-    void *memory = shmem_align(ALIGNMENT, size);
-    if (!memory)
-        bench_fail("no room for %zu bytes of symmetric memory", size);
-    memset(memory, 0, size);
-    shmem_barrier_all();
-    return memory;
-}
 
 size_t bench_proc_bytes(const char *path, const char *field, size_t otherwise)
 {

@@ -5,9 +5,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Collective; released by shmem_free. */
-void *bench_symmetric_alloc(size_t size);
-
 /* Private memory, on huge pages where the kernel grants them. `huge` may be NULL. */
 void *bench_private_alloc(size_t size, bool *huge);
 void bench_private_free(void *memory, size_t size);

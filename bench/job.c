@@ -1,7 +1,6 @@
 /* Starts and ends the job, combines values across it, and times kernels. */
 #include "job.h"
 
-#include "alloc.h"
 #include "suite.h"
 
 #include <pthread.h>
@@ -9,7 +8,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+
+#define ALIGNMENT 128 /* no two allocations share a pair of cache lines */
 
 static struct exchange {
     uint64_t offered, combined;
@@ -42,6 +44,16 @@ void bench_fail(const char *format, ...)
     fprintf(stderr, "peal-bench: PE %d: %s\n", shmem_my_pe(), message);
     shmem_global_exit(BENCH_EXIT_FAILED);
     abort();
+}
+
+void *bench_symmetric_alloc(size_t size)
+{
+    void *memory = shmem_align(ALIGNMENT, size);
+    if (!memory)
+        bench_fail("no room for %zu bytes of symmetric memory", size);
+    memset(memory, 0, size);
+    shmem_barrier_all();
+    return memory;
 }
 
 static uint64_t combine(uint64_t value, bool sum)

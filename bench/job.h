@@ -12,6 +12,9 @@ void bench_job_end(void);
 /* Ends the whole job with a message. */
 _Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Zeroed, with all pages present, or the job ends. Collective; released by shmem_free. */
+void *bench_symmetric_alloc(size_t size);
+
 /* Collective; every PE gets the result. */
 uint64_t bench_sum(uint64_t value);
 uint64_t bench_max(uint64_t value);

@@ -66,7 +66,11 @@ static bool assign(const struct bench_option *option, const char *value)
     if (option->list)
         return read_list(option, value);
     const char *end = read_number(option, value, option->number);
-    return end && !*end;
+    if (!end || *end)
+        return false;
+    if (option->log2)
+        *option->number = UINT64_C(1) << *option->number;
+    return true;
 }
 
 static void assign_defaults(const struct bench_option *options, bool quick)
@@ -138,7 +142,7 @@ void bench_options_describe(const struct bench_option *options)
     for (const struct bench_option *option = options; option->name; option++) {
         char usage[64];
         snprintf(usage, sizeof usage, "%s %s", option->name, option->flag ? "" : option->argument);
-        printf("  %-17s %s", usage, option->help);
+        printf("  %-19s %s", usage, option->help);
         if (option->quick)
             printf(" [%s; quick %s]", option->normal, option->quick);
         else if (option->normal)

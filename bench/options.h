@@ -29,6 +29,7 @@ struct bench_option {
     const char **text;
     uint64_t *number;
     struct bench_list *list;
+    bool log2; /* `number` gets 2 to the power given */
 };
 
 /* The options that every suite takes. */

@@ -5,16 +5,22 @@
 #include "job.h"
 #include "model.h"
 
+enum {
+    CASE_IN_BLOCKS = 1, /* runs once for each of --blocks */
+};
+
 struct update_case {
     const char *name;
     enum effect effect;
-    bool in_blocks;       /* runs once for each of --blocks */
+    enum operands operands;
     bench_kernel *kernel; /* its argument is the workload */
+    unsigned traits;
 };
 
 struct update_interface {
     const struct update_case *cases; /* ends with a NULL name */
-    /* Collective, around each case; NULL if there is nothing to register. */
+    bool global; /* its indices follow --distribution; otherwise they are packed */
+    /* Collective, around each case once it is planned; NULL if there is nothing to register. */
     void (*attach)(struct workload *load);
     void (*detach)(void);
 };
@@ -35,8 +41,8 @@ struct loop {
 
 static inline struct loop loop_of(const struct workload *load)
 {
-    return (struct loop){load->table, load->values, load->indices, load->mask,
-                         load->block, load->shift,  load->pe};
+    return (struct loop){load->table.words, load->values, load->indices, load->mask,
+                         load->input.block, load->shift,  load->pe};
 }
 
 static inline int pe_at(struct loop loop, size_t i)

@@ -3,10 +3,11 @@
 #define BENCH_UPDATES_FLOOR_H
 
 #include "job.h"
+#include "table.h"
 
 struct update_floor {
-    size_t words, updates;
-    int64_t *table;
+    struct table table;
+    size_t updates;
     uint64_t *offsets;
     bool huge;
 };

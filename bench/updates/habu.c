@@ -14,11 +14,11 @@ static struct handles {
 static void on_probe(habu_mem_t table, int64_t offset, void *key, void *argument, int context)
 {
     const struct workload *load = argument;
-    if (load->table[offset] >= 0) {
-        load->table[offset] = *(const int64_t *)key;
+    if (load->table.words[offset] >= 0) {
+        load->table.words[offset] = *(const int64_t *)key;
         return;
     }
-    uint64_t next = probe_next(load, global_index(load, load->pe, (uint64_t)offset));
+    uint64_t next = probe_next(load, packed_index(load, load->pe, (uint64_t)offset));
     habu_op(table, (int64_t)(next & load->mask), (int)(next >> load->shift), registered.probe, key,
             context);
 }
@@ -27,9 +27,9 @@ static void on_probe_reply(habu_mem_t replies, int64_t reply_index, int reply_pe
                            int64_t offset, void *key, void *argument, int context)
 {
     const struct workload *load = argument;
-    uint64_t here = global_index(load, load->pe, (uint64_t)offset);
-    if (load->table[offset] >= 0) {
-        load->table[offset] = *(const int64_t *)key;
+    uint64_t here = packed_index(load, load->pe, (uint64_t)offset);
+    if (load->table.words[offset] >= 0) {
+        load->table.words[offset] = *(const int64_t *)key;
         habu_op(replies, reply_index, reply_pe, HABU_PUT, &here, context);
         return;
     }
@@ -45,8 +45,10 @@ static void attach(struct workload *load)
         habu_init((int)bench_settings.threads);
     started = true;
     habu_set_num_contexts((int)bench_settings.threads);
-    registered.table = habu_register_memory(load->table, sizeof(int64_t), (int64_t)load->words);
-    registered.values = habu_register_memory(load->values, sizeof(int64_t), (int64_t)load->updates);
+    registered.table =
+        habu_register_memory(load->table.words, sizeof(int64_t), (int64_t)load->input.words);
+    registered.values =
+        habu_register_memory(load->values, sizeof(int64_t), (int64_t)load->n_values);
     registered.probe = habu_register_op(on_probe, sizeof(int64_t), load);
     registered.probe_reply = habu_register_fop(on_probe_reply, sizeof(int64_t), load);
 }
@@ -159,17 +161,17 @@ static void put_block(const void *load, struct bench_share share)
 }
 
 static const struct update_case cases[] = {
-    {"habu-add", EFFECT_ADD, false, add},
-    {"habu-inc", EFFECT_INC, false, increment},
-    {"habu-fetch-add", EFFECT_FETCH_ADD, false, fetch_add},
-    {"habu-probe", EFFECT_PROBE, false, probe},
-    {"habu-probe-reply", EFFECT_PROBE_REPLY, false, probe_reply},
-    {"habu-get", EFFECT_GET, false, get},
-    {"habu-put", EFFECT_PUT, false, put},
-    {"habu-get-block", EFFECT_GET, true, get_block},
-    {"habu-put-block", EFFECT_PUT, true, put_block},
+    {"habu-add", EFFECT_ADD, OPERANDS_CONSTANT, add, 0},
+    {"habu-inc", EFFECT_ADD, OPERANDS_ONE, increment, 0},
+    {"habu-fetch-add", EFFECT_FETCH_ADD, OPERANDS_CONSTANT, fetch_add, 0},
+    {"habu-probe", EFFECT_PROBE, OPERANDS_NONE, probe, 0},
+    {"habu-probe-reply", EFFECT_PROBE_REPLY, OPERANDS_NONE, probe_reply, 0},
+    {"habu-get", EFFECT_GET, OPERANDS_NONE, get, 0},
+    {"habu-put", EFFECT_PUT, OPERANDS_NONE, put, 0},
+    {"habu-get-block", EFFECT_GET, OPERANDS_NONE, get_block, CASE_IN_BLOCKS},
+    {"habu-put-block", EFFECT_PUT, OPERANDS_NONE, put_block, CASE_IN_BLOCKS},
     {0},
 };
 
-const struct update_interface habu_interface = {cases, attach, detach};
+const struct update_interface habu_interface = {cases, false, attach, detach};
 #endif

@@ -1,27 +1,20 @@
-/* Aggregation through peal.h: one call for each access, and bulk calls for whole arrays. */
+/* Aggregation through peal.h: one call for each access. */
 #include "cases.h"
 
 #ifndef BENCH_PORTABLE
 #include "options.h"
-
-#include <peal.h>
+#include "require.h"
 
 static struct handles {
     peal_array table, values;
     peal_handler probe;
 } registered;
 
-static inline void require(peal_status status)
-{
-    if (status != PEAL_OK)
-        bench_fail("a native call failed: %s", peal_status_string(status));
-}
-
 static void on_probe(const peal_call *call)
 {
     const struct workload *load = call->user;
     int64_t *word = call->element;
-    uint64_t here = global_index(load, load->pe, call->target.index);
+    uint64_t here = packed_index(load, load->pe, call->target.index);
     const peal_place *reply = call->reply.array ? &call->reply : NULL;
     if (*word >= 0) {
         *word = *(const int64_t *)call->payload;
@@ -40,8 +33,8 @@ static void attach(struct workload *load)
     const peal_array_options options = {
         .size = sizeof options, .type = PEAL_INT64, .distribution = PEAL_BLOCK};
     require(peal_contexts_set((int)bench_settings.threads));
-    require(peal_array_register(load->table, load->words, &options, &registered.table));
-    require(peal_array_register(load->values, load->updates, &options, &registered.values));
+    require(peal_array_register(load->table.words, load->input.words, &options, &registered.table));
+    require(peal_array_register(load->values, load->n_values, &options, &registered.values));
     require(peal_handler_register(on_probe, sizeof(int64_t), load, &registered.probe));
 }
 
@@ -152,74 +145,17 @@ static void put_block(const void *load, struct bench_share share)
 }
 
 static const struct update_case cases[] = {
-    {"native-add", EFFECT_ADD, false, add},
-    {"native-inc", EFFECT_INC, false, increment},
-    {"native-fetch-add", EFFECT_FETCH_ADD, false, fetch_add},
-    {"native-probe", EFFECT_PROBE, false, probe},
-    {"native-probe-reply", EFFECT_PROBE_REPLY, false, probe_reply},
-    {"native-get", EFFECT_GET, false, get},
-    {"native-put", EFFECT_PUT, false, put},
-    {"native-get-block", EFFECT_GET, true, get_block},
-    {"native-put-block", EFFECT_PUT, true, put_block},
+    {"native-add", EFFECT_ADD, OPERANDS_CONSTANT, add, 0},
+    {"native-inc", EFFECT_ADD, OPERANDS_ONE, increment, 0},
+    {"native-fetch-add", EFFECT_FETCH_ADD, OPERANDS_CONSTANT, fetch_add, 0},
+    {"native-probe", EFFECT_PROBE, OPERANDS_NONE, probe, 0},
+    {"native-probe-reply", EFFECT_PROBE_REPLY, OPERANDS_NONE, probe_reply, 0},
+    {"native-get", EFFECT_GET, OPERANDS_NONE, get, 0},
+    {"native-put", EFFECT_PUT, OPERANDS_NONE, put, 0},
+    {"native-get-block", EFFECT_GET, OPERANDS_NONE, get_block, CASE_IN_BLOCKS},
+    {"native-put-block", EFFECT_PUT, OPERANDS_NONE, put_block, CASE_IN_BLOCKS},
     {0},
 };
 
-const struct update_interface native_interface = {cases, attach, detach};
-
-static void update_many(const struct workload *load, struct bench_share share, peal_op op,
-                        const int64_t *operands)
-{
-    require(peal_update_many(share.thread, registered.table, load->indices + share.begin,
-                             share.end - share.begin, op,
-                             operands ? operands + share.begin : NULL));
-    require(peal_context_barrier(share.thread));
-}
-
-static void fetch_many(const struct workload *load, struct bench_share share, peal_op op,
-                       const int64_t *operands)
-{
-    require(peal_fetch_many(share.thread, registered.table, load->indices + share.begin,
-                            share.end - share.begin, op, operands ? operands + share.begin : NULL,
-                            peal_at(registered.values, load->pe, share.begin)));
-    require(peal_context_barrier(share.thread));
-}
-
-static void bulk_add(const void *argument, struct bench_share share)
-{
-    const struct workload *load = argument;
-    update_many(load, share, PEAL_ADD, load->addends);
-}
-
-static void bulk_increment(const void *load, struct bench_share share)
-{
-    update_many(load, share, PEAL_INC, NULL);
-}
-
-static void bulk_fetch_add(const void *argument, struct bench_share share)
-{
-    const struct workload *load = argument;
-    fetch_many(load, share, PEAL_ADD, load->addends);
-}
-
-static void bulk_get(const void *load, struct bench_share share)
-{
-    fetch_many(load, share, PEAL_GET, NULL);
-}
-
-static void bulk_put(const void *argument, struct bench_share share)
-{
-    const struct workload *load = argument;
-    update_many(load, share, PEAL_PUT, load->values);
-}
-
-static const struct update_case bulk_cases[] = {
-    {"bulk-add", EFFECT_ADD, false, bulk_add},
-    {"bulk-inc", EFFECT_INC, false, bulk_increment},
-    {"bulk-fetch-add", EFFECT_FETCH_ADD, false, bulk_fetch_add},
-    {"bulk-get", EFFECT_GET, false, bulk_get},
-    {"bulk-put", EFFECT_PUT, false, bulk_put},
-    {0},
-};
-
-const struct update_interface bulk_interface = {bulk_cases, attach, detach};
+const struct update_interface native_interface = {cases, false, attach, detach};
 #endif

@@ -29,12 +29,13 @@ static void fetch_add(const void *load, struct bench_share share)
             shmem_long_atomic_fetch_add(&loop.table[offset_at(loop, i)], ADDEND, pe_at(loop, i));
 }
 
-/* Returns the global index of the word that took key i. */
+/* Returns the index of the word that took key i. */
 static inline uint64_t insert(const struct workload *load, size_t i)
 {
     for (uint64_t index = load->indices[i];; index = probe_next(load, index)) {
-        if (shmem_long_atomic_compare_swap(&load->table[index & load->mask], initial_word(index),
-                                           probe_key(load, i), (int)(index >> load->shift)) >= 0)
+        if (shmem_long_atomic_compare_swap(&load->table.words[index & load->mask],
+                                           initial_word(index), probe_key(load, i),
+                                           (int)(index >> load->shift)) >= 0)
             return index;
     }
 }
@@ -148,23 +149,23 @@ static void fetch_add_nbi(const void *load, struct bench_share share)
 #endif
 
 static const struct update_case cases[] = {
-    {"plain-add", EFFECT_ADD, false, add},
-    {"plain-inc", EFFECT_INC, false, increment},
-    {"plain-fetch-add", EFFECT_FETCH_ADD, false, fetch_add},
+    {"plain-add", EFFECT_ADD, OPERANDS_CONSTANT, add, 0},
+    {"plain-inc", EFFECT_ADD, OPERANDS_ONE, increment, 0},
+    {"plain-fetch-add", EFFECT_FETCH_ADD, OPERANDS_CONSTANT, fetch_add, 0},
 #ifndef BENCH_PORTABLE
-    {"plain-fetch-add-nbi", EFFECT_FETCH_ADD, false, fetch_add_nbi},
+    {"plain-fetch-add-nbi", EFFECT_FETCH_ADD, OPERANDS_CONSTANT, fetch_add_nbi, 0},
 #endif
-    {"plain-probe", EFFECT_PROBE, false, probe},
-    {"plain-probe-reply", EFFECT_PROBE_REPLY, false, probe_reply},
-    {"plain-get", EFFECT_GET, false, get},
-    {"plain-get-nbi", EFFECT_GET, false, get_nbi},
-    {"plain-put", EFFECT_PUT, false, put},
-    {"plain-get-block", EFFECT_GET, true, get_block},
-    {"plain-put-block", EFFECT_PUT, true, put_block},
-    {"plain-put-fence-signal", EFFECT_PUT_SIGNAL, true, put_fence_signal},
+    {"plain-probe", EFFECT_PROBE, OPERANDS_NONE, probe, 0},
+    {"plain-probe-reply", EFFECT_PROBE_REPLY, OPERANDS_NONE, probe_reply, 0},
+    {"plain-get", EFFECT_GET, OPERANDS_NONE, get, 0},
+    {"plain-get-nbi", EFFECT_GET, OPERANDS_NONE, get_nbi, 0},
+    {"plain-put", EFFECT_PUT, OPERANDS_NONE, put, 0},
+    {"plain-get-block", EFFECT_GET, OPERANDS_NONE, get_block, CASE_IN_BLOCKS},
+    {"plain-put-block", EFFECT_PUT, OPERANDS_NONE, put_block, CASE_IN_BLOCKS},
+    {"plain-put-fence-signal", EFFECT_PUT_SIGNAL, OPERANDS_NONE, put_fence_signal, CASE_IN_BLOCKS},
 #ifndef BENCH_PORTABLE
-    {"plain-put-signal", EFFECT_PUT_SIGNAL, true, put_signal},
-    {"session-add", EFFECT_ADD, false, session_add},
+    {"plain-put-signal", EFFECT_PUT_SIGNAL, OPERANDS_NONE, put_signal, CASE_IN_BLOCKS},
+    {"session-add", EFFECT_ADD, OPERANDS_CONSTANT, session_add, 0},
 #endif
     {0},
 };

@@ -6,7 +6,9 @@
 #include "floor.h"
 #include "measure.h"
 
+#include <shmem.h>
 #include <stdio.h>
+#include <string.h>
 
 #define FLOOR_NAME "floor"
 #define UNIT "M/s"
@@ -18,16 +20,23 @@ enum {
 };
 
 static struct {
-    uint64_t table, updates, passes, limit;
+    uint64_t words, updates, passes, limit;
+    const char *distribution;
     struct bench_list blocks;
-    bool zipf;
+    bool zipf, hot_pe;
 } chosen;
 
 static const struct bench_option options[] = {
-    {"--table", "LOG2", "words of the table on each PE, as a power of two", "25", "21", 4, 32,
-     .number = &chosen.table},
-    {"--updates", "LOG2", "words that each PE accesses in a pass, likewise", "23", "19", 0, 30,
+    {"--words", "N", "words of the table on each PE", "30000001", "2000003", 16, UINT64_C(1) << 32,
+     .number = &chosen.words},
+    {"--table", "LOG2", "the same, as a power of two", NULL, NULL, 4, 32, .number = &chosen.words,
+     .log2 = true},
+    {"--updates", "LOG2", "words that each PE accesses in a pass, as a power of two", "25", "19", 0,
+     30, .number = &chosen.updates, .log2 = true},
+    {"--accesses", "N", "the same, as any number", NULL, NULL, 1, 1 << 30,
      .number = &chosen.updates},
+    {"--distribution", "NAME", "of the bulk cases' table: block, cyclic or uneven", "block",
+     .text = &chosen.distribution},
     {"--blocks", "LIST", "words in each block or signalled put", "8,512", "64", 1, 1 << 24,
      .list = &chosen.blocks},
     {"--passes", "N", "passes in a round; 0 for enough to time well", "0", NULL, 0, 1 << 20,
@@ -36,20 +45,21 @@ static const struct bench_option options[] = {
      3600000, .number = &chosen.limit},
     {"--zipf", NULL, "skew the accesses within each PE by Zipf's law; probing stays uniform",
      .flag = &chosen.zipf},
+    {"--hot-pe", NULL, "send nine accesses in ten to PE 0; probing stays uniform",
+     .flag = &chosen.hot_pe},
     {0},
 };
 
 static const struct update_interface *const interfaces[] = {
-    &plain_interface,
 #ifndef BENCH_PORTABLE
+    &bulk_interface,  &native_interface,
     &habu_interface,
-    &native_interface,
-    &bulk_interface,
 #endif
-    NULL,
+    &plain_interface, NULL,
 };
 
 struct run {
+    struct input shape; /* as the options give it; each case changes some fields */
     struct workload load;
     struct update_floor floor;
     const struct update_case *present;
@@ -83,19 +93,32 @@ static size_t rows_of(const struct update_case *candidate)
 {
     if (!bench_selected(candidate->name))
         return 0;
-    return candidate->in_blocks ? chosen.blocks.count : 1;
+    return candidate->traits & CASE_IN_BLOCKS ? chosen.blocks.count : 1;
+}
+
+static bool read_distribution(enum layout *layout)
+{
+    static const char *const names[] = {
+        [LAYOUT_BLOCK] = "block", [LAYOUT_CYCLIC] = "cyclic", [LAYOUT_UNEVEN] = "uneven"};
+    for (*layout = LAYOUT_BLOCK; *layout <= LAYOUT_UNEVEN; ++*layout)
+        if (strcmp(chosen.distribution, names[*layout]) == 0)
+            return true;
+    return false;
 }
 
 static const char *objection(void)
 {
-    uint64_t words = UINT64_C(1) << chosen.table, updates = UINT64_C(1) << chosen.updates;
-    if (bench_settings.threads > words || bench_settings.threads > updates)
-        return "--threads is more than the words that --table or --updates gives";
+    uint64_t most = chosen.words < chosen.updates ? chosen.words : chosen.updates;
+    enum layout layout;
+    if (!read_distribution(&layout))
+        return "--distribution takes block, cyclic or uneven";
+    if (bench_settings.threads > most)
+        return "--threads is more than the words of the table or of a pass";
     const struct update_case *candidate;
     for (size_t i = 0; (candidate = case_at(i, NULL)); i++)
-        for (size_t row = 0; candidate->in_blocks && row < rows_of(candidate); row++)
-            if (chosen.blocks.items[row] > words || chosen.blocks.items[row] > updates)
-                return "--blocks has a size larger than --table or --updates";
+        for (size_t row = 0; candidate->traits & CASE_IN_BLOCKS && row < rows_of(candidate); row++)
+            if (chosen.blocks.items[row] > most)
+                return "--blocks has a size larger than the table or a pass";
     return NULL;
 }
 
@@ -119,7 +142,7 @@ static struct bench_sample sample_of(uint64_t accessed, double seconds, uint64_t
 static struct bench_sample sample_floor(void *argument)
 {
     const struct update_floor *floor = &((struct run *)argument)->floor;
-    uint64_t passes = passes_for(floor->updates, floor->words), wrong = 0;
+    uint64_t passes = passes_for(floor->updates, floor->table.part.words), wrong = 0;
     double seconds = 0;
     for (uint64_t pass = 0; pass < passes; pass++) {
         seconds += bench_time(floor_kernel, floor, floor->updates);
@@ -132,7 +155,7 @@ static double run_pass(const struct run *run, uint64_t *wrong)
 {
     const struct workload *load = &run->load;
     model_prepare(load, run->present->effect);
-    double seconds = bench_time(run->present->kernel, load, load->count);
+    double seconds = bench_time(run->present->kernel, load, load->input.count);
     *wrong += model_check(load, run->present->effect);
     return seconds;
 }
@@ -145,48 +168,81 @@ static struct bench_sample sample_case(void *argument)
     double seconds = 0;
     for (uint64_t pass = 0; pass < run->passes; pass++)
         seconds += run_pass(run, &wrong);
-    return sample_of(run->passes * run->load.count * run->load.block, seconds, wrong);
+    return sample_of(run->passes * run->load.input.count * run->load.input.block, seconds, wrong);
 }
 
-/* How many of `count` accesses fit in --limit, going by ever longer trial passes. */
-static size_t count_within_limit(struct run *run, size_t count, size_t block, bool skewed)
+/* How many of the input's accesses fit in --limit, going by ever longer trial passes. */
+static size_t count_within_limit(struct run *run, const struct input *input)
 {
     double limit = (double)chosen.limit * 1e-3;
-    for (size_t trial = FIRST_TRIAL; chosen.limit && trial < count; trial *= TRIAL_GROWTH) {
-        workload_plan(&run->load, trial, block, skewed);
+    struct input trial = *input;
+    for (trial.count = FIRST_TRIAL; chosen.limit && trial.count < input->count;
+         trial.count *= TRIAL_GROWTH) {
+        workload_plan(&run->load, &trial);
         double seconds = run_pass(run, &run->trials_wrong);
         /* The first trial also makes the connections, so it says little. */
-        if (trial > FIRST_TRIAL && seconds * TRIAL_GROWTH > limit) {
-            size_t fitting = (size_t)((double)trial * limit / seconds) + 1;
-            return fitting < count ? fitting : count;
+        if (trial.count > FIRST_TRIAL && seconds * TRIAL_GROWTH > limit) {
+            size_t fitting = (size_t)((double)trial.count * limit / seconds) + 1;
+            return fitting < input->count ? fitting : input->count;
         }
     }
-    return count;
+    return input->count;
+}
+
+static struct input input_of(const struct run *run, bool global, size_t block)
+{
+    struct input input = run->shape;
+    input.count /= block;
+    input.block = block;
+    input.operands = run->present->operands;
+    if (!global)
+        input.layout = LAYOUT_PACKED;
+    if (effect_probes(run->present->effect)) {
+        /* A fuller table, or skew, would measure the length of its clusters. */
+        input.zipf = input.hot_pe = false;
+        if (input.count > input.words / 4)
+            input.count = input.words / 4;
+    }
+    return input;
 }
 
 static void measure_case(struct run *run, const struct update_interface *interface, size_t block)
 {
     const struct update_case *present = run->present;
     struct workload *load = &run->load;
-    size_t count = load->updates / block;
-    bool probes = present->effect == EFFECT_PROBE || present->effect == EFFECT_PROBE_REPLY;
-    if (probes && count > load->words / 4)
-        count = load->words / 4; /* a fuller table would measure the length of its clusters */
+    struct input input = input_of(run, interface->global, block);
+    workload_plan(load, &input);
     if (interface->attach)
         interface->attach(load);
-    bool skewed = chosen.zipf && !probes;
-    workload_plan(load, count_within_limit(run, count, block, skewed), block, skewed);
-    bool shortened = load->count < count;
-    run->passes = shortened && !chosen.passes ? 1 : passes_for(count * block, load->words);
+    size_t wanted = input.count;
+    input.count = count_within_limit(run, &input);
+    if (load->input.count != input.count)
+        workload_plan(load, &input);
+    if (present->effect == EFFECT_ADD)
+        table_expect_adds(&load->table, &input, load->pe);
+    bool shortened = input.count < wanted;
+    run->passes = shortened && !chosen.passes ? 1 : passes_for(wanted * block, input.words);
 
     char sized_name[64];
     snprintf(sized_name, sizeof sized_name, "%s/%zu", present->name, block);
+    const char *name = present->traits & CASE_IN_BLOCKS ? sized_name : present->name;
     const struct bench_parameter parameters[] = {
-        {"block", block}, {"accesses", load->count}, {"passes", run->passes}, {0}};
-    bench_measure(&(struct bench_measurement){present->in_blocks ? sized_name : present->name, UNIT,
-                                              parameters, sample_case, sample_floor, run});
+        {"block", block}, {"accesses", input.count}, {"passes", run->passes}, {0}};
+    bench_measure(
+        &(struct bench_measurement){name, UNIT, parameters, sample_case, sample_floor, run});
     if (interface->detach)
         interface->detach();
+}
+
+static unsigned arrays_used(void)
+{
+    unsigned uses = 0;
+    const struct update_case *candidate;
+    for (size_t i = 0; (candidate = case_at(i, NULL)); i++)
+        if (rows_of(candidate))
+            uses |= model_uses(candidate->effect) |
+                    (candidate->operands >= OPERANDS_SMALL ? USES_OPERANDS : 0);
+    return uses;
 }
 
 static size_t count_rows(void)
@@ -199,19 +255,30 @@ static size_t count_rows(void)
 
 static void run_suite(void)
 {
-    struct run run = {0};
-    workload_create(&run.load, (unsigned)chosen.table, (size_t)1 << chosen.updates);
+    struct run run = {.shape = {.pes = shmem_n_pes(),
+                                .seed = bench_settings.seed,
+                                .words = chosen.words,
+                                .count = chosen.updates,
+                                .zipf = chosen.zipf,
+                                .hot_pe = chosen.hot_pe}};
+    read_distribution(&run.shape.layout);
+    workload_create(&run.load, &run.shape, arrays_used());
     bool has_floor = !bench_settings.no_floor || bench_selected(FLOOR_NAME);
     if (has_floor) {
-        floor_create(&run.floor, run.load.words, run.load.updates, chosen.zipf);
+        floor_create(&run.floor, chosen.words, chosen.updates, chosen.zipf);
         if (bench_sum(!run.floor.huge) != 0 && run.load.pe == 0)
             fputs(
                 "peal-bench: the floor's table is not all on huge pages, so the floor may be low\n",
                 stderr);
     }
 
-    const struct bench_parameter parameters[] = {
-        {"log2_table", chosen.table}, {"log2_updates", chosen.updates}, {"zipf", chosen.zipf}, {0}};
+    const struct bench_parameter parameters[] = {{"words", chosen.words},
+                                                 {"updates", chosen.updates},
+                                                 {"cyclic", run.shape.layout == LAYOUT_CYCLIC},
+                                                 {"uneven", run.shape.layout == LAYOUT_UNEVEN},
+                                                 {"zipf", chosen.zipf},
+                                                 {"hot_pe", chosen.hot_pe},
+                                                 {0}};
     bench_report_begin(bench_updates_suite.name, parameters, count_rows());
     if (bench_selected(FLOOR_NAME))
         bench_measure(&(struct bench_measurement){FLOOR_NAME, UNIT, .sample = sample_floor,
@@ -219,7 +286,8 @@ static void run_suite(void)
     const struct update_interface *interface;
     for (size_t i = 0; (run.present = case_at(i, &interface)); i++)
         for (size_t row = 0; row < rows_of(run.present); row++)
-            measure_case(&run, interface, run.present->in_blocks ? chosen.blocks.items[row] : 1);
+            measure_case(&run, interface,
+                         run.present->traits & CASE_IN_BLOCKS ? chosen.blocks.items[row] : 1);
     bench_report_end();
 
     if (has_floor)

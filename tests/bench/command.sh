@@ -17,8 +17,8 @@ expect() {
 }
 
 expect 0 1 '^Suite updates' "$bench" --help
-expect 0 1 '--table LOG2 .*\[25;' "$pealrun" -n 3 "$bench" updates --help
-expect 0 2 '^(habu|bulk)-add$' "$bench" updates --list --case 'habu-add,bulk-a*'
+expect 0 1 '--words N .*\[30000001;' "$pealrun" -n 3 "$bench" updates --help
+expect 0 2 '^(habu|bulk)-add$' "$bench" updates --list --case 'habu-add,bulk-a?d'
 
 expect 2 1 'name a suite' "$bench"
 expect 2 1 "'nothing' is not a suite" "$pealrun" -n 3 "$bench" nothing
@@ -32,6 +32,8 @@ for value in 0 '1,' ',1' '1,,2' "$(seq -s, 33)"; do
     expect 2 1 '--blocks takes a list' "$bench" updates --blocks "$value"
 done
 expect 2 1 '--blocks has a size larger' "$bench" "${small[@]}" --blocks 257
+expect 2 1 '--words takes a whole number from 16 to' "$bench" updates --words 15
+expect 2 1 '--distribution takes block, cyclic or uneven' "$bench" updates --distribution random
 expect 2 1 '--threads is more' "$bench" "${small[@]}" --threads 257
 expect 2 1 "no case matches 'habu-sub'" "$bench" updates --case habu-add,habu-sub
 expect 2 1 'latency needs at least 2 PEs' "$bench" latency
@@ -42,7 +44,9 @@ expect 0 1 '^ping-pong$' "$bench" latency --list
 number='[0-9][0-9.e+-]*'
 expect 0 1 "^habu-add +$number M/s +$number +$number  ok$" "$bench" "${small[@]}" --case habu-add
 expect 0 1 "^habu-add +$number M/s +- +-  ok$" "$bench" "${small[@]}" --case habu-add --no-floor
-expect 0 1 'log2_table 9, .*rounds 3' "$bench" updates --table=9 --quick --case floor --no-progress
+expect 0 1 'words 512, .*rounds 3' "$bench" updates --table=9 --quick --case floor --no-progress
+expect 0 1 'words 999, updates 77, cyclic 1, uneven 0, zipf 0, hot_pe 1' "$bench" "${small[@]}" \
+    --words 999 --accesses 77 --distribution cyclic --hot-pe --case floor
 expect 0 1 "^ping-pong +$number ns +$number +$number  ok$" \
     "$pealrun" -n 2 "$bench" latency --case ping-pong --time 2 --rounds 1 --no-progress
 expect 0 6 "^[a-z]+/private-(max|mean) +$number MiB .* ok$" "$bench" memory --quick --no-progress

@@ -20,6 +20,8 @@ void __real_shmem_long_sum_to_all(long *dest, const long *source, int count, int
 void __real_shmem_broadcast64(void *dest, const void *source, size_t count, int root, int start,
                               int log_stride, int size, long *sync);
 peal_status __real_peal_reply(const peal_call *call, const void *item);
+peal_status __real_peal_update_many(int context, peal_array array, const uint64_t *indices,
+                                    size_t count, peal_op op, const void *operands);
 
 static bool strikes(const char *fault)
 {
@@ -105,4 +107,25 @@ peal_status __wrap_peal_reply(const peal_call *call, const void *item)
 {
     int64_t word = *(const int64_t *)item + strikes("wrong-reply");
     return __real_peal_reply(call, &word);
+}
+
+/* The fault is in the first operation of the call. */
+peal_status __wrap_peal_update_many(int context, peal_array array, const uint64_t *indices,
+                                    size_t count, peal_op op, const void *operands)
+{
+    const int64_t *words = operands;
+    union {
+        int64_t integer;
+        double real;
+    } first = {words ? words[0] : 0};
+    if (strikes("narrowed-integer"))
+        first.integer &= INT64_MAX >> 7;
+    if (strikes("narrowed-double"))
+        first.real = (float)first.real;
+    peal_status status = __real_peal_update_many(context, array, indices, !strikes("lost-update"),
+                                                 op, words ? &first : NULL);
+    if (status != PEAL_OK)
+        return status;
+    return __real_peal_update_many(context, array, indices + 1, count - 1, op,
+                                   words ? words + 1 : NULL);
 }

@@ -32,6 +32,16 @@ expect stray-put plain-put 1
 expect short-put plain-put-signal 1
 expect lost-signal plain-put-signal 1
 
+# A sparse pass is checked by undoing it, and a dense one against a copy.
+sound=plain-put
+for words in 65537 257; do
+    suite=(updates --words "$words" --updates 8 --passes 1 --distribution uneven --zipf --hot-pe)
+    expect lost-update bulk-inc 1
+    expect lost-update bulk-add-16 1
+    expect narrowed-integer bulk-add-wide 1
+    expect narrowed-double bulk-add-double 1
+done
+
 # The fault strikes in a trial pass.
 suite=(updates --table 16 --updates 14 --limit 1)
 expect lost-add plain-add 1
