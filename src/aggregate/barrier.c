@@ -3,8 +3,9 @@
  * it had run by the wave before, nothing was left in between. */
 #include <stdio.h>
 
-#include "aggregate/engine.h"
+#include "aggregate/blocking.h"
 #include "core/collective.h"
+#include "core/exclusion.h"
 #include "core/message.h"
 #include "core/reduce.h"
 #include "core/vigil.h"
@@ -71,12 +72,23 @@ static bool wave_has_ended(uint64_t finished_before)
     return ended;
 }
 
-/* Lanes leave only when nothing has arrived, which lets them fill while there is work. */
+/* Lanes leave, and blocked records are applied, only when nothing has arrived. That lets both grow
+ * while there is work. */
+bool context_work(struct context *context)
+{
+    return context_receive(context) || context_send_lanes(context) || blocking_step(context);
+}
+
+bool context_holds_records(const struct context *context)
+{
+    return context->n_open_lanes || blocking_count_operations(context);
+}
+
 static bool work(struct context *contexts, int count)
 {
     bool worked = false;
     for (int i = 0; i < count; i++)
-        worked |= context_receive(&contexts[i]) || context_work(&contexts[i]);
+        worked |= context_work(&contexts[i]);
     return worked;
 }
 
@@ -90,10 +102,10 @@ static void work_or_wait(struct context *contexts, int count, struct vigil *vigi
     }
 }
 
-static bool has_open_lanes(const struct context *contexts, int count)
+static bool hold_records(const struct context *contexts, int count)
 {
     for (int i = 0; i < count; i++)
-        if (contexts[i].n_open_lanes)
+        if (context_holds_records(&contexts[i]))
             return true;
     return false;
 }
@@ -108,7 +120,7 @@ static void explain(const void *subject, struct wait_note *note)
 {
     const struct charge *charge = subject;
     lock_acquire(&wave.lock);
-    if (has_open_lanes(charge->contexts, charge->count)) {
+    if (hold_records(charge->contexts, charge->count)) {
         for (int i = 0; i < charge->count; i++)
             context_note_laggards(&charge->contexts[i], note);
     } else if (wave.under_way) {
@@ -126,13 +138,14 @@ void contexts_barrier(const char *routine, int first, int count)
     struct context *contexts = &engine.contexts[first];
     for (int i = 0; i < count; i++)
         context_enter(routine, &contexts[i]);
+    exclusion_release_claims();
     struct charge charge = {contexts, count};
     struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = &charge}};
     uint64_t received = contexts->settled;
     for (;; received = wave.totals[RECEIVED]) {
         while (work(contexts, count))
             message_progress(false);
-        while (has_open_lanes(contexts, count))
+        while (hold_records(contexts, count))
             work_or_wait(contexts, count, &vigil);
         uint64_t finished = join_wave(routine, contexts, count);
         while (!wave_has_ended(finished))
@@ -143,7 +156,9 @@ void contexts_barrier(const char *routine, int first, int count)
     }
     for (int i = 0; i < count; i++) {
         contexts[i].settled = received;
+        contexts[i].sent_and_run = contexts[i].sent;
         contexts[i].phase++;
+        blocking_release(&contexts[i]);
         context_leave(routine, &contexts[i]);
     }
 }

@@ -1,132 +1,188 @@
-/* peal.h: aggregated calls on many elements. Each checks them all before it stages any. */
+/* peal.h: one aggregated operation on many elements. Each call checks them all before it issues
+ * any, then takes the cheapest way that their number allows. */
+#include "aggregate/gather.h"
 #include "aggregate/place.h"
-#include "aggregate/scatter.h"
+#include "aggregate/sorter.h"
+#include "base/options.h"
+#include "base/tally.h"
 #include "batch/apply.h"
 
-static bool all_exist(unsigned array, const uint64_t *indices, size_t count)
+/* Stages a record for each operation of a block. */
+static void issue_singly(struct input *input, size_t count)
 {
-    /* Without branches, so that it runs at the speed of memory. */
-    uint64_t last = size_min(global_count(&arrays[array]), INT64_MAX) - 1, beyond = 0;
-    size_t i = 0;
-    for (; i + 8 <= count; i += 8) {
-        __builtin_prefetch(element_at(indices, i + STREAM_AHEAD, sizeof *indices));
-        const uint64_t *line = indices + i;
-#pragma GCC unroll 8
-        for (size_t j = 0; j < 8; j++)
-            beyond |= line[j] | (last - line[j]);
+    struct context *context = input->context;
+    size_t size = word_size(arrays[input->array].type);
+    size_t operand_size = word_operand_count(input->given.op) * size;
+    struct operand_block block;
+    struct operands operands = input_operands(input, input->first, count, &block);
+    struct spot reply = input->results.element;
+    uint64_t key = key_for(input->given.op + (input->fetches ? OP_FETCHING : 0), input->array);
+    reply.index += input->first;
+    if (input->results.memory) {
+        key = key_with_reply(key, 0, (int)context->endpoint) | KEY_GATHER;
+        reply.index =
+            gather_ticket(gather_into(context, input->results.memory + input->first * size,
+                                      (uint32_t)count, size),
+                          0);
+    } else if (input->fetches) {
+        key = key_with_reply(key, reply.array, reply.pe);
     }
-    for (i = beyond >> 63 ? 0 : i; i < count; i++)
-        if (!global_exists(array, indices[i]))
-            return false;
-    return true;
+    for (size_t i = 0; i < count; i++) {
+        struct spot spot = spot_of_global(input->array, input_index(input, input->first + i));
+        const char *operand = operands.first + i * operands.stride;
+        if (LIKELY(issue_simply(context->number, key, spot.pe, spot.index, reply.index + i,
+                                operand)) ||
+            issue_quickly(context->number, key, spot.pe, spot.index, reply.index + i, operand,
+                          operand_size))
+            continue;
+        if (spot_check(spot, PEAL_GET, 1) != PEAL_OK)
+            bulk_refuse_changed_input();
+        uint64_t sent = context->sent;
+        issue_stage(context, endpoint_of(spot, PEAL_GET), key, spot.index, reply.index + i, operand,
+                    operand_size);
+        if (context->sent != sent && !job_in_handler)
+            context_make_room(input->routine, context);
+    }
+    input->first += count;
 }
 
-static peal_status issue_many(const char *routine, int context, peal_array handle,
-                              const uint64_t *indices, size_t count, peal_op op,
-                              const void *operands, const peal_place *results)
+/* These wait, and apply operations of their own, so they are not for handlers. */
+static void issue_in_runs(struct input *input)
 {
-    peal_status status = context_check(context);
-    if (status != PEAL_OK)
-        return status;
-    struct request request;
-    unsigned array = array_id(handle);
-    status = request_for_word(&request, array, op, operands, results);
-    if (status != PEAL_OK || !count)
-        return status;
-    if (count > PTRDIFF_MAX / (2 * sizeof *indices))
-        return PEAL_ERR_OVERFLOW;
-    if (!indices)
-        return PEAL_ERR_ARGUMENT;
+    struct sorter sorter;
+    size_t first = input->first;
+    if (input->fetches) {
+        gather_in_runs(input);
+    } else if (combine_and_send(input)) {
+        input->first = input->end;
+    } else if (sorter_open(&sorter, input, input->end - first)) {
+        sorter_send(&sorter, first, input->end, NULL);
+        sorter_close(&sorter);
+        input->first = input->end;
+    }
+    if (UNLIKELY(tally_on) && input->first != first)
+        input_tally(input, first, input->first);
+}
+
+static peal_status check_results(const struct input *input)
+{
+    peal_type type = arrays[input->array].type;
+    struct spot first = input->results.element;
+    if (input->results.memory)
+        return (uintptr_t)input->results.memory % word_size(type) ? PEAL_ERR_ALIGNMENT : PEAL_OK;
+    if (first.pe == PEAL_GLOBAL)
+        return PEAL_ERR_PE;
+    peal_status status = spot_check(first, PEAL_GET, input->end);
+    return status == PEAL_OK && arrays[first.array].type != type ? PEAL_ERR_ARGUMENT : status;
+}
+
+static peal_status issue(const char *routine, int number, peal_array array, const peal_bulk *bulk,
+                         const peal_place *results)
+{
+    struct input input = {.routine = routine,
+                          .array = array_id(array),
+                          .given = *bulk,
+                          .fetches = results || bulk->results,
+                          .results.memory = bulk->results};
     if (results)
-        status =
-            results->pe == PEAL_GLOBAL ? PEAL_ERR_PE : spot_check(request.reply, request.op, count);
-    request.target = spot_of_global(array, indices[0]);
+        input.results.element =
+            (struct spot){array_id(results->array), results->pe, results->index};
+    peal_status status = context_check(number);
     if (status == PEAL_OK)
-        status = issue_check(context, &request, 1);
-    if (status == PEAL_OK && !all_exist(array, indices, count))
-        status = PEAL_ERR_RANGE;
-    if (status == PEAL_OK)
-        scatter(routine, context, request, indices, count);
-    return status;
+        status = input_check(&input);
+    if (status != PEAL_OK || input.first == input.end)
+        return status;
+    if ((input.fetches && (status = check_results(&input)) != PEAL_OK) ||
+        (status = input_check_indices(&input)) != PEAL_OK)
+        return status;
+
+    input.context = &engine.contexts[number];
+    bool entered = context_enter(routine, input.context);
+    if (entered && !job_in_handler && input.end - input.first >= SORTER_LEAST_RUN)
+        issue_in_runs(&input);
+    while (input.first < input.end)
+        issue_singly(&input, size_min(input.end - input.first, BLOCK));
+    if (entered)
+        context_leave(routine, input.context);
+    return PEAL_OK;
+}
+
+peal_status peal_bulk_issue(int context, peal_array array, const peal_bulk *bulk)
+{
+    peal_bulk own;
+    return bulk && options_read(&own, sizeof own, bulk)
+               ? issue(__func__, context, array, &own, NULL)
+               : PEAL_ERR_ARGUMENT;
 }
 
 peal_status peal_update_many(int context, peal_array array, const uint64_t *indices, size_t count,
                              peal_op op, const void *operands)
 {
-    return issue_many(__func__, context, array, indices, count, op, operands, NULL);
+    return issue(__func__, context, array,
+                 &(peal_bulk){.count = count, .indices = indices, .operands = operands, .op = op},
+                 NULL);
 }
 
 peal_status peal_fetch_many(int context, peal_array array, const uint64_t *indices, size_t count,
                             peal_op op, const void *operands, peal_place results)
 {
-    return issue_many(__func__, context, array, indices, count, op, operands, &results);
+    return issue(__func__, context, array,
+                 &(peal_bulk){.count = count, .indices = indices, .operands = operands, .op = op},
+                 &results);
 }
 
-static peal_status check_global_block(int context, struct request request, uint64_t first,
-                                      uint64_t count)
+/* peal/typed.h. A compare-swap takes two values, so the forms with one refuse it. */
+
+peal_status peal_typed_scatter(int context, peal_array array, peal_op op, const void *indices,
+                               peal_type index_type, const void *row_starts,
+                               peal_type row_start_type, size_t count, const void *operands,
+                               peal_type operand_type, peal_operand_layout layout)
 {
-    unsigned array = request.target.array;
-    request.target = (struct spot){array, 0, 0};
-    peal_status status = issue_check_block(context, &request, 0);
-    if (status != PEAL_OK || !count)
-        return status;
-    if (count > PTRDIFF_MAX / arrays[array].item_size)
-        return PEAL_ERR_OVERFLOW;
-    if (first > UINT64_MAX - count)
-        return PEAL_ERR_RANGE;
-    /* Whatever the distribution, the last few hold the highest index on each PE. */
-    for (uint64_t back = 1; back <= size_min(count, (size_t)hosts.n_pes); back++)
-        if (!global_exists(array, first + count - back))
-            return PEAL_ERR_RANGE;
-    if (request.replies)
-        return spot_check(request.reply, request.op, count);
-    return request.payload ? PEAL_OK : PEAL_ERR_ARGUMENT;
+    peal_bulk bulk = {.count = count,
+                      .indices = indices,
+                      .operands = operands,
+                      .row_starts = row_starts,
+                      .index_type = index_type,
+                      .row_start_type = row_start_type,
+                      .operand_type = operand_type,
+                      .operand_layout = layout,
+                      .op = op};
+    return issue(layout == PEAL_PER_ROW ? "peal_scatter_rows" : "peal_scatter", context, array,
+                 &bulk, NULL);
 }
 
-static void issue_global_block(const char *routine, int context, struct request request,
-                               uint64_t index, uint64_t count)
+peal_status peal_typed_scatter_value(int context, peal_array array, peal_op op, const void *indices,
+                                     peal_type index_type, size_t count, peal_typed_value value)
 {
-    const struct array *array = &arrays[request.target.array];
-    while (count) {
-        request.target = spot_of_global(request.target.array, index);
-        uint64_t piece =
-            array->distribution == PEAL_CYCLIC
-                ? 1
-                : size_min(count, array_count_on(array, request.target.pe) - request.target.index);
-        issue_block(routine, context, request, piece);
-        if (request.replies)
-            request.reply.index += piece;
-        else
-            request.payload = (const char *)request.payload + piece * array->item_size;
-        index += piece;
-        count -= piece;
-    }
+    peal_bulk bulk = {.count = count,
+                      .indices = indices,
+                      .operands = &value.as,
+                      .index_type = index_type,
+                      .operand_type = value.type,
+                      .operand_layout = PEAL_PER_CALL,
+                      .op = op};
+    return op == PEAL_COMPARE_SWAP ? PEAL_ERR_ARGUMENT
+                                   : issue("peal_scatter_value", context, array, &bulk, NULL);
 }
 
-static peal_status copy_block(const char *routine, int context, peal_place place,
-                              struct request request, size_t count)
+peal_status peal_typed_gather(int context, peal_array array, const void *indices,
+                              peal_type index_type, size_t count, void *results,
+                              peal_type result_type)
 {
-    request.target = (struct spot){array_id(place.array), place.pe, place.index};
-    bool global = place.pe == PEAL_GLOBAL;
-    peal_status status = global ? check_global_block(context, request, place.index, count)
-                                : issue_check_block(context, &request, count);
-    if (status == PEAL_OK && global)
-        issue_global_block(routine, context, request, place.index, count);
-    else if (status == PEAL_OK)
-        issue_block(routine, context, request, count);
-    return status;
+    peal_bulk bulk = {.count = count,
+                      .indices = indices,
+                      .results = results,
+                      .index_type = index_type,
+                      .result_type = result_type,
+                      .op = PEAL_GET};
+    return issue("peal_gather", context, array, &bulk, NULL);
 }
 
-peal_status peal_put_block(int context, peal_place target, const void *items, size_t count)
+peal_status peal_typed_update(int context, peal_place target, peal_op op, peal_typed_value value)
 {
-    return copy_block(__func__, context, target, (struct request){.op = OP_BLOCK, .payload = items},
-                      count);
-}
-
-peal_status peal_get_block(int context, peal_place source, size_t count, peal_place results)
-{
-    struct request request = {.op = OP_BLOCK + OP_FETCHING,
-                              .replies = true,
-                              .reply = {array_id(results.array), results.pe, results.index}};
-    return copy_block(__func__, context, source, request, count);
+    peal_type type = arrays[array_id(target.array)].type;
+    if (op == PEAL_COMPARE_SWAP || (word_is_floating(value.type) && word_is_integer(type)))
+        return PEAL_ERR_ARGUMENT;
+    uint64_t operand = input_convert(&value.as, value.type, type);
+    return peal_update(context, target, op, &operand);
 }

@@ -9,7 +9,8 @@
 static void count_run(const struct records *run, int pe, int sign)
 {
     struct key_parts key = key_parts(run->key);
-    if (key.op == OP_BLOCK + OP_FETCHING) /* it counts when its owner sends the items */
+    /* A block get counts when its owner sends the items, and a packed run in its bulk call. */
+    if (key.op == OP_BLOCK + OP_FETCHING || key.op == OP_PACKED || key.op == OP_RESULTS)
         return;
     enum tally_kind kind = key.op >= OP_FIRST_USER ? TALLY_INVOKE
                            : key.op == OP_BLOCK    ? TALLY_BLOCK
@@ -40,7 +41,7 @@ void count_executed(struct buffer *batch, bool relayed)
         struct key_parts key = key_parts(run.key);
         if (relayed)
             count_run(&run, -1, -1);
-        else if (key.replies && op_is_on_word(key.op))
+        else if (key.replies && !key.gathers && op_is_on_word(key.op))
             tally_add(TALLY_UPDATE, key.reply_pe, word_size(arrays[key.reply_array].type),
                       -(int64_t)run.count);
     }

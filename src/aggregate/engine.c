@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "aggregate/blocking.h"
+#include "aggregate/gather.h"
 #include "aggregate/registry.h"
 #include "base/log.h"
 #include "base/resources.h"
@@ -38,7 +40,9 @@ static void lay_out_grid(int n_contexts)
     bool two_hops = takes_two_hops(n_endpoints);
     while (two_hops && UINT64_C(2) << 2 * bits <= n_endpoints)
         bits++;
-    engine = (struct engine){.n_contexts = n_contexts, .n_endpoints = n_endpoints};
+    engine.n_contexts = n_contexts;
+    engine.n_endpoints = n_endpoints;
+    engine.pes = divisor_of((uint64_t)hosts.n_pes);
     engine.column_bits = bits;
     engine.column_mask = (1U << bits) - 1;
     engine.relay_links = bits ? 1U << bits : 0;
@@ -73,7 +77,9 @@ static void open_contexts(int count)
         context->open_lanes = must_calloc(n_lanes, sizeof *context->open_lanes);
         context->links = must_calloc(engine.n_links, sizeof *context->links);
         for (uint32_t link = 0; link < engine.n_links; link++)
-            context->links[link] = (struct link){far_end(context, link), engine.window, 0, {0}};
+            context->links[link] =
+                (struct link){.endpoint = far_end(context, link), .credits = engine.window};
+        context->uses = must_calloc(NO_ID, sizeof *context->uses);
     }
     if (count == 1 && engine.way_bits) {
         engine.simple_lanes = engine.contexts->lanes;
@@ -81,35 +87,35 @@ static void open_contexts(int count)
     }
 }
 
-/* Returns how many operations had not run. */
-static size_t close_contexts(void)
+/* All their operations are complete, unless a callback has issued one since. */
+static void close_contexts(void)
 {
-    size_t lost = 0;
     for (int number = 0; number < engine.n_contexts; number++) {
         struct context *context = &engine.contexts[number];
-        for (uint32_t i = 0; i < context->n_open_lanes; i++)
-            queue_push(&context->to_relay,
-                       batch_finish(&context->lanes[context->open_lanes[i]].writer));
-        for (uint32_t link = 0; link < engine.n_links; link++)
-            lost += batches_discard(&context->links[link].backlog);
-        lost += batches_discard(&context->inbox) + batches_discard(&context->next_phase) +
-                batches_discard(&context->to_relay);
+        uint64_t lost = context_count_operations(context);
+        if (lost)
+            operations_lost("finalizing", lost);
+        blocking_release(context);
+        gathers_close(context);
         free(context->lanes);
         free(context->open_lanes);
         free(context->links);
+        free(context->uses);
     }
+    contexts_forget_holders();
     free(engine.contexts);
-    engine = (struct engine){0};
-    return lost;
+    engine.contexts = NULL;
+    engine.simple_pes = 0;
+    engine.n_contexts = 0;
 }
 
 static void close_engine(void)
 {
-    size_t lost = close_contexts();
-    if (lost)
-        log_line("warning: %zu aggregated operation%s never ran: no habu_barrier or "
-                 "peal_context_barrier came before finalization",
-                 lost, text_plural(lost));
+    job_deferred = NULL;
+    contexts_seize("finalizing");
+    close_contexts();
+    contexts_release();
+    engine.collectives = 0;
     barrier_close();
     registry_clear();
 }
@@ -120,7 +126,9 @@ static peal_status start(const char *routine)
         return PEAL_ERR_STATE;
     if (engine.contexts)
         return PEAL_OK;
+    contexts_seize(routine);
     open_contexts(1);
+    contexts_release();
     barrier_open();
     flow_open();
     job_at_stop(close_engine);
@@ -129,6 +137,8 @@ static peal_status start(const char *routine)
         log_fatal(
             "%s: PEAL_ROUTING differs between the PEs: of direct (0), auto (1) and two-hop (2), %s",
             routine, engine_dispute.chars);
+    static const struct deferred_hooks hooks = {contexts_complete, arrays_note_freed};
+    job_deferred = &hooks;
     return PEAL_OK;
 }
 
@@ -138,10 +148,9 @@ peal_status engine_enter(const char *routine)
     peal_status status = start(routine);
     if (status != PEAL_OK)
         return status;
-    /* Another thread may be on its way out of the barrier that this one has just left. */
-    for (int number = 0; number < engine.n_contexts; number++)
-        context_await_release(routine, &engine.contexts[number]);
+    contexts_seize(routine);
     contexts_barrier(routine, 0, engine.n_contexts);
+    contexts_release();
     return PEAL_OK;
 }
 
@@ -155,8 +164,11 @@ peal_status engine_set_contexts(const char *routine, int count)
                           &(struct term){"number of contexts", (uint64_t)count}, 1);
     if (status != PEAL_OK)
         return status;
+    contexts_seize(routine);
     close_contexts();
     open_contexts(count);
+    contexts_release();
+    arrays_assign_owners(routine);
     collective_barrier(routine, team_world());
     return PEAL_OK;
 }
@@ -179,8 +191,10 @@ peal_status context_poll(const char *routine, int number)
     context_enter(routine, context);
     wait_poll_in(routine);
     bool busy = context_receive(context);
-    busy |= context_work(context);
-    busy |= context->n_open_lanes || context->backlog || context->to_relay.first;
+    busy |= context_send_lanes(context);
+    busy |= context_receive(context);
+    busy |= blocking_release(context);
+    busy |= context->n_open_lanes || context->backlog || context->n_ready;
     context_leave(routine, context);
     return busy || message_any_held_back() ? PEAL_PENDING : PEAL_OK;
 }

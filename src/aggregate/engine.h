@@ -6,6 +6,7 @@
 
 #include <peal.h>
 
+#include "base/divisor.h"
 #include "base/lock.h"
 #include "base/text.h"
 #include "base/wait.h"
@@ -19,6 +20,8 @@
 /* A run's key: op, array, reply array and flags, a byte each, then the reply's PE.
  * Its records' leading words: [the final endpoint, if relayed] index [the reply's index]. */
 #define KEY_REPLY (UINT64_C(1) << 24)
+/* With KEY_REPLY: the reply's PE is an endpoint, and its index a ticket for one of its gathers. */
+#define KEY_GATHER (UINT64_C(1) << 25)
 
 static inline uint64_t key_for(unsigned op, unsigned array)
 {
@@ -32,14 +35,14 @@ static inline uint64_t key_with_reply(uint64_t key, unsigned array, int pe)
 
 struct key_parts {
     unsigned op, array, reply_array;
-    bool replies;
+    bool replies, gathers;
     int reply_pe;
 };
 
 static inline struct key_parts key_parts(uint64_t key)
 {
-    return (struct key_parts){key & 0xff, key >> 8 & 0xff, key >> 16 & 0xff, key & KEY_REPLY,
-                              (int)(uint32_t)(key >> 32)};
+    return (struct key_parts){key & 0xff,      key >> 8 & 0xff,  key >> 16 & 0xff,
+                              key & KEY_REPLY, key & KEY_GATHER, (int)(uint32_t)(key >> 32)};
 }
 
 /* The bounds are those of the open run's arrays, or 0 with no run open, so a record that matches
@@ -49,31 +52,54 @@ struct lane {
     uint64_t bound, reply_bound;
 };
 
+/* Depths count round, so that a chain without end cannot starve the batches behind it. */
+#define DEPTHS 1024
+/* Batches of lesser depth, which are most, share a credit message. */
+#define GROUPED_DEPTHS 2
+
 struct link {
     uint32_t endpoint;
-    uint32_t credits, sent;
-    struct queue backlog; /* batches that wait for a credit */
+    uint32_t credits;
+    uint16_t uncredited[GROUPED_DEPTHS]; /* batches sent since the last that asked for credit */
+    uint64_t extras[DEPTHS / 64];        /* the depths with a batch in flight beyond the window */
+    struct queue backlog;                /* batches that wait for a credit, the deepest first */
 };
 
 enum batch_kind {
     BATCH_DIRECT,
     BATCH_RELAYED,
-    BATCH_CREDIT, /* this and the rest are only a header */
-    BATCH_PAUSE,
-    BATCH_RESUME
+    BATCH_CREDIT /* only a header */
 };
 
 struct batch_header {
     uint32_t to_context, from_endpoint;
-    uint32_t link; /* the sender's, echoed in a credit */
-    uint8_t kind, wants_credit;
-    uint16_t phase;
+    uint32_t link;        /* the sender's; a credit echoes this and the next three */
+    uint16_t depth;       /* 0 from the program, else 1 more than the batch that gave rise to it */
+    uint8_t credits;      /* to return once it has run */
+    uint8_t is_extra;     /* it was sent beyond the window */
+    uint16_t kind, phase; /* the sender's barriers passed */
+    uint32_t collectives; /* and its PE's completions before a collective */
+};
+
+static inline struct batch_header *header_of(struct buffer *batch)
+{
+    return (struct batch_header *)batch->data;
+}
+
+/* What a context keeps for each array. */
+struct array_use {
+    struct blocking *updates, *gets;
+    uint64_t unblocked;   /* operations that were applied as they came, in... */
+    uint32_t spell;       /* ...this spell */
+    size_t scratch_bytes; /* of the array's quarter */
 };
 
 struct context {
     alignas(CACHE_LINE) struct lock inbox_lock;
     atomic_bool has_mail;
     struct queue inbox;
+
+    const char *_Atomic borrower; /* the thread that drives it in a collective call, or NULL */
 
     /* The rest belongs to the context's thread. */
     alignas(CACHE_LINE) struct lane *lanes;
@@ -82,16 +108,27 @@ struct context {
     int number;
     uint32_t endpoint;
     uint32_t column;
-    uint16_t phase;          /* barriers passed */
-    struct queue next_phase; /* from endpoints that have left a barrier which we are still in */
-    struct queue to_relay;
-    uint32_t backlog, direct_backlog; /* batches, over all links and over the direct ones */
-    uint32_t pauses;                  /* endpoints that have asked for no new operations */
-    bool pausing;                     /* this one has */
-    uint64_t sent, received;          /* batches of every kind */
-    uint64_t settled;                 /* the job's total of each at the last barrier */
-    const char *_Atomic thread;       /* that is in one of its longer calls, or NULL */
-    const char *_Atomic routine;      /* that call */
+    uint16_t phase;       /* barriers passed */
+    uint16_t depth;       /* of the batches that the last one to run gives rise to */
+    struct queue ready;   /* arrived and not yet run, the deepest first */
+    struct queue early;   /* from endpoints that have left a barrier which we are still in */
+    uint64_t early_since; /* the phase and the collectives when those were last looked at */
+    uint32_t n_ready;
+    uint32_t backlog;            /* batches, over all links */
+    uint64_t sent, received;     /* batches of every kind */
+    uint64_t settled;            /* the job's total of each at the last barrier */
+    uint64_t sent_and_run;       /* how many of this context's are known to have run */
+    const char *_Atomic thread;  /* that is in one of its longer calls, or NULL */
+    const char *_Atomic routine; /* that call */
+
+    struct array_use *uses;                     /* by the array's id */
+    struct blocking *blockings;                 /* all of theirs */
+    uint32_t spell;                             /* counts the times that those were given back */
+    size_t scratch_bytes, shared_scratch_bytes; /* in all, and beyond the arrays' quarters */
+    struct gathers *gathers;
+    /* Unless 0, a gather elsewhere may be waiting for what is in the lanes. It counts the times
+     * that the context has made room since. */
+    uint32_t awaited_for;
 };
 
 /* Endpoints form a grid, a power of two wide; direct routing is a grid of one column.
@@ -106,11 +143,15 @@ struct engine {
     uint32_t way_bits, way_mask;
     uint32_t window; /* batches in flight on a link */
     size_t batch_size;
+    struct divisor pes;
+    _Atomic uint32_t collectives; /* that this PE has completed operations for */
     struct retiring {
         const char *routine; /* unless NULL, no operation may name this id any more */
         unsigned id;
         bool is_array;
     } retiring;
+    /* For each context, the one thread that may take its short path. */
+    const char *_Atomic users[MAX_CONTEXTS];
 };
 
 extern HIDDEN struct engine engine;
@@ -149,18 +190,52 @@ extern HIDDEN struct text engine_dispute;
 
 void batch_check_retiring(struct buffer *batch);
 
-/* Returns how many operations they held. */
-size_t batches_discard(struct queue *batches);
+/* Ends the job: so many operations will never run. */
+_Noreturn COLD void operations_lost(const char *routine, uint64_t count);
+uint64_t batch_count_operations(struct buffer *batch);
 
-extern HIDDEN THREAD_LOCAL char engine_this_thread;
+/* Those that the context holds, in any form. */
+uint64_t context_count_operations(struct context *context);
+
+_Noreturn COLD void bulk_refuse_changed_input(void);
 _Noreturn COLD void context_refuse_sharing(const char *routine, const struct context *context);
-void context_await_release(const char *routine, const struct context *context);
+
+/* holder.c. The thread that last used a context holds it, until it exits or another uses it. */
+extern HIDDEN THREAD_LOCAL char engine_this_thread;
+
+ALWAYS_INLINE bool context_is_mine(int number)
+{
+    /* Relaxed: only this thread stores the value that it looks for. */
+    return atomic_load_explicit(&engine.users[number], memory_order_relaxed) == &engine_this_thread;
+}
+
+COLD void context_hold(const char *routine, struct context *context);
+
+/* For a collective call: borrows the contexts that no other thread holds. Unless that is all of
+ * them, it borrows only the caller's own, and returns false. A borrower gives them back as soon
+ * as they are wanted. */
+bool contexts_borrow(int *n_borrowed);
+bool contexts_are_wanted(void);
+void contexts_give_back(void);
+
+static inline bool context_is_borrowed(const struct context *context)
+{
+    return atomic_load_explicit(&context->borrower, memory_order_relaxed) == &engine_this_thread;
+}
+
+/* For a call that is made while no other thread uses a context: waits for those that are on their
+ * way out, and borrows all. Until it is released, the contexts may be replaced. These nest. */
+void contexts_seize(const char *routine);
+void contexts_forget_holders(void);
+void contexts_release(void);
 
 /* Around all but the short path, to see a second thread on the context. No atomic exchange is
  * needed: of two that enter together, one finds the other's mark as it leaves. Entering returns
  * false within a call that has entered, and then there is nothing to leave. */
 static inline bool context_enter(const char *routine, struct context *context)
 {
+    if (UNLIKELY(!context_is_mine(context->number)))
+        context_hold(routine, context);
     const char *thread = atomic_load_explicit(&context->thread, memory_order_relaxed);
     if (thread == &engine_this_thread)
         return false;
@@ -176,7 +251,7 @@ static inline void context_leave(const char *routine, struct context *context)
     if (UNLIKELY(atomic_load_explicit(&context->thread, memory_order_relaxed) !=
                  &engine_this_thread))
         context_refuse_sharing(routine, context);
-    /* Release pairs with context_await_release. */
+    /* Release pairs with contexts_seize. */
     atomic_store_explicit(&context->thread, NULL, memory_order_release);
 }
 
@@ -186,15 +261,26 @@ void count_executed(struct buffer *batch, bool relayed);
 
 /* flow.c */
 void flow_open(void);
-void lane_send(struct context *context, struct lane *lane);
+void lane_send(struct context *context, struct lane *lane, uint16_t depth);
+bool context_send_lanes(struct context *context);
+void context_collect(struct context *context);
 bool context_receive(struct context *context);
 void context_make_room(const char *routine, struct context *context);
 
 /* Adds the PEs that must run earlier batches before this context can send what it holds. */
 void context_note_laggards(const struct context *context, struct wait_note *note);
+void context_explain_wait(const void *context, struct wait_note *note);
 
-/* Sends the lanes that can leave now, and runs what has arrived; true if either did anything. */
-bool context_work(struct context *context);
+static inline void context_note_awaited(struct context *context)
+{
+    context->awaited_for += !context->awaited_for;
+}
+
+/* Whether the program must wait before it adds to the backlog. */
+static inline bool context_is_throttled(const struct context *context)
+{
+    return context->backlog > 4;
+}
 
 /* execute.c: runs a direct batch, or passes on the records of a relayed one.
  * False if it is malformed, with nothing applied; but a host-mate, which can write this PE's heap
@@ -205,6 +291,15 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
 void barrier_open(void);
 void barrier_close(void);
 void contexts_barrier(const char *routine, int first, int count);
+
+/* One step of a context that waits for the job's operations; false if there was none to take. */
+bool context_work(struct context *context);
+
+/* Whether it holds records that its counts of batches do not show. */
+bool context_holds_records(const struct context *context);
+
+/* completion.c: as in struct deferred_hooks. */
+void contexts_complete(const char *routine, struct team *team, enum completion_cause cause);
 
 /* For a checked context. These fail with PEAL_ERR_STATE from a handler. */
 peal_status context_poll(const char *routine, int context);

@@ -1,13 +1,36 @@
 /* Running a batch at its owner, or passing its records on at a relay. */
+#include "aggregate/blocking.h"
+#include "aggregate/gather.h"
 #include "aggregate/issue.h"
 #include "batch/apply.h"
-#include "batch/word.h"
+#include "core/exclusion.h"
 
 static const char routine[] = "an aggregated operation"; /* never shown: nothing here waits */
+
+/* See core/exclusion.h. */
+struct plain_section {
+    bool open;
+};
+
+/* False if the array's words must be updated with atomics. */
+static bool plain_section_begin(struct plain_section *section, const struct array *array)
+{
+    section->open = section->open || exclusion_begin_plain();
+    return section->open || !array_takes_atomics(array);
+}
+
+static void plain_section_end(struct plain_section *section)
+{
+    if (section->open)
+        exclusion_end_plain();
+    section->open = false;
+}
 
 static bool suits_operation(struct key_parts key, size_t payload_size)
 {
     const struct array *array = &arrays[key.array], *replies = &arrays[key.reply_array];
+    if (key.gathers && (!key.replies || !op_is_on_word(key.op)))
+        return false;
     if (key.op >= OP_FIRST_USER) {
         const struct operation *operation = &operations[key.op];
         return operation->handle &&
@@ -18,14 +41,15 @@ static bool suits_operation(struct key_parts key, size_t payload_size)
     }
     if (key.replies != (key.op >= OP_FETCHING))
         return false;
-    if (key.op == OP_NARROW_ADD)
-        return payload_size == 0 && array_takes_narrow_adds(array);
+    if (key.op == OP_PACKED || key.op == OP_RESULTS)
+        return array->type != PEAL_BYTES && payload_size % word_size(array->type) == 0;
     if (key.op == OP_BLOCK)
         return payload_size <= PEAL_MAX_PAYLOAD && payload_size % array->item_size == 0;
     if (key.op == OP_BLOCK + OP_FETCHING)
         return payload_size == sizeof(uint64_t) && replies->item_size == array->item_size;
     peal_op op = (peal_op)(key.op % OP_FETCHING);
-    return word_op_exists(array->type, op) && (!key.replies || replies->type == array->type) &&
+    return word_op_exists(array->type, op) &&
+           (!key.replies || key.gathers || replies->type == array->type) &&
            payload_size == word_operand_count(op) * word_size(array->type);
 }
 
@@ -40,14 +64,15 @@ static bool stays_in_bounds(const struct records *run, struct key_parts key)
     const struct array *array = &arrays[key.array], *replies = &arrays[key.reply_array];
     uint64_t bound = array_bound(array, array->count, key.op);
     uint64_t reply_bound =
-        key.replies ? array_bound(replies, array_count_on(replies, key.reply_pe), key.op) : 0;
-    uint64_t mask = key.op == OP_NARROW_ADD ? UINT32_MAX : UINT64_MAX;
+        key.gathers || !key.replies
+            ? COUNT_UNKNOWN
+            : array_bound(replies, array_count_on(replies, key.reply_pe), key.op);
     uint64_t count = key.op == OP_BLOCK ? run->payload_size / array->item_size : 1;
     const uint64_t *end = run->first + run->count * run->stride;
     if (!key.replies) {
         uint64_t highest = 0;
         for (const uint64_t *record = run->first; record < end; record += run->stride)
-            highest = size_max(highest, *record & mask);
+            highest = size_max(highest, *record);
         return bound_holds(bound, highest, count);
     }
     for (const uint64_t *record = run->first; record < end; record += run->stride) {
@@ -59,28 +84,59 @@ static bool stays_in_bounds(const struct records *run, struct key_parts key)
     return true;
 }
 
+static bool has_a_reply_place(struct key_parts key)
+{
+    return key.gathers ? (uint32_t)key.reply_pe < engine.n_endpoints
+                       : arrays[key.reply_array].handle && hosts_has_pe(key.reply_pe);
+}
+
+static bool payloads_are_sound(struct context *context, const struct records *run,
+                               struct key_parts key, bool from_mate)
+{
+    for (size_t i = 0; i < run->count; i++) {
+        const uint64_t *record = run->first + i * run->stride;
+        if (key.op == OP_PACKED
+                ? !packed_is_sound(key.array, *record, record + 1, run->payload_size, !from_mate)
+                : !gather_slots(context, *record, run->payload_size))
+            return false;
+    }
+    return true;
+}
+
 /* Checks every run before any is applied. On the way it prefetches for each run's first record,
  * which is all the prefetching that a batch of short runs gets. */
-static bool is_well_formed(struct buffer *batch, bool relayed, bool from_mate)
+static bool is_well_formed(struct context *context, struct buffer *batch, bool relayed,
+                           bool from_mate)
 {
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     for (struct records run; batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
         if (!arrays[key.array].handle || run.words != 1 + (size_t)relayed + key.replies ||
-            (key.replies && (!arrays[key.reply_array].handle || !hosts_has_pe(key.reply_pe))) ||
-            !suits_operation(key, run.payload_size))
+            (key.replies && !has_a_reply_place(key)) || !suits_operation(key, run.payload_size))
             return false;
-        if (!relayed && !from_mate && !stays_in_bounds(&run, key))
+        if (relayed)
+            continue;
+        if (key.op != OP_RESULTS)
+            array_require_allocated(key.array);
+        if (key.replies && !key.gathers)
+            array_require_allocated(key.reply_array);
+        if (key.op == OP_PACKED || key.op == OP_RESULTS) {
+            if (!payloads_are_sound(context, &run, key, from_mate))
+                return false;
+            continue;
+        }
+        if (!from_mate && !stays_in_bounds(&run, key))
             return false;
-        if (!relayed)
-            __builtin_prefetch(element_at(arrays[key.array].base, *run.first, element_size(key)),
-                               1);
+        __builtin_prefetch(element_at(arrays[key.array].base, *run.first, element_size(key)), 1);
     }
     return batch_ended(&reader);
 }
 
 static bool relay(struct context *context, const struct records *run)
 {
+    unsigned op = key_parts(run->key).op;
+    if (op == OP_PACKED || op == OP_RESULTS)
+        context_note_awaited(context);
     for (size_t i = 0; i < run->count; i++) {
         const uint64_t *record = run->first + i * run->stride;
         if (*record >= engine.n_endpoints || is_relayed(context, (uint32_t)*record))
@@ -112,18 +168,78 @@ static bool send_results(int context, const struct records *run, struct key_part
     return true;
 }
 
-static bool run_words(int context, const struct records *run, struct key_parts key)
+static void return_to_gathers(struct context *context, const struct records *run,
+                              struct key_parts key)
+{
+    const uint64_t *end = run->first + run->count * run->stride;
+    for (const uint64_t *record = run->first; record < end; record += run->stride)
+        issue_stage(context, (uint32_t)key.reply_pe, key_for(OP_RESULTS, key.array), record[1], 0,
+                    record, element_size(key));
+}
+
+/* apply_plain while direct atomics may land on the same words. */
+static bool apply_among_atomics(const struct records *run, struct key_parts key, uint64_t last)
+{
+    const struct array *array = &arrays[key.array];
+    for (size_t i = 0; i < run->count; i++) {
+        records_prefetch(run, i, array->base, element_size(key));
+        uint64_t *record = run->first + i * run->stride;
+        struct word_update update;
+        if (*record > last ||
+            !word_update_read(&update, array->type, (peal_op)(key.op % OP_FETCHING),
+                              record + run->words, key.replies))
+            return false;
+        *record = word_apply_atomic(element_at(array->base, *record, element_size(key)),
+                                    array->type, update.op, update.operand, update.second);
+    }
+    return true;
+}
+
+static bool run_words(struct context *context, const struct records *run, struct key_parts key,
+                      struct plain_section *section)
 {
     const struct array *array = &arrays[key.array];
     uint64_t bound = array_bound(array, array->count, key.op);
     if (!bound)
         return false;
+    if (!key.replies && run->count >= BLOCKING_LEAST_RUN) {
+        plain_section_end(section);
+        enum blocking_verdict verdict =
+            blocking_take_records(context, key.array, (peal_op)key.op, run);
+        if (verdict != BLOCKING_DECLINED)
+            return verdict == BLOCKING_TAKEN;
+    }
     uint64_t last = bound - (bound != COUNT_UNKNOWN);
-    size_t applied = key.op == OP_NARROW_ADD
-                         ? apply_narrow_adds(run, array->base, last)
-                         : apply_plain(run, array->base, last, array->type,
-                                       (peal_op)(key.op % OP_FETCHING), key.replies);
-    return applied == run->count && (!key.replies || send_results(context, run, key));
+    bool valid = plain_section_begin(section, array)
+                     ? apply_plain(run, array->base, last, array->type,
+                                   (peal_op)(key.op % OP_FETCHING), key.replies) == run->count
+                     : apply_among_atomics(run, key, last);
+    if (!valid || !key.replies)
+        return valid;
+    plain_section_end(section);
+    if (!key.gathers)
+        return send_results(context->number, run, key);
+    return_to_gathers(context, run, key);
+    return true;
+}
+
+static bool run_payloads(struct context *context, const struct records *run, struct key_parts key)
+{
+    for (size_t i = 0; i < run->count; i++) {
+        const uint64_t *record = run->first + i * run->stride;
+        const struct packed_header *header = (const void *)(record + 1);
+        if (key.op == OP_PACKED) {
+            if (!packed_run(context, key.array, *record, header, (const char *)(header + 1)))
+                return false;
+            continue;
+        }
+        char *slots = gather_slots(context, *record, run->payload_size);
+        if (!slots)
+            return false;
+        memcpy(slots, record + 1, run->payload_size);
+        gather_note_results(context, *record, run->payload_size);
+    }
+    return true;
 }
 
 static bool run_blocks(int context, const struct records *run, struct key_parts key)
@@ -175,20 +291,27 @@ static bool run_handlers(int context, const struct records *run, struct key_part
 
 bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_mate)
 {
-    bool valid = is_well_formed(batch, relayed, from_mate);
+    bool valid = is_well_formed(context, batch, relayed, from_mate);
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    struct plain_section section = {0}; /* one lasts over consecutive short runs */
     job_in_handler = true;
     for (struct records run; valid && batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
+        if (!relayed && op_is_on_word(key.op)) {
+            valid = run_words(context, &run, key, &section);
+            continue;
+        }
+        plain_section_end(&section);
         if (relayed)
             valid = relay(context, &run);
         else if (key.op >= OP_FIRST_USER)
             valid = run_handlers(context->number, &run, key);
-        else if (op_is_on_word(key.op))
-            valid = run_words(context->number, &run, key);
+        else if (key.op == OP_PACKED || key.op == OP_RESULTS)
+            valid = run_payloads(context, &run, key);
         else
             valid = run_blocks(context->number, &run, key);
     }
+    plain_section_end(&section);
     job_in_handler = false;
     return valid;
 }

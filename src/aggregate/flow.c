@@ -1,8 +1,10 @@
 /* Moving batches between contexts, with back-pressure that bounds memory and cannot deadlock.
  *
- * A link has a window of credits. A batch without one joins the link's backlog, so a handler
- * never waits. What waits is the program's next new operation: while its own context has a
- * backlog, or while any context in the job, swamped by its handlers, has asked for a pause. */
+ * A link has a window of credits. A batch without one joins the link's backlog, so a handler never
+ * waits. While a context has a backlog, the program's next operation waits, and so do batches that
+ * are less deep than the backlog's deepest. Deeper batches go first everywhere, so a tree is walked
+ * depth first. Each depth may have one batch in flight beyond the window, so the job's deepest
+ * batch can always leave, and can always run. */
 #include <stdio.h>
 
 #include "aggregate/engine.h"
@@ -12,12 +14,23 @@
 #include "core/vigil.h"
 #include "transport/hosts.h"
 
-#define BACKLOG_TO_WAIT 4
-#define BACKLOG_TO_PAUSE 64
+#define BACKLOG_TO_DEFER 8
+/* Lanes that a gather waits for leave unfilled after about so many other batches. */
+#define MOST_AWAITED_FOR 32
 
-static struct batch_header *header_of(struct buffer *batch)
+/* Behind all batches that are at least as deep. */
+static void queue_by_depth(struct queue *queue, struct buffer *batch)
 {
-    return (struct batch_header *)batch->data;
+    uint16_t depth = header_of(batch)->depth;
+    if (!queue->first || header_of(queue->last)->depth >= depth) {
+        queue_push(queue, batch);
+        return;
+    }
+    struct buffer **link = &queue->first;
+    while (header_of(*link)->depth >= depth)
+        link = &(*link)->next;
+    batch->next = *link;
+    *link = batch;
 }
 
 static void post(struct context *context, struct buffer *batch)
@@ -32,7 +45,8 @@ static void handle_batch(struct buffer *batch)
 {
     const struct batch_header *header = header_of(batch);
     if (batch->size < sizeof *header || header->to_context >= (uint32_t)engine.n_contexts ||
-        header->from_endpoint / (uint32_t)engine.n_contexts != (uint32_t)batch->pe)
+        header->from_endpoint / (uint32_t)engine.n_contexts != (uint32_t)batch->pe ||
+        header->depth >= DEPTHS || header->kind > BATCH_CREDIT)
         message_reject(batch, "batch");
     post(&engine.contexts[header->to_context], batch);
     deadlock_count_handled();
@@ -43,6 +57,12 @@ void flow_open(void)
     message_handle(MESSAGE_AGGREGATE, handle_batch);
 }
 
+/* Relaxed: a thread that reads an old count only puts a batch aside until it looks again. */
+static uint32_t collectives_passed(void)
+{
+    return atomic_load_explicit(&engine.collectives, memory_order_relaxed);
+}
+
 static void transmit(struct context *context, uint32_t endpoint, struct buffer *batch)
 {
     struct batch_header *header = header_of(batch);
@@ -50,6 +70,7 @@ static void transmit(struct context *context, uint32_t endpoint, struct buffer *
     header->to_context = endpoint % (uint32_t)engine.n_contexts;
     header->from_endpoint = context->endpoint;
     header->phase = context->phase;
+    header->collectives = collectives_passed();
     if (pe != hosts.pe) {
         deadlock_count_sent();
         message_send(pe, MESSAGE_AGGREGATE, batch);
@@ -61,42 +82,38 @@ static void transmit(struct context *context, uint32_t endpoint, struct buffer *
         wait_notify();
 }
 
-static void send_control(struct context *context, uint32_t endpoint, enum batch_kind kind,
-                         uint32_t link)
+/* Takes a place in the window, or the extra one of the batch's depth. False if neither is free. */
+static bool admit(struct link *link, struct batch_header *header)
 {
-    struct buffer *batch = buffer_get(sizeof(struct batch_header));
-    *header_of(batch) = (struct batch_header){.link = link, .kind = (uint8_t)kind};
-    context->sent++;
-    transmit(context, endpoint, batch);
-}
-
-static void set_pausing(struct context *context, bool pausing)
-{
-    if (context->pausing == pausing)
-        return;
-    context->pausing = pausing;
-    for (uint32_t endpoint = 0; endpoint < engine.n_endpoints; endpoint++)
-        send_control(context, endpoint, pausing ? BATCH_PAUSE : BATCH_RESUME, 0);
-}
-
-static void spend_credits(struct context *context, uint32_t index)
-{
-    struct link *link = &context->links[index];
-    for (; link->credits && link->backlog.first; link->credits--) {
-        struct buffer *batch = queue_pop(&link->backlog);
-        /* One credit message returns half the window. */
-        header_of(batch)->wants_credit = ++link->sent % (engine.window / 2) == 0;
-        context->backlog--;
-        context->direct_backlog -= index >= engine.relay_links;
-        transmit(context, link->endpoint, batch);
+    unsigned depth = header->depth;
+    if (!link->credits) {
+        uint64_t bit = UINT64_C(1) << depth % 64;
+        if (!depth || link->extras[depth / 64] & bit)
+            return false;
+        link->extras[depth / 64] |= bit;
+        header->is_extra = true;
+        return true;
     }
-    if (context->backlog > BACKLOG_TO_PAUSE + engine.n_links)
-        set_pausing(context, true);
-    else if (context->backlog <= BACKLOG_TO_WAIT)
-        set_pausing(context, false);
+    link->credits--;
+    /* Batches of one depth run in order, so the last of a group can ask for all its credits. */
+    if (depth >= GROUPED_DEPTHS) {
+        header->credits = 1;
+    } else if (++link->uncredited[depth] == engine.window / 2) {
+        header->credits = (uint8_t)link->uncredited[depth];
+        link->uncredited[depth] = 0;
+    }
+    return true;
 }
 
-void lane_send(struct context *context, struct lane *lane)
+static void spend_credits(struct context *context, struct link *link)
+{
+    while (link->backlog.first && admit(link, header_of(link->backlog.first))) {
+        context->backlog--;
+        transmit(context, link->endpoint, queue_pop(&link->backlog));
+    }
+}
+
+void lane_send(struct context *context, struct lane *lane, uint16_t depth)
 {
     uint32_t link = (uint32_t)(lane - context->lanes) >> engine.way_bits;
     bool direct = link >= engine.relay_links;
@@ -104,83 +121,106 @@ void lane_send(struct context *context, struct lane *lane)
     lane->bound = 0;
     if (UNLIKELY(tally_on))
         count_sent(batch, context->links[link].endpoint, !direct);
-    *header_of(batch) =
-        (struct batch_header){.link = link, .kind = direct ? BATCH_DIRECT : BATCH_RELAYED};
-    queue_push(&context->links[link].backlog, batch);
+    *header_of(batch) = (struct batch_header){
+        .link = link, .depth = depth, .kind = direct ? BATCH_DIRECT : BATCH_RELAYED};
+    queue_by_depth(&context->links[link].backlog, batch);
     context->sent++;
     context->backlog++;
-    context->direct_backlog += direct;
-    spend_credits(context, link);
+    spend_credits(context, &context->links[link]);
 }
 
-static bool take_credit(struct context *context, const struct batch_header *header)
+static void return_credit(struct context *context, const struct batch_header *header)
 {
+    struct buffer *credit = buffer_get(sizeof *header);
+    *header_of(credit) = *header;
+    header_of(credit)->kind = BATCH_CREDIT;
+    context->sent++;
+    transmit(context, header->from_endpoint, credit);
+}
+
+static void take_credit(struct context *context, struct buffer *credit)
+{
+    const struct batch_header *header = header_of(credit);
     if (header->link >= engine.n_links)
-        return false;
-    context->links[header->link].credits += engine.window / 2;
-    spend_credits(context, header->link);
-    return true;
-}
-
-static bool execute(struct context *context, struct buffer *batch, bool relayed)
-{
-    if (UNLIKELY(engine.retiring.routine))
-        batch_check_retiring(batch);
-    bool valid = batch_execute(context, batch, relayed, hosts.mate_of[batch->pe] >= 0);
-    if (UNLIKELY(tally_on) && valid)
-        count_executed(batch, relayed);
-    return valid;
+        message_reject(credit, "batch");
+    struct link *link = &context->links[header->link];
+    link->credits += header->credits;
+    link->extras[header->depth / 64] &= ~((uint64_t) !!header->is_extra << header->depth % 64);
+    spend_credits(context, link);
+    context->received++;
+    buffer_put(credit);
 }
 
 static void run(struct context *context, struct buffer *batch)
 {
     const struct batch_header *header = header_of(batch);
-    bool valid = true;
-    if (header->kind == BATCH_CREDIT)
-        valid = take_credit(context, header);
-    else if (header->kind == BATCH_PAUSE)
-        context->pauses++;
-    else if (header->kind == BATCH_RESUME)
-        valid = context->pauses-- > 0;
-    else
-        valid =
-            header->kind <= BATCH_RELAYED && execute(context, batch, header->kind == BATCH_RELAYED);
-    if (!valid)
+    bool relayed = header->kind == BATCH_RELAYED;
+    if (UNLIKELY(engine.retiring.routine))
+        batch_check_retiring(batch);
+    context->depth = (uint16_t)((header->depth + 1) % DEPTHS);
+    if (!batch_execute(context, batch, relayed, hosts.mate_of[batch->pe] >= 0))
         message_reject(batch, "batch");
-    if (header->wants_credit)
-        send_control(context, header->from_endpoint, BATCH_CREDIT, header->link);
+    if (UNLIKELY(tally_on))
+        count_executed(batch, relayed);
+    if (header->credits || header->is_extra)
+        return_credit(context, header);
     context->received++;
     buffer_put(batch);
 }
 
-static void run_all(struct context *context, struct queue batches)
+/* A batch waits if it was issued after a barrier or a collective that this side is still in. */
+static void sort_arrivals(struct context *context, struct queue batches, uint32_t collectives)
 {
     for (struct buffer *batch; (batch = queue_pop(&batches));) {
-        if (header_of(batch)->phase != context->phase)
-            queue_push(&context->next_phase, batch);
-        else if (header_of(batch)->kind == BATCH_RELAYED)
-            queue_push(&context->to_relay, batch);
-        else
-            run(context, batch);
+        const struct batch_header *header = header_of(batch);
+        if (header->phase != context->phase || (int32_t)(header->collectives - collectives) > 0) {
+            queue_push(&context->early, batch);
+        } else if (header->kind == BATCH_CREDIT) {
+            take_credit(context, batch);
+        } else {
+            queue_by_depth(&context->ready, batch);
+            context->n_ready++;
+        }
     }
 }
 
-/* Runs what has arrived so far, and no more, so that busy senders cannot hold the thread. */
-bool context_receive(struct context *context)
+void context_collect(struct context *context)
 {
-    uint64_t received = context->received;
-    if (context->next_phase.first && header_of(context->next_phase.first)->phase == context->phase)
-        run_all(context, queue_take(&context->next_phase));
+    uint32_t collectives = collectives_passed();
+    uint64_t now = (uint64_t)context->phase << 32 | collectives;
+    if (UNLIKELY(context->early_since != now)) {
+        context->early_since = now;
+        sort_arrivals(context, queue_take(&context->early), collectives);
+    }
     if (atomic_load_explicit(&context->has_mail, memory_order_relaxed)) {
         lock_acquire(&context->inbox_lock);
         struct queue mail = queue_take(&context->inbox);
         atomic_store_explicit(&context->has_mail, false, memory_order_relaxed);
         lock_release(&context->inbox_lock);
-        run_all(context, mail);
+        sort_arrivals(context, mail, collectives);
     }
-    /* Relaying may wait, as direct batches never do: their backlog is sure to clear. */
-    while (context->to_relay.first && context->direct_backlog <= BACKLOG_TO_WAIT)
-        run(context, queue_pop(&context->to_relay));
+}
+
+static bool may_run(const struct context *context, struct buffer *batch)
+{
+    if (context->backlog <= BACKLOG_TO_DEFER)
+        return true;
+    for (const struct link *link = context->links; link < context->links + engine.n_links; link++)
+        if (link->backlog.first && header_of(link->backlog.first)->depth > header_of(batch)->depth)
+            return false;
+    return true;
+}
+
+/* Runs no more batches than had arrived, so that busy senders cannot hold the thread. */
+bool context_receive(struct context *context)
+{
+    uint64_t received = context->received;
+    context_collect(context);
+    for (uint32_t left = context->n_ready; left && may_run(context, context->ready.first); left--) {
+        context->n_ready--;
+        run(context, queue_pop(&context->ready));
+        context_collect(context);
+    }
     return context->received != received;
 }
 
@@ -191,51 +231,46 @@ void context_note_laggards(const struct context *context, struct wait_note *note
             wait_note_pe(note, (int)(link->endpoint / (uint32_t)engine.n_contexts));
 }
 
-static void explain(const void *context, struct wait_note *note)
+void context_explain_wait(const void *context, struct wait_note *note)
 {
     context_note_laggards(context, note);
-    (void)snprintf(note->state, sizeof note->state,
-                   "its earlier operations run only inside their owner's aggregation calls");
-}
-
-static bool is_throttled(const struct context *context)
-{
-    return context->backlog > BACKLOG_TO_WAIT || context->pauses;
+    (void)snprintf(
+        note->state, sizeof note->state,
+        "its earlier operations run only in their owner's aggregation or collective calls");
 }
 
 void context_make_room(const char *routine, struct context *context)
 {
     message_progress(false);
     context_receive(context);
-    if (!is_throttled(context))
+    if (context->awaited_for && ++context->awaited_for > MOST_AWAITED_FOR)
+        context_send_lanes(context);
+    if (!context_is_throttled(context))
         return;
-    struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = context}};
+    struct vigil vigil = {
+        .waiter = {.what = routine, .explain = context_explain_wait, .subject = context}};
     do {
         vigil_step(&vigil);
         if (context_receive(context))
             vigil_restart(&vigil);
-    } while (is_throttled(context));
+    } while (context_is_throttled(context));
     vigil_end(&vigil);
 }
 
-/* A lane without a credit stays open and keeps filling, or a backlog of near-empty batches
- * would grow. */
-static bool send_open_lanes(struct context *context)
+/* A lane without a credit stays open and keeps filling, or a backlog of near-empty batches would
+ * grow. With no batch waiting here, depth makes no difference, and the least is the cheapest. */
+bool context_send_lanes(struct context *context)
 {
+    uint16_t depth = context->n_ready ? context->depth : 0;
     uint32_t kept = 0, open = context->n_open_lanes;
     for (uint32_t i = 0; i < open; i++) {
         uint32_t lane = context->open_lanes[i];
         if (context->links[lane >> engine.way_bits].credits)
-            lane_send(context, &context->lanes[lane]);
+            lane_send(context, &context->lanes[lane], depth);
         else
             context->open_lanes[kept++] = lane;
     }
     context->n_open_lanes = kept;
+    context->awaited_for = kept && context->awaited_for;
     return kept != open;
-}
-
-bool context_work(struct context *context)
-{
-    bool sent = send_open_lanes(context);
-    return context_receive(context) || sent;
 }

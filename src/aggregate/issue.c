@@ -8,7 +8,7 @@
 peal_status spot_check(struct spot spot, unsigned op, uint64_t count)
 {
     const struct array *array = &arrays[spot.array];
-    if (!array->handle)
+    if (!array->handle || array_is_freed(array))
         return PEAL_ERR_HANDLE;
     if (!hosts_has_pe(spot.pe))
         return PEAL_ERR_PE;
@@ -37,13 +37,15 @@ static void set_bounds(struct lane *lane, uint64_t key, uint32_t endpoint, bool 
     struct key_parts parts = key_parts(key);
     const struct array *array = &arrays[parts.array], *replies = &arrays[parts.reply_array];
     int pe = (int)(endpoint / (uint32_t)engine.n_contexts);
-    /* Only issue_block writes block records, and it does not take the short path. Under
+    /* Blocks and packed runs do not take the short path. Under
      * PEAL_CHECK nothing does, so that each call enters its context. */
     lane->bound =
         bounds_checked || (parts.op < OP_FIRST_USER && !op_is_on_word(parts.op))
             ? 0
             : array_bound(array, relayed ? array->least : array_count_on(array, pe), parts.op);
-    if (parts.replies)
+    if (parts.gathers)
+        lane->reply_bound = UINT64_MAX;
+    else if (parts.replies)
         lane->reply_bound = array_bound(replies, array_count_on(replies, parts.reply_pe), parts.op);
 }
 
@@ -54,7 +56,7 @@ static NOINLINE void renew(struct context *context, struct lane *lane, uint64_t 
     static const char routine[] = "an aggregated operation";
     bool entered = context_enter(routine, context);
     if (lane->writer.buffer)
-        lane_send(context, lane);
+        lane_send(context, lane, job_in_handler ? context->depth : 0);
     else
         context->open_lanes[context->n_open_lanes++] = (uint32_t)(lane - context->lanes);
     batch_begin(&lane->writer,
@@ -66,8 +68,9 @@ static NOINLINE void renew(struct context *context, struct lane *lane, uint64_t 
         context_leave(routine, context);
 }
 
-void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
-                 uint64_t reply_index, const void *payload, size_t payload_size)
+/* Returns the record's index, which is past the final endpoint if it has one. */
+static uint64_t *take_record(struct context *context, uint32_t endpoint, uint64_t key,
+                             size_t payload_size)
 {
     struct key_parts parts = key_parts(key);
     bool relayed = is_relayed(context, endpoint);
@@ -83,15 +86,36 @@ void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint6
     uint64_t *record = batch_take(&lane->writer);
     if (relayed)
         *record++ = endpoint;
+    return record;
+}
+
+void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
+                 uint64_t reply_index, const void *payload, size_t payload_size)
+{
+    struct key_parts parts = key_parts(key);
+    uint64_t *record = take_record(context, endpoint, key, payload_size);
     record_fill(record, key, index, reply_index, payload, payload_size);
     if (parts.op == OP_BLOCK + OP_FETCHING) /* so that one batch asks for only a few in return */
-        batch_charge(&lane->writer, record[2] * arrays[parts.array].item_size / 2);
+        batch_charge(&lane_to(context, endpoint, key)->writer,
+                     record[2] * arrays[parts.array].item_size / 2);
+}
+
+void *issue_reserve(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
+                    size_t payload_size)
+{
+    uint64_t *record = take_record(context, endpoint, key, payload_size);
+    record[(payload_size + 7) / 8] = 0; /* padding leaves the process, so it holds nothing */
+    record[0] = index;
+    if (key_parts(key).op == OP_RESULTS)
+        context_note_awaited(context);
+    return record + 1;
 }
 
 ALWAYS_INLINE void stage_request(struct context *context, const struct request *request)
 {
-    issue_stage(context, endpoint_of(request->target), request_key(request), request->target.index,
-                request->reply.index, request->payload, request->payload_size);
+    issue_stage(context, endpoint_of(request->target, request->op), request_key(request),
+                request->target.index, request->reply.index, request->payload,
+                request->payload_size);
 }
 
 static NOINLINE void make_room(const char *routine, struct context *context)
@@ -113,6 +137,8 @@ static NOINLINE void stage_watchfully(const char *routine, struct context *conte
 void issue_checked(const char *routine, int number, const struct request *request)
 {
     struct context *context = &engine.contexts[number];
+    if (UNLIKELY(!context_is_mine(number)))
+        context_hold(routine, context);
     uint64_t sent = context->sent;
     const char *thread = atomic_load_explicit(&context->thread, memory_order_relaxed);
     if (UNLIKELY(bounds_checked || (thread && thread != &engine_this_thread)))
@@ -136,15 +162,14 @@ peal_status issue_check_block(int context, const struct request *request, uint64
     return item_size <= PEAL_MAX_PAYLOAD ? PEAL_OK : PEAL_ERR_LIMIT;
 }
 
-/* How many elements from this one on have the same owner. */
-static uint64_t owned_from(struct spot spot)
+uint64_t owned_from(struct spot spot)
 {
-    uint64_t contexts = (uint64_t)engine.n_contexts, spread = arrays[spot.array].spread;
-    if (contexts == 1)
+    if (engine.n_contexts == 1)
         return UINT64_MAX;
-    uint64_t next_owner = owner_of(spot.array, spot.index) + UINT64_C(1);
-    uint64_t boundary = ((next_owner << 32) + contexts - 1) / contexts << 32; /* 0 after the last */
-    return (boundary - spot.index * spread - 1) / spread + 1;
+    if (spot.index > INT64_MAX) /* a negative index into HABU memory of unknown length */
+        return -spot.index;
+    struct divisor share = arrays[spot.array].item_share;
+    return (divide(spot.index, share) + 1) * share.value - spot.index;
 }
 
 void issue_block(const char *routine, int number, struct request request, uint64_t count)

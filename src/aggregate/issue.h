@@ -47,16 +47,29 @@ void issue_block(const char *routine, int context, struct request request, uint6
 void issue_stage(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
                  uint64_t reply_index, const void *payload, size_t payload_size);
 
-/* Contexts own equal stretches of a PE's elements. */
-ALWAYS_INLINE uint32_t owner_of(unsigned array, uint64_t index)
+/* The same for one without a reply, whose payload the caller writes at once where this says. */
+void *issue_reserve(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
+                    size_t payload_size);
+
+/* Contexts own equal stretches of a PE's elements. Where the length is unknown they take turns. */
+ALWAYS_INLINE uint32_t owner_of(unsigned array, unsigned op, uint64_t index)
 {
-    return (uint32_t)((index * arrays[array].spread >> 32) * (uint32_t)engine.n_contexts >> 32);
+    if (engine.n_contexts == 1)
+        return 0;
+    uint64_t stretch =
+        divide(index, op_is_on_word(op) ? arrays[array].word_share : arrays[array].item_share);
+    if (UNLIKELY(stretch >= (unsigned)engine.n_contexts || index > INT64_MAX))
+        return index > INT64_MAX ? 0 : (uint32_t)(stretch % (unsigned)engine.n_contexts);
+    return (uint32_t)stretch;
 }
 
-ALWAYS_INLINE uint32_t endpoint_of(struct spot spot)
+ALWAYS_INLINE uint32_t endpoint_of(struct spot spot, unsigned op)
 {
-    return (uint32_t)spot.pe * (uint32_t)engine.n_contexts + owner_of(spot.array, spot.index);
+    return (uint32_t)spot.pe * (uint32_t)engine.n_contexts + owner_of(spot.array, op, spot.index);
 }
+
+/* How many items from this one on have the same owner, if they exist. */
+uint64_t owned_from(struct spot spot);
 
 ALWAYS_INLINE unsigned way_of(uint64_t key)
 {
@@ -76,10 +89,12 @@ ALWAYS_INLINE struct lane *lane_to(const struct context *context, uint32_t endpo
     return &context->lanes[link << engine.way_bits | (way_of(key) & engine.way_mask)];
 }
 
-/* Whether simple_lane may be used: one context, direct routes, and a PE that exists. */
+/* Whether simple_lane may be used: one context, which this thread holds, direct routes, and a PE
+ * that exists. */
 ALWAYS_INLINE bool is_simple(int context, int pe)
 {
-    return ((uint64_t)(unsigned)context << 32 | (unsigned)pe) < engine.simple_pes;
+    return ((uint64_t)(unsigned)context << 32 | (unsigned)pe) < engine.simple_pes &&
+           context_is_mine(0);
 }
 
 ALWAYS_INLINE struct lane *simple_lane(int pe, uint64_t key)
@@ -113,11 +128,13 @@ ALWAYS_INLINE void record_fill(uint64_t *record, uint64_t key, uint64_t index, u
 ALWAYS_INLINE bool issue_quickly(int number, uint64_t key, int pe, uint64_t index,
                                  uint64_t reply_index, const void *payload, size_t size)
 {
-    if (UNLIKELY((unsigned)number >= (unsigned)engine.n_contexts || !hosts_has_pe(pe)))
+    if (UNLIKELY((unsigned)number >= (unsigned)engine.n_contexts || !hosts_has_pe(pe) ||
+                 !context_is_mine(number)))
         return false;
     const struct context *context = &engine.contexts[number];
     bool simple = engine.simple_pes;
-    uint32_t endpoint = simple ? 0 : endpoint_of((struct spot){key_parts(key).array, pe, index});
+    uint32_t endpoint =
+        simple ? 0 : endpoint_of((struct spot){key_parts(key).array, pe, index}, key_parts(key).op);
     struct lane *lane = simple ? simple_lane(pe, key) : lane_to(context, endpoint, key);
     size = size == USUAL_SIZE ? lane->writer.payload_size : size;
     if (UNLIKELY(!lane_admits(lane, key, index, reply_index) || size != lane->writer.payload_size ||

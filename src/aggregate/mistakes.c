@@ -1,14 +1,12 @@
 /* The engine's checks on how a program uses it, apart from those of arguments. */
 #include <inttypes.h>
-#include <stdio.h>
 
-#include "aggregate/engine.h"
+#include "aggregate/blocking.h"
+#include "aggregate/packed.h"
 #include "aggregate/registry.h"
 #include "base/log.h"
 #include "core/collective.h"
-#include "core/vigil.h"
 
-THREAD_LOCAL char engine_this_thread;
 struct text engine_dispute;
 
 void context_refuse_sharing(const char *routine, const struct context *context)
@@ -16,22 +14,6 @@ void context_refuse_sharing(const char *routine, const struct context *context)
     const char *other = context->routine;
     log_fatal("%s: context %d is used by two threads at once: another is in %s", routine,
               context->number, other ? other : routine);
-}
-
-static void explain_use(const void *subject, struct wait_note *note)
-{
-    const struct context *context = subject;
-    (void)snprintf(note->state, sizeof note->state, "another thread uses context %d",
-                   context->number);
-}
-
-void context_await_release(const char *routine, const struct context *context)
-{
-    struct vigil vigil = {
-        .waiter = {.what = routine, .explain = explain_use, .subject = context, .on_memory = true}};
-    while (context->thread)
-        vigil_step(&vigil);
-    vigil_end(&vigil);
 }
 
 static COLD void record_dispute(const char *routine, struct term term, uint64_t least,
@@ -67,6 +49,19 @@ peal_status engine_agree(const char *routine, enum engine_step step, peal_status
     return PEAL_OK;
 }
 
+static uint64_t run_count_operations(const struct records *run)
+{
+    struct key_parts key = key_parts(run->key);
+    if (key.op == OP_RESULTS)
+        return run->count * run->payload_size / word_size(arrays[key.array].type);
+    if (key.op != OP_PACKED || run->payload_size < sizeof(struct packed_header))
+        return run->count;
+    uint64_t count = 0;
+    for (size_t i = 0; i < run->count; i++)
+        count += ((const struct packed_header *)(run->first + i * run->stride + run->words))->count;
+    return count;
+}
+
 void batch_check_retiring(struct buffer *batch)
 {
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
@@ -74,7 +69,8 @@ void batch_check_retiring(struct buffer *batch)
         struct key_parts key = key_parts(run.key);
         unsigned id = engine.retiring.id;
         bool is_array = engine.retiring.is_array;
-        if (is_array ? key.array == id || (key.replies && key.reply_array == id) : key.op == id)
+        bool replies = key.replies && !key.gathers;
+        if (is_array ? key.array == id || (replies && key.reply_array == id) : key.op == id)
             log_fatal("%s: %s %u is unregistered with operations in flight: %zu from PE %d ha%s "
                       "yet to run here; complete them with a barrier first",
                       engine.retiring.routine, is_array ? "memory" : "operation", id, run.count,
@@ -82,19 +78,51 @@ void batch_check_retiring(struct buffer *batch)
     }
 }
 
-static size_t records_in(struct buffer *batch)
+void array_refuse_freed(unsigned id)
 {
-    size_t count = 0;
+    log_fatal("an aggregated operation names the array at %p, whose memory has been freed",
+              (void *)arrays[id].base);
+}
+
+void bulk_refuse_changed_input(void)
+{
+    log_fatal("the indices of a bulk call have changed while it ran");
+}
+
+void operations_lost(const char *routine, uint64_t count)
+{
+    log_fatal("%s: %" PRIu64 " aggregated operation%s never ran; complete them with a barrier, or "
+              "finalize, before the program ends",
+              routine, count, text_plural(count));
+}
+
+uint64_t batch_count_operations(struct buffer *batch)
+{
+    uint64_t count = 0;
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     for (struct records run; batch_next(&reader, &run);)
-        count += run.count;
+        count += run_count_operations(&run);
     return count;
 }
 
-size_t batches_discard(struct queue *batches)
+static uint64_t count_queued(const struct queue *batches)
 {
-    size_t count = 0;
-    for (struct buffer *batch; (batch = queue_pop(batches)); buffer_put(batch))
-        count += records_in(batch);
+    uint64_t count = 0;
+    for (struct buffer *batch = batches->first; batch; batch = batch->next)
+        count += batch_count_operations(batch);
+    return count;
+}
+
+uint64_t context_count_operations(struct context *context)
+{
+    lock_acquire(&context->inbox_lock);
+    uint64_t count = count_queued(&context->inbox);
+    lock_release(&context->inbox_lock);
+    count += blocking_count_operations(context) + count_queued(&context->ready);
+    for (uint32_t i = 0; i < context->n_open_lanes; i++)
+        count +=
+            batch_count_operations(batch_so_far(&context->lanes[context->open_lanes[i]].writer));
+    for (uint32_t link = 0; link < engine.n_links; link++)
+        count += count_queued(&context->links[link].backlog);
     return count;
 }

@@ -1,6 +1,7 @@
 /* peal.h: registering, and issuing one aggregated operation at a time. */
 #include "aggregate/place.h"
 #include "base/log.h"
+#include "base/options.h"
 
 /* A status cannot say which PEs differ, or in what. */
 static peal_status told(const char *routine, peal_status status)
@@ -15,9 +16,10 @@ peal_status peal_contexts_set(int count)
     return told(__func__, engine_set_contexts(__func__, count));
 }
 
-static peal_status describe(struct array *array, const peal_array_options *options)
+static peal_status describe(struct array *array, const peal_array_options *given)
 {
-    if (!options || options->size != sizeof *options || (unsigned)options->type > PEAL_FLOAT ||
+    peal_array_options own, *options = &own;
+    if (!given || !options_read(&own, sizeof own, given) || (unsigned)options->type > PEAL_FLOAT ||
         (unsigned)options->distribution > PEAL_CYCLIC)
         return PEAL_ERR_ARGUMENT;
     array->type = options->type;
@@ -45,6 +47,35 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
 peal_status peal_array_unregister(peal_array array)
 {
     return told(__func__, array_remove(__func__, array_id(array), COMPLETE_OPERATIONS));
+}
+
+peal_status peal_locate(peal_array array, uint64_t global_index, peal_place *place)
+{
+    if (!job_running())
+        return PEAL_ERR_STATE;
+    struct spot spot = spot_of(peal_at(array, PEAL_GLOBAL, global_index));
+    peal_status status = place ? spot_check(spot, OP_BLOCK, 1) : PEAL_ERR_ARGUMENT;
+    if (status == PEAL_OK)
+        *place = peal_at(array, spot.pe, spot.index);
+    return status;
+}
+
+peal_status peal_global_index(peal_place place, uint64_t *global_index)
+{
+    if (!job_running())
+        return PEAL_ERR_STATE;
+    struct spot spot = spot_of(place);
+    peal_status status = global_index ? spot_check(spot, OP_BLOCK, 1) : PEAL_ERR_ARGUMENT;
+    if (status != PEAL_OK)
+        return status;
+    const struct array *array = &arrays[spot.array];
+    uint64_t pe = (uint64_t)spot.pe;
+    if (array->distribution == PEAL_CYCLIC)
+        *global_index = spot.index * (uint64_t)hosts.n_pes + pe;
+    else
+        *global_index =
+            spot.index + (array->counts ? array->ends[pe] - array->counts[pe] : pe * array->count);
+    return PEAL_OK;
 }
 
 peal_status peal_handler_register(void (*function)(const peal_call *call), size_t payload_size,

@@ -5,42 +5,36 @@
 #include "aggregate/issue.h"
 #include "batch/word.h"
 
-struct division {
-    uint64_t quotient, remainder;
-};
-
-/* The usual divisors are powers of two, and a shift is far quicker. */
-ALWAYS_INLINE struct division divide(uint64_t number, uint64_t divisor)
-{
-    if (LIKELY((divisor & (divisor - 1)) == 0))
-        return (struct division){number >> __builtin_ctzll(divisor), number & (divisor - 1)};
-    return (struct division){number / divisor, number % divisor};
-}
+/* These give a spot that does not exist for an index that does not. */
 
 ALWAYS_INLINE struct spot spot_of_cyclic(unsigned array, uint64_t index)
 {
-    struct division parts = divide(index, (uint64_t)hosts.n_pes);
-    return (struct spot){array, (int)parts.remainder, parts.quotient};
+    if (UNLIKELY(index > INT64_MAX))
+        return (struct spot){array, 0, index};
+    uint64_t round = divide(index, engine.pes);
+    return (struct spot){array, (int)(index - round * engine.pes.value), round};
 }
 
-/* An index past the end gives a spot past the end of the last PE. */
-static inline struct spot spot_of_block(unsigned id, uint64_t index)
+/* For an index that exists, in a block array with `counts`. */
+ALWAYS_INLINE uint32_t pe_of_uneven(const struct array *array, uint64_t index)
+{
+    uint32_t pe = array->first_pes[index >> array->first_pe_shift];
+    while (UNLIKELY(array->ends[pe] <= index))
+        pe++;
+    return pe;
+}
+
+ALWAYS_INLINE struct spot spot_of_block(unsigned id, uint64_t index)
 {
     const struct array *array = &arrays[id];
-    int pe = 0, last = hosts.n_pes - 1;
-    if (!array->counts) {
-        if (array->count)
-            pe = (int)size_min(divide(index, array->count).quotient, (size_t)last);
-        return (struct spot){id, pe, index - (uint64_t)pe * array->count};
+    if (UNLIKELY(index >= array->limit))
+        return (struct spot){id, 0, UINT64_MAX};
+    if (LIKELY(!array->counts)) {
+        uint64_t pe = divide(index, array->block);
+        return (struct spot){id, (int)pe, index - pe * array->count};
     }
-    while (pe < last) {
-        int middle = pe + (last - pe) / 2;
-        if (array->ends[middle] <= index)
-            pe = middle + 1;
-        else
-            last = middle;
-    }
-    return (struct spot){id, pe, index - (array->ends[pe] - array->counts[pe])};
+    uint32_t pe = pe_of_uneven(array, index);
+    return (struct spot){id, (int)pe, index - (array->ends[pe] - array->counts[pe])};
 }
 
 ALWAYS_INLINE struct spot spot_of_global(unsigned array, uint64_t index)
@@ -54,14 +48,6 @@ ALWAYS_INLINE struct spot spot_of(peal_place place)
     unsigned array = array_id(place.array);
     return place.pe == PEAL_GLOBAL ? spot_of_global(array, place.index)
                                    : (struct spot){array, place.pe, place.index};
-}
-
-/* Global indices below this exist. For an uneven cyclic array, some later ones do too. */
-static inline uint64_t global_count(const struct array *array)
-{
-    return array->counts && array->distribution == PEAL_BLOCK
-               ? array->ends[hosts.n_pes - 1]
-               : array->least * (uint64_t)hosts.n_pes;
 }
 
 static inline bool global_exists(unsigned array, uint64_t index)

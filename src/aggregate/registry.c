@@ -1,16 +1,14 @@
 #include "aggregate/registry.h"
 
-#include <stdlib.h>
-
 #include "aggregate/engine.h"
 #include "base/log.h"
 #include "batch/word.h"
 #include "core/bounds.h"
 #include "core/collective.h"
+#include "core/exclusion.h"
 #include "core/job.h"
 
-/* With no length to divide, contexts take turns owning stretches of this many elements. */
-#define UNKNOWN_PERIOD 4096
+_Static_assert(EXCLUSION_SLOTS == NO_ID, "an array is guarded under its id");
 
 struct array arrays[NO_ID + 1];
 struct operation operations[NO_ID + 1];
@@ -39,18 +37,6 @@ static peal_status check_array(const struct array *array)
     return PEAL_OK;
 }
 
-static void gather_counts(const char *routine, struct array *array)
-{
-    array->counts = must_calloc(2 * (size_t)hosts.n_pes, sizeof *array->counts);
-    array->ends = array->counts + hosts.n_pes;
-    struct collective gather;
-    collective_gather_start(&gather, routine, team_world(), array->counts, &array->count,
-                            sizeof array->count);
-    schedule_end(&gather);
-    for (int pe = 0; pe < hosts.n_pes; pe++)
-        array->ends[pe] = (pe ? array->ends[pe - 1] : 0) + array->counts[pe];
-}
-
 peal_status array_add(const char *routine, struct array array, peal_status problem, unsigned *id)
 {
     peal_status status = engine_enter(routine);
@@ -68,15 +54,12 @@ peal_status array_add(const char *routine, struct array array, peal_status probl
     if (status != PEAL_OK)
         return status;
 
-    uint64_t least[] = {array.count, ~array.count,
-                        array.count == COUNT_UNKNOWN ? ~UINT64_C(0) : ~array.count};
-    collective_least(routine, least, COUNT_OF(least));
-    array.least = least[0];
-    if (least[0] != ~least[1])
-        gather_counts(routine, &array);
-    array.spread = UINT64_MAX / (~least[2] ? ~least[2] : UNKNOWN_PERIOD);
+    array_distribute(routine, &array);
+    array.extent = array_extent(&array);
     array.handle = new_handle(*id);
     arrays[*id] = array;
+    exclusion_guard(routine, *id, array.base, array.type == PEAL_BYTES ? 0 : array.extent);
+    arrays_assign_owners(routine);
     collective_barrier(routine, team_world()); /* no record names it before every PE knows it */
     return PEAL_OK;
 }
@@ -115,17 +98,23 @@ static peal_status prepare_removal(struct retiring what, uint32_t handle, enum i
 {
     if (!job_allows_collective())
         return PEAL_ERR_STATE;
-    if (in_flight == FORBID_OPERATIONS) {
-        for (int number = 0; number < engine.n_contexts; number++)
-            context_await_release(what.routine, &engine.contexts[number]);
+    contexts_seize(what.routine);
+    if (in_flight == FORBID_OPERATIONS)
         engine.retiring = what;
-    }
     peal_status status = engine_enter(what.routine);
     engine.retiring.routine = NULL;
+    contexts_release();
     if (status != PEAL_OK)
         return status;
     return engine_agree(what.routine, what.is_array ? STEP_REMOVE_ARRAY : STEP_REMOVE_OPERATION,
                         handle ? PEAL_OK : PEAL_ERR_HANDLE, &(struct term){"handle", what.id}, 1);
+}
+
+static void forget_array(unsigned id)
+{
+    exclusion_unguard(id);
+    array_forget_distribution(&arrays[id]);
+    arrays[id] = (struct array){0};
 }
 
 peal_status array_remove(const char *routine, unsigned id, enum in_flight in_flight)
@@ -133,8 +122,8 @@ peal_status array_remove(const char *routine, unsigned id, enum in_flight in_fli
     peal_status status =
         prepare_removal((struct retiring){routine, id, true}, arrays[id].handle, in_flight);
     if (status == PEAL_OK) {
-        free(arrays[id].counts);
-        arrays[id] = (struct array){0};
+        forget_array(id);
+        arrays_assign_owners(routine);
     }
     return status;
 }
@@ -151,8 +140,15 @@ peal_status operation_remove(const char *routine, unsigned id, enum in_flight in
 void registry_clear(void)
 {
     for (unsigned id = 0; id < NO_ID; id++) {
-        free(arrays[id].counts);
-        arrays[id] = (struct array){0};
+        if (arrays[id].handle)
+            forget_array(id);
         operations[id] = (struct operation){0};
     }
+}
+
+void arrays_note_freed(const void *start, size_t size)
+{
+    for (struct array *array = arrays; array < arrays + NO_ID; array++)
+        if (array->handle && array_overlaps(array, start, size))
+            array->freed = true;
 }

@@ -5,18 +5,21 @@
 #define PEAL_AGGREGATE_REGISTRY_H
 
 #include <peal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
-#include "base/compiler.h"
+#include "base/divisor.h"
+#include "batch/word.h"
 
 #define NO_ID 255
 #define COUNT_UNKNOWN UINT64_MAX
 
 /* An operation id is a peal_op, or one of these. */
 enum {
-    OP_BLOCK = 11,      /* put a block; with OP_FETCHING, get one */
-    OP_NARROW_ADD = 12, /* on 64-bit integers, with index and addend in one word */
-    OP_FETCHING = 16,   /* added to a peal_op or OP_BLOCK */
+    OP_BLOCK = 11,    /* put a block; with OP_FETCHING, get one */
+    OP_PACKED = 12,   /* a run of packed records; see packed.h */
+    OP_RESULTS = 13,  /* previous values, for one of the receiver's gathers */
+    OP_FETCHING = 16, /* added to a peal_op or OP_BLOCK */
     OP_FIRST_USER = 32
 };
 
@@ -26,11 +29,22 @@ struct array {
     peal_distribution distribution;
     char *base;
     size_t item_size;
-    uint64_t count;   /* on this PE */
-    uint64_t least;   /* on any PE */
-    uint64_t *counts; /* for each PE; NULL if all are the same */
-    uint64_t *ends;   /* with `counts`: their running totals */
-    uint64_t spread;  /* index * spread is how far along a PE's elements it lies, of 2^64 */
+    uint64_t count;       /* on this PE */
+    uint64_t least, most; /* on any PE; `most` is 0 if no count is known */
+    uint64_t *counts;     /* for each PE; NULL if all are the same */
+    atomic_bool freed;    /* this PE's part was on the heap, and has gone back to it */
+
+    /* distribution.c's. Global indices below `dense` exist, and none from `limit` on. Only a cyclic
+     * array whose counts differ by more than one has any in between. */
+    uint64_t dense, limit;
+    struct divisor block; /* without `counts`: the count */
+    uint64_t *ends;       /* with them, for a block array: their running totals */
+    uint32_t *first_pes;  /* and where to start looking for an index, by its high bits */
+    unsigned first_pe_shift;
+
+    /* ownership.c's. Each context owns a stretch of this many items, or of these words. */
+    struct divisor item_share, word_share;
+    size_t extent; /* the bytes that operations may reach from `base` on */
 };
 
 enum replies {
@@ -71,6 +85,18 @@ peal_status operation_remove(const char *routine, unsigned id, enum in_flight in
 
 void registry_clear(void);
 
+/* As in struct deferred_hooks. */
+void arrays_note_freed(const void *start, size_t size);
+
+/* distribution.c. Collective: learns the other PEs' counts. */
+void array_distribute(const char *routine, struct array *array);
+void array_forget_distribution(struct array *array);
+
+/* ownership.c. Collective: divides every array among the contexts. */
+void arrays_assign_owners(const char *routine);
+size_t array_extent(const struct array *array);
+bool array_overlaps(const struct array *array, const void *start, size_t size);
+
 /* The id of a native handle, or NO_ID, which is never in use. */
 static inline unsigned array_id(peal_array handle)
 {
@@ -84,12 +110,28 @@ static inline unsigned operation_id(peal_handler handle)
 
 static inline bool op_is_on_word(unsigned op)
 {
-    return op < OP_FIRST_USER && op % OP_FETCHING != OP_BLOCK;
+    return op < OP_FIRST_USER && op % OP_FETCHING < OP_BLOCK;
 }
 
-static inline bool array_takes_narrow_adds(const struct array *array)
+static inline bool array_is_freed(const struct array *array)
 {
-    return array->type == PEAL_INT64 || array->type == PEAL_UINT64;
+    /* Relaxed: a collective call lies between the freeing and any use that must see it. */
+    return atomic_load_explicit(&array->freed, memory_order_relaxed);
+}
+
+/* The words of HABU memory may be unaligned, and then no atomic can name one. */
+static inline bool array_takes_atomics(const struct array *array)
+{
+    return (uintptr_t)array->base % word_size(array->type) == 0;
+}
+
+_Noreturn COLD void array_refuse_freed(unsigned id);
+
+/* For an operation that was accepted, and is about to run. */
+static inline void array_require_allocated(unsigned id)
+{
+    if (UNLIKELY(array_is_freed(&arrays[id])))
+        array_refuse_freed(id);
 }
 
 static inline uint64_t array_count_on(const struct array *array, int pe)

@@ -32,6 +32,15 @@ int memory_create(const char *label, size_t size)
     return fd;
 }
 
+/* Of a mapping of `size` and `spare` bytes, keeps `size` from `skip` on. */
+static void *trim(char *room, size_t skip, size_t size, size_t spare)
+{
+    if (skip)
+        munmap(room, skip);
+    munmap(room + skip + size, spare - skip);
+    return room + skip;
+}
+
 void *memory_map(int fd, size_t size, size_t offset, size_t alignment)
 {
     size = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
@@ -44,9 +53,18 @@ void *memory_map(int fd, size_t size, size_t offset, size_t alignment)
         munmap(room, size + alignment);
         return NULL;
     }
-    if (skip)
-        munmap(room, skip);
-    munmap(start + size, alignment - skip);
+    return trim(room, skip, size, alignment);
+}
+
+void *memory_map_private(size_t size)
+{
+    size = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
+    char *room =
+        mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return NULL;
+    char *start = trim(room, -(uintptr_t)room & (HUGE_PAGE - 1), size, HUGE_PAGE);
+    madvise(start, size, MADV_HUGEPAGE);
     return start;
 }
 

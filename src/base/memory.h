@@ -14,7 +14,10 @@ int memory_create(const char *label, size_t size);
  * two. Returns NULL on failure. */
 void *memory_map(int fd, size_t size, size_t offset, size_t alignment);
 
-/* Gives a range of such a mapping its pages now. */
+/* Private memory that gets huge pages as it is touched, for munmap. Returns NULL on failure. */
+void *memory_map_private(size_t size);
+
+/* Gives a range of a shared mapping its pages now. */
 void memory_commit(void *start, size_t size);
 
 /* The same with huge pages, for a range of whole ones. False if any could not be had. */

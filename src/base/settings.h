@@ -19,6 +19,8 @@
       "the form of the doorbell scan; auto takes the best that the CPU has")                       \
     X(ROUTING, "PEAL_ROUTING", CHOICE, "auto|direct|two-hop",                                      \
       "the route of aggregated operations; auto takes two hops past 64 contexts in the job")       \
+    X(BUFFER_SIZE, "PEAL_BUFFER_SIZE", SIZE, NULL,                                                 \
+      "most bytes on each PE for sorting and combining aggregated operations")                     \
     X(CHECK, "PEAL_CHECK", CHOICE, "off|on", "add the costly checks, for debugging")               \
     X(DEADLOCK, "PEAL_DEADLOCK", CHOICE, "on|off", "end a job in which no PE can ever go on")      \
     X(REPORT, "PEAL_REPORT", TEXT, NULL,                                                           \

@@ -2,22 +2,30 @@
 
 #include "batch/word.h"
 
-struct loop {
-    uint64_t *first;
-    size_t count, words;
-    void *base;
-    uint64_t last;
-    bool atomic, narrow;
+/* Records that are read before any of them is applied. Where speculative store bypass is off, as
+ * in many virtual machines, a load waits for the addresses of all earlier stores. */
+#define GROUP 4
+
+enum loop_kind {
+    LOOP_RECORDS,
+    LOOP_COLUMNS,
+    LOOP_STREAMED
 };
 
-ALWAYS_INLINE uint64_t index_in(struct loop loop, const uint64_t *record)
-{
-    return loop.narrow ? (uint32_t)*record : *record;
-}
+struct loop {
+    enum loop_kind kind;
+    bool atomic;
+    void *base;
+    uint64_t last;
+    uint64_t *first; /* these three are LOOP_RECORDS's */
+    size_t count, words;
+    struct columns columns;
+    struct stream *stream;
+};
 
 ALWAYS_INLINE void *word_of(struct loop loop, const uint64_t *record, peal_type type)
 {
-    return element_at(loop.base, index_in(loop, record), loop.atomic ? 1 : word_size(type));
+    return element_at(loop.base, *record, loop.atomic ? 1 : word_size(type));
 }
 
 ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type type, peal_op op,
@@ -25,9 +33,7 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
 {
     size_t size = word_size(type), operands = word_operand_count(op);
     const char *payload = (const char *)(record + loop.words);
-    uint64_t operand = loop.narrow    ? (uint64_t)((int64_t)*record >> 32)
-                       : operands > 0 ? word_load(payload, size)
-                                      : 0;
+    uint64_t operand = operands > 0 ? word_load(payload, size) : 0;
     uint64_t second = operands > 1 ? word_load(payload + size, size) : 0;
     void *word = word_of(loop, record, type);
     uint64_t old = loop.atomic ? word_apply_atomic(word, type, op, operand, second)
@@ -38,10 +44,9 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
 
 /* A prefetch that misses the TLB holds its place in the pipeline, so the fewer instructions a
  * record takes, the more misses overlap. Hence the constant stride and the unrolling. */
-ALWAYS_INLINE size_t apply_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
+ALWAYS_INLINE size_t records_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
 {
-    size_t stride =
-        loop.narrow ? 1 : record_size(loop.words, word_operand_count(op) * word_size(type)) / 8;
+    size_t stride = record_size(loop.words, word_operand_count(op) * word_size(type)) / 8;
     size_t lead = PREFETCH_DISTANCE * stride;
     uint64_t *record = loop.first, *end = record + loop.count * stride;
     for (size_t ahead = 1; ahead < size_min(loop.count, PREFETCH_DISTANCE); ahead++)
@@ -49,15 +54,85 @@ ALWAYS_INLINE size_t apply_loop(struct loop loop, peal_type type, peal_op op, bo
     for (size_t left = loop.count; left >= PREFETCH_DISTANCE + 4; left -= 4) {
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++, record += stride) {
-            if (UNLIKELY(index_in(loop, record) > loop.last))
+            if (UNLIKELY(*record > loop.last))
                 return (size_t)(record - loop.first) / stride;
             __builtin_prefetch(word_of(loop, record + lead, type), 1);
             apply_record(loop, record, type, op, fetching);
         }
     }
-    for (; record < end && LIKELY(index_in(loop, record) <= loop.last); record += stride)
+    for (; record < end && LIKELY(*record <= loop.last); record += stride)
         apply_record(loop, record, type, op, fetching);
     return (size_t)(record - loop.first) / stride;
+}
+
+ALWAYS_INLINE uint64_t index_ahead(const struct loop *loop, size_t ahead)
+{
+    const char *index = loop->columns.indices + ahead * loop->columns.index_stride;
+    if (loop->kind != LOOP_STREAMED)
+        return word_load(index, 8) & loop->columns.index_mask;
+    uint16_t narrow;
+    memcpy(&narrow, index, sizeof narrow);
+    return narrow;
+}
+
+/* Applies the next `count` records of the columns and steps past them, or none and returns false.
+ */
+ALWAYS_INLINE bool apply_group(struct loop *loop, size_t count, peal_type type, peal_op op,
+                               bool fetching)
+{
+    struct columns *columns = &loop->columns;
+    size_t size = word_size(type);
+    uint64_t index[GROUP], operand[GROUP], second[GROUP];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        index[i] = index_ahead(loop, i);
+        if (UNLIKELY(index[i] > loop->last))
+            return false;
+        columns_operands(columns, i, type, op, &operand[i], &second[i]);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint64_t old = word_apply_plain(element_at(loop->base, index[i], size), type, op,
+                                        operand[i], second[i]);
+        if (fetching)
+            word_store(columns->results + i * size, size, old);
+    }
+    columns->indices += count * columns->index_stride;
+    columns->operands += count * columns->operand_stride;
+    if (fetching)
+        columns->results += count * size;
+    columns->count -= count;
+    return true;
+}
+
+ALWAYS_INLINE size_t columns_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
+{
+    size_t size = word_size(type), count = loop.columns.count;
+    if (loop.kind == LOOP_STREAMED) {
+        struct stream stream = *loop.stream;
+        while (loop.columns.count >= GROUP) {
+#pragma GCC unroll 4
+            for (size_t i = 0; i < GROUP; i++, stream.next += stream.step)
+                __builtin_prefetch(element_at(NULL, stream.next, 1), 0, 2);
+            __builtin_prefetch(loop.columns.indices + stream.records_ahead);
+            if (!apply_group(&loop, GROUP, type, op, fetching))
+                break;
+        }
+        loop.stream->next = stream.next;
+    } else {
+        for (size_t ahead = 0; ahead < size_min(count, PREFETCH_DISTANCE); ahead++)
+            __builtin_prefetch(element_at(loop.base, index_ahead(&loop, ahead), size), 1);
+        while (loop.columns.count >= PREFETCH_DISTANCE + GROUP) {
+#pragma GCC unroll 4
+            for (size_t ahead = PREFETCH_DISTANCE; ahead < PREFETCH_DISTANCE + GROUP; ahead++)
+                __builtin_prefetch(element_at(loop.base, index_ahead(&loop, ahead), size), 1);
+            if (!apply_group(&loop, GROUP, type, op, fetching))
+                break;
+        }
+    }
+    while (loop.columns.count && apply_group(&loop, 1, type, op, fetching))
+        continue;
+    return count - loop.columns.count;
 }
 
 /* The functions below turn each choice into a constant, so that each loop is compiled alone. */
@@ -66,12 +141,16 @@ ALWAYS_INLINE size_t choose_fetching(struct loop loop, peal_type type, peal_op o
 {
     if (!word_op_exists(type, op))
         return 0;
+    if (loop.kind == LOOP_STREAMED)
+        return columns_loop(loop, type, op, op == PEAL_GET);
+    if (loop.kind == LOOP_COLUMNS)
+        return fetching ? columns_loop(loop, type, op, true) : columns_loop(loop, type, op, false);
     if (fetching) {
         loop.words = loop.atomic ? 1 : 2;
-        return apply_loop(loop, type, op, true);
+        return records_loop(loop, type, op, true);
     }
     loop.words = 1;
-    return apply_loop(loop, type, op, false);
+    return records_loop(loop, type, op, false);
 }
 
 ALWAYS_INLINE size_t choose_op(struct loop loop, peal_type type, peal_op op, bool fetching)
@@ -123,7 +202,12 @@ ALWAYS_INLINE size_t choose_type(struct loop loop, peal_type type, peal_op op, b
 ALWAYS_INLINE struct loop loop_over(const struct records *records, void *base, uint64_t last,
                                     bool atomic)
 {
-    return (struct loop){records->first, records->count, records->words, base, last, atomic, false};
+    return (struct loop){.kind = LOOP_RECORDS,
+                         .atomic = atomic,
+                         .base = base,
+                         .last = last,
+                         .first = records->first,
+                         .count = records->count};
 }
 
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
@@ -132,15 +216,43 @@ size_t apply_plain(const struct records *records, void *base, uint64_t last, pea
     return choose_type(loop_over(records, base, last, false), type, op, fetching);
 }
 
-size_t apply_narrow_adds(const struct records *records, void *base, uint64_t last)
-{
-    struct loop loop = loop_over(records, base, last, false);
-    loop.narrow = true;
-    return apply_loop(loop, PEAL_UINT64, PEAL_ADD, false);
-}
-
 void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,
                   bool fetching)
 {
     choose_type(loop_over(records, base, UINT64_MAX, true), type, op, fetching);
+}
+
+size_t apply_columns(const struct columns *columns, void *base, uint64_t last, peal_type type,
+                     peal_op op)
+{
+    struct loop loop = {.kind = LOOP_COLUMNS, .base = base, .last = last, .columns = *columns};
+    return choose_type(loop, type, op, columns->results);
+}
+
+size_t apply_streamed(const struct columns *columns, void *base, uint64_t last, peal_type type,
+                      peal_op op, struct stream *stream)
+{
+    struct loop loop = {
+        .kind = LOOP_STREAMED, .base = base, .last = last, .columns = *columns, .stream = stream};
+    return choose_type(loop, type, op, op == PEAL_GET);
+}
+
+size_t apply_columns_atomic(const struct columns *columns, void *base, uint64_t last,
+                            peal_type type, peal_op op)
+{
+    size_t size = word_size(type);
+    op = op == PEAL_PUT && columns->results ? PEAL_SWAP : op;
+    for (size_t i = 0; i < columns->count; i++) {
+        if (i + PREFETCH_DISTANCE < columns->count)
+            __builtin_prefetch(
+                element_at(base, columns_index(columns, i + PREFETCH_DISTANCE), size), 1);
+        uint64_t index = columns_index(columns, i), operand, second;
+        if (index > last)
+            return i;
+        columns_operands(columns, i, type, op, &operand, &second);
+        uint64_t old = word_apply_atomic(element_at(base, index, size), type, op, operand, second);
+        if (columns->results)
+            word_store(columns->results + i * size, size, old);
+    }
+    return columns->count;
 }

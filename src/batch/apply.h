@@ -5,6 +5,7 @@
 #include <peal.h>
 
 #include "batch/batch.h"
+#include "batch/columns.h"
 
 /* Enough misses in flight to keep memory busy. */
 #define PREFETCH_DISTANCE 64
@@ -31,24 +32,27 @@ ALWAYS_INLINE void records_prefetch(const struct records *records, size_t i, con
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
                    peal_op op, bool fetching);
 
-/* The same for additions to 64-bit integers whose records are one word: the index in its low
- * half and a signed addend in its high half. Most counting fits, and moves half the bytes. */
-size_t apply_narrow_adds(const struct records *records, void *base, uint64_t last);
-
-static inline uint64_t narrow_add(uint64_t index, uint64_t addend)
-{
-    return index | addend << 32;
-}
-
-/* Not 0 if the two do not fit. */
-static inline uint64_t narrow_excess(uint64_t index, uint64_t addend)
-{
-    return (index | (addend + (UINT64_C(1) << 31))) >> 32;
-}
-
 /* apply_plain with atomics, for anyone's memory. Here an index counts bytes, and the caller has
  * checked it, and it is a record's only leading word. */
 void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,
                   bool fetching);
+
+/* apply_plain for columns, and the same with atomics. */
+size_t apply_columns(const struct columns *columns, void *base, uint64_t last, peal_type type,
+                     peal_op op);
+size_t apply_columns_atomic(const struct columns *columns, void *base, uint64_t last,
+                            peal_type type, peal_op op);
+
+/* Memory that is prefetched in order, a step for each record that is applied. */
+struct stream {
+    uintptr_t next;
+    size_t step;
+    ptrdiff_t records_ahead; /* from each record to one that is wanted later */
+};
+
+/* apply_columns for 16-bit indices into memory that is in the cache already. It prefetches the
+ * stream instead. Only PEAL_GET has results. */
+size_t apply_streamed(const struct columns *columns, void *base, uint64_t last, peal_type type,
+                      peal_op op, struct stream *stream);
 
 #endif

@@ -31,11 +31,16 @@ bool batch_select(struct batch_writer *writer, uint64_t key, size_t words, size_
     return true;
 }
 
-struct buffer *batch_finish(struct batch_writer *writer)
+struct buffer *batch_so_far(struct batch_writer *writer)
 {
     close_run(writer);
-    struct buffer *batch = writer->buffer;
-    batch->size = (uint32_t)(writer->cursor - batch->data);
+    writer->buffer->size = (uint32_t)(writer->cursor - writer->buffer->data);
+    return writer->buffer;
+}
+
+struct buffer *batch_finish(struct batch_writer *writer)
+{
+    struct buffer *batch = batch_so_far(writer);
     *writer = (struct batch_writer){0};
     return batch;
 }

@@ -86,6 +86,9 @@ static inline void batch_charge(struct batch_writer *writer, size_t size)
     writer->end -= size_min(size, (size_t)(writer->end - writer->cursor));
 }
 
+/* The batch as it stands, to be read. The writer keeps it. */
+struct buffer *batch_so_far(struct batch_writer *writer);
+
 /* Hands over the batch, and leaves the writer idle. */
 struct buffer *batch_finish(struct batch_writer *writer);
 

@@ -17,6 +17,16 @@ ALWAYS_INLINE size_t word_size(peal_type type)
     return type == PEAL_INT32 || type == PEAL_UINT32 || type == PEAL_FLOAT ? 4 : 8;
 }
 
+ALWAYS_INLINE bool word_is_floating(peal_type type)
+{
+    return type == PEAL_DOUBLE || type == PEAL_FLOAT;
+}
+
+ALWAYS_INLINE bool word_is_integer(peal_type type)
+{
+    return (unsigned)type - PEAL_INT32 <= PEAL_UINT64 - PEAL_INT32;
+}
+
 ALWAYS_INLINE size_t word_operand_count(peal_op op)
 {
     return op == PEAL_GET || op == PEAL_INC ? 0 : 1 + (size_t)(op == PEAL_COMPARE_SWAP);
@@ -24,11 +34,10 @@ ALWAYS_INLINE size_t word_operand_count(peal_op op)
 
 ALWAYS_INLINE bool word_op_exists(peal_type type, peal_op op)
 {
-    if (type == PEAL_DOUBLE || type == PEAL_FLOAT)
+    if (word_is_floating(type))
         return op == PEAL_PUT || op == PEAL_GET || op == PEAL_SWAP || op == PEAL_ADD ||
                op == PEAL_MIN || op == PEAL_MAX;
-    return (unsigned)type - PEAL_INT32 <= PEAL_UINT64 - PEAL_INT32 &&
-           (unsigned)op <= PEAL_COMPARE_SWAP;
+    return word_is_integer(type) && (unsigned)op <= PEAL_COMPARE_SWAP;
 }
 
 ALWAYS_INLINE uint64_t word_load(const void *address, size_t size)
@@ -187,7 +196,7 @@ ALWAYS_INLINE uint64_t word_apply_atomic(void *word, peal_type type, peal_op op,
     case PEAL_COMPARE_SWAP:
         return word_compare_swap(word, size, operand, second);
     default:
-        if (op == PEAL_ADD && type != PEAL_DOUBLE && type != PEAL_FLOAT)
+        if (op == PEAL_ADD && !word_is_floating(type))
             return WORD_ATOMIC(__atomic_fetch_add, type, word, operand);
     }
     uint64_t old, seen = word_load_atomic(word, size);

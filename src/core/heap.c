@@ -182,6 +182,20 @@ static void give(size_t offset, bool hold)
     lock_release(&watch.lock);
 }
 
+static void note_freed(size_t offset, size_t size)
+{
+    const struct deferred_hooks *hooks = job_deferred;
+    if (hooks && size)
+        hooks->freed(segment->base + offset, size);
+}
+
+size_t heap_rest_of_block(const void *memory)
+{
+    size_t offset = offset_of(memory);
+    struct extent block = arena_block_before(&heap.arena, offset);
+    return offset - block.offset < block.size ? block.offset + block.size - offset : 0;
+}
+
 struct extent heap_block_before(size_t offset, bool *freed)
 {
     lock_acquire(&watch.lock);
@@ -201,6 +215,7 @@ struct wish {
 /* Agrees on a block, and grows the heap to hold it. Completes this PE's operations first. */
 static peal_status make_room(const char *routine, struct wish wish)
 {
+    job_begin_collective(routine, team_world());
     rma_quiet(routine);
     size_t others = heap.in_use - (wish.old_size ? wish.old_size - GAP : 0);
     heap.was_too_large = wish.size > heap.limit || wish.offset + wish.size > heap.limit ||
@@ -251,6 +266,8 @@ peal_status heap_resize(const char *routine, size_t size, void **memory)
                                                           offset, new_size, old_offset, old_size});
     if (status != PEAL_OK)
         return status;
+    size_t kept = fits ? size_min(new_size, old_size) : 0;
+    note_freed(old_offset + kept, old_size - kept);
     give(old_offset, bounds_checked && !fits);
     take(offset, size);
     if (!fits)
@@ -264,8 +281,10 @@ peal_status heap_free(const char *routine, void *memory)
     size_t offset = offset_of(memory);
     if (!live_size(offset))
         return PEAL_ERR_ADDRESS;
+    job_begin_collective(routine, team_world());
     rma_quiet(routine);
     collective_meet(routine, COLLECTIVE_FREE, call_detail(0, offset));
+    note_freed(offset, live_size(offset));
     give(offset, bounds_checked);
     return PEAL_OK;
 }

@@ -42,6 +42,7 @@ static struct {
 } job = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 THREAD_LOCAL bool job_in_handler;
+const struct deferred_hooks *_Atomic job_deferred;
 
 static void end_job(int status)
 {
@@ -50,11 +51,22 @@ static void end_job(int status)
 }
 
 /* A callback may issue further operations, and those may have callbacks. */
-static void finish_operations(const char *routine)
+static void finish_one_sided(const char *routine)
 {
     do
         rma_quiet(routine);
     while (requests_run_callbacks());
+}
+
+/* Callbacks may issue aggregated operations, and their handlers one-sided ones. */
+static void finish_operations(const char *routine, enum completion_cause cause)
+{
+    finish_one_sided(routine);
+    const struct deferred_hooks *hooks = job_deferred;
+    if (hooks) {
+        hooks->complete(routine, team_world(), cause);
+        finish_one_sided(routine);
+    }
 }
 
 static void take_leave(const char *routine)
@@ -97,7 +109,7 @@ __attribute__((destructor)) static void leave_at_exit(void)
     if (getpid() != job.process || atomic_exchange(&job.exiting, true))
         return;
     if (job.starts > 0) {
-        finish_operations("exit");
+        finish_operations("exit", BEFORE_EXIT);
         take_leave("exit");
         launch_set_running(false);
     }
@@ -200,7 +212,7 @@ peal_status job_stop(const char *routine)
     if (job_in_handler)
         return PEAL_ERR_STATE;
     if (job.starts > 0)
-        finish_operations(routine);
+        finish_operations(routine, job.starts == 1 ? BEFORE_FINALIZING : BEFORE_COLLECTIVE);
     pthread_mutex_lock(&job.lock);
     peal_status status = job.starts > 0 ? PEAL_OK : PEAL_ERR_STATE;
     if (job.starts == 1)

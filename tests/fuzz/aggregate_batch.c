@@ -75,13 +75,12 @@ static uint64_t input_key(struct input *input)
 static struct queue take_staged(struct context *context)
 {
     for (uint32_t i = 0; i < context->n_open_lanes; i++)
-        lane_send(context, &context->lanes[context->open_lanes[i]]);
+        lane_send(context, &context->lanes[context->open_lanes[i]], 0);
     struct queue staged = queue_take(&context->inbox);
     for (struct buffer *batch; (batch = queue_pop(&context->links->backlog));)
         queue_push(&staged, batch);
     context->links->credits = engine.window;
-    context->n_open_lanes = context->backlog = context->direct_backlog = 0;
-    context->pausing = false;
+    context->n_open_lanes = context->backlog = 0;
     return staged;
 }
 

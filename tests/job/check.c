@@ -100,6 +100,15 @@ int64_t sum_over_pes(int64_t value)
     return (int64_t)sum;
 }
 
+void meet_without_a_collective(void)
+{
+    static int64_t arrivals, meetings;
+    meetings++;
+    CHECK_OK(peal_atomic(0, &arrivals, PEAL_INT64, PEAL_INC, NULL, NULL));
+    for (int64_t seen = 0; seen < meetings * n_pes; sleep_microseconds(100))
+        CHECK_OK(peal_atomic(0, &arrivals, PEAL_INT64, PEAL_GET, NULL, &seen));
+}
+
 void *symmetric(size_t size)
 {
     void *memory = NULL;

@@ -67,6 +67,9 @@ int pe_after(int pe, int steps);
 int64_t sum_over_pes(int64_t value);
 void *symmetric(size_t size);
 
+/* A barrier made of atomics, which completes no aggregated operation. */
+void meet_without_a_collective(void);
+
 void *zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void sleep_microseconds(long microseconds);
 

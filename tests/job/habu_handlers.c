@@ -46,7 +46,7 @@ static void handlers_wait_for_a_habu_call(void)
         habu_poll(0);
         sleep_microseconds(1000);
     }
-    shmem_barrier_all();
+    meet_without_a_collective();
     shmem_quiet();
     CHECK_EQUAL(word, 0);
     habu_barrier(0);

@@ -86,8 +86,8 @@ static void count_call(const peal_call *call)
     ++*(int64_t *)call->element;
 }
 
-/* PE 0 sends; the others are in every kind of call but a context's, and must see nothing yet. */
-static void nothing_runs_outside_context_calls(void)
+/* PE 0 sends; the others make one-sided calls meanwhile, and must see nothing yet. */
+static void nothing_runs_in_one_sided_calls(void)
 {
     table count = table_open(2);
     peal_handler handler = handler_of(count_call, 0, NULL);
@@ -99,12 +99,8 @@ static void nothing_runs_outside_context_calls(void)
         poll_once();
         sleep_microseconds(1000);
     }
-    CHECK_OK(peal_barrier());
-    int64_t *word = symmetric(sizeof *word);
-    int64_t old = 0;
-    CHECK_OK(peal_atomic(0, word, PEAL_INT64, PEAL_INC, NULL, &old));
+    meet_without_a_collective();
     CHECK_OK(peal_flush_all());
-    CHECK_OK(peal_free(word));
     CHECK(count.words[0] == 0 && count.words[1] == 0);
 
     CHECK_OK(peal_context_barrier(0));
@@ -189,7 +185,7 @@ static void owners_apply_whatever_the_context_count(void)
 const test_case phase_cases[] = {
     {"back_to_back_phases", back_to_back_phases},
     {"polling_instead_of_the_barrier", polling_instead_of_the_barrier},
-    {"nothing_runs_outside_context_calls", nothing_runs_outside_context_calls},
+    {"nothing_runs_in_one_sided_calls", nothing_runs_in_one_sided_calls},
     {0},
 };
 

@@ -36,6 +36,8 @@ void require_spot(const char *routine, const char *role, struct spot spot, unsig
 {
     const struct array *array = require_memory(routine, spot.array);
     peal_status status = spot_check(spot, op, count);
+    if (status == PEAL_ERR_HANDLE)
+        log_fatal("%s: %s memory %u has been freed", routine, role, spot.array);
     if (status == PEAL_ERR_PE)
         log_fatal("%s: %s PE %d is out of range: the job has %d", routine, role, spot.pe,
                   hosts.n_pes);

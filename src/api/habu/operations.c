@@ -15,7 +15,7 @@ habu_op_t HABU_FADD = PEAL_ADD + OP_FETCHING;
 /* A negative cyclic index keeps HABU_CDPE as its PE, which is out of range. */
 ALWAYS_INLINE struct spot locate(habu_mem_t memory, int64_t index, int pe)
 {
-    if (pe == HABU_CDPE && index >= 0 && hosts.n_pes)
+    if (pe == HABU_CDPE && index >= 0 && engine.contexts)
         return spot_of_cyclic(memory, (uint64_t)index);
     return (struct spot){memory, pe, (uint64_t)index};
 }

@@ -67,7 +67,7 @@ struct team *active_set(const char *routine, int start, int log_stride, int size
     }
     struct team *team = &(*link)->team;
     handles_unlock();
-    return team;
+    return job_begin_collective(routine, team);
 }
 
 void active_sets_forget(void)

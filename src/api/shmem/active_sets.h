@@ -4,7 +4,7 @@
 
 #include "core/team.h"
 
-/* Ends the job unless the set is valid and this PE is in it. */
+/* Begins a collective call. Ends the job unless the set is valid and this PE is in it. */
 struct team *active_set(const char *routine, int start, int log_stride, int size, const long *sync);
 
 /* Within a routine that has the specification's parameters. */

@@ -11,13 +11,14 @@
 ROUTINE(void, shmem_barrier_all, void)
 {
     require_job(CALLER);
+    job_begin_collective(CALLER, team_world());
     job_barrier(CALLER);
 }
 
 ROUTINE(void, shmem_sync_all, void)
 {
     require_job(CALLER);
-    collective_barrier(CALLER, team_world());
+    collective_barrier(CALLER, job_begin_collective(CALLER, team_world()));
 }
 
 ROUTINE(int, shmem_team_sync, shmem_team_t team)

@@ -47,7 +47,7 @@ struct team *team_for_collective(const char *routine, shmem_team_t team)
 {
     if (team == SHMEM_TEAM_INVALID && job_running())
         log_line("%s: team is SHMEM_TEAM_INVALID", routine);
-    return team_find(routine, team);
+    return job_begin_collective(routine, team_find(routine, team));
 }
 
 static void destroy(struct created_team *team)
@@ -162,6 +162,7 @@ static int split(const char *routine, struct team *parent, enum collective_kind 
         *parts[i].handle = SHMEM_TEAM_INVALID;
     if (!parent)
         return PEAL_ERR_ARGUMENT;
+    job_begin_collective(routine, parent);
     uint64_t made = true;
     for (size_t i = 0; i < count; i++) {
         require_config(routine, parts[i].config, parts[i].mask);

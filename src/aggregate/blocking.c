@@ -1,0 +1,456 @@
+#include "aggregate/blocking.h"
+
+#include <stdlib.h>
+
+#include "aggregate/registry.h"
+#include "aggregate/scratch.h"
+#include "base/log.h"
+#include "batch/apply.h"
+
+#define LEAST_BYTES ((size_t)8 << 20)
+#define MOST_STRETCHES 65536
+#define CHUNK_SIZE 4096
+/* A spell's first operations are applied as they come, one for every so many bytes of the array.
+ * A short one then pays nothing for bins that it would not fill. */
+#define BYTES_PER_UNBLOCKED 2048
+/* Runs whose neighbours are this close, in words, make good use of the caches as they are. */
+#define NEAR 128
+/* How many chunks of gets are answered before the backlog is looked at again. */
+#define GETS_AT_A_TIME 64
+#define NO_CHUNK UINT32_MAX
+
+/* Chunks are named by where they start in the memory. */
+struct chunk {
+    uint32_t next, count;
+    struct return_address to; /* for gets, which have a chunk for each run */
+    alignas(8) char records[];
+};
+
+struct bin {
+    uint32_t first, last; /* for updates, the last is the one that the cursor is in */
+    uint64_t count;       /* in the others */
+};
+
+struct blocking {
+    struct bins bins;
+    struct blocking *next;
+    struct context *context;
+    unsigned array;
+    struct word_range words;
+    size_t n_bins;
+    struct bin *lists;
+    struct scratch scratch;
+    size_t chunk_size, capacity; /* in bytes; in records */
+    uint32_t free, fresh;        /* a list of chunks; the first that was never used */
+    uint64_t count;
+    size_t next_bin;      /* stretches are applied in turn, round and round */
+    bool is_prefetched;   /* that one */
+    struct stream stream; /* of the one after it, while it is being applied */
+    bool is_partly_applied;
+};
+
+static bool keeps_gets(const struct blocking *self)
+{
+    return self->bins.format.op == PEAL_GET;
+}
+
+static struct chunk *chunk_at(const struct blocking *self, uint32_t chunk)
+{
+    return (struct chunk *)(self->scratch.memory + chunk);
+}
+
+static bool has_free_chunk(const struct blocking *self)
+{
+    return self->free != NO_CHUNK || self->fresh + self->chunk_size <= self->scratch.size;
+}
+
+static struct chunk *add_chunk(struct blocking *self, size_t bin)
+{
+    uint32_t added = self->free != NO_CHUNK ? self->free : self->fresh;
+    struct chunk *chunk = chunk_at(self, added);
+    if (added == self->free)
+        self->free = chunk->next;
+    else
+        self->fresh += (uint32_t)self->chunk_size;
+    /* It will be read as the next is taken, and was last touched long ago. */
+    __builtin_prefetch(chunk_at(self, self->free != NO_CHUNK ? self->free : added), 1);
+    struct bin *list = &self->lists[bin];
+    *(list->first == NO_CHUNK ? &list->first : &chunk_at(self, list->last)->next) = added;
+    list->last = added;
+    *chunk = (struct chunk){.next = NO_CHUNK};
+    self->bins.cursors[bin] = cursor_at(added + sizeof *chunk, 0, self->capacity);
+    return chunk;
+}
+
+static size_t open_count(const struct blocking *self, size_t bin)
+{
+    return keeps_gets(self) ? 0 : cursor_count(self->bins.cursors[bin], self->capacity);
+}
+
+static void close_chunk(struct blocking *self, size_t bin)
+{
+    size_t count = open_count(self, bin);
+    chunk_at(self, self->lists[bin].last)->count = (uint32_t)count;
+    self->lists[bin].count += count;
+    self->bins.cursors[bin] = cursor_at(0, 0, self->capacity);
+}
+
+static uint64_t count_in(const struct blocking *self, size_t bin)
+{
+    return self->lists[bin].count + open_count(self, bin);
+}
+
+static size_t stretch_size(const struct blocking *self, size_t bin)
+{
+    return size_min(STRETCH, self->words.count - bin * STRETCH) *
+           word_size(arrays[self->array].type);
+}
+
+static char *stretch_start(const struct blocking *self, size_t bin)
+{
+    const struct array *array = &arrays[self->array];
+    return element_at(array->base, self->words.first + bin * STRETCH, word_size(array->type));
+}
+
+/* Whether reading the whole stretch in order costs less than a miss for each record. */
+static bool is_dense(const struct blocking *self, size_t bin)
+{
+    return count_in(self, bin) >= stretch_size(self, bin) / CACHE_LINE * 3 / 4;
+}
+
+static void prepare_stretch(struct blocking *self, size_t bin)
+{
+    size_t after = (bin + 1) % self->n_bins;
+    if (!self->is_prefetched && is_dense(self, bin)) {
+        for (size_t offset = 0; offset < stretch_size(self, bin); offset += CACHE_LINE)
+            __builtin_prefetch(stretch_start(self, bin) + offset, 0, 2);
+        self->is_prefetched = true;
+    }
+    uint64_t count = count_in(self, bin);
+    size_t step = is_dense(self, after) ? (stretch_size(self, after) + count - 1) / count : 0;
+    self->stream =
+        (struct stream){(uintptr_t)stretch_start(self, after), size_min(step, 2 * CACHE_LINE), 0};
+    if (!keeps_gets(self))
+        close_chunk(self, bin);
+}
+
+static void apply_chunk(struct blocking *self, size_t bin)
+{
+    struct bin *list = &self->lists[bin];
+    uint32_t applied = list->first;
+    struct chunk *chunk = chunk_at(self, applied);
+    list->first = chunk->next;
+    uint32_t later =
+        chunk->next != NO_CHUNK ? chunk->next : self->lists[(bin + 1) % self->n_bins].first;
+    self->stream.records_ahead = later == NO_CHUNK ? 0 : (ptrdiff_t)later - (ptrdiff_t)applied;
+    __builtin_prefetch((char *)chunk + self->stream.records_ahead);
+    /* A stretch with very many records has read the next one long before they end. */
+    size_t after = (bin + 1) % self->n_bins;
+    if (self->stream.next > (uintptr_t)stretch_start(self, after) + stretch_size(self, after))
+        self->stream.step = 0;
+    if (!packed_apply(self->context, self->array, self->words.first + bin * STRETCH,
+                      &self->bins.format, chunk->records, chunk->count,
+                      keeps_gets(self) ? &chunk->to : NULL,
+                      self->is_prefetched ? &self->stream : NULL))
+        log_fatal("rejected a malformed batch: an index is out of range");
+    list->count -= chunk->count;
+    self->count -= chunk->count;
+    chunk->next = self->free;
+    self->free = applied;
+}
+
+/* Some bin is not empty. Taking them in turn, and only as memory is needed, gives each twice the
+ * records that it would have if all were emptied at once. */
+static void apply_next_stretch(struct blocking *self)
+{
+    array_require_allocated(self->array);
+    for (; !count_in(self, self->next_bin); self->is_prefetched = false)
+        self->next_bin = (self->next_bin + 1) % self->n_bins;
+    size_t bin = self->next_bin, after = (bin + 1) % self->n_bins;
+    if (!self->is_partly_applied)
+        prepare_stretch(self, bin);
+    for (size_t chunks = 0; self->lists[bin].first != NO_CHUNK; chunks++) {
+        if ((self->is_partly_applied = keeps_gets(self) && chunks == GETS_AT_A_TIME))
+            return;
+        apply_chunk(self, bin);
+    }
+    if (!keeps_gets(self))
+        add_chunk(self, bin);
+    self->is_prefetched = self->stream.next != (uintptr_t)stretch_start(self, after);
+    self->next_bin = after;
+}
+
+static void renew(struct bins *bins, size_t bin)
+{
+    struct blocking *self = (struct blocking *)bins;
+    while (!has_free_chunk(self))
+        apply_next_stretch(self);
+    if (cursor_is_full(bins->cursors[bin])) { /* or its turn has just come */
+        close_chunk(self, bin);
+        add_chunk(self, bin);
+    }
+}
+
+static void set_format(struct blocking *self, struct format format)
+{
+    while (self->count)
+        apply_next_stretch(self);
+    self->bins.format = format;
+    self->capacity =
+        (self->chunk_size - sizeof(struct chunk) - COLUMNS_SLACK) / format_stride(format) -
+        (keeps_gets(self) ? 0 : PARTITION_GROUP);
+    self->free = NO_CHUNK;
+    self->fresh = 0;
+    for (size_t bin = 0; bin < self->n_bins; bin++) {
+        self->lists[bin] = (struct bin){NO_CHUNK, NO_CHUNK, 0};
+        if (!keeps_gets(self))
+            add_chunk(self, bin);
+    }
+}
+
+bool blocking_suits(const struct context *context, unsigned array)
+{
+    if (arrays[array].count == COUNT_UNKNOWN)
+        return false;
+    uint64_t words = context_own_words(context, array).count;
+    return words * word_size(arrays[array].type) >= LEAST_BYTES &&
+           words <= MOST_STRETCHES * STRETCH;
+}
+
+static struct blocking *create(struct context *context, unsigned array, struct format format,
+                               size_t size, size_t chunk_size)
+{
+    struct word_range words = context_own_words(context, array);
+    size_t n_bins = (words.count - 1) / STRETCH + 1;
+    struct scratch scratch;
+    size = size_min(size, UINT32_MAX - 2 * chunk_size);
+    /* With less, too few records would share a line for blocking to pay. */
+    if (size < 4 * n_bins * chunk_size ||
+        !scratch_take(context, array, size, FROM_QUARTER, &scratch))
+        return NULL;
+    struct blocking *self = must_calloc(1, sizeof *self);
+    *self = (struct blocking){
+        .bins = {scratch.memory, must_calloc(n_bins, sizeof(uint64_t)), .on_full = renew},
+        .context = context,
+        .array = array,
+        .words = words,
+        .n_bins = n_bins,
+        .lists = must_calloc(n_bins, sizeof *self->lists),
+        .scratch = scratch,
+        .chunk_size = chunk_size};
+    set_format(self, format);
+    return self;
+}
+
+static void destroy(struct blocking *self)
+{
+    scratch_give_back(self->context, &self->scratch);
+    free(self->bins.cursors);
+    free(self->lists);
+    free(self);
+}
+
+/* Samples three pairs of neighbours. */
+static bool is_scattered(const struct columns *run)
+{
+    int near = 0;
+    for (size_t i = run->count / 4; i <= 3 * (run->count / 4); i += run->count / 4)
+        near += columns_index(run, i + 1) - columns_index(run, i) + NEAR <= 2 * NEAR;
+    return near < 3;
+}
+
+/* The bins that are to take these operations, or NULL. They hold one kind of operation at a time,
+ * and the first to come has them until they are empty. */
+static struct blocking *bins_for(struct context *context, unsigned array, struct format format,
+                                 const struct columns *run)
+{
+    struct array_use *use = &context->uses[array];
+    struct blocking *self = use->updates;
+    if (run->count < BLOCKING_LEAST_RUN || (!self && !blocking_suits(context, array)) ||
+        !is_scattered(run))
+        return NULL;
+    if (self && self->bins.format.op != format.op && !self->count)
+        set_format(self, format);
+    if (self)
+        return self->bins.format.op == format.op ? self : NULL;
+
+    use->unblocked = (use->spell == context->spell ? use->unblocked : 0) + run->count;
+    use->spell = context->spell;
+    if (use->unblocked < context_own_words(context, array).count * word_size(arrays[array].type) /
+                             BYTES_PER_UNBLOCKED)
+        return NULL;
+    use->unblocked = 0;
+    self = use->updates = create(context, array, format, scratch_room(context, array), CHUNK_SIZE);
+    if (self) {
+        self->next = context->blockings;
+        context->blockings = self;
+    }
+    return self;
+}
+
+/* Sorts a run of any format into the bins. Its indices count from `window`. */
+static enum blocking_verdict sort_in(struct blocking *self, uint64_t window, struct columns run)
+{
+    peal_type type = arrays[self->array].type;
+    uint64_t keys[BLOCK], widened[BLOCK], origin = window - self->words.first;
+    for (size_t count; (count = size_min(run.count, BLOCK)); run.count -= count) {
+        for (size_t i = 0; i < count; i++) {
+            keys[i] = origin + columns_index(&run, i);
+            if (UNLIKELY(keys[i] >= self->words.count))
+                return BLOCKING_OUT_OF_RANGE;
+        }
+        struct operands operands = {run.operands, run.operand_stride};
+        if (run.operand_shift) {
+            for (size_t i = 0; i < count; i++)
+                columns_operands(&run, i, type, PEAL_ADD, &widened[i], &(uint64_t){0});
+            operands = (struct operands){(const char *)widened, sizeof *widened};
+        }
+        struct format format = format_widened(self->bins.format, type, operands, count);
+        if (format.operand_size != self->bins.format.operand_size)
+            set_format(self, format);
+        self->count += count;
+        partition(&self->bins, keys, operands, count, NULL);
+        run.indices += count * run.index_stride;
+        run.operands += count * run.operand_stride;
+    }
+    return BLOCKING_TAKEN;
+}
+
+enum blocking_verdict blocking_take_records(struct context *context, unsigned array, peal_op op,
+                                            const struct records *records)
+{
+    peal_type type = arrays[array].type;
+    if (op == PEAL_GET)
+        return BLOCKING_DECLINED;
+    struct format format = format_for(type, op, 2, records->first + records->words);
+    struct columns run = {.count = records->count,
+                          .indices = (const char *)records->first,
+                          .index_stride = records->stride * sizeof *records->first,
+                          .index_mask = UINT64_MAX};
+    if (records->payload_size)
+        columns_set_operands(&run, records->first + records->words, run.index_stride,
+                             word_size(type), type);
+    else
+        columns_set_operands(&run, &format.shared, 0, word_size(type), type);
+    struct blocking *self = bins_for(context, array, format, &run);
+    return self ? sort_in(self, 0, run) : BLOCKING_DECLINED;
+}
+
+/* The bin whose stretch this window is, or n_bins. */
+static size_t bin_of(const struct blocking *self, uint64_t window, struct format format)
+{
+    uint64_t offset = window - self->words.first;
+    return format.offset_size == 2 && offset % STRETCH == 0 && offset < self->words.count
+               ? offset / STRETCH
+               : self->n_bins;
+}
+
+static void append(struct blocking *self, size_t bin, const char *records, size_t count)
+{
+    size_t stride = format_stride(self->bins.format);
+    uint64_t *cursor = &self->bins.cursors[bin];
+    for (size_t piece; count; count -= piece, records += piece * stride) {
+        piece = size_min(count, self->capacity - open_count(self, bin));
+        memcpy(self->bins.memory + (uint32_t)*cursor, records, piece * stride);
+        *cursor += piece * cursor_step(stride);
+        self->count += piece;
+        if (cursor_is_full(*cursor))
+            renew(&self->bins, bin);
+    }
+}
+
+static enum blocking_verdict take_gets(struct blocking *self, uint64_t window,
+                                       const struct packed_header *header, const char *records)
+{
+    if (!self || header->op != PEAL_GET || !header->is_dense || header->count > self->capacity ||
+        !has_free_chunk(self))
+        return BLOCKING_DECLINED;
+    size_t bin = bin_of(self, window, packed_format(header));
+    if (bin == self->n_bins)
+        return BLOCKING_DECLINED;
+    struct chunk *chunk = add_chunk(self, bin);
+    chunk->count = header->count;
+    chunk->to = (struct return_address){header->ticket, header->origin};
+    memcpy(chunk->records, records, header->count * sizeof(uint16_t));
+    self->lists[bin].count += header->count;
+    self->count += header->count;
+    return BLOCKING_TAKEN;
+}
+
+enum blocking_verdict blocking_take_packed(struct context *context, unsigned array, uint64_t window,
+                                           const struct packed_header *header, const char *records)
+{
+    if (header->fetches)
+        return take_gets(context->uses[array].gets, window, header, records);
+    struct format given = packed_format(header), kept = given;
+    struct columns run = format_columns(&given, arrays[array].type, records, header->count);
+    kept.offset_size = 2;
+    struct blocking *self = bins_for(context, array, kept, &run);
+    if (!self)
+        return BLOCKING_DECLINED;
+    size_t bin = bin_of(self, window, given);
+    if (bin == self->n_bins || given.operand_size != self->bins.format.operand_size ||
+        (!given.operand_size && given.shared != self->bins.format.shared))
+        return sort_in(self, window, run);
+    append(self, bin, records, header->count);
+    return BLOCKING_TAKEN;
+}
+
+bool blocking_step(struct context *context)
+{
+    for (struct blocking *self = context->blockings; self; self = self->next) {
+        if (self->count) {
+            apply_next_stretch(self);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool blocking_release(struct context *context)
+{
+    bool applied = false;
+    while (blocking_step(context))
+        applied = true;
+    for (struct blocking *self; (self = context->blockings); destroy(self)) {
+        context->blockings = self->next;
+        context->uses[self->array].updates = NULL;
+    }
+    context->spell++;
+    return applied;
+}
+
+uint64_t blocking_count_operations(const struct context *context)
+{
+    uint64_t count = 0;
+    for (const struct blocking *self = context->blockings; self; self = self->next)
+        count += self->count;
+    return count;
+}
+
+void blocking_begin_gets(struct context *context, unsigned array, size_t size, size_t run_length)
+{
+    size_t chunk_size = sizeof(struct chunk) + run_length * sizeof(uint16_t) + COLUMNS_SLACK;
+    context->uses[array].gets = create(context, array, (struct format){PEAL_GET, 2, 0, 0}, size,
+                                       round_up(chunk_size, CACHE_LINE));
+}
+
+void blocking_end_gets(struct context *context, unsigned array)
+{
+    if (context->uses[array].gets)
+        destroy(context->uses[array].gets);
+    context->uses[array].gets = NULL;
+}
+
+bool blocking_has_gets(const struct context *context, unsigned array)
+{
+    return context->uses[array].gets && context->uses[array].gets->count;
+}
+
+bool blocking_answer_gets(struct context *context, unsigned array)
+{
+    if (!blocking_has_gets(context, array))
+        return false;
+    apply_next_stretch(context->uses[array].gets);
+    return true;
+}

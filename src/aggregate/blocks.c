@@ -1,0 +1,71 @@
+/* peal.h: aggregated copies of consecutive items. Each checks them all before it stages any. */
+#include "aggregate/place.h"
+
+static peal_status check_global_block(int context, struct request request, uint64_t first,
+                                      uint64_t count)
+{
+    unsigned array = request.target.array;
+    request.target = (struct spot){array, 0, 0};
+    peal_status status = issue_check_block(context, &request, 0);
+    if (status != PEAL_OK || !count)
+        return status;
+    if (count > PTRDIFF_MAX / arrays[array].item_size)
+        return PEAL_ERR_OVERFLOW;
+    if (first > UINT64_MAX - count)
+        return PEAL_ERR_RANGE;
+    /* Whatever the distribution, the last few hold the highest index on each PE. */
+    for (uint64_t back = 1; back <= size_min(count, (size_t)hosts.n_pes); back++)
+        if (!global_exists(array, first + count - back))
+            return PEAL_ERR_RANGE;
+    if (request.replies)
+        return spot_check(request.reply, request.op, count);
+    return request.payload ? PEAL_OK : PEAL_ERR_ARGUMENT;
+}
+
+static void issue_global_block(const char *routine, int context, struct request request,
+                               uint64_t index, uint64_t count)
+{
+    const struct array *array = &arrays[request.target.array];
+    while (count) {
+        request.target = spot_of_global(request.target.array, index);
+        uint64_t piece =
+            array->distribution == PEAL_CYCLIC
+                ? 1
+                : size_min(count, array_count_on(array, request.target.pe) - request.target.index);
+        issue_block(routine, context, request, piece);
+        if (request.replies)
+            request.reply.index += piece;
+        else
+            request.payload = (const char *)request.payload + piece * array->item_size;
+        index += piece;
+        count -= piece;
+    }
+}
+
+static peal_status copy_block(const char *routine, int context, peal_place place,
+                              struct request request, size_t count)
+{
+    request.target = (struct spot){array_id(place.array), place.pe, place.index};
+    bool global = place.pe == PEAL_GLOBAL;
+    peal_status status = global ? check_global_block(context, request, place.index, count)
+                                : issue_check_block(context, &request, count);
+    if (status == PEAL_OK && global)
+        issue_global_block(routine, context, request, place.index, count);
+    else if (status == PEAL_OK)
+        issue_block(routine, context, request, count);
+    return status;
+}
+
+peal_status peal_put_block(int context, peal_place target, const void *items, size_t count)
+{
+    return copy_block(__func__, context, target, (struct request){.op = OP_BLOCK, .payload = items},
+                      count);
+}
+
+peal_status peal_get_block(int context, peal_place source, size_t count, peal_place results)
+{
+    struct request request = {.op = OP_BLOCK + OP_FETCHING,
+                              .replies = true,
+                              .reply = {array_id(results.array), results.pe, results.index}};
+    return copy_block(__func__, context, source, request, count);
+}

@@ -1,0 +1,157 @@
+/* Combining at the sender. When a call has several operations for each word of the array, it
+ * applies them to a private copy of the other contexts' parts, and sends each word that changed
+ * once. Its own part it updates in place. */
+#include <math.h>
+
+#include "aggregate/blocking.h"
+#include "aggregate/sorter.h"
+#include "batch/apply.h"
+#include "core/exclusion.h"
+
+#define LEAST_PER_WORD 3
+#define LEAST_COUNT 64
+#define RUN_LENGTH 640
+
+/* The operand that changes nothing. False if the operation has none. */
+static bool find_identity(peal_type type, peal_op op, uint64_t *identity)
+{
+    union word word = {0};
+    uint64_t ones = word_size(type) == 4 ? UINT32_MAX : UINT64_MAX;
+    bool is_signed = type == PEAL_INT32 || type == PEAL_INT64;
+    float real = op == PEAL_ADD ? -0.0F : op == PEAL_MIN ? INFINITY : -INFINITY;
+    if (type == PEAL_FLOAT)
+        word.f32 = real;
+    else if (type == PEAL_DOUBLE)
+        word.f64 = real;
+    else if (op == PEAL_AND || op == PEAL_MIN)
+        word.bits = op == PEAL_MIN && is_signed ? ones >> 1 : ones;
+    else if (op == PEAL_MAX && is_signed)
+        word.bits = ones ^ ones >> 1;
+    *identity = word.bits;
+    return op >= PEAL_ADD && op <= PEAL_MAX;
+}
+
+struct copy {
+    struct input *input;
+    peal_op op;
+    uint64_t identity, share;
+    size_t size; /* of a word */
+    char *words;
+    uint64_t *origins; /* give keys that are addresses, counted in words */
+};
+
+/* Where an endpoint's part is. The copy leaves out this context's own. */
+static char *part_of(const struct copy *copy, uint32_t endpoint)
+{
+    return copy->words +
+           (endpoint - (endpoint > copy->input->context->endpoint)) * copy->share * copy->size;
+}
+
+static uint64_t first_word_of(const struct copy *copy, uint32_t endpoint)
+{
+    return endpoint % (unsigned)engine.n_contexts * copy->share;
+}
+
+static void reduce(struct copy *copy)
+{
+    struct input *input = copy->input;
+    peal_type type = arrays[input->array].type;
+    struct operand_block block;
+    uint64_t keys[BLOCK];
+    for (size_t position = input->first, count; (count = size_min(input->end - position, BLOCK));
+         position += count) {
+        input_keys(input, position, count, copy->origins, keys);
+        struct operands operands = input_operands(input, position, count, &block);
+        struct columns columns = {.count = count,
+                                  .indices = (const char *)keys,
+                                  .index_stride = sizeof *keys,
+                                  .index_mask = UINT64_MAX};
+        columns_set_operands(&columns, operands.first, operands.stride, copy->size, type);
+        if (exclusion_begin_plain()) {
+            apply_columns(&columns, NULL, UINT64_MAX, type, copy->op);
+            exclusion_end_plain();
+        } else {
+            apply_columns_atomic(&columns, NULL, UINT64_MAX, type, copy->op);
+        }
+        if ((position - input->first) / BLOCK % 64 == 63)
+            context_make_room(input->routine, input->context);
+    }
+}
+
+/* Packs the words from *next on that have changed, up to `end` or a run's length. Words that have
+ * not are left out, since their owner's program may be writing them. */
+ALWAYS_INLINE size_t pack_changed(const char *words, size_t *next, size_t end, uint64_t identity,
+                                  char *records, size_t size)
+{
+    size_t count = 0, i = *next;
+    for (; i < end && count < RUN_LENGTH; i++) {
+        uint64_t word = word_load(words + i * size, size);
+        memcpy(records + count * (2 + size), &i, 2);
+        word_store(records + count * (2 + size) + 2, size, word);
+        count += word != identity;
+    }
+    *next = i;
+    return count;
+}
+
+static void send_part(const struct copy *copy, uint32_t endpoint)
+{
+    const struct input *input = copy->input;
+    char records[RUN_LENGTH * (2 + sizeof(uint64_t))];
+    struct packed_header header = {
+        .op = (uint8_t)copy->op, .offset_size = 2, .operand_size = (uint8_t)copy->size};
+    for (size_t next = 0; next < copy->share;) {
+        size_t window = next / STRETCH * STRETCH, end = size_min(window + STRETCH, copy->share);
+        const char *words = part_of(copy, endpoint);
+        header.count =
+            (uint16_t)(copy->size == 4
+                           ? pack_changed(words, &next, end, copy->identity, records, 4)
+                           : pack_changed(words, &next, end, copy->identity, records, 8));
+        uint64_t sent = input->context->sent;
+        if (header.count)
+            packed_send(input->context, endpoint, input->array,
+                        first_word_of(copy, endpoint) + window, &header, records);
+        if (input->context->sent != sent)
+            context_make_room(input->routine, input->context);
+    }
+}
+
+bool combine_and_send(struct input *input)
+{
+    struct context *context = input->context;
+    const struct array *array = &arrays[input->array];
+    struct copy copy = {.input = input,
+                        .op = input->given.op == PEAL_INC ? PEAL_ADD : input->given.op,
+                        .share = array_longest_share(array),
+                        .size = word_size(array->type)};
+    size_t count = input->end - input->first, others = engine.n_endpoints - 1;
+    /* Where indices have gaps, one that changed after its check could land outside the array. */
+    if (count < LEAST_COUNT || count / LEAST_PER_WORD / copy.share < others ||
+        array->dense != array->limit || !find_identity(array->type, copy.op, &copy.identity) ||
+        blocking_suits(context, input->array))
+        return false;
+    struct scratch scratch;
+    size_t table_size = engine.n_endpoints * sizeof *copy.origins, n_words = others * copy.share;
+    if (!scratch_take(context, input->array, table_size + n_words * copy.size, FROM_ANYWHERE,
+                      &scratch))
+        return false;
+
+    copy.origins = (uint64_t *)scratch.memory;
+    copy.words = scratch.memory + table_size;
+    for (uint32_t endpoint = 0; endpoint < engine.n_endpoints; endpoint++)
+        copy.origins[endpoint] =
+            endpoint == context->endpoint
+                ? (uintptr_t)array->base / copy.size
+                : (uintptr_t)part_of(&copy, endpoint) / copy.size - first_word_of(&copy, endpoint);
+    if (n_words)
+        word_store(copy.words, copy.size, copy.identity);
+    for (size_t done = 1; done < n_words; done += size_min(done, BLOCK))
+        memcpy(copy.words + done * copy.size, copy.words,
+               size_min(size_min(done, BLOCK), n_words - done) * copy.size);
+
+    reduce(&copy);
+    for (uint32_t i = 1; i <= others; i++)
+        send_part(&copy, (context->endpoint + i) % engine.n_endpoints);
+    scratch_give_back(context, &scratch);
+    return true;
+}

@@ -1,0 +1,77 @@
+/* What a PE must know of the others' parts of an array, to find where a global index lives. */
+#include <stdlib.h>
+
+#include "aggregate/registry.h"
+#include "base/log.h"
+#include "core/collective.h"
+#include "transport/hosts.h"
+
+/* With many more entries than PEs, the first PE that is tried is nearly always the right one. */
+#define LEAST_FIRST_PES 1024
+
+static uint64_t capped(__uint128_t count)
+{
+    return count < INT64_MAX ? (uint64_t)count : INT64_MAX;
+}
+
+static void index_blocks(struct array *array)
+{
+    size_t n_pes = (size_t)hosts.n_pes;
+    array->ends = must_calloc(n_pes, sizeof *array->ends);
+    for (size_t pe = 0; pe < n_pes; pe++)
+        array->ends[pe] = capped((__uint128_t)(pe ? array->ends[pe - 1] : 0) + array->counts[pe]);
+    array->dense = array->limit = array->ends[n_pes - 1];
+
+    uint64_t last = array->limit - 1;
+    while (last >> array->first_pe_shift >= size_max(LEAST_FIRST_PES, 4 * n_pes))
+        array->first_pe_shift++;
+    array->first_pes = must_calloc((last >> array->first_pe_shift) + 1, sizeof *array->first_pes);
+    uint32_t pe = 0;
+    for (uint64_t entry = 0; entry <= last >> array->first_pe_shift; entry++) {
+        while (array->ends[pe] <= entry << array->first_pe_shift)
+            pe++;
+        array->first_pes[entry] = pe;
+    }
+}
+
+static void bound_cycles(struct array *array)
+{
+    array->dense = INT64_MAX;
+    array->limit = 0;
+    for (int pe = 0; pe < hosts.n_pes; pe++) {
+        __uint128_t missing = (__uint128_t)array->counts[pe] * (unsigned)hosts.n_pes + (unsigned)pe;
+        array->dense = size_min(array->dense, capped(missing));
+        if (array->counts[pe])
+            array->limit = size_max(array->limit, capped(missing - (unsigned)hosts.n_pes + 1));
+    }
+}
+
+void array_distribute(const char *routine, struct array *array)
+{
+    uint64_t least[] = {array->count, ~array->count,
+                        ~(array->count == COUNT_UNKNOWN ? 0 : array->count)};
+    collective_least(routine, least, COUNT_OF(least));
+    array->least = least[0];
+    array->most = ~least[2];
+    if (least[0] == ~least[1]) {
+        array->dense = array->limit = capped((__uint128_t)array->most * (unsigned)hosts.n_pes);
+        array->block = divisor_of(size_max(array->most, 1));
+        return;
+    }
+    array->counts = must_calloc((size_t)hosts.n_pes, sizeof *array->counts);
+    struct collective gather;
+    collective_gather_start(&gather, routine, team_world(), array->counts, &array->count,
+                            sizeof array->count);
+    schedule_end(&gather);
+    if (array->distribution == PEAL_BLOCK)
+        index_blocks(array);
+    else
+        bound_cycles(array);
+}
+
+void array_forget_distribution(struct array *array)
+{
+    free(array->counts);
+    free(array->ends);
+    free(array->first_pes);
+}

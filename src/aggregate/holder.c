@@ -1,0 +1,154 @@
+/* Which thread may use a context.
+ *
+ * The short path leaves no mark, so nobody else can tell whether a context's holder is in it, or
+ * is reading the elements that the context owns. A collective call therefore runs a context's
+ * operations only if the caller holds it, or no living thread does. */
+#include <pthread.h>
+#include <stdio.h>
+
+#include "aggregate/engine.h"
+#include "core/vigil.h"
+
+THREAD_LOCAL char engine_this_thread;
+
+static struct {
+    struct lock lock; /* over holders and borrowers, and the contexts' existence unless seized */
+    const char *holders[MAX_CONTEXTS];
+    atomic_uint wanted; /* by so many threads */
+    unsigned seizures;
+    pthread_once_t once;
+    pthread_key_t at_exit;
+} state = {.once = PTHREAD_ONCE_INIT};
+
+static void let_go(void *unused)
+{
+    (void)unused;
+    lock_acquire(&state.lock);
+    for (int number = 0; number < MAX_CONTEXTS; number++) {
+        if (state.holders[number] != &engine_this_thread)
+            continue;
+        state.holders[number] = NULL;
+        if (context_is_mine(number))
+            engine.users[number] = NULL; /* a later thread may get this one's address */
+    }
+    lock_release(&state.lock);
+}
+
+static void create_key(void)
+{
+    pthread_key_create(&state.at_exit, let_go);
+}
+
+static void explain_use(const void *subject, struct wait_note *note)
+{
+    const struct context *context = subject;
+    (void)snprintf(note->state, sizeof note->state, "another thread uses context %d",
+                   context->number);
+}
+
+/* Waits until `mark` is NULL. Its load acquires what the thread that set it did. */
+static void await_clear(const char *routine, const struct context *context,
+                        const char *_Atomic const *mark)
+{
+    struct vigil vigil = {
+        .waiter = {.what = routine, .explain = explain_use, .subject = context, .on_memory = true}};
+    if (!*mark)
+        return;
+    state.wanted++;
+    wait_notify();
+    while (*mark)
+        vigil_step(&vigil);
+    vigil_end(&vigil);
+    state.wanted--;
+}
+
+void context_hold(const char *routine, struct context *context)
+{
+    pthread_once(&state.once, create_key);
+    pthread_setspecific(state.at_exit, &engine_this_thread);
+    lock_acquire(&state.lock);
+    state.holders[context->number] = &engine_this_thread;
+    lock_release(&state.lock);
+    await_clear(routine, context, &context->borrower);
+    engine.users[context->number] = &engine_this_thread;
+}
+
+static bool may_borrow(const struct context *context, bool unheld_too)
+{
+    const char *holder = state.holders[context->number];
+    return (holder == &engine_this_thread || (unheld_too && !holder)) && !context->borrower &&
+           !context->thread;
+}
+
+bool contexts_borrow(int *n_borrowed)
+{
+    *n_borrowed = 0;
+    lock_acquire(&state.lock);
+    bool all = !state.seizures;
+    for (int number = 0; all && number < engine.n_contexts; number++)
+        all = may_borrow(&engine.contexts[number], true);
+    for (int number = 0; !state.seizures && number < engine.n_contexts; number++) {
+        if (!may_borrow(&engine.contexts[number], all))
+            continue;
+        engine.contexts[number].borrower = engine.users[number] = &engine_this_thread;
+        ++*n_borrowed;
+    }
+    lock_release(&state.lock);
+    return all;
+}
+
+bool contexts_are_wanted(void)
+{
+    return state.wanted;
+}
+
+/* With the lock. */
+static void end_use(struct context *context)
+{
+    if (state.holders[context->number] != &engine_this_thread)
+        engine.users[context->number] = NULL;
+}
+
+void contexts_give_back(void)
+{
+    lock_acquire(&state.lock);
+    for (int number = 0; number < engine.n_contexts; number++) {
+        struct context *context = &engine.contexts[number];
+        if (context_is_borrowed(context)) {
+            end_use(context);
+            context->borrower = NULL;
+        }
+    }
+    lock_release(&state.lock);
+}
+
+void contexts_seize(const char *routine)
+{
+    lock_acquire(&state.lock);
+    bool first = state.seizures++ == 0;
+    lock_release(&state.lock);
+    for (int number = 0; first && number < engine.n_contexts; number++) {
+        struct context *context = &engine.contexts[number];
+        await_clear(routine, context, &context->borrower);
+        await_clear(routine, context, &context->thread);
+        engine.users[number] = &engine_this_thread;
+    }
+}
+
+void contexts_forget_holders(void)
+{
+    lock_acquire(&state.lock);
+    for (int number = 0; number < engine.n_contexts; number++)
+        state.holders[number] = engine.users[number] = NULL;
+    lock_release(&state.lock);
+}
+
+void contexts_release(void)
+{
+    lock_acquire(&state.lock);
+    if (--state.seizures == 0) {
+        for (int number = 0; number < engine.n_contexts; number++)
+            end_use(&engine.contexts[number]);
+    }
+    lock_release(&state.lock);
+}

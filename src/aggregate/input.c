@@ -1,0 +1,314 @@
+#include "aggregate/input.h"
+
+#include <stdlib.h>
+
+#include "aggregate/place.h"
+#include "base/log.h"
+#include "base/tally.h"
+#include "batch/apply.h"
+
+/* A row's operand is written this many times whatever its length, which spares a branch that the
+ * CPU cannot foresee. */
+#define ROW_FILL 16
+
+/* Whether all are below `bound`, which is at most 2^63, or 2^31 for 4 bytes. It has no branches and
+ * a constant inner count, so that it is vectorized and runs at the speed of memory. */
+ALWAYS_INLINE bool all_below(const char *numbers, size_t count, size_t size, uint64_t bound)
+{
+    uint64_t last = bound - 1, beyond = 0;
+    size_t words = count * size / 8, i = 0;
+    /* A borrow between the halves of a word arises only if the lower is beyond. */
+    uint64_t lasts = size == 4 ? last << 32 | last : last;
+    for (; i + 32 <= words; i += 32) {
+#pragma GCC unroll 4
+        for (size_t line = 0; line < 32; line += 8)
+            __builtin_prefetch(element_at(numbers, i + line + STREAM_AHEAD, 8));
+        for (size_t j = 0; j < 32; j++) {
+            uint64_t word = word_load(numbers + (i + j) * 8, 8);
+            beyond |= word | (lasts - word);
+        }
+    }
+    if (!bound || beyond >> 63 || (size == 4 && beyond >> 31 & 1))
+        return false;
+    for (i = i * 8 / size; i < count; i++)
+        if (word_load(numbers + i * size, size) > last)
+            return false;
+    return true;
+}
+
+static bool is_signed(peal_type type)
+{
+    return type == PEAL_INT32 || type == PEAL_INT64;
+}
+
+static bool all_exist(const struct input *input)
+{
+    const peal_bulk *given = &input->given;
+    size_t size = word_size(given->index_type), count = input->end - input->first;
+    const char *first = (const char *)given->indices + input->first * size;
+    uint64_t dense = arrays[input->array].dense;
+    if (size == 4 ? all_below(first, count, 4, size_min(dense, UINT64_C(1) << 31))
+                  : all_below(first, count, 8, dense))
+        return true;
+    for (size_t i = input->first; i < input->end; i++) {
+        uint64_t index = input_index(input, i);
+        if ((is_signed(given->index_type) && index >> (8 * size - 1)) ||
+            (index >= dense && !global_exists(input->array, index)))
+            return false;
+    }
+    return true;
+}
+
+ALWAYS_INLINE uint64_t row_start(const peal_bulk *given, size_t row)
+{
+    size_t size = word_size(given->row_start_type);
+    return word_load((const char *)given->row_starts + row * size, size);
+}
+
+static peal_status check_rows(struct input *input)
+{
+    const peal_bulk *given = &input->given;
+    if (!given->row_starts)
+        return PEAL_ERR_ARGUMENT;
+    bool falls = false;
+    for (size_t row = 0; row < given->count; row++)
+        falls |= row_start(given, row + 1) < row_start(given, row);
+    input->first = row_start(given, 0);
+    input->end = row_start(given, given->count);
+    bool negative = is_signed(given->row_start_type) &&
+                    input->end >> (8 * word_size(given->row_start_type) - 1);
+    return falls || negative ? PEAL_ERR_ARGUMENT : PEAL_OK;
+}
+
+static bool has_sound_types(peal_bulk *given, peal_type type)
+{
+    given->index_type = given->index_type ? given->index_type : PEAL_UINT64;
+    given->row_start_type = given->row_start_type ? given->row_start_type : PEAL_UINT64;
+    given->operand_type = given->operand_type ? given->operand_type : type;
+    return word_op_exists(type, given->op) && word_is_integer(given->index_type) &&
+           word_is_integer(given->row_start_type) &&
+           (unsigned)given->operand_layout <= PEAL_PER_ROW &&
+           (word_is_integer(given->operand_type) ||
+            (word_is_floating(given->operand_type) && word_is_floating(type))) &&
+           (!given->result_type || given->result_type == type);
+}
+
+peal_status input_check(struct input *input)
+{
+    peal_bulk *given = &input->given;
+    const size_t most = PTRDIFF_MAX / (2 * sizeof(uint64_t));
+    if (input->array == NO_ID || array_is_freed(&arrays[input->array]))
+        return PEAL_ERR_HANDLE;
+    if (!has_sound_types(given, arrays[input->array].type) ||
+        (given->op == PEAL_GET && !input->fetches && given->count))
+        return PEAL_ERR_ARGUMENT;
+    if (given->count > most)
+        return PEAL_ERR_OVERFLOW;
+    input->end = given->count;
+    peal_status status =
+        given->operand_layout == PEAL_PER_ROW && given->count ? check_rows(input) : PEAL_OK;
+    if (status != PEAL_OK || input->first == input->end)
+        return status;
+    if (input->end > most)
+        return PEAL_ERR_OVERFLOW;
+    return given->indices && (given->operands || !word_operand_count(given->op))
+               ? PEAL_OK
+               : PEAL_ERR_ARGUMENT;
+}
+
+peal_status input_check_indices(const struct input *input)
+{
+    return all_exist(input) ? PEAL_OK : PEAL_ERR_RANGE;
+}
+
+uint64_t input_convert(const void *number, peal_type from, peal_type to)
+{
+    union word in = {word_load(number, word_size(from))}, out = {0};
+    if (from == to)
+        return in.bits;
+    if (from == PEAL_INT32)
+        in.i64 = in.i32;
+    if (to == PEAL_DOUBLE)
+        out.f64 = from == PEAL_FLOAT ? in.f32 : is_signed(from) ? (double)in.i64 : (double)in.bits;
+    else if (to == PEAL_FLOAT)
+        out.f32 = from == PEAL_DOUBLE ? (float)in.f64
+                  : is_signed(from)   ? (float)in.i64
+                                      : (float)in.bits;
+    else
+        out = in;
+    return out.bits;
+}
+
+/* Writes `count` numbers, from that of operand `first` on, in the array's type. */
+static void convert(const struct input *input, size_t first, size_t count, char *out)
+{
+    peal_type from = input->given.operand_type, to = arrays[input->array].type;
+    const char *in = (const char *)input->given.operands +
+                     first * word_operand_count(input->given.op) * word_size(from);
+    for (size_t i = 0; i < count; i++)
+        word_store(out + i * word_size(to), word_size(to),
+                   input_convert(in + i * word_size(from), from, to));
+}
+
+/* `size` is that of an index's operands together. */
+ALWAYS_INLINE void fill_by_rows(struct input *input, size_t position, size_t count, char *out,
+                                size_t size)
+{
+    const peal_bulk given = input->given;
+    bool converts = given.operand_type != arrays[input->array].type;
+    size_t row = input->row;
+    for (size_t filled = 0;; row++) {
+        uint64_t operand[2], converted[2];
+        if (UNLIKELY(converts))
+            convert(input, row, word_operand_count(given.op), (char *)converted);
+        memcpy(operand,
+               converts ? (const char *)converted : (const char *)given.operands + row * size,
+               size);
+        /* The bounds hold even if the row starts have changed since their check. */
+        size_t end =
+            row + 1 < given.count ? size_min(row_start(&given, row + 1) - position, count) : count;
+        do {
+#pragma GCC unroll 16
+            for (size_t i = 0; i < ROW_FILL; i++)
+                memcpy(out + (filled + i) * size, operand, size);
+            filled += ROW_FILL;
+        } while (filled < end);
+        if ((filled = end) == count)
+            break;
+    }
+    input->row = row;
+}
+
+struct operands input_operands(struct input *input, size_t position, size_t count,
+                               struct operand_block *block)
+{
+    const peal_bulk *given = &input->given;
+    peal_type type = arrays[input->array].type;
+    size_t numbers = word_operand_count(given->op), size = numbers * word_size(type);
+    char *out = (char *)block->words;
+    if (!numbers || given->operand_layout == PEAL_PER_CALL) {
+        block->words[0] = 1; /* for an increment */
+        if (numbers)
+            convert(input, 0, numbers, out);
+        return (struct operands){out, 0};
+    }
+    if (given->operand_layout == PEAL_PER_ROW) {
+        if (size == 4)
+            fill_by_rows(input, position, count, out, 4);
+        else if (size == 8)
+            fill_by_rows(input, position, count, out, 8);
+        else
+            fill_by_rows(input, position, count, out, 16);
+    } else if (given->operand_type != type) {
+        convert(input, position, count * numbers, out);
+    } else {
+        return (struct operands){(const char *)given->operands + position * size, size};
+    }
+    return (struct operands){out, size};
+}
+
+enum shape {
+    EVEN_BLOCKS,
+    UNEVEN_BLOCKS,
+    CYCLES
+};
+
+/* What the loop reads, as copies that no store can change. */
+struct finder {
+    const char *indices, *operands_ahead;
+    size_t operand_size;
+    uint64_t last;
+    struct divisor divisor, share;
+    uint64_t n_contexts;
+    const struct array *array;
+    const uint64_t *origins;
+};
+
+ALWAYS_INLINE uint64_t key_of(const struct finder *finder, size_t i, size_t size, enum shape shape,
+                              bool divided)
+{
+    /* An index that has changed since its check still gives a key that has a bin. */
+    uint64_t index = size_min(word_load(finder->indices + i * size, size), finder->last), pe;
+    if (shape == UNEVEN_BLOCKS) {
+        pe = pe_of_uneven(finder->array, index);
+        index -= finder->array->ends[pe] - finder->array->counts[pe];
+    } else {
+        uint64_t quotient = divide(index, finder->divisor),
+                 remainder = index - quotient * finder->divisor.value;
+        pe = shape == CYCLES ? remainder : quotient;
+        index = shape == CYCLES ? quotient : remainder;
+    }
+    return index +
+           finder->origins[divided ? pe * finder->n_contexts + divide(index, finder->share) : pe];
+}
+
+ALWAYS_INLINE void find_keys(struct finder finder, size_t count, uint64_t *restrict keys,
+                             size_t size, enum shape shape, bool divided)
+{
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        __builtin_prefetch(element_at(finder.indices, i + STREAM_AHEAD, size));
+        __builtin_prefetch(element_at(finder.operands_ahead, i, finder.operand_size));
+#pragma GCC unroll 8
+        for (size_t j = 0; j < 8; j++)
+            keys[i + j] = key_of(&finder, i + j, size, shape, divided);
+    }
+    for (; i < count; i++)
+        keys[i] = key_of(&finder, i, size, shape, divided);
+}
+
+/* These turn each choice into a constant, so that each loop is compiled alone. */
+
+ALWAYS_INLINE void choose_shape(struct finder finder, size_t count, uint64_t *keys, size_t size,
+                                bool divided)
+{
+    if (finder.array->distribution == PEAL_CYCLIC)
+        find_keys(finder, count, keys, size, CYCLES, divided);
+    else if (finder.array->counts)
+        find_keys(finder, count, keys, size, UNEVEN_BLOCKS, divided);
+    else
+        find_keys(finder, count, keys, size, EVEN_BLOCKS, divided);
+}
+
+void input_keys(const struct input *input, size_t position, size_t count, const uint64_t *origins,
+                uint64_t *keys)
+{
+    const peal_bulk *given = &input->given;
+    const struct array *array = &arrays[input->array];
+    size_t size = word_size(given->index_type);
+    size_t operand_size = given->operand_layout == PEAL_PER_INDEX
+                              ? word_operand_count(given->op) * word_size(given->operand_type)
+                              : 0;
+    struct finder finder = {
+        .indices = (const char *)given->indices + position * size,
+        .operands_ahead = operand_size
+                              ? element_at(given->operands, position + STREAM_AHEAD, operand_size)
+                              : (const char *)keys,
+        .operand_size = operand_size,
+        .last = array->limit - 1,
+        .divisor = array->distribution == PEAL_CYCLIC ? engine.pes : array->block,
+        .share = array->word_share,
+        .n_contexts = (unsigned)engine.n_contexts,
+        .array = array,
+        .origins = origins};
+    if (engine.n_contexts > 1 && size == 4)
+        choose_shape(finder, count, keys, 4, true);
+    else if (engine.n_contexts > 1)
+        choose_shape(finder, count, keys, 8, true);
+    else if (size == 4)
+        choose_shape(finder, count, keys, 4, false);
+    else
+        choose_shape(finder, count, keys, 8, false);
+}
+
+void input_tally(const struct input *input, size_t first, size_t end)
+{
+    int64_t *counts = must_calloc((size_t)hosts.n_pes, sizeof *counts);
+    for (size_t i = first; i < end; i++)
+        counts[spot_of_global(input->array, input_index(input, i)).pe]++;
+    for (int pe = 0; pe < hosts.n_pes; pe++)
+        if (counts[pe])
+            tally_add(input->fetches ? TALLY_UPDATE_FETCH : TALLY_UPDATE, pe,
+                      word_size(arrays[input->array].type), counts[pe]);
+    free(counts);
+}

@@ -1,0 +1,58 @@
+/* The arguments of a bulk call, and reading them a block at a time. */
+#ifndef PEAL_AGGREGATE_INPUT_H
+#define PEAL_AGGREGATE_INPUT_H
+
+#include "aggregate/issue.h"
+#include "aggregate/partition.h"
+
+/* In items. Hardware prefetchers stop at the edge of a page. */
+#define STREAM_AHEAD 512
+
+/* Where previous values go: to `memory`, or else from an element on. Either is that of index 0. */
+struct destination {
+    char *memory;
+    struct spot element;
+};
+
+struct input {
+    const char *routine;
+    struct context *context;
+    unsigned array;
+    peal_bulk given;   /* with its defaults filled in */
+    size_t first, end; /* positions in the indices */
+    bool fetches;
+    struct destination results;
+    size_t row; /* the first that the next block may lie in */
+};
+
+/* Checks `given` but for its indices' values, and fills in its defaults, `first` and `end`. */
+peal_status input_check(struct input *input);
+peal_status input_check_indices(const struct input *input);
+
+ALWAYS_INLINE uint64_t input_index(const struct input *input, size_t position)
+{
+    size_t size = word_size(input->given.index_type);
+    return word_load((const char *)input->given.indices + position * size, size);
+}
+
+/* Room for a block of any operands, and for the overshoot of filling it by rows. */
+struct operand_block {
+    uint64_t words[2 * BLOCK + 32];
+};
+
+/* The operands of up to BLOCK positions, in the array's type. Successive calls move forward. */
+struct operands input_operands(struct input *input, size_t position, size_t count,
+                               struct operand_block *block);
+
+/* The bits of a number of one type, converted to another. Not from floating to integer. */
+uint64_t input_convert(const void *number, peal_type from, peal_type to);
+
+/* For up to BLOCK positions, a key: origins[e], for the endpoint e that owns the element, plus the
+ * element's index on its PE. */
+void input_keys(const struct input *input, size_t position, size_t count, const uint64_t *origins,
+                uint64_t *keys);
+
+/* Adds the operations to the report. */
+void input_tally(const struct input *input, size_t first, size_t end);
+
+#endif

@@ -1,0 +1,54 @@
+/* A run of packed records on its way to their owner. In a batch it is one record of OP_PACKED,
+ * whose index is the first word of the window, and whose payload is a header, the records, and
+ * zeros: COLUMNS_SLACK of them, and more up to a multiple of 8 bytes. */
+#ifndef PEAL_AGGREGATE_PACKED_H
+#define PEAL_AGGREGATE_PACKED_H
+
+#include "aggregate/engine.h"
+#include "aggregate/partition.h"
+
+/* Four such runs fill a batch. The second limit is on the previous values that one asks for. */
+#define PACKED_MOST_BYTES 7936
+#define PACKED_MOST_FETCHED 1008
+
+/* Where previous values go: consecutive slots of one of an endpoint's gathers. */
+struct return_address {
+    uint64_t ticket;
+    uint32_t endpoint;
+};
+
+struct packed_header {
+    uint64_t shared, ticket;
+    uint32_t origin;
+    uint16_t count;
+    uint8_t op, offset_size, operand_size;
+    uint8_t fetches;
+    uint8_t is_dense; /* the sender has about as many for each line of the array, and can wait */
+    uint8_t unused[5];
+};
+
+/* Runs it at once if this context is the owner. COLUMNS_SLACK surrounds the records. */
+void packed_send(struct context *context, uint32_t endpoint, unsigned array, uint64_t window,
+                 const struct packed_header *header, const char *records);
+
+/* For a payload from another context. Offsets are checked as they are used, or here if `thorough`.
+ */
+bool packed_is_sound(unsigned array, uint64_t window, const void *payload, size_t size,
+                     bool thorough);
+
+/* Applies the records, or keeps them for cache blocking. False at an offset out of range. */
+bool packed_run(struct context *context, unsigned array, uint64_t window,
+                const struct packed_header *header, const char *records);
+
+/* Applies them now. With a `stream` the window is in the cache; `to` is NULL unless they fetch. */
+struct stream;
+bool packed_apply(struct context *context, unsigned array, uint64_t window,
+                  const struct format *format, const char *records, size_t count,
+                  const struct return_address *to, struct stream *stream);
+
+static inline struct format packed_format(const struct packed_header *header)
+{
+    return (struct format){header->op, header->offset_size, header->operand_size, header->shared};
+}
+
+#endif

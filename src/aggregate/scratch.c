@@ -1,0 +1,80 @@
+#include "aggregate/scratch.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "aggregate/registry.h"
+#include "base/memory.h"
+#include "base/settings.h"
+#include "batch/word.h"
+
+struct word_range context_own_words(const struct context *context, unsigned id)
+{
+    const struct array *array = &arrays[id];
+    uint64_t words = array_bound(array, array->count, PEAL_ADD), share = array->word_share.value;
+    uint64_t first =
+        context->number ? size_min(size_min(share, words) * (unsigned)context->number, words) : 0;
+    return (struct word_range){first, size_min(share, words - first)};
+}
+
+static size_t room_in_quarter(const struct context *context, unsigned array)
+{
+    size_t quarter = context_own_words(context, array).count * word_size(arrays[array].type) / 4;
+    return quarter - context->uses[array].scratch_bytes;
+}
+
+static size_t room_in_setting(const struct context *context)
+{
+    if (!setting_given(SETTING_BUFFER_SIZE))
+        return SIZE_MAX;
+    return setting_number(SETTING_BUFFER_SIZE) / (unsigned)engine.n_contexts -
+           context->scratch_bytes;
+}
+
+/* All of the machine's contexts may be asking at once, and the program needs memory too. Asking
+ * the kernel takes too long to do it for small amounts. */
+static size_t affordable(size_t size)
+{
+    if (size <= SCRATCH_SHARED)
+        return size;
+    size_t takers = (size_t)hosts.machine_pes * (unsigned)engine.n_contexts;
+    return size_min(size, memory_available() / 4 / takers);
+}
+
+size_t scratch_room(const struct context *context, unsigned array)
+{
+    return affordable(size_min(room_in_quarter(context, array), room_in_setting(context)));
+}
+
+bool scratch_take(struct context *context, unsigned array, size_t size, enum scratch_source source,
+                  struct scratch *scratch)
+{
+    size_t shared =
+        source != FROM_QUARTER ? size_min(size, SCRATCH_SHARED - context->shared_scratch_bytes) : 0;
+    if (size > room_in_setting(context) ||
+        size - shared > (source == FROM_SHARED ? 0 : room_in_quarter(context, array)) ||
+        (source == FROM_ANYWHERE && affordable(size) < size))
+        return false;
+    /* malloc keeps a small block for the next call; a mapping is sure to go back to the system. */
+    char *memory = size > SCRATCH_SHARED ? memory_map_private(size)
+                                         : aligned_alloc(CACHE_LINE, round_up(size, CACHE_LINE));
+    if (!memory)
+        return false;
+    *scratch = (struct scratch){memory, size, shared, array};
+    context->scratch_bytes += size;
+    context->shared_scratch_bytes += shared;
+    context->uses[array].scratch_bytes += size - shared;
+    return true;
+}
+
+void scratch_give_back(struct context *context, struct scratch *scratch)
+{
+    if (scratch->size > SCRATCH_SHARED)
+        munmap(scratch->memory, scratch->size);
+    else
+        free(scratch->memory);
+    context->scratch_bytes -= scratch->size;
+    context->shared_scratch_bytes -= scratch->shared;
+    context->uses[scratch->array].scratch_bytes -= scratch->size - scratch->shared;
+    *scratch = (struct scratch){0};
+}

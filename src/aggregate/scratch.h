@@ -1,0 +1,39 @@
+/* Memory for sorting, blocking and combining, within a budget.
+ *
+ * For each array a context may use a quarter of the size of its own part, and SCRATCH_SHARED more
+ * for all arrays together. PEAL_BUFFER_SIZE and the host's free memory may lower that. */
+#ifndef PEAL_AGGREGATE_SCRATCH_H
+#define PEAL_AGGREGATE_SCRATCH_H
+
+#include "aggregate/engine.h"
+
+#define SCRATCH_SHARED ((size_t)3 << 20)
+
+struct scratch {
+    char *memory; /* aligned to a cache line */
+    size_t size;
+    size_t shared; /* of that, what is beyond the array's quarter */
+    unsigned array;
+};
+
+/* The words of an array that a context owns. Its length is known. */
+struct word_range {
+    uint64_t first, count;
+};
+struct word_range context_own_words(const struct context *context, unsigned array);
+
+/* The most that scratch_take would give from the array's quarter alone. */
+size_t scratch_room(const struct context *context, unsigned array);
+
+enum scratch_source {
+    FROM_QUARTER,
+    FROM_SHARED,
+    FROM_ANYWHERE /* what is shared goes first */
+};
+
+/* False if the budget or the memory is lacking. */
+bool scratch_take(struct context *context, unsigned array, size_t size, enum scratch_source source,
+                  struct scratch *scratch);
+void scratch_give_back(struct context *context, struct scratch *scratch);
+
+#endif

@@ -1,0 +1,192 @@
+#include "aggregate/sorter.h"
+
+#include "aggregate/gather.h"
+
+/* Past this many bins, their open lines no longer stay in the first two caches. */
+#define MOST_STRETCH_BINS 2048
+/* As SORTER_LEAST_RUN, for bins that take far more memory than one for each endpoint would. */
+#define LEAST_STRETCH_RUN 128
+#define BIN_BYTES ((size_t)2 << 20)
+/* A context that sends nothing still runs what has arrived, after so many blocks. */
+#define BLOCKS_PER_RECEIVE 16
+
+static uint64_t share_of(const struct sorter *self)
+{
+    return array_longest_share(&arrays[self->input->array]);
+}
+
+static size_t chunk_offset(const struct sorter *self, size_t bin)
+{
+    return (size_t)((char *)(self->first_slots + self->n_bins) - self->bins.memory) + CACHE_LINE +
+           bin * self->chunk_size;
+}
+
+static void open_chunk(struct sorter *self, size_t bin)
+{
+    self->first_slots[bin] = self->next_slot;
+    self->bins.cursors[bin] = cursor_at(chunk_offset(self, bin), self->next_slot, self->capacity);
+    if (self->input->fetches)
+        self->next_slot += (uint32_t)self->capacity + PARTITION_GROUP;
+}
+
+static void send_chunk(struct sorter *self, size_t bin)
+{
+    const struct input *input = self->input;
+    struct format format = self->bins.format;
+    struct packed_header header = {
+        .shared = format.shared,
+        .ticket = gather_ticket(self->gather, self->first_slots[bin]),
+        .origin = input->context->endpoint,
+        .count = (uint16_t)cursor_count(self->bins.cursors[bin], self->capacity),
+        .op = format.op,
+        .offset_size = format.offset_size,
+        .operand_size = format.operand_size,
+        .fetches = input->fetches,
+        .is_dense = self->is_dense};
+    if (!header.count)
+        return;
+    uint32_t endpoint = (uint32_t)bin / (uint32_t)self->windows;
+    uint64_t window = endpoint % (unsigned)engine.n_contexts * share_of(self) +
+                      ((bin - endpoint * self->windows) << 8 * format.offset_size);
+    packed_send(input->context, endpoint, input->array, window, &header,
+                self->bins.memory + chunk_offset(self, bin));
+}
+
+static void renew(struct bins *bins, size_t bin)
+{
+    send_chunk((struct sorter *)bins, bin);
+    open_chunk((struct sorter *)bins, bin);
+}
+
+static void make_room(struct sorter *self)
+{
+    struct context *context = self->input->context;
+    context_make_room(self->input->routine, context);
+    self->sent = context->sent;
+    self->blocks = 0;
+}
+
+/* Each context starts with another's bins, and takes the endpoints in turn. */
+static void flush(struct sorter *self)
+{
+    const struct context *context = self->input->context;
+    for (size_t window = 0; window < self->windows; window++) {
+        for (uint32_t i = 1; i <= engine.n_endpoints; i++) {
+            send_chunk(self, (context->endpoint + i) % engine.n_endpoints * self->windows + window);
+            if (context->sent != self->sent)
+                make_room(self);
+        }
+    }
+}
+
+static size_t capacity_for(const struct sorter *self, size_t stride)
+{
+    size_t capacity = self->chunk_size / stride - PARTITION_GROUP;
+    return self->input->fetches ? size_min(capacity, self->most_fetched) : capacity;
+}
+
+static void start(struct sorter *self, struct format format)
+{
+    self->bins.format = format;
+    self->capacity = capacity_for(self, format_stride(format));
+    for (size_t bin = 0; bin < self->n_bins; bin++)
+        open_chunk(self, bin);
+}
+
+static bool lay_out(struct sorter *self, size_t count, size_t offset_size, size_t least_run)
+{
+    struct input *input = self->input;
+    self->windows = ((share_of(self) - 1) >> 8 * offset_size) + 1;
+    self->n_bins = self->windows * engine.n_endpoints;
+    if (count / least_run < self->n_bins ||
+        (offset_size == 2 && self->windows > 1 && self->n_bins > MOST_STRETCH_BINS))
+        return false;
+
+    size_t widest =
+        offset_size + word_operand_count(input->given.op) * word_size(arrays[input->array].type);
+    size_t records = 2 * count / self->n_bins;
+    self->chunk_size = size_min(size_min((records + PARTITION_GROUP) * widest, PACKED_MOST_BYTES),
+                                BIN_BYTES / self->n_bins);
+    if (self->chunk_size / widest < 2 * PARTITION_GROUP)
+        return false;
+    /* Slots are set aside for whole chunks, so those of a fetch are short beside the call. */
+    self->most_fetched = size_min(size_max(records / 16, 2 * PARTITION_GROUP), PACKED_MOST_FETCHED);
+    size_t tables =
+        (engine.n_endpoints + self->n_bins) * sizeof(uint64_t) + self->n_bins * sizeof(uint32_t);
+    if (!scratch_take(input->context, input->array,
+                      tables + self->n_bins * self->chunk_size + 2 * CACHE_LINE, FROM_ANYWHERE,
+                      &self->scratch))
+        return false;
+
+    self->origins = (uint64_t *)self->scratch.memory;
+    self->bins = (struct bins){self->scratch.memory,
+                               self->origins + engine.n_endpoints,
+                               {.offset_size = (uint8_t)offset_size},
+                               renew};
+    self->first_slots = (uint32_t *)(self->bins.cursors + self->n_bins);
+    for (uint32_t endpoint = 0; endpoint < engine.n_endpoints; endpoint++)
+        self->origins[endpoint] = (endpoint * self->windows << 8 * offset_size) -
+                                  endpoint % (unsigned)engine.n_contexts * share_of(self);
+    return true;
+}
+
+bool sorter_open(struct sorter *self, struct input *input, size_t count)
+{
+    if (count / SORTER_LEAST_RUN < engine.n_endpoints)
+        return false;
+    *self = (struct sorter){.input = input, .sent = input->context->sent};
+    return lay_out(self, count, 2,
+                   share_of(self) <= STRETCH ? SORTER_LEAST_RUN : LEAST_STRETCH_RUN) ||
+           lay_out(self, count, 4, SORTER_LEAST_RUN);
+}
+
+void sorter_close(struct sorter *self)
+{
+    scratch_give_back(self->input->context, &self->scratch);
+}
+
+size_t sorter_longest_run(const struct sorter *self)
+{
+    return capacity_for(self, self->bins.format.offset_size) + PARTITION_GROUP;
+}
+
+size_t sorter_slots_for(const struct sorter *self, size_t count)
+{
+    const struct input *input = self->input;
+    size_t operand_size =
+        word_operand_count(input->given.op) * word_size(arrays[input->array].type);
+    size_t least = capacity_for(self, self->bins.format.offset_size + operand_size);
+    /* Every bin has a chunk open at the end, and each time that the format widens. */
+    size_t starts = operand_size ? 4 : 1;
+    return count + count / least * PARTITION_GROUP +
+           starts * self->n_bins * sorter_longest_run(self);
+}
+
+void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
+{
+    struct input *input = self->input;
+    peal_type type = arrays[input->array].type;
+    struct operand_block block;
+    uint64_t keys[BLOCK];
+    self->next_slot = 0;
+    for (size_t position = first, count; (count = size_min(end - position, BLOCK));
+         position += count) {
+        input_keys(input, position, count, self->origins, keys);
+        struct operands operands = input_operands(input, position, count, &block);
+        struct format format =
+            position > first
+                ? self->bins.format
+                : format_for(type, input->given.op, self->bins.format.offset_size, operands.first);
+        format = format_widened(format, type, operands, count);
+        if (position == first) {
+            start(self, format);
+        } else if (format.operand_size != self->bins.format.operand_size) {
+            flush(self);
+            start(self, format);
+        }
+        partition(&self->bins, keys, operands, count, slots ? slots + (position - first) : NULL);
+        if (input->context->sent != self->sent || ++self->blocks == BLOCKS_PER_RECEIVE)
+            make_room(self);
+    }
+    flush(self);
+}

@@ -1,0 +1,54 @@
+/* The sender's half of a bulk call: sorting its operations into packed runs.
+ *
+ * With few endpoints a bin is one stretch of one endpoint's words, so that its owner need not sort
+ * again. With more, or for a shorter call, it is a window of 2^32 words. */
+#ifndef PEAL_AGGREGATE_SORTER_H
+#define PEAL_AGGREGATE_SORTER_H
+
+#include "aggregate/input.h"
+#include "aggregate/packed.h"
+#include "aggregate/scratch.h"
+
+/* The least records, on average, for a run to repay its header and its handling. */
+#define SORTER_LEAST_RUN 24
+
+struct sorter {
+    struct bins bins;
+    struct input *input;
+    struct scratch scratch;
+    size_t n_bins, windows; /* the second for each endpoint */
+    size_t chunk_size, capacity;
+    uint64_t *origins;
+    uint64_t sent, blocks; /* the context's batches, and blocks sorted, since it last made room */
+
+    /* For a call that fetches. Each chunk gets the next of a gather's slots as it opens. */
+    uint32_t gather, next_slot;
+    uint32_t *first_slots;
+    size_t most_fetched; /* by one chunk */
+    bool is_dense;
+};
+
+/* Plans for `count` operations between flushes. False if they are too few to fill runs, or there is
+ * no memory for the bins. */
+bool sorter_open(struct sorter *sorter, struct input *input, size_t count);
+void sorter_close(struct sorter *sorter);
+
+size_t sorter_longest_run(const struct sorter *sorter);
+
+/* How many slots `count` operations may use up. */
+size_t sorter_slots_for(const struct sorter *sorter, size_t count);
+
+/* Sends the operations at these positions, all of them, and may wait for room. For a call that
+ * fetches, slots[i] gets the slot of the gather that the value of the ith will come to. */
+void sorter_send(struct sorter *sorter, size_t first, size_t end, uint32_t *slots);
+
+/* The words that each context owns at most, on any PE. */
+static inline uint64_t array_longest_share(const struct array *array)
+{
+    return size_min(array->word_share.value, array->most);
+}
+
+/* combine.c. Issues all of the input, if it pays to reduce it in a copy of the array first. */
+bool combine_and_send(struct input *input);
+
+#endif

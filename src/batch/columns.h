@@ -1,0 +1,49 @@
+/* A run of built-in operations whose indices and operands each lie a fixed stride apart, and may
+ * be narrower than a word. One description serves packed records and a caller's own arrays. */
+#ifndef PEAL_BATCH_COLUMNS_H
+#define PEAL_BATCH_COLUMNS_H
+
+#include "batch/word.h"
+
+/* Narrow values are read as whole words, so this many bytes must be readable after the last narrow
+ * index, and before the first narrow operand. */
+#define COLUMNS_SLACK 8
+
+struct columns {
+    size_t count;
+    const char *indices, *operands;
+    size_t index_stride, operand_stride; /* the second is 0 if one operand serves all */
+    uint64_t index_mask;
+    unsigned operand_shift; /* the bits that an operand lacks; they precede it in `operands` */
+    char *results;          /* unless NULL, gets the previous values, one after another */
+};
+
+/* `operand_size` is that of the type, twice that for a compare-swap, or less than it for operands
+ * that are to be sign-extended. */
+static inline void columns_set_operands(struct columns *columns, const void *operands,
+                                        size_t stride, size_t operand_size, peal_type type)
+{
+    size_t missing = word_size(type) - size_min(operand_size, word_size(type));
+    columns->operands = (const char *)operands - missing;
+    columns->operand_stride = stride;
+    columns->operand_shift = 8 * (unsigned)missing;
+}
+
+ALWAYS_INLINE uint64_t columns_index(const struct columns *columns, size_t i)
+{
+    return word_load(columns->indices + i * columns->index_stride, 8) & columns->index_mask;
+}
+
+ALWAYS_INLINE void columns_operands(const struct columns *columns, size_t i, peal_type type,
+                                    peal_op op, uint64_t *operand, uint64_t *second)
+{
+    size_t size = word_size(type), count = word_operand_count(op);
+    const char *at = columns->operands + i * columns->operand_stride;
+    *operand = count > 0 ? word_load(at, size) : 0;
+    *second = count > 1 ? word_load(at + size, size) : 0;
+    if (count == 1 && !word_is_floating(type))
+        *operand = size == 4 ? (uint32_t)((int32_t)*operand >> columns->operand_shift)
+                             : (uint64_t)((int64_t)*operand >> columns->operand_shift);
+}
+
+#endif
