@@ -13,8 +13,10 @@ all:
 	cmake -S . -B "$(BUILD)" $(CMAKE_FLAGS)
 	cmake --build "$(BUILD)" --parallel $(JOBS)
 
-demo: packages-build all
-	"$(BUILD)/bin/pealrun" -n $$(nproc) "$(BUILD)/bin/peal-bench" updates --quick
+demo: packages-build
+	@echo "Building in $(BUILD)/, which takes a few minutes the first time"
+	@$(MAKE) all >/dev/null
+	@bench/demo "$(BUILD)"
 
 compare: all
 	bench/targets -b "$(BUILD)" $(PARTS)

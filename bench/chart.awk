@@ -1,12 +1,4 @@
 # Reads peal-bench's JSON Lines and writes SVG; run by bench/chart.
-function field(name,    text) {
-    if (!match($0, "\"" name "\":\"?[^\",}]*"))
-        return ""
-    text = substr($0, RSTART + length(name) + 3, RLENGTH - length(name) - 3)
-    sub(/^"/, "", text)
-    return text
-}
-
 function escaped(text) {
     gsub(/&/, "\\&amp;", text)
     gsub(/</, "\\&lt;", text)

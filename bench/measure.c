@@ -3,9 +3,22 @@
 
 #include "options.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static unsigned failed_cases;
+
+/* What each round gave for a case, its floor or a form of its rival. */
+struct series {
+    double values[BENCH_MAX_ROUNDS];
+    uint64_t wrong;
+};
+
+static void series_set(struct series *series, size_t round, struct bench_sample sample)
+{
+    series->values[round] = sample.value;
+    series->wrong += sample.wrong;
+}
 
 static int compare_doubles(const void *left, const void *right)
 {
@@ -13,40 +26,79 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static double median(double *values, size_t count)
+/* Of the values, or of their ratios to those of `base`. */
+static double median(const struct series *series, const struct series *base)
 {
+    double values[BENCH_MAX_ROUNDS];
+    size_t count = bench_settings.rounds;
+    for (size_t round = 0; round < count; round++)
+        values[round] = series->values[round] / (base ? base->values[round] : 1);
     qsort(values, count, sizeof *values, compare_doubles);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+/* `base` goes in the floor's column, and may be NULL. */
+static struct bench_row row_of(const struct bench_measurement *measurement, const char *name,
+                               const struct series *series, const struct series *base)
+{
+    return (struct bench_row){.name = name,
+                              .unit = measurement->unit,
+                              .parameters = measurement->parameters,
+                              .has_floor = base != NULL,
+                              .value = median(series, NULL),
+                              .floor = base ? median(base, NULL) : 0,
+                              .ratio = median(series, base),
+                              .wrong = series->wrong};
+}
+
+static void record_rival(const struct bench_measurement *measurement,
+                         const struct bench_rival *rival, const struct series *own,
+                         const struct series *forms, const struct series *floor)
+{
+    const struct series *best = forms;
+    char name[64];
+    for (size_t form = 0; form < BENCH_RIVAL_FORMS; form++) {
+        snprintf(name, sizeof name, "%s/%s-%s", measurement->name, rival->name, rival->forms[form]);
+        struct bench_row row = row_of(measurement, name, &forms[form], floor);
+        bench_record(&row);
+        if (row.value > median(best, NULL))
+            best = &forms[form];
+    }
+    snprintf(name, sizeof name, "%s/over-%s", measurement->name, rival->name);
+    struct bench_row row = row_of(measurement, name, own, best);
+    row.wrong += best->wrong;
+    bench_report_row(&row); /* whatever is wrong in it has been counted */
+}
+
+void bench_measure_beside(const struct bench_measurement *measurement,
+                          const struct bench_rival *rival)
+{
+    struct series own = {0}, floor = {0}, forms[BENCH_RIVAL_FORMS] = {0};
+    void *argument = measurement->argument;
+    bool has_floor = measurement->sample_floor && !bench_settings.no_floor;
+
+    bench_report_progress(measurement->name, 0);
+    own.wrong = measurement->sample(argument).wrong;
+    for (size_t form = 0; rival && form < BENCH_RIVAL_FORMS; form++)
+        forms[form].wrong = rival->sample(argument, form).wrong;
+    for (size_t round = 0; round < bench_settings.rounds; round++) {
+        bench_report_progress(measurement->name, round + 1);
+        if (has_floor)
+            series_set(&floor, round, measurement->sample_floor(argument));
+        series_set(&own, round, measurement->sample(argument));
+        for (size_t form = 0; rival && form < BENCH_RIVAL_FORMS; form++)
+            series_set(&forms[form], round, rival->sample(argument, form));
+    }
+    struct bench_row row = row_of(measurement, measurement->name, &own, has_floor ? &floor : NULL);
+    row.wrong += floor.wrong;
+    bench_record(&row);
+    if (rival)
+        record_rival(measurement, rival, &own, forms, has_floor ? &floor : NULL);
+}
+
 void bench_measure(const struct bench_measurement *measurement)
 {
-    double values[BENCH_MAX_ROUNDS], floors[BENCH_MAX_ROUNDS], ratios[BENCH_MAX_ROUNDS];
-    size_t rounds = bench_settings.rounds;
-    struct bench_row row = {
-        .name = measurement->name,
-        .unit = measurement->unit,
-        .parameters = measurement->parameters,
-        .has_floor = measurement->sample_floor && !bench_settings.no_floor,
-    };
-
-    bench_report_progress(row.name, 0);
-    row.wrong = measurement->sample(measurement->argument).wrong;
-    for (size_t round = 0; round < rounds; round++) {
-        bench_report_progress(row.name, round + 1);
-        struct bench_sample limit = {.value = 1};
-        if (row.has_floor)
-            limit = measurement->sample_floor(measurement->argument);
-        struct bench_sample sample = measurement->sample(measurement->argument);
-        values[round] = sample.value;
-        floors[round] = limit.value;
-        ratios[round] = sample.value / limit.value;
-        row.wrong += sample.wrong + limit.wrong;
-    }
-    row.value = median(values, rounds);
-    row.floor = median(floors, rounds);
-    row.ratio = median(ratios, rounds);
-    bench_record(&row);
+    bench_measure_beside(measurement, NULL);
 }
 
 void bench_record(const struct bench_row *row)

@@ -31,13 +31,15 @@ write_archive() {
 
 # The headers get a folder of their own, or the compiler would find Open MPI's shmem.h first under
 # mpicc. CCACHE_BASEDIR lets ccache, if it is in use, see that it has compiled these files before.
+# peal-bench's MPI baseline is left out, since it would tie the package to one MPI.
 install_in_root() (
     tar -xf "$folder/$name.tar.gz" -C "$folder"
     cd "$folder/$name"
     export CCACHE_BASEDIR="$PWD"
     # shellcheck disable=SC2086 # a list of options
     cmake -S . -B build ${CMAKE_FLAGS:-} -DPEAL_TESTS=OFF -DCMAKE_INSTALL_PREFIX=/usr \
-        -DCMAKE_INSTALL_INCLUDEDIR=include/peal -DCMAKE_SKIP_INSTALL_RPATH=ON
+        -DCMAKE_INSTALL_INCLUDEDIR=include/peal -DCMAKE_SKIP_INSTALL_RPATH=ON \
+        -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
     cmake --build build --parallel "${JOBS:-$(nproc)}" >/dev/null
     DESTDIR=$root cmake --install build --strip >/dev/null
     rm -r "${folder:?}/$name"

@@ -1,7 +1,6 @@
 /* Times back-to-back collectives, and checks every word that they deliver. */
 #include "passes.h"
 
-#include "alloc.h"
 #include "job.h"
 
 #include <shmem.h>

@@ -1,7 +1,6 @@
 /* The messages suite: active messages of each kind and size, in each pattern. */
 #include "suite.h"
 
-#include "alloc.h"
 #include "job.h"
 #include "latency/passes.h"
 #include "passes.h"

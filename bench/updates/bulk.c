@@ -91,13 +91,13 @@ static void put(const void *argument, struct bench_share share)
 }
 
 static const struct update_case cases[] = {
-    {"bulk-inc", EFFECT_ADD, OPERANDS_ONE, increment, 0},
-    {"bulk-add", EFFECT_ADD, OPERANDS_SMALL, add, 0},
-    {"bulk-add-double", EFFECT_ADD, OPERANDS_REAL, add, 0},
-    {"bulk-add-wide", EFFECT_ADD, OPERANDS_WIDE, add, 0},
+    {"bulk-inc", EFFECT_ADD, OPERANDS_ONE, increment, CASE_WITH_MPI},
+    {"bulk-add", EFFECT_ADD, OPERANDS_SMALL, add, CASE_WITH_MPI},
+    {"bulk-add-double", EFFECT_ADD, OPERANDS_REAL, add, CASE_WITH_MPI},
+    {"bulk-add-wide", EFFECT_ADD, OPERANDS_WIDE, add, CASE_WITH_MPI},
     {"bulk-add-16", EFFECT_ADD, OPERANDS_SMALL, add_in_short_calls, 0},
     {"bulk-fetch-add", EFFECT_FETCH_ADD, OPERANDS_SMALL, fetch_add, 0},
-    {"bulk-get", EFFECT_GET, OPERANDS_NONE, get, 0},
+    {"bulk-get", EFFECT_GET, OPERANDS_NONE, get, CASE_WITH_MPI},
     {"bulk-put", EFFECT_PUT, OPERANDS_NONE, put, 0},
     {0},
 };

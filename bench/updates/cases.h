@@ -7,6 +7,7 @@
 
 enum {
     CASE_IN_BLOCKS = 1, /* runs once for each of --blocks */
+    CASE_WITH_MPI = 2,  /* the MPI baseline does the same work */
 };
 
 struct update_case {

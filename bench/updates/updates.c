@@ -2,6 +2,7 @@
  * Values are millions of words (for probing, keys) a second, all PEs together. */
 #include "suite.h"
 
+#include "baseline.h"
 #include "cases.h"
 #include "floor.h"
 #include "measure.h"
@@ -23,7 +24,7 @@ static struct {
     uint64_t words, updates, passes, limit;
     const char *distribution;
     struct bench_list blocks;
-    bool zipf, hot_pe;
+    bool zipf, hot_pe, no_mpi;
 } chosen;
 
 static const struct bench_option options[] = {
@@ -47,6 +48,8 @@ static const struct bench_option options[] = {
      .flag = &chosen.zipf},
     {"--hot-pe", NULL, "send nine accesses in ten to PE 0; probing stays uniform",
      .flag = &chosen.hot_pe},
+    {"--no-mpi", NULL, "do not measure hand-written MPI beside the bulk cases",
+     .flag = &chosen.no_mpi},
     {0},
 };
 
@@ -63,6 +66,7 @@ struct run {
     struct workload load;
     struct update_floor floor;
     const struct update_case *present;
+    bool has_mpi;
     uint64_t passes;       /* in a round of the present case */
     uint64_t trials_wrong; /* found on this PE and not yet reported */
 };
@@ -171,6 +175,17 @@ static struct bench_sample sample_case(void *argument)
     return sample_of(run->passes * run->load.input.count * run->load.input.block, seconds, wrong);
 }
 
+static struct bench_sample sample_mpi(void *argument, size_t form)
+{
+    const struct run *run = argument;
+    uint64_t wrong = 0;
+    double seconds = baseline_run((enum baseline_form)form, run->passes, &wrong);
+    return sample_of(run->passes * run->load.input.count, seconds, wrong);
+}
+
+static const struct bench_rival mpi = {
+    "mpi", {[FORM_PLAIN] = "plain", [FORM_BLOCKED] = "blocked"}, sample_mpi};
+
 /* How many of the input's accesses fit in --limit, going by ever longer trial passes. */
 static size_t count_within_limit(struct run *run, const struct input *input)
 {
@@ -228,8 +243,14 @@ static void measure_case(struct run *run, const struct update_interface *interfa
     const char *name = present->traits & CASE_IN_BLOCKS ? sized_name : present->name;
     const struct bench_parameter parameters[] = {
         {"block", block}, {"accesses", input.count}, {"passes", run->passes}, {0}};
-    bench_measure(
-        &(struct bench_measurement){name, UNIT, parameters, sample_case, sample_floor, run});
+    bool with_mpi = run->has_mpi && present->traits & CASE_WITH_MPI;
+    if (with_mpi)
+        with_mpi = run->has_mpi = baseline_start(&input);
+    bench_measure_beside(
+        &(struct bench_measurement){name, UNIT, parameters, sample_case, sample_floor, run},
+        with_mpi ? &mpi : NULL);
+    if (with_mpi)
+        baseline_stop();
     if (interface->detach)
         interface->detach();
 }
@@ -245,9 +266,18 @@ static unsigned arrays_used(void)
     return uses;
 }
 
-static size_t count_rows(void)
+static size_t count_cases_with_mpi(void)
 {
-    size_t rows = bench_selected(FLOOR_NAME);
+    size_t cases = 0;
+    for (size_t i = 0; case_at(i, NULL); i++)
+        cases += rows_of(case_at(i, NULL)) && case_at(i, NULL)->traits & CASE_WITH_MPI;
+    return cases;
+}
+
+static size_t count_rows(bool has_mpi)
+{
+    size_t rows =
+        bench_selected(FLOOR_NAME) + (has_mpi ? BENCH_RIVAL_ROWS * count_cases_with_mpi() : 0);
     for (size_t i = 0; case_at(i, NULL); i++)
         rows += rows_of(case_at(i, NULL));
     return rows;
@@ -262,6 +292,7 @@ static void run_suite(void)
                                 .zipf = chosen.zipf,
                                 .hot_pe = chosen.hot_pe}};
     read_distribution(&run.shape.layout);
+    run.has_mpi = !chosen.no_mpi && count_cases_with_mpi() && baseline_available(&run.shape);
     workload_create(&run.load, &run.shape, arrays_used());
     bool has_floor = !bench_settings.no_floor || bench_selected(FLOOR_NAME);
     if (has_floor) {
@@ -279,7 +310,7 @@ static void run_suite(void)
                                                  {"zipf", chosen.zipf},
                                                  {"hot_pe", chosen.hot_pe},
                                                  {0}};
-    bench_report_begin(bench_updates_suite.name, parameters, count_rows());
+    bench_report_begin(bench_updates_suite.name, parameters, count_rows(run.has_mpi));
     if (bench_selected(FLOOR_NAME))
         bench_measure(&(struct bench_measurement){FLOOR_NAME, UNIT, .sample = sample_floor,
                                                   .argument = &run});
@@ -289,6 +320,8 @@ static void run_suite(void)
             measure_case(&run, interface,
                          run.present->traits & CASE_IN_BLOCKS ? chosen.blocks.items[row] : 1);
     bench_report_end();
+    if (run.has_mpi && !bench_settings.json && run.load.pe == 0)
+        puts("In a row CASE/over-mpi, the floor is the faster form of hand-written MPI.");
 
     if (has_floor)
         floor_destroy(&run.floor);

@@ -1,4 +1,5 @@
-set(small --words 1031 --accesses 4099 --blocks 1,7,1031 --rounds 1 --passes 2 --no-progress)
+set(small --words 1031 --accesses 4099 --blocks 1,7,1031 --rounds 1 --passes 2 --no-progress
+  --no-mpi)
 peal_job_test(NAME bench.updates PES 1 2 3 8 COMMAND peal-bench updates ${small})
 peal_job_test(NAME bench.updates.skewed PES 2 COMMAND peal-bench updates ${small} --zipf --hot-pe
   --case floor,habu-add,bulk-*,plain-fetch-add,plain-put-signal)
@@ -38,9 +39,16 @@ add_test(NAME bench.faults
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/faults.sh $<TARGET_FILE:pealrun> $<TARGET_FILE:bench_faulty>)
 add_test(NAME bench.command
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:pealrun> $<TARGET_FILE:peal-bench>)
+peal_script_cases(cases ${CMAKE_CURRENT_SOURCE_DIR}/baseline.sh)
+foreach(case IN LISTS cases)
+  peal_own_test(bench.baseline.${case} ${CMAKE_CURRENT_SOURCE_DIR}/baseline.sh test_${case}
+    $<TARGET_FILE:pealrun> $<TARGET_FILE:peal-bench> $<TARGET_EXISTS:peal-bench-mpi>)
+endforeach()
+add_test(NAME bench.demo
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo.sh ${PROJECT_SOURCE_DIR}/bench/demo)
 add_test(NAME bench.compare
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare.sh ${PROJECT_SOURCE_DIR}/bench)
 add_test(NAME bench.chart COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/chart.sh
   ${PROJECT_SOURCE_DIR}/bench/chart $<TARGET_FILE:peal-bench>)
-set_tests_properties(bench.input bench.chart bench.faults bench.command bench.compare
+set_tests_properties(bench.input bench.demo bench.chart bench.faults bench.command bench.compare
   PROPERTIES TIMEOUT 120)

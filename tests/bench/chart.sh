@@ -9,6 +9,6 @@ for expected in 'x &lt; y &amp; z' 'width="210.0"' 'width="105.0"' 'x="619.0"' '
     *) echo "no $expected in: $picture" && exit 1 ;;
     esac
 done
-"$2" updates --table 10 --updates 10 --rounds 1 --passes 1 --case bulk-add --json | "$1" Real |
-    grep -q '>bulk-add<'
+"$2" updates --table 10 --updates 10 --rounds 1 --passes 1 --case bulk-add --no-mpi --json |
+    "$1" Real | grep -q '>bulk-add<'
 if "$1" Empty </dev/null; then exit 1; fi

@@ -33,6 +33,9 @@ check $'targets: \'x\' is not a part; try --help\n2' "$("$bench/targets" x 2>&1;
 check $'compare: --nodes is more than the 2 PEs\n2' "$("$bench/compare" --nodes 3 latency 2>&1; echo $?)"
 check $'compare: --peer ucx needs latency or messages, -n 2 and --nodes 2\n2' \
     "$("$bench/compare" --peer ucx latency 2>&1; echo $?)"
+check $'compare: --peer mpi needs updates\n2' "$("$bench/compare" --peer mpi latency 2>&1; echo $?)"
+check $'compare: --versus and --versus-n need --peer self\n2' \
+    "$("$bench/compare" --versus --table=9 updates 2>&1; echo $?)"
 check $'compare: -p takes 7 or more, not \'6\'\n2' "$("$bench/compare" -p 6 updates 2>&1; echo $?)"
 check $'compare: -n needs a value\n2' "$("$bench/compare" -n 2>&1; echo $?)"
 check $'compare: name a suite; try --help\n2' "$("$bench/compare" 2>&1; echo $?)"

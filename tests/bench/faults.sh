@@ -17,7 +17,7 @@ expect() {
 }
 
 export FAULTY_PE=1
-suite=(updates --table 16 --updates 8 --blocks 4 --passes 1) sound=bulk-put
+suite=(updates --table 16 --updates 8 --blocks 4 --passes 1 --no-mpi) sound=bulk-put
 expect lost-add plain-add 1
 expect lost-add session-add 1
 expect misdirected-add plain-add 2
@@ -35,7 +35,8 @@ expect lost-signal plain-put-signal 1
 # A sparse pass is checked by undoing it, and a dense one against a copy.
 sound=plain-put
 for words in 65537 257; do
-    suite=(updates --words "$words" --updates 8 --passes 1 --distribution uneven --zipf --hot-pe)
+    suite=(updates --words "$words" --updates 8 --passes 1 --distribution uneven --zipf --hot-pe
+        --no-mpi)
     expect lost-update bulk-inc 1
     expect lost-update bulk-add-16 1
     expect narrowed-integer bulk-add-wide 1
@@ -43,7 +44,7 @@ for words in 65537 257; do
 done
 
 # The fault strikes in a trial pass.
-suite=(updates --table 16 --updates 14 --limit 1)
+suite=(updates --table 16 --updates 14 --limit 1 --no-mpi)
 expect lost-add plain-add 1
 
 suite=(collectives --time 2 --bytes 24) sound=barrier
