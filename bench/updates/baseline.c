@@ -57,9 +57,9 @@ static const char *objection(const struct input *shape)
     if (bench_sum(machine != bench_max(machine)) != 0)
         return "this job spans several machines";
     if (bench_settings.threads > 1)
-        return "it has one thread on each PE";
+        return "it needs --threads 1";
     if (shape->layout != LAYOUT_BLOCK)
-        return "it has only the block distribution";
+        return "it needs --distribution block";
     return shmem_my_pe() == 0 ? mpiexec_objection() : NULL;
 }
 

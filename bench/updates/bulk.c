@@ -55,6 +55,14 @@ static void increment(const void *load, struct bench_share share)
     update_many(load, share, PEAL_INC, NULL);
 }
 
+static void increment_narrow(const void *argument, struct bench_share share)
+{
+    const struct workload *load = argument;
+    require(peal_scatter_value(share.thread, registered.table, PEAL_ADD, load->narrow + share.begin,
+                               share.end - share.begin, 1));
+    require(peal_context_barrier(share.thread));
+}
+
 static void add(const void *argument, struct bench_share share)
 {
     const struct workload *load = argument;
@@ -84,6 +92,14 @@ static void get(const void *load, struct bench_share share)
     fetch_many(load, share, PEAL_GET, NULL);
 }
 
+static void gather(const void *argument, struct bench_share share)
+{
+    const struct workload *load = argument;
+    require(peal_gather(share.thread, registered.table, load->indices + share.begin,
+                        share.end - share.begin, load->values + share.begin));
+    require(peal_context_barrier(share.thread));
+}
+
 static void put(const void *argument, struct bench_share share)
 {
     const struct workload *load = argument;
@@ -92,12 +108,14 @@ static void put(const void *argument, struct bench_share share)
 
 static const struct update_case cases[] = {
     {"bulk-inc", EFFECT_ADD, OPERANDS_ONE, increment, CASE_WITH_MPI},
+    {"bulk-inc-32", EFFECT_ADD, OPERANDS_ONE, increment_narrow, CASE_NARROW},
     {"bulk-add", EFFECT_ADD, OPERANDS_SMALL, add, CASE_WITH_MPI},
     {"bulk-add-double", EFFECT_ADD, OPERANDS_REAL, add, CASE_WITH_MPI},
     {"bulk-add-wide", EFFECT_ADD, OPERANDS_WIDE, add, CASE_WITH_MPI},
     {"bulk-add-16", EFFECT_ADD, OPERANDS_SMALL, add_in_short_calls, 0},
     {"bulk-fetch-add", EFFECT_FETCH_ADD, OPERANDS_SMALL, fetch_add, 0},
     {"bulk-get", EFFECT_GET, OPERANDS_NONE, get, CASE_WITH_MPI},
+    {"bulk-gather", EFFECT_GET, OPERANDS_NONE, gather, CASE_WITH_MPI},
     {"bulk-put", EFFECT_PUT, OPERANDS_NONE, put, 0},
     {0},
 };

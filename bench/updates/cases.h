@@ -8,6 +8,7 @@
 enum {
     CASE_IN_BLOCKS = 1, /* runs once for each of --blocks */
     CASE_WITH_MPI = 2,  /* the MPI baseline does the same work */
+    CASE_NARROW = 4,    /* takes 32-bit indices */
 };
 
 struct update_case {

@@ -92,10 +92,16 @@ static const char *case_name(size_t number)
     return found ? found->name : NULL;
 }
 
+static bool too_narrow(const struct update_case *candidate)
+{
+    return candidate->traits & CASE_NARROW && chosen.words * (uint64_t)shmem_n_pes() > UINT64_C(1)
+                                                                                           << 32;
+}
+
 /* How many rows of output a case gives. */
 static size_t rows_of(const struct update_case *candidate)
 {
-    if (!bench_selected(candidate->name))
+    if (!bench_selected(candidate->name) || too_narrow(candidate))
         return 0;
     return candidate->traits & CASE_IN_BLOCKS ? chosen.blocks.count : 1;
 }
@@ -262,8 +268,18 @@ static unsigned arrays_used(void)
     for (size_t i = 0; (candidate = case_at(i, NULL)); i++)
         if (rows_of(candidate))
             uses |= model_uses(candidate->effect) |
-                    (candidate->operands >= OPERANDS_SMALL ? USES_OPERANDS : 0);
+                    (candidate->operands >= OPERANDS_SMALL ? USES_OPERANDS : 0) |
+                    (candidate->traits & CASE_NARROW ? USES_NARROW : 0);
     return uses;
+}
+
+static void name_cases_left_out(void)
+{
+    const struct update_case *candidate;
+    for (size_t i = 0; shmem_my_pe() == 0 && (candidate = case_at(i, NULL)); i++)
+        if (bench_selected(candidate->name) && too_narrow(candidate))
+            fprintf(stderr, "peal-bench: no %s: the table has more than 2^32 words\n",
+                    candidate->name);
 }
 
 static size_t count_cases_with_mpi(void)
@@ -292,6 +308,7 @@ static void run_suite(void)
                                 .zipf = chosen.zipf,
                                 .hot_pe = chosen.hot_pe}};
     read_distribution(&run.shape.layout);
+    name_cases_left_out();
     run.has_mpi = !chosen.no_mpi && count_cases_with_mpi() && baseline_available(&run.shape);
     workload_create(&run.load, &run.shape, arrays_used());
     bool has_floor = !bench_settings.no_floor || bench_selected(FLOOR_NAME);

@@ -32,12 +32,16 @@ void workload_create(struct workload *load, const struct input *shape, unsigned 
         load->scratch = bench_symmetric_alloc(bytes);
     if (uses & USES_OPERANDS)
         load->operands = bench_private_alloc(bytes, NULL);
+    if (uses & USES_NARROW)
+        load->narrow = bench_private_alloc(load->updates * sizeof *load->narrow, NULL);
 }
 
 void workload_destroy(struct workload *load)
 {
     size_t bytes = load->updates * sizeof(uint64_t);
     table_forget(&load->table);
+    if (load->narrow)
+        bench_private_free(load->narrow, load->updates * sizeof *load->narrow);
     if (load->operands)
         bench_private_free(load->operands, bytes);
     if (load->scratch)
@@ -57,8 +61,11 @@ static bool same_indices(const struct input *a, const struct input *b)
 
 void workload_plan(struct workload *load, const struct input *input)
 {
-    if (!same_indices(input, &load->input))
+    if (!same_indices(input, &load->input)) {
         input_indices(input, load->pe, load->indices);
+        for (size_t i = 0; load->narrow && i < input->count; i++)
+            load->narrow[i] = (uint32_t)load->indices[i];
+    }
     if (input->operands >= OPERANDS_SMALL)
         input_operands(input, load->pe, load->operands);
     load->input = *input;

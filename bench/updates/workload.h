@@ -8,11 +8,12 @@ enum {
     SIGNAL_STRIDE = 8 /* each sender's signal has a cache line to itself */
 };
 
-/* The arrays that only some cases use. Each is as large as the table, so the rest are left out. */
+/* The arrays that only some cases use. They are large, so a run has only those that it needs. */
 enum {
     USES_VALUES = 1,
     USES_OPERANDS = 2,
     USES_SCRATCH = 4,
+    USES_NARROW = 8,
 };
 
 struct workload {
@@ -27,6 +28,7 @@ struct workload {
     int64_t *scratch;  /* symmetric; for the checks */
     uint64_t *signals; /* symmetric; one for each sender */
     uint64_t *indices; /* where this PE's accesses go */
+    uint32_t *narrow;  /* the same in 32 bits */
     int64_t *values;   /* what this PE puts or fetches */
     int64_t *operands; /* what its bulk calls add */
 };

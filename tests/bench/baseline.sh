@@ -56,7 +56,7 @@ copy_bench() {
 test_every_operation() {
     need_baseline
     run "$pealrun" -n 2 "$bench" "${small[@]}" --case 'bulk-*'
-    expect_baseline 5
+    expect_baseline 6
 }
 
 test_skew_on_one_cpu() {
@@ -83,9 +83,9 @@ test_two_nodes() {
 
 test_work_that_it_cannot_do() {
     run "$bench" "${small[@]}" --case bulk-inc --threads 2
-    expect_excuse 'it has one thread'
+    expect_excuse 'it needs --threads 1'
     run "$bench" "${small[@]}" --case bulk-inc --distribution cyclic
-    expect_excuse 'it has only the block'
+    expect_excuse 'it needs --distribution block'
     run "$bench" "${small[@]}" --case bulk-inc --no-mpi
     expect_lines 0 'mpi|MPI'
 }
