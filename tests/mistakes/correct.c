@@ -9,6 +9,8 @@
 #include "cases.h"
 
 #define LONG_WAIT 1200000
+/* More operations than may be in flight to one PE. */
+#define FLOOD 1000000
 
 static long flag, lock;
 
@@ -235,12 +237,39 @@ static void barrier_is_quiet_and_sync(void)
         shmem_team_sync(WORLD);
 }
 
-static void abandoned_updates(void)
+/* Gives the count that PE 0 must end with. */
+static int64_t count_on_pe_0(int64_t *counter, int count)
 {
-    habu_mem_t table = habu_table(1);
-    for (int i = 0; ODD && i < 7; i++)
+    habu_init(1);
+    habu_mem_t table = habu_register_memory(counter, sizeof *counter, 1);
+    for (int i = 0; ODD && i < count; i++)
         habu_op(table, 0, 0, HABU_INC, NULL, 0);
+    return me == 0 ? count : 0;
+}
+
+static void barrier_after_updates(void)
+{
+    static int64_t counter;
+    int64_t expected = count_on_pe_0(&counter, 7);
     shmem_barrier_all();
+    CHECK_EQUAL(counter, expected);
+}
+
+static void barrier_under_updates(void)
+{
+    static int64_t counter;
+    int64_t expected = count_on_pe_0(&counter, FLOOD);
+    shmem_barrier_all();
+    CHECK_EQUAL(counter, expected);
+}
+
+static void finalize_under_updates(void)
+{
+    static int64_t counter;
+    int64_t expected = count_on_pe_0(&counter, FLOOD);
+    shmem_finalize();
+    CHECK_EQUAL(counter, expected);
+    exit(0);
 }
 
 static void out_of_handles(void)
@@ -273,7 +302,9 @@ const struct mistake correct_cases[] = {
     CASE(relay, ""),
     CASE(slow_handler, ""),
     CASE(barrier_is_quiet_and_sync, ""),
-    CASE(abandoned_updates, "PE 2: warning: 7 aggregated operations never ran"),
+    CASE(barrier_after_updates, ""),
+    CASE(barrier_under_updates, ""),
+    CASE(finalize_under_updates, ""),
     CASE(native_counts_differ, "peal_contexts_set: .* is 2 on PE 0 and 3 on PE 2"),
     CASE(out_of_handles, "habu_register_memory: all 255 handles are in use"),
     CASE(alignment_too_large, "shmem_align: .* alignment 536870912 is over the limit of 256 MiB"),

@@ -1,4 +1,5 @@
 /* Programs that would wait for ever. */
+#include <semaphore.h>
 #include <signal.h>
 
 #include "cases.h"
@@ -52,20 +53,62 @@ static void exit_before_habu_barrier(void)
     habu_barrier(0);
 }
 
-static void finalize_under_updates(void)
+static void exit_under_updates(void)
 {
     peal_array table = native_table();
+    if (ODD)
+        exit(0);
     if (me == 1)
         stay_away();
-    for (int i = 0; me == 0 && i < MANY; i++)
+    for (int i = 0; i < MANY; i++)
         peal_update(0, peal_at(table, 2, 0), PEAL_INC, NULL);
 }
 
-static void barrier_under_updates(void)
+static void flood_pe_0(habu_mem_t table)
 {
-    habu_mem_t table = habu_table(1);
     for (int i = 0; ODD && i < MANY; i++)
         habu_op(table, 0, 0, HABU_INC, NULL, 0);
+}
+
+static void wait_under_updates(void)
+{
+    flood_pe_0(habu_table(1));
+    shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 1);
+}
+
+/* Only a collective call over the whole job runs operations. */
+static void team_sync_under_updates(void)
+{
+    shmem_team_t team = outer_pair();
+    flood_pe_0(habu_table(1));
+    if (me != 1)
+        shmem_team_sync(team);
+    shmem_barrier_all();
+}
+
+static void hold_or_meet(int thread, void *held)
+{
+    if (thread == 1) {
+        habu_poll(0);
+        sem_post(held);
+        shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 1);
+    } else {
+        CHECK(sem_wait(held) == 0);
+        meet_without_a_collective();
+        shmem_barrier_all();
+    }
+}
+
+/* The barrier may not run the operations of a context that another thread holds. */
+static void barrier_under_held_updates(void)
+{
+    habu_mem_t table = habu_table(1);
+    sem_t held;
+    CHECK(sem_init(&held, 0, 0) == 0);
+    if (me == 0)
+        run_threads(2, hold_or_meet, &held);
+    meet_without_a_collective();
+    flood_pe_0(table);
     shmem_barrier_all();
 }
 
@@ -157,9 +200,13 @@ const struct mistake hang_cases[] = {
     CASE(exit_before_habu_barrier,
          "PE 2 is exiting while PE [01] waits for it in habu_barrier|deadlock: PEs 0-1 .*in "
          "habu_barrier; PE 2 .*in exit"),
-    CASE(finalize_under_updates, "PE 2 has called finalize while PE 0 waits for it in peal_update"),
-    CASE(barrier_under_updates,
-         "deadlock: PEs 0-1 wait .*in shmem_barrier_all.*; PE 2 waits for PE 0 in habu_op"),
+    CASE(exit_under_updates, "PE 2: exit: [0-9]+ aggregated operations never ran"),
+    CASE(wait_under_updates,
+         "deadlock: PEs 0-1 wait in shmem_long_wait_until.*; PE 2 waits for PE 0 in habu_op"),
+    CASE(team_sync_under_updates,
+         "deadlock: PE 0 waits for PE 2 in shmem_team_sync.*; PE 2 waits for PE 0 in habu_op"),
+    CASE(barrier_under_held_updates,
+         "deadlock: .*in shmem_barrier_all.*; PE 2 waits for PE 0 in habu_op"),
     CASE(two_kinds_of_barrier,
          "deadlock: PEs 0-1 wait .*in peal_barrier.*; PE 2 waits .*in peal_context_barrier"),
     CASE(register_or_malloc,
