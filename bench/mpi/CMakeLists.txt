@@ -3,6 +3,14 @@
 if(CMAKE_CROSSCOMPILING OR PEAL_SANITIZE)
   return()
 endif()
+
+# Debian installs mpicc without its headers, and FindMPI takes that for a fatal error.
+find_program(MPI_C_COMPILER mpicc)
+execute_process(COMMAND ${MPI_C_COMPILER} -E -include mpi.h -x c /dev/null
+  RESULT_VARIABLE header_missing OUTPUT_QUIET ERROR_QUIET)
+if(header_missing)
+  return()
+endif()
 find_package(MPI QUIET COMPONENTS C)
 if(NOT MPI_C_FOUND)
   return()

@@ -12,13 +12,15 @@
 #include <inttypes.h>
 #include <mpi.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
-    NAP_MICROSECONDS = 20000
+    NAP_MICROSECONDS = 20000,
+    FINALIZE_SECONDS = 3
 };
 
 static struct input input;
@@ -126,6 +128,20 @@ static void run_round(struct baseline_round round)
         printf(BASELINE_RESULT "%.9f %" PRIu64 "\n", seconds, wrong);
 }
 
+static void leave(int signal_number)
+{
+    (void)signal_number;
+    _exit(0);
+}
+
+/* MPICH 4.0 over TCP may never return from MPI_Finalize. All results have been given by then. */
+static void finalize(void)
+{
+    signal(SIGALRM, leave);
+    alarm(FINALIZE_SECONDS);
+    MPI_Finalize();
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1 || isatty(STDIN_FILENO)) {
@@ -145,7 +161,7 @@ int main(int argc, char **argv)
         puts(BASELINE_READY);
     for (struct baseline_round round; receive(&round, sizeof round);)
         run_round(round);
-    MPI_Finalize();
+    finalize();
     return 0;
 }
 #endif
