@@ -74,6 +74,7 @@ want_test() {
     want optional libopenmpi-dev has_module ompi-c
     want optional mpich has_command mpiexec.hydra
     want optional python3 has_command python3
+    want optional zlib1g-dev has_header zlib.h
 }
 
 want_rigs() {
