@@ -5,6 +5,7 @@
 #include "aggregate/registry.h"
 #include "aggregate/scratch.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "batch/apply.h"
 
 #define LEAST_BYTES ((size_t)8 << 20)
@@ -43,9 +44,8 @@ struct blocking {
     size_t chunk_size, capacity; /* in bytes; in records */
     uint32_t free, fresh;        /* a list of chunks; the first that was never used */
     uint64_t count;
-    size_t next_bin;      /* stretches are applied in turn, round and round */
-    bool is_prefetched;   /* that one */
-    struct stream stream; /* of the one after it, while it is being applied */
+    size_t next_bin; /* stretches are applied in turn, round and round */
+    bool is_cached;  /* that one */
     bool is_partly_applied;
 };
 
@@ -100,36 +100,16 @@ static uint64_t count_in(const struct blocking *self, size_t bin)
     return self->lists[bin].count + open_count(self, bin);
 }
 
-static size_t stretch_size(const struct blocking *self, size_t bin)
-{
-    return size_min(STRETCH, self->words.count - bin * STRETCH) *
-           word_size(arrays[self->array].type);
-}
-
-static char *stretch_start(const struct blocking *self, size_t bin)
-{
-    const struct array *array = &arrays[self->array];
-    return element_at(array->base, self->words.first + bin * STRETCH, word_size(array->type));
-}
-
-/* Whether reading the whole stretch in order costs less than a miss for each record. */
-static bool is_dense(const struct blocking *self, size_t bin)
-{
-    return count_in(self, bin) >= stretch_size(self, bin) / CACHE_LINE * 3 / 4;
-}
-
+/* Reads the whole stretch in order, if that costs less than a miss for each record. */
 static void prepare_stretch(struct blocking *self, size_t bin)
 {
-    size_t after = (bin + 1) % self->n_bins;
-    if (!self->is_prefetched && is_dense(self, bin)) {
-        for (size_t offset = 0; offset < stretch_size(self, bin); offset += CACHE_LINE)
-            __builtin_prefetch(stretch_start(self, bin) + offset, 0, 2);
-        self->is_prefetched = true;
-    }
-    uint64_t count = count_in(self, bin);
-    size_t step = is_dense(self, after) ? (stretch_size(self, after) + count - 1) / count : 0;
-    self->stream =
-        (struct stream){(uintptr_t)stretch_start(self, after), size_min(step, 2 * CACHE_LINE), 0};
+    const struct array *array = &arrays[self->array];
+    size_t size = word_size(array->type);
+    self->is_cached = (bin + 1) * STRETCH <= self->words.count &&
+                      count_in(self, bin) >= STRETCH * size / CACHE_LINE / 2;
+    if (self->is_cached)
+        memory_warm(element_at(array->base, self->words.first + bin * STRETCH, size),
+                    STRETCH * size);
     if (!keeps_gets(self))
         close_chunk(self, bin);
 }
@@ -142,16 +122,11 @@ static void apply_chunk(struct blocking *self, size_t bin)
     list->first = chunk->next;
     uint32_t later =
         chunk->next != NO_CHUNK ? chunk->next : self->lists[(bin + 1) % self->n_bins].first;
-    self->stream.records_ahead = later == NO_CHUNK ? 0 : (ptrdiff_t)later - (ptrdiff_t)applied;
-    __builtin_prefetch((char *)chunk + self->stream.records_ahead);
-    /* A stretch with very many records has read the next one long before they end. */
-    size_t after = (bin + 1) % self->n_bins;
-    if (self->stream.next > (uintptr_t)stretch_start(self, after) + stretch_size(self, after))
-        self->stream.step = 0;
+    ptrdiff_t ahead = later == NO_CHUNK ? 0 : (ptrdiff_t)later - (ptrdiff_t)applied;
+    __builtin_prefetch((char *)chunk + ahead);
     if (!packed_apply(self->context, self->array, self->words.first + bin * STRETCH,
                       &self->bins.format, chunk->records, chunk->count,
-                      keeps_gets(self) ? &chunk->to : NULL,
-                      self->is_prefetched ? &self->stream : NULL))
+                      keeps_gets(self) ? &chunk->to : NULL, self->is_cached ? &ahead : NULL))
         log_fatal("rejected a malformed batch: an index is out of range");
     list->count -= chunk->count;
     self->count -= chunk->count;
@@ -164,9 +139,9 @@ static void apply_chunk(struct blocking *self, size_t bin)
 static void apply_next_stretch(struct blocking *self)
 {
     array_require_allocated(self->array);
-    for (; !count_in(self, self->next_bin); self->is_prefetched = false)
+    while (!count_in(self, self->next_bin))
         self->next_bin = (self->next_bin + 1) % self->n_bins;
-    size_t bin = self->next_bin, after = (bin + 1) % self->n_bins;
+    size_t bin = self->next_bin;
     if (!self->is_partly_applied)
         prepare_stretch(self, bin);
     for (size_t chunks = 0; self->lists[bin].first != NO_CHUNK; chunks++) {
@@ -176,8 +151,7 @@ static void apply_next_stretch(struct blocking *self)
     }
     if (!keeps_gets(self))
         add_chunk(self, bin);
-    self->is_prefetched = self->stream.next != (uintptr_t)stretch_start(self, after);
-    self->next_bin = after;
+    self->next_bin = (bin + 1) % self->n_bins;
 }
 
 static void renew(struct bins *bins, size_t bin)
@@ -288,28 +262,40 @@ static struct blocking *bins_for(struct context *context, unsigned array, struct
     return self;
 }
 
+/* Returns the highest key. */
+static uint64_t read_keys(struct columns run, size_t count, uint64_t origin,
+                          uint64_t *restrict keys)
+{
+    uint64_t highest = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = origin + columns_index(&run, i);
+        highest = size_max(highest, keys[i]);
+    }
+    return highest;
+}
+
 /* Sorts a run of any format into the bins. Its indices count from `window`. */
 static enum blocking_verdict sort_in(struct blocking *self, uint64_t window, struct columns run)
 {
     peal_type type = arrays[self->array].type;
-    uint64_t keys[BLOCK], widened[BLOCK], origin = window - self->words.first;
+    size_t missing = run.operand_shift / 8;
+    uint64_t keys[BLOCK], widened[BLOCK];
     for (size_t count; (count = size_min(run.count, BLOCK)); run.count -= count) {
-        for (size_t i = 0; i < count; i++) {
-            keys[i] = origin + columns_index(&run, i);
-            if (UNLIKELY(keys[i] >= self->words.count))
-                return BLOCKING_OUT_OF_RANGE;
-        }
-        struct operands operands = {run.operands, run.operand_stride};
-        if (run.operand_shift) {
-            for (size_t i = 0; i < count; i++)
+        if (read_keys(run, count, window - self->words.first, keys) >= self->words.count)
+            return BLOCKING_OUT_OF_RANGE;
+        struct operands operands = {run.operands + missing, run.operand_stride};
+        if (self->bins.format.operand_size != word_size(type) - missing) {
+            for (size_t i = 0; missing && i < count; i++)
                 columns_operands(&run, i, type, PEAL_ADD, &widened[i], &(uint64_t){0});
-            operands = (struct operands){(const char *)widened, sizeof *widened};
+            if (missing)
+                operands = (struct operands){(const char *)widened, sizeof *widened};
+            struct format format = format_widened(self->bins.format, type, operands, count);
+            if (format.operand_size != self->bins.format.operand_size)
+                set_format(self, format);
         }
-        struct format format = format_widened(self->bins.format, type, operands, count);
-        if (format.operand_size != self->bins.format.operand_size)
-            set_format(self, format);
         self->count += count;
-        partition(&self->bins, keys, operands, count, NULL);
+        partition(&self->bins, keys, operands, count, NULL, NULL);
         run.indices += count * run.index_stride;
         run.operands += count * run.operand_stride;
     }
@@ -351,7 +337,7 @@ static void append(struct blocking *self, size_t bin, const char *records, size_
     uint64_t *cursor = &self->bins.cursors[bin];
     for (size_t piece; count; count -= piece, records += piece * stride) {
         piece = size_min(count, self->capacity - open_count(self, bin));
-        memcpy(self->bins.memory + (uint32_t)*cursor, records, piece * stride);
+        memory_copy_streaming(self->bins.memory + (uint32_t)*cursor, records, piece * stride);
         *cursor += piece * cursor_step(stride);
         self->count += piece;
         if (cursor_is_full(*cursor))

@@ -1,50 +1,8 @@
 /* peal.h: one aggregated operation on many elements. Each call checks them all before it issues
  * any, then takes the cheapest way that their number allows. */
-#include "aggregate/gather.h"
-#include "aggregate/place.h"
 #include "aggregate/sorter.h"
 #include "base/options.h"
 #include "base/tally.h"
-#include "batch/apply.h"
-
-/* Stages a record for each operation of a block. */
-static void issue_singly(struct input *input, size_t count)
-{
-    struct context *context = input->context;
-    size_t size = word_size(arrays[input->array].type);
-    size_t operand_size = word_operand_count(input->given.op) * size;
-    struct operand_block block;
-    struct operands operands = input_operands(input, input->first, count, &block);
-    struct spot reply = input->results.element;
-    uint64_t key = key_for(input->given.op + (input->fetches ? OP_FETCHING : 0), input->array);
-    reply.index += input->first;
-    if (input->results.memory) {
-        key = key_with_reply(key, 0, (int)context->endpoint) | KEY_GATHER;
-        reply.index =
-            gather_ticket(gather_into(context, input->results.memory + input->first * size,
-                                      (uint32_t)count, size),
-                          0);
-    } else if (input->fetches) {
-        key = key_with_reply(key, reply.array, reply.pe);
-    }
-    for (size_t i = 0; i < count; i++) {
-        struct spot spot = spot_of_global(input->array, input_index(input, input->first + i));
-        const char *operand = operands.first + i * operands.stride;
-        if (LIKELY(issue_simply(context->number, key, spot.pe, spot.index, reply.index + i,
-                                operand)) ||
-            issue_quickly(context->number, key, spot.pe, spot.index, reply.index + i, operand,
-                          operand_size))
-            continue;
-        if (spot_check(spot, PEAL_GET, 1) != PEAL_OK)
-            bulk_refuse_changed_input();
-        uint64_t sent = context->sent;
-        issue_stage(context, endpoint_of(spot, PEAL_GET), key, spot.index, reply.index + i, operand,
-                    operand_size);
-        if (context->sent != sent && !job_in_handler)
-            context_make_room(input->routine, context);
-    }
-    input->first += count;
-}
 
 /* These wait, and apply operations of their own, so they are not for handlers. */
 static void issue_in_runs(struct input *input)
@@ -52,7 +10,7 @@ static void issue_in_runs(struct input *input)
     struct sorter sorter;
     size_t first = input->first;
     if (input->fetches) {
-        gather_in_runs(input);
+        fetch_in_runs(input);
     } else if (combine_and_send(input)) {
         input->first = input->end;
     } else if (sorter_open(&sorter, input, input->end - first)) {
@@ -100,12 +58,13 @@ static peal_status issue(const char *routine, int number, peal_array array, cons
     bool entered = context_enter(routine, input.context);
     if (entered && !job_in_handler && input.end - input.first >= SORTER_LEAST_RUN)
         issue_in_runs(&input);
-    while (input.first < input.end)
-        issue_singly(&input, size_min(input.end - input.first, BLOCK));
+    issue_singly(&input);
     if (entered)
         context_leave(routine, input.context);
     return PEAL_OK;
 }
+
+OPTIONS_END_WITH(peal_bulk, op);
 
 peal_status peal_bulk_issue(int context, peal_array array, const peal_bulk *bulk)
 {

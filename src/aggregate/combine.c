@@ -37,7 +37,6 @@ struct copy {
     uint64_t identity, share;
     size_t size; /* of a word */
     char *words;
-    uint64_t *origins; /* give keys that are addresses, counted in words */
 };
 
 /* Where an endpoint's part is. The copy leaves out this context's own. */
@@ -57,10 +56,15 @@ static void reduce(struct copy *copy)
     struct input *input = copy->input;
     peal_type type = arrays[input->array].type;
     struct operand_block block;
-    uint64_t keys[BLOCK];
+    uint64_t keys[BLOCK]; /* addresses, counted in words */
+    struct key_plan plan = {.base = (uintptr_t)copy->words / copy->size,
+                            .own_base = (uintptr_t)arrays[input->array].base / copy->size +
+                                        first_word_of(copy, input->context->endpoint),
+                            .step = (uint32_t)copy->share,
+                            .apart = true};
     for (size_t position = input->first, count; (count = size_min(input->end - position, BLOCK));
          position += count) {
-        input_keys(input, position, count, copy->origins, keys);
+        input_keys(input, position, count, &plan, keys);
         struct operands operands = input_operands(input, position, count, &block);
         struct columns columns = {.count = count,
                                   .indices = (const char *)keys,
@@ -131,20 +135,14 @@ bool combine_and_send(struct input *input)
         blocking_suits(context, input->array))
         return false;
     struct scratch scratch;
-    size_t table_size = engine.n_endpoints * sizeof *copy.origins, n_words = others * copy.share;
-    if (!scratch_take(context, input->array, table_size + n_words * copy.size, FROM_ANYWHERE,
+    size_t n_words = others * copy.share;
+    if (copy.share > UINT32_MAX ||
+        !scratch_take(context, input->array, size_max(n_words, 1) * copy.size, FROM_ANYWHERE,
                       &scratch))
         return false;
 
-    copy.origins = (uint64_t *)scratch.memory;
-    copy.words = scratch.memory + table_size;
-    for (uint32_t endpoint = 0; endpoint < engine.n_endpoints; endpoint++)
-        copy.origins[endpoint] =
-            endpoint == context->endpoint
-                ? (uintptr_t)array->base / copy.size
-                : (uintptr_t)part_of(&copy, endpoint) / copy.size - first_word_of(&copy, endpoint);
-    if (n_words)
-        word_store(copy.words, copy.size, copy.identity);
+    copy.words = scratch.memory;
+    word_store(copy.words, copy.size, copy.identity);
     for (size_t done = 1; done < n_words; done += size_min(done, BLOCK))
         memcpy(copy.words + done * copy.size, copy.words,
                size_min(size_min(done, BLOCK), n_words - done) * copy.size);

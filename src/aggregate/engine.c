@@ -7,6 +7,7 @@
 #include "aggregate/blocking.h"
 #include "aggregate/gather.h"
 #include "aggregate/registry.h"
+#include "base/cpu.h"
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/settings.h"
@@ -42,6 +43,7 @@ static void lay_out_grid(int n_contexts)
         bits++;
     engine.n_contexts = n_contexts;
     engine.n_endpoints = n_endpoints;
+    engine.has_avx2 = cpu_vector() == CPU_AVX2;
     engine.pes = divisor_of((uint64_t)hosts.n_pes);
     engine.column_bits = bits;
     engine.column_mask = (1U << bits) - 1;

@@ -144,6 +144,7 @@ struct engine {
     uint32_t window; /* batches in flight on a link */
     size_t batch_size;
     struct divisor pes;
+    bool has_avx2;
     _Atomic uint32_t collectives; /* that this PE has completed operations for */
     struct retiring {
         const char *routine; /* unless NULL, no operation may name this id any more */

@@ -97,7 +97,7 @@ static bool payloads_are_sound(struct context *context, const struct records *ru
         const uint64_t *record = run->first + i * run->stride;
         if (key.op == OP_PACKED
                 ? !packed_is_sound(key.array, *record, record + 1, run->payload_size, !from_mate)
-                : !gather_slots(context, *record, run->payload_size))
+                : !gather_expects(context, *record, run->payload_size))
             return false;
     }
     return true;
@@ -147,6 +147,24 @@ static bool relay(struct context *context, const struct records *run)
     return true;
 }
 
+/* With one context on each PE, all of a run's results go to one lane. This moves as many as its
+ * open run takes, and returns the first record that is left. */
+static const uint64_t *append_results(struct lane *lane, uint64_t key, const uint64_t *record,
+                                      const uint64_t *end, size_t stride, size_t size)
+{
+    if (lane->writer.key != key || !lane->bound)
+        return record;
+    uint64_t *out = (uint64_t *)lane->writer.cursor, bound = lane->bound;
+    uint64_t mask = size == 4 ? UINT32_MAX : UINT64_MAX;
+    for (size_t room = (size_t)(lane->writer.end - lane->writer.cursor) / (2 * sizeof *out);
+         room && record < end && record[1] < bound; room--, record += stride, out += 2) {
+        out[0] = record[1];
+        out[1] = record[0] & mask;
+    }
+    lane->writer.cursor = (unsigned char *)out;
+    return record;
+}
+
 /* Each record now holds a previous value, and the index that it goes to. */
 static bool send_results(int context, const struct records *run, struct key_parts key)
 {
@@ -154,8 +172,10 @@ static bool send_results(int context, const struct records *run, struct key_part
     uint64_t put = key_for(PEAL_PUT, key.reply_array);
     const uint64_t *end = run->first + run->count * run->stride;
     for (const uint64_t *record = run->first; record < end; record += run->stride) {
-        if (LIKELY(issue_simply(context, put, key.reply_pe, record[1], 0, record)) ||
-            issue_quickly(context, put, key.reply_pe, record[1], 0, record, size))
+        if (engine.simple_pes && (record = append_results(simple_lane(key.reply_pe, put), put,
+                                                          record, end, run->stride, size)) == end)
+            break;
+        if (issue_quickly(context, put, key.reply_pe, record[1], 0, record, size))
             continue;
         struct request request = {.op = PEAL_PUT,
                                   .target = {key.reply_array, key.reply_pe, record[1]},
@@ -228,16 +248,10 @@ static bool run_payloads(struct context *context, const struct records *run, str
     for (size_t i = 0; i < run->count; i++) {
         const uint64_t *record = run->first + i * run->stride;
         const struct packed_header *header = (const void *)(record + 1);
-        if (key.op == OP_PACKED) {
-            if (!packed_run(context, key.array, *record, header, (const char *)(header + 1)))
-                return false;
-            continue;
-        }
-        char *slots = gather_slots(context, *record, run->payload_size);
-        if (!slots)
+        if (key.op == OP_PACKED
+                ? !packed_run(context, key.array, *record, header, (const char *)(header + 1))
+                : !gather_take_values(context, *record, record + 1, run->payload_size))
             return false;
-        memcpy(slots, record + 1, run->payload_size);
-        gather_note_results(context, *record, run->payload_size);
     }
     return true;
 }

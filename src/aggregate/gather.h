@@ -1,4 +1,4 @@
-/* Bulk calls that fetch, and the previous values on their way back.
+/* The previous values that a bulk call has asked for, on their way back.
  *
  * A gather is a numbered set of slots at the context that asks. A request carries a ticket for its
  * first slot, and its values come back in the order asked, with no index. When all have come, they
@@ -7,24 +7,38 @@
 #define PEAL_AGGREGATE_GATHER_H
 
 #include "aggregate/input.h"
+#include "aggregate/scratch.h"
+
+struct gather {
+    uint32_t awaited; /* values, and any count that the caller adds; 0 once the gather has ended */
+    uint32_t n_slots;
+    size_t size; /* of a value */
+    char *values;
+    /* For each of `count` results, its slot. NULL if `values` is where the results go. */
+    uint32_t *slots, count;
+    uint32_t next_free;
+    struct destination results;
+    struct scratch scratch; /* given back at its end */
+};
 
 static inline uint64_t gather_ticket(uint32_t gather, uint32_t slot)
 {
     return (uint64_t)gather << 32 | slot;
 }
 
-/* Issues the input's operations in packed runs, as far as that pays, and advances its `first`. */
-void gather_in_runs(struct input *input);
+/* Returns its number. It ends, and delivers its results, when nothing is awaited any more. */
+uint32_t gather_open(struct context *context, struct gather gather);
+uint32_t gather_awaited(const struct context *context, uint32_t number);
+void gather_count_down(struct context *context, uint32_t number, uint32_t count);
 
-/* For operations that go one by one: a gather whose slots are `count` words of `size` bytes at
- * `memory`. Returns its number. */
-uint32_t gather_into(struct context *context, void *memory, uint32_t count, size_t size);
+/* Whether so many bytes of values may come with this ticket. The second also takes them. */
+bool gather_expects(const struct context *context, uint64_t ticket, size_t bytes);
+bool gather_take_values(struct context *context, uint64_t ticket, const void *values, size_t bytes);
 
-/* Where so many bytes of values go, or NULL if the ticket is not for them. Once they are there,
- * gather_note_results is to be called. */
-char *gather_slots(const struct context *context, uint64_t ticket, size_t bytes);
-void gather_note_results(struct context *context, uint64_t ticket, size_t bytes);
-
+bool gathers_hold_scratch(const struct context *context);
 void gathers_close(struct context *context);
+
+/* Where this context may write the results itself, or NULL if another owns them. */
+char *destination_memory(const struct context *context, struct destination results);
 
 #endif

@@ -11,26 +11,35 @@
  * CPU cannot foresee. */
 #define ROW_FILL 16
 
-/* Whether all are below `bound`, which is at most 2^63, or 2^31 for 4 bytes. It has no branches and
- * a constant inner count, so that it is vectorized and runs at the speed of memory. */
+/* Whether all are below `bound`, which is at most 2^63, or 2^31 for 4 bytes. It reads several
+ * streams at once, since one does not keep memory busy. */
 ALWAYS_INLINE bool all_below(const char *numbers, size_t count, size_t size, uint64_t bound)
 {
-    uint64_t last = bound - 1, beyond = 0;
-    size_t words = count * size / 8, i = 0;
+    enum {
+        STREAMS = 4,
+        STEP = 16
+    };
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    uint64_t last = bound - 1;
+    pair beyond = {0};
+    size_t each = count * size / 8 / (STREAMS * STEP) * STEP;
     /* A borrow between the halves of a word arises only if the lower is beyond. */
     uint64_t lasts = size == 4 ? last << 32 | last : last;
-    for (; i + 32 <= words; i += 32) {
-#pragma GCC unroll 4
-        for (size_t line = 0; line < 32; line += 8)
-            __builtin_prefetch(element_at(numbers, i + line + STREAM_AHEAD, 8));
-        for (size_t j = 0; j < 32; j++) {
-            uint64_t word = word_load(numbers + (i + j) * 8, 8);
-            beyond |= word | (lasts - word);
+    for (size_t i = 0; i < each; i += STEP) {
+        for (size_t stream = 0; stream < STREAMS; stream++) {
+            const char *words = numbers + (stream * each + i) * 8;
+#pragma GCC unroll 8
+            for (size_t j = 0; j < STEP; j += 2) {
+                pair both;
+                memcpy(&both, words + j * 8, sizeof both);
+                beyond |= both | (lasts - both);
+            }
         }
     }
-    if (!bound || beyond >> 63 || (size == 4 && beyond >> 31 & 1))
+    beyond[0] |= beyond[1];
+    if (!bound || beyond[0] >> 63 || (size == 4 && beyond[0] >> 31 & 1))
         return false;
-    for (i = i * 8 / size; i < count; i++)
+    for (size_t i = STREAMS * each * 8 / size; i < count; i++)
         if (word_load(numbers + i * size, size) > last)
             return false;
     return true;
@@ -207,98 +216,18 @@ struct operands input_operands(struct input *input, size_t position, size_t coun
     return (struct operands){out, size};
 }
 
-enum shape {
-    EVEN_BLOCKS,
-    UNEVEN_BLOCKS,
-    CYCLES
-};
-
-/* What the loop reads, as copies that no store can change. */
-struct finder {
-    const char *indices, *operands_ahead;
-    size_t operand_size;
-    uint64_t last;
-    struct divisor divisor, share;
-    uint64_t n_contexts;
-    const struct array *array;
-    const uint64_t *origins;
-};
-
-ALWAYS_INLINE uint64_t key_of(const struct finder *finder, size_t i, size_t size, enum shape shape,
-                              bool divided)
-{
-    /* An index that has changed since its check still gives a key that has a bin. */
-    uint64_t index = size_min(word_load(finder->indices + i * size, size), finder->last), pe;
-    if (shape == UNEVEN_BLOCKS) {
-        pe = pe_of_uneven(finder->array, index);
-        index -= finder->array->ends[pe] - finder->array->counts[pe];
-    } else {
-        uint64_t quotient = divide(index, finder->divisor),
-                 remainder = index - quotient * finder->divisor.value;
-        pe = shape == CYCLES ? remainder : quotient;
-        index = shape == CYCLES ? quotient : remainder;
-    }
-    return index +
-           finder->origins[divided ? pe * finder->n_contexts + divide(index, finder->share) : pe];
-}
-
-ALWAYS_INLINE void find_keys(struct finder finder, size_t count, uint64_t *restrict keys,
-                             size_t size, enum shape shape, bool divided)
-{
-    size_t i = 0;
-    for (; i + 8 <= count; i += 8) {
-        __builtin_prefetch(element_at(finder.indices, i + STREAM_AHEAD, size));
-        __builtin_prefetch(element_at(finder.operands_ahead, i, finder.operand_size));
-#pragma GCC unroll 8
-        for (size_t j = 0; j < 8; j++)
-            keys[i + j] = key_of(&finder, i + j, size, shape, divided);
-    }
-    for (; i < count; i++)
-        keys[i] = key_of(&finder, i, size, shape, divided);
-}
-
-/* These turn each choice into a constant, so that each loop is compiled alone. */
-
-ALWAYS_INLINE void choose_shape(struct finder finder, size_t count, uint64_t *keys, size_t size,
-                                bool divided)
-{
-    if (finder.array->distribution == PEAL_CYCLIC)
-        find_keys(finder, count, keys, size, CYCLES, divided);
-    else if (finder.array->counts)
-        find_keys(finder, count, keys, size, UNEVEN_BLOCKS, divided);
-    else
-        find_keys(finder, count, keys, size, EVEN_BLOCKS, divided);
-}
-
-void input_keys(const struct input *input, size_t position, size_t count, const uint64_t *origins,
-                uint64_t *keys)
+struct readahead input_readahead(const struct input *input, size_t position)
 {
     const peal_bulk *given = &input->given;
-    const struct array *array = &arrays[input->array];
-    size_t size = word_size(given->index_type);
-    size_t operand_size = given->operand_layout == PEAL_PER_INDEX
-                              ? word_operand_count(given->op) * word_size(given->operand_type)
-                              : 0;
-    struct finder finder = {
-        .indices = (const char *)given->indices + position * size,
-        .operands_ahead = operand_size
-                              ? element_at(given->operands, position + STREAM_AHEAD, operand_size)
-                              : (const char *)keys,
-        .operand_size = operand_size,
-        .last = array->limit - 1,
-        .divisor = array->distribution == PEAL_CYCLIC ? engine.pes : array->block,
-        .share = array->word_share,
-        .n_contexts = (unsigned)engine.n_contexts,
-        .array = array,
-        .origins = origins};
-    if (engine.n_contexts > 1 && size == 4)
-        choose_shape(finder, count, keys, 4, true);
-    else if (engine.n_contexts > 1)
-        choose_shape(finder, count, keys, 8, true);
-    else if (size == 4)
-        choose_shape(finder, count, keys, 4, false);
-    else
-        choose_shape(finder, count, keys, 8, false);
+    size_t index_size = word_size(given->index_type);
+    size_t operand_size = word_operand_count(given->op) * word_size(given->operand_type);
+    struct readahead ahead = {{(uintptr_t)element_at(given->indices, position + BLOCK, index_size)},
+                              {index_size}};
+    bool streams = operand_size && given->operand_layout == PEAL_PER_INDEX;
+    ahead.next[1] = streams ? (uintptr_t)element_at(given->operands, position + BLOCK, operand_size)
+                            : ahead.next[0];
+    ahead.size[1] = streams ? operand_size : 0;
+    return ahead;
 }
 
 void input_tally(const struct input *input, size_t first, size_t end)

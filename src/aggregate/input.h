@@ -47,10 +47,24 @@ struct operands input_operands(struct input *input, size_t position, size_t coun
 /* The bits of a number of one type, converted to another. Not from floating to integer. */
 uint64_t input_convert(const void *number, peal_type from, peal_type to);
 
-/* For up to BLOCK positions, a key: origins[e], for the endpoint e that owns the element, plus the
- * element's index on its PE. */
-void input_keys(const struct input *input, size_t position, size_t count, const uint64_t *origins,
-                uint64_t *keys);
+/* How an element's key follows from the endpoint that owns it and its offset in that one's share:
+ * (endpoint * step << shift) + offset. With `apart`, the keys of this context's own elements start
+ * at `own_base`, and those of the others at `base`, with no gap where its own would be. */
+struct key_plan {
+    uint64_t base, own_base;
+    uint32_t step, shift;
+    bool apart;
+};
+
+/* keys.c. For up to BLOCK positions. */
+void input_keys(const struct input *input, size_t position, size_t count,
+                const struct key_plan *plan, uint64_t *keys);
+
+/* Prefetches the block after the one at `position`, a part at a time. */
+struct readahead input_readahead(const struct input *input, size_t position);
+
+/* singly.c. Issues the rest of the input as a record for each operation. */
+void issue_singly(struct input *input);
 
 /* Adds the operations to the report. */
 void input_tally(const struct input *input, size_t first, size_t end);

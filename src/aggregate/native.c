@@ -16,6 +16,8 @@ peal_status peal_contexts_set(int count)
     return told(__func__, engine_set_contexts(__func__, count));
 }
 
+OPTIONS_END_WITH(peal_array_options, item_size);
+
 static peal_status describe(struct array *array, const peal_array_options *given)
 {
     peal_array_options own, *options = &own;

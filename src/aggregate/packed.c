@@ -75,32 +75,29 @@ bool packed_run(struct context *context, unsigned array, uint64_t window,
 
 bool packed_apply(struct context *context, unsigned id, uint64_t window,
                   const struct format *format, const char *records, size_t count,
-                  const struct return_address *to, struct stream *stream)
+                  const struct return_address *to, const ptrdiff_t *cached)
 {
     const struct array *array = &arrays[id];
     size_t size = word_size(array->type);
     struct columns columns = format_columns(format, array->type, records, count);
+    uint64_t own_results[PACKED_MOST_FETCHED + PARTITION_GROUP];
     bool is_local = to && to->endpoint == context->endpoint;
-    if (to) {
-        columns.results = is_local ? gather_slots(context, to->ticket, count * size)
+    if (to)
+        columns.results = is_local ? (char *)own_results
                                    : issue_reserve(context, to->endpoint, key_for(OP_RESULTS, id),
                                                    to->ticket, count * size);
-        if (!columns.results)
-            return false;
-    }
     void *base = element_at(array->base, window, size);
     uint64_t last = array_bound(array, array->count, PEAL_ADD) - window - 1;
-    size_t applied;
+    size_t applied = count;
     bool is_plain = exclusion_begin_plain();
     if (!is_plain && array_takes_atomics(array))
         applied = apply_columns_atomic(&columns, base, last, array->type, format->op);
-    else if (stream)
-        applied = apply_streamed(&columns, base, last, array->type, format->op, stream);
+    else if (cached)
+        apply_cached(&columns, base, array->type, format->op, *cached);
     else
         applied = apply_columns(&columns, base, last, array->type, format->op);
     if (is_plain)
         exclusion_end_plain();
-    if (is_local)
-        gather_note_results(context, to->ticket, count * size);
-    return applied == count;
+    return applied == count &&
+           (!is_local || gather_take_values(context, to->ticket, own_results, count * size));
 }

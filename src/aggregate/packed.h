@@ -40,11 +40,11 @@ bool packed_is_sound(unsigned array, uint64_t window, const void *payload, size_
 bool packed_run(struct context *context, unsigned array, uint64_t window,
                 const struct packed_header *header, const char *records);
 
-/* Applies them now. With a `stream` the window is in the cache; `to` is NULL unless they fetch. */
-struct stream;
+/* Applies them now; `to` is NULL unless they fetch. With `cached`, the window is a whole stretch
+ * that is in the cache, and the next records lie so many bytes on. */
 bool packed_apply(struct context *context, unsigned array, uint64_t window,
                   const struct format *format, const char *records, size_t count,
-                  const struct return_address *to, struct stream *stream);
+                  const struct return_address *to, const ptrdiff_t *cached);
 
 static inline struct format packed_format(const struct packed_header *header)
 {

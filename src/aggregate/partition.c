@@ -12,55 +12,39 @@ struct format format_for(peal_type type, peal_op op, size_t offset_size, const v
     return format;
 }
 
-/* Its highest bit is the highest that sign extension would not restore. */
-ALWAYS_INLINE uint64_t magnitude(uint64_t value, size_t size)
+/* The union of the bits of each operand plus `bias`. */
+ALWAYS_INLINE uint64_t bits_of(struct operands operands, size_t count, size_t size, uint64_t bias)
 {
-    return size == 4 ? (uint32_t)(value ^ value << 1) : value ^ value << 1;
+    uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        bits |= word_load(operands.first + i * operands.stride, size) + bias;
+    return size == 4 ? (uint32_t)bits : bits;
 }
 
-ALWAYS_INLINE struct format widen(struct format format, bool floating, struct operands operands,
-                                  size_t count, size_t size)
+static bool all_fit(const struct format *format, struct operands operands, size_t count,
+                    size_t size)
 {
-    uint64_t differences = 0, magnitudes = magnitude(format.shared, size);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t operand = word_load(operands.first + i * operands.stride, size);
-        differences |= operand ^ format.shared;
-        magnitudes |= magnitude(operand, size);
-    }
-    size_t needed = floating || magnitudes >> 32 ? size : magnitudes >> 16 ? 4 : 2;
-    if (differences)
-        format.operand_size = (uint8_t)size_max(format.operand_size, needed);
-    return format;
+    unsigned width = 8U * format->operand_size;
+    uint64_t bias = width ? UINT64_C(1) << (width - 1) : -format->shared;
+    count = operands.stride ? count : 1;
+    if (size == 4)
+        return !(bits_of(operands, count, 4, bias) >> width);
+    if (operands.stride == 8 && count == BLOCK) /* constants, so that it is vectorized */
+        return !(bits_of((struct operands){operands.first, 8}, BLOCK, 8, bias) >> width);
+    return !(bits_of(operands, count, 8, bias) >> width);
 }
 
 struct format format_widened(struct format format, peal_type type, struct operands operands,
                              size_t count)
 {
     size_t size = word_size(type);
-    bool floating = word_is_floating(type);
-    if (format.op == PEAL_GET || format.operand_size >= size)
-        return format;
-    if (size == 8 && operands.stride == 8 &&
-        count == BLOCK) /* constants, so that it is vectorized */
-        return widen(format, floating, (struct operands){operands.first, 8}, BLOCK, 8);
-    count = operands.stride ? count : 1;
-    return size == 4 ? widen(format, floating, operands, count, 4)
-                     : widen(format, floating, operands, count, 8);
-}
-
-struct columns format_columns(const struct format *format, peal_type type, const char *records,
-                              size_t count)
-{
-    struct columns columns = {.count = count,
-                              .indices = records,
-                              .index_stride = format_stride(*format),
-                              .index_mask = format->offset_size == 2 ? UINT16_MAX : UINT32_MAX};
-    if (format->operand_size)
-        columns_set_operands(&columns, records + format->offset_size, columns.index_stride,
-                             format->operand_size, type);
-    else
-        columns_set_operands(&columns, &format->shared, 0, word_size(type), type);
-    return columns;
+    struct operands first = {(const char *)&format.shared, 0};
+    while (format.op != PEAL_GET && format.operand_size < size &&
+           !(all_fit(&format, operands, count, size) && all_fit(&format, first, 1, size)))
+        format.operand_size =
+            (uint8_t)(word_is_floating(type) ? size : size_max(2, 2U * format.operand_size));
+    return format;
 }
 
 struct shape {
@@ -88,7 +72,8 @@ ALWAYS_INLINE bool place_group(char *memory, uint64_t *cursors, const uint64_t *
         char *record =
             memory + (shape.numbered ? place[i] % (1U << CURSOR_SLOT_SHIFT) : (uint32_t)place[i]) -
             stride;
-        __builtin_prefetch(record + (stride > 4 ? 2 : 1) * CACHE_LINE, 1, 2);
+        /* The next line only when this one is nearly full, or each bin would keep two cached. */
+        __builtin_prefetch(record + 3 * stride, 1);
         memcpy(record, &keys[i], shape.offset_size);
         if (shape.operand_size)
             memcpy(record + shape.offset_size, operands.first + i * operands.stride,
@@ -108,55 +93,73 @@ static NOINLINE void renew_full(struct bins *bins, const uint64_t *keys, size_t 
     }
 }
 
-ALWAYS_INLINE void place_all(struct bins *bins, const uint64_t *keys, struct operands operands,
-                             size_t count, uint32_t *slots, struct shape shape)
+struct work {
+    struct bins *bins;
+    const uint64_t *keys;
+    struct operands operands;
+    size_t count;
+    uint32_t *slots;
+    struct readahead ahead;
+};
+
+ALWAYS_INLINE void place_some(struct work *work, char *memory, uint64_t *cursors,
+                              struct shape shape, size_t count)
 {
-    char *memory = bins->memory;
-    uint64_t *cursors = bins->cursors;
-    for (size_t group = PARTITION_GROUP; count; count -= group) {
-        bool full;
-        if (LIKELY(count >= PARTITION_GROUP))
-            full = place_group(memory, cursors, keys, operands, slots, shape, PARTITION_GROUP);
-        else
-            full = place_group(memory, cursors, keys, operands, slots, shape, group = 1);
-        if (UNLIKELY(full))
-            renew_full(bins, keys, group);
-        keys += group;
-        if (shape.operand_size)
-            operands.first += group * operands.stride;
+    if (UNLIKELY(
+            place_group(memory, cursors, work->keys, work->operands, work->slots, shape, count)))
+        renew_full(work->bins, work->keys, count);
+    work->keys += count;
+    if (shape.operand_size)
+        work->operands.first += count * work->operands.stride;
+    if (shape.numbered)
+        work->slots += count;
+}
+
+ALWAYS_INLINE void place_all(struct work work, struct shape shape)
+{
+    char *memory = work.bins->memory;
+    uint64_t *cursors = work.bins->cursors;
+    for (size_t groups = work.count / PARTITION_GROUP; groups; groups--) {
+        for (size_t i = 0; i < (shape.operand_size ? 2U : 1U); i++) {
+            __builtin_prefetch((const void *)work.ahead.next[i], 0, 2);
+            work.ahead.next[i] += PARTITION_GROUP * work.ahead.size[i];
+        }
         if (shape.numbered)
-            slots += group;
+            __builtin_prefetch(work.slots + BLOCK, 1);
+        place_some(&work, memory, cursors, shape, PARTITION_GROUP);
     }
+    for (size_t rest = work.count % PARTITION_GROUP; rest; rest--)
+        place_some(&work, memory, cursors, shape, 1);
 }
 
 /* These turn each size into a constant, so that each loop is compiled alone. */
 
-ALWAYS_INLINE void choose_operand_size(struct bins *bins, const uint64_t *keys,
-                                       struct operands operands, size_t count, uint32_t *slots,
-                                       size_t offset_size, bool numbered)
+ALWAYS_INLINE void choose_operand_size(struct work work, size_t offset_size, bool numbered)
 {
-    size_t size = bins->format.operand_size;
+    size_t size = work.bins->format.operand_size;
     if (size == 0)
-        place_all(bins, keys, operands, count, slots, (struct shape){offset_size, 0, numbered});
+        place_all(work, (struct shape){offset_size, 0, numbered});
     else if (size == 2)
-        place_all(bins, keys, operands, count, slots, (struct shape){offset_size, 2, numbered});
+        place_all(work, (struct shape){offset_size, 2, numbered});
     else if (size == 4)
-        place_all(bins, keys, operands, count, slots, (struct shape){offset_size, 4, numbered});
+        place_all(work, (struct shape){offset_size, 4, numbered});
     else if (size == 8)
-        place_all(bins, keys, operands, count, slots, (struct shape){offset_size, 8, numbered});
+        place_all(work, (struct shape){offset_size, 8, numbered});
     else
-        place_all(bins, keys, operands, count, slots, (struct shape){offset_size, 16, numbered});
+        place_all(work, (struct shape){offset_size, 16, numbered});
 }
 
 void partition(struct bins *bins, const uint64_t *keys, struct operands operands, size_t count,
-               uint32_t *slots)
+               uint32_t *slots, const struct readahead *ahead)
 {
+    struct readahead none = {{(uintptr_t)keys, (uintptr_t)keys}, {0}};
+    struct work work = {bins, keys, operands, count, slots, ahead ? *ahead : none};
     if (bins->format.offset_size == 2 && slots)
-        choose_operand_size(bins, keys, operands, count, slots, 2, true);
+        choose_operand_size(work, 2, true);
     else if (bins->format.offset_size == 2)
-        choose_operand_size(bins, keys, operands, count, NULL, 2, false);
+        choose_operand_size(work, 2, false);
     else if (slots)
-        choose_operand_size(bins, keys, operands, count, slots, 4, true);
+        choose_operand_size(work, 4, true);
     else
-        choose_operand_size(bins, keys, operands, count, NULL, 4, false);
+        choose_operand_size(work, 4, false);
 }

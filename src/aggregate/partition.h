@@ -39,8 +39,20 @@ struct format format_widened(struct format format, peal_type type, struct operan
                              size_t count);
 
 /* `format` and `records` must outlast the result. */
-struct columns format_columns(const struct format *format, peal_type type, const char *records,
-                              size_t count);
+ALWAYS_INLINE struct columns format_columns(const struct format *format, peal_type type,
+                                            const char *records, size_t count)
+{
+    struct columns columns = {.count = count,
+                              .indices = records,
+                              .index_stride = format_stride(*format),
+                              .index_mask = format->offset_size == 2 ? UINT16_MAX : UINT32_MAX};
+    if (format->operand_size)
+        columns_set_operands(&columns, records + format->offset_size, columns.index_stride,
+                             format->operand_size, type);
+    else
+        columns_set_operands(&columns, &format->shared, 0, word_size(type), type);
+    return columns;
+}
 
 /* Records are placed so many at a time, so a chunk needs room for this many less one beyond its
  * capacity. */
@@ -85,9 +97,16 @@ struct bins {
     void (*on_full)(struct bins *bins, size_t bin);
 };
 
+/* Two arrays of the caller's that it will read next, an item of each for every record. Fetching
+ * them while records are placed hides the time that memory takes. */
+struct readahead {
+    uintptr_t next[2];
+    size_t size[2];
+};
+
 /* A key is a bin's number, then an offset of the format's size. Unless NULL, slots[i] gets the
  * number of record i. */
 void partition(struct bins *bins, const uint64_t *keys, struct operands operands, size_t count,
-               uint32_t *slots);
+               uint32_t *slots, const struct readahead *ahead);
 
 #endif

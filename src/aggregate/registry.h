@@ -134,6 +134,12 @@ static inline void array_require_allocated(unsigned id)
         array_refuse_freed(id);
 }
 
+/* The most words that any context owns, of an array whose items are words. */
+static inline uint64_t array_longest_share(const struct array *array)
+{
+    return size_min(array->word_share.value, array->most);
+}
+
 static inline uint64_t array_count_on(const struct array *array, int pe)
 {
     return array->counts ? array->counts[pe] : array->count;

@@ -46,6 +46,12 @@ size_t scratch_room(const struct context *context, unsigned array)
     return affordable(size_min(room_in_quarter(context, array), room_in_setting(context)));
 }
 
+/* A last huge page that is nearly filled is worth the rest. */
+static size_t mapped_size(size_t size)
+{
+    return size_max(size, (size + HUGE_PAGE / 8) / HUGE_PAGE * HUGE_PAGE);
+}
+
 bool scratch_take(struct context *context, unsigned array, size_t size, enum scratch_source source,
                   struct scratch *scratch)
 {
@@ -56,7 +62,7 @@ bool scratch_take(struct context *context, unsigned array, size_t size, enum scr
         (source == FROM_ANYWHERE && affordable(size) < size))
         return false;
     /* malloc keeps a small block for the next call; a mapping is sure to go back to the system. */
-    char *memory = size > SCRATCH_SHARED ? memory_map_private(size)
+    char *memory = size > SCRATCH_SHARED ? memory_map_private(mapped_size(size))
                                          : aligned_alloc(CACHE_LINE, round_up(size, CACHE_LINE));
     if (!memory)
         return false;
@@ -70,7 +76,7 @@ bool scratch_take(struct context *context, unsigned array, size_t size, enum scr
 void scratch_give_back(struct context *context, struct scratch *scratch)
 {
     if (scratch->size > SCRATCH_SHARED)
-        munmap(scratch->memory, scratch->size);
+        munmap(scratch->memory, mapped_size(scratch->size));
     else
         free(scratch->memory);
     context->scratch_bytes -= scratch->size;

@@ -111,22 +111,19 @@ static bool lay_out(struct sorter *self, size_t count, size_t offset_size, size_
         return false;
     /* Slots are set aside for whole chunks, so those of a fetch are short beside the call. */
     self->most_fetched = size_min(size_max(records / 16, 2 * PARTITION_GROUP), PACKED_MOST_FETCHED);
-    size_t tables =
-        (engine.n_endpoints + self->n_bins) * sizeof(uint64_t) + self->n_bins * sizeof(uint32_t);
+    size_t tables = self->n_bins * (sizeof *self->bins.cursors + sizeof *self->first_slots);
     if (!scratch_take(input->context, input->array,
                       tables + self->n_bins * self->chunk_size + 2 * CACHE_LINE, FROM_ANYWHERE,
                       &self->scratch))
         return false;
 
-    self->origins = (uint64_t *)self->scratch.memory;
+    self->keys =
+        (struct key_plan){.step = (uint32_t)self->windows, .shift = 8 * (uint32_t)offset_size};
     self->bins = (struct bins){self->scratch.memory,
-                               self->origins + engine.n_endpoints,
+                               (uint64_t *)self->scratch.memory,
                                {.offset_size = (uint8_t)offset_size},
                                renew};
     self->first_slots = (uint32_t *)(self->bins.cursors + self->n_bins);
-    for (uint32_t endpoint = 0; endpoint < engine.n_endpoints; endpoint++)
-        self->origins[endpoint] = (endpoint * self->windows << 8 * offset_size) -
-                                  endpoint % (unsigned)engine.n_contexts * share_of(self);
     return true;
 }
 
@@ -171,7 +168,7 @@ void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
     self->next_slot = 0;
     for (size_t position = first, count; (count = size_min(end - position, BLOCK));
          position += count) {
-        input_keys(input, position, count, self->origins, keys);
+        input_keys(input, position, count, &self->keys, keys);
         struct operands operands = input_operands(input, position, count, &block);
         struct format format =
             position > first
@@ -184,7 +181,9 @@ void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
             flush(self);
             start(self, format);
         }
-        partition(&self->bins, keys, operands, count, slots ? slots + (position - first) : NULL);
+        struct readahead ahead = input_readahead(input, position);
+        partition(&self->bins, keys, operands, count, slots ? slots + (position - first) : NULL,
+                  &ahead);
         if (input->context->sent != self->sent || ++self->blocks == BLOCKS_PER_RECEIVE)
             make_room(self);
     }

@@ -18,7 +18,7 @@ struct sorter {
     struct scratch scratch;
     size_t n_bins, windows; /* the second for each endpoint */
     size_t chunk_size, capacity;
-    uint64_t *origins;
+    struct key_plan keys;
     uint64_t sent, blocks; /* the context's batches, and blocks sorted, since it last made room */
 
     /* For a call that fetches. Each chunk gets the next of a gather's slots as it opens. */
@@ -42,11 +42,8 @@ size_t sorter_slots_for(const struct sorter *sorter, size_t count);
  * fetches, slots[i] gets the slot of the gather that the value of the ith will come to. */
 void sorter_send(struct sorter *sorter, size_t first, size_t end, uint32_t *slots);
 
-/* The words that each context owns at most, on any PE. */
-static inline uint64_t array_longest_share(const struct array *array)
-{
-    return size_min(array->word_share.value, array->most);
-}
+/* fetch.c. Issues operations that fetch, as far as packed runs pay, and advances `first`. */
+void fetch_in_runs(struct input *input);
 
 /* combine.c. Issues all of the input, if it pays to reduce it in a copy of the array first. */
 bool combine_and_send(struct input *input);

@@ -13,6 +13,10 @@
 
 #include "base/compiler.h"
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 #ifndef MADV_COLLAPSE
 #define MADV_COLLAPSE 25 /* Linux 6.1 */
 #endif
@@ -99,6 +103,38 @@ bool memory_huge_pages_work(void)
     bool works = memory_make_huge(page, HUGE_PAGE);
     munmap(page, HUGE_PAGE);
     return works;
+}
+
+void memory_copy_streaming(void *target, const void *source, size_t size)
+{
+    size_t done = 0;
+#ifdef __x86_64__
+    done = size_min(size, -(uintptr_t)target % CACHE_LINE);
+    memcpy(target, source, done);
+    for (; size - done >= CACHE_LINE; done += CACHE_LINE) {
+#pragma GCC unroll 4
+        for (size_t i = done; i < done + CACHE_LINE; i += sizeof(__m128i))
+            _mm_stream_si128((__m128i *)((char *)target + i),
+                             _mm_loadu_si128((const __m128i *)((const char *)source + i)));
+    }
+#endif
+    memcpy((char *)target + done, (const char *)source + done, size - done);
+}
+
+/* Loads, since a CPU drops prefetches that come this fast; and in several streams at once, since
+ * one does not keep memory busy. What they read is not used, so it may be changing. */
+__attribute__((no_sanitize("thread"))) void memory_warm(const void *start, size_t size)
+{
+    enum {
+        STREAMS = 4
+    };
+    const volatile char *bytes = start;
+    size_t each = size / STREAMS;
+    for (size_t offset = 0; offset < each; offset += CACHE_LINE) {
+#pragma GCC unroll 4
+        for (size_t stream = 0; stream < STREAMS; stream++)
+            (void)bytes[stream * each + offset];
+    }
 }
 
 size_t memory_total(void)

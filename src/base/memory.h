@@ -24,6 +24,13 @@ void memory_commit(void *start, size_t size);
 bool memory_make_huge(void *start, size_t size);
 bool memory_huge_pages_work(void);
 
+/* memcpy to memory that will not be read soon. It bypasses the caches where the CPU can, which
+ * spares reading the target first. The next release of a lock publishes it to other threads. */
+void memory_copy_streaming(void *target, const void *source, size_t size);
+
+/* Brings a range into the caches, at the full speed of memory. */
+void memory_warm(const void *start, size_t size);
+
 /* The machine's memory, and what is left of it within this process's cgroup limits. */
 size_t memory_total(void);
 size_t memory_available(void);

@@ -16,7 +16,7 @@
     X(DEBUG, "SHMEM_DEBUG", FLAG, NULL, "if set, each PE reports its place and its heap's growth") \
     X(HUGE_PAGES, "PEAL_HUGE_PAGES", CHOICE, "on|off", "put the heap on huge pages")               \
     X(VECTOR, "PEAL_VECTOR", CHOICE, "auto|avx2|sse2|neon|scalar",                                 \
-      "the form of the doorbell scan; auto takes the best that the CPU has")                       \
+      "the instructions of vector loops; auto takes the best that the CPU has")                    \
     X(ROUTING, "PEAL_ROUTING", CHOICE, "auto|direct|two-hop",                                      \
       "the route of aggregated operations; auto takes two hops past 64 contexts in the job")       \
     X(BUFFER_SIZE, "PEAL_BUFFER_SIZE", SIZE, NULL,                                                 \

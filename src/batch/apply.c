@@ -9,7 +9,7 @@
 enum loop_kind {
     LOOP_RECORDS,
     LOOP_COLUMNS,
-    LOOP_STREAMED
+    LOOP_CACHED
 };
 
 struct loop {
@@ -20,7 +20,7 @@ struct loop {
     uint64_t *first; /* these three are LOOP_RECORDS's */
     size_t count, words;
     struct columns columns;
-    struct stream *stream;
+    ptrdiff_t ahead;
 };
 
 ALWAYS_INLINE void *word_of(struct loop loop, const uint64_t *record, peal_type type)
@@ -68,7 +68,7 @@ ALWAYS_INLINE size_t records_loop(struct loop loop, peal_type type, peal_op op, 
 ALWAYS_INLINE uint64_t index_ahead(const struct loop *loop, size_t ahead)
 {
     const char *index = loop->columns.indices + ahead * loop->columns.index_stride;
-    if (loop->kind != LOOP_STREAMED)
+    if (loop->kind != LOOP_CACHED)
         return word_load(index, 8) & loop->columns.index_mask;
     uint16_t narrow;
     memcpy(&narrow, index, sizeof narrow);
@@ -86,7 +86,7 @@ ALWAYS_INLINE bool apply_group(struct loop *loop, size_t count, peal_type type, 
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         index[i] = index_ahead(loop, i);
-        if (UNLIKELY(index[i] > loop->last))
+        if (loop->kind != LOOP_CACHED && UNLIKELY(index[i] > loop->last))
             return false;
         columns_operands(columns, i, type, op, &operand[i], &second[i]);
     }
@@ -108,17 +108,11 @@ ALWAYS_INLINE bool apply_group(struct loop *loop, size_t count, peal_type type, 
 ALWAYS_INLINE size_t columns_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
 {
     size_t size = word_size(type), count = loop.columns.count;
-    if (loop.kind == LOOP_STREAMED) {
-        struct stream stream = *loop.stream;
+    if (loop.kind == LOOP_CACHED) {
         while (loop.columns.count >= GROUP) {
-#pragma GCC unroll 4
-            for (size_t i = 0; i < GROUP; i++, stream.next += stream.step)
-                __builtin_prefetch(element_at(NULL, stream.next, 1), 0, 2);
-            __builtin_prefetch(loop.columns.indices + stream.records_ahead);
-            if (!apply_group(&loop, GROUP, type, op, fetching))
-                break;
+            __builtin_prefetch(loop.columns.indices + loop.ahead);
+            apply_group(&loop, GROUP, type, op, fetching);
         }
-        loop.stream->next = stream.next;
     } else {
         for (size_t ahead = 0; ahead < size_min(count, PREFETCH_DISTANCE); ahead++)
             __builtin_prefetch(element_at(loop.base, index_ahead(&loop, ahead), size), 1);
@@ -137,12 +131,39 @@ ALWAYS_INLINE size_t columns_loop(struct loop loop, peal_type type, peal_op op, 
 
 /* The functions below turn each choice into a constant, so that each loop is compiled alone. */
 
+ALWAYS_INLINE size_t packed_loop(struct loop loop, peal_type type, peal_op op, size_t operand_size)
+{
+    loop.columns.index_stride = sizeof(uint16_t) + operand_size;
+    columns_set_operands(&loop.columns, loop.columns.indices + sizeof(uint16_t),
+                         loop.columns.index_stride, operand_size, type);
+    return columns_loop(loop, type, op, op == PEAL_GET);
+}
+
+/* In the cache it is instructions that count, so the commonest records get loops of their own. */
+ALWAYS_INLINE size_t choose_strides(struct loop loop, peal_type type, peal_op op)
+{
+    size_t operand_size = loop.columns.index_stride - sizeof(uint16_t);
+    if (op == PEAL_GET)
+        return packed_loop(loop, type, op, 0);
+    if (op == PEAL_ADD && operand_size == 0) {
+        uint64_t operand = word_load(loop.columns.operands, word_size(type));
+        loop.columns.index_stride = sizeof(uint16_t);
+        columns_set_operands(&loop.columns, &operand, 0, word_size(type), type);
+        return columns_loop(loop, type, op, false);
+    }
+    if (op == PEAL_ADD && operand_size == word_size(type))
+        return packed_loop(loop, type, op, word_size(type));
+    if (op == PEAL_ADD && operand_size == 2 && !word_is_floating(type))
+        return packed_loop(loop, type, op, 2);
+    return columns_loop(loop, type, op, false);
+}
+
 ALWAYS_INLINE size_t choose_fetching(struct loop loop, peal_type type, peal_op op, bool fetching)
 {
     if (!word_op_exists(type, op))
         return 0;
-    if (loop.kind == LOOP_STREAMED)
-        return columns_loop(loop, type, op, op == PEAL_GET);
+    if (loop.kind == LOOP_CACHED)
+        return choose_strides(loop, type, op);
     if (loop.kind == LOOP_COLUMNS)
         return fetching ? columns_loop(loop, type, op, true) : columns_loop(loop, type, op, false);
     if (fetching) {
@@ -229,12 +250,11 @@ size_t apply_columns(const struct columns *columns, void *base, uint64_t last, p
     return choose_type(loop, type, op, columns->results);
 }
 
-size_t apply_streamed(const struct columns *columns, void *base, uint64_t last, peal_type type,
-                      peal_op op, struct stream *stream)
+void apply_cached(const struct columns *columns, void *base, peal_type type, peal_op op,
+                  ptrdiff_t ahead)
 {
-    struct loop loop = {
-        .kind = LOOP_STREAMED, .base = base, .last = last, .columns = *columns, .stream = stream};
-    return choose_type(loop, type, op, op == PEAL_GET);
+    struct loop loop = {.kind = LOOP_CACHED, .base = base, .columns = *columns, .ahead = ahead};
+    choose_type(loop, type, op, op == PEAL_GET);
 }
 
 size_t apply_columns_atomic(const struct columns *columns, void *base, uint64_t last,

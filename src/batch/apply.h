@@ -43,16 +43,9 @@ size_t apply_columns(const struct columns *columns, void *base, uint64_t last, p
 size_t apply_columns_atomic(const struct columns *columns, void *base, uint64_t last,
                             peal_type type, peal_op op);
 
-/* Memory that is prefetched in order, a step for each record that is applied. */
-struct stream {
-    uintptr_t next;
-    size_t step;
-    ptrdiff_t records_ahead; /* from each record to one that is wanted later */
-};
-
-/* apply_columns for 16-bit indices into memory that is in the cache already. It prefetches the
- * stream instead. Only PEAL_GET has results. */
-size_t apply_streamed(const struct columns *columns, void *base, uint64_t last, peal_type type,
-                      peal_op op, struct stream *stream);
+/* apply_columns for records of a 16-bit index and then any operand, into 2^16 words that are in the
+ * cache. It prefetches the records that lie `ahead` bytes on instead. Only PEAL_GET has results. */
+void apply_cached(const struct columns *columns, void *base, peal_type type, peal_op op,
+                  ptrdiff_t ahead);
 
 #endif

@@ -77,15 +77,24 @@ void habu_op(habu_mem_t memory, int64_t index, int pe, habu_op_t op, void *paylo
         route_op(memory, index, pe, op, payload, context);
 }
 
-void habu_fop(habu_mem_t return_memory, int64_t return_index, int return_pe, habu_mem_t memory,
-              int64_t index, int pe, habu_op_t op, void *payload, int context)
+static NOINLINE void route_fop(habu_mem_t return_memory, int64_t return_index, int return_pe,
+                               habu_mem_t memory, int64_t index, int pe, habu_op_t op,
+                               void *payload, int context)
 {
     struct spot target = locate(memory, index, pe);
     struct spot reply = locate(return_memory, return_index, return_pe);
     uint64_t key = key_with_reply(key_for(op, memory), return_memory, reply.pe);
     if (UNLIKELY(!issue_quickly(context, key, target.pe, target.index, reply.index, payload,
                                 USUAL_SIZE)))
-        issue_slowly(__func__, context, (struct request){op, true, target, reply, payload, 0});
+        issue_slowly("habu_fop", context, (struct request){op, true, target, reply, payload, 0});
+}
+
+void habu_fop(habu_mem_t return_memory, int64_t return_index, int return_pe, habu_mem_t memory,
+              int64_t index, int pe, habu_op_t op, void *payload, int context)
+{
+    uint64_t key = key_with_reply(key_for(op, memory), return_memory, return_pe);
+    if (UNLIKELY(!issue_simply(context, key, pe, (uint64_t)index, (uint64_t)return_index, payload)))
+        route_fop(return_memory, return_index, return_pe, memory, index, pe, op, payload, context);
 }
 
 static void copy_block(const char *routine, int context, struct request request, int64_t count)

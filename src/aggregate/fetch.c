@@ -1,0 +1,244 @@
+/* Dividing a bulk call that fetches into gathers, and waiting for the memory that they take. */
+#include "aggregate/blocking.h"
+#include "aggregate/gather.h"
+#include "aggregate/sorter.h"
+#include "core/message.h"
+#include "core/vigil.h"
+
+/* An ordinary gather stays in the caches, and several are under way at once. */
+#define USUAL_COUNT 16384
+#define COUNT_PER_ENDPOINT 64
+
+static size_t value_size(const struct input *input)
+{
+    return word_size(arrays[input->array].type);
+}
+
+static struct destination next_results(const struct input *input)
+{
+    struct destination results = input->results;
+    if (results.memory)
+        results.memory += input->first * value_size(input);
+    results.element.index += input->first;
+    return results;
+}
+
+/* How many results from the next on have one owner. */
+static size_t run_of_results(const struct input *input)
+{
+    size_t left = input->end - input->first;
+    return input->results.memory ? left : size_min(left, owned_from(next_results(input).element));
+}
+
+static size_t bytes_of_values(const struct sorter *sorter, size_t count)
+{
+    return round_up(sorter_slots_for(sorter, count) * value_size(sorter->input), CACHE_LINE);
+}
+
+/* Asks for the next `count` results. The gather lasts until the caller counts it down by one. */
+static uint32_t ask(struct sorter *sorter, size_t count, char *values, uint32_t *slots,
+                    struct scratch own)
+{
+    struct input *input = sorter->input;
+    struct gather gather = {.awaited = (uint32_t)count + 1,
+                            .n_slots = (uint32_t)sorter_slots_for(sorter, count),
+                            .size = value_size(input),
+                            .values = values,
+                            .slots = slots,
+                            .count = (uint32_t)count,
+                            .results = next_results(input),
+                            .scratch = own};
+    sorter->gather = gather_open(input->context, gather);
+    sorter_send(sorter, input->first, input->first + count, slots);
+    input->first += count;
+    return sorter->gather;
+}
+
+static struct vigil vigil_for(const struct input *input)
+{
+    return (struct vigil){.waiter = {.what = input->routine,
+                                     .explain = context_explain_wait,
+                                     .subject = input->context}};
+}
+
+/* One step of a wait for values. Unlike a wait for room it sends lanes that are not full, since
+ * they may hold the requests, or the answers that another such wait needs. */
+static void await_values(const struct input *input, struct vigil *vigil)
+{
+    struct context *context = input->context;
+    bool worked = context_receive(context);
+    if (!context_is_throttled(context) && blocking_answer_gets(context, input->array))
+        worked = true;
+    else if (!worked)
+        worked = context_send_lanes(context);
+    if (worked) {
+        vigil_restart(vigil);
+        message_progress(false);
+    } else {
+        vigil_step(vigil);
+    }
+}
+
+static void fetch_as_usual(struct input *input)
+{
+    struct context *context = input->context;
+    size_t most = size_max(USUAL_COUNT, (size_t)COUNT_PER_ENDPOINT * engine.n_endpoints);
+    struct sorter sorter;
+    if (!sorter_open(&sorter, input, size_min(most, input->end - input->first)))
+        return;
+    while (input->first < input->end) {
+        size_t count = size_min(most, run_of_results(input)),
+               bytes = bytes_of_values(&sorter, count);
+        struct scratch scratch;
+        struct vigil vigil = vigil_for(input);
+        bool has_memory;
+        while (!(has_memory = scratch_take(context, input->array, bytes + count * sizeof(uint32_t),
+                                           FROM_SHARED, &scratch)) &&
+               gathers_hold_scratch(context))
+            await_values(input, &vigil);
+        vigil_end(&vigil);
+        if (!has_memory)
+            break;
+        gather_count_down(
+            context,
+            ask(&sorter, count, scratch.memory, (uint32_t *)(scratch.memory + bytes), scratch), 1);
+    }
+    sorter_close(&sorter);
+}
+
+/* Gets that are many beside the array are asked for in gathers as large as memory allows, one at a
+ * time, so that their owners can answer a stretch at a time. */
+struct dense {
+    struct sorter sorter;
+    size_t least; /* gets in a gather, for that to pay */
+    size_t room;
+    bool borrows; /* results that are yet to come lend their memory */
+};
+
+/* If every context does the same, each is asked for as many gets as it asks for. It keeps two bytes
+ * of each, in chunks that are not full. */
+static size_t bytes_to_keep_gets(size_t count)
+{
+    return count * 5 / 2;
+}
+
+/* Nothing may look at the results until they are complete. Elements of an array could be, and so
+ * could indices that are to be replaced by their values. */
+static bool may_borrow_results(const struct input *input)
+{
+    uintptr_t results = (uintptr_t)input->results.memory, indices = (uintptr_t)input->given.indices;
+    size_t size = input->end * value_size(input);
+    for (const struct array *array = arrays; results && array < arrays + NO_ID; array++)
+        if (array->handle && array_overlaps(array, input->results.memory, size))
+            return false;
+    return results && indices - results >= size &&
+           results - indices >= input->end * word_size(input->given.index_type);
+}
+
+/* Asks for `count` results, and answers the others' gets until it has them. */
+static void gather_densely(struct dense *dense, size_t count, char *values)
+{
+    struct input *input = dense->sorter.input;
+    struct context *context = input->context;
+    /* Borrowed slots lie at the end of their own results, which then never overtake them. */
+    char *slots = dense->borrows
+                      ? next_results(input).memory + count * (value_size(input) - sizeof(uint32_t))
+                      : values + bytes_of_values(&dense->sorter, count);
+    uint32_t number = ask(&dense->sorter, count, values, (uint32_t *)slots, (struct scratch){0});
+    context_send_lanes(context);
+    struct vigil vigil = vigil_for(input);
+    while (gather_awaited(context, number) > 1 || blocking_has_gets(context, input->array) ||
+           context->awaited_for)
+        await_values(input, &vigil);
+    vigil_end(&vigil);
+    gather_count_down(context, number, 1);
+}
+
+static size_t bytes_of_scratch(const struct dense *dense, size_t count)
+{
+    return bytes_of_values(&dense->sorter, count) + (dense->borrows ? 0 : count * sizeof(uint32_t));
+}
+
+static size_t most_in_scratch(const struct dense *dense)
+{
+    size_t count = size_min(dense->room / value_size(dense->sorter.input), MOST_SLOTS / 2);
+    while (count >= dense->least &&
+           bytes_of_scratch(dense, count) + bytes_to_keep_gets(count) > dense->room)
+        count -= count / 64;
+    return count;
+}
+
+/* The most whose values fit the memory of the results after them. */
+static size_t most_in_results(const struct dense *dense)
+{
+    const struct input *input = dense->sorter.input;
+    size_t left = input->end - input->first, count = size_min(left / 2, MOST_SLOTS / 2);
+    while (count >= dense->least && (bytes_to_keep_gets(count) > dense->room ||
+                                     bytes_of_values(&dense->sorter, count) + CACHE_LINE >
+                                         (left - count) * value_size(input)))
+        count -= count / 64;
+    return count;
+}
+
+static void gather_in_results(struct dense *dense)
+{
+    struct input *input = dense->sorter.input;
+    size_t least = size_max(most_in_scratch(dense), dense->least);
+    if (most_in_results(dense) < least)
+        return;
+    blocking_begin_gets(input->context, input->array, dense->room,
+                        sorter_longest_run(&dense->sorter));
+    for (size_t count; (count = most_in_results(dense)) >= least;) {
+        char *spare = next_results(input).memory + count * value_size(input);
+        gather_densely(dense, count, spare + -(uintptr_t)spare % CACHE_LINE);
+    }
+    blocking_end_gets(input->context, input->array);
+}
+
+static void gather_in_scratch(struct dense *dense)
+{
+    struct input *input = dense->sorter.input;
+    struct context *context = input->context;
+    size_t most = size_min(most_in_scratch(dense), input->end - input->first);
+    struct scratch scratch;
+    if (most < dense->least ||
+        !scratch_take(context, input->array, bytes_of_scratch(dense, most), FROM_QUARTER, &scratch))
+        return;
+    blocking_begin_gets(context, input->array, dense->room - scratch.size,
+                        sorter_longest_run(&dense->sorter));
+    for (size_t run; (run = run_of_results(input)) >= dense->least &&
+                     destination_memory(context, next_results(input));) {
+        size_t gathers = (run - 1) / most + 1;
+        gather_densely(dense, (run - 1) / gathers + 1, scratch.memory);
+    }
+    blocking_end_gets(context, input->array);
+    scratch_give_back(context, &scratch);
+}
+
+static void fetch_densely(struct input *input)
+{
+    struct context *context = input->context;
+    size_t left = input->end - input->first;
+    if (input->given.op != PEAL_GET || !blocking_suits(context, input->array))
+        return;
+    struct dense dense = {.least = context_own_words(context, input->array).count *
+                                   value_size(input) / CACHE_LINE * 3 / 4};
+    if (left < dense.least ||
+        (dense.room = scratch_room(context, input->array)) < bytes_to_keep_gets(dense.least) ||
+        !sorter_open(&dense.sorter, input, size_min(left, dense.room / (value_size(input) + 7))))
+        return;
+    if (dense.sorter.bins.format.offset_size == 2) {
+        dense.sorter.is_dense = true;
+        dense.borrows = may_borrow_results(input);
+        if (dense.borrows)
+            gather_in_results(&dense);
+        gather_in_scratch(&dense);
+    }
+    sorter_close(&dense.sorter);
+}
+
+void fetch_in_runs(struct input *input)
+{
+    fetch_densely(input);
+    fetch_as_usual(input);
+}

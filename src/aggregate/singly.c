@@ -1,0 +1,107 @@
+/* A bulk call that is too short to sort, or is made by a handler: a record for each operation. */
+#include "aggregate/gather.h"
+#include "aggregate/place.h"
+
+#define GROUP 4
+#define LONGEST_RECORD 40
+
+struct singles {
+    struct input *input;
+    uint64_t key;
+    size_t operand_size;
+    uint64_t share;
+};
+
+/* Stages GROUP records in runs that are open and have room, or none. A load may have to wait for
+ * the address of every store before it, so first all places are claimed, and then all are filled.
+ * `plain` is the commonest shape: simple routing, one word of operand, and no reply.
+ */
+ALWAYS_INLINE bool stage_group(const struct singles *self, const uint64_t *places,
+                               struct operands operands, uint64_t reply_index, bool plain)
+{
+    const struct context *context = self->input->context;
+    uint64_t key = plain ? self->key & ~KEY_REPLY : self->key, index[GROUP], *record[GROUP];
+    size_t operand_size = plain ? 8 : self->operand_size;
+    struct lane *lane[GROUP];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GROUP; i++) {
+        uint32_t endpoint = (uint32_t)(places[i] >> 32);
+        index[i] = (uint32_t)places[i] +
+                   (plain ? 0 : endpoint % (unsigned)engine.n_contexts * self->share);
+        lane[i] = plain ? simple_lane((int)endpoint, key) : lane_to(context, endpoint, key);
+        if (UNLIKELY(!lane_admits(lane[i], key, index[i], 0) ||
+                     lane[i]->writer.end - lane[i]->writer.cursor < GROUP * LONGEST_RECORD))
+            return false;
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GROUP; i++)
+        record[i] = batch_take(&lane[i]->writer);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GROUP; i++) {
+        if (!plain && is_relayed(context, (uint32_t)(places[i] >> 32)))
+            *record[i]++ = places[i] >> 32;
+        record_fill(record[i], key, index[i], reply_index + i, operands.first + i * operands.stride,
+                    operand_size);
+    }
+    return true;
+}
+
+static void stage_one(const struct singles *self, size_t position, const char *operand,
+                      uint64_t reply_index)
+{
+    struct context *context = self->input->context;
+    struct spot spot = spot_of_global(self->input->array, input_index(self->input, position));
+    if (LIKELY(issue_quickly(context->number, self->key, spot.pe, spot.index, reply_index, operand,
+                             self->operand_size)))
+        return;
+    if (spot_check(spot, PEAL_GET, 1) != PEAL_OK)
+        bulk_refuse_changed_input();
+    uint64_t sent = context->sent;
+    issue_stage(context, endpoint_of(spot, PEAL_GET), self->key, spot.index, reply_index, operand,
+                self->operand_size);
+    if (context->sent != sent && !job_in_handler)
+        context_make_room(self->input->routine, context);
+}
+
+void issue_singly(struct input *input)
+{
+    struct context *context = input->context;
+    struct destination results = input->results;
+    size_t size = word_size(arrays[input->array].type);
+    struct singles self = {
+        input, key_for(input->given.op + (input->fetches ? OP_FETCHING : 0), input->array),
+        word_operand_count(input->given.op) * size, array_longest_share(&arrays[input->array])};
+    bool is_plain = engine.simple_pes && !input->fetches && self.operand_size == 8;
+    if (results.memory)
+        self.key = key_with_reply(self.key, 0, (int)context->endpoint) | KEY_GATHER;
+    else if (input->fetches)
+        self.key = key_with_reply(self.key, results.element.array, results.element.pe);
+
+    for (size_t count; (count = size_min(input->end - input->first, BLOCK));
+         input->first += count) {
+        struct operand_block block;
+        struct operands operands = input_operands(input, input->first, count, &block);
+        uint64_t reply_index = results.element.index + input->first;
+        if (results.memory) {
+            struct gather gather = {(uint32_t)count, (uint32_t)count, size,
+                                    .values = results.memory + input->first * size};
+            reply_index = gather_ticket(gather_open(context, gather), 0);
+        }
+        uint64_t places[BLOCK]; /* the endpoint, then 32 bits of offset */
+        size_t grouped = self.share <= UINT32_MAX ? count / GROUP * GROUP : 0;
+        if (grouped)
+            input_keys(input, input->first, grouped, &(struct key_plan){.step = 1, .shift = 32},
+                       places);
+        for (size_t i = 0; i < count;) {
+            struct operands next = {operands.first + i * operands.stride, operands.stride};
+            if (i + GROUP <= grouped &&
+                (is_plain ? stage_group(&self, places + i, next, 0, true)
+                          : stage_group(&self, places + i, next, reply_index + i, false))) {
+                i += GROUP;
+                continue;
+            }
+            stage_one(&self, input->first + i, next.first, reply_index + i);
+            i++;
+        }
+    }
+}
