@@ -39,7 +39,7 @@ endif()
 add_executable(peal-bench-mpi blocked.c exchange.c main.c plain.c
   ../alloc.c ../updates/input.c ../updates/table.c)
 target_include_directories(peal-bench-mpi PRIVATE ..)
-target_compile_options(peal-bench-mpi PRIVATE -O3)
+target_compile_options(peal-bench-mpi PRIVATE -O3 -funroll-loops)
 target_link_libraries(peal-bench-mpi PRIVATE MPI::MPI_C)
 
 set(bin_to_baseline ../libexec/peal)
