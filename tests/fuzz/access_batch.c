@@ -37,7 +37,7 @@ static void set_up(void)
     }
 }
 
-static uint64_t input_key(struct input *input)
+static uint64_t input_key(struct fuzz_input *input)
 {
     unsigned region = input_byte(input), kind = input_byte(input);
     return access_key(ids[region % COUNT_OF(ids)], (peal_type)(kind / 16 % 8), (peal_op)(kind % 16),
@@ -59,7 +59,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (size_t i = 0; i < COUNT_OF(areas); i++)
         memcpy(areas[i].memory, before, areas[i].size);
 
-    struct buffer *batch = input_batch(&(struct input){bytes, bytes + size}, 0, input_key);
+    struct buffer *batch = input_batch(&(struct fuzz_input){bytes, bytes + size}, 0,
+                                       (struct spelling){input_key, NULL});
     struct buffer *results = access_serve(batch);
     for (size_t i = 0; i < COUNT_OF(areas); i++) {
         area_check_guards(&areas[i]);

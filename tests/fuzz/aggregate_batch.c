@@ -1,6 +1,8 @@
 /* Feeds arbitrary batches to an owner, or a relay, of aggregated operations, and then the batches
- * that those give rise to. Nothing may be touched outside the arrays. */
+ * that those give rise to. Nothing may be touched outside the arrays and the gathers. */
 #include "aggregate/engine.h"
+#include "aggregate/gather.h"
+#include "aggregate/packed.h"
 #include "aggregate/registry.h"
 #include "batch_input.h"
 
@@ -18,6 +20,14 @@ static struct {
     {.type = PEAL_BYTES, .item_size = 3, .count = 50, .area.guard = 61},
     {.type = PEAL_BYTES, .item_size = 1000, .count = 20},
 };
+
+/* Each input starts with these gathers open, under these numbers. */
+static struct {
+    size_t size, count;
+    struct area area;
+} gathers[] = {{.size = 8, .count = 300},
+               {.size = 4, .count = 70, .area.guard = 64},
+               {.size = 8, .count = 2, .area.guard = 64}};
 
 static size_t payload_sizes[] = {0, 12, PEAL_VARIABLE_SIZE};
 
@@ -55,6 +65,10 @@ static void set_up(void)
         assert(peal_array_register(tables[i].area.memory, tables[i].count, &options,
                                    &tables[i].handle) == PEAL_OK);
     }
+    for (size_t i = 0; i < COUNT_OF(gathers); i++) {
+        gathers[i].area.size = gathers[i].count * gathers[i].size;
+        area_open(&gathers[i].area);
+    }
     for (size_t i = 0; i < COUNT_OF(payload_sizes); i++) {
         peal_handler handler;
         assert(peal_handler_register(handle, payload_sizes[i], &payload_sizes[i], &handler) ==
@@ -63,11 +77,97 @@ static void set_up(void)
 }
 
 /* One id in each range is not in use, and there is no PE 1. */
-static uint64_t input_key(struct input *input)
+static uint64_t input_key(struct fuzz_input *input)
 {
     unsigned op = input_byte(input), ids = input_byte(input);
     uint64_t key = key_for(op % 64 % (OP_FIRST_USER + COUNT_OF(payload_sizes) + 1), ids % 8);
-    return op & 64 ? key_with_reply(key, ids / 8 % 8, ids >= 0xf0) : key;
+    key = op & 64 ? key_with_reply(key, ids / 8 % 8, ids >= 0xf0) : key;
+    return op & 128 ? key | KEY_GATHER : key;
+}
+
+static uint64_t input_ticket(struct fuzz_input *input)
+{
+    uint32_t gather = input_byte(input) % (COUNT_OF(gathers) + 1);
+    return gather_ticket(gather, (uint32_t)input_number(input));
+}
+
+/* Zeros give a sound run, so any field can be the only thing that is wrong with one. Returns the
+ * size of the payload, or 0 if it does not fit. */
+static size_t spell_packed(struct fuzz_input *input, unsigned char *out, size_t room)
+{
+    struct packed_header header = {.op = (uint8_t)input_byte(input)};
+    header.count = (uint16_t)(1 + input_number(input));
+    header.offset_size = (uint8_t)(2 + input_byte(input));
+    header.operand_size = (uint8_t)(input_byte(input) % 18);
+    header.shared = input_number(input);
+    unsigned flags = input_byte(input);
+    header.fetches = flags & 1;
+    header.is_dense = flags >> 1 & 1;
+    header.origin = flags >= 0xf0;
+    header.ticket = input_ticket(input);
+    size_t stride = format_stride(packed_format(&header));
+    size_t size = sizeof header + round_up(header.count * stride, 8) + COLUMNS_SLACK;
+    if (size > room)
+        return 0;
+    memcpy(memset(out, 0, size), &header, sizeof header);
+    out += sizeof header;
+    for (size_t i = 0; i < header.count; i++, out += stride) {
+        memcpy(out, &(uint64_t){input_number(input)}, size_min(header.offset_size, 8));
+        memcpy(out + header.offset_size, &(uint64_t){input_number(input)},
+               size_min(header.operand_size, 8));
+    }
+    return size;
+}
+
+/* Tickets and packed runs are too unlike small numbers to be found by chance. Any run may still be
+ * spelled in the usual way, if its next byte is odd. */
+static bool spell_record(struct fuzz_input *input, struct run *run, unsigned char *out, size_t room)
+{
+    struct key_parts key = key_parts(run->key);
+    uint64_t record[4] = {0};
+    if ((key.op != OP_PACKED && key.op != OP_RESULTS && !key.gathers) || room < sizeof record)
+        return false;
+    unsigned form = input_byte(input);
+    if (form % 2)
+        return false;
+    size_t words = form >> 1 & 1; /* a relayed record starts with its endpoint */
+    if (key.op != OP_RESULTS)
+        record[words++] = input_number(input);
+    if (key.op != OP_PACKED)
+        record[words++] = input_ticket(input);
+    size_t before = words * sizeof *record;
+    size_t size =
+        key.op == OP_PACKED ? spell_packed(input, out + before, room - before) : form / 4 * 4;
+    if (record_size(words, size) > room)
+        return false;
+    memcpy(out, record, before);
+    if (key.op != OP_PACKED)
+        memset(out + before, 1, record_size(words, size) - before);
+    *run = (struct run){run->key, (uint32_t)record_size(words, size), (uint16_t)size, words};
+    return true;
+}
+
+static void open_gathers(struct context *context)
+{
+    gathers_close(context);
+    context->gathers = NULL;
+    for (uint32_t i = 0; i < COUNT_OF(gathers); i++) {
+        struct gather gather = {.awaited = gathers[i].count,
+                                .n_slots = gathers[i].count,
+                                .size = gathers[i].size,
+                                .values = (char *)gathers[i].area.memory};
+        assert(gather_open(context, gather) == i);
+    }
+}
+
+/* Only a gather knows which tickets it has given out, so an owner answers any. */
+static bool returns_results(struct buffer *batch)
+{
+    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    for (struct records run; batch_next(&reader, &run);)
+        if (key_parts(run.key).op == OP_RESULTS)
+            return true;
+    return false;
 }
 
 /* Takes what the context has staged for itself, and leaves its only link as good as new. The
@@ -90,10 +190,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         set_up();
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         memset(tables[i].area.memory, 0, tables[i].area.size);
+    open_gathers(engine.contexts);
 
-    struct input input = {bytes, bytes + size};
+    struct fuzz_input input = {bytes, bytes + size};
     bool relayed = input_byte(&input) % 4 == 3;
-    struct buffer *batch = input_batch(&input, sizeof(struct batch_header), input_key);
+    struct buffer *batch = input_batch(&input, sizeof(struct batch_header),
+                                       (struct spelling){input_key, spell_record});
     batch_execute(engine.contexts, batch, relayed, size % 2);
     free(batch);
 
@@ -101,9 +203,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (struct queue staged; (staged = take_staged(engine.contexts)).first; relayed = false)
         for (; (batch = queue_pop(&staged)); buffer_put(batch))
             if (((const struct batch_header *)batch->data)->kind == BATCH_DIRECT)
-                assert(batch_execute(engine.contexts, batch, false, false) || relayed);
+                assert(batch_execute(engine.contexts, batch, false, false) || relayed ||
+                       returns_results(batch));
 
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         area_check_guards(&tables[i].area);
+    for (size_t i = 0; i < COUNT_OF(gathers); i++)
+        area_check_guards(&gathers[i].area);
     return 0;
 }

@@ -32,17 +32,17 @@ static inline void area_check_guards(const struct area *area)
                area->memory[area->size + i] == GUARD_BYTE);
 }
 
-struct input {
+struct fuzz_input {
     const uint8_t *next, *end;
 };
 
-static inline unsigned input_byte(struct input *input)
+static inline unsigned input_byte(struct fuzz_input *input)
 {
     return input->next < input->end ? *input->next++ : 0;
 }
 
 /* Mostly small, as an index must be to get past the checks. */
-static inline uint64_t input_number(struct input *input)
+static inline uint64_t input_number(struct fuzz_input *input)
 {
     uint64_t number = input_byte(input);
     if (number < 0xfd)
@@ -55,12 +55,25 @@ static inline uint64_t input_number(struct input *input)
     return number;
 }
 
-static inline size_t spell_runs(struct input *input, uint64_t (*input_key)(struct input *),
+/* What a target knows of its decoder's runs. */
+struct spelling {
+    uint64_t (*key)(struct fuzz_input *input);
+    /* Unless NULL, may spell the run's one record and set its shape. If so it returns true. */
+    bool (*record)(struct fuzz_input *input, struct run *run, unsigned char *out, size_t room);
+};
+
+static inline size_t spell_runs(struct fuzz_input *input, struct spelling spelling,
                                 unsigned char *out, size_t room)
 {
     size_t size = 0;
     while (input->next < input->end) {
-        struct run run = {.key = input_key(input)};
+        struct run run = {.key = spelling.key(input)};
+        if (spelling.record && room - size > sizeof run &&
+            spelling.record(input, &run, out + size + sizeof run, room - size - sizeof run)) {
+            memcpy(out + size, &run, sizeof run);
+            size += sizeof run + run.size;
+            continue;
+        }
         unsigned shape = input_byte(input);
         run.words = shape % 4;
         run.payload_size = (uint16_t)input_number(input);
@@ -78,8 +91,8 @@ static inline size_t spell_runs(struct input *input, uint64_t (*input_key)(struc
 /* If the first byte is odd, the rest is the batch. Few such batches add up, so otherwise it spells
  * out runs that do, and the first byte may cut their end off. The result comes from malloc and has
  * no slack, so that the sanitizer sees a read past it. */
-static inline struct buffer *input_batch(struct input *input, size_t header_size,
-                                         uint64_t (*input_key)(struct input *))
+static inline struct buffer *input_batch(struct fuzz_input *input, size_t header_size,
+                                         struct spelling spelling)
 {
     static unsigned char runs[MESSAGE_MAX];
     unsigned form = input_byte(input);
@@ -88,7 +101,7 @@ static inline struct buffer *input_batch(struct input *input, size_t header_size
         size = size_min((size_t)(input->end - input->next), room);
         memcpy(runs, input->next, size);
     } else {
-        size = spell_runs(input, input_key, runs, room);
+        size = spell_runs(input, spelling, runs, room);
         size -= form < 224 ? 0 : size_min(size, form - 223);
     }
     struct buffer *batch = calloc(1, sizeof *batch + header_size + size);

@@ -1,6 +1,8 @@
 /* Damaged batches, handed straight to the two decoders in a job of one PE. Each starts with a
  * sound run, which must not be applied either. */
 #include "aggregate/engine.h"
+#include "aggregate/gather.h"
+#include "aggregate/packed.h"
 #include "aggregate/registry.h"
 #include "core/region.h"
 
@@ -148,6 +150,7 @@ static void a_key_that_makes_no_sense(void **state)
         key_with_reply(key_for(PEAL_ADD, array), array, 0),
         key_for(handler, array), /* its payload has another size */
         key_for(handler + 1, array),
+        key_for(PEAL_ADD, array) | KEY_GATHER,
     };
     for (size_t i = 0; i < COUNT_OF(one_sided); i++)
         assert_run_rejected(ONE_SIDED, (struct run){one_sided[i], 32, 8, 1});
@@ -181,6 +184,164 @@ static void an_index_outside_the_array(void **state)
     }
 }
 
+/* A run of one record, after the sound one. */
+static bool accepts_record(uint64_t key, size_t leading_words, const void *record,
+                           size_t payload_size)
+{
+    struct runs sound = sound_runs(AGGREGATED);
+    size_t size = record_size(leading_words, payload_size);
+    sound.second = (struct run){key, size, payload_size, leading_words};
+    size_t before = sizeof(struct batch_header) + offsetof(struct runs, records);
+    struct buffer *batch = buffer_get(before + size);
+    memcpy(batch->data + sizeof(struct batch_header), &sound, offsetof(struct runs, records));
+    memcpy(batch->data + before, record, size);
+    batch->size = (uint32_t)(before + size);
+    memset(words, 0, sizeof words);
+    bool accepted = batch_execute(engine.contexts, batch, false, false);
+    buffer_put(batch);
+    if (!accepted)
+        assert_memory_equal(words, (uint64_t[WORDS + 1]){0}, sizeof words);
+    return accepted;
+}
+
+/* Adds 6 to word 1, and -7 to word 3. */
+struct packed {
+    uint64_t window;
+    struct packed_header header;
+    int16_t records[2][2];
+    uint64_t rest[PACKED_MOST_BYTES / sizeof(uint64_t)];
+};
+
+#define PACKED_SIZE(record_bytes) (sizeof(struct packed_header) + (record_bytes) + COLUMNS_SLACK)
+
+static const struct packed sound_packed = {
+    1, {.count = 2, .op = PEAL_ADD, .offset_size = 2, .operand_size = 2}, {{0, 6}, {2, -7}}, {0}};
+
+static bool accepts_packed(const struct packed *packed, size_t payload_size)
+{
+    return accepts_record(key_for(OP_PACKED, array), 1, packed, payload_size);
+}
+
+static void a_packed_run_of_the_wrong_size(void **state)
+{
+    (void)state;
+    for (size_t size = 0; size < 2 * PACKED_SIZE(8); size++)
+        assert_int_equal(accepts_packed(&sound_packed, size), size == PACKED_SIZE(8));
+    assert_true(accepts_packed(&sound_packed, PACKED_SIZE(8)));
+    assert_memory_equal(words, ((uint64_t[WORDS + 1]){5, 6, 0, -7}), sizeof words);
+}
+
+/* Each is tried at the size that its header calls for. */
+static void a_packed_header_that_makes_no_sense(void **state)
+{
+    (void)state;
+    static const struct packed_header headers[] = {
+        {.count = 0, .op = PEAL_ADD, .offset_size = 2},
+        {.count = 1, .op = PEAL_INC, .offset_size = 2},
+        {.count = 1, .op = OP_BLOCK, .offset_size = 2},
+        {.count = 1, .op = PEAL_ADD + OP_FETCHING, .offset_size = 2},
+        {.count = 1, .op = PEAL_ADD, .offset_size = 0},
+        {.count = 1, .op = PEAL_ADD, .offset_size = 3},
+        {.count = 1, .op = PEAL_ADD, .offset_size = 8},
+        {.count = 1, .op = PEAL_ADD, .offset_size = 2, .operand_size = 1},
+        {.count = 1, .op = PEAL_ADD, .offset_size = 2, .operand_size = 6},
+        {.count = 1, .op = PEAL_ADD, .offset_size = 2, .operand_size = 16},
+        {.count = 1, .op = PEAL_COMPARE_SWAP, .offset_size = 2},
+        {.count = 1, .op = PEAL_COMPARE_SWAP, .offset_size = 2, .operand_size = 8},
+        {.count = 1, .op = PEAL_GET, .offset_size = 2},
+        {.count = 1, .op = PEAL_GET, .offset_size = 2, .operand_size = 8, .fetches = 1},
+        {.count = 1, .op = PEAL_GET, .offset_size = 2, .fetches = 1, .origin = 1},
+        {.count = 2 * PACKED_MOST_FETCHED, .op = PEAL_GET, .offset_size = 2, .fetches = 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        struct packed packed = {.header = headers[i]};
+        size_t bytes = headers[i].count * format_stride(packed_format(&headers[i]));
+        assert_false(accepts_packed(&packed, PACKED_SIZE(round_up(bytes, 8))));
+    }
+}
+
+static void a_packed_offset_outside_the_array(void **state)
+{
+    (void)state;
+    static const uint64_t windows[] = {2, WORDS, UINT64_MAX, UINT64_MAX - 1, UINT64_C(1) << 61};
+    for (size_t i = 0; i < COUNT_OF(windows); i++) {
+        struct packed packed = sound_packed;
+        packed.window = windows[i];
+        assert_false(accepts_packed(&packed, PACKED_SIZE(8)));
+    }
+    for (size_t record = 0; record < 2; record++) {
+        struct packed packed = sound_packed;
+        packed.records[record][0] = record ? WORDS - 1 : -1;
+        assert_false(accepts_packed(&packed, PACKED_SIZE(8)));
+    }
+    struct packed wide = sound_packed; /* the operands become the offsets' upper halves */
+    wide.header.offset_size = 4;
+    wide.header.operand_size = 0;
+    assert_false(accepts_packed(&wide, PACKED_SIZE(8)));
+}
+
+static uint32_t gather_into(uint64_t *slots, uint32_t count)
+{
+    struct gather gather = {
+        .awaited = count, .n_slots = count, .size = sizeof *slots, .values = (char *)slots};
+    return gather_open(engine.contexts, gather);
+}
+
+static bool accepts_results(uint64_t ticket, size_t size)
+{
+    return accepts_record(key_for(OP_RESULTS, array), 1, (uint64_t[]){ticket, 7, 8, 9, 10}, size);
+}
+
+static void results_that_were_not_asked_for(void **state)
+{
+    (void)state;
+    uint64_t slots[3 + 1] = {0};
+    assert_false(accepts_results(0, 8));
+    uint32_t gather = gather_into(slots, 3);
+    const struct {
+        uint32_t gather, slot, size;
+    } bad[] = {{gather, 0, 0},           {gather, 0, 4},
+               {gather, 0, 12},          {gather, 0, 32},
+               {gather, 1, 24},          {gather, 3, 8},
+               {gather + 1, 0, 8},       {UINT32_MAX, 0, 8},
+               {gather, UINT32_MAX, 16}, {gather, UINT32_C(1) << 29, 8}};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(accepts_results(gather_ticket(bad[i].gather, bad[i].slot), bad[i].size));
+    assert_memory_equal(slots, (uint64_t[4]){0}, sizeof slots);
+
+    assert_true(accepts_results(gather_ticket(gather, 1), 16));
+    assert_false(accepts_results(gather_ticket(gather, 0), 16)); /* only one is still awaited */
+    assert_true(accepts_results(gather_ticket(gather, 0), 8));
+    assert_false(accepts_results(gather_ticket(gather, 1), 8));
+    assert_memory_equal(slots, ((uint64_t[4]){7, 7, 8}), sizeof slots);
+}
+
+static void a_gather_key_that_makes_no_sense(void **state)
+{
+    (void)state;
+    uint64_t result = 0;
+    uint32_t gather = gather_into(&result, 1);
+    const uint64_t record[] = {0, gather_ticket(gather, 0), 1};
+    const struct {
+        unsigned op;
+        int endpoint;
+        size_t payload_size;
+    } bad[] = {{PEAL_ADD + OP_FETCHING, 1, 8},  {PEAL_ADD + OP_FETCHING, -1, 8},
+               {PEAL_ADD + OP_FETCHING, 0, 0},  {PEAL_ADD, 0, 8},
+               {OP_BLOCK + OP_FETCHING, 0, 8},  {OP_RESULTS + OP_FETCHING, 0, 8},
+               {OP_PACKED + OP_FETCHING, 0, 8}, {handler, 0, 4}};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        uint64_t key = key_with_reply(key_for(bad[i].op, array), array, bad[i].endpoint);
+        assert_false(accepts_record(key | KEY_GATHER, 2, record, bad[i].payload_size));
+    }
+    uint64_t key = key_with_reply(key_for(PEAL_ADD + OP_FETCHING, array), 0, 0) | KEY_GATHER;
+    assert_false(accepts_record(key, 2, (uint64_t[]){WORDS, record[1], 1}, 8));
+    assert_true(accepts_record(key, 2, record, 8));
+    assert_int_equal(peal_context_barrier(0), PEAL_OK);
+    assert_int_equal(result, 5);
+    assert_int_equal(words[0], 6);
+}
+
 /* Results cannot show which route they took, so the job tests rely on this. */
 static void routes_switch_past_64_contexts(void **state)
 {
@@ -201,6 +362,11 @@ int main(void)
         cmocka_unit_test(a_key_that_makes_no_sense),
         cmocka_unit_test(an_offset_outside_the_region),
         cmocka_unit_test(an_index_outside_the_array),
+        cmocka_unit_test(a_packed_run_of_the_wrong_size),
+        cmocka_unit_test(a_packed_header_that_makes_no_sense),
+        cmocka_unit_test(a_packed_offset_outside_the_array),
+        cmocka_unit_test(results_that_were_not_asked_for),
+        cmocka_unit_test(a_gather_key_that_makes_no_sense),
         cmocka_unit_test(routes_switch_past_64_contexts),
     };
     return cmocka_run_group_tests(tests, start, stop);
