@@ -43,13 +43,14 @@ function(peal_add_job pes nodes)
     SKIP_RETURN_CODE 77 LABELS "${test_LABELS}" ENVIRONMENT "${test_ENV}")
 endfunction()
 
-# peal_job_test(NAME name PES count... [LABELS label...] [TIMEOUT seconds] [ENV A=B...]
+# peal_job_test(NAME name PES count... [LABELS label...] [TIMEOUT seconds] [ENV A=B...] [ONE_HOST]
 #               COMMAND target-or-path argument...)
 # Adds name.nCOUNT, run under pealrun on one host, for each count. If any count is above 1, it
 # also adds two runs labelled "nodes": the first such count with one PE a node, and 5 PEs on 2.
+# ONE_HOST leaves those out, for a variant whose subject another test covers across nodes.
 # Label a test that starts threads "threads", which also runs it under ThreadSanitizer.
 function(peal_job_test)
-  cmake_parse_arguments(PARSE_ARGV 0 test "" "NAME;TIMEOUT" "PES;LABELS;ENV;COMMAND")
+  cmake_parse_arguments(PARSE_ARGV 0 test "ONE_HOST" "NAME;TIMEOUT" "PES;LABELS;ENV;COMMAND")
   if(NOT test_NAME OR NOT test_PES OR NOT test_COMMAND OR DEFINED test_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "peal_job_test needs NAME, PES and COMMAND; it got: ${ARGV}")
   endif()
@@ -64,7 +65,7 @@ function(peal_job_test)
     peal_add_job(${pes} 1)
   endforeach()
   list(REMOVE_ITEM test_PES 1)
-  if(test_PES)
+  if(test_PES AND NOT test_ONE_HOST)
     list(GET test_PES 0 pes)
     peal_add_job(${pes} ${pes})
     peal_add_job(5 2)

@@ -123,12 +123,12 @@ static void contended_atomics(void)
                  {PEAL_UINT64, PEAL_SWAP, true, 4000}};
     char *fetched = symmetric(SIZE);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        trial test = {kinds[i].type,
-                      kinds[i].op,
-                      kinds[i].fetching,
-                      layout_make(SHAPE_ONE_WORD, 1, PEAL_BLOCK),
-                      kinds[i].count / (size_t)n_pes,
-                      i};
+        trial test = {.type = kinds[i].type,
+                      .op = kinds[i].op,
+                      .fetching = kinds[i].fetching,
+                      .where = layout_make(SHAPE_ONE_WORD, 1, PEAL_BLOCK),
+                      .count = kinds[i].count / (size_t)n_pes,
+                      .seed = i};
         run_trial(&test, in_bss, fetched);
     }
     CHECK_OK(peal_free(fetched));

@@ -108,15 +108,18 @@ static uint64_t apply(const trial *test, uint64_t old, const operation *applied)
     }
 }
 
-static uint64_t first_value(const trial *test, element at)
+uint64_t trial_first_value(const trial *test, element at)
 {
     if (test->op == PEAL_INC && at.index % 2 == 0)
         return truncated(test->type, UINT64_MAX - 1); /* about to wrap around */
-    return random_value(test->type, random_at(~test->seed, at.index * MAX_PES + (uint64_t)at.pe));
+    uint64_t bits = random_at(~test->seed, at.index * MAX_PES + (uint64_t)at.pe);
+    return random_value(test->type, test->first_mask ? bits & test->first_mask : bits);
 }
 
 operation trial_operation(const trial *test, int pe, size_t number)
 {
+    if (test->draw)
+        return test->draw(test, pe, number);
     uint64_t stream = random_at(test->seed, number * MAX_PES + (uint64_t)pe);
     operation made = {layout_element(&test->where, random_at(stream, 0) % test->where.total), {0}};
     uint64_t operand = random_value(test->type, random_at(stream, 1));
@@ -128,7 +131,7 @@ operation trial_operation(const trial *test, int pe, size_t number)
     /* Half expect the first value, and half miss it by one bit. */
     if (test->op == PEAL_COMPARE_SWAP) {
         store(test->type, made.operand, 1, operand);
-        operand = first_value(test, made.target) ^ (random_at(stream, 3) % 2 ? one_bit : 0);
+        operand = trial_first_value(test, made.target) ^ (random_at(stream, 3) % 2 ? one_bit : 0);
     }
     store(test->type, made.operand, 0, operand);
     return made;
@@ -137,7 +140,7 @@ operation trial_operation(const trial *test, int pe, size_t number)
 void trial_prepare(const trial *test, void *elements)
 {
     for (uint64_t i = 0; i < test->where.counts[me]; i++)
-        store(test->type, elements, i, first_value(test, (element){me, i}));
+        store(test->type, elements, i, trial_first_value(test, (element){me, i}));
 }
 
 /* Posted operations commute, or else one of those that aim at an element must have won it. */
@@ -149,14 +152,17 @@ static void verify_posted(const trial *test, const void *elements)
     uint64_t *expected = zeroed(count, sizeof *expected);
     bool *won = zeroed(count, sizeof *won);
     for (uint64_t i = 0; i < count; i++)
-        expected[i] = first_value(test, (element){me, i});
+        expected[i] = trial_first_value(test, (element){me, i});
 
     for (size_t i = 0; i < test->count * (size_t)n_pes; i++) {
-        operation next = trial_operation(test, (int)(i / test->count), i % test->count);
+        int pe = (int)(i / test->count);
+        if (trial_is_idle(test, pe))
+            continue;
+        operation next = trial_operation(test, pe, i % test->count);
         uint64_t index = next.target.index;
         if (next.target.pe != me || won[index])
             continue;
-        uint64_t before = commutes ? expected[index] : first_value(test, next.target);
+        uint64_t before = commutes ? expected[index] : trial_first_value(test, next.target);
         uint64_t after = apply(test, before, &next);
         if (!overwrites && after == before)
             continue;
@@ -237,6 +243,8 @@ static void verify_fetching(const trial *test, const void *elements, const void 
     void *values = zeroed(test->count, type_size(test->type));
     size_t count = 0;
     for (int pe = 0; pe < n_pes; pe++) {
+        if (trial_is_idle(test, pe))
+            continue;
         CHECK_OK(
             peal_get(pe_after(pe, shift), values, fetched, test->count * type_size(test->type)));
         for (size_t i = 0; i < test->count; i++) {
@@ -249,7 +257,7 @@ static void verify_fetching(const trial *test, const void *elements, const void 
     qsort(steps, count, sizeof *steps, compare_steps);
     size_t explained = 0;
     for (uint64_t i = 0; i < test->where.counts[me]; i++)
-        explained += walk(steps, count, i, first_value(test, (element){me, i}),
+        explained += walk(steps, count, i, trial_first_value(test, (element){me, i}),
                           load(test->type, elements, i), path);
     CHECK_EQUAL(explained, count);
     free(values);

@@ -5,6 +5,11 @@
 
 #include "arrays.h"
 
+typedef struct operation {
+    element target;
+    _Alignas(8) unsigned char operand[16]; /* as Peal takes it */
+} operation;
+
 typedef struct trial {
     peal_type type;
     peal_op op;
@@ -12,17 +17,22 @@ typedef struct trial {
     layout where;
     size_t count; /* operations from each PE */
     uint64_t seed;
+    uint64_t idle_pes;   /* a bit for each PE that issues nothing */
+    uint64_t first_mask; /* unless 0, the only bits that first values have */
+    /* Unless NULL, makes the operations. */
+    operation (*draw)(const struct trial *test, int pe, size_t number);
 } trial;
-
-typedef struct operation {
-    element target;
-    _Alignas(8) unsigned char operand[16]; /* as Peal takes it */
-} operation;
 
 size_t type_size(peal_type type);
 size_t operand_size(peal_type type, peal_op op);
 bool type_takes(peal_type type, peal_op op);
 
+static inline bool trial_is_idle(const trial *test, int pe)
+{
+    return test->idle_pes >> pe & 1;
+}
+
+uint64_t trial_first_value(const trial *test, element at);
 operation trial_operation(const trial *test, int pe, size_t number);
 
 /* Gives this PE's elements their first values. */

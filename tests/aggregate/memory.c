@@ -1,0 +1,129 @@
+/* How much memory the engine takes. The measure is the process's peak, so each case needs a job of
+ * its own. */
+#include "suites.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static table words;
+static peal_handler visitor;
+
+/* Large, so that a walk of a whole level at once would show soon. */
+typedef struct node {
+    uint64_t name, height, fan_out, ballast[29];
+} node;
+
+static void visit(const peal_call *call)
+{
+    node child = *(const node *)call->payload;
+    if (++*(int64_t *)call->element % 4096 == 0 && me == n_pes - 1)
+        sleep_microseconds(1000);
+    uint64_t parent = child.name;
+    if (child.height-- == 0)
+        return;
+    for (uint64_t i = 0; i < child.fan_out; i++) {
+        child.name = random_at(parent, i);
+        CHECK_OK(peal_invoke(call->context, peal_at(words.array, (int)(child.name % n_pes), 0),
+                             visitor, &child, sizeof child, NULL));
+    }
+}
+
+static void walk(uint64_t fan_out, uint64_t height)
+{
+    node root = {1, height, fan_out, {0}};
+    words.words[0] = 0;
+    if (me == 0)
+        CHECK_OK(peal_invoke(0, peal_at(words.array, 0, 0), visitor, &root, sizeof root, NULL));
+    CHECK_OK(peal_context_barrier(0));
+    int64_t nodes = 1;
+    for (uint64_t level = 0; level < height; level++)
+        nodes = nodes * (int64_t)fan_out + 1;
+    CHECK_EQUAL(sum_over_pes(words.words[0]), nodes);
+}
+
+/* The wider tree's leaves alone take 512 MiB. */
+static void check_walks(uint64_t fan_out, uint64_t height, uint64_t greater_height)
+{
+    skip_if_sanitized("its own records count as resident memory");
+    words = table_open(1);
+    visitor = handler_of(visit, sizeof(node), NULL);
+    walk(fan_out, height);
+    long before = process_status("VmHWM:");
+    walk(fan_out, greater_height);
+    long after = process_status("VmHWM:");
+    describe("the peak went from %ld to %ld KiB", before, after);
+    CHECK(after - before < 20 * 1024);
+    CHECK_OK(peal_handler_unregister(visitor));
+    table_close(words);
+}
+
+static void binary_tree(void)
+{
+    check_walks(2, 15, 21);
+}
+
+static void bushy_tree(void)
+{
+    check_walks(8, 5, 7);
+}
+
+#define PART (48 * MIB)
+#define COUNT ((size_t)2000000)
+/* What a context may use for all arrays together, and its batches. */
+#define SLACK_KIB (5 * 1024)
+
+static uint32_t *indices;
+static int64_t *values;
+
+static void check_resident(long most)
+{
+    long resident = process_status("VmRSS:");
+    describe("%ld KiB are resident, and %ld may be", resident, most);
+    CHECK(resident <= most);
+}
+
+static void add_and_gather(size_t n_words, size_t count, long most_resident)
+{
+    for (size_t i = 0; i < count; i++) {
+        indices[i] = (uint32_t)(random_at((uint64_t)me, i) % (n_words * (size_t)n_pes));
+        values[i] = (int64_t)random_at(indices[i], 0) | 1;
+    }
+    CHECK_OK(peal_scatter(0, words.array, PEAL_OR, indices, count, values));
+    CHECK_OK(peal_context_barrier(0));
+    check_resident(most_resident);
+    memset(values, 0, count * sizeof *values);
+    CHECK_OK(peal_gather(0, words.array, indices, count, values));
+    CHECK_OK(peal_barrier());
+    check_resident(most_resident);
+    for (size_t i = 0; i < count; i++)
+        CHECK_EQUAL(values[i], random_at(indices[i], 0) | 1);
+}
+
+/* The records would fill far more than a quarter of the array. */
+static void buffers(void)
+{
+    skip_if_sanitized("its own records count as resident memory");
+    const char *setting = getenv("PEAL_BUFFER_SIZE");
+    long allowed = (setting ? strtol(setting, NULL, 10) : (long)PART / 4) / 1024;
+    indices = memset(zeroed(COUNT, sizeof *indices), 1, COUNT * sizeof *indices);
+    values = memset(zeroed(COUNT, sizeof *values), 1, COUNT * sizeof *values);
+    words = table_open(PART / sizeof(int64_t));
+    for (size_t i = 0; i < PART / sizeof(int64_t); i += 512)
+        ((volatile int64_t *)words.words)[i] = 0; /* makes its page resident */
+
+    long before = process_status("VmRSS:");
+    add_and_gather(PART / sizeof(int64_t), COUNT, before + SLACK_KIB);
+    long peak = process_status("VmHWM:");
+    describe("from %ld KiB, the peak was %ld", before, peak);
+    CHECK(peak - before <= allowed + (setting ? SLACK_KIB / 2 : SLACK_KIB));
+    table_close(words);
+    free(values);
+    free(indices);
+}
+
+const test_case memory_cases[] = {
+    {"binary_tree", binary_tree},
+    {"bushy_tree", bushy_tree},
+    {"buffers", buffers},
+    {0},
+};

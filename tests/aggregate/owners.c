@@ -1,0 +1,217 @@
+/* Each byte has one owner, however it is reached. A handler is told its context. The owner of a
+ * built-in operation shows when one thread polls the contexts in turn: its poll changes the word.
+ */
+#include "suites.h"
+
+#include <habu.h>
+#include <string.h>
+
+#define SIZE ((size_t)120000)
+#define NOBODY 0xff
+
+static _Alignas(64) unsigned char memory[SIZE];
+static unsigned char owners[SIZE];
+static int contexts;
+
+static void note_owner(const void *start, size_t size, int context)
+{
+    size_t first = (size_t)((const unsigned char *)start - memory);
+    for (size_t byte = first; byte < first + size; byte++) {
+        if (owners[byte] != NOBODY)
+            CHECK_EQUAL(context, owners[byte]);
+        owners[byte] = (unsigned char)context;
+    }
+}
+
+static void forget_owners(void)
+{
+    memset(owners, NOBODY, sizeof owners);
+}
+
+static bool is_divided(size_t start, size_t size)
+{
+    return memchr(owners + start, 0, size) && memchr(owners + start, 1, size);
+}
+
+/* After increments through context 0 of `count` words that were zero. */
+static void watch_words(unsigned char *words, size_t count, size_t size)
+{
+    for (size_t seen = 0; seen < count;) {
+        for (int context = 0; context < contexts; context++) {
+            CHECK(peal_context_poll(context) >= 0);
+            for (unsigned char *word = words; word < words + count * size; word += size) {
+                if (all_zero(word, size))
+                    continue;
+                note_owner(word, size, context);
+                memset(word, 0, size);
+                seen++;
+            }
+        }
+    }
+}
+
+static void note_habu_item(habu_mem_t of, int64_t index, void *payload, void *user, int context)
+{
+    (void)payload, (void)user;
+    size_t size = (size_t)habu_sizeof_item(of);
+    note_owner(memory + (size_t)index * size, size, context);
+}
+
+static const size_t item_sizes[] = {4, 8, 12, 16, 24};
+
+static void by_item_and_by_word(void)
+{
+    habu_op_t note = habu_register_op(note_habu_item, 0, NULL);
+    for (contexts = 2; contexts <= MAX_THREADS; contexts++) {
+        habu_set_num_contexts(contexts);
+        for (size_t i = 0; i < 2 * COUNT_OF(item_sizes); i++) {
+            bool known = i % 2;
+            size_t size = item_sizes[i / 2], items = known ? 1003 : SIZE / 24;
+            describe("%d contexts, items of %zu, length known: %d", contexts, size, known);
+            habu_mem_t of = habu_register_memory(memory, (int)size, known ? (int64_t)items : 0);
+            forget_owners();
+            for (size_t word = 0; word < items * size / 8; word++)
+                habu_op(of, (int64_t)word, me, HABU_INC, NULL, 0);
+            watch_words(memory, items * size / 8, 8);
+            for (size_t item = 0; item < items; item++)
+                habu_op(of, (int64_t)item, pe_after(me, 1), note, NULL, 0);
+            CHECK_OK(peal_barrier());
+            CHECK(is_divided(0, items * size) && !memchr(owners, NOBODY, items * size));
+            habu_unregister_memory(of);
+        }
+    }
+    habu_unregister_op(note);
+}
+
+typedef struct view {
+    size_t start, count;
+    peal_type type;
+    size_t item_size;
+} view;
+
+static void note_item(const peal_call *call)
+{
+    note_owner(call->element, *(const size_t *)call->payload, call->context);
+}
+
+static void visit(view of, peal_array array, peal_handler note)
+{
+    static uint64_t indices[SIZE / 4];
+    for (uint64_t i = 0; i < of.count; i++)
+        CHECK_OK(peal_global_index(peal_at(array, me, i), &indices[i]));
+    if (of.type != PEAL_BYTES) {
+        CHECK_OK(peal_update_many(0, array, indices, of.count, PEAL_INC, NULL));
+        watch_words(memory + of.start, of.count, of.item_size);
+    }
+    for (uint64_t i = 0; i < of.count; i++)
+        CHECK_OK(peal_invoke(0, peal_at(array, pe_after(me, 1), i), note, &of.item_size,
+                             sizeof of.item_size, NULL));
+    CHECK_OK(peal_barrier());
+}
+
+static void check_views(const view views[3], peal_handler note)
+{
+    static const view apart = {100000, 500, PEAL_INT64, 8};
+    peal_array handles[4];
+    for (size_t i = 0; i < 4; i++) {
+        view of = i < 3 ? views[i] : apart;
+        handles[i] = array_of(memory + of.start, of.count, of.type, i % 2, of.item_size);
+    }
+    /* Owners are worked out both as arrays come and as the number of contexts changes. */
+    for (int round = 0; round < 2; round++) {
+        if (round)
+            CHECK_OK(peal_contexts_set(contexts = contexts == 2 ? 3 : 2));
+        forget_owners();
+        for (size_t i = 0; i < 4; i++)
+            visit(i < 3 ? views[i] : apart, handles[i], note);
+        CHECK(is_divided(apart.start, apart.count * apart.item_size));
+    }
+    for (size_t i = 1; i < 4; i++)
+        CHECK_OK(peal_array_unregister(handles[i]));
+    forget_owners();
+    visit(views[0], handles[0], note);
+    CHECK(is_divided(views[0].start, views[0].count * views[0].item_size));
+    CHECK_OK(peal_array_unregister(handles[0]));
+}
+
+static void through_overlapping_arrays(void)
+{
+    /* In the last set, the first two differ only on PE 0, and the third meets them elsewhere. */
+    const view sets[][3] = {
+        {{0, 1000, PEAL_INT64, 8}, {0, 1000, PEAL_UINT64, 8}, {0, 2000, PEAL_INT32, 4}},
+        {{0, 1000, PEAL_INT64, 8}, {0, 700, PEAL_INT64, 8}, {0, 0, PEAL_INT64, 8}},
+        {{0, 1000, PEAL_INT64, 8}, {7992, 1000, PEAL_INT64, 8}, {7992, 1000, PEAL_INT64, 8}},
+        {{0, 1001, PEAL_INT64, 8}, {0, 2002, PEAL_INT32, 4}, {0, 667, PEAL_BYTES, 12}},
+        {{800, 600, PEAL_INT32, 4}, {0, 500, PEAL_BYTES, 24}, {11000, 400, PEAL_UINT64, 8}},
+        {{0, 1000, PEAL_INT64, 8},
+         {me == 0 ? 80 : 40000, 1000, PEAL_INT64, 8},
+         {me == 0 ? 20000 : 0, 1000, PEAL_INT64, 8}},
+    };
+    peal_handler note = handler_of(note_item, sizeof(size_t), NULL);
+    CHECK_OK(peal_contexts_set(contexts = 2));
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        describe("set %zu", i);
+        check_views(sets[i], note);
+    }
+    CHECK_OK(peal_handler_unregister(note));
+}
+
+enum {
+    RACED_ITEMS = 402,
+    RACE_ROUNDS = 10
+};
+
+typedef struct race {
+    habu_mem_t items, shifted;
+    habu_op_t bump;
+    size_t size;
+} race;
+
+static void bump_first_word(habu_mem_t of, int64_t index, void *payload, void *user, int context)
+{
+    (void)payload, (void)user, (void)context;
+    ((int64_t *)habu_handle_to_pointer(of))[index * habu_sizeof_item(of) / 8]++;
+}
+
+/* Without `shifted`, the third way is the second again. */
+static void bump_three_ways(int context, void *argument)
+{
+    const race *self = argument;
+    for (int i = 0; i < RACE_ROUNDS * RACED_ITEMS; i++) {
+        int64_t item = i % RACED_ITEMS, word = item * (int64_t)self->size / 8;
+        int pe = pe_after(me, i / RACED_ITEMS);
+        habu_op(self->items, item, pe, self->bump, NULL, context);
+        habu_op(self->items, word, pe, HABU_INC, NULL, context);
+        habu_op(self->shifted, word + (self->shifted != self->items), pe, HABU_INC, NULL, context);
+    }
+    habu_barrier(context);
+}
+
+static void threads_lose_nothing(void)
+{
+    static int64_t words[1 + 3 * RACED_ITEMS];
+    race self = {.bump = habu_register_op(bump_first_word, 0, NULL)};
+    habu_set_num_contexts(contexts = 3);
+    for (size_t i = 0; i < 2 * COUNT_OF(item_sizes); i++) {
+        self.size = item_sizes[i / 2];
+        describe("items of %zu, overlapped: %zu", self.size, i % 2);
+        self.items = habu_register_memory(words + 1, (int)self.size, RACED_ITEMS);
+        self.shifted = i % 2 ? habu_register_memory(words, 8, COUNT_OF(words)) : self.items;
+        run_threads(contexts, bump_three_ways, &self);
+        for (size_t item = 0; item < RACED_ITEMS; item++)
+            words[1 + item * self.size / 8] -= 3 * RACE_ROUNDS * contexts;
+        CHECK(all_zero(words, sizeof words));
+        if (i % 2)
+            habu_unregister_memory(self.shifted);
+        habu_unregister_memory(self.items);
+    }
+    habu_unregister_op(self.bump);
+}
+
+const test_case owner_cases[] = {
+    {"by_item_and_by_word", by_item_and_by_word},
+    {"through_overlapping_arrays", through_overlapping_arrays},
+    {0},
+};
+
+const test_case owner_thread_cases[] = {{"threads_lose_nothing", threads_lose_nothing}, {0}};
