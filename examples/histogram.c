@@ -38,13 +38,13 @@ int main(void)
     peal_array histogram;
     require(peal_array_register(bins, BINS_PER_PE, &options, &histogram));
 
-    static uint64_t indices[SAMPLES_PER_PE];
+    static int64_t indices[SAMPLES_PER_PE];
     for (int64_t i = 0; i < SAMPLES_PER_PE; i++)
-        indices[i] = (uint64_t)bin_of((int64_t)me * SAMPLES_PER_PE + i, n_pes);
+        indices[i] = bin_of((int64_t)me * SAMPLES_PER_PE + i, n_pes);
 
     /* A program with one thread uses context 0. */
-    require(peal_update_many(0, histogram, indices, SAMPLES_PER_PE, PEAL_INC, NULL));
-    require(peal_context_barrier(0)); /* every increment has run */
+    require(peal_scatter_value(0, histogram, PEAL_ADD, indices, SAMPLES_PER_PE, 1));
+    require(peal_barrier()); /* every increment has run */
 
     int wrong = 0;
     for (int i = 0; i < BINS_PER_PE; i++)

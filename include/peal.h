@@ -5,7 +5,8 @@
  * - What is acted on comes first; but peal_put and peal_get take their pointers as memcpy does.
  * - Peal keeps no pointer to a caller's options, keys or operands. What it hands out as a pointer,
  *   the caller gives back to the matching call, and never to free.
- * - An options struct starts with its own size, and 0 in any other field is the default.
+ * - An options struct starts with its own size, and 0 in any other field is the default. So it can
+ *   grow: a field that the size leaves out is 0, and one that the library lacks must be.
  *
  * Here, a call that returns an error has written and queued nothing. Calls marked "collective" are
  * made by one thread of every PE, in the same order. Any thread may make the others. */
