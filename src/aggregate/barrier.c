@@ -10,6 +10,8 @@
 #include "core/reduce.h"
 #include "core/vigil.h"
 
+#define STEPS_PER_TURN 32
+
 enum {
     SENT,
     RECEIVED
@@ -72,11 +74,23 @@ static bool wave_has_ended(uint64_t finished_before)
     return ended;
 }
 
-/* Lanes leave, and blocked records are applied, only when nothing has arrived. That lets both grow
- * while there is work. */
+/* Lanes leave, and blocked records are applied, when nothing has arrived. That lets both grow while
+ * there is work. But the work may last until one of them has run, so they also get a turn now and
+ * then. */
 bool context_work(struct context *context)
 {
+    if (++context->steps % STEPS_PER_TURN == 0) {
+        bool sent = context_send_lanes(context);
+        if (blocking_step(context) || sent)
+            return true;
+    }
     return context_receive(context) || context_send_lanes(context) || blocking_step(context);
+}
+
+void context_settle(struct context *context)
+{
+    context->sent_and_run = context->sent;
+    blocking_release(context);
 }
 
 bool context_holds_records(const struct context *context)
@@ -156,9 +170,8 @@ void contexts_barrier(const char *routine, int first, int count)
     }
     for (int i = 0; i < count; i++) {
         contexts[i].settled = received;
-        contexts[i].sent_and_run = contexts[i].sent;
         contexts[i].phase++;
-        blocking_release(&contexts[i]);
+        context_settle(&contexts[i]);
         context_leave(routine, &contexts[i]);
     }
 }

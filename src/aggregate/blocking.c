@@ -402,6 +402,7 @@ bool blocking_release(struct context *context)
         context->blockings = self->next;
         context->uses[self->array].updates = NULL;
     }
+    scratch_drop_spare(context);
     context->spell++;
     return applied;
 }

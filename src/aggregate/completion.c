@@ -140,8 +140,7 @@ void contexts_complete(const char *routine, struct team *team, enum completion_c
     }
     for (struct context *each = next_driven(&self, 0); each && !totals[UNAVAILABLE];
          each = next_driven(&self, each->number + 1)) {
-        each->sent_and_run = each->sent;
-        blocking_release(each);
+        context_settle(each);
     }
     if (cause == BEFORE_EXIT)
         require_all_run(&self);

@@ -86,6 +86,14 @@ static inline struct batch_header *header_of(struct buffer *batch)
     return (struct batch_header *)batch->data;
 }
 
+/* See scratch.h. */
+struct scratch {
+    char *memory; /* aligned to a cache line */
+    size_t size;
+    size_t shared; /* of that, what is beyond the array's quarter */
+    unsigned array;
+};
+
 /* What a context keeps for each array. */
 struct array_use {
     struct blocking *updates, *gets;
@@ -114,6 +122,8 @@ struct context {
     struct queue early;   /* from endpoints that have left a barrier which we are still in */
     uint64_t early_since; /* the phase and the collectives when those were last looked at */
     uint32_t n_ready;
+    uint32_t deep_runs;          /* batches run that lay far along a chain of handlers */
+    uint32_t steps;              /* of context_work */
     uint32_t backlog;            /* batches, over all links */
     uint64_t sent, received;     /* batches of every kind */
     uint64_t settled;            /* the job's total of each at the last barrier */
@@ -125,6 +135,7 @@ struct context {
     struct blocking *blockings;                 /* all of theirs */
     uint32_t spell;                             /* counts the times that those were given back */
     size_t scratch_bytes, shared_scratch_bytes; /* in all, and beyond the arrays' quarters */
+    struct scratch spare_scratch;
     struct gathers *gathers;
     /* Unless 0, a gather elsewhere may be waiting for what is in the lanes. It counts the times
      * that the context has made room since. */
@@ -295,6 +306,9 @@ void contexts_barrier(const char *routine, int first, int count);
 
 /* One step of a context that waits for the job's operations; false if there was none to take. */
 bool context_work(struct context *context);
+
+/* Once all that it has sent is known to have run. Gives back its buffers. */
+void context_settle(struct context *context);
 
 /* Whether it holds records that its counts of batches do not show. */
 bool context_holds_records(const struct context *context);

@@ -7,6 +7,7 @@
 
 /* An ordinary gather stays in the caches, and several are under way at once. */
 #define USUAL_COUNT 16384
+#define USUAL_BYTES ((size_t)1 << 20)
 #define COUNT_PER_ENDPOINT 64
 
 static size_t value_size(const struct input *input)
@@ -79,6 +80,20 @@ static void await_values(const struct input *input, struct vigil *vigil)
     }
 }
 
+/* False if there is none even with no other gather under way. */
+static bool await_scratch(const struct input *input, size_t size, struct scratch *scratch)
+{
+    struct context *context = input->context;
+    struct vigil vigil = vigil_for(input);
+    bool has_it;
+    while (!(has_it = gathers_with_scratch(context) * size < USUAL_BYTES &&
+                      scratch_take(context, input->array, size, FROM_SHARED, scratch)) &&
+           gathers_with_scratch(context))
+        await_values(input, &vigil);
+    vigil_end(&vigil);
+    return has_it;
+}
+
 static void fetch_as_usual(struct input *input)
 {
     struct context *context = input->context;
@@ -90,14 +105,7 @@ static void fetch_as_usual(struct input *input)
         size_t count = size_min(most, run_of_results(input)),
                bytes = bytes_of_values(&sorter, count);
         struct scratch scratch;
-        struct vigil vigil = vigil_for(input);
-        bool has_memory;
-        while (!(has_memory = scratch_take(context, input->array, bytes + count * sizeof(uint32_t),
-                                           FROM_SHARED, &scratch)) &&
-               gathers_hold_scratch(context))
-            await_values(input, &vigil);
-        vigil_end(&vigil);
-        if (!has_memory)
+        if (!await_scratch(input, bytes + count * sizeof(uint32_t), &scratch))
             break;
         gather_count_down(
             context,

@@ -17,6 +17,10 @@
 #define BACKLOG_TO_DEFER 8
 /* Lanes that a gather waits for leave unfilled after about so many other batches. */
 #define MOST_AWAITED_FOR 32
+/* Handlers may resend themselves until some other operation has run, and keep the links full for
+ * ever. So each time that many batches this deep have run, what waits for room goes without it. */
+#define DEEP 64
+#define DEEP_RUNS_PER_TURN 1024
 
 /* Behind all batches that are at least as deep. */
 static void queue_by_depth(struct queue *queue, struct buffer *batch)
@@ -151,6 +155,29 @@ static void take_credit(struct context *context, struct buffer *credit)
     buffer_put(credit);
 }
 
+/* A lane without a credit ordinarily stays open and keeps filling, or a backlog of near-empty
+ * batches would grow. */
+static bool send_lanes(struct context *context, uint16_t depth, bool without_credit)
+{
+    uint32_t kept = 0, open = context->n_open_lanes;
+    for (uint32_t i = 0; i < open; i++) {
+        uint32_t lane = context->open_lanes[i];
+        if (without_credit || context->links[lane >> engine.way_bits].credits)
+            lane_send(context, &context->lanes[lane], depth);
+        else
+            context->open_lanes[kept++] = lane;
+    }
+    context->n_open_lanes = kept;
+    context->awaited_for = kept && context->awaited_for;
+    return kept != open;
+}
+
+/* With no batch waiting here, depth makes no difference, and the least is the cheapest. */
+bool context_send_lanes(struct context *context)
+{
+    return send_lanes(context, context->n_ready ? context->depth : 0, false);
+}
+
 static void run(struct context *context, struct buffer *batch)
 {
     const struct batch_header *header = header_of(batch);
@@ -164,6 +191,8 @@ static void run(struct context *context, struct buffer *batch)
         count_executed(batch, relayed);
     if (header->credits || header->is_extra)
         return_credit(context, header);
+    if (header->depth >= DEEP && ++context->deep_runs % DEEP_RUNS_PER_TURN == 0)
+        send_lanes(context, context->depth, true);
     context->received++;
     buffer_put(batch);
 }
@@ -249,28 +278,11 @@ void context_make_room(const char *routine, struct context *context)
         return;
     struct vigil vigil = {
         .waiter = {.what = routine, .explain = context_explain_wait, .subject = context}};
+    uint32_t turn = context->deep_runs / DEEP_RUNS_PER_TURN;
     do {
         vigil_step(&vigil);
         if (context_receive(context))
             vigil_restart(&vigil);
-    } while (context_is_throttled(context));
+    } while (context_is_throttled(context) && context->deep_runs / DEEP_RUNS_PER_TURN == turn);
     vigil_end(&vigil);
-}
-
-/* A lane without a credit stays open and keeps filling, or a backlog of near-empty batches would
- * grow. With no batch waiting here, depth makes no difference, and the least is the cheapest. */
-bool context_send_lanes(struct context *context)
-{
-    uint16_t depth = context->n_ready ? context->depth : 0;
-    uint32_t kept = 0, open = context->n_open_lanes;
-    for (uint32_t i = 0; i < open; i++) {
-        uint32_t lane = context->open_lanes[i];
-        if (context->links[lane >> engine.way_bits].credits)
-            lane_send(context, &context->lanes[lane], depth);
-        else
-            context->open_lanes[kept++] = lane;
-    }
-    context->n_open_lanes = kept;
-    context->awaited_for = kept && context->awaited_for;
-    return kept != open;
 }

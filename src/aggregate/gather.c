@@ -53,9 +53,9 @@ uint32_t gather_awaited(const struct context *context, uint32_t number)
     return context->gathers->all[number].awaited;
 }
 
-bool gathers_hold_scratch(const struct context *context)
+uint32_t gathers_with_scratch(const struct context *context)
 {
-    return context->gathers && context->gathers->with_scratch;
+    return context->gathers ? context->gathers->with_scratch : 0;
 }
 
 bool gather_expects(const struct context *context, uint64_t ticket, size_t bytes)

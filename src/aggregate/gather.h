@@ -35,7 +35,7 @@ void gather_count_down(struct context *context, uint32_t number, uint32_t count)
 bool gather_expects(const struct context *context, uint64_t ticket, size_t bytes);
 bool gather_take_values(struct context *context, uint64_t ticket, const void *values, size_t bytes);
 
-bool gathers_hold_scratch(const struct context *context);
+uint32_t gathers_with_scratch(const struct context *context);
 void gathers_close(struct context *context);
 
 /* Where this context may write the results itself, or NULL if another owns them. */

@@ -8,6 +8,9 @@
 #include "base/settings.h"
 #include "batch/word.h"
 
+/* A mapping is sure to go back to the system, but costs a fault for each page. */
+#define MOST_MALLOCED ((size_t)256 << 10)
+
 struct word_range context_own_words(const struct context *context, unsigned id)
 {
     const struct array *array = &arrays[id];
@@ -41,19 +44,39 @@ static size_t affordable(size_t size)
     return size_min(size, memory_available() / 4 / takers);
 }
 
-size_t scratch_room(const struct context *context, unsigned array)
-{
-    return affordable(size_min(room_in_quarter(context, array), room_in_setting(context)));
-}
-
 /* A last huge page that is nearly filled is worth the rest. */
 static size_t mapped_size(size_t size)
 {
     return size_max(size, (size + HUGE_PAGE / 8) / HUGE_PAGE * HUGE_PAGE);
 }
 
-bool scratch_take(struct context *context, unsigned array, size_t size, enum scratch_source source,
-                  struct scratch *scratch)
+static void release(struct context *context, struct scratch scratch)
+{
+    if (scratch.size > MOST_MALLOCED)
+        munmap(scratch.memory, mapped_size(scratch.size));
+    else
+        free(scratch.memory);
+    context->scratch_bytes -= scratch.size;
+    context->shared_scratch_bytes -= scratch.shared;
+    context->uses[scratch.array].scratch_bytes -= scratch.size - scratch.shared;
+}
+
+void scratch_drop_spare(struct context *context)
+{
+    if (context->spare_scratch.size)
+        release(context, context->spare_scratch);
+    context->spare_scratch = (struct scratch){0};
+}
+
+size_t scratch_room(struct context *context, unsigned array)
+{
+    if (setting_given(SETTING_BUFFER_SIZE))
+        scratch_drop_spare(context);
+    return affordable(size_min(room_in_quarter(context, array), room_in_setting(context)));
+}
+
+static bool take_new(struct context *context, unsigned array, size_t size,
+                     enum scratch_source source, struct scratch *scratch)
 {
     size_t shared =
         source != FROM_QUARTER ? size_min(size, SCRATCH_SHARED - context->shared_scratch_bytes) : 0;
@@ -61,9 +84,8 @@ bool scratch_take(struct context *context, unsigned array, size_t size, enum scr
         size - shared > (source == FROM_SHARED ? 0 : room_in_quarter(context, array)) ||
         (source == FROM_ANYWHERE && affordable(size) < size))
         return false;
-    /* malloc keeps a small block for the next call; a mapping is sure to go back to the system. */
-    char *memory = size > SCRATCH_SHARED ? memory_map_private(mapped_size(size))
-                                         : aligned_alloc(CACHE_LINE, round_up(size, CACHE_LINE));
+    char *memory = size > MOST_MALLOCED ? memory_map_private(mapped_size(size))
+                                        : aligned_alloc(CACHE_LINE, round_up(size, CACHE_LINE));
     if (!memory)
         return false;
     *scratch = (struct scratch){memory, size, shared, array};
@@ -73,14 +95,30 @@ bool scratch_take(struct context *context, unsigned array, size_t size, enum scr
     return true;
 }
 
+bool scratch_take(struct context *context, unsigned array, size_t size, enum scratch_source source,
+                  struct scratch *scratch)
+{
+    struct scratch *spare = &context->spare_scratch;
+    if (source != FROM_QUARTER && size > MOST_MALLOCED && size <= spare->size) {
+        *scratch = *spare;
+        *spare = (struct scratch){0};
+        return true;
+    }
+    if (take_new(context, array, size, source, scratch))
+        return true;
+    if (!spare->size)
+        return false;
+    scratch_drop_spare(context);
+    return take_new(context, array, size, source, scratch);
+}
+
 void scratch_give_back(struct context *context, struct scratch *scratch)
 {
-    if (scratch->size > SCRATCH_SHARED)
-        munmap(scratch->memory, mapped_size(scratch->size));
-    else
-        free(scratch->memory);
-    context->scratch_bytes -= scratch->size;
-    context->shared_scratch_bytes -= scratch->shared;
-    context->uses[scratch->array].scratch_bytes -= scratch->size - scratch->shared;
+    if (scratch->size > MOST_MALLOCED && scratch->shared == scratch->size) {
+        scratch_drop_spare(context);
+        context->spare_scratch = *scratch;
+    } else {
+        release(context, *scratch);
+    }
     *scratch = (struct scratch){0};
 }

@@ -9,13 +9,6 @@
 
 #define SCRATCH_SHARED ((size_t)3 << 20)
 
-struct scratch {
-    char *memory; /* aligned to a cache line */
-    size_t size;
-    size_t shared; /* of that, what is beyond the array's quarter */
-    unsigned array;
-};
-
 /* The words of an array that a context owns. Its length is known. */
 struct word_range {
     uint64_t first, count;
@@ -23,7 +16,7 @@ struct word_range {
 struct word_range context_own_words(const struct context *context, unsigned array);
 
 /* The most that scratch_take would give from the array's quarter alone. */
-size_t scratch_room(const struct context *context, unsigned array);
+size_t scratch_room(struct context *context, unsigned array);
 
 enum scratch_source {
     FROM_QUARTER,
@@ -35,5 +28,8 @@ enum scratch_source {
 bool scratch_take(struct context *context, unsigned array, size_t size, enum scratch_source source,
                   struct scratch *scratch);
 void scratch_give_back(struct context *context, struct scratch *scratch);
+
+/* The last large block that was given back may have been kept for the next call. */
+void scratch_drop_spare(struct context *context);
 
 #endif
