@@ -13,7 +13,7 @@ static struct {
     peal_array table, values;
 } registered;
 
-static void attach(struct workload *load)
+static void attach(struct workload *load, unsigned traits)
 {
     const peal_array_options table = {
         .size = sizeof table,
@@ -23,7 +23,8 @@ static void attach(struct workload *load)
     require(peal_contexts_set((int)bench_settings.threads));
     require(
         peal_array_register(load->table.words, load->table.part.words, &table, &registered.table));
-    require(peal_array_register(load->values, load->n_values, &values, &registered.values));
+    size_t n_values = traits & CASE_ORDINARY ? 0 : load->n_values;
+    require(peal_array_register(load->values, n_values, &values, &registered.values));
 }
 
 static void detach(void)
@@ -115,7 +116,7 @@ static const struct update_case cases[] = {
     {"bulk-add-16", EFFECT_ADD, OPERANDS_SMALL, add_in_short_calls, 0},
     {"bulk-fetch-add", EFFECT_FETCH_ADD, OPERANDS_SMALL, fetch_add, 0},
     {"bulk-get", EFFECT_GET, OPERANDS_NONE, get, CASE_WITH_MPI},
-    {"bulk-gather", EFFECT_GET, OPERANDS_NONE, gather, CASE_WITH_MPI},
+    {"bulk-gather", EFFECT_GET, OPERANDS_NONE, gather, CASE_WITH_MPI | CASE_ORDINARY},
     {"bulk-put", EFFECT_PUT, OPERANDS_NONE, put, 0},
     {0},
 };

@@ -9,6 +9,7 @@ enum {
     CASE_IN_BLOCKS = 1, /* runs once for each of --blocks */
     CASE_WITH_MPI = 2,  /* the MPI baseline does the same work */
     CASE_NARROW = 4,    /* takes 32-bit indices */
+    CASE_ORDINARY = 8,  /* its values are in no array */
 };
 
 struct update_case {
@@ -23,7 +24,7 @@ struct update_interface {
     const struct update_case *cases; /* ends with a NULL name */
     bool global; /* its indices follow --distribution; otherwise they are packed */
     /* Collective, around each case once it is planned; NULL if there is nothing to register. */
-    void (*attach)(struct workload *load);
+    void (*attach)(struct workload *load, unsigned traits);
     void (*detach)(void);
 };
 

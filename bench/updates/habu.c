@@ -38,8 +38,9 @@ static void on_probe_reply(habu_mem_t replies, int64_t reply_index, int reply_pe
              (int)(next >> load->shift), registered.probe_reply, key, context);
 }
 
-static void attach(struct workload *load)
+static void attach(struct workload *load, unsigned traits)
 {
+    (void)traits;
     static bool started;
     if (!started)
         habu_init((int)bench_settings.threads);

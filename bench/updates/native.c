@@ -28,8 +28,9 @@ static void on_probe(const peal_call *call)
                         reply));
 }
 
-static void attach(struct workload *load)
+static void attach(struct workload *load, unsigned traits)
 {
+    (void)traits;
     const peal_array_options options = {
         .size = sizeof options, .type = PEAL_INT64, .distribution = PEAL_BLOCK};
     require(peal_contexts_set((int)bench_settings.threads));

@@ -234,7 +234,7 @@ static void measure_case(struct run *run, const struct update_interface *interfa
     struct input input = input_of(run, interface->global, block);
     workload_plan(load, &input);
     if (interface->attach)
-        interface->attach(load);
+        interface->attach(load, run->present->traits);
     size_t wanted = input.count;
     input.count = count_within_limit(run, &input);
     if (load->input.count != input.count)
