@@ -91,8 +91,8 @@ peal_status peal_finalize(void);
 int peal_my_pe(void);
 int peal_n_pes(void);
 
-/* Completes aggregated operations and this PE's one-sided ones, and waits for every PE.
- * Collective. Fails with PEAL_ERR_STATE. */
+/* Completes this PE's one-sided operations, and aggregated ones as described below, and waits for
+ * every PE. Collective. Fails with PEAL_ERR_STATE. */
 peal_status peal_barrier(void);
 
 /* ---- Symmetric memory: the heap, and the program's global and static variables ---- */
@@ -180,8 +180,8 @@ peal_status peal_progress(void);
  * copied before a call returns. A call that issues operations may wait for room, and runs incoming
  * operations meanwhile.
  *
- * Operations are complete after peal_context_barrier, after finalizing, and after any collective
- * call over the whole job, unless another thread holds a context: see docs/native.md. The
+ * Operations are complete after peal_context_barrier, after finalizing, and, unless another
+ * thread holds a context, after any call that waits for the whole job: see docs/native.md. The
  * collective calls below are made while no other thread uses a context or the array.
  *
  * A context is a number from 0, used by one thread at a time. Besides the errors named, each call

@@ -10,8 +10,6 @@
 #include "core/reduce.h"
 #include "core/vigil.h"
 
-#define STEPS_PER_TURN 32
-
 enum {
     SENT,
     RECEIVED
@@ -75,11 +73,10 @@ static bool wave_has_ended(uint64_t finished_before)
 }
 
 /* Lanes leave, and blocked records are applied, when nothing has arrived. That lets both grow while
- * there is work. But the work may last until one of them has run, so they also get a turn now and
- * then. */
+ * there is work. */
 bool context_work(struct context *context)
 {
-    if (++context->steps % STEPS_PER_TURN == 0) {
+    if (context_turn_is_due(context)) {
         bool sent = context_send_lanes(context);
         if (blocking_step(context) || sent)
             return true;

@@ -20,6 +20,8 @@
 #define GETS_AT_A_TIME 64
 #define NO_CHUNK UINT32_MAX
 
+_Static_assert(CHUNK_SIZE / 2 <= CHUNK_MOST_RECORDS, "a cursor can count a chunk's records");
+
 /* Chunks are named by where they start in the memory. */
 struct chunk {
     uint32_t next, count;
@@ -45,7 +47,7 @@ struct blocking {
     uint32_t free, fresh;        /* a list of chunks; the first that was never used */
     uint64_t count;
     size_t next_bin; /* stretches are applied in turn, round and round */
-    bool is_cached;  /* that one */
+    bool is_cached;  /* that stretch has been read into the cache */
     bool is_partly_applied;
 };
 
@@ -159,7 +161,8 @@ static void renew(struct bins *bins, size_t bin)
     struct blocking *self = (struct blocking *)bins;
     while (!has_free_chunk(self))
         apply_next_stretch(self);
-    if (cursor_is_full(bins->cursors[bin])) { /* or its turn has just come */
+    /* The bin may have been among those applied, and then it has a new chunk already. */
+    if (cursor_is_full(bins->cursors[bin])) {
         close_chunk(self, bin);
         add_chunk(self, bin);
     }
@@ -309,14 +312,8 @@ enum blocking_verdict blocking_take_records(struct context *context, unsigned ar
     if (op == PEAL_GET)
         return BLOCKING_DECLINED;
     struct format format = format_for(type, op, 2, records->first + records->words);
-    struct columns run = {.count = records->count,
-                          .indices = (const char *)records->first,
-                          .index_stride = records->stride * sizeof *records->first,
-                          .index_mask = UINT64_MAX};
-    if (records->payload_size)
-        columns_set_operands(&run, records->first + records->words, run.index_stride,
-                             word_size(type), type);
-    else
+    struct columns run = records_columns(records, type);
+    if (!records->payload_size)
         columns_set_operands(&run, &format.shared, 0, word_size(type), type);
     struct blocking *self = bins_for(context, array, format, &run);
     return self ? sort_in(self, 0, run) : BLOCKING_DECLINED;

@@ -50,9 +50,10 @@ static peal_status issue(const char *routine, int number, peal_array array, cons
         status = input_check(&input);
     if (status != PEAL_OK || input.first == input.end)
         return status;
-    if ((input.fetches && (status = check_results(&input)) != PEAL_OK) ||
-        (status = input_check_indices(&input)) != PEAL_OK)
+    if (input.fetches && (status = check_results(&input)) != PEAL_OK)
         return status;
+    if (!input_indices_exist(&input))
+        return PEAL_ERR_RANGE;
 
     input.context = &engine.contexts[number];
     bool entered = context_enter(routine, input.context);

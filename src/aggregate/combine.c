@@ -6,7 +6,6 @@
 #include "aggregate/blocking.h"
 #include "aggregate/sorter.h"
 #include "batch/apply.h"
-#include "core/exclusion.h"
 
 #define LEAST_PER_WORD 3
 #define LEAST_COUNT 64
@@ -17,15 +16,14 @@ static bool find_identity(peal_type type, peal_op op, uint64_t *identity)
 {
     union word word = {0};
     uint64_t ones = word_size(type) == 4 ? UINT32_MAX : UINT64_MAX;
-    bool is_signed = type == PEAL_INT32 || type == PEAL_INT64;
     float real = op == PEAL_ADD ? -0.0F : op == PEAL_MIN ? INFINITY : -INFINITY;
     if (type == PEAL_FLOAT)
         word.f32 = real;
     else if (type == PEAL_DOUBLE)
         word.f64 = real;
     else if (op == PEAL_AND || op == PEAL_MIN)
-        word.bits = op == PEAL_MIN && is_signed ? ones >> 1 : ones;
-    else if (op == PEAL_MAX && is_signed)
+        word.bits = op == PEAL_MIN && word_is_signed(type) ? ones >> 1 : ones;
+    else if (op == PEAL_MAX && word_is_signed(type))
         word.bits = ones ^ ones >> 1;
     *identity = word.bits;
     return op >= PEAL_ADD && op <= PEAL_MAX;
@@ -71,12 +69,7 @@ static void reduce(struct copy *copy)
                                   .index_stride = sizeof *keys,
                                   .index_mask = UINT64_MAX};
         columns_set_operands(&columns, operands.first, operands.stride, copy->size, type);
-        if (exclusion_begin_plain()) {
-            apply_columns(&columns, NULL, UINT64_MAX, type, copy->op);
-            exclusion_end_plain();
-        } else {
-            apply_columns_atomic(&columns, NULL, UINT64_MAX, type, copy->op);
-        }
+        array_apply(&arrays[input->array], &columns, NULL, UINT64_MAX, copy->op, NULL);
         if ((position - input->first) / BLOCK % 64 == 63)
             context_make_room(input->routine, input->context);
     }

@@ -1,7 +1,7 @@
 /* Completing aggregated operations before a collective call, finalizing or exit. It counts in
  * waves as the barrier does, but on the collective's own team, and gives up at once if another
  * thread holds a context anywhere in the job. */
-#include "aggregate/blocking.h"
+#include "aggregate/engine.h"
 #include "core/collective.h"
 #include "core/exclusion.h"
 #include "core/message.h"
@@ -19,14 +19,15 @@ enum {
 struct completer {
     const char *routine;
     enum completion_cause cause;
-    int n_borrowed;
+    int n_taken;
     bool has_all;
 };
 
-/* The next context from `number` on that this thread drives, or NULL. */
-static struct context *next_driven(const struct completer *self, int number)
+/* The context after `last`, or the first, that this thread has taken; or NULL. */
+static struct context *next_taken(const struct completer *self, const struct context *last)
 {
-    for (; self->n_borrowed && number < engine.n_contexts; number++)
+    for (int number = last ? last->number + 1 : 0; self->n_taken && number < engine.n_contexts;
+         number++)
         if (self->cause == BEFORE_FINALIZING || context_is_borrowed(&engine.contexts[number]))
             return &engine.contexts[number];
     return NULL;
@@ -36,70 +37,77 @@ static void take_contexts(struct completer *self)
 {
     if (self->cause == BEFORE_FINALIZING) {
         contexts_seize(self->routine);
-        self->n_borrowed = engine.n_contexts;
+        self->n_taken = engine.n_contexts;
         self->has_all = true;
-    } else {
-        self->has_all = contexts_borrow(&self->n_borrowed);
+    } else if (self->cause == BEFORE_COLLECTIVE) {
+        self->has_all = contexts_borrow(&self->n_taken);
     }
-    for (struct context *each = next_driven(self, 0); each;
-         each = next_driven(self, each->number + 1))
+    for (struct context *each = NULL; (each = next_taken(self, each));)
         context_enter(self->routine, each);
 }
 
 static void give_contexts_back(struct completer *self)
 {
-    for (struct context *each = next_driven(self, 0); each;
-         each = next_driven(self, each->number + 1))
+    for (struct context *each = NULL; (each = next_taken(self, each));)
         context_leave(self->routine, each);
     if (self->cause == BEFORE_FINALIZING)
         contexts_release();
-    else if (self->n_borrowed)
+    else if (self->n_taken)
         contexts_give_back();
-    self->n_borrowed = 0;
+    self->n_taken = 0;
     self->has_all = false;
 }
 
-/* Another thread's context is only looked at, and not while that thread is in a call. */
+/* A PE that exits takes no context, and only looks at those that no thread has a call in. */
 static void require_all_run(const struct completer *self)
 {
     uint64_t lost = 0;
     for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts; each++)
-        if (context_is_borrowed(each) || !each->thread)
-            lost += context_count_operations(each);
+        lost += each->thread ? 0 : context_count_operations(each);
     if (lost)
         operations_lost(self->routine, lost);
-}
-
-static bool take_credits(struct context *context)
-{
-    uint64_t received = context->received;
-    context_collect(context);
-    return context->received != received;
 }
 
 static bool work(struct completer *self)
 {
     if (self->cause == BEFORE_EXIT)
         require_all_run(self);
-    if (self->n_borrowed && self->cause != BEFORE_FINALIZING && contexts_are_wanted())
+    if (self->cause == BEFORE_COLLECTIVE && self->n_taken && contexts_are_wanted())
         give_contexts_back(self);
     bool worked = false;
-    for (struct context *each = next_driven(self, 0); each;
-         each = next_driven(self, each->number + 1))
-        worked |= self->cause == BEFORE_EXIT ? take_credits(each) : context_work(each);
+    for (struct context *each = NULL; (each = next_taken(self, each));)
+        worked |= context_work(each);
     return worked;
+}
+
+/* Unlike the barrier this does not wait until its records have left, since their owner's context
+ * may be unavailable. They count as one more batch sent, which keeps the totals from meeting. */
+static void count_context(const struct context *context, uint64_t *sums)
+{
+    uint64_t sent = context->sent + context_holds_records(context);
+    sums[SENT] += sent;
+    sums[RECEIVED] += context->received;
+    sums[UNSETTLED] += sent - context->sent_and_run;
 }
 
 static void count(const struct completer *self, uint64_t *sums)
 {
-    for (struct context *each = next_driven(self, 0); each;
-         each = next_driven(self, each->number + 1)) {
-        uint64_t sent = each->sent + context_holds_records(each);
-        sums[SENT] += sent;
-        sums[RECEIVED] += each->received;
-        sums[UNSETTLED] += sent - each->sent_and_run;
+    if (self->cause != BEFORE_EXIT) {
+        for (struct context *each = NULL; (each = next_taken(self, each));)
+            count_context(each, sums);
+        sums[UNAVAILABLE] = !self->has_all;
+        return;
     }
-    sums[UNAVAILABLE] = !self->has_all;
+    require_all_run(self);
+    for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts;
+         each++) {
+        if (each->thread) {
+            sums[UNAVAILABLE] = 1;
+            continue;
+        }
+        count_context(each, sums);
+        sums[RECEIVED] += context_count_credits(each);
+    }
 }
 
 static void run_wave(struct completer *self, struct team *team, uint64_t *totals)
@@ -127,23 +135,17 @@ void contexts_complete(const char *routine, struct team *team, enum completion_c
     struct completer self = {routine, cause, 0, false};
     exclusion_release_claims();
     take_contexts(&self);
-    if (cause == BEFORE_EXIT)
-        require_all_run(&self);
-    /* The first wave does no work beforehand, which a thread elsewhere could supply for ever. */
-    uint64_t totals[N_SUMS], received = UINT64_MAX;
-    for (run_wave(&self, team, totals);
-         !totals[UNAVAILABLE] && totals[UNSETTLED] && totals[SENT] != received;
-         run_wave(&self, team, totals)) {
-        received = totals[RECEIVED];
+    uint64_t totals[N_SUMS];
+    /* No work comes before the first wave, since a thread elsewhere could supply it for ever. */
+    for (uint64_t received = UINT64_MAX;; received = totals[RECEIVED]) {
+        run_wave(&self, team, totals);
+        if (totals[UNAVAILABLE] || !totals[UNSETTLED] || totals[SENT] == received)
+            break;
         while (work(&self))
             message_progress(false);
     }
-    for (struct context *each = next_driven(&self, 0); each && !totals[UNAVAILABLE];
-         each = next_driven(&self, each->number + 1)) {
+    for (struct context *each = NULL; !totals[UNAVAILABLE] && (each = next_taken(&self, each));)
         context_settle(each);
-    }
-    if (cause == BEFORE_EXIT)
-        require_all_run(&self);
     give_contexts_back(&self);
     engine.collectives++;
     wait_notify(); /* another thread may have put batches aside until now */

@@ -113,7 +113,6 @@ static void close_contexts(void)
 
 static void close_engine(void)
 {
-    job_deferred = NULL;
     contexts_seize("finalizing");
     close_contexts();
     contexts_release();
@@ -140,7 +139,7 @@ static peal_status start(const char *routine)
             "%s: PEAL_ROUTING differs between the PEs: of direct (0), auto (1) and two-hop (2), %s",
             routine, engine_dispute.chars);
     static const struct deferred_hooks hooks = {contexts_complete, arrays_note_freed};
-    job_deferred = &hooks;
+    deferred_open(routine, &hooks);
     return PEAL_OK;
 }
 
@@ -192,9 +191,11 @@ peal_status context_poll(const char *routine, int number)
     struct context *context = &engine.contexts[number];
     context_enter(routine, context);
     wait_poll_in(routine);
+    context->is_polling = true;
     bool busy = context_receive(context);
     busy |= context_send_lanes(context);
     busy |= context_receive(context);
+    context->is_polling = false;
     busy |= blocking_release(context);
     busy |= context->n_open_lanes || context->backlog || context->n_ready;
     context_leave(routine, context);

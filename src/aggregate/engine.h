@@ -8,9 +8,11 @@
 
 #include "base/divisor.h"
 #include "base/lock.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "base/wait.h"
 #include "batch/batch.h"
+#include "core/deferred.h"
 #include "core/job.h"
 
 #define MAX_CONTEXTS 1024
@@ -73,7 +75,7 @@ enum batch_kind {
 
 struct batch_header {
     uint32_t to_context, from_endpoint;
-    uint32_t link;        /* the sender's; a credit echoes this and the next three */
+    uint32_t link;        /* the sender's; a credit is a copy of the whole header */
     uint16_t depth;       /* 0 from the program, else 1 more than the batch that gave rise to it */
     uint8_t credits;      /* to return once it has run */
     uint8_t is_extra;     /* it was sent beyond the window */
@@ -94,11 +96,12 @@ struct scratch {
     unsigned array;
 };
 
-/* What a context keeps for each array. */
+/* What a context keeps for each array. A spell lasts from one giving back of its buffers, in a
+ * barrier or a poll, to the next. */
 struct array_use {
     struct blocking *updates, *gets;
-    uint64_t unblocked;   /* operations that were applied as they came, in... */
-    uint32_t spell;       /* ...this spell */
+    uint64_t unblocked;   /* operations that were applied as they came */
+    uint32_t spell;       /* in which that was counted */
     size_t scratch_bytes; /* of the array's quarter */
 };
 
@@ -123,7 +126,7 @@ struct context {
     uint64_t early_since; /* the phase and the collectives when those were last looked at */
     uint32_t n_ready;
     uint32_t deep_runs;          /* batches run that lay far along a chain of handlers */
-    uint32_t steps;              /* of context_work */
+    uint32_t steps;              /* of waiting */
     uint32_t backlog;            /* batches, over all links */
     uint64_t sent, received;     /* batches of every kind */
     uint64_t settled;            /* the job's total of each at the last barrier */
@@ -131,15 +134,15 @@ struct context {
     const char *_Atomic thread;  /* that is in one of its longer calls, or NULL */
     const char *_Atomic routine; /* that call */
 
-    struct array_use *uses;                     /* by the array's id */
-    struct blocking *blockings;                 /* all of theirs */
-    uint32_t spell;                             /* counts the times that those were given back */
+    struct array_use *uses;     /* by the array's id */
+    struct blocking *blockings; /* all of theirs */
+    uint32_t spell;
     size_t scratch_bytes, shared_scratch_bytes; /* in all, and beyond the arrays' quarters */
     struct scratch spare_scratch;
     struct gathers *gathers;
-    /* Unless 0, a gather elsewhere may be waiting for what is in the lanes. It counts the times
-     * that the context has made room since. */
-    uint32_t awaited_for;
+    bool is_awaited;      /* a gather elsewhere may be waiting for what is in the lanes */
+    uint32_t awaited_for; /* so many calls of context_make_room */
+    bool is_polling;
 };
 
 /* Endpoints form a grid, a power of two wide; direct routing is a grid of one column.
@@ -204,10 +207,13 @@ void batch_check_retiring(struct buffer *batch);
 
 /* Ends the job: so many operations will never run. */
 _Noreturn COLD void operations_lost(const char *routine, uint64_t count);
-uint64_t batch_count_operations(struct buffer *batch);
 
-/* Those that the context holds, in any form. */
+/* The operations that the context holds, in any form, and the credits that it has yet to take. */
 uint64_t context_count_operations(struct context *context);
+uint64_t context_count_credits(struct context *context);
+
+/* Ends the job if a record of a checked run goes past its array's `reach`. */
+void run_check_reach(const struct records *run);
 
 _Noreturn COLD void bulk_refuse_changed_input(void);
 _Noreturn COLD void context_refuse_sharing(const char *routine, const struct context *context);
@@ -263,6 +269,7 @@ static inline void context_leave(const char *routine, struct context *context)
     if (UNLIKELY(atomic_load_explicit(&context->thread, memory_order_relaxed) !=
                  &engine_this_thread))
         context_refuse_sharing(routine, context);
+    memory_end_streaming(); /* the context may pass to another thread */
     /* Release pairs with contexts_seize. */
     atomic_store_explicit(&context->thread, NULL, memory_order_release);
 }
@@ -275,18 +282,12 @@ void count_executed(struct buffer *batch, bool relayed);
 void flow_open(void);
 void lane_send(struct context *context, struct lane *lane, uint16_t depth);
 bool context_send_lanes(struct context *context);
-void context_collect(struct context *context);
 bool context_receive(struct context *context);
 void context_make_room(const char *routine, struct context *context);
 
 /* Adds the PEs that must run earlier batches before this context can send what it holds. */
 void context_note_laggards(const struct context *context, struct wait_note *note);
 void context_explain_wait(const void *context, struct wait_note *note);
-
-static inline void context_note_awaited(struct context *context)
-{
-    context->awaited_for += !context->awaited_for;
-}
 
 /* Whether the program must wait before it adds to the backlog. */
 static inline bool context_is_throttled(const struct context *context)
@@ -309,6 +310,13 @@ bool context_work(struct context *context);
 
 /* Once all that it has sent is known to have run. Gives back its buffers. */
 void context_settle(struct context *context);
+
+/* Whether what waits for idleness is to have a turn, though there may be other work. That work may
+ * be handlers that resend themselves until it has run. */
+static inline bool context_turn_is_due(struct context *context)
+{
+    return ++context->steps % 32 == 0;
+}
 
 /* Whether it holds records that its counts of batches do not show. */
 bool context_holds_records(const struct context *context);

@@ -125,6 +125,8 @@ static bool is_well_formed(struct context *context, struct buffer *batch, bool r
                 return false;
             continue;
         }
+        if (UNLIKELY(arrays[key.array].reach < arrays[key.array].extent))
+            run_check_reach(&run);
         if (!from_mate && !stays_in_bounds(&run, key))
             return false;
         __builtin_prefetch(element_at(arrays[key.array].base, *run.first, element_size(key)), 1);
@@ -136,7 +138,7 @@ static bool relay(struct context *context, const struct records *run)
 {
     unsigned op = key_parts(run->key).op;
     if (op == OP_PACKED || op == OP_RESULTS)
-        context_note_awaited(context);
+        context->is_awaited = true;
     for (size_t i = 0; i < run->count; i++) {
         const uint64_t *record = run->first + i * run->stride;
         if (*record >= engine.n_endpoints || is_relayed(context, (uint32_t)*record))
@@ -198,21 +200,13 @@ static void return_to_gathers(struct context *context, const struct records *run
 }
 
 /* apply_plain while direct atomics may land on the same words. */
-static bool apply_among_atomics(const struct records *run, struct key_parts key, uint64_t last)
+static size_t apply_among_atomics(const struct records *run, struct key_parts key, uint64_t last)
 {
     const struct array *array = &arrays[key.array];
-    for (size_t i = 0; i < run->count; i++) {
-        records_prefetch(run, i, array->base, element_size(key));
-        uint64_t *record = run->first + i * run->stride;
-        struct word_update update;
-        if (*record > last ||
-            !word_update_read(&update, array->type, (peal_op)(key.op % OP_FETCHING),
-                              record + run->words, key.replies))
-            return false;
-        *record = word_apply_atomic(element_at(array->base, *record, element_size(key)),
-                                    array->type, update.op, update.operand, update.second);
-    }
-    return true;
+    struct columns columns = records_columns(run, array->type);
+    columns.results = key.replies ? (char *)run->first : NULL;
+    return apply_columns_atomic(&columns, columns.index_stride, array->base, last, array->type,
+                                (peal_op)(key.op % OP_FETCHING));
 }
 
 static bool run_words(struct context *context, const struct records *run, struct key_parts key,
@@ -233,7 +227,7 @@ static bool run_words(struct context *context, const struct records *run, struct
     bool valid = plain_section_begin(section, array)
                      ? apply_plain(run, array->base, last, array->type,
                                    (peal_op)(key.op % OP_FETCHING), key.replies) == run->count
-                     : apply_among_atomics(run, key, last);
+                     : apply_among_atomics(run, key, last) == run->count;
     if (!valid || !key.replies)
         return valid;
     plain_section_end(section);

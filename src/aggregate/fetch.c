@@ -68,10 +68,9 @@ static void await_values(const struct input *input, struct vigil *vigil)
 {
     struct context *context = input->context;
     bool worked = context_receive(context);
-    if (!context_is_throttled(context) && blocking_answer_gets(context, input->array))
-        worked = true;
-    else if (!worked)
-        worked = context_send_lanes(context);
+    worked |= !context_is_throttled(context) && blocking_answer_gets(context, input->array);
+    if (!worked || context_turn_is_due(context))
+        worked |= context_send_lanes(context);
     if (worked) {
         vigil_restart(vigil);
         message_progress(false);
@@ -115,7 +114,13 @@ static void fetch_as_usual(struct input *input)
 }
 
 /* Gets that are many beside the array are asked for in gathers as large as memory allows, one at a
- * time, so that their owners can answer a stretch at a time. */
+ * time, so that their owners can answer a stretch at a time. Where the results' memory may be
+ * borrowed, a gather of 8-byte values lies in it like this:
+ *
+ *     | results done | unused | slots | values, in the order asked |
+ *                     \______________/
+ *                  this gather's results, written from the left
+ */
 struct dense {
     struct sorter sorter;
     size_t least; /* gets in a gather, for that to pay */
@@ -156,7 +161,7 @@ static void gather_densely(struct dense *dense, size_t count, char *values)
     context_send_lanes(context);
     struct vigil vigil = vigil_for(input);
     while (gather_awaited(context, number) > 1 || blocking_has_gets(context, input->array) ||
-           context->awaited_for)
+           context->is_awaited)
         await_values(input, &vigil);
     vigil_end(&vigil);
     gather_count_down(context, number, 1);
@@ -231,9 +236,12 @@ static void fetch_densely(struct input *input)
         return;
     struct dense dense = {.least = context_own_words(context, input->array).count *
                                    value_size(input) / CACHE_LINE * 3 / 4};
-    if (left < dense.least ||
-        (dense.room = scratch_room(context, input->array)) < bytes_to_keep_gets(dense.least) ||
-        !sorter_open(&dense.sorter, input, size_min(left, dense.room / (value_size(input) + 7))))
+    if (left < dense.least)
+        return;
+    dense.room = scratch_room(context, input->array);
+    size_t bytes_each = value_size(input) + sizeof(uint32_t) + bytes_to_keep_gets(1);
+    if (dense.room < bytes_to_keep_gets(dense.least) ||
+        !sorter_open(&dense.sorter, input, size_min(left, dense.room / bytes_each)))
         return;
     if (dense.sorter.bins.format.offset_size == 2) {
         dense.sorter.is_dense = true;

@@ -14,7 +14,10 @@
 #include "core/vigil.h"
 #include "transport/hosts.h"
 
+/* A poll allows more, since its caller may be waiting for a batch to run before it lets the PE that
+ * is behind come. */
 #define BACKLOG_TO_DEFER 8
+#define BACKLOG_TO_DEFER_IN_POLL (64 + engine.n_links)
 /* Lanes that a gather waits for leave unfilled after about so many other batches. */
 #define MOST_AWAITED_FOR 32
 /* Handlers may resend themselves until some other operation has run, and keep the links full for
@@ -168,11 +171,13 @@ static bool send_lanes(struct context *context, uint16_t depth, bool without_cre
             context->open_lanes[kept++] = lane;
     }
     context->n_open_lanes = kept;
-    context->awaited_for = kept && context->awaited_for;
+    context->is_awaited = context->is_awaited && kept;
+    context->awaited_for = 0;
     return kept != open;
 }
 
-/* With no batch waiting here, depth makes no difference, and the least is the cheapest. */
+/* With no batch waiting here, depth makes no difference, and depth 0 takes the fewest credit
+ * messages. */
 bool context_send_lanes(struct context *context)
 {
     return send_lanes(context, context->n_ready ? context->depth : 0, false);
@@ -213,7 +218,7 @@ static void sort_arrivals(struct context *context, struct queue batches, uint32_
     }
 }
 
-void context_collect(struct context *context)
+static void collect(struct context *context)
 {
     uint32_t collectives = collectives_passed();
     uint64_t now = (uint64_t)context->phase << 32 | collectives;
@@ -232,7 +237,7 @@ void context_collect(struct context *context)
 
 static bool may_run(const struct context *context, struct buffer *batch)
 {
-    if (context->backlog <= BACKLOG_TO_DEFER)
+    if (context->backlog <= (context->is_polling ? BACKLOG_TO_DEFER_IN_POLL : BACKLOG_TO_DEFER))
         return true;
     for (const struct link *link = context->links; link < context->links + engine.n_links; link++)
         if (link->backlog.first && header_of(link->backlog.first)->depth > header_of(batch)->depth)
@@ -244,11 +249,11 @@ static bool may_run(const struct context *context, struct buffer *batch)
 bool context_receive(struct context *context)
 {
     uint64_t received = context->received;
-    context_collect(context);
+    collect(context);
     for (uint32_t left = context->n_ready; left && may_run(context, context->ready.first); left--) {
         context->n_ready--;
         run(context, queue_pop(&context->ready));
-        context_collect(context);
+        collect(context);
     }
     return context->received != received;
 }
@@ -272,7 +277,7 @@ void context_make_room(const char *routine, struct context *context)
 {
     message_progress(false);
     context_receive(context);
-    if (context->awaited_for && ++context->awaited_for > MOST_AWAITED_FOR)
+    if (context->is_awaited && ++context->awaited_for > MOST_AWAITED_FOR)
         context_send_lanes(context);
     if (!context_is_throttled(context))
         return;

@@ -135,8 +135,10 @@ void gather_count_down(struct context *context, uint32_t number, uint32_t count)
     struct gather *gather = &table->all[number];
     if ((gather->awaited -= count))
         return;
-    if (gather->slots)
+    if (gather->slots) {
         deliver(context, gather);
+        memory_end_streaming();
+    }
     if (gather->scratch.size) {
         scratch_give_back(context, &gather->scratch);
         table->with_scratch--;

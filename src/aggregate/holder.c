@@ -90,7 +90,8 @@ bool contexts_borrow(int *n_borrowed)
     for (int number = 0; !state.seizures && number < engine.n_contexts; number++) {
         if (!may_borrow(&engine.contexts[number], all))
             continue;
-        engine.contexts[number].borrower = engine.users[number] = &engine_this_thread;
+        engine.contexts[number].borrower = &engine_this_thread;
+        engine.users[number] = &engine_this_thread;
         ++*n_borrowed;
     }
     lock_release(&state.lock);
@@ -138,8 +139,10 @@ void contexts_seize(const char *routine)
 void contexts_forget_holders(void)
 {
     lock_acquire(&state.lock);
-    for (int number = 0; number < engine.n_contexts; number++)
-        state.holders[number] = engine.users[number] = NULL;
+    for (int number = 0; number < engine.n_contexts; number++) {
+        state.holders[number] = NULL;
+        engine.users[number] = NULL;
+    }
     lock_release(&state.lock);
 }
 

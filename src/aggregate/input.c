@@ -45,12 +45,7 @@ ALWAYS_INLINE bool all_below(const char *numbers, size_t count, size_t size, uin
     return true;
 }
 
-static bool is_signed(peal_type type)
-{
-    return type == PEAL_INT32 || type == PEAL_INT64;
-}
-
-static bool all_exist(const struct input *input)
+bool input_indices_exist(const struct input *input)
 {
     const peal_bulk *given = &input->given;
     size_t size = word_size(given->index_type), count = input->end - input->first;
@@ -61,7 +56,7 @@ static bool all_exist(const struct input *input)
         return true;
     for (size_t i = input->first; i < input->end; i++) {
         uint64_t index = input_index(input, i);
-        if ((is_signed(given->index_type) && index >> (8 * size - 1)) ||
+        if ((word_is_signed(given->index_type) && index >> (8 * size - 1)) ||
             (index >= dense && !global_exists(input->array, index)))
             return false;
     }
@@ -84,7 +79,7 @@ static peal_status check_rows(struct input *input)
         falls |= row_start(given, row + 1) < row_start(given, row);
     input->first = row_start(given, 0);
     input->end = row_start(given, given->count);
-    bool negative = is_signed(given->row_start_type) &&
+    bool negative = word_is_signed(given->row_start_type) &&
                     input->end >> (8 * word_size(given->row_start_type) - 1);
     return falls || negative ? PEAL_ERR_ARGUMENT : PEAL_OK;
 }
@@ -125,11 +120,6 @@ peal_status input_check(struct input *input)
                : PEAL_ERR_ARGUMENT;
 }
 
-peal_status input_check_indices(const struct input *input)
-{
-    return all_exist(input) ? PEAL_OK : PEAL_ERR_RANGE;
-}
-
 uint64_t input_convert(const void *number, peal_type from, peal_type to)
 {
     union word in = {word_load(number, word_size(from))}, out = {0};
@@ -138,11 +128,13 @@ uint64_t input_convert(const void *number, peal_type from, peal_type to)
     if (from == PEAL_INT32)
         in.i64 = in.i32;
     if (to == PEAL_DOUBLE)
-        out.f64 = from == PEAL_FLOAT ? in.f32 : is_signed(from) ? (double)in.i64 : (double)in.bits;
+        out.f64 = from == PEAL_FLOAT     ? in.f32
+                  : word_is_signed(from) ? (double)in.i64
+                                         : (double)in.bits;
     else if (to == PEAL_FLOAT)
-        out.f32 = from == PEAL_DOUBLE ? (float)in.f64
-                  : is_signed(from)   ? (float)in.i64
-                                      : (float)in.bits;
+        out.f32 = from == PEAL_DOUBLE    ? (float)in.f64
+                  : word_is_signed(from) ? (float)in.i64
+                                         : (float)in.bits;
     else
         out = in;
     return out.bits;

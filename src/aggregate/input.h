@@ -27,7 +27,7 @@ struct input {
 
 /* Checks `given` but for its indices' values, and fills in its defaults, `first` and `end`. */
 peal_status input_check(struct input *input);
-peal_status input_check_indices(const struct input *input);
+bool input_indices_exist(const struct input *input);
 
 ALWAYS_INLINE uint64_t input_index(const struct input *input, size_t position)
 {

@@ -107,7 +107,7 @@ void *issue_reserve(struct context *context, uint32_t endpoint, uint64_t key, ui
     record[(payload_size + 7) / 8] = 0; /* padding leaves the process, so it holds nothing */
     record[0] = index;
     if (key_parts(key).op == OP_RESULTS)
-        context_note_awaited(context);
+        context->is_awaited = true;
     return record + 1;
 }
 

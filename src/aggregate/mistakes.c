@@ -84,6 +84,24 @@ void array_refuse_freed(unsigned id)
               (void *)arrays[id].base);
 }
 
+void run_check_reach(const struct records *run)
+{
+    struct key_parts key = key_parts(run->key);
+    const struct array *array = &arrays[key.array];
+    size_t size = op_is_on_word(key.op) ? word_size(array->type) : array->item_size;
+    for (size_t i = 0; i < run->count; i++) {
+        const uint64_t *record = run->first + i * run->stride;
+        uint64_t count = key.op == OP_BLOCK                 ? run->payload_size / size
+                         : key.op == OP_BLOCK + OP_FETCHING ? record[2]
+                                                            : 1;
+        if (*record <= INT64_MAX && *record + count > array->reach / size)
+            log_fatal("index %" PRIu64
+                      " of memory %u, whose length is unknown, lies in other registered "
+                      "memory; with several contexts, register overlapping memory with its length",
+                      *record + count - 1, key.array);
+    }
+}
+
 void bulk_refuse_changed_input(void)
 {
     log_fatal("the indices of a bulk call have changed while it ran");
@@ -96,7 +114,7 @@ void operations_lost(const char *routine, uint64_t count)
               routine, count, text_plural(count));
 }
 
-uint64_t batch_count_operations(struct buffer *batch)
+static uint64_t batch_count_operations(struct buffer *batch)
 {
     uint64_t count = 0;
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
@@ -113,12 +131,25 @@ static uint64_t count_queued(const struct queue *batches)
     return count;
 }
 
+uint64_t context_count_credits(struct context *context)
+{
+    uint64_t count = 0;
+    lock_acquire(&context->inbox_lock);
+    const struct queue *queues[] = {&context->inbox, &context->early};
+    for (size_t i = 0; i < COUNT_OF(queues); i++)
+        for (struct buffer *batch = queues[i]->first; batch; batch = batch->next)
+            count += header_of(batch)->kind == BATCH_CREDIT;
+    lock_release(&context->inbox_lock);
+    return count;
+}
+
 uint64_t context_count_operations(struct context *context)
 {
     lock_acquire(&context->inbox_lock);
     uint64_t count = count_queued(&context->inbox);
     lock_release(&context->inbox_lock);
-    count += blocking_count_operations(context) + count_queued(&context->ready);
+    count += blocking_count_operations(context) + count_queued(&context->ready) +
+             count_queued(&context->early);
     for (uint32_t i = 0; i < context->n_open_lanes; i++)
         count +=
             batch_count_operations(batch_so_far(&context->lanes[context->open_lanes[i]].writer));

@@ -113,15 +113,15 @@ static NOINLINE peal_status issue_word(const char *routine, int context, peal_pl
     return status;
 }
 
-/* A live array also shows that the job is running. */
-ALWAYS_INLINE bool is_live(peal_place place)
+/* A registered array also shows that the job is running. */
+ALWAYS_INLINE bool is_registered(peal_place place)
 {
     return array_id(place.array) != NO_ID;
 }
 
 peal_status peal_update(int context, peal_place target, peal_op op, const void *operand)
 {
-    if (LIKELY(is_live(target) && (unsigned)op < OP_BLOCK)) {
+    if (LIKELY(is_registered(target) && (unsigned)op < OP_BLOCK)) {
         struct spot spot = spot_of(target);
         uint64_t key = key_for(op, spot.array);
         if (LIKELY(issue_simply(context, key, spot.pe, spot.index, 0, operand)) ||
@@ -134,7 +134,7 @@ peal_status peal_update(int context, peal_place target, peal_op op, const void *
 peal_status peal_fetch(int context, peal_place target, peal_op op, const void *operand,
                        peal_place result)
 {
-    if (LIKELY(is_live(target) && is_live(result) && (unsigned)op < OP_BLOCK)) {
+    if (LIKELY(is_registered(target) && is_registered(result) && (unsigned)op < OP_BLOCK)) {
         struct spot spot = spot_of(target), reply = spot_of(result);
         uint64_t key = key_with_reply(key_for(op + OP_FETCHING, spot.array), reply.array, reply.pe);
         if (LIKELY(

@@ -9,11 +9,12 @@
 
 /* With no length to divide, contexts take turns owning parts of this many items. */
 #define UNKNOWN_PERIOD 4096
+#define UNDIVIDED (UINT64_C(1) << 63)
 
 size_t array_extent(const struct array *array)
 {
-    if (array->count != COUNT_UNKNOWN)
-        return array->count * array->item_size;
+    if (array->count != COUNT_UNKNOWN || !array->base)
+        return array->base ? array->count * array->item_size : 0;
     /* As far as it could go: to the end of its allocation, of the globals, or of memory. */
     size_t rest = heap_rest_of_block(array->base);
     if (rest)
@@ -21,6 +22,12 @@ size_t array_extent(const struct array *array)
     const struct segment *segment = segment_for(array->base);
     size_t offset = (uintptr_t)array->base - (uintptr_t)segment->base;
     return offset < segment->size ? segment->size - offset : UINTPTR_MAX - (uintptr_t)array->base;
+}
+
+static bool ranges_overlap(const void *one, size_t one_size, const void *other, size_t other_size)
+{
+    uintptr_t distance = (uintptr_t)other - (uintptr_t)one;
+    return one_size && other_size && (distance < one_size || -distance < other_size);
 }
 
 static bool is_symmetric(const void *address)
@@ -31,69 +38,101 @@ static bool is_symmetric(const void *address)
 bool array_overlaps(const struct array *array, const void *start, size_t size)
 {
     /* Private memory of unknown length does not run on into a segment. */
-    if (array->count == COUNT_UNKNOWN && array->base &&
-        is_symmetric(start) != is_symmetric(array->base))
+    if (array->count == COUNT_UNKNOWN && is_symmetric(start) != is_symmetric(array->base))
         return false;
-    uintptr_t base = (uintptr_t)array->base, other = (uintptr_t)start;
-    return size && array->extent && (other - base < array->extent || base - other < size);
+    return ranges_overlap(array->base, array->extent, start, size);
 }
 
-static void set_share(struct array *array, bool undivided)
+static bool has_memory(const struct array *array)
 {
-    if (undivided) {
-        array->item_share = array->word_share = divisor_of(UINT64_C(1) << 63);
-        return;
+    return array->handle && array->extent && !array_is_freed(array);
+}
+
+/* Most such memory is separate allocations, so it is taken to end where the next array begins. */
+static void find_reach(struct array *array)
+{
+    array->reach = array->extent;
+    for (const struct array *other = arrays; other < arrays + NO_ID; other++) {
+        uintptr_t distance = (uintptr_t)other->base - (uintptr_t)array->base;
+        if (array->count == COUNT_UNKNOWN && engine.n_contexts > 1 && has_memory(other) && distance)
+            array->reach = size_min(array->reach, distance);
     }
-    /* HABU's built-in operations index words whatever the item, so a share holds whole words. */
-    size_t word = array->type == PEAL_BYTES ? 1 : word_size(array->type);
-    uint64_t unit = word / size_min(word, array->item_size & -array->item_size);
-    uint64_t items = array->most ? array->most : UNKNOWN_PERIOD;
+}
+
+static size_t word_size_of(const struct array *array)
+{
+    return array->type == PEAL_BYTES ? 1 : word_size(array->type);
+}
+
+/* The fewest items that make whole words. HABU's built-in operations index words whatever the item.
+ */
+static uint64_t items_per_unit(const struct array *array)
+{
+    size_t word = word_size_of(array);
+    return word / size_min(word, array->item_size & -array->item_size);
+}
+
+/* Arrays of one length are divided alike, so that a handler on a[i] may use b[i] too. */
+static bool are_parallel(const struct array *array, const struct array *other)
+{
+    return other->handle && other->most == array->most;
+}
+
+static void divide_evenly(struct array *array)
+{
+    uint64_t unit = 1, items = array->most ? array->most : UNKNOWN_PERIOD;
+    for (const struct array *other = arrays; other < arrays + NO_ID; other++)
+        if (are_parallel(array, other))
+            unit = size_max(unit, items_per_unit(other));
     uint64_t share = round_up((items - 1) / (unsigned)engine.n_contexts + 1, unit);
     array->item_share = divisor_of(share);
-    array->word_share = divisor_of(share / unit * (unit * array->item_size / word));
+    array->word_share = divisor_of(share / unit * (unit * array->item_size / word_size_of(array)));
 }
 
-static bool is_undivided(const struct array *array)
+/* Whether `array`, which is divided, cannot stay so beside `other`. */
+static bool conflicts(const struct array *array, const struct array *other)
 {
-    return array->item_share.value > INT64_MAX;
-}
-
-static bool is_live(const struct array *array)
-{
-    return array->handle && !array_is_freed(array);
-}
-
-/* Whether some byte of `array`, which is divided, would have another owner through `other`. */
-static bool disagree(const struct array *array, const struct array *other)
-{
-    if (!array_overlaps(array, other->base, other->extent) ||
-        !array_overlaps(other, array->base, array->extent))
+    bool is_undivided = other->item_share.value == UNDIVIDED;
+    if (is_undivided && are_parallel(array, other))
+        return true;
+    if (!has_memory(array) || !has_memory(other) ||
+        !ranges_overlap(array->base, array->reach, other->base, other->reach))
         return false;
-    return is_undivided(other) || array->base != other->base ||
+    return is_undivided || array->base != other->base ||
            array->item_share.value * array->item_size != other->item_share.value * other->item_size;
+}
+
+static bool may_stay_divided(const struct array *array)
+{
+    if (!array->handle || array->item_share.value == UNDIVIDED)
+        return true;
+    for (const struct array *other = arrays; other < arrays + NO_ID; other++)
+        if (conflicts(array, other))
+            return false;
+    return true;
 }
 
 /* Overlapping arrays that would be divided differently go whole to context 0. That may put one at
  * odds with a third, on another PE, so it is repeated until nothing changes. */
 void arrays_assign_owners(const char *routine)
 {
-    for (struct array *array = arrays; array < arrays + NO_ID; array++)
-        if (array->handle)
-            set_share(array, false);
-    for (bool changed = engine.n_contexts > 1; changed;) {
-        uint64_t may_divide[NO_ID];
-        for (unsigned id = 0; id < NO_ID; id++) {
-            may_divide[id] = true;
-            for (unsigned other = 0;
-                 other < NO_ID && is_live(&arrays[id]) && !is_undivided(&arrays[id]); other++)
-                may_divide[id] &=
-                    !is_live(&arrays[other]) || !disagree(&arrays[id], &arrays[other]);
+    for (struct array *array = arrays; array < arrays + NO_ID; array++) {
+        if (array->handle) {
+            divide_evenly(array);
+            find_reach(array);
         }
-        collective_least(routine, may_divide, NO_ID);
+    }
+    for (bool changed = engine.n_contexts > 1; changed;) {
+        uint64_t stays[NO_ID];
+        for (unsigned id = 0; id < NO_ID; id++)
+            stays[id] = may_stay_divided(&arrays[id]);
+        collective_least(routine, stays, NO_ID);
         changed = false;
         for (unsigned id = 0; id < NO_ID; id++) {
-            if (!may_divide[id])
-                set_share(&arrays[id], changed = true);
+            if (!stays[id]) {
+                arrays[id].item_share = arrays[id].word_share = divisor_of(UNDIVIDED);
+                changed = true;
+            }
         }
     }
 }

@@ -73,6 +73,23 @@ bool packed_run(struct context *context, unsigned array, uint64_t window,
                         header->fetches ? &to : NULL, NULL);
 }
 
+bool array_apply(const struct array *array, const struct columns *columns, void *base,
+                 uint64_t last, peal_op op, const ptrdiff_t *cached)
+{
+    size_t applied = columns->count;
+    bool is_plain = exclusion_begin_plain();
+    if (!is_plain && array_takes_atomics(array))
+        applied =
+            apply_columns_atomic(columns, word_size(array->type), base, last, array->type, op);
+    else if (cached)
+        apply_cached(columns, base, array->type, op, *cached);
+    else
+        applied = apply_columns(columns, base, last, array->type, op);
+    if (is_plain)
+        exclusion_end_plain();
+    return applied == columns->count;
+}
+
 bool packed_apply(struct context *context, unsigned id, uint64_t window,
                   const struct format *format, const char *records, size_t count,
                   const struct return_address *to, const ptrdiff_t *cached)
@@ -88,16 +105,6 @@ bool packed_apply(struct context *context, unsigned id, uint64_t window,
                                                    to->ticket, count * size);
     void *base = element_at(array->base, window, size);
     uint64_t last = array_bound(array, array->count, PEAL_ADD) - window - 1;
-    size_t applied = count;
-    bool is_plain = exclusion_begin_plain();
-    if (!is_plain && array_takes_atomics(array))
-        applied = apply_columns_atomic(&columns, base, last, array->type, format->op);
-    else if (cached)
-        apply_cached(&columns, base, array->type, format->op, *cached);
-    else
-        applied = apply_columns(&columns, base, last, array->type, format->op);
-    if (is_plain)
-        exclusion_end_plain();
-    return applied == count &&
+    return array_apply(array, &columns, base, last, format->op, cached) &&
            (!is_local || gather_take_values(context, to->ticket, own_results, count * size));
 }

@@ -6,10 +6,13 @@
 
 #include "aggregate/engine.h"
 #include "aggregate/partition.h"
+#include "aggregate/registry.h"
 
 /* Four such runs fill a batch. The second limit is on the previous values that one asks for. */
 #define PACKED_MOST_BYTES 7936
 #define PACKED_MOST_FETCHED 1008
+
+_Static_assert(PACKED_MOST_BYTES / 2 <= CHUNK_MOST_RECORDS, "a cursor can count a run's records");
 
 /* Where previous values go: consecutive slots of one of an endpoint's gathers. */
 struct return_address {
@@ -45,6 +48,10 @@ bool packed_run(struct context *context, unsigned array, uint64_t window,
 bool packed_apply(struct context *context, unsigned array, uint64_t window,
                   const struct format *format, const char *records, size_t count,
                   const struct return_address *to, const ptrdiff_t *cached);
+
+/* apply_columns or apply_cached on an array's words, with atomics if direct ones may land there. */
+bool array_apply(const struct array *array, const struct columns *columns, void *base,
+                 uint64_t last, peal_op op, const ptrdiff_t *cached);
 
 static inline struct format packed_format(const struct packed_header *header)
 {

@@ -45,6 +45,7 @@ struct array {
     /* ownership.c's. Each context owns a stretch of this many items, or of these words. */
     struct divisor item_share, word_share;
     size_t extent; /* the bytes that operations may reach from `base` on */
+    size_t reach;  /* less, where the length is unknown and another array lies in the way */
 };
 
 enum replies {

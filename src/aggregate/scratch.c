@@ -36,12 +36,14 @@ static size_t room_in_setting(const struct context *context)
 
 /* All of the machine's contexts may be asking at once, and the program needs memory too. Asking
  * the kernel takes too long to do it for small amounts. */
-static size_t affordable(size_t size)
+static size_t affordable(const struct context *context, size_t size)
 {
     if (size <= SCRATCH_SHARED)
         return size;
     size_t takers = (size_t)hosts.machine_pes * (unsigned)engine.n_contexts;
-    return size_min(size, memory_available() / 4 / takers);
+    size_t share = memory_available() / 4 / takers;
+    /* What it has taken may not have been touched yet, and then still counts as available. */
+    return size_min(size, share - size_min(share, context->scratch_bytes));
 }
 
 /* A last huge page that is nearly filled is worth the rest. */
@@ -72,7 +74,7 @@ size_t scratch_room(struct context *context, unsigned array)
 {
     if (setting_given(SETTING_BUFFER_SIZE))
         scratch_drop_spare(context);
-    return affordable(size_min(room_in_quarter(context, array), room_in_setting(context)));
+    return affordable(context, size_min(room_in_quarter(context, array), room_in_setting(context)));
 }
 
 static bool take_new(struct context *context, unsigned array, size_t size,
@@ -82,7 +84,7 @@ static bool take_new(struct context *context, unsigned array, size_t size,
         source != FROM_QUARTER ? size_min(size, SCRATCH_SHARED - context->shared_scratch_bytes) : 0;
     if (size > room_in_setting(context) ||
         size - shared > (source == FROM_SHARED ? 0 : room_in_quarter(context, array)) ||
-        (source == FROM_ANYWHERE && affordable(size) < size))
+        (source == FROM_ANYWHERE && affordable(context, size) < size))
         return false;
     char *memory = size > MOST_MALLOCED ? memory_map_private(mapped_size(size))
                                         : aligned_alloc(CACHE_LINE, round_up(size, CACHE_LINE));

@@ -153,7 +153,8 @@ size_t sorter_slots_for(const struct sorter *self, size_t count)
     size_t operand_size =
         word_operand_count(input->given.op) * word_size(arrays[input->array].type);
     size_t least = capacity_for(self, self->bins.format.offset_size + operand_size);
-    /* Every bin has a chunk open at the end, and each time that the format widens. */
+    /* Every bin has a chunk open at the end, and each time that the operands widen: they have at
+     * most four sizes in turn, 0, 2, 4 and 8. */
     size_t starts = operand_size ? 4 : 1;
     return count + count / least * PARTITION_GROUP +
            starts * self->n_bins * sorter_longest_run(self);

@@ -25,8 +25,15 @@ bool memory_make_huge(void *start, size_t size);
 bool memory_huge_pages_work(void);
 
 /* memcpy to memory that will not be read soon. It bypasses the caches where the CPU can, which
- * spares reading the target first. The next release of a lock publishes it to other threads. */
+ * spares reading the target first. No release orders these stores, only the call below. */
 void memory_copy_streaming(void *target, const void *source, size_t size);
+
+static inline void memory_end_streaming(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#endif
+}
 
 /* Brings a range into the caches, at the full speed of memory. */
 void memory_warm(const void *start, size_t size);

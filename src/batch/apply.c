@@ -257,8 +257,8 @@ void apply_cached(const struct columns *columns, void *base, peal_type type, pea
     choose_type(loop, type, op, op == PEAL_GET);
 }
 
-size_t apply_columns_atomic(const struct columns *columns, void *base, uint64_t last,
-                            peal_type type, peal_op op)
+size_t apply_columns_atomic(const struct columns *columns, size_t result_stride, void *base,
+                            uint64_t last, peal_type type, peal_op op)
 {
     size_t size = word_size(type);
     op = op == PEAL_PUT && columns->results ? PEAL_SWAP : op;
@@ -272,7 +272,7 @@ size_t apply_columns_atomic(const struct columns *columns, void *base, uint64_t 
         columns_operands(columns, i, type, op, &operand, &second);
         uint64_t old = word_apply_atomic(element_at(base, index, size), type, op, operand, second);
         if (columns->results)
-            word_store(columns->results + i * size, size, old);
+            word_store(columns->results + i * result_stride, size, old);
     }
     return columns->count;
 }

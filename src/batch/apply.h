@@ -37,11 +37,23 @@ size_t apply_plain(const struct records *records, void *base, uint64_t last, pea
 void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,
                   bool fetching);
 
-/* apply_plain for columns, and the same with atomics. */
+/* A run whose payloads are operands of this type. */
+static inline struct columns records_columns(const struct records *records, peal_type type)
+{
+    struct columns columns = {.count = records->count,
+                              .indices = (const char *)records->first,
+                              .index_stride = records->stride * sizeof *records->first,
+                              .index_mask = UINT64_MAX};
+    columns_set_operands(&columns, records->first + records->words, columns.index_stride,
+                         word_size(type), type);
+    return columns;
+}
+
+/* apply_plain for columns; and the same with atomics, whose results may lie further apart. */
 size_t apply_columns(const struct columns *columns, void *base, uint64_t last, peal_type type,
                      peal_op op);
-size_t apply_columns_atomic(const struct columns *columns, void *base, uint64_t last,
-                            peal_type type, peal_op op);
+size_t apply_columns_atomic(const struct columns *columns, size_t result_stride, void *base,
+                            uint64_t last, peal_type type, peal_op op);
 
 /* apply_columns for records of a 16-bit index and then any operand, into 2^16 words that are in the
  * cache. It prefetches the records that lie `ahead` bytes on instead. Only PEAL_GET has results. */

@@ -27,6 +27,11 @@ ALWAYS_INLINE bool word_is_integer(peal_type type)
     return (unsigned)type - PEAL_INT32 <= PEAL_UINT64 - PEAL_INT32;
 }
 
+ALWAYS_INLINE bool word_is_signed(peal_type type)
+{
+    return type == PEAL_INT32 || type == PEAL_INT64;
+}
+
 ALWAYS_INLINE size_t word_operand_count(peal_op op)
 {
     return op == PEAL_GET || op == PEAL_INC ? 0 : 1 + (size_t)(op == PEAL_COMPARE_SWAP);

@@ -13,6 +13,7 @@
 #include "base/settings.h"
 #include "core/bounds.h"
 #include "core/collective.h"
+#include "core/deferred.h"
 #include "core/job.h"
 #include "core/rma.h"
 #include "transport/mates.h"
@@ -182,13 +183,6 @@ static void give(size_t offset, bool hold)
     lock_release(&watch.lock);
 }
 
-static void note_freed(size_t offset, size_t size)
-{
-    const struct deferred_hooks *hooks = job_deferred;
-    if (hooks && size)
-        hooks->freed(segment->base + offset, size);
-}
-
 size_t heap_rest_of_block(const void *memory)
 {
     size_t offset = offset_of(memory);
@@ -215,7 +209,7 @@ struct wish {
 /* Agrees on a block, and grows the heap to hold it. Completes this PE's operations first. */
 static peal_status make_room(const char *routine, struct wish wish)
 {
-    job_begin_collective(routine, team_world());
+    collective_begin(routine, team_world());
     rma_quiet(routine);
     size_t others = heap.in_use - (wish.old_size ? wish.old_size - GAP : 0);
     heap.was_too_large = wish.size > heap.limit || wish.offset + wish.size > heap.limit ||
@@ -267,7 +261,7 @@ peal_status heap_resize(const char *routine, size_t size, void **memory)
     if (status != PEAL_OK)
         return status;
     size_t kept = fits ? size_min(new_size, old_size) : 0;
-    note_freed(old_offset + kept, old_size - kept);
+    deferred_note_freed(segment->base + old_offset + kept, old_size - kept);
     give(old_offset, bounds_checked && !fits);
     take(offset, size);
     if (!fits)
@@ -281,10 +275,10 @@ peal_status heap_free(const char *routine, void *memory)
     size_t offset = offset_of(memory);
     if (!live_size(offset))
         return PEAL_ERR_ADDRESS;
-    job_begin_collective(routine, team_world());
+    collective_begin(routine, team_world());
     rma_quiet(routine);
     collective_meet(routine, COLLECTIVE_FREE, call_detail(0, offset));
-    note_freed(offset, live_size(offset));
+    deferred_note_freed(memory, live_size(offset));
     give(offset, bounds_checked);
     return PEAL_OK;
 }

@@ -15,6 +15,7 @@
 #include "base/threads.h"
 #include "core/bounds.h"
 #include "core/collective.h"
+#include "core/deferred.h"
 #include "core/exclusion.h"
 #include "core/farewell.h"
 #include "core/globals.h"
@@ -42,7 +43,6 @@ static struct {
 } job = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 THREAD_LOCAL bool job_in_handler;
-const struct deferred_hooks *_Atomic job_deferred;
 
 static void end_job(int status)
 {
@@ -62,11 +62,8 @@ static void finish_one_sided(const char *routine)
 static void finish_operations(const char *routine, enum completion_cause cause)
 {
     finish_one_sided(routine);
-    const struct deferred_hooks *hooks = job_deferred;
-    if (hooks) {
-        hooks->complete(routine, team_world(), cause);
-        finish_one_sided(routine);
-    }
+    deferred_complete(routine, team_world(), cause);
+    finish_one_sided(routine);
 }
 
 static void take_leave(const char *routine)
@@ -180,6 +177,7 @@ static void close_job(const char *routine)
 {
     take_leave(routine);
     messages_close();
+    deferred_close();
     while (job.n_releases > 0)
         job.releases[--job.n_releases]();
     symmetric_close();

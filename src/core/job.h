@@ -3,10 +3,8 @@
 #define PEAL_CORE_JOB_H
 
 #include <peal.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 
-#include "core/team.h"
 #include "transport/hosts.h"
 
 /* hosts.pe and hosts.n_pes name this PE and the job's size while this is true. */
@@ -33,33 +31,6 @@ peal_status job_stop(const char *routine);
 
 /* Has the job's last stop call `release`, once, when messages have ceased. */
 void job_at_stop(void (*release)(void));
-
-enum completion_cause {
-    BEFORE_COLLECTIVE,
-    BEFORE_FINALIZING,
-    BEFORE_EXIT /* the program's memory may have gone, so nothing may run any more */
-};
-
-/* What a layer that defers operations needs to hear of. */
-struct deferred_hooks {
-    /* Collective on `team`, which is the whole job. */
-    void (*complete)(const char *routine, struct team *team, enum completion_cause cause);
-    /* This part of the heap is no longer allocated. */
-    void (*freed)(const void *start, size_t size);
-};
-
-/* NULL until that layer starts, which it does collectively. */
-extern HIDDEN const struct deferred_hooks *_Atomic job_deferred;
-
-/* The first step of each blocking collective call of the program's. Returns `team`. */
-static inline struct team *job_begin_collective(const char *routine, struct team *team)
-{
-    /* Acquire pairs with the store that installs the hooks, after that layer's own state. */
-    const struct deferred_hooks *hooks = atomic_load_explicit(&job_deferred, memory_order_acquire);
-    if (UNLIKELY(hooks) && team && team->all.size == hosts.n_pes && !job_in_handler)
-        hooks->complete(routine, team, BEFORE_COLLECTIVE);
-    return team;
-}
 
 /* Completes this PE's one-sided operations, then waits for every PE. */
 void job_barrier(const char *routine);

@@ -2,6 +2,7 @@
 #include <peal.h>
 
 #include "core/bounds.h"
+#include "core/deferred.h"
 #include "core/heap.h"
 #include "core/job.h"
 #include "core/request.h"
@@ -31,7 +32,7 @@ peal_status peal_barrier(void)
 {
     if (!job_allows_collective())
         return PEAL_ERR_STATE;
-    job_begin_collective(__func__, team_world());
+    collective_begin(__func__, team_world());
     job_barrier(__func__);
     return PEAL_OK;
 }

@@ -1,4 +1,5 @@
-/* Programs that end with operations not yet run, for mistakes/cases.sh. Each has 3 PEs.
+/* Programs that need a job of their own, most since they end with operations not yet run, for
+ * mistakes/cases.sh. Each has 3 PEs.
  *
  *   aggregate-endings GROUP        lists the cases, each with the pattern of its line
  *   aggregate-endings GROUP CASE   runs one, which finalizes only if it says so */
@@ -263,6 +264,64 @@ static void habu_uses_freed_memory(void)
     shmem_finalize();
 }
 
+static void unknown_length_runs_into_another(void)
+{
+    habu_init(2);
+    habu_mem_t memory = habu_register_memory(words, 8, 0);
+    habu_register_memory(words + 2, 8, 0);
+    habu_op(memory, LAST ? 2 : 1, me, HABU_INC, NULL, 0);
+    shmem_finalize();
+}
+
+static void reduce_or_start(int thread, void *team)
+{
+    static long one = 1, sum;
+    for (int i = 0; thread == 1 && i < 300; i++)
+        CHECK(shmem_long_sum_reduce(team, &sum, &one, 1) == 0 && sum == n_pes);
+    if (thread == 0) {
+        sleep_microseconds(1000);
+        begin(1);
+    }
+}
+
+/* The PEs must still agree on whether each of that thread's calls completes operations. */
+static void start_beside_a_thread_in_collectives(void)
+{
+    shmem_team_t team;
+    CHECK_EQUAL(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, n_pes, NULL, 0, &team), 0);
+    run_threads(2, reduce_or_start, team);
+    stage_few(0);
+    shmem_barrier_all();
+    check_count(FEW);
+}
+
+static void pass_to_pe_1(const peal_call *call)
+{
+    ++*(int64_t *)call->element;
+    count_on(1, call->context, 4);
+}
+
+/* PE 0's handlers build a backlog for PE 1, which comes only when all of them have run. */
+static void poll_ahead_of_an_absent_pe(void)
+{
+    enum {
+        CALLS = 25000
+    };
+    static long go;
+    begin(1);
+    peal_handler pass = handler_of(pass_to_pe_1, 0, NULL);
+    for (int i = 0; LAST && i < CALLS; i++)
+        CHECK_OK(peal_invoke(0, peal_at(array, 0, 0), pass, NULL, 0, NULL));
+    while (me == 0 && words[0] < CALLS)
+        CHECK(peal_context_poll(0) >= 0);
+    if (me == 0)
+        shmem_long_p(&go, 1, 1);
+    if (me == 1)
+        shmem_long_wait_until(&go, SHMEM_CMP_EQ, 1);
+    shmem_finalize();
+    check_count(LAST ? 0 : me == 0 ? CALLS : 4 * CALLS);
+}
+
 #define CORRECT(name)              \
     {                              \
         "correct", #name, name, "" \
@@ -285,6 +344,10 @@ static const struct ending {
     CORRECT(exit_after_polling),
     CORRECT(exit_beside_idle_threads),
     CORRECT(exit_while_others_finalize),
+    CORRECT(start_beside_a_thread_in_collectives),
+    CORRECT(poll_ahead_of_an_absent_pe),
+    FAILING(unknown_length_runs_into_another,
+            "PE 2: index 2 of memory 0, .* lies in other registered"),
     FAILING(exit_with_staged, "PE 2: exit: 7" NEVER_RAN),
     FAILING(exit_with_some_in_flight, "PE 0: exit: 7" NEVER_RAN),
     FAILING(exit_with_blocked, "PE 2: exit: [0-9]+" NEVER_RAN),

@@ -111,7 +111,7 @@ static void visit(view of, peal_array array, peal_handler note)
 
 static void check_views(const view views[3], peal_handler note)
 {
-    static const view apart = {100000, 500, PEAL_INT64, 8};
+    static const view apart = {100000, 499, PEAL_INT64, 8};
     peal_array handles[4];
     for (size_t i = 0; i < 4; i++) {
         view of = i < 3 ? views[i] : apart;
@@ -154,6 +154,67 @@ static void through_overlapping_arrays(void)
         check_views(sets[i], note);
     }
     CHECK_OK(peal_handler_unregister(note));
+}
+
+static void note_index(habu_mem_t of, int64_t index, void *payload, void *user, int context)
+{
+    (void)of, (void)payload, (void)user;
+    note_owner(memory + index, 1, context);
+}
+
+static void note_indices(habu_mem_t of, size_t count, habu_op_t note)
+{
+    for (size_t index = 0; index < count; index++)
+        habu_op(of, (int64_t)index, me, note, NULL, 0);
+    CHECK_OK(peal_barrier());
+    CHECK(!memchr(owners, NOBODY, count));
+}
+
+/* Whatever their items, and even if a third array overlaps only one of them. */
+static void arrays_of_one_length_are_divided_alike(void)
+{
+    enum {
+        LENGTH = 1002
+    };
+    habu_op_t note = habu_register_op(note_index, 0, NULL);
+    habu_set_num_contexts(2);
+    habu_mem_t wide = habu_register_memory(memory, 8, LENGTH);
+    habu_mem_t narrow = habu_register_memory(memory + SIZE / 2, 4, LENGTH), view = 0;
+    for (int overlapped = 0; overlapped < 2; overlapped++) {
+        if (overlapped)
+            view = habu_register_memory(memory + 80, 8, 10);
+        forget_owners();
+        note_indices(wide, LENGTH, note);
+        note_indices(narrow, LENGTH, note);
+        CHECK_EQUAL(is_divided(0, LENGTH), !overlapped);
+    }
+    habu_unregister_memory(view);
+    habu_unregister_memory(narrow);
+    habu_unregister_memory(wide);
+    habu_unregister_op(note);
+}
+
+/* Nor does memory with no base overlap anything, a block that is freed included. */
+static void unknown_lengths_do_not_overlap(void)
+{
+    habu_op_t note = habu_register_op(note_index, 0, NULL);
+    habu_set_num_contexts(2);
+    habu_mem_t all[] = {habu_register_memory(memory, 8, 0),
+                        habu_register_memory(memory + SIZE / 2, 8, 0),
+                        habu_register_memory(me ? NULL : memory + SIZE - 8, 8, me ? 0 : 1)};
+    CHECK_OK(peal_free(symmetric(64)));
+    for (size_t i = 0; i < 2; i++) {
+        forget_owners();
+        note_indices(all[i], SIZE / 2 / 8 - 1, note);
+        CHECK(is_divided(0, SIZE / 2 / 8 - 1));
+    }
+    memset(memory, 0, SIZE);
+    habu_op(all[2], 0, 0, HABU_INC, NULL, 0);
+    CHECK_OK(peal_barrier());
+    CHECK_EQUAL(memory[SIZE - 8], me ? 0 : n_pes);
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        habu_unregister_memory(all[i]);
+    habu_unregister_op(note);
 }
 
 enum {
@@ -211,6 +272,8 @@ static void threads_lose_nothing(void)
 const test_case owner_cases[] = {
     {"by_item_and_by_word", by_item_and_by_word},
     {"through_overlapping_arrays", through_overlapping_arrays},
+    {"arrays_of_one_length_are_divided_alike", arrays_of_one_length_are_divided_alike},
+    {"unknown_lengths_do_not_overlap", unknown_lengths_do_not_overlap},
     {0},
 };
 

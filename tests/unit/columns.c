@@ -40,8 +40,10 @@ static size_t apply(struct form form, const struct columns *columns, void *table
         apply_cached(columns, table, form.type, form.op, 4096);
         return columns->count;
     }
-    return (form.loop == ATOMIC ? apply_columns_atomic
-                                : apply_columns)(columns, table, ELEMENTS - 1, form.type, form.op);
+    if (form.loop == ATOMIC)
+        return apply_columns_atomic(columns, word_size(form.type), table, ELEMENTS - 1, form.type,
+                                    form.op);
+    return apply_columns(columns, table, ELEMENTS - 1, form.type, form.op);
 }
 
 /* Record number `good` is out of range, if there is one. The sizes of the fields are drawn. The

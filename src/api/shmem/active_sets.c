@@ -7,6 +7,7 @@
 #include "api/shmem/handles.h"
 #include "api/shmem/require.h"
 #include "base/hash.h"
+#include "core/deferred.h"
 #include "core/symmetric.h"
 
 #define TAG_OF_A_SET (UINT64_C(1) << 62) /* above any count of splits */
@@ -67,7 +68,7 @@ struct team *active_set(const char *routine, int start, int log_stride, int size
     }
     struct team *team = &(*link)->team;
     handles_unlock();
-    return job_begin_collective(routine, team);
+    return collective_begin(routine, team);
 }
 
 void active_sets_forget(void)

@@ -5,20 +5,21 @@
 #include "api/shmem/routine.h"
 #include "api/shmem/teams.h"
 #include "core/collective.h"
+#include "core/deferred.h"
 #include "core/rma.h"
 #include "core/strided.h"
 
 ROUTINE(void, shmem_barrier_all, void)
 {
     require_job(CALLER);
-    job_begin_collective(CALLER, team_world());
+    collective_begin(CALLER, team_world());
     job_barrier(CALLER);
 }
 
 ROUTINE(void, shmem_sync_all, void)
 {
     require_job(CALLER);
-    collective_barrier(CALLER, job_begin_collective(CALLER, team_world()));
+    collective_barrier(CALLER, collective_begin(CALLER, team_world()));
 }
 
 ROUTINE(int, shmem_team_sync, shmem_team_t team)

@@ -4,6 +4,7 @@
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "core/collective.h"
+#include "core/deferred.h"
 #include "core/symmetric.h"
 
 #define NOT_A_TEAM "%s: team %p is not a team, or was destroyed"
@@ -47,7 +48,7 @@ struct team *team_for_collective(const char *routine, shmem_team_t team)
 {
     if (team == SHMEM_TEAM_INVALID && job_running())
         log_line("%s: team is SHMEM_TEAM_INVALID", routine);
-    return job_begin_collective(routine, team_find(routine, team));
+    return collective_begin(routine, team_find(routine, team));
 }
 
 static void destroy(struct created_team *team)
@@ -162,7 +163,7 @@ static int split(const char *routine, struct team *parent, enum collective_kind 
         *parts[i].handle = SHMEM_TEAM_INVALID;
     if (!parent)
         return PEAL_ERR_ARGUMENT;
-    job_begin_collective(routine, parent);
+    collective_begin(routine, parent);
     uint64_t made = true;
     for (size_t i = 0; i < count; i++) {
         require_config(routine, parts[i].config, parts[i].mask);
