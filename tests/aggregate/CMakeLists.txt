@@ -27,6 +27,7 @@ add_suite(two_hop.large large_sample PES 4 ${two_hop})
 add_suite(no_buffers.paths paths PES 3 ONE_HOST ENV PEAL_BUFFER_SIZE=0)
 add_suite(small_buffers.paths paths PES 3 ONE_HOST ENV PEAL_BUFFER_SIZE=40K)
 add_suite(small_buffers.large large_sample PES 2 ONE_HOST ENV PEAL_BUFFER_SIZE=1M)
+add_suite(tiny_buffers.large large_sample PES 1 ENV PEAL_BUFFER_SIZE=200K)
 
 add_suite(statuses statuses PES 1 3 ONE_HOST)
 add_suite(owners owners PES 1 2 ONE_HOST LABELS threads)

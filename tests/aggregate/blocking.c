@@ -147,6 +147,34 @@ static void kinds_share_a_phase(void)
     close_words();
 }
 
+/* The others are in the barrier, where they have emptied their bins, when PE 0 changes its kind. */
+static void a_later_kind_takes_over(void)
+{
+    static uint64_t indices[4 * COUNT];
+    open_words();
+    array = array_of(words, WORDS, PEAL_INT64, PEAL_CYCLIC, 0);
+    for (uint64_t kind = 0; kind < 2; kind++) {
+        phase++;
+        for (size_t i = 0; i < COUNT_OF(indices); i++) {
+            indices[i] = index_at(0, i) / 8 * 8 + 4 * kind + i % 4;
+            indices[i] -= indices[i] < WORDS * (uint64_t)n_pes ? 0 : 8;
+            *expected_at(indices[i]) =
+                kind ? *expected_at(indices[i]) ^ 5 : *expected_at(indices[i]) + 5;
+        }
+        if (me != 0)
+            continue;
+        CHECK_OK(peal_scatter_value(0, array, kind ? PEAL_XOR : PEAL_ADD, indices,
+                                    COUNT_OF(indices), 5));
+        while (peal_context_poll(0) == PEAL_PENDING)
+            continue;
+        sleep_microseconds(kind ? 0 : 30000);
+    }
+    CHECK_OK(peal_context_barrier(0));
+    CHECK(all_as_expected());
+    CHECK_OK(peal_array_unregister(array));
+    close_words();
+}
+
 /* The items are wider than the words that the built-in operations index. */
 static void habu_updates(void)
 {
@@ -175,6 +203,7 @@ const test_case blocking_cases[] = {
     {"large_parts_are_blocked", large_parts_are_blocked},
     {"each_ending_applies_all", each_ending_applies_all},
     {"kinds_share_a_phase", kinds_share_a_phase},
+    {"a_later_kind_takes_over", a_later_kind_takes_over},
     {"habu_updates", habu_updates},
     {0},
 };

@@ -56,6 +56,7 @@ def known(report, n_pes, n_hosts):
         issued = [("put", to, 8, pe + 1), ("put", to, 100000, 1), ("blocking get", to, 8, 20),
                   ("non-blocking get", to, 24, 1), ("blocking fetching atomic", to, 8, 1),
                   ("posted atomic", 0, 8, 1000), ("aggregated fetch", to, 8, 30),
+                  ("aggregated update", to, 8, 6003), ("aggregated fetch", to, 8, 1604),
                   ("aggregated handler call", to, 24, 7)]
         issued += [("aggregated update", target, 8, 10000) for target in range(n)]
         for kind, target, size, count in issued:

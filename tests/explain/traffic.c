@@ -12,7 +12,7 @@
 
 static long words[WORDS], sum;
 static char block[100000];
-static int64_t table[WORDS], results[WORDS];
+static int64_t table[WORDS], results[WORDS + 600];
 static int me, n_pes, next;
 
 static void must(peal_status status)
@@ -53,13 +53,28 @@ static void ignore(const peal_call *call)
     (void)call;
 }
 
+/* Combined, packed or one by one, each counts once, and its reply does not count. */
+static void in_bulk(peal_array array, peal_array replies)
+{
+    static uint64_t indices[5000];
+    static int64_t values[1004];
+    for (size_t i = 0; i < 5000; i++)
+        indices[i] = (uint64_t)next * WORDS + i % WORDS;
+    must(peal_update_many(0, array, indices, 5000, PEAL_INC, NULL));
+    must(peal_scatter_value(0, array, PEAL_PUT, indices, 1000, 1));
+    must(peal_update_many(0, array, indices, 3, PEAL_INC, NULL));
+    must(peal_gather(0, array, indices, 1000, values));
+    must(peal_gather(0, array, indices, 4, values + 1000));
+    must(peal_fetch_many(0, array, indices, 600, PEAL_GET, NULL, peal_at(replies, next, WORDS)));
+}
+
 static void aggregated(void)
 {
     peal_array array, replies;
     peal_handler handler;
     peal_array_options options = {.size = sizeof options, .type = PEAL_INT64};
     must(peal_array_register(table, WORDS, &options, &array));
-    must(peal_array_register(results, WORDS, &options, &replies));
+    must(peal_array_register(results, WORDS + 600, &options, &replies));
     must(peal_handler_register(ignore, 24, NULL, &handler));
     for (int pe = 0; pe < n_pes; pe++)
         for (int i = 0; i < 10000; i++)
@@ -68,6 +83,7 @@ static void aggregated(void)
         must(peal_fetch(0, peal_at(array, next, i), PEAL_GET, NULL, peal_at(replies, me, i)));
     for (int i = 0; i < 7; i++)
         must(peal_invoke(0, peal_at(array, next, i), handler, (char[24]){0}, 24, NULL));
+    in_bulk(array, replies);
     must(peal_context_barrier(0));
 }
 

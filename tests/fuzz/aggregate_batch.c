@@ -181,6 +181,7 @@ static struct queue take_staged(struct context *context)
         queue_push(&staged, batch);
     context->links->credits = engine.window;
     context->n_open_lanes = context->backlog = 0;
+    context->received = context->sent; /* or exit would wait for them */
     return staged;
 }
 

@@ -112,6 +112,38 @@ static void barrier_under_held_updates(void)
     shmem_barrier_all();
 }
 
+static sem_t in_handler;
+
+static void wait_in_handler(habu_mem_t memory, int64_t index, void *payload, void *arguments,
+                            int context)
+{
+    (void)memory, (void)index, (void)payload, (void)arguments, (void)context;
+    sem_post(&in_handler);
+    shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 1);
+}
+
+static void meet_or_poll(int thread, void *unused)
+{
+    (void)unused;
+    if (thread == 0) {
+        shmem_barrier_all();
+    } else if (ODD) {
+        CHECK(sem_wait(&in_handler) == 0);
+        habu_poll(0);
+    }
+}
+
+/* The barrier would hand the context over, but its handler never returns. */
+static void context_never_given_back(void)
+{
+    habu_mem_t table = habu_table(1);
+    habu_op_t op = habu_register_op(wait_in_handler, 0, NULL);
+    CHECK(sem_init(&in_handler, 0, 0) == 0);
+    if (ODD)
+        habu_op(table, 0, 2, op, NULL, 0);
+    run_threads(2, meet_or_poll, NULL);
+}
+
 static void two_kinds_of_barrier(void)
 {
     native_table();
@@ -207,6 +239,7 @@ const struct mistake hang_cases[] = {
          "deadlock: PE 0 waits for PE 2 in shmem_team_sync.*; PE 2 waits for PE 0 in habu_op"),
     CASE(barrier_under_held_updates,
          "deadlock: .*in shmem_barrier_all.*; PE 2 waits for PE 0 in habu_op"),
+    CASE(context_never_given_back, "deadlock: .*PE 2 waits .*another thread uses context 0"),
     CASE(two_kinds_of_barrier,
          "deadlock: PEs 0-1 wait .*in peal_barrier.*; PE 2 waits .*in peal_context_barrier"),
     CASE(register_or_malloc,
