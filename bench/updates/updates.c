@@ -16,6 +16,7 @@
 
 enum {
     MAX_PASSES = 1024,
+    LEAST_WORDS_TO_WARM_UP = 1 << 22,
     FIRST_TRIAL = 1024,
     TRIAL_GROWTH = 8
 };
@@ -67,7 +68,8 @@ struct run {
     struct update_floor floor;
     const struct update_case *present;
     bool has_mpi;
-    uint64_t passes;       /* in a round of the present case */
+    uint64_t passes; /* in a round of the present case */
+    bool warms_up;
     uint64_t trials_wrong; /* found on this PE and not yet reported */
 };
 
@@ -170,9 +172,21 @@ static double run_pass(const struct run *run, uint64_t *wrong)
     return seconds;
 }
 
+/* Peal maps its buffers anew in each pass. Pages that have been free for a second or two may have
+ * gone back to a hypervisor, and then cost ten times as much to touch. The MPI baseline touches its
+ * buffers before its clock starts, so Peal gets a pass that is not timed. */
+static void warm_up(const struct run *run)
+{
+    const struct workload *load = &run->load;
+    bench_time(run->present->kernel, load, load->input.count);
+    table_fill(&load->table);
+}
+
 static struct bench_sample sample_case(void *argument)
 {
     struct run *run = argument;
+    if (run->warms_up)
+        warm_up(run);
     uint64_t wrong = run->trials_wrong;
     run->trials_wrong = 0;
     double seconds = 0;
@@ -242,6 +256,8 @@ static void measure_case(struct run *run, const struct update_interface *interfa
     if (present->effect == EFFECT_ADD)
         table_expect_adds(&load->table, &input, load->pe);
     bool shortened = input.count < wanted;
+    run->warms_up = interface->attach && input.words >= LEAST_WORDS_TO_WARM_UP &&
+                    (present->effect == EFFECT_ADD || present->traits & CASE_WITH_MPI);
     run->passes = shortened && !chosen.passes ? 1 : passes_for(wanted * block, input.words);
 
     char sized_name[64];

@@ -10,7 +10,7 @@
 
 #define LEAST_BYTES ((size_t)8 << 20)
 #define MOST_STRETCHES 65536
-#define CHUNK_SIZE 4096
+#define CHUNK_SIZE 8192
 /* A spell's first operations are applied as they come, one for every so many bytes of the array.
  * A short one then pays nothing for bins that it would not fill. */
 #define BYTES_PER_UNBLOCKED 2048
