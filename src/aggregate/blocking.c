@@ -8,7 +8,10 @@
 #include "base/memory.h"
 #include "batch/apply.h"
 
-#define LEAST_BYTES ((size_t)8 << 20)
+/* The least of an array that a context must own for runs that are sorted by stretch already to be
+ * kept, and for others to repay being sorted. */
+#define LEAST_BYTES ((size_t)3 << 20)
+#define LEAST_BYTES_TO_SORT ((size_t)6 << 20)
 #define MOST_STRETCHES 65536
 #define CHUNK_SIZE 8192
 /* A spell's first operations are applied as they come, one for every so many bytes of the array.
@@ -243,6 +246,10 @@ static struct blocking *bins_for(struct context *context, unsigned array, struct
 {
     struct array_use *use = &context->uses[array];
     struct blocking *self = use->updates;
+    bool is_sorted = run->index_mask == UINT16_MAX;
+    if (!is_sorted && arrays[array].count * arrays[array].item_size <
+                          LEAST_BYTES_TO_SORT * (unsigned)engine.n_contexts)
+        return NULL;
     if (run->count < BLOCKING_LEAST_RUN || (!self && !blocking_suits(context, array)) ||
         !is_scattered(run))
         return NULL;
@@ -345,18 +352,28 @@ static void append(struct blocking *self, size_t bin, const char *records, size_
 static enum blocking_verdict take_gets(struct blocking *self, uint64_t window,
                                        const struct packed_header *header, const char *records)
 {
-    if (!self || header->op != PEAL_GET || !header->is_dense || header->count > self->capacity ||
-        !has_free_chunk(self))
+    if (!self || header->op != PEAL_GET || !header->is_dense)
         return BLOCKING_DECLINED;
     size_t bin = bin_of(self, window, packed_format(header));
-    if (bin == self->n_bins)
+    if (bin == self->n_bins || !has_free_chunk(self))
         return BLOCKING_DECLINED;
-    struct chunk *chunk = add_chunk(self, bin);
-    chunk->count = header->count;
-    chunk->to = (struct return_address){header->ticket, header->origin};
-    memcpy(chunk->records, records, header->count * sizeof(uint16_t));
-    self->lists[bin].count += header->count;
-    self->count += header->count;
+    /* A sender with more memory than this context has longer runs than its chunks. */
+    for (size_t done = 0, count; (count = header->count - done); done += count) {
+        struct return_address to = {header->ticket + done, header->origin};
+        const char *rest = records + done * sizeof(uint16_t);
+        if (!has_free_chunk(self))
+            return packed_apply(self->context, self->array, window, &self->bins.format, rest, count,
+                                &to, NULL)
+                       ? BLOCKING_TAKEN
+                       : BLOCKING_OUT_OF_RANGE;
+        struct chunk *chunk = add_chunk(self, bin);
+        count = size_min(count, self->capacity);
+        chunk->count = (uint32_t)count;
+        chunk->to = to;
+        memcpy(chunk->records, rest, count * sizeof(uint16_t));
+        self->lists[bin].count += count;
+        self->count += count;
+    }
     return BLOCKING_TAKEN;
 }
 

@@ -34,12 +34,12 @@ static peal_status check_results(const struct input *input)
     return status == PEAL_OK && arrays[first.array].type != type ? PEAL_ERR_ARGUMENT : status;
 }
 
-static peal_status issue(const char *routine, int number, peal_array array, const peal_bulk *bulk,
+static peal_status issue(const char *routine, int number, peal_array array, peal_bulk *bulk,
                          const peal_place *results)
 {
     struct input input = {.routine = routine,
                           .array = array_id(array),
-                          .given = *bulk,
+                          .given = bulk,
                           .fetches = results || bulk->results,
                           .results.memory = bulk->results};
     if (results)

@@ -3,12 +3,13 @@
  * once. Its own part it updates in place. */
 #include <math.h>
 
-#include "aggregate/blocking.h"
 #include "aggregate/sorter.h"
 #include "batch/apply.h"
 
 #define LEAST_PER_WORD 3
 #define LEAST_COUNT 64
+/* A larger part of its own is better updated a stretch at a time. */
+#define MOST_OWN_BYTES ((size_t)6 << 20)
 #define RUN_LENGTH 640
 
 /* The operand that changes nothing. False if the operation has none. */
@@ -68,6 +69,7 @@ static void reduce(struct copy *copy)
                                   .indices = (const char *)keys,
                                   .index_stride = sizeof *keys,
                                   .index_mask = UINT64_MAX};
+        columns.are_cached = copy->share * copy->size * engine.n_endpoints <= CACHED_BYTES;
         columns_set_operands(&columns, operands.first, operands.stride, copy->size, type);
         array_apply(&arrays[input->array], &columns, NULL, UINT64_MAX, copy->op, NULL);
         if ((position - input->first) / BLOCK % 64 == 63)
@@ -118,14 +120,14 @@ bool combine_and_send(struct input *input)
     struct context *context = input->context;
     const struct array *array = &arrays[input->array];
     struct copy copy = {.input = input,
-                        .op = input->given.op == PEAL_INC ? PEAL_ADD : input->given.op,
+                        .op = input->given->op == PEAL_INC ? PEAL_ADD : input->given->op,
                         .share = array_longest_share(array),
                         .size = word_size(array->type)};
     size_t count = input->end - input->first, others = engine.n_endpoints - 1;
     /* Where indices have gaps, one that changed after its check could land outside the array. */
     if (count < LEAST_COUNT || count / LEAST_PER_WORD / copy.share < others ||
         array->dense != array->limit || !find_identity(array->type, copy.op, &copy.identity) ||
-        blocking_suits(context, input->array))
+        copy.share * copy.size > MOST_OWN_BYTES)
         return false;
     struct scratch scratch;
     size_t n_words = others * copy.share;

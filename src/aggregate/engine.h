@@ -8,7 +8,6 @@
 
 #include "base/divisor.h"
 #include "base/lock.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "base/wait.h"
 #include "batch/batch.h"
@@ -269,7 +268,6 @@ static inline void context_leave(const char *routine, struct context *context)
     if (UNLIKELY(atomic_load_explicit(&context->thread, memory_order_relaxed) !=
                  &engine_this_thread))
         context_refuse_sharing(routine, context);
-    memory_end_streaming(); /* the context may pass to another thread */
     /* Release pairs with contexts_seize. */
     atomic_store_explicit(&context->thread, NULL, memory_order_release);
 }

@@ -2,6 +2,7 @@
 #include "aggregate/blocking.h"
 #include "aggregate/gather.h"
 #include "aggregate/issue.h"
+#include "base/memory.h"
 #include "batch/apply.h"
 #include "core/exclusion.h"
 
@@ -320,6 +321,7 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
             valid = run_blocks(context->number, &run, key);
     }
     plain_section_end(&section);
+    memory_end_streaming(); /* the context may pass to another thread */
     job_in_handler = false;
     return valid;
 }

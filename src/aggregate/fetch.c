@@ -139,13 +139,14 @@ static size_t bytes_to_keep_gets(size_t count)
  * could indices that are to be replaced by their values. */
 static bool may_borrow_results(const struct input *input)
 {
-    uintptr_t results = (uintptr_t)input->results.memory, indices = (uintptr_t)input->given.indices;
+    uintptr_t results = (uintptr_t)input->results.memory,
+              indices = (uintptr_t)input->given->indices;
     size_t size = input->end * value_size(input);
     for (const struct array *array = arrays; results && array < arrays + NO_ID; array++)
         if (array->handle && array_overlaps(array, input->results.memory, size))
             return false;
     return results && indices - results >= size &&
-           results - indices >= input->end * word_size(input->given.index_type);
+           results - indices >= input->end * word_size(input->given->index_type);
 }
 
 /* Asks for `count` results, and answers the others' gets until it has them. */
@@ -232,7 +233,7 @@ static void fetch_densely(struct input *input)
 {
     struct context *context = input->context;
     size_t left = input->end - input->first;
-    if (input->given.op != PEAL_GET || !blocking_suits(context, input->array))
+    if (input->given->op != PEAL_GET || !blocking_suits(context, input->array))
         return;
     struct dense dense = {.least = context_own_words(context, input->array).count *
                                    value_size(input) / CACHE_LINE * 3 / 4};

@@ -47,7 +47,7 @@ ALWAYS_INLINE bool all_below(const char *numbers, size_t count, size_t size, uin
 
 bool input_indices_exist(const struct input *input)
 {
-    const peal_bulk *given = &input->given;
+    const peal_bulk *given = input->given;
     size_t size = word_size(given->index_type), count = input->end - input->first;
     const char *first = (const char *)given->indices + input->first * size;
     uint64_t dense = arrays[input->array].dense;
@@ -71,7 +71,7 @@ ALWAYS_INLINE uint64_t row_start(const peal_bulk *given, size_t row)
 
 static peal_status check_rows(struct input *input)
 {
-    const peal_bulk *given = &input->given;
+    const peal_bulk *given = input->given;
     if (!given->row_starts)
         return PEAL_ERR_ARGUMENT;
     bool falls = false;
@@ -99,7 +99,7 @@ static bool has_sound_types(peal_bulk *given, peal_type type)
 
 peal_status input_check(struct input *input)
 {
-    peal_bulk *given = &input->given;
+    peal_bulk *given = input->given;
     const size_t most = PTRDIFF_MAX / (2 * sizeof(uint64_t));
     if (input->array == NO_ID || array_is_freed(&arrays[input->array]))
         return PEAL_ERR_HANDLE;
@@ -143,9 +143,9 @@ uint64_t input_convert(const void *number, peal_type from, peal_type to)
 /* Writes `count` numbers, from that of operand `first` on, in the array's type. */
 static void convert(const struct input *input, size_t first, size_t count, char *out)
 {
-    peal_type from = input->given.operand_type, to = arrays[input->array].type;
-    const char *in = (const char *)input->given.operands +
-                     first * word_operand_count(input->given.op) * word_size(from);
+    peal_type from = input->given->operand_type, to = arrays[input->array].type;
+    const char *in = (const char *)input->given->operands +
+                     first * word_operand_count(input->given->op) * word_size(from);
     for (size_t i = 0; i < count; i++)
         word_store(out + i * word_size(to), word_size(to),
                    input_convert(in + i * word_size(from), from, to));
@@ -155,7 +155,7 @@ static void convert(const struct input *input, size_t first, size_t count, char 
 ALWAYS_INLINE void fill_by_rows(struct input *input, size_t position, size_t count, char *out,
                                 size_t size)
 {
-    const peal_bulk given = input->given;
+    const peal_bulk given = *input->given;
     bool converts = given.operand_type != arrays[input->array].type;
     size_t row = input->row;
     for (size_t filled = 0;; row++) {
@@ -183,7 +183,7 @@ ALWAYS_INLINE void fill_by_rows(struct input *input, size_t position, size_t cou
 struct operands input_operands(struct input *input, size_t position, size_t count,
                                struct operand_block *block)
 {
-    const peal_bulk *given = &input->given;
+    const peal_bulk *given = input->given;
     peal_type type = arrays[input->array].type;
     size_t numbers = word_operand_count(given->op), size = numbers * word_size(type);
     char *out = (char *)block->words;
@@ -206,20 +206,6 @@ struct operands input_operands(struct input *input, size_t position, size_t coun
         return (struct operands){(const char *)given->operands + position * size, size};
     }
     return (struct operands){out, size};
-}
-
-struct readahead input_readahead(const struct input *input, size_t position)
-{
-    const peal_bulk *given = &input->given;
-    size_t index_size = word_size(given->index_type);
-    size_t operand_size = word_operand_count(given->op) * word_size(given->operand_type);
-    struct readahead ahead = {{(uintptr_t)element_at(given->indices, position + BLOCK, index_size)},
-                              {index_size}};
-    bool streams = operand_size && given->operand_layout == PEAL_PER_INDEX;
-    ahead.next[1] = streams ? (uintptr_t)element_at(given->operands, position + BLOCK, operand_size)
-                            : ahead.next[0];
-    ahead.size[1] = streams ? operand_size : 0;
-    return ahead;
 }
 
 void input_tally(const struct input *input, size_t first, size_t end)

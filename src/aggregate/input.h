@@ -4,6 +4,7 @@
 
 #include "aggregate/issue.h"
 #include "aggregate/partition.h"
+#include "batch/apply.h"
 
 /* In items. Hardware prefetchers stop at the edge of a page. */
 #define STREAM_AHEAD 512
@@ -18,7 +19,7 @@ struct input {
     const char *routine;
     struct context *context;
     unsigned array;
-    peal_bulk given;   /* with its defaults filled in */
+    peal_bulk *given;  /* with its defaults filled in */
     size_t first, end; /* positions in the indices */
     bool fetches;
     struct destination results;
@@ -31,8 +32,8 @@ bool input_indices_exist(const struct input *input);
 
 ALWAYS_INLINE uint64_t input_index(const struct input *input, size_t position)
 {
-    size_t size = word_size(input->given.index_type);
-    return word_load((const char *)input->given.indices + position * size, size);
+    size_t size = word_size(input->given->index_type);
+    return word_load((const char *)input->given->indices + position * size, size);
 }
 
 /* Room for a block of any operands, and for the overshoot of filling it by rows. */
@@ -60,8 +61,20 @@ struct key_plan {
 void input_keys(const struct input *input, size_t position, size_t count,
                 const struct key_plan *plan, uint64_t *keys);
 
-/* Prefetches the block after the one at `position`, a part at a time. */
-struct readahead input_readahead(const struct input *input, size_t position);
+/* The input of the block after the one at `position`. */
+ALWAYS_INLINE struct readahead input_readahead(const struct input *input, size_t position)
+{
+    const peal_bulk *given = input->given;
+    size_t index_size = word_size(given->index_type);
+    size_t operand_size = word_operand_count(given->op) * word_size(given->operand_type);
+    struct readahead ahead = {{(uintptr_t)element_at(given->indices, position + BLOCK, index_size)},
+                              {index_size}};
+    bool streams = operand_size && given->operand_layout == PEAL_PER_INDEX;
+    ahead.next[1] = streams ? (uintptr_t)element_at(given->operands, position + BLOCK, operand_size)
+                            : ahead.next[0];
+    ahead.size[1] = streams ? operand_size : 0;
+    return ahead;
+}
 
 /* singly.c. Issues the rest of the input as a record for each operation. */
 void issue_singly(struct input *input);

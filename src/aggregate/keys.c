@@ -202,9 +202,9 @@ void input_keys(const struct input *input, size_t position, size_t count,
                 const struct key_plan *plan, uint64_t *keys)
 {
     const struct array *array = &arrays[input->array];
-    size_t size = word_size(input->given.index_type), found = 0;
+    size_t size = word_size(input->given->index_type), found = 0;
     struct finder finder = {.array = array,
-                            .indices = (const char *)input->given.indices + position * size,
+                            .indices = (const char *)input->given->indices + position * size,
                             .plan = *plan,
                             .divisor =
                                 array->distribution == PEAL_CYCLIC ? engine.pes : array->block,

@@ -103,6 +103,7 @@ bool packed_apply(struct context *context, unsigned id, uint64_t window,
         columns.results = is_local ? (char *)own_results
                                    : issue_reserve(context, to->endpoint, key_for(OP_RESULTS, id),
                                                    to->ticket, count * size);
+    columns.are_cached = array->count * array->item_size <= CACHED_BYTES;
     void *base = element_at(array->base, window, size);
     uint64_t last = array_bound(array, array->count, PEAL_ADD) - window - 1;
     return array_apply(array, &columns, base, last, format->op, cached) &&

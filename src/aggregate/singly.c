@@ -1,6 +1,7 @@
 /* A bulk call that is too short to sort, or is made by a handler: a record for each operation. */
 #include "aggregate/gather.h"
 #include "aggregate/place.h"
+#include "batch/apply.h"
 
 #define GROUP 4
 #define LONGEST_RECORD 40
@@ -63,14 +64,16 @@ static void stage_one(const struct singles *self, size_t position, const char *o
         context_make_room(self->input->routine, context);
 }
 
+static const struct key_plan by_endpoint = {.step = 1, .shift = 32};
+
 void issue_singly(struct input *input)
 {
     struct context *context = input->context;
     struct destination results = input->results;
     size_t size = word_size(arrays[input->array].type);
     struct singles self = {
-        input, key_for(input->given.op + (input->fetches ? OP_FETCHING : 0), input->array),
-        word_operand_count(input->given.op) * size, array_longest_share(&arrays[input->array])};
+        input, key_for(input->given->op + (input->fetches ? OP_FETCHING : 0), input->array),
+        word_operand_count(input->given->op) * size, array_longest_share(&arrays[input->array])};
     bool is_plain = engine.simple_pes && !input->fetches && self.operand_size == 8;
     if (results.memory)
         self.key = key_with_reply(self.key, 0, (int)context->endpoint) | KEY_GATHER;
@@ -90,8 +93,12 @@ void issue_singly(struct input *input)
         uint64_t places[BLOCK]; /* the endpoint, then 32 bits of offset */
         size_t grouped = self.share <= UINT32_MAX ? count / GROUP * GROUP : 0;
         if (grouped)
-            input_keys(input, input->first, grouped, &(struct key_plan){.step = 1, .shift = 32},
-                       places);
+            input_keys(input, input->first, grouped, &by_endpoint, places);
+        /* A program that makes short calls is likely to go on from where this one ends. */
+        struct readahead ahead = input_readahead(input, input->first);
+        for (size_t i = 0; i < count; i += CACHE_LINE / sizeof(uint64_t))
+            for (size_t each = 0; each < COUNT_OF(ahead.next); each++)
+                __builtin_prefetch(element_at(NULL, ahead.next[each] + i * ahead.size[each], 1));
         for (size_t i = 0; i < count;) {
             struct operands next = {operands.first + i * operands.stride, operands.stride};
             if (i + GROUP <= grouped &&

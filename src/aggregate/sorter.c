@@ -1,11 +1,14 @@
 #include "aggregate/sorter.h"
 
 #include "aggregate/gather.h"
+#include "base/memory.h"
 
 /* Past this many bins, their open lines no longer stay in the first two caches. */
 #define MOST_STRETCH_BINS 2048
 /* As SORTER_LEAST_RUN, for bins that take far more memory than one for each endpoint would. */
 #define LEAST_STRETCH_RUN 128
+/* Slots are set aside for whole chunks, so those of a fetch are short beside a bin's total. */
+#define FETCH_RUNS_PER_BIN 8
 #define BIN_BYTES ((size_t)2 << 20)
 /* A context that sends nothing still runs what has arrived, after so many blocks. */
 #define BLOCKS_PER_RECEIVE 16
@@ -103,14 +106,15 @@ static bool lay_out(struct sorter *self, size_t count, size_t offset_size, size_
         return false;
 
     size_t widest =
-        offset_size + word_operand_count(input->given.op) * word_size(arrays[input->array].type);
+        offset_size + word_operand_count(input->given->op) * word_size(arrays[input->array].type);
     size_t records = 2 * count / self->n_bins;
     self->chunk_size = size_min(size_min((records + PARTITION_GROUP) * widest, PACKED_MOST_BYTES),
                                 BIN_BYTES / self->n_bins);
     if (self->chunk_size / widest < 2 * PARTITION_GROUP)
         return false;
-    /* Slots are set aside for whole chunks, so those of a fetch are short beside the call. */
-    self->most_fetched = size_min(size_max(records / 16, 2 * PARTITION_GROUP), PACKED_MOST_FETCHED);
+    self->most_fetched =
+        size_min(size_max(count / self->n_bins / FETCH_RUNS_PER_BIN, 2 * PARTITION_GROUP),
+                 PACKED_MOST_FETCHED);
     size_t tables = self->n_bins * (sizeof *self->bins.cursors + sizeof *self->first_slots);
     if (!scratch_take(input->context, input->array,
                       tables + self->n_bins * self->chunk_size + 2 * CACHE_LINE, FROM_ANYWHERE,
@@ -132,9 +136,10 @@ bool sorter_open(struct sorter *self, struct input *input, size_t count)
     if (count / SORTER_LEAST_RUN < engine.n_endpoints)
         return false;
     *self = (struct sorter){.input = input, .sent = input->context->sent};
-    return lay_out(self, count, 2,
-                   share_of(self) <= STRETCH ? SORTER_LEAST_RUN : LEAST_STRETCH_RUN) ||
-           lay_out(self, count, 4, SORTER_LEAST_RUN);
+    size_t least_run = share_of(self) <= STRETCH
+                           ? SORTER_LEAST_RUN
+                           : LEAST_STRETCH_RUN * (input->fetches ? FETCH_RUNS_PER_BIN : 1);
+    return lay_out(self, count, 2, least_run) || lay_out(self, count, 4, SORTER_LEAST_RUN);
 }
 
 void sorter_close(struct sorter *self)
@@ -151,7 +156,7 @@ size_t sorter_slots_for(const struct sorter *self, size_t count)
 {
     const struct input *input = self->input;
     size_t operand_size =
-        word_operand_count(input->given.op) * word_size(arrays[input->array].type);
+        word_operand_count(input->given->op) * word_size(arrays[input->array].type);
     size_t least = capacity_for(self, self->bins.format.offset_size + operand_size);
     /* Every bin has a chunk open at the end, and each time that the operands widen: they have at
      * most four sizes in turn, 0, 2, 4 and 8. */
@@ -174,7 +179,7 @@ void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
         struct format format =
             position > first
                 ? self->bins.format
-                : format_for(type, input->given.op, self->bins.format.offset_size, operands.first);
+                : format_for(type, input->given->op, self->bins.format.offset_size, operands.first);
         format = format_widened(format, type, operands, count);
         if (position == first) {
             start(self, format);
@@ -189,4 +194,5 @@ void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
             make_room(self);
     }
     flush(self);
+    memory_end_streaming(); /* the context may pass to another thread */
 }

@@ -113,7 +113,7 @@ ALWAYS_INLINE size_t columns_loop(struct loop loop, peal_type type, peal_op op, 
             __builtin_prefetch(loop.columns.indices + loop.ahead);
             apply_group(&loop, GROUP, type, op, fetching);
         }
-    } else {
+    } else if (!loop.columns.are_cached) {
         for (size_t ahead = 0; ahead < size_min(count, PREFETCH_DISTANCE); ahead++)
             __builtin_prefetch(element_at(loop.base, index_ahead(&loop, ahead), size), 1);
         while (loop.columns.count >= PREFETCH_DISTANCE + GROUP) {
@@ -124,6 +124,8 @@ ALWAYS_INLINE size_t columns_loop(struct loop loop, peal_type type, peal_op op, 
                 break;
         }
     }
+    while (loop.columns.count >= GROUP && apply_group(&loop, GROUP, type, op, fetching))
+        continue;
     while (loop.columns.count && apply_group(&loop, 1, type, op, fetching))
         continue;
     return count - loop.columns.count;
@@ -164,6 +166,15 @@ ALWAYS_INLINE size_t choose_fetching(struct loop loop, peal_type type, peal_op o
         return 0;
     if (loop.kind == LOOP_CACHED)
         return choose_strides(loop, type, op);
+    if (loop.kind == LOOP_COLUMNS && op == PEAL_ADD && !fetching && loop.last == UINT64_MAX &&
+        loop.columns.index_stride == 8 && !~loop.columns.index_mask &&
+        !loop.columns.operand_shift) {
+        /* Whole addresses, as from combining. Saying so again spares the loop their tests. */
+        loop.last = loop.columns.index_mask = UINT64_MAX;
+        loop.columns.index_stride = 8;
+        loop.columns.operand_shift = 0;
+        return columns_loop(loop, type, op, false);
+    }
     if (loop.kind == LOOP_COLUMNS)
         return fetching ? columns_loop(loop, type, op, true) : columns_loop(loop, type, op, false);
     if (fetching) {

@@ -9,12 +9,16 @@
  * index, and before the first narrow operand. */
 #define COLUMNS_SLACK 8
 
+/* A table of up to this size stays in a core's own caches. */
+#define CACHED_BYTES ((size_t)512 << 10)
+
 struct columns {
     size_t count;
     const char *indices, *operands;
     size_t index_stride, operand_stride; /* the second is 0 if one operand serves all */
     uint64_t index_mask;
     unsigned operand_shift; /* the bits that an operand lacks; they precede it in `operands` */
+    bool are_cached;        /* the elements, so that prefetching would only cost time */
     char *results;          /* unless NULL, gets the previous values, one after another */
 };
 
