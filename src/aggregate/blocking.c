@@ -209,15 +209,15 @@ static struct blocking *create(struct context *context, unsigned array, struct f
         !scratch_take(context, array, size, FROM_QUARTER, &scratch))
         return NULL;
     struct blocking *self = must_calloc(1, sizeof *self);
-    *self = (struct blocking){
-        .bins = {scratch.memory, must_calloc(n_bins, sizeof(uint64_t)), .on_full = renew},
-        .context = context,
-        .array = array,
-        .words = words,
-        .n_bins = n_bins,
-        .lists = must_calloc(n_bins, sizeof *self->lists),
-        .scratch = scratch,
-        .chunk_size = chunk_size};
+    *self = (struct blocking){.bins = {scratch.memory, must_calloc(n_bins, sizeof(uint64_t)),
+                                       .window_bits = STRETCH_BITS, .on_full = renew},
+                              .context = context,
+                              .array = array,
+                              .words = words,
+                              .n_bins = n_bins,
+                              .lists = must_calloc(n_bins, sizeof *self->lists),
+                              .scratch = scratch,
+                              .chunk_size = chunk_size};
     set_format(self, format);
     return self;
 }

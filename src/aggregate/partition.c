@@ -50,6 +50,7 @@ struct format format_widened(struct format format, peal_type type, struct operan
 struct shape {
     size_t offset_size, operand_size;
     bool numbered;
+    unsigned window_bits;
 };
 
 /* A load may have to wait for the address of every store before it, so first all places are
@@ -63,7 +64,7 @@ ALWAYS_INLINE bool place_group(char *memory, uint64_t *cursors, const uint64_t *
     uint64_t place[PARTITION_GROUP], all = 0;
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
-        place[i] = keys[i] >> 8 * shape.offset_size;
+        place[i] = keys[i] >> shape.window_bits;
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
         all |= place[i] = cursors[place[i]] += step;
@@ -74,7 +75,8 @@ ALWAYS_INLINE bool place_group(char *memory, uint64_t *cursors, const uint64_t *
             stride;
         /* The next line only when this one is nearly full, or each bin would keep two cached. */
         __builtin_prefetch(record + 3 * stride, 1);
-        memcpy(record, &keys[i], shape.offset_size);
+        uint64_t offset = keys[i] & ((UINT64_C(1) << shape.window_bits) - 1);
+        memcpy(record, &offset, shape.offset_size);
         if (shape.operand_size)
             memcpy(record + shape.offset_size, operands.first + i * operands.stride,
                    shape.operand_size);
@@ -87,7 +89,7 @@ ALWAYS_INLINE bool place_group(char *memory, uint64_t *cursors, const uint64_t *
 static NOINLINE void renew_full(struct bins *bins, const uint64_t *keys, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        size_t bin = keys[i] >> 8 * bins->format.offset_size;
+        size_t bin = keys[i] >> bins->window_bits;
         if (cursor_is_full(bins->cursors[bin]))
             bins->on_full(bins, bin);
     }
@@ -137,16 +139,17 @@ ALWAYS_INLINE void place_all(struct work work, struct shape shape)
 ALWAYS_INLINE void choose_operand_size(struct work work, size_t offset_size, bool numbered)
 {
     size_t size = work.bins->format.operand_size;
+    unsigned bits = offset_size == 2 ? STRETCH_BITS : work.bins->window_bits;
     if (size == 0)
-        place_all(work, (struct shape){offset_size, 0, numbered});
+        place_all(work, (struct shape){offset_size, 0, numbered, bits});
     else if (size == 2)
-        place_all(work, (struct shape){offset_size, 2, numbered});
+        place_all(work, (struct shape){offset_size, 2, numbered, bits});
     else if (size == 4)
-        place_all(work, (struct shape){offset_size, 4, numbered});
+        place_all(work, (struct shape){offset_size, 4, numbered, bits});
     else if (size == 8)
-        place_all(work, (struct shape){offset_size, 8, numbered});
+        place_all(work, (struct shape){offset_size, 8, numbered, bits});
     else
-        place_all(work, (struct shape){offset_size, 16, numbered});
+        place_all(work, (struct shape){offset_size, 16, numbered, bits});
 }
 
 void partition(struct bins *bins, const uint64_t *keys, struct operands operands, size_t count,

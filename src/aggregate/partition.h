@@ -92,6 +92,7 @@ struct bins {
     char *memory; /* at most 4 GiB, or 16 MiB with `slots` */
     uint64_t *cursors;
     struct format format;
+    unsigned window_bits; /* STRETCH_BITS for 2-byte offsets, and up to 32 for those of 4 */
     /* Gives the bin a chunk with room. It may do so for others too, but changes nothing else here.
      */
     void (*on_full)(struct bins *bins, size_t bin);
@@ -104,7 +105,7 @@ struct readahead {
     size_t size[2];
 };
 
-/* A key is a bin's number, then an offset of the format's size. Unless NULL, slots[i] gets the
+/* A key is a bin's number, then an offset in its window. Unless NULL, slots[i] gets the
  * number of record i. */
 void partition(struct bins *bins, const uint64_t *keys, struct operands operands, size_t count,
                uint32_t *slots, const struct readahead *ahead);

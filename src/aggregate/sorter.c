@@ -9,6 +9,9 @@
 #define LEAST_STRETCH_RUN 128
 /* Slots are set aside for whole chunks, so those of a fetch are short beside a bin's total. */
 #define FETCH_RUNS_PER_BIN 8
+#define MOST_WINDOW_BINS 256
+#define LEAST_WINDOW_RUN 512
+#define LEAST_WINDOW_BITS 20
 #define BIN_BYTES ((size_t)2 << 20)
 /* A context that sends nothing still runs what has arrived, after so many blocks. */
 #define BLOCKS_PER_RECEIVE 16
@@ -50,7 +53,7 @@ static void send_chunk(struct sorter *self, size_t bin)
         return;
     uint32_t endpoint = (uint32_t)bin / (uint32_t)self->windows;
     uint64_t window = endpoint % (unsigned)engine.n_contexts * share_of(self) +
-                      ((bin - endpoint * self->windows) << 8 * format.offset_size);
+                      ((bin - endpoint * self->windows) << self->bins.window_bits);
     packed_send(input->context, endpoint, input->array, window, &header,
                 self->bins.memory + chunk_offset(self, bin));
 }
@@ -96,10 +99,16 @@ static void start(struct sorter *self, struct format format)
         open_chunk(self, bin);
 }
 
-static bool lay_out(struct sorter *self, size_t count, size_t offset_size, size_t least_run)
+static size_t windows_of(const struct sorter *self, unsigned bits)
+{
+    return ((share_of(self) - 1) >> bits) + 1;
+}
+
+static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, size_t least_run)
 {
     struct input *input = self->input;
-    self->windows = ((share_of(self) - 1) >> 8 * offset_size) + 1;
+    size_t offset_size = window_bits == STRETCH_BITS ? 2 : 4;
+    self->windows = windows_of(self, window_bits);
     self->n_bins = self->windows * engine.n_endpoints;
     if (count / least_run < self->n_bins ||
         (offset_size == 2 && self->windows > 1 && self->n_bins > MOST_STRETCH_BINS))
@@ -121,14 +130,26 @@ static bool lay_out(struct sorter *self, size_t count, size_t offset_size, size_
                       &self->scratch))
         return false;
 
-    self->keys =
-        (struct key_plan){.step = (uint32_t)self->windows, .shift = 8 * (uint32_t)offset_size};
+    self->keys = (struct key_plan){.step = (uint32_t)self->windows, .shift = window_bits};
     self->bins = (struct bins){self->scratch.memory,
                                (uint64_t *)self->scratch.memory,
                                {.offset_size = (uint8_t)offset_size},
+                               window_bits,
                                renew};
     self->first_slots = (uint32_t *)(self->bins.cursors + self->n_bins);
     return true;
+}
+
+/* An owner that sorts again is much faster if each run fills whole lines of a few of its bins. So
+ * windows are as small as they can be while runs stay long. */
+static unsigned wide_window_bits(const struct sorter *self, size_t count)
+{
+    size_t most_bins =
+        self->input->fetches ? 0 : size_min(MOST_WINDOW_BINS, count / LEAST_WINDOW_RUN);
+    unsigned bits = 32;
+    while (bits > LEAST_WINDOW_BITS && windows_of(self, bits - 1) * engine.n_endpoints <= most_bins)
+        bits--;
+    return bits;
 }
 
 bool sorter_open(struct sorter *self, struct input *input, size_t count)
@@ -139,7 +160,8 @@ bool sorter_open(struct sorter *self, struct input *input, size_t count)
     size_t least_run = share_of(self) <= STRETCH
                            ? SORTER_LEAST_RUN
                            : LEAST_STRETCH_RUN * (input->fetches ? FETCH_RUNS_PER_BIN : 1);
-    return lay_out(self, count, 2, least_run) || lay_out(self, count, 4, SORTER_LEAST_RUN);
+    return lay_out(self, count, STRETCH_BITS, least_run) ||
+           lay_out(self, count, wide_window_bits(self, count), SORTER_LEAST_RUN);
 }
 
 void sorter_close(struct sorter *self)

@@ -1,7 +1,7 @@
 /* The sender's half of a bulk call: sorting its operations into packed runs.
  *
  * With few endpoints a bin is one stretch of one endpoint's words, so that its owner need not sort
- * again. With more, or for a shorter call, it is a window of 2^32 words. */
+ * again. With more, or for a shorter call, it is a wider window. */
 #ifndef PEAL_AGGREGATE_SORTER_H
 #define PEAL_AGGREGATE_SORTER_H
 
