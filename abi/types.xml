@@ -200,6 +200,7 @@
 <elf-symbol name='symbol_peal_buffer_alloc' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_buffer_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_buffer_test' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_bulk_issue' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_completion_string' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_close' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_commit' size='8' type='object-type' is-defined='yes'/>
@@ -224,10 +225,12 @@
 <elf-symbol name='symbol_peal_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_get' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_get_block' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_global_index' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_handler_register' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_handler_unregister' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_init' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_invoke' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_locate' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_mailbox_address' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_mailbox_close' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_mailbox_commit' size='8' type='object-type' is-defined='yes'/>
@@ -263,6 +266,10 @@
 <elf-symbol name='symbol_peal_request_test' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_request_wait' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_status_string' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_typed_gather' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_typed_scatter' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_typed_scatter_value' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_typed_update' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_update' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_update_many' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_version' size='8' type='object-type' is-defined='yes'/>
@@ -486,6 +493,7 @@
 <elf-symbol name='type_peal_array_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_async' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_buffer' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_bulk' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_call' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_cause' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_command' size='8' type='object-type' is-defined='yes'/>
@@ -502,12 +510,14 @@
 <elf-symbol name='type_peal_mailbox_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_op' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_opcode' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_operand_layout' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_place' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_queue_counts' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_queue_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_queue_request' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_status' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_type' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_typed_value' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_shmem_ctx_session_config_t' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_shmem_team_config_t' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='union_pealq_slot' size='8' type='object-type' is-defined='yes'/>
@@ -567,6 +577,12 @@
 <enumerator name='PEAL_COMMAND_FLUSH' value='0'/>
 <enumerator name='PEAL_COMMAND_WRITE' value='1'/>
 <enumerator name='PEAL_COMMAND_READ' value='2'/>
+</enum-decl>
+<enum-decl name='peal_operand_layout' id='63fc934f'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='PEAL_PER_INDEX' value='0'/>
+<enumerator name='PEAL_PER_CALL' value='1'/>
+<enumerator name='PEAL_PER_ROW' value='2'/>
 </enum-decl>
 <enum-decl name='peal_status' id='fc415421'>
 <underlying-type type-id='9cac1fee'/>
@@ -751,6 +767,44 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='opaque' type-id='85c64d26'/>
+</data-member>
+</class-decl>
+<class-decl name='peal_bulk' size-in-bits='576' is-struct='yes' id='a9798938'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='count' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='indices' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='operands' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='row_starts' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='results' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='index_type' type-id='64a12eeb'/>
+</data-member>
+<data-member layout-offset-in-bits='416'>
+<var-decl name='row_start_type' type-id='64a12eeb'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='operand_type' type-id='64a12eeb'/>
+</data-member>
+<data-member layout-offset-in-bits='480'>
+<var-decl name='result_type' type-id='64a12eeb'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='operand_layout' type-id='b7222f13'/>
+</data-member>
+<data-member layout-offset-in-bits='544'>
+<var-decl name='op' type-id='963af40c'/>
 </data-member>
 </class-decl>
 <class-decl name='peal_call' size-in-bits='576' is-struct='yes' id='8c22c55c'>
@@ -965,6 +1019,14 @@
 <class-decl name='peal_queue_request' size-in-bits='256' is-struct='yes' id='ec833a1d'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='opaque' type-id='85c64d26'/>
+</data-member>
+</class-decl>
+<class-decl name='peal_typed_value' size-in-bits='128' is-struct='yes' id='748a9f42'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='type' type-id='64a12eeb'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='as' type-id='ac5ab595'/>
 </data-member>
 </class-decl>
 <class-decl name='pealq' size-in-bits='2048' is-struct='yes' id='1165a36e'>
@@ -1219,6 +1281,7 @@
 <typedef-decl name='peal_array_options' type-id='7a0b4124' id='1c67fb15'/>
 <typedef-decl name='peal_async' type-id='ce89a7e0' id='9b484b35'/>
 <typedef-decl name='peal_buffer' type-id='30fbe476' id='e9d16de9'/>
+<typedef-decl name='peal_bulk' type-id='a9798938' id='7a4ac273'/>
 <typedef-decl name='peal_call' type-id='8c22c55c' id='7492b623'/>
 <typedef-decl name='peal_cause' type-id='4288ed4e' id='c2e7c152'/>
 <typedef-decl name='peal_command' type-id='ba4573f5' id='91c1af20'/>
@@ -1242,6 +1305,7 @@
 <typedef-decl name='peal_mailbox_options' type-id='14719839' id='1aef9010'/>
 <typedef-decl name='peal_op' type-id='b2ea9f88' id='963af40c'/>
 <typedef-decl name='peal_opcode' type-id='23dff9cd' id='9df5a369'/>
+<typedef-decl name='peal_operand_layout' type-id='63fc934f' id='b7222f13'/>
 <typedef-decl name='peal_place' type-id='5914c8b7' id='5fe061ea'/>
 <typedef-decl name='peal_queue' type-id='38bc5973' id='7456cc32'/>
 <typedef-decl name='peal_queue_counts' type-id='96af67f8' id='06635967'/>
@@ -1250,6 +1314,7 @@
 <typedef-decl name='peal_request' type-id='3675eca5' id='29df468c'/>
 <typedef-decl name='peal_status' type-id='fc415421' id='1a6b1ea5'/>
 <typedef-decl name='peal_type' type-id='79e1928f' id='64a12eeb'/>
+<typedef-decl name='peal_typed_value' type-id='748a9f42' id='3a9ca287'/>
 <typedef-decl name='ptrdiff_t' type-id='95e97e5f' id='fc84bffe'/>
 <typedef-decl name='shmem_ctx_session_config_t' type-id='a3f8023a' id='7bdde37f'/>
 <typedef-decl name='shmem_ctx_t' type-id='8f042100' id='c944ad99'/>
@@ -1276,6 +1341,14 @@
 </data-member>
 <data-member>
 <var-decl name='quarters' type-id='ea0f3589'/>
+</data-member>
+</union-decl>
+<union-decl name='__anonymous_union__' size-in-bits='64' is-anonymous='yes' id='ac5ab595'>
+<data-member>
+<var-decl name='peal_integer' type-id='9c313c2d'/>
+</data-member>
+<data-member>
+<var-decl name='peal_real' type-id='a0eb0f08'/>
 </data-member>
 </union-decl>
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
@@ -1315,6 +1388,8 @@
 <pointer-type-def type-id='827deec5' size-in-bits='64' id='5b3f223d'/>
 <qualified-type-def type-id='9b484b35' const='yes' id='fe8bbac5'/>
 <pointer-type-def type-id='fe8bbac5' size-in-bits='64' id='a4f7463d'/>
+<qualified-type-def type-id='7a4ac273' const='yes' id='89d011c3'/>
+<pointer-type-def type-id='89d011c3' size-in-bits='64' id='db8c31cb'/>
 <qualified-type-def type-id='7492b623' const='yes' id='a6a3cb53'/>
 <pointer-type-def type-id='a6a3cb53' size-in-bits='64' id='ccd94f7b'/>
 <qualified-type-def type-id='91c1af20' const='yes' id='2184d5b0'/>
@@ -1441,6 +1516,7 @@
 <pointer-type-def type-id='1c67fb15' size-in-bits='64' id='d02ef762'/>
 <pointer-type-def type-id='9b484b35' size-in-bits='64' id='45a33836'/>
 <pointer-type-def type-id='e9d16de9' size-in-bits='64' id='188f7a7c'/>
+<pointer-type-def type-id='7a4ac273' size-in-bits='64' id='c4f2501e'/>
 <pointer-type-def type-id='7492b623' size-in-bits='64' id='18fbb78a'/>
 <pointer-type-def type-id='c2e7c152' size-in-bits='64' id='0a7bc797'/>
 <pointer-type-def type-id='91c1af20' size-in-bits='64' id='d7eeee65'/>
@@ -1467,6 +1543,7 @@
 <pointer-type-def type-id='1aef9010' size-in-bits='64' id='6fe07061'/>
 <pointer-type-def type-id='963af40c' size-in-bits='64' id='83ad2f3b'/>
 <pointer-type-def type-id='9df5a369' size-in-bits='64' id='ee992960'/>
+<pointer-type-def type-id='b7222f13' size-in-bits='64' id='a5ba8c02'/>
 <pointer-type-def type-id='5fe061ea' size-in-bits='64' id='b3cfe50f'/>
 <pointer-type-def type-id='7456cc32' size-in-bits='64' id='bdb18b13'/>
 <pointer-type-def type-id='bdb18b13' size-in-bits='64' id='d77e2abb'/>
@@ -1479,6 +1556,7 @@
 <pointer-type-def type-id='d0356b68' size-in-bits='64' id='1563efde'/>
 <pointer-type-def type-id='1a6b1ea5' size-in-bits='64' id='9d88fcac'/>
 <pointer-type-def type-id='64a12eeb' size-in-bits='64' id='63e998d2'/>
+<pointer-type-def type-id='3a9ca287' size-in-bits='64' id='9defa400'/>
 <pointer-type-def type-id='1165a36e' size-in-bits='64' id='f3a4b124'/>
 <pointer-type-def type-id='989865c5' size-in-bits='64' id='a71c7fa5'/>
 <pointer-type-def type-id='b518357d' size-in-bits='64' id='2b22dbdd'/>
@@ -1549,9 +1627,14 @@
 <pointer-type-def type-id='c0f6d640' size-in-bits='64' id='4b9f9aa2'/>
 <pointer-type-def type-id='d7f32801' size-in-bits='64' id='4b3200ed'/>
 <pointer-type-def type-id='36956d75' size-in-bits='64' id='41adbe01'/>
+<pointer-type-def type-id='d8e55809' size-in-bits='64' id='2006ee3d'/>
 <pointer-type-def type-id='13610146' size-in-bits='64' id='ad17fe18'/>
 <pointer-type-def type-id='0cd2737c' size-in-bits='64' id='e20ef81e'/>
+<pointer-type-def type-id='682d419b' size-in-bits='64' id='1078a4af'/>
+<pointer-type-def type-id='ee202e98' size-in-bits='64' id='e2f24b72'/>
+<pointer-type-def type-id='9c8475ad' size-in-bits='64' id='fd77f169'/>
 <pointer-type-def type-id='8c16a3b2' size-in-bits='64' id='a56af54c'/>
+<pointer-type-def type-id='60a6e039' size-in-bits='64' id='6cac4705'/>
 <pointer-type-def type-id='16bd111a' size-in-bits='64' id='f08f812c'/>
 <pointer-type-def type-id='7c3ccc68' size-in-bits='64' id='fe7e897a'/>
 <pointer-type-def type-id='c3274a87' size-in-bits='64' id='f8e4c613'/>
@@ -1581,6 +1664,8 @@
 <pointer-type-def type-id='3bbc09de' size-in-bits='64' id='85fc3e08'/>
 <pointer-type-def type-id='29eb29ec' size-in-bits='64' id='19d04cb6'/>
 <pointer-type-def type-id='d56d1f06' size-in-bits='64' id='a30b8c00'/>
+<pointer-type-def type-id='b708266a' size-in-bits='64' id='d033be7c'/>
+<pointer-type-def type-id='8ec54923' size-in-bits='64' id='1d96e5ef'/>
 <pointer-type-def type-id='0c7f6598' size-in-bits='64' id='8f2ba2b2'/>
 <pointer-type-def type-id='04a72a5c' size-in-bits='64' id='ef14021e'/>
 <pointer-type-def type-id='3d94ee12' size-in-bits='64' id='ae2a1514'/>
@@ -1895,6 +1980,7 @@
 <var-decl name='symbol_peal_buffer_alloc' type-id='0dd51c2c' elf-symbol-id='symbol_peal_buffer_alloc'/>
 <var-decl name='symbol_peal_buffer_free' type-id='f234ea0e' elf-symbol-id='symbol_peal_buffer_free'/>
 <var-decl name='symbol_peal_buffer_test' type-id='f234ea0e' elf-symbol-id='symbol_peal_buffer_test'/>
+<var-decl name='symbol_peal_bulk_issue' type-id='2006ee3d' elf-symbol-id='symbol_peal_bulk_issue'/>
 <var-decl name='symbol_peal_completion_string' type-id='19375801' elf-symbol-id='symbol_peal_completion_string'/>
 <var-decl name='symbol_peal_connection_close' type-id='4a493f73' elf-symbol-id='symbol_peal_connection_close'/>
 <var-decl name='symbol_peal_connection_commit' type-id='b7d92fa7' elf-symbol-id='symbol_peal_connection_commit'/>
@@ -1919,10 +2005,12 @@
 <var-decl name='symbol_peal_free' type-id='ae2a1514' elf-symbol-id='symbol_peal_free'/>
 <var-decl name='symbol_peal_get' type-id='ba1095bb' elf-symbol-id='symbol_peal_get'/>
 <var-decl name='symbol_peal_get_block' type-id='f8e4c613' elf-symbol-id='symbol_peal_get_block'/>
+<var-decl name='symbol_peal_global_index' type-id='1d96e5ef' elf-symbol-id='symbol_peal_global_index'/>
 <var-decl name='symbol_peal_handler_register' type-id='ef14021e' elf-symbol-id='symbol_peal_handler_register'/>
 <var-decl name='symbol_peal_handler_unregister' type-id='a30b8c00' elf-symbol-id='symbol_peal_handler_unregister'/>
 <var-decl name='symbol_peal_init' type-id='cbfd0b76' elf-symbol-id='symbol_peal_init'/>
 <var-decl name='symbol_peal_invoke' type-id='a56af54c' elf-symbol-id='symbol_peal_invoke'/>
+<var-decl name='symbol_peal_locate' type-id='d033be7c' elf-symbol-id='symbol_peal_locate'/>
 <var-decl name='symbol_peal_mailbox_address' type-id='273468a3' elf-symbol-id='symbol_peal_mailbox_address'/>
 <var-decl name='symbol_peal_mailbox_close' type-id='4d1718d3' elf-symbol-id='symbol_peal_mailbox_close'/>
 <var-decl name='symbol_peal_mailbox_commit' type-id='a7168a1d' elf-symbol-id='symbol_peal_mailbox_commit'/>
@@ -1958,6 +2046,10 @@
 <var-decl name='symbol_peal_request_test' type-id='19d04cb6' elf-symbol-id='symbol_peal_request_test'/>
 <var-decl name='symbol_peal_request_wait' type-id='19d04cb6' elf-symbol-id='symbol_peal_request_wait'/>
 <var-decl name='symbol_peal_status_string' type-id='d637b725' elf-symbol-id='symbol_peal_status_string'/>
+<var-decl name='symbol_peal_typed_gather' type-id='fd77f169' elf-symbol-id='symbol_peal_typed_gather'/>
+<var-decl name='symbol_peal_typed_scatter' type-id='e2f24b72' elf-symbol-id='symbol_peal_typed_scatter'/>
+<var-decl name='symbol_peal_typed_scatter_value' type-id='1078a4af' elf-symbol-id='symbol_peal_typed_scatter_value'/>
+<var-decl name='symbol_peal_typed_update' type-id='6cac4705' elf-symbol-id='symbol_peal_typed_update'/>
 <var-decl name='symbol_peal_update' type-id='f08f812c' elf-symbol-id='symbol_peal_update'/>
 <var-decl name='symbol_peal_update_many' type-id='ad17fe18' elf-symbol-id='symbol_peal_update_many'/>
 <var-decl name='symbol_peal_version' type-id='e5f872ed' elf-symbol-id='symbol_peal_version'/>
@@ -2188,7 +2280,10 @@
 <var-decl name='type_peal_distribution' type-id='2d58a5b4' elf-symbol-id='type_peal_distribution'/>
 <var-decl name='type_peal_array_options' type-id='d02ef762' elf-symbol-id='type_peal_array_options'/>
 <var-decl name='type_peal_place' type-id='b3cfe50f' elf-symbol-id='type_peal_place'/>
+<var-decl name='type_peal_operand_layout' type-id='a5ba8c02' elf-symbol-id='type_peal_operand_layout'/>
+<var-decl name='type_peal_bulk' type-id='c4f2501e' elf-symbol-id='type_peal_bulk'/>
 <var-decl name='type_peal_call' type-id='18fbb78a' elf-symbol-id='type_peal_call'/>
+<var-decl name='type_peal_typed_value' type-id='9defa400' elf-symbol-id='type_peal_typed_value'/>
 <var-decl name='type_peal_mailbox_options' type-id='6fe07061' elf-symbol-id='type_peal_mailbox_options'/>
 <var-decl name='type_peal_mailbox_event_kind' type-id='e9701d24' elf-symbol-id='type_peal_mailbox_event_kind'/>
 <var-decl name='type_peal_mailbox_event' type-id='13b985ab' elf-symbol-id='type_peal_mailbox_event'/>
@@ -2275,6 +2370,11 @@
 <function-type size-in-bits='64' id='f61e0c24'>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='8ec54923'>
+<parameter type-id='5fe061ea'/>
+<parameter type-id='5d6479ae'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='c1ad48aa'>
 <parameter type-id='80f4b756'/>
 <parameter type-id='9600c510'/>
@@ -2330,6 +2430,13 @@
 <parameter type-id='95e97e5e'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='60a6e039'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='5fe061ea'/>
+<parameter type-id='963af40c'/>
+<parameter type-id='3a9ca287'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='16bd111a'>
 <parameter type-id='95e97e5e'/>
 <parameter type-id='5fe061ea'/>
@@ -2368,6 +2475,12 @@
 <parameter type-id='b59d7dce'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='d8e55809'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='1b03f988'/>
+<parameter type-id='db8c31cb'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='13610146'>
 <parameter type-id='95e97e5e'/>
 <parameter type-id='1b03f988'/>
@@ -2385,6 +2498,40 @@
 <parameter type-id='963af40c'/>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='5fe061ea'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='682d419b'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='1b03f988'/>
+<parameter type-id='963af40c'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='64a12eeb'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='3a9ca287'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='ee202e98'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='1b03f988'/>
+<parameter type-id='963af40c'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='64a12eeb'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='64a12eeb'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='64a12eeb'/>
+<parameter type-id='b7222f13'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='9c8475ad'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='1b03f988'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='64a12eeb'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='64a12eeb'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='e242f984'>
@@ -2534,6 +2681,12 @@
 </function-type>
 <function-type size-in-bits='64' id='d56d1f06'>
 <parameter type-id='1b03f988'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='b708266a'>
+<parameter type-id='1b03f988'/>
+<parameter type-id='9c313c2d'/>
+<parameter type-id='b3cfe50f'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='0c7f6598'>

@@ -74,11 +74,12 @@ enum batch_kind {
 
 struct batch_header {
     uint32_t to_context, from_endpoint;
-    uint32_t link;        /* the sender's; a credit is a copy of the whole header */
-    uint16_t depth;       /* 0 from the program, else 1 more than the batch that gave rise to it */
-    uint8_t credits;      /* to return once it has run */
-    uint8_t is_extra;     /* it was sent beyond the window */
-    uint16_t kind, phase; /* the sender's barriers passed */
+    uint32_t link;    /* the sender's; a credit is a copy of the whole header */
+    uint16_t depth;   /* 0 from the program, else 1 more than the batch that gave rise to it */
+    uint8_t credits;  /* to return once it has run */
+    uint8_t is_extra; /* it was sent beyond the window */
+    uint16_t kind;
+    uint16_t phase;       /* the sender's barriers passed */
     uint32_t collectives; /* and its PE's completions before a collective */
 };
 
@@ -279,8 +280,12 @@ void count_executed(struct buffer *batch, bool relayed);
 /* flow.c */
 void flow_open(void);
 void lane_send(struct context *context, struct lane *lane, uint16_t depth);
+
+/* Send the lanes that have a credit, and run what has arrived. Each is true if it did anything. */
 bool context_send_lanes(struct context *context);
 bool context_receive(struct context *context);
+
+/* Runs what has arrived, and waits while the context is throttled. */
 void context_make_room(const char *routine, struct context *context);
 
 /* Adds the PEs that must run earlier batches before this context can send what it holds. */

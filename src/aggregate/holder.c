@@ -2,19 +2,27 @@
  *
  * The short path leaves no mark, so nobody else can tell whether a context's holder is in it, or
  * is reading the elements that the context owns. A collective call therefore runs a context's
- * operations only if the caller holds it, or no living thread does. */
+ * operations only if the caller holds it, no living thread does, or its holder is a worker of
+ * OpenMP's between two parallel regions. */
 #include <pthread.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "aggregate/engine.h"
 #include "core/vigil.h"
 
 THREAD_LOCAL char engine_this_thread;
 
+/* NULL in a program without OpenMP. */
+extern int omp_get_level(void) __attribute__((weak));
+extern int omp_get_thread_num(void) __attribute__((weak));
+
 static struct {
     struct lock lock; /* over holders and borrowers, and the contexts' existence unless seized */
     const char *holders[MAX_CONTEXTS];
-    atomic_uint wanted; /* by so many threads */
+    bool is_worker[MAX_CONTEXTS]; /* the holder, of an OpenMP team */
+    bool has_other_threads;       /* a holder has been neither that nor the main thread */
+    atomic_uint wanted;           /* by so many threads */
     unsigned seizures;
     pthread_once_t once;
     pthread_key_t at_exit;
@@ -62,12 +70,31 @@ static void await_clear(const char *routine, const struct context *context,
     state.wanted--;
 }
 
+static bool is_main_thread(void)
+{
+    static THREAD_LOCAL int answer = -1;
+    if (answer < 0)
+        answer = gettid() == getpid();
+    return answer;
+}
+
+/* With the lock. OpenMP does not say whose team a worker is in, so they are taken for the main
+ * thread's unless some other thread, which might have a team too, has used a context. */
+static bool workers_are_idle(void)
+{
+    return omp_get_level && omp_get_level() == 0 && !state.has_other_threads && is_main_thread();
+}
+
 void context_hold(const char *routine, struct context *context)
 {
     pthread_once(&state.once, create_key);
     pthread_setspecific(state.at_exit, &engine_this_thread);
+    bool is_worker = omp_get_thread_num && omp_get_thread_num() > 0;
+    bool is_other = !is_worker && !is_main_thread();
     lock_acquire(&state.lock);
     state.holders[context->number] = &engine_this_thread;
+    state.is_worker[context->number] = is_worker;
+    state.has_other_threads |= is_other;
     lock_release(&state.lock);
     await_clear(routine, context, &context->borrower);
     engine.users[context->number] = &engine_this_thread;
@@ -76,7 +103,8 @@ void context_hold(const char *routine, struct context *context)
 static bool may_borrow(const struct context *context, bool unheld_too)
 {
     const char *holder = state.holders[context->number];
-    return (holder == &engine_this_thread || (unheld_too && !holder)) && !context->borrower &&
+    bool is_idle = !holder || (state.is_worker[context->number] && workers_are_idle());
+    return (holder == &engine_this_thread || (unheld_too && is_idle)) && !context->borrower &&
            !context->thread;
 }
 
@@ -143,6 +171,7 @@ void contexts_forget_holders(void)
         state.holders[number] = NULL;
         engine.users[number] = NULL;
     }
+    state.has_other_threads = false;
     lock_release(&state.lock);
 }
 

@@ -53,3 +53,14 @@ set_tests_properties(aggregate.endings.correct PROPERTIES LABELS threads)
 peal_job_test(NAME aggregate.typed PES 1 COMMAND aggregate-typed)
 peal_own_test(aggregate.typed.cxx ${CMAKE_CURRENT_SOURCE_DIR}/typed.sh ${CMAKE_CURRENT_SOURCE_DIR}
   ${PROJECT_BINARY_DIR})
+
+# Not labelled "threads": ThreadSanitizer cannot see the order that OpenMP's runtime keeps.
+find_package(OpenMP QUIET COMPONENTS C)
+if(OpenMP_C_FOUND)
+  add_executable(aggregate-openmp openmp.c)
+  target_include_directories(aggregate-openmp PRIVATE ../job)
+  target_link_libraries(aggregate-openmp PRIVATE job_checks OpenMP::OpenMP_C)
+  peal_job_test(NAME aggregate.openmp PES 2 ONE_HOST COMMAND aggregate-openmp)
+else()
+  peal_own_test(aggregate.openmp sh -c "echo skipped: the compiler has no OpenMP && exit 77")
+endif()

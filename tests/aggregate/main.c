@@ -24,22 +24,9 @@ static const struct suite {
     {"memory", {memory_cases}},
 };
 
-static int run_list(const test_case *list, const char *only)
+static void keep_one_context(void)
 {
-    int ran = 0;
-    for (const test_case *next = list; next->name; next++) {
-        if (only && strcmp(only, next->name) != 0)
-            continue;
-        /* Named before it runs, so that a time-out shows which case hung. */
-        if (me == 0)
-            printf("%s\n", next->name);
-        (void)fflush(stdout);
-        describe("%s", next->name);
-        next->run();
-        CHECK_OK(peal_contexts_set(1));
-        ran++;
-    }
-    return ran;
+    CHECK_OK(peal_contexts_set(1));
 }
 
 int main(int argc, char **argv)
@@ -53,7 +40,7 @@ int main(int argc, char **argv)
         habu_init(MAX_THREADS);
         habu_set_num_contexts(1);
         for (const test_case *const *list = suites[i].lists; *list; list++)
-            ran += run_list(*list, argv[2]);
+            ran += run_cases(*list, argv[2], keep_one_context);
         shmem_finalize();
     }
     if (ran == 0)

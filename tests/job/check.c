@@ -63,6 +63,24 @@ bool all_zero(const void *memory, size_t size)
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
+int run_cases(const test_case *list, const char *only, void (*after_each)(void))
+{
+    int ran = 0;
+    for (const test_case *next = list; next->name; next++) {
+        if (only && strcmp(only, next->name) != 0)
+            continue;
+        /* Named before it runs, so that a time-out shows which case hung. */
+        if (me == 0)
+            printf("%s\n", next->name);
+        (void)fflush(stdout);
+        describe("%s", next->name);
+        next->run();
+        after_each();
+        ran++;
+    }
+    return ran;
+}
+
 int run_named_case(const test_case *cases, int argc, char **argv)
 {
     for (const test_case *next = cases; argc == 2 && next->name; next++)

@@ -53,6 +53,9 @@ typedef struct test_case {
     void (*run)(void);
 } test_case;
 
+/* Runs a list in a job that has started, or with `only` the case of that name. Returns how many. */
+int run_cases(const test_case *list, const char *only, void (*after_each)(void));
+
 /* The whole of main, for a program that runs one case in each process. */
 int run_named_case(const test_case *cases, int argc, char **argv);
 

@@ -61,22 +61,9 @@ static const struct suite {
     {"heap_growth", start_shmem, shmem_finalize, {heap_growth_cases}},
 };
 
-static int run_list(const test_case *list, const char *only)
+static void meet(void)
 {
-    int ran = 0;
-    for (const test_case *next = list; next->name; next++) {
-        if (only && strcmp(only, next->name) != 0)
-            continue;
-        /* Named before it runs, so that a time-out shows which case hung. */
-        if (me == 0)
-            printf("%s\n", next->name);
-        (void)fflush(stdout);
-        describe("%s", next->name);
-        next->run();
-        CHECK_OK(peal_barrier());
-        ran++;
-    }
-    return ran;
+    CHECK_OK(peal_barrier());
 }
 
 int main(int argc, char **argv)
@@ -88,7 +75,7 @@ int main(int argc, char **argv)
         suites[i].start();
         note_job();
         for (const test_case *const *list = suites[i].lists; *list; list++)
-            ran += run_list(*list, argv[2]);
+            ran += run_cases(*list, argv[2], meet);
         suites[i].end();
     }
     if (ran == 0)
