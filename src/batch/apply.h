@@ -49,15 +49,4 @@ static inline struct columns records_columns(const struct records *records, peal
     return columns;
 }
 
-/* apply_plain for columns; and the same with atomics, whose results may lie further apart. */
-size_t apply_columns(const struct columns *columns, void *base, uint64_t last, peal_type type,
-                     peal_op op);
-size_t apply_columns_atomic(const struct columns *columns, size_t result_stride, void *base,
-                            uint64_t last, peal_type type, peal_op op);
-
-/* apply_columns for records of a 16-bit index and then any operand, into 2^16 words that are in the
- * cache. It prefetches the records that lie `ahead` bytes on instead. Only PEAL_GET has results. */
-void apply_cached(const struct columns *columns, void *base, peal_type type, peal_op op,
-                  ptrdiff_t ahead);
-
 #endif

@@ -50,4 +50,17 @@ ALWAYS_INLINE void columns_operands(const struct columns *columns, size_t i, pea
                              : (uint64_t)((int64_t)*operand >> columns->operand_shift);
 }
 
+/* Applies op, which must exist, to element `index` of `base` for each record. Stops at an index
+ * past `last`, and returns how many it applied. The second uses atomics, and its results may lie
+ * further apart. */
+size_t apply_columns(const struct columns *columns, void *base, uint64_t last, peal_type type,
+                     peal_op op);
+size_t apply_columns_atomic(const struct columns *columns, size_t result_stride, void *base,
+                            uint64_t last, peal_type type, peal_op op);
+
+/* apply_columns for records of a 16-bit index and then any operand, into 2^16 words that are in the
+ * cache. It prefetches the records that lie `ahead` bytes on instead. Only PEAL_GET has results. */
+void apply_cached(const struct columns *columns, void *base, peal_type type, peal_op op,
+                  ptrdiff_t ahead);
+
 #endif

@@ -40,6 +40,8 @@ add_suite(memory.binary_tree "memory;binary_tree" PES 2 ONE_HOST)
 add_suite(memory.bushy_tree "memory;bushy_tree" PES 3 ONE_HOST)
 add_suite(two_hop.memory.binary_tree "memory;binary_tree" PES 4 ${two_hop})
 add_suite(memory.buffers "memory;buffers" PES 2 ONE_HOST)
+add_suite(memory.short "memory;short_of_memory" PES 2 ONE_HOST)
+add_suite(memory.no_addresses "memory;short_of_addresses" PES 2 ONE_HOST)
 add_suite(small_buffers.memory "memory;buffers" PES 2 ONE_HOST ENV PEAL_BUFFER_SIZE=2000000)
 
 foreach(group correct failing)

@@ -2,8 +2,13 @@
  * its own. */
 #include "suites.h"
 
+#include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mount.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 static table words;
 static peal_handler visitor;
@@ -100,30 +105,75 @@ static void add_and_gather(size_t n_words, size_t count, long most_resident)
 }
 
 /* The records would fill far more than a quarter of the array. */
-static void buffers(void)
+static void check_buffers(long allowed, void (*restrict_memory)(void))
 {
     skip_if_sanitized("its own records count as resident memory");
-    const char *setting = getenv("PEAL_BUFFER_SIZE");
-    long allowed = (setting ? strtol(setting, NULL, 10) : (long)PART / 4) / 1024;
     indices = memset(zeroed(COUNT, sizeof *indices), 1, COUNT * sizeof *indices);
     values = memset(zeroed(COUNT, sizeof *values), 1, COUNT * sizeof *values);
     words = table_open(PART / sizeof(int64_t));
     for (size_t i = 0; i < PART / sizeof(int64_t); i += 512)
         ((volatile int64_t *)words.words)[i] = 0; /* makes its page resident */
 
+    if (restrict_memory)
+        restrict_memory();
     long before = process_status("VmRSS:");
     add_and_gather(PART / sizeof(int64_t), COUNT, before + SLACK_KIB);
     long peak = process_status("VmHWM:");
     describe("from %ld KiB, the peak was %ld", before, peak);
-    CHECK(peak - before <= allowed + (setting ? SLACK_KIB / 2 : SLACK_KIB));
+    CHECK(peak - before <= allowed);
     table_close(words);
     free(values);
     free(indices);
+}
+
+static void buffers(void)
+{
+    const char *setting = getenv("PEAL_BUFFER_SIZE");
+    check_buffers(setting ? strtol(setting, NULL, 10) / 1024 + SLACK_KIB / 2
+                          : (long)PART / 4 / 1024 + SLACK_KIB,
+                  NULL);
+}
+
+#define AVAILABLE_KIB (40 * 1024)
+
+/* In a mount namespace of this process's own. */
+static void pretend_little_is_available(void)
+{
+    char path[] = "/tmp/peal-meminfo-XXXXXX";
+    int file = mkstemp(path);
+    CHECK(file >= 0 && dprintf(file, "MemAvailable: %d kB\n", AVAILABLE_KIB) > 0);
+    bool mounted = unshare(CLONE_NEWNS) == 0 &&
+                   mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
+                   mount(path, "/proc/meminfo", NULL, MS_BIND, NULL) == 0;
+    CHECK(close(file) == 0 && unlink(path) == 0);
+    if (sum_over_pes(!mounted)) {
+        puts("skipped: cannot make a mount namespace");
+        CHECK_OK(peal_finalize());
+        exit(EXIT_SKIPPED);
+    }
+}
+
+static void short_of_memory(void)
+{
+    check_buffers(AVAILABLE_KIB / 4 / n_pes + SLACK_KIB / 2, pretend_little_is_available);
+}
+
+static void limit_addresses(void)
+{
+    rlim_t most = (rlim_t)(process_status("VmSize:") + SLACK_KIB) * 1024;
+    CHECK_EQUAL(setrlimit(RLIMIT_AS, &(struct rlimit){most, most}), 0);
+}
+
+static void short_of_addresses(void)
+{
+    check_buffers(SLACK_KIB, limit_addresses);
 }
 
 const test_case memory_cases[] = {
     {"binary_tree", binary_tree},
     {"bushy_tree", bushy_tree},
     {"buffers", buffers},
+    {"short_of_memory", short_of_memory},
+    {"short_of_addresses", short_of_addresses},
     {0},
 };

@@ -119,7 +119,7 @@ static void phase_add(phase *all, peal_type type, peal_op op, bool fetching, lay
     if (!type_takes(type, op) || (op == PEAL_GET && !fetching))
         return;
     seed++;
-    all->runs[all->n_runs++] = (run){.test = {type, op, fetching, where, all->count, seed},
+    all->runs[all->n_runs++] = (run){.test = {type, op, fetching, where, all->count, .seed = seed},
                                      .by = by,
                                      .shift = (int)(random_at(seed, 0) % 2)};
 }

@@ -73,7 +73,7 @@ int run_cases(const test_case *list, const char *only, void (*after_each)(void))
         if (me == 0)
             printf("%s\n", next->name);
         (void)fflush(stdout);
-        describe("%s", next->name);
+        (void)snprintf(description, sizeof description, "%s", next->name);
         next->run();
         after_each();
         ran++;
