@@ -114,7 +114,7 @@ size_t apply_columns(const struct columns *columns, void *base, uint64_t last, p
     op = op == PEAL_SWAP ? PEAL_PUT : op;
     if (!loops[type][op])
         type = word_size(type) == 4 ? PEAL_UINT32 : PEAL_UINT64;
-    return loops[type][op](columns, base, last);
+    return loops[type][op] ? loops[type][op](columns, base, last) : 0;
 }
 
 /* In the cache it is instructions that count, so the commonest records get constant strides. */

@@ -19,7 +19,7 @@ as_user() {
 
 # Left out: large jobs and long repetitions, which neither the user nor the dependencies affect.
 slow='\.n([5-9]|1[0-9])$|^soak\.endings\.random|many_launches|^packaging\.headers|^scripts\.abi'
-slow=$slow'|^bench\.faults|huge_transfers|large_jobs|page_in_a_browser'
+slow=$slow'|^bench\.faults|^aggregate\.(large|huge|two_hop|small_buffers)|huge_transfers|large_jobs|page_in_a_browser'
 as_user cmake -S source -B build -DPEAL_WERROR=ON -DPEAL_CUDA=OFF -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_C_FLAGS=-O1 -DCMAKE_INSTALL_PREFIX="$scratch/prefix"
 as_user cmake --build build --parallel "${JOBS:-$(nproc)}" >/dev/null
