@@ -239,6 +239,20 @@ static bool is_scattered(const struct columns *run)
     return near < 3;
 }
 
+/* Whether a sample has repeats. Then the common words stay in the caches as it is, and sorting a
+ * record for each would cost more than it saves. */
+static bool is_skewed(const struct columns *run)
+{
+    uint32_t seen[256] = {0};
+    int repeats = 0;
+    for (size_t i = 0; i < size_min(run->count, 64); i++) {
+        uint32_t mark = (uint32_t)columns_index(run, i) * 0x9e3779b1U + 1;
+        repeats += seen[mark >> 24] == mark;
+        seen[mark >> 24] = mark;
+    }
+    return repeats >= 2;
+}
+
 /* The bins that are to take these operations, or NULL. They hold one kind of operation at a time,
  * and the first to come has them until they are empty. */
 static struct blocking *bins_for(struct context *context, unsigned array, struct format format,
@@ -322,7 +336,9 @@ enum blocking_verdict blocking_take_records(struct context *context, unsigned ar
     struct columns run = records_columns(records, type);
     if (!records->payload_size)
         columns_set_operands(&run, &format.shared, 0, word_size(type), type);
-    struct blocking *self = bins_for(context, array, format, &run);
+    struct blocking *self = blocking_suits(context, array) && !is_skewed(&run)
+                                ? bins_for(context, array, format, &run)
+                                : NULL;
     return self ? sort_in(self, 0, run) : BLOCKING_DECLINED;
 }
 
