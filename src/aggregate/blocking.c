@@ -245,7 +245,7 @@ static bool is_skewed(const struct columns *run)
 {
     uint32_t seen[256] = {0};
     int repeats = 0;
-    for (size_t i = 0; i < size_min(run->count, 64); i++) {
+    for (size_t i = 0; i < size_min(run->count, 128); i++) {
         uint32_t mark = (uint32_t)columns_index(run, i) * 0x9e3779b1U + 1;
         repeats += seen[mark >> 24] == mark;
         seen[mark >> 24] = mark;
