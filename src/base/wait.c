@@ -1,13 +1,13 @@
 #include "base/wait.h"
 
 #include <sched.h>
-#include <stdio.h>
 
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/tally.h"
+#include "base/text.h"
 #include "base/wait_board.h"
 
 #define SPINS 256
@@ -54,7 +54,7 @@ static NOINLINE void post_polling(const char *routine)
         posted.since = clock_now();
     posted.polling = true;
     posted.what = routine;
-    board_post(routine, true, posted.since, NULL);
+    board_post(routine, POST_POLLING, posted.since, NULL);
 }
 
 void wait_poll_in(const char *routine)
@@ -93,9 +93,9 @@ static struct board_slot *post_waiting(struct waiter *waiter, uint64_t now)
     if (now - waiter->since >= YIELD_TIME && now - posted.noted_at >= NOTE_INTERVAL) {
         struct wait_note note = note_of(waiter);
         posted.noted_at = now;
-        board_post(waiter->what, false, waiter->since, &note);
+        board_post(waiter->what, POST_WAITING, waiter->since, &note);
     } else if (fresh) {
-        board_post(waiter->what, false, waiter->since, NULL);
+        board_post(waiter->what, POST_WAITING, waiter->since, NULL);
     }
     return slot;
 }
@@ -105,34 +105,38 @@ NOINLINE void wait_show_busy(struct waiter *waiter)
     post_waiting(waiter, clock_now());
 }
 
+uint64_t wait_patience(void)
+{
+    return setting_number(SETTING_WAIT_WARNING) * SECOND;
+}
+
+void wait_warn(const char *doing, const char *routine, const struct wait_note *note)
+{
+    struct text whom = {0};
+    for (size_t i = 0; i < note->n_pes; i++)
+        text_add(&whom, "%s%d",
+                 i                 ? ", "
+                 : note->n_pes > 1 ? ", for PEs "
+                                   : ", for PE ",
+                 note->pes[i]);
+    log_line("warning: still %s %s after %.9g s%s%s%s%s%s", doing, routine,
+             (double)wait_patience() / SECOND, whom.chars, *note->object ? "; " : "", note->object,
+             *note->state ? "; " : "", note->state);
+}
+
 static void warn_if_stalled(struct waiter *waiter)
 {
-    uint64_t seconds = setting_number(SETTING_WAIT_WARNING);
-    if (waiter->warned || seconds == 0 || waiter->idle_ns / SECOND < seconds)
+    uint64_t patience = wait_patience();
+    if (waiter->warned || !patience || waiter->idle_ns < patience)
         return;
     waiter->warned = true;
     struct wait_note note = note_of(waiter);
-    char whom[WAIT_NOTE_PES * 16] = "";
-    for (size_t i = 0, used = 0; i < note.n_pes; i++)
-        used += (size_t)snprintf(whom + used, sizeof whom - used, "%s%d",
-                                 i                ? ", "
-                                 : note.n_pes > 1 ? ", for PEs "
-                                                  : ", for PE ",
-                                 note.pes[i]);
-    log_line("warning: still waiting in %s after %llu s%s%s%s%s%s", waiter->what,
-             (unsigned long long)seconds, whom, *note.object ? "; " : "", note.object,
-             *note.state ? "; " : "", note.state);
+    wait_warn("waiting in", waiter->what, &note);
 }
 
 /* A thread that yields to one that computes loses a whole time slice, while one that sleeps is
  * woken at once. So after such a yield, waits go straight to sleep for a while. */
 static THREAD_LOCAL uint64_t no_yield_until;
-
-static void set_resting(struct board_slot *slot, bool resting)
-{
-    if (slot)
-        atomic_store_explicit(&slot->resting, resting, memory_order_relaxed);
-}
 
 static NOINLINE void rest(struct waiter *waiter)
 {
@@ -141,7 +145,7 @@ static NOINLINE void rest(struct waiter *waiter)
         waiter->idle_since = now;
     waiter->idle_ns = now - waiter->idle_since;
     struct board_slot *slot = post_waiting(waiter, now);
-    set_resting(slot, true);
+    board_set_resting(slot, true);
 
     if (waiter->idle_ns < YIELD_TIME && now >= no_yield_until && !sleeps_at_once) {
         sched_yield();
@@ -160,7 +164,7 @@ static NOINLINE void rest(struct waiter *waiter)
         bell_sleep(hooks.bell, waiter->ticket, waiter->on_memory ? short_sleep : LONGEST_SLEEP);
         waiter->ticket = 0;
     }
-    set_resting(slot, false);
+    board_set_resting(slot, false);
 }
 
 ALWAYS_INLINE void step(struct waiter *waiter)

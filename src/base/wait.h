@@ -90,6 +90,12 @@ static inline void wait_restart(struct waiter *waiter)
         wait_show_busy(waiter);
 }
 
+/* Nanoseconds after which a thread that gets nowhere says so; 0 for never. */
+uint64_t wait_patience(void);
+
+/* The warning itself: "still `doing` `routine` after 120 s", and the note. */
+void wait_warn(const char *doing, const char *routine, const struct wait_note *note);
+
 /* Call after making true a condition that another thread of this PE may wait for. */
 void wait_notify(void);
 

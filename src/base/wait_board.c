@@ -71,13 +71,13 @@ struct board_slot *board_claim_slot(void)
                 break;
         pthread_setspecific(slot_key, slot);
         board_own_slot = slot;
-        board_post("", false, 0, NULL);
+        board_post("", POST_WAITING, 0, NULL);
         return slot;
     }
     return board_own_slot = &nowhere;
 }
 
-void board_post(const char *what, bool polling, uint64_t since, const struct wait_note *note)
+void board_post(const char *what, enum post_kind kind, uint64_t since, const struct wait_note *note)
 {
     struct board_slot *slot = board_own_slot;
     if (!atomic_load_explicit(&slot->thread, memory_order_relaxed))
@@ -87,7 +87,7 @@ void board_post(const char *what, bool polling, uint64_t since, const struct wai
     atomic_store_explicit(&slot->version, version + 1, memory_order_relaxed);
     atomic_thread_fence(memory_order_release); /* a reader of any new byte sees the odd version */
     post->since = since;
-    post->polling = polling;
+    post->kind = (uint8_t)kind;
     size_t length = strnlen(what, sizeof post->what - 1);
     memcpy(post->what, what, length);
     post->what[length] = '\0';

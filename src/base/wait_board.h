@@ -9,12 +9,18 @@
 #include "base/wait.h"
 
 /* Names the board's descriptor. A new layout needs a new name. */
-#define BOARD_VARIABLE "_PEAL_BOARD_1"
+#define BOARD_VARIABLE "_PEAL_BOARD_2"
 #define BOARD_THREADS 127
+
+enum post_kind {
+    POST_WAITING, /* for the job's other threads */
+    POST_POLLING, /* in a loop of tests, rather than in a wait */
+    POST_OUTSIDE, /* for something that is no part of the job */
+};
 
 struct post {
     uint64_t since; /* by clock_now */
-    bool polling;   /* in a loop of tests, rather than in a wait */
+    uint8_t kind;   /* an enum post_kind */
     char what[87];
     struct wait_note note;
 };
@@ -58,7 +64,15 @@ static inline unsigned board_beat(struct board_slot *slot)
     return beats;
 }
 
+/* `slot` may be NULL. Relaxed, since pealrun only samples it. */
+static inline void board_set_resting(struct board_slot *slot, bool resting)
+{
+    if (slot)
+        atomic_store_explicit(&slot->resting, resting, memory_order_relaxed);
+}
+
 /* To the slot that this thread has. `note` may be NULL. */
-void board_post(const char *what, bool polling, uint64_t since, const struct wait_note *note);
+void board_post(const char *what, enum post_kind kind, uint64_t since,
+                const struct wait_note *note);
 
 #endif

@@ -84,9 +84,11 @@ static bool sight_thread(const struct board_slot *slot, unsigned beats_before, i
     read_post(slot, n_pes, &seen->post);
     uint64_t now = clock_now();
     seen->ns = now - size_min(seen->post.since, now);
-    seen->activity = seen->post.polling ? POLLING : seen->ns < WATCH_TIME ? ADVANCING : WAITING;
+    seen->activity = seen->post.kind == POST_POLLING ? POLLING
+                     : seen->ns < WATCH_TIME         ? ADVANCING
+                                                     : WAITING;
     bool inside = *seen->post.what && (slot->resting || slot->beats != beats_before);
-    if (!inside && !seen->post.polling)
+    if (!inside && seen->post.kind != POST_POLLING)
         *seen->post.what = '\0';
     return inside;
 }
