@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "base/resources.h"
 
 static int log_pe = -1;
@@ -22,7 +23,9 @@ void log_attach(int pe, void (*end_job)(int status))
 /* Until the job has started, only the launcher's variables say which PE this is. */
 static int own_pe(void)
 {
-    const char *rank = getenv("PMI_RANK") ? getenv("PMI_RANK") : getenv("PMIX_RANK");
+    const char *rank = environment_get("PMI_RANK");
+    if (!rank)
+        rank = environment_get("PMIX_RANK");
     return rank && isdigit((unsigned char)*rank) ? (int)strtol(rank, NULL, 10) : -1;
 }
 

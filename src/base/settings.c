@@ -7,15 +7,18 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/duration.h"
+#include "base/environment.h"
 #include "base/log.h"
 
-#define SPACES " \t\r\n"
 #define MOST_COUNT "999999999"
 
 enum kind {
     FLAG,
     SIZE,
     COUNT,
+    DURATION,
     CHOICE,
     TEXT
 };
@@ -26,8 +29,20 @@ static const struct {
     enum kind kind;
 } table[] = {SETTINGS(SETTING_ROW)};
 
+/* Tried in this order after the setting's own name. The SMA_ ones are the standard's old names, and
+ * the other is Open MPI's. */
+static const struct {
+    enum setting setting;
+    const char *name;
+} other_names[] = {{SETTING_HEAP_SIZE, "SMA_SYMMETRIC_SIZE"},
+                   {SETTING_HEAP_SIZE, "SHMEM_SYMMETRIC_HEAP_SIZE"},
+                   {SETTING_VERSION, "SMA_VERSION"},
+                   {SETTING_INFO, "SMA_INFO"},
+                   {SETTING_DEBUG, "SMA_DEBUG"}};
+
 static struct {
     bool given;
+    const char *name; /* by which it was given */
     uint64_t number;
     char text[128];
 } values[SETTINGS_COUNT];
@@ -115,6 +130,8 @@ static const char *parse(size_t id, char *text)
     case COUNT:
         return parse_count(text, &values[id].number) ? NULL
                                                      : "a whole number from 0 to " MOST_COUNT;
+    case DURATION:
+        return duration_parse(text, &values[id].number) ? NULL : DURATION_FORMS;
     case CHOICE:
         return parse_choice(text, sizeof values[id].text, table[id].fallback) ? NULL
                                                                               : table[id].fallback;
@@ -126,13 +143,11 @@ static const char *parse(size_t id, char *text)
 static bool load(size_t id)
 {
     const char *name = table[id].name;
-    const char *text = getenv(name);
-    char old_name[64];
-    if (!text && strncmp(name, "SHMEM_", 6) == 0) {
-        (void)snprintf(old_name, sizeof old_name, "SMA_%s", name + 6);
-        name = old_name;
-        text = getenv(name);
-    }
+    const char *text = environment_get(name);
+    for (size_t i = 0; !text && i < COUNT_OF(other_names); i++)
+        if (other_names[i].setting == id && (text = environment_get(other_names[i].name)))
+            name = other_names[i].name;
+    values[id].name = name;
     values[id].given = text != NULL;
     if (!text)
         text = table[id].fallback ? table[id].fallback : "";
@@ -164,7 +179,8 @@ static void warn_of_unknown_names(void)
 {
     for (char **entry = environ; entry && *entry; entry++) {
         size_t length = strcspn(*entry, "="), least = 3;
-        bool known = strncasecmp(*entry, "PEAL_", 5) != 0;
+        bool is_empty = !(*entry)[length] || !(*entry)[length + 1];
+        bool known = is_empty || strncasecmp(*entry, "PEAL_", 5) != 0;
         const char *meant = NULL;
         for (size_t id = 0; id < SETTINGS_COUNT && !known; id++) {
             known = strncmp(*entry, table[id].name, length) == 0 && !table[id].name[length];
@@ -194,7 +210,18 @@ bool setting_given(enum setting setting)
     return values[setting].given;
 }
 
+const char *setting_name(enum setting setting)
+{
+    return values[setting].name;
+}
+
 uint64_t setting_number(enum setting setting)
+{
+    uint64_t number = values[setting].number;
+    return table[setting].kind == DURATION ? (number + SECOND - 1) / SECOND : number;
+}
+
+uint64_t setting_duration(enum setting setting)
 {
     return values[setting].number;
 }
@@ -210,6 +237,8 @@ void settings_print(FILE *out)
         const char *origin = table[id].fallback ? " (default)" : "(unset)";
         (void)fprintf(out, "  %-22s %s%s\n      %s", table[id].name, values[id].text,
                       values[id].given ? "" : origin, table[id].meaning);
+        if (values[id].given && values[id].name != table[id].name)
+            (void)fprintf(out, " (from %s)", values[id].name);
         if (table[id].kind == CHOICE)
             (void)fprintf(out, " [%s]", table[id].fallback);
         (void)fputc('\n', out);

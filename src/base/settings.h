@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 /* X(id, name, kind, default, meaning). A CHOICE lists its values, the default first; they
- * are read in any case, and "on" and "off" also as 1, yes, true and the like. */
+ * are read in any case, and "on" and "off" also as 1, yes, true and the like. An empty
+ * value means unset. */
 #define SETTINGS(X)                                                                                \
     X(HEAP_SIZE, "SHMEM_SYMMETRIC_SIZE", SIZE, NULL,                                               \
       "most bytes in each PE's heap, such as 512M or 1.5g; unset, it grows while memory lasts")    \
@@ -25,10 +26,10 @@
     X(DEADLOCK, "PEAL_DEADLOCK", CHOICE, "on|off", "end a job in which no PE can ever go on")      \
     X(REPORT, "PEAL_REPORT", TEXT, NULL,                                                           \
       "write a report of the job's traffic to this .html or .json file")                           \
-    X(WAIT_WARNING, "PEAL_WAIT_WARNING", COUNT, "120",                                             \
-      "seconds before a stalled PE says what it waits for; 0 for never")                           \
-    X(LINK_TIMEOUT, "PEAL_LINK_TIMEOUT", COUNT, "60",                                              \
-      "seconds of silence from a PE on another host that end the job; 0 for never")                \
+    X(WAIT_WARNING, "PEAL_WAIT_WARNING", DURATION, "120s",                                         \
+      "time before a stalled PE says what it waits for, such as 30s or 5m; or off")                \
+    X(LINK_TIMEOUT, "PEAL_LINK_TIMEOUT", DURATION, "60s",                                          \
+      "time without word from a PE on another host that ends the job; or off")                     \
     X(NODE, "PEAL_NODE", COUNT, "0",                                                               \
       "PEs that differ in this count as being on different hosts; pealrun --nodes sets it")        \
     X(CC, "PEAL_CC", TEXT, NULL, "the C compiler that pealcc runs")                                \
@@ -45,7 +46,9 @@ enum setting {
 bool settings_load(bool warn);
 
 bool setting_given(enum setting setting);
-uint64_t setting_number(enum setting setting);             /* a SIZE or a COUNT */
+const char *setting_name(enum setting setting); /* the one by which it was given */
+uint64_t setting_number(enum setting setting); /* a SIZE, a COUNT, or a DURATION in whole seconds */
+uint64_t setting_duration(enum setting setting);           /* in nanoseconds; 0 for off */
 bool setting_is(enum setting setting, const char *choice); /* a CHOICE */
 
 /* Every setting, with its value and meaning. */

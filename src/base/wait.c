@@ -107,7 +107,7 @@ NOINLINE void wait_show_busy(struct waiter *waiter)
 
 uint64_t wait_patience(void)
 {
-    return setting_number(SETTING_WAIT_WARNING) * SECOND;
+    return setting_duration(SETTING_WAIT_WARNING);
 }
 
 void wait_warn(const char *doing, const char *routine, const struct wait_note *note)

@@ -296,7 +296,8 @@ void heap_explain_shortage(struct text *text, size_t alignment)
                  text_amount(memory_available()).chars, hosts.machine_pes,
                  text_plural((size_t)hosts.machine_pes));
     else if (heap.quota <= heap.limit)
-        text_add(text, "SHMEM_SYMMETRIC_SIZE allows %s", text_amount(heap.quota).chars);
+        text_add(text, "%s allows %s", setting_name(SETTING_HEAP_SIZE),
+                 text_amount(heap.quota).chars);
     else
         text_add(text, "it may grow to %s, which is a PE's share of %s",
                  text_amount(heap.limit).chars,

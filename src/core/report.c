@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/environment.h"
 #include "base/log.h"
 #include "core/collective.h"
 #include "core/reduce.h"
@@ -26,8 +27,8 @@ static struct {
 
 void report_open(void)
 {
-    const char *text = hosts.pe == 0 ? getenv("PEAL_REPORT") : NULL, *problem;
-    if (text && *text && !state.path && !(state.path = report_path_resolve(text, &problem)))
+    const char *text = hosts.pe == 0 ? environment_get("PEAL_REPORT") : NULL, *problem;
+    if (text && !state.path && !(state.path = report_path_resolve(text, &problem)))
         log_fatal("PEAL_REPORT=%s is invalid: %s", text, problem);
     /* A launcher may pass a variable to some hosts and not to others. */
     uint64_t unwanted = !state.path;

@@ -2,6 +2,7 @@
  *
  * PMI carries short text. A value travels in hexadecimal pieces under the keys NAME.PE.0,
  * NAME.PE.1 and so on, and every piece but the last starts with MORE_FOLLOWS. */
+#include "base/environment.h"
 #include "base/log.h"
 #include "base/wait_board.h"
 #include "launch/backend.h"
@@ -38,7 +39,7 @@ static struct {
 static int find_socket(void)
 {
     long number;
-    if (!pmi_number(getenv("PMI_FD"), 0, INT_MAX, &number))
+    if (!pmi_number(environment_get("PMI_FD"), 0, INT_MAX, &number))
         return -1;
     struct sockaddr_un peer = {0};
     socklen_t length = sizeof peer;
@@ -176,8 +177,8 @@ static const char *pmi1_open(int *pe, int *n_pes)
 {
     server.socket = find_socket();
     fcntl(server.socket, F_SETFD, FD_CLOEXEC);
-    *n_pes = (int)need_number("PMI_SIZE", getenv("PMI_SIZE"), 1, INT_MAX);
-    *pe = server.pe = (int)need_number("PMI_RANK", getenv("PMI_RANK"), 0, *n_pes - 1);
+    *n_pes = (int)need_number("PMI_SIZE", environment_get("PMI_SIZE"), 1, INT_MAX);
+    *pe = server.pe = (int)need_number("PMI_RANK", environment_get("PMI_RANK"), 0, *n_pes - 1);
 
     struct pmi_message reply;
     send_line("cmd=init pmi_version=1 pmi_subversion=1\n");
@@ -185,7 +186,7 @@ static const char *pmi1_open(int *pe, int *n_pes)
     learn_limits();
     learn_kvsname();
     long board;
-    if (server.is_pealrun && pmi_number(getenv(BOARD_VARIABLE), 0, INT_MAX, &board))
+    if (server.is_pealrun && pmi_number(environment_get(BOARD_VARIABLE), 0, INT_MAX, &board))
         board_open((int)board, *pe, *n_pes);
     return server.is_pealrun ? "pealrun" : "PMI-1";
 }

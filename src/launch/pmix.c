@@ -3,6 +3,7 @@
  * libpmix is loaded only here, so other jobs neither need it nor pay for it. It counts its
  * initialisations, which lets an MPI in the same process start and stop in any order with Peal.
  * Its structures are filled in by hand, since the header's macros call into the library. */
+#include "base/environment.h"
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/signals.h"
@@ -12,7 +13,7 @@
 
 static bool launcher_present(void)
 {
-    return getenv("PMIX_NAMESPACE") && getenv("PMIX_RANK");
+    return environment_get("PMIX_NAMESPACE") && environment_get("PMIX_RANK");
 }
 
 #ifdef PEAL_HAVE_PMIX

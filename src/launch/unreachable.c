@@ -1,5 +1,6 @@
 /* A launcher started several processes but gave them no way to meet. Running each as a job of one
  * PE would look like success, so they refuse. */
+#include "base/environment.h"
 #include "base/log.h"
 #include "launch/backend.h"
 #include "launch/pmi_wire.h"
@@ -10,7 +11,7 @@
 static bool counts_several(const char *variable)
 {
     long count;
-    return pmi_number(getenv(variable), 2, LONG_MAX, &count);
+    return pmi_number(environment_get(variable), 2, LONG_MAX, &count);
 }
 
 static const char *find_fault(void)
@@ -18,7 +19,7 @@ static const char *find_fault(void)
     if (counts_several("PMI_SIZE"))
         return "PMI_SIZE tells of several PEs, but PMI_FD is not the launcher's socket; "
                "a wrapper must leave that descriptor open";
-    if (getenv("PMI_PORT"))
+    if (environment_get("PMI_PORT"))
         return "the launcher offers PMI on a port, and Peal needs a descriptor; leave out "
                "-pmi-port";
     if (counts_several("SLURM_STEP_NUM_TASKS"))

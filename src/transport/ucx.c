@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/duration.h"
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/settings.h"
@@ -219,18 +220,18 @@ static bool ucx_progress(bool thorough)
 /* Time is counted in ticks that this process saw, so a suspended job is not a dead one. */
 static void ucx_watch(void)
 {
-    uint64_t now = clock_now(), seconds = setting_number(SETTING_LINK_TIMEOUT);
-    if (now < net.next_tick || seconds == 0)
+    uint64_t now = clock_now(), timeout = setting_duration(SETTING_LINK_TIMEOUT);
+    if (now < net.next_tick || timeout == 0)
         return;
     net.next_tick = now + TICK;
-    uint64_t limit = seconds * (SECOND / TICK);
+    uint64_t limit = (timeout + TICK - 1) / TICK;
     lock_acquire(&ucx.lock);
     for (struct peer *peer = net.known; peer; peer = peer->next) {
         if (++peer->silent_ticks == (limit + 3) / 4)
             send_locked(signal_for(peer->pe, KIND_PING), NULL, 0);
         if (peer->silent_ticks > limit)
-            log_fatal("lost the connection to PE %d: no answer for %llu s (PEAL_LINK_TIMEOUT)",
-                      peer->pe, (unsigned long long)seconds);
+            log_fatal("lost the connection to PE %d: no answer for %g s (PEAL_LINK_TIMEOUT)",
+                      peer->pe, duration_seconds(timeout));
     }
     lock_release(&ucx.lock);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/signals.h"
@@ -56,7 +57,7 @@ const char *ucx_load(void)
 
 static const char *setting_or(const char *name, const char *fallback)
 {
-    const char *value = getenv(name);
+    const char *value = environment_get(name);
     return value ? value : fallback;
 }
 
@@ -107,8 +108,10 @@ void ucx_start(void)
         log_fatal("this job spans %d hosts, and %s", hosts.count, trouble);
     ucp_config_t *config;
     ucx_check(ucx.ucp_config_read(NULL, NULL, &config), "read its settings");
-    if (!getenv("UCX_TLS")) /* host-mates never use UCX, so spare /dev/shm its queues */
+    if (!environment_get("UCX_TLS")) /* host-mates never use UCX, so spare /dev/shm its queues */
         ucx.ucp_config_modify(config, "TLS", "^sm");
+    if (!environment_get("UCX_NET_DEVICES")) /* UCX takes an empty list for no device */
+        ucx.ucp_config_modify(config, "NET_DEVICES", "all");
     ucp_params_t features = {
         .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
         .features = UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP,

@@ -20,13 +20,14 @@ expect() {
 }
 
 for setting in SHMEM_SYMMETRIC_SIZE=lots SHMEM_SYMMETRIC_SIZE=-1M SHMEM_SYMMETRIC_SIZE=1e30 \
-    SMA_SYMMETRIC_SIZE=12q PEAL_HUGE_PAGES=maybe PEAL_VECTOR= PEAL_WAIT_WARNING=1.5; do
+    SMA_SYMMETRIC_SIZE=12q PEAL_HUGE_PAGES=maybe PEAL_VECTOR=wide PEAL_WAIT_WARNING=1.5x \
+    SHMEM_SYMMETRIC_HEAP_SIZE=big; do
     expect succeeds "${setting%=*}" "$setting" "$program" bad_setting
     expect fails "${setting%=*}" "$setting" "${launcher[@]}" -n 2 "$program" plain
 done
 
 for setting in SHMEM_SYMMETRIC_SIZE=0.5g PEAL_HUGE_PAGES=off PEAL_VECTOR=scalar "PEAL_CHECK= Yes " \
-    PEALING=1; do
+    PEALING=1 PEAL_VECTOR= SHMEM_INFO= "PEAL_REPORT= " PEAL_OTHER= PEAL_WAIT_WARNING=1.5m PEAL_LINK_TIMEOUT=off; do
     expect succeeds "" "$setting" "${launcher[@]}" -n 2 "$program" plain
 done
 

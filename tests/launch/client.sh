@@ -18,6 +18,11 @@ test_variables_without_a_socket() {
     done
 }
 
+test_empty_variables_name_no_launcher() {
+    expect 0 env PMIX_NAMESPACE= PMIX_RANK= PMI_PORT= PMI_FD= PMI_SIZE= SLURM_STEP_NUM_TASKS= \
+        "$PROBE" exchange none
+}
+
 test_srun_without_pmi() {
     expect 1 env SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1 "$PROBE" ring
     said 'srun --mpi=pmix'

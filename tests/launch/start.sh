@@ -25,7 +25,7 @@ test_spaces_and_case() {
     local show='echo $PEAL_NODE "$A"'
     expect 0 "$PEALRUN" -NP ' 2 ' --Nodes = 2 '--bind  NONE' --TIMEOUT= ' 1.5 Min' -x ' A= b' sh -c "$show"
     printed '0  b' '1  b'
-    expect 0 "$PEALRUN" '-n 2' --nodes '=1' ' --bind=Cores ' --timeout 0 -X A=b sh -c "$show"
+    expect 0 "$PEALRUN" '-n 2' --nodes '=1' ' --bind=Cores ' --timeout Off -X A=b sh -c "$show"
     printed '0 b' '0 b'
 }
 

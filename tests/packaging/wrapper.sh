@@ -34,6 +34,7 @@ expect_output '[-DTEXT="a  b"][*][][two words.c]'
 traced "$build/bin/oshc++" a.cpp
 expect_output '(a.cpp)'
 expect_status 1 env PEAL_CC=false "$pealcc" a.c
+expect_status 0 env PEAL_CC=' ' "$pealcc" --version
 expect_status 0 env CC="$pealcc" CXX=false "$pealcc" --version
 expect_status 0 "$pealcc" -v
 expect_status 0 "$pealcc" --help

@@ -80,7 +80,10 @@ test_heap_sizes() {
     SMA_SYMMETRIC_SIZE=1M expect 0 "${run[@]}" -n 2 "$PROBE" exhaust_heap $((1 << 20))
     SMA_SYMMETRIC_SIZE=1M SHMEM_SYMMETRIC_SIZE=2M \
         expect 0 "${run[@]}" -n 2 "$PROBE" exhaust_heap $((2 << 20))
-    for size in "" M 1.2.3M -1 1x nan 0x10 1e99; do
+    SHMEM_SYMMETRIC_SIZE='' SHMEM_SYMMETRIC_HEAP_SIZE=1M \
+        expect 0 "${run[@]}" -n 2 "$PROBE" exhaust_heap $((1 << 20))
+    said "SHMEM_SYMMETRIC_HEAP_SIZE allows 1 MiB"
+    for size in M 1.2.3M -1 1x nan 0x10 1e99; do
         SHMEM_SYMMETRIC_SIZE=$size ended "${run[@]}" -n 2 "$PROBE" ring 8
         grep -q "SHMEM_SYMMETRIC_SIZE=$size is invalid" err || fail "no word of the size '$size'"
     done

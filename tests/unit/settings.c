@@ -1,7 +1,9 @@
 /* Settings: sizes as OpenSHMEM spells them, defaults, old names and bad values. */
 #include "base/settings.h"
 
+#include "base/clock.h"
 #include "base/cpu.h"
+#include "base/duration.h"
 #include "unit.h"
 
 static int clear_environment(void **state)
@@ -68,30 +70,87 @@ TEST(defaults_hold_when_unset)
         assert_false(setting_given(setting));
     assert_true(setting_is(SETTING_HUGE_PAGES, "on"));
     assert_true(setting_is(SETTING_VECTOR, "auto"));
-    assert_int_equal(setting_number(SETTING_WAIT_WARNING), 120);
+    assert_int_equal(setting_duration(SETTING_WAIT_WARNING), 120 * SECOND);
 }
 
 TEST(a_flag_is_set_by_any_value)
 {
-    assert_true(load_with("SHMEM_VERSION", ""));
+    assert_true(load_with("SHMEM_VERSION", "x"));
     assert_true(setting_given(SETTING_VERSION));
 }
 
 TEST(the_standard_name_beats_the_deprecated_one)
 {
+    assert_true(load_with("SHMEM_SYMMETRIC_HEAP_SIZE", "3k"));
+    assert_int_equal(setting_number(SETTING_HEAP_SIZE), 3072);
+    assert_string_equal(setting_name(SETTING_HEAP_SIZE), "SHMEM_SYMMETRIC_HEAP_SIZE");
     assert_true(load_with("SMA_SYMMETRIC_SIZE", "1k"));
     assert_int_equal(setting_number(SETTING_HEAP_SIZE), 1024);
     assert_true(load_with("SHMEM_SYMMETRIC_SIZE", "2k"));
     assert_int_equal(setting_number(SETTING_HEAP_SIZE), 2048);
+    assert_true(load_with("SHMEM_SYMMETRIC_SIZE", ""));
+    assert_int_equal(setting_number(SETTING_HEAP_SIZE), 1024);
+}
+
+TEST(an_empty_value_means_unset)
+{
+#define NAME_OF(id, name, kind, fallback, meaning) name,
+    static const char *const names[] = {"SMA_SYMMETRIC_SIZE", "SMA_DEBUG",
+                                        "SHMEM_SYMMETRIC_HEAP_SIZE", SETTINGS(NAME_OF)};
+    for (int spaces = 0; spaces < 2; spaces++) {
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            assert_true(load_with(names[i], spaces ? " \t" : ""));
+        for (enum setting setting = 0; setting < SETTINGS_COUNT; setting++)
+            assert_false(setting_given(setting));
+        assert_true(setting_is(SETTING_DEADLOCK, "on"));
+        assert_int_equal(setting_duration(SETTING_LINK_TIMEOUT), 60 * SECOND);
+    }
+}
+
+TEST(durations_take_units_and_off)
+{
+    static const struct {
+        const char *text;
+        uint64_t ms;
+    } cases[] = {{"0", 0},
+                 {"off", 0},
+                 {" Never ", 0},
+                 {"0ms", 0},
+                 {"30", 30000},
+                 {"1.5", 1500},
+                 {".25s", 250},
+                 {"2.", 2000},
+                 {"500ms", 500},
+                 {"0.001ms", 1},
+                 {"0.07", 70},
+                 {"10m", 600000},
+                 {" 1.5 Min ", 90000},
+                 {"2 hours", 7200000},
+                 {"1D", 86400000},
+                 {"999999999", 999999999000}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(load_with("PEAL_LINK_TIMEOUT", cases[i].text));
+        assert_int_equal(setting_duration(SETTING_LINK_TIMEOUT), cases[i].ms * MILLISECOND);
+    }
+    static const char *const bad[] = {"",      ".",     "s",     "on",  "-1",
+                                      "1e3",   "0x10",  "inf",   "1,5", "1.2.3",
+                                      "1m30s", "5 s s", "off 1", "1|s", "12000d"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        if (duration_parse(bad[i], &(uint64_t){0}))
+            fail_msg("'%s' was accepted", bad[i]);
 }
 
 TEST(bad_values_fail_the_load)
 {
     static const char *const cases[][2] = {
-        {"SHMEM_SYMMETRIC_SIZE", "lots"}, {"SMA_SYMMETRIC_SIZE", "-1"},
-        {"PEAL_HUGE_PAGES", ""},          {"PEAL_HUGE_PAGES", "o"},
-        {"PEAL_HUGE_PAGES", "on|off"},    {"PEAL_WAIT_WARNING", "-1"},
-        {"PEAL_WAIT_WARNING", "5s"},      {"PEAL_WAIT_WARNING", "99999999999999999999"},
+        {"SHMEM_SYMMETRIC_SIZE", "lots"},
+        {"SMA_SYMMETRIC_SIZE", "-1"},
+        {"PEAL_NODE", "1s"},
+        {"PEAL_HUGE_PAGES", "o"},
+        {"PEAL_HUGE_PAGES", "on|off"},
+        {"PEAL_WAIT_WARNING", "-1"},
+        {"PEAL_WAIT_WARNING", "5x"},
+        {"PEAL_WAIT_WARNING", "99999999999999999999"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         if (load_with(cases[i][0], cases[i][1]))
@@ -106,7 +165,7 @@ TEST(spaces_and_case_do_not_matter)
     assert_true(load_with("PEAL_ROUTING", " Two_Hop\t"));
     assert_true(setting_is(SETTING_ROUTING, "two-hop"));
     assert_true(load_with("PEAL_WAIT_WARNING", " 7 "));
-    assert_int_equal(setting_number(SETTING_WAIT_WARNING), 7);
+    assert_int_equal(setting_duration(SETTING_WAIT_WARNING), 7 * SECOND);
     assert_false(load_with("PEAL_WAIT_WARNING", "7 7"));
 }
 
@@ -147,6 +206,8 @@ int main(void)
         cmocka_unit_test_setup(defaults_hold_when_unset, clear_environment),
         cmocka_unit_test_setup(a_flag_is_set_by_any_value, clear_environment),
         cmocka_unit_test_setup(the_standard_name_beats_the_deprecated_one, clear_environment),
+        cmocka_unit_test_setup(an_empty_value_means_unset, clear_environment),
+        cmocka_unit_test_setup(durations_take_units_and_off, clear_environment),
         cmocka_unit_test_setup(bad_values_fail_the_load, clear_environment),
         cmocka_unit_test_setup(spaces_and_case_do_not_matter, clear_environment),
         cmocka_unit_test_setup(switches_take_the_usual_words, clear_environment),

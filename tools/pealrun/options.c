@@ -1,6 +1,9 @@
 /* Reads the command line. Options end at the program's name. */
 #include "options.h"
 
+#include "base/clock.h"
+#include "base/duration.h"
+#include "base/environment.h"
 #include "launch/pmi_wire.h"
 #include "launch/report_path.h"
 #include "support.h"
@@ -11,8 +14,6 @@
 #include <string.h>
 
 #define PES_MAX 65536
-#define TIMEOUT_MS_MAX 1e12
-#define SPACES " \t\r\n"
 
 static const char help[] =
     "Usage: pealrun -n N [OPTION]... PROGRAM [ARGUMENT]...\n"
@@ -23,7 +24,7 @@ static const char help[] =
     "  -x NAME[=VALUE]    set a variable for the PEs, which inherit all others too\n"
     "  --bind cores       give each PE its share of the allowed cores (the default)\n"
     "  --bind none        let every PE run on any allowed core\n"
-    "  --timeout SECONDS  after this long, say what each PE waits for and end the job\n"
+    "  --timeout TIME     after this long, say what each PE waits for and end the job\n"
     "  --report FILE      write a report of the job's traffic to FILE.html or FILE.json\n"
     "  -h, --help         print this text\n"
     "  -V, --version      print the version\n"
@@ -94,23 +95,10 @@ static bool parse_binding(const char *text)
 
 static int64_t parse_timeout(const char *text)
 {
-    static const struct {
-        const char *name;
-        double ms;
-    } units[] = {{"", 1e3},  {"s", 1e3},   {"sec", 1e3}, {"ms", 1},
-                 {"m", 6e4}, {"min", 6e4}, {"h", 36e5},  {"d", 864e5}};
-    char *end;
-    double number = strtod(text, &end); /* which alone would also take "nan" and "0x10" */
-    bool plain = end > text && end == text + strspn(text, "0123456789.");
-    for (size_t i = 0; plain && i < COUNT_OF(units); i++) {
-        double ms = number * units[i].ms;
-        if (is(end, units[i].name) && ms <= TIMEOUT_MS_MAX)
-            return ms > 0 && ms < 1 ? 1 : (int64_t)(ms + 0.5);
-    }
-    die(STATUS_USAGE,
-        "--timeout takes seconds, such as 30 or 1.5, a time such as 500ms, 10m or 2h, or 0 for no "
-        "limit, not \"%s\"",
-        text);
+    uint64_t ns;
+    if (!duration_parse(text, &ns))
+        die(STATUS_USAGE, "--timeout takes " DURATION_FORMS ", not \"%s\"", text);
+    return (int64_t)(ns / MILLISECOND);
 }
 
 static void set_variable(const char *name, const char *value)

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/environment.h"
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -163,8 +164,8 @@ char *gasnett_getenv_withdefault(const char *name, const char *fallback)
 
 int gasnett_getenv_yesno_withdefault(const char *name, int fallback)
 {
-    const char *text = getenv(name);
-    if (!text || !*text)
+    const char *text = environment_get(name);
+    if (!text)
         return fallback != 0;
     if (!strcasecmp(text, "y") || !strcasecmp(text, "yes") || !strcmp(text, "1"))
         return 1;
@@ -175,6 +176,6 @@ int gasnett_getenv_yesno_withdefault(const char *name, int fallback)
 
 int64_t gasnett_getenv_int_withdefault(const char *name, int64_t fallback, uint64_t unit)
 {
-    const char *text = getenv(name);
-    return text && *text ? gasnett_parse_int(text, unit) : fallback;
+    const char *text = environment_get(name);
+    return text ? gasnett_parse_int(text, unit) : fallback;
 }
