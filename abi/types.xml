@@ -909,7 +909,7 @@
 <var-decl name='namespace_id' type-id='8f92235e'/>
 </data-member>
 </class-decl>
-<class-decl name='peal_gpu' size-in-bits='384' is-struct='yes' id='bddbc102'>
+<class-decl name='peal_gpu' size-in-bits='448' is-struct='yes' id='bddbc102'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='version' type-id='8f92235e'/>
 </data-member>
@@ -927,6 +927,9 @@
 </data-member>
 <data-member layout-offset-in-bits='320'>
 <var-decl name='copy' type-id='7fbb2c37'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='synchronize' type-id='eecade95'/>
 </data-member>
 </class-decl>
 <class-decl name='peal_key' size-in-bits='384' is-struct='yes' id='0be88f0b'>
@@ -1126,6 +1129,9 @@
 <data-member layout-offset-in-bits='1728'>
 <var-decl name='strays' type-id='da75cda4'/>
 </data-member>
+<data-member layout-offset-in-bits='1792'>
+<var-decl name='late_failures' type-id='da75cda4'/>
+</data-member>
 </class-decl>
 <class-decl name='pealq_answer' size-in-bits='128' is-struct='yes' id='989865c5'>
 <data-member layout-offset-in-bits='0'>
@@ -1189,7 +1195,7 @@
 <var-decl name='ticket' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
-<var-decl name='status' type-id='8f92235e'/>
+<var-decl name='status' type-id='222dd607'/>
 </data-member>
 <data-member layout-offset-in-bits='96'>
 <var-decl name='result' type-id='8f92235e'/>
@@ -1199,6 +1205,9 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='end' type-id='da75cda4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='action' type-id='da75cda4'/>
 </data-member>
 </class-decl>
 <class-decl name='pealq_waiter' size-in-bits='256' is-struct='yes' id='f17b0a8d'>
@@ -1359,6 +1368,7 @@
 <array-type-def dimensions='1' type-id='eaa32e2f' size-in-bits='128' id='24ae0315'>
 <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
 </array-type-def>
+<pointer-type-def type-id='650ab529' size-in-bits='64' id='eecade95'/>
 <pointer-type-def type-id='2bfbe34b' size-in-bits='64' id='7fbb2c37'/>
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
 <pointer-type-def type-id='1258b361' size-in-bits='64' id='73d960c5'/>
@@ -2308,6 +2318,10 @@
 <var-decl name='struct_peal_gpu' type-id='41ab2850' elf-symbol-id='struct_peal_gpu'/>
 <var-decl name='struct_pealq_waiter' type-id='ade3a38d' elf-symbol-id='struct_pealq_waiter'/>
 <var-decl name='struct_pealq_wakeups' type-id='a9287a97' elf-symbol-id='struct_pealq_wakeups'/>
+<function-type size-in-bits='64' id='650ab529'>
+<parameter type-id='95e97e5e'/>
+<return type-id='c894953d'/>
+</function-type>
 <function-type size-in-bits='64' id='2bfbe34b'>
 <parameter type-id='95e97e5e'/>
 <parameter type-id='eaa32e2f'/>

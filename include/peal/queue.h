@@ -57,16 +57,20 @@ typedef struct peal_device_info {
 } peal_device_info;
 
 /* `options` may be NULL. Fails with PEAL_ERR_SYSTEM, PEAL_ERR_DENIED, PEAL_ERR_IN_USE,
- * PEAL_ERR_UNSUPPORTED, PEAL_ERR_MEMORY, PEAL_ERR_TIMEOUT, PEAL_ERR_DEVICE, or PEAL_ERR_PROTOCOL if
- * the GPU code was compiled for another version. NVMe also says why on standard error. */
+ * PEAL_ERR_UNSUPPORTED, PEAL_ERR_MEMORY, PEAL_ERR_TIMEOUT, PEAL_ERR_DEVICE, PEAL_ERR_SETTING, or
+ * PEAL_ERR_PROTOCOL if the GPU code was compiled for another version. NVMe also says why on
+ * standard error. */
 peal_status peal_device_open(const char *name, const peal_device_options *options,
                              peal_device **device);
 
 peal_status peal_device_describe(const peal_device *device, peal_device_info *info);
 
-/* Destroys the device's queues, shuts it down and frees its buffers. After PEAL_ERR_TIMEOUT, from
- * a queue, other queues may be gone: use none, and close it again later. After PEAL_ERR_DEVICE it
- * is closed, but the shutdown was not orderly. */
+/* Destroys the device's queues as peal_queue_destroy does, shuts it down and frees its buffers.
+ * After PEAL_ERR_DEVICE it is closed, but a command, a flush or the shutdown has failed. After
+ * PEAL_ERR_TIMEOUT it is still open: use none of its queues, and close it again later.
+ *
+ * Exit finishes and flushes the writes of a device that is still open. If that fails, a process
+ * that would have exited with status 0 says why and exits with 1. */
 peal_status peal_device_close(peal_device *device);
 
 /* ---- Buffers: the memory that a device can reach ---- */
@@ -123,9 +127,11 @@ typedef struct peal_queue_options {
 peal_status peal_queue_create(peal_device *device, const peal_queue_options *options,
                               peal_queue **queue);
 
-/* Commands in flight finish or are dropped; afterwards the device touches none of their buffers.
- * Fails with PEAL_ERR_TIMEOUT if the kernel keeps one: the queue then serves no more commands,
- * and the call may be repeated. */
+/* Finishes every command that was submitted, ends its request, and makes the writes durable.
+ * Afterwards the device touches none of their buffers. A failure is explained on standard error:
+ * - PEAL_ERR_DEVICE: the queue is destroyed, but a command that nobody had ended has failed or was
+ *   aborted, or the flush has failed.
+ * - PEAL_ERR_TIMEOUT: the kernel keeps a command. Use the queue only to repeat this call. */
 peal_status peal_queue_destroy(peal_queue *queue);
 
 /* What to pass to a kernel; NULL unless the queue was made with PEAL_QUEUE_GPU. */
@@ -147,9 +153,9 @@ peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts);
  * Commands in flight run in any order. A call that starts one fails with PEAL_ERR_ALIGNMENT (the
  * offset, size or address is not a multiple of the block size; 4096 is enough for an address),
  * PEAL_ERR_ADDRESS (not in a buffer of this device), PEAL_ERR_DENIED (a write to a read-only
- * device), PEAL_ERR_IN_USE (a timed-out command still holds the memory) or PEAL_ERR_STATE (a GPU's
- * queue). A call that ends one fails with PEAL_ERR_DEVICE or PEAL_ERR_TIMEOUT, and says more in
- * `completion`, which may be NULL. */
+ * device), PEAL_ERR_IN_USE (a timed-out command still holds the memory, or may still write the
+ * blocks that this one would) or PEAL_ERR_STATE (a GPU's queue). A call that ends one fails with
+ * PEAL_ERR_DEVICE or PEAL_ERR_TIMEOUT, and says more in `completion`, which may be NULL. */
 
 typedef enum peal_opcode {
     PEAL_COMMAND_FLUSH = 0, /* makes durable the writes that have completed, on any queue */

@@ -4,6 +4,9 @@
  * peal_queue_on_gpu(queue) and the buffers to a kernel. There, the calls below behave as their
  * namesakes in peal/queue.h. Any thread of that GPU may make them, alone or with its warp.
  *
+ * Destroying the queue waits for the GPU's kernels, and then finishes their commands. Exit cannot,
+ * so it fails a program that leaves such a queue on a writable device.
+ *
  * Kernels contain the queue's protocol. If a later library speaks another, peal_device_open says so
  * on standard error and fails with PEAL_ERR_PROTOCOL, as does each call below: compile again.
  * Names that begin with pealq or PEALQ are not for programs. */
@@ -20,8 +23,9 @@
 /* For peal_device_options. */
 static inline const peal_gpu *peal_cuda(void)
 {
-    static const peal_gpu gpu = {PEALQ_VERSION,       pealq_cuda_pin,     pealq_cuda_unpin,
-                                 pealq_cuda_allocate, pealq_cuda_release, pealq_cuda_copy};
+    static const peal_gpu gpu = {PEALQ_VERSION,         pealq_cuda_pin,     pealq_cuda_unpin,
+                                 pealq_cuda_allocate,   pealq_cuda_release, pealq_cuda_copy,
+                                 pealq_cuda_synchronize};
     return &gpu;
 }
 

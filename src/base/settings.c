@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 #include <locale.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -195,6 +197,8 @@ static void warn_of_unknown_names(void)
     }
 }
 
+static atomic_bool loaded; /* sequentially consistent: who sees it set sees the values */
+
 bool settings_load(bool warn)
 {
     bool valid = true;
@@ -202,6 +206,16 @@ bool settings_load(bool warn)
         valid &= load(id);
     if (warn)
         warn_of_unknown_names();
+    loaded = valid;
+    return valid;
+}
+
+bool settings_load_once(void)
+{
+    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&loading);
+    bool valid = loaded || settings_load(true);
+    pthread_mutex_unlock(&loading);
     return valid;
 }
 

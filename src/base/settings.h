@@ -45,6 +45,10 @@ enum setting {
  * With `warn`, also names each PEAL_* variable that is not a setting. */
 bool settings_load(bool warn);
 
+/* For what needs no job: loads them unless that has been done, since other threads may be reading.
+ */
+bool settings_load_once(void);
+
 bool setting_given(enum setting setting);
 const char *setting_name(enum setting setting); /* the one by which it was given */
 uint64_t setting_number(enum setting setting); /* a SIZE, a COUNT, or a DURATION in whole seconds */

@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/cpu.h"
+#include "queue/explain.h"
 
 #define SPIN_TIME (4 * MICROSECOND)
 #define YIELD_TIME (50 * MICROSECOND)
@@ -66,10 +67,13 @@ static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
 }
 
 /* A waiter that is past its deadline knows that it is about to be woken. */
-static void futex_sleep(_Atomic uint32_t *word, uint32_t value, const struct pealq_waiter *waiter)
+static void futex_sleep(peal_queue *queue, enum awaited awaited, _Atomic uint32_t *word,
+                        uint32_t value, const struct pealq_waiter *waiter)
 {
     struct timespec most = {0, (long)size_min(waiter->deadline - waiter->now, LONGEST_SLEEP)};
+    explain_sleep(queue->device, awaited, waiter);
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &most, NULL, 0);
+    wait_outside_end();
 }
 
 static void futex_wake_one(_Atomic uint32_t *word)
@@ -103,7 +107,7 @@ void pealq_await_answer(struct pealq *state, struct pealq_record *record,
     uint32_t flying = pealq_at_stage(record->state, PEALQ_FLYING);
     uint32_t sleeping = pealq_at_stage(flying, PEALQ_SLEEPING);
     if (atomic_compare_exchange_strong(&record->state, &flying, sleeping)) {
-        futex_sleep(&record->state, sleeping, waiter);
+        futex_sleep(queue, AWAITED_ANSWER, &record->state, sleeping, waiter);
         atomic_compare_exchange_strong(&record->state, &sleeping, flying);
     }
     queue->sleepers--;
@@ -139,7 +143,7 @@ static void sleep_for_room(peal_queue *queue, const struct pealq_waiter *waiter,
     queue->room_called = false;
     join_sleepers(queue);
     if (even_if_some || !has_room_for(&queue->state, 1))
-        futex_sleep(&queue->room_futex, seen, waiter);
+        futex_sleep(queue, AWAITED_ROOM, &queue->room_futex, seen, waiter);
     queue->sleepers--;
     queue->room_sleepers--;
     queue->room_called = false;
@@ -165,8 +169,11 @@ void pealq_give_way(struct pealq *state)
 {
     peal_queue *queue = (peal_queue *)state;
     uint64_t last = queue->gave_way, now = clock_now();
-    if (now - last > GIVE_WAY_EVERY && atomic_compare_exchange_strong(&queue->gave_way, &last, now))
-        sleep_for_room(queue, &(struct pealq_waiter){.deadline = MILLISECOND}, true);
+    if (now - last > GIVE_WAY_EVERY &&
+        atomic_compare_exchange_strong(&queue->gave_way, &last, now)) {
+        struct pealq_waiter waiter = pealq_begin_wait(now, now + MILLISECOND);
+        sleep_for_room(queue, &waiter, true);
+    }
 }
 
 void pealq_wake_for_room(struct pealq *state)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "queue/device.h"
+#include "queue/explain.h"
 
 /* A program uses one pointer on the host and in kernels, so the GPU must take the host's. */
 static peal_status pin(peal_device *device, struct dma *memory)
@@ -93,6 +93,8 @@ peal_status peal_buffer_test(peal_device *device, peal_buffer part)
     pthread_mutex_lock(&device->lock);
     bool touched = is_touched(device, part.data, part.size);
     pthread_mutex_unlock(&device->lock);
+    explain_routine = __func__;
+    explain_buffer_test(device, touched ? part.data : NULL);
     return touched ? PEAL_PENDING : PEAL_OK;
 }
 

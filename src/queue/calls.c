@@ -1,14 +1,13 @@
 /* The queue protocol compiled for CPU threads. */
-#include "queue/device.h"
+#include "queue/explain.h"
 
 /* The protocol knows only its own queue's timed-out commands. */
-static COLD bool another_queue_withholds(peal_device *device, const peal_buffer *buffer)
+static COLD bool another_queue_withholds(peal_device *device, const peal_command *command)
 {
-    uint64_t begin = (uintptr_t)buffer->data;
     bool withheld = false, any = false;
     pthread_mutex_lock(&device->lock);
     for (peal_queue *queue = device->queues; queue; queue = queue->next) {
-        withheld |= pealq_withholds(&queue->state, begin, begin + buffer->size);
+        withheld |= pealq_withholds(&queue->state, command);
         any |= queue->state.abandoned != 0;
     }
     device->had_time_out = any;
@@ -23,7 +22,7 @@ static peal_status admit(const peal_queue *queue, const peal_command *command)
     if (queue->on_gpu)
         return PEAL_ERR_STATE;
     if (UNLIKELY(queue->device->had_time_out) && command && command->opcode != PEAL_COMMAND_FLUSH &&
-        another_queue_withholds(queue->device, &command->buffer))
+        another_queue_withholds(queue->device, command))
         return PEAL_ERR_IN_USE;
     return PEAL_OK;
 }
@@ -44,32 +43,39 @@ static peal_status refuse(peal_status status, peal_completion *completion)
     return status;
 }
 
-peal_status peal_queue_execute(peal_queue *queue, const peal_command *command,
-                               peal_completion *completion)
+static peal_status execute(const char *routine, peal_queue *queue, const peal_command *command,
+                           peal_completion *completion)
 {
+    explain_routine = routine;
     peal_status status = admit(queue, command);
     if (status != PEAL_OK)
         return refuse(status, completion);
     return note(queue, pealq_execute(&queue->state, command, completion));
 }
 
+peal_status peal_queue_execute(peal_queue *queue, const peal_command *command,
+                               peal_completion *completion)
+{
+    return execute(__func__, queue, command, completion);
+}
+
 peal_status peal_queue_read(peal_queue *queue, uint64_t offset, peal_buffer buffer,
                             peal_completion *completion)
 {
     peal_command command = pealq_command(PEAL_COMMAND_READ, offset, buffer);
-    return peal_queue_execute(queue, &command, completion);
+    return execute(__func__, queue, &command, completion);
 }
 
 peal_status peal_queue_write(peal_queue *queue, uint64_t offset, peal_buffer buffer,
                              peal_completion *completion)
 {
     peal_command command = pealq_command(PEAL_COMMAND_WRITE, offset, buffer);
-    return peal_queue_execute(queue, &command, completion);
+    return execute(__func__, queue, &command, completion);
 }
 
 peal_status peal_queue_flush(peal_queue *queue, peal_completion *completion)
 {
-    return peal_queue_execute(queue, &(peal_command){.opcode = PEAL_COMMAND_FLUSH}, completion);
+    return execute(__func__, queue, &(peal_command){.opcode = PEAL_COMMAND_FLUSH}, completion);
 }
 
 peal_status peal_queue_submit(peal_queue *queue, const peal_command *command,
@@ -91,12 +97,18 @@ static peal_status end(peal_queue *queue, peal_queue_request *request, bool pati
 peal_status peal_queue_test(peal_queue *queue, peal_queue_request *request,
                             peal_completion *completion)
 {
-    return end(queue, request, false, completion);
+    peal_status status = end(queue, request, false, completion);
+    if (status == PEAL_PENDING) {
+        explain_routine = __func__;
+        explain_request_test(queue, request);
+    }
+    return status;
 }
 
 peal_status peal_queue_wait(peal_queue *queue, peal_queue_request *request,
                             peal_completion *completion)
 {
+    explain_routine = __func__;
     return end(queue, request, true, completion);
 }
 

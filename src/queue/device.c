@@ -7,7 +7,10 @@
 
 #include "base/log.h"
 #include "base/options.h"
+#include "base/settings.h"
 #include "base/signals.h"
+#include "queue/explain.h"
+#include "queue/finish.h"
 
 peal_status status_of_errno(int error)
 {
@@ -47,9 +50,12 @@ peal_status device_open(const struct controller *controller, const char *name,
                  options->gpu->version, PEALQ_VERSION);
         return PEAL_ERR_PROTOCOL;
     }
+    if (!settings_load_once())
+        return PEAL_ERR_SETTING;
     peal_device *device = calloc(1, sizeof *device);
     if (!device)
         return PEAL_ERR_MEMORY;
+    explain_name_device(device, controller == &null_controller ? "the null device" : name);
     device->controller = controller;
     device->serial = ++serials;
     device->namespace_id = 1;
@@ -67,6 +73,8 @@ peal_status device_open(const struct controller *controller, const char *name,
         return status;
     }
     pthread_mutex_init(&device->lock, NULL);
+    if (device->info.flags & PEAL_DEVICE_WRITE)
+        exit_remember(device);
     *opened = device;
     return PEAL_OK;
 }
@@ -81,6 +89,7 @@ peal_status peal_device_open(const char *name, const peal_device_options *given,
         [PEAL_CONTROLLER_NVME] = &nvme_controller,
         [PEAL_CONTROLLER_NULL] = &null_controller};
     const uint32_t flags = PEAL_DEVICE_WRITE | PEAL_DEVICE_CACHED | PEAL_DEVICE_NO_URING;
+    explain_routine = __func__;
     peal_device_options options;
     if (!device || !options_read(&options, sizeof options, given) || options.flags & ~flags ||
         (size_t)options.controller >= COUNT_OF(controllers) || options.namespace_id == UINT32_MAX ||
@@ -96,24 +105,39 @@ peal_status peal_device_describe(const peal_device *device, peal_device_info *in
     return PEAL_OK;
 }
 
+/* A queue that times out does not keep the others from finishing. */
+static peal_status destroy_queues(peal_device *device)
+{
+    pthread_mutex_lock(&device->lock);
+    for (peal_queue *queue = device->queues, *next; queue; queue = next) {
+        next = queue->next;
+        pthread_mutex_unlock(&device->lock);
+        device->had_failure |= finish_and_destroy(queue) == PEAL_ERR_DEVICE;
+        pthread_mutex_lock(&device->lock);
+    }
+    peal_status status = device->queues ? PEAL_ERR_TIMEOUT : PEAL_OK;
+    pthread_mutex_unlock(&device->lock);
+    return status;
+}
+
 peal_status peal_device_close(peal_device *device)
 {
+    explain_routine = __func__;
     if (!device)
         return PEAL_ERR_ARGUMENT;
-    pthread_mutex_lock(&device->lock);
-    peal_status status = PEAL_OK;
-    while (device->queues && status == PEAL_OK)
-        status = pair_retire(device->queues);
-    if (status != PEAL_OK) {
-        pthread_mutex_unlock(&device->lock);
+    peal_status status = destroy_queues(device);
+    if (status != PEAL_OK)
         return status;
-    }
+    exit_forget(device);
+    pthread_mutex_lock(&device->lock);
     while (device->buffers) {
         struct dma *buffer = device->buffers;
         device->buffers = buffer->next;
         dma_destroy(device, buffer);
     }
     status = device->controller->close(device);
+    if (device->had_failure)
+        status = PEAL_ERR_DEVICE;
     pthread_mutex_unlock(&device->lock);
     pthread_mutex_destroy(&device->lock);
     free(device);

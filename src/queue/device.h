@@ -31,10 +31,18 @@ struct controller {
     /* Both NULL if the controller uses this process's addresses. */
     peal_status (*map)(peal_device *device, struct dma *memory);
     void (*unmap)(peal_device *device, const struct dma *memory);
+    bool aborts;      /* `stop` ends even the commands that get no answer */
     bool needs_lists; /* otherwise a command's memory is taken to be contiguous */
 };
 
 extern const struct controller file_controller, null_controller, nvme_controller;
+
+enum awaited {
+    AWAITED_ANSWER,
+    AWAITED_ROOM,
+    AWAITED_KERNELS,
+    AWAITED_KINDS
+};
 
 struct peal_device {
     const struct controller *controller;
@@ -45,6 +53,11 @@ struct peal_device {
     struct peal_gpu gpu; /* version 0 if there is none */
     int gpu_ordinal;
     atomic_bool had_time_out; /* some CPU queue may be withholding memory */
+    bool had_failure;         /* in a queue that an unfinished close has destroyed */
+    peal_device *next;        /* among those to finish at exit */
+
+    char name[64], awaited[AWAITED_KINDS][88]; /* for messages */
+    _Atomic uint64_t warned_at;
 
     pthread_mutex_t lock; /* guards what follows */
     struct dma *buffers;
@@ -52,11 +65,15 @@ struct peal_device {
 };
 
 struct peal_queue {
-    /* First, so that the back-off finds the rest. A GPU queue's is the host's copy, and points
-     * to the GPU's memory. */
+    /* First, so that the back-off finds the rest. A GPU queue's is the host's copy, which is
+     * out of date until the queue is taken back. */
     struct pealq state;
     struct pealq *on_gpu;
-    void *tables; /* records, marks and identifiers; for a GPU, a copy */
+    uintptr_t gpu_register_offset; /* from the host's address of a register to the GPU's */
+    bool taken_back;               /* from the GPU, to be finished by the host */
+    bool had_failure;              /* found by a call to destroy it, which may be repeated */
+    uint64_t finish_ns, flush_ns;  /* what that call allows each command, and its flush */
+    void *tables;                  /* records, marks and identifiers; for a GPU, a copy */
     peal_device *device;
     void *own;         /* the controller's */
     struct dma *rings; /* entries, answers, a page for the registers of an emulator, and lists */
@@ -87,6 +104,12 @@ void dma_destroy(peal_device *device, struct dma *memory);
 /* A queue pair that no controller knows of. The options have a depth. */
 peal_status pair_create(peal_device *device, const peal_queue_options *options, peal_queue **queue);
 void pair_destroy(peal_queue *queue);
+
+/* With the device locked: makes a queue pair and starts it. */
+peal_status pair_add(peal_device *device, const peal_queue_options *options, peal_queue **queue);
+
+/* Waits for a GPU's kernels, and makes their queue a CPU's. False if the GPU cannot be read. */
+bool pair_take_back(peal_queue *queue);
 
 /* With the device locked: stops a queue, and destroys it if that worked. */
 peal_status pair_retire(peal_queue *queue);

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "queue/backoff.h"
+#include "queue/explain.h"
 
 #define SPIN_TIME (12 * MICROSECOND) /* outlasts a change of thread on a caller's core */
 #define LONGEST_NAP (500 * MICROSECOND)
@@ -223,6 +224,15 @@ peal_status emulator_start(peal_queue *queue, struct engine *engine)
     return status;
 }
 
+static bool join_soon(pthread_t thread)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec++;
+    return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
+}
+
+/* It has commands left only if the queue could not be finished. */
 peal_status emulator_stop(peal_queue *queue)
 {
     struct emulator *emulator = queue->own;
@@ -230,11 +240,14 @@ peal_status emulator_stop(peal_queue *queue)
     *queue->state.controller_status = 0;
     eventfd_write(queue->wake_fd, 1);
 
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += (time_t)(queue->state.timeout_ns / SECOND) + 1;
-    if (pthread_timedjoin_np(emulator->thread, NULL, &deadline) != 0)
-        return PEAL_ERR_TIMEOUT;
+    struct pealq_waiter waiter = pealq_begin_wait(clock_now(), 0);
+    for (bool joined = false; !joined; waiter.now = clock_now()) {
+        if (waiter.now - waiter.since >= queue->state.timeout_ns + SECOND)
+            return PEAL_ERR_TIMEOUT;
+        explain_sleep(queue->device, AWAITED_ANSWER, &waiter);
+        joined = join_soon(emulator->thread);
+        wait_outside_end();
+    }
     discard(queue, emulator->engine);
     return PEAL_OK;
 }

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/log.h"
+
 static uint32_t status_of_failure(const struct order *order, int error)
 {
     switch (error) {
@@ -163,6 +165,8 @@ static peal_status close_file(peal_device *device)
 {
     struct file *file = device->own;
     int failed = close(file->fd);
+    if (failed)
+        log_line("peal_device_close: %s: %s", device->name, strerror(errno));
     pthread_mutex_destroy(&file->sync_turn);
     free(file);
     return failed ? PEAL_ERR_DEVICE : PEAL_OK;

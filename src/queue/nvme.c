@@ -143,6 +143,7 @@ static peal_status open_nvme(peal_device *device, const char *address,
         return status;
     }
     nvme->shutdown_ns = 5 * SECOND;
+    nvme->device = device;
     device->own = nvme;
     device->namespace_id = options->namespace_id;
     status = nvme_enable(device);
@@ -184,10 +185,11 @@ static peal_status start(peal_queue *queue)
     if (queue->on_gpu && !nvme->registers_on_gpu)
         nvme->registers_on_gpu = device->gpu.pin(device->gpu_ordinal, nvme->vfio.registers,
                                                  nvme->vfio.registers_size, true);
-    char *registers = queue->on_gpu ? nvme->registers_on_gpu : nvme->vfio.registers;
-    if (!registers)
+    if (queue->on_gpu && !nvme->registers_on_gpu)
         return PEAL_ERR_UNSUPPORTED;
-    nvme_place_doorbells(nvme, registers, queue);
+    queue->gpu_register_offset =
+        (uintptr_t)nvme->registers_on_gpu - (uintptr_t)nvme->vfio.registers;
+    nvme_place_doorbells(nvme, nvme->vfio.registers, queue);
     peal_status status = watcher_start(queue);
     if (status != PEAL_OK)
         return status;
@@ -222,4 +224,5 @@ const struct controller nvme_controller = {.open = open_nvme,
                                            .stop = stop,
                                            .map = map,
                                            .unmap = unmap,
+                                           .aborts = true,
                                            .needs_lists = true};

@@ -24,6 +24,7 @@ enum nvme_admin_opcode {
 };
 
 struct nvme {
+    peal_device *device;
     struct vfio vfio;
     char *registers_on_gpu; /* once a GPU queue has needed them */
     uint32_t doorbell_stride, max_slots;
@@ -41,7 +42,7 @@ bool nvme_disable(struct nvme *nvme);
 
 void nvme_cut_off(struct nvme *nvme);
 
-/* Points a queue at its doorbells, within the registers as its threads see them. */
+/* Points a queue at its doorbells, within the registers. */
 void nvme_place_doorbells(const struct nvme *nvme, char *registers, peal_queue *queue);
 
 /* One at a time. A failure is explained on standard error. `result` may be NULL. */

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "queue/explain.h"
 #include "queue/watcher.h"
 
 #define CC_ENABLE 1U
@@ -38,8 +39,8 @@ static void set_wide(const struct nvme *nvme, enum nvme_register offset, uint64_
 static peal_status await_status(const struct nvme *nvme, uint32_t field, uint32_t wanted,
                                 uint64_t most_ns, const char *what)
 {
-    for (uint64_t deadline = clock_now() + most_ns;;) {
-        bool late = clock_now() > deadline;
+    for (struct pealq_waiter waiter = pealq_begin_wait(clock_now(), 0);; waiter.now = clock_now()) {
+        bool late = waiter.now - waiter.since > most_ns;
         uint32_t status = get(nvme, NVME_CSTS);
         bool failed = status == UINT32_MAX || (wanted && status & PEALQ_FATAL);
         if (!failed && (status & field) == wanted)
@@ -48,7 +49,9 @@ static peal_status await_status(const struct nvme *nvme, uint32_t field, uint32_
             log_line("NVMe %s: did not %s; its status is %#x", nvme->vfio.address, what, status);
             return failed ? PEAL_ERR_DEVICE : PEAL_ERR_TIMEOUT;
         }
+        explain_sleep(nvme->device, AWAITED_ANSWER, &waiter);
         nanosleep(&(struct timespec){0, MILLISECOND}, NULL);
+        wait_outside_end();
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/options.h"
-#include "queue/device.h"
+#include "queue/explain.h"
 
 #define DEFAULT_DEPTH 255U
 #define DEFAULT_TIMEOUT (30 * SECOND)
@@ -87,6 +87,10 @@ peal_status pair_create(peal_device *device, const peal_queue_options *options, 
     state->timeout_ns = options->timeout_ns
                             ? size_min((uint64_t)options->timeout_ns, LONGEST_TIMEOUT)
                             : DEFAULT_TIMEOUT;
+    /* A short time-out is chosen for latency, and must not make a close lose or doubt writes. A
+     * flush may have gigabytes of the page cache to write. */
+    queue->finish_ns = state->timeout_ns + SECOND;
+    queue->flush_ns = size_max(state->timeout_ns, DEFAULT_TIMEOUT);
     state->depth = options->depth;
     state->slots = 2U << (31 - __builtin_clz(options->depth));
     state->namespace_id = device->namespace_id;
@@ -127,12 +131,54 @@ static bool gpu_copy(const peal_queue *queue, void *target, const void *source, 
     return queue->device->gpu.copy(queue->device->gpu_ordinal, target, source, size);
 }
 
+static char *tables_on_gpu(const peal_queue *queue)
+{
+    return (char *)(queue->on_gpu + 1);
+}
+
+static pealq_port *register_on_gpu(const peal_queue *queue, pealq_port *port)
+{
+    return (pealq_port *)((uintptr_t)port + queue->gpu_register_offset);
+}
+
 static bool upload(peal_queue *queue)
 {
-    struct pealq *state = &queue->state;
-    place_tables(state, (char *)(queue->on_gpu + 1));
-    return gpu_copy(queue, queue->on_gpu, state, sizeof *state) &&
-           gpu_copy(queue, state->records, queue->tables, tables_size(state));
+    struct pealq copy = queue->state;
+    place_tables(&copy, tables_on_gpu(queue));
+    copy.tail_doorbell = register_on_gpu(queue, copy.tail_doorbell);
+    copy.head_doorbell = register_on_gpu(queue, copy.head_doorbell);
+    copy.controller_status = register_on_gpu(queue, copy.controller_status);
+    return gpu_copy(queue, queue->on_gpu, &copy, sizeof copy) &&
+           gpu_copy(queue, tables_on_gpu(queue), queue->tables, tables_size(&copy));
+}
+
+/* Only the counters are replaced, since the controller's thread reads the rest of the state. */
+static bool download(peal_queue *queue)
+{
+    struct pealq copy, *state = &queue->state;
+    if (!gpu_copy(queue, &copy, queue->on_gpu, sizeof copy) ||
+        !gpu_copy(queue, queue->tables, tables_on_gpu(queue), tables_size(state)))
+        return false;
+    state->abandoned = copy.abandoned;
+    state->tickets = copy.tickets;
+    state->tail = copy.tail;
+    state->head = copy.head;
+    state->commands = copy.commands;
+    state->late_failures = copy.late_failures;
+    return true;
+}
+
+bool pair_take_back(peal_queue *queue)
+{
+    peal_device *device = queue->device;
+    struct pealq_waiter waiter = pealq_begin_wait(clock_now(), 0);
+    explain_sleep(device, AWAITED_KERNELS, &waiter);
+    bool idle = device->gpu.synchronize(device->gpu_ordinal);
+    wait_outside_end();
+    pthread_mutex_lock(&device->lock); /* pair_touches uses the tables too */
+    bool taken = queue->taken_back = idle && download(queue);
+    pthread_mutex_unlock(&device->lock);
+    return taken;
 }
 
 /* The device's list is in order of identifiers. Returns where the lowest unused one belongs. */
@@ -144,8 +190,7 @@ static peal_queue **find_gap(peal_device *device, uint32_t *id)
     return link;
 }
 
-static peal_status add_queue(peal_device *device, const peal_queue_options *options,
-                             peal_queue **added)
+peal_status pair_add(peal_device *device, const peal_queue_options *options, peal_queue **added)
 {
     uint32_t id;
     peal_queue *queue, **link = find_gap(device, &id);
@@ -175,6 +220,7 @@ OPTIONS_END_WITH(peal_queue_options, timeout_ns);
 peal_status peal_queue_create(peal_device *device, const peal_queue_options *given,
                               peal_queue **queue)
 {
+    explain_routine = __func__;
     peal_queue_options options;
     if (!device || !queue || !options_read(&options, sizeof options, given) ||
         options.flags > PEAL_QUEUE_GPU || options.timeout_ns < 0 ||
@@ -183,7 +229,7 @@ peal_status peal_queue_create(peal_device *device, const peal_queue_options *giv
     if (!options.depth)
         options.depth = (uint32_t)size_min(DEFAULT_DEPTH, device->info.max_depth);
     pthread_mutex_lock(&device->lock);
-    peal_status status = add_queue(device, &options, queue);
+    peal_status status = pair_add(device, &options, queue);
     pthread_mutex_unlock(&device->lock);
     return status;
 }
@@ -201,17 +247,6 @@ peal_status pair_retire(peal_queue *queue)
     return PEAL_OK;
 }
 
-peal_status peal_queue_destroy(peal_queue *queue)
-{
-    if (!queue)
-        return PEAL_ERR_ARGUMENT;
-    peal_device *device = queue->device;
-    pthread_mutex_lock(&device->lock);
-    peal_status status = pair_retire(queue);
-    pthread_mutex_unlock(&device->lock);
-    return status;
-}
-
 peal_gpu_queue *peal_queue_on_gpu(const peal_queue *queue)
 {
     return queue ? (peal_gpu_queue *)queue->on_gpu : NULL;
@@ -224,7 +259,7 @@ static bool download_records(peal_queue *queue)
 {
     struct pealq *state = &queue->state;
     struct pealq_record *records = queue->tables;
-    if (!gpu_copy(queue, records, state->records, marks_offset(state)) ||
+    if (!gpu_copy(queue, records, tables_on_gpu(queue), marks_offset(state)) ||
         !gpu_copy(queue, &state->head, &queue->on_gpu->head, sizeof state->head))
         return false;
     for (uint32_t id = 0; id < state->depth; id++)
@@ -236,11 +271,16 @@ static bool download_records(peal_queue *queue)
 bool pair_touches(peal_queue *queue, uint64_t begin, uint64_t end)
 {
     struct pealq *state = &queue->state;
-    if (!queue->on_gpu)
+    bool on_cpu = !queue->on_gpu || queue->taken_back;
+    if (on_cpu)
         pealq_reap(state);
     else if (!download_records(queue))
         return true;
-    return pealq_touches(queue->tables, state->depth, begin, end, false);
+    bool touches = pealq_touches(queue->tables, state->depth, begin, end, 0, false);
+    if (touches && on_cpu)
+        pealq_publish(
+            state); /* or a command that left its doorbell would hold the range for ever */
+    return touches;
 }
 
 peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts)

@@ -6,7 +6,7 @@ function(queue_test name labels)
   set_tests_properties(queue.${name} PROPERTIES TIMEOUT 180 SKIP_RETURN_CODE 77 LABELS "${labels}")
 endfunction()
 
-foreach(name protocol crowds file mock_gpu nvme)
+foreach(name protocol crowds file closing mock_gpu nvme)
   add_executable(queue-${name} ${name}.c)
   target_link_libraries(queue-${name} PRIVATE queue_support)
   if(NOT name STREQUAL nvme)
@@ -17,6 +17,9 @@ target_sources(queue-mock_gpu PRIVATE mock_kernel.c)
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 queue_test(bench threads sh ${here}/bench.sh ${here}/.. $<TARGET_FILE:peal-bench>)
+add_executable(queue-stuck stuck.c)
+target_link_libraries(queue-stuck PRIVATE queue_support)
+queue_test(waits threads sh ${here}/waits.sh ${here}/.. $<TARGET_FILE:queue-stuck> $<TARGET_FILE:pealrun>)
 queue_test(example threads sh ${here}/example.sh ${here}/.. $<TARGET_FILE:example-gather>)
 
 if(TARGET example-gather_cuda)

@@ -101,7 +101,7 @@ static peal_device *open_controller(const struct controller *controller, const p
     peal_device_options options = {sizeof options, .flags = PEAL_DEVICE_WRITE, .gpu = gpu,
                                    .gpu_ordinal = 3};
     peal_device *device;
-    assert_ok(device_open(controller, "", &options, &device));
+    assert_ok(device_open(controller, "a test's device", &options, &device));
     return device;
 }
 
@@ -147,9 +147,15 @@ static peal_status puppet_stop(peal_queue *queue)
 
 peal_device *open_puppet(const peal_gpu *gpu)
 {
-    static const struct controller puppet = {open_any, close_any, puppet_start,
-                                             .stop = puppet_stop};
+    static const struct controller puppet = {open_any, close_any, puppet_start, .stop = puppet_stop,
+                                             .aborts = true};
     return open_controller(&puppet, gpu);
+}
+
+void puppet_reset(peal_device *device)
+{
+    for (peal_queue *queue = device->queues; queue; queue = queue->next)
+        queue->registers[STATUS] = 0;
 }
 
 uint32_t puppet_waiting(peal_queue *queue)

@@ -160,9 +160,18 @@ static void test_many_threads(bool shared)
 }
 
 /* The doorbell is just an address: with another one, the controller hears nothing. */
+__device__ static pealq_port *doorbell;
+
 __global__ void cut_doorbell(peal_gpu_queue *queue, peal_buffer elsewhere)
 {
+    doorbell = reinterpret_cast<pealq *>(queue)->tail_doorbell;
     reinterpret_cast<pealq *>(queue)->tail_doorbell = static_cast<pealq_port *>(elsewhere.data);
+}
+
+__global__ void mend_doorbell(peal_gpu_queue *queue, peal_buffer elsewhere)
+{
+    reinterpret_cast<pealq *>(queue)->tail_doorbell = doorbell;
+    doorbell->store(static_cast<pealq_port *>(elsewhere.data)->load());
 }
 
 static void test_stopped_controller(void)
@@ -173,8 +182,36 @@ static void test_stopped_controller(void)
     CHECK(peal_buffer_alloc(device, RECORD, &elsewhere) == PEAL_OK);
     cut_doorbell<<<1, 1>>>(queue, elsewhere);
     flush<<<THREADS / PER_BLOCK, PER_BLOCK>>>(queue, PEAL_ERR_TIMEOUT, PEAL_CAUSE_SILENT);
+    mend_doorbell<<<1, 1>>>(queue, elsewhere);
     finish_kernel();
     CHECK(peal_device_close(device) == PEAL_OK);
+}
+
+__global__ void write_and_leave(peal_gpu_queue *queue, peal_buffer buffer)
+{
+    peal_command command = {PEAL_COMMAND_WRITE, PEAL_SUBMIT_MORE, (uint64_t)number() * RECORD,
+                            buffer};
+    peal_queue_request request;
+    expect(peal_gpu_submit(queue, &command, &request) == PEAL_OK);
+}
+
+static void test_closing(void)
+{
+    char path[] = "queue-XXXXXX";
+    int fd = mkstemp(path);
+    CHECK(fd >= 0 && ftruncate(fd, PER_BLOCK * RECORD) == 0);
+    peal_device *device = open_device(path, PEAL_CONTROLLER_FILE);
+    unlink(path);
+    peal_buffer buffer;
+    CHECK(peal_buffer_alloc(device, RECORD, &buffer) == PEAL_OK);
+    *static_cast<uint64_t *>(buffer.data) = 7;
+    peal_gpu_queue *queue = peal_queue_on_gpu(new_queue(device, PER_BLOCK, false, 0));
+    write_and_leave<<<1, PER_BLOCK>>>(queue, buffer);
+    CHECK(peal_device_close(device) == PEAL_OK);
+    finish_kernel();
+    for (uint64_t i = 0, word; i < PER_BLOCK; i++)
+        CHECK(pread(fd, &word, 8, (off_t)(i * RECORD)) == 8 && word == 7);
+    close(fd);
 }
 
 int main(void)
@@ -188,5 +225,6 @@ int main(void)
     test_many_threads(false);
     test_many_threads(true);
     test_stopped_controller();
+    test_closing();
     return 0;
 }

@@ -11,7 +11,6 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "queue/file.h"
@@ -19,7 +18,6 @@
 
 #define PAGE 4096
 #define SIZE (1024 * PAGE)
-#define SKIPPED 77
 
 static uint32_t mode;
 static char folder[] = "queue-XXXXXX", path[32];
@@ -57,23 +55,6 @@ static void assert_fails(peal_queue *queue, peal_command command, uint32_t statu
     assert_int_equal(peal_queue_execute(queue, &command, &completion), PEAL_ERR_DEVICE);
     assert_int_equal(completion.status, status);
     assert_int_equal(completion.result, error);
-}
-
-/* Returns the child's wait status. A failed assertion there aborts it. */
-static int in_child(void (*body)(void))
-{
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        setenv("CMOCKA_TEST_ABORT", "1", 1);
-        body();
-        _exit(0);
-    }
-    int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED)
-        skip();
-    return status;
 }
 
 TEST(threads_read_what_they_wrote)
@@ -290,7 +271,7 @@ static void flush_beside_a_held_sync(int error)
         assert_int_equal(peal_queue_wait(queue, &others[i], NULL), status);
     assert_int_equal(((struct file *)device->own)->syncs_ended, 2);
     assert_int_equal(peal_queue_flush(queue, NULL), status);
-    assert_ok(peal_device_close(device));
+    assert_int_equal(peal_device_close(device), status);
 }
 
 TEST(flushes_that_come_during_a_sync_share_the_next)

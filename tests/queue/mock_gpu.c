@@ -39,7 +39,18 @@ static bool copy(int ordinal, void *target, const void *source, size_t size)
     return !copies_fail;
 }
 
-static const peal_gpu gpu = {PEALQ_VERSION, pin, unpin, allocate, release, copy};
+static struct crowd *running; /* a kernel that nobody has waited for */
+
+static bool synchronize(int ordinal)
+{
+    assert_int_equal(ordinal, 3);
+    if (running)
+        crowd_join(running);
+    running = NULL;
+    return true;
+}
+
+static const peal_gpu gpu = {PEALQ_VERSION, pin, unpin, allocate, release, copy, synchronize};
 
 static peal_status create(peal_device *device, int64_t timeout_ns, peal_queue **queue)
 {
@@ -53,6 +64,7 @@ struct kernel {
 };
 
 peal_status kernel_read(struct pealq *queue, uint64_t offset, peal_buffer buffer);
+peal_status kernel_submit(struct pealq *queue, const peal_command *command);
 
 static const char *gather(void *shared, unsigned number)
 {
@@ -99,7 +111,8 @@ TEST(the_host_keeps_a_buffer_that_a_kernel_gave_up_on)
     puppet_post(queue, puppet_fetch(queue).id, 0, 0); /* late, with no kernel to see it */
     assert_ok(peal_buffer_test(device, buffer));
     assert_int_equal(peal_buffer_test(device, other), PEAL_PENDING);
-    assert_ok(peal_queue_destroy(queue));
+    puppet_reset(device);
+    assert_int_equal(peal_queue_destroy(queue), PEAL_ERR_DEVICE);
     assert_ok(peal_buffer_free(device, other));
     assert_ok(peal_device_close(device));
 }
@@ -136,6 +149,70 @@ TEST(a_gpu_that_refuses_leaves_nothing_behind)
     assert_ok(peal_device_close(device));
 }
 
+static uint64_t last_offset;
+
+/* It fills the queue, and rings no doorbell. */
+static const char *write_and_leave(void *shared, unsigned number)
+{
+    (void)number;
+    const struct kernel *kernel = shared;
+    nanosleep(&(struct timespec){0, 20 * MILLISECOND}, NULL);
+    for (uint64_t i = 0; i < 4; i++) {
+        peal_command command = {PEAL_COMMAND_WRITE, PEAL_SUBMIT_MORE,
+                                i < 3 ? i * BLOCK : last_offset,
+                                peal_buffer_part(kernel->buffer, i * BLOCK, BLOCK)};
+        if (kernel_submit(kernel->queue, &command) != PEAL_OK)
+            return "a write was refused";
+    }
+    return NULL;
+}
+
+static void destroy_behind_a_kernel(uint64_t offset, peal_status wanted, size_t written)
+{
+    peal_device *device = open_shuffler(4 * BLOCK, 32 * BLOCK, &gpu);
+    peal_queue *queue;
+    assert_ok(create(device, 0, &queue));
+    struct kernel kernel = {(struct pealq *)peal_queue_on_gpu(queue),
+                            new_buffer(device, 4 * BLOCK)};
+    pattern_fill(kernel.buffer.data, 0, 4 * BLOCK, 1);
+    last_offset = offset;
+    running = crowd_start(1, write_and_leave, &kernel);
+    assert_int_equal(peal_queue_destroy(queue), wanted);
+    assert_true(pattern_holds(device->own, 0, written * BLOCK, 1));
+    assert_int_equal(shuffler_served, written + 1); /* and a flush */
+    assert_ok(peal_device_close(device));
+}
+
+TEST(destroying_finishes_what_a_running_kernel_leaves)
+{
+    destroy_behind_a_kernel(3 * BLOCK, PEAL_OK, 4);
+    destroy_behind_a_kernel(4 * BLOCK, PEAL_ERR_DEVICE, 3);
+}
+
+TEST(closing_fails_if_the_gpu_cannot_be_read)
+{
+    peal_device *device = open_shuffler(BLOCK, 32 * BLOCK, &gpu);
+    peal_queue *queue;
+    assert_ok(create(device, 0, &queue));
+    copies_fail = true;
+    peal_status status = peal_device_close(device);
+    copies_fail = false;
+    assert_int_equal(status, PEAL_ERR_DEVICE);
+    assert_true(pins == 0 && allocations == 0);
+}
+
+static void exit_with_a_gpu_queue(void)
+{
+    peal_queue *queue;
+    assert_ok(create(open_puppet(&gpu), 0, &queue));
+    exit(0);
+}
+
+TEST(exit_fails_with_a_gpu_queue_that_may_hold_writes)
+{
+    assert_int_equal(in_child(exit_with_a_gpu_queue), 1 << 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +220,9 @@ int main(void)
         cmocka_unit_test(the_host_keeps_a_buffer_that_a_kernel_gave_up_on),
         cmocka_unit_test(gpu_code_of_another_version_is_refused),
         cmocka_unit_test(a_gpu_that_refuses_leaves_nothing_behind),
+        cmocka_unit_test(destroying_finishes_what_a_running_kernel_leaves),
+        cmocka_unit_test(closing_fails_if_the_gpu_cannot_be_read),
+        cmocka_unit_test(exit_fails_with_a_gpu_queue_that_may_hold_writes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

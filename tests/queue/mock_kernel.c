@@ -37,6 +37,11 @@ void mock_wake_for_room(struct pealq *queue)
     (void)queue;
 }
 
+peal_status kernel_submit(struct pealq *queue, const peal_command *command)
+{
+    return pealq_submit(queue, command, &(peal_queue_request){0});
+}
+
 peal_status kernel_read(struct pealq *queue, uint64_t offset, peal_buffer buffer)
 {
     peal_command command = pealq_command(PEAL_COMMAND_READ, offset, buffer);

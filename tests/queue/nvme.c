@@ -154,6 +154,46 @@ TEST(a_flushed_write_survives_a_kill)
     assert_ok(peal_device_close(device));
 }
 
+static peal_device *leave_writes(uint64_t version, uint64_t last_offset)
+{
+    peal_device *device = open_nvme(small_blocks, PEAL_DEVICE_WRITE);
+    peal_queue *queue = new_queue(device, 63, 0);
+    peal_buffer buffer = new_buffer(device, 63 * BLOCK);
+    pattern_fill(buffer.data, 0, buffer.size, version);
+    for (uint64_t i = 0; i < 63; i++) {
+        peal_command command = {PEAL_COMMAND_WRITE, PEAL_SUBMIT_MORE,
+                                i < 62 ? i * BLOCK : last_offset,
+                                peal_buffer_part(buffer, i * BLOCK, BLOCK)};
+        assert_ok(peal_queue_submit(queue, &command, &(peal_queue_request){0}));
+    }
+    return device;
+}
+
+static void assert_written(uint64_t version, size_t blocks)
+{
+    peal_device *device = open_nvme(small_blocks, 0);
+    peal_buffer buffer = new_buffer(device, blocks * BLOCK);
+    assert_ok(peal_queue_read(new_queue(device, 0, 0), 0, buffer, NULL));
+    assert_true(pattern_holds(buffer.data, 0, buffer.size, version));
+    assert_ok(peal_device_close(device));
+}
+
+static void leave_writes_and_exit(void)
+{
+    leave_writes(103, 62 * BLOCK);
+    exit(0);
+}
+
+TEST(closing_and_exit_finish_what_was_submitted)
+{
+    assert_ok(peal_device_close(leave_writes(101, 62 * BLOCK)));
+    assert_written(101, 63);
+    assert_int_equal(peal_device_close(leave_writes(102, SIZE)), PEAL_ERR_DEVICE);
+    assert_written(102, 62);
+    assert_int_equal(in_child(leave_writes_and_exit), 0);
+    assert_written(103, 63);
+}
+
 /* A loop device over a file of the guest's, with 4 KiB blocks. */
 static const char *block_device;
 
@@ -188,6 +228,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(what_is_not_ours_is_left_alone),
         cmocka_unit_test(a_controller_that_is_reset_times_out_and_opens_again),
         cmocka_unit_test(a_flushed_write_survives_a_kill),
+        cmocka_unit_test(closing_and_exit_finish_what_was_submitted),
         cmocka_unit_test(the_file_controller_takes_a_block_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

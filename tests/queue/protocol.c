@@ -17,10 +17,15 @@ static int set_up(void **state)
     return 0;
 }
 
+/* Nobody answers a closing queue's flush, so the close must fail if any queue has been used. */
 static int tear_down(void **state)
 {
     (void)state;
-    return peal_device_close(device);
+    bool used = false;
+    for (const peal_queue *each = device->queues; each; each = each->next)
+        used |= each->state.tickets != 0 - 2 * each->state.slots || each->state.commands;
+    puppet_reset(device);
+    return peal_device_close(device) != (used ? PEAL_ERR_DEVICE : PEAL_OK);
 }
 
 static peal_command read_of(uint64_t block, uint32_t flags)
@@ -284,8 +289,43 @@ TEST(a_timed_out_command_keeps_its_identifier_and_its_buffer)
     submit(1, 0);
     submit(2, 0);
     assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
-    assert_ok(peal_queue_destroy(queue));
+    puppet_reset(device);
+    assert_int_equal(peal_queue_destroy(queue), PEAL_ERR_DEVICE);
     assert_ok(peal_buffer_free(device, buffer));
+}
+
+static peal_status submit_to(peal_queue *target, peal_opcode opcode, uint64_t block, size_t blocks)
+{
+    peal_command command = {opcode, 0, block * BLOCK, new_buffer(device, blocks * BLOCK)};
+    return peal_queue_submit(target, &command, &(peal_queue_request){0});
+}
+
+TEST(no_write_is_taken_that_a_timed_out_one_could_undo)
+{
+    peal_queue *queues[] = {new_queue(device, 16, PATIENT), new_queue(device, 16, MILLISECOND)};
+    queue = queues[1];
+    assert_int_equal(peal_queue_write(queue, 10 * BLOCK, new_buffer(device, 4 * BLOCK), NULL),
+                     PEAL_ERR_TIMEOUT);
+    assert_int_equal(peal_queue_read(queue, 0, new_buffer(device, BLOCK), NULL), PEAL_ERR_TIMEOUT);
+    for (size_t i = 0; i < COUNT_OF(queues); i++) {
+        assert_int_equal(submit_to(queues[i], PEAL_COMMAND_WRITE, 8, 3), PEAL_ERR_IN_USE);
+        assert_int_equal(submit_to(queues[i], PEAL_COMMAND_WRITE, 13, 1), PEAL_ERR_IN_USE);
+        assert_int_equal(submit_to(queues[i], PEAL_COMMAND_WRITE, 1, 20), PEAL_ERR_IN_USE);
+        assert_ok(submit_to(queues[i], PEAL_COMMAND_WRITE, 0, 10));
+        assert_ok(submit_to(queues[i], PEAL_COMMAND_WRITE, 14, 1));
+        assert_ok(submit_to(queues[i], PEAL_COMMAND_READ, 10, 1));
+    }
+    puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    assert_ok(submit_to(queues[0], PEAL_COMMAND_WRITE, 10, 4));
+}
+
+TEST(testing_a_buffer_rings_for_a_command_that_was_left_unsent)
+{
+    queue = new_queue(device, 2, PATIENT);
+    submit(0, PEAL_SUBMIT_MORE);
+    assert_int_equal(peal_buffer_test(device, buffer), PEAL_PENDING);
+    puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    assert_ok(peal_buffer_test(device, buffer));
 }
 
 TEST(bad_commands_are_refused_and_send_nothing)
@@ -341,7 +381,8 @@ TEST(bad_options_are_refused_and_longer_ones_taken)
     peal_queue_request request = submit(0, 0);
     assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
     assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
-    assert_ok(peal_queue_destroy(queue));
+    puppet_reset(device);
+    assert_int_equal(peal_queue_destroy(queue), PEAL_ERR_DEVICE);
     options.known = (peal_queue_options){sizeof options.known, .depth = UINT32_MAX};
     assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_LIMIT);
 
@@ -371,6 +412,8 @@ int main(void)
         CASE(doorbells_lie_a_stride_apart),
         CASE(a_wait_for_room_rings_for_commands_that_were_left_unsent),
         CASE(a_timed_out_command_keeps_its_identifier_and_its_buffer),
+        CASE(no_write_is_taken_that_a_timed_out_one_could_undo),
+        CASE(testing_a_buffer_rings_for_a_command_that_was_left_unsent),
         CASE(bad_commands_are_refused_and_send_nothing),
         CASE(bad_options_are_refused_and_longer_ones_taken),
     };

@@ -1,5 +1,9 @@
 #include "support.h"
 
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #define STACK (256 * 1024)
 #define WINDOW 3
 
@@ -56,6 +60,22 @@ void nap(void)
     static unsigned naps;
     assert_true(++naps < 60000);
     nanosleep(&(struct timespec){0, MILLISECOND}, NULL);
+}
+
+int in_child(void (*body)(void))
+{
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        setenv("CMOCKA_TEST_ABORT", "1", 1);
+        body();
+        _exit(0);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED)
+        skip();
+    return status;
 }
 
 struct member {

@@ -34,7 +34,7 @@ PEALQ_FUNCTION peal_status pealq_check(struct pealq *queue, const peal_command *
         return PEAL_ERR_ALIGNMENT;
     if (command->opcode == PEAL_COMMAND_WRITE && !queue->writable)
         return PEAL_ERR_DENIED;
-    return pealq_withholds(queue, begin, begin + size) ? PEAL_ERR_IN_USE : PEAL_OK;
+    return pealq_withholds(queue, command) ? PEAL_ERR_IN_USE : PEAL_OK;
 }
 
 /* NVMe's second data pointer: nothing for one page, the second of two, or a list of all but the
@@ -73,6 +73,7 @@ PEALQ_FUNCTION struct pealq_entry pealq_encode(struct pealq *queue, uint32_t id,
     /* Release pairs with pealq_touches: who sees this range sees that the last use has ended. */
     PEALQ_STORE(&queue->records[id].begin, begin, release);
     PEALQ_STORE(&queue->records[id].end, begin + size, release);
+    PEALQ_STORE(&queue->records[id].action, pealq_action(command), release);
     return entry;
 }
 

@@ -71,6 +71,12 @@ static inline bool pealq_cuda_copy(int ordinal, void *target, const void *source
            cudaStreamSynchronize(0) == cudaSuccess;
 }
 
+static inline bool pealq_cuda_synchronize(int ordinal)
+{
+    pealq_cuda_scope scope(ordinal);
+    return scope.entered && cudaDeviceSynchronize() == cudaSuccess;
+}
+
 #endif
 
 #endif

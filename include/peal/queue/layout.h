@@ -11,7 +11,7 @@
 /* Raised whenever code compiled from this folder could not share a queue with the last release's:
  * for any change to this file's types or to what their fields mean. It is the first word of struct
  * pealq and of struct peal_gpu in every release. */
-#define PEALQ_VERSION 1
+#define PEALQ_VERSION 2
 #define PEALQ_PAGE 4096U
 
 /* NVMe's submission queue entry. */
@@ -63,8 +63,10 @@ enum {
 struct pealq_record {
     alignas(64) pealq_word state;
     uint32_t ticket;
-    uint32_t status, result;
+    pealq_word status;
+    uint32_t result;
     pealq_wide begin, end; /* the memory that the command touches */
+    pealq_wide action;     /* its offset on the device, a multiple of 512, plus its opcode */
 };
 
 /* The meaning of peal_buffer's opaque words, and of peal_queue_request's. */
@@ -108,6 +110,7 @@ struct pealq {
     alignas(64) pealq_word head_knocks;
     pealq_word head;
     pealq_wide completions, head_doorbells, strays;
+    pealq_wide late_failures; /* of writes and flushes that had timed out */
 };
 
 static_assert(sizeof(struct pealq) == 256 && sizeof(struct pealq_record) == 64,
@@ -121,6 +124,7 @@ struct peal_gpu {
     void *(*allocate)(int ordinal, size_t size);
     void (*release)(int ordinal, void *memory);
     bool (*copy)(int ordinal, void *target, const void *source, size_t size);
+    bool (*synchronize)(int ordinal); /* waits for every kernel that has been launched */
 };
 
 #endif

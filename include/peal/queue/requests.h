@@ -52,16 +52,37 @@ PEALQ_FUNCTION bool pealq_is_late(struct pealq *queue, struct pealq_waiter *wait
     return false;
 }
 
-/* Whether the device may touch the range: for any command, or only for those that timed out. */
+PEALQ_FUNCTION uint64_t pealq_action(const peal_command *command)
+{
+    return command->opcode == PEAL_COMMAND_FLUSH ? 0 : command->offset + command->opcode;
+}
+
+/* Whether the record's command shares memory with another, or both write the same block. Acquire
+ * pairs with pealq_encode. */
+PEALQ_FUNCTION bool pealq_conflicts(const struct pealq_record *record, uint64_t begin, uint64_t end,
+                                    uint64_t action)
+{
+    uint64_t its_begin = PEALQ_LOAD(&record->begin, acquire);
+    uint64_t its_end = PEALQ_LOAD(&record->end, acquire);
+    uint64_t its_action = PEALQ_LOAD(&record->action, acquire);
+    if (its_begin < end && begin < its_end)
+        return true;
+    return pealq_opcode_of(action) == PEAL_COMMAND_WRITE &&
+           pealq_opcode_of(its_action) == PEAL_COMMAND_WRITE &&
+           (action - its_action < its_end - its_begin || its_action - action < end - begin);
+}
+
+/* Whether a command in flight conflicts: any, or only one that timed out. With an action of 0, only
+ * memory counts. */
 PEALQ_FUNCTION bool pealq_touches(const struct pealq_record *records, uint32_t count,
-                                  uint64_t begin, uint64_t end, bool only_abandoned)
+                                  uint64_t begin, uint64_t end, uint64_t action,
+                                  bool only_abandoned)
 {
     for (const struct pealq_record *record = records; record < records + count; record++) {
         uint32_t state = PEALQ_LOAD(&record->state, acquire);
         if (only_abandoned ? pealq_stage(state) != PEALQ_ABANDONED : !pealq_in_flight(state))
             continue;
-        if (PEALQ_LOAD(&record->begin, acquire) >= end ||
-            PEALQ_LOAD(&record->end, acquire) <= begin)
+        if (!pealq_conflicts(record, begin, end, action))
             continue;
         /* The range may have been that of the record's next command. */
         uint32_t again = PEALQ_LOAD(&record->state, acquire);
@@ -71,12 +92,16 @@ PEALQ_FUNCTION bool pealq_touches(const struct pealq_record *records, uint32_t c
     return false;
 }
 
-PEALQ_FUNCTION bool pealq_withholds(struct pealq *queue, uint64_t begin, uint64_t end)
+/* A timed-out command may still run. It would then change the memory under a new command, or undo
+ * a new write that had been reported as done. */
+PEALQ_FUNCTION bool pealq_withholds(struct pealq *queue, const peal_command *command)
 {
     if (PEALQ_LOAD(&queue->abandoned, relaxed) == 0)
         return false;
     pealq_reap(queue);
-    return pealq_touches(queue->records, queue->depth, begin, end, true);
+    uint64_t begin = (uintptr_t)command->buffer.data;
+    return pealq_touches(queue->records, queue->depth, begin, begin + command->buffer.size,
+                         pealq_action(command), true);
 }
 
 PEALQ_FUNCTION peal_cause pealq_why_no_room(struct pealq *queue)
@@ -208,7 +233,7 @@ PEALQ_LONG_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_reques
             return PEAL_PENDING;
         }
     }
-    uint32_t status = record->status;
+    uint32_t status = PEALQ_LOAD(&record->status, relaxed);
     pealq_report(completion, status, record->result, PEAL_CAUSE_NONE);
     pealq_vacate(queue, id, flying);
     return status ? PEAL_ERR_DEVICE : PEAL_OK;

@@ -33,6 +33,11 @@ PEALQ_FUNCTION bool pealq_in_flight(uint32_t state)
     return pealq_stage(state) != PEALQ_VACANT && pealq_stage(state) != PEALQ_DONE;
 }
 
+PEALQ_FUNCTION uint32_t pealq_opcode_of(uint64_t action)
+{
+    return (uint32_t)(action & 3);
+}
+
 /* Each thread starts at a bit of its own, so threads seldom collide. */
 PEALQ_FUNCTION bool pealq_claim(struct pealq *queue, uint32_t *id)
 {
@@ -166,13 +171,16 @@ PEALQ_FUNCTION void pealq_deliver(struct pealq *queue, uint32_t last, uint32_t r
         return;
     }
     struct pealq_record *record = &queue->records[id];
-    record->status = last >> 17 & 0x7ff;
+    uint32_t status = last >> 17 & 0x7ff;
+    PEALQ_STORE(&record->status, status, relaxed); /* exit may read it while the record is reused */
     record->result = result;
     /* Release gives the owner the status and the data; acquire pairs with its giving up. */
     state = PEALQ_APPLY(exchange, &record->state, pealq_at_stage(state, PEALQ_DONE), acq_rel);
     if (pealq_stage(state) == PEALQ_SLEEPING) {
         pealq_wake_later(wakeups, record);
     } else if (pealq_stage(state) == PEALQ_ABANDONED) {
+        if (status && pealq_opcode_of(PEALQ_LOAD(&record->action, relaxed)) != PEAL_COMMAND_READ)
+            pealq_tally(&queue->late_failures, 1);
         PEALQ_APPLY(fetch_sub, &queue->abandoned, 1, release);
         pealq_vacate(queue, id, state);
     }

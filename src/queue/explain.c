@@ -1,0 +1,75 @@
+#include "queue/explain.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/wait.h"
+
+#define TESTS_PER_POST 64
+#define LONGEST_GAP (2 * SECOND) /* between tests that count as one loop */
+
+THREAD_LOCAL const char *explain_routine = "a queue's call";
+
+/* The words are made once, since every sleep copies them. A path's end says the most. */
+void explain_name_device(peal_device *device, const char *name)
+{
+    static const char *const starts[] = {[AWAITED_ANSWER] = "an answer from",
+                                         [AWAITED_ROOM] = "room in a queue of",
+                                         [AWAITED_KERNELS] = "kernels that may use"};
+    size_t length = strlen(name), most = sizeof device->name - sizeof "...";
+    (void)snprintf(device->name, sizeof device->name, "%s%s", length > most ? "..." : "",
+                   name + (length > most ? length - most : 0));
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        (void)snprintf(device->awaited[i], sizeof device->awaited[i], "%s %s", starts[i],
+                       device->name);
+}
+
+/* A silent device may hold up a thousand threads, so one warns for all. The time orders nothing
+ * else, and is relaxed. */
+static bool takes_turn_to_warn(peal_device *device, const struct pealq_waiter *waiter)
+{
+    uint64_t patience = wait_patience();
+    if (!patience || waiter->now - waiter->since < patience)
+        return false;
+    uint64_t last = atomic_load_explicit(&device->warned_at, memory_order_relaxed);
+    return last < waiter->since &&
+           atomic_compare_exchange_strong_explicit(&device->warned_at, &last, waiter->now,
+                                                   memory_order_relaxed, memory_order_relaxed);
+}
+
+void explain_sleep(peal_device *device, enum awaited awaited, const struct pealq_waiter *waiter)
+{
+    wait_outside_begin(explain_routine, device->awaited[awaited], waiter->since,
+                       takes_turn_to_warn(device, waiter) ? OUTSIDE_OWED : OUTSIDE_IDLE);
+}
+
+static void explain_test(peal_device *device, uint64_t since, uint64_t now)
+{
+    explain_sleep(device, AWAITED_ANSWER, &(struct pealq_waiter){.since = since, .now = now});
+    wait_outside_end();
+}
+
+/* An extended deadline no longer says when the doorbell rang, but is about to end the request. */
+void explain_request_test(peal_queue *queue, const peal_queue_request *request)
+{
+    static THREAD_LOCAL unsigned tests;
+    if (++tests % TESTS_PER_POST == 0 && !request->opaque[PEALQ_REQUEST_EXTENDED])
+        explain_test(queue->device,
+                     request->opaque[PEALQ_REQUEST_DEADLINE] - queue->state.timeout_ns,
+                     clock_now());
+}
+
+void explain_buffer_test(peal_device *device, const void *data)
+{
+    static THREAD_LOCAL struct {
+        const void *data;
+        uint64_t since, last;
+    } loop;
+    uint64_t now = clock_now();
+    if (data != loop.data || now - loop.last > LONGEST_GAP)
+        loop.since = now;
+    loop.data = data;
+    loop.last = now;
+    if (data)
+        explain_test(device, loop.since, now);
+}
