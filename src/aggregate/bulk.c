@@ -55,6 +55,8 @@ static peal_status issue(const char *routine, int number, peal_array array, peal
     if (!input_indices_exist(&input))
         return PEAL_ERR_RANGE;
 
+    if (input.fetches)
+        sessions_drain();
     input.context = &engine.contexts[number];
     bool entered = context_enter(routine, input.context);
     if (entered && !job_in_handler && input.end - input.first >= SORTER_LEAST_RUN)

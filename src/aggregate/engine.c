@@ -186,8 +186,10 @@ peal_status context_poll(const char *routine, int number)
 {
     if (job_in_handler)
         return PEAL_ERR_STATE;
-    if (!engine.contexts)
+    if (!engine.contexts) {
+        wait_poll_in(routine);
         return PEAL_OK;
+    }
     struct context *context = &engine.contexts[number];
     context_enter(routine, context);
     wait_poll_in(routine);

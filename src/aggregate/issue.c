@@ -139,6 +139,8 @@ void issue_checked(const char *routine, int number, const struct request *reques
     struct context *context = &engine.contexts[number];
     if (UNLIKELY(!context_is_mine(number)))
         context_hold(routine, context);
+    if (request->replies)
+        sessions_drain();
     uint64_t sent = context->sent;
     const char *thread = atomic_load_explicit(&context->thread, memory_order_relaxed);
     if (UNLIKELY(bounds_checked || (thread && thread != &engine_this_thread)))

@@ -7,6 +7,7 @@
 
 #include "aggregate/engine.h"
 #include "aggregate/registry.h"
+#include "core/session.h"
 #include "transport/hosts.h"
 
 /* One element, by its array's id. */
@@ -105,11 +106,12 @@ ALWAYS_INLINE struct lane *simple_lane(int pe, uint64_t key)
     return way + (size_t)(unsigned)pe * WAYS;
 }
 
+/* While a batch session is open a fetch is left to issue_checked, which drains the session. */
 ALWAYS_INLINE bool lane_admits(const struct lane *lane, uint64_t key, uint64_t index,
                                uint64_t reply_index)
 {
     return LIKELY(lane->writer.key == key) && LIKELY(index < lane->bound) &&
-           (!(key & KEY_REPLY) || reply_index < lane->reply_bound);
+           (!(key & KEY_REPLY) || (reply_index < lane->reply_bound && !sessions_any_open()));
 }
 
 ALWAYS_INLINE void record_fill(uint64_t *record, uint64_t key, uint64_t index, uint64_t reply_index,

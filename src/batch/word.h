@@ -174,6 +174,18 @@ ALWAYS_INLINE uint64_t word_compare_swap(void *word, size_t size, uint64_t expec
     return __sync_val_compare_and_swap((uint64_t *)word, expected, next);
 }
 
+/* Whether word_apply_atomic only loads when the word would not change. */
+ALWAYS_INLINE bool word_op_may_only_load(peal_type type, peal_op op)
+{
+#if !defined(__x86_64__)
+    /* One that fails is a load on Arm. On x86 it is still a full fence. */
+    if (op == PEAL_COMPARE_SWAP)
+        return true;
+#endif
+    return op == PEAL_GET || op == PEAL_MIN || op == PEAL_MAX ||
+           (op == PEAL_ADD && word_is_floating(type));
+}
+
 /* For anyone, on an aligned word. Returns the previous value, except that a put returns 0. */
 ALWAYS_INLINE uint64_t word_apply_atomic(void *word, peal_type type, peal_op op, uint64_t operand,
                                          uint64_t second)
@@ -219,6 +231,11 @@ ALWAYS_INLINE uint64_t word_apply_atomic(void *word, peal_type type, peal_op op,
     __atomic_store_n((T *)(shared), *(T *)memcpy(&(T){0}, source, sizeof(T)), __ATOMIC_RELEASE)
 #define WORD_COPY_OUT(T, target, shared) \
     memcpy(target, &(T){__atomic_load_n((const T *)(shared), __ATOMIC_ACQUIRE)}, sizeof(T))
+
+ALWAYS_INLINE bool word_copy_is_single(const void *shared, size_t size)
+{
+    return size <= 8 && (((uintptr_t)shared | size) & (size - 1)) == 0;
+}
 
 ALWAYS_INLINE void word_copy_in(void *shared, const void *source, size_t size)
 {

@@ -99,6 +99,10 @@ static unsigned char *apply_run(const struct access *access, const struct record
         bool guarded = touches_guarded(base, run);
         if (guarded)
             exclusion_begin_serving();
+        /* The sender may have fenced since a store of an earlier run, which a load could overtake.
+         * This pairs with the fence in rma_apply, or with this one on another thread. */
+        if (word_op_may_only_load(access->type, access->op))
+            atomic_thread_fence(memory_order_seq_cst);
         apply_atomic(run, base, access->type, access->op, access->fetches);
         if (guarded)
             exclusion_end_serving();
@@ -114,6 +118,10 @@ static unsigned char *apply_run(const struct access *access, const struct record
             word_copy_out(out, base + *record, record[1]);
             out += record[1];
         } else {
+            /* The sender may have fenced before any put, and only a single store releases. This
+             * pairs with the acquire of whoever reads the data. */
+            if (!word_copy_is_single(base + *record, run->payload_size))
+                atomic_thread_fence(memory_order_release);
             word_copy_in(base + *record, record + 1, run->payload_size);
         }
     }

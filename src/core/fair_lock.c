@@ -9,7 +9,6 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "core/rma.h"
-#include "core/session.h"
 #include "core/vigil.h"
 #include "transport/transport.h"
 
@@ -127,7 +126,6 @@ static void leave_place(struct halves *lock)
 void fair_lock_acquire(const char *routine, long *word)
 {
     struct halves *lock = (struct halves *)word;
-    sessions_drain();
     struct turn turn = {.wanted = lock};
     if (!take_place(lock, &turn)) {
         struct vigil vigil = {
@@ -149,7 +147,6 @@ void fair_lock_acquire(const char *routine, long *word)
 bool fair_lock_try(const char *routine, long *word)
 {
     struct halves *lock = (struct halves *)word;
-    sessions_drain();
     if (take_place(lock, NULL)) {
         if (update_tail(routine, lock, PEAL_COMPARE_SWAP, 0, self()) == 0) {
             grant_to_self(lock);

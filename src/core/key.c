@@ -9,7 +9,8 @@
 #include "core/message.h"
 #include "core/region.h"
 #include "core/request.h"
-#include "core/symmetric.h"
+#include "core/rma.h"
+#include "core/session.h"
 
 struct key_fields {
     region_id region;
@@ -84,8 +85,7 @@ static void apply(char *region, const struct operation *operation)
     const struct word_update *update = operation->update;
     char *at = region + operation->offset;
     if (update) {
-        uint64_t old =
-            word_apply_atomic(at, operation->type, update->op, update->operand, update->second);
+        uint64_t old = rma_apply(at, operation->type, update->op, update->operand, update->second);
         if (operation->target)
             word_store(operation->target, operation->size, old);
     } else if (operation->source) {
@@ -99,6 +99,8 @@ static void apply(char *region, const struct operation *operation)
 static peal_status apply_in_place(const struct key_fields *key, const struct operation *operation)
 {
     int pe = (int)key->pe;
+    if (operation->target)
+        sessions_drain();
     char *mapped = symmetric_resolve(pe, key->at, key->size);
     if (mapped && !region_enter(pe, key->region))
         return PEAL_ERR_HANDLE;

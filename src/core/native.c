@@ -77,7 +77,7 @@ peal_status peal_put(int pe, void *target, const void *source, size_t size)
 
 peal_status peal_get(int pe, void *target, const void *source, size_t size)
 {
-    const void *near = symmetric_reach(pe, source, size);
+    const void *near = symmetric_reach_to_fetch(pe, source, size);
     if (UNLIKELY(!near || !target))
         return copy_far(pe, target, source, size, false);
     word_copy_out(target, near, size);

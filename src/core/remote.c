@@ -7,6 +7,7 @@
 #include "base/tally.h"
 #include "base/wait.h"
 #include "core/message.h"
+#include "core/session.h"
 #include "transport/hosts.h"
 
 /* Batches not yet answered, the open ones included: how many to one PE, and their buffers' bytes
@@ -185,6 +186,8 @@ ALWAYS_INLINE void issue(struct remote at, peal_type type, peal_op op, const voi
 {
     uint64_t key = access_key(at.region, type, op,
                               (fetched ? ACCESS_FETCHES : 0) | (completion ? ACCESS_TRACKED : 0));
+    if (fetched)
+        sessions_drain();
     lock_acquire(&state.lock);
     struct peer *peer = peer_of(at.pe);
     if (UNLIKELY(!fits(peer, key, payload_size, fetched)))

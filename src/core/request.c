@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "core/job.h"
+#include "core/session.h"
 
 struct peal_request {
     struct completion completion;
@@ -97,6 +98,7 @@ peal_status peal_request_test(peal_request **request)
 {
     if (!request || !*request)
         return PEAL_ERR_ARGUMENT;
+    sessions_drain();
     if (!(*request)->complete)
         wait_poll_in(__func__);
     bool complete = (*request)->complete;

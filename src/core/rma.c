@@ -1,5 +1,6 @@
 /* What the inline paths leave: errors, other hosts, globals that a host-mate cannot map, and
- * every access while they are watched; and atomics that may need a claim.
+ * every access while they are watched; fetches while a session is open; and atomics that may need
+ * a claim.
  *
  * Three routes lead to a PE: stores, batches and large transfers. Each but the last keeps its own
  * order, so a fence completes what a later operation could overtake. */
@@ -11,6 +12,8 @@
 #include "core/remote.h"
 #include "core/session.h"
 #include "core/transfer.h"
+
+THREAD_LOCAL bool rma_fence_is_owed;
 
 ALWAYS_INLINE peal_status check_copy(int pe, const void *remote, const void *local, size_t size)
 {
@@ -38,10 +41,22 @@ ALWAYS_INLINE peal_status apply_if_mapped(int pe, void *target, peal_type type,
     if (!near)
         return PEAL_PENDING;
     exclusion_before_atomic(pe, target);
-    uint64_t previous = word_apply_atomic(near, type, update->op, update->operand, update->second);
+    uint64_t previous = rma_apply(near, type, update->op, update->operand, update->second);
     if (old)
         word_store(old, word_size(type), previous);
     return PEAL_OK;
+}
+
+/* Returns PEAL_PENDING if the range is not mapped. */
+ALWAYS_INLINE peal_status copy_if_mapped(enum tally_kind kind, int pe, void *target,
+                                         const void *source, size_t size)
+{
+    void *near = symmetric_map(pe, kind == TALLY_PUT ? target : source, size);
+    if (near && kind == TALLY_PUT)
+        word_copy_in(near, source, size);
+    else if (near)
+        word_copy_out(target, near, size);
+    return near ? PEAL_OK : PEAL_PENDING;
 }
 
 /* These check and count a watched access. They return PEAL_PENDING, or apply it if it is mapped. */
@@ -52,12 +67,7 @@ static NOINLINE peal_status watch_copy(enum tally_kind kind, int pe, void *targe
     if (bounds_checked && (!bounds_hold(target, size) || !bounds_hold(source, size)))
         return PEAL_ERR_RANGE;
     tally_operation(kind, pe, size);
-    void *near = symmetric_map(pe, kind == TALLY_PUT ? target : source, size);
-    if (near && kind == TALLY_PUT)
-        word_copy_in(near, source, size);
-    else if (near)
-        word_copy_out(target, near, size);
-    return near ? PEAL_OK : PEAL_PENDING;
+    return copy_if_mapped(kind, pe, target, source, size);
 }
 
 static NOINLINE peal_status watch_atomic(int pe, void *target, peal_type type,
@@ -109,6 +119,7 @@ peal_status rma_put_far(int pe, void *target, const void *source, size_t size, e
 
 peal_status rma_get_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
 {
+    sessions_drain();
     peal_status status = check_copy(pe, source, target, size);
     if (status == PEAL_ERR_ADDRESS && target && globals_constant(source, size)) {
         memcpy(target, source, size);
@@ -116,9 +127,10 @@ peal_status rma_get_far(int pe, void *target, const void *source, size_t size, e
     }
     if (status != PEAL_OK || !size)
         return status;
-    if (UNLIKELY(symmetric_is_watched()) &&
-        (status = watch_copy(mode == RMA_NOW ? TALLY_GET : TALLY_GET_NBI, pe, target, source,
-                             size)) != PEAL_PENDING)
+    enum tally_kind kind = mode == RMA_NOW ? TALLY_GET : TALLY_GET_NBI;
+    status = UNLIKELY(symmetric_is_watched()) ? watch_copy(kind, pe, target, source, size)
+                                              : copy_if_mapped(kind, pe, target, source, size);
+    if (status != PEAL_PENDING)
         return status;
     if (size == sizeof(uint64_t) && (uintptr_t)source % size == 0) /* half the bytes to ask for */
         return send_atomic(pe, (void *)source, PEAL_UINT64, &(struct word_update){PEAL_GET, 0, 0},
@@ -137,6 +149,8 @@ peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uin
     peal_status status = check_word(pe, target, word_size(type));
     if (status != PEAL_OK)
         return status;
+    if (old)
+        sessions_drain();
     struct word_update update = {op, operand, second};
     status = UNLIKELY(symmetric_is_watched()) ? watch_atomic(pe, target, type, &update, old, mode)
                                               : apply_if_mapped(pe, target, type, &update, old);
@@ -165,7 +179,9 @@ void rma_fence(void)
     sessions_drain();
     transfers_complete("a fence", EVERY_PE);
     remote_fence();
+    /* Orders later stores, for a reader that acquires. rma_apply orders later loads. */
     atomic_thread_fence(memory_order_release);
+    rma_fence_is_owed = true;
 }
 
 void rma_quiet_pe(const char *routine, int pe)

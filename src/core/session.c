@@ -1,5 +1,7 @@
 #include "core/session.h"
 
+#include "core/symmetric.h"
+
 struct session *_Atomic open_sessions;
 static struct lock list_lock; /* taken before a session's */
 static THREAD_LOCAL char this_thread;
@@ -79,6 +81,7 @@ void session_start(struct session *session)
         session->poster = &this_thread;
         session->next = open_sessions;
         open_sessions = session;
+        symmetric_divert_fetches(true);
     }
     session->open = true;
     lock_release(&list_lock);
@@ -98,6 +101,7 @@ void session_release(struct session *session)
             open_sessions = session->next;
         else
             before->next = session->next;
+        symmetric_divert_fetches(sessions_any_open());
     }
     lock_release(&list_lock);
 }

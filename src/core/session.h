@@ -51,8 +51,9 @@ ALWAYS_INLINE bool sessions_any_open(void)
 
 void sessions_drain_all(void);
 
-/* The progress loop, fences and quiets call this. A fetch, or a test or wait that may return
- * without making progress, must too. */
+/* The progress loop, fences and quiets call this, and so does each route that a get or a fetch can
+ * take. Their short paths decline while a session is open. An interface calls it only for a test
+ * or a wait, which may succeed without the progress loop. */
 ALWAYS_INLINE void sessions_drain(void)
 {
     if (UNLIKELY(sessions_any_open()))

@@ -6,6 +6,7 @@
 #include "core/collective.h"
 #include "core/globals.h"
 #include "core/rma.h"
+#include "core/session.h"
 
 ALWAYS_INLINE void copy_blocks(char *target, const char *source, struct strided layout,
                                size_t block, bool put)
@@ -69,6 +70,7 @@ peal_status strided_get(const char *routine, int pe, void *target, const void *s
         return rma_get(pe, target, source, layout->count * layout->block, RMA_NOW);
     if (!target)
         return PEAL_ERR_ARGUMENT;
+    sessions_drain();
     size_t span = strided_span(layout, layout->source_stride);
     const void *near = symmetric_reach(pe, source, span);
     peal_status status = near ? PEAL_OK : symmetric_check(pe, source, span);

@@ -8,15 +8,24 @@
 
 struct segment segments[SEGMENT_COUNT];
 unsigned symmetric_quick_pes;
+atomic_uint symmetric_fetch_pes;
 
 void symmetric_open(bool watched)
 {
     symmetric_quick_pes = watched ? 0 : (unsigned)hosts.n_pes;
+    symmetric_fetch_pes = symmetric_quick_pes;
 }
 
 void symmetric_close(void)
 {
     symmetric_quick_pes = 0;
+    symmetric_fetch_pes = 0;
+}
+
+void symmetric_divert_fetches(bool divert)
+{
+    atomic_store_explicit(&symmetric_fetch_pes, divert ? 0 : symmetric_quick_pes,
+                          memory_order_relaxed);
 }
 
 void symmetric_describe(char *text, size_t size, const void *address)

@@ -30,7 +30,8 @@ struct segment {
 };
 
 extern HIDDEN struct segment segments[SEGMENT_COUNT];
-extern HIDDEN unsigned symmetric_quick_pes; /* the job's size, or 0 */
+extern HIDDEN unsigned symmetric_quick_pes;    /* the job's size, or 0 */
+extern HIDDEN atomic_uint symmetric_fetch_pes; /* the same, and 0 while a session is open */
 
 struct location {
     uint64_t segment;
@@ -99,6 +100,20 @@ ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
     return site_reach(pe, site_of(address), size);
 }
 
+/* The same for a get or a fetching atomic. It also gives NULL while a batch session is open, which
+ * leaves the call to core/rma.c, where the session is drained. */
+ALWAYS_INLINE void *site_reach_to_fetch(int pe, struct site site, size_t size)
+{
+    /* Relaxed: a call that must drain an operation comes after the start of its session. */
+    return symmetric_map_among(atomic_load_explicit(&symmetric_fetch_pes, memory_order_relaxed), pe,
+                               site, size);
+}
+
+ALWAYS_INLINE void *symmetric_reach_to_fetch(int pe, const void *address, size_t size)
+{
+    return site_reach_to_fetch(pe, site_of(address), size);
+}
+
 static inline bool symmetric_is_watched(void)
 {
     return !symmetric_quick_pes;
@@ -106,6 +121,7 @@ static inline bool symmetric_is_watched(void)
 
 void symmetric_open(bool watched);
 void symmetric_close(void);
+void symmetric_divert_fetches(bool divert);
 
 /* Such as "heap+0x40", or a variable's name. */
 void symmetric_describe(char *text, size_t size, const void *address);

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "core/message.h"
 #include "core/rma.h"
+#include "core/session.h"
 #include "core/vigil.h"
 
 _Static_assert(GEX_EC_PUT == 1 << PUTS && GEX_EC_GET == 1 << GETS && GEX_EC_RMW == 1 << UPDATES,
@@ -95,6 +96,7 @@ static void require_event(const char *routine, gex_Event_t event)
 static void begin_wait(const char *routine)
 {
     require_unrestricted(routine);
+    sessions_drain();
     active_enter();
     active_hurry();
 }
@@ -115,6 +117,7 @@ static void begin_test(const char *routine)
 {
     require_unrestricted(routine);
     active_thread.holds++;
+    sessions_drain();
 }
 
 static int end_test(const char *routine, bool success)
@@ -170,8 +173,10 @@ int gex_Event_Test(gex_Event_t event)
 
 void gex_Event_Wait(gex_Event_t event)
 {
-    if (!event)
+    if (!event) {
+        sessions_drain();
         return;
+    }
     require_event(__func__, event);
     begin_wait(__func__);
     event_wait(__func__, event);
@@ -249,6 +254,7 @@ void gex_NBI_Wait(gex_EC_t categories, gex_Flags_t flags)
 {
     struct access_set *implicit = require_outside_region(__func__, flags);
     require_unrestricted(__func__);
+    sessions_drain();
     access_set_settle(__func__, implicit, categories, true);
 }
 

@@ -10,8 +10,6 @@ uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, 
     uint64_t old = 0;
     if (amo.form == AMO_FETCH_NBI)
         require_pointer(routine, "fetch", fetch);
-    if (amo.form != AMO_POST)
-        sessions_drain();
     bool now = amo.form == AMO_FETCH;
     peal_status status = rma_atomic(amo.pe, dest, amo_type(amo.size), amo.op, operand, second,
                                     now ? &old : fetch, now ? RMA_NOW : RMA_AT_QUIET);
@@ -36,7 +34,7 @@ uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_
                            void *fetch, void *near)
 {
     exclusion_claim_word(amo.pe, dest);
-    uint64_t old = word_apply_atomic(near, amo_type(amo.size), amo.op, operand, second);
+    uint64_t old = rma_apply(near, amo_type(amo.size), amo.op, operand, second);
     if (amo.form == AMO_FETCH_NBI)
         word_store(fetch, amo.size, old);
     return old;

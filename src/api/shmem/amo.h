@@ -56,15 +56,14 @@ ALWAYS_INLINE uint64_t amo_fetch(const char *routine, enum amo_form form, peal_o
                                  void *fetch, void *dest, uint64_t operand, uint64_t second, int pe)
 {
     struct site site = site_of(dest);
-    void *near = site_reach(pe, site, size);
-    if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch) ||
-                 sessions_any_open()))
+    void *near = site_reach_to_fetch(pe, site, size);
+    if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch)))
         return amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,
                        fetch, routine);
     if (UNLIKELY(exclusion_in_hull(site)))
         return amo_fetch_guarded(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form},
                                  second, fetch, near);
-    uint64_t old = word_apply_atomic(near, amo_type(size), op, operand, second);
+    uint64_t old = rma_apply(near, amo_type(size), op, operand, second);
     if (form == AMO_FETCH_NBI)
         word_store(fetch, size, old);
     return old;

@@ -29,7 +29,6 @@ static NOINLINE void get(void *dest, const void *source, ptrdiff_t dst, ptrdiff_
                          size_t nblocks, int pe, size_t element_size, const char *routine)
 {
     struct strided layout = require_layout(routine, dst, sst, bsize, nblocks, element_size);
-    sessions_drain();
     peal_status status = strided_get(routine, pe, dest, source, &layout);
     if (status != PEAL_OK) {
         require_symmetric(routine, "source", source, strided_span(&layout, layout.source_stride),

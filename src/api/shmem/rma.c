@@ -31,8 +31,7 @@ static NOINLINE void get_far(void *dest, const void *source, size_t nelems, int 
                              struct form form, const char *routine)
 {
     size_t size = require_count(routine, nelems, form.element_size);
-    sessions_drain();
-    peal_status status = rma_get(pe, dest, source, size, form.mode);
+    peal_status status = rma_get_far(pe, dest, source, size, form.mode);
     if (status != PEAL_OK) {
         require_symmetric(routine, "source", source, size, pe);
         require_buffer(routine, "dest", dest, size);
@@ -62,8 +61,8 @@ static NOINLINE void get(void *dest, const void *source, size_t nelems, int pe, 
                          const char *routine)
 {
     size_t size = size_of(nelems, form);
-    const void *near = symmetric_reach(pe, source, size);
-    if (LIKELY(near && dest && !sessions_any_open()))
+    const void *near = symmetric_reach_to_fetch(pe, source, size);
+    if (LIKELY(near && dest))
         word_copy_out(dest, near, size);
     else
         get_far(dest, source, nelems, pe, form, routine);
@@ -107,8 +106,8 @@ ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *va
 ALWAYS_INLINE void *get_value(void *value, const void *source, int pe, uint32_t size,
                               const char *routine)
 {
-    const void *near = symmetric_reach(pe, source, size);
-    if (LIKELY(near && !sessions_any_open()))
+    const void *near = symmetric_reach_to_fetch(pe, source, size);
+    if (LIKELY(near))
         word_copy_out(value, near, size);
     else if (size <= sizeof(uint64_t))
         memcpy(value, &(uint64_t){get_bits_far(source, pe, size, routine)}, size_min(size, 8));

@@ -64,7 +64,6 @@ ON_CONTEXT(void, signal_set, (uint64_t * sig_addr, uint64_t signal, int pe),
 ROUTINE(uint64_t, shmem_signal_fetch, const uint64_t *sig_addr)
 {
     require_word(CALLER, "sig_addr", sig_addr, sizeof *sig_addr, hosts.pe);
-    sessions_drain();
     wait_poll_in(CALLER); /* programs call this in a loop */
-    return word_load_atomic(sig_addr, sizeof *sig_addr);
+    return rma_apply((void *)sig_addr, PEAL_UINT64, PEAL_GET, 0, 0);
 }
