@@ -73,6 +73,7 @@ want_test() {
     want optional openmpi-bin has_command mpirun.openmpi
     want optional libopenmpi-dev has_module ompi-c
     want optional mpich has_command mpiexec.hydra
+    want optional libmpich-dev has_module mpich
     want optional python3 has_command python3
     want optional zlib1g-dev has_header zlib.h
 }

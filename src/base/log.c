@@ -11,8 +11,9 @@
 #include "base/environment.h"
 #include "base/resources.h"
 
-static int log_pe = -1;
-static void (*log_end_job)(int status);
+/* Atomic, since threads of a mailbox or a queue may log while the job starts. */
+static atomic_int log_pe = -1;
+static void (*_Atomic log_end_job)(int status);
 
 void log_attach(int pe, void (*end_job)(int status))
 {
@@ -65,8 +66,9 @@ void log_fatal(const char *format, ...)
     va_start(arguments, format);
     write_line(format, arguments);
     va_end(arguments);
-    if (log_end_job)
-        log_end_job(EXIT_FAILURE);
+    void (*end_job)(int status) = log_end_job;
+    if (end_job)
+        end_job(EXIT_FAILURE);
     _exit(EXIT_FAILURE);
 }
 

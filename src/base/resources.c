@@ -43,13 +43,27 @@ struct cause resources_cause(int error)
     return cause;
 }
 
+static rlim_t descriptors_before, descriptors_raised_to;
+
 void resources_allow_descriptors(size_t total)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= total)
         return;
-    limit.rlim_cur = size_min(total, limit.rlim_max);
+    descriptors_before = limit.rlim_cur;
+    limit.rlim_cur = descriptors_raised_to = size_min(total, limit.rlim_max);
     (void)setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void resources_restore_descriptors(void)
+{
+    struct rlimit limit;
+    if (descriptors_raised_to && getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
+        limit.rlim_cur == descriptors_raised_to) {
+        limit.rlim_cur = descriptors_before;
+        (void)setrlimit(RLIMIT_NOFILE, &limit);
+    }
+    descriptors_raised_to = 0;
 }
 
 void resources_require_descriptors(size_t count, const char *purpose)

@@ -14,6 +14,9 @@ struct cause resources_cause(int error);
 /* Raises the limit on open files to `total`, if it is lower and may be raised. */
 void resources_allow_descriptors(size_t total);
 
+/* Undoes that, unless the limit has been changed since. Both are for one thread at a time. */
+void resources_restore_descriptors(void);
+
 /* End the job unless so many descriptors, at most 32, or bytes of addresses could be had now. For
  * use before a library that would crash. `purpose` completes "cannot ...". */
 void resources_require_descriptors(size_t count, const char *purpose);

@@ -42,7 +42,7 @@ static const struct {
                    {SETTING_INFO, "SMA_INFO"},
                    {SETTING_DEBUG, "SMA_DEBUG"}};
 
-static struct {
+static struct value {
     bool given;
     const char *name; /* by which it was given */
     uint64_t number;
@@ -122,24 +122,33 @@ static bool parse_choice(char *text, size_t size, const char *choices)
 }
 
 /* Returns NULL, or what the value should have been. */
-static const char *parse(size_t id, char *text)
+static const char *parse(size_t id, struct value *value)
 {
+    char *text = value->text;
     switch (table[id].kind) {
     case SIZE:
-        return settings_parse_size(text, &values[id].number)
+        return settings_parse_size(text, &value->number)
                    ? NULL
                    : "a size in bytes, or with k, m, g or t, such as 512M or 1.5g";
     case COUNT:
-        return parse_count(text, &values[id].number) ? NULL
-                                                     : "a whole number from 0 to " MOST_COUNT;
+        return parse_count(text, &value->number) ? NULL : "a whole number from 0 to " MOST_COUNT;
     case DURATION:
-        return duration_parse(text, &values[id].number) ? NULL : DURATION_FORMS;
+        return duration_parse(text, &value->number) ? NULL : DURATION_FORMS;
     case CHOICE:
-        return parse_choice(text, sizeof values[id].text, table[id].fallback) ? NULL
-                                                                              : table[id].fallback;
+        return parse_choice(text, sizeof value->text, table[id].fallback) ? NULL
+                                                                          : table[id].fallback;
     default:
         return NULL;
     }
+}
+
+/* A mailbox's or a queue's threads may be reading the settings when a job loads them again, so
+ * what has not changed is not written. */
+static void store(struct value *kept, const struct value *value)
+{
+    if (kept->given != value->given || kept->name != value->name ||
+        strcmp(kept->text, value->text) != 0)
+        *kept = *value;
 }
 
 static bool load(size_t id)
@@ -149,18 +158,18 @@ static bool load(size_t id)
     for (size_t i = 0; !text && i < COUNT_OF(other_names); i++)
         if (other_names[i].setting == id && (text = environment_get(other_names[i].name)))
             name = other_names[i].name;
-    values[id].name = name;
-    values[id].given = text != NULL;
+    struct value value = {.given = text != NULL, .name = name};
     if (!text)
         text = table[id].fallback ? table[id].fallback : "";
     const char *start = text + strspn(text, SPACES);
-    size_t length = values[id].given ? strlen(start) : strcspn(start, "|");
+    size_t length = value.given ? strlen(start) : strcspn(start, "|");
     while (length && strchr(SPACES, start[length - 1]))
         length--;
-    (void)snprintf(values[id].text, sizeof values[id].text, "%.*s", (int)length, start);
+    (void)snprintf(value.text, sizeof value.text, "%.*s", (int)length, start);
 
-    const char *expected = parse(id, values[id].text);
-    if (!expected || !values[id].given)
+    const char *expected = parse(id, &value);
+    store(&values[id], &value);
+    if (!expected || !value.given)
         return true;
     log_line("%s=%.200s is invalid: expected %s", name, text, expected);
     return false;
@@ -201,9 +210,12 @@ static atomic_bool loaded; /* sequentially consistent: who sees it set sees the 
 
 bool settings_load(bool warn)
 {
+    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
     bool valid = true;
+    pthread_mutex_lock(&loading);
     for (size_t id = 0; id < SETTINGS_COUNT; id++)
         valid &= load(id);
+    pthread_mutex_unlock(&loading);
     if (warn)
         warn_of_unknown_names();
     loaded = valid;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/signals.h"
 #include "base/wait.h"
 #include "core/message.h"
 #include "transport/hosts.h"
@@ -23,7 +24,10 @@ static void *flush_all(void *unused)
 void farewell_flush(void)
 {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, flush_all, NULL) != 0)
+    sigset_t signals = signals_block();
+    int error = pthread_create(&thread, NULL, flush_all, NULL);
+    signals_restore(&signals);
+    if (error)
         return;
     for (uint64_t start = clock_now(); clock_now() - start < PATIENCE; usleep(100))
         if (pthread_tryjoin_np(thread, NULL) == 0)

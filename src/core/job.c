@@ -1,5 +1,6 @@
 #include "core/job.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,7 @@
 #include "core/transfer.h"
 #include "core/vigil.h"
 #include "launch/launch.h"
+#include "launch/mpi.h"
 #include "transport/mates.h"
 
 #define MOST_PES (1 << CALL_SMALL_BITS) /* a signature holds a root */
@@ -36,10 +38,9 @@
 static struct {
     pthread_mutex_t lock;
     atomic_int starts;
-    pid_t process; /* a forked child is not a PE */
+    _Atomic pid_t process; /* a forked child is not a PE */
     atomic_bool exiting, abandons_collectives;
-    void (*releases[8])(void);
-    size_t n_releases;
+    void (*_Atomic releases[8])(void); /* filled from the first, by any thread */
 } job = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 THREAD_LOCAL bool job_in_handler;
@@ -68,6 +69,7 @@ static void finish_operations(const char *routine, enum completion_cause cause)
 
 static void take_leave(const char *routine)
 {
+    mpi_check();
     int pe = remote_first_failure();
     if (pe >= 0)
         log_fatal("%s: an operation was lost, and no flush has reported it: PE %d unregistered its "
@@ -86,6 +88,8 @@ static void take_leave(const char *routine)
 static void note_exit(int status, void *unused)
 {
     (void)unused;
+    if (status == 0)
+        mpi_check();
     if (getpid() != job.process || job.starts == 0 || (status == 0 && !job.exiting))
         return;
     if (!atomic_exchange(&job.exiting, true) && strcmp(launch_name(), "pealrun") != 0 &&
@@ -116,8 +120,10 @@ __attribute__((destructor)) static void leave_at_exit(void)
 /* Under a launcher, output is a pipe, which stdio would hold back until exit, or lose. */
 __attribute__((constructor)) static void write_whole_lines(void)
 {
+    int saved_errno = errno; /* C promises main a zero */
     if (launch_present())
         (void)setvbuf(stdout, NULL, _IOLBF, 0);
+    errno = saved_errno;
 }
 
 static void announce(void)
@@ -137,11 +143,13 @@ static peal_status open_job(void)
     threads_expect_helpers();
     sigset_t signals = signals_block();
     launch_open(&pe, &n_pes);
-    signals_restore(&signals);
     log_attach(pe, end_job);
-    if (!job.process)
+    bool is_first = !atomic_exchange(&job.process, getpid());
+    if (is_first)
         on_exit(note_exit, NULL);
-    job.process = getpid();
+    if (is_first && n_pes > 1)
+        mpi_watch(launch_name(), n_pes);
+    signals_restore(&signals);
     if (!settings_load(pe == 0) || !cpu_vector_check())
         return PEAL_ERR_SETTING;
 
@@ -173,13 +181,21 @@ static peal_status open_job(void)
     return PEAL_OK;
 }
 
+static void run_releases(void)
+{
+    for (size_t i = COUNT_OF(job.releases); i-- > 0;) {
+        void (*release)(void) = atomic_exchange(&job.releases[i], NULL);
+        if (release)
+            release();
+    }
+}
+
 static void close_job(const char *routine)
 {
     take_leave(routine);
     messages_close();
     deferred_close();
-    while (job.n_releases > 0)
-        job.releases[--job.n_releases]();
+    run_releases();
     symmetric_close();
     vigils_close();
     transfers_close();
@@ -191,15 +207,18 @@ static void close_job(const char *routine)
     heap_close();
     hosts_forget();
     buffer_pool_release();
+    resources_restore_descriptors();
     launch_set_running(false);
 }
 
 peal_status job_start(void)
 {
+    int saved_errno = errno;
     pthread_mutex_lock(&job.lock);
     peal_status status = job.starts > 0 ? PEAL_OK : open_job();
     job.starts += status == PEAL_OK;
     pthread_mutex_unlock(&job.lock);
+    errno = saved_errno;
     return status;
 }
 
@@ -209,6 +228,7 @@ peal_status job_stop(const char *routine)
         return PEAL_OK; /* from an exit handler, or a forked child's: there is nobody to meet */
     if (job_in_handler)
         return PEAL_ERR_STATE;
+    int saved_errno = errno;
     if (job.starts > 0)
         finish_operations(routine, job.starts == 1 ? BEFORE_FINALIZING : BEFORE_COLLECTIVE);
     pthread_mutex_lock(&job.lock);
@@ -219,6 +239,7 @@ peal_status job_stop(const char *routine)
         job_barrier(routine);
     job.starts -= status == PEAL_OK;
     pthread_mutex_unlock(&job.lock);
+    errno = saved_errno;
     return status;
 }
 
@@ -235,12 +256,14 @@ bool job_has_run(void)
 
 void job_at_stop(void (*release)(void))
 {
-    for (size_t i = 0; i < job.n_releases; i++)
-        if (job.releases[i] == release)
+    /* One exchange both looks at a slot and takes it, so two threads never take the same. It
+     * pairs with the one in run_releases. */
+    for (size_t i = 0; i < COUNT_OF(job.releases); i++) {
+        void (*held)(void) = NULL;
+        if (atomic_compare_exchange_strong(&job.releases[i], &held, release) || held == release)
             return;
-    if (job.n_releases == COUNT_OF(job.releases))
-        log_fatal("too many parts to release at the job's end");
-    job.releases[job.n_releases++] = release;
+    }
+    log_fatal("too many parts to release at the job's end");
 }
 
 void job_barrier(const char *routine)

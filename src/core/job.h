@@ -29,7 +29,7 @@ static inline bool job_allows_collective(void)
 peal_status job_start(void);
 peal_status job_stop(const char *routine);
 
-/* Has the job's last stop call `release`, once, when messages have ceased. */
+/* Has the job's last stop call `release`, once, when messages have ceased. Any thread may. */
 void job_at_stop(void (*release)(void));
 
 /* Completes this PE's one-sided operations, then waits for every PE. */

@@ -7,6 +7,7 @@
 #include "core/server.h"
 #include "core/session.h"
 #include "launch/launch.h"
+#include "launch/mpi.h"
 #include "transport/hosts.h"
 
 typedef void message_handler(struct buffer *message);
@@ -111,6 +112,7 @@ static void before_sleep(void)
 {
     if (!launch_alive())
         log_fatal("the launcher has gone");
+    mpi_check();
     server_take_over(&hosts_server); /* it will ring for what the network brings */
 }
 
@@ -150,7 +152,8 @@ void messages_open(void)
 
 bool messages_stop_serving(uint64_t patience_ns)
 {
-    return server_stop(&mates_server, patience_ns) && server_stop(&hosts_server, patience_ns);
+    /* In this order, since a handler on the first thread may start the second. */
+    return server_stop(&hosts_server, patience_ns) && server_stop(&mates_server, patience_ns);
 }
 
 void messages_disconnect(void)

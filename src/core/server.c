@@ -17,7 +17,7 @@ static void *serve(void *argument)
 {
     struct server *server = argument;
     const struct transport *transport = server->transport;
-    while (server->running) {
+    while (server->state != SERVER_STOPPING) {
         if (atomic_exchange_explicit(&server->attended, false, memory_order_relaxed))
             bell_sleep(&server->timer, bell_arm(&server->timer), LOOK_IN_EVERY);
         else if (transport->sleep())
@@ -28,42 +28,50 @@ static void *serve(void *argument)
     return NULL;
 }
 
+static bool move(struct server *server, enum server_state from, enum server_state to)
+{
+    return atomic_compare_exchange_strong(&server->state, &from, to);
+}
+
 void server_start(struct server *server, const struct transport *transport)
 {
-    if (atomic_load_explicit(&server->running, memory_order_relaxed))
+    if (atomic_load_explicit(&server->state, memory_order_relaxed) != SERVER_STOPPED ||
+        !move(server, SERVER_STOPPED, SERVER_STARTING))
         return;
-    lock_acquire(&server->starting);
-    if (!server->running) {
-        server->transport = transport;
-        server->running = true;
-        sigset_t signals = signals_block();
-        pthread_attr_t small;
-        pthread_attr_init(&small);
-        pthread_attr_setstacksize(&small, STACK_SIZE);
-        int error = pthread_create(&server->thread, &small, serve, server);
-        pthread_attr_destroy(&small);
-        if (error == EINVAL) /* the program's thread-local variables do not fit in it */
-            error = pthread_create(&server->thread, NULL, serve, server);
-        signals_restore(&signals);
-        if (error)
-            log_fatal("cannot start the progress thread: %s", resources_cause(error).chars);
-        pthread_setname_np(server->thread, "peal-progress");
-    }
-    lock_release(&server->starting);
+    server->transport = transport;
+    sigset_t signals = signals_block();
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, STACK_SIZE);
+    int error = pthread_create(&server->thread, &small, serve, server);
+    pthread_attr_destroy(&small);
+    if (error == EINVAL) /* the program's thread-local variables do not fit in it */
+        error = pthread_create(&server->thread, NULL, serve, server);
+    if (error)
+        log_fatal("cannot start the progress thread: %s", resources_cause(error).chars);
+    pthread_setname_np(server->thread, "peal-progress");
+    server->state = SERVER_RUNNING;
+    signals_restore(&signals); /* only now, since a handler may exit and so stop the server */
 }
 
 bool server_stop(struct server *server, uint64_t patience_ns)
 {
-    if (!atomic_exchange(&server->running, false))
-        return true;
-    /* One wake could fall between the thread's last look and its sleep. */
-    for (uint64_t start = clock_now(); clock_now() - start < patience_ns; usleep(50)) {
+    bool owns = false;
+    for (uint64_t start = clock_now(); server->state != SERVER_STOPPED; usleep(50)) {
+        if (clock_now() - start >= patience_ns)
+            return false;
+        owns = owns || move(server, SERVER_RUNNING, SERVER_STOPPING);
+        if (!owns)
+            continue; /* another thread is starting or stopping it */
+        /* One wake could fall between the thread's last look and its sleep. */
         bell_ring(&server->timer);
         server->transport->wake();
-        if (pthread_tryjoin_np(server->thread, NULL) == 0)
-            return true;
+        if (pthread_tryjoin_np(server->thread, NULL) == 0) {
+            server->state = SERVER_STOPPED;
+            break;
+        }
     }
-    return false;
+    return true;
 }
 
 void server_take_over(struct server *server)

@@ -7,20 +7,29 @@
 
 #include <pthread.h>
 
-#include "base/lock.h"
+#include "base/bell.h"
 #include "transport/transport.h"
+
+enum server_state {
+    SERVER_STOPPED,
+    SERVER_STARTING,
+    SERVER_RUNNING,
+    SERVER_STOPPING
+};
 
 /* Stopped when zeroed. */
 struct server {
     atomic_bool attended; /* the program has made progress since the thread last looked */
-    atomic_bool running;
+    /* Whoever moves it to STARTING or STOPPING owns `transport` and `thread` until it moves it
+     * on. All its accesses are sequentially consistent but the first look in server_start. */
+    _Atomic enum server_state state;
     struct bell timer;
-    struct lock starting;
     const struct transport *transport;
     pthread_t thread;
 };
 
-/* Each does nothing if it has been done. */
+/* Any threads may call these at once. A start does nothing unless the server is stopped, and never
+ * waits, so the server's own handlers may call it. A stop returns once the thread has gone. */
 void server_start(struct server *server, const struct transport *transport);
 bool server_stop(struct server *server, uint64_t patience_ns); /* false if it would not */
 

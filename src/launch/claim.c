@@ -1,41 +1,82 @@
 #include "launch/claim.h"
 
-#include "base/compiler.h"
+#include "base/environment.h"
+#include "base/hash.h"
+#include "base/text.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#define CLAIM_VARIABLE "_PEAL_CLAIMED"
-
-struct place {
-    char text[512];
-};
+/* Bounds the search, should processes come and go during it. */
+#define MOST_ANCESTORS 256
+/* Clear of the numbers that a shell script is likely to reuse. */
+#define DESCRIPTOR_LEAST 100
 
 /* A launcher that the PE itself starts changes these, so its processes are not held back. */
-static struct place current_place(void)
+static struct text place_name(void)
 {
     static const char *const variables[] = {"PMI_RANK",      "PMI_SIZE",      "PMIX_RANK",
                                             "SLURM_PROCID",  "SLURM_STEP_ID", "SLURM_JOB_ID",
                                             "PMIX_NAMESPACE"};
-    struct place place = {""};
+    uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *value = getenv(variables[i]);
-        size_t used = strlen(place.text);
-        snprintf(place.text + used, sizeof place.text - used, "%s/", value ? value : "");
+        const char *value = environment_get(variables[i]);
+        hash = hash_mix(hash_text(hash, value ? value : ""), 0);
     }
-    return place;
+    struct text name = {0};
+    text_add(&name, "peal-place-%016llx", (unsigned long long)hash);
+    return name;
 }
 
+/* The descriptor is left open across exec, for a child that outlives its parent. */
 void claim_place(void)
 {
-    struct place place = current_place();
-    setenv(CLAIM_VARIABLE, place.text, 1);
+    int file = memfd_create(place_name().chars, 0);
+    if (file >= 0 && fcntl(file, F_DUPFD, DESCRIPTOR_LEAST) >= 0)
+        close(file);
 }
 
+static bool holds(const char *process, const char *name)
+{
+    char path[64];
+    (void)snprintf(path, sizeof path, "/proc/%s/fd", process);
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    bool found = false;
+    for (const struct dirent *entry; !found && (entry = readdir(folder));) {
+        char target[64] = "";
+        found = readlinkat(dirfd(folder), entry->d_name, target, sizeof target - 1) > 0 &&
+                strstr(target, name);
+    }
+    closedir(folder);
+    return found;
+}
+
+/* Replaces the number with its parent's. False if there is none. */
+static bool step_to_parent(char process[static 16])
+{
+    char path[64], line[256] = "";
+    (void)snprintf(path, sizeof path, "/proc/%s/stat", process);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    /* The line starts "PID (NAME) STATE PARENT", and the name may hold anything. */
+    const char *name_end = read(file, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
+    close(file);
+    return name_end && sscanf(name_end, ") %*c %15[0-9]", process) == 1 && *process != '0';
+}
+
+/* Ancestors count too, since Python and others close every descriptor in a child. */
 bool claim_is_inherited(void)
 {
-    const char *claimed = getenv(CLAIM_VARIABLE);
-    struct place place = current_place();
-    return claimed && strcmp(claimed, place.text) == 0;
+    struct text name = place_name();
+    char process[16] = "self";
+    for (int i = 0; !holds(process, name.chars); i++)
+        if (i == MOST_ANCESTORS || !step_to_parent(process))
+            return false;
+    return true;
 }

@@ -1,5 +1,6 @@
-/* A program that a PE starts inherits the launcher's variables, but is not that PE. So a PE
- * records in its environment that the place which they describe is taken. */
+/* A program that a PE starts inherits the launcher's variables, but is not that PE. So a PE holds
+ * an empty file named for the place which they describe, and its descendants look for that. A
+ * variable would do, but other threads may be reading the environment. */
 #ifndef PEAL_LAUNCH_CLAIM_H
 #define PEAL_LAUNCH_CLAIM_H
 

@@ -40,11 +40,8 @@ static const struct launch_backend *find_backend(void)
 {
     if (launch_pmi1.present())
         return &launch_pmi1;
-    if (claim_is_inherited())
-        return &launch_alone;
-    if (launch_pmix.present())
-        return &launch_pmix;
-    return launch_unreachable.present() ? &launch_unreachable : &launch_alone;
+    const struct launch_backend *named = launch_pmix.present() ? &launch_pmix : &launch_unreachable;
+    return named->present() && !claim_is_inherited() ? named : &launch_alone;
 }
 
 /* A forked child shares the PE's socket and runs its exit handlers, but must not speak for it. */

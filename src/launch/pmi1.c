@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/wait_board.h"
 #include "launch/backend.h"
+#include "launch/mpi.h"
 #include "launch/pmi_wire.h"
 
 #include <errno.h>
@@ -86,8 +87,10 @@ static bool receive_bytes(void)
     ssize_t count = recv(server.socket, space, room, MSG_DONTWAIT);
     if (count > 0)
         pmi_reader_add(&server.reader, (size_t)count);
-    else if (count == 0 || (errno != EINTR && errno != EAGAIN))
+    if (count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN)) {
+        mpi_explain_lost_socket();
         log_fatal("the launcher has gone");
+    }
     return count > 0;
 }
 
@@ -274,14 +277,17 @@ static void pmi1_close(void)
 static void pmi1_set_running(bool running)
 {
     board_set_started(false);
-    if (server.is_pealrun)
-        send_line("cmd=" PMI_PEALRUN_RUNNING " value=%d\n", running);
+    if (server.is_pealrun && !send_line("cmd=" PMI_PEALRUN_RUNNING " value=%d\n", running))
+        mpi_explain_lost_socket();
 }
 
 static bool pmi1_alive(void)
 {
     const struct timespec no_wait = {0};
-    return !poll_socket(POLLRDHUP, &no_wait);
+    if (!poll_socket(POLLRDHUP, &no_wait))
+        return true;
+    mpi_explain_lost_socket();
+    return false;
 }
 
 static void pmi1_abort(int status)

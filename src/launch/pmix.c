@@ -27,6 +27,7 @@ static bool launcher_present(void)
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define LIBRARY "libpmix.so.2"
 #define GET_TIMEOUT_SECONDS 60
@@ -126,11 +127,38 @@ static pmix_proc_t process(pmix_rank_t rank)
     return other;
 }
 
+/* PMIx_Init sets this variable, and adding one frees the list that other threads may be reading.
+ * So it runs with a copy of the list that has the variable already. A reader may keep to the copy
+ * for any time, so that is never freed. */
+static pmix_status_t init_on_copied_environment(void)
+{
+    static char **copy;
+    static char entry[128];
+    const char *mode = getenv("PMIX_SECURITY_MODE");
+    if (!mode)
+        return library.Init(&self, NULL, 0);
+    char **original = environ;
+    size_t count = 0;
+    while (original[count])
+        count++;
+    copy = must_calloc(count + 2, sizeof *copy);
+    snprintf(entry, sizeof entry, "PMIX_MCA_psec=%s", mode);
+    copy[0] = entry;
+    memcpy(copy + 1, original, count * sizeof *copy);
+    /* Release, so that a thread in getenv that follows the pointer finds the list filled. */
+    __atomic_store_n(&environ, copy, __ATOMIC_RELEASE);
+    pmix_status_t status = library.Init(&self, NULL, 0);
+    /* If anything else was set meanwhile it must stay, and the original may have been freed. */
+    if (environ == copy && memcmp(copy + 1, original, (count + 1) * sizeof *copy) == 0)
+        __atomic_store_n(&environ, original, __ATOMIC_RELEASE);
+    return status;
+}
+
 /* PMIx's thread inherits the mask, and must not take signals that the program waits for. */
 static pmix_status_t init_with_signals_blocked(void)
 {
     sigset_t signals = signals_block();
-    pmix_status_t status = library.Init(&self, NULL, 0);
+    pmix_status_t status = init_on_copied_environment();
     signals_restore(&signals);
     return status;
 }

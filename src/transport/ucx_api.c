@@ -23,27 +23,39 @@ static void *find(void *library, const char *name)
     return function;
 }
 
+/* As it loads, UCX takes over the signals of errors, a hang-up, and this thread's signal stack.
+ * Its own call gives the signals back, and keeps it from doing so again at exit over the program's
+ * later choices. A UCX that the program had loaded is left as the program has it. */
+static void *open_library(void)
+{
+    void *earlier = dlopen("libucs.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    stack_t stack;
+    sigaltstack(NULL, &stack);
+    sigset_t signals = signals_block();
+    void *library = dlopen("libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
+    if (!library)
+        library = dlopen(PEAL_UCX_LIBDIR "/libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
+    void (*give_back_signals)(void) = NULL;
+    if (!library)
+        (void)snprintf(trouble, sizeof trouble, "UCX cannot be loaded: %s", dlerror());
+    else if (!earlier)
+        *(void **)&give_back_signals = find(library, "ucs_debug_disable_signals");
+    if (give_back_signals)
+        give_back_signals();
+    sigaltstack(&stack, NULL);
+    signals_restore(&signals);
+    return library;
+}
+
 static void load(void)
 {
     if (resources_libc_is_static()) {
         (void)snprintf(trouble, sizeof trouble, "a program linked with -static cannot load UCX");
         return;
     }
-    /* UCX takes over these signals as it loads, and would turn a hang-up into a debugging aid. */
-    static const int signals[] = {SIGHUP, SIGILL, SIGSEGV, SIGBUS, SIGFPE};
-    struct sigaction actions[COUNT_OF(signals)];
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        sigaction(signals[i], NULL, &actions[i]);
-    void *library = dlopen("libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
+    void *library = open_library();
     if (!library)
-        library = dlopen(PEAL_UCX_LIBDIR "/libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
-    if (!library) {
-        (void)snprintf(trouble, sizeof trouble, "UCX cannot be loaded: %s", dlerror());
         return;
-    }
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        sigaction(signals[i], &actions[i], NULL);
-
 #define UCX_FIND(name) *(void **)&ucx.name = find(library, #name)
     UCX_FUNCTIONS(UCX_FIND);
 }
@@ -83,35 +95,27 @@ static bool may_use_tcp(void)
 }
 
 /* Over TCP, UCX makes a system call for each 8 KiB of a put or get, which costs two thirds of the
- * bandwidth. Only the environment sets that in every version, and it warns of a name not used. */
-static void create_worker(void)
+ * bandwidth. From 1.17 on, a transport's settings are named with its prefix. */
+static void enlarge_tcp_segments(ucp_config_t *config)
 {
-    static const char sent[] = "UCX_TCP_TX_SEG_SIZE", received[] = "UCX_TCP_RX_SEG_SIZE";
-    bool tune = !getenv(sent) && !getenv(received) && may_use_tcp();
-    if (tune) {
-        setenv(sent, "65K", 0);
-        setenv(received, "130K", 0);
-    }
-    ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
-                                .thread_mode = UCS_THREAD_MODE_SERIALIZED};
-    ucx_check(ucx.ucp_worker_create(ucx.context, &mode, &ucx.worker), "open its network device");
-    if (tune) {
-        unsetenv(sent);
-        unsetenv(received);
-    }
+    unsigned major, minor, release;
+    ucx.ucp_get_version(&major, &minor, &release);
+    bool prefixed = major > 1 || minor >= 17;
+    ucx.ucp_config_modify(config, prefixed ? "TCP_TX_SEG_SIZE" : "TX_SEG_SIZE", "65K");
+    ucx.ucp_config_modify(config, prefixed ? "TCP_RX_SEG_SIZE" : "RX_SEG_SIZE", "130K");
 }
 
-void ucx_start(void)
+static void create_context(bool tunes_tcp)
 {
-    sigset_t signals = signals_block();
-    if (ucx_load())
-        log_fatal("this job spans %d hosts, and %s", hosts.count, trouble);
     ucp_config_t *config;
     ucx_check(ucx.ucp_config_read(NULL, NULL, &config), "read its settings");
     if (!environment_get("UCX_TLS")) /* host-mates never use UCX, so spare /dev/shm its queues */
         ucx.ucp_config_modify(config, "TLS", "^sm");
-    if (!environment_get("UCX_NET_DEVICES")) /* UCX takes an empty list for no device */
+    /* UCX takes an empty list for no device. Unset, its configuration file may name some. */
+    if (getenv("UCX_NET_DEVICES") && !environment_get("UCX_NET_DEVICES"))
         ucx.ucp_config_modify(config, "NET_DEVICES", "all");
+    if (tunes_tcp)
+        enlarge_tcp_segments(config);
     ucp_params_t features = {
         .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
         .features = UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP,
@@ -121,8 +125,30 @@ void ucx_start(void)
         ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &features, config, &ucx.context);
     ucx.ucp_config_release(config);
     ucx_check(status, "find a usable network device");
+}
 
-    create_worker();
+/* UCX warns of a setting that nothing uses, and only a context can tell whether TCP is used. So
+ * a wrong guess makes the context twice. Only the names of RDMA ports have a colon. */
+static void create_tuned_context(void)
+{
+    bool may_tune = !getenv("UCX_TCP_TX_SEG_SIZE") && !getenv("UCX_TCP_RX_SEG_SIZE");
+    bool guess = may_tune && !strchr(setting_or("UCX_NET_DEVICES", ""), ':');
+    create_context(guess);
+    if (may_tune && may_use_tcp() != guess) {
+        ucx.ucp_cleanup(ucx.context);
+        create_context(!guess);
+    }
+}
+
+void ucx_start(void)
+{
+    sigset_t signals = signals_block();
+    if (ucx_load())
+        log_fatal("this job spans %d hosts, and %s", hosts.count, trouble);
+    create_tuned_context();
+    ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                .thread_mode = UCS_THREAD_MODE_SERIALIZED};
+    ucx_check(ucx.ucp_worker_create(ucx.context, &mode, &ucx.worker), "open its network device");
     signals_restore(&signals);
 }
 

@@ -26,7 +26,7 @@ if("PEAL_HAVE_HWLOC" IN_LIST definitions)
 endif()
 
 add_executable(launch_program program.c)
-target_link_libraries(launch_program PRIVATE peal)
+target_link_libraries(launch_program PRIVATE peal ${CMAKE_DL_LIBS})
 set(environment PEALRUN=$<TARGET_FILE:pealrun> PROBE=$<TARGET_FILE:launch_probe>
   PROGRAM=$<TARGET_FILE:launch_program> BINDS=${binds} HAS_PMIX=${peal_has_pmix})
 
@@ -38,6 +38,18 @@ if(TARGET PkgConfig::ompi)
   list(APPEND environment WITH_MPI=$<TARGET_FILE:launch_with_mpi>)
 endif()
 
+pkg_check_modules(mpich QUIET IMPORTED_TARGET mpich)
+if(TARGET PkgConfig::mpich)
+  add_executable(launch_with_mpich program.c)
+  target_compile_definitions(launch_with_mpich PRIVATE WITH_MPI)
+  target_link_libraries(launch_with_mpich PRIVATE peal PkgConfig::mpich)
+  list(APPEND environment WITH_MPICH=$<TARGET_FILE:launch_with_mpich>)
+endif()
+
+add_executable(launch_snapshot snapshot.c)
+target_link_libraries(launch_snapshot PRIVATE peal m)
+list(APPEND environment SNAPSHOT=$<TARGET_FILE:launch_snapshot> HAS_UCX=${peal_has_ucx})
+
 # The probe as a build without PMIx would make it.
 add_executable(launch_probe_without_pmix probe.c ${PROJECT_SOURCE_DIR}/src/launch/pmix.c)
 target_compile_options(launch_probe_without_pmix PRIVATE -UPEAL_HAVE_PMIX)
@@ -45,7 +57,7 @@ target_link_libraries(launch_probe_without_pmix PRIVATE peal_parts)
 list(APPEND environment PROBE_WITHOUT_PMIX=$<TARGET_FILE:launch_probe_without_pmix>)
 
 # Each function named test_CASE in a script is a test of its own.
-foreach(topic client failure hydra mpirun output signals start)
+foreach(topic client failure hydra mpi mpirun output process signals start)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   peal_script_cases(cases ${script})
   foreach(case IN LISTS cases)

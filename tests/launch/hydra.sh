@@ -2,9 +2,10 @@
 # Jobs on this host under MPICH's launcher, which speaks PMI-1.
 # shellcheck source=tests/launch/harness.sh
 source "$(dirname "$0")/harness.sh"
+# shellcheck source=tests/launch/launchers.sh
+source "$(dirname "$0")/launchers.sh"
 
-command -v mpiexec.hydra >/dev/null || skip "mpiexec.hydra is not installed"
-hydra=(mpiexec.hydra -launcher fork -iface lo -hosts 127.0.0.1)
+need_hydra
 
 test_launch_layer() {
     expect 0 "${hydra[@]}" -n 3 "$PROBE" exchange PMI-1

@@ -3,14 +3,11 @@
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
 # shellcheck source=tests/launch/harness.sh
 source "$(dirname "$0")/harness.sh"
+# shellcheck source=tests/launch/launchers.sh
+source "$(dirname "$0")/launchers.sh"
 
-command -v mpirun.openmpi >/dev/null || skip "mpirun.openmpi is not installed"
-[[ -n ${HAS_PMIX-} || $1 == test_build_without_pmix ]] || skip "built without PMIx"
-export TMPDIR=$scratch
-export ASAN_OPTIONS="detect_leaks=0:${ASAN_OPTIONS-}" # PMIx and MPI leak
-mpirun=(mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none
-    --mca oob_tcp_if_include lo --mca pml ob1 --mca btl 'self,tcp' --mca btl_tcp_if_include lo
-    --mca osc ^ucx)
+need_mpirun
+[[ $1 == test_build_without_pmix ]] || need_pmix
 
 test_launch_layer() {
     expect 0 "${mpirun[@]}" -n 1 "$PROBE" exchange PMIx

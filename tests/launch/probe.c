@@ -209,6 +209,14 @@ static void run_alone(void)
     _exit(1);
 }
 
+/* As Python starts a program. */
+static void run_alone_with_nothing_open(void)
+{
+    for (int descriptor = 3; descriptor < 1024; descriptor++)
+        close(descriptor);
+    run_alone();
+}
+
 static void say_farewell(void)
 {
     launch_set_running(false);
@@ -216,9 +224,31 @@ static void say_farewell(void)
     launch_abort(5);
 }
 
+/* As system("program &") leaves one. It writes a byte to the pipe if it succeeds. */
+static void run_orphan(void)
+{
+    int ends[2];
+    CHECK(pipe(ends) == 0);
+    pid_t child = fork();
+    if (child == 0) {
+        pid_t parent = getpid();
+        if (fork() != 0)
+            _exit(0);
+        while (getppid() == parent)
+            usleep(1000);
+        in_child(run_alone);
+        _exit(write(ends[1], "", 1) != 1);
+    }
+    close(ends[1]);
+    CHECK(waitpid(child, NULL, 0) == child && read(ends[0], &(char){0}, 1) == 1);
+    close(ends[0]);
+}
+
 static void have_children(void)
 {
     in_child(run_alone);
+    in_child(run_alone_with_nothing_open);
+    run_orphan();
     in_child(say_farewell);
     ring();
 }

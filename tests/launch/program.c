@@ -1,5 +1,6 @@
 /* A whole OpenSHMEM program for other launchers to start. Each argument is a step, taken in order.
  * Where one PE misbehaves, it is the last. Built WITH_MPI, it has MPI's steps too. */
+#include <dlfcn.h>
 #include <shmem.h>
 #include <signal.h>
 #include <stdio.h>
@@ -124,6 +125,22 @@ static void require_no_pmix(void)
     fclose(maps);
 }
 
+static void sleep_long(void)
+{
+    sleep(PATIENCE_SECONDS);
+}
+
+/* As Python loads an MPI: late, and with its names kept private. */
+static void load_open_mpi(void)
+{
+    void *library = dlopen("libmpi.so.40", RTLD_LAZY);
+    if (!library)
+        exit(77);
+    int (*init)(int *, char ***);
+    *(void **)&init = dlsym(library, "MPI_Init");
+    require(init(NULL, NULL) == 0, "MPI starts");
+}
+
 #ifdef WITH_MPI
 static void mpi_init(void)
 {
@@ -172,6 +189,8 @@ int main(int argc, char **argv)
         {"traffic", make_traffic},
         {"signal", take_own_signal},
         {"no-pmix", require_no_pmix},
+        {"sleep", sleep_long},
+        {"load-mpi", load_open_mpi},
 #ifdef WITH_MPI
         {"mpi-init", mpi_init},
         {"mpi-sum", mpi_sum},

@@ -17,6 +17,7 @@ peal_unit_test(doorbell)
 peal_unit_test(lock threads)
 peal_unit_test(ring threads)
 peal_unit_test(settings)
+peal_unit_test(starts threads)
 peal_unit_test(word threads)
 
 add_test(NAME unit.peal-info COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/peal-info.sh

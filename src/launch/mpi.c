@@ -1,0 +1,191 @@
+/* Peal links no MPI. It finds the program's by name, and uses the calls that any thread may make
+ * at any time, under their profiling names so that tools see only the program's. */
+#include "launch/mpi.h"
+
+#include "base/environment.h"
+#include "base/lock.h"
+#include "base/log.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define LOOK_EVERY_US 10000
+#define MPICH_COMM_WORLD 0x44000000
+#define VERSION_MAX 8192 /* MPICH's, the longest */
+
+static struct {
+    const char *launcher;
+    int n_pes;
+    _Atomic pid_t process; /* its store publishes the two above; 0 until there is a job to guard */
+} job;
+
+/* Nobody waits for this lock, since its holder may be waiting for the loader's. */
+static struct lock searching;
+static unsigned long long searched_loads;
+
+static struct {
+    int (*initialized)(int *flag), (*finalized)(int *flag);
+    void *comm_size;
+    void *open_mpi_world; /* NULL for MPICH and those with its ABI */
+    bool is_foreign;      /* known not to speak this launcher's protocol */
+    bool has_pmix;
+    atomic_bool found;   /* its store publishes the rest, which then never changes */
+    atomic_bool settled; /* it has started, and not as a job of one rank; orders nothing */
+} mpi;
+
+struct search {
+    unsigned long long loads;
+    char path[PATH_MAX];
+};
+
+static int note_library(struct dl_phdr_info *object, size_t size, void *argument)
+{
+    (void)size;
+    struct search *search = argument;
+    search->loads = object->dlpi_adds;
+    if (search->loads == searched_loads)
+        return 1;
+    const char *slash = strrchr(object->dlpi_name, '/');
+    const char *name = slash ? slash + 1 : object->dlpi_name;
+    /* Python's wheels put a hash after a hyphen. */
+    if (strncmp(name, "libmpi", 6) != 0 || !(strchr(".-", name[6]) || !strncmp(name + 6, "ch", 2)))
+        return 0;
+    (void)snprintf(search->path, sizeof search->path, "%s", object->dlpi_name);
+    return 1;
+}
+
+/* Open MPI speaks PMIx, and PMI-1 only through Slurm's or Flux's library. MPICH speaks PMIx if it
+ * was built to, and PMI-1 otherwise. What derives from MPICH is not known. */
+static bool is_foreign(const char *version)
+{
+    bool under_pmix = strcmp(job.launcher, "PMIx") == 0;
+    bool under_hydra = !under_pmix && environment_get("MPI_LOCALNRANKS");
+    if (mpi.open_mpi_world)
+        return under_hydra || strcmp(job.launcher, "pealrun") == 0;
+    return strncmp(version, "MPICH Version", 13) == 0 && under_pmix != mpi.has_pmix;
+}
+
+/* The handle is kept, so that the library stays. */
+static void adopt(void *library)
+{
+    int (*get_version)(char *, int *);
+    *(void **)&get_version = dlsym(library, "PMPI_Get_library_version");
+    *(void **)&mpi.initialized = dlsym(library, "PMPI_Initialized");
+    *(void **)&mpi.finalized = dlsym(library, "PMPI_Finalized");
+    mpi.comm_size = dlsym(library, "PMPI_Comm_size");
+    if (!get_version || !mpi.initialized || !mpi.finalized || !mpi.comm_size)
+        return;
+    char *version = must_calloc(VERSION_MAX, 1);
+    get_version(version, &(int){0});
+    void *world = dlsym(library, "ompi_mpi_comm_world");
+    /* The executable may hold a copy of that variable, which the library then uses. */
+    void *copy = world ? dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") : NULL;
+    mpi.open_mpi_world = copy ? copy : world;
+    mpi.has_pmix = mpi.open_mpi_world || dlsym(library, "PMIx_Init");
+    mpi.is_foreign = is_foreign(version);
+    mpi.found = mpi.open_mpi_world || strstr(version, "MPICH") || strstr(version, "Intel(R) MPI");
+    free(version);
+    (void)dlerror(); /* a missing name is no error of the program's */
+}
+
+static void find_library(void)
+{
+    struct search search;
+    search.path[0] = '\0';
+    dl_iterate_phdr(note_library, &search);
+    searched_loads = search.loads;
+    void *library = search.path[0] ? dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (library)
+        adopt(library);
+}
+
+static bool ask(int (*question)(int *flag))
+{
+    int answer = 0;
+    question(&answer);
+    return answer;
+}
+
+static int world_size(void)
+{
+    int size = 0;
+    if (mpi.open_mpi_world)
+        ((int (*)(void *, int *))mpi.comm_size)(mpi.open_mpi_world, &size);
+    else
+        ((int (*)(int, int *))mpi.comm_size)(MPICH_COMM_WORLD, &size);
+    return size;
+}
+
+static _Noreturn void refuse(void)
+{
+    const char *remedy = "the launcher that came with that MPI";
+    if (mpi.open_mpi_world)
+        remedy = "Open MPI's mpirun (mpirun.openmpi on Debian) or srun --mpi=pmix";
+    else if (mpi.is_foreign && mpi.has_pmix)
+        remedy = "a PMIx launcher, such as Open MPI's mpirun or srun --mpi=pmix";
+    else if (mpi.is_foreign)
+        remedy = "pealrun or mpiexec.hydra";
+    log_fatal("this program also uses %s, which %s cannot start: each of the %d PEs is an MPI job "
+              "of one rank; start the program with %s",
+              mpi.open_mpi_world ? "Open MPI" : "MPICH",
+              strcmp(job.launcher, "pealrun") == 0 ? "pealrun" : "this launcher", job.n_pes,
+              remedy);
+}
+
+/* An MPI that has come and gone cannot be asked for its size. Nor can one that another thread may
+ * be finalizing, unless the job is all but sure to end anyway. */
+static void judge(bool may_ask)
+{
+    if (!mpi.found && lock_try(&searching)) {
+        if (!mpi.found)
+            find_library();
+        lock_release(&searching);
+    }
+    if (!mpi.found || !(may_ask || mpi.is_foreign) || !ask(mpi.initialized))
+        return;
+    bool is_alone = ask(mpi.finalized) ? mpi.is_foreign : world_size() == 1;
+    if (is_alone && job.process == getpid()) /* a forked child is not a PE */
+        refuse();
+    mpi.settled = true;
+}
+
+void mpi_check(void)
+{
+    if (job.process && !mpi.settled)
+        judge(false);
+}
+
+static void *watch(void *unused)
+{
+    for (; !mpi.settled; usleep(LOOK_EVERY_US))
+        mpi_check();
+    return unused;
+}
+
+void mpi_watch(const char *launcher, int n_pes)
+{
+    job.launcher = launcher;
+    job.n_pes = n_pes;
+    job.process = getpid();
+    judge(true);
+    bool may_start_alone = mpi.found && mpi.is_foreign && !mpi.settled;
+    /* Only its use is a mistake: many programs are linked with an MPI that they never start. */
+    pthread_t thread;
+    if (may_start_alone && pthread_create(&thread, NULL, watch, NULL) == 0) {
+        pthread_setname_np(thread, "peal-progress");
+        pthread_detach(thread);
+    }
+}
+
+void mpi_explain_lost_socket(void)
+{
+    mpi_check();
+    if (mpi.found && !mpi.has_pmix && ask(mpi.finalized))
+        log_fatal("MPI_Finalize has closed the connection to the launcher, which MPICH shares "
+                  "with Peal; call it after Peal's last finalize");
+}
