@@ -160,6 +160,20 @@ ALWAYS_INLINE uint64_t word_apply_plain(void *word, peal_type type, peal_op op, 
     (word_size(type) == 4 ? builtin((uint32_t *)(word), (uint32_t)(value), __ATOMIC_ACQ_REL) \
                           : builtin((uint64_t *)(word), (uint64_t)(value), __ATOMIC_ACQ_REL))
 
+/* On x86 a bitwise atomic that fetches is a compare-swap loop. GCC 12 may give its result the
+ * operand's register, and the loop then overwrites the operand before it uses it, so the update is
+ * lost. The empty statement keeps the operand alive until the result exists. */
+#define WORD_BITWISE_AS(T, builtin, word, value)                 \
+    ({                                                           \
+        T bits = (T)(value);                                     \
+        T before = builtin((T *)(word), bits, __ATOMIC_ACQ_REL); \
+        __asm__ volatile("" : : "r"(bits));                      \
+        before;                                                  \
+    })
+#define WORD_BITWISE(builtin, type, word, value)                            \
+    (word_size(type) == 4 ? WORD_BITWISE_AS(uint32_t, builtin, word, value) \
+                          : WORD_BITWISE_AS(uint64_t, builtin, word, value))
+
 ALWAYS_INLINE uint64_t word_load_atomic(const void *word, size_t size)
 {
     return size == 4 ? __atomic_load_n((const uint32_t *)word, __ATOMIC_ACQUIRE)
@@ -203,11 +217,11 @@ ALWAYS_INLINE uint64_t word_apply_atomic(void *word, peal_type type, peal_op op,
     case PEAL_INC:
         return WORD_ATOMIC(__atomic_fetch_add, type, word, 1);
     case PEAL_AND:
-        return WORD_ATOMIC(__atomic_fetch_and, type, word, operand);
+        return WORD_BITWISE(__atomic_fetch_and, type, word, operand);
     case PEAL_OR:
-        return WORD_ATOMIC(__atomic_fetch_or, type, word, operand);
+        return WORD_BITWISE(__atomic_fetch_or, type, word, operand);
     case PEAL_XOR:
-        return WORD_ATOMIC(__atomic_fetch_xor, type, word, operand);
+        return WORD_BITWISE(__atomic_fetch_xor, type, word, operand);
     case PEAL_SWAP:
         return WORD_ATOMIC(__atomic_exchange_n, type, word, operand);
     case PEAL_COMPARE_SWAP:

@@ -18,6 +18,9 @@ foreach(program shmem-suites shmem-generics shmem-lifecycle shmem-mistakes shmem
 endforeach()
 
 peal_job_test(NAME shmem.calls PES 1 2 7 COMMAND shmem-suites calls)
+# Checked calls take other paths, which the compiler builds apart.
+peal_job_test(NAME shmem.atomics.checked PES 2 ONE_HOST ENV PEAL_CHECK=1
+  COMMAND shmem-suites calls every_atomic_of_every_type)
 peal_job_test(NAME shmem.collectives PES 3 11 COMMAND shmem-suites collectives)
 peal_job_test(NAME shmem.threads PES 1 2 3 LABELS threads COMMAND shmem-suites threads)
 peal_job_test(NAME shmem.generics PES 3 COMMAND shmem-generics)
