@@ -204,6 +204,7 @@
 <elf-symbol name='symbol_peal_completion_string' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_close' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_commit' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_connection_ended_orderly' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_open' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_receive' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_receive_in_place' size='8' type='object-type' is-defined='yes'/>
@@ -855,7 +856,7 @@
 <var-decl name='cause' type-id='c2e7c152'/>
 </data-member>
 </class-decl>
-<class-decl name='peal_connection_options' size-in-bits='192' is-struct='yes' id='4527dd71'>
+<class-decl name='peal_connection_options' size-in-bits='256' is-struct='yes' id='4527dd71'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
@@ -864,6 +865,9 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='spin_ns' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='linger_ns' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='peal_device_info' size-in-bits='320' is-struct='yes' id='db31788f'>
@@ -937,7 +941,7 @@
 <var-decl name='opaque' type-id='81cc5708'/>
 </data-member>
 </class-decl>
-<class-decl name='peal_mailbox_event' size-in-bits='320' is-struct='yes' id='0996cc3b'>
+<class-decl name='peal_mailbox_event' size-in-bits='384' is-struct='yes' id='0996cc3b'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='kind' type-id='eedc0cc5'/>
 </data-member>
@@ -959,8 +963,11 @@
 <data-member layout-offset-in-bits='256'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='orderly' type-id='95e97e5e'/>
+</data-member>
 </class-decl>
-<class-decl name='peal_mailbox_options' size-in-bits='256' is-struct='yes' id='14719839'>
+<class-decl name='peal_mailbox_options' size-in-bits='320' is-struct='yes' id='14719839'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
@@ -975,6 +982,9 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='spin_ns' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='linger_ns' type-id='9da381c4'/>
 </data-member>
 </class-decl>
 <class-decl name='peal_place' size-in-bits='128' is-struct='yes' id='5914c8b7'>
@@ -1479,6 +1489,7 @@
 <pointer-type-def type-id='9882f4a5' size-in-bits='64' id='56f19361'/>
 <pointer-type-def type-id='e4423d2f' size-in-bits='64' id='81436ec1'/>
 <pointer-type-def type-id='85d2b305' size-in-bits='64' id='330b46f9'/>
+<pointer-type-def type-id='ffa32afc' size-in-bits='64' id='cbdff376'/>
 <pointer-type-def type-id='50957d92' size-in-bits='64' id='d475c3c4'/>
 <pointer-type-def type-id='c141ef3c' size-in-bits='64' id='e97089ce'/>
 <pointer-type-def type-id='423b9515' size-in-bits='64' id='5c9ac369'/>
@@ -1651,6 +1662,7 @@
 <pointer-type-def type-id='aa8a0719' size-in-bits='64' id='5403f905'/>
 <pointer-type-def type-id='e242f984' size-in-bits='64' id='16b7906e'/>
 <pointer-type-def type-id='0197699f' size-in-bits='64' id='ba1095bb'/>
+<pointer-type-def type-id='6546ace9' size-in-bits='64' id='796de505'/>
 <pointer-type-def type-id='10aa04e6' size-in-bits='64' id='ad470908'/>
 <pointer-type-def type-id='aa3f542b' size-in-bits='64' id='b7d92fa7'/>
 <pointer-type-def type-id='8a40b85e' size-in-bits='64' id='0f198340'/>
@@ -1660,6 +1672,7 @@
 <pointer-type-def type-id='5b718cd9' size-in-bits='64' id='f976c595'/>
 <pointer-type-def type-id='30b465c4' size-in-bits='64' id='f234ea0e'/>
 <pointer-type-def type-id='1ae2157a' size-in-bits='64' id='0dd51c2c'/>
+<pointer-type-def type-id='d07bd6e1' size-in-bits='64' id='692a6265'/>
 <pointer-type-def type-id='d523d7b7' size-in-bits='64' id='5cc1e20b'/>
 <pointer-type-def type-id='e8209623' size-in-bits='64' id='a41d0807'/>
 <pointer-type-def type-id='97583149' size-in-bits='64' id='a7168a1d'/>
@@ -1721,7 +1734,6 @@
 <pointer-type-def type-id='8f2fdc02' size-in-bits='64' id='d3651544'/>
 <pointer-type-def type-id='ce86bd15' size-in-bits='64' id='9b6c3571'/>
 <pointer-type-def type-id='19fde8cf' size-in-bits='64' id='4a493f73'/>
-<pointer-type-def type-id='d09392e7' size-in-bits='64' id='4d1718d3'/>
 <pointer-type-def type-id='192f9f98' size-in-bits='64' id='8e03ed7a'/>
 <pointer-type-def type-id='51bd0e82' size-in-bits='64' id='126815b4'/>
 <pointer-type-def type-id='72c7240b' size-in-bits='64' id='2df565bf'/>
@@ -1992,8 +2004,9 @@
 <var-decl name='symbol_peal_buffer_test' type-id='f234ea0e' elf-symbol-id='symbol_peal_buffer_test'/>
 <var-decl name='symbol_peal_bulk_issue' type-id='2006ee3d' elf-symbol-id='symbol_peal_bulk_issue'/>
 <var-decl name='symbol_peal_completion_string' type-id='19375801' elf-symbol-id='symbol_peal_completion_string'/>
-<var-decl name='symbol_peal_connection_close' type-id='4a493f73' elf-symbol-id='symbol_peal_connection_close'/>
+<var-decl name='symbol_peal_connection_close' type-id='796de505' elf-symbol-id='symbol_peal_connection_close'/>
 <var-decl name='symbol_peal_connection_commit' type-id='b7d92fa7' elf-symbol-id='symbol_peal_connection_commit'/>
+<var-decl name='symbol_peal_connection_ended_orderly' type-id='cbdff376' elf-symbol-id='symbol_peal_connection_ended_orderly'/>
 <var-decl name='symbol_peal_connection_open' type-id='18574504' elf-symbol-id='symbol_peal_connection_open'/>
 <var-decl name='symbol_peal_connection_receive' type-id='0bd76c0c' elf-symbol-id='symbol_peal_connection_receive'/>
 <var-decl name='symbol_peal_connection_receive_in_place' type-id='ad470908' elf-symbol-id='symbol_peal_connection_receive_in_place'/>
@@ -2022,7 +2035,7 @@
 <var-decl name='symbol_peal_invoke' type-id='a56af54c' elf-symbol-id='symbol_peal_invoke'/>
 <var-decl name='symbol_peal_locate' type-id='d033be7c' elf-symbol-id='symbol_peal_locate'/>
 <var-decl name='symbol_peal_mailbox_address' type-id='273468a3' elf-symbol-id='symbol_peal_mailbox_address'/>
-<var-decl name='symbol_peal_mailbox_close' type-id='4d1718d3' elf-symbol-id='symbol_peal_mailbox_close'/>
+<var-decl name='symbol_peal_mailbox_close' type-id='692a6265' elf-symbol-id='symbol_peal_mailbox_close'/>
 <var-decl name='symbol_peal_mailbox_commit' type-id='a7168a1d' elf-symbol-id='symbol_peal_mailbox_commit'/>
 <var-decl name='symbol_peal_mailbox_drop' type-id='a41d0807' elf-symbol-id='symbol_peal_mailbox_drop'/>
 <var-decl name='symbol_peal_mailbox_fd' type-id='d475c3c4' elf-symbol-id='symbol_peal_mailbox_fd'/>
@@ -2564,6 +2577,10 @@
 <parameter type-id='b59d7dce'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='6546ace9'>
+<parameter type-id='4055135a'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='10aa04e6'>
 <parameter type-id='4055135a'/>
 <parameter type-id='9da381c4'/>
@@ -2617,6 +2634,10 @@
 <parameter type-id='d0b3f60c'/>
 <parameter type-id='b59d7dce'/>
 <parameter type-id='188f7a7c'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='d07bd6e1'>
+<parameter type-id='0b00c232'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='d523d7b7'>
@@ -3232,6 +3253,10 @@
 <parameter type-id='0adf23a8'/>
 <return type-id='95e97e5e'/>
 </function-type>
+<function-type size-in-bits='64' id='ffa32afc'>
+<parameter type-id='4055135a'/>
+<return type-id='95e97e5e'/>
+</function-type>
 <function-type size-in-bits='64' id='50957d92'>
 <parameter type-id='0b00c232'/>
 <return type-id='95e97e5e'/>
@@ -3631,10 +3656,6 @@
 </function-type>
 <function-type size-in-bits='64' id='19fde8cf'>
 <parameter type-id='4055135a'/>
-<return type-id='48b5725f'/>
-</function-type>
-<function-type size-in-bits='64' id='d09392e7'>
-<parameter type-id='0b00c232'/>
 <return type-id='48b5725f'/>
 </function-type>
 <function-type size-in-bits='64' id='2a985f25'>

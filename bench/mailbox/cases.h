@@ -26,9 +26,10 @@ struct mailbox_case {
 };
 
 void measure_round_trip(const struct mailbox_case *present);
-void measure_round_trip_ucx(const struct mailbox_case *present);
 void measure_pipelined(const struct mailbox_case *present);
 void measure_unix_socket(const struct mailbox_case *present);
+void measure_tcp_round_trip(const struct mailbox_case *present);
+void measure_tcp_pipelined(const struct mailbox_case *present);
 void measure_idle_cpu(const struct mailbox_case *present);
 void measure_idle_memory(const struct mailbox_case *present);
 void measure_scan(const struct mailbox_case *present);

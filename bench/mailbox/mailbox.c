@@ -50,12 +50,13 @@ static void list_cases(void)
     for (size_t i = 0; i < clients.count; i++)
         add("unix-socket", measure_unix_socket, clients.items[i], NULL);
     add("pipelined", measure_pipelined, 1, NULL);
+    add("tcp-round-trip", measure_tcp_round_trip, 1, NULL);
+    add("tcp-pipelined", measure_tcp_pipelined, 1, NULL);
     add("idle-cpu", measure_idle_cpu, most, NULL);
     add("idle-memory", measure_idle_memory, most, NULL);
     for (size_t i = 0; i < clients.count; i++)
         add_each_form("scan-", measure_scan, clients.items[i]);
 #ifdef BENCH_UCX_LIBDIR
-    add("ucx-round-trip", measure_round_trip_ucx, 1, NULL);
     for (size_t i = 0; i < clients.count; i++) {
         add("notify", measure_notify, clients.items[i], NULL);
         add_each_form("offsets-", measure_offsets, clients.items[i]);
@@ -105,7 +106,8 @@ const struct bench_suite bench_mailbox_suite = {
     .summary =
         "64-byte requests to a server process, each from a randomly chosen client.\n"
         "It needs no launcher. notify, offsets and flags are three ways to learn of a\n"
-        "request, all over UCX. The floor of unix-socket is the mailbox, and that of a scan\n"
+        "request, all over UCX. The floor of unix-socket is the mailbox, that of a tcp row\n"
+        "is a plain socket with one send and one receive call a message, and that of a scan\n"
         "is the scalar scan; the others have the round-trip floor.",
     .options = options,
     .case_name = case_name,

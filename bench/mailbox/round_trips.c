@@ -1,16 +1,17 @@
-/* The mailbox itself, and Unix sockets with epoll. One process holds all the clients. */
+/* The mailbox itself, and plain sockets with epoll. One process holds all the clients. */
 #include "cases.h"
 #include "job.h"
 #include "pace.h"
 #include "partner.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <peal/mailbox.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -54,11 +55,11 @@ static void serve_mailbox(struct partner parent, void *unused)
             peal_mailbox_reply(mailbox, event->client, event->data, event->size);
 }
 
-static void start_server(size_t count, bool over_ucx)
+static void start_server(size_t count, bool over_tcp)
 {
     need_open_files(count);
     crowd.count = count;
-    snprintf(crowd.address, ADDRESS_SIZE, over_ucx ? ":0" : "peal-bench-%d", getpid());
+    snprintf(crowd.address, ADDRESS_SIZE, over_tcp ? ":0" : "peal-bench-%d", getpid());
     crowd.server = partner_start(serve_mailbox, NULL);
     peal_status status;
     partner_hear(crowd.server, &status, sizeof status);
@@ -131,18 +132,18 @@ static uint64_t fill_rings(void)
     return wrong;
 }
 
-static void open_crowd(size_t count, bool over_ucx)
+static void open_crowd(size_t count, bool over_tcp)
 {
-    start_server(count, over_ucx);
-    connect_all(over_ucx ? PEAL_MAILBOX_NO_SHARED_MEMORY : 0);
+    start_server(count, over_tcp);
+    connect_all(over_tcp ? PEAL_MAILBOX_NO_SHARED_MEMORY : 0);
     if (fill_rings())
         bench_fail("a reply was wrong");
 }
 
-static void measure_with_floor(const struct mailbox_case *present, bool over_ucx,
+static void measure_with_floor(const struct mailbox_case *present,
                                struct bench_sample (*sample)(void *))
 {
-    open_crowd(present->clients, over_ucx);
+    open_crowd(present->clients, false);
     bench_measure(
         &(struct bench_measurement){present->name, "ns", NULL, sample, floor_sample, NULL});
     stop_server();
@@ -150,12 +151,7 @@ static void measure_with_floor(const struct mailbox_case *present, bool over_ucx
 
 void measure_round_trip(const struct mailbox_case *present)
 {
-    measure_with_floor(present, false, sample_mailbox);
-}
-
-void measure_round_trip_ucx(const struct mailbox_case *present)
-{
-    measure_with_floor(present, true, sample_mailbox);
+    measure_with_floor(present, sample_mailbox);
 }
 
 static uint64_t ask_many(void *unused, size_t client, uint64_t serial)
@@ -178,74 +174,121 @@ static struct bench_sample sample_pipelined(void *unused)
 
 void measure_pipelined(const struct mailbox_case *present)
 {
-    measure_with_floor(present, false, sample_pipelined);
+    measure_with_floor(present, sample_pipelined);
+}
+
+/* A Unix socket refuses the option, and needs none. */
+static int without_delay(int socket)
+{
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    return socket;
 }
 
 static void serve_sockets(struct partner parent, void *listener)
 {
     int epoll = epoll_create1(0);
     for (size_t i = 0; i < crowd.count; i++) {
-        struct epoll_event watched = {EPOLLIN, {.fd = accept(*(int *)listener, NULL, NULL)}};
-        if (epoll_ctl(epoll, EPOLL_CTL_ADD, watched.data.fd, &watched) != 0)
+        int socket = without_delay(accept(*(int *)listener, NULL, NULL));
+        if (epoll_ctl(epoll, EPOLL_CTL_ADD, socket,
+                      &(struct epoll_event){EPOLLIN, {.fd = socket}}) != 0)
             return;
         partner_tell(parent, "", 1);
     }
+    /* A lone client needs no epoll, and is served faster without. */
     struct epoll_event ready[16];
     uint64_t message[MESSAGE_WORDS];
-    for (;;)
-        for (int left = epoll_wait(epoll, ready, 16, -1); left-- > 0;)
-            if (read(ready[left].data.fd, message, sizeof message) != sizeof message ||
-                write(ready[left].data.fd, message, sizeof message) != sizeof message)
-                return;
+    for (int count = 0;;) {
+        if (count == 0 || crowd.count > 1)
+            count = epoll_wait(epoll, ready, 16, -1);
+        for (int i = 0; i < count; i++) {
+            struct partner client = {0, ready[i].data.fd};
+            partner_hear(client, message, sizeof message);
+            partner_tell(client, message, sizeof message);
+        }
+    }
 }
 
-static uint64_t ask_socket(void *unused, size_t client, uint64_t serial)
+/* `argument` points to the number of requests that are sent before the first reply is read. */
+static uint64_t ask_socket(void *argument, size_t client, uint64_t serial)
 {
-    (void)unused;
-    uint64_t request[MESSAGE_WORDS], reply[MESSAGE_WORDS];
+    uint64_t message[MESSAGE_WORDS], count = *(uint64_t *)argument, wrong = 0;
     struct partner server = {crowd.socket_server.pid, crowd.sockets[client]};
-    write_message(request, serial);
-    partner_tell(server, request, sizeof request);
-    partner_hear(server, reply, sizeof reply);
-    return message_is_wrong(reply, serial);
+    for (uint64_t i = 0; i < count; i++) {
+        write_message(message, serial * count + i);
+        partner_tell(server, message, sizeof message);
+    }
+    for (uint64_t i = 0; i < count; i++) {
+        partner_hear(server, message, sizeof message);
+        wrong += message_is_wrong(message, serial * count + i);
+    }
+    return wrong;
 }
 
 static struct bench_sample sample_sockets(void *unused)
 {
-    return time_round_trips(ask_socket, unused, crowd.count);
+    (void)unused;
+    return time_round_trips(ask_socket, &(uint64_t){1}, crowd.count);
 }
 
-static void open_sockets(void)
+static struct bench_sample sample_pipelined_sockets(void *unused)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    (void)unused;
+    struct bench_sample sample = time_round_trips(ask_socket, &(uint64_t){IN_FLIGHT}, crowd.count);
+    sample.value /= IN_FLIGHT;
+    return sample;
+}
+
+/* The kernel chooses the name or the port. */
+static void open_sockets(bool over_tcp)
+{
+    sa_family_t family = over_tcp ? AF_INET : AF_UNIX;
+    struct sockaddr_in any = {.sin_family = family, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_storage address;
     socklen_t length = sizeof address;
-    int listener = socket(AF_UNIX, SOCK_STREAM, 0);
-    if (listener < 0 || bind(listener, (struct sockaddr *)&address, sizeof(sa_family_t)) != 0 ||
+    int listener = socket(family, SOCK_STREAM, 0);
+    if (listener < 0 ||
+        bind(listener, (struct sockaddr *)&any, over_tcp ? sizeof any : sizeof family) != 0 ||
         listen(listener, 1) != 0 ||
         getsockname(listener, (struct sockaddr *)&address, &length) != 0)
-        bench_fail("cannot listen on a Unix socket");
+        bench_fail("cannot listen on a socket");
     crowd.socket_server = partner_start(serve_sockets, &listener);
     close(listener);
     for (size_t i = 0; i < crowd.count; i++) {
-        crowd.sockets[i] = socket(AF_UNIX, SOCK_STREAM, 0);
+        crowd.sockets[i] = without_delay(socket(family, SOCK_STREAM, 0));
         if (crowd.sockets[i] < 0 ||
             connect(crowd.sockets[i], (struct sockaddr *)&address, length) != 0)
-            bench_fail("cannot connect a Unix socket");
+            bench_fail("cannot connect a socket");
         partner_hear(crowd.socket_server, &(char){0}, 1);
     }
 }
 
-void measure_unix_socket(const struct mailbox_case *present)
+static void measure_with_sockets(const struct mailbox_case *present, bool over_tcp,
+                                 struct bench_sample (*sample)(void *),
+                                 struct bench_sample (*floor)(void *))
 {
     need_open_files(2 * present->clients);
-    open_crowd(present->clients, false);
-    open_sockets();
-    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample_sockets,
-                                              sample_mailbox, NULL});
+    open_crowd(present->clients, over_tcp);
+    open_sockets(over_tcp);
+    bench_measure(&(struct bench_measurement){present->name, "ns", NULL, sample, floor, NULL});
     partner_stop(crowd.socket_server);
     for (size_t i = 0; i < crowd.count; i++)
         close(crowd.sockets[i]);
     stop_server();
+}
+
+void measure_unix_socket(const struct mailbox_case *present)
+{
+    measure_with_sockets(present, false, sample_sockets, sample_mailbox);
+}
+
+void measure_tcp_round_trip(const struct mailbox_case *present)
+{
+    measure_with_sockets(present, true, sample_mailbox, sample_sockets);
+}
+
+void measure_tcp_pipelined(const struct mailbox_case *present)
+{
+    measure_with_sockets(present, true, sample_pipelined, sample_pipelined_sockets);
 }
 
 static double seconds_of(clockid_t clock)

@@ -97,9 +97,11 @@ int main(int argc, char **argv)
     peal_status status = peal_connection_open(argv[1], NULL, TIMEOUT_NS, &server);
     if (status == PEAL_OK)
         status = run(server, commands, count, &failed);
+    peal_status closed = peal_connection_close(server);
+    if (status == PEAL_OK)
+        status = closed;
     if (status != PEAL_OK)
         fprintf(stderr, "kv-client: %s: %s\n", argv[1], peal_status_string(status));
-    peal_connection_close(server);
     free(commands);
     return failed || status != PEAL_OK;
 }

@@ -10,7 +10,7 @@
 #include "kv.h"
 
 #define BUCKETS 65536
-#define LINGER_NS 100000 /* in the mailbox, before waiting in poll */
+#define SPIN_NS 100000 /* in the mailbox, before waiting in poll */
 
 struct entry {
     struct entry *next;
@@ -101,7 +101,7 @@ static void serve(peal_mailbox *mailbox, int signals)
         peal_status status = PEAL_OK;
         for (int served = 0; served < 10000 && status == PEAL_OK; served++) {
             const peal_mailbox_event *event;
-            status = peal_mailbox_receive(mailbox, LINGER_NS, &event);
+            status = peal_mailbox_receive(mailbox, SPIN_NS, &event);
             if (status == PEAL_OK && event->kind == PEAL_MAILBOX_MESSAGE &&
                 answer(mailbox, event) != PEAL_OK)
                 peal_mailbox_drop(mailbox, event->client);
@@ -127,6 +127,9 @@ int main(int argc, char **argv)
     printf("listening on %s\n", peal_mailbox_address(mailbox));
     fflush(stdout);
     serve(mailbox, signals);
-    peal_mailbox_close(mailbox);
-    return 0;
+    status = peal_mailbox_close(mailbox);
+    if (status != PEAL_OK)
+        fprintf(stderr, "kv-server: some replies were not delivered: %s\n",
+                peal_status_string(status));
+    return status != PEAL_OK;
 }

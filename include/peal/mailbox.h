@@ -24,7 +24,8 @@ enum {
     /* A server admits local clients of any user, not only its own. A client accepts a local server
      * of any user, not only its own or root's. */
     PEAL_MAILBOX_ANY_USER = 1,
-    /* A host and port are reached through UCX even from the same host. Not for a local name. */
+    /* A host and port are reached over the network even from the same host. Not for a local name.
+     */
     PEAL_MAILBOX_NO_SHARED_MEMORY = 2
 };
 
@@ -45,6 +46,8 @@ typedef struct peal_mailbox_options {
     uint32_t max_clients; /* up to 65,536; by default 8,192 */
     size_t max_message;   /* bytes, in either direction; by default PEAL_MAILBOX_MAX_MESSAGE */
     int64_t spin_ns; /* idle time before sleeping, or PEAL_MAILBOX_FOREVER; by default 200 us */
+    /* How long a drop or a close waits for a client that reads nothing; by default 20 s. */
+    int64_t linger_ns;
 } peal_mailbox_options;
 
 typedef enum peal_mailbox_event_kind {
@@ -57,25 +60,28 @@ typedef enum peal_mailbox_event_kind {
 typedef struct peal_mailbox_event {
     peal_mailbox_event_kind kind;
     /* For LEFT: PEAL_ERR_GONE if it closed or died, PEAL_ERR_PROTOCOL if it wrote nonsense,
-     * PEAL_ERR_MEMORY if there was none for its long message, PEAL_OK after peal_mailbox_drop. */
+     * PEAL_ERR_MEMORY if there was none for its long message, or a result of peal_mailbox_drop. */
     peal_status reason;
     peal_mailbox_client client;
     uint32_t slot;    /* below max_clients, and this client's alone from JOINED to LEFT */
     uint32_t user;    /* the client's user id; UINT32_MAX over the network */
     const void *data; /* aligned to 8 bytes */
     size_t size;
+    /* For LEFT: 1 if it closed, and every message that it sent has been received. Otherwise it
+     * died, gave up, was cut off or was dropped, and its last messages may be missing. */
+    int orderly;
 } peal_mailbox_event;
 
 /* Starts a server. `options` may be NULL, and port 0 takes any free one. Raises the process's
  * open-file limit as clients come. Fails with PEAL_ERR_IN_USE, PEAL_ERR_LIMIT (the hard open-file
- * limit is too low for max_clients), PEAL_ERR_UNSUPPORTED (no UCX, or no device for it),
+ * limit is too low for max_clients, or the file-size limit for a local name's max_message),
  * PEAL_ERR_SETTING or PEAL_ERR_SYSTEM. */
 peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options *options,
                                 peal_mailbox **mailbox);
 
-/* Ends every connection and frees the address. Waits up to a second for replies that are still
- * crossing the network; those that a client had no room for are lost. NULL is allowed. */
-void peal_mailbox_close(peal_mailbox *mailbox);
+/* Frees the address, drops every client, waits for those drops, and frees the mailbox whatever the
+ * result. That is PEAL_OK, or the first other reason in their LEFT events. NULL is allowed. */
+peal_status peal_mailbox_close(peal_mailbox *mailbox);
 
 /* The address with its real port, valid until the mailbox is closed. */
 const char *peal_mailbox_address(const peal_mailbox *mailbox);
@@ -93,9 +99,10 @@ peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout
                                           const peal_mailbox_event **event);
 
 /* Sends a message to a client, whether or not it asked for one. Never waits: what the client has
- * no room for is kept, and its requests are not received until it has caught up. Fails with
- * PEAL_ERR_GONE, PEAL_ERR_LIMIT (over max_message), PEAL_ERR_FULL (more than max_message and
- * 1 MiB are already kept for it) or PEAL_ERR_STATE (room is reserved). */
+ * no room for is kept, and goes during later calls. While over 16 MiB is kept for a client (or over
+ * max_message, if that is less, but at least 1 MiB), its requests are not received. Fails with
+ * PEAL_ERR_GONE, PEAL_ERR_LIMIT (over max_message), PEAL_ERR_FULL (max_message and 1 MiB beyond
+ * that bound are already kept) or PEAL_ERR_STATE (room is reserved). */
 peal_status peal_mailbox_reply(peal_mailbox *mailbox, peal_mailbox_client client, const void *data,
                                size_t size);
 
@@ -107,8 +114,9 @@ peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_mailbox_client clie
                                  void **room);
 peal_status peal_mailbox_commit(peal_mailbox *mailbox, peal_mailbox_client client, size_t size);
 
-/* Ends a client's connection; its next event is LEFT. It can still read the replies that it had
- * room for. Fails with PEAL_ERR_GONE after that event. */
+/* Ends a client's connection, without waiting. Its next event is LEFT, with the reason PEAL_OK once
+ * every reply is where the client can read it, PEAL_ERR_GONE if it went before that, or
+ * PEAL_ERR_TIMEOUT if it read nothing for linger_ns. Fails with PEAL_ERR_GONE after that event. */
 peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client);
 
 /* ---- A client ----
@@ -118,36 +126,42 @@ peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client)
 
 typedef struct peal_connection peal_connection;
 
-/* Set `size` to sizeof(peal_connection_options). All three fields are as for the server. */
+/* Set `size` to sizeof(peal_connection_options). All its fields are as for the server. */
 typedef struct peal_connection_options {
     size_t size;
     uint32_t flags;
     int64_t spin_ns;
+    int64_t linger_ns;
 } peal_connection_options;
 
 /* What carries a connection's messages. */
 typedef enum peal_connection_route {
     PEAL_CONNECTION_SHARED_MEMORY = 0,
-    PEAL_CONNECTION_RDMA = 1,    /* one-sided writes and a doorbell */
-    PEAL_CONNECTION_MESSAGES = 2 /* UCX messages */
+    PEAL_CONNECTION_RDMA = 1,    /* InfiniBand or RoCE, through UCX */
+    PEAL_CONNECTION_MESSAGES = 2 /* TCP */
 } peal_connection_route;
 
 /* Connects, which needs the server to be receiving. `options` may be NULL. Fails with
  * PEAL_ERR_GONE (nobody listens), PEAL_ERR_FULL, PEAL_ERR_DENIED, PEAL_ERR_PROTOCOL (another
- * version), PEAL_ERR_TIMEOUT, PEAL_ERR_UNSUPPORTED, PEAL_ERR_SETTING or PEAL_ERR_SYSTEM. */
+ * version), PEAL_ERR_TIMEOUT, PEAL_ERR_SETTING or PEAL_ERR_SYSTEM. */
 peal_status peal_connection_open(const char *address, const peal_connection_options *options,
                                  int64_t timeout_ns, peal_connection **connection);
 
-/* The server still receives what was sent. Waits up to a second for messages that are still
- * crossing the network. NULL is allowed. */
-void peal_connection_close(peal_connection *connection);
+/* Waits until every message is where the server can receive it, and frees the connection whatever
+ * the result. Fails with PEAL_ERR_TIMEOUT if the server read nothing for linger_ns, or with
+ * PEAL_ERR_GONE if it has gone and is not known to have received them all. NULL is allowed. */
+peal_status peal_connection_close(peal_connection *connection);
+
+/* After a receive has failed with PEAL_ERR_GONE: 1 if the server closed or dropped us, and every
+ * message that it sent has been received. 0 if it died, gave up or was cut off. */
+int peal_connection_ended_orderly(peal_connection *connection);
 
 peal_connection_route peal_connection_route_of(const peal_connection *connection);
 
-/* Waits for room, not for a reply, so several requests can be in flight. While replies are due,
- * give a time-out of 0 and receive when that fails: the server may be waiting for them to be read.
- * Fails, having sent nothing, with PEAL_ERR_TIMEOUT, PEAL_ERR_LIMIT (over the server's max_message)
- * or PEAL_ERR_STATE (room is reserved). */
+/* Waits for room, not for a reply, so many requests can be in flight. Fails, having sent nothing,
+ * with PEAL_ERR_TIMEOUT, PEAL_ERR_LIMIT (over the server's max_message), PEAL_ERR_STATE (room is
+ * reserved), or PEAL_ERR_FULL instead of waiting for ever: the server keeps too many unread replies
+ * to take another request (see peal_mailbox_reply), so receive some and send again. */
 peal_status peal_connection_send(peal_connection *connection, const void *data, size_t size,
                                  int64_t timeout_ns);
 

@@ -1,4 +1,4 @@
-/* How clients come and go. */
+/* How clients come. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -22,13 +22,18 @@ static void refuse(int socket, peal_status why)
     stream_close(socket);
 }
 
+static peal_status report_limit(peal_mailbox *mailbox, const char *name, uint64_t limit)
+{
+    if (!mailbox->named_limit)
+        log_line("mailbox %s is full at %zu clients: the %s limit, %llu, is too low",
+                 mailbox->address, mailbox->n_clients, name, (unsigned long long)limit);
+    mailbox->named_limit = true;
+    return PEAL_ERR_FULL;
+}
+
 static peal_status report_shortage(peal_mailbox *mailbox)
 {
-    if (!mailbox->short_of_files)
-        log_line("mailbox %s is full at %zu clients: the open-file limit, %llu, is too low",
-                 mailbox->address, mailbox->n_clients, (unsigned long long)files_hard_limit());
-    mailbox->short_of_files = true;
-    return PEAL_ERR_FULL;
+    return report_limit(mailbox, "open-file", files_hard_limit());
 }
 
 static peal_status greet(peal_mailbox *mailbox, int socket, bool local, uint64_t now)
@@ -102,13 +107,14 @@ void visitor_dismiss(peal_mailbox *mailbox, struct visitor *visitor, peal_status
     if (visitor->next)
         visitor->next->link = visitor->link;
     mailbox->n_visitors--;
-    free(visitor->card);
     free(visitor);
 }
 
 static peal_status welcome_local(peal_mailbox *mailbox, struct peer *peer)
 {
     int fds[HANDSHAKE_FDS] = {channel_create_memory(mailbox->max_message), mailbox->porch_fd};
+    if (fds[0] < 0 && errno == EFBIG)
+        return report_limit(mailbox, "file-size", file_size_limit());
     if (fds[0] < 0)
         return errno == EMFILE ? report_shortage(mailbox) : PEAL_ERR_FULL;
     struct handshake welcome = {.slot = (uint32_t)slot_of(peer->client)};
@@ -121,32 +127,33 @@ static peal_status welcome_local(peal_mailbox *mailbox, struct peer *peer)
     return sent ? PEAL_OK : PEAL_ERR_FULL;
 }
 
-static peal_status welcome_remote(peal_mailbox *mailbox, struct peer *peer,
-                                  const struct visitor *visitor)
+static uint64_t tag_of(const struct peer *peer)
 {
-    int next_fd = fcntl(peer->socket, F_DUPFD_CLOEXEC, 0); /* UCX is about to open some */
-    close_quietly(next_fd);
-    if (next_fd < 0 ? !files_raise_limit() : !files_make_room(next_fd))
-        return report_shortage(mailbox);
-    if (!channel_open(&peer->channel, SIDE_SERVER, -1, 0, mailbox->max_message))
+    return peer->client * WATCHED_KINDS | WATCHED_PEER;
+}
+
+static peal_status welcome_remote(peal_mailbox *mailbox, struct peer *peer)
+{
+    struct channel *channel = &peer->channel;
+    if (!channel_open(channel, SIDE_SERVER, -1, 0, mailbox->max_message))
         return PEAL_ERR_FULL;
-    struct handshake welcome = {.slot = (uint32_t)slot_of(peer->client)};
-    void *card;
-    size_t size;
-    peal_status status =
-        link_open(mailbox->network, &peer->channel, peer->socket, welcome.slot, &card, &size);
-    if (status != PEAL_OK) {
-        channel_close(&peer->channel);
+    struct link_server server = {&mailbox->porch->doorbells[slot_of(peer->client)], mailbox->epoll,
+                                 tag_of(peer)};
+    if (!link_open(channel, peer->socket, &server)) {
+        channel_close(channel);
         return PEAL_ERR_FULL;
     }
-    welcome.card_size = (uint32_t)size;
-    status = link_connect(peer->channel.link, visitor->card, visitor->hello.card_size);
-    if (status == PEAL_OK && !stream_send(peer->socket, welcome, card, NULL))
-        status = PEAL_ERR_GONE;
+    size_t size = 0;
+    void *card = mailbox->network ? rdma_offer(mailbox->network, channel->link, &size) : NULL;
+    bool sent =
+        stream_send(peer->socket, (struct handshake){.card_size = (uint32_t)size}, card, NULL);
     free(card);
-    if (status != PEAL_OK)
-        link_abandon(peer->channel.link);
-    return status;
+    if (!sent) {
+        link_close(channel->link);
+        return PEAL_ERR_GONE;
+    }
+    mailbox->n_links++;
+    return PEAL_OK;
 }
 
 /* The lowest free slot is taken, which keeps the scan short. */
@@ -164,12 +171,14 @@ static peal_status admit(peal_mailbox *mailbox, const struct visitor *visitor)
         .socket = visitor->socket,
         .due = peer->due,
         .next_due = peer->next_due,
+        .lingering = peer->lingering,
+        .next_lingering = peer->next_lingering,
     };
     peal_status status =
-        visitor->local ? welcome_local(mailbox, peer) : welcome_remote(mailbox, peer, visitor);
+        visitor->local ? welcome_local(mailbox, peer) : welcome_remote(mailbox, peer);
     if (status != PEAL_OK)
         return status;
-    server_watch(mailbox, EPOLL_CTL_MOD, peer->socket, peer->client * WATCHED_KINDS | WATCHED_PEER);
+    server_watch(mailbox, EPOLL_CTL_MOD, peer->socket, tag_of(peer));
     peer->state = PEER_JOINING;
     peer_make_due(mailbox, peer);
     mailbox->n_clients++;
@@ -182,15 +191,9 @@ static peal_status read_hello(struct visitor *visitor)
     struct handshake *hello = &visitor->hello;
     peal_status status =
         stream_read(visitor->socket, hello, sizeof *hello, &visitor->hello_done, NULL);
-    if (!handshake_is_ours(hello, visitor->hello_done))
-        return PEAL_ERR_PROTOCOL;
-    if (status != PEAL_OK)
-        return status;
-    if (visitor->local != (hello->card_size == 0))
-        return PEAL_ERR_PROTOCOL;
-    if (!visitor->local && !visitor->card && !(visitor->card = malloc(hello->card_size)))
-        return PEAL_ERR_FULL;
-    return stream_read(visitor->socket, visitor->card, hello->card_size, &visitor->card_done, NULL);
+    bool valid = handshake_is_ours(hello, visitor->hello_done) &&
+                 (status != PEAL_OK || hello->card_size == 0);
+    return valid ? status : PEAL_ERR_PROTOCOL;
 }
 
 void visitor_read(peal_mailbox *mailbox, struct visitor *visitor)
@@ -198,70 +201,4 @@ void visitor_read(peal_mailbox *mailbox, struct visitor *visitor)
     peal_status status = read_hello(visitor);
     if (status != PEAL_PENDING)
         visitor_dismiss(mailbox, visitor, status == PEAL_OK ? admit(mailbox, visitor) : status);
-}
-
-void peer_make_due(peal_mailbox *mailbox, struct peer *peer)
-{
-    if (peer->due)
-        return;
-    peer->due = true;
-    peer->next_due = NULL;
-    *(mailbox->first_due ? &mailbox->last_due->next_due : &mailbox->first_due) = peer;
-    mailbox->last_due = peer;
-}
-
-void peer_hung_up(peal_mailbox *mailbox, struct peer *peer)
-{
-    server_watch(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
-    if (peer->state == PEER_LEAVING)
-        return;
-    if (mailbox->network) /* its last words may have come on another socket */
-        network_catch_up(mailbox->network);
-    peer->state = PEER_DRAINING;
-    peer->reason = PEAL_ERR_GONE;
-    /* A hostile client could go on writing, but an honest one has at most filled its rings. */
-    peer->drain_end = channel_consumed(&peer->channel) + QUICK_CAPACITY + RING_CAPACITY;
-    peer_make_due(mailbox, peer);
-}
-
-/* Its memory stays until the last event, since the program may hold a pointer into it. */
-void peer_expel(peal_mailbox *mailbox, struct peer *peer, peal_status reason)
-{
-    if (peer->state == PEER_LEAVING)
-        return;
-    peer->state = PEER_LEAVING;
-    peer->reason = reason;
-    peer_make_due(mailbox, peer);
-}
-
-void peer_free(peal_mailbox *mailbox, struct peer *peer)
-{
-    server_watch(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
-    if (peer->channel.link) {
-        link_close(peer->channel.link);
-    } else {
-        stream_close(peer->socket);
-        channel_discard(&peer->channel,
-                        peer->reason != PEAL_ERR_GONE && peer->reason != PEAL_ERR_PROTOCOL);
-        channel_close(&peer->channel);
-    }
-    free(peer->draft);
-    for (struct parcel *parcel; (parcel = peer->kept); free(parcel))
-        peer->kept = parcel->next;
-    peer->state = PEER_FREE;
-    mailbox->n_clients--;
-    mailbox->lowest_free = size_min(mailbox->lowest_free, slot_of(peer->client));
-    while (mailbox->slots_used > 0 && mailbox->peers[mailbox->slots_used - 1].state == PEER_FREE)
-        mailbox->slots_used--;
-}
-
-peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client)
-{
-    if (!mailbox)
-        return PEAL_ERR_ARGUMENT;
-    struct peer *peer = peer_of(mailbox, client);
-    if (!peer)
-        return PEAL_ERR_GONE;
-    peer_expel(mailbox, peer, PEAL_OK);
-    return PEAL_OK;
 }

@@ -21,7 +21,7 @@ static size_t spill_size(const struct channel *channel)
 
 int channel_create_memory(size_t max_message)
 {
-    return sealed_memory("peal-mailbox", SPILL_START + 2 * spill_area_size(max_message));
+    return sealed_memory("peal-mailbox", channel_memory_size(max_message));
 }
 
 static struct ring_end ring_at(char *place, size_t capacity)
@@ -206,7 +206,7 @@ static peal_status peek_long(struct channel *channel, struct ring_message in, st
 peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
                                 struct arrival *found)
 {
-    if (in.kind == MESSAGE_SWITCH && !channel->link) {
+    if (in.kind == MESSAGE_SWITCH) {
         ring_consume(&channel->in, in.size);
         swap(&channel->in, &channel->other_in);
         enum ring_result result = ring_peek(&channel->in, &in);
@@ -215,6 +215,48 @@ peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
     }
     return in.kind == MESSAGE_SHORT ? channel_take_short(channel, in, found)
                                     : peek_long(channel, in, found);
+}
+
+/* Nothing is read beyond what has arrived whole, so padding is passed one step at a time. */
+peal_status channel_peek_link(struct channel *channel, struct arrival *found)
+{
+    for (struct ring_message in; link_has_message(channel->link);
+         ring_consume(&channel->in, in.size)) {
+        if (ring_look(&channel->in, &in) != RING_MESSAGE)
+            return PEAL_ERR_PROTOCOL;
+        if (in.kind != RING_PADDING)
+            return in.kind == MESSAGE_SHORT ? channel_take_short(channel, in, found)
+                                            : peek_long(channel, in, found);
+    }
+    link_flush(channel->link);
+    return PEAL_PENDING;
+}
+
+/* A hostile reader could claim any number. */
+uint64_t channel_taken(const struct channel *channel)
+{
+    return size_min(consumed_of(&channel->out), channel->out.position) +
+           size_min(consumed_of(&channel->other_out), channel->other_out.position);
+}
+
+bool channel_is_all_taken(const struct channel *channel)
+{
+    return channel_taken(channel) == channel->out.position + channel->other_out.position;
+}
+
+void channel_end(struct channel *channel)
+{
+    if (channel->link)
+        link_send_end(channel->link);
+    else /* Release pairs with channel_has_ended: the reader then sees every message. */
+        atomic_store_explicit(&channel->control->ended[channel->side], 1, memory_order_release);
+}
+
+bool channel_has_ended(struct channel *channel)
+{
+    struct arrival unused;
+    return atomic_load_explicit(&channel->control->ended[!channel->side], memory_order_acquire) &&
+           channel_peek(channel, &unused) == PEAL_PENDING;
 }
 
 void channel_trim(struct channel *channel)

@@ -60,11 +60,22 @@ void channel_discard(struct channel *channel, bool keep_replies);
  * an empty ring. */
 bool channel_audit(struct channel *channel);
 
+/* The other side's channel_consumed, as far as we know; and whether that is all that we wrote. */
+uint64_t channel_taken(const struct channel *channel);
+bool channel_is_all_taken(const struct channel *channel);
+
+/* Tells the other side that it has been given every message, and that no more will come. */
+void channel_end(struct channel *channel);
+
+/* Whether the other side has done that, and we have consumed them all. */
+bool channel_has_ended(struct channel *channel);
+
 /* The rarer halves of the calls below. */
 peal_status channel_reserve_slowly(struct channel *channel, size_t size, void **room);
 void channel_commit_long(struct channel *channel, size_t size);
 peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
                                 struct arrival *found);
+peal_status channel_peek_link(struct channel *channel, struct arrival *found);
 
 /* A busy client's main ring stays in the caches, and its writer seldom has to ask for room. */
 #define BUSY_RUN 16
@@ -110,12 +121,12 @@ ALWAYS_INLINE peal_status channel_reserve(struct channel *channel, size_t size, 
 /* Copies a message into the room just reserved. The reader polls the first line, and would take it
  * back during a wait for the second, so both are asked for at once and the first is written last.
  */
-ALWAYS_INLINE void channel_fill(struct channel *channel, void *room, const void *data, size_t size)
+ALWAYS_INLINE void channel_fill(void *room, const void *data, size_t size)
 {
     const size_t first = CACHE_LINE - RING_HEADER;
     if (size > first) {
-        ring_claim_ahead(&channel->out, CACHE_LINE);
-        ring_claim_ahead(&channel->out, 0);
+        ring_claim_ahead(room, CACHE_LINE);
+        ring_claim_ahead(room, 0);
         memcpy((char *)room + first, (const char *)data + first, size - first);
         atomic_signal_fence(memory_order_seq_cst);
         memcpy(room, data, first);
@@ -144,8 +155,8 @@ ALWAYS_INLINE peal_status channel_take_short(const struct channel *channel, stru
 /* PEAL_PENDING while there is no whole message. Its size is read once, and checked. */
 ALWAYS_INLINE peal_status channel_peek(struct channel *channel, struct arrival *found)
 {
-    if (UNLIKELY(channel->link) && !link_has_message(channel->link))
-        return PEAL_PENDING;
+    if (UNLIKELY(channel->link))
+        return channel_peek_link(channel, found);
     /* So that a message on two lines costs one miss, not one after the other. */
     __builtin_prefetch(ring_header_at(&channel->in, channel->in.position + CACHE_LINE));
     struct ring_message in;

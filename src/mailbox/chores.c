@@ -28,6 +28,8 @@ static void sweep(peal_mailbox *mailbox, struct peer *peer)
 {
     if (peer->state != PEER_PRESENT)
         return;
+    if (peer->channel.link)
+        link_check_silence(peer->channel.link);
     channel_trim(&peer->channel);
     struct arrival unused;
     if (!channel_audit(&peer->channel))
@@ -52,10 +54,9 @@ static void tick(peal_mailbox *mailbox, uint64_t now)
     uint64_t count;
     if (read(mailbox->timer, &count, sizeof count) < 0 && !mailbox->ticking)
         return;
-    bool needed = mailbox->n_clients || mailbox->visitors || mailbox->long_copy ||
-                  (mailbox->network && network_has_links(mailbox->network));
-    if (!needed)
+    if (!mailbox->n_clients && !mailbox->visitors && !mailbox->long_copy)
         server_tick_within(mailbox, 0);
+    server_revisit_lingering(mailbox);
     if (now < mailbox->next_sweep) /* an early tick, only to make us look */
         return;
     mailbox->next_sweep = now + TICK / 2;
@@ -74,9 +75,22 @@ static void tick(peal_mailbox *mailbox, uint64_t now)
     mailbox->long_copy_used = false;
 }
 
+static void hear_from_link(peal_mailbox *mailbox, struct peer *peer)
+{
+    if (link_poll(peer->channel.link))
+        server_note_work(mailbox);
+    peal_status status = link_status(peer->channel.link);
+    if (status == PEAL_ERR_GONE)
+        peer_hung_up(mailbox, peer);
+    else if (status != PEAL_OK)
+        peer_expel(mailbox, peer, status);
+}
+
 static void hear_from(peal_mailbox *mailbox, struct peer *peer)
 {
-    if (stream_drain(peer->socket))
+    if (peer->channel.link)
+        hear_from_link(mailbox, peer);
+    else if (stream_drain(peer->socket))
         peer_make_due(mailbox, peer);
     else
         peer_hung_up(mailbox, peer);

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "mailbox/stream.h"
 #include "mailbox/system.h"
 #include "ring/doorbell.h"
@@ -13,11 +14,12 @@
 
 /* One wait: spin, yield, then wish and sleep. The caller looks between steps. */
 struct wait {
+    const char *routine;
     int64_t timeout_ns;
     uint32_t wish;
     bool wished, expired;
     unsigned looks;
-    uint64_t idle_since, deadline; /* set by the first look at the clock */
+    uint64_t since, idle_since, deadline; /* set by the first look at the clock */
 };
 
 static COLD void wake_server(peal_connection *connection, uint32_t nap)
@@ -52,27 +54,49 @@ ALWAYS_INLINE void ring_early(peal_connection *connection)
  * but not for long: every wait asks again. */
 ALWAYS_INLINE void offer_room(peal_connection *connection)
 {
-    if (channel_grant(&connection->channel, WISH_ROOM) && !connection->network)
+    if (channel_grant(&connection->channel, WISH_ROOM) && !connection->channel.link)
         ring(connection);
 }
 
 static void check_server(peal_connection *connection, uint64_t now)
 {
+    struct link *link = connection->channel.link;
     connection->next_check = now + CHECK_INTERVAL;
-    if (stream_drain(connection->socket))
-        return;
-    connection->broken = PEAL_ERR_GONE;
-    if (connection->network) /* its last words may have come on another socket */
-        network_catch_up(connection->network);
+    if (link) {
+        link_poll(link);
+        link_check_silence(link);
+    }
+    if (!connection->broken)
+        connection->broken = link                               ? link_status(link)
+                             : stream_drain(connection->socket) ? PEAL_OK
+                                                                : PEAL_ERR_GONE;
+}
+
+/* A client that has asked nothing may be a subscriber, for which any wait is in order. */
+static struct wait_reason reason_for(const peal_connection *connection, const struct wait *wait)
+{
+    bool receives = wait->wish == WISH_MESSAGE;
+    return (struct wait_reason){
+        .routine = wait->routine,
+        .awaited = receives ? "a message from" : "requests to be read by",
+        .address = connection->address,
+        .since = wait->since,
+        .kind = receives && !connection->has_asked ? OUTSIDE_IDLE : owed_if_endless(wait->deadline),
+    };
 }
 
 static void sleep_once(peal_connection *connection, struct wait *wait, uint64_t now)
 {
+    struct link *link = connection->channel.link;
     struct network *network = connection->network;
     uint64_t most = network ? network_arm(network) : NEVER;
     if (most == 0)
         return;
-    sleep_on(connection->socket, network ? network_fd(network) : -1, POLLIN,
+    if (link && link_check_silence(link))
+        most = size_min(most, SECOND);
+    struct wait_reason reason = reason_for(connection, wait);
+    sleep_on(&reason, connection->socket, network ? network_fd(network) : -1,
+             link ? link_events(link) : POLLIN,
              size_min(wait->deadline, most == NEVER ? NEVER : now + most));
     check_server(connection, now);
     channel_wish(&connection->channel, 0);
@@ -82,6 +106,8 @@ static void sleep_once(peal_connection *connection, struct wait *wait, uint64_t 
 static NOINLINE void rest(peal_connection *connection, struct wait *wait)
 {
     uint64_t now = clock_now();
+    if (!wait->since)
+        wait->since = now;
     if (!wait->deadline)
         wait->deadline = deadline_after(now, wait->timeout_ns);
     if (!wait->idle_since)
@@ -92,6 +118,9 @@ static NOINLINE void rest(peal_connection *connection, struct wait *wait)
     if (now >= connection->next_check && (wait->expired || idle > CHECK_INTERVAL)) {
         check_server(connection, now);
         wait->wished = false; /* that may have swallowed the wake-up */
+        struct wait_reason reason = reason_for(connection, wait);
+        if (connection->spin_ns > CHECK_INTERVAL && !wait->expired)
+            sleep_on(&reason, -1, -1, 0, now);
     }
     if (wait->expired || connection->broken)
         return;
@@ -105,21 +134,28 @@ static NOINLINE void rest(peal_connection *connection, struct wait *wait)
     }
 }
 
+static NOINLINE void move_link(peal_connection *connection, struct wait *wait)
+{
+    struct link *link = connection->channel.link;
+    link_flush(link);
+    bool moved = !link_uses_rdma(link) && link_poll(link);
+    moved |= connection->network && network_progress(connection->network);
+    connection->broken = link_status(link);
+    wait->looks += LOOKS_PER_CLOCK / 4;
+    if (moved) { /* the caller must see it before we sleep */
+        wait->idle_since = 0;
+        wait->wished = false;
+    }
+}
+
 /* PEAL_PENDING to look again. A death or a time-out is reported only after one more look. */
 ALWAYS_INLINE peal_status wait_more(peal_connection *connection, struct wait *wait)
 {
     if (UNLIKELY(connection->broken || wait->expired))
         return connection->broken ? connection->broken : PEAL_ERR_TIMEOUT;
     offer_room(connection);
-    if (UNLIKELY(connection->channel.link)) {
-        bool moved = network_progress(connection->network);
-        link_refresh(connection->channel.link);
-        wait->looks += LOOKS_PER_CLOCK / 4;
-        if (moved) { /* the caller must see it before we sleep */
-            wait->idle_since = 0;
-            wait->wished = false;
-        }
-    }
+    if (UNLIKELY(connection->channel.link))
+        move_link(connection, wait);
     if (++wait->looks < LOOKS_PER_CLOCK && wait->timeout_ns != 0)
         cpu_relax();
     else
@@ -127,24 +163,39 @@ ALWAYS_INLINE peal_status wait_more(peal_connection *connection, struct wait *wa
     return PEAL_PENDING;
 }
 
-peal_status connection_await_link(peal_connection *connection, uint64_t deadline)
+void connection_await_rdma(peal_connection *connection, uint64_t deadline)
 {
-    struct wait wait = {.timeout_ns = PEAL_MAILBOX_FOREVER, .deadline = deadline};
-    peal_status status;
-    while (!link_is_ready(connection->channel.link))
-        if ((status = wait_more(connection, &wait)) != PEAL_PENDING)
-            return status;
-    return PEAL_OK;
+    struct wait wait = {.routine = "peal_connection_open",
+                        .timeout_ns = PEAL_MAILBOX_FOREVER,
+                        .deadline = deadline};
+    while (rdma_status(connection->channel.link) == PEAL_PENDING &&
+           wait_more(connection, &wait) == PEAL_PENDING)
+        continue;
+}
+
+/* Acquire pairs with the server's stall: we see all the room that it made before. */
+static bool is_stalled(const struct channel *channel)
+{
+    return atomic_load_explicit(&channel->control->stalled_at, memory_order_acquire) ==
+           channel_consumed(channel) + 1;
 }
 
 static NOINLINE peal_status await_room(peal_connection *connection, size_t size, int64_t timeout_ns,
                                        void **room)
 {
-    struct wait wait = {.timeout_ns = timeout_ns, .wish = WISH_ROOM};
+    struct channel *channel = &connection->channel;
+    if (channel->link) /* the server may be waiting to hear what we have read */
+        link_report(channel->link);
+    struct wait wait = {
+        .routine = "peal_connection_send", .timeout_ns = timeout_ns, .wish = WISH_ROOM};
     peal_status status;
-    while ((status = wait_more(connection, &wait)) == PEAL_PENDING &&
-           (status = channel_reserve(&connection->channel, size, room)) == PEAL_PENDING)
-        continue;
+    while ((status = wait_more(connection, &wait)) == PEAL_PENDING) {
+        bool in_vain = timeout_ns < 0 && is_stalled(channel);
+        if ((status = channel_reserve(channel, size, room)) != PEAL_PENDING)
+            break;
+        if (in_vain)
+            return PEAL_ERR_FULL;
+    }
     return status;
 }
 
@@ -159,24 +210,62 @@ ALWAYS_INLINE peal_status reserve(peal_connection *connection, size_t size, int6
     return LIKELY(status != PEAL_PENDING) ? status : await_room(connection, size, timeout_ns, room);
 }
 
-/* UCX moves data only inside our calls, so stay while it holds some and there is time. */
-static NOINLINE void send_remotely(peal_connection *connection, int64_t timeout_ns)
+/* What the kernel or UCX has not taken moves only inside our calls, so stay while there is time. */
+static NOINLINE peal_status send_remotely(peal_connection *connection, int64_t timeout_ns)
 {
     struct link *link = connection->channel.link;
-    link_send(link);
-    struct wait wait = {.timeout_ns = timeout_ns};
+    if (!link_send(link))
+        return PEAL_ERR_GONE;
+    struct wait wait = {.routine = "peal_connection_send", .timeout_ns = timeout_ns};
     while (link_is_sending(link) && wait_more(connection, &wait) == PEAL_PENDING)
         continue;
+    return PEAL_OK;
 }
 
 ALWAYS_INLINE peal_status commit(peal_connection *connection, size_t size, int64_t timeout_ns)
 {
     channel_commit(&connection->channel, size);
+    connection->has_asked = true;
     if (UNLIKELY(connection->channel.link))
-        send_remotely(connection, timeout_ns);
-    else
-        ring(connection);
+        return send_remotely(connection, timeout_ns);
+    ring(connection);
     return PEAL_OK;
+}
+
+static peal_status deliver_remotely(peal_connection *connection)
+{
+    struct wait wait = {.routine = "peal_connection_close", .timeout_ns = PEAL_MAILBOX_FOREVER};
+    for (struct lingering linger = {0};;) {
+        uint64_t progress = channel_taken(&connection->channel);
+        peal_status status = link_deliver(connection->channel.link, &progress);
+        if (status != PEAL_PENDING)
+            return status;
+        if (!linger_goes_on(&linger, progress, connection->linger_ns)) {
+            log_line("a mailbox connection discards its last messages to a server that read "
+                     "nothing for %g s",
+                     (double)connection->linger_ns / SECOND);
+            return PEAL_ERR_TIMEOUT;
+        }
+        wait.expired = false;
+        wait.deadline = clock_now() + CHECK_INTERVAL; /* no event tells of an acknowledgement */
+        if (wait_more(connection, &wait) != PEAL_PENDING)
+            return connection->broken;
+    }
+}
+
+/* What is in a local ring stays readable after we have gone. */
+peal_status connection_finish(peal_connection *connection)
+{
+    struct channel *channel = &connection->channel;
+    peal_connection_release(connection);
+    if (channel->link)
+        check_server(connection, clock_now());
+    if (connection->broken || (!channel->link && stream_has_hung_up(connection->socket)))
+        return channel_is_all_taken(channel) ? PEAL_OK : PEAL_ERR_GONE;
+    peal_status status = channel->link ? deliver_remotely(connection) : PEAL_OK;
+    if (status == PEAL_OK)
+        channel_end(channel);
+    return status;
 }
 
 peal_status peal_connection_reserve(peal_connection *connection, size_t size, int64_t timeout_ns,
@@ -209,7 +298,7 @@ peal_status peal_connection_send(peal_connection *connection, const void *data, 
     peal_status status = reserve(connection, size, timeout_ns, &room);
     if (UNLIKELY(status != PEAL_OK))
         return status;
-    channel_fill(&connection->channel, room, data, size);
+    channel_fill(room, data, size);
     return commit(connection, size, timeout_ns);
 }
 
@@ -231,12 +320,15 @@ ALWAYS_INLINE peal_status await_message(peal_connection *connection, int64_t tim
                                         struct arrival *message)
 {
     peal_connection_release(connection);
-    struct wait wait = {.timeout_ns = timeout_ns, .wish = WISH_MESSAGE};
+    struct wait wait = {
+        .routine = "peal_connection_receive", .timeout_ns = timeout_ns, .wish = WISH_MESSAGE};
     peal_status status;
     while ((status = channel_peek(&connection->channel, message)) == PEAL_PENDING &&
            (status = wait_more(connection, &wait)) == PEAL_PENDING)
         continue;
-    if (UNLIKELY(status == PEAL_ERR_PROTOCOL))
+    if (LIKELY(status == PEAL_OK))
+        connection->has_asked = false;
+    else if (status == PEAL_ERR_PROTOCOL)
         connection->broken = status;
     return status;
 }
@@ -273,4 +365,9 @@ peal_status peal_connection_receive_in_place(peal_connection *connection, int64_
     *data = message.data;
     *size = message.size;
     return PEAL_OK;
+}
+
+int peal_connection_ended_orderly(peal_connection *connection)
+{
+    return connection && !connection->holding && channel_has_ended(&connection->channel);
 }

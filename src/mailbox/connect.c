@@ -5,18 +5,30 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "base/options.h"
 #include "mailbox/client.h"
 #include "mailbox/porch.h"
 #include "mailbox/stream.h"
 #include "mailbox/system.h"
 
+#define RDMA_TIME (10 * SECOND)
+
 /* A socket on which the server has greeted us. */
 struct call {
     int socket;
     uint64_t deadline;
+    struct wait_reason reason;
     struct handshake greeting;
 };
+
+static struct call begin_call(const peal_connection *connection, uint64_t deadline)
+{
+    return (struct call){.socket = -1,
+                         .deadline = deadline,
+                         .reason = {"peal_connection_open", "admission to", connection->address,
+                                    clock_now(), owed_if_endless(deadline)}};
+}
 
 static peal_status read_all(const struct call *call, void *buffer, size_t size, int *fds,
                             bool is_step)
@@ -27,7 +39,7 @@ static peal_status read_all(const struct call *call, void *buffer, size_t size, 
             return PEAL_ERR_PROTOCOL;
         if (status != PEAL_PENDING)
             return status;
-        if (!sleep_on(call->socket, -1, POLLIN, call->deadline))
+        if (!sleep_on(&call->reason, call->socket, -1, POLLIN, call->deadline))
             return PEAL_ERR_TIMEOUT;
     }
 }
@@ -43,8 +55,7 @@ static peal_status read_step(const struct call *call, struct handshake *step, in
 
 static peal_status dial(struct call *call, const char *address, uint32_t flags)
 {
-    call->socket = -1;
-    peal_status status = stream_connect(address, call->deadline, &call->socket);
+    peal_status status = stream_connect(address, &call->reason, call->deadline, &call->socket);
     if (status != PEAL_OK)
         return status;
     /* Anyone can take a local name, so a stranger must not get our requests unasked. */
@@ -66,8 +77,7 @@ static peal_status map_shared(peal_connection *connection, const int fds[HANDSHA
         return PEAL_ERR_SYSTEM;
     }
     struct stat file;
-    if (fstat(fds[0], &file) != 0 ||
-        (size_t)file.st_size != SPILL_START + 2 * spill_area_size(max_message))
+    if (fstat(fds[0], &file) != 0 || (size_t)file.st_size != channel_memory_size(max_message))
         return PEAL_ERR_PROTOCOL;
     peal_status status = porch_map(fds[1], slot, &connection->porch);
     if (status != PEAL_OK)
@@ -83,7 +93,7 @@ static peal_status map_shared(peal_connection *connection, const int fds[HANDSHA
 static peal_status join_locally(peal_connection *connection, const char *name, uint32_t flags,
                                 uint64_t deadline)
 {
-    struct call call = {.deadline = deadline};
+    struct call call = begin_call(connection, deadline);
     struct handshake welcome;
     int fds[HANDSHAKE_FDS] = {-1, -1};
     peal_status status = dial(&call, name, flags);
@@ -102,20 +112,23 @@ static peal_status join_locally(peal_connection *connection, const char *name, u
     return status;
 }
 
-static peal_status exchange_cards(struct link *link, const struct call *call, const void *ours,
-                                  size_t size)
+/* The link works on its socket whatever comes of this. */
+static void try_rdma(peal_connection *connection, const struct call *call, const void *card,
+                     size_t card_size)
 {
-    struct handshake welcome;
-    stream_send(call->socket, (struct handshake){.card_size = (uint32_t)size}, ours, NULL);
-    peal_status status = read_step(call, &welcome, NULL);
-    if (status != PEAL_OK)
-        return status;
-    void *theirs = malloc(size_max(welcome.card_size, 1));
-    status = theirs ? read_all(call, theirs, welcome.card_size, NULL, false) : PEAL_ERR_MEMORY;
-    if (status == PEAL_OK)
-        status = link_connect(link, theirs, welcome.card_size);
-    free(theirs);
-    return status;
+    struct link *link = connection->channel.link;
+    connection->network = network_open(call->socket);
+    if (!connection->network)
+        return;
+    rdma_accept(connection->network, link, card, card_size);
+    connection_await_rdma(connection, size_min(call->deadline, clock_now() + RDMA_TIME));
+    if (link_uses_rdma(link))
+        return;
+    if (!connection->broken)
+        log_line("a mailbox connection uses TCP, since RDMA did not reach its server");
+    rdma_withdraw(link);
+    network_close(connection->network);
+    connection->network = NULL;
 }
 
 static peal_status open_link(peal_connection *connection, const struct call *call)
@@ -123,31 +136,28 @@ static peal_status open_link(peal_connection *connection, const struct call *cal
     struct channel *channel = &connection->channel;
     if (!channel_open(channel, SIDE_CLIENT, -1, 0, call->greeting.max_message))
         return PEAL_ERR_MEMORY;
-    void *card;
-    size_t size;
-    peal_status status = link_open(connection->network, channel, call->socket, 0, &card, &size);
-    if (status != PEAL_OK) {
+    if (!link_open(channel, call->socket, NULL)) {
         channel_close(channel);
-        return status;
+        return PEAL_ERR_MEMORY;
     }
-    status = exchange_cards(channel->link, call, card, size);
-    free(card);
     connection->socket = call->socket;
-    if (status == PEAL_OK)
-        status = connection_await_link(connection, call->deadline);
-    if (status != PEAL_OK)
-        link_abandon(channel->link);
-    return status;
+    return PEAL_OK;
 }
 
 static peal_status join_remotely(peal_connection *connection, const struct call *call)
 {
-    peal_status status = network_open(call->socket, NULL, 0, &connection->network);
+    struct handshake welcome;
+    stream_send(call->socket, (struct handshake){0}, NULL, NULL); /* the read tells of failure */
+    peal_status status = read_step(call, &welcome, NULL);
     if (status != PEAL_OK)
         return status;
-    status = open_link(connection, call);
-    if (status != PEAL_OK)
-        network_close(connection->network);
+    void *card = malloc(size_max(welcome.card_size, 1));
+    status = card ? read_all(call, card, welcome.card_size, NULL, false) : PEAL_ERR_MEMORY;
+    if (status == PEAL_OK)
+        status = open_link(connection, call);
+    if (status == PEAL_OK && welcome.card_size > 0)
+        try_rdma(connection, call, card, welcome.card_size);
+    free(card);
     return status;
 }
 
@@ -158,7 +168,7 @@ static peal_status join(peal_connection *connection, const char *address, uint32
     if (address_is_local(address))
         return may_share ? join_locally(connection, address, flags, deadline) : PEAL_ERR_ARGUMENT;
 
-    struct call call = {.deadline = deadline};
+    struct call call = begin_call(connection, deadline);
     peal_status status = dial(&call, address, flags);
     if (status == PEAL_OK) {
         const char *twin = call.greeting.twin;
@@ -173,7 +183,7 @@ static peal_status join(peal_connection *connection, const char *address, uint32
     return status;
 }
 
-OPTIONS_END_WITH(peal_connection_options, spin_ns);
+OPTIONS_END_WITH(peal_connection_options, linger_ns);
 
 peal_status peal_connection_open(const char *address, const peal_connection_options *options,
                                  int64_t timeout_ns, peal_connection **result)
@@ -187,7 +197,9 @@ peal_status peal_connection_open(const char *address, const peal_connection_opti
     peal_connection *connection = aligned_alloc(CACHE_LINE, sizeof *connection);
     if (!connection)
         return PEAL_ERR_MEMORY;
-    *connection = (peal_connection){.spin_ns = spin_time(chosen.spin_ns)};
+    *connection = (peal_connection){.spin_ns = spin_time(chosen.spin_ns),
+                                    .linger_ns = linger_time(chosen.linger_ns)};
+    memccpy(connection->address, address, '\0', sizeof connection->address - 1);
     peal_status status =
         join(connection, address, chosen.flags, deadline_after(clock_now(), timeout_ns));
     if (status == PEAL_OK)
@@ -197,23 +209,28 @@ peal_status peal_connection_open(const char *address, const peal_connection_opti
     return status;
 }
 
-void peal_connection_close(peal_connection *connection)
+peal_status peal_connection_close(peal_connection *connection)
 {
     if (!connection)
-        return;
-    if (connection->network) {
+        return PEAL_OK;
+    peal_status status = connection_finish(connection);
+    if (connection->channel.link) {
         link_close(connection->channel.link);
-        network_close(connection->network);
     } else {
-        stream_close(connection->socket);
         channel_close(&connection->channel);
         porch_unmap(connection->porch);
     }
+    stream_close(connection->socket);
+    if (connection->network)
+        network_close(connection->network);
     free(connection);
+    return status;
 }
 
 peal_connection_route peal_connection_route_of(const peal_connection *connection)
 {
-    return connection && connection->network ? link_route(connection->channel.link)
-                                             : PEAL_CONNECTION_SHARED_MEMORY;
+    if (!connection || !connection->channel.link)
+        return PEAL_CONNECTION_SHARED_MEMORY;
+    return link_uses_rdma(connection->channel.link) ? PEAL_CONNECTION_RDMA
+                                                    : PEAL_CONNECTION_MESSAGES;
 }

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/environment.h"
+
 /* An IPv4 address is given in its mapped form. */
 static bool host_of(const struct sockaddr *address, struct in6_addr *host)
 {
@@ -60,24 +62,48 @@ static bool port_serves(const char *device, const char *port, const char *interf
     return read_word(path, word) && strtol(word, NULL, 10) + 1 == strtol(port, NULL, 10);
 }
 
-static void add_rdma_ports(struct devices *devices, const char *interface)
+static bool is_active(const char *port_folder)
 {
-    glob_t ports;
-    if (glob("/sys/class/infiniband/*/ports/*", 0, NULL, &ports) != 0)
-        return;
-    for (size_t i = 0; i < ports.gl_pathc; i++) {
-        char device[64], port[8];
-        size_t used = strlen(devices->names);
-        if (sscanf(ports.gl_pathv[i], "/sys/class/infiniband/%63[^/]/ports/%7s", device, port) ==
-                2 &&
-            port_serves(device, port, interface))
-            (void)snprintf(devices->names + used, sizeof devices->names - used, ",%s:%s", device,
-                           port);
-    }
-    globfree(&ports);
+    char path[256], word[32];
+    (void)snprintf(path, sizeof path, "%s/state", port_folder);
+    return read_word(path, word) && strcmp(word, "4:") == 0;
 }
 
-bool devices_of_socket(int socket, struct devices *devices)
+static bool list_has(const char *list, const char *name)
+{
+    for (size_t length; *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        if (length == strlen(name) && strncmp(list, name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* An empty interface stands for all. */
+static void list_ports(const char *interface, char ports[PORT_LIST_MAX])
+{
+    const char *chosen = environment_get("UCX_NET_DEVICES");
+    if (!chosen || list_has(chosen, "all"))
+        chosen = "^";
+    glob_t found;
+    if (glob("/sys/class/infiniband/*/ports/*", 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char device[64], port[8], name[72];
+        if (sscanf(found.gl_pathv[i], "/sys/class/infiniband/%63[^/]/ports/%7s", device, port) != 2)
+            continue;
+        (void)snprintf(name, sizeof name, "%s:%s", device, port);
+        bool serves = !*interface || port_serves(device, port, interface);
+        bool wanted =
+            *chosen == '^' ? serves && !list_has(chosen + 1, name) : list_has(chosen, name);
+        size_t used = strlen(ports);
+        if (wanted && is_active(found.gl_pathv[i]) && used + strlen(name) + 2 <= PORT_LIST_MAX)
+            (void)snprintf(ports + used, PORT_LIST_MAX - used, "%s%s", used ? "," : "", name);
+    }
+    globfree(&found);
+}
+
+bool rdma_ports_of_socket(int socket, char ports[PORT_LIST_MAX])
 {
     struct sockaddr_storage address = {0};
     socklen_t length = sizeof address;
@@ -86,17 +112,11 @@ bool devices_of_socket(int socket, struct devices *devices)
         !host_of((struct sockaddr *)&address, &host))
         return false;
     bool is_ipv4 = IN6_IS_ADDR_V4MAPPED(&host);
-    char interface[IF_NAMESIZE];
-    if (is_ipv4 ? host.s6_addr[12] == IN_LOOPBACKNET : IN6_IS_ADDR_LOOPBACK(&host)) {
-        *devices = (struct devices){.loopback = true, .names = "lo"};
-    } else if (is_ipv4 ? host.s6_addr32[3] == INADDR_ANY : IN6_IS_ADDR_UNSPECIFIED(&host)) {
-        *devices = (struct devices){.names = "all"};
-    } else if (find_interface(&host, interface)) {
-        *devices = (struct devices){0};
-        memcpy(devices->names, interface, strlen(interface));
-        add_rdma_ports(devices, interface);
-    } else {
-        return false;
-    }
-    return true;
+    bool loopback = is_ipv4 ? host.s6_addr[12] == IN_LOOPBACKNET : IN6_IS_ADDR_LOOPBACK(&host);
+    bool wildcard = is_ipv4 ? host.s6_addr32[3] == INADDR_ANY : IN6_IS_ADDR_UNSPECIFIED(&host);
+    char interface[IF_NAMESIZE] = "";
+    *ports = '\0';
+    if (!loopback && (wildcard || find_interface(&host, interface)))
+        list_ports(interface, ports);
+    return *ports != '\0';
 }

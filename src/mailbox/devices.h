@@ -1,16 +1,14 @@
-/* Which network devices go with an address. UCX opens a port on every device that it is given. */
+/* Which RDMA ports go with an address. */
 #ifndef PEAL_MAILBOX_DEVICES_H
 #define PEAL_MAILBOX_DEVICES_H
 
 #include <stdbool.h>
 
-struct devices {
-    bool loopback;
-    char names[512]; /* as UCX_NET_DEVICES takes them */
-};
+#define PORT_LIST_MAX 512
 
-/* The interface that has the socket's own address, and its RDMA ports; "all" for a wildcard
- * address. False if no interface has it. */
-bool devices_of_socket(int socket, struct devices *devices);
+/* The active ports of the interface that has the socket's own address, or of every interface for a
+ * wildcard address, in the form of UCX_NET_DEVICES. If that variable names devices, the RDMA ports
+ * among those instead. False if there is none, as on loopback. */
+bool rdma_ports_of_socket(int socket, char ports[PORT_LIST_MAX]);
 
 #endif

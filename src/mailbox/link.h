@@ -1,4 +1,6 @@
-/* Carries a channel between hosts, through UCX. Without UCX, network_open fails. */
+/* Carries a channel between hosts. Each side has its own copy of the rings and spill areas, and
+ * the link keeps the far copy equal to the near one: over the connection's TCP socket, or over RDMA
+ * once network.h has set that up. Nothing that comes over the socket is trusted. */
 #ifndef PEAL_MAILBOX_LINK_H
 #define PEAL_MAILBOX_LINK_H
 
@@ -8,55 +10,59 @@
 #include "mailbox/protocol.h"
 
 struct channel;
-struct network; /* a UCX worker: a server has one, and so has each client */
 struct link;
 
-/* Uses the devices that go with the socket's own address. A server gives its porch. */
-peal_status network_open(int socket, struct porch *porch, size_t porch_size,
-                         struct network **network);
+/* How a link gets its server's attention. */
+struct link_server {
+    atomic_uchar *doorbell;
+    int epoll;
+    uint64_t tag; /* the socket's, in that epoll set */
+};
 
-/* After every link has been closed. Waits for those that linger. */
-void network_close(struct network *network);
+/* Gives the channel a link. `server` is NULL for a client. False if there is no memory. */
+bool link_open(struct channel *channel, int socket, const struct link_server *server);
 
-/* Moves data, and rings the doorbell of each link that has news. True if anything happened. */
-bool network_progress(struct network *network);
-
-/* The same, until nothing more happens or a busy network has had its share. */
-void network_catch_up(struct network *network);
-
-/* Closed links count until they are freed, which takes progress. */
-bool network_has_links(const struct network *network);
-
-/* Tells the other sides that one-sided writes will go unseen, and arms the descriptor. Returns how
- * many nanoseconds the caller may then sleep before it looks again, which may be 0. */
-uint64_t network_arm(struct network *network);
-int network_fd(const struct network *network);
-
-/* Gives the channel a link, and makes the card that the other side's link_connect needs, for the
- * caller to free. A link that fails shuts the socket down. A server gives the client's slot. */
-peal_status link_open(struct network *network, struct channel *channel, int socket, uint32_t slot,
-                      void **card, size_t *card_size);
-peal_status link_connect(struct link *link, const void *card, size_t card_size);
-bool link_is_ready(const struct link *link);
-peal_connection_route link_route(const struct link *link);
-
-/* Each takes over the channel, and closes it when UCX has let go. The first takes the socket too,
- * and gives what was sent a second to arrive. */
+/* Closes the channel too, at once or when UCX has let go of its memory. The socket stays open. */
 void link_close(struct link *link);
-void link_abandon(struct link *link);
 
-/* After committing: sends what is new in the ring. A long message's bytes go first. */
-void link_send(struct link *link);
+/* Reads what the socket has, and writes what it now has room for. True if any bytes moved. */
+bool link_poll(struct link *link);
+
+/* PEAL_OK while more may come. Otherwise PEAL_ERR_GONE, PEAL_ERR_PROTOCOL or PEAL_ERR_MEMORY. */
+peal_status link_status(const struct link *link);
+
+/* The events for which poll should watch the socket. */
+short link_events(const struct link *link);
+
+/* Fails the link if the other host has stopped acknowledging what we sent. True while something is
+ * unacknowledged, and the caller should ask again in a second or so. */
+bool link_check_silence(struct link *link);
+
+bool link_uses_rdma(const struct link *link);
+
+/* After committing: sends what is new in the ring. A long message's bytes go first. False if the
+ * connection has ended, so that the message cannot arrive. */
+bool link_send(struct link *link);
 void link_send_long(struct link *link, size_t offset, size_t size);
 
-/* Whether UCX still holds something of ours, which needs progress to leave. */
+/* Tells the other side how far we have read and whether we have stalled, if that is news. */
+void link_report(struct link *link);
+
+/* For a side that is about to wait: sends the messages that were held back in a burst. */
+void link_flush(struct link *link);
+
+/* Whether some of our bytes cannot leave this process without link_poll or UCX's progress. */
 bool link_is_sending(const struct link *link);
 
-/* Takes note of the room that the other side has made. */
-void link_refresh(struct link *link);
+/* For a side that is closing: PEAL_OK once the other host has all that was sent, PEAL_PENDING until
+ * then, PEAL_ERR_GONE if it never will. Adds to *progress a number that grows meanwhile. */
+peal_status link_deliver(struct link *link, uint64_t *progress);
+
+/* After link_deliver gave PEAL_OK: tells the other side that it has had everything. */
+void link_send_end(struct link *link);
 
 /* Whether the ring's next message has arrived whole; and the bytes of the next long one. */
-bool link_has_message(struct link *link);
+bool link_has_message(const struct link *link);
 bool link_has_long(const struct link *link, size_t size);
 
 /* After consuming a message, with its size if it was long. */

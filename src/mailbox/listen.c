@@ -25,16 +25,39 @@ static peal_status make_tables(peal_mailbox *mailbox)
         return PEAL_ERR_MEMORY;
     mailbox->peers = peers;
 
-    mailbox->porch_size = sizeof(struct porch) + round_up(mailbox->max_clients, CACHE_LINE);
-    mailbox->porch_fd = sealed_memory("peal-doorbells", mailbox->porch_size);
-    if (mailbox->porch_fd < 0)
+    bool shares = !(mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY);
+    if (shares && (mailbox->porch_fd = sealed_memory("peal-doorbells", mailbox->porch_size)) < 0)
         return PEAL_ERR_SYSTEM;
-    void *porch =
-        mmap(NULL, mailbox->porch_size, PROT_READ | PROT_WRITE, MAP_SHARED, mailbox->porch_fd, 0);
+    void *porch = mmap(NULL, mailbox->porch_size, PROT_READ | PROT_WRITE,
+                       shares ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS, mailbox->porch_fd, 0);
     if (porch == MAP_FAILED)
         return PEAL_ERR_MEMORY;
     mailbox->porch = porch;
     return PEAL_OK;
+}
+
+/* A local client's memory is a file, though it has no pages until used. Under a file-size limit a
+ * default max_message gives way first, and then shared memory does if there is a port. */
+static peal_status fit_file_size_limit(peal_mailbox *mailbox, const char *address, bool is_default)
+{
+    unsigned long long limit = file_size_limit(),
+                       needed = channel_memory_size(mailbox->max_message);
+    if ((mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY) || needed <= limit)
+        return PEAL_OK;
+    if (is_default && channel_memory_size(0) <= limit) {
+        size_t step = spill_area_size(0);
+        mailbox->max_message = (limit - SPILL_START) / 2 / step * step;
+        log_line("the file-size limit, %llu bytes, holds a mailbox's messages to %zu bytes", limit,
+                 mailbox->max_message);
+        return PEAL_OK;
+    }
+    if (is_default)
+        needed = channel_memory_size(0);
+    log_line("the file-size limit, %llu bytes, is too low for a mailbox's shared memory, which "
+             "needs %llu",
+             limit, needed);
+    mailbox->flags |= PEAL_MAILBOX_NO_SHARED_MEMORY;
+    return address_is_local(address) ? PEAL_ERR_LIMIT : PEAL_OK;
 }
 
 /* A client that can reach this name is on our host. It is random, so no other server has it. */
@@ -56,8 +79,7 @@ static peal_status open_doors(peal_mailbox *mailbox, const char *address)
                    : stream_listen(address, &mailbox->local_listener, mailbox->address);
     peal_status status = stream_listen(address, &mailbox->network_listener, mailbox->address);
     if (status == PEAL_OK)
-        status = network_open(mailbox->network_listener, mailbox->porch, mailbox->porch_size,
-                              &mailbox->network);
+        mailbox->network = network_open(mailbox->network_listener);
     if (status == PEAL_OK && !(mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY))
         status = listen_on_twin(mailbox);
     return status;
@@ -82,7 +104,7 @@ static peal_status watch_doors(peal_mailbox *mailbox)
     return watching ? PEAL_OK : PEAL_ERR_SYSTEM;
 }
 
-OPTIONS_END_WITH(peal_mailbox_options, spin_ns);
+OPTIONS_END_WITH(peal_mailbox_options, linger_ns);
 
 peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options *options,
                                 peal_mailbox **result)
@@ -96,7 +118,8 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
         return PEAL_ERR_SETTING;
     if (chosen.max_clients + OWN_FILES > files_hard_limit()) {
         log_line("the open-file limit, %llu, is too low for a mailbox of %u clients",
-                 (unsigned long long)files_hard_limit(), chosen.max_clients);
+                 (unsigned long long)files_hard_limit(),
+                 chosen.max_clients ? chosen.max_clients : 1);
         return PEAL_ERR_LIMIT;
     }
 
@@ -106,6 +129,7 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
     *mailbox = (peal_mailbox){
         .scan = doorbell_scan_for(cpu_vector()),
         .spin_ns = spin_time(chosen.spin_ns),
+        .linger_ns = linger_time(chosen.linger_ns),
         .flags = chosen.flags,
         .max_clients = chosen.max_clients ? chosen.max_clients : USUAL_CLIENTS,
         .max_message = chosen.max_message ? chosen.max_message : PEAL_MAILBOX_MAX_MESSAGE,
@@ -116,7 +140,10 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
         .local_listener = -1,
         .network_listener = -1,
     };
-    peal_status status = make_tables(mailbox);
+    mailbox->porch_size = sizeof(struct porch) + round_up(mailbox->max_clients, CACHE_LINE);
+    peal_status status = fit_file_size_limit(mailbox, address, !chosen.max_message);
+    if (status == PEAL_OK)
+        status = make_tables(mailbox);
     if (status == PEAL_OK)
         status = open_doors(mailbox, address);
     if (status == PEAL_OK)
@@ -128,16 +155,23 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
     return status;
 }
 
-void peal_mailbox_close(peal_mailbox *mailbox)
+/* A forked child's copy would keep a closed listener in the epoll set. */
+static void stop_listening(peal_mailbox *mailbox, int listener)
+{
+    if (listener >= 0)
+        server_watch(mailbox, EPOLL_CTL_DEL, listener, 0);
+    stream_close(listener);
+}
+
+peal_status peal_mailbox_close(peal_mailbox *mailbox)
 {
     if (!mailbox)
-        return;
-    stream_close(mailbox->local_listener);
-    stream_close(mailbox->network_listener);
+        return PEAL_OK;
+    stop_listening(mailbox, mailbox->local_listener);
+    stop_listening(mailbox, mailbox->network_listener);
     while (mailbox->visitors)
         visitor_dismiss(mailbox, mailbox->visitors, PEAL_ERR_GONE);
-    while (mailbox->slots_used > 0)
-        peer_free(mailbox, &mailbox->peers[mailbox->slots_used - 1]);
+    peal_status status = server_drop_all(mailbox);
     if (mailbox->network)
         network_close(mailbox->network);
 
@@ -153,6 +187,7 @@ void peal_mailbox_close(peal_mailbox *mailbox)
         munmap(mailbox->peers, mailbox->max_clients * sizeof(struct peer));
     free(mailbox->long_copy);
     free(mailbox);
+    return status;
 }
 
 const char *peal_mailbox_address(const peal_mailbox *mailbox)

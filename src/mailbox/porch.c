@@ -1,9 +1,10 @@
 #include "mailbox/porch.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+
+#include "mailbox/system.h"
 
 struct mapping {
     struct mapping *next;
@@ -14,7 +15,6 @@ struct mapping {
 };
 
 static struct mapping *mappings;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static struct mapping *find_or_map(int fd, const struct stat *file)
 {
@@ -37,19 +37,19 @@ peal_status porch_map(int fd, size_t slot, struct porch **porch)
     struct stat file;
     if (fstat(fd, &file) != 0 || (size_t)file.st_size <= sizeof(struct porch) + slot)
         return PEAL_ERR_PROTOCOL;
-    pthread_mutex_lock(&mutex);
+    mailbox_lock();
     struct mapping *mapping = find_or_map(fd, &file);
     if (mapping) {
         mapping->users++;
         *porch = mapping->porch;
     }
-    pthread_mutex_unlock(&mutex);
+    mailbox_unlock();
     return mapping ? PEAL_OK : PEAL_ERR_MEMORY;
 }
 
 void porch_unmap(struct porch *porch)
 {
-    pthread_mutex_lock(&mutex);
+    mailbox_lock();
     struct mapping **link = &mappings;
     while ((*link)->porch != porch)
         link = &(*link)->next;
@@ -59,5 +59,5 @@ void porch_unmap(struct porch *porch)
         munmap(porch, mapping->size);
         free(mapping);
     }
-    pthread_mutex_unlock(&mutex);
+    mailbox_unlock();
 }

@@ -1,7 +1,8 @@
 /* What a server and its clients say to each other, and the memory that they share.
  *
  * Every connection starts on a stream socket: the server's greeting, the client's hello, the
- * server's welcome. After that the socket carries only wake-up bytes, and the news of a death.
+ * server's welcome. After that a local socket carries only wake-up bytes and the news of a death,
+ * and a TCP socket carries the frames of wire.h.
  * Any change here needs a new PROTOCOL_VERSION; the first three words of a handshake never move. */
 #ifndef PEAL_MAILBOX_PROTOCOL_H
 #define PEAL_MAILBOX_PROTOCOL_H
@@ -11,7 +12,7 @@
 #include "ring/ring.h"
 
 #define PROTOCOL_MAGIC UINT32_C(0x6c616550)
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 
 #define MOST_CLIENTS 65536
 #define MOST_CARD 65536
@@ -21,7 +22,7 @@
 struct handshake {
     uint32_t magic, version;
     int32_t status;     /* a server that refuses says why, and hangs up */
-    uint32_t card_size; /* over the network, so many bytes follow that tell UCX where we are */
+    uint32_t card_size; /* in a welcome, so many bytes follow that offer RDMA */
     uint32_t slot, max_message;
     char twin[TWIN_NAME]; /* in a network greeting, a local name for the same server */
 };
@@ -50,18 +51,14 @@ enum {
     LEASE_TRIMMING
 };
 
-/* With RDMA, the other host writes this after the bytes that it tells of. Each word holds the low
- * half of a number and its complement, so that one caught half written is known. */
-struct notice {
-    _Atomic uint64_t delivered, consumed; /* how far it has filled our ring, and emptied its own */
-    _Atomic uint64_t watching;            /* 1 while it polls, and so needs no waking */
-};
-
 struct control {
     alignas(CACHE_LINE) _Atomic uint32_t wishes[2]; /* by side */
     _Atomic uint32_t lease;
-    _Atomic uint32_t magic; /* gone if the client has scribbled over everything */
-    struct notice notice;
+    _Atomic uint32_t magic;    /* gone if the client has scribbled over everything */
+    _Atomic uint32_t ended[2]; /* by side: it has closed, and has no message left to write */
+    /* 1 more than the client had consumed when the server last found it too far behind with its
+     * replies. The server takes no request until the client consumes more. */
+    _Atomic uint64_t stalled_at;
 };
 
 /* The kinds of message in a ring. */
@@ -97,6 +94,12 @@ struct long_message {
 static inline size_t spill_area_size(size_t max_message)
 {
     return round_up(size_max(max_message, (size_t)1 << 20), (size_t)64 << 10);
+}
+
+/* The size of one client's memory. */
+static inline size_t channel_memory_size(size_t max_message)
+{
+    return SPILL_START + 2 * spill_area_size(max_message);
 }
 
 #endif

@@ -54,10 +54,11 @@ ALWAYS_INLINE bool take_message(peal_mailbox *mailbox, struct peer *peer)
     return true;
 }
 
-/* A client that does not read its replies is not heard either, which bounds what is kept for it. */
+/* A client that is too far behind with its replies is not heard, which bounds what is kept. */
 ALWAYS_INLINE bool visit_present(peal_mailbox *mailbox, struct peer *peer)
 {
-    return (LIKELY(!peer->kept) || peer_send_kept(mailbox, peer)) && take_message(mailbox, peer);
+    return (LIKELY(!peer->kept) || peer_send_kept(mailbox, peer) || peer_is_heard(mailbox, peer)) &&
+           take_message(mailbox, peer);
 }
 
 static NOINLINE bool visit_due(peal_mailbox *mailbox, struct peer *peer)
@@ -84,7 +85,10 @@ static NOINLINE bool visit_due(peal_mailbox *mailbox, struct peer *peer)
         peer_make_due(mailbox, peer);
         return true;
     }
+    if (peer->state == PEER_DROPPED && !peer_finish_drop(mailbox, peer))
+        return false;
     describe(mailbox, peer, PEAL_MAILBOX_LEFT, (struct arrival){0});
+    mailbox->event.orderly = peer->state == PEER_DRAINING && channel_has_ended(&peer->channel);
     peer_free(mailbox, peer);
     return true;
 }
@@ -104,6 +108,8 @@ static NOINLINE bool clear_doorbell(peal_mailbox *mailbox, struct peer *peer)
 {
     doorbell_clear(doorbell_of(mailbox, peer));
     peer->patience = EARLY_PATIENCE;
+    if (peer->state == PEER_DROPPED)
+        peer_make_due(mailbox, peer);
     if (peer->state != PEER_PRESENT)
         return false;
     peer_grant(peer, WISH_ROOM); /* now that there has been a fence since we made room */
@@ -146,7 +152,7 @@ ALWAYS_INLINE bool look_at_doorbells(peal_mailbox *mailbox)
 static bool look(peal_mailbox *mailbox)
 {
     if (UNLIKELY(mailbox->network) && network_progress(mailbox->network))
-        mailbox->served_when_idle = mailbox->served - 1; /* work, though no event comes of it */
+        server_note_work(mailbox);
     if (UNLIKELY(mailbox->first_due) && (mailbox->due_goes_first = !mailbox->due_goes_first) &&
         look_at_due(mailbox))
         return true;
@@ -185,9 +191,15 @@ static peal_status doze(peal_mailbox *mailbox)
     return PEAL_ERR_TIMEOUT;
 }
 
+/* Their messages ring no doorbell until chores have read the sockets. */
+static bool has_tcp_clients(const peal_mailbox *mailbox)
+{
+    return mailbox->n_links > (mailbox->network ? network_links(mailbox->network) : 0);
+}
+
 static bool spin(peal_mailbox *mailbox)
 {
-    for (int looks = mailbox->network ? 4 : LOOKS_PER_CLOCK; looks > 0; looks--) {
+    for (int looks = mailbox->n_links ? 4 : LOOKS_PER_CLOCK; looks > 0; looks--) {
         if (look(mailbox))
             return true;
         cpu_relax();
@@ -199,12 +211,16 @@ static bool spin(peal_mailbox *mailbox)
 static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout_ns)
 {
     uint64_t now = clock_now(), deadline = deadline_after(now, timeout_ns);
-    for (;; now = clock_now()) {
+    struct wait_reason reason = {
+        mailbox->closing ? "peal_mailbox_close" : "peal_mailbox_receive",
+        mailbox->closing ? "replies to be read by the clients of" : "a client of", mailbox->address,
+        now, mailbox->closing ? OUTSIDE_OWED : OUTSIDE_IDLE};
+    for (uint64_t next_report = now + MILLISECOND;; now = clock_now()) {
         if (mailbox->served != mailbox->served_when_idle) {
             mailbox->served_when_idle = mailbox->served;
             mailbox->idle_since = now;
         }
-        if (mailbox->nap || now >= mailbox->next_chores) {
+        if (mailbox->nap || now >= mailbox->next_chores || has_tcp_clients(mailbox)) {
             wake_up(mailbox, now);
             if (look(mailbox))
                 return PEAL_OK;
@@ -212,6 +228,8 @@ static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout_ns)
         if (now < deadline && keep_spinning(now, now - mailbox->idle_since, mailbox->spin_ns)) {
             if (spin(mailbox))
                 return PEAL_OK;
+            if (now >= next_report && !sleep_on(&reason, -1, -1, 0, now))
+                next_report = now + MILLISECOND;
             continue;
         }
         if (now >= deadline && !mailbox->lent_fd)
@@ -220,7 +238,7 @@ static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout_ns)
         if (status == PEAL_OK || (status == PEAL_ERR_TIMEOUT && now >= deadline))
             return status;
         if (status == PEAL_ERR_TIMEOUT)
-            sleep_on(mailbox->epoll, -1, POLLIN, deadline);
+            sleep_on(&reason, mailbox->epoll, -1, POLLIN, deadline);
     }
 }
 

@@ -37,19 +37,42 @@ static bool move_kept(peal_mailbox *mailbox, struct peer *peer)
         peer->kept_bytes -= weight_of(parcel->size);
         moved = true;
     }
+    if (moved && !peer->kept)
+        mailbox_count_backlog(-1);
     if (moved)
         tell(peer);
     return !peer->kept;
 }
 
+/* Lets a client that waits for room learn that none will come until it reads. */
+static void stall(struct peer *peer, uint64_t taken)
+{
+    struct channel *channel = &peer->channel;
+    /* Release pairs with the client's is_stalled: it then sees all the room that we have made. */
+    if (atomic_exchange_explicit(&channel->control->stalled_at, taken + 1, memory_order_release) ==
+        taken + 1)
+        return;
+    atomic_thread_fence(memory_order_seq_cst); /* pairs with channel_wish */
+    if (channel->link)
+        link_report(channel->link);
+    else
+        peer_grant(peer, WISH_ROOM);
+}
+
 bool peer_send_kept(peal_mailbox *mailbox, struct peer *peer)
 {
-    if (peer->channel.link)
-        link_refresh(peer->channel.link);
     if (move_kept(mailbox, peer))
         return true;
     channel_wish(&peer->channel, WISH_ROOM);
-    return move_kept(mailbox, peer);
+    uint64_t taken = channel_taken(&peer->channel);
+    if (move_kept(mailbox, peer))
+        return true;
+    /* A message that the program still holds will make room. The peer is then looked at again. */
+    if (!peer_is_heard(mailbox, peer) && mailbox->held != peer)
+        stall(peer, taken);
+    if (peer->channel.link)
+        link_flush(peer->channel.link);
+    return false;
 }
 
 /* Kept replies go first, so there is never one while room in the ring is reserved. */
@@ -62,7 +85,7 @@ static NOINLINE peal_status reserve_slowly(peal_mailbox *mailbox, struct peer *p
         if (status != PEAL_PENDING)
             return status;
     }
-    if (peer->kept_bytes > spill_area_size(mailbox->max_message))
+    if (peer->kept_bytes > most_behind(mailbox) + spill_area_size(mailbox->max_message))
         return PEAL_ERR_FULL;
     /* Zeroed, or bytes that the program leaves unwritten could be from another client's replies. */
     peer->draft = calloc(1, weight_of(size));
@@ -80,6 +103,8 @@ static NOINLINE void keep_draft(peal_mailbox *mailbox, struct peer *peer, size_t
         parcel = peer->draft;
     peer->draft = NULL;
     parcel->size = size;
+    if (!peer->kept)
+        mailbox_count_backlog(1);
     *(peer->kept ? &peer->last_kept->next : &peer->kept) = parcel;
     peer->last_kept = parcel;
     peer->kept_bytes += weight_of(size);
@@ -144,7 +169,7 @@ peal_status peal_mailbox_reply(peal_mailbox *mailbox, peal_mailbox_client client
     peal_status status = reserve(mailbox, peer, size, &room);
     if (UNLIKELY(status != PEAL_OK))
         return status;
-    channel_fill(&peer->channel, room, data, size);
+    channel_fill(room, data, size);
     commit(mailbox, peer, size);
     return PEAL_OK;
 }

@@ -1,12 +1,14 @@
-/* The server's state. listen.c makes it, admit.c lets clients in and out, chores.c serves sockets
- * and timers, receive.c finds events, and reply.c sends. */
+/* The server's state. listen.c makes it, admit.c lets clients in, leave.c lets them out, chores.c
+ * serves sockets and timers, receive.c finds events, and reply.c sends. */
 #ifndef PEAL_MAILBOX_SERVER_H
 #define PEAL_MAILBOX_SERVER_H
 
 #include <peal/mailbox.h>
 
 #include "mailbox/channel.h"
+#include "mailbox/network.h"
 #include "mailbox/stream.h"
+#include "mailbox/system.h"
 #include "ring/doorbell.h"
 
 enum peer_state {
@@ -14,6 +16,7 @@ enum peer_state {
     PEER_PRESENT,
     PEER_JOINING,  /* the program has not been told yet */
     PEER_DRAINING, /* it has hung up; what it sent whole is still to be received */
+    PEER_DROPPED,  /* it is no longer heard, but some of its replies are still on their way */
     PEER_LEAVING   /* only the last event remains */
 };
 
@@ -37,8 +40,9 @@ struct peer {
     struct parcel *last_kept;
     size_t kept_bytes;
     int socket;
-    bool announced, due;
-    struct peer *next_due;
+    bool announced, due, lingering;
+    struct peer *next_due, *next_lingering;
+    struct lingering linger;
     peal_status reason;
     uint64_t drain_end;
 };
@@ -50,8 +54,7 @@ struct visitor {
     bool local;
     uint64_t deadline;
     struct handshake hello;
-    size_t hello_done, card_done;
-    void *card;
+    size_t hello_done;
 };
 
 struct peal_mailbox {
@@ -59,7 +62,8 @@ struct peal_mailbox {
     doorbell_scan *scan;
     struct peer *peers;
     size_t slots_used, cursor; /* no slot from slots_used on is taken */
-    struct network *network;
+    struct network *network;   /* NULL without RDMA */
+    size_t n_links;
     /* Peers to be looked at whatever their doorbells say, since any client can change those. */
     struct peer *first_due, *last_due;
     bool due_goes_first;
@@ -69,17 +73,18 @@ struct peal_mailbox {
     uint32_t served, served_when_idle;
     uint32_t nap, naps;
     uint64_t idle_since, spin_ns, next_chores, next_sweep, coarse_time;
-    bool lent_fd;
+    bool lent_fd, closing;
 
     uint32_t flags;
     size_t max_clients, max_message, n_clients, lowest_free;
-    uint64_t joins;
+    uint64_t joins, linger_ns;
+    struct peer *first_lingering; /* dropped peers, to be looked at on the next tick */
     int epoll, timer, porch_fd, spare_fd;
     int local_listener, network_listener;
     size_t porch_size;
     struct visitor *visitors;
     size_t n_visitors;
-    bool ticking, short_of_files;
+    bool ticking, named_limit;
     size_t sweep_next, sweep_left;
     char address[ADDRESS_MAX], twin[TWIN_NAME];
 
@@ -106,6 +111,12 @@ bool server_watch(peal_mailbox *mailbox, int operation, int fd, uint64_t tag);
 /* Accepts, hears of deaths and wake-ups, and sweeps. Never waits. */
 void server_do_chores(peal_mailbox *mailbox, uint64_t now);
 
+/* For work that no event comes of: the server has not been idle. */
+static inline void server_note_work(peal_mailbox *mailbox)
+{
+    mailbox->served_when_idle = mailbox->served - 1;
+}
+
 /* Makes the next tick come within so many nanoseconds, and more follow while there is need. */
 void server_tick_within(peal_mailbox *mailbox, uint64_t delay);
 #define TICK (250 * MILLISECOND)
@@ -119,8 +130,28 @@ void peer_hung_up(peal_mailbox *mailbox, struct peer *peer);
 void peer_expel(peal_mailbox *mailbox, struct peer *peer, peal_status reason);
 void peer_free(peal_mailbox *mailbox, struct peer *peer);
 
+/* Sends on a dropped peer's replies. False while it must wait; otherwise its reason is set. */
+bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer);
+
+/* Makes every lingering peer due. */
+void server_revisit_lingering(peal_mailbox *mailbox);
+
+/* Drops every client, and waits as each drop does. Returns the first failure. */
+peal_status server_drop_all(peal_mailbox *mailbox);
+
 /* Moves kept replies into the ring. False while some remain. */
 bool peer_send_kept(peal_mailbox *mailbox, struct peer *peer);
+
+/* Past so many bytes of kept replies, a client's requests wait until it has read some. */
+static inline size_t most_behind(const peal_mailbox *mailbox)
+{
+    return size_min(spill_area_size(mailbox->max_message), (size_t)16 << 20);
+}
+
+static inline bool peer_is_heard(const peal_mailbox *mailbox, const struct peer *peer)
+{
+    return peer->state == PEER_PRESENT && peer->kept_bytes <= most_behind(mailbox);
+}
 
 /* A client is its number in order of joining, times MOST_CLIENTS, plus its slot. */
 static inline size_t slot_of(peal_mailbox_client client)

@@ -1,9 +1,10 @@
 #include "mailbox/shelf.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "mailbox/system.h"
 
 #define SHELF_PAGES 512
 #define UNUSED (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
@@ -11,7 +12,6 @@
 /* Addresses that are reserved, for good, but hold nothing. The list has room for all. */
 static char **vacant;
 static size_t n_vacant, n_places;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static size_t page_size(void)
 {
@@ -35,11 +35,11 @@ static void add_shelf(void)
 /* A fixed mapping that fails may leave a hole for anyone to take, so its place is given up. */
 char *shelf_map(int fd)
 {
-    pthread_mutex_lock(&mutex);
+    mailbox_lock();
     if (n_vacant == 0)
         add_shelf();
     char *page = n_vacant ? vacant[--n_vacant] : NULL;
-    pthread_mutex_unlock(&mutex);
+    mailbox_unlock();
     return page && mmap(page, page_size(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) ==
                        page
                ? page
@@ -50,7 +50,7 @@ void shelf_unmap(char *page)
 {
     if (mmap(page, page_size(), PROT_NONE, UNUSED | MAP_FIXED, -1, 0) != page)
         return;
-    pthread_mutex_lock(&mutex);
+    mailbox_lock();
     vacant[n_vacant++] = page;
-    pthread_mutex_unlock(&mutex);
+    mailbox_unlock();
 }

@@ -16,6 +16,7 @@
 
 #define LOCAL_PREFIX "peal-mailbox/"
 #define LOCAL_NAME_MAX 90
+#define MOST_UNSENT (128 << 10)
 #if !defined(SO_PASSRIGHTS) && (defined(__x86_64__) || defined(__aarch64__))
 #define SO_PASSRIGHTS 83 /* Linux 6.16 */
 #endif
@@ -41,7 +42,7 @@ static peal_status status_of_errno(void)
     }
 }
 
-static void set_option(int socket, int level, int name, int value)
+void stream_set_option(int socket, int level, int name, int value)
 {
     setsockopt(socket, level, name, &value, sizeof value);
 }
@@ -97,11 +98,11 @@ static peal_status listen_at(const struct sockaddr *address, socklen_t length, i
     int fd = open_socket(address->sa_family);
     if (fd < 0)
         return PEAL_ERR_SYSTEM;
-    set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1);
+    stream_set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1);
 #ifdef SO_PASSRIGHTS
     /* Closing a descriptor that a client pushed at us can block for as long as it likes. */
     if (address->sa_family == AF_UNIX)
-        set_option(fd, SOL_SOCKET, SO_PASSRIGHTS, 0);
+        stream_set_option(fd, SOL_SOCKET, SO_PASSRIGHTS, 0);
 #endif
     if (bind(fd, address, length) != 0 || listen(fd, MOST_CLIENTS) != 0) {
         close_quietly(fd);
@@ -134,7 +135,7 @@ peal_status stream_listen(const char *address, int *listener, char bound[ADDRESS
     peal_status status = resolve(address, PEAL_ERR_ARGUMENT, &found);
     if (status != PEAL_OK)
         return status;
-    /* IPv4 if the name has both, since UCX prefers it too. */
+    /* IPv4 if the name has both, since more clients can reach that. */
     const struct addrinfo *chosen = found;
     for (const struct addrinfo *next = found->ai_next; next; next = next->ai_next)
         if (chosen->ai_family != AF_INET && next->ai_family == AF_INET)
@@ -146,8 +147,8 @@ peal_status stream_listen(const char *address, int *listener, char bound[ADDRESS
     return status;
 }
 
-static peal_status connect_to(const struct sockaddr *address, socklen_t length, uint64_t deadline,
-                              int *socket)
+static peal_status connect_to(const struct sockaddr *address, socklen_t length,
+                              const struct wait_reason *reason, uint64_t deadline, int *socket)
 {
     int fd = open_socket(address->sa_family);
     if (fd < 0)
@@ -159,20 +160,21 @@ static peal_status connect_to(const struct sockaddr *address, socklen_t length, 
             return waiting || queue_full ? PEAL_ERR_TIMEOUT : status_of_errno();
         }
         if (waiting)
-            sleep_on(fd, -1, POLLOUT, deadline);
+            sleep_on(reason, fd, -1, POLLOUT, deadline);
         else
-            usleep(1000);
+            sleep_on(reason, -1, -1, 0, clock_now() + MILLISECOND);
     }
     *socket = fd;
     return PEAL_OK;
 }
 
-peal_status stream_connect(const char *address, uint64_t deadline, int *socket)
+peal_status stream_connect(const char *address, const struct wait_reason *reason, uint64_t deadline,
+                           int *socket)
 {
     if (address_is_local(address)) {
         struct sockaddr_un local;
         socklen_t length = local_address(address, &local);
-        return length ? connect_to((struct sockaddr *)&local, length, deadline, socket)
+        return length ? connect_to((struct sockaddr *)&local, length, reason, deadline, socket)
                       : PEAL_ERR_ARGUMENT;
     }
     struct addrinfo *found;
@@ -181,23 +183,43 @@ peal_status stream_connect(const char *address, uint64_t deadline, int *socket)
         return status;
     status = PEAL_ERR_GONE;
     for (const struct addrinfo *next = found; next && status != PEAL_OK; next = next->ai_next)
-        status = connect_to(next->ai_addr, next->ai_addrlen, deadline, socket);
+        status = connect_to(next->ai_addr, next->ai_addrlen, reason, deadline, socket);
     freeaddrinfo(found);
     if (status == PEAL_OK)
         stream_watch(*socket);
     return status;
 }
 
+static int silence_seconds(void)
+{
+    return (int)size_min(setting_number(SETTING_LINK_TIMEOUT), 86400);
+}
+
 void stream_watch(int socket)
 {
-    set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
-    int seconds = (int)size_min(setting_number(SETTING_LINK_TIMEOUT), 86400);
-    if (seconds == 0)
+    stream_set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
+    /* Or the kernel would hold megabytes for each peer that does not read. */
+    stream_set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, MOST_UNSENT);
+    int quarter = (silence_seconds() + 3) / 4;
+    stream_set_option(socket, SOL_SOCKET, SO_KEEPALIVE, quarter > 0);
+    if (quarter == 0)
         return;
-    set_option(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
-    set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, (seconds + 3) / 4);
-    set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, (seconds + 3) / 4);
-    set_option(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, seconds * 1000);
+    stream_set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, quarter);
+    stream_set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, quarter);
+    stream_set_option(socket, IPPROTO_TCP, TCP_KEEPCNT, 3);
+}
+
+/* TCP_USER_TIMEOUT would also end a connection whose reader is alive, but busy with a full buffer.
+ * That one's kernel answers each probe of its window, and nothing is retransmitted to it. */
+bool stream_is_silent(int socket, struct lingering *watch, uint64_t acknowledged)
+{
+    struct tcp_info info;
+    unsigned seconds = (unsigned)silence_seconds();
+    if (seconds == 0 || linger_goes_on(watch, acknowledged, seconds * SECOND) ||
+        getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info}) != 0)
+        return false;
+    return info.tcpi_retransmits > 1 ||
+           (info.tcpi_probes > 1 && info.tcpi_last_ack_recv / 1000 >= seconds);
 }
 
 uint32_t stream_user(int socket)
@@ -274,6 +296,11 @@ bool stream_drain(int socket)
     char bytes[1024];
     ssize_t got = recv(socket, bytes, sizeof bytes, 0);
     return got > 0 || (got < 0 && errno == EAGAIN);
+}
+
+bool stream_has_hung_up(int socket)
+{
+    return poll(&(struct pollfd){socket, POLLRDHUP, 0}, 1, 0) > 0;
 }
 
 void stream_close(int socket)

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "mailbox/protocol.h"
+#include "mailbox/system.h"
 
 #define ADDRESS_MAX 280
 #define HANDSHAKE_FDS 2 /* a local welcome brings the client's memory, then the porch */
@@ -14,10 +15,17 @@ bool address_is_local(const char *address);
 
 /* `bound` gets the address with its real port. */
 peal_status stream_listen(const char *address, int *listener, char bound[ADDRESS_MAX]);
-peal_status stream_connect(const char *address, uint64_t deadline, int *socket);
+peal_status stream_connect(const char *address, const struct wait_reason *reason, uint64_t deadline,
+                           int *socket);
 
-/* Makes a TCP socket prompt, and has it fail when the other host falls silent. */
+void stream_set_option(int socket, int level, int name, int value);
+
+/* Makes a TCP socket prompt, and has it fail when the other host falls silent while it is idle. */
 void stream_watch(int socket);
+
+/* For one that has unacknowledged bytes: whether the other host has fallen silent. `watch` keeps
+ * the time when the count of acknowledged bytes last grew. */
+bool stream_is_silent(int socket, struct lingering *watch, uint64_t acknowledged);
 
 /* The user at the other end of a local socket, or UINT32_MAX. */
 uint32_t stream_user(int socket);
@@ -35,6 +43,9 @@ bool handshake_is_ours(const struct handshake *step, size_t done);
 /* Each returns false if the other side has hung up. */
 bool stream_wake(int socket);
 bool stream_drain(int socket);
+
+/* Even if bytes from before that are still to be read. */
+bool stream_has_hung_up(int socket);
 
 /* Ends a connection, or listening, even if a forked child has a copy. -1 is allowed. */
 void stream_close(int socket);

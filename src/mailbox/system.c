@@ -5,6 +5,8 @@
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -12,22 +14,83 @@
 
 #include "base/compiler.h"
 #include "base/cpu.h"
+#include "base/log.h"
 #include "base/settings.h"
 
 #define SPARE_FILES 16
 #define TIME_BEFORE_YIELD (5 * MICROSECOND)
 
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+void mailbox_lock(void)
+{
+    pthread_mutex_lock(&mutex);
+}
+
+void mailbox_unlock(void)
+{
+    pthread_mutex_unlock(&mutex);
+}
+
+bool lock_within(pthread_mutex_t *lock, uint64_t nanoseconds)
+{
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    nanoseconds += (uint64_t)end.tv_nsec;
+    end = (struct timespec){end.tv_sec + (time_t)(nanoseconds / SECOND),
+                            (long)(nanoseconds % SECOND)};
+    return pthread_mutex_timedlock(lock, &end) == 0;
+}
+
+bool mailbox_lock_at_exit(void)
+{
+    return lock_within(&mutex, EXIT_PATIENCE);
+}
+
+static atomic_int backlogs; /* relaxed: it guards nothing */
+
+void mailbox_count_backlog(int change)
+{
+    atomic_fetch_add_explicit(&backlogs, change, memory_order_relaxed);
+}
+
+__attribute__((destructor)) static void report_backlogs(void)
+{
+    if (atomic_load_explicit(&backlogs, memory_order_relaxed) > 0)
+        log_line("exiting discards mailbox messages that were still waiting for room; closing "
+                 "first would have sent them");
+}
+
+static void start_child(void)
+{
+    atomic_store_explicit(&backlogs, 0, memory_order_relaxed);
+    mailbox_unlock();
+}
+
+static void guard_forks(void)
+{
+    pthread_atfork(mailbox_lock, mailbox_unlock, start_child);
+}
+
 bool mailbox_load_settings(void)
 {
-    /* Once, since loading writes what other threads may be reading. */
-    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
-    static bool loaded;
-    pthread_mutex_lock(&loading);
+    static pthread_once_t guarded = PTHREAD_ONCE_INIT;
+    pthread_once(&guarded, guard_forks);
+    static bool loaded; /* once, since loading writes what other threads may be reading */
+    mailbox_lock();
     if (!loaded)
         loaded = (peal_n_pes() > 0 || settings_load(true)) && cpu_vector_check();
     bool valid = loaded;
-    pthread_mutex_unlock(&loading);
+    mailbox_unlock();
     return valid;
+}
+
+bool linger_goes_on(struct lingering *linger, uint64_t progress, uint64_t limit)
+{
+    uint64_t now = clock_now();
+    if (!linger->deadline || progress > linger->progress)
+        *linger = (struct lingering){progress, limit == NEVER ? NEVER : now + limit};
+    return now < linger->deadline;
 }
 
 /* As in a job's waits: a yield to a thread that computes loses a whole time slice, while a sleeper
@@ -46,12 +109,19 @@ bool keep_spinning(uint64_t now, uint64_t idle, uint64_t spin)
     return true;
 }
 
-bool sleep_on(int fd, int other_fd, short events, uint64_t deadline)
+bool sleep_on(const struct wait_reason *reason, int fd, int other_fd, short events,
+              uint64_t deadline)
 {
+    char awaited[128];
+    (void)snprintf(awaited, sizeof awaited, "%s %s", reason->awaited, reason->address);
+    uint64_t wake_at = size_min(
+        deadline, wait_outside_begin(reason->routine, awaited, reason->since, reason->kind));
     struct pollfd both[] = {{fd, events, 0}, {other_fd, events, 0}};
-    uint64_t now = clock_now(), left = deadline > now ? deadline - now : 0;
+    uint64_t now = clock_now(), left = wake_at > now ? wake_at - now : 0;
     struct timespec most = {(time_t)(left / SECOND), (long)(left % SECOND)};
-    return ppoll(both, COUNT_OF(both), deadline == NEVER ? NULL : &most, NULL) != 0;
+    int ready = ppoll(both, COUNT_OF(both), wake_at == NEVER ? NULL : &most, NULL);
+    wait_outside_end();
+    return ready != 0 || wake_at < deadline;
 }
 
 static struct rlimit file_limits(void)
@@ -83,8 +153,19 @@ uint64_t files_hard_limit(void)
     return file_limits().rlim_max;
 }
 
+uint64_t file_size_limit(void)
+{
+    struct rlimit limits = {0};
+    getrlimit(RLIMIT_FSIZE, &limits);
+    return limits.rlim_cur;
+}
+
 int sealed_memory(const char *label, size_t size)
 {
+    if (size > file_size_limit()) { /* ftruncate would raise SIGXFSZ */
+        errno = EFBIG;
+        return -1;
+    }
     int fd;
     do
         fd = memfd_create(label, MFD_CLOEXEC | MFD_ALLOW_SEALING);

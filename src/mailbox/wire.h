@@ -1,125 +1,110 @@
-/* The state of networks and links, and what links say to each other. Only for builds with UCX.
+/* The state of a link, and the frames that links send each other.
  *
- * network.c owns the worker, link.c opens and closes links, link_send.c and link_receive.c keep
- * the far copy of each ring and spill area equal to the near one. */
+ * link_send.c makes frames and link_receive.c checks and applies them. tcp.c carries them on the
+ * socket, and rdma.c as UCX messages. */
 #ifndef PEAL_MAILBOX_WIRE_H
 #define PEAL_MAILBOX_WIRE_H
 
+#include <sys/types.h>
+
 #include "mailbox/channel.h"
-#include "transport/ucx_api.h"
+#include "mailbox/system.h"
 
-#define WIRE_ID 0
-
-enum wire_kind {
-    WIRE_HELLO,
-    WIRE_RING,   /* bytes `from` on of the ring; what is being sent ends at `until` */
-    WIRE_LONG,   /* bytes `from` on of the spill area; they end at `until` of all long bytes */
-    WIRE_WAKE,   /* follows one-sided writes, which raise no event */
-    WIRE_CLOSING /* hang up on having the ring to `from`, and the long bytes to `until` */
+enum frame_kind {
+    FRAME_RING,    /* bytes `from` on of the ring; with the frames sent with it, up to `until` */
+    FRAME_LONG,    /* bytes `from` on of the spill area; all long bytes so far come to `until` */
+    FRAME_STALLED, /* `from` is the server's control->stalled_at */
+    FRAME_END,     /* the last frame: the ring ends at `from`, and the long bytes at `until` */
+    FRAME_HELLO    /* only over RDMA, to set that up */
 };
 
-/* The header of every UCX message. */
-struct wire_header {
-    uint64_t token; /* the receiver's name for the link */
-    uint64_t kind, from, until;
+/* Followed by `size` bytes. */
+struct frame {
+    uint32_t kind, size;
+    uint64_t from, until;
     uint64_t consumed; /* how far the sender has emptied its own ring */
 };
 
-/* Followed by the worker's address, the key of the rings and the key of the porch. */
-struct card {
-    uint64_t token;
-    uint64_t ring, notice, doorbell; /* where one-sided writes go; a client has no doorbell */
-    uint32_t sizes[3], unused;
-};
-
-/* Memory that other hosts may write. It has no key if it could not be registered. */
-struct exposed {
-    ucp_mem_h memory;
-    void *key;
-    size_t key_size;
-};
-
-/* UCX messages may overtake each other. Bytes are whole up to the furthest end yet heard of once
- * as many have come, and flow control sees to it that this happens. */
+/* UCX messages may overtake each other, and the socket's frames. Bytes are whole up to the furthest
+ * end yet heard of once as many have come, and flow control sees to it that this happens. */
 struct inflow {
     uint64_t count, furthest, whole;
 };
 
-struct network {
-    ucp_context_h context;
-    ucp_worker_h worker;
-    int fd;
-    struct porch *porch;
-    struct exposed exposed_porch;
-    struct link **links; /* by the low half of their tokens */
-    size_t table_size, n_links, lowest_free;
-    uint64_t opened;
-    struct link *first_busy;     /* links with work for the next progress */
-    struct link *first_watching; /* links that have said they poll */
-    uint64_t unsure_until;       /* a write may yet come from one that has not heard otherwise */
-    bool completed;
+/* A frame for which the socket had no room. Its bytes are still in the ring or the spill area. */
+struct unsent {
+    struct unsent *next;
+    struct frame frame;
+    const char *data;
+    size_t done; /* counting from the start of the frame */
 };
 
-enum link_state {
-    LINK_OPEN,
-    LINK_LINGERING,
-    LINK_CLOSING /* waiting for UCX to let go */
+struct tcp {
+    int socket;
+    struct unsent *first_unsent, *last_unsent;
+    uint64_t written;    /* bytes that the kernel or the buffer has taken */
+    bool reset;          /* the kernel refused some of a message's bytes for good */
+    bool unacknowledged; /* perhaps: there was a write since the socket was last seen empty */
+    struct lingering silence;
+
+    struct send_buffer *buffer; /* NULL until the first burst */
+    bool buffering;             /* it may hold bytes, in which case nothing is queued */
+    unsigned burst;             /* messages since the last wait, up to BURST_MESSAGES */
+    uint64_t burst_written_at;
+
+    struct frame incoming;
+    size_t incoming_done; /* counting from the start of the frame */
+    char *incoming_room;
+
+    pid_t process;           /* that made it */
+    struct tcp *next, **own; /* in the process's list */
 };
 
 struct link {
-    struct network *network;
-    struct channel *channel; /* its owner's, or `remains` */
-    ucp_ep_h endpoint;
-    atomic_uchar *doorbell;
-    uint64_t token;
-    struct card far;
-    ucp_rkey_h ring_key, porch_key; /* with RDMA only */
-    enum link_state state;
-    int socket;
-    bool greeted, failed, busy, watching, woken, far_is_closing;
-    unsigned operations, fetches; /* that UCX has not completed; fetches are among the first */
+    struct channel *channel;
+    struct link_server server; /* a client's has no doorbell */
+    peal_status status;
+    bool on_rdma;              /* our frames go by the endpoint */
+    struct endpoint *endpoint; /* NULL without RDMA */
 
     uint64_t committed, sent, reported; /* ring positions: two of ours, one of theirs */
     uint64_t long_sent, long_consumed;
+    uint64_t stall_reported;
+    time_t reported_at;
     struct inflow ring_in, long_in;
-    uint64_t ring_end, long_end; /* from WIRE_CLOSING */
-
-    struct link *next_busy, *next_watching;
-    uint64_t deadline;
-    struct exposed exposed;
-    struct channel remains;
+    struct tcp tcp;
 };
 
-void network_expose(struct network *network, void *start, size_t size, struct exposed *exposed);
-void network_conceal(struct network *network, struct exposed *exposed);
-bool network_add(struct network *network, struct link *link);
-void network_remove(struct network *network, struct link *link);
-struct link *network_find(const struct network *network, uint64_t token);
+/* The first failure counts. The socket is shut down, which both owners notice. */
+void link_fail(struct link *link, peal_status why);
 
-/* Has link_attend called by the next progress, since UCX's callbacks may do little. */
-void link_make_busy(struct link *link);
-void link_attend(struct link *link);
-void link_fail(struct link *link);
-void link_free(struct link *link);
+/* Checks a frame that has come, and says where its bytes go. On nonsense it fails the link. */
+bool link_begin_frame(struct link *link, const struct frame *frame, char **room);
 
-void link_post(struct link *link, struct wire_header header, const void *data, size_t size);
+/* Once its bytes are there. */
+void link_end_frame(struct link *link, const struct frame *frame);
 
-/* Sends what is new in the ring, if anything, and how we stand. */
-void link_update(struct link *link);
+void tcp_open(struct tcp *tcp, int socket);
+void tcp_close(struct tcp *tcp);
+void tcp_post(struct link *link, struct frame frame, const void *data);
 
-ucs_status_t link_on_message(void *network, const void *header, size_t header_size, void *data,
-                             size_t size, const ucp_am_recv_param_t *params);
+/* Applies these bytes of the stream. */
+void tcp_take(struct link *link, const char *bytes, size_t size);
 
-static inline uint64_t notice_word(uint64_t number)
-{
-    return (uint32_t)number | ~number << 32;
-}
+/* Bytes that the kernel has taken and the other host has not acknowledged. */
+size_t tcp_in_flight(const struct tcp *tcp);
 
-/* The number that a word stands for, given an earlier one; that one if the word is not whole. */
-static inline uint64_t notice_number(uint64_t word, uint64_t earlier)
-{
-    uint32_t ahead = (uint32_t)word - (uint32_t)earlier;
-    return word == notice_word(word) && ahead <= RING_CAPACITY ? earlier + ahead : earlier;
-}
+void rdma_post(struct link *link, struct frame frame, const void *data);
+bool rdma_is_sending(const struct endpoint *endpoint);
+bool rdma_is_quiet(const struct endpoint *endpoint);
+
+/* Whether the other host has all that was posted. Nothing may be posted after the first call. */
+bool rdma_has_delivered(struct endpoint *endpoint);
+
+/* Applies the frames that have reached this host. */
+void rdma_catch_up(struct endpoint *endpoint);
+
+/* Takes the endpoint from its link. With a channel, closes that too once UCX has let go of it. */
+void rdma_close(struct link *link, struct channel *channel);
 
 #endif

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/environment.h"
 #include "base/log.h"
@@ -14,6 +15,7 @@
 
 struct ucx ucx;
 static char trouble[256];
+static _Atomic pid_t loader;
 
 static void *find(void *library, const char *name)
 {
@@ -49,6 +51,7 @@ static void *open_library(void)
 
 static void load(void)
 {
+    loader = getpid();
     if (resources_libc_is_static()) {
         (void)snprintf(trouble, sizeof trouble, "a program linked with -static cannot load UCX");
         return;
@@ -65,6 +68,11 @@ const char *ucx_load(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     return *trouble ? trouble : NULL;
+}
+
+bool ucx_is_inherited(void)
+{
+    return loader && loader != getpid();
 }
 
 static const char *setting_or(const char *name, const char *fallback)

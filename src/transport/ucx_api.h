@@ -17,7 +17,6 @@
     X(ucp_ep_close_nbx);               \
     X(ucp_ep_create);                  \
     X(ucp_ep_flush_nbx);               \
-    X(ucp_ep_print_info);              \
     X(ucp_ep_rkey_unpack);             \
     X(ucp_get_nbx);                    \
     X(ucp_get_version);                \
@@ -55,6 +54,9 @@ extern HIDDEN struct ucx ucx;
 
 /* Fills in the functions, once, from any thread. Returns NULL, or why UCX cannot be used. */
 const char *ucx_load(void);
+
+/* Whether this process was forked from one that had loaded UCX, which then cannot work here. */
+bool ucx_is_inherited(void);
 
 /* Loads UCX and makes the context and the worker. The job ends if that fails. */
 void ucx_start(void);

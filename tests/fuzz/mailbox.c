@@ -4,28 +4,14 @@
 #include <string.h>
 
 #include "../mailbox/raw.h"
+#include "input.h"
 
 #define MOST ((size_t)40 << 10)
-
-struct input {
-    const uint8_t *bytes;
-    size_t size;
-};
 
 static peal_mailbox *mailbox;
 static struct raw honest, hostile;
 static uint64_t honest_sent, honest_received;
 static bool hostile_left;
-
-static uint32_t take(struct input *input, size_t bytes)
-{
-    uint32_t number = 0;
-    bytes = size_min(bytes, input->size);
-    memcpy(&number, input->bytes, bytes);
-    input->bytes += bytes;
-    input->size -= bytes;
-    return number;
-}
 
 static void scribble(struct input *input, unsigned char *memory, size_t size)
 {
@@ -34,19 +20,11 @@ static void scribble(struct input *input, unsigned char *memory, size_t size)
         memory[offset] = (unsigned char)take(input, 1);
 }
 
-static bool lies_within(const peal_mailbox_event *event, const void *start, size_t size)
-{
-    size_t offset = (uintptr_t)event->data - (uintptr_t)start;
-    return offset <= size && event->size <= size - offset;
-}
-
 static void check_hostile_message(const peal_mailbox_event *event, bool in_place)
 {
     static unsigned char copy[MOST];
-    const struct channel *channel = &peer_of(mailbox, event->client)->channel;
     raw_require(event->size <= MOST && (uintptr_t)event->data % 8 == 0);
-    raw_require(!in_place || lies_within(event, channel->in.ring->data, channel->in.capacity) ||
-                lies_within(event, channel->spill, spill_area_size(MOST)));
+    raw_require(!in_place || raw_is_its_own(mailbox, event));
     memcpy(copy, event->data, event->size);
     peal_mailbox_reply(mailbox, event->client, copy, event->size);
 }
@@ -78,12 +56,6 @@ static void send_honestly(void)
     doorbell_ring(honest.doorbell);
 }
 
-static void sweep(void)
-{
-    mailbox->sweep_left = mailbox->slots_used;
-    server_do_chores(mailbox, clock_now());
-}
-
 static void step(struct input *input)
 {
     uint32_t choice = take(input, 1);
@@ -109,7 +81,7 @@ static void step(struct input *input)
         send_honestly();
         break;
     case 6:
-        sweep();
+        raw_sweep(mailbox);
         break;
     case 7: {
         size_t size = take(input, 2);
@@ -135,7 +107,7 @@ static void call_with(const uint8_t *bytes, size_t size)
 {
     int socket = raw_dial(mailbox);
     raw_require(write(socket, bytes, size_min(size, 100)) >= 0);
-    sweep();
+    raw_sweep(mailbox);
     close(socket);
 }
 
@@ -160,7 +132,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (int looks = 0;
          mailbox->n_clients > 1 || mailbox->visitors || honest_received < honest_sent; looks++) {
         raw_require(looks < 10000);
-        sweep();
+        raw_sweep(mailbox);
         receive(looks % 2);
     }
     return 0;

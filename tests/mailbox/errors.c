@@ -141,7 +141,7 @@ static peal_status connect_as(uid_t server, uid_t client, uint32_t server_flags,
     pid_t child = fork();
     if (child == 0) {
         peal_connection *connection;
-        peal_connection_options options = {sizeof options, client_flags, 0};
+        peal_connection_options options = {.size = sizeof options, .flags = client_flags};
         CHECK(setuid(client) == 0);
         _exit(-peal_connection_open(peal_mailbox_address(mailbox), &options, PATIENT, &connection));
     }
@@ -195,6 +195,49 @@ static void the_open_file_limit_is_raised_or_named(void)
         run_in_child(fill_up_under_a_low_limit);
 }
 
+static void limit_file_size(rlim_t bytes)
+{
+    CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, bytes}) == 0);
+}
+
+static void serve_under_file_size_limits(void)
+{
+    int ends[2]; /* the test's own output may be a file */
+    CHECK(pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) == STDERR_FILENO);
+    peal_mailbox *mailbox, *earlier = open_server((peal_mailbox_options){0});
+    limit_file_size(9 * MIB);
+    EXPECT(PEAL_ERR_FULL, try_to_join(earlier));
+    OK(peal_mailbox_close(earlier));
+
+    peal_mailbox_options options = {.size = sizeof options, .max_message = 5 * MIB};
+    EXPECT(PEAL_ERR_LIMIT, peal_mailbox_listen("unused", &options, &mailbox));
+    struct echo echo = {0};
+    echo_start(&echo, (peal_mailbox_options){0});
+    peal_connection *connection = open_client(echo.address);
+    round_trip(connection, 4 * MIB, 1);
+    EXPECT(PEAL_ERR_LIMIT, peal_connection_reserve(connection, 4 * MIB + 1, 0, &(void *){NULL}));
+    OK(peal_connection_close(connection));
+    echo_stop(&echo);
+
+    limit_file_size(0);
+    EXPECT(PEAL_ERR_LIMIT, peal_mailbox_listen("unused", NULL, &mailbox));
+    setup.host = "";
+    setup.route = PEAL_CONNECTION_MESSAGES;
+    mailbox = open_server((peal_mailbox_options){0});
+    exchange(mailbox, join(mailbox), 1);
+
+    char said[2000] = "";
+    CHECK(read(ends[0], said, sizeof said - 1) > 0 && strstr(said, "file-size limit, 9437184"));
+}
+
+static void a_file_size_limit_is_named_and_kills_nobody(void)
+{
+    if (setup.host)
+        skip_because("it needs a local name");
+    else
+        run_in_child(serve_under_file_size_limits);
+}
+
 static void only_loopback_is_listened_on_by_default(void)
 {
     if (setup.route != PEAL_CONNECTION_MESSAGES || *setup.host) {
@@ -214,7 +257,7 @@ static void only_loopback_is_listened_on_by_default(void)
         getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &listens, &(socklen_t){sizeof listens});
         listening += listens;
     }
-    CHECK(listening == 3); /* ours, and UCX's for each side */
+    CHECK(listening == 1);
     part(mailbox, pair);
     peal_mailbox_close(mailbox);
 }
@@ -227,6 +270,7 @@ const struct test error_tests[] = {
     TEST_ENTRY(a_server_of_another_version_is_noticed),
     TEST_ENTRY(other_users_are_admitted_only_on_request),
     TEST_ENTRY(the_open_file_limit_is_raised_or_named),
+    TEST_ENTRY(a_file_size_limit_is_named_and_kills_nobody),
     TEST_ENTRY(only_loopback_is_listened_on_by_default),
     {0},
 };

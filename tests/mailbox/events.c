@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "fixture.h"
@@ -121,6 +122,7 @@ static void *catch_up(void *argument)
         OK(peal_connection_receive_in_place(reader->connection, PATIENT, &data, &size));
         CHECK(size == 4000 && is_filled(data, size, i));
     }
+    OK(peal_connection_send(reader->connection, "caught up", 9, PATIENT));
     return NULL;
 }
 
@@ -134,20 +136,98 @@ static void a_client_that_does_not_read_holds_up_only_itself(void)
     while ((status = peal_mailbox_reserve(mailbox, deaf.client, 4000, &room)) == PEAL_OK) {
         fill(room, 4000, reader.count);
         OK(peal_mailbox_commit(mailbox, deaf.client, 4000));
-        CHECK(++reader.count < 2 * MIB / 4000);
+        CHECK(++reader.count < 2 * MIB / 4000 + 20);
     }
     EXPECT(PEAL_ERR_FULL, status);
-    CHECK(reader.count > MIB / 4000);
+    CHECK(reader.count > 2 * MIB / 4100);
 
     OK(peal_connection_send(deaf.connection, "later", 5, 0));
     for (uint64_t i = 0; i < 20; i++)
         exchange(mailbox, other, i);
     pthread_t thread = start_thread(catch_up, &reader);
-    CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->client == deaf.client);
+    CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size == strlen("later"));
+    CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size == strlen("caught up"));
     pthread_join(thread, NULL);
     part(mailbox, deaf);
     part(mailbox, other);
     peal_mailbox_close(mailbox);
+}
+
+static void requests_run_ahead_of_replies_up_to_a_bound(void)
+{
+    struct echo echo = {0};
+    echo_start(&echo, (peal_mailbox_options){.max_message = MIB});
+    peal_connection *connection = open_client(echo.address);
+    static uint64_t message[100 * KIB / 8];
+    for (size_t size = setup.brief ? 2560 : 64; size <= sizeof message; size *= 40) {
+        uint64_t sent = 0, received = 0;
+        for (int round = 0; round < 3; round++) {
+            peal_status status;
+            do
+                fill(message, size, sent);
+            while ((status = peal_connection_send(connection, message, size,
+                                                  PEAL_MAILBOX_FOREVER)) == PEAL_OK &&
+                   (++sent - received) * size < 4 * MIB);
+            EXPECT(PEAL_ERR_FULL, status);
+            CHECK((sent - received) * (size + 16) > MIB);
+            EXPECT(PEAL_ERR_TIMEOUT, peal_connection_send(connection, message, size, 0));
+            for (uint64_t end = round < 2 ? (received + sent) / 2 : sent; received < end;) {
+                OK(peal_connection_receive(connection, message, size, PATIENT, &(size_t){0}));
+                CHECK(is_filled(message, size, received++));
+            }
+        }
+    }
+    OK(peal_connection_close(connection));
+    echo_stop(&echo);
+}
+
+static atomic_bool forked;
+
+static void *connect_until_forked(void *address)
+{
+    for (int count = 0; count < 5000 && !forked; count++)
+        peal_connection_close(open_client(address));
+    return NULL;
+}
+
+/* Another thread may be inside the library at the fork. */
+static void a_forked_child_makes_connections_of_its_own(void)
+{
+    if (is_sanitized()) {
+        skip_because("a sanitizer's allocator does not survive a fork among threads");
+        return;
+    }
+    struct echo echo = {0};
+    echo_start(&echo, (peal_mailbox_options){0});
+    peal_connection *parents = open_client(echo.address);
+    pthread_t thread = start_thread(connect_until_forked, (void *)echo.address);
+    for (uint64_t round = 0; round < 20; round++) {
+        pid_t child = fork();
+        if (child == 0) {
+            peal_connection *connection = open_client(echo.address);
+            round_trip(connection, 100 * KIB, round);
+            exit(peal_connection_close(connection) != PEAL_OK);
+        }
+        int status;
+        CHECK(waitpid(child, &status, 0) == child && status == 0);
+        round_trip(parents, 64, round);
+    }
+    forked = true;
+    pthread_join(thread, NULL);
+    OK(peal_connection_close(parents));
+    echo_stop(&echo);
+}
+
+static void expect_quiet(peal_mailbox *mailbox)
+{
+    const peal_mailbox_event *event;
+    int wakings = 0;
+    for (uint64_t end = clock_now() + 100 * MILLISECOND; clock_now() < end; wakings++) {
+        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+        poll(&(struct pollfd){peal_mailbox_fd(mailbox), POLLIN, 0}, 1, 50);
+    }
+    CHECK(wakings < 50);
+    EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
 }
 
 static void the_descriptor_is_quiet_until_there_is_work(void)
@@ -155,18 +235,12 @@ static void the_descriptor_is_quiet_until_there_is_work(void)
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pollfd ready = {peal_mailbox_fd(mailbox), POLLIN, 0};
     struct pair pair = join(mailbox);
-    const peal_mailbox_event *event;
-    int wakings = 0;
-    for (uint64_t end = clock_now() + 100 * MILLISECOND; clock_now() < end; wakings++) {
-        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
-        poll(&ready, 1, 50);
-    }
-    CHECK(wakings < 50);
-    EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+    expect_quiet(mailbox);
     OK(peal_connection_send(pair.connection, "x", 1, 0));
     CHECK(poll(&ready, 1, setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 0 : 60000) == 1);
     expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     part(mailbox, pair);
+    expect_quiet(mailbox);
     peal_mailbox_close(mailbox);
 }
 
@@ -241,7 +315,7 @@ static size_t mailbox_mappings(void)
 
 static void many_clients_leave_nothing_behind(void)
 {
-    size_t count = setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 300 : setup.brief ? 3 : 12;
+    size_t count = setup.brief ? 3 : 300;
     struct pair *pairs = calloc(count, sizeof *pairs);
     size_t files = open_files(), mappings = mailbox_mappings();
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
@@ -262,6 +336,8 @@ const struct test event_tests[] = {
     TEST_ENTRY(waits_end_on_time),
     TEST_ENTRY(a_flood_starves_nobody),
     TEST_ENTRY(a_client_that_does_not_read_holds_up_only_itself),
+    TEST_ENTRY(requests_run_ahead_of_replies_up_to_a_bound),
+    TEST_ENTRY(a_forked_child_makes_connections_of_its_own),
     TEST_ENTRY(the_descriptor_is_quiet_until_there_is_work),
     TEST_ENTRY(a_descriptor_taken_after_the_last_receive_is_woken_too),
     TEST_ENTRY(a_sweep_wakes_a_sender_that_is_behind_with_its_replies),

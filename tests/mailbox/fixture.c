@@ -75,7 +75,7 @@ peal_mailbox *open_server(peal_mailbox_options options)
 
 peal_status try_client(const char *address, int64_t spin_ns, peal_connection **connection)
 {
-    peal_connection_options options = {sizeof options, setup.flags, spin_ns};
+    peal_connection_options options = {sizeof options, setup.flags, spin_ns, 0};
     peal_status status = peal_connection_open(address, &options, PATIENT, connection);
     CHECK(status != PEAL_OK || peal_connection_route_of(*connection) == setup.route);
     return status;
@@ -158,6 +158,7 @@ void part(peal_mailbox *mailbox, struct pair pair)
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
     CHECK(event->client == pair.client && event->slot == pair.slot);
     EXPECT(PEAL_ERR_GONE, event->reason);
+    CHECK(event->orderly);
     pthread_join(thread, NULL);
 }
 

@@ -33,7 +33,7 @@ struct test {
 #name, name      \
     }
 extern const struct test message_tests[], event_tests[], error_tests[], kill_tests[],
-    hostile_tests[];
+    ending_tests[], hostile_tests[], frame_tests[];
 
 /* How this run connects, from the command line. */
 extern struct setup {
@@ -92,6 +92,9 @@ pid_t spawn(const char *role, const char *address, uint64_t seed, int *output);
 void kill_and_reap(pid_t pid);
 void run_in_child(void (*body)(void));
 int play_role(const char *role, const char *address, uint64_t seed);
+_Noreturn void flood_until_interrupted(peal_connection *connection, uint64_t microseconds);
+_Noreturn void exit_with_replies(uint64_t kept);
+_Noreturn void send_and_exit(peal_connection *connection, uint64_t count);
 
 bool is_sanitized(void);
 size_t open_files(void);

@@ -45,6 +45,14 @@ static void die_in_a_message(peal_connection *connection, size_t size)
     raise(SIGKILL);
 }
 
+static void read_late(peal_connection *connection, unsigned seconds)
+{
+    static char bytes[20 * MIB];
+    OK(peal_connection_send(connection, bytes, sizeof bytes, PATIENT));
+    sleep(seconds);
+    OK(peal_connection_receive(connection, bytes, sizeof bytes, PATIENT, &(size_t){0}));
+}
+
 static void serve(const char *address, uint64_t departures)
 {
     peal_mailbox *mailbox;
@@ -81,12 +89,20 @@ int play_role(const char *role, const char *address, uint64_t seed)
         serve(address, seed);
     } else if (strcmp(role, "crowd") == 0) {
         crowd_in(address, seed);
+    } else if (strcmp(role, "hasty") == 0) {
+        exit_with_replies(seed);
     } else if (strcmp(role, "refused") == 0) {
         EXPECT(PEAL_ERR_GONE, try_client(address, 0, &(peal_connection *){NULL}));
     } else {
         peal_connection *connection = open_client(address);
         if (strcmp(role, "dying") == 0)
             die_in_a_message(connection, seed);
+        if (strcmp(role, "late") == 0)
+            read_late(connection, (unsigned)seed);
+        if (strcmp(role, "exiting") == 0)
+            send_and_exit(connection, seed);
+        if (strcmp(role, "interrupted") == 0)
+            flood_until_interrupted(connection, seed);
         if (strcmp(role, "chatter") == 0)
             EXPECT(PEAL_ERR_GONE, chatter(connection, seed));
         for (size_t size = seed; strcmp(role, "sizes") == 0 && size > 0; size /= 10)
@@ -102,14 +118,10 @@ static void half_a_message_is_never_seen(void)
     for (size_t size = 1000; size <= MIB; size *= 1000) {
         pid_t child = spawn("dying", peal_mailbox_address(mailbox), size, NULL);
         expect_event(mailbox, PEAL_MAILBOX_JOINED);
-        const peal_mailbox_event *event;
-        OK(peal_mailbox_receive(mailbox, PATIENT, &event));
-        /* A send that is still in the dead process's network queue is lost with it. */
-        if (setup.route == PEAL_CONNECTION_SHARED_MEMORY || event->kind == PEAL_MAILBOX_MESSAGE) {
-            CHECK(event->size == 5);
-            event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
-        }
+        CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size == 5);
+        const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
         EXPECT(PEAL_ERR_GONE, event->reason);
+        CHECK(!event->orderly);
         kill_and_reap(child);
     }
     peal_mailbox_close(mailbox);
@@ -167,10 +179,7 @@ static pid_t spawn_server(char address[100], FILE **output)
     int fd;
     pid_t server = spawn("server", address, UINT64_MAX, &fd);
     *output = fdopen(fd, "r");
-    char line[1000]; /* UCX's warnings come this way too */
-    do
-        CHECK(*output && fgets(line, sizeof line, *output));
-    while (sscanf(line, "listening on %99s", address) != 1);
+    CHECK(*output && fscanf(*output, "listening on %99s", address) == 1);
     return server;
 }
 
@@ -198,6 +207,7 @@ static void the_server_is_killed_at_any_moment(void)
                PEAL_ERR_TIMEOUT)
             continue;
         EXPECT(PEAL_ERR_GONE, status);
+        CHECK(!peal_connection_ended_orderly(idle));
         EXPECT(PEAL_ERR_GONE, peal_connection_send(idle, "x", 1, PATIENT));
         peal_connection_close(busy);
         peal_connection_close(idle);

@@ -1,7 +1,7 @@
 /* Usage: mailbox-tests ROUTE PATTERN...
  *        mailbox-tests ROUTE --role ROLE ADDRESS SEED
  * Runs the tests whose "group.name" matches. ROUTE is local, same-host (a port, and so shared
- * memory), other-host, or messages or rdma, which forgo shared memory. All but the first listen on
+ * memory), other-host, or tcp or rdma, which forgo shared memory. All but the first listen on
  * MAILBOX_HOST, or on loopback. */
 #include <fnmatch.h>
 #include <stdio.h>
@@ -15,11 +15,9 @@ struct setup setup;
 static const struct {
     const char *name;
     const struct test *tests;
-} groups[] = {{"messages", message_tests},
-              {"events", event_tests},
-              {"errors", error_tests},
-              {"kill", kill_tests},
-              {"hostile", hostile_tests}};
+} groups[] = {{"messages", message_tests}, {"events", event_tests},   {"errors", error_tests},
+              {"kill", kill_tests},        {"endings", ending_tests}, {"hostile", hostile_tests},
+              {"frames", frame_tests}};
 
 static void choose_route(const char *name)
 {
@@ -60,14 +58,6 @@ int main(int argc, char **argv)
     CHECK(argc > 2);
     setvbuf(stdout, NULL, _IOLBF, 0);
     choose_route(argv[1]);
-#ifndef PEAL_HAVE_UCX
-    if (setup.host) {
-        peal_mailbox *mailbox;
-        EXPECT(PEAL_ERR_UNSUPPORTED, peal_mailbox_listen(":0", NULL, &mailbox));
-        puts("skipped: built without UCX");
-        return 77;
-    }
-#endif
     if (argc == 6 && strcmp(argv[2], "--role") == 0)
         return play_role(argv[3], argv[4], strtoull(argv[5], NULL, 10));
     for (int i = 2; i < argc; i++)

@@ -20,9 +20,8 @@ if [[ $$ != 1 ]]; then
 fi
 
 cd "$TMPDIR"
-unset UCX_TLS UCX_NET_DEVICES
 export PEAL_LINK_TIMEOUT=2
-server_role=("$tests" messages --role server)
+server_role=("$tests" tcp --role server)
 client_role=("$tests" other-host --role)
 
 fail() {
@@ -42,7 +41,6 @@ eventually() {
 # shellcheck disable=SC2016 # expanded by the inner shell
 on_west=(nsenter --net=west unshare --mount sh -ec 'mount -t sysfs sysfs /sys; exec "$@"' sh)
 
-# UCX ignores a device that is not yet running.
 is_wired() {
     [[ $({ ip -o link && "${on_west[@]}" ip -o link; } | grep -c 'state UP') == 4 ]]
 }
@@ -59,9 +57,9 @@ serve() {
     eventually has_seen listening
 }
 
-# Every listening socket here, UCX's too, has this address.
+# One socket listens here, on this address.
 listens_only_on() {
-    [[ $(ss -Hltn | awk '{ sub(/:[0-9]*$/, "", $4); print $4 }' | uniq -c | xargs) == "2 $1" ]] ||
+    [[ $(ss -Hltn | awk '{ sub(/:[0-9]*$/, "", $4); print $4 }' | uniq -c | xargs) == "1 $1" ]] ||
         fail "listening on: $(ss -Hltn)"
 }
 
@@ -79,8 +77,8 @@ for network in data=192.0.2 other=198.51.100; do
 done
 eventually is_wired
 
-echo "With no host, nothing listens beyond loopback, whatever UCX is told"
-UCX_NET_DEVICES=all serve :7000 1
+echo "With no host, nothing listens beyond loopback"
+serve :7000 1
 listens_only_on 127.0.0.1
 "${on_west[@]}" "${client_role[@]}" refused 192.0.2.1:7000 0
 "$tests" same-host --role sizes :7000 1000
@@ -107,6 +105,11 @@ wait $server || true
 serve 0.0.0.0:7000 1
 wait $client
 "${on_west[@]}" "${client_role[@]}" sizes 198.51.100.1:7000 100000
+wait $server
+
+echo "A peer that is alive may leave a long message unread for longer than the time-out"
+serve 192.0.2.1:7000 1
+"${on_west[@]}" "${client_role[@]}" late 192.0.2.1:7000 4
 wait $server
 
 echo "Both sides notice a link that falls silent"

@@ -35,22 +35,39 @@ static inline peal_status raw_read_step(peal_mailbox *mailbox, int socket, int *
 static inline int raw_dial(peal_mailbox *mailbox)
 {
     int socket;
-    raw_require(stream_connect(mailbox->address, NEVER, &socket) == PEAL_OK);
+    struct wait_reason reason = {"raw_connect", "", "", 0, OUTSIDE_IDLE};
+    raw_require(stream_connect(mailbox->address, &reason, NEVER, &socket) == PEAL_OK);
     raw_require(raw_read_step(mailbox, socket, NULL) == PEAL_OK);
     return socket;
+}
+
+static inline const peal_mailbox_event *raw_joined(peal_mailbox *mailbox)
+{
+    const peal_mailbox_event *event = NULL;
+    raw_require(peal_mailbox_receive(mailbox, 0, &event) == PEAL_OK &&
+                event->kind == PEAL_MAILBOX_JOINED);
+    return event;
+}
+
+/* No other event may be waiting. Only the socket and the client are set. */
+static inline struct raw raw_join_by_tcp(peal_mailbox *mailbox)
+{
+    struct raw raw = {.socket = raw_dial(mailbox)};
+    raw_require(stream_send(raw.socket, (struct handshake){0}, NULL, NULL) &&
+                raw_read_step(mailbox, raw.socket, NULL) == PEAL_OK);
+    raw.client = raw_joined(mailbox)->client;
+    return raw;
 }
 
 /* No other event may be waiting. */
 static inline struct raw raw_join(peal_mailbox *mailbox)
 {
     struct raw raw = {.socket = raw_dial(mailbox), .fds = {-1, -1}};
-    const peal_mailbox_event *event = NULL;
     raw_require(stream_send(raw.socket, (struct handshake){0}, NULL, NULL) &&
                 raw_read_step(mailbox, raw.socket, raw.fds) == PEAL_OK &&
                 channel_open(&raw.channel, SIDE_CLIENT, raw.fds[0], mailbox->lowest_free,
-                             mailbox->max_message) &&
-                peal_mailbox_receive(mailbox, 0, &event) == PEAL_OK &&
-                event->kind == PEAL_MAILBOX_JOINED);
+                             mailbox->max_message));
+    const peal_mailbox_event *event = raw_joined(mailbox);
     raw.client = event->client;
     raw.doorbell = &mailbox->porch->doorbells[event->slot];
     return raw;
@@ -78,6 +95,27 @@ static inline void raw_forge(struct raw *raw, uint8_t kind, uint32_t size, uint3
     words[1] = second;
     ring_publish(&raw->channel.out, size & 0xffffff, kind);
     doorbell_ring(raw->doorbell);
+}
+
+static inline void raw_sweep(peal_mailbox *mailbox)
+{
+    mailbox->sweep_left = mailbox->slots_used;
+    server_do_chores(mailbox, clock_now());
+}
+
+static inline bool raw_lies_in(const void *data, size_t size, const void *start, size_t capacity)
+{
+    size_t offset = (uintptr_t)data - (uintptr_t)start;
+    return offset <= capacity && size <= capacity - offset;
+}
+
+/* Whether a message received in place lies in its sender's ring or spill area. */
+static inline bool raw_is_its_own(peal_mailbox *mailbox, const peal_mailbox_event *event)
+{
+    const struct channel *channel = &peer_of(mailbox, event->client)->channel;
+    return raw_lies_in(event->data, event->size, channel->in.ring->data, channel->in.capacity) ||
+           raw_lies_in(event->data, event->size, channel->spill,
+                       spill_area_size(channel->max_message));
 }
 
 static inline void raw_close(struct raw *raw)

@@ -1,0 +1,148 @@
+/* How clients go: by hanging up, by breaking the protocol, or by being dropped. */
+#include <stdlib.h>
+#include <sys/epoll.h>
+
+#include "base/log.h"
+#include "mailbox/server.h"
+
+#define ACK_POLL (5 * MILLISECOND) /* no event tells of a TCP acknowledgement */
+
+void peer_make_due(peal_mailbox *mailbox, struct peer *peer)
+{
+    if (peer->due)
+        return;
+    peer->due = true;
+    peer->next_due = NULL;
+    *(mailbox->first_due ? &mailbox->last_due->next_due : &mailbox->first_due) = peer;
+    mailbox->last_due = peer;
+}
+
+void peer_hung_up(peal_mailbox *mailbox, struct peer *peer)
+{
+    server_watch(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
+    if (peer->state == PEER_LEAVING)
+        return;
+    if (peer->state != PEER_DROPPED)
+        peer->state = PEER_DRAINING;
+    peer->reason = PEAL_ERR_GONE;
+    /* A hostile client could go on writing, but an honest one has at most filled its rings. */
+    peer->drain_end = channel_consumed(&peer->channel) + QUICK_CAPACITY + RING_CAPACITY;
+    peer_make_due(mailbox, peer);
+}
+
+/* Its memory stays until the last event, since the program may hold a pointer into it. */
+void peer_expel(peal_mailbox *mailbox, struct peer *peer, peal_status reason)
+{
+    if (peer->state == PEER_LEAVING)
+        return;
+    peer->state = PEER_LEAVING;
+    peer->reason = reason;
+    peer_make_due(mailbox, peer);
+}
+
+void peer_free(peal_mailbox *mailbox, struct peer *peer)
+{
+    server_watch(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
+    if (peer->channel.link) {
+        link_close(peer->channel.link);
+        mailbox->n_links--;
+    } else {
+        channel_discard(&peer->channel,
+                        peer->reason != PEAL_ERR_GONE && peer->reason != PEAL_ERR_PROTOCOL);
+        channel_close(&peer->channel);
+    }
+    stream_close(peer->socket);
+    free(peer->draft);
+    if (peer->kept)
+        mailbox_count_backlog(-1);
+    for (struct parcel *parcel; (parcel = peer->kept); free(parcel))
+        peer->kept = parcel->next;
+    peer->state = PEER_FREE;
+    mailbox->n_clients--;
+    mailbox->lowest_free = size_min(mailbox->lowest_free, slot_of(peer->client));
+    while (mailbox->slots_used > 0 && mailbox->peers[mailbox->slots_used - 1].state == PEER_FREE)
+        mailbox->slots_used--;
+}
+
+static void linger(peal_mailbox *mailbox, struct peer *peer)
+{
+    if (peer->lingering)
+        return;
+    peer->lingering = true;
+    peer->next_lingering = mailbox->first_lingering;
+    mailbox->first_lingering = peer;
+    if (peer->channel.link && !peer->kept)
+        server_tick_within(mailbox, ACK_POLL);
+}
+
+void server_revisit_lingering(peal_mailbox *mailbox)
+{
+    for (struct peer *peer; (peer = mailbox->first_lingering);) {
+        mailbox->first_lingering = peer->next_lingering;
+        peer->lingering = false;
+        peer_make_due(mailbox, peer);
+    }
+}
+
+/* What is in a local client's ring stays readable after we have gone. */
+bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer)
+{
+    struct channel *channel = &peer->channel;
+    peal_status status = peer_send_kept(mailbox, peer) ? PEAL_OK : PEAL_PENDING;
+    if (peer->state != PEER_DROPPED) /* there was no memory for them */
+        return true;
+    uint64_t progress = channel_taken(channel);
+    if (channel->link) {
+        peal_status delivery = link_deliver(channel->link, &progress);
+        status = status == PEAL_OK ? delivery : status;
+    }
+    if (status == PEAL_PENDING && peer->reason == PEAL_ERR_GONE) {
+        status = PEAL_ERR_GONE;
+    } else if (status == PEAL_PENDING) {
+        if (linger_goes_on(&peer->linger, progress, mailbox->linger_ns)) {
+            linger(mailbox, peer);
+            return false;
+        }
+        log_line("mailbox %s discards the last replies to a client that read nothing for %g s",
+                 mailbox->address, (double)mailbox->linger_ns / SECOND);
+        status = PEAL_ERR_TIMEOUT;
+    }
+    if (status == PEAL_OK)
+        channel_end(channel);
+    peer->reason = status;
+    return true;
+}
+
+static void drop(peal_mailbox *mailbox, struct peer *peer)
+{
+    if (peer->state == PEER_DRAINING) { /* it has gone, and will read nothing more */
+        peer_expel(mailbox, peer, PEAL_OK);
+    } else if (peer->state == PEER_PRESENT || peer->state == PEER_JOINING) {
+        peer->state = PEER_DROPPED;
+        peer_make_due(mailbox, peer);
+    }
+}
+
+peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client)
+{
+    if (!mailbox)
+        return PEAL_ERR_ARGUMENT;
+    struct peer *peer = peer_of(mailbox, client);
+    if (!peer)
+        return PEAL_ERR_GONE;
+    drop(mailbox, peer);
+    return PEAL_OK;
+}
+
+peal_status server_drop_all(peal_mailbox *mailbox)
+{
+    mailbox->closing = true;
+    for (size_t slot = 0; slot < mailbox->slots_used; slot++)
+        drop(mailbox, &mailbox->peers[slot]);
+    peal_status result = PEAL_OK;
+    for (const peal_mailbox_event *event; mailbox->n_clients > 0;)
+        if (peal_mailbox_receive_in_place(mailbox, PEAL_MAILBOX_FOREVER, &event) == PEAL_OK &&
+            result == PEAL_OK)
+            result = event->reason;
+    return result;
+}

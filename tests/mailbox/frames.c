@@ -1,0 +1,214 @@
+/* A TCP client that breaks the rules harms only itself. An honest one stands by in each test. */
+#include <link.h>
+#include <sys/socket.h>
+
+#include "fixture.h"
+#include "mailbox/wire.h"
+#include "raw.h"
+
+#define MOST (2 * MIB)
+#define LINE CACHE_LINE
+
+static peal_mailbox *mailbox;
+static struct pair honest;
+static struct raw hostile;
+
+static void begin(void)
+{
+    mailbox = open_server((peal_mailbox_options){.max_message = MOST});
+    honest = join(mailbox);
+    hostile = raw_join_by_tcp(mailbox);
+}
+
+static void end_with(peal_status reason)
+{
+    if (reason == PEAL_ERR_GONE)
+        shutdown(hostile.socket, SHUT_WR);
+    const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
+    CHECK(event->client == hostile.client && !event->orderly);
+    EXPECT(reason, event->reason);
+    close(hostile.socket);
+    exchange(mailbox, honest, 1);
+    part(mailbox, honest);
+    OK(peal_mailbox_close(mailbox));
+}
+
+static void put(const void *bytes, size_t size)
+{
+    CHECK(send(hostile.socket, bytes, size, MSG_NOSIGNAL) == (ssize_t)size);
+}
+
+/* One line of the ring, as a frame. */
+struct line {
+    struct frame frame;
+    uint64_t header;
+    uint32_t words[LINE / 4 - 2];
+};
+
+static struct line line_at(uint64_t position, uint8_t kind, uint32_t size)
+{
+    return (struct line){.frame = {FRAME_RING, LINE, position, position + LINE, 0},
+                         .header = ring_stamp(position) << 32 | (uint64_t)kind << 24 | size};
+}
+
+static void forged_frames_get_it_dropped(void)
+{
+    static const struct frame forgeries[] = {
+        {FRAME_RING, RING_CAPACITY + 1, 0, 0, 0},
+        {FRAME_RING, UINT32_MAX, 0, 0, 0},
+        {FRAME_RING, 2 * LINE, RING_CAPACITY - LINE, 0, 0},
+        {FRAME_RING, LINE, RING_CAPACITY, 0, 0},
+        {FRAME_RING, LINE, UINT64_MAX - LINE + 1, 0, 0},
+        {FRAME_RING, 0, 0, 0, LINE},
+        {FRAME_LONG, 0, 0, 0, 0},
+        {FRAME_LONG, MOST + 1, 0, 0, 0},
+        {FRAME_LONG, MIB, MIB + 1, 0, 0},
+        {FRAME_LONG, MIB, UINT64_MAX - MIB + 1, 0, 0},
+        {FRAME_STALLED, 0, 1, 0, 0},
+        {FRAME_END, 1, 0, 0, 0},
+        {FRAME_HELLO, 8, 1, 0, 0},
+        {UINT32_MAX, 0, 0, 0, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
+        begin();
+        put(&forgeries[i], sizeof forgeries[i]);
+        end_with(PEAL_ERR_PROTOCOL);
+    }
+}
+
+static void forged_messages_get_it_dropped(void)
+{
+    struct line forgeries[] = {
+        line_at(0, MESSAGE_SHORT, SHORT_MAX + 1),
+        line_at(0, MESSAGE_SHORT, 0xffffff),
+        line_at(0, MESSAGE_SWITCH, 0),
+        line_at(0, MESSAGE_LONG, 8),
+        {.frame = {FRAME_RING, LINE, 0, LINE, 0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
+        begin();
+        put(&forgeries[i], sizeof forgeries[i]);
+        end_with(PEAL_ERR_PROTOCOL);
+    }
+}
+
+static void a_message_is_seen_only_once_it_is_whole(void)
+{
+    begin();
+    struct line lines[] = {line_at(0, RING_PADDING, LINE - RING_HEADER),
+                           line_at(LINE, MESSAGE_SHORT, 4), line_at(2 * LINE, MESSAGE_SHORT, 4)};
+    lines[1].words[0] = 77;
+    const peal_mailbox_event *event;
+    for (size_t done = 0; done < 2 * sizeof *lines; done++) {
+        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 10 * MICROSECOND, &event));
+        put((char *)lines + done, 1);
+    }
+    event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+    CHECK(event->size == 4 && *(const uint32_t *)event->data == 77);
+    put(&lines[2], sizeof lines[2] - 1);
+    end_with(PEAL_ERR_GONE);
+}
+
+static void a_hello_cannot_bring_an_address_for_ucx(void)
+{
+    begin();
+    int socket = raw_dial(mailbox);
+    CHECK(stream_send(socket, (struct handshake){.card_size = 4}, "card", NULL));
+    EXPECT(PEAL_ERR_PROTOCOL, raw_read_step(mailbox, socket, NULL));
+    close(socket);
+    end_with(PEAL_ERR_GONE);
+}
+
+static size_t unsent_frames(void)
+{
+    size_t count = 0;
+    const struct link *link = peer_of(mailbox, hostile.client)->channel.link;
+    for (const struct unsent *unsent = link->tcp.first_unsent; unsent; unsent = unsent->next)
+        count++;
+    return count;
+}
+
+/* Each quarter of the ring that the server consumes would otherwise queue one more frame. */
+static void one_that_never_reads_makes_no_queue_grow(void)
+{
+    begin();
+    static char reply[MOST];
+    OK(peal_mailbox_reply(mailbox, hostile.client, reply, sizeof reply));
+    CHECK(unsent_frames() == 1);
+    for (uint64_t i = 0; i < 1000; i++) {
+        struct line line = line_at(i * LINE, MESSAGE_SHORT, 8);
+        put(&line, sizeof line);
+        expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+    }
+    CHECK(unsent_frames() == 1);
+    end_with(PEAL_ERR_GONE);
+}
+
+static int find_ucx(struct dl_phdr_info *library, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    return strstr(library->dlpi_name, "libuc") != NULL;
+}
+
+static void ucx_is_not_loaded(void)
+{
+    begin();
+    end_with(PEAL_ERR_GONE);
+    CHECK(dl_iterate_phdr(find_ucx, NULL) == 0);
+}
+
+static size_t size_of_message(uint64_t number)
+{
+    uint64_t seed = number;
+    return random_below(&seed, random_below(&seed, 50) ? 400 : 20000);
+}
+
+/* The socket takes a few KiB, so bursts stop at any point of a send buffer or of a frame. */
+static void bursts_keep_their_order_through_a_full_socket(void)
+{
+    int sockets[2];
+    struct channel from, to;
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, sockets) == 0);
+    stream_set_option(sockets[0], SOL_SOCKET, SO_SNDBUF, 1);
+    CHECK(channel_open(&from, SIDE_CLIENT, -1, 0, MIB) && link_open(&from, sockets[0], NULL));
+    CHECK(channel_open(&to, SIDE_SERVER, -1, 0, MIB) && link_open(&to, sockets[1], NULL));
+    for (uint64_t sent = 0, received = 0, seed = 1, turns = 0; received < 20000; turns++) {
+        CHECK(turns < 1000000);
+        void *room;
+        for (uint64_t end = sent + random_below(&seed, 100);
+             sent < end && channel_reserve(&from, size_of_message(sent), &room) == PEAL_OK;
+             sent++) {
+            fill(room, size_of_message(sent), sent);
+            channel_commit(&from, size_of_message(sent));
+            CHECK(link_send(from.link));
+        }
+        if (random_below(&seed, 200) == 0)
+            usleep(1500); /* the flusher's turn */
+        else if (random_below(&seed, 2))
+            link_flush(from.link);
+        for (uint64_t polls = random_below(&seed, 6); polls > 0; polls--) {
+            link_poll(from.link);
+            link_poll(to.link);
+        }
+        for (struct arrival found; channel_peek(&to, &found) == PEAL_OK; received++) {
+            CHECK(found.size == size_of_message(received));
+            CHECK(is_filled(found.data, found.size, received));
+            channel_consume(&to, found.size);
+        }
+    }
+    link_close(from.link);
+    link_close(to.link);
+    close(sockets[0]);
+    close(sockets[1]);
+}
+
+const struct test frame_tests[] = {
+    TEST_ENTRY(forged_frames_get_it_dropped),
+    TEST_ENTRY(forged_messages_get_it_dropped),
+    TEST_ENTRY(a_message_is_seen_only_once_it_is_whole),
+    TEST_ENTRY(a_hello_cannot_bring_an_address_for_ucx),
+    TEST_ENTRY(one_that_never_reads_makes_no_queue_grow),
+    TEST_ENTRY(ucx_is_not_loaded),
+    TEST_ENTRY(bursts_keep_their_order_through_a_full_socket),
+    {0},
+};
