@@ -25,6 +25,14 @@ static struct {
     atomic_uint calls, pages_missing; /* from the file, when the last call began */
 } * syncs;
 
+#ifdef __SANITIZE_THREAD__
+/* Or each child would sleep for a second as it exits. */
+__attribute__((visibility("default"))) const char *__tsan_default_options(void)
+{
+    return "atexit_sleep_ms=0";
+}
+#endif
+
 static unsigned pages_missing(void)
 {
     unsigned missing = 0;
