@@ -57,7 +57,7 @@ target_link_libraries(launch_probe_without_pmix PRIVATE peal_parts)
 list(APPEND environment PROBE_WITHOUT_PMIX=$<TARGET_FILE:launch_probe_without_pmix>)
 
 # Each function named test_CASE in a script is a test of its own.
-foreach(topic client failure hydra mpi mpirun output process signals start)
+foreach(topic client failure hydra mpi mpirun oshrun output process signals start)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   peal_script_cases(cases ${script})
   foreach(case IN LISTS cases)

@@ -4,8 +4,8 @@ include(GNUInstallDirs)
 add_library(pealrun_support STATIC support.c)
 target_include_directories(pealrun_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-add_executable(pealrun main.c binding.c explain.c front.c job.c options.c orphans.c output.c
-  pmi_server.c sighting.c spawn.c
+add_executable(pealrun main.c binding.c explain.c front.c job.c host_list.c open_mpi.c options.c orphans.c output.c
+  pmi_server.c sighting.c spawn.c words.c
   ${PROJECT_SOURCE_DIR}/src/base/duration.c
   ${PROJECT_SOURCE_DIR}/src/launch/pmi_wire.c ${PROJECT_SOURCE_DIR}/src/launch/report_path.c)
 target_link_libraries(pealrun PRIVATE pealrun_support)

@@ -1,15 +1,23 @@
-/* Gives each PE a run of neighbouring cores. Binding only helps speed, so failure is silent. */
+/* Gives each PE its CPUs. Unasked, that is a run of neighbouring cores, which only helps speed, so
+ * failure is silent. */
 #include "binding.h"
 
 #include "support.h"
 
 #include <sched.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Room for 8192 CPUs, the most that Linux can be built for. */
 struct cpu_mask {
     cpu_set_t sets[8192 / CPU_SETSIZE];
+};
+
+/* The parts of one level that have an allowed CPU. */
+struct objects {
+    unsigned count;
+    struct cpu_mask *cpus;
 };
 
 static struct cpu_mask *shares;
@@ -73,12 +81,14 @@ static bool init_without_plugins(hwloc_topology_t *topology)
 }
 
 /* Skips what does not change the order of cores, and the x86 probe, which visits every CPU. */
-static bool load_cores(hwloc_topology_t topology, const struct cpu_mask *allowed)
+static bool load_cores(hwloc_topology_t topology, const struct cpu_mask *allowed,
+                       hwloc_obj_type_t also)
 {
     hwloc.topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
     hwloc.topology_set_all_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
     hwloc.topology_set_type_filter(topology, HWLOC_OBJ_PACKAGE, HWLOC_TYPE_FILTER_KEEP_ALL);
     hwloc.topology_set_type_filter(topology, HWLOC_OBJ_CORE, HWLOC_TYPE_FILTER_KEEP_ALL);
+    hwloc.topology_set_type_filter(topology, also, HWLOC_TYPE_FILTER_KEEP_ALL);
     /* The affinity mask already reflects the cgroup. */
     unsigned long flags = HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED;
 #if HWLOC_API_VERSION >= 0x20800
@@ -123,11 +133,40 @@ static void share_by_topology(const struct cpu_mask *allowed, int n_pes)
     hwloc_topology_t topology;
     if (!load_library() || !init_without_plugins(&topology))
         return;
-    if (load_cores(topology, allowed))
+    if (load_cores(topology, allowed, HWLOC_OBJ_CORE))
         share_out(topology, (unsigned)n_pes);
     hwloc.topology_destroy(topology);
 }
+
+static struct objects list_by_topology(const struct cpu_mask *allowed, enum level level)
+{
+    static const hwloc_obj_type_t types[] = {
+        [LEVEL_THREAD] = HWLOC_OBJ_PU,      [LEVEL_CORE] = HWLOC_OBJ_CORE,
+        [LEVEL_L1] = HWLOC_OBJ_L1CACHE,     [LEVEL_L2] = HWLOC_OBJ_L2CACHE,
+        [LEVEL_L3] = HWLOC_OBJ_L3CACHE,     [LEVEL_NUMA] = HWLOC_OBJ_NUMANODE,
+        [LEVEL_PACKAGE] = HWLOC_OBJ_PACKAGE};
+    struct objects objects = {0};
+    hwloc_topology_t topology;
+    if (!load_library() || !init_without_plugins(&topology))
+        return objects;
+    if (load_cores(topology, allowed, types[level])) {
+        int depth = hwloc.get_type_depth(topology, types[level]);
+        objects.count = hwloc.get_nbobjs_by_depth(topology, depth);
+        objects.cpus = allocated(calloc(objects.count + 1, sizeof *objects.cpus));
+        for (unsigned i = 0; i < objects.count; i++)
+            add_cpus(&objects.cpus[i], hwloc.get_obj_by_depth(topology, depth, i)->cpuset);
+    }
+    hwloc.topology_destroy(topology);
+    return objects;
+}
 #else
+static struct objects list_by_topology(const struct cpu_mask *allowed, enum level level)
+{
+    (void)allowed;
+    (void)level;
+    return (struct objects){0};
+}
+
 static void share_by_topology(const struct cpu_mask *allowed, int n_pes)
 {
     (void)allowed;
@@ -143,8 +182,106 @@ static void give_one_cpu_each(const struct cpu_mask *allowed, int n_pes)
             CPU_SET_S(cpu, sizeof *shares, shares[pe++].sets);
 }
 
-void binding_plan(int n_pes)
+/* There is at least one. The caller frees `cpus`. */
+static struct objects list_objects(enum level level)
 {
+    struct objects host = {1, allocated(calloc(1, sizeof *host.cpus))};
+    sched_getaffinity(0, sizeof *host.cpus, host.cpus->sets);
+    if (level == LEVEL_HOST || level == LEVEL_UNSET)
+        return host;
+    struct objects objects = list_by_topology(host.cpus, level);
+    free(host.cpus);
+    if (objects.count == 0)
+        die(STATUS_USAGE, "cannot map or bind PEs as asked: hwloc is missing, or finds no such "
+                          "part of this machine");
+    return objects;
+}
+
+static bool overlap(const struct cpu_mask *a, const struct cpu_mask *b)
+{
+    struct cpu_mask both;
+    CPU_AND_S(sizeof both, both.sets, a->sets, b->sets);
+    return CPU_COUNT_S(sizeof both, both.sets) > 0;
+}
+
+/* Adds to `share` each of `objects` that has a CPU in `cpus`. */
+static void add_overlapping(struct cpu_mask *share, struct objects objects,
+                            const struct cpu_mask *cpus)
+{
+    for (unsigned i = 0; i < objects.count; i++)
+        if (overlap(&objects.cpus[i], cpus))
+            CPU_OR_S(sizeof *share, share->sets, share->sets, objects.cpus[i].sets);
+}
+
+/* The next of `units` in `home`, going round. `*taken` counts those that it has given. */
+static const struct cpu_mask *take_unit(struct objects units, const struct cpu_mask *home,
+                                        unsigned *taken, bool may_share)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < units.count; i++)
+        count += overlap(&units.cpus[i], home);
+    if (count == 0 || (*taken >= count && !may_share))
+        die(STATUS_USAGE, "there are too few cores to give each PE as many as asked");
+    const struct cpu_mask *unit = units.cpus;
+    for (unsigned skip = (*taken)++ % count; !overlap(unit, home) || skip-- > 0;)
+        unit++;
+    return unit;
+}
+
+/* As Open MPI does: a PE is mapped to an object, takes the next cores in it, and is bound to the
+ * objects that hold those. */
+static void place(unsigned n_pes, struct placement asked)
+{
+    bool by_thread =
+        asked.counts_threads || asked.map_by == LEVEL_THREAD || asked.bind_to == LEVEL_THREAD;
+    enum level unit = by_thread ? LEVEL_THREAD : LEVEL_CORE;
+    if (!asked.bind_to)
+        asked.bind_to = asked.cpus_each ? unit : asked.map_by;
+    if (!asked.map_by && !asked.cpus_each)
+        asked.map_by = asked.bind_to;
+    if (asked.map_by == unit && !asked.per_object)
+        asked.map_by = LEVEL_HOST; /* so that a PE's several cores are neighbours */
+    struct objects homes = list_objects(asked.map_by), units = list_objects(unit),
+                   bounds = list_objects(asked.bind_to);
+    unsigned *taken = allocated(calloc(homes.count, sizeof *taken));
+    start_plan(n_pes);
+    for (unsigned pe = 0; pe < n_pes; pe++) {
+        unsigned home = (asked.per_object ? pe / (unsigned)asked.per_object : pe) % homes.count;
+        for (int i = 0; i == 0 || i < asked.cpus_each; i++)
+            add_overlapping(&shares[pe], bounds,
+                            take_unit(units, &homes.cpus[home], &taken[home], !asked.cpus_each));
+    }
+    free(taken);
+    free(homes.cpus);
+    free(units.cpus);
+    free(bounds.cpus);
+}
+
+int binding_count(enum level level)
+{
+    struct objects objects = list_objects(level);
+    free(objects.cpus);
+    return (int)objects.count;
+}
+
+void binding_report(int n_pes)
+{
+    for (int pe = 0; pe < n_pes; pe++) {
+        fprintf(stderr, "pealrun: PE %d is %s", pe, shares ? "bound to CPUs" : "not bound");
+        for (size_t cpu = 0; shares && cpu < 8 * sizeof *shares; cpu++)
+            if (CPU_ISSET_S(cpu, sizeof *shares, shares[pe].sets))
+                fprintf(stderr, " %zu", cpu);
+        fputc('\n', stderr);
+    }
+}
+
+void binding_plan(int n_pes, const struct placement *placement)
+{
+    bool maps = placement->map_by != LEVEL_UNSET && placement->map_by != LEVEL_HOST;
+    if (maps || placement->bind_to || placement->cpus_each) {
+        place((unsigned)n_pes, *placement);
+        return;
+    }
     struct cpu_mask allowed;
     if (n_pes == 1 || sched_getaffinity(0, sizeof allowed, allowed.sets) != 0)
         return;

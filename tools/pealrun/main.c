@@ -245,7 +245,9 @@ int main(int argc, char **argv)
     job.pes = allocated(calloc((size_t)job.n_pes, sizeof *job.pes));
     struct pollfd *watches = allocated(calloc(WATCH_FIRST_PE + (size_t)job.n_pes, sizeof *watches));
     if (options.bind)
-        binding_plan(job.n_pes);
+        binding_plan(job.n_pes, &options.placement);
+    if (options.reports_bindings)
+        binding_report(job.n_pes);
     pmi_server_init(&job);
     output_init(job.n_pes);
 

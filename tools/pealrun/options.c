@@ -4,16 +4,15 @@
 #include "base/clock.h"
 #include "base/duration.h"
 #include "base/environment.h"
-#include "launch/pmi_wire.h"
 #include "launch/report_path.h"
+#include "open_mpi.h"
 #include "support.h"
+#include "words.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define PES_MAX 65536
 
 static const char help[] =
     "Usage: pealrun -n N [OPTION]... PROGRAM [ARGUMENT]...\n"
@@ -29,6 +28,16 @@ static const char help[] =
     "  -h, --help         print this text\n"
     "  -V, --version      print the version\n"
     "\n"
+    "Open MPI's options for the number of PEs, this host, binding, and the folder and streams:\n"
+    "  -c, --n, --npernode, --pernode, --npersocket, and as oshrun -N\n"
+    "  -H, --host, --hostfile, --machinefile, --default-hostfile\n"
+    "  --map-by, --bind-to, --cpus-per-proc, --cpus-per-rank, --use-hwthread-cpus\n"
+    "  --report-bindings, --display-map\n"
+    "  --wdir, --wd, --stdin, --merge-stderr-to-stdout\n"
+    "These are accepted, and have no effect:\n"
+    "  --mca, --gmca, --pmixmca, --prtemca, --oversubscribe, --allow-run-as-root\n"
+    "  --report-state-on-timeout, --prefix, --noprefix, -q, --quiet, -v, --verbose\n"
+    "\n"
     "Output is forwarded by whole lines, and standard input goes to PE 0.\n"
     "If a PE fails, the others are ended and its status is returned.\n"
     "SIGQUIT, or Ctrl-\\, says what each PE waits for and lets the job go on.\n";
@@ -38,59 +47,11 @@ static _Noreturn void print_and_exit(const char *text)
     exit(fputs(text, stdout) < 0 || fflush(stdout) != 0 ? STATUS_FAILED : 0);
 }
 
-static const char *skip_spaces(const char *text)
-{
-    return text + strspn(text, SPACES);
-}
-
-/* But for letter case, and spaces around it. */
-static bool is(const char *word, const char *spelling)
-{
-    word = skip_spaces(word);
-    size_t length = strlen(spelling);
-    return strncasecmp(word, spelling, length) == 0 && !*skip_spaces(word + length);
-}
-
-/* Whether the word at `*cursor` is the option `name`. If so, takes its value from the rest of the
- * word or the next one, after an '=' if there is one, and leaves the cursor on the last word used.
- */
-static bool take(char ***cursor, const char *name, const char **value)
-{
-    const char *rest = skip_spaces(**cursor);
-    size_t length = strlen(name);
-    if (strncasecmp(rest, name, length) != 0 || !strchr("=" SPACES, rest[length]))
-        return false;
-    rest += length;
-    for (bool first = true, assigned = false;; first = false) {
-        rest = skip_spaces(rest);
-        bool assigns = *rest == '=' && !assigned && (first || name[1] == '-');
-        assigned |= assigns;
-        *value = skip_spaces(rest + assigns);
-        if (**value || !(first || assigns))
-            return true;
-        if (!(rest = *++*cursor))
-            die(STATUS_USAGE, "%s needs a value; see pealrun --help", name);
-    }
-}
-
-static int parse_count(const char *name, const char *things, const char *text)
-{
-    long count;
-    char digits[16];
-    size_t length = strcspn(text, SPACES);
-    snprintf(digits, sizeof digits, "%.*s", (int)length, text);
-    if (length >= sizeof digits || *skip_spaces(text + length) ||
-        !pmi_number(digits, 1, PES_MAX, &count))
-        die(STATUS_USAGE, "%s takes a number of %s from 1 to %d, not \"%s\"", name, things, PES_MAX,
-            text);
-    return (int)count;
-}
-
 static bool parse_binding(const char *text)
 {
-    if (!is(text, "cores") && !is(text, "core") && !is(text, "none"))
+    if (!word_is(text, "cores") && !word_is(text, "core") && !word_is(text, "none"))
         die(STATUS_USAGE, "--bind takes cores or none, not \"%s\"", text);
-    return !is(text, "none");
+    return !word_is(text, "none");
 }
 
 static int64_t parse_timeout(const char *text)
@@ -137,32 +98,36 @@ static void export_variable(const char *text)
 static void parse_option(char ***word, struct options *options)
 {
     const char *value, *text = skip_spaces(**word);
-    /* The one place where case matters: other launchers' -N counts hosts, or PEs on each. */
+    if (open_mpi_take(word, options))
+        return;
+    /* Here case matters: other launchers' -N counts hosts, or PEs on each. */
     if (text[1] == 'N' && !isalpha((unsigned char)text[2]))
         die(STATUS_USAGE, "%s could mean either of -n, the number of PEs, and --nodes", text);
-    if (is(text, "-h") || is(text, "--help"))
+    if (word_is(text, "-h") || word_is(text, "--help"))
         print_and_exit(help);
-    else if (is(text, "-V") || is(text, "--version"))
+    else if (word_is(text, "-V") || word_is(text, "--version"))
         print_and_exit("pealrun (Peal) " PEAL_VERSION "\n");
-    else if (take(word, "-n", &value) || take(word, "-np", &value) || take(word, "--np", &value))
-        options->n_pes = parse_count("-n", "PEs", value);
-    else if (take(word, "--nodes", &value))
-        options->n_nodes = parse_count("--nodes", "hosts", value);
-    else if (take(word, "--bind", &value))
+    else if (word_take(word, "-n", &value) || word_take(word, "-np", &value) ||
+             word_take(word, "--np", &value) || word_take(word, "--n", &value) ||
+             word_take(word, "-c", &value))
+        options->n_pes = word_count("-n", "PEs", value);
+    else if (word_take(word, "--nodes", &value))
+        options->n_nodes = word_count("--nodes", "hosts", value);
+    else if (word_take(word, "--bind", &value))
         options->bind = parse_binding(value);
-    else if (take(word, "--timeout", &value))
+    else if (word_take(word, "--timeout", &value) || word_take(word, "-timeout", &value))
         options->timeout_ms = parse_timeout(value);
-    else if (take(word, "--report", &value)) {
+    else if (word_take(word, "--report", &value)) {
         export_report(value);
         options->reports = true;
-    } else if (take(word, "-x", &value))
+    } else if (word_take(word, "-x", &value))
         export_variable(value);
     else if (text[1] == 'n' && isdigit((unsigned char)text[2]))
-        options->n_pes = parse_count("-n", "PEs", text + 2);
+        options->n_pes = word_count("-n", "PEs", text + 2);
     else
         die(STATUS_USAGE,
             "unknown option %s; the options are -n, --nodes, -x, --bind, --timeout, --report, "
-            "--help and --version",
+            "--help and --version, and those of Open MPI's that --help lists",
             text);
 }
 
@@ -170,11 +135,12 @@ struct options options_parse(char **arguments)
 {
     struct options options = {.bind = true};
     char **word = arguments;
-    for (; *word && *skip_spaces(*word) == '-' && !is(*word, "--"); word++)
+    for (; *word && *skip_spaces(*word) == '-' && !word_is(*word, "--"); word++)
         parse_option(&word, &options);
-    options.command = *word && is(*word, "--") ? word + 1 : word;
+    options.command = *word && word_is(*word, "--") ? word + 1 : word;
     if (!options.command[0])
         die(STATUS_USAGE, "no program to run; usage: pealrun -n N PROGRAM [ARGUMENT]...");
+    open_mpi_finish(&options);
     if (options.n_pes == 0)
         die(STATUS_USAGE, "give the number of PEs: pealrun -n N %s", options.command[0]);
     if (options.n_nodes > options.n_pes)

@@ -1,0 +1,309 @@
+#include "open_mpi.h"
+
+#include "base/environment.h"
+#include "host_list.h"
+#include "support.h"
+#include "words.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static struct {
+    bool names_hosts, maps_by_node;
+    int slots;
+    const char *folder;
+} given;
+
+/* An option as it was found. */
+struct use {
+    const char *name;
+    const char *value; /* the first, or NULL if it takes none */
+    struct options *options;
+};
+
+static bool is_oshrun(void)
+{
+    return strcmp(program_invocation_short_name, "oshrun") == 0;
+}
+
+static enum level parse_level(const struct use *use, const char *text)
+{
+    static const struct {
+        const char *name;
+        enum level level;
+    } levels[] = {{"hwthread", LEVEL_THREAD}, {"core", LEVEL_CORE},       {"l1cache", LEVEL_L1},
+                  {"l2cache", LEVEL_L2},      {"l3cache", LEVEL_L3},      {"numa", LEVEL_NUMA},
+                  {"socket", LEVEL_PACKAGE},  {"package", LEVEL_PACKAGE}, {"node", LEVEL_HOST},
+                  {"board", LEVEL_HOST},      {"slot", LEVEL_UNSET},      {"", LEVEL_UNSET}};
+    for (size_t i = 0; text && i < COUNT_OF(levels); i++)
+        if (word_is(text, levels[i].name))
+            return levels[i].level;
+    die(STATUS_USAGE,
+        "%s takes hwthread, core, l1cache, l2cache, l3cache, numa, socket, node or %s, not \"%s\"",
+        use->name, strstr(use->name, "bind") ? "none" : "slot, after ppr:N: or alone", use->value);
+}
+
+static _Noreturn void refuse_modifier(const struct use *use, const char *modifier)
+{
+    die(STATUS_USAGE, "%s: cannot honour the modifier \"%s\"", use->name, modifier);
+}
+
+static void bind_to(const struct use *use)
+{
+    char *copy = allocated(strdup(use->value)), *rest = copy;
+    const char *level = strsep(&rest, ":");
+    use->options->bind = !word_is(level, "none");
+    if (use->options->bind)
+        use->options->placement.bind_to = parse_level(use, level);
+    for (const char *modifier; (modifier = strsep(&rest, ":,"));)
+        if (!word_is(modifier, "overload-allowed"))
+            refuse_modifier(use, modifier);
+    free(copy);
+}
+
+static void map_by(const struct use *use)
+{
+    struct placement *placement = &use->options->placement;
+    char *copy = allocated(strdup(use->value)), *rest = copy;
+    const char *level = strsep(&rest, ":");
+    if (word_is(level, "ppr") && rest) {
+        placement->per_object = word_count(use->name, "PEs", strsep(&rest, ":"));
+        level = strsep(&rest, ":");
+    }
+    placement->map_by = parse_level(use, level);
+    given.maps_by_node = placement->map_by == LEVEL_HOST;
+    for (const char *modifier; (modifier = strsep(&rest, ":,"));) {
+        if (strncasecmp(modifier, "PE=", 3) == 0)
+            placement->cpus_each = word_count(use->name, "cores", modifier + 3);
+        else if (word_is(modifier, "hwtcpus"))
+            placement->counts_threads = true;
+        else if (!word_is(modifier, "oversubscribe") && !word_is(modifier, "span"))
+            refuse_modifier(use, modifier);
+    }
+    free(copy);
+}
+
+static void count_per_node(const struct use *use)
+{
+    use->options->placement.map_by = LEVEL_HOST;
+    use->options->placement.per_object = use->value ? word_count(use->name, "PEs", use->value) : 1;
+}
+
+static void count_per_socket(const struct use *use)
+{
+    use->options->placement.map_by = LEVEL_PACKAGE;
+    use->options->placement.per_object = word_count(use->name, "PEs", use->value);
+}
+
+static void count_cpus_each(const struct use *use)
+{
+    use->options->placement.cpus_each = word_count(use->name, "cores", use->value);
+}
+
+static void count_threads(const struct use *use)
+{
+    use->options->placement.counts_threads = true;
+}
+
+static void report_bindings(const struct use *use)
+{
+    use->options->reports_bindings = true;
+}
+
+static void name_hosts(const struct use *use)
+{
+    given.names_hosts = true;
+    given.slots = host_list_read(use->value);
+}
+
+static void name_hosts_in_file(const struct use *use)
+{
+    given.names_hosts = true;
+    given.slots = host_list_read_file(use->value);
+}
+
+static void name_folder(const struct use *use)
+{
+    given.folder = use->value;
+}
+
+static void direct_input(const struct use *use)
+{
+    if (!word_is(use->value, "0") && !word_is(use->value, "none"))
+        die(STATUS_USAGE, "%s takes 0 or none, not \"%s\"", use->name, use->value);
+    if (word_is(use->value, "none") && !freopen("/dev/null", "r", stdin))
+        die(STATUS_FAILED, "cannot open /dev/null: %s", strerror(errno));
+}
+
+static void merge_output(const struct use *use)
+{
+    (void)use;
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+}
+
+/* Parameters choose and tune Open MPI's own parts, so they do nothing to Peal. The exceptions
+ * stand for options. */
+static void set_parameter(const struct use *use)
+{
+    static const char *const exceptions[][2] = {
+        {"mca_base_env_list", "-x"},
+        {"hwloc_base_binding_policy", "--bind-to"},
+        {"hwloc_default_binding_policy", "--bind-to"},
+        {"hwloc_base_cpu_list", "taskset"},
+        {"hwloc_base_cpu_set", "taskset"},
+        {"rmaps_base_mapping_policy", "--map-by"},
+        {"rmaps_default_mapping_policy", "--map-by"},
+        {"orte_default_hostfile", "--hostfile"},
+        {"orte_default_dash_host", "--host"},
+    };
+    for (size_t i = 0; i < COUNT_OF(exceptions); i++)
+        if (word_is(use->value, exceptions[i][0]))
+            die(STATUS_USAGE, "cannot honour %s %s; use %s", use->name, use->value,
+                exceptions[i][1]);
+}
+
+/* Each may have one dash or two. Those with no function ask for what pealrun does anyway, or
+ * concern only other hosts. */
+static const struct {
+    const char *name;
+    int n_values;
+    void (*apply)(const struct use *use);
+} table[] = {
+    {"--npernode", 1, count_per_node},
+    {"--pernode", 0, count_per_node},
+    {"--npersocket", 1, count_per_socket},
+    {"--host", 1, name_hosts},
+    {"--hostfile", 1, name_hosts_in_file},
+    {"--machinefile", 1, name_hosts_in_file},
+    {"--default-hostfile", 1, name_hosts_in_file},
+    {"--bind-to", 1, bind_to},
+    {"--map-by", 1, map_by},
+    {"--cpus-per-proc", 1, count_cpus_each},
+    {"--cpus-per-rank", 1, count_cpus_each},
+    {"--use-hwthread-cpus", 0, count_threads},
+    {"--report-bindings", 0, report_bindings},
+    {"--display-map", 0, report_bindings},
+    {"--wdir", 1, name_folder},
+    {"--wd", 1, name_folder},
+    {"--stdin", 1, direct_input},
+    {"--merge-stderr-to-stdout", 0, merge_output},
+    {"--mca", 2, set_parameter},
+    {"--gmca", 2, set_parameter},
+    {"--pmixmca", 2, set_parameter},
+    {"--prtemca", 2, set_parameter},
+    {"--oversubscribe", 0, NULL},
+    {"--allow-run-as-root", 0, NULL},
+    {"--report-state-on-timeout", 0, NULL},
+    {"--prefix", 1, NULL},
+    {"--noprefix", 0, NULL},
+    {"--q", 0, NULL},
+    {"--quiet", 0, NULL},
+    {"--verbose", 0, NULL},
+};
+
+/* Each with what to do in its place. */
+static const char *const refused[][2] = {
+    {"--cpu-set", "start pealrun under taskset"},
+    {"--cpu-list", "start pealrun under taskset"},
+    {"--rank-by", "leave it out: PEs are numbered in the order of --map-by"},
+    {"--rankfile", "use --map-by, or Open MPI's mpirun"},
+    {"--rf", "use --map-by, or Open MPI's mpirun"},
+    {"--bind-to-core", "use --bind-to core"},
+    {"--bind-to-socket", "use --bind-to socket"},
+    {"--bycore", "use --map-by core"},
+    {"--bynode", "use --map-by node"},
+    {"--byslot", "use --map-by slot"},
+    {"--nolocal", "use Open MPI's mpirun, since pealrun starts PEs only on this host"},
+    {"--nooversubscribe", "leave it out: pealrun starts as many PEs as it is asked for"},
+    {"--tag-output", "use Open MPI's mpirun"},
+    {"--timestamp-output", "use Open MPI's mpirun"},
+    {"--output-filename", "use Open MPI's mpirun, or a wrapper that writes to FILE.$PMI_RANK"},
+    {"--get-stack-traces", "leave it out: --timeout says what each PE waits for"},
+    {"--path", "give the program's path"},
+    {"--app", "use Open MPI's mpirun"},
+    {"--tune", "use -x for the file's variables"},
+};
+
+static bool take_either(char ***cursor, const char *name, int n_values, const char **value)
+{
+    if (n_values == 0)
+        return word_is(**cursor, name) || word_is(**cursor, name + 1);
+    return word_take(cursor, name, value) || word_take(cursor, name + 1, value);
+}
+
+/* pealrun's own -h and -V are read in either case, but only Open MPI's -H and -v have more after
+ * them. Other launchers' -N counts hosts, so it is Open MPI's only under Open MPI's name. */
+static bool take_letter(char ***cursor, struct use *use)
+{
+    const char *text = skip_spaces(**cursor);
+    if (text[1] == 'H' && ((*cursor)[1] || text[2]) && word_take(cursor, "-H", &use->value))
+        name_hosts(use);
+    else if (text[1] == 'N' && is_oshrun() && word_take(cursor, "-N", &use->value))
+        count_per_node(use);
+    else
+        return strcmp(text, "-v") == 0 && (*cursor)[1];
+    return true;
+}
+
+bool open_mpi_take(char ***cursor, struct options *options)
+{
+    const char *text = skip_spaces(**cursor);
+    struct use use = {.name = "-N", .options = options};
+    if (take_letter(cursor, &use))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        if (!take_either(cursor, table[i].name, table[i].n_values, &use.value))
+            continue;
+        use.name = table[i].name;
+        if (table[i].n_values == 2 && !*++*cursor)
+            die(STATUS_USAGE, "%s needs a name and a value", use.name);
+        if (table[i].apply)
+            table[i].apply(&use);
+        return true;
+    }
+    size_t dashes = strspn(text, "-"), length = strcspn(text + dashes, "=" SPACES);
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        if (strlen(refused[i][0] + 2) == length &&
+            strncasecmp(refused[i][0] + 2, text + dashes, length) == 0)
+            die(STATUS_USAGE, "cannot honour Open MPI's %s; %s", refused[i][0], refused[i][1]);
+    return false;
+}
+
+static void settle_count(struct options *options)
+{
+    const struct placement *placement = &options->placement;
+    if (placement->per_object) {
+        long room = (long)placement->per_object * binding_count(placement->map_by);
+        if (options->n_pes > room)
+            die(STATUS_USAGE, "-n %d is more than the %ld that the mapping puts on this host",
+                options->n_pes, room);
+        if (options->n_pes == 0 && room <= PES_MAX)
+            options->n_pes = (int)room;
+    } else if (options->n_pes == 0) {
+        options->n_pes = given.slots;
+    }
+}
+
+static void enter_folder(const char *folder)
+{
+    char *path = chdir(folder) == 0 ? getcwd(NULL, 0) : NULL;
+    if (!path || setenv("PWD", path, 1) != 0)
+        die(STATUS_USAGE, "--wdir cannot enter %s: %s", folder, strerror(errno));
+    free(path);
+}
+
+void open_mpi_finish(struct options *options)
+{
+    if (options->n_nodes &&
+        (given.names_hosts || given.maps_by_node || options->placement.per_object))
+        die(STATUS_USAGE, "--nodes decides which PEs share a host, so it cannot go with a list of "
+                          "hosts, --map-by node or a count for each node or socket");
+    for (char **word = options->command; is_oshrun() && *word; word++)
+        if (strcmp(*word, ":") == 0 && word[1])
+            die(STATUS_USAGE, "oshrun runs one program, so it cannot honour \":\"; use Open MPI's "
+                              "mpirun, or pealrun if that is the program's own argument");
+    settle_count(options);
+    if (given.folder)
+        enter_folder(given.folder);
+}
