@@ -35,6 +35,7 @@ typedef cuda::atomic<uint32_t, cuda::thread_scope_system> pealq_port;
                                   cuda::std::memory_order_acquire)
 #define PEALQ_LOWEST_BIT(bits) ((uint32_t)__ffs((int)(bits)) - 1)
 #define PEALQ_BUS_FENCE() ((void)0)
+#define PEALQ_KEEP(operand) ((void)0)
 
 #else
 
@@ -56,6 +57,10 @@ typedef _Atomic uint32_t pealq_port;
     atomic_compare_exchange_strong_explicit(at, expected, value, memory_order_acq_rel, \
                                             memory_order_acquire)
 #define PEALQ_LOWEST_BIT(bits) ((uint32_t)__builtin_ctz(bits))
+
+/* GCC 12 may give a bitwise atomic's result the register of its operand, and its compare-swap loop
+ * then overwrites the operand before using it. This keeps the operand alive past the loop. */
+#define PEALQ_KEEP(operand) __asm__ volatile("" : : "r"(operand))
 
 /* On Arm, C11's orders reach other CPUs but need not reach a device. */
 #ifdef __aarch64__

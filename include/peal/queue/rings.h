@@ -47,8 +47,10 @@ PEALQ_FUNCTION bool pealq_claim(struct pealq *queue, uint32_t *id)
         while (bits) {
             uint32_t onward = bits & (~0U << start % 32);
             uint32_t bit = PEALQ_LOWEST_BIT(onward ? onward : bits);
+            uint32_t others = ~(1U << bit);
             /* Acquire pairs with pealq_vacate: the record's last use is over. */
-            bits = PEALQ_APPLY(fetch_and, &queue->vacant[word], ~(1U << bit), acquire);
+            bits = PEALQ_APPLY(fetch_and, &queue->vacant[word], others, acquire);
+            PEALQ_KEEP(others);
             if (bits >> bit & 1) {
                 *id = word * 32 + bit;
                 return true;
