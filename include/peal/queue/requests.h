@@ -96,7 +96,9 @@ PEALQ_FUNCTION bool pealq_touches(const struct pealq_record *records, uint32_t c
  * a new write that had been reported as done. */
 PEALQ_FUNCTION bool pealq_withholds(struct pealq *queue, const peal_command *command)
 {
-    if (PEALQ_LOAD(&queue->abandoned, relaxed) == 0)
+    /* Acquire pairs with pealq_deliver: another thread may have seen the late command end, and the
+     * caller's use of the memory must come after the controller's. */
+    if (PEALQ_LOAD(&queue->abandoned, acquire) == 0)
         return false;
     pealq_reap(queue);
     uint64_t begin = (uintptr_t)command->buffer.data;
