@@ -2,25 +2,18 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/ledger.h"
 #include "base/lock.h"
 #include "base/log.h"
-
-/* One thread's. When that exits, the next new thread counts on in it. */
-struct sheet {
-    struct sheet *next;
-    bool taken;
-    struct tally_totals totals;
-    struct tally_routine routines[TALLY_ROUTINES];
-    uint64_t waited_ns;
-    struct traffic row[];
-};
 
 bool tally_on;
 
 static struct {
     struct lock lock;
     struct sheet *sheets;
+    struct ledger *ledger;
     pthread_key_t key;
     uint8_t *places; /* for each PE */
     int columns, column_shift;
@@ -36,6 +29,14 @@ static void release_sheet(void *sheet)
     lock_release(&tally.lock);
 }
 
+static struct sheet *new_sheet(void)
+{
+    struct ledger *ledger = tally.ledger;
+    if (ledger && ledger->n_sheets < LEDGER_SHEETS)
+        return &ledger->sheets[ledger->n_sheets++];
+    return must_calloc(1, sizeof(struct sheet));
+}
+
 static COLD struct sheet *take_sheet(void)
 {
     lock_acquire(&tally.lock);
@@ -43,7 +44,7 @@ static COLD struct sheet *take_sheet(void)
     while (sheet && sheet->taken)
         sheet = sheet->next;
     if (!sheet) {
-        sheet = must_calloc(1, sizeof *sheet + (size_t)tally.columns * sizeof *sheet->row);
+        sheet = new_sheet();
         sheet->next = tally.sheets;
         tally.sheets = sheet;
     }
@@ -59,11 +60,6 @@ static struct sheet *my_sheet(void)
 }
 
 /* Atomic only so that a thread which is still running at the job's end may be read. */
-static uint64_t peek(const uint64_t *counter)
-{
-    return __atomic_load_n(counter, __ATOMIC_RELAXED);
-}
-
 #define INCREASE(counter, amount) \
     __atomic_store_n(&(counter), (counter) + (amount), __ATOMIC_RELAXED)
 
@@ -73,8 +69,18 @@ static void count_traffic(struct traffic *traffic, uint64_t count, uint64_t byte
     INCREASE(traffic->bytes, bytes);
 }
 
+void tally_use_ledger(struct ledger *ledger)
+{
+    tally.ledger = ledger;
+}
+
 void tally_start(int pe, int n_pes, const int *host_of)
 {
+    if (tally.ledger) {
+        tally.ledger->host = host_of[pe];
+        tally.ledger->settled = false;
+        tally.ledger->counting = true;
+    }
     if (tally_on)
         return;
     if (pthread_key_create(&tally.key, release_sheet) != 0)
@@ -111,68 +117,40 @@ void tally_add_batch(enum tally_batch_kind kind, size_t size, size_t capacity)
     INCREASE(sheet->totals.batch_capacity[kind], capacity);
 }
 
-/* NULL if the table is full. */
-static struct tally_routine *find_routine(struct tally_routine *routines, const char *name)
-{
-    for (struct tally_routine *each = routines; each < routines + TALLY_ROUTINES; each++) {
-        if (!each->name)
-            __atomic_store_n(&each->name, name, __ATOMIC_RELAXED);
-        if (each->name == name)
-            return each;
-    }
-    return NULL;
-}
-
 void tally_waiting(const char *routine, uint64_t ns)
 {
     struct sheet *sheet = my_sheet();
     INCREASE(sheet->waited_ns, ns);
-    struct tally_routine *entry = find_routine(sheet->routines, routine);
-    if (entry)
-        INCREASE(entry->ns, ns);
-}
-
-static void add_words(void *sums, const void *counters, size_t size)
-{
-    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
-        ((uint64_t *)sums)[i] += peek((const uint64_t *)counters + i);
-}
-
-static void add_waits(struct tally_waits *waits, const struct sheet *sheet)
-{
-    waits->total_ns += peek(&sheet->waited_ns);
-    waits->threads += peek(&sheet->waited_ns) > 0;
-    for (size_t i = 0; i < TALLY_ROUTINES; i++) {
-        const char *name = __atomic_load_n(&sheet->routines[i].name, __ATOMIC_RELAXED);
-        struct tally_routine *entry = name ? find_routine(waits->routines, name) : NULL;
-        if (entry)
-            entry->ns += peek(&sheet->routines[i].ns);
+    size_t i = 0;
+    while (i < TALLY_ROUTINES && sheet->keys[i] && sheet->keys[i] != routine)
+        i++;
+    if (i == TALLY_ROUTINES)
+        return;
+    if (!sheet->keys[i]) {
+        memccpy(sheet->routines[i].name, routine, '\0', sizeof sheet->routines[i].name - 1);
+        /* Pairs with the acquire in sheet_add, which reads the name only if there is a key. */
+        __atomic_store_n(&sheet->keys[i], routine, __ATOMIC_RELEASE);
     }
+    INCREASE(sheet->routines[i].ns, ns);
 }
 
-static int longest_first(const void *left, const void *right)
+void tally_collect(struct tally_sums *sums, bool insist)
 {
-    const struct tally_routine *a = left, *b = right;
-    return a->ns != b->ns ? (a->ns < b->ns) - (a->ns > b->ns) : !a->name - !b->name;
-}
-
-/* A job that ends with operations still staged has taken back some that it never counted. */
-static void drop_debts(void *sums, size_t size)
-{
-    for (uint64_t *sum = sums; sum < (uint64_t *)sums + size / sizeof *sum; sum++)
-        *sum = *sum > INT64_MAX ? 0 : *sum;
-}
-
-void tally_collect(struct tally_totals *totals, struct traffic *row, struct tally_waits *waits)
-{
-    lock_acquire(&tally.lock);
-    for (const struct sheet *sheet = tally.sheets; sheet; sheet = sheet->next) {
-        add_words(totals, &sheet->totals, sizeof *totals);
-        add_words(row, sheet->row, (size_t)tally.columns * sizeof *row);
-        add_waits(waits, sheet);
-    }
+    if (!lock_take(&tally.lock, insist))
+        return;
+    for (const struct sheet *sheet = tally.sheets; sheet; sheet = sheet->next)
+        sheet_add(sheet, tally.columns, sums);
     lock_release(&tally.lock);
-    drop_debts(totals, sizeof *totals);
-    drop_debts(row, (size_t)tally.columns * sizeof *row);
-    qsort(waits->routines, TALLY_ROUTINES, sizeof *waits->routines, longest_first);
+    sheets_conclude(tally.columns, sums);
+}
+
+bool tally_has_ledger(void)
+{
+    return tally.ledger != NULL;
+}
+
+void tally_settle(void)
+{
+    if (tally.ledger)
+        tally.ledger->settled = true;
 }

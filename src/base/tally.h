@@ -65,9 +65,16 @@ struct tally_waits {
     uint64_t total_ns;
     unsigned threads; /* that have waited; one that follows another's exit is not counted again */
     struct tally_routine {
-        const char *name; /* NULL after the last */
+        char name[72]; /* empty after the last */
         uint64_t ns;
     } routines[TALLY_ROUTINES];
+};
+
+/* One PE's counts. */
+struct tally_sums {
+    struct tally_totals totals;
+    struct tally_waits waits;
+    struct traffic row[TALLY_MOST_COLUMNS];
 };
 
 /* Set while a job starts, and never cleared. */
@@ -108,8 +115,14 @@ static inline int tally_columns(int n_pes)
     return (n_pes - 1) / tally_pes_per_column(n_pes) + 1;
 }
 
-/* Adds all threads' counts to these. `row` has an entry for each column; the routines come
- * longest first. */
-void tally_collect(struct tally_totals *totals, struct traffic *row, struct tally_waits *waits);
+/* Adds all threads' counts to these; the routines come longest first. Unless `insist` it takes no
+ * lock that another thread holds, and may then add nothing. */
+void tally_collect(struct tally_sums *sums, bool insist);
+
+/* Whether pealrun can read the counts. */
+bool tally_has_ledger(void);
+
+/* Tells pealrun that the report is no longer its to write, until the next tally_start. */
+void tally_settle(void);
 
 #endif

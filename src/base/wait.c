@@ -15,7 +15,10 @@
 #define LONGEST_SLEEP (250 * MILLISECOND)
 #define LONGEST_SLEEP_ON_MEMORY (5 * MILLISECOND)
 #define NOTE_INTERVAL (20 * MILLISECOND)
+#define LAUNCHER_INTERVAL (100 * MILLISECOND)
 #define POLLS_PER_POST 256
+
+THREAD_LOCAL unsigned wait_works;
 
 static struct wait_hooks hooks;
 static atomic_bool sleeps_at_once;
@@ -66,7 +69,7 @@ void wait_poll_in(const char *routine)
         sched_yield();
 }
 
-static struct wait_note note_of(const struct waiter *waiter)
+struct wait_note wait_note_of(const struct waiter *waiter)
 {
     struct wait_note note = {0};
     wait_note_pe(&note, waiter->whom - 1);
@@ -91,7 +94,7 @@ static struct board_slot *post_waiting(struct waiter *waiter, uint64_t now)
         posted.noted_at = 0;
     }
     if (now - waiter->since >= YIELD_TIME && now - posted.noted_at >= NOTE_INTERVAL) {
-        struct wait_note note = note_of(waiter);
+        struct wait_note note = wait_note_of(waiter);
         posted.noted_at = now;
         board_post(waiter->what, POST_WAITING, waiter->since, &note);
     } else if (fresh) {
@@ -100,9 +103,20 @@ static struct board_slot *post_waiting(struct waiter *waiter, uint64_t now)
     return slot;
 }
 
+static void watch_launcher(uint64_t now)
+{
+    static THREAD_LOCAL uint64_t looked_at;
+    if (now - looked_at < LAUNCHER_INTERVAL)
+        return;
+    looked_at = now;
+    hooks.require_launcher();
+}
+
 NOINLINE void wait_show_busy(struct waiter *waiter)
 {
-    post_waiting(waiter, clock_now());
+    uint64_t now = clock_now();
+    watch_launcher(now);
+    post_waiting(waiter, now);
 }
 
 uint64_t wait_patience(void)
@@ -124,13 +138,13 @@ void wait_warn(const char *doing, const char *routine, const struct wait_note *n
              *note->state ? "; " : "", note->state);
 }
 
-static void warn_if_stalled(struct waiter *waiter)
+static void warn_if_stalled(struct waiter *waiter, uint64_t now)
 {
     uint64_t patience = wait_patience();
-    if (waiter->warned || !patience || waiter->idle_ns < patience)
+    if (waiter->warned || !patience || now - waiter->worked_at < patience)
         return;
     waiter->warned = true;
-    struct wait_note note = note_of(waiter);
+    struct wait_note note = wait_note_of(waiter);
     wait_warn("waiting in", waiter->what, &note);
 }
 
@@ -144,6 +158,10 @@ static NOINLINE void rest(struct waiter *waiter)
     if (!waiter->idle_since)
         waiter->idle_since = now;
     waiter->idle_ns = now - waiter->idle_since;
+    if (!waiter->worked_at || waiter->works != wait_works)
+        waiter->worked_at = now;
+    waiter->works = wait_works;
+    watch_launcher(now);
     struct board_slot *slot = post_waiting(waiter, now);
     board_set_resting(slot, true);
 
@@ -159,7 +177,7 @@ static NOINLINE void rest(struct waiter *waiter)
          * delays add up, so the share falls with their number or each round would be slower. */
         uint64_t short_sleep =
             size_min(waiter->idle_ns / size_max(8, hooks.n_mates), LONGEST_SLEEP_ON_MEMORY);
-        warn_if_stalled(waiter);
+        warn_if_stalled(waiter, now);
         hooks.before_sleep();
         bell_sleep(hooks.bell, waiter->ticket, waiter->on_memory ? short_sleep : LONGEST_SLEEP);
         waiter->ticket = 0;
@@ -170,7 +188,7 @@ static NOINLINE void rest(struct waiter *waiter)
 ALWAYS_INLINE void step(struct waiter *waiter)
 {
     if (hooks.progress(waiter->ticket != 0)) {
-        wait_restart(waiter);
+        wait_rouse(waiter);
     } else if (waiter->spins < atomic_load_explicit(&spin_limit, memory_order_relaxed)) {
         waiter->spins++;
         cpu_relax();

@@ -48,6 +48,8 @@ struct waiter {
     unsigned spins;
     uint32_t ticket; /* 0 until the bell is armed */
     uint64_t idle_since, idle_ns;
+    unsigned works; /* wait_works, as last seen */
+    uint64_t worked_at;
     uint64_t since;       /* when it was first past spinning */
     uint64_t timed_until; /* for the report */
 };
@@ -57,10 +59,11 @@ struct wait_hooks {
     /* Moves data; true if anything happened. Unless `thorough`, it skips whatever another thread
      * is already polling. */
     bool (*progress)(bool thorough);
-    void (*before_sleep)(void); /* does not return if the job is dead */
-    struct bell *bell;          /* rung for whatever may end a wait on this PE */
-    bool crowded;               /* more PEs than cores */
-    unsigned n_mates;           /* PEs on this host */
+    void (*before_sleep)(void);
+    void (*require_launcher)(void); /* does not return if the launcher has gone */
+    struct bell *bell;              /* rung for whatever may end a wait on this PE */
+    bool crowded;                   /* more PEs than cores */
+    unsigned n_mates;               /* PEs on this host */
 };
 
 void wait_attach(const struct wait_hooks *hooks);
@@ -78,8 +81,17 @@ void wait_step(struct waiter *waiter);
 /* Shows that a wait goes on, though it is too busy to rest. */
 void wait_show_busy(struct waiter *waiter);
 
-/* For a caller that did useful work of its own between steps. */
-static inline void wait_restart(struct waiter *waiter)
+/* Changes whenever this thread gets somewhere with the program's work, as by running a handler.
+ * Moving messages does not count, since a stuck job has some too. */
+extern HIDDEN THREAD_LOCAL unsigned wait_works;
+
+static inline void wait_note_work(void)
+{
+    wait_works++;
+}
+
+/* Goes back to spinning, since something has happened. */
+static inline void wait_rouse(struct waiter *waiter)
 {
     waiter->spins = 0;
     waiter->ticket = 0;
@@ -89,6 +101,16 @@ static inline void wait_restart(struct waiter *waiter)
     if (UNLIKELY(++waiter->restarts % 64 == 0))
         wait_show_busy(waiter);
 }
+
+/* For a caller that did useful work of its own between steps. */
+static inline void wait_restart(struct waiter *waiter)
+{
+    wait_note_work();
+    wait_rouse(waiter);
+}
+
+/* Whom the waiter waits for, and its own explanation. */
+struct wait_note wait_note_of(const struct waiter *waiter);
 
 /* Nanoseconds after which a thread that gets nowhere says so; 0 for never. */
 uint64_t wait_patience(void);

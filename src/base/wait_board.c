@@ -1,12 +1,17 @@
 #include "base/wait_board.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "base/ledger.h"
+#include "base/lock.h"
 
 _Static_assert(sizeof(struct board) == 65536, "a board is whole pages of any size");
 
@@ -29,22 +34,70 @@ static void forget_board(void)
     pthread_setspecific(slot_key, NULL);
 }
 
-void board_open(int descriptor, int pe, int n_pes)
+/* The file's size, or 0. A wrapper may have used the number for something else, which must be left
+ * alone. */
+static size_t size_of_file(int descriptor, int n_pes)
 {
-    /* A wrapper may have used the number for something else, which must be left alone. */
     struct stat file;
     int seals = fcntl(descriptor, F_GET_SEALS);
-    if (seals < 0 || !(seals & F_SEAL_SHRINK) || fstat(descriptor, &file) != 0 ||
-        (size_t)file.st_size != (size_t)n_pes * sizeof(struct board))
+    if (seals < 0 || !(seals & F_SEAL_SHRINK) || fstat(descriptor, &file) != 0)
+        return 0;
+    size_t size = (size_t)file.st_size, boards = (size_t)n_pes * sizeof(struct board);
+    return size == boards || size == boards + (size_t)n_pes * LEDGER_SIZE ? size : 0;
+}
+
+static void *map_part(int descriptor, size_t offset, size_t size)
+{
+    void *part = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, (off_t)offset);
+    return part == MAP_FAILED ? NULL : part;
+}
+
+/* A process that joins the job is the PE, whichever of its wrapper's children came first. */
+static void take_board(int descriptor, int pe, bool is_pe)
+{
+    static struct lock lock;
+    lock_acquire(&lock);
+    struct board *mine = board;
+    if (!mine && (mine = map_part(descriptor, (size_t)pe * sizeof *mine, sizeof *mine))) {
+        bool is_free = atomic_compare_exchange_strong(&mine->process, &(int){0}, getpid());
+        if ((is_pe || is_free) && pthread_key_create(&slot_key, release_slot) == 0) {
+            pthread_atfork(NULL, NULL, forget_board);
+            board = mine;
+        } else {
+            munmap(mine, sizeof *mine);
+        }
+    }
+    if (board && is_pe)
+        board->process = getpid();
+    lock_release(&lock);
+}
+
+void board_open(int descriptor, int pe, int n_pes)
+{
+    size_t size = size_of_file(descriptor, n_pes), boards = (size_t)n_pes * sizeof(struct board);
+    if (!size)
         return;
-    struct board *mine = mmap(NULL, sizeof *mine, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor,
-                              pe * (off_t)sizeof *mine);
+    take_board(descriptor, pe, true);
+    if (size > boards)
+        tally_use_ledger(map_part(descriptor, boards + (size_t)pe * LEDGER_SIZE, LEDGER_SIZE));
     close(descriptor);
-    if (mine == MAP_FAILED || pthread_key_create(&slot_key, release_slot) != 0)
+}
+
+static int number_in(const char *variable)
+{
+    const char *text = getenv(variable);
+    return text && isdigit((unsigned char)*text) ? (int)strtol(text, NULL, 10) : -1;
+}
+
+void board_open_without_job(void)
+{
+    static atomic_bool tried;
+    if (board || tried || atomic_exchange(&tried, true))
         return;
-    pthread_atfork(NULL, NULL, forget_board);
-    mine->process = getpid();
-    board = mine;
+    int descriptor = number_in(BOARD_VARIABLE), pe = number_in("PMI_RANK"),
+        n_pes = number_in("PMI_SIZE");
+    if (descriptor >= 0 && pe >= 0 && pe < n_pes && size_of_file(descriptor, n_pes))
+        take_board(descriptor, pe, false);
 }
 
 void board_set_started(bool started)

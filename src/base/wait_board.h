@@ -31,11 +31,13 @@ struct board_slot {
     alignas(512) atomic_int thread; /* the kernel's number for it; 0 while the slot is free */
     atomic_bool resting;
     atomic_uint beats;
+    atomic_uint works;   /* wait_works, as of the last beat */
     atomic_uint version; /* odd while the post changes */
     struct post post;
 };
 
-/* One PE's. The file holds one for each, in order; only the pages in use take memory. */
+/* One PE's. The file holds one for each, in order, and then, if the job is to have a report, a
+ * ledger for each. Only the pages in use take memory. */
 struct board {
     atomic_int process;  /* 0 until Peal first starts */
     atomic_bool started; /* initialization has come as far as waits */
@@ -45,6 +47,10 @@ struct board {
 
 /* Takes over pealrun's descriptor. A bad one leaves this PE without a board. */
 void board_open(int descriptor, int pe, int n_pes);
+
+/* The same for a process that has started no job, unless another has taken its PE's board. */
+void board_open_without_job(void);
+
 void board_set_started(bool started);
 
 extern HIDDEN THREAD_LOCAL struct board_slot *board_own_slot;
@@ -61,6 +67,7 @@ static inline unsigned board_beat(struct board_slot *slot)
 {
     unsigned beats = atomic_load_explicit(&slot->beats, memory_order_relaxed);
     atomic_store_explicit(&slot->beats, beats + 1, memory_order_relaxed);
+    atomic_store_explicit(&slot->works, wait_works, memory_order_relaxed);
     return beats;
 }
 

@@ -1,9 +1,12 @@
 #include "base/wait_outside.h"
 
+#include <poll.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/wait_board.h"
+
+#define LONGEST_SLEEP_MS 250
 
 static uint64_t warn_if_due(const char *routine, const struct wait_note *note, uint64_t since)
 {
@@ -23,6 +26,8 @@ uint64_t wait_outside_begin(const char *routine, const char *awaited, uint64_t s
 {
     struct wait_note note = {0};
     memccpy(stpcpy(note.object, "for "), awaited, '\0', sizeof note.object - sizeof "for ");
+    wait_note_work(); /* a loop that sleeps here is not just polling the job */
+    board_open_without_job();
     struct board_slot *slot = board_slot();
     if (slot) {
         board_beat(slot);
@@ -35,4 +40,13 @@ uint64_t wait_outside_begin(const char *routine, const char *awaited, uint64_t s
 void wait_outside_end(void)
 {
     board_set_resting(board_own_slot, false);
+}
+
+bool wait_outside_for_input(int descriptor, const char *routine, const char *awaited,
+                            uint64_t since)
+{
+    wait_outside_begin(routine, awaited, since, OUTSIDE_OWED);
+    int ready = poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, LONGEST_SLEEP_MS);
+    wait_outside_end();
+    return ready > 0;
 }

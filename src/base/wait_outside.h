@@ -11,6 +11,7 @@
 #ifndef PEAL_BASE_WAIT_OUTSIDE_H
 #define PEAL_BASE_WAIT_OUTSIDE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum outside_kind {
@@ -26,5 +27,9 @@ uint64_t wait_outside_begin(const char *routine, const char *awaited, uint64_t s
 
 /* Call after each sleep. Leaves errno alone. */
 void wait_outside_end(void);
+
+/* One sleep of an OUTSIDE_OWED wait, for a fraction of a second. True if a read would not block. */
+bool wait_outside_for_input(int descriptor, const char *routine, const char *awaited,
+                            uint64_t since);
 
 #endif

@@ -7,8 +7,11 @@ void farewell_open(void);
 /* Flushes this PE's streams, but gives up on any that another thread holds, as a reader does. */
 void farewell_flush(void);
 
-/* Returns when every PE has flushed, or after a fraction of a second: a host-mate that is
- * computing does not hear. */
-void farewell_announce(void);
+/* Returns when every PE has flushed and is idle. Failing that, it names the others after a fraction
+ * of a second. `routine` and `status` say what ends the job. */
+void farewell_announce(const char *routine, int status);
+
+/* For a thread that has nothing to do until another PE acts. */
+void farewell_note_idle(void);
 
 #endif

@@ -47,8 +47,10 @@ THREAD_LOCAL bool job_in_handler;
 
 static void end_job(int status)
 {
-    if (getpid() == job.process)
-        launch_abort(status);
+    if (getpid() != job.process)
+        return;
+    report_write_early();
+    launch_abort(status);
 }
 
 /* A callback may issue further operations, and those may have callbacks. */
@@ -95,6 +97,7 @@ static void note_exit(int status, void *unused)
     if (!atomic_exchange(&job.exiting, true) && strcmp(launch_name(), "pealrun") != 0 &&
         hosts.n_pes > 1)
         log_line("exits with status %d before finalizing", status); /* or nobody might say so */
+    report_write_early();
     /* The threads must stop before UCX's destructors run, and cannot if a signal handler called
      * exit under one of Peal's locks. */
     if (!messages_stop_serving(SECOND)) {
@@ -115,6 +118,7 @@ __attribute__((destructor)) static void leave_at_exit(void)
         launch_set_running(false);
     }
     launch_close();
+    report_at_exit();
 }
 
 /* Under a launcher, output is a pipe, which stdio would hold back until exit, or lose. */
@@ -272,12 +276,12 @@ void job_barrier(const char *routine)
     collective_barrier(routine, team_world());
 }
 
-void job_exit(int status)
+void job_exit(const char *routine, int status)
 {
     bool first = !atomic_exchange(&job.exiting, true);
     farewell_flush();
     if (first && job_running() && getpid() == job.process)
-        farewell_announce();
+        farewell_announce(routine, status);
     end_job(status);
     exit(status);
 }

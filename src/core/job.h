@@ -39,6 +39,6 @@ void job_barrier(const char *routine);
 void job_abandon_collectives(void);
 
 /* Ends every PE, and the job with `status`. */
-_Noreturn void job_exit(int status);
+_Noreturn void job_exit(const char *routine, int status);
 
 #endif

@@ -103,15 +103,14 @@ bool message_progress(bool thorough)
     if (moved)
         wait_notify(); /* we may have handled what another thread sleeps for */
     bool (*hook)(bool) = atomic_load_explicit(&program_hook, memory_order_acquire);
-    if (hook)
-        moved |= hook(thorough);
-    return moved;
+    if (!hook || !hook(thorough))
+        return moved;
+    wait_note_work();
+    return true;
 }
 
 static void before_sleep(void)
 {
-    if (!launch_alive())
-        log_fatal("the launcher has gone");
     mpi_check();
     server_take_over(&hosts_server); /* it will ring for what the network brings */
 }
@@ -140,8 +139,8 @@ void messages_open(void)
 {
     shm_transport.open(deliver);
     active_open();
-    wait_attach(&(struct wait_hooks){message_progress, before_sleep, shm_bell(), hosts.crowded,
-                                     (unsigned)hosts.n_mates});
+    wait_attach(&(struct wait_hooks){message_progress, before_sleep, launch_require, shm_bell(),
+                                     hosts.crowded, (unsigned)hosts.n_mates});
     if (hosts.count > 1) {
         require_room_for_network();
         ucx_transport.open(deliver);

@@ -9,6 +9,7 @@
 #include "base/environment.h"
 #include "base/log.h"
 #include "core/collective.h"
+#include "core/farewell.h"
 #include "core/reduce.h"
 #include "core/report_data.h"
 #include "launch/launch.h"
@@ -23,6 +24,8 @@ static struct {
     char *path; /* on PE 0 */
     time_t started;
     uint64_t opened_at, run_ns;
+    atomic_bool is_due; /* on PE 0, until a thread sets about writing it */
+    atomic_bool is_lost;
 } state;
 
 void report_open(void)
@@ -39,27 +42,17 @@ void report_open(void)
         state.started = time(NULL);
     state.opened_at = clock_now();
     tally_start(hosts.pe, hosts.n_pes, hosts.host_of);
+    state.is_due = hosts.pe == 0;
 }
 
-static void describe_this_pe(struct report_pe *pe, struct tally_totals *totals, struct traffic *row)
+static void describe_this_pe(struct report_pe *pe, struct tally_totals *totals, struct traffic *row,
+                             bool insist)
 {
-    struct tally_waits waits = {0};
-    tally_collect(totals, row, &waits);
+    struct tally_sums sums = {0};
+    tally_collect(&sums, insist);
     state.run_ns += clock_now() - state.opened_at;
-    *pe = (struct report_pe){.host = (uint64_t)hosts.host_of[hosts.pe],
-                             .run_ns = state.run_ns,
-                             .waited_ns = waits.total_ns,
-                             .threads = waits.threads};
-    gethostname(pe->host_name, sizeof pe->host_name - 1);
-    for (int column = 0; column < tally_columns(hosts.n_pes); column++) {
-        pe->sent.count += row[column].count;
-        pe->sent.bytes += row[column].bytes;
-    }
-    for (size_t i = 0; i < REPORT_ROUTINES && waits.routines[i].name; i++) {
-        (void)snprintf(pe->routines[i].name, sizeof pe->routines[i].name, "%s",
-                       waits.routines[i].name);
-        pe->routines[i].ns = waits.routines[i].ns;
-    }
+    *pe = (struct report_pe){.host = (uint64_t)hosts.host_of[hosts.pe], .run_ns = state.run_ns};
+    report_add_pe(&sums, hosts.n_pes, pe, totals, row);
 }
 
 /* How many PEs, from `pe` on, report through it in a binomial tree. */
@@ -101,27 +94,27 @@ static void gather(struct tally_totals *totals, struct report_pe *pes, struct tr
     schedule_end(&tree);
 }
 
-static char *read_command(size_t *size)
+static size_t read_command(char *command)
 {
-    char *command = must_calloc(MOST_COMMAND_BYTES + 1, 1);
     FILE *file = fopen("/proc/self/cmdline", "re");
-    *size = file ? fread(command, 1, MOST_COMMAND_BYTES, file) : 0;
+    size_t size = file ? fread(command, 1, MOST_COMMAND_BYTES, file) : 0;
     if (file)
         (void)fclose(file);
-    return command;
+    return size;
 }
 
 static void save(struct report report)
 {
-    char *command = read_command(&report.command_size);
+    static char command[MOST_COMMAND_BYTES + 1];
     report.command = command;
-    FILE *out = fopen(state.path, "we");
-    if (out)
-        (report_path_is_json(state.path) ? report_print_json : report_print_page)(out, &report);
-    bool failed = !out || ferror(out);
-    if ((out && fclose(out) != 0) || failed)
+    report.command_size = read_command(command);
+    report.launcher = launch_name();
+    report.started = state.started;
+    report.n_pes = hosts.n_pes;
+    report.n_hosts = hosts.count;
+    state.is_lost = !report_save(state.path, &report);
+    if (state.is_lost)
         log_line("cannot write the report %s: %s", state.path, strerror(errno));
-    free(command);
 }
 
 void report_write(void)
@@ -132,17 +125,51 @@ void report_write(void)
     struct tally_totals *totals = must_calloc(1, sizeof *totals);
     struct report_pe *pes = must_calloc(n_pes, sizeof *pes);
     struct traffic *map = must_calloc(rows_for(n_pes) * columns, sizeof *map);
-    describe_this_pe(pes, totals, map);
+    describe_this_pe(pes, totals, map, true);
     gather(totals, pes, map);
-    if (hosts.pe == 0)
-        save((struct report){.launcher = launch_name(),
-                             .started = state.started,
-                             .n_pes = hosts.n_pes,
-                             .n_hosts = hosts.count,
-                             .totals = totals,
-                             .pes = pes,
-                             .map = map});
+    if (atomic_exchange(&state.is_due, false))
+        save((struct report){.totals = totals, .pes = pes, .map = map});
+    tally_settle();
     free(totals);
     free(pes);
     free(map);
+}
+
+/* The job may be ending for want of memory, so this gives up without it. */
+void report_write_early(void)
+{
+    if (tally_has_ledger() || !atomic_exchange(&state.is_due, false))
+        return;
+    size_t columns = (size_t)tally_columns(hosts.n_pes);
+    struct tally_totals *totals = calloc(1, sizeof *totals);
+    struct report_pe *pes = calloc((size_t)hosts.n_pes, sizeof *pes);
+    struct traffic *map = calloc(columns * columns, sizeof *map);
+    if (totals && pes && map) {
+        for (int pe = 1; pe < hosts.n_pes; pe++)
+            pes[pe].host = (uint64_t)hosts.host_of[pe];
+        describe_this_pe(pes, totals, map, false);
+        save((struct report){.extent = hosts.n_pes > 1 ? REPORT_OF_PE_0 : REPORT_CUT_SHORT,
+                             .totals = totals,
+                             .pes = pes,
+                             .map = map});
+    }
+    free(totals);
+    free(pes);
+    free(map);
+}
+
+static void fail_exit(int status, void *unused)
+{
+    (void)unused;
+    if (status != 0)
+        return;
+    farewell_flush();
+    _exit(EXIT_FAILURE);
+}
+
+void report_at_exit(void)
+{
+    /* A handler that is added this late runs after every destructor. */
+    if (state.is_lost)
+        on_exit(fail_exit, NULL);
 }

@@ -14,13 +14,17 @@ struct report_pe {
     uint64_t host;
     uint64_t run_ns, waited_ns, threads;
     struct traffic sent;
-    struct {
-        char name[72]; /* empty after the last */
-        uint64_t ns;
-    } routines[REPORT_ROUTINES]; /* those it waited in longest */
+    struct tally_routine routines[REPORT_ROUTINES]; /* those it waited in longest */
+};
+
+enum report_extent {
+    REPORT_WHOLE,
+    REPORT_CUT_SHORT, /* the job did not come to its end */
+    REPORT_OF_PE_0,   /* nor could the other PEs' counts be had */
 };
 
 struct report {
+    enum report_extent extent;
     const char *command; /* the program and its arguments, each with a terminator */
     size_t command_size;
     const char *launcher;
@@ -49,6 +53,13 @@ struct report_hints {
 
 /* What stands out in the data, in plain words. */
 struct report_hints report_hints(const struct report *report);
+
+/* Fills in a PE's counts and this host's name, and adds the counts to the job's. */
+void report_add_pe(const struct tally_sums *sums, int n_pes, struct report_pe *pe,
+                   struct tally_totals *totals, struct traffic *row);
+
+/* In the form that the name asks for. False, with errno set, if it cannot. */
+bool report_save(const char *path, const struct report *report);
 
 /* The caller checks the stream for errors. */
 void report_print_json(FILE *out, const struct report *report);

@@ -187,10 +187,19 @@ static void find_waiting(struct study *study)
 struct report_hints report_hints(const struct report *report)
 {
     struct study study = {.report = report};
+    if (report->extent == REPORT_OF_PE_0) {
+        hint(&study, "Under pealrun, the report of such a job has every PE's counts.",
+             "The job ended early, and these counts are PE 0's alone");
+        return study.hints;
+    }
+    if (report->extent == REPORT_CUT_SHORT)
+        hint(&study, "Its standard error says why. The waits include those that never ended.",
+             "The job ended early, and these counts stop where it did");
     for (enum tally_kind kind = 0; kind < TALLY_COLLECTIVE; kind++)
         for (enum tally_place place = 0; place < TALLY_PLACES; place++)
             study.operations += traffic_of(&study, kind, place, TALLY_SIZES).count;
 
+    size_t earlier = study.hints.count;
     find_round_trips(&study, TALLY_GET, "gets",
                      "Each waits for a round trip. Issue many with shmem_get_nbi and then one "
                      "shmem_quiet, or use peal_fetch_many, and they share batches.");
@@ -198,7 +207,7 @@ struct report_hints report_hints(const struct report *report)
                      "Each waits for a round trip. Use the non-fetching form where the old value "
                      "is not needed, and otherwise the _nbi form or peal_fetch_many.");
     /* Round trips leave batches empty too, which needs no second hint. */
-    if (study.hints.count == 0)
+    if (study.hints.count == earlier)
         find_empty_batches(
             &study, TALLY_ONE_SIDED_BATCH, "batches of one-sided operations",
             "Operations share a batch only while an earlier one is in flight. Issue "

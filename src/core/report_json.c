@@ -51,6 +51,7 @@ static void print_job(FILE *out, const struct report *report)
     }
     PRINT("],\n\"launcher\": \"%s\",\n\"started\": %lld,\n\"n_pes\": %d,\n\"n_hosts\": %d,\n",
           report->launcher, (long long)report->started, report->n_pes, report->n_hosts);
+    PRINT("\"finished\": %s,\n", report->extent == REPORT_WHOLE ? "true" : "false");
 }
 
 static void print_hints(FILE *out, const struct report *report)

@@ -7,6 +7,7 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "core/deadlock.h"
+#include "core/farewell.h"
 #include "core/message.h"
 #include "transport/hosts.h"
 
@@ -121,6 +122,8 @@ static bool wants_a_look(struct vigil *vigil)
 
 bool vigil_step_slowly(struct vigil *vigil)
 {
+    if (vigil->waiter.idle_since) /* its last step found nothing */
+        farewell_note_idle();
     if (!vigil->stall) {
         uint64_t now = clock_now();
         if (!vigil->since)

@@ -44,7 +44,8 @@ void vigil_dismiss(struct vigil *vigil);
 static inline bool vigil_step(struct vigil *vigil)
 {
     /* Other PEs' traffic may keep a waiter from ever being idle. */
-    if (UNLIKELY(vigil->waiter.idle_ns > MILLISECOND || vigil->stall || ++vigil->steps % 1024 == 0))
+    if (UNLIKELY(vigil->waiter.idle_ns > MILLISECOND || vigil->waiter.ticket || vigil->stall ||
+                 ++vigil->steps % 1024 == 0))
         return vigil_step_slowly(vigil);
     wait_step(&vigil->waiter);
     return false;
@@ -52,6 +53,8 @@ static inline bool vigil_step(struct vigil *vigil)
 
 static inline void vigil_end(struct vigil *vigil)
 {
+    if (vigil->steps)
+        wait_note_work();
     if (UNLIKELY(vigil->stall))
         vigil_dismiss(vigil);
 }

@@ -1,7 +1,9 @@
 /* Chooses the launcher's backend, checks arguments, and lets one thread at a time talk to it. */
 #include "launch/launch.h"
 
+#include "base/clock.h"
 #include "base/log.h"
+#include "base/wait_outside.h"
 #include "launch/backend.h"
 #include "launch/claim.h"
 
@@ -150,10 +152,14 @@ void launch_fence(void (*progress)(void))
     if (backend->fence_start)
         backend->fence_start();
     pthread_mutex_unlock(&lock);
-    while (backend->fence_start && !fence_ended()) {
+    for (uint64_t since = clock_now(); backend->fence_start && !fence_ended();) {
         if (progress)
             progress();
+        wait_outside_begin("the launcher's barrier",
+                           "a PE that is late to initialize or finalize, or that has exited", since,
+                           OUTSIDE_OWED);
         backend->fence_sleep(progress ? PROGRESS_INTERVAL_NS : IDLE_INTERVAL_NS);
+        wait_outside_end();
     }
     pthread_mutex_unlock(&fence_lock);
 }
@@ -169,6 +175,12 @@ bool launch_alive(void)
 {
     const struct launch_backend *backend = own_connection();
     return !backend || !backend->alive || backend->alive();
+}
+
+void launch_require(void)
+{
+    if (!launch_alive())
+        log_fatal("the launcher has gone");
 }
 
 static bool has_unread_bytes(int descriptor)

@@ -36,6 +36,9 @@ void launch_fence(void (*progress)(void));
 /* False once the launcher has gone. Does not block. */
 bool launch_alive(void);
 
+/* Ends this PE, with a line, if the launcher has gone. */
+void launch_require(void);
+
 /* Asks the launcher to end every PE, and the job with `status`, which may be 0. Returns, for the
  * caller to exit. Safe while another thread, or this one, is inside a launch call. */
 void launch_abort(int status);

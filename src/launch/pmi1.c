@@ -2,9 +2,11 @@
  *
  * PMI carries short text. A value travels in hexadecimal pieces under the keys NAME.PE.0,
  * NAME.PE.1 and so on, and every piece but the last starts with MORE_FOLLOWS. */
+#include "base/clock.h"
 #include "base/environment.h"
 #include "base/log.h"
 #include "base/wait_board.h"
+#include "base/wait_outside.h"
 #include "launch/backend.h"
 #include "launch/mpi.h"
 #include "launch/pmi_wire.h"
@@ -125,8 +127,8 @@ static bool take_reply(const char *command, struct pmi_message *reply)
 /* Whether the reply reports success. */
 static bool await_reply(const char *command, struct pmi_message *reply)
 {
-    while (!take_reply(command, reply))
-        poll_socket(POLLIN, NULL);
+    for (uint64_t since = clock_now(); !take_reply(command, reply);)
+        wait_outside_for_input(server.socket, "a request to the launcher", "its answer", since);
     return is_success(reply);
 }
 

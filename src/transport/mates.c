@@ -10,10 +10,13 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/resources.h"
 #include "base/text.h"
+#include "base/wait_outside.h"
+#include "launch/launch.h"
 #include "transport/hosts.h"
 
 /* Linux names an unbound socket with a zero byte and five digits. */
@@ -86,8 +89,16 @@ static void send_word(int link, int word, int fd)
     }
 }
 
+static void await_mate(int link)
+{
+    uint64_t since = clock_now();
+    while (!wait_outside_for_input(link, "initialization", "another PE of this host", since))
+        launch_require();
+}
+
 static int receive_word(int link, int *fd)
 {
+    await_mate(link);
     int word;
     union descriptor_space space = {0};
     struct iovec body = {&word, sizeof word};
@@ -108,6 +119,7 @@ static int receive_word(int link, int *fd)
 static void accept_mates(void)
 {
     for (int linked = 1; linked < hosts.n_mates;) {
+        await_mate(listener);
         int link = (int)TEMP_FAILURE_RETRY(accept4(listener, NULL, NULL, SOCK_CLOEXEC)), unused;
         if (link < 0)
             fail("accept");

@@ -2,8 +2,10 @@ foreach(program stuck traffic)
   add_executable(explain_${program} ${program}.c)
   target_link_libraries(explain_${program} PRIVATE peal Threads::Threads)
 endforeach()
-add_executable(explain_synthetic synthetic.c)
-target_link_libraries(explain_synthetic PRIVATE peal_parts)
+foreach(program synthetic outside)
+  add_executable(explain_${program} ${program}.c)
+  target_link_libraries(explain_${program} PRIVATE peal_parts)
+endforeach()
 
 set(pealrun ${PROJECT_SOURCE_DIR}/tools/pealrun)
 add_executable(test_grouping grouping.c ${pealrun}/explain.c)
@@ -14,7 +16,7 @@ set_tests_properties(explain.grouping PROPERTIES TIMEOUT 60)
 
 set(environment PEALRUN=$<TARGET_FILE:pealrun> STUCK=$<TARGET_FILE:explain_stuck>
   TRAFFIC=$<TARGET_FILE:explain_traffic> SYNTHETIC=$<TARGET_FILE:explain_synthetic>
-  HAS_UCX=${peal_has_ucx})
+  OUTSIDE=$<TARGET_FILE:explain_outside> HAS_UCX=${peal_has_ucx})
 foreach(topic hangs report)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   peal_script_cases(cases ${script})

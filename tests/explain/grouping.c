@@ -51,7 +51,7 @@ TEST(test_a_word_for_each_pe_is_one_group)
         snprintf(sightings[pe].post.note.object, sizeof sightings->post.note.object, "word %d", pe);
     expect("  PEs 0-1023: waiting in shmem_long_wait_until, for 2.0 s\n"
            "      on PE 0, for one: word 0\n"
-           "  Every PE is waiting. Unless one has another thread at work, this is a deadlock.\n");
+           "  Every PE is waiting, and no other thread is running.\n");
 }
 
 TEST(test_long_lists_are_cut)

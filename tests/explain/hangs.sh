@@ -91,6 +91,64 @@ test_deadlock() {
     end_job
 }
 
+test_handlers_that_forward_are_at_work() {
+    stuck 2 -- forward
+    explains '^  PEs 0-1: running handlers or other work, in peal_context_barrier'
+    ! grep -Eq 'deadlock|Every PE' latest || fail "called stuck"
+    end_job
+}
+
+test_thread_that_loops_on_puts() {
+    stuck 3 -- barrier puts puts_and_word
+    explains '^  PEs 1-2, another thread: not in Peal: computing' \
+        '^  PE 1, main thread: not in Peal: asleep' '^  PE 2: waiting in shmem_long_wait_until' \
+        '^  Look first at PEs? (1|2|1-2),'
+    end_job
+    rm pids
+    stuck 2 -- word puts_and_word
+    explains '^  Look first at PE 1, which is not waiting'
+    end_job
+}
+
+test_wait_outside_the_job() {
+    for mode in job alone; do
+        start "$PEALRUN" -n 2 -x PEAL_WAIT_WARNING=100ms "$OUTSIDE" owed $mode
+        eventually has_lines 2 err
+        explains "^  PEs 0-1: waiting in the_routine, $time" '^      for the device' \
+            'which are waiting for something outside the job'
+        same "$(grep -c 'warning: still waiting in the_routine after 0.1 s; for the device' err)" 2
+        end_job
+    done
+    expect 124 "$PEALRUN" -n 1 --timeout 0.3 -x PEAL_WAIT_WARNING=10ms "$OUTSIDE" idle job
+    ! grep -q warning err || fail "an idle server warned"
+}
+
+test_wait_at_the_start_warns() {
+    start "$PEALRUN" -n 2 -x PEAL_WAIT_WARNING=100ms "$STUCK" barrier late
+    eventually grep -q "PE 0: warning: still waiting in the launcher's barrier after 0.1 s" err
+    touch go
+    finish 0
+}
+
+# Peers are pinged several times within the time that the warning takes.
+test_pings_do_not_hold_back_the_warning() {
+    need_ucx
+    stuck 2 --nodes 2 -x PEAL_WAIT_WARNING=2 -x PEAL_LINK_TIMEOUT=3 -- word sleep
+    eventually grep -q 'PE 0: warning: still waiting in shmem_long_wait_until after 2 s' err
+    end_job
+}
+
+test_global_exit_names_those_at_work() {
+    expect 0 "$PEALRUN" -n 4 "$STUCK" barrier global_exit compute word
+    said 'PE 1: shmem_global_exit\(0\) ends PE 2, which may still be working'
+}
+
+test_global_exit_names_those_at_work_across_hosts() {
+    need_ucx
+    expect 0 "$PEALRUN" -n 3 --nodes 3 "$STUCK" barrier global_exit sleep
+    said 'PE 1: shmem_global_exit\(0\) ends PE 2, which may still be working'
+}
+
 test_slow_job_is_not_called_stuck() {
     stuck 3 -- barriers
     explains '^  PEs 0-2: making progress'

@@ -48,6 +48,7 @@ def consistent(report):
 def known(report, n_pes, n_hosts):
     """What traffic.c does. The transfers of collectives come on top."""
     n, hosts = int(n_pes), [pe * int(n_hosts) // int(n_pes) for pe in range(int(n_pes))]
+    same(report["finished"], True)
     same([pe["host"] for pe in report["pes"]], hosts)
     consistent(report)
     cells, matrix = collections.Counter(), collections.Counter()
@@ -82,6 +83,17 @@ def known(report, n_pes, n_hosts):
         assert "shmem_barrier_all" in [wait["in"] for pe in report["pes"] for wait in pe["waits"]]
 
 
+def early(report, *gets):
+    """Each PE's gets from the next, in a job that did not finish."""
+    consistent(report)
+    same(report["finished"], False)
+    assert "ended early" in report["hints"][0]["finding"], report["hints"]
+    same(total([cell for cell in report["operations"] if cell["kind"] == "blocking get"], "count"),
+         sum(map(int, gets)))
+    for pe, row in enumerate(report["traffic"]["count"]):
+        assert row[(pe + 1) % len(gets)] >= int(gets[pe]), (pe, row)
+
+
 def hints(report, *findings):
     for finding in findings:
         assert any(finding in hint["finding"] for hint in report["hints"]), report["hints"]
@@ -98,5 +110,5 @@ def side(report, cells, pes_per_cell):
     same({len(row) for row in report["traffic"]["count"]} | {len(report["traffic"]["bytes"])}, {int(cells)})
 
 
-{check.__name__: check for check in (known, hints, arguments, side)}[sys.argv[1]](
+{check.__name__: check for check in (known, early, hints, arguments, side)}[sys.argv[1]](
     load(sys.argv[2]), *sys.argv[3:])

@@ -82,6 +82,7 @@ test_bad_path_is_refused_at_the_start() {
     for path in r.txt absent/r.html folder.html /proc/r.json ' '; do
         expect 2 "$PEALRUN" -n 2 --report "$path" touch ran
         said '^pealrun: --report takes an .html or .json file'
+        [[ $path != ' ' ]] || continue # a blank variable is unset
         expect 1 env PEAL_REPORT="$path" "$PEALRUN" -n 2 "$STUCK" barrier
         said "PEAL_REPORT=$path is invalid: "
     done
@@ -97,8 +98,49 @@ test_failed_job_leaves_an_old_report_alone() {
 
 test_full_disk() {
     ln -s /dev/full r.json
-    expect 0 env PEAL_REPORT=r.json "$TRAFFIC" gets exit
-    said 'cannot write the report .*/r.json: No space left'
+    for ending in exit finalize; do
+        expect 1 env PEAL_REPORT=r.json "$TRAFFIC" gets $ending
+        said 'cannot write the report .*/r.json: No space left'
+        expect 1 "$PEALRUN" -n 2 --report r.json "$TRAFFIC" gets $ending
+    done
+    expect 3 "$PEALRUN" -n 2 --report r.json "$TRAFFIC" gets status
+    grep -q '^pealrun: cannot write the report .*No space left' err || fail "nothing said of it"
+}
+
+test_job_without_a_report_fails() {
+    expect 1 "$PEALRUN" -n 1 --report r.html true
+    said 'no report was written'
+}
+
+test_failed_job_has_every_count() {
+    for ending in kill:137 status:3 mistake:1 global_exit:0; do
+        rm -f r.json
+        expect "${ending#*:}" "$PEALRUN" -n 3 --report r.json "$TRAFFIC" gets "${ending%:*}"
+        check early r.json 1000 1000 1000
+    done
+}
+
+test_interrupted_job_has_a_report() {
+    start env PEAL_REPORT=r.html PEAL_WAIT_WARNING=100ms "$PEALRUN" -n 2 "$TRAFFIC" gets hang
+    eventually grep -q 'still waiting in exit' err
+    kill -TERM "$background"
+    finish 143
+    check early r.html 1000 1000
+}
+
+test_failure_without_pealrun() {
+    for ending in status:3 mistake:1 global_exit:0; do
+        rm -f r.json
+        expect "${ending#*:}" env PEAL_REPORT=r.json "$TRAFFIC" gets "${ending%:*}"
+        check early r.json 1000
+    done
+}
+
+test_failure_under_another_launcher() {
+    command -v mpiexec.hydra >/dev/null || skip "no mpiexec.hydra"
+    expect 0 env PEAL_REPORT=r.json mpiexec.hydra -launcher fork -iface lo -hosts 127.0.0.1 -n 2 \
+        "$TRAFFIC" gets global_exit first
+    check early r.json 1000 0
 }
 
 "$1"

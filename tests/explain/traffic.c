@@ -1,8 +1,11 @@
-/* Usage: explain_traffic known|gets finalize|exit [ARGUMENT]...
+/* Usage: explain_traffic known|gets finalize|exit|ENDING [ARGUMENT]...
+ * An ENDING is how the last PE fails afterwards, or PE 0 if there is an ARGUMENT: kill, hang,
+ * status, mistake or global_exit.
  * Traffic whose report can be checked exactly; report.py holds the same figures. */
 #include <peal.h>
 #include <pthread.h>
 #include <shmem.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -87,6 +90,20 @@ static void aggregated(void)
     must(peal_context_barrier(0));
 }
 
+static void fail_by(const char *ending)
+{
+    if (strcmp(ending, "kill") == 0)
+        raise(SIGKILL);
+    else if (strcmp(ending, "hang") == 0)
+        sleep(50);
+    else if (strcmp(ending, "status") == 0)
+        exit(3);
+    else if (strcmp(ending, "mistake") == 0)
+        shmem_long_p(&sum, 0, n_pes);
+    else if (strcmp(ending, "global_exit") == 0)
+        shmem_global_exit(0);
+}
+
 int main(int argc, char **argv)
 {
     int provided;
@@ -104,6 +121,11 @@ int main(int argc, char **argv)
     } else {
         for (int i = 0; i < 1000; i++)
             (void)shmem_long_g(&words[1], next);
+    }
+    if (strcmp(argv[2], "finalize") != 0 && strcmp(argv[2], "exit") != 0) {
+        shmem_barrier_all();
+        if (me == (argc > 3 ? 0 : n_pes - 1))
+            fail_by(argv[2]);
     }
     if (strcmp(argv[2], "finalize") == 0)
         shmem_finalize();

@@ -62,6 +62,7 @@ test_orphan_holds_the_pipes() {
     expect 0 "$PEALRUN" -n 2 sh -c 'sleep 50 & echo $! >>pids; printf "end $PMI_RANK"'
     all_gone || fail "an orphan was left behind"
     printed 'end 0' 'end 1'
+    said '^pealrun: killed 2 processes that the PEs left running, such as sleep$'
     timeout 40 "$PEALRUN" -n 1 sh -c 'timeout 50 yes &' >/dev/null
 }
 

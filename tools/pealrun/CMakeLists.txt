@@ -4,13 +4,11 @@ include(GNUInstallDirs)
 add_library(pealrun_support STATIC support.c)
 target_include_directories(pealrun_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-add_executable(pealrun main.c binding.c explain.c front.c job.c host_list.c open_mpi.c options.c orphans.c output.c
-  pmi_server.c sighting.c spawn.c words.c
-  ${PROJECT_SOURCE_DIR}/src/base/duration.c
-  ${PROJECT_SOURCE_DIR}/src/launch/pmi_wire.c ${PROJECT_SOURCE_DIR}/src/launch/report_path.c)
-target_link_libraries(pealrun PRIVATE pealrun_support)
+add_executable(pealrun main.c binding.c board.c explain.c front.c host_list.c job.c open_mpi.c
+  options.c orphans.c output.c pmi_server.c report.c sighting.c spawn.c tasks.c words.c)
+# From the library it takes only what needs no job: the PMI wire, durations and the report's forms.
+target_link_libraries(pealrun PRIVATE pealrun_support peal_parts)
 target_include_directories(pealrun PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(pealrun PRIVATE PEAL_VERSION="${PROJECT_VERSION}")
 target_compile_options(pealrun PRIVATE -Wconversion)
 target_link_libraries(pealrun PRIVATE Threads::Threads)
 # Otherwise CMake pads the build's run path with empty entries, which mean the current directory.

@@ -16,6 +16,7 @@ enum mark {
     WANTED = 4,  /* by any group */
     WAITS = 8,   /* has a thread that waits or polls */
     SUSPECT = 16,
+    WORKS = 32, /* has a thread that runs, and is not just waiting or polling */
 };
 
 struct text {
@@ -26,7 +27,7 @@ struct text {
 
 static bool waits(enum activity activity)
 {
-    return activity <= POLLING;
+    return activity <= OUTSIDE;
 }
 
 /* 0 for sightings that belong on one line. */
@@ -34,8 +35,8 @@ static int compare_kinds(const struct sighting *a, const struct sighting *b)
 {
     if (a->activity != b->activity)
         return a->activity < b->activity ? -1 : 1;
-    if (a->activity > ADVANCING && a->has_company != b->has_company)
-        return a->has_company - b->has_company;
+    if (a->activity > ADVANCING && a->part != b->part)
+        return a->part < b->part ? -1 : 1;
     int order = a->activity == ADVANCING ? 0 : strcmp(a->post.what, b->post.what);
     return order ? order : strverscmp(a->post.note.object, b->post.note.object);
 }
@@ -159,6 +160,8 @@ static void print_group(const struct text *text, const struct sighting *group, s
         [WAITING] = {"waiting", " in "},
         [AT_LAUNCHER] = {"waiting in initialization or finalization", NULL},
         [POLLING] = {"polling", " with "},
+        [OUTSIDE] = {"waiting", " in "},
+        [SERVING] = {"running handlers or other work", ", in "},
         [ADVANCING] = {"making progress", ", with short waits as in "},
         [STARTING] = {"initializing", NULL},
         [COMPUTING] = {"not in Peal: computing, or spinning on memory", "; last polled with "},
@@ -175,8 +178,8 @@ static void print_group(const struct text *text, const struct sighting *group, s
     print_marked(text, MEMBER);
     if (size > (size_t)count_marked(text, MEMBER))
         fprintf(out, ", %zu threads", size);
-    else if (activity > ADVANCING && group->has_company)
-        fputs(", main thread", out);
+    else if (activity > ADVANCING && group->part != WHOLE_PE)
+        fputs(group->part == MAIN_THREAD ? ", main thread" : ", another thread", out);
     fprintf(out, ": %s", words[activity][0]);
     if (words[activity][1] && *group->post.what)
         fprintf(out, "%s%s", words[activity][1], group->post.what);
@@ -186,7 +189,7 @@ static void print_group(const struct text *text, const struct sighting *group, s
     } else if (mutual) {
         fputs(", for each other", out);
     }
-    if (activity == WAITING || activity == POLLING)
+    if (activity <= SERVING && activity != AT_LAUNCHER)
         print_duration(out, group, size);
     print_details(out, group, size);
     fputc('\n', out);
@@ -200,7 +203,7 @@ static const struct sighting *mark_suspects(const struct text *text,
     for (int named = 1; named >= 0 && !first; named--) {
         for (const struct sighting *each = sightings; each < sightings + count; each++) {
             uint8_t *marks = &text->marks[each->pe];
-            if ((*marks & WAITS) || (named && !(*marks & WANTED)))
+            if ((*marks & (WAITS | WORKS)) == WAITS || (named && !(*marks & WANTED)))
                 continue;
             *marks |= SUSPECT;
             first = first && first->pe < each->pe ? first : each;
@@ -209,23 +212,45 @@ static const struct sighting *mark_suspects(const struct text *text,
     return first;
 }
 
-static void print_conclusion(const struct text *text, const struct sighting *sightings,
-                             size_t count)
+static const struct sighting *mark_all_that(const struct text *text, enum activity activity,
+                                            const struct sighting *sightings, size_t count)
 {
-    if (count_marked(text, WAITS) == 0)
-        return;
-    const struct sighting *first = mark_suspects(text, sightings, count);
-    if (!first) {
-        fputs("  Every PE is waiting. Unless one has another thread at work, this is a deadlock.\n",
-              text->out);
-        return;
+    const struct sighting *first = NULL;
+    for (const struct sighting *each = sightings; each < sightings + count; each++) {
+        if (each->activity != activity)
+            continue;
+        text->marks[each->pe] |= SUSPECT;
+        first = first && first->pe < each->pe ? first : each;
     }
+    return first;
+}
+
+static void print_suspects(const struct text *text, const struct sighting *first, const char *state)
+{
     fputs("  Look first at ", text->out);
     print_marked(text, SUSPECT);
-    fprintf(text->out, ", which %s not waiting", count_marked(text, SUSPECT) > 1 ? "are" : "is");
+    fprintf(text->out, ", which %s %s", count_marked(text, SUSPECT) > 1 ? "are" : "is", state);
     if (first->process)
         fprintf(text->out, " (PE %d is process %d)", first->pe, first->process);
     fputs(".\n", text->out);
+}
+
+/* A short watch cannot show a deadlock: a message may be on its way, or a thread may wake. The PEs
+ * find those themselves, by counting, and end the job. */
+static void print_conclusion(const struct text *text, const struct sighting *sightings,
+                             size_t count)
+{
+    const struct sighting *first;
+    if (count_marked(text, WAITS) == 0)
+        return;
+    if ((first = mark_suspects(text, sightings, count)))
+        print_suspects(text, first, "not waiting");
+    else if ((first = mark_all_that(text, OUTSIDE, sightings, count)))
+        print_suspects(text, first, "waiting for something outside the job");
+    else if ((first = mark_all_that(text, POLLING, sightings, count)))
+        print_suspects(text, first, "polling");
+    else
+        fputs("  Every PE is waiting, and no other thread is running.\n", text->out);
 }
 
 char *explain(struct sighting *sightings, size_t count, int n_pes, uint64_t job_ns)
@@ -236,9 +261,11 @@ char *explain(struct sighting *sightings, size_t count, int n_pes, uint64_t job_
                         allocated(calloc((size_t)n_pes, 1))};
     fprintf(text.out, "pealrun: the job after %.1f s:\n", (double)job_ns / SECOND);
     sort_into_groups(sightings, count);
-    for (size_t i = 0; i < count; i++)
-        if (waits(sightings[i].activity))
-            text.marks[sightings[i].pe] |= WAITS;
+    for (size_t i = 0; i < count; i++) {
+        enum activity activity = sightings[i].activity;
+        if (activity <= COMPUTING)
+            text.marks[sightings[i].pe] |= waits(activity) ? WAITS : WORKS;
+    }
     for (size_t i = 0, size; i < count; i += size) {
         size = group_size(sightings + i, sightings + count);
         if (!waits(sightings[i].activity) || listed++ < MOST_GROUPS) {

@@ -53,6 +53,10 @@ int job_enforce_end(struct job *job)
         if (!job->pes[pe].pid)
             continue;
         int64_t left = (job->pes[pe].phase == PE_ABORTING ? ABORT_GRACE_MS : GRACE_MS) - elapsed;
+        if (left <= 0 && job->pes[pe].phase == PE_ABORTING && !job->cut_exit_short)
+            job_report(job, "killed PE %d, which was still exiting %d s after it ended the job", pe,
+                       ABORT_GRACE_MS / 1000);
+        job->cut_exit_short |= left <= 0 && job->pes[pe].phase == PE_ABORTING;
         job->killed |= left <= 0;
         if (left <= 0)
             kill(job->pes[pe].pid, SIGKILL);

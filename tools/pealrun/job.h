@@ -25,12 +25,13 @@ struct pe {
 struct job {
     int n_pes, n_alive, n_in_barrier;
     struct pe *pes;
-    int status;        /* the first that is not 0 */
-    bool ending;       /* from here on, exits are pealrun's doing and are not judged */
-    bool aborted;      /* a PE ended it, and no other has yet been found at fault */
-    bool killed;       /* pealrun has sent SIGKILL */
-    int64_t ended_at;  /* in now_ms's time */
-    char report[1024]; /* lines to print after the PEs' output */
+    int status;          /* the first that is not 0 */
+    bool ending;         /* from here on, exits are pealrun's doing and are not judged */
+    bool aborted;        /* a PE ended it, and no other has yet been found at fault */
+    bool killed;         /* pealrun has sent SIGKILL */
+    bool cut_exit_short; /* and to a PE that had aborted */
+    int64_t ended_at;    /* in now_ms's time */
+    char report[1024];   /* lines to print after the PEs' output */
 };
 
 /* Adds a line to the report. */

@@ -8,6 +8,7 @@
 #include "orphans.h"
 #include "output.h"
 #include "pmi_server.h"
+#include "report.h"
 #include "spawn.h"
 
 #include <errno.h>
@@ -17,7 +18,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -216,26 +216,11 @@ static void await_output(struct pollfd *watches)
     }
 }
 
-static struct timespec report_time(const struct options *options)
-{
-    const char *path = options->reports ? getenv("PEAL_REPORT") : NULL;
-    struct stat file;
-    return path && stat(path, &file) == 0 ? file.st_mtim : (struct timespec){0};
-}
-
-/* Otherwise an old report could pass for this job's. */
-static void check_report(const struct options *options, struct timespec before)
-{
-    struct timespec after = report_time(options);
-    if (options->reports && after.tv_sec == before.tv_sec && after.tv_nsec == before.tv_nsec)
-        job_report(&job, "no report was written: that takes a Peal program that runs to its end");
-}
-
 int main(int argc, char **argv)
 {
     fill_standard_descriptors();
     struct options options = options_parse(argc > 0 ? argv + 1 : argv);
-    struct timespec old_report = report_time(&options);
+    report_expect(&options);
     sigset_t inherited_mask;
     int signals = watch_signals(&inherited_mask), front = front_split(signals);
     started_at = now_ms();
@@ -257,8 +242,12 @@ int main(int argc, char **argv)
     watches[WATCH_OUTPUT] = (struct pollfd){output_start(), POLLIN, 0};
 
     supervise(watches);
-    orphans_kill(job.ending ? 0 : ORPHANS_MS);
-    check_report(&options, old_report);
+    struct orphans_killed killed = orphans_kill(job.ending ? 0 : ORPHANS_MS);
+    if (killed.count && job.status == 0)
+        job_report(&job, "killed %d process%s that the PEs left running, %s %s", killed.count,
+                   killed.count > 1 ? "es" : "", killed.count > 1 ? "such as" : "named",
+                   killed.name);
+    report_conclude(&job, &options);
     await_output(watches);
     free(watches);
 

@@ -8,6 +8,7 @@
 #include <dirent.h>
 #include <limits.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,17 +26,22 @@ static bool has_children(void)
 }
 
 /* Only this process can reap its child, so the number cannot pass to another meanwhile. */
-static void kill_children(void)
+static void kill_children(struct orphans_killed *killed)
 {
     DIR *processes = opendir("/proc");
     if (!processes)
         return;
     for (const struct dirent *entry; (entry = readdir(processes));) {
         long pid;
-        if (pmi_number(entry->d_name, 1, INT_MAX, &pid) &&
-            process_status((pid_t)pid).parent == getpid() &&
-            waitpid((pid_t)pid, NULL, WNOHANG) == 0 && kill((pid_t)pid, SIGKILL) == 0)
-            waitpid((pid_t)pid, NULL, 0);
+        if (!pmi_number(entry->d_name, 1, INT_MAX, &pid))
+            continue;
+        struct process_status status = process_status((pid_t)pid);
+        if (status.parent != getpid() || waitpid((pid_t)pid, NULL, WNOHANG) != 0 ||
+            kill((pid_t)pid, SIGKILL) != 0)
+            continue;
+        waitpid((pid_t)pid, NULL, 0);
+        if (killed->count++ == 0)
+            memcpy(killed->name, status.name, sizeof killed->name);
     }
     closedir(processes);
 }
@@ -47,15 +53,17 @@ void orphans_adopt(void)
         prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-void orphans_kill(int patience_ms)
+struct orphans_killed orphans_kill(int patience_ms)
 {
+    struct orphans_killed killed = {0};
     for (int64_t start = now_ms(); !has_strangers && now_ms() - start < patience_ms;) {
         pid_t reaped = waitpid(-1, NULL, WNOHANG);
         if (reaped < 0)
-            return;
+            break;
         if (reaped == 0)
             usleep(2000);
     }
     for (int round = 0; round < GENERATIONS_MAX && !has_strangers && has_children(); round++)
-        kill_children();
+        kill_children(&killed);
+    return killed;
 }

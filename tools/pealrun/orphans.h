@@ -2,10 +2,15 @@
 #ifndef PEALRUN_ORPHANS_H
 #define PEALRUN_ORPHANS_H
 
+struct orphans_killed {
+    int count;
+    char name[16]; /* of the first */
+};
+
 /* Has them become this process's children. Call it before starting any. */
 void orphans_adopt(void);
 
 /* Gives them this long to end by themselves, then kills every descendant. */
-void orphans_kill(int patience_ms);
+struct orphans_killed orphans_kill(int patience_ms);
 
 #endif

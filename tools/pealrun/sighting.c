@@ -1,40 +1,27 @@
 #include "sighting.h"
 
 #include "base/clock.h"
+#include "board.h"
+#include "tasks.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define WATCH_TIME (200 * MILLISECOND)
+#define MOST_SIGHTINGS (BOARD_THREADS + 2) /* of one PE */
 #define READ_ATTEMPTS 1000
 
 /* A PE as it was when the watch began. */
 struct glance {
     char state;
-    unsigned beats[BOARD_THREADS];
+    struct tasks tasks;
+    struct counts {
+        unsigned beats, works;
+    } counts[BOARD_THREADS];
 };
-
-static int board_file = -1;
-
-int sightings_open(int n_pes)
-{
-    /* Past the limit on file sizes the kernel would signal. The job can do without a board. */
-    size_t size = (size_t)n_pes * sizeof(struct board);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < size)
-        return -1;
-    board_file = memfd_create("peal-board", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (board_file < 0 || ftruncate(board_file, (off_t)size) != 0 ||
-        fcntl(board_file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0)
-        die(STATUS_FAILED, "cannot make memory to share with the PEs: %s", strerror(errno));
-    return board_file;
-}
 
 static unsigned slots_in(const struct board *board)
 {
@@ -77,20 +64,38 @@ static void read_post(const struct board_slot *slot, int n_pes, struct post *pos
             wait_note_pe(note, note->pes[i]);
 }
 
+static enum activity activity_inside(const struct sighting *seen, bool has_worked)
+{
+    if (seen->post.kind != POST_POLLING && seen->ns < WATCH_TIME)
+        return ADVANCING;
+    if (seen->post.kind == POST_OUTSIDE)
+        return OUTSIDE;
+    return has_worked ? SERVING : seen->post.kind == POST_POLLING ? POLLING : WAITING;
+}
+
 /* Whether the slot's thread is in Peal. If not, `seen` keeps its post only if that is a poll. */
-static bool sight_thread(const struct board_slot *slot, unsigned beats_before, int n_pes,
+static bool sight_thread(const struct board_slot *slot, struct counts before, int n_pes,
                          struct sighting *seen)
 {
     read_post(slot, n_pes, &seen->post);
     uint64_t now = clock_now();
     seen->ns = now - size_min(seen->post.since, now);
-    seen->activity = seen->post.kind == POST_POLLING ? POLLING
-                     : seen->ns < WATCH_TIME         ? ADVANCING
-                                                     : WAITING;
-    bool inside = *seen->post.what && (slot->resting || slot->beats != beats_before);
+    seen->activity = activity_inside(seen, slot->works != before.works);
+    bool inside = *seen->post.what && (slot->resting || slot->beats != before.beats);
     if (!inside && seen->post.kind != POST_POLLING)
         *seen->post.what = '\0';
     return inside;
+}
+
+/* Peal's own threads are named "peal-...". A program's threads inherit the first one's name. */
+static bool others_have_run(const struct tasks *tasks, const struct tasks *before, pid_t process)
+{
+    for (const struct task *task = tasks->list; task < tasks->list + tasks->count; task++)
+        if (task->thread && task->thread != process && task_has_run(task, before) &&
+            (strncmp(task->status.name, "peal-", strlen("peal-")) != 0 ||
+             strcmp(task->status.name, tasks->list->status.name) == 0))
+            return true;
+    return false;
 }
 
 static enum activity activity_outside(const struct pe *pe, const struct board *board, bool runs)
@@ -112,13 +117,20 @@ static size_t sight_pe(const struct job *job, int pe, const struct board *board,
 {
     struct sighting blank = {.pe = pe, .process = process_of(&job->pes[pe], board)};
     char state = process_status(blank.process).state;
+    struct tasks tasks = tasks_of(blank.process);
     bool main_is_inside = false;
     size_t count = 1;
     out[0] = blank;
     for (unsigned i = 0; blank.process && i < slots_in(board); i++) {
         pid_t thread = board->slots[i].thread;
+        struct task *task = tasks_find(&tasks, thread);
+        if (!task && blank.process == board->process)
+            continue; /* free, or left by an earlier process of the same wrapper */
         struct sighting seen = blank;
-        bool inside = thread && sight_thread(&board->slots[i], before->beats[i], job->n_pes, &seen);
+        bool inside =
+            thread && sight_thread(&board->slots[i], before->counts[i], job->n_pes, &seen);
+        if (inside && task)
+            task->thread = 0; /* it is accounted for */
         if (thread == board->process) {
             out[0] = seen;
             main_is_inside = inside;
@@ -126,6 +138,11 @@ static size_t sight_pe(const struct job *job, int pe, const struct board *board,
             out[count++] = seen;
         }
     }
+    if (others_have_run(&tasks, &before->tasks, blank.process)) {
+        out[count] = blank;
+        out[count++].activity = COMPUTING;
+    }
+    free(tasks.list);
     if (!blank.process) {
         out->activity = EXITED;
     } else if (tolower(state) == 't') {
@@ -136,12 +153,12 @@ static size_t sight_pe(const struct job *job, int pe, const struct board *board,
     } else if (!main_is_inside || job->pes[pe].in_barrier) {
         out->activity =
             activity_outside(&job->pes[pe], board, state == 'R' || before->state == 'R');
+        if (out->activity == AT_LAUNCHER)
+            *out->post.what = '\0';
     }
-    if (out->activity != WAITING)
-        out->post.note = (struct wait_note){0};
     for (size_t i = 0; i < count; i++) {
-        out[i].has_company = count > 1;
-        if (out[i].activity == ADVANCING)
+        out[i].part = count == 1 ? WHOLE_PE : i == 0 ? MAIN_THREAD : OTHER_THREAD;
+        if (out[i].activity != WAITING && out[i].activity != OUTSIDE)
             out[i].post.note = (struct wait_note){0};
     }
     return count;
@@ -155,20 +172,24 @@ struct sighting *sightings_take(const struct job *job, size_t *count)
         return NULL;
     struct glance *glances = allocated(calloc(n_pes, sizeof *glances));
     for (size_t pe = 0; pe < n_pes; pe++) {
-        glances[pe].state = process_status(process_of(&job->pes[pe], &boards[pe])).state;
+        pid_t process = process_of(&job->pes[pe], &boards[pe]);
+        glances[pe].state = process_status(process).state;
+        glances[pe].tasks = tasks_of(process);
         for (unsigned i = 0; i < slots_in(&boards[pe]); i++)
-            glances[pe].beats[i] = boards[pe].slots[i].beats;
+            glances[pe].counts[i] =
+                (struct counts){boards[pe].slots[i].beats, boards[pe].slots[i].works};
     }
     usleep(WATCH_TIME / MICROSECOND);
 
     struct sighting *sightings = NULL;
     *count = 0;
     for (size_t pe = 0; pe < n_pes; pe++) {
-        if (capacity <= *count + BOARD_THREADS) {
-            capacity = 2 * capacity + BOARD_THREADS + 1;
+        if (capacity < *count + MOST_SIGHTINGS) {
+            capacity = 2 * capacity + MOST_SIGHTINGS;
             sightings = allocated(realloc(sightings, capacity * sizeof *sightings));
         }
         *count += sight_pe(job, (int)pe, &boards[pe], &glances[pe], sightings + *count);
+        free(glances[pe].tasks.list);
     }
     free(glances);
     munmap(boards, size);

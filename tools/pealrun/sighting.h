@@ -5,11 +5,13 @@
 #include "base/wait_board.h"
 #include "job.h"
 
-/* In the order of an explanation. The first three wait for others. */
+/* In the order of an explanation. The first four wait for others. */
 enum activity {
     WAITING,
     AT_LAUNCHER, /* in its barrier */
     POLLING,
+    OUTSIDE,   /* waiting for a mailbox, a queue or the like */
+    SERVING,   /* in a wait or a loop of polls, but getting work done */
     ADVANCING, /* from one short wait to the next */
     STARTING,
     COMPUTING,
@@ -20,18 +22,23 @@ enum activity {
     EXITED,
 };
 
-/* One thread. Every PE has one for its main thread, and one for each other thread in Peal. */
+/* Which of its PE's threads a sighting stands for. */
+enum part {
+    WHOLE_PE,
+    MAIN_THREAD,
+    OTHER_THREAD,
+};
+
+/* One thread. Every PE has one for its main thread, one for each other thread in Peal, and one for
+ * all the others if any of them is running. */
 struct sighting {
     int pe;
     pid_t process;
     enum activity activity;
-    bool has_company; /* the PE has other sightings */
+    enum part part;
     uint64_t ns;      /* in this wait, or polling */
     struct post post; /* checked, and printable */
 };
-
-/* Returns the board's descriptor, which is closed on exec. */
-int sightings_open(int n_pes);
 
 /* Watches for a fifth of a second. The caller frees the result. */
 struct sighting *sightings_take(const struct job *job, size_t *count);

@@ -1,9 +1,10 @@
 /* Gives each PE its limits, descriptors, environment and cores, and runs the program. */
 #include "spawn.h"
 
+#include "base/wait_board.h"
 #include "binding.h"
+#include "board.h"
 #include "output.h"
-#include "sighting.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -142,7 +143,7 @@ void spawn_job(struct job *job, const struct options *options, const sigset_t *m
     raise_limit(RLIMIT_NOFILE, (rlim_t)job->n_pes * DESCRIPTORS_PER_PE + DESCRIPTORS_SPARE);
     struct plan plan = {.command = options->command,
                         .n_nodes = options->n_nodes,
-                        .board = sightings_open(job->n_pes),
+                        .board = board_create(job->n_pes),
                         .mask = mask,
                         .launcher = getpid()};
     if (pipe2(plan.exec_errors, O_CLOEXEC) != 0)

@@ -27,8 +27,11 @@ int64_t now_ms(void);
 struct process_status {
     char state; /* the letter that ps shows; 0 if there is no such process */
     pid_t parent;
+    char name[16];
+    unsigned long ticks; /* of CPU time */
 };
 
 struct process_status process_status(pid_t process);
+struct process_status thread_status(pid_t process, pid_t thread);
 
 #endif

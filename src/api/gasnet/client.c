@@ -15,6 +15,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "core/collective.h"
+#include "core/farewell.h"
 #include "core/message.h"
 #include "core/reduce.h"
 
@@ -101,9 +102,11 @@ static bool all_leave_in_time(void)
     team_init(&team, team_world(), TEAM_TAG_GASNET_EXIT, 0, 1, hosts.n_pes);
     collective_reduce_start(&meeting, "gasnet_exit", &team, NULL, NULL, 0, &nothing);
     struct waiter waiter = {.what = "gasnet_exit", .on_memory = true};
-    for (uint64_t start = clock_now(); !schedule_release(&meeting); wait_step(&waiter))
+    for (uint64_t start = clock_now(); !schedule_release(&meeting); wait_step(&waiter)) {
         if (clock_now() - start > EXIT_PATIENCE)
             return false;
+        farewell_note_idle();
+    }
     return true;
 }
 
@@ -136,7 +139,7 @@ void gasnet_exit(int status)
             exit(0);
         }
     }
-    job_exit(status);
+    job_exit(__func__, status);
 }
 
 static const struct {

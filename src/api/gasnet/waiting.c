@@ -1,6 +1,7 @@
 /* Polling, blocking on a condition, and a sender's waits for room. */
 #include "api/gasnet/send.h"
 #include "base/wait.h"
+#include "core/farewell.h"
 #include "core/message.h"
 
 /* Looks at active messages alone for each turn of the whole progress loop, early in a wait. */
@@ -59,6 +60,8 @@ void gex_impl_wait_step(void)
 {
     struct waiter *waiter = &blocking.waiter;
     bool early = waiter->spins < QUICK_SPINS && !waiter->idle_since && !hosts.crowded;
+    if (UNLIKELY(waiter->idle_since))
+        farewell_note_idle();
     if (!early || ++blocking.looks % QUICK_LOOKS == 0)
         wait_step(waiter);
     else if (blocking.looks % 4 != 2 ? active_linger() : active_progress(false))

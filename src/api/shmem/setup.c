@@ -42,7 +42,7 @@ ROUTINE(void, shmem_finalize, void)
 ROUTINE(void, shmem_global_exit, int status)
 {
     require_job(CALLER);
-    job_exit(status);
+    job_exit("shmem_global_exit", status);
 }
 
 ROUTINE(void, shmem_query_initialized, int *initialized)

@@ -1,0 +1,136 @@
+#include "report.h"
+
+#include "base/clock.h"
+#include "base/environment.h"
+#include "base/ledger.h"
+#include "base/wait_board.h"
+#include "board.h"
+#include "core/report_data.h"
+#include "launch/report_path.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+static struct {
+    time_t started;
+    uint64_t started_at;
+    struct timespec old_report;
+} state;
+
+static struct timespec report_time(const struct options *options)
+{
+    const char *path = options->reports ? getenv("PEAL_REPORT") : NULL;
+    struct stat file;
+    return path && stat(path, &file) == 0 ? file.st_mtim : (struct timespec){0};
+}
+
+void report_expect(const struct options *options)
+{
+    state.started = time(NULL);
+    state.started_at = clock_now();
+    state.old_report = report_time(options);
+}
+
+/* NULL if there is none. One at a time, since all together may not fit the address space. */
+static struct ledger *map_ledger(int pe, int n_pes)
+{
+    struct stat file;
+    off_t offset = (off_t)((size_t)n_pes * sizeof(struct board) + (size_t)pe * LEDGER_SIZE);
+    if (fstat(board_file, &file) != 0 || file.st_size <= offset)
+        return NULL;
+    void *ledger = mmap(NULL, LEDGER_SIZE, PROT_READ, MAP_SHARED, board_file, offset);
+    return ledger == MAP_FAILED ? NULL : ledger;
+}
+
+/* Returns the PE's host. */
+static int read_ledger(int pe, int n_pes, struct tally_sums *sums)
+{
+    *sums = (struct tally_sums){0};
+    struct ledger *ledger = map_ledger(pe, n_pes);
+    if (!ledger)
+        return 0;
+    size_t n_sheets = size_min(ledger->n_sheets, LEDGER_SHEETS);
+    for (size_t i = 0; i < n_sheets; i++)
+        sheet_add(&ledger->sheets[i], tally_columns(n_pes), sums);
+    sheets_conclude(tally_columns(n_pes), sums);
+    int host = ledger->host;
+    munmap(ledger, LEDGER_SIZE);
+    return host >= 0 && host < n_pes ? host : 0;
+}
+
+static char *join_command(char **command, size_t *size)
+{
+    char *joined;
+    FILE *out = allocated(open_memstream(&joined, size));
+    for (; *command; command++)
+        fwrite(*command, 1, strlen(*command) + 1, out);
+    return allocated(fclose(out) == 0 ? joined : NULL);
+}
+
+static bool save_from_ledgers(const char *path, const struct options *options)
+{
+    static struct tally_totals totals;
+    static struct tally_sums sums;
+    int n_pes = options->n_pes;
+    size_t columns = (size_t)tally_columns(n_pes);
+    struct report_pe *pes = allocated(calloc((size_t)n_pes, sizeof *pes));
+    struct traffic *map = allocated(calloc(columns * columns, sizeof *map));
+    struct report report = {.extent = REPORT_CUT_SHORT,
+                            .launcher = "pealrun",
+                            .started = state.started,
+                            .n_pes = n_pes,
+                            .totals = &totals,
+                            .pes = pes,
+                            .map = map};
+    uint64_t run_ns = clock_now() - state.started_at;
+    for (int pe = 0; pe < n_pes; pe++) {
+        int host = read_ledger(pe, n_pes, &sums);
+        report.n_hosts = host < report.n_hosts ? report.n_hosts : host + 1;
+        pes[pe] = (struct report_pe){.host = (uint64_t)host, .run_ns = run_ns};
+        report_add_pe(&sums, n_pes, &pes[pe], &totals,
+                      map + (size_t)(pe / tally_pes_per_column(n_pes)) * columns);
+    }
+    char *command = join_command(options->command, &report.command_size);
+    report.command = command;
+    bool saved = report_save(path, &report);
+    free(command);
+    free(pes);
+    free(map);
+    return saved;
+}
+
+static bool write_report(struct job *job, const struct options *options)
+{
+    const char *name = environment_get("PEAL_REPORT"), *problem = NULL;
+    char *path = report_path_resolve(name, &problem);
+    if (path && !save_from_ledgers(path, options))
+        problem = strerror(errno);
+    if (problem)
+        job_report(job, "cannot write the report %s: %s", name, problem);
+    free(path);
+    return !problem;
+}
+
+/* Otherwise an old report could pass for this job's. */
+static bool check_report(struct job *job, const struct options *options)
+{
+    struct timespec before = state.old_report, after = report_time(options);
+    if (!options->reports || after.tv_sec != before.tv_sec || after.tv_nsec != before.tv_nsec)
+        return true;
+    job_report(job, "no report was written: that takes a program that initializes Peal");
+    return false;
+}
+
+void report_conclude(struct job *job, const struct options *options)
+{
+    struct ledger *first = map_ledger(0, job->n_pes);
+    bool succeeded = first && first->counting ? first->settled || write_report(job, options)
+                                              : check_report(job, options);
+    if (first)
+        munmap(first, LEDGER_SIZE);
+    if (!succeeded && job->status == 0)
+        job->status = STATUS_FAILED;
+}
