@@ -15,6 +15,7 @@
 #include "core/collective.h"
 #include "core/job.h"
 #include "core/message.h"
+#include "core/polling.h"
 
 #define MOST_DIRECT_ENDPOINTS 64
 
@@ -187,18 +188,20 @@ peal_status context_poll(const char *routine, int number)
     if (job_in_handler)
         return PEAL_ERR_STATE;
     if (!engine.contexts) {
-        wait_poll_in(routine);
+        polling_in(routine);
         return PEAL_OK;
     }
     struct context *context = &engine.contexts[number];
     context_enter(routine, context);
-    wait_poll_in(routine);
+    polling_in(routine);
     context->is_polling = true;
     bool busy = context_receive(context);
     busy |= context_send_lanes(context);
     busy |= context_receive(context);
     context->is_polling = false;
     busy |= blocking_release(context);
+    if (busy)
+        wait_note_work();
     busy |= context->n_open_lanes || context->backlog || context->n_ready;
     context_leave(routine, context);
     return busy || message_any_held_back() ? PEAL_PENDING : PEAL_OK;

@@ -78,6 +78,7 @@ static void transmit(struct context *context, uint32_t endpoint, struct buffer *
     header->from_endpoint = context->endpoint;
     header->phase = context->phase;
     header->collectives = collectives_passed();
+    wait_note_work();
     if (pe != hosts.pe) {
         deadlock_count_sent();
         message_send(pe, MESSAGE_AGGREGATE, batch);

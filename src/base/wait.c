@@ -60,13 +60,24 @@ static NOINLINE void post_polling(const char *routine)
     board_post(routine, POST_POLLING, posted.since, NULL);
 }
 
-void wait_poll_in(const char *routine)
+void wait_show_polling(const char *routine)
+{
+    struct board_slot *slot = board_slot();
+    if (!slot)
+        return;
+    board_beat(slot);
+    post_polling(routine);
+}
+
+bool wait_poll_in(const char *routine)
 {
     struct board_slot *slot = board_slot();
     if (slot && UNLIKELY(board_beat(slot) % POLLS_PER_POST == 0 || !posted.polling))
         post_polling(routine);
-    if (!hooks.progress(false) && hooks.crowded)
+    bool moved = hooks.progress(false);
+    if (!moved && hooks.crowded)
         sched_yield();
+    return moved;
 }
 
 struct wait_note wait_note_of(const struct waiter *waiter)
@@ -152,6 +163,13 @@ static void warn_if_stalled(struct waiter *waiter, uint64_t now)
  * woken at once. So after such a yield, waits go straight to sleep for a while. */
 static THREAD_LOCAL uint64_t no_yield_until;
 
+static THREAD_LOCAL long sleeps;
+
+long wait_count_sleeps(void)
+{
+    return sleeps;
+}
+
 static NOINLINE void rest(struct waiter *waiter)
 {
     uint64_t now = clock_now();
@@ -179,6 +197,7 @@ static NOINLINE void rest(struct waiter *waiter)
             size_min(waiter->idle_ns / size_max(8, hooks.n_mates), LONGEST_SLEEP_ON_MEMORY);
         warn_if_stalled(waiter, now);
         hooks.before_sleep();
+        sleeps++;
         bell_sleep(hooks.bell, waiter->ticket, waiter->on_memory ? short_sleep : LONGEST_SLEEP);
         waiter->ticket = 0;
     }

@@ -121,8 +121,14 @@ void wait_warn(const char *doing, const char *routine, const struct wait_note *n
 /* Call after making true a condition that another thread of this PE may wait for. */
 void wait_notify(void);
 
-/* One round of progress, for a call that tests and returns. When it finds nothing on a crowded
- * host it yields, since the caller is probably in a loop. */
-void wait_poll_in(const char *routine);
+/* The rest is for core/polling.c. One round of progress; true if anything happened. If not, on a
+ * crowded host it yields, since the caller is probably in a loop. */
+bool wait_poll_in(const char *routine);
+
+/* Shows pealrun a poll that makes no progress. */
+void wait_show_polling(const char *routine);
+
+/* How often this thread has slept in wait_step. */
+long wait_count_sleeps(void);
 
 #endif

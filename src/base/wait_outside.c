@@ -8,6 +8,18 @@
 
 #define LONGEST_SLEEP_MS 250
 
+static atomic_bool is_expected;
+
+void wait_outside_expect(void)
+{
+    is_expected = true;
+}
+
+bool wait_outside_is_expected(void)
+{
+    return is_expected;
+}
+
 static uint64_t warn_if_due(const char *routine, const struct wait_note *note, uint64_t since)
 {
     static THREAD_LOCAL uint64_t warned_of; /* the `since` of that wait */

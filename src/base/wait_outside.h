@@ -28,6 +28,11 @@ uint64_t wait_outside_begin(const char *routine, const char *awaited, uint64_t s
 /* Call after each sleep. Leaves errno alone. */
 void wait_outside_end(void);
 
+/* Call when a mailbox is opened. A loop that polls the job may then be serving it too, so Peal
+ * never ends such a loop for having been left alone. */
+void wait_outside_expect(void);
+bool wait_outside_is_expected(void);
+
 /* One sleep of an OUTSIDE_OWED wait, for a fraction of a second. True if a read would not block. */
 bool wait_outside_for_input(int descriptor, const char *routine, const char *awaited,
                             uint64_t since);

@@ -243,6 +243,17 @@ static bool is_stuck(uint64_t *trace)
     return !state.has_handlers || !handlers_could_help;
 }
 
+static bool is_caller(pid_t thread)
+{
+    return thread == gettid();
+}
+
+bool deadlock_is_alone(void)
+{
+    return setting_is(SETTING_DEADLOCK, "on") && !state.has_forked && !threads_may_be_signalled() &&
+           threads_are_parked(is_caller, &(uint64_t){0});
+}
+
 /* Adds this PE to the token, unless something could still happen here. */
 static bool fill_in(struct token *token)
 {

@@ -19,6 +19,10 @@ void deadlock_count_handled(void);
  * From now on a PE with a wait on memory, or a thread outside Peal, is never taken as stuck. */
 void deadlock_expect_handlers(void);
 
+/* Whether nothing in this process but the calling thread could change its memory: no other thread,
+ * signal handler or child. False under PEAL_DEADLOCK=off. */
+bool deadlock_is_alone(void);
+
 /* The rest is for vigil.c. A stall is a thread's vigil that has lasted. */
 struct stall {
     struct stall *next;

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/lock.h"
 #include "base/log.h"
+#include "core/polling.h"
 #include "core/rma.h"
 #include "core/vigil.h"
 #include "transport/transport.h"
@@ -150,11 +151,12 @@ bool fair_lock_try(const char *routine, long *word)
     if (take_place(lock, NULL)) {
         if (update_tail(routine, lock, PEAL_COMPARE_SWAP, 0, self()) == 0) {
             grant_to_self(lock);
+            wait_note_work();
             return true;
         }
         leave_place(lock);
     }
-    wait_poll_in(routine); /* programs call this in a loop */
+    polling_in(routine); /* programs call this in a loop */
     return false;
 }
 

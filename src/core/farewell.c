@@ -68,9 +68,14 @@ static void handle_flushed(struct buffer *message)
     buffer_put(message);
 }
 
+bool farewell_is_near(void)
+{
+    return state.n_done > 0;
+}
+
 void farewell_note_idle(void)
 {
-    if (state.n_done == 0)
+    if (!farewell_is_near())
         return;
     lock_acquire(&state.lock);
     struct queue unanswered = queue_take(&state.unanswered);

@@ -7,6 +7,7 @@
 #include "core/exclusion.h"
 #include "core/job.h"
 #include "core/message.h"
+#include "core/polling.h"
 #include "core/region.h"
 #include "core/request.h"
 #include "core/rma.h"
@@ -173,6 +174,9 @@ static peal_status perform(const peal_key *given, struct operation operation,
     bool blocking = !async && operation.target;
     if (UNLIKELY(tally_on))
         tally_add(kind_of(&operation, blocking), pe, operation.size, 1);
+    bool is_sampled = blocking && --symmetric_fetches_left < 0;
+    if (is_sampled)
+        polling_begin_fetch();
     struct completion waited = {.pending = 1};
     struct completion *completion = blocking ? &waited : request_begin(pe, async);
     status = operation.size ? apply_in_place(&key, &operation) : PEAL_OK;
@@ -183,11 +187,18 @@ static peal_status perform(const peal_key *given, struct operation operation,
     else if (status != PEAL_OK)
         remote_note_failure(pe);
 
-    if (blocking)
-        return status == PEAL_PENDING ? remote_wait(pe, completion) : status;
-    if (completion)
-        completion_release(completion);
-    return PEAL_OK;
+    if (!blocking) {
+        wait_note_work();
+        if (completion)
+            completion_release(completion);
+        return PEAL_OK;
+    }
+    if (status == PEAL_PENDING)
+        status = remote_wait(pe, completion);
+    if (is_sampled)
+        polling_end_fetch(pe, (struct location){key.at.segment, key.at.offset + operation.offset},
+                          status == PEAL_OK ? operation.target : NULL, operation.size);
+    return status;
 }
 
 peal_status peal_region_put(const peal_key *key, size_t offset, const void *source, size_t size,

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "core/job.h"
+#include "core/polling.h"
 #include "core/session.h"
 
 struct peal_request {
@@ -82,6 +83,7 @@ bool requests_run_callbacks(void)
         }
     }
     running = false;
+    wait_note_work();
     return true;
 }
 
@@ -89,7 +91,7 @@ peal_status peal_progress(void)
 {
     if (!job_running())
         return PEAL_ERR_STATE;
-    wait_poll_in(__func__);
+    polling_in(__func__);
     requests_run_callbacks();
     return PEAL_OK;
 }
@@ -100,11 +102,12 @@ peal_status peal_request_test(peal_request **request)
         return PEAL_ERR_ARGUMENT;
     sessions_drain();
     if (!(*request)->complete)
-        wait_poll_in(__func__);
+        polling_in(__func__);
     bool complete = (*request)->complete;
     requests_run_callbacks();
     if (!complete)
         return PEAL_PENDING;
+    wait_note_work();
     peal_status status = (*request)->completion.status;
     let_go(*request);
     *request = NULL;

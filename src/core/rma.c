@@ -1,6 +1,6 @@
 /* What the inline paths leave: errors, other hosts, globals that a host-mate cannot map, and
- * every access while they are watched; fetches while a session is open; and atomics that may need
- * a claim.
+ * every access while they are watched; fetches while a session is open, or to be sampled; and
+ * atomics that may need a claim.
  *
  * Three routes lead to a PE: stores, batches and large transfers. Each but the last keeps its own
  * order, so a fence completes what a later operation could overtake. */
@@ -9,6 +9,7 @@
 #include "base/tally.h"
 #include "core/bounds.h"
 #include "core/globals.h"
+#include "core/polling.h"
 #include "core/remote.h"
 #include "core/session.h"
 #include "core/transfer.h"
@@ -66,6 +67,8 @@ static NOINLINE peal_status watch_copy(enum tally_kind kind, int pe, void *targe
 {
     if (bounds_checked && (!bounds_hold(target, size) || !bounds_hold(source, size)))
         return PEAL_ERR_RANGE;
+    if (kind == TALLY_PUT)
+        symmetric_note_write();
     tally_operation(kind, pe, size);
     return copy_if_mapped(kind, pe, target, source, size);
 }
@@ -77,6 +80,8 @@ static NOINLINE peal_status watch_atomic(int pe, void *target, peal_type type,
     size_t size = word_size(type);
     if (bounds_checked && !bounds_hold(target, size))
         return PEAL_ERR_RANGE;
+    if (!old)
+        symmetric_note_write();
     tally_operation(!old              ? TALLY_ATOMIC
                     : mode == RMA_NOW ? TALLY_FETCH
                                       : TALLY_FETCH_NBI,
@@ -109,16 +114,35 @@ peal_status rma_put_far(int pe, void *target, const void *source, size_t size, e
     peal_status status = check_copy(pe, target, source, size);
     if (status != PEAL_OK || !size)
         return status;
-    if (UNLIKELY(symmetric_is_watched()) &&
-        (status = watch_copy(TALLY_PUT, pe, target, source, size)) != PEAL_PENDING)
+    /* The watch that sent it here may be over by now. */
+    status = UNLIKELY(symmetric_is_watched()) ? watch_copy(TALLY_PUT, pe, target, source, size)
+                                              : copy_if_mapped(TALLY_PUT, pe, target, source, size);
+    if (status != PEAL_PENDING)
         return status;
     size_t rest = try_transfer(true, pe, target, (void *)source, size, mode), done = size - rest;
     remote_put(remote_of(pe, (char *)target + done), (const char *)source + done, rest, NULL);
     return PEAL_OK;
 }
 
+/* What a fetch has brought by the time that it returns, or NULL. */
+static const void *fetched(peal_status status, const void *target, enum rma_mode mode)
+{
+    return status == PEAL_OK && mode == RMA_NOW ? target : NULL;
+}
+
+static COLD peal_status sample_get(int pe, void *target, const void *source, size_t size,
+                                   enum rma_mode mode)
+{
+    polling_begin_fetch();
+    peal_status status = rma_get_far(pe, target, source, size, mode);
+    polling_end_fetch(pe, symmetric_locate(source), fetched(status, target, mode), size);
+    return status;
+}
+
 peal_status rma_get_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
 {
+    if (UNLIKELY(symmetric_fetch_is_sampled()))
+        return sample_get(pe, target, source, size, mode);
     sessions_drain();
     peal_status status = check_copy(pe, source, target, size);
     if (status == PEAL_ERR_ADDRESS && target && globals_constant(source, size)) {
@@ -143,9 +167,21 @@ peal_status rma_get_far(int pe, void *target, const void *source, size_t size, e
     return waited ? remote_wait(pe, waited) : PEAL_OK;
 }
 
+static COLD peal_status sample_atomic(int pe, void *target, peal_type type, peal_op op,
+                                      uint64_t operand, uint64_t second, void *old,
+                                      enum rma_mode mode)
+{
+    polling_begin_fetch();
+    peal_status status = rma_atomic_far(pe, target, type, op, operand, second, old, mode);
+    polling_end_fetch(pe, symmetric_locate(target), fetched(status, old, mode), word_size(type));
+    return status;
+}
+
 peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uint64_t operand,
                            uint64_t second, void *old, enum rma_mode mode)
 {
+    if (UNLIKELY(symmetric_fetch_is_sampled()) && old)
+        return sample_atomic(pe, target, type, op, operand, second, old, mode);
     peal_status status = check_word(pe, target, word_size(type));
     if (status != PEAL_OK)
         return status;

@@ -50,6 +50,7 @@ peal_status strided_put(int pe, void *target, const void *source, const struct s
     if (!source)
         return PEAL_ERR_ARGUMENT;
     size_t span = strided_span(layout, layout->target_stride);
+    symmetric_note_write();
     void *near = symmetric_reach(pe, target, span);
     if (near) {
         copy(near, source, *layout, true);
@@ -72,6 +73,7 @@ peal_status strided_get(const char *routine, int pe, void *target, const void *s
         return PEAL_ERR_ARGUMENT;
     sessions_drain();
     size_t span = strided_span(layout, layout->source_stride);
+    symmetric_note_write(); /* it is work too, and should have the short path */
     const void *near = symmetric_reach(pe, source, span);
     peal_status status = near ? PEAL_OK : symmetric_check(pe, source, span);
     if (status == PEAL_ERR_ADDRESS && globals_constant(source, span))

@@ -7,25 +7,48 @@
 #include "core/symbols.h"
 
 struct segment segments[SEGMENT_COUNT];
-unsigned symmetric_quick_pes;
-atomic_uint symmetric_fetch_pes;
+atomic_uint symmetric_quick_pes, symmetric_fetch_pes;
+THREAD_LOCAL int symmetric_fetches_left;
+
+static unsigned unwatched_pes; /* what symmetric_quick_pes is unless a write is awaited */
+static atomic_bool awaits_write;
+static atomic_uint writes;
 
 void symmetric_open(bool watched)
 {
-    symmetric_quick_pes = watched ? 0 : (unsigned)hosts.n_pes;
-    symmetric_fetch_pes = symmetric_quick_pes;
+    unwatched_pes = watched ? 0 : (unsigned)hosts.n_pes;
+    symmetric_quick_pes = unwatched_pes;
+    symmetric_fetch_pes = unwatched_pes;
 }
 
 void symmetric_close(void)
 {
+    unwatched_pes = 0;
     symmetric_quick_pes = 0;
     symmetric_fetch_pes = 0;
 }
 
+/* The two make their stores in opposite orders, all sequentially consistent. So however they
+ * interleave, the short paths are never left closed with no write awaited to open them. */
+unsigned symmetric_count_writes(void)
+{
+    symmetric_quick_pes = 0;
+    awaits_write = true;
+    return writes;
+}
+
+void symmetric_note_write(void)
+{
+    if (!awaits_write)
+        return;
+    awaits_write = false;
+    symmetric_quick_pes = unwatched_pes;
+    writes++;
+}
+
 void symmetric_divert_fetches(bool divert)
 {
-    atomic_store_explicit(&symmetric_fetch_pes, divert ? 0 : symmetric_quick_pes,
-                          memory_order_relaxed);
+    atomic_store_explicit(&symmetric_fetch_pes, divert ? 0 : unwatched_pes, memory_order_relaxed);
 }
 
 void symmetric_describe(char *text, size_t size, const void *address)

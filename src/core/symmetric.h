@@ -30,8 +30,9 @@ struct segment {
 };
 
 extern HIDDEN struct segment segments[SEGMENT_COUNT];
-extern HIDDEN unsigned symmetric_quick_pes;    /* the job's size, or 0 */
-extern HIDDEN atomic_uint symmetric_fetch_pes; /* the same, and 0 while a session is open */
+extern HIDDEN atomic_uint symmetric_quick_pes;         /* the job's size, or 0 */
+extern HIDDEN atomic_uint symmetric_fetch_pes;         /* the same, and 0 while a session is open */
+extern HIDDEN THREAD_LOCAL int symmetric_fetches_left; /* until core/polling.c samples one */
 
 struct location {
     uint64_t segment;
@@ -92,7 +93,9 @@ ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
  * NULL, so the short paths need no test of their own. */
 ALWAYS_INLINE void *site_reach(int pe, struct site site, size_t size)
 {
-    return symmetric_map_among(symmetric_quick_pes, pe, site, size);
+    /* Relaxed: either route is right, and a late change only delays a count. */
+    return symmetric_map_among(atomic_load_explicit(&symmetric_quick_pes, memory_order_relaxed), pe,
+                               site, size);
 }
 
 ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
@@ -101,9 +104,11 @@ ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
 }
 
 /* The same for a get or a fetching atomic. It also gives NULL while a batch session is open, which
- * leaves the call to core/rma.c, where the session is drained. */
+ * leaves the call to core/rma.c, where the session is drained; and for a call to be sampled. */
 ALWAYS_INLINE void *site_reach_to_fetch(int pe, struct site site, size_t size)
 {
+    if (UNLIKELY(--symmetric_fetches_left < 0))
+        return NULL;
     /* Relaxed: a call that must drain an operation comes after the start of its session. */
     return symmetric_map_among(atomic_load_explicit(&symmetric_fetch_pes, memory_order_relaxed), pe,
                                site, size);
@@ -116,8 +121,19 @@ ALWAYS_INLINE void *symmetric_reach_to_fetch(int pe, const void *address, size_t
 
 static inline bool symmetric_is_watched(void)
 {
-    return !symmetric_quick_pes;
+    return !atomic_load_explicit(&symmetric_quick_pes, memory_order_relaxed);
 }
+
+static inline bool symmetric_fetch_is_sampled(void)
+{
+    return symmetric_fetches_left < 0;
+}
+
+/* Differs from its last result if any thread has written to a PE since. The short paths count
+ * nothing: this has accesses watched until the next write, whose path calls symmetric_note_write.
+ */
+unsigned symmetric_count_writes(void);
+void symmetric_note_write(void);
 
 void symmetric_open(bool watched);
 void symmetric_close(void);

@@ -1,4 +1,4 @@
-foreach(program stuck traffic)
+foreach(program stuck traffic poller)
   add_executable(explain_${program} ${program}.c)
   target_link_libraries(explain_${program} PRIVATE peal Threads::Threads)
 endforeach()
@@ -14,10 +14,12 @@ target_link_libraries(test_grouping PRIVATE pealrun_support PkgConfig::cmocka)
 add_test(NAME explain.grouping COMMAND test_grouping)
 set_tests_properties(explain.grouping PROPERTIES TIMEOUT 60)
 
+string(REGEX MATCH thread tsan "${PEAL_SANITIZE}")
 set(environment PEALRUN=$<TARGET_FILE:pealrun> STUCK=$<TARGET_FILE:explain_stuck>
   TRAFFIC=$<TARGET_FILE:explain_traffic> SYNTHETIC=$<TARGET_FILE:explain_synthetic>
+  POLLER=$<TARGET_FILE:explain_poller> TSAN=${tsan}
   OUTSIDE=$<TARGET_FILE:explain_outside> HAS_UCX=${peal_has_ucx})
-foreach(topic hangs report)
+foreach(topic hangs polling report)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${topic}.sh)
   peal_script_cases(cases ${script})
   if(PEAL_SANITIZE) # the page is the same in every build

@@ -91,6 +91,12 @@ test_deadlock() {
     end_job
 }
 
+test_loop_of_fetches() {
+    stuck 2 -- barrier fetch
+    explains "^  PE 1: polling with gets or atomics, $time" '^  Look first at PE 1, which is polling'
+    end_job
+}
+
 test_handlers_that_forward_are_at_work() {
     stuck 2 -- forward
     explains '^  PEs 0-1: running handlers or other work, in peal_context_barrier'

@@ -5,6 +5,7 @@
 #include "api/gasnet/thread.h"
 #include "base/log.h"
 #include "core/message.h"
+#include "core/polling.h"
 #include "core/rma.h"
 #include "core/session.h"
 #include "core/vigil.h"
@@ -122,8 +123,10 @@ static void begin_test(const char *routine)
 
 static int end_test(const char *routine, bool success)
 {
-    if (!success)
-        wait_poll_in(routine);
+    if (success)
+        wait_note_work();
+    else
+        polling_in(routine);
     active_thread.holds--;
     return success ? GASNET_OK : GASNET_ERR_NOT_READY;
 }

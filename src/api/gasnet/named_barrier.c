@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "core/collective.h"
+#include "core/polling.h"
 #include "core/reduce.h"
 
 #define NO_NAME UINT64_MAX
@@ -73,8 +74,11 @@ int gasnet_barrier_wait(int name, int flags)
 int gasnet_barrier_try(int name, int flags)
 {
     require_notified(__func__);
-    wait_poll_in(__func__);
-    return schedule_test(&barrier.collective) ? conclude(name, flags) : GASNET_ERR_NOT_READY;
+    polling_in(__func__);
+    if (!schedule_test(&barrier.collective))
+        return GASNET_ERR_NOT_READY;
+    wait_note_work();
+    return conclude(name, flags);
 }
 
 int gasnet_barrier(int name, int flags)

@@ -18,7 +18,7 @@ static NOINLINE gex_Event_t copy_far(const char *routine, bool put, enum style s
                                      char *remote, void *local, size_t size, bool deferred)
 {
     if (style == BLOCKING && !put) {
-        rma_get_far(pe, local, remote, size, RMA_NOW);
+        rma_get(pe, local, remote, size, RMA_NOW);
         return GEX_EVENT_INVALID;
     }
     struct accesses *accesses =

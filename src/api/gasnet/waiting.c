@@ -3,6 +3,7 @@
 #include "base/wait.h"
 #include "core/farewell.h"
 #include "core/message.h"
+#include "core/polling.h"
 
 /* Looks at active messages alone for each turn of the whole progress loop, early in a wait. */
 #define QUICK_LOOKS 16
@@ -25,7 +26,7 @@ int gasnet_AMPoll(void)
     if (!the_client.running)
         return report_error(GASNET_ERR_NOT_INIT, "%s: called before gex_Client_Init", __func__);
     enter(__func__);
-    wait_poll_in(__func__);
+    polling_in(__func__);
     return GASNET_OK;
 }
 
@@ -33,6 +34,7 @@ int poll_for_sender(void)
 {
     static THREAD_LOCAL unsigned polls;
     active_enter();
+    wait_note_work();
     if (++polls % 32 == 0) /* between hosts, a turn costs a system call */
         message_progress(false);
     else

@@ -3,7 +3,7 @@
 
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "base/wait.h"
+#include "core/polling.h"
 
 NOINLINE void signal_put(void *dest, const void *source, size_t nelems, uint64_t *sig_addr,
                          uint64_t signal, int sig_op, int pe, size_t element_size,
@@ -64,6 +64,5 @@ ON_CONTEXT(void, signal_set, (uint64_t * sig_addr, uint64_t signal, int pe),
 ROUTINE(uint64_t, shmem_signal_fetch, const uint64_t *sig_addr)
 {
     require_word(CALLER, "sig_addr", sig_addr, sizeof *sig_addr, hosts.pe);
-    wait_poll_in(CALLER); /* programs call this in a loop */
-    return rma_apply((void *)sig_addr, PEAL_UINT64, PEAL_GET, 0, 0);
+    return polling_read(CALLER, sig_addr); /* programs call this in a loop */
 }

@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "batch/word.h"
+#include "core/polling.h"
 #include "core/symmetric.h"
 #include "core/vigil.h"
 
@@ -142,7 +143,7 @@ static bool persist(struct vigil *vigil, enum patience patience, bool *polled)
     }
     if (*polled)
         return false;
-    wait_poll_in(vigil->waiter.what);
+    polling_test(vigil->waiter.what, &vigil->waiter);
     return *polled = true;
 }
 
@@ -153,8 +154,10 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
     size_t i = 0;
     while (i < condition->nelems && (!is_included(condition, i) || is_met(condition, i)))
         i++;
-    if (i == condition->nelems)
+    if (i == condition->nelems) {
+        wait_note_work();
         return 1;
+    }
     struct vigil vigil = vigil_for(condition);
     bool polled = false;
     for (; i < condition->nelems; i++)
@@ -162,6 +165,7 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
             if (!persist(&vigil, patience, &polled))
                 return 0;
     vigil_end(&vigil);
+    wait_note_work();
     return 1;
 }
 
@@ -182,6 +186,8 @@ static size_t find(const struct condition *condition, enum patience patience, si
         }
     } while (!found && any_included && persist(&vigil, patience, &polled));
     vigil_end(&vigil);
+    if (found)
+        wait_note_work();
     return found;
 }
 

@@ -1,0 +1,107 @@
+#!/bin/bash
+# Loops that only poll warn, and end when the launcher or the job has gone. Loops that work do not.
+# shellcheck source=tests/launch/harness.sh
+source "$(dirname "$0")/../launch/harness.sh"
+
+export PEAL_WAIT_WARNING=100ms
+
+# ends_alone LOOP ROUTINE [OPTION...]
+ends_alone() {
+    [[ -z $TSAN ]] || skip "ThreadSanitizer's own thread keeps a job alive"
+    expect 1 "$PEALRUN" -n 2 "${@:3}" "$POLLER" leave "$1"
+    grep -q "PE 0: warning: still polling with $2 after 0.1 s" err || fail "$1 gave no warning"
+    grep -q "every other PE has finalized or is exiting, while PE 0 polls with $2" err ||
+        fail "$1 ended for another reason"
+}
+
+stop() {
+    kill -TERM "$background"
+    finish 143
+}
+
+test_tests_end_when_alone() {
+    ends_alone test shmem_long_test
+    grep -q 'the word at .*it holds 0, and must be != 0' err || fail "the word is not named"
+    ends_alone test_any shmem_long_test_any -n 5
+    ends_alone test_lock shmem_test_lock
+    ends_alone signal_fetch shmem_signal_fetch
+    ends_alone yield shmem_long_test
+}
+
+test_progress_ends_when_alone() {
+    ends_alone progress peal_progress
+    ends_alone poll_gasnet gasnet_AMPoll
+}
+
+test_fetches_end_when_alone() {
+    ends_alone fetch 'gets or atomics'
+    grep -q 'for PE 1; the word at .*it holds 0' err || fail "the word is not named"
+    for loop in compare_swap get region_get; do
+        ends_alone $loop 'gets or atomics'
+    done
+}
+
+test_across_hosts() {
+    need_ucx
+    ends_alone test shmem_long_test --nodes 2
+    ends_alone test_lock shmem_test_lock --nodes 2
+    ends_alone fetch 'gets or atomics' --nodes 2
+}
+
+test_pes_that_poll_for_each_other_warn() {
+    start "$PEALRUN" -n 2 "$POLLER" stay fetch
+    eventually has_lines 2 err
+    stop
+    same "$(grep -o 'PE .: warning: still polling' err | sort -u | wc -l)" 2
+}
+
+# stays_after_warning LOOP [OPTION...]
+stays_after_warning() {
+    start "$PEALRUN" -n 2 "${@:2}" "$POLLER" leave "$1"
+    eventually grep -q 'PE 0: warning: still polling' err
+    sleep 0.4
+    stop
+}
+
+test_loop_that_sleeps_only_warns() {
+    stays_after_warning nap
+}
+
+# The PE that is exiting still runs handlers, and one of those could end the loop.
+test_aggregating_job_only_warns() {
+    stays_after_warning poll_habu
+}
+
+test_deadlock_off_only_warns() {
+    stays_after_warning test -x PEAL_DEADLOCK=off
+}
+
+test_loops_that_work_are_left_alone() {
+    for loop in compute put count scan pass request; do
+        rm -f pids
+        start "$PEALRUN" -n 2 "$POLLER" leave $loop
+        eventually has_lines 2 pids
+        sleep 0.6
+        stop
+        ! grep -q 'polling\|polls' err || fail "$loop was taken for polling"
+    done
+}
+
+# Hydra's proxy is the PEs' parent, and nothing but their own checks ends them once it is killed.
+test_launcher_that_dies() {
+    command -v mpiexec.hydra >/dev/null || skip "no mpiexec.hydra"
+    for loop in test fetch scan; do
+        rm -f pids
+        # shellcheck disable=SC2016 # the PEs expand these
+        start env PEAL_WAIT_WARNING=off mpiexec.hydra -launcher fork -iface lo -hosts 127.0.0.1 -n 2 \
+            sh -c 'echo $PPID >proxy; exec "$POLLER" stay "$0" 2>>said' $loop
+        eventually has_lines 2 pids
+        kill -KILL "$(<proxy)"
+        eventually all_gone
+        grep -q 'the launcher has gone' said || fail "$loop ended without a word"
+        rm said
+        wait "$background" || true
+    done
+}
+
+"$1"
