@@ -8,6 +8,7 @@ stuck=$2 pealrun=$3
 PEAL_WAIT_WARNING=1 "$stuck" 2>warnings &
 expect_status 124 "$pealrun" -n 1 --timeout 3 "$stuck" job
 wait $!
+expect_no_output deadlock
 
 for output in "$output" "$(cat warnings)"; do
     for routine in queue_read queue_flush queue_wait queue_test buffer_test queue_destroy device_close; do
