@@ -139,7 +139,7 @@ static peal_status welcome_remote(peal_mailbox *mailbox, struct peer *peer)
         return PEAL_ERR_FULL;
     struct link_server server = {&mailbox->porch->doorbells[slot_of(peer->client)], mailbox->epoll,
                                  tag_of(peer)};
-    if (!link_open(channel, peer->socket, &server)) {
+    if (!link_open(channel, peer->socket, mailbox->linger_ns, &server)) {
         channel_close(channel);
         return PEAL_ERR_FULL;
     }

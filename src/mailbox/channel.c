@@ -239,9 +239,21 @@ uint64_t channel_taken(const struct channel *channel)
            size_min(consumed_of(&channel->other_out), channel->other_out.position);
 }
 
+/* A reservation that came to nothing may have left padding or a switch. */
+static bool holds_no_message(const struct ring_end *writer)
+{
+    struct ring_end reader = *writer;
+    reader.position = consumed_of(writer) / CACHE_LINE * CACHE_LINE;
+    for (struct ring_message in; reader.position < writer->position; ring_pass(&reader, in.size))
+        if (ring_look(&reader, &in) != RING_MESSAGE ||
+            (in.kind != RING_PADDING && in.kind != MESSAGE_SWITCH))
+            return false;
+    return true;
+}
+
 bool channel_is_all_taken(const struct channel *channel)
 {
-    return channel_taken(channel) == channel->out.position + channel->other_out.position;
+    return holds_no_message(&channel->out) && holds_no_message(&channel->other_out);
 }
 
 void channel_end(struct channel *channel)

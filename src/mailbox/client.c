@@ -96,7 +96,7 @@ static void sleep_once(peal_connection *connection, struct wait *wait, uint64_t 
         most = size_min(most, SECOND);
     struct wait_reason reason = reason_for(connection, wait);
     sleep_on(&reason, connection->socket, network ? network_fd(network) : -1,
-             link ? link_events(link) : POLLIN,
+             (short)(link ? link_events(link) : POLLIN),
              size_min(wait->deadline, most == NEVER ? NEVER : now + most));
     check_server(connection, now);
     channel_wish(&connection->channel, 0);
@@ -219,7 +219,7 @@ static NOINLINE peal_status send_remotely(peal_connection *connection, int64_t t
     struct wait wait = {.routine = "peal_connection_send", .timeout_ns = timeout_ns};
     while (link_is_sending(link) && wait_more(connection, &wait) == PEAL_PENDING)
         continue;
-    return PEAL_OK;
+    return link_is_cut_off(link) ? PEAL_ERR_GONE : PEAL_OK;
 }
 
 ALWAYS_INLINE peal_status commit(peal_connection *connection, size_t size, int64_t timeout_ns)

@@ -136,7 +136,7 @@ static peal_status open_link(peal_connection *connection, const struct call *cal
     struct channel *channel = &connection->channel;
     if (!channel_open(channel, SIDE_CLIENT, -1, 0, call->greeting.max_message))
         return PEAL_ERR_MEMORY;
-    if (!link_open(channel, call->socket, NULL)) {
+    if (!link_open(channel, call->socket, connection->linger_ns, NULL)) {
         channel_close(channel);
         return PEAL_ERR_MEMORY;
     }

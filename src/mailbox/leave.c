@@ -88,7 +88,9 @@ void server_revisit_lingering(peal_mailbox *mailbox)
 bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer)
 {
     struct channel *channel = &peer->channel;
-    peal_status status = peer_send_kept(mailbox, peer) ? PEAL_OK : PEAL_PENDING;
+    bool gone = peer->reason == PEAL_ERR_GONE; /* so room that it left is of no use */
+    peal_status status =
+        !peer->kept || (!gone && peer_send_kept(mailbox, peer)) ? PEAL_OK : PEAL_PENDING;
     if (peer->state != PEER_DROPPED) /* there was no memory for them */
         return true;
     uint64_t progress = channel_taken(channel);
@@ -96,7 +98,7 @@ bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer)
         peal_status delivery = link_deliver(channel->link, &progress);
         status = status == PEAL_OK ? delivery : status;
     }
-    if (status == PEAL_PENDING && peer->reason == PEAL_ERR_GONE) {
+    if (status == PEAL_PENDING && gone) {
         status = PEAL_ERR_GONE;
     } else if (status == PEAL_PENDING) {
         if (linger_goes_on(&peer->linger, progress, mailbox->linger_ns)) {
@@ -115,9 +117,8 @@ bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer)
 
 static void drop(peal_mailbox *mailbox, struct peer *peer)
 {
-    if (peer->state == PEER_DRAINING) { /* it has gone, and will read nothing more */
-        peer_expel(mailbox, peer, PEAL_OK);
-    } else if (peer->state == PEER_PRESENT || peer->state == PEER_JOINING) {
+    if (peer->state == PEER_PRESENT || peer->state == PEER_JOINING ||
+        peer->state == PEER_DRAINING) {
         peer->state = PEER_DROPPED;
         peer_make_due(mailbox, peer);
     }

@@ -6,7 +6,8 @@
 
 #include "mailbox/wire.h"
 
-bool link_open(struct channel *channel, int socket, const struct link_server *server)
+bool link_open(struct channel *channel, int socket, uint64_t linger_ns,
+               const struct link_server *server)
 {
     struct link *link = calloc(1, sizeof *link);
     if (!link)
@@ -14,7 +15,7 @@ bool link_open(struct channel *channel, int socket, const struct link_server *se
     link->channel = channel;
     if (server)
         link->server = *server;
-    tcp_open(&link->tcp, socket);
+    tcp_open(&link->tcp, socket, linger_ns);
     channel->link = link;
     return true;
 }

@@ -20,13 +20,17 @@ struct link_server {
 };
 
 /* Gives the channel a link. `server` is NULL for a client. False if there is no memory. */
-bool link_open(struct channel *channel, int socket, const struct link_server *server);
+bool link_open(struct channel *channel, int socket, uint64_t linger_ns,
+               const struct link_server *server);
 
 /* Closes the channel too, at once or when UCX has let go of its memory. The socket stays open. */
 void link_close(struct link *link);
 
 /* Reads what the socket has, and writes what it now has room for. True if any bytes moved. */
 bool link_poll(struct link *link);
+
+/* The same while the program holds a message in place. A frame that would change it is nonsense. */
+void link_poll_holding(struct link *link, const void *data, size_t size);
 
 /* PEAL_OK while more may come. Otherwise PEAL_ERR_GONE, PEAL_ERR_PROTOCOL or PEAL_ERR_MEMORY. */
 peal_status link_status(const struct link *link);
@@ -53,6 +57,9 @@ void link_flush(struct link *link);
 
 /* Whether some of our bytes cannot leave this process without link_poll or UCX's progress. */
 bool link_is_sending(const struct link *link);
+
+/* Whether some of them never will, because the connection has ended. */
+bool link_is_cut_off(const struct link *link);
 
 /* For a side that is closing: PEAL_OK once the other host has all that was sent, PEAL_PENDING until
  * then, PEAL_ERR_GONE if it never will. Adds to *progress a number that grows meanwhile. */

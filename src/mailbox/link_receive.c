@@ -33,11 +33,30 @@ static peal_status find_room(struct link *link, const struct frame *frame, char 
     }
 }
 
+static bool overwrites_held(const struct link *link, const char *room, size_t size)
+{
+    uintptr_t held = (uintptr_t)link->held.data;
+    return size > 0 && (uintptr_t)room < held + link->held.size && held < (uintptr_t)room + size;
+}
+
+void link_poll_holding(struct link *link, const void *data, size_t size)
+{
+    const struct tcp *tcp = &link->tcp;
+    link->held = (struct arrival){data, size};
+    if (tcp->incoming_done >= sizeof tcp->incoming &&
+        overwrites_held(link, tcp->incoming_room, tcp->incoming.size))
+        link_fail(link, PEAL_ERR_PROTOCOL);
+    link_poll(link);
+    link->held = (struct arrival){0};
+}
+
 bool link_begin_frame(struct link *link, const struct frame *frame, char **room)
 {
     *room = NULL;
     peal_status status =
         frame->consumed <= link->sent ? find_room(link, frame, room) : PEAL_ERR_PROTOCOL;
+    if (status == PEAL_OK && overwrites_held(link, *room, frame->size))
+        status = PEAL_ERR_PROTOCOL;
     if (status != PEAL_OK)
         link_fail(link, status);
     return status == PEAL_OK;

@@ -68,11 +68,18 @@ bool link_is_sending(const struct link *link)
     return link->tcp.first_unsent || (link->endpoint && rdma_is_sending(link->endpoint));
 }
 
+bool link_is_cut_off(const struct link *link)
+{
+    return link->tcp.reset || (link->status != PEAL_OK && link->tcp.first_unsent);
+}
+
 /* A sender that is closing waits only for a reader that it sees advance. So one with messages
- * still to read reports once in each second of the clock, however slow it is. */
+ * still to read reports each time that the coarse clock moves, every few milliseconds. */
 static bool slow_report_is_due(struct link *link)
 {
-    time_t now = time(NULL);
+    struct timespec coarse;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &coarse);
+    uint64_t now = (uint64_t)coarse.tv_sec * SECOND + (uint64_t)coarse.tv_nsec;
     bool due = now != link->reported_at && link_has_message(link);
     if (due)
         link->reported_at = now;

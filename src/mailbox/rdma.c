@@ -77,6 +77,7 @@ static void post(struct endpoint *endpoint, struct frame frame, const void *data
         .cb.send = on_sent,
         .user_data = operation,
     };
+    endpoint->flush_started = false; /* a flush covers only what was posted before it */
     if (endpoint->sends++ == 0)
         mailbox_count_backlog(1);
     ucs_status_ptr_t result = ucx.ucp_am_send_nbx(endpoint->handle, MESSAGE_ID, &operation->header,

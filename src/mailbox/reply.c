@@ -4,6 +4,8 @@
 
 #include "mailbox/server.h"
 
+#define POLL_INTERVAL (50 * MICROSECOND)
+
 static size_t weight_of(size_t size)
 {
     return sizeof(struct parcel) + size;
@@ -75,11 +77,34 @@ bool peer_send_kept(peal_mailbox *mailbox, struct peer *peer)
     return false;
 }
 
+/* A server that only sends must still hear of the room that a network client has made. Not for use
+ * within a receive, which might then sleep with no event left to tell of what was read. */
+static void poll_link(peal_mailbox *mailbox, struct peer *peer)
+{
+    struct link *link = peer->channel.link;
+    if (clock_now() < peer->next_poll)
+        return;
+    if (link_uses_rdma(link))
+        network_progress(mailbox->network);
+    else
+        link_poll_holding(link, mailbox->event.data, mailbox->held ? mailbox->held_size : 0);
+    peer->next_poll = clock_now() + POLL_INTERVAL;
+}
+
+static NOINLINE void send_remotely(peal_mailbox *mailbox, struct peer *peer)
+{
+    link_send(peer->channel.link);
+    if (link_is_sending(peer->channel.link))
+        poll_link(mailbox, peer);
+}
+
 /* Kept replies go first, so there is never one while room in the ring is reserved. */
 static NOINLINE peal_status reserve_slowly(peal_mailbox *mailbox, struct peer *peer, size_t size,
                                            void **room)
 {
     peer_make_due(mailbox, peer); /* its doorbell may have been cleared while it was not heard */
+    if (peer->channel.link)
+        poll_link(mailbox, peer);
     if (peer_send_kept(mailbox, peer)) {
         peal_status status = channel_reserve(&peer->channel, size, room);
         if (status != PEAL_PENDING)
@@ -132,7 +157,10 @@ ALWAYS_INLINE void commit(peal_mailbox *mailbox, struct peer *peer, size_t size)
         keep_draft(mailbox, peer, size);
     } else {
         channel_commit(&peer->channel, size);
-        tell(peer);
+        if (UNLIKELY(peer->channel.link))
+            send_remotely(mailbox, peer);
+        else
+            tell(peer);
     }
 }
 

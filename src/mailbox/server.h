@@ -44,7 +44,7 @@ struct peer {
     struct peer *next_due, *next_lingering;
     struct lingering linger;
     peal_status reason;
-    uint64_t drain_end;
+    uint64_t drain_end, next_poll;
 };
 
 /* A connection whose hello is still awaited. */

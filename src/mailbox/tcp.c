@@ -11,6 +11,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "mailbox/send_buffer.h"
 #include "mailbox/stream.h"
 #include "mailbox/system.h"
@@ -26,8 +27,9 @@
 
 static struct tcp *all_open;
 
-void tcp_open(struct tcp *tcp, int socket)
+void tcp_open(struct tcp *tcp, int socket, uint64_t linger_ns)
 {
+    tcp->linger_ns = linger_ns;
     tcp->socket = socket;
     tcp->process = getpid();
     mailbox_lock();
@@ -68,11 +70,22 @@ __attribute__((destructor)) static void deliver_at_exit(void)
         return;
     for (struct lingering linger = {0};; usleep(1000)) {
         size_t in_flight = send_buffer_flush_at_exit();
-        for (const struct tcp *tcp = all_open; tcp; tcp = tcp->next)
-            if (tcp->process == getpid() && !stream_has_hung_up(tcp->socket))
-                in_flight += tcp_in_flight(tcp);
-        if (in_flight == 0 || !linger_goes_on(&linger, ~(uint64_t)in_flight, linger_time(0)))
+        uint64_t limit = 0;
+        for (const struct tcp *tcp = all_open; tcp; tcp = tcp->next) {
+            bool is_open = tcp->process == getpid() && !stream_has_hung_up(tcp->socket);
+            size_t bytes = is_open ? tcp_in_flight(tcp) : 0;
+            in_flight += bytes;
+            if (bytes > 0)
+                limit = size_max(limit, tcp->linger_ns);
+        }
+        if (in_flight == 0)
             break;
+        limit = limit ? size_min(limit, linger_time(0)) : linger_time(0);
+        if (!linger_goes_on(&linger, ~(uint64_t)in_flight, limit)) {
+            log_line("exiting may discard mailbox messages to a peer that read nothing for %g s",
+                     (double)limit / SECOND);
+            break;
+        }
     }
     mailbox_unlock();
 }
@@ -153,7 +166,8 @@ static void write_or_queue(struct link *link, struct unsent now, bool copy)
     }
 }
 
-/* Whatever is left is queued as the payload of a frame whose header has already gone. */
+/* Whatever is left is queued as the payload of a frame whose header has already gone. That frame is
+ * whole, or the kernel would be told to wait for another. */
 static void flush_buffer(struct link *link)
 {
     struct tcp *tcp = &link->tcp;
@@ -165,6 +179,7 @@ static void flush_buffer(struct link *link)
     if (rest.iov_len > 0)
         write_or_queue(link,
                        (struct unsent){.frame.size = (uint32_t)rest.iov_len,
+                                       .frame.until = rest.iov_len,
                                        .data = rest.iov_base,
                                        .done = sizeof(struct frame)},
                        true);

@@ -56,6 +56,7 @@ struct tcp {
     size_t incoming_done; /* counting from the start of the frame */
     char *incoming_room;
 
+    uint64_t linger_ns;
     pid_t process;           /* that made it */
     struct tcp *next, **own; /* in the process's list */
 };
@@ -69,8 +70,8 @@ struct link {
 
     uint64_t committed, sent, reported; /* ring positions: two of ours, one of theirs */
     uint64_t long_sent, long_consumed;
-    uint64_t stall_reported;
-    time_t reported_at;
+    uint64_t stall_reported, reported_at;
+    struct arrival held; /* during link_poll_holding */
     struct inflow ring_in, long_in;
     struct tcp tcp;
 };
@@ -84,7 +85,7 @@ bool link_begin_frame(struct link *link, const struct frame *frame, char **room)
 /* Once its bytes are there. */
 void link_end_frame(struct link *link, const struct frame *frame);
 
-void tcp_open(struct tcp *tcp, int socket);
+void tcp_open(struct tcp *tcp, int socket, uint64_t linger_ns);
 void tcp_close(struct tcp *tcp);
 void tcp_post(struct link *link, struct frame frame, const void *data);
 
@@ -98,7 +99,7 @@ void rdma_post(struct link *link, struct frame frame, const void *data);
 bool rdma_is_sending(const struct endpoint *endpoint);
 bool rdma_is_quiet(const struct endpoint *endpoint);
 
-/* Whether the other host has all that was posted. Nothing may be posted after the first call. */
+/* Whether the other host has all that was posted. */
 bool rdma_has_delivered(struct endpoint *endpoint);
 
 /* Applies the frames that have reached this host. */

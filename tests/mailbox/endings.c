@@ -1,5 +1,6 @@
 /* What a send accepted arrives, however the sender ends; or both sides learn that it did not. */
 #include <glob.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include <unistd.h>
 
 #include "fixture.h"
-#include "mailbox/protocol.h"
+#include "mailbox/server.h"
 
 #define SHORT_LINGER ((int64_t)(100 * MILLISECOND))
 
@@ -93,6 +94,22 @@ static void a_slow_reader_is_waited_for(void)
     pthread_join(thread, NULL);
 }
 
+/* It takes longer than the linger time over any quarter of the ring. */
+static void a_slow_reader_outlasts_a_short_linger(void)
+{
+    if (setup.brief) {
+        skip_because("emulation makes any reader pause for longer");
+        return;
+    }
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.linger_ns = 450 * MILLISECOND});
+    struct pair pair = join(mailbox);
+    struct reader reader = {pair.connection, loads[0], .pause = 35000};
+    reply_all(mailbox, pair.client, reader.load);
+    pthread_t thread = start_thread(read_everything, &reader);
+    OK(peal_mailbox_close(mailbox));
+    pthread_join(thread, NULL);
+}
+
 static void both_sides_learn_of_replies_that_are_given_up(void)
 {
     for (int drops = 0; drops < 2; drops++) {
@@ -121,6 +138,24 @@ static void a_drop_learns_that_its_client_went_first(void)
     OK(peal_connection_close(pair.connection));
     EXPECT(PEAL_ERR_GONE, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
     OK(peal_mailbox_close(mailbox));
+}
+
+/* The server has seen the hang-up by the time of the drop, and has not yet reported it. */
+static void a_late_drop_learns_whether_replies_were_left(void)
+{
+    for (uint64_t count = 0; count <= loads[0].count; count += loads[0].count) {
+        peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+        struct pair pair = join(mailbox);
+        reply_all(mailbox, pair.client, (struct load){count, 64});
+        OK(peal_connection_close(pair.connection));
+        for (uint64_t end = clock_now() + PATIENT;
+             peer_of(mailbox, pair.client)->state != PEER_DRAINING;
+             server_do_chores(mailbox, clock_now()))
+            CHECK(clock_now() < end);
+        OK(peal_mailbox_drop(mailbox, pair.client));
+        EXPECT(count ? PEAL_ERR_GONE : PEAL_OK, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+        OK(peal_mailbox_close(mailbox));
+    }
 }
 
 /* Returns how many were accepted without waiting. */
@@ -214,6 +249,42 @@ static void a_client_learns_whether_a_closed_server_had_its_requests(void)
     }
 }
 
+/* The send that finds no room leaves padding in the ring, which is no message. */
+static void a_refused_send_is_not_counted_as_lost(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pair = join(mailbox);
+    for (uint64_t count = send_until_full(pair.connection, 5000); count > 0; count--)
+        expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
+    OK(peal_mailbox_close(mailbox));
+    EXPECT(PEAL_ERR_GONE, peal_connection_receive(pair.connection, NULL, 0, PATIENT, &(size_t){0}));
+    OK(peal_connection_close(pair.connection));
+}
+
+static void *send_in_vain(void *connection)
+{
+    void *room;
+    OK(peal_connection_reserve(connection, 64 * MIB, PATIENT, &room));
+    EXPECT(PEAL_ERR_GONE, peal_connection_commit(connection, 64 * MIB));
+    EXPECT(PEAL_ERR_GONE, peal_connection_close(connection));
+    return NULL;
+}
+
+static void a_send_that_is_cut_off_fails(void)
+{
+    if (setup.route != PEAL_CONNECTION_MESSAGES) {
+        skip_because("it needs TCP");
+        return;
+    }
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pair = join(mailbox);
+    pthread_t thread = start_thread(send_in_vain, pair.connection);
+    struct pollfd first_bytes = {peer_of(mailbox, pair.client)->socket, POLLIN, 0};
+    CHECK(poll(&first_bytes, 1, (int)(PATIENT / MILLISECOND)) == 1);
+    OK(peal_mailbox_close(mailbox));
+    pthread_join(thread, NULL);
+}
+
 void send_and_exit(peal_connection *connection, uint64_t count)
 {
     for (uint64_t i = 0, message[8]; i < count; i++) {
@@ -267,6 +338,32 @@ static void an_exit_says_if_it_discards_replies(void)
         CHECK(read(output, said, sizeof said - 1) >= 0 && close(output) == 0);
         CHECK(kept ? strstr(said, "exiting discards mailbox messages") != NULL : !*said);
     }
+}
+
+void exit_unread(const char *address)
+{
+    static peal_connection *volatile left_open; /* on purpose, so not a leak */
+    left_open = connect_briefly((void *)address);
+    send_until_full(left_open, MIB);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+    exit(0);
+}
+
+static void an_exit_says_if_it_gives_up_on_a_reader(void)
+{
+    if (setup.route != PEAL_CONNECTION_MESSAGES) {
+        skip_because("it needs TCP");
+        return;
+    }
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = 16 * MIB});
+    int output, status;
+    pid_t child = spawn("unread", peal_mailbox_address(mailbox), 0, &output);
+    expect_event(mailbox, PEAL_MAILBOX_JOINED);
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    char said[500] = "";
+    CHECK(read(output, said, sizeof said - 1) >= 0 && close(output) == 0);
+    CHECK(strstr(said, "read nothing for 0.1 s"));
+    OK(peal_mailbox_close(mailbox));
 }
 
 static void exit_now(int number)
@@ -340,13 +437,18 @@ static void a_burst_arrives_while_its_sender_does_something_else(void)
 const struct test ending_tests[] = {
     TEST_ENTRY(replies_outlast_a_drop_and_a_close),
     TEST_ENTRY(a_slow_reader_is_waited_for),
+    TEST_ENTRY(a_slow_reader_outlasts_a_short_linger),
     TEST_ENTRY(both_sides_learn_of_replies_that_are_given_up),
     TEST_ENTRY(a_drop_learns_that_its_client_went_first),
+    TEST_ENTRY(a_late_drop_learns_whether_replies_were_left),
     TEST_ENTRY(requests_outlast_a_close_while_the_server_is_busy),
     TEST_ENTRY(both_sides_learn_of_requests_that_are_given_up),
     TEST_ENTRY(a_client_learns_whether_a_closed_server_had_its_requests),
+    TEST_ENTRY(a_refused_send_is_not_counted_as_lost),
+    TEST_ENTRY(a_send_that_is_cut_off_fails),
     TEST_ENTRY(requests_outlast_an_exit_without_a_close),
     TEST_ENTRY(an_exit_says_if_it_discards_replies),
+    TEST_ENTRY(an_exit_says_if_it_gives_up_on_a_reader),
     TEST_ENTRY(an_exit_from_a_signal_handler_does_not_hang),
     TEST_ENTRY(a_burst_arrives_while_its_sender_does_something_else),
     {0},

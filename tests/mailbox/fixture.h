@@ -94,6 +94,7 @@ void run_in_child(void (*body)(void));
 int play_role(const char *role, const char *address, uint64_t seed);
 _Noreturn void flood_until_interrupted(peal_connection *connection, uint64_t microseconds);
 _Noreturn void exit_with_replies(uint64_t kept);
+_Noreturn void exit_unread(const char *address);
 _Noreturn void send_and_exit(peal_connection *connection, uint64_t count);
 
 bool is_sanitized(void);

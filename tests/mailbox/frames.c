@@ -144,6 +144,29 @@ static void one_that_never_reads_makes_no_queue_grow(void)
     end_with(PEAL_ERR_GONE);
 }
 
+/* A reply that finds no room reads the socket, while the program may hold a message in place. */
+static void a_held_message_cannot_be_overwritten(void)
+{
+    for (size_t early = 0; early <= sizeof(struct frame); early += sizeof(struct frame)) {
+        begin();
+        struct line lines[] = {line_at(0, MESSAGE_SHORT, 4), line_at(0, MESSAGE_SHORT, 4)};
+        lines[0].words[0] = 77;
+        put(lines, sizeof *lines + early);
+        const peal_mailbox_event *event;
+        OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+        put((char *)&lines[1] + early, sizeof *lines - early);
+        static char reply[SHORT_MAX];
+        const struct link *link = peer_of(mailbox, hostile.client)->channel.link;
+        for (uint64_t end = clock_now() + PATIENT; link_status(link) == PEAL_OK;) {
+            peal_mailbox_reply(mailbox, hostile.client, reply, sizeof reply);
+            CHECK(*(const uint32_t *)event->data == 77 && clock_now() < end);
+        }
+        while (peer_of(mailbox, hostile.client)->state == PEER_PRESENT)
+            server_do_chores(mailbox, clock_now());
+        end_with(PEAL_ERR_PROTOCOL);
+    }
+}
+
 static int find_ucx(struct dl_phdr_info *library, size_t size, void *unused)
 {
     (void)size, (void)unused;
@@ -170,8 +193,9 @@ static void bursts_keep_their_order_through_a_full_socket(void)
     struct channel from, to;
     CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, sockets) == 0);
     stream_set_option(sockets[0], SOL_SOCKET, SO_SNDBUF, 1);
-    CHECK(channel_open(&from, SIDE_CLIENT, -1, 0, MIB) && link_open(&from, sockets[0], NULL));
-    CHECK(channel_open(&to, SIDE_SERVER, -1, 0, MIB) && link_open(&to, sockets[1], NULL));
+    CHECK(channel_open(&from, SIDE_CLIENT, -1, 0, MIB) &&
+          link_open(&from, sockets[0], SECOND, NULL));
+    CHECK(channel_open(&to, SIDE_SERVER, -1, 0, MIB) && link_open(&to, sockets[1], SECOND, NULL));
     for (uint64_t sent = 0, received = 0, seed = 1, turns = 0; received < 20000; turns++) {
         CHECK(turns < 1000000);
         void *room;
@@ -208,6 +232,7 @@ const struct test frame_tests[] = {
     TEST_ENTRY(a_message_is_seen_only_once_it_is_whole),
     TEST_ENTRY(a_hello_cannot_bring_an_address_for_ucx),
     TEST_ENTRY(one_that_never_reads_makes_no_queue_grow),
+    TEST_ENTRY(a_held_message_cannot_be_overwritten),
     TEST_ENTRY(ucx_is_not_loaded),
     TEST_ENTRY(bursts_keep_their_order_through_a_full_socket),
     {0},

@@ -91,6 +91,8 @@ int play_role(const char *role, const char *address, uint64_t seed)
         crowd_in(address, seed);
     } else if (strcmp(role, "hasty") == 0) {
         exit_with_replies(seed);
+    } else if (strcmp(role, "unread") == 0) {
+        exit_unread(address);
     } else if (strcmp(role, "refused") == 0) {
         EXPECT(PEAL_ERR_GONE, try_client(address, 0, &(peal_connection *){NULL}));
     } else {

@@ -174,6 +174,45 @@ static void a_sender_waits_for_room_and_closing_loses_nothing(void)
     peal_mailbox_close(mailbox);
 }
 
+static void *read_the_stream(void *connection)
+{
+    for (uint64_t i = 0; i < STREAMED; i++) {
+        const void *data;
+        size_t size;
+        OK(peal_connection_receive_in_place(connection, PATIENT, &data, &size));
+        CHECK(is_filled(data, size, i));
+    }
+    return NULL;
+}
+
+/* More than the server may keep, in answer to a request that it still holds. */
+static void replies_flow_while_the_server_only_sends(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = MIB});
+    struct pair pair = join(mailbox);
+    OK(peal_connection_send(pair.connection, "all", 4, PATIENT));
+    const peal_mailbox_event *event;
+    OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+    pthread_t thread = start_thread(read_the_stream, pair.connection);
+    for (uint64_t i = 0, end = clock_now() + PATIENT; i < STREAMED; i++) {
+        void *room;
+        size_t size = i % 100 == 99 ? 600 * KIB : i % 2000;
+        peal_status status;
+        while ((status = peal_mailbox_reserve(mailbox, pair.client, size, &room)) ==
+               PEAL_ERR_FULL) {
+            CHECK(clock_now() < end);
+            usleep(100);
+        }
+        OK(status);
+        fill(room, size, i);
+        OK(peal_mailbox_commit(mailbox, pair.client, size));
+    }
+    CHECK(strcmp(event->data, "all") == 0);
+    OK(peal_mailbox_close(mailbox));
+    pthread_join(thread, NULL);
+    OK(peal_connection_close(pair.connection));
+}
+
 static void a_job_in_the_same_process_is_no_obstacle(void)
 {
     struct echo echo = {0};
@@ -240,6 +279,7 @@ const struct test message_tests[] = {
     TEST_ENTRY(sleepers_wake_each_other),
     TEST_ENTRY(an_epoll_loop_serves),
     TEST_ENTRY(a_sender_waits_for_room_and_closing_loses_nothing),
+    TEST_ENTRY(replies_flow_while_the_server_only_sends),
     TEST_ENTRY(a_job_in_the_same_process_is_no_obstacle),
     TEST_ENTRY(the_longest_message_and_its_memory_come_back),
     {0},
