@@ -34,13 +34,15 @@ static struct remote remote_of(int pe, const void *address)
     return (struct remote){pe, at.segment, at.offset};
 }
 
-/* Returns PEAL_PENDING if the word is not mapped. */
+/* Returns PEAL_PENDING if the word is not mapped. Here and below, a write that a session would have
+ * held on the short path must not overtake those that it does hold. */
 ALWAYS_INLINE peal_status apply_if_mapped(int pe, void *target, peal_type type,
                                           const struct word_update *update, void *old)
 {
     void *near = symmetric_map(pe, target, word_size(type));
     if (!near)
         return PEAL_PENDING;
+    sessions_drain();
     exclusion_before_atomic(pe, target);
     uint64_t previous = rma_apply(near, type, update->op, update->operand, update->second);
     if (old)
@@ -53,11 +55,15 @@ ALWAYS_INLINE peal_status copy_if_mapped(enum tally_kind kind, int pe, void *tar
                                          const void *source, size_t size)
 {
     void *near = symmetric_map(pe, kind == TALLY_PUT ? target : source, size);
-    if (near && kind == TALLY_PUT)
+    if (!near)
+        return PEAL_PENDING;
+    if (kind == TALLY_PUT) {
+        sessions_drain();
         word_copy_in(near, source, size);
-    else if (near)
+    } else {
         word_copy_out(target, near, size);
-    return near ? PEAL_OK : PEAL_PENDING;
+    }
+    return PEAL_OK;
 }
 
 /* These check and count a watched access. They return PEAL_PENDING, or apply it if it is mapped. */
@@ -185,8 +191,6 @@ peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uin
     peal_status status = check_word(pe, target, word_size(type));
     if (status != PEAL_OK)
         return status;
-    if (old)
-        sessions_drain();
     struct word_update update = {op, operand, second};
     status = UNLIKELY(symmetric_is_watched()) ? watch_atomic(pe, target, type, &update, old, mode)
                                               : apply_if_mapped(pe, target, type, &update, old);

@@ -99,6 +99,7 @@ static void check_delivery(void (*call)(int pe), int pe)
         if (!request)
             CHECK_OK(peal_region_put(&heap_key, 0, NULL, 0,
                                      &(peal_async){.size = sizeof posted, .request = &request}));
+        shmem_long_atomic_add(&held, 0, me); /* the first write after polling may not be held */
         long before = __atomic_load_n(&held, __ATOMIC_RELAXED);
         shmem_long_atomic_inc(&held, me);
         CHECK_EQUAL(__atomic_load_n(&held, __ATOMIC_RELAXED), before);
