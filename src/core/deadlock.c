@@ -7,7 +7,10 @@
  * sent, then between the two laps nothing was left to end any wait.
  *
  * But a signal handler or a forked child could still write a word that some PE waits for. Where
- * that may be, the verdict is only a warning. */
+ * that may be, the verdict is only a warning.
+ *
+ * A polling loop may give up by itself, so it takes part only once it has had its warning, and
+ * there is a verdict only if it is all that is left of the job. */
 #include "core/deadlock.h"
 
 #include <pthread.h>
@@ -45,6 +48,7 @@ struct token {
     uint64_t unhandled;
     uint32_t laps, changed;
     uint32_t awaits_store, has_outsiders;
+    uint32_t n_pollers, n_leaving;
     uint32_t n_parties, n_others;
     struct party parties[4];
 };
@@ -57,7 +61,7 @@ static struct {
     uint64_t next_try;
     uint64_t changes, last_trace;
     _Atomic uint64_t sent, handled;
-    atomic_bool has_handlers, has_forked;
+    atomic_bool has_handlers, has_forked, is_leaving;
     bool has_warned;
 } state;
 
@@ -74,6 +78,11 @@ void deadlock_count_handled(void)
 void deadlock_expect_handlers(void)
 {
     state.has_handlers = true;
+}
+
+void deadlock_note_leaving(void)
+{
+    state.is_leaving = true;
 }
 
 static void handle_token(struct buffer *message)
@@ -99,6 +108,7 @@ void deadlock_open(void)
     if (!watches_forks)
         watches_forks = pthread_atfork(note_fork, NULL, NULL) == 0;
     state.has_forked = state.has_warned = false; /* an earlier child does not share this heap */
+    state.is_leaving = false;
     state.sent = state.handled = state.next_try = 0;
     state.visit++;
     message_handle(MESSAGE_DEADLOCK, handle_token);
@@ -154,6 +164,10 @@ static void add_members(struct text *text, const struct party *party)
 
 static void announce(const struct token *token)
 {
+    bool is_left_alone =
+        token->n_pollers == 1 && hosts.n_pes > 1 && token->n_leaving == (uint32_t)hosts.n_pes - 1;
+    if (token->n_pollers && !is_left_alone)
+        return;
     struct text text = {0};
     for (const struct party *party = token->parties; party < token->parties + token->n_parties;
          party++) {
@@ -170,7 +184,10 @@ static void announce(const struct token *token)
     if (token->n_others)
         text_add(&text, "; there are %u other waits", token->n_others);
     if (!token->awaits_store || !token->has_outsiders)
-        log_fatal("deadlock: %s", text.chars);
+        log_fatal("%s: %s",
+                  is_left_alone ? "one PE polls, and every other is finalizing or exiting"
+                                : "deadlock",
+                  text.chars);
     if (!state.has_warned)
         log_line("warning: only a signal handler or a child process can let the job go on: %s",
                  text.chars);
@@ -243,17 +260,6 @@ static bool is_stuck(uint64_t *trace)
     return !state.has_handlers || !handlers_could_help;
 }
 
-static bool is_caller(pid_t thread)
-{
-    return thread == gettid();
-}
-
-bool deadlock_is_alone(void)
-{
-    return setting_is(SETTING_DEADLOCK, "on") && !state.has_forked && !threads_may_be_signalled() &&
-           threads_are_parked(is_caller, &(uint64_t){0});
-}
-
 /* Adds this PE to the token, unless something could still happen here. */
 static bool fill_in(struct token *token)
 {
@@ -275,10 +281,14 @@ static bool fill_in(struct token *token)
     token->unhandled += sent - handled;
     state.last_trace = trace;
     token->has_outsiders |= has_outsiders;
+    bool polls = false;
     for (const struct stall *stall = state.stalled; stall; stall = stall->next) {
         token->awaits_store |= stall->on_any_store;
+        token->n_pollers += stall->polls;
+        polls |= stall->polls;
         sign(token, stall);
     }
+    token->n_leaving += state.is_leaving && !polls;
     return true;
 }
 
@@ -288,6 +298,43 @@ static bool all_have_looked(void)
     while (stall && stall->visit_checked == state.visit)
         stall = stall->next;
     return !stall;
+}
+
+/* Under the lock. Returns the token if it is to be sent on. */
+static struct buffer *try_to_pass(void)
+{
+    if (!all_have_looked())
+        return NULL;
+    bool is_filled = fill_in((struct token *)state.token->data);
+    state.visit++;
+    state.next_try = clock_now() + PAUSE;
+    return is_filled ? atomic_exchange(&state.token, NULL) : NULL;
+}
+
+static void send_on(struct buffer *token)
+{
+    if (token)
+        message_send((hosts.pe + 1) % hosts.n_pes, MESSAGE_DEADLOCK, token);
+}
+
+/* Nothing marks the end of a polling loop, so it is among the stalls only during this call. */
+void deadlock_note_poller(const char *routine, const struct wait_note *note)
+{
+    if (!state.token)
+        return;
+    struct stall stall = {
+        .what = routine, .on_any_store = true, .polls = true, .thread = gettid(), .note = *note};
+    struct buffer *passed = NULL;
+    lock_acquire(&state.lock);
+    if (state.token && clock_now() >= state.next_try) {
+        stall.visit_checked = state.visit;
+        stall.next = state.stalled;
+        state.stalled = &stall;
+        passed = try_to_pass();
+        state.stalled = stall.next;
+    }
+    lock_release(&state.lock);
+    send_on(passed);
 }
 
 bool deadlock_wants_a_look(struct stall *stall, const struct wait_note *note)
@@ -304,17 +351,11 @@ bool deadlock_wants_a_look(struct stall *stall, const struct wait_note *note)
     } else if (is_due) {
         stall->visit_checked = state.visit;
         stall->note = *note;
-        if (all_have_looked()) {
-            if (fill_in((struct token *)state.token->data))
-                passed = atomic_exchange(&state.token, NULL);
-            state.visit++;
-            state.next_try = clock_now() + PAUSE;
-        }
+        passed = try_to_pass();
     }
     lock_release(&state.lock);
     if (is_new)
         wait_notify(); /* the other threads must look too */
-    if (passed)
-        message_send((hosts.pe + 1) % hosts.n_pes, MESSAGE_DEADLOCK, passed);
+    send_on(passed);
     return is_new;
 }

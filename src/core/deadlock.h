@@ -19,15 +19,18 @@ void deadlock_count_handled(void);
  * From now on a PE with a wait on memory, or a thread outside Peal, is never taken as stuck. */
 void deadlock_expect_handlers(void);
 
-/* Whether nothing in this process but the calling thread could change its memory: no other thread,
- * signal handler or child. False under PEAL_DEADLOCK=off. */
-bool deadlock_is_alone(void);
+/* This PE's program has called its last finalize, or is exiting. */
+void deadlock_note_leaving(void);
+
+/* For a thread that has long done nothing but poll, to call now and then while that lasts. The job
+ * ends if every other PE is leaving, and nothing could still happen on any. */
+void deadlock_note_poller(const char *routine, const struct wait_note *note);
 
 /* The rest is for vigil.c. A stall is a thread's vigil that has lasted. */
 struct stall {
     struct stall *next;
     const char *what;
-    bool on_memory, on_any_store;
+    bool on_memory, on_any_store, polls;
     pid_t thread;
     int leaver; /* plus one: a PE that it waited for at the last step, and that had left */
     uint64_t visit_seen, visit_checked;

@@ -16,6 +16,7 @@
 #include "base/threads.h"
 #include "core/bounds.h"
 #include "core/collective.h"
+#include "core/deadlock.h"
 #include "core/deferred.h"
 #include "core/exclusion.h"
 #include "core/farewell.h"
@@ -64,6 +65,8 @@ static void finish_one_sided(const char *routine)
 /* Callbacks may issue aggregated operations, and their handlers one-sided ones. */
 static void finish_operations(const char *routine, enum completion_cause cause)
 {
+    if (cause != BEFORE_COLLECTIVE)
+        deadlock_note_leaving();
     finish_one_sided(routine);
     deferred_complete(routine, team_world(), cause);
     finish_one_sided(routine);

@@ -18,7 +18,6 @@
 #include "core/job.h"
 #include "core/message.h"
 #include "core/rma.h"
-#include "core/vigil.h"
 #include "launch/launch.h"
 
 #define INTERVAL (100 * MILLISECOND)
@@ -132,12 +131,7 @@ static void handle_stall(const struct waiter *waiter, bool spins)
         return;
     if (!is_testing())
         message_progress(false); /* a fetch within a host makes none */
-    if (!vigils_all_have_left() || !deadlock_is_alone())
-        return;
-    struct text loop = {0};
-    deadlock_describe(&loop, routine, &note);
-    log_fatal("every other PE has finalized or is exiting, while PE %d polls with %s", hosts.pe,
-              loop.chars);
+    deadlock_note_poller(routine, &note);
 }
 
 static void end_interval(uint64_t now, const struct waiter *waiter)
@@ -271,7 +265,8 @@ void polling_end_fetch(int pe, struct location source, const void *value, size_t
     if (!job_running())
         return;
     /* Between hosts each fetch shows as a wait, and a test that fetches has shown itself-> */
-    if (note_fetch(pe, source, value, size) && hosts.mate_of[pe] >= 0 && !is_testing())
+    if (note_fetch(pe, source, value, size) && self->idle_ns && hosts.mate_of[pe] >= 0 &&
+        !is_testing())
         wait_show_polling(fetching);
     symmetric_fetches_left = end_sample(&self->fetches, MOST_FETCHES, NULL);
 }

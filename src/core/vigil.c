@@ -86,19 +86,6 @@ bool vigil_has_lost(int pe)
     return standing > ASKED;
 }
 
-/* Asks only about twice as many as have left, since each question may need a connection. */
-bool vigils_all_have_left(void)
-{
-    int left = 0, staying = 0;
-    for (int step = 1; step < hosts.n_pes && staying <= left; step++) {
-        if (vigil_has_lost((hosts.pe + step) % hosts.n_pes))
-            left++;
-        else
-            staying++;
-    }
-    return left > 0 && staying == 0;
-}
-
 void vigil_fail(const char *what, const struct wait_note *note, int pe)
 {
     struct text wait = {0};

@@ -37,9 +37,6 @@ void vigils_abandon(void);
 bool vigil_has_lost(int pe);
 _Noreturn void vigil_fail(const char *what, const struct wait_note *note, int pe);
 
-/* The same for all other PEs; false if there are none. It takes a number of calls. */
-bool vigils_all_have_left(void);
-
 bool vigil_step_slowly(struct vigil *vigil);
 void vigil_dismiss(struct vigil *vigil);
 

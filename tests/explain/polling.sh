@@ -10,7 +10,7 @@ ends_alone() {
     [[ -z $TSAN ]] || skip "ThreadSanitizer's own thread keeps a job alive"
     expect 1 "$PEALRUN" -n 2 "${@:3}" "$POLLER" leave "$1"
     grep -q "PE 0: warning: still polling with $2 after 0.1 s" err || fail "$1 gave no warning"
-    grep -q "every other PE has finalized or is exiting, while PE 0 polls with $2" err ||
+    grep -q "one PE polls, and every other is finalizing or exiting: PE 0 waits.* in $2" err ||
         fail "$1 ended for another reason"
 }
 
@@ -30,6 +30,7 @@ test_tests_end_when_alone() {
 
 test_progress_ends_when_alone() {
     ends_alone progress peal_progress
+    ends_alone poll_habu habu_poll
     ends_alone poll_gasnet gasnet_AMPoll
 }
 
@@ -51,6 +52,7 @@ test_across_hosts() {
 test_pes_that_poll_for_each_other_warn() {
     start "$PEALRUN" -n 2 "$POLLER" stay fetch
     eventually has_lines 2 err
+    sleep 1 # neither has left, so the job goes on
     stop
     same "$(grep -o 'PE .: warning: still polling' err | sort -u | wc -l)" 2
 }
@@ -59,17 +61,12 @@ test_pes_that_poll_for_each_other_warn() {
 stays_after_warning() {
     start "$PEALRUN" -n 2 "${@:2}" "$POLLER" leave "$1"
     eventually grep -q 'PE 0: warning: still polling' err
-    sleep 0.4
+    sleep 1
     stop
 }
 
 test_loop_that_sleeps_only_warns() {
     stays_after_warning nap
-}
-
-# The PE that is exiting still runs handlers, and one of those could end the loop.
-test_aggregating_job_only_warns() {
-    stays_after_warning poll_habu
 }
 
 test_deadlock_off_only_warns() {
