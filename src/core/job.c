@@ -147,6 +147,7 @@ static void announce(void)
 static peal_status open_job(void)
 {
     int pe, n_pes;
+    bool is_valid = settings_load(false); /* the wait for the launcher needs them already */
     threads_expect_helpers();
     sigset_t signals = signals_block();
     launch_open(&pe, &n_pes);
@@ -157,7 +158,7 @@ static peal_status open_job(void)
     if (is_first && n_pes > 1)
         mpi_watch(launch_name(), n_pes);
     signals_restore(&signals);
-    if (!settings_load(pe == 0) || !cpu_vector_check())
+    if (!is_valid || !settings_load(pe == 0) || !cpu_vector_check())
         return PEAL_ERR_SETTING;
 
     if (n_pes > MOST_PES)

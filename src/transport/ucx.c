@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/settings.h"
+#include "base/wait_outside.h"
 #include "launch/launch.h"
 #include "transport/hosts.h"
 #include "transport/transport.h"
@@ -291,8 +292,12 @@ static void finish_request(ucs_status_ptr_t request)
 {
     if (!UCS_PTR_IS_PTR(request))
         return;
-    while (ucx.ucp_request_check_status(request) == UCS_INPROGRESS)
+    for (uint64_t since = clock_now(); ucx.ucp_request_check_status(request) == UCS_INPROGRESS;) {
+        wait_outside_begin("finalization", "a connection to close", since, OUTSIDE_OWED);
         ucx.ucp_worker_progress(ucx.worker);
+        wait_outside_end();
+        launch_require();
+    }
     ucx.ucp_request_free(request);
 }
 

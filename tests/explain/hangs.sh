@@ -136,6 +136,15 @@ test_wait_at_the_start_warns() {
     finish 0
 }
 
+test_launcher_that_does_not_answer() {
+    # shellcheck disable=SC2016 # the PE expands these
+    start "$PEALRUN" -n 1 -x PEAL_WAIT_WARNING=100ms \
+        sh -c 'echo $PPID >parent; kill -STOP $PPID; exec "$STUCK" barrier 2>said'
+    eventually grep -qs 'still waiting in a request to the launcher after 0.1 s' said
+    kill -CONT "$(<parent)"
+    finish 0
+}
+
 # Peers are pinged several times within the time that the warning takes.
 test_pings_do_not_hold_back_the_warning() {
     need_ucx
