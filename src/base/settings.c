@@ -42,12 +42,25 @@ static const struct {
                    {SETTING_INFO, "SMA_INFO"},
                    {SETTING_DEBUG, "SMA_DEBUG"}};
 
-static struct value {
+struct value {
     bool given;
     const char *name; /* by which it was given */
     uint64_t number;
     char text[128];
-} values[SETTINGS_COUNT];
+    const struct value *earlier;
+};
+
+/* A mailbox's or a queue's threads may be reading a value when a job loads the settings again. So
+ * a value is never changed or freed, only replaced. */
+static const struct value *_Atomic values[SETTINGS_COUNT];
+
+/* Acquire pairs with `store`, so the value is whole. */
+static const struct value *current(size_t id)
+{
+    static const struct value unloaded;
+    const struct value *value = atomic_load_explicit(&values[id], memory_order_acquire);
+    return value ? value : &unloaded;
+}
 
 bool settings_parse_size(const char *text, uint64_t *bytes)
 {
@@ -142,13 +155,16 @@ static const char *parse(size_t id, struct value *value)
     }
 }
 
-/* A mailbox's or a queue's threads may be reading the settings when a job loads them again, so
- * what has not changed is not written. */
-static void store(struct value *kept, const struct value *value)
+static void store(size_t id, const struct value *value)
 {
-    if (kept->given != value->given || kept->name != value->name ||
-        strcmp(kept->text, value->text) != 0)
-        *kept = *value;
+    const struct value *kept = current(id);
+    if (kept->given == value->given && kept->name == value->name &&
+        strcmp(kept->text, value->text) == 0)
+        return;
+    struct value *fresh = must_calloc(1, sizeof *fresh);
+    *fresh = *value;
+    fresh->earlier = kept;
+    atomic_store_explicit(&values[id], fresh, memory_order_release); /* pairs with `current` */
 }
 
 static bool load(size_t id)
@@ -168,9 +184,10 @@ static bool load(size_t id)
     (void)snprintf(value.text, sizeof value.text, "%.*s", (int)length, start);
 
     const char *expected = parse(id, &value);
-    store(&values[id], &value);
-    if (!expected || !value.given)
+    if (!expected || !value.given) {
+        store(id, &value);
         return true;
+    }
     log_line("%s=%.200s is invalid: expected %s", name, text, expected);
     return false;
 }
@@ -233,38 +250,38 @@ bool settings_load_once(void)
 
 bool setting_given(enum setting setting)
 {
-    return values[setting].given;
+    return current(setting)->given;
 }
 
 const char *setting_name(enum setting setting)
 {
-    return values[setting].name;
+    return current(setting)->name;
 }
 
 uint64_t setting_number(enum setting setting)
 {
-    uint64_t number = values[setting].number;
+    uint64_t number = current(setting)->number;
     return table[setting].kind == DURATION ? (number + SECOND - 1) / SECOND : number;
 }
 
 uint64_t setting_duration(enum setting setting)
 {
-    return values[setting].number;
+    return current(setting)->number;
 }
 
 bool setting_is(enum setting setting, const char *choice)
 {
-    return strcmp(values[setting].text, choice) == 0;
+    return strcmp(current(setting)->text, choice) == 0;
 }
 
 void settings_print(FILE *out)
 {
     for (size_t id = 0; id < SETTINGS_COUNT; id++) {
         const char *origin = table[id].fallback ? " (default)" : "(unset)";
-        (void)fprintf(out, "  %-22s %s%s\n      %s", table[id].name, values[id].text,
-                      values[id].given ? "" : origin, table[id].meaning);
-        if (values[id].given && values[id].name != table[id].name)
-            (void)fprintf(out, " (from %s)", values[id].name);
+        (void)fprintf(out, "  %-22s %s%s\n      %s", table[id].name, current(id)->text,
+                      current(id)->given ? "" : origin, table[id].meaning);
+        if (current(id)->given && current(id)->name != table[id].name)
+            (void)fprintf(out, " (from %s)", current(id)->name);
         if (table[id].kind == CHOICE)
             (void)fprintf(out, " [%s]", table[id].fallback);
         (void)fputc('\n', out);

@@ -41,12 +41,12 @@ enum setting {
 };
 #undef SETTING_ID
 
-/* Reads the environment. Returns false after naming each bad value on standard error.
- * With `warn`, also names each PEAL_* variable that is not a setting. Any thread may call it. */
+/* Reads the environment. Returns false after naming each bad value on standard error; its setting
+ * stays as it was. With `warn`, also names each PEAL_* variable that is not a setting. Any thread
+ * may call it. */
 bool settings_load(bool warn);
 
-/* For what needs no job: loads them unless that has been done, since other threads may be reading.
- */
+/* For what needs no job: loads them unless that has been done. */
 bool settings_load_once(void);
 
 bool setting_given(enum setting setting);

@@ -79,7 +79,7 @@ bool mailbox_load_settings(void)
     static bool loaded; /* once, since loading writes what other threads may be reading */
     mailbox_lock();
     if (!loaded)
-        loaded = (peal_n_pes() > 0 || settings_load(true)) && cpu_vector_check();
+        loaded = settings_load_once() && cpu_vector_check();
     bool valid = loaded;
     mailbox_unlock();
     return valid;

@@ -16,7 +16,7 @@ peal_unit_test(divisor)
 peal_unit_test(doorbell)
 peal_unit_test(lock threads)
 peal_unit_test(ring threads)
-peal_unit_test(settings)
+peal_unit_test(settings threads)
 peal_unit_test(starts threads)
 peal_unit_test(word threads)
 

@@ -1,6 +1,9 @@
 /* Settings: sizes as OpenSHMEM spells them, defaults, old names and bad values. */
 #include "base/settings.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/duration.h"
@@ -198,6 +201,35 @@ TEST(the_vector_setting_forces_each_form)
     assert_int_equal(cpu_vector(), best);
 }
 
+static atomic_bool reloads_are_over;
+
+static void *read_settings(void *unused)
+{
+    (void)unused;
+    while (!reloads_are_over) {
+        uint64_t patience = setting_duration(SETTING_WAIT_WARNING);
+        if (patience != SECOND && patience != 600 * SECOND)
+            return "neither value";
+    }
+    return NULL;
+}
+
+/* As a mailbox's or a queue's thread does while a job starts. */
+TEST(a_thread_may_read_while_they_are_loaded_again)
+{
+    assert_true(load_with("PEAL_WAIT_WARNING", "1s"));
+    pthread_t reader;
+    assert_int_equal(pthread_create(&reader, NULL, read_settings, NULL), 0);
+    for (int round = 0; round < 1000; round++)
+        assert_true(load_with("PEAL_WAIT_WARNING", round % 2 ? "1s" : "10m"));
+    assert_false(load_with("PEAL_WAIT_WARNING", "5x"));
+    reloads_are_over = true;
+    void *fault = NULL;
+    assert_int_equal(pthread_join(reader, &fault), 0);
+    assert_null(fault);
+    assert_int_equal(setting_duration(SETTING_WAIT_WARNING), SECOND);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +241,7 @@ int main(void)
         cmocka_unit_test_setup(an_empty_value_means_unset, clear_environment),
         cmocka_unit_test_setup(durations_take_units_and_off, clear_environment),
         cmocka_unit_test_setup(bad_values_fail_the_load, clear_environment),
+        cmocka_unit_test_setup(a_thread_may_read_while_they_are_loaded_again, clear_environment),
         cmocka_unit_test_setup(spaces_and_case_do_not_matter, clear_environment),
         cmocka_unit_test_setup(switches_take_the_usual_words, clear_environment),
         cmocka_unit_test_setup(the_vector_setting_forces_each_form, clear_environment),
