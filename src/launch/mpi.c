@@ -160,11 +160,36 @@ void mpi_check(void)
         judge(false);
 }
 
+static struct {
+    pthread_t thread;
+    atomic_bool stopping; /* orders nothing */
+} watcher;
+
 static void *watch(void *unused)
 {
-    for (; !mpi.settled; usleep(LOOK_EVERY_US))
+    for (; !mpi.settled && !watcher.stopping; usleep(LOOK_EVERY_US))
         mpi_check();
     return unused;
+}
+
+static void stop_watching(void *unused)
+{
+    (void)unused;
+    watcher.stopping = true;
+    if (job.process == getpid()) /* a forked child has no such thread */
+        pthread_join(watcher.thread, NULL);
+}
+
+/* It ends with the calling thread, or it would keep alive a process whose threads have all left
+ * by pthread_exit. */
+static void start_watching(void)
+{
+    pthread_key_t key;
+    if (pthread_key_create(&key, stop_watching) != 0 ||
+        pthread_create(&watcher.thread, NULL, watch, NULL) != 0)
+        return;
+    pthread_setname_np(watcher.thread, "peal-progress");
+    pthread_setspecific(key, &watcher);
 }
 
 void mpi_watch(const char *launcher, int n_pes)
@@ -173,13 +198,9 @@ void mpi_watch(const char *launcher, int n_pes)
     job.n_pes = n_pes;
     job.process = getpid();
     judge(true);
-    bool may_start_alone = mpi.found && mpi.is_foreign && !mpi.settled;
     /* Only its use is a mistake: many programs are linked with an MPI that they never start. */
-    pthread_t thread;
-    if (may_start_alone && pthread_create(&thread, NULL, watch, NULL) == 0) {
-        pthread_setname_np(thread, "peal-progress");
-        pthread_detach(thread);
-    }
+    if (mpi.found && mpi.is_foreign && !mpi.settled)
+        start_watching();
 }
 
 void mpi_explain_lost_socket(void)

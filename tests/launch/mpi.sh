@@ -43,6 +43,7 @@ test_open_mpi_that_does_no_harm() {
     need_open_mpi
     expect 0 "$PEALRUN" -n 2 "$WITH_MPI" init exchange signal finalize
     silent
+    expect 0 "$PEALRUN" -n 2 --timeout 20 "$WITH_MPI" init finalize end-thread
     expect 0 "$PEALRUN" -n 1 "$WITH_MPI" init mpi-init mpi-compare finalize mpi-finalize
 }
 

@@ -1,6 +1,7 @@
 /* A whole OpenSHMEM program for other launchers to start. Each argument is a step, taken in order.
  * Where one PE misbehaves, it is the last. Built WITH_MPI, it has MPI's steps too. */
 #include <dlfcn.h>
+#include <pthread.h>
 #include <shmem.h>
 #include <signal.h>
 #include <stdio.h>
@@ -104,6 +105,11 @@ static void make_traffic(void)
     }
 }
 
+static void end_thread(void)
+{
+    pthread_exit(NULL);
+}
+
 static void take_own_signal(void)
 {
     sigset_t set;
@@ -185,6 +191,7 @@ int main(int argc, char **argv)
         {"fail", fail},
         {"exit-0", exit_all_with_0},
         {"exit-7", exit_all_with_7},
+        {"end-thread", end_thread},
         {"stall", stall},
         {"traffic", make_traffic},
         {"signal", take_own_signal},
