@@ -23,6 +23,10 @@ static struct {
     atomic_int n_done;
     struct lock lock;
     struct queue unanswered;
+    /* Both sequentially consistent. A failure is stored before its PE counts as done, so whoever
+     * has waited for `n_done` sees it. */
+    bool (*_Atomic finish)(void);
+    atomic_bool has_failed;
 } state;
 
 static void *flush_all(void *unused)
@@ -46,9 +50,37 @@ void farewell_flush(void)
     pthread_detach(thread);
 }
 
-static void note_done(int pe)
+void farewell_also_finish(bool (*finish)(void))
 {
-    if (!atomic_exchange(&state.is_done[pe], true))
+    state.finish = finish;
+}
+
+void farewell_finish(void)
+{
+    bool (*finish)(void) = state.finish;
+    if (finish && !finish())
+        state.has_failed = true;
+}
+
+bool farewell_has_failed(void)
+{
+    return state.has_failed;
+}
+
+static void send_outcome(int pe, enum message_kind kind)
+{
+    struct buffer *message = buffer_get(1);
+    message->data[0] = state.has_failed;
+    message_send(pe, kind, message);
+}
+
+static void note_done(const struct buffer *message)
+{
+    if (message->size != 1)
+        message_reject(message, "farewell");
+    if (message->data[0])
+        state.has_failed = true;
+    if (!atomic_exchange(&state.is_done[message->pe], true))
         state.n_done++;
 }
 
@@ -56,7 +88,7 @@ static void handle_farewell(struct buffer *message)
 {
     farewell_flush();
     report_write_early();
-    note_done(message->pe);
+    note_done(message);
     lock_acquire(&state.lock);
     queue_push(&state.unanswered, message);
     lock_release(&state.lock);
@@ -64,7 +96,7 @@ static void handle_farewell(struct buffer *message)
 
 static void handle_flushed(struct buffer *message)
 {
-    note_done(message->pe);
+    note_done(message);
     buffer_put(message);
 }
 
@@ -80,8 +112,10 @@ void farewell_note_idle(void)
     lock_acquire(&state.lock);
     struct queue unanswered = queue_take(&state.unanswered);
     lock_release(&state.lock);
-    for (struct buffer *message; (message = queue_pop(&unanswered));)
-        message_send(message->pe, MESSAGE_FLUSHED, message);
+    if (unanswered.first)
+        farewell_finish();
+    for (struct buffer *message; (message = queue_pop(&unanswered)); buffer_put(message))
+        send_outcome(message->pe, MESSAGE_FLUSHED);
 }
 
 void farewell_open(void)
@@ -111,7 +145,7 @@ void farewell_announce(const char *routine, int status)
     uint64_t deadline = clock_now() + PATIENCE;
     for (int pe = 0; pe < hosts.n_pes && clock_now() < deadline; pe++)
         if (pe != hosts.pe)
-            message_send(pe, MESSAGE_FAREWELL, buffer_get(0));
+            send_outcome(pe, MESSAGE_FAREWELL);
     struct waiter waiter = {.what = "the job's exit", .on_memory = true};
     while (state.n_done < hosts.n_pes - 1 && clock_now() < deadline)
         wait_step(&waiter);

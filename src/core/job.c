@@ -284,8 +284,12 @@ void job_exit(const char *routine, int status)
 {
     bool first = !atomic_exchange(&job.exiting, true);
     farewell_flush();
-    if (first && job_running() && getpid() == job.process)
+    if (first && job_running() && getpid() == job.process) {
+        farewell_finish();
         farewell_announce(routine, status);
+        if (status == 0 && farewell_has_failed())
+            status = EXIT_FAILURE;
+    }
     end_job(status);
     exit(status);
 }

@@ -72,6 +72,7 @@ struct peal_queue {
     uintptr_t gpu_register_offset; /* from the host's address of a register to the GPU's */
     bool taken_back;               /* from the GPU, to be finished by the host */
     bool had_failure;              /* found by a call to destroy it, which may be repeated */
+    bool takes_no_flush;           /* from exit: it is closing or stuck. Under the device's lock */
     uint64_t finish_ns, flush_ns;  /* what that call allows each command, and its flush */
     void *tables;                  /* records, marks and identifiers; for a GPU, a copy */
     peal_device *device;

@@ -1,5 +1,5 @@
-/* Finishing the writes of devices that are still open when the process exits. Nothing is freed or
- * stopped, since other threads may still be at work. */
+/* Finishing the writes of devices that are still open when the process exits. Nothing of the
+ * program's is freed or stopped, since other threads may still be at work. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -27,8 +27,11 @@ static void forget_in_child(void)
     devices = NULL;
 }
 
+static bool finish_devices(void);
+
 static void watch_process(void)
 {
+    farewell_also_finish(finish_devices);
     on_exit(note_status, NULL);
     pthread_atfork(NULL, NULL, forget_in_child);
 }
@@ -66,18 +69,25 @@ static bool take(pthread_mutex_t *mutex)
     return false;
 }
 
-/* A flush on any queue covers the device. If requests that nobody has ended fill them all, it
- * needs a new one: their owners may yet end them. */
+/* A flush on any queue covers the device. If requests that nobody has ended fill all that can
+ * take it, it needs a new one: their owners may yet end them. */
 static bool flush(peal_device *device)
 {
     peal_status status = PEAL_ERR_FULL;
     peal_queue *queue;
-    for (queue = device->queues; queue && status == PEAL_ERR_FULL; queue = queue->next)
-        if (!queue->on_gpu)
+    uint64_t patience = 0;
+    for (queue = device->queues; queue && status == PEAL_ERR_FULL; queue = queue->next) {
+        patience = size_max(patience, queue->flush_ns);
+        if (!queue->on_gpu && !queue->takes_no_flush)
             status = finish_with_flush(queue);
+    }
     if (status == PEAL_ERR_FULL &&
-        pair_add(device, &(peal_queue_options){.depth = 1}, &queue) == PEAL_OK)
+        pair_add(device, &(peal_queue_options){.depth = 1}, &queue) == PEAL_OK) {
+        queue->flush_ns = patience;
         status = finish_with_flush(queue);
+        if (status != PEAL_ERR_TIMEOUT)
+            pair_retire(queue); /* or another thread's close would find a queue left over */
+    }
     if (status == PEAL_ERR_FULL)
         log_line("exit: %s: writes may not be durable: no queue has room for a flush",
                  device->name);
@@ -93,8 +103,10 @@ static bool finish_device(peal_device *device)
             failed = true;
             continue;
         }
+        /* A signal handler that calls exit may have stopped this queue halfway through a command.
+         * The other queues' writes, and its own earlier ones, can still be saved. */
         if (finish_commands(queue) != PEAL_CAUSE_NONE)
-            return false;
+            failed = queue->takes_no_flush = true;
         failed |= finish_finds_failure(queue, false);
         used |= queue->state.commands != 0;
     }
@@ -103,6 +115,7 @@ static bool finish_device(peal_device *device)
 
 static bool finish_devices(void)
 {
+    explain_routine = "exit";
     if (!take(&lock))
         return false;
     bool finished = true;
@@ -120,7 +133,6 @@ static bool finish_devices(void)
  * handlers, any of which may write. */
 __attribute__((destructor(101))) static void finish_at_exit(void)
 {
-    explain_routine = "exit";
     if (finish_devices() || exit_status != 0)
         return;
     farewell_flush();

@@ -154,6 +154,10 @@ static peal_status finish(peal_queue *queue)
 peal_status finish_and_destroy(peal_queue *queue)
 {
     peal_device *device = queue->device;
+    /* If another thread's exit flushed here, each would take the other's request. */
+    pthread_mutex_lock(&device->lock);
+    queue->takes_no_flush = true;
+    pthread_mutex_unlock(&device->lock);
     peal_status status = finish(queue);
     if (status == PEAL_ERR_TIMEOUT && !device->controller->aborts)
         return status;

@@ -20,6 +20,9 @@ queue_test(bench threads sh ${here}/bench.sh ${here}/.. $<TARGET_FILE:peal-bench
 add_executable(queue-stuck stuck.c)
 target_link_libraries(queue-stuck PRIVATE queue_support)
 queue_test(waits threads sh ${here}/waits.sh ${here}/.. $<TARGET_FILE:queue-stuck> $<TARGET_FILE:pealrun>)
+add_executable(queue-ending ending.c)
+target_link_libraries(queue-ending PRIVATE queue_support)
+queue_test(ending threads sh ${here}/ending.sh ${here}/.. $<TARGET_FILE:queue-ending> $<TARGET_FILE:pealrun>)
 queue_test(example threads sh ${here}/example.sh ${here}/.. $<TARGET_FILE:example-gather>)
 
 if(TARGET example-gather_cuda)

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "queue/file.h"
+#include "queue/finish.h"
 #include "support.h"
 
 #define PAGE 4096
@@ -214,6 +215,26 @@ TEST(exit_neither_waits_for_nor_disturbs_other_threads)
     assert_int_equal(pages_missing(), 0);
 }
 
+/* As a signal handler finds a call that has taken a slot and not filled it. */
+static void exit_inside_a_submission(void)
+{
+    peal_queue *queue = leave_writes(3, PEAL_SUBMIT_MORE)->queues;
+    struct pealq *state = &queue->state;
+    assert_int_equal(finish_commands(queue), PEAL_CAUSE_NONE);
+    pealq_vacate(state, 0, state->records[0].state);
+    uint32_t id = 0;
+    assert_true(pealq_claim(state, &id));
+    pealq_take_slot(state, id);
+    state->timeout_ns = queue->finish_ns = MILLISECOND;
+    exit(0);
+}
+
+TEST(a_stuck_queue_does_not_cost_exit_the_other_writes)
+{
+    assert_int_equal(in_child(exit_inside_a_submission), FAILED_EXIT);
+    assert_durable();
+}
+
 static void only_exit(void)
 {
     exit(0);
@@ -233,6 +254,35 @@ TEST(a_failed_sync_is_reported)
     assert_int_equal(peal_device_close(leave_writes(3, 0)), PEAL_ERR_DEVICE);
     syncs->error = EIO;
     assert_int_equal(exit_after_writes(0, 0), FAILED_EXIT);
+}
+
+static long exit_delay;
+
+static const char *close_device(void *device, unsigned number)
+{
+    (void)number;
+    if (peal_device_close(device) != PEAL_OK)
+        abort();
+    sleep(60); /* ThreadSanitizer objects to a thread that ends and is not joined */
+    return NULL;
+}
+
+static void exit_during_a_close(void)
+{
+    static struct crowd *volatile closer; /* never joined, and no leak */
+    peal_device *device = open_empty_file();
+    assert_ok(peal_queue_write(new_queue(device, 1, 0), 0, new_buffer(device, PAGE), NULL));
+    closer = crowd_start(1, close_device, device);
+    nanosleep(&(struct timespec){0, exit_delay}, NULL);
+    exit(!closer);
+}
+
+TEST(exit_and_another_threads_close_do_not_fail_each_other)
+{
+    for (unsigned round = 0; round < 150; round++) {
+        exit_delay = round % 50 * MICROSECOND;
+        assert_int_equal(in_child(exit_during_a_close), 0);
+    }
 }
 
 static void hurry(peal_device *device)
@@ -341,10 +391,12 @@ int main(void)
         cmocka_unit_test(a_write_that_the_kernel_refuses_is_reported),
         cmocka_unit_test(exit_finishes_and_flushes_and_fails_if_a_write_has),
         cmocka_unit_test(exit_neither_waits_for_nor_disturbs_other_threads),
+        cmocka_unit_test(a_stuck_queue_does_not_cost_exit_the_other_writes),
         cmocka_unit_test(a_forked_child_leaves_its_parents_writes_alone),
     };
     const struct CMUnitTest injected[] = {
         cmocka_unit_test(a_failed_sync_is_reported),
+        cmocka_unit_test(exit_and_another_threads_close_do_not_fail_each_other),
         cmocka_unit_test(a_close_whose_sync_timed_out_can_be_repeated),
         cmocka_unit_test(a_repeated_close_loses_neither_writes_nor_failures),
         cmocka_unit_test(a_silent_controller_holds_neither_close_nor_exit),
