@@ -76,13 +76,8 @@ bool mailbox_load_settings(void)
 {
     static pthread_once_t guarded = PTHREAD_ONCE_INIT;
     pthread_once(&guarded, guard_forks);
-    static bool loaded; /* once, since loading writes what other threads may be reading */
-    mailbox_lock();
-    if (!loaded)
-        loaded = settings_load_once() && cpu_vector_check();
-    bool valid = loaded;
-    mailbox_unlock();
-    return valid;
+    wait_outside_expect();
+    return settings_load_once() && cpu_vector_check();
 }
 
 bool linger_goes_on(struct lingering *linger, uint64_t progress, uint64_t limit)
