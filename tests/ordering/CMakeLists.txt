@@ -6,3 +6,7 @@ foreach(program fences sessions)
   peal_job_test(NAME ordering.${program} PES 2 COMMAND ordering-${program})
 endforeach()
 peal_job_test(NAME ordering.fences.checked PES 2 ONE_HOST ENV PEAL_CHECK=1 COMMAND ordering-fences)
+
+add_executable(ordering-sampled sampled.c)
+target_link_libraries(ordering-sampled PRIVATE peal_parts)
+peal_job_test(NAME ordering.sampled PES 2 ONE_HOST COMMAND ordering-sampled)
