@@ -18,10 +18,12 @@ static bool launcher_present(void)
 
 #ifdef PEAL_HAVE_PMIX
 #include "base/clock.h"
+#include "base/wait_outside.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <pmix.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -154,20 +156,52 @@ static pmix_status_t init_on_copied_environment(void)
     return status;
 }
 
-/* PMIx's thread inherits the mask, and must not take signals that the program waits for. */
-static pmix_status_t init_with_signals_blocked(void)
+struct attempt {
+    pmix_status_t status;
+    sem_t ended;
+};
+
+static void *attempt_init(void *argument)
 {
+    struct attempt *attempt = argument;
+    attempt->status = init_on_copied_environment();
+    sem_post(&attempt->ended);
+    return NULL;
+}
+
+static bool sleep_on(sem_t *news, uint64_t until)
+{
+    struct timespec deadline = {(time_t)(until / SECOND), (long)(until % SECOND)};
+    return sem_clockwait(news, CLOCK_MONOTONIC, &deadline) == 0;
+}
+
+/* PMIx_Init only blocks, so it gets a thread and this one is free to warn. PMIx's own thread
+ * inherits the mask, and must not take signals that the program waits for. */
+static pmix_status_t init_in_thread(void)
+{
+    struct attempt attempt;
+    sem_init(&attempt.ended, 0, 0);
+    pthread_t thread;
     sigset_t signals = signals_block();
-    pmix_status_t status = init_on_copied_environment();
+    int error = pthread_create(&thread, NULL, attempt_init, &attempt);
     signals_restore(&signals);
-    return status;
+    if (error)
+        log_fatal("PMIx: cannot start a thread: %s", strerror(error));
+    uint64_t since = clock_now();
+    for (bool ended = false; !ended; wait_outside_end()) {
+        uint64_t wake_at = wait_outside_begin("PMIx_Init", "the launcher", since, OUTSIDE_OWED);
+        ended = sleep_on(&attempt.ended, size_min(wake_at, clock_now() + SECOND));
+    }
+    pthread_join(thread, NULL);
+    sem_destroy(&attempt.ended);
+    return attempt.status;
 }
 
 static const char *client_open(int *pe, int *n_pes)
 {
     load_library();
     sem_init(&fence.news, 0, 0);
-    check(init_with_signals_blocked(), "reach the launcher that PMIX_NAMESPACE names");
+    check(init_in_thread(), "reach the launcher that PMIX_NAMESPACE names");
     watch_server();
 
     pmix_proc_t everyone = process(PMIX_RANK_WILDCARD);
@@ -251,9 +285,7 @@ static bool client_fence_ended(void)
 
 static void client_fence_sleep(long nanoseconds)
 {
-    uint64_t until = clock_now() + (uint64_t)nanoseconds;
-    struct timespec deadline = {(time_t)(until / SECOND), (long)(until % SECOND)};
-    sem_clockwait(&fence.news, CLOCK_MONOTONIC, &deadline);
+    sleep_on(&fence.news, clock_now() + (uint64_t)nanoseconds);
 }
 
 static bool client_alive(void)

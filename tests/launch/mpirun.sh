@@ -68,6 +68,14 @@ test_notices_a_lost_launcher() {
     same "$(tail -n 1 log)" gone
 }
 
+test_launcher_that_does_not_answer() {
+    start "${mpirun[@]}" -n 1 -x PEAL_WAIT_WARNING=100ms \
+        sh -c 'echo $PPID >parent; kill -STOP $PPID; exec "$PROGRAM" init 2>said'
+    eventually grep -qs 'still waiting in PMIx_Init after 0.1 s; for the launcher' said
+    kill -CONT "$(<parent)"
+    finish 0
+}
+
 test_build_without_pmix() {
     ended "${mpirun[@]}" -n 2 "$PROBE_WITHOUT_PMIX" ring
     grep -q 'built without PMIx' err || fail "no explanation"
