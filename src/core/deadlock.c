@@ -184,9 +184,7 @@ static void announce(const struct token *token)
     if (token->n_others)
         text_add(&text, "; there are %u other waits", token->n_others);
     if (!token->awaits_store || !token->has_outsiders)
-        log_fatal("%s: %s",
-                  is_left_alone ? "one PE polls, and every other is finalizing or exiting"
-                                : "deadlock",
+        log_fatal("%s: %s", is_left_alone ? "one PE polls, and every other is exiting" : "deadlock",
                   text.chars);
     if (!state.has_warned)
         log_line("warning: only a signal handler or a child process can let the job go on: %s",

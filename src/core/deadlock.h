@@ -19,7 +19,8 @@ void deadlock_count_handled(void);
  * From now on a PE with a wait on memory, or a thread outside Peal, is never taken as stuck. */
 void deadlock_expect_handlers(void);
 
-/* This PE's program has called its last finalize, or is exiting. */
+/* This PE's program is exiting without having finalized. One that finalizes is not leaving: it
+ * waits for the others, however long they work. */
 void deadlock_note_leaving(void);
 
 /* For a thread that has long done nothing but poll, to call now and then while that lasts. The job

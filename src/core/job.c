@@ -65,7 +65,7 @@ static void finish_one_sided(const char *routine)
 /* Callbacks may issue aggregated operations, and their handlers one-sided ones. */
 static void finish_operations(const char *routine, enum completion_cause cause)
 {
-    if (cause != BEFORE_COLLECTIVE)
+    if (cause == BEFORE_EXIT)
         deadlock_note_leaving();
     finish_one_sided(routine);
     deferred_complete(routine, team_world(), cause);

@@ -25,12 +25,12 @@
 /* Calls between samples. They are primes, so that a loop over a few words shows them all. */
 #define MOST_TESTS 127
 #define MOST_FETCHES 4093
+#define JITTER 64
 #define TIMED_POLLS 4   /* in each interval */
 #define FEW_MESSAGES 32 /* in an interval: a stuck job has pings and probes */
 #define COST_OF_SLEEP (200 * MICROSECOND)
-#define BUSY_WEIGHT                                                                               \
-    4                 /* a busy interval cancels this many idle ones, so noise cancels no warning \
-                       */
+/* A busy interval cancels this many idle ones, so noise cancels no warning. */
+#define BUSY_WEIGHT 4
 #define MOST_BYTES 64 /* a larger get is work */
 #define PLACES 32     /* and so is reading more places than this in turn */
 
@@ -264,9 +264,12 @@ void polling_end_fetch(int pe, struct location source, const void *value, size_t
 {
     if (!job_running())
         return;
-    /* Between hosts each fetch shows as a wait, and a test that fetches has shown itself-> */
+    /* Between hosts each fetch shows as a wait, and a test that fetches has shown itself. */
     if (note_fetch(pe, source, value, size) && self->idle_ns && hosts.mate_of[pe] >= 0 &&
         !is_testing())
         wait_show_polling(fetching);
     symmetric_fetches_left = end_sample(&self->fetches, MOST_FETCHES, NULL);
+    /* At a fixed stride, a scan of that many words would show the same one each time. */
+    if (self->fetches.stride == MOST_FETCHES)
+        symmetric_fetches_left += (int)(hash_mix(self->fetches.sampled_at, 1) % JITTER);
 }

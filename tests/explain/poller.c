@@ -1,5 +1,6 @@
-/* Usage: explain_poller leave|stay LOOP
- * PE 0 goes round a loop for ever. The other PEs exit at once, or stay and go round it too. */
+/* Usage: explain_poller leave|finalize|stay LOOP
+ * PE 0 goes round a loop for ever. The other PEs exit at once, or finalize, or stay and go round it
+ * too. */
 #include <gasnetex.h>
 #include <habu.h>
 #include <peal.h>
@@ -11,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define WORDS 1000
+#define WORDS 4093 /* as many as there are fetches from one sample to the next, at the least */
 
 static long flag, lock, table[WORDS];
 static uint64_t signal_word;
@@ -176,8 +177,11 @@ int main(int argc, char **argv)
     if (argc != 3 || loop == end)
         return EXIT_FAILURE;
     start(loop);
-    if (shmem_my_pe() > 0 && strcmp(argv[1], "leave") == 0)
+    if (shmem_my_pe() > 0 && strcmp(argv[1], "stay") != 0) {
+        if (strcmp(argv[1], "finalize") == 0)
+            shmem_finalize();
         return 0;
+    }
     for (;; turn++)
         loop->step();
 }

@@ -10,7 +10,7 @@ ends_alone() {
     [[ -z $TSAN ]] || skip "ThreadSanitizer's own thread keeps a job alive"
     expect 1 "$PEALRUN" -n 2 "${@:3}" "$POLLER" leave "$1"
     grep -q "PE 0: warning: still polling with $2 after 0.1 s" err || fail "$1 gave no warning"
-    grep -q "one PE polls, and every other is finalizing or exiting: PE 0 waits.* in $2" err ||
+    grep -q "one PE polls, and every other is exiting: PE 0 waits.* in $2" err ||
         fail "$1 ended for another reason"
 }
 
@@ -67,6 +67,14 @@ stays_after_warning() {
 
 test_loop_that_sleeps_only_warns() {
     stays_after_warning nap
+}
+
+# The loop could be watching a clock or a file, or computing a little between its polls.
+test_loop_goes_on_while_others_finalize() {
+    start "$PEALRUN" -n 3 "$POLLER" finalize test
+    eventually grep -q 'PE 0: warning: still polling' err
+    sleep 1.5
+    stop
 }
 
 test_deadlock_off_only_warns() {
