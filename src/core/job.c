@@ -149,12 +149,12 @@ static peal_status open_job(void)
     int pe, n_pes;
     bool is_valid = settings_load(false); /* the wait for the launcher needs them already */
     threads_expect_helpers();
-    sigset_t signals = signals_block();
     launch_open(&pe, &n_pes);
     log_attach(pe, end_job);
     bool is_first = !atomic_exchange(&job.process, getpid());
     if (is_first)
         on_exit(note_exit, NULL);
+    sigset_t signals = signals_block();
     if (is_first && n_pes > 1)
         mpi_watch(launch_name(), n_pes);
     signals_restore(&signals);

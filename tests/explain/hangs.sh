@@ -145,6 +145,17 @@ test_launcher_that_does_not_answer() {
     finish 0
 }
 
+test_signal_ends_a_wait_for_the_launcher() {
+    # shellcheck disable=SC2016 # the PE expands these
+    start "$PEALRUN" -n 1 -x PEAL_WAIT_WARNING=100ms \
+        sh -c 'echo $PPID >parent; echo $$ >pids; kill -STOP $PPID; exec "$STUCK" barrier 2>said'
+    eventually grep -qs 'still waiting' said
+    kill -TERM "$(<pids)"
+    eventually all_gone
+    kill -CONT "$(<parent)"
+    finish 143
+}
+
 # Peers are pinged several times within the time that the warning takes.
 test_pings_do_not_hold_back_the_warning() {
     need_ucx
