@@ -29,12 +29,12 @@ char *segment_of(int pe)
     return base;
 }
 
-gex_AM_Index_t add_handler(gex_AM_Fn_t function, gex_Flags_t flags, unsigned n_args)
+void add_handler(gex_AM_Index_t *index, gex_AM_Fn_t function, gex_Flags_t flags, unsigned n_args)
 {
     gex_AM_Entry_t entry = {0, function, flags, n_args, &client, "test handler"};
     CHECK_EQUAL(gex_EP_RegisterHandlers(endpoint, &entry, 1), GASNET_OK);
+    *index = entry.gex_index; /* first, since a handler that reads it may run in the barrier */
     barrier();
-    return entry.gex_index;
 }
 
 gex_Token_Info_t info_of(gex_Token_t token)

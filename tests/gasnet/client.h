@@ -23,7 +23,7 @@ void barrier(void);
 char *segment_of(int pe);
 
 /* Collective, so that every PE has the handler on return. */
-gex_AM_Index_t add_handler(gex_AM_Fn_t function, gex_Flags_t flags, unsigned n_args);
+void add_handler(gex_AM_Index_t *index, gex_AM_Fn_t function, gex_Flags_t flags, unsigned n_args);
 
 gex_Token_Info_t info_of(gex_Token_t token);
 

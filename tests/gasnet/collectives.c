@@ -121,7 +121,8 @@ static void hear(gex_Token_t token)
 
 static void create_rotated(void)
 {
-    gex_AM_Index_t handler = add_handler((gex_AM_Fn_t)hear, ANY_SHORT, 0);
+    gex_AM_Index_t handler;
+    add_handler(&handler, (gex_AM_Fn_t)hear, ANY_SHORT, 0);
     gex_EP_Location_t members[MAX_PES];
     for (int rank = 0; rank < n_pes; rank++)
         members[rank] = (gex_EP_Location_t){pe_after(rank, 1), 0};

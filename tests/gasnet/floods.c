@@ -65,9 +65,9 @@ static void count(gex_Token_t token, gex_AM_Arg_t value)
 static void begin(void)
 {
     if (!echo_index) {
-        echo_index = add_handler((gex_AM_Fn_t)echo, ANY_PAYLOAD, 1);
-        echoed_index = add_handler((gex_AM_Fn_t)echoed, ANY_PAYLOAD, 1);
-        count_index = add_handler((gex_AM_Fn_t)count, ANY_SHORT, 1);
+        add_handler(&echo_index, (gex_AM_Fn_t)echo, ANY_PAYLOAD, 1);
+        add_handler(&echoed_index, (gex_AM_Fn_t)echoed, ANY_PAYLOAD, 1);
+        add_handler(&count_index, (gex_AM_Fn_t)count, ANY_SHORT, 1);
     }
     echoes = counted = sum = under_lock = 0;
     barrier();
@@ -182,8 +182,9 @@ static void replies_are_bounded(void)
     };
     begin();
     clear_flag();
-    gex_AM_Index_t ask = add_handler((gex_AM_Fn_t)answer_hugely, ANY_SHORT, 0);
-    landed_index = add_handler((gex_AM_Fn_t)landed, ANY_PAYLOAD, 0);
+    gex_AM_Index_t ask;
+    add_handler(&ask, (gex_AM_Fn_t)answer_hugely, ANY_SHORT, 0);
+    add_handler(&landed_index, (gex_AM_Fn_t)landed, ANY_PAYLOAD, 0);
     barrier(); /* a handler could run before the index is stored */
     void *mapped;
     gex_Event_Wait(gex_EP_QueryBoundSegmentNB(world, n_pes - 1 - me, NULL, &mapped, NULL, 0));

@@ -17,7 +17,8 @@ static void use_all_three(void)
 {
     static int64_t word, plain;
     int64_t one = 1;
-    gex_AM_Index_t handler = add_handler(call, ANY_SHORT, 0);
+    gex_AM_Index_t handler;
+    add_handler(&handler, call, ANY_SHORT, 0);
     habu_mem_t memory = habu_register_memory(&word, sizeof word, 1);
     habu_op(memory, 0, next_pe, HABU_ADD, &one, 0);
     gex_AM_RequestShort0(world, next_pe, handler, 0);
@@ -101,7 +102,7 @@ static void ignore(gex_Token_t token)
 static void exit_beside_threads(void)
 {
     start_client();
-    handler = add_handler(ignore, ANY_SHORT, 0);
+    add_handler(&handler, ignore, ANY_SHORT, 0);
     pthread_t thread;
     CHECK(!pthread_create(&thread, NULL, keep_busy, NULL) && !pthread_detach(thread));
     CHECK(!pthread_create(&thread, NULL, keep_busy, &handler) && !pthread_detach(thread));
@@ -121,7 +122,7 @@ static void check_all_ran(void)
 static void exit_runs_what_has_arrived(void)
 {
     start_client();
-    handler = add_handler(call, ANY_SHORT, 0);
+    add_handler(&handler, call, ANY_SHORT, 0);
     barrier();
     CHECK(!atexit(check_all_ran));
     for (int i = 0; i < 3000; i++)
@@ -146,7 +147,7 @@ static void handlers_are_no_deadlock(void)
 {
     start_client();
     shmem_init();
-    handler = add_handler(answer_slowly, ANY_SHORT, 0);
+    add_handler(&handler, answer_slowly, ANY_SHORT, 0);
     barrier();
     if (me == 1) {
         sleep_microseconds(400000);

@@ -169,8 +169,8 @@ static void arrive(gex_Token_t token, void *payload, size_t size, int n_args,
 GEX_IMPL_EACH_COUNT(HANDLERS)
 
 #define ADD_HANDLERS(M)                                                    \
-    short_handlers[M] = add_handler((gex_AM_Fn_t)short_##M, ANY_SHORT, M); \
-    payload_handlers[M] = add_handler((gex_AM_Fn_t)payload_##M, ANY_PAYLOAD, M);
+    add_handler(&short_handlers[M], (gex_AM_Fn_t)short_##M, ANY_SHORT, M); \
+    add_handler(&payload_handlers[M], (gex_AM_Fn_t)payload_##M, ANY_PAYLOAD, M);
 
 static void run_trial(enum kind kind, enum style style, int n_args, size_t size)
 {

@@ -132,8 +132,8 @@ int main(int argc, char **argv)
         return 0;
     chosen = argv[1];
     start_client();
-    asking = add_handler(asked, GEX_FLAG_AM_SHORT | GEX_FLAG_AM_REQUEST, 0);
-    answering = add_handler(answered, ANY_SHORT, 0);
+    add_handler(&asking, asked, GEX_FLAG_AM_SHORT | GEX_FLAG_AM_REQUEST, 0);
+    add_handler(&answering, answered, ANY_SHORT, 0);
     meet_wrongly();
     gasnett_tick_t start = gasnett_ticks_now();
     GASNET_BLOCKUNTIL(gasnett_ticks_to_us(gasnett_ticks_now() - start) > 10000000);
