@@ -25,8 +25,10 @@ test_unanswered_requests() {
     stuck 2 serving asking subscribing spinning
     shows "^peal: PE 1: .*peal_connection_receive.* for a message from $address"
     shows "^peal: PE 3: .*peal_connection_receive.* for a message from $address"
-    shows "^  PE 0: waiting in peal_mailbox_receive.* for a client of $address"
-    shows "^  PEs 1-3: waiting in peal_connection_receive.* for a message from $address"
+    shows "^  PE 0: waiting in peal_mailbox_receive"
+    shows "^      for a client of $address"
+    shows "^  PEs 1-3: waiting in peal_connection_receive"
+    shows "^      for a message from $address"
 }
 
 test_server_that_stops_receiving() {
