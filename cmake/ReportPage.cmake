@@ -1,7 +1,7 @@
 # Builds the report's markup and script into the library, as the arrays that report_page.c declares.
 set(arrays "")
 foreach(ending html js)
-  set(path ${PROJECT_SOURCE_DIR}/src/core/report_page.${ending})
+  set(path ${PROJECT_SOURCE_DIR}/src/report/page.${ending})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

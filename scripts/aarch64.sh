@@ -9,9 +9,9 @@ mkdir -p "${BUILD:-build}/aarch64"
 folder=$(readlink -f "${BUILD:-build}/aarch64")
 cmocka=$folder/cmocka/usr/lib/aarch64-linux-gnu
 
-programs='unit-apply unit-batch unit-bell unit-buffer unit-doorbell unit-lock unit-ring unit-word
+programs='unit-apply unit-batch unit-event_count unit-buffer unit-doorbell unit-lock unit-ring unit-word
     queue-protocol job-suites shmem-suites gasnet-seq'
-tests='^unit\.(apply|batch|bell|buffer|doorbell|lock|ring|word)$|^queue\.protocol$'
+tests='^unit\.(apply|batch|event_count|buffer|doorbell|lock|ring|word)$|^queue\.protocol$'
 tests=$tests'|^(job\.(core|aggregate|habu)|gasnet\.seq|bench\.updates)\.n2$|^shmem\.collectives\.n3$'
 # Not all of shmem.calls: QEMU starts a thread before the program, so host-mates cannot map globals.
 shmem_cases='every_transfer_of_every_type every_atomic_of_every_type every_wait_of_every_type

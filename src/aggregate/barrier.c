@@ -4,11 +4,11 @@
 #include <stdio.h>
 
 #include "aggregate/blocking.h"
-#include "core/collective.h"
-#include "core/exclusion.h"
-#include "core/message.h"
-#include "core/reduce.h"
-#include "core/vigil.h"
+#include "coll/collective.h"
+#include "coll/reduce_ops.h"
+#include "progress/message.h"
+#include "progress/peer_wait.h"
+#include "rma/exclusion.h"
 
 enum {
     SENT,

@@ -2,11 +2,11 @@
  * waves as the barrier does, but on the collective's own team, and gives up at once if another
  * thread holds a context anywhere in the job. */
 #include "aggregate/engine.h"
-#include "core/collective.h"
-#include "core/exclusion.h"
-#include "core/message.h"
-#include "core/reduce.h"
-#include "core/vigil.h"
+#include "coll/collective.h"
+#include "coll/reduce_ops.h"
+#include "progress/message.h"
+#include "progress/peer_wait.h"
+#include "rma/exclusion.h"
 
 enum {
     SENT,

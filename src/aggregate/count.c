@@ -2,7 +2,7 @@
  * needs no counter of its own. */
 #include "aggregate/engine.h"
 #include "aggregate/registry.h"
-#include "base/tally.h"
+#include "base/stats.h"
 #include "batch/word.h"
 
 /* Counts `sign` for each record. With a negative `pe`, each names its own endpoint. */

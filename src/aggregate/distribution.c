@@ -3,8 +3,8 @@
 
 #include "aggregate/registry.h"
 #include "base/log.h"
-#include "core/collective.h"
-#include "transport/hosts.h"
+#include "coll/collective.h"
+#include "transport/topology.h"
 
 /* With many more entries than PEs, the first PE that is tried is nearly always the right one. */
 #define LEAST_FIRST_PES 1024

@@ -12,10 +12,10 @@
 #include "base/resources.h"
 #include "base/settings.h"
 #include "base/wait.h"
-#include "core/collective.h"
-#include "core/job.h"
-#include "core/message.h"
-#include "core/polling.h"
+#include "coll/collective.h"
+#include "job/job.h"
+#include "progress/message.h"
+#include "progress/polling.h"
 
 #define MOST_DIRECT_ENDPOINTS 64
 

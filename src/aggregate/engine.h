@@ -11,8 +11,8 @@
 #include "base/text.h"
 #include "base/wait.h"
 #include "batch/batch.h"
-#include "core/deferred.h"
-#include "core/job.h"
+#include "coll/deferred.h"
+#include "job/job.h"
 
 #define MAX_CONTEXTS 1024
 /* With direct routes a link has this many lanes, so that interleaved operations keep long runs. */

@@ -4,11 +4,11 @@
 #include "aggregate/issue.h"
 #include "base/memory.h"
 #include "batch/apply.h"
-#include "core/exclusion.h"
+#include "rma/exclusion.h"
 
 static const char routine[] = "an aggregated operation"; /* never shown: nothing here waits */
 
-/* See core/exclusion.h. */
+/* See rma/exclusion.h. */
 struct plain_section {
     bool open;
 };

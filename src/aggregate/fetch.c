@@ -2,8 +2,8 @@
 #include "aggregate/blocking.h"
 #include "aggregate/gather.h"
 #include "aggregate/sorter.h"
-#include "core/message.h"
-#include "core/vigil.h"
+#include "progress/message.h"
+#include "progress/peer_wait.h"
 
 /* An ordinary gather stays in the caches, and several are under way at once. */
 #define USUAL_COUNT 16384

@@ -8,11 +8,11 @@
 #include <stdio.h>
 
 #include "aggregate/engine.h"
-#include "base/tally.h"
-#include "core/deadlock.h"
-#include "core/message.h"
-#include "core/vigil.h"
-#include "transport/hosts.h"
+#include "base/stats.h"
+#include "progress/deadlock.h"
+#include "progress/message.h"
+#include "progress/peer_wait.h"
+#include "transport/topology.h"
 
 /* A poll allows more, since its caller may be waiting for a batch to run before it lets the PE that
  * is behind come. */

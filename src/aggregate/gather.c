@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "base/tally.h"
+#include "base/stats.h"
 #include "batch/apply.h"
 
 #define GROUP 8

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "aggregate/engine.h"
-#include "core/vigil.h"
+#include "progress/peer_wait.h"
 
 THREAD_LOCAL char engine_this_thread;
 

@@ -4,7 +4,7 @@
 
 #include "aggregate/place.h"
 #include "base/log.h"
-#include "base/tally.h"
+#include "base/stats.h"
 #include "batch/apply.h"
 
 /* A row's operand is written this many times whatever its length, which spares a branch that the

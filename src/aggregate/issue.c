@@ -1,6 +1,6 @@
 #include "aggregate/issue.h"
 
-#include "core/bounds.h"
+#include "memory/bounds.h"
 
 /* The most bytes of a block in one record, unless one item is larger. */
 #define BLOCK_PIECE 8000

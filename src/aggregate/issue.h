@@ -7,8 +7,8 @@
 
 #include "aggregate/engine.h"
 #include "aggregate/registry.h"
-#include "core/session.h"
-#include "transport/hosts.h"
+#include "rma/session.h"
+#include "transport/topology.h"
 
 /* One element, by its array's id. */
 struct spot {

@@ -5,7 +5,7 @@
 #include "aggregate/packed.h"
 #include "aggregate/registry.h"
 #include "base/log.h"
-#include "core/collective.h"
+#include "coll/collective.h"
 
 struct text engine_dispute;
 

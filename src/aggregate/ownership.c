@@ -3,9 +3,9 @@
 #include "aggregate/engine.h"
 #include "aggregate/registry.h"
 #include "batch/word.h"
-#include "core/collective.h"
-#include "core/heap.h"
-#include "core/symmetric.h"
+#include "coll/collective.h"
+#include "job/heap.h"
+#include "memory/symmetric.h"
 
 /* With no length to divide, contexts take turns owning parts of this many items. */
 #define UNKNOWN_PERIOD 4096

@@ -4,7 +4,7 @@
 #include "aggregate/gather.h"
 #include "aggregate/issue.h"
 #include "batch/apply.h"
-#include "core/exclusion.h"
+#include "rma/exclusion.h"
 
 static size_t payload_size_of(const struct packed_header *header)
 {

@@ -3,10 +3,10 @@
 #include "aggregate/engine.h"
 #include "base/log.h"
 #include "batch/word.h"
-#include "core/bounds.h"
-#include "core/collective.h"
-#include "core/exclusion.h"
-#include "core/job.h"
+#include "coll/collective.h"
+#include "job/job.h"
+#include "memory/bounds.h"
+#include "rma/exclusion.h"
 
 _Static_assert(EXCLUSION_SLOTS == NO_ID, "an array is guarded under its id");
 

@@ -1,11 +1,11 @@
-/* Where a PE keeps the counters of base/tally.h. Under pealrun it is memory that the two share, so
+/* Where a PE keeps the counters of base/stats.h. Under pealrun it is memory that the two share, so
  * that pealrun can write the report of a job that fails, however its PEs died. */
 #ifndef PEAL_BASE_LEDGER_H
 #define PEAL_BASE_LEDGER_H
 
 #include <stdatomic.h>
 
-#include "base/tally.h"
+#include "base/stats.h"
 
 #define LEDGER_SHEETS                                                           \
     128 /* the counts of further threads are missing from a failed job's report \

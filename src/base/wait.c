@@ -6,7 +6,7 @@
 #include "base/cpu.h"
 #include "base/log.h"
 #include "base/settings.h"
-#include "base/tally.h"
+#include "base/stats.h"
 #include "base/text.h"
 #include "base/wait_board.h"
 

@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/bell.h"
+#include "base/event_count.h"
 
 #define WAIT_NOTE_PES 16
 
@@ -121,8 +121,8 @@ void wait_warn(const char *doing, const char *routine, const struct wait_note *n
 /* Call after making true a condition that another thread of this PE may wait for. */
 void wait_notify(void);
 
-/* The rest is for core/polling.c. One round of progress; true if anything happened. If not, on a
- * crowded host it yields, since the caller is probably in a loop. */
+/* The rest is for progress/polling.c. One round of progress; true if anything happened. If not, on
+ * a crowded host it yields, since the caller is probably in a loop. */
 bool wait_poll_in(const char *routine);
 
 /* Shows pealrun a poll that makes no progress. */

@@ -5,7 +5,7 @@
 #include <peal/queue/commands.h>
 #include <pthread.h>
 
-#include "base/bell.h"
+#include "base/event_count.h"
 
 #define QUEUE_MAX_DEPTH 32767U
 #define QUEUE_MAX_TRANSFER (2U << 20) /* what a PRP list of one page covers */

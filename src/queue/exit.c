@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "core/farewell.h"
+#include "job/exit_flush.h"
 #include "queue/explain.h"
 #include "queue/finish.h"
 

@@ -1,7 +1,7 @@
 /* In place of ucx*.c in a build without UCX: a job that spans hosts ends as it starts. */
 #include "base/log.h"
 #include "transport/direct.h"
-#include "transport/hosts.h"
+#include "transport/topology.h"
 #include "transport/transport.h"
 
 static void refuse(void (*deliver)(struct buffer *message))

@@ -9,8 +9,8 @@
 #include "base/log.h"
 #include "ring/doorbell.h"
 #include "ring/ring.h"
-#include "transport/hosts.h"
-#include "transport/mates.h"
+#include "transport/local.h"
+#include "transport/topology.h"
 #include "transport/transport.h"
 
 #define RING_CAPACITY ((size_t)128 << 10)

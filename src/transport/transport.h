@@ -9,8 +9,8 @@
 
 #include <stdbool.h>
 
-#include "base/bell.h"
 #include "base/buffer.h"
+#include "base/event_count.h"
 
 /* Four of these fill a shared-memory ring. */
 #define MESSAGE_MAX (32768 - 64)

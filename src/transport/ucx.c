@@ -12,7 +12,7 @@
 #include "base/settings.h"
 #include "base/wait_outside.h"
 #include "launch/launch.h"
-#include "transport/hosts.h"
+#include "transport/topology.h"
 #include "transport/transport.h"
 #include "transport/ucx_api.h"
 

@@ -11,7 +11,7 @@
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/signals.h"
-#include "transport/hosts.h"
+#include "transport/topology.h"
 
 struct ucx ucx;
 static char trouble[256];

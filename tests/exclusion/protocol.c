@@ -1,11 +1,11 @@
-/* core/exclusion.h, called as the aggregation engine calls it. A PE is claimed exactly when it
+/* rma/exclusion.h, called as the aggregation engine calls it. A PE is claimed exactly when it
  * cannot begin a plain section. */
 #include <pthread.h>
 #include <sched.h>
 #include <shmem.h>
 #include <stdlib.h>
 
-#include "core/exclusion.h"
+#include "rma/exclusion.h"
 #undef COUNT_OF
 #include "routes.h"
 

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/log.h"
-#include "core/report_data.h"
+#include "report/data.h"
 
 #define PES_PER_HOST 64
 

@@ -1,8 +1,8 @@
 /* Feeds arbitrary batches to the target's side of one-sided operations. A rejected batch changes
  * nothing, and an accepted one stays inside the regions that exist. */
 #include "batch_input.h"
-#include "core/region.h"
-#include "core/symmetric.h"
+#include "memory/symmetric.h"
+#include "rma/region.h"
 
 #define LARGEST 20000
 #define GONE 6

@@ -4,7 +4,7 @@
 #include "aggregate/gather.h"
 #include "aggregate/packed.h"
 #include "aggregate/registry.h"
-#include "core/region.h"
+#include "rma/region.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

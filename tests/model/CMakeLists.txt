@@ -6,9 +6,9 @@ if(PEAL_SANITIZE)
   return()
 endif()
 
-set(subjects litmus bell ring transport queue fence)
+set(subjects litmus event_count ring transport queue fence)
 list(TRANSFORM subjects APPEND .c OUTPUT_VARIABLE models)
-set(checked base/bell.c base/lock.c core/rma.c queue/backoff.c queue/emulator.c queue/watcher.c
+set(checked base/event_count.c base/lock.c rma/rma.c queue/backoff.c queue/emulator.c queue/watcher.c
   ring/doorbell.c ring/ring.c)
 list(TRANSFORM checked PREPEND ${PROJECT_SOURCE_DIR}/src/)
 

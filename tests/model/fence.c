@@ -1,7 +1,7 @@
 /* shmem_fence and shmem_quiet between host-mates. C11 allows the reorderings that Arm makes of this
  * code, which a run on x86 cannot show. */
-#include "core/rma.h"
 #include "model.h"
+#include "rma/rma.h"
 
 static uint64_t words[2], seen[2];
 static char data[24];

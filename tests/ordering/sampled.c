@@ -4,7 +4,7 @@
 #include <shmem.h>
 #include <stdio.h>
 
-#include "core/symmetric.h"
+#include "memory/symmetric.h"
 
 static long word;
 

@@ -2,8 +2,8 @@
 #include <peal.h>
 #include <sched.h>
 
-#include "core/job.h"
-#include "core/server.h"
+#include "job/job.h"
+#include "progress/thread.h"
 #include "unit.h"
 
 #define ROUNDS 300

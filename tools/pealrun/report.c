@@ -5,8 +5,8 @@
 #include "base/ledger.h"
 #include "base/wait_board.h"
 #include "board.h"
-#include "core/report_data.h"
 #include "launch/report_path.h"
+#include "report/data.h"
 
 #include <errno.h>
 #include <stdlib.h>

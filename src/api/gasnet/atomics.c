@@ -6,8 +6,8 @@
 #include "api/gasnet/segment.h"
 #include "api/gasnet/teams.h"
 #include "base/log.h"
-#include "base/tally.h"
-#include "core/rma.h"
+#include "base/stats.h"
+#include "rma/rma.h"
 
 #define BITWISE (GEX_OP_AND | GEX_OP_OR | GEX_OP_XOR)
 #define POSTED (2 * GEX_OP_CAS - 1)

@@ -14,10 +14,10 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/wait.h"
-#include "core/collective.h"
-#include "core/farewell.h"
-#include "core/message.h"
-#include "core/reduce.h"
+#include "coll/collective.h"
+#include "coll/reduce_ops.h"
+#include "job/exit_flush.h"
+#include "progress/message.h"
 
 #define EXIT_PATIENCE SECOND
 

@@ -5,7 +5,7 @@
 #include <gasnetex.h>
 #include <stdatomic.h>
 
-#include "core/active.h"
+#include "am/am.h"
 
 struct gex_impl_client {
     atomic_bool running;

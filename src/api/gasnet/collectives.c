@@ -6,8 +6,8 @@
 #include "api/gasnet/teams.h"
 #include "api/gasnet/user_reduction.h"
 #include "base/log.h"
-#include "core/collective.h"
-#include "core/reduce.h"
+#include "coll/collective.h"
+#include "coll/reduce_ops.h"
 
 struct collective_event {
     struct gex_impl_event event;

@@ -4,11 +4,11 @@
 
 #include "api/gasnet/thread.h"
 #include "base/log.h"
-#include "core/message.h"
-#include "core/polling.h"
-#include "core/rma.h"
-#include "core/session.h"
-#include "core/vigil.h"
+#include "progress/message.h"
+#include "progress/peer_wait.h"
+#include "progress/polling.h"
+#include "rma/rma.h"
+#include "rma/session.h"
 
 _Static_assert(GEX_EC_PUT == 1 << PUTS && GEX_EC_GET == 1 << GETS && GEX_EC_RMW == 1 << UPDATES,
                "a kind is its category's bit number");

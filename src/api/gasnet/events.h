@@ -3,8 +3,8 @@
 #define PEAL_API_GASNET_EVENTS_H
 
 #include "api/gasnet/client.h"
-#include "core/remote.h"
-#include "core/schedule.h"
+#include "coll/schedule.h"
+#include "rma/remote.h"
 
 struct gex_impl_event {
     /* Whether the operation is complete; then a root has been freed. With `wait` it may wait. */

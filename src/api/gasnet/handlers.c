@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "am/handler.h"
 #include "base/log.h"
-#include "core/active_handler.h"
 
 #define KINDS (GEX_FLAG_AM_SHORT | GEX_FLAG_AM_MEDLONG)
 

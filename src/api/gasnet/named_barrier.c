@@ -3,9 +3,9 @@
 #include "api/gasnet/teams.h"
 #include "base/log.h"
 #include "base/wait.h"
-#include "core/collective.h"
-#include "core/polling.h"
-#include "core/reduce.h"
+#include "coll/collective.h"
+#include "coll/reduce_ops.h"
+#include "progress/polling.h"
 
 #define NO_NAME UINT64_MAX
 

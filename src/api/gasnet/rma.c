@@ -1,12 +1,12 @@
 /* Put and get. On a host they are complete when the call returns. */
-#include "core/rma.h"
+#include "rma/rma.h"
 
 #include "api/gasnet/events.h"
 #include "api/gasnet/segment.h"
 #include "api/gasnet/teams.h"
 #include "base/log.h"
-#include "base/tally.h"
-#include "core/transfer.h"
+#include "base/stats.h"
+#include "rma/zero_copy.h"
 
 enum style {
     BLOCKING,

@@ -6,9 +6,9 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/settings.h"
-#include "core/collective.h"
-#include "core/heap.h"
-#include "core/symmetric.h"
+#include "coll/collective.h"
+#include "job/heap.h"
+#include "memory/symmetric.h"
 
 struct gex_impl_segment the_segment;
 static size_t offered; /* the size that a client is told it may have */

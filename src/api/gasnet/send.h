@@ -2,12 +2,12 @@
 #ifndef PEAL_API_GASNET_SEND_H
 #define PEAL_API_GASNET_SEND_H
 
+#include "am/net.h"
+#include "am/shm.h"
 #include "api/gasnet/handlers.h"
 #include "api/gasnet/segment.h"
 #include "base/log.h"
-#include "base/tally.h"
-#include "core/active_far.h"
-#include "core/active_host.h"
+#include "base/stats.h"
 
 _Static_assert(gex_AM_MaxArgs() == ACTIVE_MAX_ARGS &&
                    gex_AM_LUBRequestMedium() == ACTIVE_MAX_MEDIUM &&

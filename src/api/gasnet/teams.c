@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "am/shm.h"
 #include "base/hash.h"
 #include "base/log.h"
-#include "base/tally.h"
-#include "core/active_host.h"
-#include "core/collective.h"
+#include "base/stats.h"
+#include "coll/collective.h"
 
 #define SIZE_QUERY (GEX_FLAG_TM_SCRATCH_SIZE_MIN | GEX_FLAG_TM_SCRATCH_SIZE_RECOMMENDED)
 #define SCRATCH_SIZE                                                            \

@@ -3,7 +3,7 @@
 #define PEAL_API_GASNET_TEAMS_H
 
 #include "api/gasnet/client.h"
-#include "core/team.h"
+#include "coll/team.h"
 
 #define TEAM_TAG_GASNET (TEAM_TAG_AGGREGATION - 1)
 #define TEAM_TAG_GASNET_EXIT (TEAM_TAG_AGGREGATION - 2)

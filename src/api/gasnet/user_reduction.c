@@ -9,7 +9,7 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "base/wait.h"
-#include "core/collective.h"
+#include "coll/collective.h"
 
 #define LAST_STEP 32
 

@@ -6,7 +6,7 @@
 
 #include <gasnet_coll.h>
 
-#include "core/team.h"
+#include "coll/team.h"
 
 #define TO_ALL (-1)
 

@@ -1,9 +1,9 @@
 /* Polling, blocking on a condition, and a sender's waits for room. */
 #include "api/gasnet/send.h"
 #include "base/wait.h"
-#include "core/farewell.h"
-#include "core/message.h"
-#include "core/polling.h"
+#include "job/exit_flush.h"
+#include "progress/message.h"
+#include "progress/polling.h"
 
 /* Looks at active messages alone for each turn of the whole progress loop, early in a wait. */
 #define QUICK_LOOKS 16

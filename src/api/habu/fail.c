@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/log.h"
-#include "core/job.h"
+#include "job/job.h"
 
 void require_habu(const char *routine)
 {

@@ -7,7 +7,7 @@
 #include "base/settings.h"
 #include "batch/apply.h"
 #include "batch/word.h"
-#include "core/job.h"
+#include "job/job.h"
 
 typedef void op_handler(habu_mem_t, int64_t, void *, void *, int);
 typedef void fop_handler(habu_mem_t, int64_t, int, habu_mem_t, int64_t, void *, void *, int);

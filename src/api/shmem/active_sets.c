@@ -7,8 +7,8 @@
 #include "api/shmem/handles.h"
 #include "api/shmem/require.h"
 #include "base/hash.h"
-#include "core/deferred.h"
-#include "core/symmetric.h"
+#include "coll/deferred.h"
+#include "memory/symmetric.h"
 
 #define TAG_OF_A_SET (UINT64_C(1) << 62) /* above any count of splits */
 

@@ -2,7 +2,7 @@
 #ifndef PEAL_API_SHMEM_ACTIVE_SETS_H
 #define PEAL_API_SHMEM_ACTIVE_SETS_H
 
-#include "core/team.h"
+#include "coll/team.h"
 
 /* Begins a collective call. Ends the job unless the set is valid and this PE is in it. */
 struct team *active_set(const char *routine, int start, int log_stride, int size, const long *sync);

@@ -3,8 +3,8 @@
 #ifndef PEAL_API_SHMEM_AMO_H
 #define PEAL_API_SHMEM_AMO_H
 
-#include "core/rma.h"
-#include "core/session.h"
+#include "rma/rma.h"
+#include "rma/session.h"
 
 enum amo_form {
     AMO_POST,

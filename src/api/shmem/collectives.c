@@ -4,10 +4,10 @@
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "api/shmem/teams.h"
-#include "core/collective.h"
-#include "core/deferred.h"
-#include "core/rma.h"
-#include "core/strided.h"
+#include "coll/collective.h"
+#include "coll/deferred.h"
+#include "rma/rma.h"
+#include "rma/strided.h"
 
 ROUTINE(void, shmem_barrier_all, void)
 {

@@ -6,7 +6,7 @@
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "api/shmem/teams.h"
-#include "core/rma.h"
+#include "rma/rma.h"
 
 #define NOT_A_CONTEXT "%s: ctx %p is not a context, or was destroyed"
 

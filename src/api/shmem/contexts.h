@@ -6,8 +6,8 @@
 #include <sys/types.h>
 
 #include "api/shmem/handles.h"
-#include "core/session.h"
-#include "core/team.h"
+#include "coll/team.h"
+#include "rma/session.h"
 
 struct context {
     struct record record;

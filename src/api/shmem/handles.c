@@ -7,7 +7,7 @@
 #include "api/shmem/teams.h"
 #include "base/lock.h"
 #include "base/log.h"
-#include "core/job.h"
+#include "job/job.h"
 
 static struct lock lock;
 static uintptr_t serial; /* outlives a job, so that its handles mean nothing in the next */

@@ -1,7 +1,7 @@
 /* OpenSHMEM: strided and block-strided remote memory access. */
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "core/strided.h"
+#include "rma/strided.h"
 
 static struct strided require_layout(const char *routine, ptrdiff_t dst, ptrdiff_t sst,
                                      size_t bsize, size_t nblocks, size_t element_size)

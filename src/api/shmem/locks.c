@@ -1,7 +1,7 @@
 /* OpenSHMEM: distributed locks. */
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "core/fair_lock.h"
+#include "rma/mcs_lock.h"
 
 ROUTINE(void, shmem_set_lock, long *lock)
 {

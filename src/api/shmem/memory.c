@@ -1,7 +1,7 @@
 /* OpenSHMEM: memory management. An exhausted heap gives NULL, on every PE. */
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "core/heap.h"
+#include "job/heap.h"
 
 /* Programs often use the NULL unchecked, so the first is explained. */
 static COLD void explain_shortage(const char *routine, size_t size, size_t alignment)

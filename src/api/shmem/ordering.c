@@ -1,7 +1,7 @@
 /* OpenSHMEM: memory ordering. A fence or quiet on one context covers them all. */
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "core/rma.h"
+#include "rma/rma.h"
 
 /* False for SHMEM_CTX_INVALID, on which these routines do nothing. */
 static bool acts_on(const char *routine, shmem_ctx_t ctx)

@@ -3,8 +3,8 @@
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "api/shmem/teams.h"
-#include "core/collective.h"
-#include "core/reduce.h"
+#include "coll/collective.h"
+#include "coll/reduce_ops.h"
 
 enum reach {
     WHOLE_TEAM,

@@ -1,6 +1,6 @@
 #include "api/shmem/require.h"
 
-#include "core/symmetric.h"
+#include "memory/symmetric.h"
 
 void refuse_without_job(const char *routine)
 {

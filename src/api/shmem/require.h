@@ -4,8 +4,8 @@
 #define PEAL_API_SHMEM_REQUIRE_H
 
 #include "base/log.h"
-#include "core/bounds.h"
-#include "core/job.h"
+#include "job/job.h"
+#include "memory/bounds.h"
 
 _Noreturn COLD void refuse_without_job(const char *routine);
 

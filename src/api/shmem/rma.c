@@ -1,7 +1,7 @@
 /* OpenSHMEM: remote memory access.
  * A short path ends in a tail call to a _far function, and so needs no stack frame. For that, each
  * takes at most six arguments, the routine's own first. */
-#include "core/rma.h"
+#include "rma/rma.h"
 
 #include "api/shmem/amo.h"
 #include "api/shmem/require.h"

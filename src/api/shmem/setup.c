@@ -5,7 +5,7 @@
 
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "core/symmetric.h"
+#include "memory/symmetric.h"
 
 peal_status setup_start(const char *routine, int requested)
 {

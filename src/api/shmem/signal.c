@@ -3,7 +3,7 @@
 
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "core/polling.h"
+#include "progress/polling.h"
 
 NOINLINE void signal_put(void *dest, const void *source, size_t nelems, uint64_t *sig_addr,
                          uint64_t signal, int sig_op, int pe, size_t element_size,

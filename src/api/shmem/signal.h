@@ -2,7 +2,7 @@
 #ifndef PEAL_API_SHMEM_SIGNAL_H
 #define PEAL_API_SHMEM_SIGNAL_H
 
-#include "core/rma.h"
+#include "rma/rma.h"
 
 void signal_put(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal,
                 int sig_op, int pe, size_t element_size, enum rma_mode mode, const char *routine);

@@ -7,9 +7,9 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "batch/word.h"
-#include "core/polling.h"
-#include "core/symmetric.h"
-#include "core/vigil.h"
+#include "memory/symmetric.h"
+#include "progress/peer_wait.h"
+#include "progress/polling.h"
 
 struct condition {
     const char *routine;

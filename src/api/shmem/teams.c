@@ -3,9 +3,9 @@
 
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
-#include "core/collective.h"
-#include "core/deferred.h"
-#include "core/symmetric.h"
+#include "coll/collective.h"
+#include "coll/deferred.h"
+#include "memory/symmetric.h"
 
 #define NOT_A_TEAM "%s: team %p is not a team, or was destroyed"
 

@@ -4,7 +4,7 @@
 
 #include <shmem.h>
 
-#include "core/team.h"
+#include "coll/team.h"
 
 /* NULL for SHMEM_TEAM_INVALID. What is not a team ends the job. */
 struct team *team_find(const char *routine, shmem_team_t team);

@@ -95,8 +95,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*check)(void);
-    } subjects[] = {{"litmus", check_litmus},       {"bell", check_bell},   {"ring", check_ring},
-                    {"transport", check_transport}, {"queue", check_queue}, {"fence", check_fence}};
+    } subjects[] = {{"litmus", check_litmus}, {"event_count", check_bell},
+                    {"ring", check_ring},     {"transport", check_transport},
+                    {"queue", check_queue},   {"fence", check_fence}};
     more_deviations = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;
     for (size_t i = 0; argc > 1 && i < COUNT_OF(subjects); i++) {
         if (strcmp(argv[1], subjects[i].name) == 0) {

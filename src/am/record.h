@@ -1,0 +1,105 @@
+/* An active message as it travels: a head, the arguments, a Long's target, then any payload.
+ * A record starts 8 bytes past a multiple of 16, as after a ring's header, and its payload on one.
+ */
+#ifndef PEAL_AM_RECORD_H
+#define PEAL_AM_RECORD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/compiler.h"
+
+#define ACTIVE_MAX_ARGS 16
+#define ACTIVE_MAX_MEDIUM (65536 - 128)
+#define ACTIVE_MAX_LONG (4 << 20)
+#define ACTIVE_MAX_RECORD (65536 - 8)
+
+enum active_kind {
+    ACTIVE_SHORT,
+    ACTIVE_MEDIUM,
+    ACTIVE_LONG,         /* its payload is at the target already */
+    ACTIVE_LONG_CARRIED, /* between hosts: a small one, whose payload follows */
+    ACTIVE_KINDS
+};
+
+struct active_record {
+    uint8_t handler, n_args, kind, unused;
+    uint32_t size; /* of the payload */
+    int32_t args[];
+};
+
+/* What a sender gives. The caller has checked it against the limits. */
+struct active_message {
+    enum active_kind kind;
+    uint8_t handler, n_args;
+    uint32_t size;
+    const int32_t *args;
+    const void *payload;
+    void *target; /* a Long's, as its receiver addresses it */
+    void *mapped; /* the same in this process, for a host-mate */
+};
+
+ALWAYS_INLINE size_t record_payload_offset(enum active_kind kind, size_t n_args)
+{
+    size_t end = sizeof(struct active_record) + n_args * sizeof(int32_t);
+    return round_up(end + (kind >= ACTIVE_LONG ? sizeof(void *) : 0) + 8, 16) - 8;
+}
+
+ALWAYS_INLINE bool record_carries_payload(enum active_kind kind)
+{
+    return kind == ACTIVE_MEDIUM || kind == ACTIVE_LONG_CARRIED;
+}
+
+ALWAYS_INLINE size_t record_length(enum active_kind kind, size_t n_args, size_t size)
+{
+    return record_payload_offset(kind, n_args) + (record_carries_payload(kind) ? size : 0);
+}
+
+ALWAYS_INLINE void *record_payload(const struct active_record *record)
+{
+    return (char *)record + record_payload_offset(record->kind, record->n_args);
+}
+
+ALWAYS_INLINE void *record_target(const struct active_record *record)
+{
+    void *target;
+    memcpy(&target, record->args + record->n_args, sizeof target);
+    return target;
+}
+
+/* Writes all but the payload. */
+ALWAYS_INLINE void record_write_head(struct active_record *record,
+                                     const struct active_message *message)
+{
+    uint64_t head = message->handler | (uint64_t)message->n_args << 8 |
+                    (uint64_t)message->kind << 16 | (uint64_t)message->size << 32;
+    memcpy(record, &head, sizeof head); /* as one store */
+    for (size_t i = 0; i < message->n_args; i++) {
+        record->args[i] = message->args[i];
+        __asm__(""); /* or the loop becomes a call, which costs more than these few words */
+    }
+    if (message->kind >= ACTIVE_LONG)
+        memcpy(record->args + message->n_args, &message->target, sizeof message->target);
+}
+
+ALWAYS_INLINE void record_write(struct active_record *record, const struct active_message *message)
+{
+    if (record_carries_payload(message->kind) && message->size)
+        memcpy((char *)record + record_payload_offset(message->kind, message->n_args),
+               message->payload, message->size);
+    record_write_head(record, message);
+}
+
+/* The length of a record that came from another process, or 0 if it is malformed or does not lie
+ * within `available` bytes. */
+ALWAYS_INLINE size_t record_check(const struct active_record *record, size_t available)
+{
+    if (UNLIKELY(available < sizeof *record || record->kind >= ACTIVE_KINDS ||
+                 record->n_args > ACTIVE_MAX_ARGS))
+        return 0;
+    size_t length = record_length(record->kind, record->n_args, record->size);
+    return LIKELY(length <= available) ? length : 0;
+}
+
+#endif

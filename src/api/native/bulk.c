@@ -1,0 +1,150 @@
+/* peal.h: one aggregated operation on many elements. Each call checks them all before it issues
+ * any, then takes the cheapest way that their number allows. */
+#include "aggregate/sorter.h"
+#include "base/options.h"
+#include "base/stats.h"
+
+/* These wait, and apply operations of their own, so they are not for handlers. */
+static void issue_in_runs(struct input *input)
+{
+    struct sorter sorter;
+    size_t first = input->first;
+    if (input->fetches) {
+        fetch_in_runs(input);
+    } else if (combine_and_send(input)) {
+        input->first = input->end;
+    } else if (sorter_open(&sorter, input, input->end - first)) {
+        sorter_send(&sorter, first, input->end, NULL);
+        sorter_close(&sorter);
+        input->first = input->end;
+    }
+    if (UNLIKELY(tally_on) && input->first != first)
+        input_tally(input, first, input->first);
+}
+
+static peal_status check_results(const struct input *input)
+{
+    peal_type type = arrays[input->array].type;
+    struct spot first = input->results.element;
+    if (input->results.memory)
+        return (uintptr_t)input->results.memory % word_size(type) ? PEAL_ERR_ALIGNMENT : PEAL_OK;
+    if (first.pe == PEAL_GLOBAL)
+        return PEAL_ERR_PE;
+    peal_status status = spot_check(first, PEAL_GET, input->end);
+    return status == PEAL_OK && arrays[first.array].type != type ? PEAL_ERR_ARGUMENT : status;
+}
+
+static peal_status issue(const char *routine, int number, peal_array array, peal_bulk *bulk,
+                         const peal_place *results)
+{
+    struct input input = {.routine = routine,
+                          .array = array_id(array),
+                          .given = bulk,
+                          .fetches = results || bulk->results,
+                          .results.memory = bulk->results};
+    if (results)
+        input.results.element =
+            (struct spot){array_id(results->array), results->pe, results->index};
+    peal_status status = context_check(number);
+    if (status == PEAL_OK)
+        status = input_check(&input);
+    if (status != PEAL_OK || input.first == input.end)
+        return status;
+    if (input.fetches && (status = check_results(&input)) != PEAL_OK)
+        return status;
+    if (!input_indices_exist(&input))
+        return PEAL_ERR_RANGE;
+
+    if (input.fetches)
+        sessions_drain();
+    input.context = &engine.contexts[number];
+    bool entered = context_enter(routine, input.context);
+    if (entered && !job_in_handler && input.end - input.first >= SORTER_LEAST_RUN)
+        issue_in_runs(&input);
+    issue_singly(&input);
+    if (entered)
+        context_leave(routine, input.context);
+    return PEAL_OK;
+}
+
+OPTIONS_END_WITH(peal_bulk, op);
+
+peal_status peal_bulk_issue(int context, peal_array array, const peal_bulk *bulk)
+{
+    peal_bulk own;
+    return bulk && options_read(&own, sizeof own, bulk)
+               ? issue(__func__, context, array, &own, NULL)
+               : PEAL_ERR_ARGUMENT;
+}
+
+peal_status peal_update_many(int context, peal_array array, const uint64_t *indices, size_t count,
+                             peal_op op, const void *operands)
+{
+    return issue(__func__, context, array,
+                 &(peal_bulk){.count = count, .indices = indices, .operands = operands, .op = op},
+                 NULL);
+}
+
+peal_status peal_fetch_many(int context, peal_array array, const uint64_t *indices, size_t count,
+                            peal_op op, const void *operands, peal_place results)
+{
+    return issue(__func__, context, array,
+                 &(peal_bulk){.count = count, .indices = indices, .operands = operands, .op = op},
+                 &results);
+}
+
+/* peal/typed.h. A compare-swap takes two values, so the forms with one refuse it. */
+
+peal_status peal_typed_scatter(int context, peal_array array, peal_op op, const void *indices,
+                               peal_type index_type, const void *row_starts,
+                               peal_type row_start_type, size_t count, const void *operands,
+                               peal_type operand_type, peal_operand_layout layout)
+{
+    peal_bulk bulk = {.count = count,
+                      .indices = indices,
+                      .operands = operands,
+                      .row_starts = row_starts,
+                      .index_type = index_type,
+                      .row_start_type = row_start_type,
+                      .operand_type = operand_type,
+                      .operand_layout = layout,
+                      .op = op};
+    return issue(layout == PEAL_PER_ROW ? "peal_scatter_rows" : "peal_scatter", context, array,
+                 &bulk, NULL);
+}
+
+peal_status peal_typed_scatter_value(int context, peal_array array, peal_op op, const void *indices,
+                                     peal_type index_type, size_t count, peal_typed_value value)
+{
+    peal_bulk bulk = {.count = count,
+                      .indices = indices,
+                      .operands = &value.as,
+                      .index_type = index_type,
+                      .operand_type = value.type,
+                      .operand_layout = PEAL_PER_CALL,
+                      .op = op};
+    return op == PEAL_COMPARE_SWAP ? PEAL_ERR_ARGUMENT
+                                   : issue("peal_scatter_value", context, array, &bulk, NULL);
+}
+
+peal_status peal_typed_gather(int context, peal_array array, const void *indices,
+                              peal_type index_type, size_t count, void *results,
+                              peal_type result_type)
+{
+    peal_bulk bulk = {.count = count,
+                      .indices = indices,
+                      .results = results,
+                      .index_type = index_type,
+                      .result_type = result_type,
+                      .op = PEAL_GET};
+    return issue("peal_gather", context, array, &bulk, NULL);
+}
+
+peal_status peal_typed_update(int context, peal_place target, peal_op op, peal_typed_value value)
+{
+    peal_type type = arrays[array_id(target.array)].type;
+    if (op == PEAL_COMPARE_SWAP || (word_is_floating(value.type) && word_is_integer(type)))
+        return PEAL_ERR_ARGUMENT;
+    uint64_t operand = input_convert(&value.as, value.type, type);
+    return peal_update(context, target, op, &operand);
+}

@@ -1,0 +1,201 @@
+#include "coll/collective.h"
+
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "coll/algorithms.h"
+#include "coll/reduce_ops.h"
+#include "coll/shm_barrier.h"
+#include "transport/topology.h"
+
+void collectives_open(void)
+{
+    teams_open();
+    schedules_open();
+    gate_open();
+}
+
+void collectives_close(void)
+{
+    gate_close();
+    schedules_close();
+    teams_close();
+}
+
+static void plan_team_reduce(struct collective *collective, const struct team *team, void *target,
+                             const void *source, size_t size)
+{
+    if (!team_is_layered(team)) {
+        plan_reduce_all(collective, &team->all, target, source, size);
+        return;
+    }
+    plan_reduce_to_first(collective, &team->mates, target, source, size);
+    if (team->leaders.rank >= 0)
+        plan_reduce_all(collective, &team->leaders, target, target, size);
+    plan_broadcast(collective, &team->mates, 0, target, target, size);
+}
+
+void collective_reduce_start(struct collective *collective, const char *routine, struct team *team,
+                             void *target, const void *source, size_t count,
+                             const struct reduction *reduction)
+{
+    schedule_begin(collective, routine, team, COLLECTIVE_REDUCE, call_detail(reduction->id, count));
+    collective->reduction = *reduction;
+    plan_team_reduce(collective, team, target, source, count * reduction->item_size);
+    schedule_start(collective);
+}
+
+void collective_broadcast_start(struct collective *collective, const char *routine,
+                                struct team *team, int root, void *target, const void *source,
+                                size_t size, bool root_too)
+{
+    schedule_begin(collective, routine, team, COLLECTIVE_BROADCAST,
+                   call_detail((uint64_t)root, size));
+    bool is_root = team->all.rank == root;
+    if (!team_is_layered(team)) {
+        plan_broadcast(collective, &team->all, root, target, source, size);
+    } else {
+        int root_pe = group_pe(&team->all, root), root_mate = group_rank_of(&team->mates, root_pe);
+        if (root_mate >= 0)
+            plan_broadcast(collective, &team->mates, root_mate, target, source, size);
+        schedule_end_round(collective);
+        if (team->leaders.rank >= 0)
+            plan_broadcast(collective, &team->leaders, team_leader_of(team, root_pe), target,
+                           is_root ? source : target, size);
+        if (root_mate < 0)
+            plan_broadcast(collective, &team->mates, 0, target, target, size);
+    }
+    if (is_root && root_too)
+        schedule_add(collective, STEP_COPY, hosts.pe, target, source, size);
+    schedule_start(collective);
+}
+
+/* Each host's blocks are one stretch, which its members fill and its leader exchanges. */
+static void plan_layered_gather(struct collective *collective, const struct team *team,
+                                char *target, struct blocks blocks)
+{
+    const struct group *mates = &team->mates, *leaders = &team->leaders;
+    size_t *offsets =
+        must_calloc(size_max((size_t)mates->size, (size_t)leaders->size), sizeof *offsets);
+    int first = team->all.rank - mates->rank;
+    size_t start = blocks_offset(&blocks, first, team->all.size);
+    size_t end = blocks_offset(&blocks, first + mates->size, team->all.size);
+    for (int mate = 0; mate < mates->size; mate++)
+        offsets[mate] = blocks_offset(&blocks, first + mate, team->all.size) - start;
+    plan_gather_all(collective, mates, target + start, (struct blocks){end - start, 0, offsets});
+
+    if (leaders->rank >= 0) {
+        for (int leader = 0, rank = 0; leader < leaders->size; rank++)
+            if (group_pe(&team->all, rank) == group_pe(leaders, leader))
+                offsets[leader++] = blocks_offset(&blocks, rank, team->all.size);
+        plan_gather_all(collective, leaders, target, (struct blocks){blocks.total, 0, offsets});
+    }
+    plan_broadcast(collective, mates, 0, target, target, blocks.total);
+    free(offsets);
+}
+
+static void start_gather(struct collective *collective, const char *routine, struct team *team,
+                         enum collective_kind kind, char *target, const void *source,
+                         struct blocks blocks)
+{
+    schedule_begin(collective, routine, team, kind,
+                   call_detail(0, blocks.each ? blocks.each : blocks.total));
+    if (blocks.total) {
+        size_t from = blocks_offset(&blocks, team->all.rank, team->all.size);
+        size_t to = blocks_offset(&blocks, team->all.rank + 1, team->all.size);
+        schedule_add(collective, STEP_COPY, hosts.pe, target + from, source, to - from);
+        schedule_end_round(collective);
+        if (team_is_layered(team) && team->hosts_in_order)
+            plan_layered_gather(collective, team, target, blocks);
+        else
+            plan_gather_all(collective, &team->all, target, blocks);
+    }
+    schedule_start(collective);
+}
+
+void collective_gather_start(struct collective *collective, const char *routine, struct team *team,
+                             void *target, const void *source, size_t size)
+{
+    start_gather(collective, routine, team, COLLECTIVE_GATHER, target, source,
+                 (struct blocks){size * (size_t)team->all.size, size, NULL});
+}
+
+size_t *collective_gather_offsets(const char *routine, struct team *team, size_t size)
+{
+    size_t *offsets = must_calloc((size_t)team->all.size + 1, sizeof *offsets);
+    struct collective sizes;
+    start_gather(&sizes, routine, team, COLLECTIVE_SIZES, (char *)(offsets + 1), &size,
+                 (struct blocks){sizeof size * (size_t)team->all.size, sizeof size, NULL});
+    schedule_end(&sizes);
+    for (int rank = 1; rank <= team->all.size; rank++)
+        if (__builtin_add_overflow(offsets[rank], offsets[rank - 1], &offsets[rank]))
+            log_fatal("%s: the total count overflows", routine);
+    return offsets;
+}
+
+void collective_gather_uneven_start(struct collective *collective, const char *routine,
+                                    struct team *team, void *target, const void *source,
+                                    size_t *offsets)
+{
+    start_gather(collective, routine, team, COLLECTIVE_UNEVEN, target, source,
+                 (struct blocks){offsets[team->all.size], 0, offsets});
+    free(offsets);
+}
+
+void collective_exchange_start(struct collective *collective, const char *routine,
+                               struct team *team, void *target, const void *source, size_t size)
+{
+    schedule_begin(collective, routine, team, COLLECTIVE_EXCHANGE, call_detail(0, size));
+    if (size)
+        plan_exchange(collective, &team->all, target, source, size);
+    schedule_start(collective);
+}
+
+void collective_scan_start(struct collective *collective, const char *routine, struct team *team,
+                           void *target, const void *source, size_t count,
+                           const struct reduction *reduction, bool inclusive)
+{
+    schedule_begin(collective, routine, team, COLLECTIVE_SCAN,
+                   call_detail(2 * (uint64_t)reduction->id + inclusive, count));
+    collective->reduction = *reduction;
+    if (count)
+        plan_scan(collective, &team->all, target, source, count * reduction->item_size, inclusive);
+    schedule_start(collective);
+}
+
+void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
+                      uint64_t detail, uint64_t *values, size_t count)
+{
+    struct collective collective;
+    schedule_begin(&collective, routine, team, kind, detail);
+    if (count)
+        collective.reduction = reduction_of(REDUCE_U64, REDUCE_MIN);
+    plan_team_reduce(&collective, team, values, values, count * sizeof *values);
+    schedule_start(&collective);
+    schedule_end(&collective);
+}
+
+void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail)
+{
+    if (!gate_pass(routine, call_signature(kind, detail)))
+        collective_agree(routine, team_world(), kind, detail, NULL, 0);
+}
+
+void collective_barrier(const char *routine, struct team *team)
+{
+    if (team == team_world())
+        collective_meet(routine, COLLECTIVE_BARRIER, 0);
+    else
+        collective_agree(routine, team, COLLECTIVE_BARRIER, 0, NULL, 0);
+}
+
+void collective_last_barrier(const char *routine)
+{
+    collective_agree(routine, team_world(), COLLECTIVE_LAST_BARRIER, 0, NULL, 0);
+}
+
+void collective_least(const char *routine, uint64_t *values, size_t count)
+{
+    collective_agree(routine, team_world(), COLLECTIVE_SET_UP, call_detail(0, count), values,
+                     count);
+}

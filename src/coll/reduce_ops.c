@@ -1,0 +1,117 @@
+#include "coll/reduce_ops.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/compiler.h"
+
+#define VECTOR 16 /* bytes */
+
+/* A vector's worth is computed before any of it is stored, so the compiler may use one instruction
+ * though `out` may be an input. Items in a message need not be aligned. */
+#define LOOP(name, T, expression)                                                                \
+    static inline T name##_item(T a, T b)                                                        \
+    {                                                                                            \
+        return (T)(expression);                                                                  \
+    }                                                                                            \
+    static void name(void *out, const void *left, const void *right, size_t count)               \
+    {                                                                                            \
+        typedef T item __attribute__((aligned(1), may_alias));                                   \
+        const item *a = left, *b = right;                                                        \
+        T results[VECTOR / sizeof(T)];                                                           \
+        size_t i = 0;                                                                            \
+        for (; count - i >= COUNT_OF(results); i += COUNT_OF(results)) {                         \
+            for (size_t lane = 0; lane < COUNT_OF(results); lane++)                              \
+                results[lane] = name##_item(a[i + lane], b[i + lane]);                           \
+            memcpy((item *)out + i, results, sizeof results);                                    \
+            clear_padding((item *)out + i, _Generic((T)0, long double : true, default : false)); \
+        }                                                                                        \
+        for (; i < count; i++)                                                                   \
+            ((item *)out)[i] = name##_item(a[i], b[i]);                                          \
+    }
+
+/* The x87 writes 10 bytes of a long double, and every PE must get the same bits in all 16. */
+ALWAYS_INLINE void clear_padding(void *item, bool is_long_double)
+{
+    if (is_long_double && LDBL_MANT_DIG == 64)
+        memset((char *)item + 10, 0, sizeof(long double) - 10);
+}
+
+#define ORDERED(T, NAME)               \
+    LOOP(max_##NAME, T, a < b ? b : a) \
+    LOOP(min_##NAME, T, b < a ? b : a)
+#define ARITHMETIC(T, NAME)    \
+    LOOP(sum_##NAME, T, a + b) \
+    LOOP(prod_##NAME, T, (a * b))
+
+/* Signed integers share the unsigned loops, but for max and min. 1U keeps a product unsigned. */
+#define INTEGERS(BITS)                            \
+    LOOP(and_##BITS, uint##BITS##_t, (a & b))     \
+    LOOP(or_##BITS, uint##BITS##_t, a | b)        \
+    LOOP(xor_##BITS, uint##BITS##_t, a ^ b)       \
+    LOOP(sum_##BITS, uint##BITS##_t, a + b)       \
+    LOOP(prod_##BITS, uint##BITS##_t, 1U * a * b) \
+    ORDERED(int##BITS##_t, i##BITS)               \
+    ORDERED(uint##BITS##_t, u##BITS)
+
+INTEGERS(8)
+INTEGERS(16)
+INTEGERS(32)
+INTEGERS(64)
+ORDERED(float, float)
+ORDERED(double, double)
+ORDERED(long double, long_double)
+ARITHMETIC(float, float)
+ARITHMETIC(double, double)
+ARITHMETIC(long double, long_double)
+ARITHMETIC(float _Complex, complex_float)
+ARITHMETIC(double _Complex, complex_double)
+
+/* Rows of the table, in the order of enum reduce_op. */
+#define INTEGER(SIGN, BITS)                                                                    \
+    {                                                                                          \
+        (BITS) / 8,                                                                            \
+        {                                                                                      \
+            and_##BITS, or_##BITS, xor_##BITS, max_##SIGN##BITS, min_##SIGN##BITS, sum_##BITS, \
+                prod_##BITS                                                                    \
+        }                                                                                      \
+    }
+#define REAL(T, NAME)                                                      \
+    {                                                                      \
+        sizeof(T),                                                         \
+        {                                                                  \
+            [REDUCE_MAX] = max_##NAME, min_##NAME, sum_##NAME, prod_##NAME \
+        }                                                                  \
+    }
+#define COMPLEX(T, NAME)                           \
+    {                                              \
+        sizeof(T),                                 \
+        {                                          \
+            [REDUCE_SUM] = sum_##NAME, prod_##NAME \
+        }                                          \
+    }
+
+static const struct {
+    size_t item_size;
+    void (*combine[REDUCE_OPS])(void *out, const void *left, const void *right, size_t count);
+} types[REDUCE_TYPES] = {
+    [REDUCE_I8] = INTEGER(i, 8),
+    [REDUCE_I16] = INTEGER(i, 16),
+    [REDUCE_I32] = INTEGER(i, 32),
+    [REDUCE_I64] = INTEGER(i, 64),
+    [REDUCE_U8] = INTEGER(u, 8),
+    [REDUCE_U16] = INTEGER(u, 16),
+    [REDUCE_U32] = INTEGER(u, 32),
+    [REDUCE_U64] = INTEGER(u, 64),
+    [REDUCE_FLOAT] = REAL(float, float),
+    [REDUCE_DOUBLE] = REAL(double, double),
+    [REDUCE_LONG_DOUBLE] = REAL(long double, long_double),
+    [REDUCE_COMPLEX_FLOAT] = COMPLEX(float _Complex, complex_float),
+    [REDUCE_COMPLEX_DOUBLE] = COMPLEX(double _Complex, complex_double),
+};
+
+struct reduction reduction_of(enum reduce_type type, enum reduce_op op)
+{
+    return (struct reduction){types[type].combine[op], types[type].item_size,
+                              (uint32_t)type * REDUCE_OPS + (uint32_t)op};
+}

@@ -1,0 +1,64 @@
+/* A collective call, in the few bytes that each of its messages carries: enough to see that two
+ * PEs disagree, and to say how. */
+#ifndef PEAL_COLL_SIGNATURE_H
+#define PEAL_COLL_SIGNATURE_H
+
+#include <stdint.h>
+
+#include "base/text.h"
+
+/* With what each keeps in its detail: the small number, then the large one. */
+enum collective_kind {
+    COLLECTIVE_BARRIER,
+    COLLECTIVE_LAST_BARRIER,
+    COLLECTIVE_REDUCE,    /* the reduction's id, items */
+    COLLECTIVE_BROADCAST, /* the root, bytes */
+    COLLECTIVE_GATHER,    /* 0, bytes from each */
+    COLLECTIVE_SIZES,     /* the first half of an uneven gather */
+    COLLECTIVE_UNEVEN,    /* 0, bytes in all */
+    COLLECTIVE_EXCHANGE,  /* 0, bytes to each */
+    COLLECTIVE_SCAN,      /* twice the reduction's id, plus 1 if inclusive; items */
+    COLLECTIVE_ALLOCATE,  /* the alignment's logarithm, bytes */
+    COLLECTIVE_RESIZE,    /* 0, bytes */
+    COLLECTIVE_FREE,      /* 0, the offset in the heap */
+    COLLECTIVE_SPLIT,     /* the size; the start, above CALL_SMALL_BITS of the stride */
+    COLLECTIVE_SPLIT_2D,  /* 0, the width */
+    COLLECTIVE_SET_UP,    /* which of an upper layer's calls, how many values */
+};
+
+#define CALL_KIND_BITS 5
+#define CALL_SMALL_BITS 19
+#define CALL_SMALL_MASK ((UINT64_C(1) << CALL_SMALL_BITS) - 1)
+#define CALL_LARGE_MOST (UINT64_MAX >> (CALL_KIND_BITS + CALL_SMALL_BITS))
+#define CALL_ROUTINE_BITS 24
+
+static inline uint64_t call_detail(uint64_t small, uint64_t large)
+{
+    return size_min(large, CALL_LARGE_MOST) << CALL_SMALL_BITS | (small & CALL_SMALL_MASK);
+}
+
+static inline uint64_t call_signature(enum collective_kind kind, uint64_t detail)
+{
+    return detail << CALL_KIND_BITS | kind;
+}
+
+/* A routine's name travels as its place among the library's constants. */
+extern HIDDEN const char call_landmark[];
+
+static inline uint32_t call_routine(const char *name)
+{
+    return (uint32_t)((uintptr_t)name - (uintptr_t)call_landmark) & ((1U << CALL_ROUTINE_BITS) - 1);
+}
+
+struct call {
+    uint64_t signature;
+    uint32_t routine;
+};
+
+/* Such as "shmem_malloc (100 bytes)". */
+void call_describe(struct text *text, struct call call);
+
+/* Ends the job, naming both calls. */
+_Noreturn COLD void call_mismatch(struct call mine, int pe, struct call theirs);
+
+#endif

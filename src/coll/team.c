@@ -1,0 +1,123 @@
+#include "coll/team.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "base/log.h"
+#include "transport/topology.h"
+
+static struct team world;
+
+int group_rank_of(const struct group *group, int pe)
+{
+    if (group->list) {
+        for (int rank = 0; rank < group->size; rank++)
+            if (group->list[rank] == pe)
+                return rank;
+        return -1;
+    }
+    int distance = pe - group->start, rank = group->stride ? distance / group->stride : 0;
+    return rank >= 0 && rank < group->size && rank * group->stride == distance ? rank : -1;
+}
+
+static struct group empty_list(int capacity)
+{
+    return (struct group){.rank = -1, .list = must_calloc((size_t)capacity, sizeof(int))};
+}
+
+static void append(struct group *group, int pe)
+{
+    if (pe == hosts.pe)
+        group->rank = group->size;
+    group->list[group->size++] = pe;
+}
+
+static void find_layers(struct team *team)
+{
+    bool *led = must_calloc((size_t)hosts.count, sizeof *led);
+    team->mates = empty_list(hosts.n_mates);
+    team->leaders = empty_list(hosts.count);
+    team->hosts_in_order = true;
+    for (int rank = 0; rank < team->all.size; rank++) {
+        int pe = group_pe(&team->all, rank);
+        if (led[hosts.host_of[pe]] &&
+            hosts.host_of[pe] != hosts.host_of[group_pe(&team->all, rank - 1)])
+            team->hosts_in_order = false;
+        if (hosts.mate_of[pe] >= 0)
+            append(&team->mates, pe);
+        if (!led[hosts.host_of[pe]])
+            append(&team->leaders, pe);
+        led[hosts.host_of[pe]] = true;
+    }
+    free(led);
+}
+
+int team_leader_of(const struct team *team, int pe)
+{
+    int leader = 0;
+    while (hosts.host_of[group_pe(&team->leaders, leader)] != hosts.host_of[pe])
+        leader++;
+    return leader;
+}
+
+void team_describe_call(char *text, size_t size, uint64_t id, struct team_name name,
+                        uint32_t sequence)
+{
+    if (id == world.id)
+        (void)snprintf(text, size, "call %u of the world team", sequence + 1);
+    else
+        (void)snprintf(text, size, "call %u of the team of %d PEs from PE %d", sequence + 1,
+                       name.size, name.first);
+}
+
+void teams_open(void)
+{
+    world = (struct team){.id = 1, .all = {hosts.n_pes, hosts.pe, 0, 1, NULL}};
+    find_layers(&world);
+}
+
+void teams_close(void)
+{
+    team_release(&world);
+}
+
+struct team *team_world(void)
+{
+    return &world;
+}
+
+void team_init(struct team *team, const struct team *parent, uint64_t tag, int start, int stride,
+               int size)
+{
+    stride = size > 1 ? stride : 1;
+    uint64_t ranks = hash_mix(hash_mix((uint32_t)start, (uint32_t)stride), (uint32_t)size);
+    *team = (struct team){.id = hash_mix(hash_mix(parent->id, tag), ranks)};
+    if (parent->all.list) {
+        team->all = empty_list(size);
+        for (int rank = 0; rank < size; rank++)
+            append(&team->all, group_pe(&parent->all, start + rank * stride));
+    } else {
+        team->all =
+            (struct group){size, (parent->all.rank - start) / stride, group_pe(&parent->all, start),
+                           parent->all.stride * stride, NULL};
+    }
+    find_layers(team);
+}
+
+void team_init_host(struct team *team)
+{
+    *team = (struct team){.id = hash_mix(0, (uint32_t)hosts.mates[0])};
+    team->all = empty_list(hosts.n_mates);
+    for (int place = 0; place < hosts.n_mates; place++)
+        append(&team->all, hosts.mates[place]);
+    find_layers(team);
+}
+
+void team_release(struct team *team)
+{
+    free(team->all.list);
+    free(team->mates.list);
+    free(team->leaders.list);
+    *team = (struct team){0};
+}

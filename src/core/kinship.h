@@ -1,9 +1,0 @@
-/* Whether the PEs run programs that can make one job. */
-#ifndef PEAL_CORE_KINSHIP_H
-#define PEAL_CORE_KINSHIP_H
-
-/* Collective, and a barrier. Ends the job if the PEs differ in their global variables, or in a
- * setting that they must share. */
-void kinship_check(const char *routine);
-
-#endif

@@ -1,0 +1,9 @@
+/* Whether the PEs run programs that can make one job. */
+#ifndef PEAL_JOB_EXECUTABLE_CHECK_H
+#define PEAL_JOB_EXECUTABLE_CHECK_H
+
+/* Collective, and a barrier. Ends the job if the PEs differ in their global variables, or in a
+ * setting that they must share. */
+void kinship_check(const char *routine);
+
+#endif

@@ -1,0 +1,41 @@
+/* The symmetric heap. Every call is collective, with a barrier inside.
+ * `routine` names the caller in messages. */
+#ifndef PEAL_JOB_HEAP_H
+#define PEAL_JOB_HEAP_H
+
+#include <peal.h>
+#include <stdbool.h>
+
+#include "base/text.h"
+#include "memory/arena.h"
+
+#define HEAP_ALIGNMENT 64
+
+void heap_open(void);
+void heap_close(void);
+
+/* `size` is not 0; `alignment` is a power of two, and HEAP_ALIGNMENT is the least given. Fails on
+ * every PE or on none, with PEAL_ERR_MEMORY. The job ends if the PEs ask for different things. */
+peal_status heap_alloc(const char *routine, size_t size, size_t alignment, bool zeroed,
+                       void **memory);
+
+/* Changes the size of *memory to `size`, not 0, moving it if need be. On failure it is untouched.
+ * Fails as heap_alloc and heap_free do. */
+peal_status heap_resize(const char *routine, size_t size, void **memory);
+
+/* Fails at once, with PEAL_ERR_ADDRESS, unless `memory` is a live allocation. */
+peal_status heap_free(const char *routine, void *memory);
+
+/* Add why the last call failed with PEAL_ERR_MEMORY, or PEAL_ERR_ADDRESS. */
+void heap_explain_shortage(struct text *text, size_t alignment);
+void heap_explain_address(struct text *text, const void *memory);
+
+/* The bytes from `memory` to the end of its allocation, or 0 if it lies in none. Not collective,
+ * but only for the thread that makes those calls. */
+size_t heap_rest_of_block(const void *memory);
+
+/* Under PEAL_CHECK, for any thread: the last allocation that starts at or before an offset, with
+ * the size that was asked for. It may be one that was freed lately. */
+struct extent heap_block_before(size_t offset, bool *freed);
+
+#endif

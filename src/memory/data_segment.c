@@ -1,0 +1,200 @@
+#include "memory/data_segment.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "base/signals.h"
+#include "launch/launch.h"
+
+/* One writable segment. Its pages come from the program's file up to `zeroed`. */
+struct piece {
+    char *start, *zeroed, *end;
+};
+
+static struct image image = {.fd = -1};
+static struct piece pieces[8];
+static size_t n_pieces, page;
+static ino_t inode;
+static THREAD_LOCAL char *fork_copy;
+
+static char *address_of(uintptr_t number)
+{
+    return (char *)number; // NOLINT(performance-no-int-to-ptr): ELF gives addresses as numbers
+}
+
+/* The first object reported is the program. */
+static int find_pieces(struct dl_phdr_info *program, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    const ElfW(Phdr) *first = program->dlpi_phdr, *last = first + program->dlpi_phnum;
+    uintptr_t last_byte = 0;
+    uintptr_t sealed = 0; /* the loader makes what lies below read-only after relocating */
+    for (const ElfW(Phdr) *header = first; header < last; header++)
+        if (header->p_type == PT_GNU_RELRO)
+            sealed = program->dlpi_addr + header->p_vaddr + header->p_memsz;
+
+    for (const ElfW(Phdr) *header = first; header < last; header++) {
+        uintptr_t start = program->dlpi_addr + header->p_vaddr, end = start + header->p_memsz;
+        if (header->p_type != PT_LOAD)
+            continue;
+        if (!image.constants)
+            image.constants = address_of(start);
+        if (header->p_flags & PF_W)
+            last_byte = end;
+        if ((header->p_flags & PF_W) && end > sealed && n_pieces < COUNT_OF(pieces))
+            pieces[n_pieces++] = (struct piece){
+                address_of(size_max(start, sealed) & ~(page - 1)),
+                address_of(round_up(start + header->p_filesz, page)),
+                address_of(round_up(end, page)),
+            };
+    }
+    image.start = n_pieces ? pieces[0].start : image.constants;
+    image.end = n_pieces ? pieces[n_pieces - 1].end : image.constants;
+    image.extent = n_pieces ? last_byte - (uintptr_t)image.start : 0;
+    image.bias = program->dlpi_addr;
+    image.headers = first;
+    image.n_headers = program->dlpi_phnum;
+    return 1;
+}
+
+/* Sanitizers would object to reading their red zones, here or in a call to memcpy. Zeroes are
+ * not stored, so pages that hold nothing else are not committed. */
+__attribute__((no_sanitize("address", "thread"))) static void
+copy_pages(char *target, const char *source, size_t size)
+{
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word = *(const volatile uint64_t *)(source + at);
+        if (word)
+            *(uint64_t *)(target + at) = word;
+    }
+}
+
+/* Skips pages that the kernel says were never touched: a large bss would take long to read. */
+static void copy_touched(char *copy, struct piece piece, int pagemap)
+{
+    uint64_t entries[512];
+    for (char *at = piece.start; at < piece.end;) {
+        size_t count = size_min((size_t)(piece.end - at) / page, COUNT_OF(entries));
+        off_t offset = (off_t)((uintptr_t)at / page * sizeof *entries);
+        size_t bytes = count * sizeof *entries;
+        bool known = pagemap >= 0 && pread(pagemap, entries, bytes, offset) == (ssize_t)bytes;
+        for (size_t i = 0; i < count; i++, at += page)
+            if (at < piece.zeroed || !known || entries[i] >> 62) /* present or swapped */
+                copy_pages(copy + (at - image.start), at, page);
+    }
+}
+
+/* Puts a copy's pages in the pieces' place; directly, so sanitizers keep their view of them. */
+static void replace_with(char *copy)
+{
+    for (const struct piece *piece = pieces; piece < pieces + n_pieces; piece++) {
+        size_t size = (size_t)(piece->end - piece->start);
+        if (syscall(SYS_mremap, copy + (piece->start - image.start), size, size,
+                    MREMAP_MAYMOVE | MREMAP_FIXED, piece->start) == -1)
+            log_fatal("cannot remap the program's global variables");
+    }
+    for (size_t i = 1; i < n_pieces; i++) /* what lay between the pieces */
+        munmap(copy + (pieces[i - 1].end - image.start),
+               (size_t)(pieces[i].start - pieces[i - 1].end));
+}
+
+/* In the child's own handler it would be too late: the parent has moved on by then. */
+static void copy_before_fork(void)
+{
+    fork_copy = NULL;
+    if (image.fd < 0)
+        return;
+    off_t size = image.end - image.start;
+    fork_copy = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (fork_copy == MAP_FAILED)
+        log_fatal("fork: no memory for the child's global variables");
+
+    /* Reading a hole in the memfd would commit it. The program may have closed the descriptor. */
+    struct stat file;
+    bool ours = fstat(image.fd, &file) == 0 && file.st_ino == inode;
+    for (const struct piece *piece = pieces; piece < pieces + n_pieces; piece++) {
+        off_t at = piece->start - image.start, end = piece->end - image.start;
+        while (at < end) {
+            off_t data = ours ? lseek(image.fd, at, SEEK_DATA) : at;
+            if (data < 0 || data >= end)
+                break;
+            at = ours ? lseek(image.fd, data, SEEK_HOLE) : end;
+            at = at > data && at < end ? at : end;
+            copy_pages(fork_copy + data, image.start + data, (size_t)(at - data));
+        }
+    }
+}
+
+static void drop_copy_in_parent(void)
+{
+    if (fork_copy)
+        munmap(fork_copy, (size_t)(image.end - image.start));
+}
+
+static void adopt_copy_in_child(void)
+{
+    if (fork_copy)
+        replace_with(fork_copy);
+    image.fd = -1;
+}
+
+static bool is_only_thread(void)
+{
+    struct stat tasks; /* a link for each thread, and two more */
+    return stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == 3;
+}
+
+static void move_to_memfd(void)
+{
+    size_t size = (size_t)(image.end - image.start);
+    int fd = memory_create("peal-globals", size);
+    if (fd < 0)
+        return;
+    struct stat file;
+    char *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (copy == MAP_FAILED || fstat(fd, &file) != 0) {
+        close(fd);
+        return;
+    }
+    int pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+
+    /* A write between the copy and the move would be lost. */
+    sigset_t signals = signals_block();
+    for (size_t i = 0; i < n_pieces; i++)
+        copy_touched(copy, pieces[i], pagemap);
+    replace_with(copy);
+    signals_restore(&signals);
+
+    if (pagemap >= 0)
+        close(pagemap);
+    image.fd = fd;
+    inode = file.st_ino;
+    pthread_atfork(copy_before_fork, drop_copy_in_parent, adopt_copy_in_child);
+}
+
+/* Before main, while no other thread can lose a write. A static libc keeps its own state among
+ * the program's, and its fork writes there before any handler runs. */
+__attribute__((constructor)) static void prepare_image(void)
+{
+    int saved_errno = errno;
+    page = (size_t)sysconf(_SC_PAGESIZE);
+    dl_iterate_phdr(find_pieces, NULL);
+    if (n_pieces && launch_present() && getauxval(AT_BASE) && is_only_thread())
+        move_to_memfd();
+    errno = saved_errno;
+}
+
+const struct image *image_of_program(void)
+{
+    return &image;
+}

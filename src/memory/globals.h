@@ -1,0 +1,18 @@
+/* The program's global and static variables as a symmetric segment. */
+#ifndef PEAL_MEMORY_GLOBALS_H
+#define PEAL_MEMORY_GLOBALS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Collective on the host: maps the mates' globals. */
+void globals_open(void);
+void globals_close(void);
+
+/* If not, this host's PEs reach each other's globals by messages. */
+bool globals_all_mapped(void);
+
+/* Whether a range lies in the program's constants, which are the same on every PE. */
+bool globals_constant(const void *address, size_t size);
+
+#endif

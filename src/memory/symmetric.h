@@ -1,0 +1,164 @@
+/* Symmetric addresses: which segment one lies in, and where a host-mate's copy is mapped.
+ * They travel as (segment, offset), so PIE and ASLR work. */
+#ifndef PEAL_MEMORY_SYMMETRIC_H
+#define PEAL_MEMORY_SYMMETRIC_H
+
+#include <peal.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+
+#include "transport/topology.h"
+
+enum {
+    SEGMENT_HEAP,
+    SEGMENT_GLOBALS,
+    SEGMENT_COUNT
+};
+
+/* Empty when zeroed. */
+struct guarded_range {
+    atomic_size_t start, end;
+};
+
+/* Aligned so that its size is a power of two, which saves segment_for an instruction. */
+struct segment {
+    alignas(CACHE_LINE) char *base;
+    atomic_size_t size; /* relaxed: a barrier separates growth from any use of the new part */
+    size_t reserved;
+    char **copies; /* for each PE: its base in this process, or NULL if it is not mapped */
+    struct guarded_range guarded; /* the hull of the offsets that rma/exclusion.h guards */
+};
+
+extern HIDDEN struct segment segments[SEGMENT_COUNT];
+extern HIDDEN atomic_uint symmetric_quick_pes;         /* the job's size, or 0 */
+extern HIDDEN atomic_uint symmetric_fetch_pes;         /* the same, and 0 while a session is open */
+extern HIDDEN THREAD_LOCAL int symmetric_fetches_left; /* until progress/polling.c samples one */
+
+struct location {
+    uint64_t segment;
+    uint64_t offset;
+};
+
+/* The only segment that an address could lie in. Without a branch, so that globals cost what the
+ * heap does. */
+ALWAYS_INLINE const struct segment *segment_for(const void *address)
+{
+    const struct segment *segment = &segments[SEGMENT_HEAP];
+    segment += (uintptr_t)address - (uintptr_t)segment->base >= segment->reserved;
+    __asm__("" : "+r"(segment)); /* or GCC selects it anew for each use */
+    return segment;
+}
+
+ALWAYS_INLINE bool segment_holds(const struct segment *segment, size_t offset, size_t size)
+{
+    size_t end;
+    return !__builtin_add_overflow(offset, size, &end) &&
+           end <= atomic_load_explicit(&segment->size, memory_order_relaxed);
+}
+
+/* An address that has been looked up, so that a short path can ask about it twice. */
+struct site {
+    const struct segment *segment;
+    size_t offset;
+};
+
+ALWAYS_INLINE struct site site_of(const void *address)
+{
+    const struct segment *segment = segment_for(address);
+    return (struct site){segment, (uintptr_t)address - (uintptr_t)segment->base};
+}
+
+ALWAYS_INLINE struct location symmetric_locate(const void *address)
+{
+    struct site site = site_of(address);
+    return (struct location){(uint64_t)(site.segment - segments), site.offset};
+}
+
+ALWAYS_INLINE void *symmetric_map_among(unsigned n_pes, int pe, struct site site, size_t size)
+{
+    if (UNLIKELY((unsigned)pe >= n_pes || !segment_holds(site.segment, site.offset, size)))
+        return NULL;
+    char *copy = site.segment->copies[pe];
+    return LIKELY(copy) ? copy + site.offset : NULL;
+}
+
+/* Where this process can load and store `pe`'s copy of a range. NULL if it cannot, or if the PE
+ * or the range is bad. */
+ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
+{
+    return symmetric_map_among((unsigned)hosts.n_pes, pe, site_of(address), size);
+}
+
+/* The same for a short path. While accesses are watched, to check or count them, it always gives
+ * NULL, so the short paths need no test of their own. */
+ALWAYS_INLINE void *site_reach(int pe, struct site site, size_t size)
+{
+    /* Relaxed: either route is right, and a late change only delays a count. */
+    return symmetric_map_among(atomic_load_explicit(&symmetric_quick_pes, memory_order_relaxed), pe,
+                               site, size);
+}
+
+ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
+{
+    return site_reach(pe, site_of(address), size);
+}
+
+/* The same for a get or a fetching atomic. It also gives NULL while a batch session is open, which
+ * leaves the call to rma/rma.c, where the session is drained; and for a call to be sampled. */
+ALWAYS_INLINE void *site_reach_to_fetch(int pe, struct site site, size_t size)
+{
+    if (UNLIKELY(--symmetric_fetches_left < 0))
+        return NULL;
+    /* Relaxed: a call that must drain an operation comes after the start of its session. */
+    return symmetric_map_among(atomic_load_explicit(&symmetric_fetch_pes, memory_order_relaxed), pe,
+                               site, size);
+}
+
+ALWAYS_INLINE void *symmetric_reach_to_fetch(int pe, const void *address, size_t size)
+{
+    return site_reach_to_fetch(pe, site_of(address), size);
+}
+
+static inline bool symmetric_is_watched(void)
+{
+    return !atomic_load_explicit(&symmetric_quick_pes, memory_order_relaxed);
+}
+
+static inline bool symmetric_fetch_is_sampled(void)
+{
+    return symmetric_fetches_left < 0;
+}
+
+/* Differs from its last result if any thread has written to a PE since. The short paths count
+ * nothing: this has accesses watched until the next write, whose path calls symmetric_note_write.
+ */
+unsigned symmetric_count_writes(void);
+void symmetric_note_write(void);
+
+void symmetric_open(bool watched);
+void symmetric_close(void);
+void symmetric_divert_fetches(bool divert);
+
+/* Such as "heap+0x40", or a variable's name. */
+void symmetric_describe(char *text, size_t size, const void *address);
+
+/* As symmetric_map, for a location that came in a message. */
+void *symmetric_resolve(int pe, struct location at, size_t size);
+
+/* PEAL_OK, or what is wrong: STATE, PE, OVERFLOW or ADDRESS. An empty range may be anywhere. */
+ALWAYS_INLINE peal_status symmetric_check_segment(int pe, const void *address, size_t size)
+{
+    if (!hosts_has_pe(pe))
+        return hosts.n_pes ? PEAL_ERR_PE : PEAL_ERR_STATE;
+    if (size > PTRDIFF_MAX)
+        return PEAL_ERR_OVERFLOW;
+    const struct segment *segment = segment_for(address);
+    return !size || segment_holds(segment, (uintptr_t)address - (uintptr_t)segment->base, size)
+               ? PEAL_OK
+               : PEAL_ERR_ADDRESS;
+}
+
+/* The same; and under PEAL_CHECK, PEAL_ERR_RANGE unless it lies in one allocation or variable. */
+peal_status symmetric_check(int pe, const void *address, size_t size);
+
+#endif

@@ -1,0 +1,275 @@
+/* A thread's polls are sampled, and judged an interval at a time. An interval is idle if the thread
+ * ran no handler, passed no test, fetched nothing new, and spent little more CPU time than the
+ * polls themselves take; and if no thread of the PE issued a put or a posted atomic. */
+#include "progress/polling.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/wait_outside.h"
+#include "job/exit_flush.h"
+#include "job/job.h"
+#include "launch/launch.h"
+#include "progress/deadlock.h"
+#include "progress/message.h"
+#include "rma/rma.h"
+
+#define INTERVAL (100 * MILLISECOND)
+#define LAST_INTERVAL (5 * MILLISECOND) /* while another PE is about to end the job */
+/* Calls between samples. They are primes, so that a loop over a few words shows them all. */
+#define MOST_TESTS 127
+#define MOST_FETCHES 4093
+#define JITTER 64
+#define TIMED_POLLS 4   /* in each interval */
+#define FEW_MESSAGES 32 /* in an interval: a stuck job has pings and probes */
+#define COST_OF_SLEEP (200 * MICROSECOND)
+/* A busy interval cancels this many idle ones, so noise cancels no warning. */
+#define BUSY_WEIGHT 4
+#define MOST_BYTES 64 /* a larger get is work */
+#define PLACES 32     /* and so is reading more places than this in turn */
+
+struct sampler {
+    int stride;
+    uint64_t sampled_at;
+};
+
+/* What a thread had done by some moment. */
+struct reading {
+    uint64_t at, cpu_ns;
+    unsigned works, writes;
+    long sleeps; /* outside Peal's waits */
+};
+
+struct poller {
+    struct sampler tests, fetches;
+    struct reading start; /* of this interval */
+    unsigned polls, n_timed;
+    uint64_t timed_ns, timed_from;
+    uint64_t idle_ns;
+    bool warned;
+    const char *routine; /* of the last test */
+    bool has_word;
+    struct location word; /* the last that was fetched in this interval */
+    uint64_t value;
+    int pe;
+    uint8_t next_place;
+    struct place {
+        uint16_t where, value; /* hashes */
+    } places[PLACES];
+};
+
+THREAD_LOCAL struct poll_counts poll_counts;
+
+/* Allocated, since a library that is loaded late has little room for thread-local variables. */
+static THREAD_LOCAL struct poller *self;
+static pthread_key_t poller_key;
+
+static const char fetching[] = "gets or atomics";
+
+static uint64_t cpu_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+}
+
+static struct reading take_reading(uint64_t now)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return (struct reading){now, cpu_now(), wait_works, symmetric_count_writes(),
+                            usage.ru_nvcsw - wait_count_sleeps()};
+}
+
+/* A timed poll includes a system call, which leaves room for a loop that yields. */
+static bool is_idle(const struct reading *start, const struct reading *end, uint64_t sleeps)
+{
+    uint64_t for_polls = 3 * self->timed_ns / self->n_timed * self->polls;
+    uint64_t for_sleeps = size_min(sleeps * COST_OF_SLEEP, (end->at - start->at) / 2);
+    return start->at && end->works == start->works && end->writes == start->writes &&
+           poll_counts.messages <= FEW_MESSAGES &&
+           end->cpu_ns - start->cpu_ns <= for_polls + for_sleeps;
+}
+
+/* Rather than only fetching. Some tests fetch too. */
+static bool is_testing(void)
+{
+    return self->routine && self->tests.sampled_at + INTERVAL > self->start.at;
+}
+
+static struct wait_note note_of(const struct waiter *waiter)
+{
+    struct wait_note note = waiter ? wait_note_of(waiter) : (struct wait_note){0};
+    if (waiter || !self->has_word)
+        return note;
+    char place[64] = "an offset in a region";
+    if (self->word.segment < SEGMENT_COUNT)
+        symmetric_describe(place, sizeof place,
+                           segments[self->word.segment].base + self->word.offset);
+    (void)snprintf(note.object, sizeof note.object, "the word at %s", place);
+    (void)snprintf(note.state, sizeof note.state, "it holds %#" PRIx64, self->value);
+    if (self->pe != hosts.pe)
+        wait_note_pe(&note, self->pe);
+    return note;
+}
+
+/* A loop that sleeps may be watching a file or a socket, so only one that spins is ended. */
+static void handle_stall(const struct waiter *waiter, bool spins)
+{
+    const char *routine = is_testing() ? self->routine : fetching;
+    struct wait_note note = note_of(waiter);
+    if (!self->warned)
+        wait_warn("polling with", routine, &note);
+    self->warned = true;
+    if (!spins || job_in_handler || wait_outside_is_expected())
+        return;
+    if (!is_testing())
+        message_progress(false); /* a fetch within a host makes none */
+    deadlock_note_poller(routine, &note);
+}
+
+static void end_interval(uint64_t now, const struct waiter *waiter)
+{
+    launch_require();
+    struct reading end = take_reading(now);
+    uint64_t length = now - self->start.at, patience = wait_patience();
+    uint64_t sleeps =
+        end.sleeps > self->start.sleeps ? (uint64_t)(end.sleeps - self->start.sleeps) : 0;
+    if (is_idle(&self->start, &end, sleeps)) {
+        self->idle_ns += length;
+        farewell_note_idle();
+        if (patience && self->idle_ns >= patience)
+            handle_stall(waiter, sleeps * 1000 <= self->polls);
+    } else {
+        bool has_worked = end.works != self->start.works || end.writes != self->start.writes;
+        self->idle_ns -= has_worked ? self->idle_ns : size_min(self->idle_ns, BUSY_WEIGHT * length);
+        self->warned &= self->idle_ns > 0;
+        if (self->start.at)
+            wait_note_work(); /* for pealrun to see */
+    }
+    self->start = end;
+    self->start.works = wait_works;
+    self->polls = poll_counts.messages = self->n_timed = 0;
+    self->timed_ns = 0;
+    self->has_word = false;
+}
+
+static void free_poller(void *poller)
+{
+    self = NULL;
+    free(poller);
+}
+
+static void create_key(void)
+{
+    if (pthread_key_create(&poller_key, free_poller) != 0)
+        log_fatal("the process is out of thread-specific keys");
+}
+
+static void begin_sample(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!self) {
+        pthread_once(&once, create_key);
+        self = must_calloc(1, sizeof *self);
+        pthread_setspecific(poller_key, self);
+    }
+    self->timed_from = self->n_timed < TIMED_POLLS ? cpu_now() : 0;
+}
+
+/* Returns how many calls to skip. A slow loop is sampled at each. */
+static int end_sample(struct sampler *sampler, int most, const struct waiter *waiter)
+{
+    if (self->timed_from) {
+        self->timed_ns += cpu_now() - self->timed_from;
+        self->n_timed++;
+    }
+    self->timed_from = 0; /* a poll within a poll has been timed in its place */
+    uint64_t now = clock_now(), gap = now - sampler->sampled_at;
+    self->polls += (unsigned)sampler->stride;
+    sampler->sampled_at = now;
+    if (gap > 5 * MILLISECOND || !sampler->stride)
+        sampler->stride = 1;
+    else if (gap < MILLISECOND)
+        sampler->stride = sampler->stride < most / 2 ? 2 * sampler->stride + 1 : most;
+    if (self->n_timed && now - self->start.at >= (farewell_is_near() ? LAST_INTERVAL : INTERVAL))
+        end_interval(now, waiter);
+    return sampler->stride - 1;
+}
+
+void polling_sample_test(const char *routine, const struct waiter *waiter)
+{
+    begin_sample();
+    poll_counts.messages += wait_poll_in(routine);
+    self->routine = routine;
+    poll_counts.tests_left = end_sample(&self->tests, MOST_TESTS, waiter);
+}
+
+/* Whether the place held the same when it was last sampled. */
+static bool repeats(int pe, struct location source, const unsigned char *value, size_t size)
+{
+    uint64_t hash = size;
+    for (size_t i = 0; i < size; i++)
+        hash = hash_mix(hash, value[i]);
+    struct place seen = {(uint16_t)hash_mix(source.offset, source.segment << 32 | (uint64_t)pe),
+                         (uint16_t)hash};
+    struct place *place = self->places;
+    while (place < self->places + PLACES && place->where != seen.where)
+        place++;
+    if (place == self->places + PLACES)
+        place = &self->places[self->next_place++ % PLACES];
+    bool same = place->where == seen.where && place->value == seen.value;
+    *place = seen;
+    return same;
+}
+
+static bool note_fetch(int pe, struct location source, const void *value, size_t size)
+{
+    if (!value || size > MOST_BYTES || !repeats(pe, source, value, size)) {
+        wait_note_work();
+        return false;
+    }
+    if (size == sizeof(uint32_t) || size == sizeof(uint64_t)) {
+        self->has_word = true;
+        self->word = source;
+        self->value = word_load(value, size);
+        self->pe = pe;
+    }
+    return true;
+}
+
+uint64_t polling_read(const char *routine, const uint64_t *word)
+{
+    bool is_sampled = poll_counts.tests_left <= 0;
+    polling_in(routine);
+    uint64_t value = rma_apply((void *)word, PEAL_UINT64, PEAL_GET, 0, 0);
+    if (UNLIKELY(is_sampled))
+        note_fetch(hosts.pe, symmetric_locate(word), &value, sizeof value);
+    return value;
+}
+
+void polling_begin_fetch(void)
+{
+    symmetric_fetches_left = MOST_FETCHES;
+    begin_sample();
+}
+
+void polling_end_fetch(int pe, struct location source, const void *value, size_t size)
+{
+    if (!job_running())
+        return;
+    /* Between hosts each fetch shows as a wait, and a test that fetches has shown itself. */
+    if (note_fetch(pe, source, value, size) && self->idle_ns && hosts.mate_of[pe] >= 0 &&
+        !is_testing())
+        wait_show_polling(fetching);
+    symmetric_fetches_left = end_sample(&self->fetches, MOST_FETCHES, NULL);
+    /* At a fixed stride, a scan of that many words would show the same one each time. */
+    if (self->fetches.stride == MOST_FETCHES)
+        symmetric_fetches_left += (int)(hash_mix(self->fetches.sampled_at, 1) % JITTER);
+}

@@ -1,0 +1,264 @@
+/* Each host-mate has one shared word, whose high half counts claims on it and whose low half counts
+ * its plain sections. Both sides add to that word before they act, so whichever comes second sees
+ * the other: a plain section then backs out, and a claim waits. */
+#include "rma/exclusion.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/cpu.h"
+#include "base/lock.h"
+#include "base/log.h"
+#include "coll/collective.h"
+#include "rma/region.h"
+#include "rma/session.h"
+
+#define PLAIN UINT64_C(1)
+#define CLAIM (UINT64_C(1) << 32)
+#define SPINS 256 /* before a claim yields to the section, which may need this core */
+
+/* A range is offsets in a segment, or addresses in this PE's private memory. */
+enum {
+    SPACE_PRIVATE = SEGMENT_COUNT,
+    SPACE_COUNT
+};
+
+/* One thread's, in one job. */
+struct claims {
+    unsigned epoch;
+    int count;
+    bool on_mate[];
+};
+
+static struct {
+    struct lock lock; /* keeps the job from ending under a thread that releases as it exits */
+    unsigned epoch;   /* counts from 1; 0 while no job runs */
+    pid_t process;
+    _Atomic uint64_t *own_word;
+    /* Any thread reads these while one changes them. All accesses are relaxed: the barrier after
+     * exclusion_guard publishes a range, and one that is seen half changed costs at most a claim.
+     */
+    atomic_uint n_slots; /* one past the last that guards anything */
+    struct guarded_range ranges[SPACE_COUNT][EXCLUSION_SLOTS];
+} exclusion;
+
+static THREAD_LOCAL struct claims *mine;
+static pthread_key_t exit_key;
+
+/* ---- Ranges ---- */
+
+static size_t bound(const atomic_size_t *which)
+{
+    return atomic_load_explicit(which, memory_order_relaxed);
+}
+
+static void range_set(struct guarded_range *range, size_t start, size_t end)
+{
+    atomic_store_explicit(&range->start, start, memory_order_relaxed);
+    atomic_store_explicit(&range->end, end, memory_order_relaxed);
+}
+
+static struct location locate(const void *address)
+{
+    struct location at = symmetric_locate(address);
+    return at.offset < segments[at.segment].reserved
+               ? at
+               : (struct location){SPACE_PRIVATE, (uintptr_t)address};
+}
+
+static void update_hulls(void)
+{
+    unsigned n_slots = 0;
+    for (unsigned space = 0; space < SPACE_COUNT; space++) {
+        size_t start = SIZE_MAX, end = 0;
+        for (unsigned slot = 0; slot < EXCLUSION_SLOTS; slot++) {
+            const struct guarded_range *range = &exclusion.ranges[space][slot];
+            if (!bound(&range->end))
+                continue;
+            start = size_min(start, bound(&range->start));
+            end = size_max(end, bound(&range->end));
+            n_slots = slot < n_slots ? n_slots : slot + 1;
+        }
+        if (space != SPACE_PRIVATE)
+            range_set(&segments[space].guarded, start, end);
+    }
+    atomic_store_explicit(&exclusion.n_slots, n_slots, memory_order_relaxed);
+}
+
+void exclusion_guard(const char *routine, unsigned slot, const void *start, size_t size)
+{
+    /* For each space the start and the end's complement, so that the least of each is the hull. */
+    uint64_t least[2 * SPACE_COUNT];
+    for (size_t i = 0; i < COUNT_OF(least); i++)
+        least[i] = UINT64_MAX;
+    if (size) {
+        struct location at = locate(start);
+        size_t limit = at.segment == SPACE_PRIVATE ? SIZE_MAX : segments[at.segment].reserved;
+        /* Atomics are looked up by their first byte, which may lie just before the range. */
+        least[2 * at.segment] = at.offset - at.offset % sizeof(uint64_t);
+        least[2 * at.segment + 1] = ~(at.offset + size_min(size, limit - at.offset));
+    }
+    collective_least(routine, least, (size_t)2 * SEGMENT_COUNT);
+    for (size_t space = 0; space < SPACE_COUNT; space++)
+        range_set(&exclusion.ranges[space][slot], least[2 * space], ~least[2 * space + 1]);
+    update_hulls();
+}
+
+void exclusion_unguard(unsigned slot)
+{
+    for (size_t space = 0; space < SPACE_COUNT; space++)
+        range_set(&exclusion.ranges[space][slot], 0, 0);
+    update_hulls();
+}
+
+bool exclusion_guards_any(void)
+{
+    return atomic_load_explicit(&exclusion.n_slots, memory_order_relaxed) != 0;
+}
+
+bool exclusion_guards(const void *address)
+{
+    struct location at = locate(address);
+    const struct guarded_range *ranges = exclusion.ranges[at.segment];
+    unsigned n_slots = atomic_load_explicit(&exclusion.n_slots, memory_order_relaxed);
+    for (unsigned slot = 0; slot < n_slots; slot++)
+        if (at.offset < bound(&ranges[slot].end) && at.offset >= bound(&ranges[slot].start))
+            return true;
+    return false;
+}
+
+/* ---- The shared word ---- */
+
+bool exclusion_begin_plain(void)
+{
+    /* Relaxed, as the addition decides. Without this look, an owner that kept trying could keep a
+     * claim from ever seeing the low half at 0. */
+    if (atomic_load_explicit(exclusion.own_word, memory_order_relaxed) >= CLAIM)
+        return false;
+    /* Acquire pairs with release_word: the section's loads must not miss the atomics of a claim
+     * that has ended. */
+    if (atomic_fetch_add_explicit(exclusion.own_word, PLAIN, memory_order_acquire) < CLAIM)
+        return true;
+    exclusion_end_plain();
+    return false;
+}
+
+void exclusion_end_plain(void)
+{
+    /* Release pairs with claim_word: a late store of the section would overwrite an atomic. */
+    atomic_fetch_sub_explicit(exclusion.own_word, PLAIN, memory_order_release);
+}
+
+static void claim_word(_Atomic uint64_t *word)
+{
+    /* Each acquire pairs with exclusion_end_plain, so that our atomics follow its stores. */
+    uint64_t seen = atomic_fetch_add_explicit(word, CLAIM, memory_order_acquire);
+    for (unsigned spins = 0; seen % CLAIM; spins++) {
+        if (spins < SPINS)
+            cpu_relax();
+        else
+            sched_yield();
+        seen = atomic_load_explicit(word, memory_order_acquire);
+    }
+}
+
+static void release_word(_Atomic uint64_t *word)
+{
+    /* Release pairs with exclusion_begin_plain: a late atomic would be overwritten by a section. */
+    atomic_fetch_sub_explicit(word, CLAIM, memory_order_release);
+}
+
+void exclusion_begin_serving(void)
+{
+    claim_word(exclusion.own_word);
+}
+
+void exclusion_end_serving(void)
+{
+    release_word(exclusion.own_word);
+}
+
+/* ---- A thread's claims ---- */
+
+static NOINLINE void claim_if_guarded(int place, const void *address)
+{
+    if (!exclusion_guards(address))
+        return;
+    if (!mine || mine->epoch != exclusion.epoch) {
+        free(mine);
+        mine = must_calloc(1, sizeof *mine + (size_t)hosts.n_mates * sizeof mine->on_mate[0]);
+        mine->epoch = exclusion.epoch;
+        if (pthread_setspecific(exit_key, mine) != 0)
+            log_fatal("cannot note a thread's atomics on a registered array: out of memory");
+    }
+    claim_word(regions_spare_line(place));
+    mine->on_mate[place] = true;
+    mine->count++;
+}
+
+void exclusion_claim_word(int pe, const void *address)
+{
+    int place = hosts.mate_of[pe];
+    if (!mine || mine->epoch != exclusion.epoch || !mine->on_mate[place])
+        claim_if_guarded(place, address);
+}
+
+static NOINLINE void release_all(void)
+{
+    lock_acquire(&exclusion.lock);
+    if (mine->epoch == exclusion.epoch) {
+        /* A session holds atomics that count on these claims. This takes the sessions' lock even
+         * if none is open, which orders us after another thread that has just drained ours. */
+        sessions_drain_all();
+        for (int place = 0; place < hosts.n_mates; place++) {
+            if (mine->on_mate[place])
+                release_word(regions_spare_line(place));
+            mine->on_mate[place] = false;
+        }
+    }
+    mine->count = 0;
+    lock_release(&exclusion.lock);
+}
+
+void exclusion_release_claims(void)
+{
+    if (UNLIKELY(mine && mine->count))
+        release_all();
+}
+
+static void release_at_exit(void *claims)
+{
+    if (getpid() == exclusion.process) /* a forked child has a copy of its parent's record */
+        exclusion_release_claims();
+    free(claims);
+    mine = NULL;
+}
+
+/* ---- The job's start and end ---- */
+
+static void set_epoch(unsigned epoch)
+{
+    lock_acquire(&exclusion.lock);
+    exclusion.epoch = epoch;
+    lock_release(&exclusion.lock);
+}
+
+void exclusion_open(void)
+{
+    if (!exclusion.process) {
+        if (pthread_key_create(&exit_key, release_at_exit) != 0)
+            log_fatal("cannot start: the process has no thread-specific key left");
+        exclusion.process = getpid();
+    }
+    exclusion.own_word = regions_spare_line(hosts.mate_of[hosts.pe]);
+    set_epoch(hosts.epoch + 1);
+}
+
+void exclusion_close(void)
+{
+    set_epoch(0);
+    for (unsigned slot = 0; exclusion_guards_any(); slot++)
+        exclusion_unguard(slot);
+}

@@ -1,0 +1,238 @@
+/* What the inline paths leave: errors, other hosts, globals that a host-mate cannot map, and
+ * every access while they are watched; fetches while a session is open, or to be sampled; and
+ * atomics that may need a claim.
+ *
+ * Three routes lead to a PE: stores, batches and large transfers. Each but the last keeps its own
+ * order, so a fence completes what a later operation could overtake. */
+#include "rma/rma.h"
+
+#include "base/stats.h"
+#include "memory/bounds.h"
+#include "memory/globals.h"
+#include "progress/polling.h"
+#include "rma/remote.h"
+#include "rma/session.h"
+#include "rma/zero_copy.h"
+
+THREAD_LOCAL bool rma_fence_is_owed;
+
+ALWAYS_INLINE peal_status check_copy(int pe, const void *remote, const void *local, size_t size)
+{
+    peal_status status = symmetric_check_segment(pe, remote, size);
+    return status == PEAL_OK && size && !local ? PEAL_ERR_ARGUMENT : status;
+}
+
+ALWAYS_INLINE peal_status check_word(int pe, const void *target, size_t size)
+{
+    peal_status status = symmetric_check_segment(pe, target, size);
+    return status == PEAL_OK && ((uintptr_t)target & (size - 1)) ? PEAL_ERR_ALIGNMENT : status;
+}
+
+static struct remote remote_of(int pe, const void *address)
+{
+    struct location at = symmetric_locate(address);
+    return (struct remote){pe, at.segment, at.offset};
+}
+
+/* Returns PEAL_PENDING if the word is not mapped. Here and below, a write that a session would have
+ * held on the short path must not overtake those that it does hold. */
+ALWAYS_INLINE peal_status apply_if_mapped(int pe, void *target, peal_type type,
+                                          const struct word_update *update, void *old)
+{
+    void *near = symmetric_map(pe, target, word_size(type));
+    if (!near)
+        return PEAL_PENDING;
+    sessions_drain();
+    exclusion_before_atomic(pe, target);
+    uint64_t previous = rma_apply(near, type, update->op, update->operand, update->second);
+    if (old)
+        word_store(old, word_size(type), previous);
+    return PEAL_OK;
+}
+
+/* Returns PEAL_PENDING if the range is not mapped. */
+ALWAYS_INLINE peal_status copy_if_mapped(enum tally_kind kind, int pe, void *target,
+                                         const void *source, size_t size)
+{
+    void *near = symmetric_map(pe, kind == TALLY_PUT ? target : source, size);
+    if (!near)
+        return PEAL_PENDING;
+    if (kind == TALLY_PUT) {
+        sessions_drain();
+        word_copy_in(near, source, size);
+    } else {
+        word_copy_out(target, near, size);
+    }
+    return PEAL_OK;
+}
+
+/* These check and count a watched access. They return PEAL_PENDING, or apply it if it is mapped. */
+
+static NOINLINE peal_status watch_copy(enum tally_kind kind, int pe, void *target,
+                                       const void *source, size_t size)
+{
+    if (bounds_checked && (!bounds_hold(target, size) || !bounds_hold(source, size)))
+        return PEAL_ERR_RANGE;
+    if (kind == TALLY_PUT)
+        symmetric_note_write();
+    tally_operation(kind, pe, size);
+    return copy_if_mapped(kind, pe, target, source, size);
+}
+
+static NOINLINE peal_status watch_atomic(int pe, void *target, peal_type type,
+                                         const struct word_update *update, void *old,
+                                         enum rma_mode mode)
+{
+    size_t size = word_size(type);
+    if (bounds_checked && !bounds_hold(target, size))
+        return PEAL_ERR_RANGE;
+    if (!old)
+        symmetric_note_write();
+    tally_operation(!old              ? TALLY_ATOMIC
+                    : mode == RMA_NOW ? TALLY_FETCH
+                                      : TALLY_FETCH_NBI,
+                    pe, size);
+    return apply_if_mapped(pe, target, type, update, old);
+}
+
+ALWAYS_INLINE peal_status send_atomic(int pe, void *target, peal_type type,
+                                      const struct word_update *update, void *old,
+                                      enum rma_mode mode)
+{
+    struct completion completion = {.pending = 1},
+                      *waited = mode == RMA_NOW && old ? &completion : NULL;
+    remote_atomic(remote_of(pe, target), type, update, old, waited);
+    return waited ? remote_wait(pe, waited) : PEAL_OK;
+}
+
+/* Returns how many bytes are left for batches, from the end. */
+static size_t try_transfer(bool put, int pe, const void *remote, void *local, size_t size,
+                           enum rma_mode mode)
+{
+    if (size < TRANSFER_LEAST || hosts.mate_of[pe] >= 0)
+        return size;
+    remote_complete_fenced("a large transfer", pe);
+    return size - transfer(put, pe, symmetric_locate(remote), local, size, mode == RMA_NOW);
+}
+
+peal_status rma_put_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
+{
+    peal_status status = check_copy(pe, target, source, size);
+    if (status != PEAL_OK || !size)
+        return status;
+    /* The watch that sent it here may be over by now. */
+    status = UNLIKELY(symmetric_is_watched()) ? watch_copy(TALLY_PUT, pe, target, source, size)
+                                              : copy_if_mapped(TALLY_PUT, pe, target, source, size);
+    if (status != PEAL_PENDING)
+        return status;
+    size_t rest = try_transfer(true, pe, target, (void *)source, size, mode), done = size - rest;
+    remote_put(remote_of(pe, (char *)target + done), (const char *)source + done, rest, NULL);
+    return PEAL_OK;
+}
+
+/* What a fetch has brought by the time that it returns, or NULL. */
+static const void *fetched(peal_status status, const void *target, enum rma_mode mode)
+{
+    return status == PEAL_OK && mode == RMA_NOW ? target : NULL;
+}
+
+static COLD peal_status sample_get(int pe, void *target, const void *source, size_t size,
+                                   enum rma_mode mode)
+{
+    polling_begin_fetch();
+    peal_status status = rma_get_far(pe, target, source, size, mode);
+    polling_end_fetch(pe, symmetric_locate(source), fetched(status, target, mode), size);
+    return status;
+}
+
+peal_status rma_get_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
+{
+    if (UNLIKELY(symmetric_fetch_is_sampled()))
+        return sample_get(pe, target, source, size, mode);
+    sessions_drain();
+    peal_status status = check_copy(pe, source, target, size);
+    if (status == PEAL_ERR_ADDRESS && target && globals_constant(source, size)) {
+        memcpy(target, source, size);
+        return PEAL_OK;
+    }
+    if (status != PEAL_OK || !size)
+        return status;
+    enum tally_kind kind = mode == RMA_NOW ? TALLY_GET : TALLY_GET_NBI;
+    status = UNLIKELY(symmetric_is_watched()) ? watch_copy(kind, pe, target, source, size)
+                                              : copy_if_mapped(kind, pe, target, source, size);
+    if (status != PEAL_PENDING)
+        return status;
+    if (size == sizeof(uint64_t) && (uintptr_t)source % size == 0) /* half the bytes to ask for */
+        return send_atomic(pe, (void *)source, PEAL_UINT64, &(struct word_update){PEAL_GET, 0, 0},
+                           target, mode);
+
+    size_t rest = try_transfer(false, pe, source, target, size, mode), done = size - rest;
+    struct completion completion = {.pending = 1},
+                      *waited = mode == RMA_NOW && rest ? &completion : NULL;
+    remote_get(remote_of(pe, (const char *)source + done), (char *)target + done, rest, waited);
+    return waited ? remote_wait(pe, waited) : PEAL_OK;
+}
+
+static COLD peal_status sample_atomic(int pe, void *target, peal_type type, peal_op op,
+                                      uint64_t operand, uint64_t second, void *old,
+                                      enum rma_mode mode)
+{
+    polling_begin_fetch();
+    peal_status status = rma_atomic_far(pe, target, type, op, operand, second, old, mode);
+    polling_end_fetch(pe, symmetric_locate(target), fetched(status, old, mode), word_size(type));
+    return status;
+}
+
+peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uint64_t operand,
+                           uint64_t second, void *old, enum rma_mode mode)
+{
+    if (UNLIKELY(symmetric_fetch_is_sampled()) && old)
+        return sample_atomic(pe, target, type, op, operand, second, old, mode);
+    peal_status status = check_word(pe, target, word_size(type));
+    if (status != PEAL_OK)
+        return status;
+    struct word_update update = {op, operand, second};
+    status = UNLIKELY(symmetric_is_watched()) ? watch_atomic(pe, target, type, &update, old, mode)
+                                              : apply_if_mapped(pe, target, type, &update, old);
+    return status == PEAL_PENDING ? send_atomic(pe, target, type, &update, old, mode) : status;
+}
+
+peal_status rma_put_signal(int pe, void *target, const void *source, size_t size, uint64_t *signal,
+                           peal_op op, uint64_t value, enum rma_mode mode)
+{
+    peal_status status = check_word(pe, signal, sizeof *signal);
+    if (UNLIKELY(bounds_checked) && status == PEAL_OK)
+        status = symmetric_check(pe, signal, sizeof *signal);
+    if (status == PEAL_OK)
+        status = rma_put(pe, target, source, size, mode);
+    if (status != PEAL_OK)
+        return status;
+    if (hosts.mate_of[pe] >= 0)
+        remote_complete_mates("a put with a signal");
+    else if (size >= TRANSFER_LEAST)
+        transfers_complete("a put with a signal", pe);
+    return rma_atomic(pe, signal, PEAL_UINT64, op, value, 0, NULL, mode); /* it releases */
+}
+
+void rma_fence(void)
+{
+    sessions_drain();
+    transfers_complete("a fence", EVERY_PE);
+    remote_fence();
+    /* Orders later stores, for a reader that acquires. rma_apply orders later loads. */
+    atomic_thread_fence(memory_order_release);
+    rma_fence_is_owed = true;
+}
+
+void rma_quiet_pe(const char *routine, int pe)
+{
+    sessions_drain();
+    remote_complete(routine, pe);
+    transfers_complete(routine, pe);
+    atomic_thread_fence(memory_order_seq_cst);
+}
+
+void rma_quiet(const char *routine)
+{
+    rma_quiet_pe(routine, EVERY_PE);
+}

@@ -1,0 +1,110 @@
+#include "rma/strided.h"
+
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "coll/collective.h"
+#include "memory/globals.h"
+#include "rma/rma.h"
+#include "rma/session.h"
+
+ALWAYS_INLINE void copy_blocks(char *target, const char *source, struct strided layout,
+                               size_t block, bool put)
+{
+    for (size_t i = 0; i < layout.count; i++) {
+        if (put)
+            word_copy_in(target + i * layout.target_stride, source + i * layout.source_stride,
+                         block);
+        else
+            word_copy_out(target + i * layout.target_stride, source + i * layout.source_stride,
+                          block);
+    }
+}
+
+/* The common sizes get loops of their own. */
+ALWAYS_INLINE void copy(void *target, const void *source, struct strided layout, bool put)
+{
+    if (layout.block == sizeof(uint64_t))
+        copy_blocks(target, source, layout, sizeof(uint64_t), put);
+    else if (layout.block == sizeof(uint32_t))
+        copy_blocks(target, source, layout, sizeof(uint32_t), put);
+    else
+        copy_blocks(target, source, layout, layout.block, put);
+}
+
+static void copy_out(void *target, const void *source, struct strided layout)
+{
+    copy(target, source, layout, false);
+}
+
+static bool is_contiguous(const struct strided *layout)
+{
+    return layout->count <= 1 || layout->block == 0 ||
+           (layout->target_stride == layout->block && layout->source_stride == layout->block);
+}
+
+peal_status strided_put(int pe, void *target, const void *source, const struct strided *layout)
+{
+    if (is_contiguous(layout))
+        return rma_put(pe, target, source, layout->count * layout->block, RMA_NOW);
+    if (!source)
+        return PEAL_ERR_ARGUMENT;
+    size_t span = strided_span(layout, layout->target_stride);
+    symmetric_note_write();
+    void *near = symmetric_reach(pe, target, span);
+    if (near) {
+        copy(near, source, *layout, true);
+        return PEAL_OK;
+    }
+    peal_status status = symmetric_check(pe, target, span);
+    for (size_t i = 0; i < layout->count && status == PEAL_OK; i++)
+        status =
+            rma_put_far(pe, (char *)target + i * layout->target_stride,
+                        (const char *)source + i * layout->source_stride, layout->block, RMA_NOW);
+    return status;
+}
+
+peal_status strided_get(const char *routine, int pe, void *target, const void *source,
+                        const struct strided *layout)
+{
+    if (is_contiguous(layout))
+        return rma_get(pe, target, source, layout->count * layout->block, RMA_NOW);
+    if (!target)
+        return PEAL_ERR_ARGUMENT;
+    sessions_drain();
+    size_t span = strided_span(layout, layout->source_stride);
+    symmetric_note_write(); /* it is work too, and should have the short path */
+    const void *near = symmetric_reach(pe, source, span);
+    peal_status status = near ? PEAL_OK : symmetric_check(pe, source, span);
+    if (status == PEAL_ERR_ADDRESS && globals_constant(source, span))
+        near = source;
+    if (near) {
+        copy_out(target, near, *layout);
+        return PEAL_OK;
+    }
+    for (size_t i = 0; i < layout->count && status == PEAL_OK; i++)
+        status = rma_get_far(pe, (char *)target + i * layout->target_stride,
+                             (const char *)source + i * layout->source_stride, layout->block,
+                             RMA_AT_QUIET);
+    if (status == PEAL_OK)
+        rma_quiet_pe(routine, pe);
+    return status;
+}
+
+void strided_exchange(const char *routine, struct team *team, void *target, const void *source,
+                      const struct strided *layout)
+{
+    size_t block = layout->block, size = layout->count * block;
+    void *out = size && layout->source_stride != block ? must_realloc(NULL, size) : NULL;
+    void *in = size && layout->target_stride != block ? must_realloc(NULL, size) : NULL;
+    if (out)
+        copy_out(out, source, (struct strided){block, layout->count, block, layout->source_stride});
+    struct collective collective;
+    collective_exchange_start(&collective, routine, team, in ? in : target, out ? out : source,
+                              size / (size_t)team->all.size);
+    schedule_end(&collective);
+    if (in)
+        copy_out(target, in, (struct strided){block, layout->count, layout->target_stride, block});
+    free(out);
+    free(in);
+}

@@ -1,0 +1,208 @@
+#include "transport/local.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "base/resources.h"
+#include "base/text.h"
+#include "base/wait_outside.h"
+#include "launch/launch.h"
+#include "transport/topology.h"
+
+/* Linux names an unbound socket with a zero byte and five digits. */
+#define ADDRESS_LENGTH (sizeof(sa_family_t) + 6)
+
+static int listener = -1;
+static int *links; /* by place: the first mate has one to each other, the rest only links[0] */
+
+static _Noreturn void fail(const char *step)
+{
+    int error = errno;
+    if (error == ECONNRESET || error == ECONNREFUSED || error == EPIPE)
+        sleep(1); /* a mate has failed, and knows better why */
+    log_fatal("cannot share memory with this host's other PEs: %s: %s", step,
+              resources_cause(error).chars);
+}
+
+static _Noreturn void fail_for_size(const char *step, size_t size)
+{
+    int error = errno;
+    log_fatal("cannot %s %s of memory to share among this host's %d PE%s: %s", step,
+              text_amount(size).chars, hosts.n_mates, text_plural((size_t)hosts.n_mates),
+              resources_cause(error).chars);
+}
+
+struct mates_address mates_listen(void)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    socklen_t length = sizeof address;
+    listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    if (listener < 0 || bind(listener, (struct sockaddr *)&address, sizeof(sa_family_t)) != 0 ||
+        listen(listener, SOMAXCONN) != 0 ||
+        getsockname(listener, (struct sockaddr *)&address, &length) != 0)
+        fail("listen");
+    struct mates_address name;
+    memcpy(name.name, address.sun_path, sizeof name.name);
+    return name;
+}
+
+static bool is_same_user(int link)
+{
+    struct ucred peer;
+    socklen_t length = sizeof peer;
+    return getsockopt(link, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0 && peer.uid == geteuid();
+}
+
+union descriptor_space {
+    struct cmsghdr header;
+    char bytes[CMSG_SPACE(sizeof(int))];
+};
+
+static void send_word(int link, int word, int fd)
+{
+    union descriptor_space space = {0};
+    struct iovec body = {&word, sizeof word};
+    struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1};
+    if (fd >= 0) {
+        message.msg_control = &space;
+        message.msg_controllen = sizeof space;
+        space.header.cmsg_len = CMSG_LEN(sizeof fd);
+        space.header.cmsg_level = SOL_SOCKET;
+        space.header.cmsg_type = SCM_RIGHTS;
+        memcpy(CMSG_DATA(&space.header), &fd, sizeof fd);
+    }
+    /* Descriptors in flight count against the user's limit until the mates take them. */
+    for (int tries = 0; sendmsg(link, &message, MSG_NOSIGNAL) < 0; tries++) {
+        if (errno != EINTR && (errno != ETOOMANYREFS || tries > 30000))
+            fail("send");
+        usleep(1000);
+    }
+}
+
+static void await_mate(int link)
+{
+    uint64_t since = clock_now();
+    while (!wait_outside_for_input(link, "initialization", "another PE of this host", since))
+        launch_require();
+}
+
+static int receive_word(int link, int *fd)
+{
+    await_mate(link);
+    int word;
+    union descriptor_space space = {0};
+    struct iovec body = {&word, sizeof word};
+    struct msghdr message = {
+        .msg_iov = &body, .msg_iovlen = 1, .msg_control = &space, .msg_controllen = sizeof space};
+    ssize_t got = TEMP_FAILURE_RETRY(recvmsg(link, &message, MSG_CMSG_CLOEXEC));
+    if (got != sizeof word || (message.msg_flags & MSG_CTRUNC)) {
+        if (got >= 0)
+            errno = got ? EMFILE : ECONNRESET;
+        fail("receive");
+    }
+    *fd = -1;
+    if (message.msg_controllen >= CMSG_LEN(sizeof *fd))
+        memcpy(fd, CMSG_DATA(&space.header), sizeof *fd);
+    return word;
+}
+
+static void accept_mates(void)
+{
+    for (int linked = 1; linked < hosts.n_mates;) {
+        await_mate(listener);
+        int link = (int)TEMP_FAILURE_RETRY(accept4(listener, NULL, NULL, SOCK_CLOEXEC)), unused;
+        if (link < 0)
+            fail("accept");
+        int place = is_same_user(link) ? receive_word(link, &unused) : 0;
+        if (place > 0 && place < hosts.n_mates && links[place] < 0) {
+            links[place] = link;
+            linked++;
+        } else {
+            close(link);
+        }
+    }
+}
+
+static void connect_to_first(struct mates_address first)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    memcpy(address.sun_path, first.name, sizeof first.name);
+    int link = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    if (link < 0 || TEMP_FAILURE_RETRY(connect(link, (struct sockaddr *)&address, ADDRESS_LENGTH)))
+        fail("connect");
+    if (!is_same_user(link))
+        log_fatal("PE %d, on this host, runs as another user", hosts.mates[0]);
+    send_word(link, hosts.mate_of[hosts.pe], -1);
+    links[0] = link;
+}
+
+void mates_link(struct mates_address first)
+{
+    links = must_calloc((size_t)hosts.n_mates, sizeof *links);
+    memset(links, -1, (size_t)hosts.n_mates * sizeof *links);
+    if (hosts.mates[0] == hosts.pe)
+        accept_mates();
+    else
+        connect_to_first(first);
+    close(listener);
+}
+
+void mates_unlink(void)
+{
+    for (int place = 0; links && place < hosts.n_mates; place++)
+        if (links[place] >= 0)
+            close(links[place]);
+    free(links);
+    links = NULL;
+}
+
+int mates_share(int owner, int fd)
+{
+    int me = hosts.mate_of[hosts.pe], copy = -1;
+    if (me != owner)
+        receive_word(links[me == 0 ? owner : 0], &copy);
+    else if (fd >= 0 && (copy = fcntl(fd, F_DUPFD_CLOEXEC, 0)) < 0)
+        fail("dup");
+
+    if (me == 0) {
+        for (int place = 1; place < hosts.n_mates; place++)
+            if (place != owner)
+                send_word(links[place], owner, copy);
+    } else if (me == owner) {
+        send_word(links[0], owner, copy);
+    }
+    return copy;
+}
+
+void *mates_map(const char *label, size_t *size, size_t alignment)
+{
+    int me = hosts.mate_of[hosts.pe];
+    int created = me == 0 ? memory_create(label, *size) : -1;
+    if (me == 0 && created < 0)
+        fail_for_size("create", *size);
+    int fd = mates_share(0, created);
+    if (created >= 0)
+        close(created);
+
+    struct stat file;
+    if (fstat(fd, &file) != 0)
+        fail("fstat");
+    *size = (size_t)file.st_size;
+    void *memory = memory_map(fd, *size, *size / (size_t)hosts.n_mates * (size_t)me, alignment);
+    if (!memory)
+        fail_for_size("map", *size);
+    close(fd);
+    /* Most of it is never touched, and a core dump would touch it all. */
+    madvise(memory, *size, MADV_DONTDUMP);
+    return memory;
+}

@@ -1,0 +1,188 @@
+/* Launchers do not all say who shares a host, so each PE publishes a card. PE 0 reads them and
+ * publishes a short map, which keeps the look-ups in a job proportional to its size. */
+#include "transport/topology.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/settings.h"
+#include "launch/launch.h"
+#include "transport/local.h"
+
+struct hosts hosts;
+
+struct card {
+    uint64_t machine, host;
+    struct mates_address address;
+    cpu_set_t cores;
+};
+
+/* Consecutive PEs on one host. */
+struct stretch {
+    int32_t n_pes, host, machine_pes, machine_cores;
+    struct mates_address first;
+    uint64_t job;
+};
+
+struct key hosts_key(const char *name)
+{
+    struct key key;
+    (void)snprintf(key.text, sizeof key.text, "%s%u", name, hosts.epoch);
+    return key;
+}
+
+static struct card make_card(void)
+{
+    char boot[64] = "", name[256] = "";
+    gethostname(name, sizeof name - 1);
+    int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+    bool has_boot = fd >= 0 && read(fd, boot, sizeof boot - 1) > 0;
+    if (fd >= 0)
+        close(fd);
+    struct stat network = {0}; /* mates meet on a socket, which one network namespace confines */
+    (void)stat("/proc/self/ns/net", &network);
+
+    struct card card = {.machine = hash_text(0, has_boot ? boot : name)};
+    card.host = hash_mix(hash_text(card.machine, name), network.st_ino);
+    card.host = hash_mix(card.host, setting_number(SETTING_NODE));
+    if (sched_getaffinity(0, sizeof card.cores, &card.cores) != 0)
+        memset(&card.cores, 0xff, sizeof card.cores);
+    card.address = mates_listen();
+    return card;
+}
+
+static struct card read_card(int pe)
+{
+    size_t size;
+    struct card *published = launch_get(pe, hosts_key("card").text, &size);
+    if (size != sizeof *published)
+        log_fatal("PE %d runs another version of Peal", pe);
+    struct card card = *published;
+    free(published);
+    return card;
+}
+
+struct host {
+    struct card first; /* in a machine's first host, the cores are all that the machine gives */
+    int machine;       /* that first host */
+    int machine_pes;
+};
+
+/* The host with this card, added if it is new. The latest are the likeliest. */
+static int find_host(struct host *known, int *count, const struct card *card)
+{
+    int machine = *count;
+    for (int host = *count - 1; host >= 0; host--) {
+        if (known[host].first.host == card->host)
+            return host;
+        if (known[host].first.machine == card->machine)
+            machine = host;
+    }
+    known[*count] = (struct host){*card, machine, 0};
+    return (*count)++;
+}
+
+static void publish_map(void)
+{
+    struct host *known = must_calloc((size_t)hosts.n_pes, sizeof *known);
+    struct stretch *map = must_calloc((size_t)hosts.n_pes, sizeof *map);
+    int n_hosts = 0;
+    size_t length = 0;
+    for (int pe = 0; pe < hosts.n_pes; pe++) {
+        struct card card = read_card(pe);
+        int host = find_host(known, &n_hosts, &card);
+        struct host *machine = &known[known[host].machine];
+        machine->machine_pes++;
+        CPU_OR(&machine->first.cores, &machine->first.cores, &card.cores);
+        if (length == 0 || map[length - 1].host != host)
+            map[length++] = (struct stretch){.host = host, .first = known[host].first.address};
+        map[length - 1].n_pes++;
+    }
+    for (struct stretch *stretch = map; stretch < map + length; stretch++) {
+        const struct host *machine = &known[known[stretch->host].machine];
+        stretch->job = hosts.job;
+        stretch->machine_pes = machine->machine_pes;
+        stretch->machine_cores = CPU_COUNT(&machine->first.cores);
+    }
+    launch_put(hosts_key("map").text, map, length * sizeof *map);
+    free(map);
+    free(known);
+}
+
+/* Fills in host_of and count, and returns this PE's stretch. */
+static struct stretch read_map(void)
+{
+    size_t size;
+    struct stretch *map = launch_get(0, hosts_key("map").text, &size), mine = {0};
+    int pe = 0;
+    for (struct stretch *stretch = map; stretch < map + size / sizeof *map; stretch++) {
+        if (stretch->n_pes > hosts.n_pes - pe || stretch->host < 0 || stretch->host > hosts.count)
+            break;
+        hosts.count += stretch->host == hosts.count;
+        for (int i = 0; i < stretch->n_pes; i++, pe++) {
+            hosts.host_of[pe] = stretch->host;
+            if (pe == hosts.pe)
+                mine = *stretch;
+        }
+    }
+    free(map);
+    if (pe != hosts.n_pes || mine.machine_pes < 1)
+        log_fatal("the launcher gave a damaged map of the hosts");
+    return mine;
+}
+
+static void list_mates(void)
+{
+    hosts.mates = must_calloc((size_t)hosts.machine_pes, sizeof *hosts.mates);
+    hosts.mate_of = must_calloc((size_t)hosts.n_pes, sizeof *hosts.mate_of);
+    for (int pe = 0; pe < hosts.n_pes; pe++) {
+        hosts.mate_of[pe] = -1;
+        if (hosts.host_of[pe] == hosts.host_of[hosts.pe] && hosts.n_mates < hosts.machine_pes) {
+            hosts.mate_of[pe] = hosts.n_mates;
+            hosts.mates[hosts.n_mates++] = pe;
+        }
+    }
+}
+
+void hosts_discover(int pe, int n_pes)
+{
+    static unsigned epochs;
+    hosts = (struct hosts){.pe = pe, .n_pes = n_pes, .machine_pes = 1, .epoch = epochs++};
+    hosts.job = hash_mix(clock_now(), (uint64_t)getpid());
+    hosts.host_of = must_calloc((size_t)n_pes, sizeof *hosts.host_of);
+    if (n_pes == 1) {
+        hosts.count = 1;
+        list_mates();
+        return;
+    }
+
+    struct card card = make_card();
+    launch_put(hosts_key("card").text, &card, sizeof card);
+    launch_fence(NULL);
+    if (pe == 0)
+        publish_map();
+    launch_fence(NULL);
+
+    struct stretch mine = read_map();
+    hosts.job = mine.job;
+    hosts.machine_pes = mine.machine_pes;
+    hosts.crowded = mine.machine_pes > mine.machine_cores;
+    list_mates();
+    mates_link(mine.first);
+}
+
+void hosts_forget(void)
+{
+    free(hosts.host_of);
+    free(hosts.mates);
+    free(hosts.mate_of);
+    hosts = (struct hosts){0};
+}

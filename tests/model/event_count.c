@@ -1,0 +1,56 @@
+/* The event count: whoever waits for something that comes is woken. */
+#include "base/event_count.h"
+
+#include "base/clock.h"
+#include "model.h"
+
+static struct bell bell;
+static atomic_uint count;
+
+struct crowd {
+    unsigned sleepers, ringers, rings_each;
+};
+
+static void sleep_until_all_have_rung(const void *argument)
+{
+    const struct crowd *crowd = argument;
+    for (;;) {
+        uint32_t ticket = bell_arm(&bell);
+        if (atomic_load_explicit(&count, memory_order_relaxed) ==
+            crowd->ringers * crowd->rings_each)
+            return;
+        bell_sleep(&bell, ticket, SECOND);
+    }
+}
+
+static void ring(const void *argument)
+{
+    const struct crowd *crowd = argument;
+    for (unsigned i = 0; i < crowd->rings_each; i++) {
+        atomic_fetch_add_explicit(&count, 1, memory_order_relaxed);
+        bell_ring(&bell);
+    }
+}
+
+static void set_up(const void *argument)
+{
+    const struct crowd *crowd = argument;
+    for (unsigned i = 0; i < crowd->sleepers; i++)
+        model_add_thread(sleep_until_all_have_rung, crowd);
+    for (unsigned i = 0; i < crowd->ringers; i++)
+        model_add_thread(ring, crowd);
+}
+
+void check_bell(void)
+{
+    const struct mutation *fences =
+        MUTATIONS(WEAKEN(bell_arm, SEQ_CST), WEAKEN(bell_ring, SEQ_CST));
+    model_check(&(struct model){"a sleeper and three rings", set_up, &(struct crowd){1, 1, 3},
+                                EXHAUSTIVE, .mutations = fences});
+    model_check(&(struct model){"a sleeper and two ringers", set_up, &(struct crowd){1, 2, 1},
+                                EXHAUSTIVE, .mutations = fences});
+    model_check(&(struct model){"two sleepers and a ringer", set_up, &(struct crowd){2, 1, 1},
+                                EXHAUSTIVE, .mutations = fences});
+    model_check(&(struct model){"two sleepers and two ringers", set_up, &(struct crowd){2, 2, 1}, 2,
+                                .mutations = fences});
+}
