@@ -5,14 +5,14 @@
 
 enum {
     PASSES_IN_ROUND = 3,
-    MOST_GROWTH = 4
+    MAX_GROWTH = 4
 };
 
 uint64_t bench_round_milliseconds;
 
 static size_t next_count(const struct bench_pace *pace, uint64_t took, uint64_t wanted)
 {
-    size_t most = pace->count * MOST_GROWTH < pace->most ? pace->count * MOST_GROWTH : pace->most;
+    size_t most = pace->count * MAX_GROWTH < pace->most ? pace->count * MAX_GROWTH : pace->most;
     size_t fitting = pace->count * wanted / (took + 1) + 1;
     return fitting < most ? fitting : most;
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_BARRIERS = 1 << 20
+    MAX_BARRIERS = 1 << 20
 };
 
 static struct bench_list sizes;
@@ -59,7 +59,7 @@ static void measure_case(const struct collective_case *present, uint64_t bytes)
 {
     struct slots slots;
     slots_create(&slots, bytes / sizeof(long));
-    struct bench_pace pace = {present->pass, &slots, present->sized ? slots.count : MOST_BARRIERS,
+    struct bench_pace pace = {present->pass, &slots, present->sized ? slots.count : MAX_BARRIERS,
                               0};
     char sized_name[64];
     snprintf(sized_name, sizeof sized_name, "%s/%" PRIu64, present->name, bytes);

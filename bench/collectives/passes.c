@@ -6,7 +6,7 @@
 #include <shmem.h>
 
 enum {
-    MOST_SLOTS = 256,
+    MAX_SLOTS = 256,
     CACHED_WORDS = 1 << 15, /* small calls share this much, so that their data stays in cache */
     LINE_WORDS = 8,
     SYNC_WORDS = SHMEM_SYNC_SIZE,
@@ -30,7 +30,7 @@ void slots_create(struct slots *slots, size_t words)
         work = SHMEM_REDUCE_MIN_WRKDATA_SIZE;
     *slots = (struct slots){.pe = shmem_my_pe(),
                             .pes = shmem_n_pes(),
-                            .count = fitting < MOST_SLOTS ? fitting : MOST_SLOTS,
+                            .count = fitting < MAX_SLOTS ? fitting : MAX_SLOTS,
                             .words = words,
                             .stride = whole_lines(words),
                             .work_stride = whole_lines(work)};

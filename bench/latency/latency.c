@@ -8,7 +8,7 @@
 #include <shmem.h>
 
 enum {
-    MOST_BLOCKS = 1024
+    MAX_BLOCKS = 1024
 };
 
 enum kind {
@@ -82,13 +82,13 @@ static void measure_case(const struct latency_case *present, struct route heap)
         measurement.sample_floor = bench_sample_paced_floor;
         break;
     case BLOCK:
-        run.pace = (struct bench_pace){block_pass, &heap, MOST_BLOCKS, 0};
+        run.pace = (struct bench_pace){block_pass, &heap, MAX_BLOCKS, 0};
         measurement.unit = "MB/s";
         measurement.sample = sample_bandwidth;
         break;
     case ROUND_TRIP:
-        run.pace = (struct bench_pace){ping_pong_pass, &heap, MOST_ROUND_TRIPS, 0};
-        run.floor = (struct bench_pace){round_trip_floor_pass, &heap, MOST_ROUND_TRIPS, 0};
+        run.pace = (struct bench_pace){ping_pong_pass, &heap, MAX_ROUND_TRIPS, 0};
+        run.floor = (struct bench_pace){round_trip_floor_pass, &heap, MAX_ROUND_TRIPS, 0};
         if (!bench_settings.no_floor && route_shares_memory(&heap))
             measurement.sample_floor = bench_sample_paced_floor;
         break;

@@ -7,7 +7,7 @@
 
 enum {
     ORIGIN = 0,
-    MOST_ROUND_TRIPS = 1 << 20,
+    MAX_ROUND_TRIPS = 1 << 20,
     SMALL_WORDS = 2048, /* stays in the first-level cache */
     BLOCK_WORDS = (1 << 20) / sizeof(long)
 };

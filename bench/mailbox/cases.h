@@ -5,7 +5,7 @@
 #include "ring/doorbell.h"
 
 enum {
-    MOST_CLIENTS = 16384
+    MAX_CLIENTS = 16384
 };
 
 /* One way to find the first set byte; `words` does the same for 32-bit words, if it differs. */

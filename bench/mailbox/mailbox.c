@@ -15,7 +15,7 @@ static size_t n_cases;
 
 static const struct bench_option options[] = {
     {"--clients", "LIST", "numbers of connected clients", "1,16,256,4096", "1,256,4096", 1,
-     MOST_CLIENTS, .list = &clients},
+     MAX_CLIENTS, .list = &clients},
     {"--time", "MS", "duration of a round", "25", "10", 1, 3600000,
      .number = &bench_round_milliseconds},
     {0},

@@ -26,8 +26,8 @@ struct crowd {
     size_t count;
     char address[ADDRESS_SIZE];
     struct partner server, socket_server;
-    peal_connection *connections[MOST_CLIENTS];
-    int sockets[MOST_CLIENTS];
+    peal_connection *connections[MAX_CLIENTS];
+    int sockets[MAX_CLIENTS];
 };
 
 static struct crowd crowd;

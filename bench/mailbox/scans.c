@@ -48,7 +48,7 @@ const struct form *scan_forms(void)
 /* Only the last flag is set, so each scan reads them all. */
 static struct bench_sample time_scans(doorbell_scan *scan, size_t count)
 {
-    static _Alignas(CACHE_LINE) atomic_uchar flags[MOST_CLIENTS + CACHE_LINE];
+    static _Alignas(CACHE_LINE) atomic_uchar flags[MAX_CLIENTS + CACHE_LINE];
     uint64_t scans = 0, wrong = 0, start = bench_nanoseconds(), took;
     flags[count - 1] = 1;
     do {

@@ -25,9 +25,9 @@ enum way {
 
 /* Each side has one, and uses its own half. */
 struct memory {
-    atomic_uchar flags[MOST_CLIENTS + CACHE_LINE];
-    atomic_uint offsets[MOST_CLIENTS + CACHE_LINE];
-    uint64_t requests[MOST_CLIENTS][MESSAGE_WORDS];
+    atomic_uchar flags[MAX_CLIENTS + CACHE_LINE];
+    atomic_uint offsets[MAX_CLIENTS + CACHE_LINE];
+    uint64_t requests[MAX_CLIENTS][MESSAGE_WORDS];
     uint64_t reply[MESSAGE_WORDS];
     atomic_uchar replies; /* counts them, around */
 };
@@ -40,7 +40,7 @@ static struct {
     uint32_t notified;
     size_t cursor;
     unsigned char replies;
-    unsigned char turns[MOST_CLIENTS]; /* of each client's last request, from 1 to 255 */
+    unsigned char turns[MAX_CLIENTS]; /* of each client's last request, from 1 to 255 */
 } run;
 
 static uint32_t offset_of_request(size_t client)

@@ -10,8 +10,8 @@
 #include <stdio.h>
 
 enum {
-    MOST_MESSAGES = 1 << 22,
-    MOST_CASES = PATTERNS * (1 + 4 * BENCH_MAX_LIST)
+    MAX_MESSAGES = 1 << 22,
+    MAX_CASES = PATTERNS * (1 + 4 * BENCH_MAX_LIST)
 };
 
 static struct bench_list sizes;
@@ -28,7 +28,7 @@ static const struct bench_option options[] = {
 static struct message_case {
     char name[40];
     struct traffic traffic;
-} cases[MOST_CASES];
+} cases[MAX_CASES];
 static size_t n_cases;
 
 static void add_case(struct traffic traffic)
@@ -87,8 +87,8 @@ static void run_suite(void)
         {"par", threaded}, {"round_ms", bench_round_milliseconds}, {0}};
     bench_report_begin(bench_messages_suite.name, parameters, rows);
     for (size_t i = 0; i < n_cases; i++) {
-        struct bench_paced_case run = {{traffic_pass, &cases[i].traffic, MOST_MESSAGES, 0},
-                                       {round_trip_floor_pass, &route, MOST_ROUND_TRIPS, 0}};
+        struct bench_paced_case run = {{traffic_pass, &cases[i].traffic, MAX_MESSAGES, 0},
+                                       {round_trip_floor_pass, &route, MAX_ROUND_TRIPS, 0}};
         if (bench_selected(cases[i].name))
             bench_measure(&(struct bench_measurement){cases[i].name, "ns", NULL, bench_sample_paced,
                                                       has_floor ? bench_sample_paced_floor : NULL,

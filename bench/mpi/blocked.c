@@ -8,9 +8,9 @@
 #include <string.h>
 
 enum {
-    MOST_STEP = 1 << 24, /* operations between exchanges */
-    STRETCH = 1 << 16,   /* words, so 512 KiB */
-    LINE = 64,           /* bytes */
+    MAX_STEP = 1 << 24, /* operations between exchanges */
+    STRETCH = 1 << 16,  /* words, so 512 KiB */
+    LINE = 64,          /* bytes */
     STRETCH_LINES = STRETCH * sizeof(int64_t) / LINE,
     INDICES_AHEAD = 4096, /* bytes */
     BURST = 32            /* operations between prefetches of the next stretch */
@@ -151,7 +151,7 @@ static void prepare(const struct work *work)
     size_t per_rank = (work->words + STRETCH - 1) / STRETCH, all = per_rank * (size_t)work->ranks;
     bins = (struct bins){divisor_of(work->words), per_rank * STRETCH - work->words, per_rank};
     /* MPI counts in ints, and every rank's operations may go to one. */
-    step = INT_MAX / work->ranks < MOST_STEP ? (size_t)(INT_MAX / work->ranks) : MOST_STEP;
+    step = INT_MAX / work->ranks < MAX_STEP ? (size_t)(INT_MAX / work->ranks) : MAX_STEP;
     exchange_create(&exchange, work, sizeof(uint16_t), work->count < step ? work->count : step);
     sizes = bench_private_alloc(3 * all * sizeof *sizes, NULL);
     cursors = sizes + all;

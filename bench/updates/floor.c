@@ -14,7 +14,7 @@ enum {
 
 /* A longer pass would run at the same rate, and take memory that a large table needs. */
 enum {
-    MOST_UPDATES = 1 << 25
+    MAX_UPDATES = 1 << 25
 };
 
 static size_t offsets_size(const struct update_floor *floor)
@@ -24,8 +24,8 @@ static size_t offsets_size(const struct update_floor *floor)
 
 void floor_create(struct update_floor *floor, size_t words, size_t updates, bool skewed)
 {
-    if (updates > MOST_UPDATES)
-        updates = MOST_UPDATES;
+    if (updates > MAX_UPDATES)
+        updates = MAX_UPDATES;
     *floor = (struct update_floor){.table.part = {0, 1, words}, .updates = updates};
     floor->table.words = bench_private_alloc(words * sizeof(int64_t), &floor->huge);
     floor->offsets = bench_private_alloc(offsets_size(floor), NULL);

@@ -4,7 +4,7 @@
 enum {
     HOT_PE = 0,
     HOT_TENTHS = 9,
-    MOST_REAL_BITS = 40
+    MAX_REAL_BITS = 40
 };
 
 enum stream {
@@ -105,7 +105,7 @@ static unsigned real_bits(const struct input *input)
     /* Zipf's law gives the first of n words less than 1 / ln n of the accesses. */
     uint64_t one_in = input->zipf ? (bit_length(input->words) - 1) * 2 / 3 : input->words * 7 / 8;
     unsigned bits = 52 - bit_length(2 * arrivals / one_in + 1000);
-    return bits < MOST_REAL_BITS ? bits : MOST_REAL_BITS;
+    return bits < MAX_REAL_BITS ? bits : MAX_REAL_BITS;
 }
 
 static inline int64_t operand_at(const struct input *input, unsigned width, int sender, size_t i)

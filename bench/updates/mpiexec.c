@@ -49,7 +49,7 @@ static char *const over_tcp[] = {
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 enum {
-    MOST_VARIABLES = LENGTH(inherited) + LENGTH(always) + LENGTH(over_memory) + LENGTH(over_tcp) + 1
+    MAX_VARIABLES = LENGTH(inherited) + LENGTH(always) + LENGTH(over_memory) + LENGTH(over_tcp) + 1
 };
 
 /* `variables` is all NULL at first. */
@@ -108,7 +108,7 @@ static pid_t spawn(char *program, int ranks, char **variables, int channel)
 
 pid_t mpiexec_start(const pid_t *pes, int count, bool tcp, int channel)
 {
-    char program[PATH_MAX], *variables[MOST_VARIABLES + 1] = {0};
+    char program[PATH_MAX], *variables[MAX_VARIABLES + 1] = {0};
     cpu_set_t own, all, theirs;
     if (!find_program(program) || sched_getaffinity(0, sizeof own, &own) != 0)
         return -1;

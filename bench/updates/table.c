@@ -6,9 +6,9 @@
 #include <string.h>
 
 enum {
-    BATCH = 64,                /* adds whose words are prefetched together */
-    MOST_WORDS_KEPT = 1 << 27, /* past 1 GiB, the copy's memory matters more than the time */
-    SPARSE = 16                /* words for each access, past which undoing is cheaper */
+    BATCH = 64,               /* adds whose words are prefetched together */
+    MAX_WORDS_KEPT = 1 << 27, /* past 1 GiB, the copy's memory matters more than the time */
+    SPARSE = 16               /* words for each access, past which undoing is cheaper */
 };
 
 static inline int64_t initial_at(struct table table, size_t offset)
@@ -63,7 +63,7 @@ static void replay(int64_t *words, const struct input *input, int pe, int sign)
 void table_expect_adds(struct table *table, const struct input *input, int pe)
 {
     size_t words = table->part.words;
-    if (words > MOST_WORDS_KEPT || words / SPARSE > input->count)
+    if (words > MAX_WORDS_KEPT || words / SPARSE > input->count)
         return;
     table->expected = bench_private_alloc(words * sizeof *table->words, NULL);
     memcpy(table->expected, table->words, words * sizeof *table->words);

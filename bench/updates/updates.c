@@ -16,7 +16,7 @@
 
 enum {
     MAX_PASSES = 1024,
-    LEAST_WORDS_TO_WARM_UP = 1 << 22,
+    MIN_WORDS_TO_WARM_UP = 1 << 22,
     FIRST_TRIAL = 1024,
     TRIAL_GROWTH = 8
 };
@@ -256,7 +256,7 @@ static void measure_case(struct run *run, const struct update_interface *interfa
     if (present->effect == EFFECT_ADD)
         table_expect_adds(&load->table, &input, load->pe);
     bool shortened = input.count < wanted;
-    run->warms_up = interface->attach && input.words >= LEAST_WORDS_TO_WARM_UP &&
+    run->warms_up = interface->attach && input.words >= MIN_WORDS_TO_WARM_UP &&
                     (present->effect == EFFECT_ADD || present->traits & CASE_WITH_MPI);
     run->passes = shortened && !chosen.passes ? 1 : passes_for(wanted * block, input.words);
 

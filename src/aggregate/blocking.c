@@ -10,9 +10,9 @@
 
 /* The least of an array that a context must own for runs that are sorted by stretch already to be
  * kept, and for others to repay being sorted. */
-#define LEAST_BYTES ((size_t)3 << 20)
-#define LEAST_BYTES_TO_SORT ((size_t)6 << 20)
-#define MOST_STRETCHES 65536
+#define MIN_BYTES ((size_t)3 << 20)
+#define MIN_BYTES_TO_SORT ((size_t)6 << 20)
+#define MAX_STRETCHES 65536
 #define CHUNK_SIZE 8192
 /* A spell's first operations are applied as they come, one for every so many bytes of the array.
  * A short one then pays nothing for bins that it would not fill. */
@@ -23,7 +23,7 @@
 #define GETS_AT_A_TIME 64
 #define NO_CHUNK UINT32_MAX
 
-_Static_assert(CHUNK_SIZE / 2 <= CHUNK_MOST_RECORDS, "a cursor can count a chunk's records");
+_Static_assert(CHUNK_SIZE / 2 <= CHUNK_MAX_RECORDS, "a cursor can count a chunk's records");
 
 /* Chunks are named by where they start in the memory. */
 struct chunk {
@@ -193,8 +193,7 @@ bool blocking_suits(const struct context *context, unsigned array)
     if (arrays[array].count == COUNT_UNKNOWN)
         return false;
     uint64_t words = context_own_words(context, array).count;
-    return words * word_size(arrays[array].type) >= LEAST_BYTES &&
-           words <= MOST_STRETCHES * STRETCH;
+    return words * word_size(arrays[array].type) >= MIN_BYTES && words <= MAX_STRETCHES * STRETCH;
 }
 
 static struct blocking *create(struct context *context, unsigned array, struct format format,
@@ -262,9 +261,9 @@ static struct blocking *bins_for(struct context *context, unsigned array, struct
     struct blocking *self = use->updates;
     bool is_sorted = run->index_mask == UINT16_MAX;
     if (!is_sorted && arrays[array].count * arrays[array].item_size <
-                          LEAST_BYTES_TO_SORT * (unsigned)engine.n_contexts)
+                          MIN_BYTES_TO_SORT * (unsigned)engine.n_contexts)
         return NULL;
-    if (run->count < BLOCKING_LEAST_RUN || (!self && !blocking_suits(context, array)) ||
+    if (run->count < BLOCKING_MIN_RUN || (!self && !blocking_suits(context, array)) ||
         !is_scattered(run))
         return NULL;
     if (self && self->bins.format.op != format.op && !self->count)

@@ -9,7 +9,7 @@
 #include "aggregate/packed.h"
 
 /* Shorter runs are applied as they come. */
-#define BLOCKING_LEAST_RUN 16
+#define BLOCKING_MIN_RUN 16
 
 enum blocking_verdict {
     BLOCKING_DECLINED, /* the caller is to apply them */

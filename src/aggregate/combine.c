@@ -6,10 +6,10 @@
 #include "aggregate/sorter.h"
 #include "batch/apply.h"
 
-#define LEAST_PER_WORD 3
-#define LEAST_COUNT 64
+#define MIN_PER_WORD 3
+#define MIN_COUNT 64
 /* A larger part of its own is better updated a stretch at a time. */
-#define MOST_OWN_BYTES ((size_t)6 << 20)
+#define MAX_OWN_BYTES ((size_t)6 << 20)
 #define RUN_LENGTH 640
 
 /* The operand that changes nothing. False if the operation has none. */
@@ -125,9 +125,9 @@ bool combine_and_send(struct input *input)
                         .size = word_size(array->type)};
     size_t count = input->end - input->first, others = engine.n_endpoints - 1;
     /* Where indices have gaps, one that changed after its check could land outside the array. */
-    if (count < LEAST_COUNT || count / LEAST_PER_WORD / copy.share < others ||
+    if (count < MIN_COUNT || count / MIN_PER_WORD / copy.share < others ||
         array->dense != array->limit || !find_identity(array->type, copy.op, &copy.identity) ||
-        copy.share * copy.size > MOST_OWN_BYTES)
+        copy.share * copy.size > MAX_OWN_BYTES)
         return false;
     struct scratch scratch;
     size_t n_words = others * copy.share;

@@ -12,21 +12,21 @@ static void count_run(const struct records *run, int pe, int sign)
     /* A block get counts when its owner sends the items, and a packed run in its bulk call. */
     if (key.op == OP_BLOCK + OP_FETCHING || key.op == OP_PACKED || key.op == OP_RESULTS)
         return;
-    enum tally_kind kind = key.op >= OP_FIRST_USER ? TALLY_INVOKE
-                           : key.op == OP_BLOCK    ? TALLY_BLOCK
-                           : key.replies           ? TALLY_UPDATE_FETCH
-                                                   : TALLY_UPDATE;
+    enum stats_kind kind = key.op >= OP_FIRST_USER ? STATS_INVOKE
+                           : key.op == OP_BLOCK    ? STATS_BLOCK
+                           : key.replies           ? STATS_UPDATE_FETCH
+                                                   : STATS_UPDATE;
     size_t size = op_is_on_word(key.op) ? word_size(arrays[key.array].type) : run->payload_size;
     if (pe >= 0)
-        tally_add(kind, pe, size, sign * (int64_t)run->count);
+        stats_add(kind, pe, size, sign * (int64_t)run->count);
     for (size_t i = 0; pe < 0 && i < run->count; i++)
-        tally_add(kind, (int)(run->first[i * run->stride] / (uint64_t)engine.n_contexts), size,
+        stats_add(kind, (int)(run->first[i * run->stride] / (uint64_t)engine.n_contexts), size,
                   sign);
 }
 
 void count_sent(struct buffer *batch, uint32_t endpoint, bool relayed)
 {
-    tally_add_batch(TALLY_AGGREGATED_BATCH, batch->size, engine.batch_size);
+    stats_add_batch(STATS_AGGREGATED_BATCH, batch->size, engine.batch_size);
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     for (struct records run; batch_next(&reader, &run);)
         count_run(&run, relayed ? -1 : (int)(endpoint / (uint32_t)engine.n_contexts), 1);
@@ -42,7 +42,7 @@ void count_executed(struct buffer *batch, bool relayed)
         if (relayed)
             count_run(&run, -1, -1);
         else if (key.replies && !key.gathers && op_is_on_word(key.op))
-            tally_add(TALLY_UPDATE, key.reply_pe, word_size(arrays[key.reply_array].type),
+            stats_add(STATS_UPDATE, key.reply_pe, word_size(arrays[key.reply_array].type),
                       -(int64_t)run.count);
     }
 }

@@ -7,7 +7,7 @@
 #include "transport/topology.h"
 
 /* With many more entries than PEs, the first PE that is tried is nearly always the right one. */
-#define LEAST_FIRST_PES 1024
+#define MIN_FIRST_PES 1024
 
 static uint64_t capped(__uint128_t count)
 {
@@ -16,14 +16,14 @@ static uint64_t capped(__uint128_t count)
 
 static void index_blocks(struct array *array)
 {
-    size_t n_pes = (size_t)hosts.n_pes;
+    size_t n_pes = (size_t)topology()->n_pes;
     array->ends = must_calloc(n_pes, sizeof *array->ends);
     for (size_t pe = 0; pe < n_pes; pe++)
         array->ends[pe] = capped((__uint128_t)(pe ? array->ends[pe - 1] : 0) + array->counts[pe]);
     array->dense = array->limit = array->ends[n_pes - 1];
 
     uint64_t last = array->limit - 1;
-    while (last >> array->first_pe_shift >= size_max(LEAST_FIRST_PES, 4 * n_pes))
+    while (last >> array->first_pe_shift >= size_max(MIN_FIRST_PES, 4 * n_pes))
         array->first_pe_shift++;
     array->first_pes = must_calloc((last >> array->first_pe_shift) + 1, sizeof *array->first_pes);
     uint32_t pe = 0;
@@ -38,11 +38,13 @@ static void bound_cycles(struct array *array)
 {
     array->dense = INT64_MAX;
     array->limit = 0;
-    for (int pe = 0; pe < hosts.n_pes; pe++) {
-        __uint128_t missing = (__uint128_t)array->counts[pe] * (unsigned)hosts.n_pes + (unsigned)pe;
+    for (int pe = 0; pe < topology()->n_pes; pe++) {
+        __uint128_t missing =
+            (__uint128_t)array->counts[pe] * (unsigned)topology()->n_pes + (unsigned)pe;
         array->dense = size_min(array->dense, capped(missing));
         if (array->counts[pe])
-            array->limit = size_max(array->limit, capped(missing - (unsigned)hosts.n_pes + 1));
+            array->limit =
+                size_max(array->limit, capped(missing - (unsigned)topology()->n_pes + 1));
     }
 }
 
@@ -54,11 +56,12 @@ void array_distribute(const char *routine, struct array *array)
     array->least = least[0];
     array->most = ~least[2];
     if (least[0] == ~least[1]) {
-        array->dense = array->limit = capped((__uint128_t)array->most * (unsigned)hosts.n_pes);
+        array->dense = array->limit =
+            capped((__uint128_t)array->most * (unsigned)topology()->n_pes);
         array->block = divisor_of(size_max(array->most, 1));
         return;
     }
-    array->counts = must_calloc((size_t)hosts.n_pes, sizeof *array->counts);
+    array->counts = must_calloc((size_t)topology()->n_pes, sizeof *array->counts);
     struct collective gather;
     collective_gather_start(&gather, routine, team_world(), array->counts, &array->count,
                             sizeof array->count);

@@ -17,7 +17,7 @@
 #include "progress/message.h"
 #include "progress/polling.h"
 
-#define MOST_DIRECT_ENDPOINTS 64
+#define MAX_DIRECT_ENDPOINTS 64
 
 struct engine engine;
 
@@ -32,20 +32,20 @@ static void *aligned_calloc(size_t count, size_t size)
 
 static bool takes_two_hops(uint32_t n_endpoints)
 {
-    return setting_is(SETTING_ROUTING, "auto") ? n_endpoints > MOST_DIRECT_ENDPOINTS
+    return setting_is(SETTING_ROUTING, "auto") ? n_endpoints > MAX_DIRECT_ENDPOINTS
                                                : setting_is(SETTING_ROUTING, "two-hop");
 }
 
 static void lay_out_grid(int n_contexts)
 {
-    uint32_t n_endpoints = (uint32_t)hosts.n_pes * (uint32_t)n_contexts, bits = 0;
+    uint32_t n_endpoints = (uint32_t)topology()->n_pes * (uint32_t)n_contexts, bits = 0;
     bool two_hops = takes_two_hops(n_endpoints);
     while (two_hops && UINT64_C(2) << 2 * bits <= n_endpoints)
         bits++;
     engine.n_contexts = n_contexts;
     engine.n_endpoints = n_endpoints;
     engine.has_avx2 = cpu_vector() == CPU_AVX2;
-    engine.pes = divisor_of((uint64_t)hosts.n_pes);
+    engine.pes = divisor_of((uint64_t)topology()->n_pes);
     engine.column_bits = bits;
     engine.column_mask = (1U << bits) - 1;
     engine.relay_links = bits ? 1U << bits : 0;
@@ -74,7 +74,7 @@ static void open_contexts(int count)
     for (int number = 0; number < count; number++) {
         struct context *context = &engine.contexts[number];
         context->number = number;
-        context->endpoint = (uint32_t)hosts.pe * (uint32_t)count + (uint32_t)number;
+        context->endpoint = (uint32_t)topology()->pe * (uint32_t)count + (uint32_t)number;
         context->column = context->endpoint & engine.column_mask;
         context->lanes = aligned_calloc(n_lanes, sizeof *context->lanes);
         context->open_lanes = must_calloc(n_lanes, sizeof *context->open_lanes);
@@ -86,7 +86,7 @@ static void open_contexts(int count)
     }
     if (count == 1 && engine.way_bits) {
         engine.simple_lanes = engine.contexts->lanes;
-        engine.simple_pes = (unsigned)hosts.n_pes;
+        engine.simple_pes = (unsigned)topology()->n_pes;
     }
 }
 
@@ -161,7 +161,7 @@ peal_status engine_set_contexts(const char *routine, int count)
     peal_status status = engine_enter(routine);
     if (status != PEAL_OK)
         return status;
-    bool valid = count >= 1 && count <= MAX_CONTEXTS && count <= INT32_MAX / hosts.n_pes;
+    bool valid = count >= 1 && count <= MAX_CONTEXTS && count <= INT32_MAX / topology()->n_pes;
     status = engine_agree(routine, STEP_SET_CONTEXTS, valid ? PEAL_OK : PEAL_ERR_ARGUMENT,
                           &(struct term){"number of contexts", (uint64_t)count}, 1);
     if (status != PEAL_OK)

@@ -63,7 +63,7 @@ struct link {
     uint32_t credits;
     uint16_t uncredited[GROUPED_DEPTHS]; /* batches sent since the last that asked for credit */
     uint64_t extras[DEPTHS / 64];        /* the depths with a batch in flight beyond the window */
-    struct queue backlog;                /* batches that wait for a credit, the deepest first */
+    struct buffer_queue backlog;         /* batches that wait for a credit, the deepest first */
 };
 
 enum batch_kind {
@@ -108,7 +108,7 @@ struct array_use {
 struct context {
     alignas(CACHE_LINE) struct lock inbox_lock;
     atomic_bool has_mail;
-    struct queue inbox;
+    struct buffer_queue inbox;
 
     const char *_Atomic borrower; /* the thread that drives it in a collective call, or NULL */
 
@@ -119,11 +119,11 @@ struct context {
     int number;
     uint32_t endpoint;
     uint32_t column;
-    uint16_t phase;       /* barriers passed */
-    uint16_t depth;       /* of the batches that the last one to run gives rise to */
-    struct queue ready;   /* arrived and not yet run, the deepest first */
-    struct queue early;   /* from endpoints that have left a barrier which we are still in */
-    uint64_t early_since; /* the phase and the collectives when those were last looked at */
+    uint16_t phase;            /* barriers passed */
+    uint16_t depth;            /* of the batches that the last one to run gives rise to */
+    struct buffer_queue ready; /* arrived and not yet run, the deepest first */
+    struct buffer_queue early; /* from endpoints that have left a barrier which we are still in */
+    uint64_t early_since;      /* the phase and the collectives when those were last looked at */
     uint32_t n_ready;
     uint32_t deep_runs;          /* batches run that lay far along a chain of handlers */
     uint32_t steps;              /* of waiting */
@@ -195,7 +195,7 @@ struct term {
     const char *name;
     uint64_t value;
 };
-#define MOST_TERMS 3
+#define MAX_TERMS 3
 
 /* Gives every PE the same status: some PE's problem, or PEAL_ERR_ARGUMENT if they differ in a
  * term. Then, and only then, engine_dispute says how. */
@@ -299,9 +299,9 @@ static inline bool context_is_throttled(const struct context *context)
 }
 
 /* execute.c: runs a direct batch, or passes on the records of a relayed one.
- * False if it is malformed, with nothing applied; but a host-mate, which can write this PE's heap
+ * False if it is malformed, with nothing applied; but a local PE, which can write this PE's heap
  * anyway, has its indices checked only as they are used. */
-bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_mate);
+bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_local);
 
 /* barrier.c: the barrier, for `count` contexts that the calling thread drives. */
 void barrier_open(void);

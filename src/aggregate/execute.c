@@ -88,16 +88,16 @@ static bool stays_in_bounds(const struct records *run, struct key_parts key)
 static bool has_a_reply_place(struct key_parts key)
 {
     return key.gathers ? (uint32_t)key.reply_pe < engine.n_endpoints
-                       : arrays[key.reply_array].handle && hosts_has_pe(key.reply_pe);
+                       : arrays[key.reply_array].handle && topology_has_pe(key.reply_pe);
 }
 
 static bool payloads_are_sound(struct context *context, const struct records *run,
-                               struct key_parts key, bool from_mate)
+                               struct key_parts key, bool from_local)
 {
     for (size_t i = 0; i < run->count; i++) {
         const uint64_t *record = run->first + i * run->stride;
         if (key.op == OP_PACKED
-                ? !packed_is_sound(key.array, *record, record + 1, run->payload_size, !from_mate)
+                ? !packed_is_sound(key.array, *record, record + 1, run->payload_size, !from_local)
                 : !gather_expects(context, *record, run->payload_size))
             return false;
     }
@@ -107,7 +107,7 @@ static bool payloads_are_sound(struct context *context, const struct records *ru
 /* Checks every run before any is applied. On the way it prefetches for each run's first record,
  * which is all the prefetching that a batch of short runs gets. */
 static bool is_well_formed(struct context *context, struct buffer *batch, bool relayed,
-                           bool from_mate)
+                           bool from_local)
 {
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     for (struct records run; batch_next(&reader, &run);) {
@@ -122,13 +122,13 @@ static bool is_well_formed(struct context *context, struct buffer *batch, bool r
         if (key.replies && !key.gathers)
             array_require_allocated(key.reply_array);
         if (key.op == OP_PACKED || key.op == OP_RESULTS) {
-            if (!payloads_are_sound(context, &run, key, from_mate))
+            if (!payloads_are_sound(context, &run, key, from_local))
                 return false;
             continue;
         }
         if (UNLIKELY(arrays[key.array].reach < arrays[key.array].extent))
             run_check_reach(&run);
-        if (!from_mate && !stays_in_bounds(&run, key))
+        if (!from_local && !stays_in_bounds(&run, key))
             return false;
         __builtin_prefetch(element_at(arrays[key.array].base, *run.first, element_size(key)), 1);
     }
@@ -217,7 +217,7 @@ static bool run_words(struct context *context, const struct records *run, struct
     uint64_t bound = array_bound(array, array->count, key.op);
     if (!bound)
         return false;
-    if (!key.replies && run->count >= BLOCKING_LEAST_RUN) {
+    if (!key.replies && run->count >= BLOCKING_MIN_RUN) {
         plain_section_end(section);
         enum blocking_verdict verdict =
             blocking_take_records(context, key.array, (peal_op)key.op, run);
@@ -280,7 +280,7 @@ static bool run_handlers(int context, const struct records *run, struct key_part
     const struct array *array = &arrays[key.array];
     const struct operation *operation = &operations[key.op];
     peal_call call = {.context = context,
-                      .target = {array->handle, hosts.pe, 0},
+                      .target = {array->handle, topology()->pe, 0},
                       .payload_size = run->payload_size,
                       .reply = {key.replies ? arrays[key.reply_array].handle : 0, key.reply_pe, 0},
                       .user = operation->user};
@@ -298,9 +298,9 @@ static bool run_handlers(int context, const struct records *run, struct key_part
     return true;
 }
 
-bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_mate)
+bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_local)
 {
-    bool valid = is_well_formed(context, batch, relayed, from_mate);
+    bool valid = is_well_formed(context, batch, relayed, from_local);
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     struct plain_section section = {0}; /* one lasts over consecutive short runs */
     job_in_handler = true;

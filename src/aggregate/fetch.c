@@ -175,7 +175,7 @@ static size_t bytes_of_scratch(const struct dense *dense, size_t count)
 
 static size_t most_in_scratch(const struct dense *dense)
 {
-    size_t count = size_min(dense->room / value_size(dense->sorter.input), MOST_SLOTS / 2);
+    size_t count = size_min(dense->room / value_size(dense->sorter.input), MAX_SLOTS / 2);
     while (count >= dense->least &&
            bytes_of_scratch(dense, count) + bytes_to_keep_gets(count) > dense->room)
         count -= count / 64;
@@ -186,7 +186,7 @@ static size_t most_in_scratch(const struct dense *dense)
 static size_t most_in_results(const struct dense *dense)
 {
     const struct input *input = dense->sorter.input;
-    size_t left = input->end - input->first, count = size_min(left / 2, MOST_SLOTS / 2);
+    size_t left = input->end - input->first, count = size_min(left / 2, MAX_SLOTS / 2);
     while (count >= dense->least && (bytes_to_keep_gets(count) > dense->room ||
                                      bytes_of_values(&dense->sorter, count) + CACHE_LINE >
                                          (left - count) * value_size(input)))

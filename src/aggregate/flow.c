@@ -19,18 +19,18 @@
 #define BACKLOG_TO_DEFER 8
 #define BACKLOG_TO_DEFER_IN_POLL (64 + engine.n_links)
 /* Lanes that a gather waits for leave unfilled after about so many other batches. */
-#define MOST_AWAITED_FOR 32
+#define MAX_AWAITED_FOR 32
 /* Handlers may resend themselves until some other operation has run, and keep the links full for
  * ever. So each time that many batches this deep have run, what waits for room goes without it. */
 #define DEEP 64
 #define DEEP_RUNS_PER_TURN 1024
 
 /* Behind all batches that are at least as deep. */
-static void queue_by_depth(struct queue *queue, struct buffer *batch)
+static void queue_by_depth(struct buffer_queue *queue, struct buffer *batch)
 {
     uint16_t depth = header_of(batch)->depth;
     if (!queue->first || header_of(queue->last)->depth >= depth) {
-        queue_push(queue, batch);
+        buffer_queue_push(queue, batch);
         return;
     }
     struct buffer **link = &queue->first;
@@ -43,7 +43,7 @@ static void queue_by_depth(struct queue *queue, struct buffer *batch)
 static void post(struct context *context, struct buffer *batch)
 {
     lock_acquire(&context->inbox_lock);
-    queue_push(&context->inbox, batch);
+    buffer_queue_push(&context->inbox, batch);
     atomic_store_explicit(&context->has_mail, true, memory_order_relaxed);
     lock_release(&context->inbox_lock);
 }
@@ -79,7 +79,7 @@ static void transmit(struct context *context, uint32_t endpoint, struct buffer *
     header->phase = context->phase;
     header->collectives = collectives_passed();
     wait_note_work();
-    if (pe != hosts.pe) {
+    if (pe != topology()->pe) {
         deadlock_count_sent();
         message_send(pe, MESSAGE_AGGREGATE, batch);
         return;
@@ -117,7 +117,7 @@ static void spend_credits(struct context *context, struct link *link)
 {
     while (link->backlog.first && admit(link, header_of(link->backlog.first))) {
         context->backlog--;
-        transmit(context, link->endpoint, queue_pop(&link->backlog));
+        transmit(context, link->endpoint, buffer_queue_pop(&link->backlog));
     }
 }
 
@@ -127,7 +127,7 @@ void lane_send(struct context *context, struct lane *lane, uint16_t depth)
     bool direct = link >= engine.relay_links;
     struct buffer *batch = batch_finish(&lane->writer);
     lane->bound = 0;
-    if (UNLIKELY(tally_on))
+    if (UNLIKELY(stats_on))
         count_sent(batch, context->links[link].endpoint, !direct);
     *header_of(batch) = (struct batch_header){
         .link = link, .depth = depth, .kind = direct ? BATCH_DIRECT : BATCH_RELAYED};
@@ -191,9 +191,9 @@ static void run(struct context *context, struct buffer *batch)
     if (UNLIKELY(engine.retiring.routine))
         batch_check_retiring(batch);
     context->depth = (uint16_t)((header->depth + 1) % DEPTHS);
-    if (!batch_execute(context, batch, relayed, hosts.mate_of[batch->pe] >= 0))
+    if (!batch_execute(context, batch, relayed, topology()->local_rank_of[batch->pe] >= 0))
         message_reject(batch, "batch");
-    if (UNLIKELY(tally_on))
+    if (UNLIKELY(stats_on))
         count_executed(batch, relayed);
     if (header->credits || header->is_extra)
         return_credit(context, header);
@@ -204,12 +204,13 @@ static void run(struct context *context, struct buffer *batch)
 }
 
 /* A batch waits if it was issued after a barrier or a collective that this side is still in. */
-static void sort_arrivals(struct context *context, struct queue batches, uint32_t collectives)
+static void sort_arrivals(struct context *context, struct buffer_queue batches,
+                          uint32_t collectives)
 {
-    for (struct buffer *batch; (batch = queue_pop(&batches));) {
+    for (struct buffer *batch; (batch = buffer_queue_pop(&batches));) {
         const struct batch_header *header = header_of(batch);
         if (header->phase != context->phase || (int32_t)(header->collectives - collectives) > 0) {
-            queue_push(&context->early, batch);
+            buffer_queue_push(&context->early, batch);
         } else if (header->kind == BATCH_CREDIT) {
             take_credit(context, batch);
         } else {
@@ -225,11 +226,11 @@ static void collect(struct context *context)
     uint64_t now = (uint64_t)context->phase << 32 | collectives;
     if (UNLIKELY(context->early_since != now)) {
         context->early_since = now;
-        sort_arrivals(context, queue_take(&context->early), collectives);
+        sort_arrivals(context, buffer_queue_take(&context->early), collectives);
     }
     if (atomic_load_explicit(&context->has_mail, memory_order_relaxed)) {
         lock_acquire(&context->inbox_lock);
-        struct queue mail = queue_take(&context->inbox);
+        struct buffer_queue mail = buffer_queue_take(&context->inbox);
         atomic_store_explicit(&context->has_mail, false, memory_order_relaxed);
         lock_release(&context->inbox_lock);
         sort_arrivals(context, mail, collectives);
@@ -253,7 +254,7 @@ bool context_receive(struct context *context)
     collect(context);
     for (uint32_t left = context->n_ready; left && may_run(context, context->ready.first); left--) {
         context->n_ready--;
-        run(context, queue_pop(&context->ready));
+        run(context, buffer_queue_pop(&context->ready));
         collect(context);
     }
     return context->received != received;
@@ -278,7 +279,7 @@ void context_make_room(const char *routine, struct context *context)
 {
     message_progress(false);
     context_receive(context);
-    if (context->is_awaited && ++context->awaited_for > MOST_AWAITED_FOR)
+    if (context->is_awaited && ++context->awaited_for > MAX_AWAITED_FOR)
         context_send_lanes(context);
     if (!context_is_throttled(context))
         return;

@@ -124,8 +124,8 @@ static void deliver(struct context *context, const struct gather *gather)
                 issue_reserve(context, endpoint_of(element, OP_BLOCK),
                               key_for(OP_BLOCK, element.array), element.index + done,
                               count * gather->size));
-        if (UNLIKELY(tally_on)) /* it is counted as it leaves, but is not the program's operation */
-            tally_add(TALLY_BLOCK, element.pe, count * gather->size, -1);
+        if (UNLIKELY(stats_on)) /* it is counted as it leaves, but is not the program's operation */
+            stats_add(STATS_BLOCK, element.pe, count * gather->size, -1);
     }
 }
 

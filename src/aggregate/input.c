@@ -210,12 +210,12 @@ struct operands input_operands(struct input *input, size_t position, size_t coun
 
 void input_tally(const struct input *input, size_t first, size_t end)
 {
-    int64_t *counts = must_calloc((size_t)hosts.n_pes, sizeof *counts);
+    int64_t *counts = must_calloc((size_t)topology()->n_pes, sizeof *counts);
     for (size_t i = first; i < end; i++)
         counts[spot_of_global(input->array, input_index(input, i)).pe]++;
-    for (int pe = 0; pe < hosts.n_pes; pe++)
+    for (int pe = 0; pe < topology()->n_pes; pe++)
         if (counts[pe])
-            tally_add(input->fetches ? TALLY_UPDATE_FETCH : TALLY_UPDATE, pe,
+            stats_add(input->fetches ? STATS_UPDATE_FETCH : STATS_UPDATE, pe,
                       word_size(arrays[input->array].type), counts[pe]);
     free(counts);
 }

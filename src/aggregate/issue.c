@@ -10,7 +10,7 @@ peal_status spot_check(struct spot spot, unsigned op, uint64_t count)
     const struct array *array = &arrays[spot.array];
     if (!array->handle || array_is_freed(array))
         return PEAL_ERR_HANDLE;
-    if (!hosts_has_pe(spot.pe))
+    if (!topology_has_pe(spot.pe))
         return PEAL_ERR_PE;
     if (count > 1 && count > PTRDIFF_MAX / array->item_size)
         return PEAL_ERR_OVERFLOW;

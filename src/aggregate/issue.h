@@ -130,7 +130,7 @@ ALWAYS_INLINE void record_fill(uint64_t *record, uint64_t key, uint64_t index, u
 ALWAYS_INLINE bool issue_quickly(int number, uint64_t key, int pe, uint64_t index,
                                  uint64_t reply_index, const void *payload, size_t size)
 {
-    if (UNLIKELY((unsigned)number >= (unsigned)engine.n_contexts || !hosts_has_pe(pe) ||
+    if (UNLIKELY((unsigned)number >= (unsigned)engine.n_contexts || !topology_has_pe(pe) ||
                  !context_is_mine(number)))
         return false;
     const struct context *context = &engine.contexts[number];

@@ -80,7 +80,7 @@ ALWAYS_INLINE void choose_shape(struct finder finder, size_t first, size_t count
 #ifdef __x86_64__
 /* The same, four at a time, for indices below 2^31. The vector unit multiplies no wider ones, and
  * finds an uneven block by comparing with the end of each. */
-#define MOST_UNEVEN_PES 8
+#define MAX_UNEVEN_PES 8
 #define AVX2 __attribute__((target("avx2")))
 
 AVX2 ALWAYS_INLINE __m256i all_of(uint64_t value)
@@ -115,8 +115,8 @@ AVX2 ALWAYS_INLINE void find_keys_avx2(struct finder finder, size_t count, uint6
     struct vector_divisor divisor = vector_divisor_of(finder.divisor),
                           share = vector_divisor_of(finder.share);
     const struct key_plan plan = finder.plan;
-    __m256i lasts[MOST_UNEVEN_PES], counts[MOST_UNEVEN_PES];
-    int n_bounds = shape == UNEVEN_BLOCKS ? hosts.n_pes - 1 : 0;
+    __m256i lasts[MAX_UNEVEN_PES], counts[MAX_UNEVEN_PES];
+    int n_bounds = shape == UNEVEN_BLOCKS ? topology()->n_pes - 1 : 0;
     for (int pe = 0; pe < n_bounds; pe++) {
         lasts[pe] = all_of(finder.array->ends[pe] - 1);
         counts[pe] = all_of(finder.array->counts[pe]);
@@ -188,7 +188,7 @@ AVX2 static size_t find_some_avx2(const struct finder *finder, size_t count, uin
                                   size_t size)
 {
     if (finder->last >> 31 ||
-        (shape_of(finder->array) == UNEVEN_BLOCKS && hosts.n_pes > MOST_UNEVEN_PES))
+        (shape_of(finder->array) == UNEVEN_BLOCKS && topology()->n_pes > MAX_UNEVEN_PES))
         return 0;
     if (size == 4)
         choose_plan_avx2(*finder, count, keys, 4);

@@ -19,7 +19,7 @@ void context_refuse_sharing(const char *routine, const struct context *context)
 static COLD void record_dispute(const char *routine, struct term term, uint64_t least,
                                 uint64_t most)
 {
-    uint64_t me = (uint64_t)hosts.pe;
+    uint64_t me = (uint64_t)topology()->pe;
     uint64_t pes[] = {term.value == least ? me : UINT64_MAX, term.value == most ? me : UINT64_MAX};
     collective_least(routine, pes, COUNT_OF(pes));
     text_add(&engine_dispute,
@@ -30,7 +30,7 @@ static COLD void record_dispute(const char *routine, struct term term, uint64_t 
 peal_status engine_agree(const char *routine, enum engine_step step, peal_status problem,
                          const struct term *terms, size_t count)
 {
-    uint64_t least[1 + 2 * MOST_TERMS] = {~(uint64_t)-problem};
+    uint64_t least[1 + 2 * MAX_TERMS] = {~(uint64_t)-problem};
     for (size_t i = 0; i < count; i++) {
         least[1 + 2 * i] = terms[i].value;
         least[2 + 2 * i] = ~terms[i].value;
@@ -123,7 +123,7 @@ static uint64_t batch_count_operations(struct buffer *batch)
     return count;
 }
 
-static uint64_t count_queued(const struct queue *batches)
+static uint64_t count_queued(const struct buffer_queue *batches)
 {
     uint64_t count = 0;
     for (struct buffer *batch = batches->first; batch; batch = batch->next)
@@ -135,7 +135,7 @@ uint64_t context_count_credits(struct context *context)
 {
     uint64_t count = 0;
     lock_acquire(&context->inbox_lock);
-    const struct queue *queues[] = {&context->inbox, &context->early};
+    const struct buffer_queue *queues[] = {&context->inbox, &context->early};
     for (size_t i = 0; i < COUNT_OF(queues); i++)
         for (struct buffer *batch = queues[i]->first; batch; batch = batch->next)
             count += header_of(batch)->kind == BATCH_CREDIT;

@@ -32,7 +32,7 @@ static bool ranges_overlap(const void *one, size_t one_size, const void *other, 
 
 static bool is_symmetric(const void *address)
 {
-    return symmetric_check_segment(hosts.pe, address, 1) == PEAL_OK;
+    return symmetric_check_segment(topology()->pe, address, 1) == PEAL_OK;
 }
 
 bool array_overlaps(const struct array *array, const void *start, size_t size)

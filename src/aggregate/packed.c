@@ -40,7 +40,7 @@ static bool has_sound_format(const struct packed_header *header, peal_type type)
     return size == 0 || size == word || (word_is_integer(type) && (size == 2 || size == 4));
 }
 
-bool packed_is_sound(unsigned id, uint64_t window, const void *payload, size_t size, bool thorough)
+bool packed_is_sound(unsigned id, uint64_t window, const void *payload, size_t size, bool may_block)
 {
     const struct array *array = &arrays[id];
     const struct packed_header *header = payload;
@@ -48,12 +48,12 @@ bool packed_is_sound(unsigned id, uint64_t window, const void *payload, size_t s
     if (size < sizeof *header || size != payload_size_of(header) || !header->count ||
         !has_sound_format(header, array->type) || words == COUNT_UNKNOWN || window >= words ||
         (header->fetches && (header->origin >= engine.n_endpoints ||
-                             header->count > PACKED_MOST_FETCHED + PARTITION_GROUP)))
+                             header->count > PACKED_MAX_FETCHED + PARTITION_GROUP)))
         return false;
     struct format format = packed_format(header);
     struct columns columns =
         format_columns(&format, array->type, (const char *)(header + 1), header->count);
-    if (!thorough || columns.index_mask < words - window)
+    if (!may_block || columns.index_mask < words - window)
         return true;
     uint64_t highest = 0;
     for (size_t i = 0; i < columns.count; i++)
@@ -97,7 +97,7 @@ bool packed_apply(struct context *context, unsigned id, uint64_t window,
     const struct array *array = &arrays[id];
     size_t size = word_size(array->type);
     struct columns columns = format_columns(format, array->type, records, count);
-    uint64_t own_results[PACKED_MOST_FETCHED + PARTITION_GROUP];
+    uint64_t own_results[PACKED_MAX_FETCHED + PARTITION_GROUP];
     bool is_local = to && to->endpoint == context->endpoint;
     if (to)
         columns.results = is_local ? (char *)own_results

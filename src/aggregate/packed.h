@@ -9,10 +9,10 @@
 #include "aggregate/registry.h"
 
 /* Four such runs fill a batch. The second limit is on the previous values that one asks for. */
-#define PACKED_MOST_BYTES 7936
-#define PACKED_MOST_FETCHED 1008
+#define PACKED_MAX_BYTES 7936
+#define PACKED_MAX_FETCHED 1008
 
-_Static_assert(PACKED_MOST_BYTES / 2 <= CHUNK_MOST_RECORDS, "a cursor can count a run's records");
+_Static_assert(PACKED_MAX_BYTES / 2 <= CHUNK_MAX_RECORDS, "a cursor can count a run's records");
 
 /* Where previous values go: consecutive slots of one of an endpoint's gathers. */
 struct return_address {
@@ -37,7 +37,7 @@ void packed_send(struct context *context, uint32_t endpoint, unsigned array, uin
 /* For a payload from another context. Offsets are checked as they are used, or here if `thorough`.
  */
 bool packed_is_sound(unsigned array, uint64_t window, const void *payload, size_t size,
-                     bool thorough);
+                     bool may_block);
 
 /* Applies the records, or keeps them for cache blocking. False at an offset out of range. */
 bool packed_run(struct context *context, unsigned array, uint64_t window,

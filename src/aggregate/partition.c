@@ -81,7 +81,7 @@ ALWAYS_INLINE bool place_group(char *memory, uint64_t *cursors, const uint64_t *
             memcpy(record + shape.offset_size, operands.first + i * operands.stride,
                    shape.operand_size);
         if (shape.numbered)
-            slots[i] = (uint32_t)(place[i] >> CURSOR_SLOT_SHIFT) % MOST_SLOTS - 1;
+            slots[i] = (uint32_t)(place[i] >> CURSOR_SLOT_SHIFT) % MAX_SLOTS - 1;
     }
     return cursor_is_full(all);
 }

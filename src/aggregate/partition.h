@@ -57,14 +57,14 @@ ALWAYS_INLINE struct columns format_columns(const struct format *format, peal_ty
 /* Records are placed so many at a time, so a chunk needs room for this many less one beyond its
  * capacity. */
 #define PARTITION_GROUP 8
-#define CHUNK_MOST_RECORDS 8191
+#define CHUNK_MAX_RECORDS 8191
 
 /* A bin's cursor is one word, so that a single addition steps all its fields. From the top: how
  * many more records fit its chunk, less one; with `slots`, the number of the next record; and where
  * that goes, from `memory`. */
 #define CURSOR_ROOM_SHIFT 50
 #define CURSOR_SLOT_SHIFT 24
-#define MOST_SLOTS (UINT32_C(1) << (CURSOR_ROOM_SHIFT - CURSOR_SLOT_SHIFT))
+#define MAX_SLOTS (UINT32_C(1) << (CURSOR_ROOM_SHIFT - CURSOR_SLOT_SHIFT))
 
 static inline uint64_t cursor_at(size_t offset, uint32_t slot, size_t capacity)
 {

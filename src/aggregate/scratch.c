@@ -9,7 +9,7 @@
 #include "batch/word.h"
 
 /* A mapping is sure to go back to the system, but costs a fault for each page. */
-#define MOST_MALLOCED ((size_t)256 << 10)
+#define MAX_MALLOCED ((size_t)256 << 10)
 
 struct word_range context_own_words(const struct context *context, unsigned id)
 {
@@ -40,7 +40,7 @@ static size_t affordable(const struct context *context, size_t size)
 {
     if (size <= SCRATCH_SHARED)
         return size;
-    size_t takers = (size_t)hosts.machine_pes * (unsigned)engine.n_contexts;
+    size_t takers = (size_t)topology()->machine_pes * (unsigned)engine.n_contexts;
     size_t share = memory_available() / 4 / takers;
     /* What it has taken may not have been touched yet, and then still counts as available. */
     return size_min(size, share - size_min(share, context->scratch_bytes));
@@ -54,7 +54,7 @@ static size_t mapped_size(size_t size)
 
 static void release(struct context *context, struct scratch scratch)
 {
-    if (scratch.size > MOST_MALLOCED)
+    if (scratch.size > MAX_MALLOCED)
         munmap(scratch.memory, mapped_size(scratch.size));
     else
         free(scratch.memory);
@@ -86,8 +86,8 @@ static bool take_new(struct context *context, unsigned array, size_t size,
         size - shared > (source == FROM_SHARED ? 0 : room_in_quarter(context, array)) ||
         (source == FROM_ANYWHERE && affordable(context, size) < size))
         return false;
-    char *memory = size > MOST_MALLOCED ? memory_map_private(mapped_size(size))
-                                        : aligned_alloc(CACHE_LINE, round_up(size, CACHE_LINE));
+    char *memory = size > MAX_MALLOCED ? memory_map_private(mapped_size(size))
+                                       : aligned_alloc(CACHE_LINE, round_up(size, CACHE_LINE));
     if (!memory)
         return false;
     *scratch = (struct scratch){memory, size, shared, array};
@@ -101,7 +101,7 @@ bool scratch_take(struct context *context, unsigned array, size_t size, enum scr
                   struct scratch *scratch)
 {
     struct scratch *spare = &context->spare_scratch;
-    if (source != FROM_QUARTER && size > MOST_MALLOCED && size <= spare->size) {
+    if (source != FROM_QUARTER && size > MAX_MALLOCED && size <= spare->size) {
         *scratch = *spare;
         *spare = (struct scratch){0};
         return true;
@@ -116,7 +116,7 @@ bool scratch_take(struct context *context, unsigned array, size_t size, enum scr
 
 void scratch_give_back(struct context *context, struct scratch *scratch)
 {
-    if (scratch->size > MOST_MALLOCED && scratch->shared == scratch->size) {
+    if (scratch->size > MAX_MALLOCED && scratch->shared == scratch->size) {
         scratch_drop_spare(context);
         context->spare_scratch = *scratch;
     } else {

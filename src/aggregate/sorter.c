@@ -4,14 +4,14 @@
 #include "base/memory.h"
 
 /* Past this many bins, their open lines no longer stay in the first two caches. */
-#define MOST_STRETCH_BINS 2048
-/* As SORTER_LEAST_RUN, for bins that take far more memory than one for each endpoint would. */
-#define LEAST_STRETCH_RUN 128
+#define MAX_STRETCH_BINS 2048
+/* As SORTER_MIN_RUN, for bins that take far more memory than one for each endpoint would. */
+#define MIN_STRETCH_RUN 128
 /* Slots are set aside for whole chunks, so those of a fetch are short beside a bin's total. */
 #define FETCH_RUNS_PER_BIN 8
-#define MOST_WINDOW_BINS 256
-#define LEAST_WINDOW_RUN 512
-#define LEAST_WINDOW_BITS 20
+#define MAX_WINDOW_BINS 256
+#define MIN_WINDOW_RUN 512
+#define MIN_WINDOW_BITS 20
 #define BIN_BYTES ((size_t)2 << 20)
 /* A context that sends nothing still runs what has arrived, after so many blocks. */
 #define BLOCKS_PER_RECEIVE 16
@@ -111,19 +111,19 @@ static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, siz
     self->windows = windows_of(self, window_bits);
     self->n_bins = self->windows * engine.n_endpoints;
     if (count / least_run < self->n_bins ||
-        (offset_size == 2 && self->windows > 1 && self->n_bins > MOST_STRETCH_BINS))
+        (offset_size == 2 && self->windows > 1 && self->n_bins > MAX_STRETCH_BINS))
         return false;
 
     size_t widest =
         offset_size + word_operand_count(input->given->op) * word_size(arrays[input->array].type);
     size_t records = 2 * count / self->n_bins;
-    self->chunk_size = size_min(size_min((records + PARTITION_GROUP) * widest, PACKED_MOST_BYTES),
+    self->chunk_size = size_min(size_min((records + PARTITION_GROUP) * widest, PACKED_MAX_BYTES),
                                 BIN_BYTES / self->n_bins);
     if (self->chunk_size / widest < 2 * PARTITION_GROUP)
         return false;
     self->most_fetched =
         size_min(size_max(count / self->n_bins / FETCH_RUNS_PER_BIN, 2 * PARTITION_GROUP),
-                 PACKED_MOST_FETCHED);
+                 PACKED_MAX_FETCHED);
     size_t tables = self->n_bins * (sizeof *self->bins.cursors + sizeof *self->first_slots);
     if (!scratch_take(input->context, input->array,
                       tables + self->n_bins * self->chunk_size + 2 * CACHE_LINE, FROM_ANYWHERE,
@@ -144,24 +144,23 @@ static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, siz
  * windows are as small as they can be while runs stay long. */
 static unsigned wide_window_bits(const struct sorter *self, size_t count)
 {
-    size_t most_bins =
-        self->input->fetches ? 0 : size_min(MOST_WINDOW_BINS, count / LEAST_WINDOW_RUN);
+    size_t most_bins = self->input->fetches ? 0 : size_min(MAX_WINDOW_BINS, count / MIN_WINDOW_RUN);
     unsigned bits = 32;
-    while (bits > LEAST_WINDOW_BITS && windows_of(self, bits - 1) * engine.n_endpoints <= most_bins)
+    while (bits > MIN_WINDOW_BITS && windows_of(self, bits - 1) * engine.n_endpoints <= most_bins)
         bits--;
     return bits;
 }
 
 bool sorter_open(struct sorter *self, struct input *input, size_t count)
 {
-    if (count / SORTER_LEAST_RUN < engine.n_endpoints)
+    if (count / SORTER_MIN_RUN < engine.n_endpoints)
         return false;
     *self = (struct sorter){.input = input, .sent = input->context->sent};
     size_t least_run = share_of(self) <= STRETCH
-                           ? SORTER_LEAST_RUN
-                           : LEAST_STRETCH_RUN * (input->fetches ? FETCH_RUNS_PER_BIN : 1);
+                           ? SORTER_MIN_RUN
+                           : MIN_STRETCH_RUN * (input->fetches ? FETCH_RUNS_PER_BIN : 1);
     return lay_out(self, count, STRETCH_BITS, least_run) ||
-           lay_out(self, count, wide_window_bits(self, count), SORTER_LEAST_RUN);
+           lay_out(self, count, wide_window_bits(self, count), SORTER_MIN_RUN);
 }
 
 void sorter_close(struct sorter *self)

@@ -10,7 +10,7 @@
 #include "aggregate/scratch.h"
 
 /* The least records, on average, for a run to repay its header and its handling. */
-#define SORTER_LEAST_RUN 24
+#define SORTER_MIN_RUN 24
 
 struct sorter {
     struct bins bins;

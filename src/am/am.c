@@ -6,10 +6,10 @@
 #include "progress/deadlock.h"
 #include "progress/message.h"
 
-struct active_client active_client;
-struct active_handler active_handlers[UINT8_MAX + 1];
-THREAD_LOCAL struct active_thread active_thread;
-const struct active_thread *_Atomic active_user;
+struct am_client am_client;
+struct am_handler am_handlers[UINT8_MAX + 1];
+THREAD_LOCAL struct am_thread am_thread;
+const struct am_thread *_Atomic am_user;
 static struct lock handing_over;
 
 /* Set before the barrier that lets other PEs send; a progress thread may read it. */
@@ -18,83 +18,83 @@ static struct {
     atomic_size_t size;
 } exposed;
 
-void active_open(void)
+void am_open(void)
 {
-    active_host_open();
-    active_far_open();
+    am_shm_open();
+    am_net_open();
 }
 
-void active_close(void)
+void am_close(void)
 {
-    active_stop();
-    active_far_close();
-    active_host_close();
+    am_stop();
+    am_net_close();
+    am_shm_close();
 }
 
-static bool run_all(bool thorough)
+static bool run_all(bool may_block)
 {
-    bool moved = active_progress(thorough);
-    return (active_client.progress && active_client.progress()) || moved;
+    bool moved = am_progress(may_block);
+    return (am_client.progress && am_client.progress()) || moved;
 }
 
-static bool progress_in_any_wait(bool thorough)
+static bool progress_in_any_wait(bool may_block)
 {
-    if (!active_may_run())
+    if (!am_may_run())
         return false;
-    if (active_client.threaded)
-        return run_all(thorough);
-    if (active_user != &active_thread)
+    if (am_client.threaded)
+        return run_all(may_block);
+    if (am_user != &am_thread)
         return false;
     lock_acquire(&handing_over);
-    bool moved = active_user == &active_thread && run_all(thorough);
+    bool moved = am_user == &am_thread && run_all(may_block);
     lock_release(&handing_over);
     return moved;
 }
 
-void active_change_user(void)
+void am_change_user(void)
 {
     lock_acquire(&handing_over);
-    active_user = &active_thread;
+    am_user = &am_thread;
     lock_release(&handing_over);
 }
 
-void active_start(const struct active_client *client)
+void am_start(const struct am_client *client)
 {
-    active_client = *client;
-    active_user = &active_thread;
+    am_client = *client;
+    am_user = &am_thread;
     deadlock_expect_handlers();
     message_hook(progress_in_any_wait);
 }
 
-void active_stop(void)
+void am_stop(void)
 {
     message_hook(NULL);
 }
 
-void active_expose(void *base, size_t size)
+void am_expose(void *base, size_t size)
 {
     exposed.base = (uintptr_t)base;
     exposed.size = size;
 }
 
-bool active_is_exposed(const void *address, size_t size)
+bool am_is_exposed(const void *address, size_t size)
 {
     size_t offset = (uintptr_t)address - exposed.base, whole = exposed.size;
     return offset <= whole && size <= whole - offset;
 }
 
-bool active_progress(bool thorough)
+bool am_progress(bool may_block)
 {
     job_in_handler = true;
-    bool moved = active_host_progress(thorough);
-    if (hosts.count > 1)
-        moved |= active_far_progress(thorough);
+    bool moved = am_shm_progress(may_block);
+    if (topology()->n_hosts > 1)
+        moved |= am_net_progress(may_block);
     job_in_handler = false;
     return moved;
 }
 
-void active_hurry(void)
+void am_hurry(void)
 {
-    if (hosts.count > 1)
-        active_far_hurry();
+    if (topology()->n_hosts > 1)
+        am_net_hurry();
 }

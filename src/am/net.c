@@ -13,7 +13,7 @@
 #define MESSAGE_WEIGHT 256
 #define ALL_WINDOWS ((size_t)32 << 20)
 #define LARGEST_WINDOW ((size_t)1 << 20)
-#define LEAST_WINDOW ((size_t)4 << 10)
+#define MIN_WINDOW ((size_t)4 << 10)
 #define LARGEST_CARRIED 8192
 
 enum direction {
@@ -39,7 +39,7 @@ struct piece {
 struct stream {
     struct buffer *open;
     uint32_t sent, acknowledged;
-    struct queue inbox;
+    struct buffer_queue inbox;
     uint32_t done, told;
 };
 
@@ -110,8 +110,8 @@ static void send_open_batch(struct peer *peer, enum direction direction)
         batch = small;
     }
     stream->sent += weight_of(batch);
-    send_with_receipt(
-        peer, direction == REQUESTS ? MESSAGE_ACTIVE_REQUESTS : MESSAGE_ACTIVE_REPLIES, batch);
+    send_with_receipt(peer, direction == REQUESTS ? MESSAGE_AM_REQUESTS : MESSAGE_AM_REPLIES,
+                      batch);
 }
 
 /* The bytes from one record's start to the next one's. */
@@ -120,8 +120,7 @@ static size_t stride_of(size_t length)
     return round_up(length, 16);
 }
 
-static void append(struct peer *peer, enum direction direction,
-                   const struct active_message *message)
+static void append(struct peer *peer, enum direction direction, const struct am_message *message)
 {
     struct stream *stream = &peer->streams[direction];
     size_t length = record_length(message->kind, message->n_args, message->size);
@@ -133,7 +132,7 @@ static void append(struct peer *peer, enum direction direction,
         stream->open->size = sizeof(struct receipt);
     }
     struct buffer *batch = stream->open;
-    struct active_record *record = (struct active_record *)(batch->data + batch->size);
+    struct am_record *record = (struct am_record *)(batch->data + batch->size);
     record_write(record, message);
     batch->size += (uint32_t)stride;
     if (batch->size + stride > batch->capacity) /* the next is likely to be as long */
@@ -142,7 +141,7 @@ static void append(struct peer *peer, enum direction direction,
 
 /* Drops the lock while it copies. */
 static void send_pieces(struct peer *peer, enum direction direction,
-                        const struct active_message *message)
+                        const struct am_message *message)
 {
     for (size_t done = 0, size; done < message->size; done += size) {
         lock_release(&far.lock);
@@ -154,11 +153,11 @@ static void send_pieces(struct peer *peer, enum direction direction,
         memcpy(piece->bytes, (const char *)message->payload + done, size);
         lock_acquire(&far.lock);
         peer->streams[direction].sent += weight_of(buffer);
-        send_with_receipt(peer, MESSAGE_ACTIVE_PIECE, buffer);
+        send_with_receipt(peer, MESSAGE_AM_PIECE, buffer);
     }
 }
 
-bool active_far_has_room(int pe)
+bool am_net_has_room(int pe)
 {
     lock_acquire(&far.lock);
     bool room = within_window(&peer_of(pe)->streams[REQUESTS]);
@@ -166,7 +165,7 @@ bool active_far_has_room(int pe)
     return room;
 }
 
-bool active_far_send(int pe, bool is_request, const struct active_message *message, bool if_room)
+bool am_net_send(int pe, bool is_request, const struct am_message *message, bool if_room)
 {
     enum direction direction = is_request ? REQUESTS : REPLIES;
     lock_acquire(&far.lock);
@@ -176,14 +175,14 @@ bool active_far_send(int pe, bool is_request, const struct active_message *messa
         lock_release(&far.lock);
         return false;
     }
-    struct active_message carried;
+    struct am_message carried;
     bool at_once = is_request && stream->sent == stream->acknowledged;
-    if (message->kind == ACTIVE_LONG && message->size > LARGEST_CARRIED) {
+    if (message->kind == AM_LONG && message->size > LARGEST_CARRIED) {
         send_pieces(peer, direction, message);
         at_once = true;
-    } else if (message->kind == ACTIVE_LONG) {
+    } else if (message->kind == AM_LONG) {
         carried = *message;
-        carried.kind = ACTIVE_LONG_CARRIED;
+        carried.kind = AM_LONG_CARRIED;
         message = &carried;
     }
     append(peer, direction, message);
@@ -198,7 +197,7 @@ bool active_far_send(int pe, bool is_request, const struct active_message *messa
     return true;
 }
 
-void active_far_hurry(void)
+void am_net_hurry(void)
 {
     if (!atomic_load_explicit(&far.gathering, memory_order_relaxed))
         return;
@@ -215,7 +214,7 @@ static void place(const struct buffer *message, void *target, const void *bytes,
 {
     if (!size)
         return;
-    if (!active_is_exposed(target, size))
+    if (!am_is_exposed(target, size))
         message_reject(message, "Long message");
     memcpy(target, bytes, size);
 }
@@ -223,7 +222,7 @@ static void place(const struct buffer *message, void *target, const void *bytes,
 /* The caller holds far.lock. */
 static struct peer *take_receipt(const struct buffer *message)
 {
-    if (message->size < sizeof(struct receipt) || hosts.mate_of[message->pe] >= 0)
+    if (message->size < sizeof(struct receipt) || topology()->local_rank_of[message->pe] >= 0)
         message_reject(message, "active message");
     struct peer *peer = peer_of(message->pe);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
@@ -255,11 +254,11 @@ static void handle_piece(struct buffer *message)
 static void handle_batch(struct buffer *message)
 {
     bool has_records = message->size > sizeof(struct receipt);
-    enum direction direction = message->kind == MESSAGE_ACTIVE_REQUESTS ? REQUESTS : REPLIES;
+    enum direction direction = message->kind == MESSAGE_AM_REQUESTS ? REQUESTS : REPLIES;
     lock_acquire(&far.lock);
     struct peer *peer = take_receipt(message);
     if (has_records)
-        queue_push(&peer->streams[direction].inbox, message);
+        buffer_queue_push(&peer->streams[direction].inbox, message);
     lock_release(&far.lock);
     if (!has_records)
         buffer_put(message);
@@ -268,19 +267,19 @@ static void handle_batch(struct buffer *message)
 /* Runs records from `offset` on, up to the end or a reply. Returns where it stopped. */
 static size_t run_records(const struct buffer *batch, size_t offset, bool is_request)
 {
-    struct active_token token = {.pe = batch->pe, .is_request = is_request};
-    active_thread.token = &token;
+    struct am_token token = {.pe = batch->pe, .is_request = is_request};
+    am_thread.token = &token;
     while (offset < batch->size && !token.replied) {
-        const struct active_record *record = (const struct active_record *)(batch->data + offset);
+        const struct am_record *record = (const struct am_record *)(batch->data + offset);
         size_t length = record_check(record, batch->size - offset);
         if (UNLIKELY(!length))
             message_reject(batch, "active message");
-        if (record->kind == ACTIVE_LONG_CARRIED)
+        if (record->kind == AM_LONG_CARRIED)
             place(batch, record_target(record), record_payload(record), record->size);
-        active_run(&token, is_request, record->kind, record);
+        am_run(&token, is_request, record->kind, record);
         offset += stride_of(length);
     }
-    active_thread.token = NULL;
+    am_thread.token = NULL;
     return offset;
 }
 
@@ -303,7 +302,7 @@ static bool run_batch(struct peer *peer, enum direction direction)
         peer->resume_at = offset < batch->size ? offset : 0;
     if (offset >= batch->size) {
         stream->done += weight_of(batch);
-        buffer_put(queue_pop(&stream->inbox));
+        buffer_put(buffer_queue_pop(&stream->inbox));
     }
     return offset > start;
 }
@@ -320,17 +319,17 @@ static bool serve(struct peer *peer)
     send_open_batch(peer, REPLIES);
     /* A receipt waits one turn, since the program's next request would carry it for nothing. */
     if (owed(peer, REQUESTS) > (ran ? far.window / 4 : 0) || owed(peer, REPLIES) > far.window / 4)
-        send_with_receipt(peer, MESSAGE_ACTIVE_REPLIES, buffer_get(sizeof(struct receipt)));
+        send_with_receipt(peer, MESSAGE_AM_REPLIES, buffer_get(sizeof(struct receipt)));
     if (ran)
         make_due(peer);
     return ran;
 }
 
-bool active_far_progress(bool thorough)
+bool am_net_progress(bool may_block)
 {
     /* A thorough look also waits for a thread that has taken the list and may yet add to it. */
-    if ((!thorough && !atomic_load_explicit(&far.due, memory_order_relaxed)) ||
-        !lock_take(&far.running, thorough))
+    if ((!may_block && !atomic_load_explicit(&far.due, memory_order_relaxed)) ||
+        !lock_take(&far.running, may_block))
         return false;
     bool moved = false;
     lock_acquire(&far.lock);
@@ -346,23 +345,23 @@ bool active_far_progress(bool thorough)
     return moved;
 }
 
-void active_far_open(void)
+void am_net_open(void)
 {
-    size_t share = ALL_WINDOWS / (size_t)hosts.n_pes;
-    far.window = (uint32_t)size_min(LARGEST_WINDOW, size_max(LEAST_WINDOW, share));
+    size_t share = ALL_WINDOWS / (size_t)topology()->n_pes;
+    far.window = (uint32_t)size_min(LARGEST_WINDOW, size_max(MIN_WINDOW, share));
     far.batch_size = (uint32_t)size_min(FAR_MESSAGE_MAX, far.window / 4);
-    far.peers = must_calloc((size_t)hosts.n_pes, sizeof(struct peer *));
-    message_handle(MESSAGE_ACTIVE_REQUESTS, handle_batch);
-    message_handle(MESSAGE_ACTIVE_REPLIES, handle_batch);
-    message_handle(MESSAGE_ACTIVE_PIECE, handle_piece);
+    far.peers = must_calloc((size_t)topology()->n_pes, sizeof(struct peer *));
+    message_handle(MESSAGE_AM_REQUESTS, handle_batch);
+    message_handle(MESSAGE_AM_REPLIES, handle_batch);
+    message_handle(MESSAGE_AM_PIECE, handle_piece);
 }
 
-void active_far_close(void)
+void am_net_close(void)
 {
-    for (int pe = 0; pe < hosts.n_pes; pe++) {
+    for (int pe = 0; pe < topology()->n_pes; pe++) {
         for (int direction = 0; far.peers[pe] && direction < DIRECTIONS; direction++) {
             struct stream *stream = &far.peers[pe]->streams[direction];
-            queue_discard(&stream->inbox);
+            buffer_queue_discard(&stream->inbox);
             if (stream->open)
                 buffer_put(stream->open);
         }

@@ -8,16 +8,16 @@
 
 #include "am/am.h"
 
-void active_far_open(void);
-void active_far_close(void);
-bool active_far_progress(bool thorough);
-void active_far_hurry(void);
+void am_net_open(void);
+void am_net_close(void);
+bool am_net_progress(bool may_block);
+void am_net_hurry(void);
 
 /* Whether a request to `pe` would be within its window. */
-bool active_far_has_room(int pe);
+bool am_net_has_room(int pe);
 
 /* Copies the message, and never waits. With `if_room`, returns false instead of passing the
  * window. */
-bool active_far_send(int pe, bool is_request, const struct active_message *message, bool if_room);
+bool am_net_send(int pe, bool is_request, const struct am_message *message, bool if_room);
 
 #endif

@@ -10,58 +10,58 @@
 
 #include "base/compiler.h"
 
-#define ACTIVE_MAX_ARGS 16
-#define ACTIVE_MAX_MEDIUM (65536 - 128)
-#define ACTIVE_MAX_LONG (4 << 20)
-#define ACTIVE_MAX_RECORD (65536 - 8)
+#define AM_MAX_ARGS 16
+#define AM_MAX_MEDIUM (65536 - 128)
+#define AM_MAX_LONG (4 << 20)
+#define AM_MAX_RECORD (65536 - 8)
 
-enum active_kind {
-    ACTIVE_SHORT,
-    ACTIVE_MEDIUM,
-    ACTIVE_LONG,         /* its payload is at the target already */
-    ACTIVE_LONG_CARRIED, /* between hosts: a small one, whose payload follows */
-    ACTIVE_KINDS
+enum am_kind {
+    AM_SHORT,
+    AM_MEDIUM,
+    AM_LONG,         /* its payload is at the target already */
+    AM_LONG_CARRIED, /* between hosts: a small one, whose payload follows */
+    AM_KINDS
 };
 
-struct active_record {
+struct am_record {
     uint8_t handler, n_args, kind, unused;
     uint32_t size; /* of the payload */
     int32_t args[];
 };
 
 /* What a sender gives. The caller has checked it against the limits. */
-struct active_message {
-    enum active_kind kind;
+struct am_message {
+    enum am_kind kind;
     uint8_t handler, n_args;
     uint32_t size;
     const int32_t *args;
     const void *payload;
     void *target; /* a Long's, as its receiver addresses it */
-    void *mapped; /* the same in this process, for a host-mate */
+    void *mapped; /* the same in this process, for a local PE */
 };
 
-ALWAYS_INLINE size_t record_payload_offset(enum active_kind kind, size_t n_args)
+ALWAYS_INLINE size_t record_payload_offset(enum am_kind kind, size_t n_args)
 {
-    size_t end = sizeof(struct active_record) + n_args * sizeof(int32_t);
-    return round_up(end + (kind >= ACTIVE_LONG ? sizeof(void *) : 0) + 8, 16) - 8;
+    size_t end = sizeof(struct am_record) + n_args * sizeof(int32_t);
+    return round_up(end + (kind >= AM_LONG ? sizeof(void *) : 0) + 8, 16) - 8;
 }
 
-ALWAYS_INLINE bool record_carries_payload(enum active_kind kind)
+ALWAYS_INLINE bool record_carries_payload(enum am_kind kind)
 {
-    return kind == ACTIVE_MEDIUM || kind == ACTIVE_LONG_CARRIED;
+    return kind == AM_MEDIUM || kind == AM_LONG_CARRIED;
 }
 
-ALWAYS_INLINE size_t record_length(enum active_kind kind, size_t n_args, size_t size)
+ALWAYS_INLINE size_t record_length(enum am_kind kind, size_t n_args, size_t size)
 {
     return record_payload_offset(kind, n_args) + (record_carries_payload(kind) ? size : 0);
 }
 
-ALWAYS_INLINE void *record_payload(const struct active_record *record)
+ALWAYS_INLINE void *record_payload(const struct am_record *record)
 {
     return (char *)record + record_payload_offset(record->kind, record->n_args);
 }
 
-ALWAYS_INLINE void *record_target(const struct active_record *record)
+ALWAYS_INLINE void *record_target(const struct am_record *record)
 {
     void *target;
     memcpy(&target, record->args + record->n_args, sizeof target);
@@ -69,8 +69,7 @@ ALWAYS_INLINE void *record_target(const struct active_record *record)
 }
 
 /* Writes all but the payload. */
-ALWAYS_INLINE void record_write_head(struct active_record *record,
-                                     const struct active_message *message)
+ALWAYS_INLINE void record_write_head(struct am_record *record, const struct am_message *message)
 {
     uint64_t head = message->handler | (uint64_t)message->n_args << 8 |
                     (uint64_t)message->kind << 16 | (uint64_t)message->size << 32;
@@ -79,11 +78,11 @@ ALWAYS_INLINE void record_write_head(struct active_record *record,
         record->args[i] = message->args[i];
         __asm__(""); /* or the loop becomes a call, which costs more than these few words */
     }
-    if (message->kind >= ACTIVE_LONG)
+    if (message->kind >= AM_LONG)
         memcpy(record->args + message->n_args, &message->target, sizeof message->target);
 }
 
-ALWAYS_INLINE void record_write(struct active_record *record, const struct active_message *message)
+ALWAYS_INLINE void record_write(struct am_record *record, const struct am_message *message)
 {
     if (record_carries_payload(message->kind) && message->size)
         memcpy((char *)record + record_payload_offset(message->kind, message->n_args),
@@ -93,10 +92,10 @@ ALWAYS_INLINE void record_write(struct active_record *record, const struct activ
 
 /* The length of a record that came from another process, or 0 if it is malformed or does not lie
  * within `available` bytes. */
-ALWAYS_INLINE size_t record_check(const struct active_record *record, size_t available)
+ALWAYS_INLINE size_t record_check(const struct am_record *record, size_t available)
 {
-    if (UNLIKELY(available < sizeof *record || record->kind >= ACTIVE_KINDS ||
-                 record->n_args > ACTIVE_MAX_ARGS))
+    if (UNLIKELY(available < sizeof *record || record->kind >= AM_KINDS ||
+                 record->n_args > AM_MAX_ARGS))
         return 0;
     size_t length = record_length(record->kind, record->n_args, record->size);
     return LIKELY(length <= available) ? length : 0;

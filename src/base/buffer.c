@@ -75,8 +75,8 @@ void buffer_pool_release(void)
     }
 }
 
-void queue_discard(struct queue *queue)
+void buffer_queue_discard(struct buffer_queue *queue)
 {
     while (queue->first)
-        buffer_put(queue_pop(queue));
+        buffer_put(buffer_queue_pop(queue));
 }

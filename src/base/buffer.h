@@ -23,18 +23,18 @@ void buffer_put(struct buffer *buffer);
 void buffer_pool_release(void);
 
 /* First in, first out; empty when zeroed. The caller provides any locking. */
-struct queue {
+struct buffer_queue {
     struct buffer *first, *last;
 };
 
-static inline void queue_push(struct queue *queue, struct buffer *buffer)
+static inline void buffer_queue_push(struct buffer_queue *queue, struct buffer *buffer)
 {
     buffer->next = NULL;
     *(queue->first ? &queue->last->next : &queue->first) = buffer;
     queue->last = buffer;
 }
 
-static inline struct buffer *queue_pop(struct queue *queue)
+static inline struct buffer *buffer_queue_pop(struct buffer_queue *queue)
 {
     struct buffer *buffer = queue->first;
     if (buffer)
@@ -43,13 +43,13 @@ static inline struct buffer *queue_pop(struct queue *queue)
 }
 
 /* Takes every buffer, leaving the queue empty. */
-static inline struct queue queue_take(struct queue *queue)
+static inline struct buffer_queue buffer_queue_take(struct buffer_queue *queue)
 {
-    struct queue taken = *queue;
+    struct buffer_queue taken = *queue;
     queue->first = NULL;
     return taken;
 }
 
-void queue_discard(struct queue *queue);
+void buffer_queue_discard(struct buffer_queue *queue);
 
 #endif

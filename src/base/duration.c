@@ -7,7 +7,7 @@
 #include "base/compiler.h"
 #include "base/environment.h"
 
-#define MOST_MS 1e12
+#define MAX_MS 1e12
 
 /* Whether the text, but for spaces around it, is one of the words between bars. */
 static bool is_among(const char *text, const char *words)
@@ -56,7 +56,7 @@ bool duration_parse(const char *text, uint64_t *ns)
     const char *unit = read_decimal(text + strspn(text, SPACES), &number);
     for (size_t i = 0; unit && i < COUNT_OF(units); i++) {
         double ms = number * units[i].ms;
-        if (is_among(unit, units[i].names) && ms <= MOST_MS) {
+        if (is_among(unit, units[i].names) && ms <= MAX_MS) {
             *ns = (ms > 0 && ms < 1 ? 1 : (uint64_t)(ms + 0.5)) * MILLISECOND;
             return true;
         }

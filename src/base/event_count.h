@@ -8,31 +8,32 @@
 
 #include "base/compiler.h"
 
-struct bell {
+struct event_count {
     _Atomic uint32_t state; /* twice the number of rings, plus 1 while armed */
 };
 
-/* Returns the ticket for bell_sleep. */
-uint32_t bell_arm(struct bell *bell);
+/* Returns the ticket for event_count_wait. */
+uint32_t event_count_prepare_wait(struct event_count *event);
 
 /* Returns at once if the bell has rung since the ticket was taken. */
-void bell_sleep(struct bell *bell, uint32_t ticket, uint64_t most_ns);
+void event_count_wait(struct event_count *event, uint32_t ticket, uint64_t most_ns);
 
-void bell_wake(struct bell *bell, uint32_t armed_state);
+void event_count_wake(struct event_count *event, uint32_t armed_state);
 
 /* For a caller that has issued a full fence since it made the condition true. */
-static inline void bell_ring_fenced(struct bell *bell)
+static inline void event_count_notify_fenced(struct event_count *event)
 {
-    uint32_t state = atomic_load_explicit(&bell->state, memory_order_relaxed);
+    uint32_t state = atomic_load_explicit(&event->state, memory_order_relaxed);
     if (UNLIKELY(state & 1))
-        bell_wake(bell, state);
+        event_count_wake(event, state);
 }
 
-static inline void bell_ring(struct bell *bell)
+static inline void event_count_notify(struct event_count *event)
 {
-    /* Pairs with the fence in bell_arm: the sleeper sees the condition, or we see the sleeper. */
+    /* Pairs with the fence in event_count_prepare_wait: the sleeper sees the condition, or we see
+     * the sleeper. */
     atomic_thread_fence(memory_order_seq_cst);
-    bell_ring_fenced(bell);
+    event_count_notify_fenced(event);
 }
 
 #endif

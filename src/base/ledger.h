@@ -16,11 +16,11 @@
 struct sheet {
     struct sheet *next;
     bool taken;
-    struct tally_totals totals;
+    struct stats_totals totals;
     uint64_t waited_ns;
-    const char *keys[TALLY_ROUTINES]; /* the addresses of the routines' names, in the PE */
-    struct tally_routine routines[TALLY_ROUTINES];
-    struct traffic row[TALLY_MOST_COLUMNS];
+    const char *keys[STATS_ROUTINES]; /* the addresses of the routines' names, in the PE */
+    struct stats_routine routines[STATS_ROUTINES];
+    struct traffic row[STATS_MAX_COLUMNS];
 };
 
 struct ledger {
@@ -31,13 +31,13 @@ struct ledger {
     struct sheet sheets[LEDGER_SHEETS];
 };
 
-/* Before tally_start. NULL is none. */
-void tally_use_ledger(struct ledger *ledger);
+/* Before stats_start. NULL is none. */
+void stats_use_ledger(struct ledger *ledger);
 
 /* Adds a sheet's counts to the sums. It may come from another process, and is not trusted. */
-void sheet_add(const struct sheet *sheet, int columns, struct tally_sums *sums);
+void sheet_add(const struct sheet *sheet, int columns, struct stats_sums *sums);
 
 /* After a PE's last sheet: puts the routines longest first, and drops negative counts. */
-void sheets_conclude(int columns, struct tally_sums *sums);
+void sheets_conclude(int columns, struct stats_sums *sums);
 
 #endif

@@ -26,11 +26,11 @@ static inline void lock_acquire(struct lock *lock)
 }
 
 /* Waits for the lock only if `insist`. */
-static inline bool lock_take(struct lock *lock, bool insist)
+static inline bool lock_take(struct lock *lock, bool may_block)
 {
-    if (insist)
+    if (may_block)
         lock_acquire(lock);
-    return insist || lock_try(lock);
+    return may_block || lock_try(lock);
 }
 
 static inline void lock_release(struct lock *lock)

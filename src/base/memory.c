@@ -164,7 +164,7 @@ static size_t read_number(const char *folder, const char *name, const char *labe
 }
 
 struct cgroup_files {
-    const char *controller, *root, *limit, *usage, *active_cache, *inactive_cache;
+    const char *controller, *root, *limit, *usage, *am_cache, *inactive_cache;
 };
 
 /* The least headroom of a cgroup and its ancestors. The page cache counts as free. */
@@ -177,7 +177,7 @@ static size_t cgroup_headroom(const struct cgroup_files *files, const char *grou
         size_t limit = read_number(folder, files->limit, "", SIZE_MAX);
         if (limit < memory_total()) {
             size_t used = read_number(folder, files->usage, "", 0);
-            used -= size_min(used, read_number(folder, "memory.stat", files->active_cache, 0));
+            used -= size_min(used, read_number(folder, "memory.stat", files->am_cache, 0));
             used -= size_min(used, read_number(folder, "memory.stat", files->inactive_cache, 0));
             headroom = size_min(headroom, limit - size_min(limit, used));
         }

@@ -5,12 +5,12 @@
 #include "base/compiler.h"
 
 /* Far beyond any such struct: a size that was never set is refused, and not read through. */
-#define MOST_SIZE 4096
+#define MAX_SIZE 4096
 
 /* A struct that starts with a size_t is a whole number of them long. */
 static bool can_be_size(size_t size)
 {
-    return size >= sizeof size && size <= MOST_SIZE && size % sizeof size == 0;
+    return size >= sizeof size && size <= MAX_SIZE && size % sizeof size == 0;
 }
 
 bool options_read(void *own, size_t own_size, const void *given)

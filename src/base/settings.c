@@ -14,7 +14,7 @@
 #include "base/environment.h"
 #include "base/log.h"
 
-#define MOST_COUNT "999999999"
+#define MAX_COUNT "999999999"
 
 enum kind {
     FLAG,
@@ -97,7 +97,7 @@ static bool parse_count(const char *text, uint64_t *count)
 {
     size_t digits = strspn(text, "0123456789");
     *count = strtoull(text, NULL, 10);
-    return digits > 0 && digits <= strlen(MOST_COUNT) && !text[digits];
+    return digits > 0 && digits <= strlen(MAX_COUNT) && !text[digits];
 }
 
 /* The length of the choice that `text` spells in any case, having set *found to it; or 0. */
@@ -144,7 +144,7 @@ static const char *parse(size_t id, struct value *value)
                    ? NULL
                    : "a size in bytes, or with k, m, g or t, such as 512M or 1.5g";
     case COUNT:
-        return parse_count(text, &value->number) ? NULL : "a whole number from 0 to " MOST_COUNT;
+        return parse_count(text, &value->number) ? NULL : "a whole number from 0 to " MAX_COUNT;
     case DURATION:
         return duration_parse(text, &value->number) ? NULL : DURATION_FORMS;
     case CHOICE:

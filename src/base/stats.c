@@ -8,7 +8,7 @@
 #include "base/lock.h"
 #include "base/log.h"
 
-bool tally_on;
+bool stats_on;
 
 static struct {
     struct lock lock;
@@ -69,37 +69,37 @@ static void count_traffic(struct traffic *traffic, uint64_t count, uint64_t byte
     INCREASE(traffic->bytes, bytes);
 }
 
-void tally_use_ledger(struct ledger *ledger)
+void stats_use_ledger(struct ledger *ledger)
 {
     tally.ledger = ledger;
 }
 
-void tally_start(int pe, int n_pes, const int *host_of)
+void stats_start(int pe, int n_pes, const int *host_of)
 {
     if (tally.ledger) {
         tally.ledger->host = host_of[pe];
         tally.ledger->settled = false;
         tally.ledger->counting = true;
     }
-    if (tally_on)
+    if (stats_on)
         return;
     if (pthread_key_create(&tally.key, release_sheet) != 0)
         log_fatal("cannot count for the report: the process is out of thread-specific keys");
     tally.places = must_calloc((size_t)n_pes, sizeof *tally.places);
-    tally.columns = tally_columns(n_pes);
-    tally.column_shift = __builtin_ctz((unsigned)tally_pes_per_column(n_pes));
+    tally.columns = stats_columns(n_pes);
+    tally.column_shift = __builtin_ctz((unsigned)stats_pes_per_column(n_pes));
     for (int other = 0; other < n_pes; other++)
-        tally.places[other] = host_of[other] == host_of[pe] ? TALLY_SAME_HOST : TALLY_OTHER_HOST;
-    tally.places[pe] = TALLY_SELF;
-    tally_on = true;
+        tally.places[other] = host_of[other] == host_of[pe] ? STATS_SAME_HOST : STATS_OTHER_HOST;
+    tally.places[pe] = STATS_SELF;
+    stats_on = true;
 }
 
 static size_t size_class(size_t size)
 {
-    return size <= 1 ? size : size_min((size_t)(65 - __builtin_clzll(size - 1)), TALLY_SIZES - 1);
+    return size <= 1 ? size : size_min((size_t)(65 - __builtin_clzll(size - 1)), STATS_SIZES - 1);
 }
 
-void tally_add(enum tally_kind kind, int pe, size_t size, int64_t count)
+void stats_add(enum stats_kind kind, int pe, size_t size, int64_t count)
 {
     struct sheet *sheet = my_sheet();
     uint64_t bytes = (uint64_t)count * size;
@@ -108,23 +108,23 @@ void tally_add(enum tally_kind kind, int pe, size_t size, int64_t count)
     count_traffic(&sheet->row[pe >> tally.column_shift], (uint64_t)count, bytes);
 }
 
-void tally_add_batch(enum tally_batch_kind kind, size_t size, size_t capacity)
+void stats_add_batch(enum stats_batch_kind kind, size_t size, size_t capacity)
 {
     struct sheet *sheet = my_sheet();
     capacity = size_max(size, capacity); /* one large record gets a batch of its own size */
-    size_t fill = size_min(size * TALLY_FILLS / capacity, TALLY_FILLS - 1);
+    size_t fill = size_min(size * STATS_FILLS / capacity, STATS_FILLS - 1);
     count_traffic(&sheet->totals.batches[kind][fill], 1, size);
     INCREASE(sheet->totals.batch_capacity[kind], capacity);
 }
 
-void tally_waiting(const char *routine, uint64_t ns)
+void stats_waiting(const char *routine, uint64_t ns)
 {
     struct sheet *sheet = my_sheet();
     INCREASE(sheet->waited_ns, ns);
     size_t i = 0;
-    while (i < TALLY_ROUTINES && sheet->keys[i] && sheet->keys[i] != routine)
+    while (i < STATS_ROUTINES && sheet->keys[i] && sheet->keys[i] != routine)
         i++;
-    if (i == TALLY_ROUTINES)
+    if (i == STATS_ROUTINES)
         return;
     if (!sheet->keys[i]) {
         memccpy(sheet->routines[i].name, routine, '\0', sizeof sheet->routines[i].name - 1);
@@ -134,9 +134,9 @@ void tally_waiting(const char *routine, uint64_t ns)
     INCREASE(sheet->routines[i].ns, ns);
 }
 
-void tally_collect(struct tally_sums *sums, bool insist)
+void stats_collect(struct stats_sums *sums, bool may_block)
 {
-    if (!lock_take(&tally.lock, insist))
+    if (!lock_take(&tally.lock, may_block))
         return;
     for (const struct sheet *sheet = tally.sheets; sheet; sheet = sheet->next)
         sheet_add(sheet, tally.columns, sums);
@@ -144,12 +144,12 @@ void tally_collect(struct tally_sums *sums, bool insist)
     sheets_conclude(tally.columns, sums);
 }
 
-bool tally_has_ledger(void)
+bool stats_has_ledger(void)
 {
     return tally.ledger != NULL;
 }
 
-void tally_settle(void)
+void stats_settle(void)
 {
     if (tally.ledger)
         tally.ledger->settled = true;

@@ -1,5 +1,5 @@
 /* The counters behind the report. Each thread has its own, so counting takes no atomic
- * instruction. Unless `tally_on`, nothing here may be called but the inline functions. */
+ * instruction. Unless `stats_on`, nothing here may be called but the inline functions. */
 #ifndef PEAL_BASE_STATS_H
 #define PEAL_BASE_STATS_H
 
@@ -9,7 +9,7 @@
 #include "base/compiler.h"
 
 /* X(id, its name in the report). An operation counts once, on the PE that issues it. */
-#define TALLY_KINDS(X)                           \
+#define STATS_KINDS(X)                           \
     X(PUT, "put")                                \
     X(GET, "blocking get")                       \
     X(GET_NBI, "non-blocking get")               \
@@ -24,105 +24,105 @@
     X(AM_REPLY, "active message reply")          \
     X(COLLECTIVE, "collective transfer")
 
-#define TALLY_ID(id, name) TALLY_##id,
-enum tally_kind {
-    TALLY_KINDS(TALLY_ID) TALLY_KIND_COUNT
+#define STATS_ID(id, name) STATS_##id,
+enum stats_kind {
+    STATS_KINDS(STATS_ID) STATS_KIND_COUNT
 };
-#undef TALLY_ID
+#undef STATS_ID
 
-enum tally_place {
-    TALLY_SELF,
-    TALLY_SAME_HOST,
-    TALLY_OTHER_HOST,
-    TALLY_PLACES
+enum stats_place {
+    STATS_SELF,
+    STATS_SAME_HOST,
+    STATS_OTHER_HOST,
+    STATS_PLACES
 };
 
-enum tally_batch_kind {
-    TALLY_ONE_SIDED_BATCH,
-    TALLY_AGGREGATED_BATCH,
-    TALLY_BATCH_KINDS
+enum stats_batch_kind {
+    STATS_ONE_SIDED_BATCH,
+    STATS_AGGREGATED_BATCH,
+    STATS_BATCH_KINDS
 };
 
 /* Size class 0 is 0 bytes; class c is up to 2^(c-1) bytes; the last has no limit. */
-#define TALLY_SIZES 23
-#define TALLY_FILLS 10 /* tenths of a batch's capacity */
-#define TALLY_ROUTINES 24
+#define STATS_SIZES 23
+#define STATS_FILLS 10 /* tenths of a batch's capacity */
+#define STATS_ROUTINES 24
 /* In a larger job, a power of two of consecutive PEs share a column of the traffic map. */
-#define TALLY_MOST_COLUMNS 1024
+#define STATS_MAX_COLUMNS 1024
 
 struct traffic {
     uint64_t count, bytes;
 };
 
 /* Only sums, so that PEs' totals add word by word. */
-struct tally_totals {
-    struct traffic operations[TALLY_KIND_COUNT][TALLY_PLACES][TALLY_SIZES];
-    struct traffic batches[TALLY_BATCH_KINDS][TALLY_FILLS];
-    uint64_t batch_capacity[TALLY_BATCH_KINDS];
+struct stats_totals {
+    struct traffic operations[STATS_KIND_COUNT][STATS_PLACES][STATS_SIZES];
+    struct traffic batches[STATS_BATCH_KINDS][STATS_FILLS];
+    uint64_t batch_capacity[STATS_BATCH_KINDS];
 };
 
-struct tally_waits {
+struct stats_waits {
     uint64_t total_ns;
     unsigned threads; /* that have waited; one that follows another's exit is not counted again */
-    struct tally_routine {
+    struct stats_routine {
         char name[72]; /* empty after the last */
         uint64_t ns;
-    } routines[TALLY_ROUTINES];
+    } routines[STATS_ROUTINES];
 };
 
 /* One PE's counts. */
-struct tally_sums {
-    struct tally_totals totals;
-    struct tally_waits waits;
-    struct traffic row[TALLY_MOST_COLUMNS];
+struct stats_sums {
+    struct stats_totals totals;
+    struct stats_waits waits;
+    struct traffic row[STATS_MAX_COLUMNS];
 };
 
 /* Set while a job starts, and never cleared. */
-extern HIDDEN bool tally_on;
+extern HIDDEN bool stats_on;
 
 /* Counts go on from any earlier job of this process. */
-void tally_start(int pe, int n_pes, const int *host_of);
+void stats_start(int pe, int n_pes, const int *host_of);
 
 /* `count` operations of `size` bytes each. A negative count takes back what is counted elsewhere
  * on this PE. */
-void tally_add(enum tally_kind kind, int pe, size_t size, int64_t count);
-void tally_add_batch(enum tally_batch_kind kind, size_t size, size_t capacity);
-void tally_waiting(const char *routine, uint64_t ns);
+void stats_add(enum stats_kind kind, int pe, size_t size, int64_t count);
+void stats_add_batch(enum stats_batch_kind kind, size_t size, size_t capacity);
+void stats_waiting(const char *routine, uint64_t ns);
 
 /* For an operation that has passed its checks. */
-ALWAYS_INLINE void tally_operation(enum tally_kind kind, int pe, size_t size)
+ALWAYS_INLINE void stats_operation(enum stats_kind kind, int pe, size_t size)
 {
-    if (UNLIKELY(tally_on))
-        tally_add(kind, pe, size, 1);
+    if (UNLIKELY(stats_on))
+        stats_add(kind, pe, size, 1);
 }
 
-ALWAYS_INLINE void tally_batch(enum tally_batch_kind kind, size_t size, size_t capacity)
+ALWAYS_INLINE void stats_batch(enum stats_batch_kind kind, size_t size, size_t capacity)
 {
-    if (UNLIKELY(tally_on))
-        tally_add_batch(kind, size, capacity);
+    if (UNLIKELY(stats_on))
+        stats_add_batch(kind, size, capacity);
 }
 
-static inline int tally_pes_per_column(int n_pes)
+static inline int stats_pes_per_column(int n_pes)
 {
     int pes = 1;
-    while ((n_pes - 1) / pes >= TALLY_MOST_COLUMNS)
+    while ((n_pes - 1) / pes >= STATS_MAX_COLUMNS)
         pes *= 2;
     return pes;
 }
 
-static inline int tally_columns(int n_pes)
+static inline int stats_columns(int n_pes)
 {
-    return (n_pes - 1) / tally_pes_per_column(n_pes) + 1;
+    return (n_pes - 1) / stats_pes_per_column(n_pes) + 1;
 }
 
 /* Adds all threads' counts to these; the routines come longest first. Unless `insist` it takes no
  * lock that another thread holds, and may then add nothing. */
-void tally_collect(struct tally_sums *sums, bool insist);
+void stats_collect(struct stats_sums *sums, bool may_block);
 
 /* Whether pealrun can read the counts. */
-bool tally_has_ledger(void);
+bool stats_has_ledger(void);
 
-/* Tells pealrun that the report is no longer its to write, until the next tally_start. */
-void tally_settle(void);
+/* Tells pealrun that the report is no longer its to write, until the next stats_start. */
+void stats_settle(void);
 
 #endif

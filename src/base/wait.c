@@ -34,19 +34,19 @@ static THREAD_LOCAL struct {
 void wait_attach(const struct wait_hooks *job_hooks)
 {
     hooks = *job_hooks;
-    spin_limit = hooks.crowded || sleeps_at_once ? 0 : SPINS;
+    spin_limit = hooks.oversubscribed || sleeps_at_once ? 0 : SPINS;
     board_set_started(true);
 }
 
 void wait_set_mode(enum wait_mode mode)
 {
     atomic_store_explicit(&sleeps_at_once, mode == WAIT_SLEEP, memory_order_relaxed);
-    spin_limit = hooks.crowded || sleeps_at_once ? 0 : SPINS;
+    spin_limit = hooks.oversubscribed || sleeps_at_once ? 0 : SPINS;
 }
 
 void wait_notify(void)
 {
-    bell_ring(hooks.bell);
+    event_count_notify(hooks.event);
 }
 
 static NOINLINE void post_polling(const char *routine)
@@ -75,7 +75,7 @@ bool wait_poll_in(const char *routine)
     if (slot && UNLIKELY(board_beat(slot) % POLLS_PER_POST == 0 || !posted.polling))
         post_polling(routine);
     bool moved = hooks.progress(false);
-    if (!moved && hooks.crowded)
+    if (!moved && hooks.oversubscribed)
         sched_yield();
     return moved;
 }
@@ -189,16 +189,18 @@ static NOINLINE void rest(struct waiter *waiter)
         if (lost > MILLISECOND)
             no_yield_until = now + 8 * size_min(lost, 4 * MILLISECOND);
     } else if (!waiter->ticket) {
-        waiter->ticket = bell_arm(hooks.bell); /* the caller looks once more before we sleep */
+        waiter->ticket =
+            event_count_prepare_wait(hooks.event); /* the caller looks once more before we sleep */
     } else {
         /* A small share of the wait so far adds little to it. PEs may wait in a chain, where the
          * delays add up, so the share falls with their number or each round would be slower. */
         uint64_t short_sleep =
-            size_min(waiter->idle_ns / size_max(8, hooks.n_mates), LONGEST_SLEEP_ON_MEMORY);
+            size_min(waiter->idle_ns / size_max(8, hooks.n_local), LONGEST_SLEEP_ON_MEMORY);
         warn_if_stalled(waiter, now);
         hooks.before_sleep();
         sleeps++;
-        bell_sleep(hooks.bell, waiter->ticket, waiter->on_memory ? short_sleep : LONGEST_SLEEP);
+        event_count_wait(hooks.event, waiter->ticket,
+                         waiter->on_memory ? short_sleep : LONGEST_SLEEP);
         waiter->ticket = 0;
     }
     board_set_resting(slot, false);
@@ -223,13 +225,13 @@ static NOINLINE void timed_step(struct waiter *waiter)
     uint64_t start = waiter->timed_until ? waiter->timed_until : clock_now();
     step(waiter);
     waiter->timed_until = clock_now();
-    tally_waiting(waiter->what, waiter->timed_until - size_max(start, counted_until));
+    stats_waiting(waiter->what, waiter->timed_until - size_max(start, counted_until));
     counted_until = waiter->timed_until;
 }
 
 void wait_step(struct waiter *waiter)
 {
-    if (UNLIKELY(tally_on))
+    if (UNLIKELY(stats_on))
         timed_step(waiter);
     else
         step(waiter);

@@ -58,12 +58,12 @@ struct waiter {
 struct wait_hooks {
     /* Moves data; true if anything happened. Unless `thorough`, it skips whatever another thread
      * is already polling. */
-    bool (*progress)(bool thorough);
+    bool (*progress)(bool may_block);
     void (*before_sleep)(void);
     void (*require_launcher)(void); /* does not return if the launcher has gone */
-    struct bell *bell;              /* rung for whatever may end a wait on this PE */
-    bool crowded;                   /* more PEs than cores */
-    unsigned n_mates;               /* PEs on this host */
+    struct event_count *event;      /* rung for whatever may end a wait on this PE */
+    bool oversubscribed;            /* more PEs than cores */
+    unsigned n_local;               /* PEs on this host */
 };
 
 void wait_attach(const struct wait_hooks *hooks);

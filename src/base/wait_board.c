@@ -79,7 +79,7 @@ void board_open(int descriptor, int pe, int n_pes)
         return;
     take_board(descriptor, pe, true);
     if (size > boards)
-        tally_use_ledger(map_part(descriptor, boards + (size_t)pe * LEDGER_SIZE, LEDGER_SIZE));
+        stats_use_ledger(map_part(descriptor, boards + (size_t)pe * LEDGER_SIZE, LEDGER_SIZE));
     close(descriptor);
 }
 

@@ -141,14 +141,14 @@ static void reduce_by_doubling(struct collective *collective, const struct group
 static bool is_small(const struct group *group, size_t size)
 {
     int other = group_pe(group, group->rank == 0 ? group->size - 1 : 0);
-    return size <= (hosts.mate_of[other] >= 0 ? SCHEDULE_COPIED : SCHEDULE_PIECE);
+    return size <= (topology()->local_rank_of[other] >= 0 ? SCHEDULE_COPIED : SCHEDULE_PIECE);
 }
 
 void plan_reduce_all(struct collective *collective, const struct group *group, void *target,
                      const void *source, size_t size)
 {
     if (group->size == 1) {
-        add_round(collective, STEP_COPY, hosts.pe, target, source, size);
+        add_round(collective, STEP_COPY, topology()->pe, target, source, size);
     } else if (is_small(group, size)) {
         reduce_by_doubling(collective, group, target, source, size);
     } else {

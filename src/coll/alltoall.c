@@ -9,7 +9,7 @@
 
 static void add_copy(struct collective *collective, void *target, const void *source, size_t size)
 {
-    schedule_add(collective, STEP_COPY, hosts.pe, target, source, size);
+    schedule_add(collective, STEP_COPY, topology()->pe, target, source, size);
 }
 
 static int pe_ahead(const struct group *group, int distance)

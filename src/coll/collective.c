@@ -12,12 +12,12 @@ void collectives_open(void)
 {
     teams_open();
     schedules_open();
-    gate_open();
+    shm_barrier_open();
 }
 
 void collectives_close(void)
 {
-    gate_close();
+    shm_barrier_close();
     schedules_close();
     teams_close();
 }
@@ -29,10 +29,10 @@ static void plan_team_reduce(struct collective *collective, const struct team *t
         plan_reduce_all(collective, &team->all, target, source, size);
         return;
     }
-    plan_reduce_to_first(collective, &team->mates, target, source, size);
+    plan_reduce_to_first(collective, &team->local_pes, target, source, size);
     if (team->leaders.rank >= 0)
         plan_reduce_all(collective, &team->leaders, target, target, size);
-    plan_broadcast(collective, &team->mates, 0, target, target, size);
+    plan_broadcast(collective, &team->local_pes, 0, target, target, size);
 }
 
 void collective_reduce_start(struct collective *collective, const char *routine, struct team *team,
@@ -55,18 +55,19 @@ void collective_broadcast_start(struct collective *collective, const char *routi
     if (!team_is_layered(team)) {
         plan_broadcast(collective, &team->all, root, target, source, size);
     } else {
-        int root_pe = group_pe(&team->all, root), root_mate = group_rank_of(&team->mates, root_pe);
-        if (root_mate >= 0)
-            plan_broadcast(collective, &team->mates, root_mate, target, source, size);
+        int root_pe = group_pe(&team->all, root),
+            root_local_rank = group_rank_of(&team->local_pes, root_pe);
+        if (root_local_rank >= 0)
+            plan_broadcast(collective, &team->local_pes, root_local_rank, target, source, size);
         schedule_end_round(collective);
         if (team->leaders.rank >= 0)
             plan_broadcast(collective, &team->leaders, team_leader_of(team, root_pe), target,
                            is_root ? source : target, size);
-        if (root_mate < 0)
-            plan_broadcast(collective, &team->mates, 0, target, target, size);
+        if (root_local_rank < 0)
+            plan_broadcast(collective, &team->local_pes, 0, target, target, size);
     }
     if (is_root && root_too)
-        schedule_add(collective, STEP_COPY, hosts.pe, target, source, size);
+        schedule_add(collective, STEP_COPY, topology()->pe, target, source, size);
     schedule_start(collective);
 }
 
@@ -74,15 +75,16 @@ void collective_broadcast_start(struct collective *collective, const char *routi
 static void plan_layered_gather(struct collective *collective, const struct team *team,
                                 char *target, struct blocks blocks)
 {
-    const struct group *mates = &team->mates, *leaders = &team->leaders;
+    const struct group *local_pes = &team->local_pes, *leaders = &team->leaders;
     size_t *offsets =
-        must_calloc(size_max((size_t)mates->size, (size_t)leaders->size), sizeof *offsets);
-    int first = team->all.rank - mates->rank;
+        must_calloc(size_max((size_t)local_pes->size, (size_t)leaders->size), sizeof *offsets);
+    int first = team->all.rank - local_pes->rank;
     size_t start = blocks_offset(&blocks, first, team->all.size);
-    size_t end = blocks_offset(&blocks, first + mates->size, team->all.size);
-    for (int mate = 0; mate < mates->size; mate++)
-        offsets[mate] = blocks_offset(&blocks, first + mate, team->all.size) - start;
-    plan_gather_all(collective, mates, target + start, (struct blocks){end - start, 0, offsets});
+    size_t end = blocks_offset(&blocks, first + local_pes->size, team->all.size);
+    for (int local_pe = 0; local_pe < local_pes->size; local_pe++)
+        offsets[local_pe] = blocks_offset(&blocks, first + local_pe, team->all.size) - start;
+    plan_gather_all(collective, local_pes, target + start,
+                    (struct blocks){end - start, 0, offsets});
 
     if (leaders->rank >= 0) {
         for (int leader = 0, rank = 0; leader < leaders->size; rank++)
@@ -90,7 +92,7 @@ static void plan_layered_gather(struct collective *collective, const struct team
                 offsets[leader++] = blocks_offset(&blocks, rank, team->all.size);
         plan_gather_all(collective, leaders, target, (struct blocks){blocks.total, 0, offsets});
     }
-    plan_broadcast(collective, mates, 0, target, target, blocks.total);
+    plan_broadcast(collective, local_pes, 0, target, target, blocks.total);
     free(offsets);
 }
 
@@ -103,7 +105,7 @@ static void start_gather(struct collective *collective, const char *routine, str
     if (blocks.total) {
         size_t from = blocks_offset(&blocks, team->all.rank, team->all.size);
         size_t to = blocks_offset(&blocks, team->all.rank + 1, team->all.size);
-        schedule_add(collective, STEP_COPY, hosts.pe, target + from, source, to - from);
+        schedule_add(collective, STEP_COPY, topology()->pe, target + from, source, to - from);
         schedule_end_round(collective);
         if (team_is_layered(team) && team->hosts_in_order)
             plan_layered_gather(collective, team, target, blocks);
@@ -177,7 +179,7 @@ void collective_agree(const char *routine, struct team *team, enum collective_ki
 
 void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail)
 {
-    if (!gate_pass(routine, call_signature(kind, detail)))
+    if (!shm_barrier_wait(routine, call_signature(kind, detail)))
         collective_agree(routine, team_world(), kind, detail, NULL, 0);
 }
 

@@ -30,7 +30,7 @@ void deferred_note_freed(const void *start, size_t size);
  * NULL. */
 static inline struct team *collective_begin(const char *routine, struct team *team)
 {
-    if (team && team->all.size == hosts.n_pes)
+    if (team && team->all.size == topology()->n_pes)
         deferred_complete(routine, team, BEFORE_COLLECTIVE);
     return team;
 }

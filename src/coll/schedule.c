@@ -45,7 +45,7 @@ _Static_assert(sizeof(struct note) + 2 * SCHEDULE_PIECE <= FAR_MESSAGE_MAX,
 static struct {
     struct lock lock;
     struct collective *active;
-    struct queue early; /* notes for a collective or a round that has not started */
+    struct buffer_queue early; /* notes for a collective or a round that has not started */
     struct note recent[64];
     uint64_t sent, handled;
 } state;
@@ -89,8 +89,8 @@ static void send_note(const struct collective *collective, int pe, enum note_kin
                       uint32_t send_step, uint32_t receive_step, const void *body, size_t size)
 {
     /* Symmetric memory is writable, as the network needs, and a piece is kept until DONE. */
-    bool in_place =
-        kind == NOTE_PIECE && hosts.mate_of[pe] < 0 && symmetric_map(hosts.pe, body, size);
+    bool in_place = kind == NOTE_PIECE && topology()->local_rank_of[pe] < 0 &&
+                    symmetric_map(topology()->pe, body, size);
     struct buffer *message = buffer_get(sizeof(struct note) + (in_place ? 0 : size));
     struct note note = note_about(collective, kind);
     note.send_step = send_step;
@@ -115,7 +115,7 @@ static void finish(struct collective *collective, struct step *step)
 static void start_send(struct collective *collective, uint32_t index)
 {
     struct step *step = &collective->steps[index];
-    tally_operation(TALLY_COLLECTIVE, step->pe, step->size);
+    stats_operation(STATS_COLLECTIVE, step->pe, step->size);
     bool in_place =
         step->size > SCHEDULE_COPIED && symmetric_map(step->pe, step->source, step->size);
     if (in_place || step->size > SCHEDULE_PIECE) {
@@ -216,8 +216,9 @@ static void send_pieces(struct collective *collective, const struct buffer *mess
         message_reject(message, "grant");
     size_t granted = size_min(*(const uint64_t *)(note + 1), step->size);
     while (step->moved < granted) {
-        size_t size = size_min(hosts.mate_of[step->pe] < 0 ? 2 * SCHEDULE_PIECE : SCHEDULE_PIECE,
-                               granted - step->moved);
+        size_t size =
+            size_min(topology()->local_rank_of[step->pe] < 0 ? 2 * SCHEDULE_PIECE : SCHEDULE_PIECE,
+                     granted - step->moved);
         send_note(collective, step->pe, NOTE_PIECE, note->send_step, note->receive_step,
                   (const char *)step->source + step->moved, size);
         step->moved += size;
@@ -262,8 +263,8 @@ static bool take(struct collective *collective, const struct buffer *message)
 
 static void take_early(struct collective *collective)
 {
-    struct queue early = queue_take(&state.early);
-    for (struct buffer *message; (message = queue_pop(&early));) {
+    struct buffer_queue early = buffer_queue_take(&state.early);
+    for (struct buffer *message; (message = buffer_queue_pop(&early));) {
         const struct note *note = note_of(message);
         /* Or it would meet another call when the sequence wraps. */
         bool stale = note->kind == NOTE_PROBE && note->team == collective->team &&
@@ -271,7 +272,7 @@ static void take_early(struct collective *collective)
         if (stale || (is_about(note, collective) && take(collective, message)))
             buffer_put(message);
         else
-            queue_push(&state.early, message);
+            buffer_queue_push(&state.early, message);
     }
 }
 
@@ -342,7 +343,7 @@ static void handle_note(struct buffer *message)
     }
     taken = taken || replaces_probe(message);
     if (!taken)
-        queue_push(&state.early, message);
+        buffer_queue_push(&state.early, message);
     state.handled++;
     lock_release(&state.lock);
     if (taken)
@@ -356,7 +357,7 @@ void schedules_open(void)
 
 void schedules_close(void)
 {
-    queue_discard(&state.early);
+    buffer_queue_discard(&state.early);
     memset(state.recent, 0, sizeof state.recent);
     state.sent = state.handled = 0;
 }
@@ -421,7 +422,7 @@ void schedules_check_leftovers(const char *routine)
         struct text call = {0};
         call_describe(&call, call_in(note));
         log_fatal("%s: PE %d has called %s, a collective call that PE %d never matched", routine,
-                  message->pe, call.chars, hosts.pe);
+                  message->pe, call.chars, topology()->pe);
     }
     lock_release(&state.lock);
 }

@@ -13,7 +13,7 @@
 #include "coll/signature.h"
 #include "coll/team.h"
 
-/* Larger sends to a host-mate are read in place, if they lie in symmetric memory. */
+/* Larger sends to a local PE are read in place, if they lie in symmetric memory. */
 #define SCHEDULE_COPIED 2048
 /* Larger sends to any PE wait for their receiver, and go in pieces of about this size. */
 #define SCHEDULE_PIECE 32640

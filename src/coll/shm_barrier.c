@@ -11,7 +11,7 @@
 #include "transport/transport.h"
 
 /* Each PE reads every flag, so past this the O(log P) schedule wins. */
-#define MOST_PES 16
+#define MAX_PES 16
 #define PART ((size_t)64 << 10)
 
 /* Holds passes << 32 | the team's sequence number. A PE can be one pass ahead of another, so two
@@ -26,33 +26,33 @@ static struct {
     char *memory;
     size_t size;
     uint32_t passes;
-} gate;
+} shm_barrier;
 
-void gate_open(void)
+void shm_barrier_open(void)
 {
-    gate.size = PART * (size_t)hosts.n_pes;
-    gate.passes = 0;
-    if (hosts.count == 1 && hosts.n_pes <= MOST_PES)
-        gate.memory = mates_map("peal-gate", &gate.size, PART);
+    shm_barrier.size = PART * (size_t)topology()->n_pes;
+    shm_barrier.passes = 0;
+    if (topology()->n_hosts == 1 && topology()->n_pes <= MAX_PES)
+        shm_barrier.memory = local_map_shared("peal-gate", &shm_barrier.size, PART);
 }
 
-void gate_close(void)
+void shm_barrier_close(void)
 {
-    if (gate.memory)
-        munmap(gate.memory, gate.size);
-    gate.memory = NULL;
+    if (shm_barrier.memory)
+        munmap(shm_barrier.memory, shm_barrier.size);
+    shm_barrier.memory = NULL;
 }
 
 static struct flag *flag_of(int pe)
 {
-    return &((struct flag *)gate.memory)[2 * pe + (int)(gate.passes % 2)];
+    return &((struct flag *)shm_barrier.memory)[2 * pe + (int)(shm_barrier.passes % 2)];
 }
 
 /* The first PE from `pe` on that has not come, or the job's size. One that has come at another of
  * the team's turns counts as missing, and the probe finds out what it has called meanwhile. */
 static int first_missing(int pe, uint64_t word, struct call mine)
 {
-    for (; pe < hosts.n_pes && flag_of(pe)->word == word; pe++) {
+    for (; pe < topology()->n_pes && flag_of(pe)->word == word; pe++) {
         uint64_t theirs = atomic_load_explicit(&flag_of(pe)->signature, memory_order_relaxed);
         if (UNLIKELY(theirs != mine.signature))
             call_mismatch(mine, pe, (struct call){theirs, flag_of(pe)->routine});
@@ -65,14 +65,14 @@ static void explain(const void *subject, struct wait_note *note)
     uint64_t word = *(const uint64_t *)subject;
     team_describe_call(note->object, sizeof note->object, team_world()->id, team_name(team_world()),
                        (uint32_t)word);
-    for (int pe = 0; pe < hosts.n_pes; pe++)
+    for (int pe = 0; pe < topology()->n_pes; pe++)
         if (flag_of(pe)->word != word)
             wait_note_pe(note, pe);
 }
 
 static COLD void probe(uint64_t word, struct call mine)
 {
-    for (int pe = 0; (pe = first_missing(pe, word, mine)) < hosts.n_pes; pe++)
+    for (int pe = 0; (pe = first_missing(pe, word, mine)) < topology()->n_pes; pe++)
         schedule_probe_barrier(team_world(), (uint32_t)word, mine, pe);
 }
 
@@ -80,30 +80,30 @@ static NOINLINE void await_the_rest(const char *routine, int missing, uint64_t w
                                     struct call mine)
 {
     struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = &word}};
-    while ((missing = first_missing(missing, word, mine)) < hosts.n_pes)
+    while ((missing = first_missing(missing, word, mine)) < topology()->n_pes)
         if (vigil_step(&vigil))
             probe(word, mine);
     vigil_end(&vigil);
 }
 
-bool gate_pass(const char *routine, uint64_t signature)
+bool shm_barrier_wait(const char *routine, uint64_t signature)
 {
-    if (!gate.memory)
+    if (!shm_barrier.memory)
         return false;
     sessions_drain();
     message_show_order();
     struct call mine = {signature, call_routine(routine)};
-    uint64_t word = (uint64_t)++gate.passes << 32 | team_world()->sequence++;
-    struct flag *flag = flag_of(hosts.pe);
+    uint64_t word = (uint64_t)++shm_barrier.passes << 32 | team_world()->sequence++;
+    struct flag *flag = flag_of(topology()->pe);
     atomic_store_explicit(&flag->signature, mine.signature, memory_order_relaxed);
     atomic_store_explicit(&flag->routine, mine.routine, memory_order_relaxed);
     /* Sequentially consistent, as the loads are: the last to come sees that all have. */
     flag->word = word;
     int missing = first_missing(0, word, mine);
-    for (int pe = 0; missing == hosts.n_pes && pe < hosts.n_pes; pe++)
-        if (pe != hosts.pe)
-            shm_wake_mate(pe);
-    if (missing < hosts.n_pes)
+    for (int pe = 0; missing == topology()->n_pes && pe < topology()->n_pes; pe++)
+        if (pe != topology()->pe)
+            shm_wake_pe(pe);
+    if (missing < topology()->n_pes)
         await_the_rest(routine, missing, word, mine);
     message_show_order();
     return true;

@@ -7,11 +7,11 @@
 #include <stdint.h>
 
 /* Collective on the host. */
-void gate_open(void);
-void gate_close(void);
+void shm_barrier_open(void);
+void shm_barrier_close(void);
 
 /* A barrier of the world team, which takes its turn and has a signature as others do.
  * False, having done nothing, in a job that is too large or spans hosts. */
-bool gate_pass(const char *routine, uint64_t signature);
+bool shm_barrier_wait(const char *routine, uint64_t signature);
 
 #endif

@@ -48,7 +48,7 @@ static const char *name_of(uint32_t routine)
 
 static void add_count(struct text *text, uint64_t count, const char *unit)
 {
-    text_add(text, "%s%" PRIu64 " %s%s", count == CALL_LARGE_MOST ? "over " : "", count, unit,
+    text_add(text, "%s%" PRIu64 " %s%s", count == CALL_LARGE_MAX ? "over " : "", count, unit,
              text_plural(count));
 }
 
@@ -101,7 +101,7 @@ void call_mismatch(struct call mine, int pe, struct call theirs)
     call_describe(&here, mine);
     call_describe(&there, theirs);
     log_fatal("%s: PE %d makes a different collective call: PE %d calls %s where PE %d calls %s%s",
-              name_of(mine.routine), pe, pe, there.chars, hosts.pe, here.chars,
+              name_of(mine.routine), pe, pe, there.chars, topology()->pe, here.chars,
               strcmp(here.chars, there.chars) == 0 ? ", with other arguments or at another step"
                                                    : "");
 }

@@ -29,12 +29,12 @@ enum collective_kind {
 #define CALL_KIND_BITS 5
 #define CALL_SMALL_BITS 19
 #define CALL_SMALL_MASK ((UINT64_C(1) << CALL_SMALL_BITS) - 1)
-#define CALL_LARGE_MOST (UINT64_MAX >> (CALL_KIND_BITS + CALL_SMALL_BITS))
+#define CALL_LARGE_MAX (UINT64_MAX >> (CALL_KIND_BITS + CALL_SMALL_BITS))
 #define CALL_ROUTINE_BITS 24
 
 static inline uint64_t call_detail(uint64_t small, uint64_t large)
 {
-    return size_min(large, CALL_LARGE_MOST) << CALL_SMALL_BITS | (small & CALL_SMALL_MASK);
+    return size_min(large, CALL_LARGE_MAX) << CALL_SMALL_BITS | (small & CALL_SMALL_MASK);
 }
 
 static inline uint64_t call_signature(enum collective_kind kind, uint64_t detail)

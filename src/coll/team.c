@@ -28,27 +28,27 @@ static struct group empty_list(int capacity)
 
 static void append(struct group *group, int pe)
 {
-    if (pe == hosts.pe)
+    if (pe == topology()->pe)
         group->rank = group->size;
     group->list[group->size++] = pe;
 }
 
 static void find_layers(struct team *team)
 {
-    bool *led = must_calloc((size_t)hosts.count, sizeof *led);
-    team->mates = empty_list(hosts.n_mates);
-    team->leaders = empty_list(hosts.count);
+    bool *led = must_calloc((size_t)topology()->n_hosts, sizeof *led);
+    team->local_pes = empty_list(topology()->n_local);
+    team->leaders = empty_list(topology()->n_hosts);
     team->hosts_in_order = true;
     for (int rank = 0; rank < team->all.size; rank++) {
         int pe = group_pe(&team->all, rank);
-        if (led[hosts.host_of[pe]] &&
-            hosts.host_of[pe] != hosts.host_of[group_pe(&team->all, rank - 1)])
+        if (led[topology()->host_of[pe]] &&
+            topology()->host_of[pe] != topology()->host_of[group_pe(&team->all, rank - 1)])
             team->hosts_in_order = false;
-        if (hosts.mate_of[pe] >= 0)
-            append(&team->mates, pe);
-        if (!led[hosts.host_of[pe]])
+        if (topology()->local_rank_of[pe] >= 0)
+            append(&team->local_pes, pe);
+        if (!led[topology()->host_of[pe]])
             append(&team->leaders, pe);
-        led[hosts.host_of[pe]] = true;
+        led[topology()->host_of[pe]] = true;
     }
     free(led);
 }
@@ -56,7 +56,7 @@ static void find_layers(struct team *team)
 int team_leader_of(const struct team *team, int pe)
 {
     int leader = 0;
-    while (hosts.host_of[group_pe(&team->leaders, leader)] != hosts.host_of[pe])
+    while (topology()->host_of[group_pe(&team->leaders, leader)] != topology()->host_of[pe])
         leader++;
     return leader;
 }
@@ -73,7 +73,7 @@ void team_describe_call(char *text, size_t size, uint64_t id, struct team_name n
 
 void teams_open(void)
 {
-    world = (struct team){.id = 1, .all = {hosts.n_pes, hosts.pe, 0, 1, NULL}};
+    world = (struct team){.id = 1, .all = {topology()->n_pes, topology()->pe, 0, 1, NULL}};
     find_layers(&world);
 }
 
@@ -107,17 +107,17 @@ void team_init(struct team *team, const struct team *parent, uint64_t tag, int s
 
 void team_init_host(struct team *team)
 {
-    *team = (struct team){.id = hash_mix(0, (uint32_t)hosts.mates[0])};
-    team->all = empty_list(hosts.n_mates);
-    for (int place = 0; place < hosts.n_mates; place++)
-        append(&team->all, hosts.mates[place]);
+    *team = (struct team){.id = hash_mix(0, (uint32_t)topology()->local_pes[0])};
+    team->all = empty_list(topology()->n_local);
+    for (int place = 0; place < topology()->n_local; place++)
+        append(&team->all, topology()->local_pes[place]);
     find_layers(team);
 }
 
 void team_release(struct team *team)
 {
     free(team->all.list);
-    free(team->mates.list);
+    free(team->local_pes.list);
     free(team->leaders.list);
     *team = (struct team){0};
 }

@@ -19,9 +19,9 @@ struct team {
     uint32_t sequence; /* of the next collective */
     uint64_t splits;   /* the members count alike, so it serves as the next team_init's tag */
     struct group all;
-    struct group mates;   /* the members on this host */
-    struct group leaders; /* the first member on each host */
-    bool hosts_in_order;  /* each host's members have consecutive ranks */
+    struct group local_pes; /* the members on this host */
+    struct group leaders;   /* the first member on each host */
+    bool hosts_in_order;    /* each host's members have consecutive ranks */
 };
 
 /* Tags of the teams that the library makes from the world for its own use. */

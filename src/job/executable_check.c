@@ -110,7 +110,7 @@ static void find_difference(struct text *text, const struct symbol *mine,
         mine++, first++;
     if (!mine->size && !first->size)
         return;
-    add_variable(text, hosts.pe, mine);
+    add_variable(text, topology()->pe, mine);
     text_add(text, " where ");
     add_variable(text, 0, first);
 }
@@ -124,7 +124,7 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
     struct program first = mine;
     take_from_first(routine, &first, sizeof first);
     struct symbol *theirs = must_calloc(first.n_symbols + 1, sizeof *theirs);
-    if (hosts.pe == 0)
+    if (topology()->pe == 0)
         memcpy(theirs, variables, mine.n_symbols * sizeof *theirs);
     take_from_first(routine, theirs, first.n_symbols * sizeof *theirs);
 
@@ -134,33 +134,33 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
         find_difference(&difference, variables, theirs);
     else if (other && mine.extent != first.extent)
         text_add(&difference, "they take %" PRIu64 " bytes on PE %d and %" PRIu64 " on PE 0",
-                 mine.extent, hosts.pe, first.extent);
-    uint64_t me = (uint64_t)hosts.pe;
+                 mine.extent, topology()->pe, first.extent);
+    uint64_t me = (uint64_t)topology()->pe;
     uint64_t speaker[] = {difference.length ? me : UINT64_MAX, other && stripped ? me : UINT64_MAX};
     collective_least(routine, speaker, COUNT_OF(speaker));
     if (speaker[0] == me)
         log_fatal("%s: PE %d runs %s and PE 0 runs %.103s, whose global variables do not match: %s",
-                  routine, hosts.pe, mine.name, first.name, difference.chars);
+                  routine, topology()->pe, mine.name, first.name, difference.chars);
     if (speaker[1] == me && speaker[0] == UINT64_MAX)
         log_line("warning: PE %d runs %s and PE 0 runs %.103s; without symbol tables their global "
                  "variables cannot be compared",
-                 hosts.pe, mine.name, first.name);
+                 topology()->pe, mine.name, first.name);
     free(variables);
     free(theirs);
     collective_barrier(routine, team_world());
 }
 
-void kinship_check(const char *routine)
+void executable_check(const char *routine)
 {
     bool is_certain;
-    uint64_t own = identity(&is_certain), me = (uint64_t)hosts.pe;
-    if (!is_certain && hosts.n_pes > 1)
+    uint64_t own = identity(&is_certain), me = (uint64_t)topology()->pe;
+    if (!is_certain && topology()->n_pes > 1)
         own = identity_by_variables(own);
     uint64_t least[] = {own, ~own, bounds_checked ? me : UINT64_MAX,
                         bounds_checked ? UINT64_MAX : me};
     collective_least(routine, least, COUNT_OF(least));
     if (least[2] != UINT64_MAX && least[3] != UINT64_MAX) {
-        if (hosts.pe == 0)
+        if (topology()->pe == 0)
             log_fatal("%s: PEAL_CHECK is on for PE %" PRIu64 " and off for PE %" PRIu64, routine,
                       least[2], least[3]);
         collective_barrier(routine, team_world()); /* until PE 0 has ended the job */

@@ -4,6 +4,6 @@
 
 /* Collective, and a barrier. Ends the job if the PEs differ in their global variables, or in a
  * setting that they must share. */
-void kinship_check(const char *routine);
+void executable_check(const char *routine);
 
 #endif

@@ -16,13 +16,13 @@
 #include "transport/topology.h"
 
 #define PATIENCE (300 * MILLISECOND)
-#define MOST_NAMED 8
+#define MAX_NAMED 8
 
 static struct {
     atomic_bool *is_done; /* for each PE: it has flushed, and is idle or ending the job too */
     atomic_int n_done;
     struct lock lock;
-    struct queue unanswered;
+    struct buffer_queue unanswered;
     /* Both sequentially consistent. A failure is stored before its PE counts as done, so whoever
      * has waited for `n_done` sees it. */
     bool (*_Atomic finish)(void);
@@ -36,7 +36,7 @@ static void *flush_all(void *unused)
     return unused;
 }
 
-void farewell_flush(void)
+void exit_flush_streams(void)
 {
     pthread_t thread;
     sigset_t signals = signals_block();
@@ -84,13 +84,13 @@ static void note_done(const struct buffer *message)
         state.n_done++;
 }
 
-static void handle_farewell(struct buffer *message)
+static void handle_exit_flush(struct buffer *message)
 {
-    farewell_flush();
+    exit_flush_streams();
     report_write_early();
     note_done(message);
     lock_acquire(&state.lock);
-    queue_push(&state.unanswered, message);
+    buffer_queue_push(&state.unanswered, message);
     lock_release(&state.lock);
 }
 
@@ -110,19 +110,19 @@ void farewell_note_idle(void)
     if (!farewell_is_near())
         return;
     lock_acquire(&state.lock);
-    struct queue unanswered = queue_take(&state.unanswered);
+    struct buffer_queue unanswered = buffer_queue_take(&state.unanswered);
     lock_release(&state.lock);
     if (unanswered.first)
         farewell_finish();
-    for (struct buffer *message; (message = queue_pop(&unanswered)); buffer_put(message))
+    for (struct buffer *message; (message = buffer_queue_pop(&unanswered)); buffer_put(message))
         send_outcome(message->pe, MESSAGE_FLUSHED);
 }
 
-void farewell_open(void)
+void exit_flush_open(void)
 {
     if (!state.is_done) /* every job of a process has the same PEs */
-        state.is_done = must_calloc((size_t)hosts.n_pes, sizeof *state.is_done);
-    message_handle(MESSAGE_FAREWELL, handle_farewell);
+        state.is_done = must_calloc((size_t)topology()->n_pes, sizeof *state.is_done);
+    message_handle(MESSAGE_EXIT_FLUSH, handle_exit_flush);
     message_handle(MESSAGE_FLUSHED, handle_flushed);
 }
 
@@ -130,24 +130,24 @@ static void name_the_busy(const char *routine, int status)
 {
     struct text names = {0};
     size_t count = 0;
-    for (int pe = 0; pe < hosts.n_pes; pe++)
-        if (pe != hosts.pe && !state.is_done[pe] && count++ < MOST_NAMED)
+    for (int pe = 0; pe < topology()->n_pes; pe++)
+        if (pe != topology()->pe && !state.is_done[pe] && count++ < MAX_NAMED)
             text_add(&names, "%s%d", count > 1 ? ", " : "", pe);
-    if (count > MOST_NAMED)
-        text_add(&names, " and %zu more", count - MOST_NAMED);
+    if (count > MAX_NAMED)
+        text_add(&names, " and %zu more", count - MAX_NAMED);
     if (count)
         log_line("%s(%d) ends PE%s %s, which may still be working", routine, status,
                  text_plural(count), names.chars);
 }
 
-void farewell_announce(const char *routine, int status)
+void exit_flush_all_pes(const char *routine, int status)
 {
     uint64_t deadline = clock_now() + PATIENCE;
-    for (int pe = 0; pe < hosts.n_pes && clock_now() < deadline; pe++)
-        if (pe != hosts.pe)
-            send_outcome(pe, MESSAGE_FAREWELL);
+    for (int pe = 0; pe < topology()->n_pes && clock_now() < deadline; pe++)
+        if (pe != topology()->pe)
+            send_outcome(pe, MESSAGE_EXIT_FLUSH);
     struct waiter waiter = {.what = "the job's exit", .on_memory = true};
-    while (state.n_done < hosts.n_pes - 1 && clock_now() < deadline)
+    while (state.n_done < topology()->n_pes - 1 && clock_now() < deadline)
         wait_step(&waiter);
     message_progress(true); /* this thread may have been off its core while answers came */
     name_the_busy(routine, status);

@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
-void farewell_open(void);
+void exit_flush_open(void);
 
 /* Flushes this PE's streams, but gives up on any that another thread holds, as a reader does. */
-void farewell_flush(void);
+void exit_flush_streams(void);
 
 /* Has `finish` called, here and on each waiting PE, before a PE ends the job: the launcher then
  * kills them, and no exit handler is sure to run. It returns false if it has lost something. */
@@ -21,7 +21,7 @@ bool farewell_has_failed(void);
 
 /* Returns when every PE has flushed and is idle. Failing that, it names the others after a fraction
  * of a second. `routine` and `status` say what ends the job. */
-void farewell_announce(const char *routine, int status);
+void exit_flush_all_pes(const char *routine, int status);
 
 /* Whether another PE has said that it ends the job. */
 bool farewell_is_near(void);

@@ -21,8 +21,8 @@
 #define MAX_ALIGNMENT ((size_t)256 << 20)
 /* Under PEAL_CHECK a gap follows each block, and freed ones are held back from use for a while. */
 #define GAP (bounds_checked ? (size_t)HEAP_ALIGNMENT : 0)
-#define MOST_HELD 64
-#define MOST_HELD_BYTES ((size_t)64 << 20)
+#define MAX_HELD 64
+#define MAX_HELD_BYTES ((size_t)64 << 20)
 
 static struct segment *const segment = &segments[SEGMENT_HEAP];
 
@@ -41,7 +41,7 @@ static struct {
 static struct {
     struct lock lock;
     struct arena exact; /* live and held blocks, with the sizes that were asked for */
-    size_t held[MOST_HELD], n_held, held_bytes;
+    size_t held[MAX_HELD], n_held, held_bytes;
 } watch;
 
 /* What the process's limits leave for all the host's heaps. */
@@ -56,27 +56,27 @@ static size_t room_for_heaps(void)
 void heap_open(void)
 {
     /* The heaps are all one size, so none can outgrow its share of the machine. */
-    size_t mates = (size_t)hosts.n_mates;
-    size_t part = size_min(memory_total(), room_for_heaps()) / mates & ~(HUGE_PAGE - 1);
+    size_t local_pes = (size_t)topology()->n_local;
+    size_t part = size_min(memory_total(), room_for_heaps()) / local_pes & ~(HUGE_PAGE - 1);
     heap.limit = heap.quota = SIZE_MAX;
     if (setting_given(SETTING_HEAP_SIZE)) {
         heap.limit = heap.quota = round_up(setting_number(SETTING_HEAP_SIZE), HEAP_ALIGNMENT);
         if (bounds_checked)
-            heap.limit = 2 * size_min(heap.quota, memory_total()) + MOST_HELD_BYTES;
+            heap.limit = 2 * size_min(heap.quota, memory_total()) + MAX_HELD_BYTES;
         part = size_min(part, round_up(heap.limit, HUGE_PAGE));
     }
-    heap.mapping_size = size_max(part, HUGE_PAGE) * mates;
+    heap.mapping_size = size_max(part, HUGE_PAGE) * local_pes;
     /* Aligning takes as many addresses again, for a moment. */
     for (heap.alignment = MAX_ALIGNMENT;
          heap.alignment > size_max(HUGE_PAGE, room_for_heaps() / 2);)
         heap.alignment /= 2;
-    heap.mapping = mates_map("peal-heap", &heap.mapping_size, heap.alignment);
+    heap.mapping = local_map_shared("peal-heap", &heap.mapping_size, heap.alignment);
 
-    segment->reserved = heap.mapping_size / mates;
-    segment->copies = must_calloc((size_t)hosts.n_pes, sizeof *segment->copies);
-    for (size_t place = 0; place < mates; place++)
-        segment->copies[hosts.mates[place]] = heap.mapping + place * segment->reserved;
-    segment->base = segment->copies[hosts.pe];
+    segment->reserved = heap.mapping_size / local_pes;
+    segment->copies = must_calloc((size_t)topology()->n_pes, sizeof *segment->copies);
+    for (size_t place = 0; place < local_pes; place++)
+        segment->copies[topology()->local_pes[place]] = heap.mapping + place * segment->reserved;
+    segment->base = segment->copies[topology()->pe];
     heap.limit = size_min(heap.limit, segment->reserved);
 }
 
@@ -98,7 +98,7 @@ static size_t propose_size(size_t end)
         return size;
 
     /* The kernel would grant any size, and kill us later. */
-    size_t share = memory_available() / 32 * 31 / (size_t)hosts.machine_pes;
+    size_t share = memory_available() / 32 * 31 / (size_t)topology()->machine_pes;
     size_t affordable = size + share;
     size_t needed = round_up(end, HUGE_PAGE);
     size_t generous = size_min(round_up(size + size / 8, HUGE_PAGE), segment->reserved);
@@ -169,8 +169,8 @@ static void give(size_t offset, bool hold)
     size_t size = arena_size_of(&heap.arena, offset);
     heap.in_use -= size - GAP;
     lock_acquire(&watch.lock);
-    if (hold && size <= MOST_HELD_BYTES) {
-        while (watch.n_held == MOST_HELD || watch.held_bytes + size > MOST_HELD_BYTES) {
+    if (hold && size <= MAX_HELD_BYTES) {
+        while (watch.n_held == MAX_HELD || watch.held_bytes + size > MAX_HELD_BYTES) {
             watch.held_bytes -= arena_size_of(&heap.arena, watch.held[0]);
             let_go(watch.held[0]);
             memmove(watch.held, watch.held + 1, --watch.n_held * sizeof *watch.held);
@@ -220,7 +220,7 @@ static peal_status make_room(const char *routine, struct wish wish)
     if (least[1] != ~least[2])
         log_fatal("%s: the PEs give different blocks: those at bytes %zu and %zu of the heap, and "
                   "PE %d the one at %zu",
-                  routine, (size_t)least[1], (size_t)~least[2], hosts.pe, wish.old_offset);
+                  routine, (size_t)least[1], (size_t)~least[2], topology()->pe, wish.old_offset);
     if (!least[0])
         return PEAL_ERR_MEMORY;
     if (least[0] > segment->size)
@@ -293,8 +293,8 @@ void heap_explain_shortage(struct text *text, size_t alignment)
     text_add(text, "with %s of the heap in use, ", text_amount(heap.in_use).chars);
     if (!heap.was_too_large)
         text_add(text, "a host lacks the memory; here %s is free, for %d PE%s",
-                 text_amount(memory_available()).chars, hosts.machine_pes,
-                 text_plural((size_t)hosts.machine_pes));
+                 text_amount(memory_available()).chars, topology()->machine_pes,
+                 text_plural((size_t)topology()->machine_pes));
     else if (heap.quota <= heap.limit)
         text_add(text, "%s allows %s", setting_name(SETTING_HEAP_SIZE),
                  text_amount(heap.quota).chars);

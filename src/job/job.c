@@ -34,7 +34,7 @@
 #include "rma/zero_copy.h"
 #include "transport/local.h"
 
-#define MOST_PES (1 << CALL_SMALL_BITS) /* a signature holds a root */
+#define MAX_PES (1 << CALL_SMALL_BITS) /* a signature holds a root */
 
 static struct {
     pthread_mutex_t lock;
@@ -98,13 +98,13 @@ static void note_exit(int status, void *unused)
     if (getpid() != job.process || job.starts == 0 || (status == 0 && !job.exiting))
         return;
     if (!atomic_exchange(&job.exiting, true) && strcmp(launch_name(), "pealrun") != 0 &&
-        hosts.n_pes > 1)
+        topology()->n_pes > 1)
         log_line("exits with status %d before finalizing", status); /* or nobody might say so */
     report_write_early();
     /* The threads must stop before UCX's destructors run, and cannot if a signal handler called
      * exit under one of Peal's locks. */
     if (!messages_stop_serving(SECOND)) {
-        farewell_flush();
+        exit_flush_streams();
         _exit(status);
     }
 }
@@ -135,13 +135,13 @@ __attribute__((constructor)) static void write_whole_lines(void)
 
 static void announce(void)
 {
-    if (hosts.pe == 0 && (setting_given(SETTING_VERSION) || setting_given(SETTING_INFO)))
+    if (topology()->pe == 0 && (setting_given(SETTING_VERSION) || setting_given(SETTING_INFO)))
         printf("Peal %s\n", peal_version());
-    if (hosts.pe == 0 && setting_given(SETTING_INFO))
+    if (topology()->pe == 0 && setting_given(SETTING_INFO))
         settings_print(stdout);
     if (setting_given(SETTING_DEBUG))
-        log_line("one of %d, on host %d of %d; launcher: %s", hosts.n_pes, hosts.host_of[hosts.pe],
-                 hosts.count, launch_name());
+        log_line("one of %d, on host %d of %d; launcher: %s", topology()->n_pes,
+                 topology()->host_of[topology()->pe], topology()->n_hosts, launch_name());
 }
 
 static peal_status open_job(void)
@@ -161,12 +161,12 @@ static peal_status open_job(void)
     if (!is_valid || !settings_load(pe == 0) || !cpu_vector_check())
         return PEAL_ERR_SETTING;
 
-    if (n_pes > MOST_PES)
-        log_fatal("a job of %d PEs is over the limit of %d", n_pes, MOST_PES);
+    if (n_pes > MAX_PES)
+        log_fatal("a job of %d PEs is over the limit of %d", n_pes, MAX_PES);
     resources_allow_descriptors(4 * (size_t)n_pes + 256);
     bounds_checked = setting_is(SETTING_CHECK, "on");
     launch_set_running(true);
-    hosts_discover(pe, n_pes);
+    topology_discover(pe, n_pes);
     heap_open();
     globals_open();
     regions_open();
@@ -174,17 +174,17 @@ static peal_status open_job(void)
     collectives_open();
     remote_open();
     transfers_open();
-    farewell_open();
+    exit_flush_open();
     vigils_open();
     messages_open();
     threads_note_helpers();
     if (!globals_all_mapped())
-        messages_serve_mates();
-    mates_unlink();
+        messages_serve_local();
+    local_disconnect();
     announce();
-    kinship_check("initialization");
+    executable_check("initialization");
     report_open();
-    symmetric_open(bounds_checked || tally_on);
+    symmetric_open(bounds_checked || stats_on);
     job_barrier("initialization");
     return PEAL_OK;
 }
@@ -213,7 +213,7 @@ static void close_job(const char *routine)
     regions_close();
     globals_close();
     heap_close();
-    hosts_forget();
+    topology_clear();
     buffer_pool_release();
     resources_restore_descriptors();
     launch_set_running(false);
@@ -283,10 +283,10 @@ void job_barrier(const char *routine)
 void job_exit(const char *routine, int status)
 {
     bool first = !atomic_exchange(&job.exiting, true);
-    farewell_flush();
+    exit_flush_streams();
     if (first && job_running() && getpid() == job.process) {
         farewell_finish();
-        farewell_announce(routine, status);
+        exit_flush_all_pes(routine, status);
         if (status == 0 && farewell_has_failed())
             status = EXIT_FAILURE;
     }

@@ -7,10 +7,10 @@
 
 #include "transport/topology.h"
 
-/* hosts.pe and hosts.n_pes name this PE and the job's size while this is true. */
+/* topology()->pe and topology()->n_pes name this PE and the job's size while this is true. */
 static inline bool job_running(void)
 {
-    return hosts.n_pes > 0;
+    return topology()->n_pes > 0;
 }
 
 /* Whether this process has ever started a job. */

@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 /* Bounds the search, should processes come and go during it. */
-#define MOST_ANCESTORS 256
+#define MAX_ANCESTORS 256
 /* Clear of the numbers that a shell script is likely to reuse. */
-#define DESCRIPTOR_LEAST 100
+#define DESCRIPTOR_MIN 100
 
 /* A launcher that the PE itself starts changes these, so its processes are not held back. */
 static struct text place_name(void)
@@ -35,7 +35,7 @@ static struct text place_name(void)
 void claim_place(void)
 {
     int file = memfd_create(place_name().chars, 0);
-    if (file >= 0 && fcntl(file, F_DUPFD, DESCRIPTOR_LEAST) >= 0)
+    if (file >= 0 && fcntl(file, F_DUPFD, DESCRIPTOR_MIN) >= 0)
         close(file);
 }
 
@@ -76,7 +76,7 @@ bool claim_is_inherited(void)
     struct text name = place_name();
     char process[16] = "self";
     for (int i = 0; !holds(process, name.chars); i++)
-        if (i == MOST_ANCESTORS || !step_to_parent(process))
+        if (i == MAX_ANCESTORS || !step_to_parent(process))
             return false;
     return true;
 }

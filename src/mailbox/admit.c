@@ -166,7 +166,7 @@ static peal_status admit(peal_mailbox *mailbox, const struct visitor *visitor)
     size_t slot = mailbox->lowest_free;
     struct peer *peer = &mailbox->peers[slot];
     *peer = (struct peer){
-        .client = ++mailbox->joins * MOST_CLIENTS + slot,
+        .client = ++mailbox->joins * MAX_CLIENTS + slot,
         .user = visitor->local ? stream_user(visitor->socket) : UINT32_MAX,
         .socket = visitor->socket,
         .due = peer->due,

@@ -111,7 +111,7 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
 {
     peal_mailbox_options chosen;
     if (!address || !result || !options_read(&chosen, sizeof chosen, options) ||
-        (chosen.flags & ~ALL_FLAGS) || chosen.max_clients > MOST_CLIENTS ||
+        (chosen.flags & ~ALL_FLAGS) || chosen.max_clients > MAX_CLIENTS ||
         chosen.max_message > PEAL_MAILBOX_MAX_MESSAGE)
         return PEAL_ERR_ARGUMENT;
     if (!mailbox_load_settings())

@@ -14,8 +14,8 @@
 #define PROTOCOL_MAGIC UINT32_C(0x6c616550)
 #define PROTOCOL_VERSION 2
 
-#define MOST_CLIENTS 65536
-#define MOST_CARD 65536
+#define MAX_CLIENTS 65536
+#define MAX_CARD 65536
 #define TWIN_NAME 40
 
 /* All three steps have this form. Fields that a step does not use are zero. */

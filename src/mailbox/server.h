@@ -153,10 +153,10 @@ static inline bool peer_is_heard(const peal_mailbox *mailbox, const struct peer 
     return peer->state == PEER_PRESENT && peer->kept_bytes <= most_behind(mailbox);
 }
 
-/* A client is its number in order of joining, times MOST_CLIENTS, plus its slot. */
+/* A client is its number in order of joining, times MAX_CLIENTS, plus its slot. */
 static inline size_t slot_of(peal_mailbox_client client)
 {
-    return client % MOST_CLIENTS;
+    return client % MAX_CLIENTS;
 }
 
 /* NULL once its last event has been received. */

@@ -16,7 +16,7 @@
 
 #define LOCAL_PREFIX "peal-mailbox/"
 #define LOCAL_NAME_MAX 90
-#define MOST_UNSENT (128 << 10)
+#define MAX_UNSENT (128 << 10)
 #if !defined(SO_PASSRIGHTS) && (defined(__x86_64__) || defined(__aarch64__))
 #define SO_PASSRIGHTS 83 /* Linux 6.16 */
 #endif
@@ -104,7 +104,7 @@ static peal_status listen_at(const struct sockaddr *address, socklen_t length, i
     if (address->sa_family == AF_UNIX)
         stream_set_option(fd, SOL_SOCKET, SO_PASSRIGHTS, 0);
 #endif
-    if (bind(fd, address, length) != 0 || listen(fd, MOST_CLIENTS) != 0) {
+    if (bind(fd, address, length) != 0 || listen(fd, MAX_CLIENTS) != 0) {
         close_quietly(fd);
         return status_of_errno();
     }
@@ -199,7 +199,7 @@ void stream_watch(int socket)
 {
     stream_set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
     /* Or the kernel would hold megabytes for each peer that does not read. */
-    stream_set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, MOST_UNSENT);
+    stream_set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, MAX_UNSENT);
     int quarter = (silence_seconds() + 3) / 4;
     stream_set_option(socket, SOL_SOCKET, SO_KEEPALIVE, quarter > 0);
     if (quarter == 0)
@@ -282,7 +282,7 @@ bool handshake_is_ours(const struct handshake *step, size_t done)
 {
     static const struct handshake ours = {.magic = PROTOCOL_MAGIC, .version = PROTOCOL_VERSION};
     return memcmp(step, &ours, size_min(done, offsetof(struct handshake, status))) == 0 &&
-           (done < sizeof *step || step->card_size <= MOST_CARD);
+           (done < sizeof *step || step->card_size <= MAX_CARD);
 }
 
 bool stream_wake(int socket)

@@ -1,4 +1,4 @@
-/* The program's writable data, which a constructor moves onto a memfd so that host-mates can map
+/* The program's writable data, which a constructor moves onto a memfd so that local PEs can map
  * it. It stays at the same addresses. */
 #ifndef PEAL_MEMORY_DATA_SEGMENT_H
 #define PEAL_MEMORY_DATA_SEGMENT_H

@@ -15,7 +15,7 @@
 
 static struct segment *const segment = &segments[SEGMENT_GLOBALS];
 
-static char *map_mate(int pe, int fd)
+static char *map_local_pe(int pe, int fd)
 {
     struct stat file;
     if (fstat(fd, &file) != 0 || (size_t)file.st_size != segment->size)
@@ -33,13 +33,13 @@ void globals_open(void)
     const struct image *image = image_of_program();
     segment->base = image->start;
     segment->size = segment->reserved = (size_t)(image->end - image->start);
-    segment->copies = must_calloc((size_t)hosts.n_pes, sizeof *segment->copies);
-    for (int place = 0; place < hosts.n_mates; place++) {
-        int pe = hosts.mates[place], fd = mates_share(place, image->fd);
-        if (pe == hosts.pe)
+    segment->copies = must_calloc((size_t)topology()->n_pes, sizeof *segment->copies);
+    for (int place = 0; place < topology()->n_local; place++) {
+        int pe = topology()->local_pes[place], fd = local_share_fd(place, image->fd);
+        if (pe == topology()->pe)
             segment->copies[pe] = segment->base;
         else if (fd >= 0 && image->fd >= 0) /* two PEs map each other, or neither does */
-            segment->copies[pe] = map_mate(pe, fd);
+            segment->copies[pe] = map_local_pe(pe, fd);
         if (fd >= 0)
             close(fd);
     }
@@ -47,8 +47,8 @@ void globals_open(void)
 
 void globals_close(void)
 {
-    for (int place = 0; place < hosts.n_mates; place++) {
-        char *copy = segment->copies[hosts.mates[place]];
+    for (int place = 0; place < topology()->n_local; place++) {
+        char *copy = segment->copies[topology()->local_pes[place]];
         if (copy && copy != segment->base)
             munmap(copy, segment->size);
     }
@@ -58,8 +58,8 @@ void globals_close(void)
 
 bool globals_all_mapped(void)
 {
-    for (int place = 0; place < hosts.n_mates; place++)
-        if (!segment->copies[hosts.mates[place]])
+    for (int place = 0; place < topology()->n_local; place++)
+        if (!segment->copies[topology()->local_pes[place]])
             return false;
     return true;
 }

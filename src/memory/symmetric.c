@@ -16,7 +16,7 @@ static atomic_uint writes;
 
 void symmetric_open(bool watched)
 {
-    unwatched_pes = watched ? 0 : (unsigned)hosts.n_pes;
+    unwatched_pes = watched ? 0 : (unsigned)topology()->n_pes;
     symmetric_quick_pes = unwatched_pes;
     symmetric_fetch_pes = unwatched_pes;
 }

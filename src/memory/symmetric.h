@@ -1,4 +1,4 @@
-/* Symmetric addresses: which segment one lies in, and where a host-mate's copy is mapped.
+/* Symmetric addresses: which segment one lies in, and where a local PE's copy is mapped.
  * They travel as (segment, offset), so PIE and ASLR work. */
 #ifndef PEAL_MEMORY_SYMMETRIC_H
 #define PEAL_MEMORY_SYMMETRIC_H
@@ -86,7 +86,7 @@ ALWAYS_INLINE void *symmetric_map_among(unsigned n_pes, int pe, struct site site
  * or the range is bad. */
 ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
 {
-    return symmetric_map_among((unsigned)hosts.n_pes, pe, site_of(address), size);
+    return symmetric_map_among((unsigned)topology()->n_pes, pe, site_of(address), size);
 }
 
 /* The same for a short path. While accesses are watched, to check or count them, it always gives
@@ -148,8 +148,8 @@ void *symmetric_resolve(int pe, struct location at, size_t size);
 /* PEAL_OK, or what is wrong: STATE, PE, OVERFLOW or ADDRESS. An empty range may be anywhere. */
 ALWAYS_INLINE peal_status symmetric_check_segment(int pe, const void *address, size_t size)
 {
-    if (!hosts_has_pe(pe))
-        return hosts.n_pes ? PEAL_ERR_PE : PEAL_ERR_STATE;
+    if (!topology_has_pe(pe))
+        return topology()->n_pes ? PEAL_ERR_PE : PEAL_ERR_STATE;
     if (size > PTRDIFF_MAX)
         return PEAL_ERR_OVERFLOW;
     const struct segment *segment = segment_for(address);

@@ -93,7 +93,7 @@ static void handle_token(struct buffer *message)
     lock_acquire(&state.lock);
     state.token = message;
     state.visit++;
-    state.next_try = hosts.pe == 0 && token->laps % QUICK_LAPS == 0 ? clock_now() + PAUSE : 0;
+    state.next_try = topology()->pe == 0 && token->laps % QUICK_LAPS == 0 ? clock_now() + PAUSE : 0;
     lock_release(&state.lock);
 }
 
@@ -112,7 +112,7 @@ void deadlock_open(void)
     state.sent = state.handled = state.next_try = 0;
     state.visit++;
     message_handle(MESSAGE_DEADLOCK, handle_token);
-    if (hosts.pe == 0 && setting_is(SETTING_DEADLOCK, "on")) {
+    if (topology()->pe == 0 && setting_is(SETTING_DEADLOCK, "on")) {
         state.token = buffer_get(sizeof(struct token));
         *(struct token *)state.token->data = (struct token){.changed = true};
     }
@@ -164,8 +164,8 @@ static void add_members(struct text *text, const struct party *party)
 
 static void announce(const struct token *token)
 {
-    bool is_left_alone =
-        token->n_pollers == 1 && hosts.n_pes > 1 && token->n_leaving == (uint32_t)hosts.n_pes - 1;
+    bool is_left_alone = token->n_pollers == 1 && topology()->n_pes > 1 &&
+                         token->n_leaving == (uint32_t)topology()->n_pes - 1;
     if (token->n_pollers && !is_left_alone)
         return;
     struct text text = {0};
@@ -195,13 +195,13 @@ static void announce(const struct token *token)
 static void join(struct party *party)
 {
     struct range *range = &party->ranges[size_min(party->n_ranges, COUNT_OF(party->ranges))];
-    if (party->n_ranges && range[-1].last == hosts.pe)
+    if (party->n_ranges && range[-1].last == topology()->pe)
         return; /* by another thread */
     party->count++;
-    if (party->n_ranges && range[-1].last == hosts.pe - 1)
+    if (party->n_ranges && range[-1].last == topology()->pe - 1)
         range[-1].last++;
     else if (party->n_ranges < COUNT_OF(party->ranges))
-        party->ranges[party->n_ranges++] = (struct range){hosts.pe, hosts.pe};
+        party->ranges[party->n_ranges++] = (struct range){topology()->pe, topology()->pe};
 }
 
 void deadlock_describe(struct text *text, const char *what, const struct wait_note *note)
@@ -222,7 +222,7 @@ static void sign(struct token *token, const struct stall *stall)
     (void)snprintf(mine.routine, sizeof mine.routine, "%s", stall->what);
     memcpy(mine.wait, wait.chars, sizeof mine.wait - 1);
     /* In a small job there is room to keep apart those that differ only in the details. */
-    bool is_small = hosts.n_pes <= (int)COUNT_OF(token->parties);
+    bool is_small = topology()->n_pes <= (int)COUNT_OF(token->parties);
     while (party < token->parties + token->n_parties &&
            memcmp(party->wait, mine.wait, sizeof mine.wait) != 0 &&
            (is_small || memcmp(party->routine, mine.routine, sizeof mine.routine) != 0))
@@ -270,7 +270,7 @@ static bool fill_in(struct token *token)
         return false;
     bool has_outsiders = state.has_forked || threads_may_be_signalled();
     trace = hash_mix(trace, has_outsiders); /* a handler may remove itself */
-    if (hosts.pe == 0) {
+    if (topology()->pe == 0) {
         if (!token->changed && !token->unhandled && trace == state.last_trace)
             announce(token);
         *token = (struct token){.laps = token->laps + 1};
@@ -312,7 +312,7 @@ static struct buffer *try_to_pass(void)
 static void send_on(struct buffer *token)
 {
     if (token)
-        message_send((hosts.pe + 1) % hosts.n_pes, MESSAGE_DEADLOCK, token);
+        message_send((topology()->pe + 1) % topology()->n_pes, MESSAGE_DEADLOCK, token);
 }
 
 /* Nothing marks the end of a polling loop, so it is among the stalls only during this call. */

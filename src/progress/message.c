@@ -13,9 +13,9 @@
 typedef void message_handler(struct buffer *message);
 static message_handler *_Atomic handlers[MESSAGE_KINDS];
 
-static bool (*_Atomic program_hook)(bool thorough);
+static bool (*_Atomic program_hook)(bool may_block);
 
-static struct server mates_server, hosts_server;
+static struct progress_thread shm_thread, network_thread;
 static THREAD_LOCAL bool has_disconnected;
 static atomic_bool connected; /* to other hosts */
 
@@ -24,7 +24,7 @@ void message_handle(enum message_kind kind, message_handler *handler)
     atomic_store_explicit(&handlers[kind], handler, memory_order_release);
 }
 
-void message_hook(bool (*hook)(bool thorough))
+void message_hook(bool (*hook)(bool may_block))
 {
     atomic_store_explicit(&program_hook, hook, memory_order_release);
 }
@@ -54,12 +54,12 @@ static void deliver(struct buffer *message)
 
 static const struct transport *transport_to(int pe)
 {
-    return hosts.mate_of[pe] >= 0 ? &shm_transport : &ucx_transport;
+    return topology()->local_rank_of[pe] >= 0 ? &shm_transport : &ucx_transport;
 }
 
 void message_send(int pe, enum message_kind kind, struct buffer *message)
 {
-    if (UNLIKELY(hosts.mate_of[pe] < 0 && !connected)) {
+    if (UNLIKELY(topology()->local_rank_of[pe] < 0 && !connected)) {
         if (has_disconnected)
             log_fatal("cannot reach PE %d: this PE has left the job and is exiting", pe);
         buffer_put(message); /* another thread is ending the process */
@@ -85,25 +85,25 @@ bool message_held_back(int pe)
 
 bool message_any_held_back(void)
 {
-    for (int place = 0; place < hosts.n_mates; place++)
-        if (shm_transport.holds_back(hosts.mates[place]))
+    for (int place = 0; place < topology()->n_local; place++)
+        if (shm_transport.holds_back(topology()->local_pes[place]))
             return true;
     return false;
 }
 
-bool message_progress(bool thorough)
+bool message_progress(bool may_block)
 {
     sessions_drain();
-    server_stand_by(&mates_server);
-    bool moved = shm_transport.progress(thorough);
+    progress_thread_stand_by(&shm_thread);
+    bool moved = shm_transport.progress(may_block);
     if (connected) {
-        server_stand_by(&hosts_server);
-        moved |= ucx_transport.progress(thorough);
+        progress_thread_stand_by(&network_thread);
+        moved |= ucx_transport.progress(may_block);
     }
     if (moved)
         wait_notify(); /* we may have handled what another thread sleeps for */
     bool (*hook)(bool) = atomic_load_explicit(&program_hook, memory_order_acquire);
-    if (!hook || !hook(thorough))
+    if (!hook || !hook(may_block))
         return moved;
     wait_note_work();
     return true;
@@ -112,12 +112,12 @@ bool message_progress(bool thorough)
 static void before_sleep(void)
 {
     mpi_check();
-    server_take_over(&hosts_server); /* it will ring for what the network brings */
+    progress_thread_take_over(&network_thread); /* it will ring for what the network brings */
 }
 
-void messages_serve_mates(void)
+void messages_serve_local(void)
 {
-    server_start(&mates_server, &shm_transport);
+    progress_thread_start(&shm_thread, &shm_transport);
 }
 
 /* UCX does not survive running short while it starts. Its thread gets a stack of the default size.
@@ -138,21 +138,23 @@ static void require_room_for_network(void)
 void messages_open(void)
 {
     shm_transport.open(deliver);
-    active_open();
-    wait_attach(&(struct wait_hooks){message_progress, before_sleep, launch_require, shm_bell(),
-                                     hosts.crowded, (unsigned)hosts.n_mates});
-    if (hosts.count > 1) {
+    am_open();
+    wait_attach(&(struct wait_hooks){message_progress, before_sleep, launch_require,
+                                     shm_event_count(), topology()->oversubscribed,
+                                     (unsigned)topology()->n_local});
+    if (topology()->n_hosts > 1) {
         require_room_for_network();
         ucx_transport.open(deliver);
         connected = true;
-        server_start(&hosts_server, &ucx_transport);
+        progress_thread_start(&network_thread, &ucx_transport);
     }
 }
 
 bool messages_stop_serving(uint64_t patience_ns)
 {
     /* In this order, since a handler on the first thread may start the second. */
-    return server_stop(&hosts_server, patience_ns) && server_stop(&mates_server, patience_ns);
+    return progress_thread_stop(&network_thread, patience_ns) &&
+           progress_thread_stop(&shm_thread, patience_ns);
 }
 
 void messages_disconnect(void)
@@ -165,6 +167,6 @@ void messages_disconnect(void)
 
 void messages_close(void)
 {
-    active_close();
+    am_close();
     shm_transport.close();
 }

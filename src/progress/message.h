@@ -12,11 +12,11 @@ enum message_kind {
     MESSAGE_RESULTS,
     MESSAGE_KEY_WANTED,
     MESSAGE_KEY,
-    MESSAGE_FAREWELL,
+    MESSAGE_EXIT_FLUSH,
     MESSAGE_FLUSHED,
-    MESSAGE_ACTIVE_REQUESTS,
-    MESSAGE_ACTIVE_REPLIES,
-    MESSAGE_ACTIVE_PIECE,
+    MESSAGE_AM_REQUESTS,
+    MESSAGE_AM_REPLIES,
+    MESSAGE_AM_PIECE,
     MESSAGE_DEADLOCK,
     MESSAGE_LEAVING,
     MESSAGE_KINDS
@@ -30,9 +30,9 @@ void messages_close(void);
 bool messages_stop_serving(uint64_t patience_ns);
 void messages_disconnect(void);
 
-/* From now on a thread serves host-mates' messages while the program computes, as one always does
+/* From now on a thread serves local PEs' messages while the program computes, as one always does
  * for other hosts'. */
-void messages_serve_mates(void);
+void messages_serve_local(void);
 
 /* The handler takes over each message of its kind. It runs inside the progress loop, on any
  * thread, so it may send but must neither wait nor run the program's code. Register it before
@@ -41,7 +41,7 @@ void message_handle(enum message_kind kind, void (*handler)(struct buffer *messa
 
 /* Has the progress loop call `hook` on the program's own threads, where it may run the program's
  * code. It is as `progress` in struct wait_hooks, and rings for what it does. NULL removes it. */
-void message_hook(bool (*hook)(bool thorough));
+void message_hook(bool (*hook)(bool may_block));
 
 /* Takes over a message of at most MESSAGE_MAX bytes, or FAR_MESSAGE_MAX to another host. Never
  * waits. */
@@ -56,7 +56,7 @@ bool message_held_back(int pe);
 bool message_any_held_back(void);
 
 /* As in struct wait_hooks. */
-bool message_progress(bool thorough);
+bool message_progress(bool may_block);
 
 /* A collective orders the program's accesses against those that a progress thread makes for other
  * PEs, but by way of other processes, which ThreadSanitizer cannot follow. Both sides call this

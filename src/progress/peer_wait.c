@@ -21,7 +21,7 @@ enum standing {
 static struct {
     atomic_uchar *standings; /* for each PE */
     struct lock lock;
-    struct queue questions;
+    struct buffer_queue questions;
     _Atomic enum standing own;
     atomic_bool abandoned;
 } state;
@@ -31,7 +31,7 @@ static void handle_leaving(struct buffer *message)
 {
     if (message->size == 0) {
         lock_acquire(&state.lock);
-        queue_push(&state.questions, message);
+        buffer_queue_push(&state.questions, message);
         lock_release(&state.lock);
         return;
     }
@@ -41,7 +41,7 @@ static void handle_leaving(struct buffer *message)
 
 void vigils_open(void)
 {
-    state.standings = must_calloc((size_t)hosts.n_pes, sizeof *state.standings);
+    state.standings = must_calloc((size_t)topology()->n_pes, sizeof *state.standings);
     state.own = UNASKED;
     message_handle(MESSAGE_LEAVING, handle_leaving);
     deadlock_open();
@@ -50,7 +50,7 @@ void vigils_open(void)
 void vigils_close(void)
 {
     deadlock_close();
-    queue_discard(&state.questions);
+    buffer_queue_discard(&state.questions);
     free((void *)state.standings);
 }
 
@@ -67,9 +67,9 @@ void vigils_abandon(void)
 static void answer_questions(void)
 {
     lock_acquire(&state.lock);
-    struct queue questions = queue_take(&state.questions);
+    struct buffer_queue questions = buffer_queue_take(&state.questions);
     lock_release(&state.lock);
-    for (struct buffer *question; (question = queue_pop(&questions)); buffer_put(question)) {
+    for (struct buffer *question; (question = buffer_queue_pop(&questions)); buffer_put(question)) {
         struct buffer *answer = buffer_get(1);
         answer->data[0] = (unsigned char)state.own;
         message_send(question->pe, MESSAGE_LEAVING, answer);
@@ -81,7 +81,8 @@ bool vigil_has_lost(int pe)
     if (state.own != UNASKED || state.abandoned)
         return false;
     unsigned char standing = UNASKED;
-    if (pe != hosts.pe && atomic_compare_exchange_strong(&state.standings[pe], &standing, ASKED))
+    if (pe != topology()->pe &&
+        atomic_compare_exchange_strong(&state.standings[pe], &standing, ASKED))
         message_send(pe, MESSAGE_LEAVING, buffer_get(0));
     return standing > ASKED;
 }
@@ -91,7 +92,7 @@ void vigil_fail(const char *what, const struct wait_note *note, int pe)
     struct text wait = {0};
     deadlock_describe(&wait, what, note);
     log_fatal("%s: PE %d %s while PE %d waits for it in %s", what, pe,
-              state.standings[pe] == EXITING ? "is exiting" : "has called finalize", hosts.pe,
+              state.standings[pe] == EXITING ? "is exiting" : "has called finalize", topology()->pe,
               wait.chars);
 }
 

@@ -23,16 +23,16 @@
 #define INTERVAL (100 * MILLISECOND)
 #define LAST_INTERVAL (5 * MILLISECOND) /* while another PE is about to end the job */
 /* Calls between samples. They are primes, so that a loop over a few words shows them all. */
-#define MOST_TESTS 127
-#define MOST_FETCHES 4093
+#define MAX_TESTS 127
+#define MAX_FETCHES 4093
 #define JITTER 64
 #define TIMED_POLLS 4   /* in each interval */
 #define FEW_MESSAGES 32 /* in an interval: a stuck job has pings and probes */
 #define COST_OF_SLEEP (200 * MICROSECOND)
 /* A busy interval cancels this many idle ones, so noise cancels no warning. */
 #define BUSY_WEIGHT 4
-#define MOST_BYTES 64 /* a larger get is work */
-#define PLACES 32     /* and so is reading more places than this in turn */
+#define MAX_BYTES 64 /* a larger get is work */
+#define PLACES 32    /* and so is reading more places than this in turn */
 
 struct sampler {
     int stride;
@@ -114,7 +114,7 @@ static struct wait_note note_of(const struct waiter *waiter)
                            segments[self->word.segment].base + self->word.offset);
     (void)snprintf(note.object, sizeof note.object, "the word at %s", place);
     (void)snprintf(note.state, sizeof note.state, "it holds %#" PRIx64, self->value);
-    if (self->pe != hosts.pe)
+    if (self->pe != topology()->pe)
         wait_note_pe(&note, self->pe);
     return note;
 }
@@ -208,7 +208,7 @@ void polling_sample_test(const char *routine, const struct waiter *waiter)
     begin_sample();
     poll_counts.messages += wait_poll_in(routine);
     self->routine = routine;
-    poll_counts.tests_left = end_sample(&self->tests, MOST_TESTS, waiter);
+    poll_counts.tests_left = end_sample(&self->tests, MAX_TESTS, waiter);
 }
 
 /* Whether the place held the same when it was last sampled. */
@@ -231,7 +231,7 @@ static bool repeats(int pe, struct location source, const unsigned char *value, 
 
 static bool note_fetch(int pe, struct location source, const void *value, size_t size)
 {
-    if (!value || size > MOST_BYTES || !repeats(pe, source, value, size)) {
+    if (!value || size > MAX_BYTES || !repeats(pe, source, value, size)) {
         wait_note_work();
         return false;
     }
@@ -250,13 +250,13 @@ uint64_t polling_read(const char *routine, const uint64_t *word)
     polling_in(routine);
     uint64_t value = rma_apply((void *)word, PEAL_UINT64, PEAL_GET, 0, 0);
     if (UNLIKELY(is_sampled))
-        note_fetch(hosts.pe, symmetric_locate(word), &value, sizeof value);
+        note_fetch(topology()->pe, symmetric_locate(word), &value, sizeof value);
     return value;
 }
 
 void polling_begin_fetch(void)
 {
-    symmetric_fetches_left = MOST_FETCHES;
+    symmetric_fetches_left = MAX_FETCHES;
     begin_sample();
 }
 
@@ -265,11 +265,11 @@ void polling_end_fetch(int pe, struct location source, const void *value, size_t
     if (!job_running())
         return;
     /* Between hosts each fetch shows as a wait, and a test that fetches has shown itself. */
-    if (note_fetch(pe, source, value, size) && self->idle_ns && hosts.mate_of[pe] >= 0 &&
-        !is_testing())
+    if (note_fetch(pe, source, value, size) && self->idle_ns &&
+        topology()->local_rank_of[pe] >= 0 && !is_testing())
         wait_show_polling(fetching);
-    symmetric_fetches_left = end_sample(&self->fetches, MOST_FETCHES, NULL);
+    symmetric_fetches_left = end_sample(&self->fetches, MAX_FETCHES, NULL);
     /* At a fixed stride, a scan of that many words would show the same one each time. */
-    if (self->fetches.stride == MOST_FETCHES)
+    if (self->fetches.stride == MAX_FETCHES)
         symmetric_fetches_left += (int)(hash_mix(self->fetches.sampled_at, 1) % JITTER);
 }

@@ -15,11 +15,12 @@
 
 static void *serve(void *argument)
 {
-    struct server *server = argument;
+    struct progress_thread *server = argument;
     const struct transport *transport = server->transport;
-    while (server->state != SERVER_STOPPING) {
-        if (atomic_exchange_explicit(&server->attended, false, memory_order_relaxed))
-            bell_sleep(&server->timer, bell_arm(&server->timer), LOOK_IN_EVERY);
+    while (server->state != PROGRESS_THREAD_STOPPING) {
+        if (atomic_exchange_explicit(&server->application_polling, false, memory_order_relaxed))
+            event_count_wait(&server->timer, event_count_prepare_wait(&server->timer),
+                             LOOK_IN_EVERY);
         else if (transport->sleep())
             wait_notify();
         if (transport->watch)
@@ -28,15 +29,16 @@ static void *serve(void *argument)
     return NULL;
 }
 
-static bool move(struct server *server, enum server_state from, enum server_state to)
+static bool move(struct progress_thread *server, enum progress_thread_state from,
+                 enum progress_thread_state to)
 {
     return atomic_compare_exchange_strong(&server->state, &from, to);
 }
 
-void server_start(struct server *server, const struct transport *transport)
+void progress_thread_start(struct progress_thread *server, const struct transport *transport)
 {
-    if (atomic_load_explicit(&server->state, memory_order_relaxed) != SERVER_STOPPED ||
-        !move(server, SERVER_STOPPED, SERVER_STARTING))
+    if (atomic_load_explicit(&server->state, memory_order_relaxed) != PROGRESS_THREAD_STOPPED ||
+        !move(server, PROGRESS_THREAD_STOPPED, PROGRESS_THREAD_STARTING))
         return;
     server->transport = transport;
     sigset_t signals = signals_block();
@@ -50,32 +52,32 @@ void server_start(struct server *server, const struct transport *transport)
     if (error)
         log_fatal("cannot start the progress thread: %s", resources_cause(error).chars);
     pthread_setname_np(server->thread, "peal-progress");
-    server->state = SERVER_RUNNING;
+    server->state = PROGRESS_THREAD_RUNNING;
     signals_restore(&signals); /* only now, since a handler may exit and so stop the server */
 }
 
-bool server_stop(struct server *server, uint64_t patience_ns)
+bool progress_thread_stop(struct progress_thread *server, uint64_t patience_ns)
 {
     bool owns = false;
-    for (uint64_t start = clock_now(); server->state != SERVER_STOPPED; usleep(50)) {
+    for (uint64_t start = clock_now(); server->state != PROGRESS_THREAD_STOPPED; usleep(50)) {
         if (clock_now() - start >= patience_ns)
             return false;
-        owns = owns || move(server, SERVER_RUNNING, SERVER_STOPPING);
+        owns = owns || move(server, PROGRESS_THREAD_RUNNING, PROGRESS_THREAD_STOPPING);
         if (!owns)
             continue; /* another thread is starting or stopping it */
         /* One wake could fall between the thread's last look and its sleep. */
-        bell_ring(&server->timer);
+        event_count_notify(&server->timer);
         server->transport->wake();
         if (pthread_tryjoin_np(server->thread, NULL) == 0) {
-            server->state = SERVER_STOPPED;
+            server->state = PROGRESS_THREAD_STOPPED;
             break;
         }
     }
     return true;
 }
 
-void server_take_over(struct server *server)
+void progress_thread_take_over(struct progress_thread *server)
 {
-    atomic_store_explicit(&server->attended, false, memory_order_relaxed);
-    bell_ring(&server->timer);
+    atomic_store_explicit(&server->application_polling, false, memory_order_relaxed);
+    event_count_notify(&server->timer);
 }

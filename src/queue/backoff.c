@@ -86,7 +86,7 @@ static void join_sleepers(peal_queue *queue)
     queue->sleepers++;
     /* The fence in this call pairs with that in backoff_serve_sleepers: the controller sees a
      * sleeper, or the last look below sees its completions. */
-    bell_ring(&queue->first_sleeper);
+    event_count_notify(&queue->first_sleeper);
     pealq_reap(&queue->state);
 }
 

@@ -90,7 +90,7 @@ struct peal_queue {
     _Atomic uint32_t room_futex;
     atomic_bool room_called;   /* one of those has been woken, and has not yet looked */
     _Atomic uint64_t gave_way; /* when a thread last let them go first */
-    struct bell first_sleeper;
+    struct event_count first_sleeper;
 };
 
 peal_status device_open(const struct controller *controller, const char *name,

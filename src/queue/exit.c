@@ -135,6 +135,6 @@ __attribute__((destructor(101))) static void finish_at_exit(void)
 {
     if (finish_devices() || exit_status != 0)
         return;
-    farewell_flush();
+    exit_flush_streams();
     _exit(EXIT_FAILURE);
 }

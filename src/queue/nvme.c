@@ -11,7 +11,7 @@
 enum subject {
     NAMESPACE = 0,
     CONTROLLER = 1,
-    ACTIVE_NAMESPACES = 2
+    AM_NAMESPACES = 2
 };
 
 /* Byte offsets in the identify data. */
@@ -57,7 +57,7 @@ static peal_status identify_controller(peal_device *device, const struct dma *pa
     if (!device->namespace_id && !word_at(page, CONTROLLER_VERSION))
         device->namespace_id = 1;
     if (!device->namespace_id) {
-        status = identify(nvme, ACTIVE_NAMESPACES, 0, page);
+        status = identify(nvme, AM_NAMESPACES, 0, page);
         device->namespace_id = (uint32_t)size_max(word_at(page, 0), 1);
     }
     return status;

@@ -32,13 +32,14 @@ static void poll_for_sleepers(struct watcher *watcher)
 static void *watch(void *argument)
 {
     struct watcher *watcher = argument;
-    struct bell *bell = &watcher->queue->first_sleeper;
+    struct event_count *event = &watcher->queue->first_sleeper;
     prctl(PR_SET_TIMERSLACK, MICROSECOND);
-    for (uint32_t ticket = bell_arm(bell); !watcher->stopping; ticket = bell_arm(bell)) {
+    for (uint32_t ticket = event_count_prepare_wait(event); !watcher->stopping;
+         ticket = event_count_prepare_wait(event)) {
         if (watcher->queue->sleepers)
             poll_for_sleepers(watcher);
         else
-            bell_sleep(bell, ticket, 3600 * SECOND);
+            event_count_wait(event, ticket, 3600 * SECOND);
     }
     return NULL;
 }
@@ -65,7 +66,7 @@ void watcher_stop(peal_queue *queue)
     if (!watcher)
         return;
     watcher->stopping = true;
-    bell_ring(&queue->first_sleeper);
+    event_count_notify(&queue->first_sleeper);
     pthread_join(watcher->thread, NULL);
     free(watcher);
 }

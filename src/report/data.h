@@ -14,7 +14,7 @@ struct report_pe {
     uint64_t host;
     uint64_t run_ns, waited_ns, threads;
     struct traffic sent;
-    struct tally_routine routines[REPORT_ROUTINES]; /* those it waited in longest */
+    struct stats_routine routines[REPORT_ROUTINES]; /* those it waited in longest */
 };
 
 enum report_extent {
@@ -30,9 +30,9 @@ struct report {
     const char *launcher;
     time_t started;
     int n_pes, n_hosts;
-    const struct tally_totals *totals;
+    const struct stats_totals *totals;
     const struct report_pe *pes;
-    const struct traffic *map; /* a row for each source, of tally_columns targets */
+    const struct traffic *map; /* a row for each source, of stats_columns targets */
 };
 
 static inline struct traffic report_sum(const struct traffic *cells, size_t count)
@@ -55,8 +55,8 @@ struct report_hints {
 struct report_hints report_hints(const struct report *report);
 
 /* Fills in a PE's counts and this host's name, and adds the counts to the job's. */
-void report_add_pe(const struct tally_sums *sums, int n_pes, struct report_pe *pe,
-                   struct tally_totals *totals, struct traffic *row);
+void report_add_pe(const struct stats_sums *sums, int n_pes, struct report_pe *pe,
+                   struct stats_totals *totals, struct traffic *row);
 
 /* In the form that the name asks for. False, with errno set, if it cannot. */
 bool report_save(const char *path, const struct report *report);

@@ -5,10 +5,10 @@
 #include "launch/report_path.h"
 #include "report/data.h"
 
-void report_add_pe(const struct tally_sums *sums, int n_pes, struct report_pe *pe,
-                   struct tally_totals *totals, struct traffic *row)
+void report_add_pe(const struct stats_sums *sums, int n_pes, struct report_pe *pe,
+                   struct stats_totals *totals, struct traffic *row)
 {
-    size_t columns = (size_t)tally_columns(n_pes);
+    size_t columns = (size_t)stats_columns(n_pes);
     gethostname(pe->host_name, sizeof pe->host_name - 1);
     pe->waited_ns = sums->waits.total_ns;
     pe->threads = sums->waits.threads;

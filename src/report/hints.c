@@ -35,16 +35,16 @@ static int percent(uint64_t part, uint64_t whole)
     return whole ? (int)(100 * (double)part / (double)whole) : 0;
 }
 
-static struct traffic traffic_of(const struct study *study, enum tally_kind kind,
-                                 enum tally_place place, size_t sizes)
+static struct traffic traffic_of(const struct study *study, enum stats_kind kind,
+                                 enum stats_place place, size_t sizes)
 {
     return report_sum(study->report->totals->operations[kind][place], sizes);
 }
 
-static void find_round_trips(struct study *study, enum tally_kind kind, const char *name,
+static void find_round_trips(struct study *study, enum stats_kind kind, const char *name,
                              const char *advice)
 {
-    const struct traffic *sizes = study->report->totals->operations[kind][TALLY_OTHER_HOST];
+    const struct traffic *sizes = study->report->totals->operations[kind][STATS_OTHER_HOST];
     uint64_t count = report_sum(sizes, SMALL_SIZES).count;
     if (count < MANY || percent(count, study->operations) < 10)
         return;
@@ -62,8 +62,8 @@ static void find_round_trips(struct study *study, enum tally_kind kind, const ch
 
 static void find_single_updates(struct study *study)
 {
-    uint64_t near = traffic_of(study, TALLY_ATOMIC, TALLY_SAME_HOST, SMALL_SIZES).count +
-                    traffic_of(study, TALLY_ATOMIC, TALLY_SELF, SMALL_SIZES).count;
+    uint64_t near = traffic_of(study, STATS_ATOMIC, STATS_SAME_HOST, SMALL_SIZES).count +
+                    traffic_of(study, STATS_ATOMIC, STATS_SELF, SMALL_SIZES).count;
     if (near >= 100 * MANY && percent(near, study->operations) >= 40)
         hint(study,
              "Each is a locked instruction that waits for its cache miss. If they are scattered "
@@ -73,11 +73,11 @@ static void find_single_updates(struct study *study)
              percent(near, study->operations));
 }
 
-static void find_empty_batches(struct study *study, enum tally_batch_kind kind, const char *name,
+static void find_empty_batches(struct study *study, enum stats_batch_kind kind, const char *name,
                                const char *advice)
 {
     const struct traffic *fills = study->report->totals->batches[kind];
-    struct traffic all = report_sum(fills, TALLY_FILLS);
+    struct traffic all = report_sum(fills, STATS_FILLS);
     if (all.count >= MANY && percent(fills[0].count, all.count) >= 75 &&
         percent(all.bytes, study->report->totals->batch_capacity[kind]) < 10)
         hint(study, advice, "%d%% of %s left less than a tenth full",
@@ -87,8 +87,8 @@ static void find_empty_batches(struct study *study, enum tally_batch_kind kind, 
 static void find_hot_target(struct study *study)
 {
     const struct report *report = study->report;
-    int side = tally_columns(report->n_pes), width = tally_pes_per_column(report->n_pes), top = 0;
-    uint64_t all = 0, received[TALLY_MOST_COLUMNS] = {0};
+    int side = stats_columns(report->n_pes), width = stats_pes_per_column(report->n_pes), top = 0;
+    uint64_t all = 0, received[STATS_MAX_COLUMNS] = {0};
     for (int from = 0; from < side; from++)
         for (int to = 0; to < side; to++)
             received[to] += from != to ? report->map[from * side + to].count : 0;
@@ -195,24 +195,24 @@ struct report_hints report_hints(const struct report *report)
     if (report->extent == REPORT_CUT_SHORT)
         hint(&study, "Its standard error says why. The waits include those that never ended.",
              "The job ended early, and these counts stop where it did");
-    for (enum tally_kind kind = 0; kind < TALLY_COLLECTIVE; kind++)
-        for (enum tally_place place = 0; place < TALLY_PLACES; place++)
-            study.operations += traffic_of(&study, kind, place, TALLY_SIZES).count;
+    for (enum stats_kind kind = 0; kind < STATS_COLLECTIVE; kind++)
+        for (enum stats_place place = 0; place < STATS_PLACES; place++)
+            study.operations += traffic_of(&study, kind, place, STATS_SIZES).count;
 
     size_t earlier = study.hints.count;
-    find_round_trips(&study, TALLY_GET, "gets",
+    find_round_trips(&study, STATS_GET, "gets",
                      "Each waits for a round trip. Issue many with shmem_get_nbi and then one "
                      "shmem_quiet, or use peal_fetch_many, and they share batches.");
-    find_round_trips(&study, TALLY_FETCH, "fetching atomics",
+    find_round_trips(&study, STATS_FETCH, "fetching atomics",
                      "Each waits for a round trip. Use the non-fetching form where the old value "
                      "is not needed, and otherwise the _nbi form or peal_fetch_many.");
     /* Round trips leave batches empty too, which needs no second hint. */
     if (study.hints.count == earlier)
         find_empty_batches(
-            &study, TALLY_ONE_SIDED_BATCH, "batches of one-sided operations",
+            &study, STATS_ONE_SIDED_BATCH, "batches of one-sided operations",
             "Operations share a batch only while an earlier one is in flight. Issue "
             "more of them between one quiet, barrier or blocking call and the next.");
-    find_empty_batches(&study, TALLY_AGGREGATED_BATCH, "aggregated batches",
+    find_empty_batches(&study, STATS_AGGREGATED_BATCH, "aggregated batches",
                        "A poll or a barrier sends every batch, however empty. Issue more "
                        "operations between them.");
     find_single_updates(&study);

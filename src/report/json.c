@@ -7,9 +7,9 @@
 #include "report/data.h"
 
 #define KIND_NAME(id, name) name,
-static const char *const kind_names[] = {TALLY_KINDS(KIND_NAME)};
-static const char *const place_names[TALLY_PLACES] = {"self", "same host", "other host"};
-static const char *const batch_names[TALLY_BATCH_KINDS] = {"one-sided", "aggregated"};
+static const char *const kind_names[] = {STATS_KINDS(KIND_NAME)};
+static const char *const place_names[STATS_PLACES] = {"self", "same host", "other host"};
+static const char *const batch_names[STATS_BATCH_KINDS] = {"one-sided", "aggregated"};
 
 /* The caller looks at the stream's error flag once, at the end. */
 #define PRINT(...) ((void)fprintf(out, __VA_ARGS__))
@@ -68,19 +68,19 @@ static void print_hints(FILE *out, const struct report *report)
     PRINT("],\n");
 }
 
-static void print_operations(FILE *out, const struct tally_totals *totals)
+static void print_operations(FILE *out, const struct stats_totals *totals)
 {
     const char *comma = "";
     PRINT("\"operations\": [");
-    for (size_t kind = 0; kind < TALLY_KIND_COUNT; kind++) {
-        for (size_t cell = 0; cell < (size_t)TALLY_PLACES * TALLY_SIZES; cell++) {
-            size_t place = cell / TALLY_SIZES, size = cell % TALLY_SIZES;
+    for (size_t kind = 0; kind < STATS_KIND_COUNT; kind++) {
+        for (size_t cell = 0; cell < (size_t)STATS_PLACES * STATS_SIZES; cell++) {
+            size_t place = cell / STATS_SIZES, size = cell % STATS_SIZES;
             const struct traffic *traffic = &totals->operations[kind][place][size];
             if (!traffic->count)
                 continue;
             PRINT("%s\n {\"kind\": \"%s\", \"target\": \"%s\", \"size_up_to\": ", comma,
                   kind_names[kind], place_names[place]);
-            if (size == TALLY_SIZES - 1)
+            if (size == STATS_SIZES - 1)
                 PRINT("null");
             else
                 PRINT("%zu", (size_t)1 << size >> 1);
@@ -92,16 +92,16 @@ static void print_operations(FILE *out, const struct tally_totals *totals)
     PRINT("],\n");
 }
 
-static void print_batches(FILE *out, const struct tally_totals *totals)
+static void print_batches(FILE *out, const struct stats_totals *totals)
 {
     PRINT("\"batches\": [");
-    for (size_t kind = 0; kind < TALLY_BATCH_KINDS; kind++) {
-        struct traffic all = report_sum(totals->batches[kind], TALLY_FILLS);
+    for (size_t kind = 0; kind < STATS_BATCH_KINDS; kind++) {
+        struct traffic all = report_sum(totals->batches[kind], STATS_FILLS);
         PRINT("%s\n {\"kind\": \"%s\", \"count\": %" PRIu64 ", \"bytes\": %" PRIu64
               ", \"capacity\": %" PRIu64 ", \"count_by_tenths_full\": [",
               kind ? "," : "", batch_names[kind], all.count, all.bytes,
               totals->batch_capacity[kind]);
-        for (size_t fill = 0; fill < TALLY_FILLS; fill++)
+        for (size_t fill = 0; fill < STATS_FILLS; fill++)
             PRINT("%s%" PRIu64, fill ? ", " : "", totals->batches[kind][fill].count);
         PRINT("]}");
     }
@@ -125,7 +125,7 @@ static void print_pe(FILE *out, const struct report_pe *pe)
 
 static void print_matrix(FILE *out, const struct report *report, bool bytes)
 {
-    size_t side = (size_t)tally_columns(report->n_pes);
+    size_t side = (size_t)stats_columns(report->n_pes);
     PRINT(",\n\"%s\": [", bytes ? "bytes" : "count");
     for (size_t row = 0; row < side; row++) {
         const struct traffic *cells = report->map + row * side;
@@ -150,7 +150,7 @@ void report_print_json(FILE *out, const struct report *report)
         PRINT("%s", pe ? "," : "");
         print_pe(out, &report->pes[pe]);
     }
-    PRINT("],\n\"traffic\": {\"pes_per_cell\": %d", tally_pes_per_column(report->n_pes));
+    PRINT("],\n\"traffic\": {\"pes_per_cell\": %d", stats_pes_per_column(report->n_pes));
     print_matrix(out, report, false);
     print_matrix(out, report, true);
     PRINT("}\n}\n");

@@ -1,4 +1,4 @@
-/* Each host-mate has one shared word, whose high half counts claims on it and whose low half counts
+/* Each local PE has one shared word, whose high half counts claims on it and whose low half counts
  * its plain sections. Both sides add to that word before they act, so whichever comes second sees
  * the other: a plain section then backs out, and a claim waits. */
 #include "rma/exclusion.h"
@@ -29,7 +29,7 @@ enum {
 struct claims {
     unsigned epoch;
     int count;
-    bool on_mate[];
+    bool on_local_pe[];
 };
 
 static struct {
@@ -188,20 +188,21 @@ static NOINLINE void claim_if_guarded(int place, const void *address)
         return;
     if (!mine || mine->epoch != exclusion.epoch) {
         free(mine);
-        mine = must_calloc(1, sizeof *mine + (size_t)hosts.n_mates * sizeof mine->on_mate[0]);
+        mine = must_calloc(1, sizeof *mine +
+                                  (size_t)topology()->n_local * sizeof mine->on_local_pe[0]);
         mine->epoch = exclusion.epoch;
         if (pthread_setspecific(exit_key, mine) != 0)
             log_fatal("cannot note a thread's atomics on a registered array: out of memory");
     }
     claim_word(regions_spare_line(place));
-    mine->on_mate[place] = true;
+    mine->on_local_pe[place] = true;
     mine->count++;
 }
 
 void exclusion_claim_word(int pe, const void *address)
 {
-    int place = hosts.mate_of[pe];
-    if (!mine || mine->epoch != exclusion.epoch || !mine->on_mate[place])
+    int place = topology()->local_rank_of[pe];
+    if (!mine || mine->epoch != exclusion.epoch || !mine->on_local_pe[place])
         claim_if_guarded(place, address);
 }
 
@@ -212,10 +213,10 @@ static NOINLINE void release_all(void)
         /* A session holds atomics that count on these claims. This takes the sessions' lock even
          * if none is open, which orders us after another thread that has just drained ours. */
         sessions_drain_all();
-        for (int place = 0; place < hosts.n_mates; place++) {
-            if (mine->on_mate[place])
+        for (int place = 0; place < topology()->n_local; place++) {
+            if (mine->on_local_pe[place])
                 release_word(regions_spare_line(place));
-            mine->on_mate[place] = false;
+            mine->on_local_pe[place] = false;
         }
     }
     mine->count = 0;
@@ -252,8 +253,8 @@ void exclusion_open(void)
             log_fatal("cannot start: the process has no thread-specific key left");
         exclusion.process = getpid();
     }
-    exclusion.own_word = regions_spare_line(hosts.mate_of[hosts.pe]);
-    set_epoch(hosts.epoch + 1);
+    exclusion.own_word = regions_spare_line(topology()->local_rank_of[topology()->pe]);
+    set_epoch(topology()->epoch + 1);
 }
 
 void exclusion_close(void)

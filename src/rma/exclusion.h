@@ -43,11 +43,11 @@ ALWAYS_INLINE bool exclusion_in_hull(struct site site)
            site.offset >= atomic_load_explicit(&hull->start, memory_order_relaxed);
 }
 
-/* Claims a host-mate for this thread if the word is guarded. `address` is this PE's own for the
+/* Claims a local PE for this thread if the word is guarded. `address` is this PE's own for the
  * word, and may be private if `pe` is this PE. It makes no progress while it waits. */
 void exclusion_claim_word(int pe, const void *address);
 
-/* Call before an atomic on a host-mate's symmetric word. */
+/* Call before an atomic on a local PE's symmetric word. */
 ALWAYS_INLINE void exclusion_before_atomic(int pe, const void *address)
 {
     if (UNLIKELY(exclusion_in_hull(site_of(address))))

@@ -32,7 +32,7 @@ static struct {
 
 static uint32_t self(void)
 {
-    return (uint32_t)hosts.pe + 1;
+    return (uint32_t)topology()->pe + 1;
 }
 
 static uint32_t update(const char *routine, int pe, uint32_t *word, peal_op op, uint32_t operand,
@@ -49,17 +49,17 @@ static uint32_t update(const char *routine, int pe, uint32_t *word, peal_op op, 
 static uint32_t update_tail(const char *routine, struct halves *lock, peal_op op, uint32_t operand,
                             uint32_t second)
 {
-    int home = (int)(hash_mix(0, symmetric_locate(lock).offset) % (uint64_t)hosts.n_pes);
+    int home = (int)(hash_mix(0, symmetric_locate(lock).offset) % (uint64_t)topology()->n_pes);
     return update(routine, home, &lock->tail, op, operand, second);
 }
 
 static void tell(const char *routine, struct halves *lock, uint32_t whom, uint32_t bits)
 {
-    if (whom > (uint32_t)hosts.n_pes)
+    if (whom > (uint32_t)topology()->n_pes)
         log_fatal("%s: lock %p was not zero before its first use", routine, (void *)lock);
     update(routine, (int)whom - 1, &lock->place, PEAL_OR, bits, 0);
-    if (hosts.mate_of[whom - 1] >= 0) /* the whole queue waits while it sleeps */
-        shm_wake_mate((int)whom - 1);
+    if (topology()->local_rank_of[whom - 1] >= 0) /* the whole queue waits while it sleeps */
+        shm_wake_pe((int)whom - 1);
 }
 
 /* Acquire pairs with the atomic in tell. */
@@ -124,7 +124,7 @@ static void leave_place(struct halves *lock)
     wait_notify();
 }
 
-void fair_lock_acquire(const char *routine, long *word)
+void mcs_lock_acquire(const char *routine, long *word)
 {
     struct halves *lock = (struct halves *)word;
     struct turn turn = {.wanted = lock};
@@ -145,7 +145,7 @@ void fair_lock_acquire(const char *routine, long *word)
     }
 }
 
-bool fair_lock_try(const char *routine, long *word)
+bool mcs_lock_try(const char *routine, long *word)
 {
     struct halves *lock = (struct halves *)word;
     if (take_place(lock, NULL)) {
@@ -160,7 +160,7 @@ bool fair_lock_try(const char *routine, long *word)
     return false;
 }
 
-bool fair_lock_release(const char *routine, long *word)
+bool mcs_lock_release(const char *routine, long *word)
 {
     struct halves *lock = (struct halves *)word;
     if (!(look(lock) & GRANTED))

@@ -5,10 +5,10 @@
 
 #include <stdbool.h>
 
-void fair_lock_acquire(const char *routine, long *lock);
-bool fair_lock_try(const char *routine, long *lock);
+void mcs_lock_acquire(const char *routine, long *lock);
+bool mcs_lock_try(const char *routine, long *lock);
 
 /* Completes this PE's one-sided operations first. False if this PE does not hold the lock. */
-bool fair_lock_release(const char *routine, long *lock);
+bool mcs_lock_release(const char *routine, long *lock);
 
 #endif

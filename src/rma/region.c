@@ -22,7 +22,7 @@ struct slot {
 
 static struct {
     struct lock lock;
-    /* SLOTS for each host-mate, shared: generation << 32, or 0 for a free slot, plus the number of
+    /* SLOTS for each local PE, shared: generation << 32, or 0 for a free slot, plus the number of
      * accesses in place that are under way. */
     _Atomic uint64_t *states;
     size_t mapped;
@@ -38,7 +38,7 @@ static uint32_t slot_of(region_id id)
 
 static _Atomic uint64_t *state_of(int pe, region_id id)
 {
-    return &regions.states[(size_t)hosts.mate_of[pe] * PART_WORDS + slot_of(id)];
+    return &regions.states[(size_t)topology()->local_rank_of[pe] * PART_WORDS + slot_of(id)];
 }
 
 static bool is_of(region_id id, uint64_t state)
@@ -48,8 +48,8 @@ static bool is_of(region_id id, uint64_t state)
 
 void regions_open(void)
 {
-    regions.mapped = (size_t)hosts.n_mates * PART_WORDS * sizeof *regions.states;
-    regions.states = mates_map("peal-regions", &regions.mapped, PART_ALIGNMENT);
+    regions.mapped = (size_t)topology()->n_local * PART_WORDS * sizeof *regions.states;
+    regions.states = local_map_shared("peal-regions", &regions.mapped, PART_ALIGNMENT);
     regions.n_slots = SEGMENT_COUNT;
 }
 
@@ -76,25 +76,25 @@ void regions_release(void)
     lock_release(&regions.lock);
 }
 
-bool region_enter(int mate_pe, region_id id)
+bool region_enter(int owner_pe, region_id id)
 {
     /* One word holds both, so we see the region gone, or region_remove sees us. */
-    bool exists = is_of(id, ++*state_of(mate_pe, id));
+    bool exists = is_of(id, ++*state_of(owner_pe, id));
     if (!exists)
-        region_leave(mate_pe, id);
+        region_leave(owner_pe, id);
     return exists;
 }
 
-void region_leave(int mate_pe, region_id id)
+void region_leave(int owner_pe, region_id id)
 {
-    --*state_of(mate_pe, id);
+    --*state_of(owner_pe, id);
 }
 
 bool region_find(region_id id, struct span *span)
 {
     if (id < SEGMENT_COUNT)
         *span = (struct span){segments[id].base, segments[id].size};
-    else if (is_of(id, *state_of(hosts.pe, id)))
+    else if (is_of(id, *state_of(topology()->pe, id)))
         *span = regions.slots[slot_of(id)].span;
     else
         return false;
@@ -125,7 +125,7 @@ peal_status region_add(struct span span, region_id *id)
     if (slot) {
         regions.slots[slot].span = span;
         regions.latest = regions.latest % UINT32_MAX + 1;
-        *state_of(hosts.pe, slot) |= (uint64_t)regions.latest << 32;
+        *state_of(topology()->pe, slot) |= (uint64_t)regions.latest << 32;
         *id = (region_id)regions.latest * SLOTS + slot;
     }
     regions_release();
@@ -134,7 +134,7 @@ peal_status region_add(struct span span, region_id *id)
 
 peal_status region_remove(region_id id)
 {
-    _Atomic uint64_t *state = state_of(hosts.pe, id);
+    _Atomic uint64_t *state = state_of(topology()->pe, id);
     regions_hold();
     bool exists = is_of(id, *state);
     if (exists)

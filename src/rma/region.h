@@ -14,7 +14,7 @@ struct span {
 void regions_open(void);
 void regions_close(void);
 
-/* A zeroed cache line for each host-mate, by its place, that all of them map. It is
+/* A zeroed cache line for each local PE, by its place, that all of them map. It is
  * rma/exclusion.c's, and lies in the regions' shared memory to spare each start a mapping. */
 void *regions_spare_line(int place);
 
@@ -27,9 +27,9 @@ void regions_hold(void);
 void regions_release(void);
 bool region_find(region_id id, struct span *span);
 
-/* For a host-mate's region that this PE can map, and so need not ask about. False if it has gone;
+/* For a local PE's region that this PE can map, and so need not ask about. False if it has gone;
  * otherwise its owner's region_remove waits until region_leave. */
-bool region_enter(int mate_pe, region_id id);
-void region_leave(int mate_pe, region_id id);
+bool region_enter(int owner_pe, region_id id);
+void region_leave(int owner_pe, region_id id);
 
 #endif

@@ -12,9 +12,9 @@
 
 /* Batches not yet answered, the open ones included: how many to one PE, and their buffers' bytes
  * to all. Batching needs two for each PE in use, so in a larger job they are smaller. */
-#define PEER_WINDOW (hosts.n_pes <= 64 ? 8U : 2U)
+#define PEER_WINDOW (topology()->n_pes <= 64 ? 8U : 2U)
 #define WINDOW ((size_t)16 << 20)
-#define LEAST_BATCH 512
+#define MIN_BATCH 512
 #define BYTES_PER_LANDING 16 /* of a batch */
 
 /* Where fetched bytes go, or who waits for an operation that fetches none. */
@@ -48,7 +48,7 @@ static struct {
     struct flight *oldest, *newest;
     size_t batch_size, weight;
     _Atomic uint64_t serial, fenced; /* of the newest flight: now, and at the last fence */
-    atomic_uint n_flights, n_to_mates, n_failed;
+    atomic_uint n_flights, n_to_local, n_failed;
 } state;
 
 void completion_release(struct completion *completion)
@@ -62,8 +62,8 @@ static struct peer *peer_of(int pe)
 {
     if (UNLIKELY(!state.peers[pe])) {
         state.peers[pe] = must_calloc(1, sizeof(struct peer));
-        if (hosts.mate_of[pe] >= 0)
-            messages_serve_mates();
+        if (topology()->local_rank_of[pe] >= 0)
+            messages_serve_local();
     }
     return state.peers[pe];
 }
@@ -74,7 +74,7 @@ static void send_open_batch(int pe)
     if (!peer || !peer->writer.buffer)
         return;
     struct buffer *batch = batch_finish(&peer->writer);
-    tally_batch(TALLY_ONE_SIDED_BATCH, batch->size, state.batch_size);
+    stats_batch(STATS_ONE_SIDED_BATCH, batch->size, state.batch_size);
     message_send(pe, MESSAGE_REQUESTS, batch);
 }
 
@@ -93,12 +93,12 @@ static void open_flight(int pe, struct peer *peer, size_t payload_size)
     *(peer->first ? &peer->last->next : &peer->first) = flight;
     peer->last = flight;
     state.n_flights++;
-    state.n_to_mates += hosts.mate_of[pe] >= 0;
+    state.n_to_local += topology()->local_rank_of[pe] >= 0;
     size_t size = sizeof(struct run) + record_size(1, payload_size);
     bool alone = peer->n_flights++ == 0;
     batch_begin(&peer->writer, alone ? size : size_max(size, state.batch_size), 0);
     flight->most_landings = alone ? 1 : (uint32_t)(state.batch_size / BYTES_PER_LANDING);
-    weigh(flight, size_max(LEAST_BATCH, peer->writer.buffer->capacity));
+    weigh(flight, size_max(MIN_BATCH, peer->writer.buffer->capacity));
 }
 
 static void close_flight(struct peer *peer)
@@ -112,7 +112,7 @@ static void close_flight(struct peer *peer)
     if (flight->landings)
         buffer_put(flight->landings);
     /* These release the landed data to a caller that reads them without the lock. */
-    state.n_to_mates -= hosts.mate_of[flight->pe] >= 0;
+    state.n_to_local -= topology()->local_rank_of[flight->pe] >= 0;
     state.n_flights--;
     free(flight);
 }
@@ -124,7 +124,7 @@ ALWAYS_INLINE bool fits(struct peer *peer, uint64_t key, size_t payload_size, si
     if (!writer->buffer)
         return false;
     struct flight *flight = peer->last;
-    if (flight->fetched + fetched > ACCESS_MOST_FETCHED ||
+    if (flight->fetched + fetched > ACCESS_MAX_FETCHED ||
         (flight->landings &&
          flight->landings->size == flight->most_landings * sizeof(struct landing)))
         return false;
@@ -213,7 +213,7 @@ void remote_put(struct remote at, const void *source, size_t size, struct comple
 void remote_get(struct remote at, void *target, size_t size, struct completion *completion)
 {
     for (uint64_t done = 0, piece; done < size; done += piece, at.offset += piece) {
-        piece = size_min(size - done, ACCESS_MOST_FETCHED / 2);
+        piece = size_min(size - done, ACCESS_MAX_FETCHED / 2);
         issue(at, PEAL_BYTES, PEAL_GET, &piece, sizeof piece, (char *)target + done, piece,
               completion);
     }
@@ -311,13 +311,14 @@ peal_status remote_wait(int pe, struct completion *completion)
 }
 
 /* Sends the open batches of those PEs, and says whether any flight up to `serial` is left. */
-static bool any_flight(int pe, bool mates_only, uint64_t serial, bool hurry)
+static bool any_flight(int pe, bool local_only, uint64_t serial, bool hurry)
 {
     bool found = false;
     lock_acquire(&state.lock);
     for (struct flight *flight = state.oldest;
          flight && flight->serial <= serial && (hurry || !found); flight = flight->newer) {
-        if (pe != EVERY_PE ? flight->pe != pe : mates_only && hosts.mate_of[flight->pe] < 0)
+        if (pe != EVERY_PE ? flight->pe != pe
+                           : local_only && topology()->local_rank_of[flight->pe] < 0)
             continue;
         found = true;
         if (hurry)
@@ -336,11 +337,11 @@ static void explain(const void *unused, struct wait_note *note)
     lock_release(&state.lock);
 }
 
-static void complete(const char *routine, int pe, bool mates_only, uint64_t serial)
+static void complete(const char *routine, int pe, bool local_only, uint64_t serial)
 {
     struct waiter waiter = {
         .what = routine, .explain = pe == EVERY_PE ? explain : NULL, .whom = WAIT_FOR_PE(pe)};
-    for (bool hurry = true; any_flight(pe, mates_only, serial, hurry); hurry = false)
+    for (bool hurry = true; any_flight(pe, local_only, serial, hurry); hurry = false)
         wait_step(&waiter);
 }
 
@@ -350,9 +351,9 @@ void remote_complete(const char *routine, int pe)
         complete(routine, pe, false, state.serial);
 }
 
-void remote_complete_mates(const char *routine)
+void remote_complete_local(const char *routine)
 {
-    if (state.n_to_mates)
+    if (state.n_to_local)
         complete(routine, EVERY_PE, true, state.serial);
 }
 
@@ -363,7 +364,7 @@ void remote_fence(void)
     lock_acquire(&state.lock);
     state.fenced = state.serial;
     lock_release(&state.lock);
-    remote_complete_mates("a fence");
+    remote_complete_local("a fence");
 }
 
 void remote_complete_fenced(const char *routine, int pe)
@@ -385,7 +386,7 @@ peal_status remote_take_failure(int pe)
         return PEAL_OK;
     peal_status status = PEAL_OK;
     lock_acquire(&state.lock);
-    for (int each = pe == EVERY_PE ? 0 : pe; each < (pe == EVERY_PE ? hosts.n_pes : pe + 1);
+    for (int each = pe == EVERY_PE ? 0 : pe; each < (pe == EVERY_PE ? topology()->n_pes : pe + 1);
          each++) {
         if (state.peers[each] && state.peers[each]->failed) {
             state.peers[each]->failed = false;
@@ -401,7 +402,7 @@ int remote_first_failure(void)
 {
     int found = -1;
     lock_acquire(&state.lock);
-    for (int pe = 0; state.n_failed && found < 0 && pe < hosts.n_pes; pe++)
+    for (int pe = 0; state.n_failed && found < 0 && pe < topology()->n_pes; pe++)
         if (state.peers[pe] && state.peers[pe]->failed)
             found = pe;
     lock_release(&state.lock);
@@ -415,16 +416,16 @@ bool remote_is_idle(void)
 
 void remote_open(void)
 {
-    state.peers = must_calloc((size_t)hosts.n_pes, sizeof(struct peer *));
-    state.batch_size =
-        size_min(MESSAGE_MAX, size_max(LEAST_BATCH, WINDOW / 2 / (size_t)hosts.n_pes & ~(size_t)7));
+    state.peers = must_calloc((size_t)topology()->n_pes, sizeof(struct peer *));
+    state.batch_size = size_min(
+        MESSAGE_MAX, size_max(MIN_BATCH, WINDOW / 2 / (size_t)topology()->n_pes & ~(size_t)7));
     message_handle(MESSAGE_REQUESTS, handle_requests);
     message_handle(MESSAGE_RESULTS, handle_results);
 }
 
 void remote_close(void)
 {
-    for (int pe = 0; pe < hosts.n_pes; pe++)
+    for (int pe = 0; pe < topology()->n_pes; pe++)
         free(state.peers[pe]);
     free(state.peers);
     state.n_failed = 0;

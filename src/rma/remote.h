@@ -44,11 +44,11 @@ void remote_hurry(int pe);
 /* Releases a completion of operations on `pe`, waits for it, and returns its status. */
 peal_status remote_wait(int pe, struct completion *completion);
 
-/* Wait for what any thread has issued so far: to one PE or EVERY_PE, or to host-mates. */
+/* Wait for what any thread has issued so far: to one PE or EVERY_PE, or to local PEs. */
 void remote_complete(const char *routine, int pe);
-void remote_complete_mates(const char *routine);
+void remote_complete_local(const char *routine);
 
-/* Completes operations to host-mates, which a store could overtake. A large transfer could
+/* Completes operations to local PEs, which a store could overtake. A large transfer could
  * overtake the others, so it first calls remote_complete_fenced. */
 void remote_fence(void);
 void remote_complete_fenced(const char *routine, int pe);

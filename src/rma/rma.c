@@ -1,4 +1,4 @@
-/* What the inline paths leave: errors, other hosts, globals that a host-mate cannot map, and
+/* What the inline paths leave: errors, other hosts, globals that a local PE cannot map, and
  * every access while they are watched; fetches while a session is open, or to be sampled; and
  * atomics that may need a claim.
  *
@@ -51,13 +51,13 @@ ALWAYS_INLINE peal_status apply_if_mapped(int pe, void *target, peal_type type,
 }
 
 /* Returns PEAL_PENDING if the range is not mapped. */
-ALWAYS_INLINE peal_status copy_if_mapped(enum tally_kind kind, int pe, void *target,
+ALWAYS_INLINE peal_status copy_if_mapped(enum stats_kind kind, int pe, void *target,
                                          const void *source, size_t size)
 {
-    void *near = symmetric_map(pe, kind == TALLY_PUT ? target : source, size);
+    void *near = symmetric_map(pe, kind == STATS_PUT ? target : source, size);
     if (!near)
         return PEAL_PENDING;
-    if (kind == TALLY_PUT) {
+    if (kind == STATS_PUT) {
         sessions_drain();
         word_copy_in(near, source, size);
     } else {
@@ -68,14 +68,14 @@ ALWAYS_INLINE peal_status copy_if_mapped(enum tally_kind kind, int pe, void *tar
 
 /* These check and count a watched access. They return PEAL_PENDING, or apply it if it is mapped. */
 
-static NOINLINE peal_status watch_copy(enum tally_kind kind, int pe, void *target,
+static NOINLINE peal_status watch_copy(enum stats_kind kind, int pe, void *target,
                                        const void *source, size_t size)
 {
     if (bounds_checked && (!bounds_hold(target, size) || !bounds_hold(source, size)))
         return PEAL_ERR_RANGE;
-    if (kind == TALLY_PUT)
+    if (kind == STATS_PUT)
         symmetric_note_write();
-    tally_operation(kind, pe, size);
+    stats_operation(kind, pe, size);
     return copy_if_mapped(kind, pe, target, source, size);
 }
 
@@ -88,9 +88,9 @@ static NOINLINE peal_status watch_atomic(int pe, void *target, peal_type type,
         return PEAL_ERR_RANGE;
     if (!old)
         symmetric_note_write();
-    tally_operation(!old              ? TALLY_ATOMIC
-                    : mode == RMA_NOW ? TALLY_FETCH
-                                      : TALLY_FETCH_NBI,
+    stats_operation(!old              ? STATS_ATOMIC
+                    : mode == RMA_NOW ? STATS_FETCH
+                                      : STATS_FETCH_NBI,
                     pe, size);
     return apply_if_mapped(pe, target, type, update, old);
 }
@@ -109,7 +109,7 @@ ALWAYS_INLINE peal_status send_atomic(int pe, void *target, peal_type type,
 static size_t try_transfer(bool put, int pe, const void *remote, void *local, size_t size,
                            enum rma_mode mode)
 {
-    if (size < TRANSFER_LEAST || hosts.mate_of[pe] >= 0)
+    if (size < TRANSFER_MIN || topology()->local_rank_of[pe] >= 0)
         return size;
     remote_complete_fenced("a large transfer", pe);
     return size - transfer(put, pe, symmetric_locate(remote), local, size, mode == RMA_NOW);
@@ -121,8 +121,8 @@ peal_status rma_put_far(int pe, void *target, const void *source, size_t size, e
     if (status != PEAL_OK || !size)
         return status;
     /* The watch that sent it here may be over by now. */
-    status = UNLIKELY(symmetric_is_watched()) ? watch_copy(TALLY_PUT, pe, target, source, size)
-                                              : copy_if_mapped(TALLY_PUT, pe, target, source, size);
+    status = UNLIKELY(symmetric_is_watched()) ? watch_copy(STATS_PUT, pe, target, source, size)
+                                              : copy_if_mapped(STATS_PUT, pe, target, source, size);
     if (status != PEAL_PENDING)
         return status;
     size_t rest = try_transfer(true, pe, target, (void *)source, size, mode), done = size - rest;
@@ -157,7 +157,7 @@ peal_status rma_get_far(int pe, void *target, const void *source, size_t size, e
     }
     if (status != PEAL_OK || !size)
         return status;
-    enum tally_kind kind = mode == RMA_NOW ? TALLY_GET : TALLY_GET_NBI;
+    enum stats_kind kind = mode == RMA_NOW ? STATS_GET : STATS_GET_NBI;
     status = UNLIKELY(symmetric_is_watched()) ? watch_copy(kind, pe, target, source, size)
                                               : copy_if_mapped(kind, pe, target, source, size);
     if (status != PEAL_PENDING)
@@ -207,9 +207,9 @@ peal_status rma_put_signal(int pe, void *target, const void *source, size_t size
         status = rma_put(pe, target, source, size, mode);
     if (status != PEAL_OK)
         return status;
-    if (hosts.mate_of[pe] >= 0)
-        remote_complete_mates("a put with a signal");
-    else if (size >= TRANSFER_LEAST)
+    if (topology()->local_rank_of[pe] >= 0)
+        remote_complete_local("a put with a signal");
+    else if (size >= TRANSFER_MIN)
         transfers_complete("a put with a signal", pe);
     return rma_atomic(pe, signal, PEAL_UINT64, op, value, 0, NULL, mode); /* it releases */
 }

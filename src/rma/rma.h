@@ -1,4 +1,4 @@
-/* One-sided access to symmetric memory. To a host-mate it is a checked load, store or CPU atomic,
+/* One-sided access to symmetric memory. To a local PE it is a checked load, store or CPU atomic,
  * inline; everything else, errors included, takes the functions in rma.c.
  * An error (STATE, PE, ADDRESS, OVERFLOW, ALIGNMENT, RANGE under PEAL_CHECK, or ARGUMENT for NULL)
  * writes nothing. */

@@ -6,9 +6,9 @@
 #include "rma/region.h"
 #include "transport/transport.h"
 
-#define MOST_RUNS (MESSAGE_MAX / (sizeof(struct run) + sizeof(uint64_t)))
+#define MAX_RUNS (MESSAGE_MAX / (sizeof(struct run) + sizeof(uint64_t)))
 
-_Static_assert(sizeof(struct results_header) + ACCESS_MOST_FETCHED + MOST_RUNS * sizeof(uint16_t) <=
+_Static_assert(sizeof(struct results_header) + ACCESS_MAX_FETCHED + MAX_RUNS * sizeof(uint16_t) <=
                    MESSAGE_MAX,
                "results are one message");
 
@@ -58,7 +58,7 @@ static bool fits_region(const struct access *access, const struct records *run, 
     for (size_t i = 0; i < run->count; i++) {
         const uint64_t *record = run->first + i * run->stride;
         size_t size = size_of(access, run, record);
-        if (size > size_min(access->region.size, ACCESS_MOST_BYTES) ||
+        if (size > size_min(access->region.size, ACCESS_MAX_BYTES) ||
             *record > access->region.size - size)
             return false;
         misaligned |= (uintptr_t)access->region.base + *record;
@@ -77,7 +77,7 @@ static bool is_well_formed(struct buffer *requests, size_t *fetched, size_t *n_f
             return false;
         *n_failed += !access.present;
     }
-    return batch_ended(&reader) && requests->size <= MESSAGE_MAX && *fetched <= ACCESS_MOST_FETCHED;
+    return batch_ended(&reader) && requests->size <= MESSAGE_MAX && *fetched <= ACCESS_MAX_FETCHED;
 }
 
 static bool touches_guarded(const char *base, const struct records *run)

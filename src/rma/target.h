@@ -30,8 +30,8 @@ struct results_header {
     uint32_t posted_failed; /* whether any of them was not tracked */
 };
 
-#define ACCESS_MOST_FETCHED 24576 /* bytes in a batch, which leaves room for every run's number */
-#define ACCESS_MOST_BYTES 16384   /* in one put or get */
+#define ACCESS_MAX_FETCHED 24576 /* bytes in a batch, which leaves room for every run's number */
+#define ACCESS_MAX_BYTES 16384   /* in one put or get */
 
 /* At the target. Returns the results, or NULL if the batch is malformed and was not applied. */
 struct buffer *access_serve(struct buffer *requests);

@@ -11,7 +11,7 @@
 
 #define PIECE ((size_t)4 << 20)
 /* Registering holds up the network, so it is done in steps. */
-#define MOST_EXPOSED ((size_t)1 << 30)
+#define MAX_EXPOSED ((size_t)1 << 30)
 
 /* A MESSAGE_KEY is this and then the network's key, if it gave one. */
 struct extent {
@@ -70,24 +70,23 @@ static struct chunk *add_chunk(int pe, struct extent extent)
 /* What the segment has grown by since the last chunk. */
 static void expose_more(uint64_t segment)
 {
-    size_t from = state.exposed[segment],
-           to = size_min(segments[segment].size, from + MOST_EXPOSED);
+    size_t from = state.exposed[segment], to = size_min(segments[segment].size, from + MAX_EXPOSED);
     state.exposed[segment] = to;
     char *base = segments[segment].base + from;
     struct chunk *chunk =
-        add_chunk(hosts.pe, (struct extent){{segment, from}, to - from, (uintptr_t)base});
+        add_chunk(topology()->pe, (struct extent){{segment, from}, to - from, (uintptr_t)base});
     chunk->key = ucx_direct.expose(base, to - from, &chunk->key_size);
 }
 
 static void handle_key_wanted(struct buffer *message)
 {
     const struct location *at = (const struct location *)message->data;
-    if (message->size != sizeof *at || hosts.mate_of[message->pe] >= 0 ||
-        !symmetric_resolve(hosts.pe, *at, 1))
+    if (message->size != sizeof *at || topology()->local_rank_of[message->pe] >= 0 ||
+        !symmetric_resolve(topology()->pe, *at, 1))
         message_reject(message, "request for a key");
     lock_acquire(&state.lock);
     const struct chunk *chunk;
-    while (!(chunk = find_chunk(hosts.pe, *at)))
+    while (!(chunk = find_chunk(topology()->pe, *at)))
         expose_more(at->segment);
     lock_release(&state.lock);
 
@@ -102,7 +101,7 @@ static void handle_key_wanted(struct buffer *message)
 static void handle_key(struct buffer *message)
 {
     const struct extent *extent = (const struct extent *)message->data;
-    if (message->size < sizeof *extent || hosts.mate_of[message->pe] >= 0)
+    if (message->size < sizeof *extent || topology()->local_rank_of[message->pe] >= 0)
         message_reject(message, "key");
     lock_acquire(&state.lock);
     if (!find_chunk(message->pe, extent->at)) /* two threads may have asked */
@@ -230,14 +229,14 @@ bool transfers_are_idle(void)
 
 void transfers_open(void)
 {
-    state.peers = must_calloc((size_t)hosts.n_pes, sizeof(struct peer *));
+    state.peers = must_calloc((size_t)topology()->n_pes, sizeof(struct peer *));
     message_handle(MESSAGE_KEY_WANTED, handle_key_wanted);
     message_handle(MESSAGE_KEY, handle_key);
 }
 
 void transfers_close(void)
 {
-    for (int pe = 0; pe < hosts.n_pes; pe++) {
+    for (int pe = 0; pe < topology()->n_pes; pe++) {
         for (struct chunk *chunk; state.peers[pe] && (chunk = state.peers[pe]->chunks); free(chunk))
             state.peers[pe]->chunks = chunk->next;
         free(state.peers[pe]);

@@ -6,7 +6,7 @@
 #include "memory/symmetric.h"
 
 /* Smaller ones gain more from batching than they lose by a copy. */
-#define TRANSFER_LEAST 16384
+#define TRANSFER_MIN 16384
 
 void transfers_open(void);
 void transfers_close(void);

@@ -38,11 +38,11 @@ static _Noreturn void fail_for_size(const char *step, size_t size)
 {
     int error = errno;
     log_fatal("cannot %s %s of memory to share among this host's %d PE%s: %s", step,
-              text_amount(size).chars, hosts.n_mates, text_plural((size_t)hosts.n_mates),
-              resources_cause(error).chars);
+              text_amount(size).chars, topology()->n_local,
+              text_plural((size_t)topology()->n_local), resources_cause(error).chars);
 }
 
-struct mates_address mates_listen(void)
+struct local_socket_name local_listen(void)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     socklen_t length = sizeof address;
@@ -51,7 +51,7 @@ struct mates_address mates_listen(void)
         listen(listener, SOMAXCONN) != 0 ||
         getsockname(listener, (struct sockaddr *)&address, &length) != 0)
         fail("listen");
-    struct mates_address name;
+    struct local_socket_name name;
     memcpy(name.name, address.sun_path, sizeof name.name);
     return name;
 }
@@ -116,15 +116,15 @@ static int receive_word(int link, int *fd)
     return word;
 }
 
-static void accept_mates(void)
+static void accept_local_pes(void)
 {
-    for (int linked = 1; linked < hosts.n_mates;) {
+    for (int linked = 1; linked < topology()->n_local;) {
         await_mate(listener);
         int link = (int)TEMP_FAILURE_RETRY(accept4(listener, NULL, NULL, SOCK_CLOEXEC)), unused;
         if (link < 0)
             fail("accept");
         int place = is_same_user(link) ? receive_word(link, &unused) : 0;
-        if (place > 0 && place < hosts.n_mates && links[place] < 0) {
+        if (place > 0 && place < topology()->n_local && links[place] < 0) {
             links[place] = link;
             linked++;
         } else {
@@ -133,7 +133,7 @@ static void accept_mates(void)
     }
 }
 
-static void connect_to_first(struct mates_address first)
+static void connect_to_first(struct local_socket_name first)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     memcpy(address.sun_path, first.name, sizeof first.name);
@@ -141,41 +141,41 @@ static void connect_to_first(struct mates_address first)
     if (link < 0 || TEMP_FAILURE_RETRY(connect(link, (struct sockaddr *)&address, ADDRESS_LENGTH)))
         fail("connect");
     if (!is_same_user(link))
-        log_fatal("PE %d, on this host, runs as another user", hosts.mates[0]);
-    send_word(link, hosts.mate_of[hosts.pe], -1);
+        log_fatal("PE %d, on this host, runs as another user", topology()->local_pes[0]);
+    send_word(link, topology()->local_rank_of[topology()->pe], -1);
     links[0] = link;
 }
 
-void mates_link(struct mates_address first)
+void local_connect(struct local_socket_name first)
 {
-    links = must_calloc((size_t)hosts.n_mates, sizeof *links);
-    memset(links, -1, (size_t)hosts.n_mates * sizeof *links);
-    if (hosts.mates[0] == hosts.pe)
-        accept_mates();
+    links = must_calloc((size_t)topology()->n_local, sizeof *links);
+    memset(links, -1, (size_t)topology()->n_local * sizeof *links);
+    if (topology()->local_pes[0] == topology()->pe)
+        accept_local_pes();
     else
         connect_to_first(first);
     close(listener);
 }
 
-void mates_unlink(void)
+void local_disconnect(void)
 {
-    for (int place = 0; links && place < hosts.n_mates; place++)
+    for (int place = 0; links && place < topology()->n_local; place++)
         if (links[place] >= 0)
             close(links[place]);
     free(links);
     links = NULL;
 }
 
-int mates_share(int owner, int fd)
+int local_share_fd(int owner, int fd)
 {
-    int me = hosts.mate_of[hosts.pe], copy = -1;
+    int me = topology()->local_rank_of[topology()->pe], copy = -1;
     if (me != owner)
         receive_word(links[me == 0 ? owner : 0], &copy);
     else if (fd >= 0 && (copy = fcntl(fd, F_DUPFD_CLOEXEC, 0)) < 0)
         fail("dup");
 
     if (me == 0) {
-        for (int place = 1; place < hosts.n_mates; place++)
+        for (int place = 1; place < topology()->n_local; place++)
             if (place != owner)
                 send_word(links[place], owner, copy);
     } else if (me == owner) {
@@ -184,13 +184,13 @@ int mates_share(int owner, int fd)
     return copy;
 }
 
-void *mates_map(const char *label, size_t *size, size_t alignment)
+void *local_map_shared(const char *label, size_t *size, size_t alignment)
 {
-    int me = hosts.mate_of[hosts.pe];
+    int me = topology()->local_rank_of[topology()->pe];
     int created = me == 0 ? memory_create(label, *size) : -1;
     if (me == 0 && created < 0)
         fail_for_size("create", *size);
-    int fd = mates_share(0, created);
+    int fd = local_share_fd(0, created);
     if (created >= 0)
         close(created);
 
@@ -198,7 +198,8 @@ void *mates_map(const char *label, size_t *size, size_t alignment)
     if (fstat(fd, &file) != 0)
         fail("fstat");
     *size = (size_t)file.st_size;
-    void *memory = memory_map(fd, *size, *size / (size_t)hosts.n_mates * (size_t)me, alignment);
+    void *memory =
+        memory_map(fd, *size, *size / (size_t)topology()->n_local * (size_t)me, alignment);
     if (!memory)
         fail_for_size("map", *size);
     close(fd);

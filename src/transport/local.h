@@ -1,26 +1,26 @@
-/* Handing memory to host-mates while a job starts. Descriptors pass over a nameless local socket,
+/* Handing memory to local PEs while a job starts. Descriptors pass over a nameless local socket,
  * which needs neither a file system nor the right to ptrace, and admits only the same user. */
 #ifndef PEAL_TRANSPORT_LOCAL_H
 #define PEAL_TRANSPORT_LOCAL_H
 
 #include <stddef.h>
 
-struct mates_address {
+struct local_socket_name {
     char name[8];
 };
 
 /* Each PE listens, since none knows yet whether it is its host's first; then the rest link to
- * the first one. The steps are hosts_discover's. */
-struct mates_address mates_listen(void);
-void mates_link(struct mates_address first);
-void mates_unlink(void);
+ * the first one. The steps are topology_discover's. */
+struct local_socket_name local_listen(void);
+void local_connect(struct local_socket_name first);
+void local_disconnect(void);
 
 /* Collective on the host: the mate at place `owner` gives a descriptor, or -1 for none, and each
  * gets its own copy to close, or -1. */
-int mates_share(int owner, int fd);
+int local_share_fd(int owner, int fd);
 
 /* Collective on the host: one piece of zeroed memory that all map, of *size bytes as the first
  * mate says. It is cut in equal parts, and this mate's starts on a multiple of `alignment`. */
-void *mates_map(const char *label, size_t *size, size_t alignment);
+void *local_map_shared(const char *label, size_t *size, size_t alignment);
 
 #endif

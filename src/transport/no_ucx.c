@@ -7,7 +7,7 @@
 static void refuse(void (*deliver)(struct buffer *message))
 {
     (void)deliver;
-    log_fatal("this job spans %d hosts, and Peal was built without UCX", hosts.count);
+    log_fatal("this job spans %d hosts, and Peal was built without UCX", topology()->n_hosts);
 }
 
 const struct transport ucx_transport = {.open = refuse};

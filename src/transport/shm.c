@@ -1,4 +1,4 @@
-/* Messages between host-mates: a ring for each ordered pair, and a doorbell byte for each sender.
+/* Messages between local PEs: a ring for each ordered pair, and a doorbell byte for each sender.
  * A mate's part of the shared memory is its porch, then the rings that it reads. */
 #include <stdlib.h>
 #include <string.h>
@@ -19,17 +19,17 @@
 #define IDLE_POLLS 64 /* empty looks in a ring before its doorbell is cleared */
 
 struct porch {
-    struct bell bell;
+    struct event_count event;
     atomic_int blocked; /* how many of this mate's rings to others are full */
     alignas(CACHE_LINE) atomic_uchar doorbells[];
 };
 
-struct mate {
+struct local_pe {
     struct porch *porch;
     struct lock sending;
     atomic_bool blocked;
     struct ring_end writer;
-    struct queue backlog;
+    struct buffer_queue backlog;
     struct ring_end reader;
     unsigned idle_polls;
 };
@@ -37,7 +37,7 @@ struct mate {
 static struct {
     char *memory;
     size_t size;
-    struct mate *mates;
+    struct local_pe *local_pes;
     size_t me, count;
     struct porch *porch;
     doorbell_scan *scan;
@@ -47,16 +47,16 @@ static struct {
 
 static void shm_open_all(void (*deliver)(struct buffer *message))
 {
-    shm.me = (size_t)hosts.mate_of[hosts.pe];
-    shm.count = (size_t)hosts.n_mates;
+    shm.me = (size_t)topology()->local_rank_of[topology()->pe];
+    shm.count = (size_t)topology()->n_local;
     size_t porch_size = sizeof(struct porch) + round_up(shm.count, CACHE_LINE);
     size_t part = round_up(porch_size + shm.count * RING_SIZE, (size_t)64 << 10);
     shm.size = part * shm.count;
-    shm.memory = mates_map("peal-rings", &shm.size, (size_t)64 << 10);
-    shm.mates = must_calloc(shm.count, sizeof *shm.mates);
+    shm.memory = local_map_shared("peal-rings", &shm.size, (size_t)64 << 10);
+    shm.local_pes = must_calloc(shm.count, sizeof *shm.local_pes);
     for (size_t place = 0; place < shm.count; place++) {
         char *theirs = shm.memory + place * part, *mine = shm.memory + shm.me * part;
-        shm.mates[place] = (struct mate){
+        shm.local_pes[place] = (struct local_pe){
             .porch = (struct porch *)theirs,
             .writer = {.ring = (struct ring *)(theirs + porch_size + shm.me * RING_SIZE),
                        .capacity = RING_CAPACITY},
@@ -64,7 +64,7 @@ static void shm_open_all(void (*deliver)(struct buffer *message))
                        .capacity = RING_CAPACITY},
         };
     }
-    shm.porch = shm.mates[shm.me].porch;
+    shm.porch = shm.local_pes[shm.me].porch;
     shm.scan = doorbell_scan_for(cpu_vector());
     shm.deliver = deliver;
 }
@@ -72,77 +72,79 @@ static void shm_open_all(void (*deliver)(struct buffer *message))
 static void shm_close(void)
 {
     for (size_t place = 0; place < shm.count; place++)
-        queue_discard(&shm.mates[place].backlog);
-    free(shm.mates);
+        buffer_queue_discard(&shm.local_pes[place].backlog);
+    free(shm.local_pes);
     munmap(shm.memory, shm.size);
 }
 
-struct bell *shm_bell(void)
+struct event_count *shm_event_count(void)
 {
-    return &shm.porch->bell;
+    return &shm.porch->event;
 }
 
-struct bell *shm_bell_of(int pe)
+struct event_count *shm_event_count_of(int pe)
 {
-    return &shm.mates[hosts.mate_of[pe]].porch->bell;
+    return &shm.local_pes[topology()->local_rank_of[pe]].porch->event;
 }
 
-void shm_wake_mate(int pe)
+void shm_wake_pe(int pe)
 {
-    bell_ring(shm_bell_of(pe));
+    event_count_notify(shm_event_count_of(pe));
 }
 
 /* Moves the backlog into the ring while there is room. The caller holds mate->sending. */
-static bool write_backlog(struct mate *mate)
+static bool write_backlog(struct local_pe *local_pe)
 {
-    uint64_t start = mate->writer.position;
-    struct queue written = {0};
-    while (mate->backlog.first) {
-        void *room = ring_stage(&mate->writer, mate->backlog.first->size);
+    uint64_t start = local_pe->writer.position;
+    struct buffer_queue written = {0};
+    while (local_pe->backlog.first) {
+        void *room = ring_stage(&local_pe->writer, local_pe->backlog.first->size);
         if (!room)
             break;
-        struct buffer *message = queue_pop(&mate->backlog);
+        struct buffer *message = buffer_queue_pop(&local_pe->backlog);
         memcpy(room, message->data, message->size);
-        ring_publish(&mate->writer, message->size, (uint8_t)message->kind);
-        queue_push(&written, message);
+        ring_publish(&local_pe->writer, message->size, (uint8_t)message->kind);
+        buffer_queue_push(&written, message);
     }
-    bool blocked = mate->backlog.first != NULL;
-    if (blocked != atomic_load_explicit(&mate->blocked, memory_order_relaxed)) {
-        atomic_store_explicit(&mate->blocked, blocked, memory_order_relaxed);
+    bool blocked = local_pe->backlog.first != NULL;
+    if (blocked != atomic_load_explicit(&local_pe->blocked, memory_order_relaxed)) {
+        atomic_store_explicit(&local_pe->blocked, blocked, memory_order_relaxed);
         /* Pairs with the fence in receive_from: our next look finds room, or the reader rings. */
         atomic_fetch_add(&shm.porch->blocked, blocked ? 1 : -1);
-        bell_ring(&shm.porch->bell); /* a thread asleep here may be the one to look */
+        event_count_notify(&shm.porch->event); /* a thread asleep here may be the one to look */
     }
-    if (mate->writer.position == start)
+    if (local_pe->writer.position == start)
         return false;
-    doorbell_ring(&mate->porch->doorbells[shm.me]);
-    bell_ring_fenced(&mate->porch->bell);
-    queue_discard(&written);
+    doorbell_ring(&local_pe->porch->doorbells[shm.me]);
+    event_count_notify_fenced(&local_pe->porch->event);
+    buffer_queue_discard(&written);
     return true;
 }
 
 static void shm_send(struct buffer *message)
 {
-    struct mate *mate = &shm.mates[hosts.mate_of[message->pe]];
-    lock_acquire(&mate->sending);
-    queue_push(&mate->backlog, message);
-    write_backlog(mate);
-    lock_release(&mate->sending);
+    struct local_pe *local_pe = &shm.local_pes[topology()->local_rank_of[message->pe]];
+    lock_acquire(&local_pe->sending);
+    buffer_queue_push(&local_pe->backlog, message);
+    write_backlog(local_pe);
+    lock_release(&local_pe->sending);
 }
 
 static bool shm_holds_back(int pe)
 {
-    return atomic_load_explicit(&shm.mates[hosts.mate_of[pe]].blocked, memory_order_relaxed);
+    return atomic_load_explicit(&shm.local_pes[topology()->local_rank_of[pe]].blocked,
+                                memory_order_relaxed);
 }
 
 static NOINLINE bool retry_blocked(void)
 {
     bool moved = false;
-    for (struct mate *mate = shm.mates; mate < shm.mates + shm.count; mate++) {
-        if (atomic_load_explicit(&mate->blocked, memory_order_relaxed)) {
-            lock_acquire(&mate->sending);
-            moved |= write_backlog(mate);
-            lock_release(&mate->sending);
+    for (struct local_pe *local_pe = shm.local_pes; local_pe < shm.local_pes + shm.count;
+         local_pe++) {
+        if (atomic_load_explicit(&local_pe->blocked, memory_order_relaxed)) {
+            lock_acquire(&local_pe->sending);
+            moved |= write_backlog(local_pe);
+            lock_release(&local_pe->sending);
         }
     }
     return moved;
@@ -150,50 +152,50 @@ static NOINLINE bool retry_blocked(void)
 
 static bool receive_from(size_t place)
 {
-    struct mate *mate = &shm.mates[place];
-    uint64_t start = mate->reader.position;
+    struct local_pe *local_pe = &shm.local_pes[place];
+    uint64_t start = local_pe->reader.position;
     for (int burst = 0; burst < BURST; burst++) {
         struct ring_message in;
-        enum ring_result result = ring_peek(&mate->reader, &in);
+        enum ring_result result = ring_peek(&local_pe->reader, &in);
         if (result == RING_EMPTY)
             break;
         if (result == RING_CORRUPT || in.size > MESSAGE_MAX)
-            log_fatal("the ring from PE %d has been overwritten", hosts.mates[place]);
+            log_fatal("the ring from PE %d has been overwritten", topology()->local_pes[place]);
         struct buffer *message = buffer_get(in.size);
         memcpy(message->data, in.data, in.size);
-        message->pe = hosts.mates[place];
+        message->pe = topology()->local_pes[place];
         message->kind = in.kind;
-        ring_consume(&mate->reader, in.size);
+        ring_consume(&local_pe->reader, in.size);
         shm.deliver(message);
     }
-    if (mate->reader.position == start)
+    if (local_pe->reader.position == start)
         return false;
     atomic_thread_fence(memory_order_seq_cst);
-    if (atomic_load_explicit(&mate->porch->blocked, memory_order_relaxed))
-        bell_ring_fenced(&mate->porch->bell);
+    if (atomic_load_explicit(&local_pe->porch->blocked, memory_order_relaxed))
+        event_count_notify_fenced(&local_pe->porch->event);
     return true;
 }
 
 static bool poll_sender(size_t place)
 {
-    struct mate *mate = &shm.mates[place];
+    struct local_pe *local_pe = &shm.local_pes[place];
     if (!receive_from(place)) {
-        if (++mate->idle_polls < IDLE_POLLS)
+        if (++local_pe->idle_polls < IDLE_POLLS)
             return false;
-        mate->idle_polls = 0;
+        local_pe->idle_polls = 0;
         doorbell_clear(&shm.porch->doorbells[place]);
         if (!receive_from(place))
             return false;
         doorbell_ring(&shm.porch->doorbells[place]);
     }
-    mate->idle_polls = 0;
+    local_pe->idle_polls = 0;
     return true;
 }
 
-static bool shm_progress(bool thorough)
+static bool shm_progress(bool may_block)
 {
     bool moved = atomic_load_explicit(&shm.porch->blocked, memory_order_relaxed) && retry_blocked();
-    if (!lock_take(&shm.receiving, thorough))
+    if (!lock_take(&shm.receiving, may_block))
         return moved;
     for (size_t place = 0; (place = shm.scan(shm.porch->doorbells, place, shm.count)) < shm.count;
          place++)
@@ -206,19 +208,19 @@ static bool shm_sleep(void)
 {
     if (shm_progress(true))
         return true;
-    uint32_t ticket = bell_arm(shm_bell());
+    uint32_t ticket = event_count_prepare_wait(shm_event_count());
     if (shm_progress(true))
         return true;
-    bell_sleep(shm_bell(), ticket, 250 * MILLISECOND);
+    event_count_wait(shm_event_count(), ticket, 250 * MILLISECOND);
     return false;
 }
 
 static void shm_wake(void)
 {
-    bell_ring(shm_bell());
+    event_count_notify(shm_event_count());
 }
 
-/* The launcher sees a host-mate die, and ends the job. */
+/* The launcher sees a local PE die, and ends the job. */
 const struct transport shm_transport = {
     .open = shm_open_all,
     .close = shm_close,

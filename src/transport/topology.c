@@ -17,25 +17,25 @@
 #include "launch/launch.h"
 #include "transport/local.h"
 
-struct hosts hosts;
+struct topology topology_state;
 
 struct card {
     uint64_t machine, host;
-    struct mates_address address;
+    struct local_socket_name address;
     cpu_set_t cores;
 };
 
 /* Consecutive PEs on one host. */
 struct stretch {
     int32_t n_pes, host, machine_pes, machine_cores;
-    struct mates_address first;
+    struct local_socket_name first;
     uint64_t job;
 };
 
-struct key hosts_key(const char *name)
+struct key topology_key(const char *name)
 {
     struct key key;
-    (void)snprintf(key.text, sizeof key.text, "%s%u", name, hosts.epoch);
+    (void)snprintf(key.text, sizeof key.text, "%s%u", name, topology_state.epoch);
     return key;
 }
 
@@ -55,14 +55,14 @@ static struct card make_card(void)
     card.host = hash_mix(card.host, setting_number(SETTING_NODE));
     if (sched_getaffinity(0, sizeof card.cores, &card.cores) != 0)
         memset(&card.cores, 0xff, sizeof card.cores);
-    card.address = mates_listen();
+    card.address = local_listen();
     return card;
 }
 
 static struct card read_card(int pe)
 {
     size_t size;
-    struct card *published = launch_get(pe, hosts_key("card").text, &size);
+    struct card *published = launch_get(pe, topology_key("card").text, &size);
     if (size != sizeof *published)
         log_fatal("PE %d runs another version of Peal", pe);
     struct card card = *published;
@@ -92,11 +92,11 @@ static int find_host(struct host *known, int *count, const struct card *card)
 
 static void publish_map(void)
 {
-    struct host *known = must_calloc((size_t)hosts.n_pes, sizeof *known);
-    struct stretch *map = must_calloc((size_t)hosts.n_pes, sizeof *map);
+    struct host *known = must_calloc((size_t)topology_state.n_pes, sizeof *known);
+    struct stretch *map = must_calloc((size_t)topology_state.n_pes, sizeof *map);
     int n_hosts = 0;
     size_t length = 0;
-    for (int pe = 0; pe < hosts.n_pes; pe++) {
+    for (int pe = 0; pe < topology_state.n_pes; pe++) {
         struct card card = read_card(pe);
         int host = find_host(known, &n_hosts, &card);
         struct host *machine = &known[known[host].machine];
@@ -108,11 +108,11 @@ static void publish_map(void)
     }
     for (struct stretch *stretch = map; stretch < map + length; stretch++) {
         const struct host *machine = &known[known[stretch->host].machine];
-        stretch->job = hosts.job;
+        stretch->job = topology_state.job;
         stretch->machine_pes = machine->machine_pes;
         stretch->machine_cores = CPU_COUNT(&machine->first.cores);
     }
-    launch_put(hosts_key("map").text, map, length * sizeof *map);
+    launch_put(topology_key("map").text, map, length * sizeof *map);
     free(map);
     free(known);
 }
@@ -121,68 +121,73 @@ static void publish_map(void)
 static struct stretch read_map(void)
 {
     size_t size;
-    struct stretch *map = launch_get(0, hosts_key("map").text, &size), mine = {0};
+    struct stretch *map = launch_get(0, topology_key("map").text, &size), mine = {0};
     int pe = 0;
     for (struct stretch *stretch = map; stretch < map + size / sizeof *map; stretch++) {
-        if (stretch->n_pes > hosts.n_pes - pe || stretch->host < 0 || stretch->host > hosts.count)
+        if (stretch->n_pes > topology_state.n_pes - pe || stretch->host < 0 ||
+            stretch->host > topology_state.n_hosts)
             break;
-        hosts.count += stretch->host == hosts.count;
+        topology_state.n_hosts += stretch->host == topology_state.n_hosts;
         for (int i = 0; i < stretch->n_pes; i++, pe++) {
-            hosts.host_of[pe] = stretch->host;
-            if (pe == hosts.pe)
+            topology_state.host_of[pe] = stretch->host;
+            if (pe == topology_state.pe)
                 mine = *stretch;
         }
     }
     free(map);
-    if (pe != hosts.n_pes || mine.machine_pes < 1)
+    if (pe != topology_state.n_pes || mine.machine_pes < 1)
         log_fatal("the launcher gave a damaged map of the hosts");
     return mine;
 }
 
-static void list_mates(void)
+static void list_local_pes(void)
 {
-    hosts.mates = must_calloc((size_t)hosts.machine_pes, sizeof *hosts.mates);
-    hosts.mate_of = must_calloc((size_t)hosts.n_pes, sizeof *hosts.mate_of);
-    for (int pe = 0; pe < hosts.n_pes; pe++) {
-        hosts.mate_of[pe] = -1;
-        if (hosts.host_of[pe] == hosts.host_of[hosts.pe] && hosts.n_mates < hosts.machine_pes) {
-            hosts.mate_of[pe] = hosts.n_mates;
-            hosts.mates[hosts.n_mates++] = pe;
+    topology_state.local_pes =
+        must_calloc((size_t)topology_state.machine_pes, sizeof *topology_state.local_pes);
+    topology_state.local_rank_of =
+        must_calloc((size_t)topology_state.n_pes, sizeof *topology_state.local_rank_of);
+    for (int pe = 0; pe < topology_state.n_pes; pe++) {
+        topology_state.local_rank_of[pe] = -1;
+        if (topology_state.host_of[pe] == topology_state.host_of[topology_state.pe] &&
+            topology_state.n_local < topology_state.machine_pes) {
+            topology_state.local_rank_of[pe] = topology_state.n_local;
+            topology_state.local_pes[topology_state.n_local++] = pe;
         }
     }
 }
 
-void hosts_discover(int pe, int n_pes)
+void topology_discover(int pe, int n_pes)
 {
     static unsigned epochs;
-    hosts = (struct hosts){.pe = pe, .n_pes = n_pes, .machine_pes = 1, .epoch = epochs++};
-    hosts.job = hash_mix(clock_now(), (uint64_t)getpid());
-    hosts.host_of = must_calloc((size_t)n_pes, sizeof *hosts.host_of);
+    topology_state =
+        (struct topology){.pe = pe, .n_pes = n_pes, .machine_pes = 1, .epoch = epochs++};
+    topology_state.job = hash_mix(clock_now(), (uint64_t)getpid());
+    topology_state.host_of = must_calloc((size_t)n_pes, sizeof *topology_state.host_of);
     if (n_pes == 1) {
-        hosts.count = 1;
-        list_mates();
+        topology_state.n_hosts = 1;
+        list_local_pes();
         return;
     }
 
     struct card card = make_card();
-    launch_put(hosts_key("card").text, &card, sizeof card);
+    launch_put(topology_key("card").text, &card, sizeof card);
     launch_fence(NULL);
     if (pe == 0)
         publish_map();
     launch_fence(NULL);
 
     struct stretch mine = read_map();
-    hosts.job = mine.job;
-    hosts.machine_pes = mine.machine_pes;
-    hosts.crowded = mine.machine_pes > mine.machine_cores;
-    list_mates();
-    mates_link(mine.first);
+    topology_state.job = mine.job;
+    topology_state.machine_pes = mine.machine_pes;
+    topology_state.oversubscribed = mine.machine_pes > mine.machine_cores;
+    list_local_pes();
+    local_connect(mine.first);
 }
 
-void hosts_forget(void)
+void topology_clear(void)
 {
-    free(hosts.host_of);
-    free(hosts.mates);
-    free(hosts.mate_of);
-    hosts = (struct hosts){0};
+    free(topology_state.host_of);
+    free(topology_state.local_pes);
+    free(topology_state.local_rank_of);
+    topology_state = (struct topology){0};
 }

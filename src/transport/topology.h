@@ -7,34 +7,39 @@
 
 #include "base/compiler.h"
 
-struct hosts {
+struct topology {
     int pe, n_pes;
-    int count;       /* hosts, numbered in the order of their first PEs */
-    int *host_of;    /* for each PE */
-    int n_mates;     /* PEs on this host, this one included */
-    int *mates;      /* their numbers, ascending */
-    int *mate_of;    /* for each PE: its place among the mates, or -1 */
-    int machine_pes; /* PEs that draw on this kernel's memory; several hosts may share one */
-    bool crowded;    /* they outnumber their cores */
-    unsigned epoch;  /* counts the jobs this process has started */
-    uint64_t job;    /* the same on every PE, and different in any other job */
+    int n_hosts;         /* hosts, numbered in the order of their first PEs */
+    int *host_of;        /* for each PE */
+    int n_local;         /* PEs on this host, this one included */
+    int *local_pes;      /* their numbers, ascending */
+    int *local_rank_of;  /* for each PE: its place among the mates, or -1 */
+    int machine_pes;     /* PEs that draw on this kernel's memory; several hosts may share one */
+    bool oversubscribed; /* they outnumber their cores */
+    unsigned epoch;      /* counts the jobs this process has started */
+    uint64_t job;        /* the same on every PE, and different in any other job */
 };
 
-extern HIDDEN struct hosts hosts;
+extern HIDDEN struct topology topology_state;
 
-/* Collective, through the launcher. Leaves the mates linked for mates_share. */
-void hosts_discover(int pe, int n_pes);
-void hosts_forget(void);
-
-static inline bool hosts_has_pe(int pe)
+static inline const struct topology *topology(void)
 {
-    return (unsigned)pe < (unsigned)hosts.n_pes;
+    return &topology_state;
+}
+
+/* Collective, through the launcher. Leaves the mates linked for local_share_fd. */
+void topology_discover(int pe, int n_pes);
+void topology_clear(void);
+
+static inline bool topology_has_pe(int pe)
+{
+    return (unsigned)pe < (unsigned)topology_state.n_pes;
 }
 
 /* The launcher's name for something published in this epoch; valid until the statement ends. */
 struct key {
     char text[25];
 };
-struct key hosts_key(const char *name);
+struct key topology_key(const char *name);
 
 #endif

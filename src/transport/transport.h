@@ -33,7 +33,7 @@ struct transport {
     bool (*holds_back)(int pe);
 
     /* As in struct wait_hooks. */
-    bool (*progress)(bool thorough);
+    bool (*progress)(bool may_block);
 
     /* For the progress thread. `sleep` makes progress and returns true, or else sleeps until there
      * may be some, or `wake`, or a fraction of a second has passed. `watch` is called at least as
@@ -45,11 +45,11 @@ struct transport {
 
 extern const struct transport shm_transport, ucx_transport;
 
-/* Rung by host-mates for each message. Valid while shm_transport is open. */
-struct bell *shm_bell(void);
-struct bell *shm_bell_of(int pe);
+/* Rung by local PEs for each message. Valid while shm_transport is open. */
+struct event_count *shm_event_count(void);
+struct event_count *shm_event_count_of(int pe);
 
-/* Rings a host-mate's bell, after a store that it may be waiting for. */
-void shm_wake_mate(int pe);
+/* Rings a local PE's bell, after a store that it may be waiting for. */
+void shm_wake_pe(int pe);
 
 #endif

@@ -19,7 +19,7 @@
 #define AM_ID 0
 #define LAUNCHER_GRACE_SECONDS 3
 /* Handlers answer, often at greater length, so past this much unsent they are not run. */
-#define MOST_UNSENT ((size_t)16 << 20)
+#define MAX_UNSENT ((size_t)16 << 20)
 #define TICK (250 * MILLISECOND)
 
 enum {
@@ -42,10 +42,10 @@ struct peer {
 
 static struct {
     struct peer **peers, *known;
-    struct queue arrived, pings;
+    struct buffer_queue arrived, pings;
     atomic_size_t unsent; /* bytes of buffers that UCX still holds */
     bool completed;
-    struct queue undelivered;
+    struct buffer_queue undelivered;
     struct lock delivering; /* taken before ucx.lock; keeps deliveries in order */
     void (*deliver)(struct buffer *message);
     int event_fd;
@@ -88,7 +88,7 @@ static COLD void connect_to(struct peer *peer)
 {
     resources_require_descriptors(1, "connect to a PE on another host");
     size_t size;
-    void *address = launch_get(peer->pe, hosts_key("ucx").text, &size);
+    void *address = launch_get(peer->pe, topology_key("ucx").text, &size);
     ucp_ep_params_t params = {
         .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE |
                       UCP_EP_PARAM_FIELD_ERR_HANDLER,
@@ -126,7 +126,7 @@ static void send_locked(struct buffer *message, const void *tail, size_t tail_si
     int pe = message->pe;
     ucp_ep_h endpoint = ucx_endpoint(pe);
     message->note = (uint64_t)pe << 32 | net.peers[pe]->sent++;
-    message->pe = hosts.pe;
+    message->pe = topology()->pe;
     ucp_request_param_t params = {
         .op_attr_mask =
             UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_FLAGS,
@@ -173,7 +173,7 @@ static void arrive_in_order(struct peer *peer, struct buffer *message)
     for (; peer->ahead && (uint32_t)peer->ahead->note == peer->received; peer->received++) {
         message = peer->ahead;
         peer->ahead = message->next;
-        queue_push(message->kind >= KIND_PING ? &net.pings : &net.arrived, message);
+        buffer_queue_push(message->kind >= KIND_PING ? &net.pings : &net.arrived, message);
     }
 }
 
@@ -186,8 +186,8 @@ static ucs_status_t on_message(void *unused, const void *header, size_t header_s
         log_fatal("rejected a malformed message from the network");
     struct buffer *message = buffer_get(header_size - HEADER_SIZE + size);
     memcpy((char *)message + offsetof(struct buffer, pe), header, header_size);
-    if (!hosts_has_pe(message->pe) || hosts.mate_of[message->pe] >= 0 ||
-        message->note >> 32 != (uint64_t)hosts.pe)
+    if (!topology_has_pe(message->pe) || topology()->local_rank_of[message->pe] >= 0 ||
+        message->note >> 32 != (uint64_t)topology()->pe)
         log_fatal("rejected a message from the network that is not for this PE of this job");
     if (size)
         memcpy(message->data + message->size - size, data, size);
@@ -197,23 +197,23 @@ static ucs_status_t on_message(void *unused, const void *header, size_t header_s
     return UCS_OK;
 }
 
-static bool ucx_progress(bool thorough)
+static bool ucx_progress(bool may_block)
 {
-    if (!lock_take(&net.delivering, thorough))
+    if (!lock_take(&net.delivering, may_block))
         return false;
     lock_acquire(&ucx.lock);
     bool moved = ucx.ucp_worker_progress(ucx.worker) > 0 || net.completed;
     net.completed = false;
-    for (struct buffer *ping; (ping = queue_pop(&net.pings)); buffer_put(ping))
+    for (struct buffer *ping; (ping = buffer_queue_pop(&net.pings)); buffer_put(ping))
         if (ping->kind == KIND_PING)
             send_locked(signal_for(ping->pe, KIND_PONG), NULL, 0);
     while (net.arrived.first)
-        queue_push(&net.undelivered, queue_pop(&net.arrived));
+        buffer_queue_push(&net.undelivered, buffer_queue_pop(&net.arrived));
     lock_release(&ucx.lock);
 
     /* Handlers send, and take locks that senders hold, so they run outside the worker's. */
-    for (; net.undelivered.first && net.unsent < MOST_UNSENT; moved = true)
-        net.deliver(queue_pop(&net.undelivered));
+    for (; net.undelivered.first && net.unsent < MAX_UNSENT; moved = true)
+        net.deliver(buffer_queue_pop(&net.undelivered));
     lock_release(&net.delivering);
     return moved;
 }
@@ -259,7 +259,7 @@ static void ucx_wake(void)
 static void ucx_open(void (*deliver)(struct buffer *message))
 {
     ucx_start();
-    net.peers = must_calloc((size_t)hosts.n_pes, sizeof(struct peer *));
+    net.peers = must_calloc((size_t)topology()->n_pes, sizeof(struct peer *));
     net.deliver = deliver;
     net.closing = false;
     lock_release(&ucx.lock);
@@ -277,7 +277,7 @@ static void ucx_open(void (*deliver)(struct buffer *message))
     ucp_address_t *address;
     size_t size;
     ucx_check(ucx.ucp_worker_get_address(ucx.worker, &address, &size), "give its address");
-    launch_put(hosts_key("ucx").text, address, size);
+    launch_put(topology_key("ucx").text, address, size);
     ucx.ucp_worker_release_address(ucx.worker, address);
     launch_fence(NULL);
 }
@@ -326,12 +326,12 @@ static void ucx_close(void)
     while (net.known) {
         struct peer *peer = net.known;
         net.known = peer->next;
-        queue_discard(&(struct queue){peer->ahead, NULL});
+        buffer_queue_discard(&(struct buffer_queue){peer->ahead, NULL});
         free(peer);
     }
-    queue_discard(&net.arrived);
-    queue_discard(&net.pings);
-    queue_discard(&net.undelivered);
+    buffer_queue_discard(&net.arrived);
+    buffer_queue_discard(&net.pings);
+    buffer_queue_discard(&net.undelivered);
     free(net.peers);
 }
 

@@ -117,7 +117,7 @@ static void create_context(bool tunes_tcp)
 {
     ucp_config_t *config;
     ucx_check(ucx.ucp_config_read(NULL, NULL, &config), "read its settings");
-    if (!environment_get("UCX_TLS")) /* host-mates never use UCX, so spare /dev/shm its queues */
+    if (!environment_get("UCX_TLS")) /* local PEs never use UCX, so spare /dev/shm its queues */
         ucx.ucp_config_modify(config, "TLS", "^sm");
     /* UCX takes an empty list for no device. Unset, its configuration file may name some. */
     if (getenv("UCX_NET_DEVICES") && !environment_get("UCX_NET_DEVICES"))
@@ -127,7 +127,7 @@ static void create_context(bool tunes_tcp)
     ucp_params_t features = {
         .field_mask = UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
         .features = UCP_FEATURE_AM | UCP_FEATURE_RMA | UCP_FEATURE_WAKEUP,
-        .estimated_num_eps = (size_t)hosts.n_pes,
+        .estimated_num_eps = (size_t)topology()->n_pes,
     };
     ucs_status_t status =
         ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &features, config, &ucx.context);
@@ -152,7 +152,7 @@ void ucx_start(void)
 {
     sigset_t signals = signals_block();
     if (ucx_load())
-        log_fatal("this job spans %d hosts, and %s", hosts.count, trouble);
+        log_fatal("this job spans %d hosts, and %s", topology()->n_hosts, trouble);
     create_tuned_context();
     ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
                                 .thread_mode = UCS_THREAD_MODE_SERIALIZED};

@@ -6,8 +6,8 @@
 #include "transport/ucx_api.h"
 
 /* A ping waits behind this much, so it must cross a slow link well within the link time-out. */
-#define MOST_BYTES ((size_t)16 << 20)
-#define MOST_TRANSFERS 256
+#define MAX_BYTES ((size_t)16 << 20)
+#define MAX_TRANSFERS 256
 
 struct direct_window {
     struct direct_window *next;
@@ -94,7 +94,7 @@ static void on_done(void *request, ucs_status_t status, void *argument)
 static ucp_request_param_t begin_call(int pe, size_t size, atomic_size_t *pending)
 {
     struct transfer *transfer = must_calloc(1, sizeof *transfer);
-    *transfer = (struct transfer){pe, size_max(size, MOST_BYTES / MOST_TRANSFERS), pending};
+    *transfer = (struct transfer){pe, size_max(size, MAX_BYTES / MAX_TRANSFERS), pending};
     under_way += transfer->weight;
     if (pending)
         ++*pending;
@@ -140,7 +140,7 @@ static void direct_flush(int pe, atomic_size_t *pending)
 
 static bool direct_is_full(void)
 {
-    return under_way >= MOST_BYTES;
+    return under_way >= MAX_BYTES;
 }
 
 const struct direct ucx_direct = {direct_expose, direct_attach, direct_put,

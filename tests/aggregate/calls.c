@@ -6,12 +6,12 @@
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* active sets */
 
 #define WORLD SHMEM_TEAM_WORLD
-#define MOST_LEFT 256
+#define MAX_LEFT 256
 
 static long source[2 * MAX_PES], dest[2 * MAX_PES], work[SHMEM_REDUCE_MIN_WRKDATA_SIZE + 1];
 static long syncs[2][SHMEM_SYNC_SIZE];
-static shmem_team_t duplicate, teams[MOST_LEFT];
-static void *blocks[MOST_LEFT], *doomed[MOST_LEFT / 8], *resized;
+static shmem_team_t duplicate, teams[MAX_LEFT];
+static void *blocks[MAX_LEFT], *doomed[MAX_LEFT / 8], *resized;
 static size_t n_teams, n_blocks, n_doomed;
 
 static long *next_sync(void)
@@ -22,7 +22,7 @@ static long *next_sync(void)
 
 static void keep_block(void *block)
 {
-    CHECK(block && n_blocks < MOST_LEFT);
+    CHECK(block && n_blocks < MAX_LEFT);
     blocks[n_blocks++] = block;
 }
 
@@ -78,13 +78,13 @@ static void strided_alltoall(void)
 
 static void strided_split(void)
 {
-    CHECK(n_teams < MOST_LEFT);
+    CHECK(n_teams < MAX_LEFT);
     CHECK_EQUAL(shmem_team_split_strided(WORLD, 0, 1, 1, NULL, 0, &teams[n_teams++]), 0);
 }
 
 static void grid_split(void)
 {
-    CHECK(n_teams + 1 < MOST_LEFT);
+    CHECK(n_teams + 1 < MAX_LEFT);
     shmem_team_t *pair = &teams[n_teams];
     n_teams += 2;
     CHECK_EQUAL(shmem_team_split_2d(WORLD, 1, NULL, 0, &pair[0], NULL, 0, &pair[1]), 0);

@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define MOST_WORDS ((UINT64_C(1) << 32) + 70001)
-#define SIZE (MOST_WORDS * sizeof(int32_t))
+#define MAX_WORDS ((UINT64_C(1) << 32) + 70001)
+#define SIZE (MAX_WORDS * sizeof(int32_t))
 #define COUNT 3000
 
 static int32_t *words;
@@ -75,8 +75,8 @@ static void indices_past_32_bits(void)
         _exit(EXIT_SKIPPED);
     }
     madvise(words, SIZE, MADV_NOHUGEPAGE);
-    const uint64_t totals[] = {(UINT64_C(1) << 31) - 1, (UINT64_C(1) << 31) + 5, MOST_WORDS,
-                               MOST_WORDS * (uint64_t)n_pes};
+    const uint64_t totals[] = {(UINT64_C(1) << 31) - 1, (UINT64_C(1) << 31) + 5, MAX_WORDS,
+                               MAX_WORDS * (uint64_t)n_pes};
     /* The calls are short, so one thread can drive both contexts. */
     for (int contexts = 1; contexts <= 2; contexts++) {
         CHECK_OK(peal_contexts_set(contexts));

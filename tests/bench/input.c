@@ -9,7 +9,7 @@
 enum {
     COUNT = 100000,
     WORDS = 1001,
-    MOST_PES = 5
+    MAX_PES = 5
 };
 
 static uint64_t indices[COUNT];
@@ -23,10 +23,10 @@ static struct input input_for(int pes)
 static void test_each_layout_names_every_word_once(void **state)
 {
     (void)state;
-    for (int pes = 1; pes <= MOST_PES; pes++) {
+    for (int pes = 1; pes <= MAX_PES; pes++) {
         struct input input = input_for(pes);
         for (input.layout = LAYOUT_BLOCK; input.layout <= LAYOUT_UNEVEN; input.layout++) {
-            int named[MOST_PES * WORDS] = {0};
+            int named[MAX_PES * WORDS] = {0};
             for (int pe = 0; pe < pes; pe++) {
                 struct part part = input_part(&input, pe);
                 for (size_t offset = 0; offset < part.words; offset++) {
@@ -46,7 +46,7 @@ static void test_each_layout_names_every_word_once(void **state)
 static void test_the_hot_pe_gets_nine_in_ten(void **state)
 {
     (void)state;
-    for (int pes = 2; pes <= MOST_PES; pes++) {
+    for (int pes = 2; pes <= MAX_PES; pes++) {
         struct input input = input_for(pes);
         input.hot_pe = true;
         input_indices(&input, pes - 1, indices);
@@ -91,7 +91,7 @@ static void test_small_operands_span_their_range(void **state)
 static void test_doubles_are_wide_and_sum_exactly_under_skew(void **state)
 {
     (void)state;
-    struct input input = input_for(MOST_PES);
+    struct input input = input_for(MAX_PES);
     input.operands = OPERANDS_REAL;
     input.zipf = input.hot_pe = true;
     double sums[WORDS] = {0};

@@ -11,7 +11,7 @@
 
 #define PES_PER_HOST 64
 
-static struct tally_totals totals;
+static struct stats_totals totals;
 
 static void add(struct traffic *traffic, uint64_t count, uint64_t size)
 {
@@ -23,17 +23,17 @@ static void make_row(int from, int side, int width, struct traffic *row)
 {
     for (int to = 0; to < side; to++) {
         int distance = abs(to - from);
-        enum tally_place place = from * width / PES_PER_HOST == to * width / PES_PER_HOST
-                                     ? TALLY_SAME_HOST
-                                     : TALLY_OTHER_HOST;
+        enum stats_place place = from * width / PES_PER_HOST == to * width / PES_PER_HOST
+                                     ? STATS_SAME_HOST
+                                     : STATS_OTHER_HOST;
         uint64_t gets = (200 + hash_mix((uint64_t)from, (uint64_t)to) % 200) *
                         (to == side / 3 ? 40 : 1),
                  puts = distance == 1 || distance == 32 ? 4000 : 0;
-        add(&totals.operations[TALLY_GET][place][4], gets, 8);
-        add(&totals.operations[TALLY_PUT][place][13], puts, 4096);
-        add(&totals.batches[TALLY_ONE_SIDED_BATCH][0], gets, 32);
-        add(&totals.batches[TALLY_ONE_SIDED_BATCH][9], puts / 2, 8192);
-        totals.batch_capacity[TALLY_ONE_SIDED_BATCH] += (gets + puts / 2) * 8192;
+        add(&totals.operations[STATS_GET][place][4], gets, 8);
+        add(&totals.operations[STATS_PUT][place][13], puts, 4096);
+        add(&totals.batches[STATS_ONE_SIDED_BATCH][0], gets, 32);
+        add(&totals.batches[STATS_ONE_SIDED_BATCH][9], puts / 2, 8192);
+        totals.batch_capacity[STATS_ONE_SIDED_BATCH] += (gets + puts / 2) * 8192;
         add(&row[to], gets, 8);
         add(&row[to], puts, 4096);
     }
@@ -58,7 +58,7 @@ int main(int argc, char **argv)
     int n_pes = argc > 3 ? (int)strtol(argv[1], NULL, 10) : 0;
     if (n_pes < 1)
         return EXIT_FAILURE;
-    int side = tally_columns(n_pes), width = tally_pes_per_column(n_pes);
+    int side = stats_columns(n_pes), width = stats_pes_per_column(n_pes);
     struct report_pe *pes = must_calloc((size_t)n_pes, sizeof *pes);
     struct traffic *map = must_calloc((size_t)side * (size_t)side, sizeof *map);
     for (int row = 0; row < side; row++)

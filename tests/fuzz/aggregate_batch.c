@@ -172,13 +172,13 @@ static bool returns_results(struct buffer *batch)
 
 /* Takes what the context has staged for itself, and leaves its only link as good as new. The
  * engine would end the job at the first of these batches that it rejects. */
-static struct queue take_staged(struct context *context)
+static struct buffer_queue take_staged(struct context *context)
 {
     for (uint32_t i = 0; i < context->n_open_lanes; i++)
         lane_send(context, &context->lanes[context->open_lanes[i]], 0);
-    struct queue staged = queue_take(&context->inbox);
-    for (struct buffer *batch; (batch = queue_pop(&context->links->backlog));)
-        queue_push(&staged, batch);
+    struct buffer_queue staged = buffer_queue_take(&context->inbox);
+    for (struct buffer *batch; (batch = buffer_queue_pop(&context->links->backlog));)
+        buffer_queue_push(&staged, batch);
     context->links->credits = engine.window;
     context->n_open_lanes = context->backlog = 0;
     context->received = context->sent; /* or exit would wait for them */
@@ -201,8 +201,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     free(batch);
 
     /* A relay leaves indices for the owner to check, but an owner's replies are sound. */
-    for (struct queue staged; (staged = take_staged(engine.contexts)).first; relayed = false)
-        for (; (batch = queue_pop(&staged)); buffer_put(batch))
+    for (struct buffer_queue staged; (staged = take_staged(engine.contexts)).first; relayed = false)
+        for (; (batch = buffer_queue_pop(&staged)); buffer_put(batch))
             if (((const struct batch_header *)batch->data)->kind == BATCH_DIRECT)
                 assert(batch_execute(engine.contexts, batch, false, false) || relayed ||
                        returns_results(batch));

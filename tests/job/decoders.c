@@ -209,7 +209,7 @@ struct packed {
     uint64_t window;
     struct packed_header header;
     int16_t records[2][2];
-    uint64_t rest[PACKED_MOST_BYTES / sizeof(uint64_t)];
+    uint64_t rest[PACKED_MAX_BYTES / sizeof(uint64_t)];
 };
 
 #define PACKED_SIZE(record_bytes) (sizeof(struct packed_header) + (record_bytes) + COLUMNS_SLACK)
@@ -251,7 +251,7 @@ static void a_packed_header_that_makes_no_sense(void **state)
         {.count = 1, .op = PEAL_GET, .offset_size = 2},
         {.count = 1, .op = PEAL_GET, .offset_size = 2, .operand_size = 8, .fetches = 1},
         {.count = 1, .op = PEAL_GET, .offset_size = 2, .fetches = 1, .origin = 1},
-        {.count = 2 * PACKED_MOST_FETCHED, .op = PEAL_GET, .offset_size = 2, .fetches = 1},
+        {.count = 2 * PACKED_MAX_FETCHED, .op = PEAL_GET, .offset_size = 2, .fetches = 1},
     };
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         struct packed packed = {.header = headers[i]};

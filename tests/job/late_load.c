@@ -1,5 +1,5 @@
 /* job-late-load LIBRARY: loads Peal while a second thread runs, when it is too late to remap the
- * globals. Host-mates then reach those by messages, and the heap by stores. */
+ * globals. Local PEs then reach those by messages, and the heap by stores. */
 #include <assert.h>
 #include <dlfcn.h>
 #include <pthread.h>

@@ -133,7 +133,7 @@ static void every_atomic(void)
         region_close(&areas[where]);
 }
 
-/* The owner, its host-mates and the other hosts each reach the word in their own way. */
+/* The owner, its local PEs and the other hosts each reach the word in their own way. */
 static void contend_for_one_word(int threads)
 {
     static const struct {

@@ -217,7 +217,7 @@ static void run_alone_with_nothing_open(void)
     run_alone();
 }
 
-static void say_farewell(void)
+static void request_exit_flush(void)
 {
     launch_set_running(false);
     launch_close();
@@ -249,7 +249,7 @@ static void have_children(void)
     in_child(run_alone);
     in_child(run_alone_with_nothing_open);
     run_orphan();
-    in_child(say_farewell);
+    in_child(request_exit_flush);
     ring();
 }
 

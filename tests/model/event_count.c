@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "model.h"
 
-static struct bell bell;
+static struct event_count event;
 static atomic_uint count;
 
 struct crowd {
@@ -15,11 +15,11 @@ static void sleep_until_all_have_rung(const void *argument)
 {
     const struct crowd *crowd = argument;
     for (;;) {
-        uint32_t ticket = bell_arm(&bell);
+        uint32_t ticket = event_count_prepare_wait(&event);
         if (atomic_load_explicit(&count, memory_order_relaxed) ==
             crowd->ringers * crowd->rings_each)
             return;
-        bell_sleep(&bell, ticket, SECOND);
+        event_count_wait(&event, ticket, SECOND);
     }
 }
 
@@ -28,7 +28,7 @@ static void ring(const void *argument)
     const struct crowd *crowd = argument;
     for (unsigned i = 0; i < crowd->rings_each; i++) {
         atomic_fetch_add_explicit(&count, 1, memory_order_relaxed);
-        bell_ring(&bell);
+        event_count_notify(&event);
     }
 }
 
@@ -41,10 +41,10 @@ static void set_up(const void *argument)
         model_add_thread(ring, crowd);
 }
 
-void check_bell(void)
+void check_event_count(void)
 {
     const struct mutation *fences =
-        MUTATIONS(WEAKEN(bell_arm, SEQ_CST), WEAKEN(bell_ring, SEQ_CST));
+        MUTATIONS(WEAKEN(event_count_prepare_wait, SEQ_CST), WEAKEN(event_count_notify, SEQ_CST));
     model_check(&(struct model){"a sleeper and three rings", set_up, &(struct crowd){1, 1, 3},
                                 EXHAUSTIVE, .mutations = fences});
     model_check(&(struct model){"a sleeper and two ringers", set_up, &(struct crowd){1, 2, 1},

@@ -1,4 +1,4 @@
-/* shmem_fence and shmem_quiet between host-mates. C11 allows the reorderings that Arm makes of this
+/* shmem_fence and shmem_quiet between local PEs. C11 allows the reorderings that Arm makes of this
  * code, which a run on x86 cannot show. */
 #include "model.h"
 #include "rma/rma.h"

@@ -62,7 +62,7 @@ __attribute__((noreturn, format(printf, 2, 3))) void model_fail(enum fault fault
                  : model_fail(BROKEN_REQUIREMENT, "%s:%d: %s", __FILE__, __LINE__, #condition))
 
 void check_litmus(void);
-void check_bell(void);
+void check_event_count(void);
 void check_ring(void);
 void check_transport(void);
 void check_queue(void);

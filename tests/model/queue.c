@@ -8,7 +8,7 @@
 #include "queue/watcher.h"
 
 #define BLOCK 512
-#define MOST_COMMANDS 4
+#define MAX_COMMANDS 4
 
 struct load {
     uint32_t depth;
@@ -21,7 +21,7 @@ struct load {
 static const struct load *load;
 static peal_queue *queue;
 static peal_buffer buffer; /* a block for each command */
-static bool has_run[MOST_COMMANDS];
+static bool has_run[MAX_COMMANDS];
 
 /* ---- An engine that finishes the newest order first ---- */
 
@@ -31,7 +31,7 @@ static struct order *begun;
 static uint32_t run(const struct pealq_entry *entry)
 {
     uint32_t number = entry->words[0];
-    REQUIRE(number < MOST_COMMANDS && !has_run[number]);
+    REQUIRE(number < MAX_COMMANDS && !has_run[number]);
     has_run[number] = true;
     return *(uint32_t *)entry->prp1 = number + 1;
 }
@@ -84,7 +84,7 @@ static peal_status open_device(peal_device *device, const char *name,
                                const peal_device_options *options)
 {
     (void)name, (void)options;
-    device->info.capacity = MOST_COMMANDS * BLOCK;
+    device->info.capacity = MAX_COMMANDS * BLOCK;
     return PEAL_OK;
 }
 
@@ -159,7 +159,7 @@ static void set_up(const void *argument)
     load = argument;
     peal_device *device;
     REQUIRE(device_open(&controller, "a model", &(peal_device_options){0}, &device) == PEAL_OK);
-    REQUIRE(peal_buffer_alloc(device, MOST_COMMANDS * BLOCK, &buffer) == PEAL_OK);
+    REQUIRE(peal_buffer_alloc(device, MAX_COMMANDS * BLOCK, &buffer) == PEAL_OK);
     peal_queue_options options = {
         .size = sizeof options, .depth = load->depth, .timeout_ns = load->timeout_ns};
     REQUIRE(peal_queue_create(device, &options, &queue) == PEAL_OK);
@@ -181,11 +181,11 @@ void check_queue(void)
     model_check(&(struct model){
         "one thread goes round the rings", set_up, &(struct load){1, 1, 3, .client = execute_each},
         2,
-        .mutations =
-            MUTATIONS(WEAKEN(pealq_ring, RELEASE), WEAKEN(entries_waiting, ACQUIRE),
-                      WEAKEN(post, RELEASE), WEAKEN(pealq_move_head, ACQUIRE),
-                      WEAKEN(pealq_deliver, ACQ_REL), WEAKEN(pealq_wake_controller, SEQ_CST),
-                      WEAKEN(backoff_serve_sleepers, SEQ_CST), WEAKEN(bell_ring, SEQ_CST))});
+        .mutations = MUTATIONS(
+            WEAKEN(pealq_ring, RELEASE), WEAKEN(entries_waiting, ACQUIRE), WEAKEN(post, RELEASE),
+            WEAKEN(pealq_move_head, ACQUIRE), WEAKEN(pealq_deliver, ACQ_REL),
+            WEAKEN(pealq_wake_controller, SEQ_CST), WEAKEN(backoff_serve_sleepers, SEQ_CST),
+            WEAKEN(event_count_notify, SEQ_CST))});
     model_check(&(struct model){
         "two threads share the doorbells", set_up, &(struct load){2, 2, 1, .client = execute_each},
         1,
@@ -214,5 +214,5 @@ void check_queue(void)
     model_check(
         &(struct model){"a device and its watcher", set_up,
                         &(struct load){1, 1, 1, .client = execute_each, .is_hardware = true}, 2,
-                        .mutations = MUTATIONS(WEAKEN(bell_ring, SEQ_CST))});
+                        .mutations = MUTATIONS(WEAKEN(event_count_notify, SEQ_CST))});
 }

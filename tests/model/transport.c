@@ -1,12 +1,12 @@
 /* The doorbell, with the ring and the event count, as the shared-memory transport puts them
  * together: no message lies unseen while its receiver sleeps, and no sender sleeps beside room.
  * Each thread is a PE, and PE 0 receives. The source is included to reach its state. */
-#define mates_map map_rings
+#define local_map_shared map_rings
 #include "transport/shm.c" // NOLINT(bugprone-suspicious-include)
 
 #include "model.h"
 
-#define MOST_PES 3
+#define MAX_PES 3
 
 struct traffic {
     int senders;
@@ -16,7 +16,7 @@ struct traffic {
 };
 
 static void *rings;
-static unsigned received[MOST_PES], total;
+static unsigned received[MAX_PES], total;
 
 void *map_rings(const char *label, size_t *size, size_t alignment)
 {
@@ -57,21 +57,23 @@ static void send_all(const void *argument)
 
 static void set_up(const void *argument)
 {
-    static int places[MOST_PES] = {0, 1, 2};
+    static int places[MAX_PES] = {0, 1, 2};
     const struct traffic *traffic = argument;
     rings = NULL;
     model_make_private(&shm, sizeof shm);
     for (int pe = 0; pe <= traffic->senders; pe++) {
-        hosts = (struct hosts){
-            .pe = pe, .n_mates = traffic->senders + 1, .mates = places, .mate_of = places};
+        topology_state = (struct topology){.pe = pe,
+                                           .n_local = traffic->senders + 1,
+                                           .local_pes = places,
+                                           .local_rank_of = places};
         shm_transport.open(deliver);
         shm.scan = doorbell_scan_for(CPU_SCALAR); /* the others are not made of C11's atomics */
         for (size_t place = 0; place < shm.count; place++) {
-            struct mate *mate = &shm.mates[place];
-            mate->writer.capacity = mate->reader.capacity = traffic->lines * CACHE_LINE;
+            struct local_pe *local_pe = &shm.local_pes[place];
+            local_pe->writer.capacity = local_pe->reader.capacity = traffic->lines * CACHE_LINE;
             if (pe == 0 && place > 0 && traffic->was_busy) {
                 doorbell_ring(&shm.porch->doorbells[place]);
-                mate->idle_polls = IDLE_POLLS - 1;
+                local_pe->idle_polls = IDLE_POLLS - 1;
             }
         }
         model_add_thread(pe ? send_all : receive_all, traffic);
@@ -81,7 +83,8 @@ static void set_up(const void *argument)
 void check_transport(void)
 {
     model_check(&(struct model){"a first message", set_up, &(struct traffic){1, 1, 4, false},
-                                EXHAUSTIVE, .mutations = MUTATIONS(WEAKEN(bell_arm, SEQ_CST))});
+                                EXHAUSTIVE,
+                                .mutations = MUTATIONS(WEAKEN(event_count_prepare_wait, SEQ_CST))});
     model_check(&(struct model){
         "a message as the doorbell is cleared", set_up, &(struct traffic){1, 1, 4, true},
         EXHAUSTIVE,

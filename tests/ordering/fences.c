@@ -5,19 +5,19 @@
 
 #include <shmem.h>
 
-#define MOST_ROUNDS 5000
+#define MAX_ROUNDS 5000
 
 static struct {
     struct {
         _Alignas(128) uint64_t word;
         uint64_t data;
     } of[2];
-    uint64_t seen[MOST_ROUNDS + 1];
+    uint64_t seen[MAX_ROUNDS + 1];
 } * shared;
 
 static shmem_ctx_t ctx;
 static peal_key key;
-static uint64_t values[MOST_ROUNDS + 1]; /* a non-blocking put's source must stay as it is */
+static uint64_t values[MAX_ROUNDS + 1]; /* a non-blocking put's source must stay as it is */
 static const uint64_t zero;
 
 static void store(uint64_t *word, uint64_t value)
@@ -92,10 +92,10 @@ static void race(const struct operation *write, const struct operation *read, ui
 static void check_pair(const struct operation *write, const struct operation *read,
                        const char *where)
 {
-    static uint64_t theirs[MOST_ROUNDS + 1];
+    static uint64_t theirs[MAX_ROUNDS + 1];
     describe("%s, a fence and %s, %s", write->name, read->name, where);
     bool one_host = shmem_team_n_pes(SHMEM_TEAM_SHARED) == n_pes;
-    uint64_t rounds = one_host ? MOST_ROUNDS : read->waits ? 10 : 1000;
+    uint64_t rounds = one_host ? MAX_ROUNDS : read->waits ? 10 : 1000;
     shared->of[0].word = shared->of[1].word = 0;
     shmem_barrier_all();
     if (me < 2)
@@ -126,7 +126,7 @@ int main(void)
     shmem_init();
     note_job();
     shared = symmetric(sizeof *shared);
-    for (uint64_t i = 0; i <= MOST_ROUNDS; i++)
+    for (uint64_t i = 0; i <= MAX_ROUNDS; i++)
         values[i] = i;
     peal_key *made = symmetric(sizeof *made);
     CHECK_OK(peal_region_register(shared, sizeof *shared, made));

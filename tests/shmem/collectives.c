@@ -10,7 +10,7 @@ static uint64_t draw(uint64_t *position)
     return random_at(seed ? strtoull(seed, NULL, 10) : 1, (*position)++);
 }
 
-/* Symmetric memory is read in place by host-mates, and private memory is not. */
+/* Symmetric memory is read in place by local PEs, and private memory is not. */
 typedef struct buffers {
     char *symmetric, *private;
     size_t room;

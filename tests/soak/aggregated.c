@@ -36,7 +36,7 @@ static void perform_natively(struct actor *actor, const struct step *step)
     int context = actor->thread;
     peal_place place = peal_at(array, step->pe, step->word);
     peal_place result = peal_at(array, soak.me, step->result);
-    uint64_t *indices = actor->buffer, *addends = indices + MOST_MANY;
+    uint64_t *indices = actor->buffer, *addends = indices + MAX_MANY;
     if (step->action == UPDATE) {
         MUST(peal_update(context, place, step->op, &step->value));
     } else if (step->action == CHAIN) {

@@ -4,7 +4,7 @@
 
 #include "soak.h"
 
-#define MOST_WORDS 6000
+#define MAX_WORDS 6000
 
 enum kind {
     SUM,
@@ -21,8 +21,8 @@ struct call {
     int rank, size, root;
 };
 
-static shmem_team_t teams[MOST_THREADS];
-static uint64_t buffers[MOST_THREADS][2][MOST_WORDS];
+static shmem_team_t teams[MAX_THREADS];
+static uint64_t buffers[MAX_THREADS][2][MAX_WORDS];
 
 static uint64_t given(const struct call *call, int rank, uint64_t i)
 {
@@ -48,7 +48,7 @@ static void perform(shmem_team_t team, uint64_t salt, uint64_t *target, uint64_t
     struct call call = {(enum kind)(salt % KINDS), salt, 0,
                         shmem_team_my_pe(team),    size, (int)(mix(salt, 1) % size)};
     uint64_t blocks = call.kind >= COLLECT ? size : 1;
-    call.count = 1 + mix(salt, 2) % (mix(salt, 3) % 2 ? 8 : MOST_WORDS / blocks);
+    call.count = 1 + mix(salt, 2) % (mix(salt, 3) % 2 ? 8 : MAX_WORDS / blocks);
     for (uint64_t i = 0; i < call.count * blocks; i++)
         source[i] = given(&call, call.rank, i);
     MUST(shmem_team_sync(team));
@@ -76,16 +76,16 @@ void collectives_perform(int thread)
 
 void collectives_on_new_team(void)
 {
-    uint64_t salt = mix(soak.seed + soak.phase, MOST_THREADS);
+    uint64_t salt = mix(soak.seed + soak.phase, MAX_THREADS);
     int start = (int)(mix(salt, 4) % soak.n_pes) / 2, stride = 1 + (int)(mix(salt, 5) % 3);
-    uint64_t *memory = shmem_malloc((2 * MOST_WORDS + mix(salt, 6) % 100000) * sizeof *memory);
+    uint64_t *memory = shmem_malloc((2 * MAX_WORDS + mix(salt, 6) % 100000) * sizeof *memory);
     if (!memory)
         fail("shmem_malloc failed");
     shmem_team_t team;
     MUST(shmem_team_split_strided(SHMEM_TEAM_WORLD, start, stride,
                                   (soak.n_pes - 1 - start) / stride + 1, NULL, 0, &team));
     if (team != SHMEM_TEAM_INVALID)
-        perform(team, salt, memory, memory + MOST_WORDS);
+        perform(team, salt, memory, memory + MAX_WORDS);
     shmem_team_destroy(team);
     shmem_free(memory);
 }

@@ -23,13 +23,13 @@ struct order {
 
 static gex_TM_t team;
 static gex_AD_t domain;
-static uint64_t *segments[MOST_PES];
+static uint64_t *segments[MAX_PES];
 
 static struct {
     _Atomic uint64_t asked, answered;
     uint64_t *results;
     _Alignas(struct order) char payload[sizeof(struct order) + BULK_WORDS * sizeof(uint64_t)];
-} threads[MOST_THREADS];
+} threads[MAX_THREADS];
 
 static bool serves(const struct step *step)
 {

@@ -22,7 +22,7 @@ struct soak soak;
 
 static const struct route *const routes[ROUTES] = {
     &openshmem_route, &context_route, &native_route, &region_route, &gasnet_route, &message_route};
-static struct actor actors[MOST_THREADS];
+static struct actor actors[MAX_THREADS];
 
 void fail(const char *format, ...)
 {
@@ -137,7 +137,7 @@ static void *act(void *argument)
 static void run_phase(void)
 {
     uint64_t ticket_sum = model_run_phase(actors);
-    pthread_t threads[MOST_THREADS];
+    pthread_t threads[MAX_THREADS];
     for (int i = 0; i < soak.n_threads; i++) {
         actors[i].thread = i;
         actors[i].ticket_sum = 0;
@@ -163,8 +163,8 @@ static void open_all(void)
     MUST(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided));
     soak.me = shmem_my_pe();
     soak.n_pes = shmem_n_pes();
-    if (soak.n_pes > MOST_PES || soak.n_threads < 1 || soak.n_threads > MOST_THREADS)
-        fail("it takes up to %d PEs, of 1 to %d threads", MOST_PES, MOST_THREADS);
+    if (soak.n_pes > MAX_PES || soak.n_threads < 1 || soak.n_threads > MAX_THREADS)
+        fail("it takes up to %d PEs, of 1 to %d threads", MAX_PES, MAX_THREADS);
     soak.memory[HEAP] = shmem_malloc(sizeof globals);
     soak.memory[GLOBALS] = globals;
     soak.memory[PRIVATE] = malloc(sizeof globals);

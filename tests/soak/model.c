@@ -66,7 +66,7 @@ static void draw_one_sided(struct dice *dice, struct step *step)
             step->pe = (dice->pe + dice->thread + soak.phase) % soak.n_pes;
         step->count = step->action == EXCHANGE || roll(dice, 3) == 0 ? 1 : 1 + roll(dice, room);
         step->word = (bulk ? BULK + dice->thread * BULK_WORDS
-                           : OWNED + (dice->pe * MOST_THREADS + dice->thread) * OWN_WORDS) +
+                           : OWNED + (dice->pe * MAX_THREADS + dice->thread) * OWN_WORDS) +
                      roll(dice, room - step->count + 1);
         step->op = exchanges[roll(dice, 4)];
     }
@@ -77,7 +77,7 @@ static void draw_aggregated(struct dice *dice, struct step *step)
     static const enum action actions[] = {UPDATE, UPDATE, MANY, CHAIN, COPY};
     step->action = actions[roll(dice, sizeof actions / sizeof *actions)];
     if (step->action == MANY) {
-        step->count = 1 + roll(dice, MOST_MANY);
+        step->count = 1 + roll(dice, MAX_MANY);
     } else if (step->action == CHAIN) {
         step->word -= step->word % 3;
         step->count = roll(dice, 20);

@@ -6,8 +6,8 @@
 
 #include "soak.h"
 
-static shmem_ctx_t contexts[MOST_THREADS];
-static peal_key keys[MOST_PES][ARRAY];
+static shmem_ctx_t contexts[MAX_THREADS];
+static peal_key keys[MAX_PES][ARRAY];
 static long locks[2];
 static uint64_t signal_word;
 

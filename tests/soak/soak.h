@@ -8,13 +8,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define MOST_PES 16
-#define MOST_THREADS 4
+#define MAX_PES 16
+#define MAX_THREADS 4
 #define STEPS 150
 #define SHARED_WORDS 48
 #define OWN_WORDS 16
 #define BULK_WORDS 5000 /* enough for a large transfer between hosts */
-#define MOST_MANY 600   /* updates in one aggregated step */
+#define MAX_MANY 600    /* updates in one aggregated step */
 
 /* One-sided spaces first. */
 enum space {
@@ -31,11 +31,11 @@ enum space {
 enum {
     SHARED = 0, /* any actor updates word i, with shared_op(i) */
     TICKETS = SHARED + SHARED_WORDS,
-    LOCKED,                                             /* changed only under the lock */
-    CONSTANTS,                                          /* OWN_WORDS that never change */
-    OWNED = CONSTANTS + OWN_WORDS,                      /* OWN_WORDS for each actor */
-    BULK = OWNED + MOST_PES * MOST_THREADS * OWN_WORDS, /* for each thread, lent anew each phase */
-    WORDS = BULK + MOST_THREADS * BULK_WORDS
+    LOCKED,                                           /* changed only under the lock */
+    CONSTANTS,                                        /* OWN_WORDS that never change */
+    OWNED = CONSTANTS + OWN_WORDS,                    /* OWN_WORDS for each actor */
+    BULK = OWNED + MAX_PES * MAX_THREADS * OWN_WORDS, /* for each thread, lent anew each phase */
+    WORDS = BULK + MAX_THREADS * BULK_WORDS
 };
 
 enum action {

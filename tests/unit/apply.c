@@ -5,7 +5,7 @@
 #include "unit.h"
 
 #define ELEMENTS 8
-#define MOST_RECORDS (2 * PREFETCH_DISTANCE + 3)
+#define MAX_RECORDS (2 * PREFETCH_DISTANCE + 3)
 
 static uint64_t seed = 1;
 
@@ -29,7 +29,7 @@ static void check_run(peal_type type, peal_op op, bool fetching, bool atomic, si
     size_t payload_size = word_operand_count(op) * size,
            stride = record_size(words, payload_size) / 8;
     struct {
-        uint64_t table[ELEMENTS + 1], records[(MOST_RECORDS + 1) * 4];
+        uint64_t table[ELEMENTS + 1], records[(MAX_RECORDS + 1) * 4];
     } actual = {0}, wanted;
     for (size_t i = 0; i < ELEMENTS; i++)
         draw((char *)actual.table + i * size, type);
@@ -77,14 +77,14 @@ static void check_every_loop(size_t count, size_t good)
 
 TEST(runs_of_every_length_match)
 {
-    for (size_t count = 1; count <= MOST_RECORDS; count++)
+    for (size_t count = 1; count <= MAX_RECORDS; count++)
         check_every_loop(count, count);
 }
 
 TEST(a_bad_index_stops_the_run)
 {
-    for (size_t good = 0; good < MOST_RECORDS - 1; good++)
-        check_every_loop(MOST_RECORDS - good % 2, good);
+    for (size_t good = 0; good < MAX_RECORDS - 1; good++)
+        check_every_loop(MAX_RECORDS - good % 2, good);
 }
 
 int main(void)

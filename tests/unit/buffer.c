@@ -30,37 +30,37 @@ TEST(a_large_buffer_is_reused)
     buffer_pool_release();
 }
 
-static void push_numbered(struct queue *queue, uint64_t number)
+static void push_numbered(struct buffer_queue *queue, uint64_t number)
 {
     struct buffer *buffer = buffer_get(8);
     buffer->note = number;
-    queue_push(queue, buffer);
+    buffer_queue_push(queue, buffer);
 }
 
 TEST(a_queue_keeps_order)
 {
-    struct queue queue = {0};
+    struct buffer_queue queue = {0};
     uint64_t seed = 1, pushed = 0, popped = 0;
     for (int step = 0; step < 10000; step++) {
         if (random_next(&seed) % 5 < 2) {
             push_numbered(&queue, pushed++);
         } else if (popped == pushed) {
-            assert_null(queue_pop(&queue));
+            assert_null(buffer_queue_pop(&queue));
         } else {
-            struct buffer *buffer = queue_pop(&queue);
+            struct buffer *buffer = buffer_queue_pop(&queue);
             assert_int_equal(buffer->note, popped++);
             buffer_put(buffer);
         }
     }
-    queue_discard(&queue);
-    assert_null(queue_pop(&queue));
+    buffer_queue_discard(&queue);
+    assert_null(buffer_queue_pop(&queue));
 }
 
 TEST(a_taken_queue_is_independent)
 {
-    struct queue queue = {0};
+    struct buffer_queue queue = {0};
     push_numbered(&queue, 1);
-    struct queue taken = queue_take(&queue);
+    struct buffer_queue taken = buffer_queue_take(&queue);
     assert_null(queue.first);
     push_numbered(&queue, 2);
     push_numbered(&taken, 3);
@@ -68,8 +68,8 @@ TEST(a_taken_queue_is_independent)
     assert_null(queue.first->next);
     assert_int_equal(taken.first->note, 1);
     assert_int_equal(taken.first->next->note, 3);
-    queue_discard(&queue);
-    queue_discard(&taken);
+    buffer_queue_discard(&queue);
+    buffer_queue_discard(&taken);
 }
 
 static void *hold_and_return(void *number)

@@ -3,7 +3,7 @@
 #include "unit.h"
 
 #define ELEMENTS 8
-#define MOST_RECORDS (PREFETCH_DISTANCE + 15)
+#define MAX_RECORDS (PREFETCH_DISTANCE + 15)
 
 enum loop {
     PLAIN,
@@ -62,7 +62,7 @@ static void check_run(struct form form, size_t count, size_t good)
     char *records = (char *)memset(block, 0xa5, total) + COLUMNS_SLACK;
 
     struct {
-        uint64_t table[ELEMENTS + 1], results[MOST_RECORDS + 1];
+        uint64_t table[ELEMENTS + 1], results[MAX_RECORDS + 1];
     } actual = {0}, wanted;
     for (size_t i = 0; i < ELEMENTS; i++)
         word_store((char *)actual.table + i * size, size, draw(form.type, size));
@@ -116,14 +116,14 @@ static void check_every_loop(size_t count, size_t good)
 
 TEST(runs_of_every_length_match)
 {
-    for (size_t count = 0; count <= MOST_RECORDS; count++)
+    for (size_t count = 0; count <= MAX_RECORDS; count++)
         check_every_loop(count, count);
 }
 
 TEST(a_bad_index_stops_the_run)
 {
-    for (size_t good = 0; good < MOST_RECORDS - 1; good++)
-        check_every_loop(MOST_RECORDS - good % 2, good);
+    for (size_t good = 0; good < MAX_RECORDS - 1; good++)
+        check_every_loop(MAX_RECORDS - good % 2, good);
 }
 
 int main(void)

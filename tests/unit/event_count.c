@@ -7,32 +7,33 @@
 #define FOREVER (3600 * SECOND)
 #define ROUNDS 2000
 
-static struct bell bell;
+static struct event_count event;
 static atomic_size_t turn;
 
 TEST(a_ring_after_arming_prevents_the_sleep)
 {
-    uint32_t ticket = bell_arm(&bell);
-    bell_ring(&bell);
-    uint32_t next_ticket = bell_arm(&bell); /* another sleeper must not revive the old ticket */
+    uint32_t ticket = event_count_prepare_wait(&event);
+    event_count_notify(&event);
+    uint32_t next_ticket =
+        event_count_prepare_wait(&event); /* another sleeper must not revive the old ticket */
     assert_int_not_equal(next_ticket, ticket);
-    bell_sleep(&bell, ticket, FOREVER);
+    event_count_wait(&event, ticket, FOREVER);
 }
 
 TEST(a_ticket_is_never_zero)
 {
-    struct bell wrapping = {UINT32_MAX - 1};
+    struct event_count wrapping = {UINT32_MAX - 1};
     for (int round = 0; round < 3; round++) {
-        assert_int_not_equal(bell_arm(&wrapping), 0);
-        bell_ring(&wrapping);
+        assert_int_not_equal(event_count_prepare_wait(&wrapping), 0);
+        event_count_notify(&wrapping);
     }
 }
 
 TEST(an_unrung_sleep_lasts_its_time)
 {
-    bell_ring(&bell); /* before arming, so it does not count */
+    event_count_notify(&event); /* before arming, so it does not count */
     uint64_t start = clock_now();
-    bell_sleep(&bell, bell_arm(&bell), 20 * MILLISECOND);
+    event_count_wait(&event, event_count_prepare_wait(&event), 20 * MILLISECOND);
     assert_true(clock_now() - start >= 20 * MILLISECOND);
 }
 
@@ -40,12 +41,12 @@ static void *take_turns(void *number)
 {
     for (size_t mine = (uintptr_t)number; mine < THREADS * ROUNDS; mine += THREADS) {
         while (atomic_load_explicit(&turn, memory_order_relaxed) != mine) {
-            uint32_t ticket = bell_arm(&bell);
+            uint32_t ticket = event_count_prepare_wait(&event);
             if (atomic_load_explicit(&turn, memory_order_relaxed) != mine)
-                bell_sleep(&bell, ticket, FOREVER);
+                event_count_wait(&event, ticket, FOREVER);
         }
         atomic_store_explicit(&turn, mine + 1, memory_order_relaxed);
-        bell_ring(&bell);
+        event_count_notify(&event);
     }
     return NULL;
 }

@@ -8,7 +8,7 @@
 
 #define ROUNDS 300
 
-static struct server server;
+static struct progress_thread server;
 static atomic_int serving, most_serving;
 static const struct transport transport;
 
@@ -18,7 +18,7 @@ static bool serve_briefly(void)
     int count = ++serving;
     if (count > most_serving)
         most_serving = count;
-    server_start(&server, &transport);
+    progress_thread_start(&server, &transport);
     sched_yield();
     serving--;
     return false;
@@ -34,8 +34,8 @@ static void *start_or_stop(void *number)
 {
     for (int round = 0; round < ROUNDS; round++) {
         if ((round + (uintptr_t)number) % 2)
-            server_start(&server, &transport);
-        else if (!server_stop(&server, UINT64_C(20) * 1000 * 1000 * 1000))
+            progress_thread_start(&server, &transport);
+        else if (!progress_thread_stop(&server, UINT64_C(20) * 1000 * 1000 * 1000))
             return "the server did not stop";
     }
     return NULL;
@@ -44,7 +44,7 @@ static void *start_or_stop(void *number)
 TEST(a_server_has_one_thread_whoever_starts_and_stops_it)
 {
     run_threads(start_or_stop);
-    assert_true(server_stop(&server, UINT64_MAX));
+    assert_true(progress_thread_stop(&server, UINT64_MAX));
     assert_int_equal(serving, 0);
     assert_in_range(most_serving, 0, 1);
 }

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_GROUPS 24 /* of PEs that wait; the others are always listed */
-#define MOST_RANGES 12
+#define MAX_GROUPS 24 /* of PEs that wait; the others are always listed */
+#define MAX_RANGES 12
 
 /* For each PE. */
 enum mark {
@@ -63,7 +63,7 @@ static void sort_into_groups(struct sighting *sightings, size_t count)
     size_t groups = 0;
     for (size_t i = 0; i < count; i += group_size(sightings + i, sightings + count))
         groups += waits(sightings[i].activity);
-    if (groups <= MOST_GROUPS)
+    if (groups <= MAX_GROUPS)
         return;
     for (size_t i = 0; i < count; i++) {
         struct wait_note *note = &sightings[i].post.note;
@@ -88,7 +88,7 @@ static void print_marked(const struct text *text, enum mark mark)
 {
     int left = count_marked(text, mark), ranges = 0;
     fputs(left == 1 ? "PE " : "PEs ", text->out);
-    for (int pe = 0; pe < text->n_pes && ranges < MOST_RANGES; pe++) {
+    for (int pe = 0; pe < text->n_pes && ranges < MAX_RANGES; pe++) {
         if (!(text->marks[pe] & mark))
             continue;
         int first = pe;
@@ -268,7 +268,7 @@ char *explain(struct sighting *sightings, size_t count, int n_pes, uint64_t job_
     }
     for (size_t i = 0, size; i < count; i += size) {
         size = group_size(sightings + i, sightings + count);
-        if (!waits(sightings[i].activity) || listed++ < MOST_GROUPS) {
+        if (!waits(sightings[i].activity) || listed++ < MAX_GROUPS) {
             print_group(&text, sightings + i, size);
         } else {
             mark_group(&text, sightings + i, size);

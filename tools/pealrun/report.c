@@ -46,16 +46,16 @@ static struct ledger *map_ledger(int pe, int n_pes)
 }
 
 /* Returns the PE's host. */
-static int read_ledger(int pe, int n_pes, struct tally_sums *sums)
+static int read_ledger(int pe, int n_pes, struct stats_sums *sums)
 {
-    *sums = (struct tally_sums){0};
+    *sums = (struct stats_sums){0};
     struct ledger *ledger = map_ledger(pe, n_pes);
     if (!ledger)
         return 0;
     size_t n_sheets = size_min(ledger->n_sheets, LEDGER_SHEETS);
     for (size_t i = 0; i < n_sheets; i++)
-        sheet_add(&ledger->sheets[i], tally_columns(n_pes), sums);
-    sheets_conclude(tally_columns(n_pes), sums);
+        sheet_add(&ledger->sheets[i], stats_columns(n_pes), sums);
+    sheets_conclude(stats_columns(n_pes), sums);
     int host = ledger->host;
     munmap(ledger, LEDGER_SIZE);
     return host >= 0 && host < n_pes ? host : 0;
@@ -72,10 +72,10 @@ static char *join_command(char **command, size_t *size)
 
 static bool save_from_ledgers(const char *path, const struct options *options)
 {
-    static struct tally_totals totals;
-    static struct tally_sums sums;
+    static struct stats_totals totals;
+    static struct stats_sums sums;
     int n_pes = options->n_pes;
-    size_t columns = (size_t)tally_columns(n_pes);
+    size_t columns = (size_t)stats_columns(n_pes);
     struct report_pe *pes = allocated(calloc((size_t)n_pes, sizeof *pes));
     struct traffic *map = allocated(calloc(columns * columns, sizeof *map));
     struct report report = {.extent = REPORT_CUT_SHORT,
@@ -91,7 +91,7 @@ static bool save_from_ledgers(const char *path, const struct options *options)
         report.n_hosts = host < report.n_hosts ? report.n_hosts : host + 1;
         pes[pe] = (struct report_pe){.host = (uint64_t)host, .run_ns = run_ns};
         report_add_pe(&sums, n_pes, &pes[pe], &totals,
-                      map + (size_t)(pe / tally_pes_per_column(n_pes)) * columns);
+                      map + (size_t)(pe / stats_pes_per_column(n_pes)) * columns);
     }
     char *command = join_command(options->command, &report.command_size);
     report.command = command;

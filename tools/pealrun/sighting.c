@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #define WATCH_TIME (200 * MILLISECOND)
-#define MOST_SIGHTINGS (BOARD_THREADS + 2) /* of one PE */
+#define MAX_SIGHTINGS (BOARD_THREADS + 2) /* of one PE */
 #define READ_ATTEMPTS 1000
 
 /* A PE as it was when the watch began. */
@@ -184,8 +184,8 @@ struct sighting *sightings_take(const struct job *job, size_t *count)
     struct sighting *sightings = NULL;
     *count = 0;
     for (size_t pe = 0; pe < n_pes; pe++) {
-        if (capacity < *count + MOST_SIGHTINGS) {
-            capacity = 2 * capacity + MOST_SIGHTINGS;
+        if (capacity < *count + MAX_SIGHTINGS) {
+            capacity = 2 * capacity + MAX_SIGHTINGS;
             sightings = allocated(realloc(sightings, capacity * sizeof *sightings));
         }
         *count += sight_pe(job, (int)pe, &boards[pe], &glances[pe], sightings + *count);

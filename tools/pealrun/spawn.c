@@ -19,11 +19,11 @@
 /* Benchmarks keep large arrays on the stack. Finite, because with no limit glibc gives threads
  * only 2 MiB and the kernel lays memory out differently. */
 #define STACK_SIZE ((rlim_t)256 << 20)
-/* pealrun holds three for each PE, and a PE may hold some for each host-mate. */
+/* pealrun holds three for each PE, and a PE may hold some for each local PE. */
 #define DESCRIPTORS_PER_PE 4
 #define DESCRIPTORS_SPARE 256
 /* Clear of the numbers that a wrapper script, or a child of the PE, is likely to reuse. */
-#define EXPORTED_FD_LEAST 100
+#define EXPORTED_FD_MIN 100
 
 struct plan {
     char **command;
@@ -64,7 +64,7 @@ static bool export_node(int pe, int n_pes, int n_nodes)
 
 static bool export_descriptor(const char *name, int descriptor)
 {
-    int copy = fcntl(descriptor, F_DUPFD, EXPORTED_FD_LEAST);
+    int copy = fcntl(descriptor, F_DUPFD, EXPORTED_FD_MIN);
     if (copy < 0 && fcntl(descriptor, F_SETFD, 0) == 0)
         copy = descriptor;
     return copy >= 0 && export_number(name, copy);

@@ -169,7 +169,7 @@ static NOINLINE gex_Event_t apply_far(bool implicit, int pe, void *word, peal_ty
     struct location at = symmetric_locate(word);
     remote_atomic((struct remote){pe, at.segment, at.offset}, type, &update, result,
                   accesses_add(accesses, pe));
-    tally_operation(result ? TALLY_FETCH_NBI : TALLY_ATOMIC, pe, word_size(type));
+    stats_operation(result ? STATS_FETCH_NBI : STATS_ATOMIC, pe, word_size(type));
     return implicit ? GEX_EVENT_INVALID : &accesses->event;
 }
 

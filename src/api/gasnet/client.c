@@ -52,9 +52,9 @@ void require_no_flags(const char *routine, gex_Flags_t flags)
 void fail_restricted(const char *routine)
 {
     log_fatal("%s: not allowed %s", routine,
-              draft_is_open()       ? "between a prepare and its commit"
-              : active_thread.holds ? "while a handler-safe lock is held"
-                                    : "within a handler");
+              draft_is_open()   ? "between a prepare and its commit"
+              : am_thread.holds ? "while a handler-safe lock is held"
+                                : "within a handler");
 }
 
 int report_error(int error, const char *format, ...)
@@ -88,7 +88,7 @@ int gex_impl_init(gex_Client_t *client, gex_EP_t *endpoint, gex_TM_t *team, cons
     *endpoint = &the_endpoint;
     *team = teams_open_primordial();
     the_client.running = true;
-    active_start(&(struct active_client){handler_refuse, user_reductions_advance, threaded});
+    am_start(&(struct am_client){handler_refuse, user_reductions_advance, threaded});
     segment_agree_on_limit(routine); /* also the barrier that the call promises */
     return GASNET_OK;
 }
@@ -99,7 +99,7 @@ static bool all_leave_in_time(void)
     static struct team team;
     static struct collective meeting; /* outlives this call if the others do not come */
     struct reduction nothing = reduction_of(REDUCE_U64, REDUCE_MIN);
-    team_init(&team, team_world(), TEAM_TAG_GASNET_EXIT, 0, 1, hosts.n_pes);
+    team_init(&team, team_world(), TEAM_TAG_GASNET_EXIT, 0, 1, topology()->n_pes);
     collective_reduce_start(&meeting, "gasnet_exit", &team, NULL, NULL, 0, &nothing);
     struct waiter waiter = {.what = "gasnet_exit", .on_memory = true};
     for (uint64_t start = clock_now(); !schedule_release(&meeting); wait_step(&waiter)) {
@@ -117,7 +117,7 @@ static void run_last_handlers(void)
     for (uint64_t start = clock_now(); clock_now() - start < EXIT_PATIENCE;)
         if (!message_progress(true))
             break;
-    active_stop();
+    am_stop();
 }
 
 /* Any PE may end the job. Usually all do so together, and then each should get to its end. */
@@ -129,10 +129,10 @@ void gasnet_exit(int status)
         exit(status);
     if (!leaving_here && atomic_exchange(&leaving, true))
         sleep(2 * EXIT_PATIENCE / SECOND); /* another thread is ending the process */
-    else if (!leaving_here && status == 0 && active_may_run()) {
+    else if (!leaving_here && status == 0 && am_may_run()) {
         leaving_here = true;
-        active_enter();
-        active_hurry();
+        am_enter();
+        am_hurry();
         if (all_leave_in_time()) {
             job_abandon_collectives();
             run_last_handlers();

@@ -32,7 +32,7 @@ COLD _Noreturn void fail_restricted(const char *routine);
 /* Not in a handler, under a handler-safe lock, or between a prepare and its commit. */
 ALWAYS_INLINE void require_unrestricted(const char *routine)
 {
-    if (UNLIKELY(!active_may_run()))
+    if (UNLIKELY(!am_may_run()))
         fail_restricted(routine);
 }
 

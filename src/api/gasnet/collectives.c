@@ -38,7 +38,7 @@ static struct team *enter(const char *routine, gex_TM_t team)
 {
     struct team *core = require_team(routine, team);
     require_unrestricted(routine);
-    active_hurry();
+    am_hurry();
     return core;
 }
 
@@ -63,7 +63,7 @@ gex_Event_t gex_Coll_BroadcastNB(gex_TM_t team, gex_Rank_t root, void *target, c
 {
     (void)flags;
     struct team *core = enter(__func__, team);
-    bool is_root = require_rank(__func__, team, root) == hosts.pe;
+    bool is_root = require_rank(__func__, team, root) == topology()->pe;
     if (size)
         require_buffer(__func__, "dst", target);
     if (size && is_root)

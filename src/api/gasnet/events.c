@@ -98,8 +98,8 @@ static void begin_wait(const char *routine)
 {
     require_unrestricted(routine);
     sessions_drain();
-    active_enter();
-    active_hurry();
+    am_enter();
+    am_hurry();
 }
 
 void event_wait(const char *routine, gex_Event_t event)
@@ -117,7 +117,7 @@ void event_wait(const char *routine, gex_Event_t event)
 static void begin_test(const char *routine)
 {
     require_unrestricted(routine);
-    active_thread.holds++;
+    am_thread.holds++;
     sessions_drain();
 }
 
@@ -127,20 +127,20 @@ static int end_test(const char *routine, bool success)
         wait_note_work();
     else
         polling_in(routine);
-    active_thread.holds--;
+    am_thread.holds--;
     return success ? GASNET_OK : GASNET_ERR_NOT_READY;
 }
 
-struct tally_of_events {
+struct stats_of_events {
     size_t ended, left;
 };
 
-static struct tally_of_events settle_each(const char *routine, gex_Event_t *events, size_t count,
+static struct stats_of_events settle_each(const char *routine, gex_Event_t *events, size_t count,
                                           bool wait)
 {
     if (count && !events)
         log_fatal("%s: the array of events is NULL", routine);
-    struct tally_of_events tally = {0, 0};
+    struct stats_of_events tally = {0, 0};
     for (size_t i = 0; i < count; i++) {
         gex_Event_t event = events[i];
         require_event(routine, event);
@@ -189,7 +189,7 @@ int gex_Event_TestSome(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
     require_no_flags(__func__, flags);
     begin_test(__func__);
-    struct tally_of_events tally = settle_each(__func__, events, count, false);
+    struct stats_of_events tally = settle_each(__func__, events, count, false);
     return end_test(__func__, tally.ended || !tally.left);
 }
 
@@ -206,7 +206,7 @@ void gex_Event_WaitSome(gex_Event_t *events, size_t count, gex_Flags_t flags)
     begin_wait(__func__);
     struct vigil vigil = {.waiter = {.what = __func__}};
     for (;; vigil_step(&vigil)) {
-        struct tally_of_events tally = settle_each(__func__, events, count, false);
+        struct stats_of_events tally = settle_each(__func__, events, count, false);
         if (tally.ended || !tally.left)
             break;
     }

@@ -20,7 +20,7 @@ static const char *fault_in(const gex_AM_Entry_t *entry, const bool *taken)
     gex_Flags_t kind = entry->gex_flags & KINDS;
     if (!entry->gex_fnptr)
         return "has no function";
-    if (entry->gex_nargs > ACTIVE_MAX_ARGS)
+    if (entry->gex_nargs > AM_MAX_ARGS)
         return "takes more than 16 arguments";
     if (!kind || (kind & GEX_FLAG_AM_SHORT && kind != GEX_FLAG_AM_SHORT))
         return "must be one of GEX_FLAG_AM_SHORT, _MEDIUM, _LONG and _MEDLONG";
@@ -33,7 +33,7 @@ static const char *fault_in(const gex_AM_Entry_t *entry, const bool *taken)
 
 static gex_Flags_t flags_needed(bool is_request, unsigned kind)
 {
-    return GEX_FLAG_AM_SHORT << (kind < ACTIVE_LONG ? kind : ACTIVE_LONG) |
+    return GEX_FLAG_AM_SHORT << (kind < AM_LONG ? kind : AM_LONG) |
            (is_request ? GEX_FLAG_AM_REQUEST : GEX_FLAG_AM_REPLY);
 }
 
@@ -41,10 +41,10 @@ static void install(const gex_AM_Entry_t *entry)
 {
     handlers[entry->gex_index].entry = *entry;
     handlers[entry->gex_index].flags = entry->gex_flags;
-    struct active_handler *handler = &active_handlers[entry->gex_index];
+    struct am_handler *handler = &am_handlers[entry->gex_index];
     handler->function = (void (*)(void))entry->gex_fnptr;
     for (int is_request = 0; is_request <= 1; is_request++)
-        for (unsigned kind = 0; kind < ACTIVE_KINDS; kind++)
+        for (unsigned kind = 0; kind < AM_KINDS; kind++)
             if (!(flags_needed(is_request, kind) & ~entry->gex_flags))
                 handler->takes[is_request][kind] = (unsigned char)(entry->gex_nargs + 1);
 }
@@ -89,24 +89,24 @@ int gex_EP_RegisterHandlers(gex_EP_t endpoint, gex_AM_Entry_t *table, size_t cou
     return result;
 }
 
-static COLD _Noreturn void fail_handler(const struct active_token *token, const char *fault)
+static COLD _Noreturn void fail_handler(const struct am_token *token, const char *fault)
 {
     static const char *const kinds[] = {"Short", "Medium", "Long", "Long"};
-    const struct active_record *record = token->record;
+    const struct am_record *record = token->record;
     const struct handler *handler = &handlers[record->handler];
     const char *name = handler->flags ? handler->entry.gex_name : NULL;
     log_fatal("PE %d sent a %s %s with %u arguments to handler %u%s%s%s, which %s", token->pe,
-              kinds[record->kind % ACTIVE_KINDS], token->is_request ? "request" : "reply",
+              kinds[record->kind % AM_KINDS], token->is_request ? "request" : "reply",
               record->n_args, record->handler, name ? " (" : "", name ? name : "", name ? ")" : "",
               fault);
 }
 
-void handler_refuse(const struct active_token *token)
+void handler_refuse(const struct am_token *token)
 {
     const struct handler *handler = &handlers[token->record->handler];
     gex_Flags_t missing = flags_needed(token->is_request, token->record->kind) & ~handler->flags;
     char takes[32];
-    if (active_thread.holds)
+    if (am_thread.holds)
         fail_handler(token, draft_is_open() ? "returned without committing or cancelling its reply"
                                             : "returned while it held a handler-safe lock");
     if (!handler->flags)
@@ -119,16 +119,16 @@ void handler_refuse(const struct active_token *token)
     fail_handler(token, takes);
 }
 
-static const struct active_token *require_token(const char *routine, gex_Token_t token)
+static const struct am_token *require_token(const char *routine, gex_Token_t token)
 {
-    if (!active_thread.token || (gex_Token_t)active_thread.token != token)
+    if (!am_thread.token || (gex_Token_t)am_thread.token != token)
         log_fatal("%s: the token is not that of a handler which this thread is running", routine);
-    return active_thread.token;
+    return am_thread.token;
 }
 
 void fail_reply(const char *routine, gex_Token_t token)
 {
-    const struct active_token *current = require_token(routine, token);
+    const struct am_token *current = require_token(routine, token);
     if (!current->is_request)
         log_fatal("%s: handler %u is running a reply, and cannot answer it", routine,
                   current->record->handler);
@@ -141,13 +141,13 @@ void fail_reply(const char *routine, gex_Token_t token)
 gex_TI_t gex_Token_Info(gex_Token_t token, gex_Token_Info_t *info, gex_TI_t mask)
 {
     (void)mask;
-    const struct active_token *current = require_token(__func__, token);
+    const struct am_token *current = require_token(__func__, token);
     if (!info)
         log_fatal("%s: info is NULL", __func__);
     *info = (gex_Token_Info_t){.gex_srcrank = (gex_Rank_t)current->pe,
                                .gex_ep = &the_endpoint,
                                .gex_entry = &handlers[current->record->handler].entry,
                                .gex_is_req = current->is_request,
-                               .gex_is_long = current->record->kind >= ACTIVE_LONG};
+                               .gex_is_long = current->record->kind >= AM_LONG};
     return GEX_TI_ALL;
 }

@@ -32,7 +32,7 @@ static void notify(const char *routine, int name, int flags)
         (struct votes){named ? (uint32_t)name : NO_NAME, named ? ~(uint32_t)name : NO_NAME,
                        !(flags & GASNET_BARRIERFLAG_MISMATCH)};
     struct reduction least = reduction_of(REDUCE_U64, REDUCE_MIN);
-    active_hurry();
+    am_hurry();
     collective_reduce_start(&barrier.collective, "gasnet_barrier", team, &barrier.votes,
                             &barrier.votes, sizeof(struct votes) / sizeof(uint64_t), &least);
 }
@@ -43,7 +43,7 @@ static void require_notified(const char *routine)
     require_unrestricted(routine);
     if (!barrier.notified)
         log_fatal("%s: no gasnet_barrier_notify came before it", routine);
-    active_enter();
+    am_enter();
 }
 
 static int conclude(int name, int flags)

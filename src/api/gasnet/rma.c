@@ -25,7 +25,7 @@ static NOINLINE gex_Event_t copy_far(const char *routine, bool put, enum style s
         style == IMPLICIT ? accesses_implicit(put ? PUTS : GETS) : accesses_explicit();
     struct location at = symmetric_locate(remote);
     struct remote target = {pe, at.segment, at.offset};
-    if (size >= TRANSFER_LEAST) {
+    if (size >= TRANSFER_MIN) {
         if (put)
             rma_put_far(pe, remote, local, size, deferred ? RMA_AT_QUIET : RMA_NOW);
         else
@@ -36,7 +36,7 @@ static NOINLINE gex_Event_t copy_far(const char *routine, bool put, enum style s
             remote_put(target, local, size, accesses_add(accesses, pe));
         else
             remote_get(target, local, size, accesses_add(accesses, pe));
-        tally_operation(put ? TALLY_PUT : TALLY_GET_NBI, pe, size);
+        stats_operation(put ? STATS_PUT : STATS_GET_NBI, pe, size);
     }
     if (style == BLOCKING)
         event_wait(routine, &accesses->event);

@@ -15,11 +15,11 @@ static size_t offered; /* the size that a client is told it may have */
 
 void segment_agree_on_limit(const char *routine)
 {
-    the_segment.parts = must_calloc((size_t)hosts.n_pes, sizeof *the_segment.parts);
+    the_segment.parts = must_calloc((size_t)topology()->n_pes, sizeof *the_segment.parts);
 
     /* Clients attach all that they are offered, and the heap commits it, so offer a share. */
     const struct segment *heap = &segments[SEGMENT_HEAP];
-    size_t limit = heap->reserved, share = memory_available() / 4 / (size_t)hosts.machine_pes;
+    size_t limit = heap->reserved, share = memory_available() / 4 / (size_t)topology()->machine_pes;
     if (setting_given(SETTING_HEAP_SIZE)) {
         limit = size_min(limit, setting_number(SETTING_HEAP_SIZE));
         share *= 3;
@@ -53,12 +53,12 @@ uintptr_t gasnet_getMaxGlobalSegmentSize(void)
 static void exchange_parts(const char *routine, char *own, size_t size)
 {
     struct segment_part part = {own, size, NULL};
-    struct segment_part *all = must_calloc((size_t)hosts.n_pes, sizeof *all);
+    struct segment_part *all = must_calloc((size_t)topology()->n_pes, sizeof *all);
     struct collective gather;
-    active_expose(own, size);
+    am_expose(own, size);
     collective_gather_start(&gather, routine, team_world(), all, &part, sizeof part);
     schedule_end(&gather);
-    for (int pe = 0; pe < hosts.n_pes; pe++) {
+    for (int pe = 0; pe < topology()->n_pes; pe++) {
         the_segment.parts[pe] = all[pe];
         the_segment.parts[pe].mapped = symmetric_resolve(pe, symmetric_locate(own), all[pe].size);
     }
@@ -99,7 +99,7 @@ static const struct segment_part *require_segment(const char *routine, gex_Segme
 {
     if (segment != &the_segment)
         log_fatal("%s: %p is not a segment", routine, (void *)segment);
-    return &the_segment.parts[hosts.pe];
+    return &the_segment.parts[topology()->pe];
 }
 
 gex_Client_t gex_Segment_QueryClient(gex_Segment_t segment)

@@ -9,17 +9,16 @@
 #include "base/log.h"
 #include "base/stats.h"
 
-_Static_assert(gex_AM_MaxArgs() == ACTIVE_MAX_ARGS &&
-                   gex_AM_LUBRequestMedium() == ACTIVE_MAX_MEDIUM &&
-                   gex_AM_LUBRequestLong() == ACTIVE_MAX_LONG,
+_Static_assert(gex_AM_MaxArgs() == AM_MAX_ARGS && gex_AM_LUBRequestMedium() == AM_MAX_MEDIUM &&
+                   gex_AM_LUBRequestLong() == AM_MAX_LONG,
                "the header states the core's limits");
 
-ALWAYS_INLINE size_t payload_limit(enum active_kind kind)
+ALWAYS_INLINE size_t payload_limit(enum am_kind kind)
 {
-    return kind == ACTIVE_MEDIUM ? ACTIVE_MAX_MEDIUM : ACTIVE_MAX_LONG;
+    return kind == AM_MEDIUM ? AM_MAX_MEDIUM : AM_MAX_LONG;
 }
 
-ALWAYS_INLINE void require_payload_size(const char *routine, enum active_kind kind, size_t size)
+ALWAYS_INLINE void require_payload_size(const char *routine, enum am_kind kind, size_t size)
 {
     if (UNLIKELY(size > payload_limit(kind)))
         log_fatal("%s: a payload of %zu bytes is over the limit of %zu", routine, size,
@@ -37,43 +36,43 @@ ALWAYS_INLINE void complete_locally(const char *routine, gex_Event_t *option, bo
     *option = GEX_EVENT_INVALID;
 }
 
-ALWAYS_INLINE struct active_message message_for(const char *routine, enum active_kind kind, int pe,
-                                                gex_impl_call call, const void *payload,
-                                                size_t size, void *target)
+ALWAYS_INLINE struct am_message message_for(const char *routine, enum am_kind kind, int pe,
+                                            gex_impl_call call, const void *payload, size_t size,
+                                            void *target)
 {
     require_payload_size(routine, kind, size);
     if (UNLIKELY(size && !payload))
         log_fatal("%s: the payload of %zu bytes is at NULL", routine, size);
     void *mapped = NULL;
-    if (kind == ACTIVE_LONG && size) {
+    if (kind == AM_LONG && size) {
         size_t offset = require_in_segment(routine, pe, target, size);
         mapped = the_segment.parts[pe].mapped ? the_segment.parts[pe].mapped + offset : NULL;
     }
-    return (struct active_message){kind,          call.gex_handler, call.gex_count, (uint32_t)size,
-                                   call.gex_args, payload,          target,         mapped};
+    return (struct am_message){kind,          call.gex_handler, call.gex_count, (uint32_t)size,
+                               call.gex_args, payload,          target,         mapped};
 }
 
 /* These wait, running handlers meanwhile. */
-struct active_record *wait_for_ring(const char *routine, struct active_mate *mate, size_t length);
+struct am_record *wait_for_ring(const char *routine, struct am_local_pe *local_pe, size_t length);
 void wait_for_window(const char *routine, int pe);
 
-ALWAYS_INLINE struct active_record *stage_request(const char *routine, struct active_mate *mate,
-                                                  size_t length, bool immediate)
+ALWAYS_INLINE struct am_record *stage_request(const char *routine, struct am_local_pe *local_pe,
+                                              size_t length, bool immediate)
 {
-    struct active_record *record = active_host_stage_request(mate, length, !immediate);
-    return LIKELY(record) || immediate ? record : wait_for_ring(routine, mate, length);
+    struct am_record *record = am_shm_stage_request(local_pe, length, !immediate);
+    return LIKELY(record) || immediate ? record : wait_for_ring(routine, local_pe, length);
 }
 
-ALWAYS_INLINE void place_long(const struct active_message *message)
+ALWAYS_INLINE void place_long(const struct am_message *message)
 {
-    if (message->kind == ACTIVE_LONG && message->mapped)
+    if (message->kind == AM_LONG && message->mapped)
         memmove(message->mapped, message->payload, message->size);
 }
 
 /* By value, so that the short path's message stays in registers. */
-ALWAYS_INLINE void send_far(int pe, bool is_request, struct active_message message)
+ALWAYS_INLINE void send_far(int pe, bool is_request, struct am_message message)
 {
-    active_far_send(pe, is_request, &message, false);
+    am_net_send(pe, is_request, &message, false);
 }
 
 /* Programs count on requests to poll. Returns 0, for a request to return. */

@@ -4,13 +4,13 @@
 #include "api/gasnet/client.h"
 #include "base/log.h"
 
-static struct gex_impl_rank_info *mates;
+static struct gex_impl_rank_info *local_pes;
 
 void system_open(void)
 {
-    mates = must_calloc((size_t)hosts.n_mates, sizeof *mates);
-    for (int place = 0; place < hosts.n_mates; place++)
-        mates[place].gex_jobrank = (gex_Rank_t)hosts.mates[place];
+    local_pes = must_calloc((size_t)topology()->n_local, sizeof *local_pes);
+    for (int place = 0; place < topology()->n_local; place++)
+        local_pes[place].gex_jobrank = (gex_Rank_t)topology()->local_pes[place];
 }
 
 static void give(gex_Rank_t *result, int value)
@@ -22,22 +22,22 @@ static void give(gex_Rank_t *result, int value)
 gex_Rank_t gex_System_QueryJobRank(void)
 {
     require_running(__func__);
-    return (gex_Rank_t)hosts.pe;
+    return (gex_Rank_t)topology()->pe;
 }
 
 gex_Rank_t gex_System_QueryJobSize(void)
 {
     require_running(__func__);
-    return (gex_Rank_t)hosts.n_pes;
+    return (gex_Rank_t)topology()->n_pes;
 }
 
 void gex_System_QueryNbrhdInfo(gex_RankInfo_t **info, gex_Rank_t *count, gex_Rank_t *own_index)
 {
     require_running(__func__);
     if (info)
-        *info = mates;
-    give(count, hosts.n_mates);
-    give(own_index, hosts.mate_of[hosts.pe]);
+        *info = local_pes;
+    give(count, topology()->n_local);
+    give(own_index, topology()->local_rank_of[topology()->pe]);
 }
 
 void gex_System_QueryHostInfo(gex_RankInfo_t **info, gex_Rank_t *count, gex_Rank_t *own_index)
@@ -50,16 +50,16 @@ void gex_System_QueryMyPosition(gex_Rank_t *n_neighborhoods, gex_Rank_t *neighbo
                                 gex_Rank_t *n_hosts, gex_Rank_t *host)
 {
     require_running(__func__);
-    give(n_neighborhoods, hosts.count);
-    give(neighborhood, hosts.host_of[hosts.pe]);
-    give(n_hosts, hosts.count);
-    give(host, hosts.host_of[hosts.pe]);
+    give(n_neighborhoods, topology()->n_hosts);
+    give(neighborhood, topology()->host_of[topology()->pe]);
+    give(n_hosts, topology()->n_hosts);
+    give(host, topology()->host_of[topology()->pe]);
 }
 
 uint64_t gex_System_QueryMaxThreads(void)
 {
     require_running(__func__);
-    return active_client.threaded ? INT32_MAX : 1;
+    return am_client.threaded ? INT32_MAX : 1;
 }
 
 int gex_System_QueryHiddenAMConcurrencyLevel(void)

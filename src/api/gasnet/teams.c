@@ -20,19 +20,19 @@ static struct gex_impl_team pair;
 static gex_TM_t _Atomic destroyed[1024];
 static atomic_uint n_destroyed;
 
-static void find_mates(gex_TM_t team)
+static void find_local_pes(gex_TM_t team)
 {
     const struct group *all = &team->core.all;
-    team->mates = must_calloc((size_t)all->size, sizeof(struct active_mate *));
-    for (int rank = 0; rank < all->size && !tally_on; rank++)
-        team->mates[rank] = active_mate_of(group_pe(all, rank));
+    team->local_pes = must_calloc((size_t)all->size, sizeof(struct am_local_pe *));
+    for (int rank = 0; rank < all->size && !stats_on; rank++)
+        team->local_pes[rank] = am_local_pe_of(group_pe(all, rank));
 }
 
 gex_TM_t teams_open_primordial(void)
 {
-    team_init(&primordial_team.core, team_world(), TEAM_TAG_GASNET, 0, 1, hosts.n_pes);
+    team_init(&primordial_team.core, team_world(), TEAM_TAG_GASNET, 0, 1, topology()->n_pes);
     primordial_team.flags = the_client.flags;
-    find_mates(&primordial_team);
+    find_local_pes(&primordial_team);
     pair = primordial_team;
     return &primordial_team;
 }
@@ -67,7 +67,7 @@ static gex_TM_t make_team(const struct team *parent, int *pes, int size, gex_Mem
     gex_TM_t team = must_calloc(1, sizeof *team);
     struct team members = {.id = parent->id, .all = {.size = size, .list = pes}};
     team_init(&team->core, &members, hash_mix(parent->splits, (uint32_t)pes[0]), 0, 1, size);
-    find_mates(team);
+    find_local_pes(team);
     team->flags = flags;
     if (!(flags & GEX_FLAG_TM_NO_SCRATCH))
         team->scratch = scratch;
@@ -131,13 +131,13 @@ size_t gex_TM_Create(gex_TM_t *results, size_t n_results, gex_TM_t parent_team,
 
     gex_TM_t ranks_of = flags & GEX_FLAG_RANK_IS_JOBRANK ? &primordial_team : parent_team;
     int *pes = must_calloc(size, sizeof *pes), own_rank = -1;
-    bool *named = must_calloc((size_t)hosts.n_pes, sizeof *named);
+    bool *named = must_calloc((size_t)topology()->n_pes, sizeof *named);
     for (size_t rank = 0; rank < size; rank++) {
         int pe = pes[rank] = require_rank(__func__, ranks_of, members[rank].gex_rank);
         if (members[rank].gex_ep_index != 0 || named[pe])
             log_fatal("%s: member %zu is named twice, or is not endpoint 0", __func__, rank);
         named[pe] = true;
-        own_rank = pe == hosts.pe ? (int)rank : own_rank;
+        own_rank = pe == topology()->pe ? (int)rank : own_rank;
     }
     if (n_results != (own_rank >= 0) || (n_results && !results))
         log_fatal("%s: makes %d teams here, not %zu", __func__, own_rank >= 0, n_results);
@@ -165,7 +165,7 @@ int gex_TM_Destroy(gex_TM_t team, gex_Memvec_t *scratch, gex_Flags_t flags)
     if (hands_back)
         *scratch = team->scratch;
     team_release(&team->core);
-    free(team->mates);
+    free(team->local_pes);
     free(atomic_exchange(&destroyed[n_destroyed++ % COUNT_OF(destroyed)], team));
     return hands_back;
 }

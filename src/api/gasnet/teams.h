@@ -9,8 +9,8 @@
 #define TEAM_TAG_GASNET_EXIT (TEAM_TAG_AGGREGATION - 2)
 
 struct gex_impl_team {
-    struct team core;           /* of size 0 once destroyed */
-    struct active_mate **mates; /* for each rank; NULL where requests take the long way */
+    struct team core;               /* of size 0 once destroyed */
+    struct am_local_pe **local_pes; /* for each rank; NULL where requests take the long way */
     gex_Flags_t flags;
     gex_Memvec_t scratch; /* the client's; Peal only hands it back */
     const void *cdata;

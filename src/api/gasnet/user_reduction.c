@@ -91,9 +91,9 @@ static void combine(struct user_reduction *reduction)
 {
     const struct user_operation *operation = &reduction->operation;
     void *sum = reduction->incoming;
-    active_thread.holds++;
+    am_thread.holds++;
     operation->function(reduction->sum, sum, operation->count, operation->cdata);
-    active_thread.holds--;
+    am_thread.holds--;
     reduction->incoming = reduction->sum;
     reduction->sum = sum;
 }

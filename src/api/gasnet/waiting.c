@@ -18,7 +18,7 @@ static void enter(const char *routine)
 {
     require_running(routine);
     require_unrestricted(routine);
-    active_enter();
+    am_enter();
 }
 
 int gasnet_AMPoll(void)
@@ -33,12 +33,12 @@ int gasnet_AMPoll(void)
 int poll_for_sender(void)
 {
     static THREAD_LOCAL unsigned polls;
-    active_enter();
+    am_enter();
     wait_note_work();
     if (++polls % 32 == 0) /* between hosts, a turn costs a system call */
         message_progress(false);
     else
-        active_progress(false);
+        am_progress(false);
     return 0;
 }
 
@@ -53,7 +53,7 @@ int gasnet_set_waitmode(int mode)
 void gex_impl_wait_begin(void)
 {
     enter("GASNET_BLOCKUNTIL");
-    active_hurry();
+    am_hurry();
     blocking.looks = 0;
     blocking.waiter = (struct waiter){.what = "GASNET_BLOCKUNTIL", .on_memory = true};
 }
@@ -61,30 +61,30 @@ void gex_impl_wait_begin(void)
 void gex_impl_wait_step(void)
 {
     struct waiter *waiter = &blocking.waiter;
-    bool early = waiter->spins < QUICK_SPINS && !waiter->idle_since && !hosts.crowded;
+    bool early = waiter->spins < QUICK_SPINS && !waiter->idle_since && !topology()->oversubscribed;
     if (UNLIKELY(waiter->idle_since))
         farewell_note_idle();
     if (!early || ++blocking.looks % QUICK_LOOKS == 0)
         wait_step(waiter);
-    else if (blocking.looks % 4 != 2 ? active_linger() : active_progress(false))
+    else if (blocking.looks % 4 != 2 ? am_linger() : am_progress(false))
         wait_restart(waiter);
 }
 
-struct active_record *wait_for_ring(const char *routine, struct active_mate *mate, size_t length)
+struct am_record *wait_for_ring(const char *routine, struct am_local_pe *local_pe, size_t length)
 {
-    struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(mate->pe)};
-    struct active_record *record;
-    active_enter();
+    struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(local_pe->pe)};
+    struct am_record *record;
+    am_enter();
     do
         wait_step(&waiter);
-    while (!(record = active_host_stage_request(mate, length, true)));
+    while (!(record = am_shm_stage_request(local_pe, length, true)));
     return record;
 }
 
 void wait_for_window(const char *routine, int pe)
 {
     struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(pe)};
-    active_enter();
-    while (!active_far_has_room(pe))
+    am_enter();
+    while (!am_net_has_room(pe))
         wait_step(&waiter);
 }

@@ -40,7 +40,7 @@ void require_spot(const char *routine, const char *role, struct spot spot, unsig
         log_fatal("%s: %s memory %u has been freed", routine, role, spot.array);
     if (status == PEAL_ERR_PE)
         log_fatal("%s: %s PE %d is out of range: the job has %d", routine, role, spot.pe,
-                  hosts.n_pes);
+                  topology()->n_pes);
     if (status == PEAL_ERR_OVERFLOW)
         log_fatal("%s: count %" PRId64 " is negative or overflows", routine, (int64_t)count);
     if (status != PEAL_OK)

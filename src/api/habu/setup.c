@@ -58,7 +58,7 @@ static unsigned char handle_or_exhausted(const char *routine, peal_status status
                                          int limit)
 {
     if (status == PEAL_ERR_LIMIT) {
-        if (hosts.pe == 0)
+        if (topology()->pe == 0)
             log_line("%s: all %d handles are in use, so it returns %d", routine, limit, NO_ID);
         return NO_ID;
     }
@@ -163,7 +163,8 @@ int habu_sizeof_item(habu_mem_t memory)
 
 int64_t habu_local_reference(habu_mem_t memory, int64_t index)
 {
-    require_spot(__func__, "local", (struct spot){memory, hosts.pe, (uint64_t)index}, PEAL_GET, 1);
+    require_spot(__func__, "local", (struct spot){memory, topology()->pe, (uint64_t)index},
+                 PEAL_GET, 1);
     return (int64_t)word_load(element_at(arrays[memory].base, (uint64_t)index, 8), 8);
 }
 

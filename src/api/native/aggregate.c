@@ -6,7 +6,7 @@
 /* A status cannot say which PEs differ, or in what. */
 static peal_status told(const char *routine, peal_status status)
 {
-    if (status == PEAL_ERR_ARGUMENT && engine_dispute.length && hosts.pe == 0)
+    if (status == PEAL_ERR_ARGUMENT && engine_dispute.length && topology()->pe == 0)
         log_line("%s: the arguments differ between PEs: %s", routine, engine_dispute.chars);
     return status;
 }
@@ -73,7 +73,7 @@ peal_status peal_global_index(peal_place place, uint64_t *global_index)
     const struct array *array = &arrays[spot.array];
     uint64_t pe = (uint64_t)spot.pe;
     if (array->distribution == PEAL_CYCLIC)
-        *global_index = spot.index * (uint64_t)hosts.n_pes + pe;
+        *global_index = spot.index * (uint64_t)topology()->n_pes + pe;
     else
         *global_index =
             spot.index + (array->counts ? array->ends[pe] - array->counts[pe] : pe * array->count);
@@ -147,7 +147,7 @@ peal_status peal_fetch(int context, peal_place target, peal_op op, const void *o
 peal_status peal_invoke(int context, peal_place target, peal_handler handler, const void *payload,
                         size_t payload_size, const peal_place *reply)
 {
-    if (UNLIKELY(!hosts.n_pes))
+    if (UNLIKELY(!topology()->n_pes))
         return PEAL_ERR_STATE;
     struct request request = {
         operation_id(handler), reply && reply->array, spot_of(target), {0}, payload, payload_size};

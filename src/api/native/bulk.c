@@ -18,7 +18,7 @@ static void issue_in_runs(struct input *input)
         sorter_close(&sorter);
         input->first = input->end;
     }
-    if (UNLIKELY(tally_on) && input->first != first)
+    if (UNLIKELY(stats_on) && input->first != first)
         input_tally(input, first, input->first);
 }
 
@@ -59,7 +59,7 @@ static peal_status issue(const char *routine, int number, peal_array array, peal
         sessions_drain();
     input.context = &engine.contexts[number];
     bool entered = context_enter(routine, input.context);
-    if (entered && !job_in_handler && input.end - input.first >= SORTER_LEAST_RUN)
+    if (entered && !job_in_handler && input.end - input.first >= SORTER_MIN_RUN)
         issue_in_runs(&input);
     issue_singly(&input);
     if (entered)

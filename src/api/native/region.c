@@ -26,7 +26,7 @@ _Static_assert(sizeof(struct key_fields) == sizeof(peal_key), "a key is its fiel
 static uint64_t seal_of(const struct key_fields *key)
 {
     uint64_t where = hash_mix(key->at.offset, key->at.segment ^ key->pe << 8);
-    return hash_mix(where ^ hash_mix(key->region, key->size), hosts.job);
+    return hash_mix(where ^ hash_mix(key->region, key->size), topology()->job);
 }
 
 static peal_status open_key(const peal_key *given, struct key_fields *key)
@@ -36,7 +36,8 @@ static peal_status open_key(const peal_key *given, struct key_fields *key)
     if (!given)
         return PEAL_ERR_ARGUMENT;
     memcpy(key, given, sizeof *key);
-    return key->seal == seal_of(key) && key->pe < (uint64_t)hosts.n_pes ? PEAL_OK : PEAL_ERR_HANDLE;
+    return key->seal == seal_of(key) && key->pe < (uint64_t)topology()->n_pes ? PEAL_OK
+                                                                              : PEAL_ERR_HANDLE;
 }
 
 peal_status peal_region_register(void *memory, size_t size, peal_key *given)
@@ -49,14 +50,14 @@ peal_status peal_region_register(void *memory, size_t size, peal_key *given)
         return PEAL_ERR_OVERFLOW;
     bounds_require(__func__, "memory", memory, size);
     struct key_fields key = {
-        .size = size, .at = symmetric_locate(memory), .pe = (uint64_t)hosts.pe};
+        .size = size, .at = symmetric_locate(memory), .pe = (uint64_t)topology()->pe};
     peal_status status = region_add((struct span){memory, size}, &key.region);
     if (status != PEAL_OK)
         return status;
-    if (!symmetric_map(hosts.pe, memory, size)) {
+    if (!symmetric_map(topology()->pe, memory, size)) {
         key.at = (struct location){SEGMENT_COUNT, (uintptr_t)memory};
-        if (hosts.n_mates > 1)
-            messages_serve_mates();
+        if (topology()->n_local > 1)
+            messages_serve_local();
     }
     key.seal = seal_of(&key);
     memcpy(given, &key, sizeof key);
@@ -69,7 +70,7 @@ peal_status peal_region_unregister(const peal_key *given)
     peal_status status = open_key(given, &key);
     if (status != PEAL_OK)
         return status;
-    return key.pe == (uint64_t)hosts.pe ? region_remove(key.region) : PEAL_ERR_HANDLE;
+    return key.pe == (uint64_t)topology()->pe ? region_remove(key.region) : PEAL_ERR_HANDLE;
 }
 
 /* A put has `source`, a get `target`, and an atomic `update` and perhaps `target`. */
@@ -113,7 +114,7 @@ static peal_status apply_in_place(const struct key_fields *key, const struct ope
         region_leave(pe, key->region);
         return PEAL_OK;
     }
-    if (pe != hosts.pe)
+    if (pe != topology()->pe)
         return PEAL_PENDING;
     struct span span;
     regions_hold();
@@ -138,13 +139,13 @@ static void send_to_owner(const struct key_fields *key, const struct operation *
         remote_get(at, operation->target, operation->size, completion);
 }
 
-static enum tally_kind kind_of(const struct operation *operation, bool blocking)
+static enum stats_kind kind_of(const struct operation *operation, bool blocking)
 {
     if (!operation->target)
-        return operation->update ? TALLY_ATOMIC : TALLY_PUT;
+        return operation->update ? STATS_ATOMIC : STATS_PUT;
     if (operation->update)
-        return blocking ? TALLY_FETCH : TALLY_FETCH_NBI;
-    return blocking ? TALLY_GET : TALLY_GET_NBI;
+        return blocking ? STATS_FETCH : STATS_FETCH_NBI;
+    return blocking ? STATS_GET : STATS_GET_NBI;
 }
 
 OPTIONS_END_WITH(peal_async, user);
@@ -172,8 +173,8 @@ static peal_status perform(const peal_key *given, struct operation operation,
 
     int pe = (int)key.pe;
     bool blocking = !async && operation.target;
-    if (UNLIKELY(tally_on))
-        tally_add(kind_of(&operation, blocking), pe, operation.size, 1);
+    if (UNLIKELY(stats_on))
+        stats_add(kind_of(&operation, blocking), pe, operation.size, 1);
     bool is_sampled = blocking && --symmetric_fetches_left < 0;
     if (is_sampled)
         polling_begin_fetch();

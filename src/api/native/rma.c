@@ -20,12 +20,12 @@ peal_status peal_finalize(void)
 
 int peal_my_pe(void)
 {
-    return job_running() ? hosts.pe : -1;
+    return job_running() ? topology()->pe : -1;
 }
 
 int peal_n_pes(void)
 {
-    return job_running() ? hosts.n_pes : -1;
+    return job_running() ? topology()->n_pes : -1;
 }
 
 peal_status peal_barrier(void)

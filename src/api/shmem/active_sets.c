@@ -24,12 +24,12 @@ static struct group require_members(const char *routine, int start, int log_stri
 {
     require_job(routine);
     if (start < 0 || size < 1 || log_stride < 0 || log_stride > 30 ||
-        start + ((int64_t)(size - 1) << log_stride) >= hosts.n_pes)
+        start + ((int64_t)(size - 1) << log_stride) >= topology()->n_pes)
         log_fatal("%s: PE out of range: the active set of PE_start %d, logPE_stride %d and "
                   "PE_size %d is not in 0 to %d",
-                  routine, start, log_stride, size, hosts.n_pes - 1);
+                  routine, start, log_stride, size, topology()->n_pes - 1);
     struct group members = {.size = size, .start = start, .stride = size > 1 ? 1 << log_stride : 1};
-    if (group_rank_of(&members, hosts.pe) < 0)
+    if (group_rank_of(&members, topology()->pe) < 0)
         log_fatal("%s: this PE is not in the active set of PE_start %d, logPE_stride %d and "
                   "PE_size %d",
                   routine, start, log_stride, size);
@@ -39,7 +39,7 @@ static struct group require_members(const char *routine, int start, int log_stri
 /* Arrays that are not symmetric have no name that PEs share, and count as one. */
 static uint64_t tag_of(const long *sync)
 {
-    if (symmetric_check(hosts.pe, sync, 1) != PEAL_OK)
+    if (symmetric_check(topology()->pe, sync, 1) != PEAL_OK)
         return TAG_OF_A_SET;
     struct location at = symmetric_locate(sync);
     return TAG_OF_A_SET + 1 + at.offset * SEGMENT_COUNT + at.segment;

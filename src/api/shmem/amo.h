@@ -19,12 +19,12 @@ struct amo {
     uint16_t form;
 };
 
-/* Everything but a good call to a host-mate, with no session to drain first.
+/* Everything but a good call to a local PE, with no session to drain first.
  * Returns what AMO_FETCH fetched. */
 NOINLINE uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second,
                           void *fetch, const char *routine);
 
-/* A good call to a host-mate that may need a claim. `near` is the word as it is mapped here. */
+/* A good call to a local PE that may need a claim. `near` is the word as it is mapped here. */
 NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *near,
                                struct session *session);
 NOINLINE uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,

@@ -33,14 +33,14 @@ ROUTINE(int, shmem_team_sync, shmem_team_t team)
 
 ROUTINE(void, shmem_barrier, int PE_start, int logPE_stride, int PE_size, long *pSync)
 {
-    struct team *members = ACTIVE_SET;
+    struct team *members = AM_SET;
     rma_quiet(CALLER);
     collective_barrier(CALLER, members);
 }
 
 ROUTINE(void, shmem_sync, int PE_start, int logPE_stride, int PE_size, long *pSync)
 {
-    collective_barrier(CALLER, ACTIVE_SET);
+    collective_barrier(CALLER, AM_SET);
 }
 
 /* Returns the size of one member's share, having checked that `dest` holds them all. */
@@ -126,7 +126,7 @@ static NOINLINE int fcollect(const char *routine, struct team *team, void *dest,
     NO_CONTEXT(void, name,                                                                         \
                (void *dest, const void *source, UNPACK parameters, int PE_start, int logPE_stride, \
                 int PE_size, long *pSync),                                                         \
-               function(CALLER, ACTIVE_SET, dest, source, __VA_ARGS__))
+               function(CALLER, AM_SET, dest, source, __VA_ARGS__))
 
 #define FAMILY(T, bytes, PREFIX, SUFFIX)                                                          \
     ON_TEAM(T, PREFIX##alltoall##SUFFIX, (size_t nelems), alltoalls, bytes, 1, 1, nelems)         \

@@ -16,7 +16,7 @@ int shmemx_init_thread(int requested)
 int shmemx_local_npes(void)
 {
     require_job(__func__);
-    return hosts.n_mates;
+    return topology()->n_local;
 }
 
 void shmemx_thread_register(void)

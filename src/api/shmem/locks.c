@@ -5,19 +5,19 @@
 
 ROUTINE(void, shmem_set_lock, long *lock)
 {
-    require_word(CALLER, "lock", lock, sizeof *lock, hosts.pe);
-    fair_lock_acquire(CALLER, lock);
+    require_word(CALLER, "lock", lock, sizeof *lock, topology()->pe);
+    mcs_lock_acquire(CALLER, lock);
 }
 
 ROUTINE(int, shmem_test_lock, long *lock)
 {
-    require_word(CALLER, "lock", lock, sizeof *lock, hosts.pe);
-    return !fair_lock_try(CALLER, lock);
+    require_word(CALLER, "lock", lock, sizeof *lock, topology()->pe);
+    return !mcs_lock_try(CALLER, lock);
 }
 
 ROUTINE(void, shmem_clear_lock, long *lock)
 {
-    require_word(CALLER, "lock", lock, sizeof *lock, hosts.pe);
-    if (!fair_lock_release(CALLER, lock))
+    require_word(CALLER, "lock", lock, sizeof *lock, topology()->pe);
+    if (!mcs_lock_release(CALLER, lock))
         log_fatal("%s: lock %p is not held by this PE", CALLER, (void *)lock);
 }

@@ -7,7 +7,7 @@
 static COLD void explain_shortage(const char *routine, size_t size, size_t alignment)
 {
     static bool explained;
-    if (explained || hosts.pe != 0)
+    if (explained || topology()->pe != 0)
         return;
     explained = true;
     struct text cause = {0};

@@ -86,7 +86,7 @@ PEAL_SHMEM_ARITHMETIC_TYPES(ARITHMETIC)
     NO_CONTEXT(void, name,                                                              \
                (T * dest, const T *source, int nreduce, int PE_start, int logPE_stride, \
                 int PE_size, __attribute__((unused)) T *pWrk, long *pSync),             \
-               on_set(ACTIVE_SET, dest, source, nreduce, FORM(T, op, WHOLE_TEAM), CALLER))
+               on_set(AM_SET, dest, source, nreduce, FORM(T, op, WHOLE_TEAM), CALLER))
 
 /* Deprecated: shmem_TYPENAME_and_to_all, shmem_TYPENAME_or_to_all, shmem_TYPENAME_xor_to_all */
 #define OLD_BITWISE(T, NAME)                 \

@@ -25,8 +25,9 @@ size_t require_stride(const char *routine, const char *name, ptrdiff_t stride, s
 void require_pe(const char *routine, int pe)
 {
     require_job(routine);
-    if (!hosts_has_pe(pe))
-        log_fatal("%s: PE out of range: pe %d is not in 0 to %d", routine, pe, hosts.n_pes - 1);
+    if (!topology_has_pe(pe))
+        log_fatal("%s: PE out of range: pe %d is not in 0 to %d", routine, pe,
+                  topology()->n_pes - 1);
 }
 
 void require_symmetric(const char *routine, const char *name, const void *address, size_t size,

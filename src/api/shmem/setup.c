@@ -60,19 +60,19 @@ ROUTINE(void, shmem_query_thread, int *provided)
 ROUTINE(int, shmem_my_pe, void)
 {
     require_job(CALLER);
-    return hosts.pe;
+    return topology()->pe;
 }
 
 ROUTINE(int, shmem_n_pes, void)
 {
     require_job(CALLER);
-    return hosts.n_pes;
+    return topology()->n_pes;
 }
 
 ROUTINE(int, shmem_pe_accessible, int pe)
 {
     require_job(CALLER);
-    return hosts_has_pe(pe);
+    return topology_has_pe(pe);
 }
 
 ROUTINE(int, shmem_addr_accessible, const void *addr, int pe)
@@ -120,11 +120,11 @@ ROUTINE(void, start_pes, int npes)
 ROUTINE(int, _my_pe, void)
 {
     require_job(CALLER);
-    return hosts.pe;
+    return topology()->pe;
 }
 
 ROUTINE(int, _num_pes, void)
 {
     require_job(CALLER);
-    return hosts.n_pes;
+    return topology()->n_pes;
 }

@@ -63,6 +63,6 @@ ON_CONTEXT(void, signal_set, (uint64_t * sig_addr, uint64_t signal, int pe),
 
 ROUTINE(uint64_t, shmem_signal_fetch, const uint64_t *sig_addr)
 {
-    require_word(CALLER, "sig_addr", sig_addr, sizeof *sig_addr, hosts.pe);
+    require_word(CALLER, "sig_addr", sig_addr, sizeof *sig_addr, topology()->pe);
     return polling_read(CALLER, sig_addr); /* programs call this in a loop */
 }

@@ -35,9 +35,9 @@ static void begin(const struct condition *condition, const char *name)
 {
     const char *routine = condition->routine;
     size_t size = require_count(routine, condition->nelems, condition->size);
-    require_symmetric(routine, name, condition->ivars, size, hosts.pe);
+    require_symmetric(routine, name, condition->ivars, size, topology()->pe);
     if (size && (uintptr_t)condition->ivars & (condition->size - 1))
-        require_word(routine, name, condition->ivars, condition->size, hosts.pe);
+        require_word(routine, name, condition->ivars, condition->size, topology()->pe);
     if (size)
         require_pointer(routine, "cmp_values", condition->values);
     if (condition->cmp < SHMEM_CMP_EQ || condition->cmp > SHMEM_CMP_LE)

@@ -140,7 +140,7 @@ COPY_AS(__tsan_memmove);
 void *__tsan_memset(void *, int, size_t) __attribute__((alias("__wrap_memset")));
 
 /* An execution may stop anywhere, so each thread allocates from a heap that the next one reuses. */
-static _Alignas(CACHE_LINE) char heaps[MOST_THREADS][8192];
+static _Alignas(CACHE_LINE) char heaps[MAX_THREADS][8192];
 static _Thread_local size_t heap_used;
 
 void *__wrap_realloc(void *memory, size_t size)

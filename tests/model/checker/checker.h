@@ -7,7 +7,7 @@
 
 #include "../model.h"
 
-#define MOST_THREADS 5
+#define MAX_THREADS 5
 
 /* The checker's own copies are not the model's accesses. */
 void *__real_memcpy(void *target, const void *source, size_t size);

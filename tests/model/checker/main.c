@@ -95,7 +95,7 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*check)(void);
-    } subjects[] = {{"litmus", check_litmus}, {"event_count", check_bell},
+    } subjects[] = {{"litmus", check_litmus}, {"event_count", check_event_count},
                     {"ring", check_ring},     {"transport", check_transport},
                     {"queue", check_queue},   {"fence", check_fence}};
     more_deviations = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;

@@ -11,20 +11,20 @@
 #include "base/hash.h"
 #include "checker.h"
 
-#define MOST_STORES 64 /* to one location */
+#define MAX_STORES 64 /* to one location */
 #define CELLS 4096
 
 /* For each thread, the time up to which its events are covered. */
 struct view {
-    uint16_t before[MOST_THREADS];  /* they happen before */
-    uint16_t known[MOST_THREADS];   /* those, and what sequentially consistent fences add */
-    uint16_t seq_cst[MOST_THREADS]; /* its sequentially consistent stores alone */
+    uint16_t before[MAX_THREADS];  /* they happen before */
+    uint16_t known[MAX_THREADS];   /* those, and what sequentially consistent fences add */
+    uint16_t seq_cst[MAX_THREADS]; /* its sequentially consistent stores alone */
 };
 
 struct store {
     uint64_t value, name;
     struct view released;
-    uint16_t met[MOST_THREADS]; /* when each thread wrote or first read it, or 0 */
+    uint16_t met[MAX_THREADS]; /* when each thread wrote or first read it, or 0 */
     int thread;
     bool is_seq_cst;
     bool is_replaced; /* by a read-modify-write, so nothing may come between the two */
@@ -35,7 +35,7 @@ struct location {
     void *address;
     size_t size;
     unsigned count;
-    struct store *stores[MOST_STORES];
+    struct store *stores[MAX_STORES];
 };
 
 /* A thread's latest access of one kind to some bytes of a cell. */
@@ -68,7 +68,7 @@ static struct state {
         struct view to_acquire; /* what its next acquire fence brings */
         struct view to_release; /* as of its last release fence */
         uint64_t history;
-    } threads[MOST_THREADS];
+    } threads[MAX_THREADS];
     struct view seq_cst; /* what the next sequentially consistent operation must know */
     uint64_t orders;     /* a hash of every modification order */
     struct overwritten *overwritten;
@@ -96,7 +96,7 @@ static void *allocate(size_t size)
 
 static void join(struct view *view, const struct view *other)
 {
-    for (int i = 0; i < MOST_THREADS; i++) {
+    for (int i = 0; i < MAX_THREADS; i++) {
         view->before[i] = size_max(view->before[i], other->before[i]);
         view->known[i] = size_max(view->known[i], other->known[i]);
         view->seq_cst[i] = size_max(view->seq_cst[i], other->seq_cst[i]);
@@ -118,7 +118,7 @@ void memory_begin(void)
 {
     execution++;
     state = (struct state){0};
-    for (int thread = 0; thread < MOST_THREADS; thread++) {
+    for (int thread = 0; thread < MAX_THREADS; thread++) {
         tick(thread);
         memory_note(thread, thread + 1);
     }
@@ -150,7 +150,7 @@ void memory_note(int thread, uint64_t event)
 uint64_t memory_fingerprint(void)
 {
     uint64_t sum = state.orders;
-    for (int thread = 0; thread < MOST_THREADS; thread++)
+    for (int thread = 0; thread < MAX_THREADS; thread++)
         sum += state.threads[thread].history;
     return sum;
 }
@@ -262,14 +262,14 @@ static struct location *location_of(struct access access, bool writes)
                                               .name = hash_mix((uintptr_t)access.address, 2)};
         cell->locations = location;
     }
-    if (location->size != access.size || location->count == MOST_STORES)
+    if (location->size != access.size || location->count == MAX_STORES)
         model_fail(CHECKER_LIMIT, "atomics of mixed sizes, or too many, on %p", access.address);
     return location;
 }
 
 static bool knows(const struct view *view, const struct store *store)
 {
-    for (int thread = 0; thread < MOST_THREADS; thread++)
+    for (int thread = 0; thread < MAX_THREADS; thread++)
         if (store->met[thread] && store->met[thread] <= view->known[thread])
             return true;
     return store->is_seq_cst && store->met[store->thread] <= view->seq_cst[store->thread];
@@ -289,7 +289,7 @@ static unsigned choose_store(const struct location *location, int order,
     struct view view = state.threads[running].view;
     if (order == __ATOMIC_SEQ_CST)
         join(&view, &state.seq_cst);
-    unsigned places[MOST_STORES], n_stale = 0;
+    unsigned places[MAX_STORES], n_stale = 0;
     places[0] = location->count - 1;
     for (unsigned place = places[0]; place && !knows(&view, location->stores[place]);) {
         const struct store *store = location->stores[--place];
@@ -432,7 +432,7 @@ void memory_fence(int order, const void *code)
     if (order == __ATOMIC_SEQ_CST) {
         schedule();
         join(&thread->view, &state.seq_cst);
-        for (int i = 0; i < MOST_THREADS; i++) {
+        for (int i = 0; i < MAX_THREADS; i++) {
             state.seq_cst.known[i] = thread->view.known[i];
             memory_note(running, (uint32_t)thread->view.known[i] << 16 | thread->view.seq_cst[i]);
         }

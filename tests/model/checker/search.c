@@ -12,8 +12,8 @@
 #include "base/hash.h"
 #include "checker.h"
 
-#define MOST_STEPS 2000
-#define MOST_PRIVATE_BYTES 8192
+#define MAX_STEPS 2000
+#define MAX_PRIVATE_BYTES 8192
 
 int running = -1;
 bool tracing;
@@ -32,10 +32,10 @@ static struct thread {
     const void *sleeps_on;
     unsigned slept_at;
     jmp_buf start, resume;
-    char first_private[MOST_PRIVATE_BYTES], private[MOST_PRIVATE_BYTES];
-} threads[MOST_THREADS];
+    char first_private[MAX_PRIVATE_BYTES], private[MAX_PRIVATE_BYTES];
+} threads[MAX_THREADS];
 static int n_threads;
-static _Alignas(64) char stacks[MOST_THREADS][128 << 10];
+static _Alignas(64) char stacks[MAX_THREADS][128 << 10];
 
 /* The first is the program's thread-local storage. */
 static struct region {
@@ -46,7 +46,7 @@ static size_t n_regions;
 
 static struct choice {
     uint8_t taken, count;
-} trail[2 * MOST_STEPS];
+} trail[2 * MAX_STEPS];
 static size_t trail_length, depth;
 static unsigned steps, bound, budget;
 
@@ -85,7 +85,7 @@ void model_make_private(void *memory, size_t size)
     size_t total = size;
     for (size_t i = 0; i < n_regions; i++)
         total += regions[i].size;
-    REQUIRE(!n_threads && n_regions < COUNT_OF(regions) && total <= MOST_PRIVATE_BYTES);
+    REQUIRE(!n_threads && n_regions < COUNT_OF(regions) && total <= MAX_PRIVATE_BYTES);
     regions[n_regions++] = (struct region){memory, size};
 }
 
@@ -209,7 +209,7 @@ static int next_thread(void)
 {
     if (all_have_ended())
         return last_thread();
-    int ready[MOST_THREADS];
+    int ready[MAX_THREADS];
     unsigned count = 0;
     bool goes_on = steps && can_run(running);
     if (goes_on)
@@ -249,7 +249,7 @@ static NOINLINE void switch_to(int thread)
 
 void schedule(void)
 {
-    if (++steps == MOST_STEPS)
+    if (++steps == MAX_STEPS)
         model_fail(CHECKER_LIMIT, "an execution does not end");
     memory_note(running, 0);
     if (!budget && can_run(running) && !all_have_ended())
@@ -280,7 +280,7 @@ int wake_on(const void *address, int most)
     if (running < 0)
         return 0;
     schedule();
-    int sleepers[MOST_THREADS], count = 0;
+    int sleepers[MAX_THREADS], count = 0;
     for (int i = 0; i < n_threads; i++)
         if (threads[i].sleeps_on == address)
             sleepers[count++] = i;
@@ -311,7 +311,7 @@ static void coroutine(void)
 
 static void add(enum role role, void (*body)(const void *), const void *argument)
 {
-    REQUIRE(n_threads < MOST_THREADS);
+    REQUIRE(n_threads < MAX_THREADS);
     struct thread *thread = &threads[n_threads];
     thread->body = body;
     thread->argument = argument;
@@ -359,7 +359,7 @@ void search_forget_threads(void)
 
 static void execute(void)
 {
-    static char own_private[MOST_PRIVATE_BYTES];
+    static char own_private[MAX_PRIVATE_BYTES];
     copy_private(own_private, true);
     for (struct thread *thread = threads; thread < threads + n_threads; thread++) {
         thread->started = thread->ended = false;
