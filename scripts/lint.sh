@@ -29,7 +29,7 @@ check_shell() {
 }
 
 check_layers() {
-    scripts/check-layers.sh
+    scripts/check_layers.py
 }
 
 # One file a process: the analyzer carries state from one file into the next. Only a failing
