@@ -1,6 +1,7 @@
 #include "coll/collective.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "coll/algorithms.h"
@@ -200,4 +201,45 @@ void collective_least(const char *routine, uint64_t *values, size_t count)
 {
     collective_agree(routine, team_world(), COLLECTIVE_SET_UP, call_detail(0, count), values,
                      count);
+}
+
+void coll_barrier_checked(const char *routine, uint64_t signature)
+{
+    collective_meet(routine, signature % (1U << CALL_KIND_BITS), signature >> CALL_KIND_BITS);
+}
+
+void coll_min_max(const char *routine, struct team *team, uint64_t signature,
+                  struct min_max *values, size_t count)
+{
+    struct collective collective;
+    schedule_begin(&collective, routine, team, signature % (1U << CALL_KIND_BITS),
+                   signature >> CALL_KIND_BITS);
+    collective.reduction = reduction_min_max();
+    plan_team_reduce(&collective, team, values, values, count * sizeof *values);
+    schedule_start(&collective);
+    schedule_end(&collective);
+}
+
+static void repack(char *target, const char *source, struct strided layout)
+{
+    for (size_t i = 0; i < layout.count; i++)
+        memcpy(target + i * layout.target_stride, source + i * layout.source_stride, layout.block);
+}
+
+void coll_alltoall_strided(const char *routine, struct team *team, void *target, const void *source,
+                           const struct strided *layout)
+{
+    size_t block = layout->block, size = layout->count * block;
+    void *out = size && layout->source_stride != block ? must_realloc(NULL, size) : NULL;
+    void *in = size && layout->target_stride != block ? must_realloc(NULL, size) : NULL;
+    if (out)
+        repack(out, source, (struct strided){block, layout->count, block, layout->source_stride});
+    struct collective collective;
+    collective_exchange_start(&collective, routine, team, in ? in : target, out ? out : source,
+                              size / (size_t)team->all.size);
+    schedule_end(&collective);
+    if (in)
+        repack(target, in, (struct strided){block, layout->count, layout->target_stride, block});
+    free(out);
+    free(in);
 }

@@ -5,7 +5,9 @@
 #ifndef PEAL_COLL_COLLECTIVE_H
 #define PEAL_COLL_COLLECTIVE_H
 
+#include "coll/reduce_ops.h"
 #include "coll/schedule.h"
+#include "rma/strided.h"
 
 void collectives_open(void);
 void collectives_close(void);
@@ -53,5 +55,17 @@ void collective_least(const char *routine, uint64_t *values, size_t count);
 void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail);
 void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
                       uint64_t detail, uint64_t *values, size_t count);
+
+/* The world's barrier, as one step of a call with this signature, from signature_of. */
+void coll_barrier_checked(const char *routine, uint64_t signature);
+
+/* Replaces each value with the least `min` and the greatest `max` that any member gave. The job
+ * ends if members give different signatures. */
+void coll_min_max(const char *routine, struct team *team, uint64_t signature,
+                  struct min_max *values, size_t count);
+
+/* An all-to-all that waits. The layout covers every member's share, each of as many blocks. */
+void coll_alltoall_strided(const char *routine, struct team *team, void *target, const void *source,
+                           const struct strided *layout);
 
 #endif

@@ -115,3 +115,17 @@ struct reduction reduction_of(enum reduce_type type, enum reduce_op op)
     return (struct reduction){types[type].combine[op], types[type].item_size,
                               (uint32_t)type * REDUCE_OPS + (uint32_t)op};
 }
+
+static void min_max(void *out, const void *left, const void *right, size_t count)
+{
+    typedef struct min_max item __attribute__((aligned(1), may_alias));
+    for (size_t i = 0; i < count; i++) {
+        struct min_max a = ((const item *)left)[i], b = ((const item *)right)[i];
+        ((item *)out)[i] = (struct min_max){min_u64_item(a.min, b.min), max_u64_item(a.max, b.max)};
+    }
+}
+
+struct reduction reduction_min_max(void)
+{
+    return (struct reduction){min_max, sizeof(struct min_max), REDUCE_TYPES * REDUCE_OPS};
+}

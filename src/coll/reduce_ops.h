@@ -52,4 +52,17 @@ _Static_assert(sizeof(long) == sizeof(uint64_t), "REDUCE_TYPE takes long for 64 
 /* Integers wrap. `combine` is NULL where the type has no such operation. */
 struct reduction reduction_of(enum reduce_type type, enum reduce_op op);
 
+/* A PE that has no value to give may give {UINT64_MAX, 0}. */
+struct min_max {
+    uint64_t min, max;
+};
+
+static inline struct min_max min_max_of(uint64_t value)
+{
+    return (struct min_max){value, value};
+}
+
+/* Its items are struct min_max. */
+struct reduction reduction_min_max(void);
+
 #endif

@@ -42,6 +42,12 @@ static inline uint64_t call_signature(enum collective_kind kind, uint64_t detail
     return detail << CALL_KIND_BITS | kind;
 }
 
+/* `small` and `large` are the call's arguments, as listed for each kind above. */
+static inline uint64_t signature_of(enum collective_kind kind, uint64_t small, uint64_t large)
+{
+    return call_signature(kind, call_detail(small, large));
+}
+
 /* A routine's name travels as its place among the library's constants. */
 extern HIDDEN const char call_landmark[];
 

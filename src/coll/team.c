@@ -105,6 +105,11 @@ void team_init(struct team *team, const struct team *parent, uint64_t tag, int s
     find_layers(team);
 }
 
+void team_init_private(struct team *team, const char *name)
+{
+    team_init(team, &world, hash_text(0, name), 0, 1, world.all.size);
+}
+
 void team_init_host(struct team *team)
 {
     *team = (struct team){.id = hash_mix(0, (uint32_t)topology()->local_pes[0])};

@@ -67,6 +67,10 @@ struct team *team_world(void);
 void team_init(struct team *team, const struct team *parent, uint64_t tag, int start, int stride,
                int size);
 
+/* All PEs, as a team whose collectives need not be in order with the world's. Each user within
+ * the library gives a `name` of its own. */
+void team_init_private(struct team *team, const char *name);
+
 /* The PEs on this host. */
 void team_init_host(struct team *team);
 
