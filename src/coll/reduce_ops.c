@@ -118,10 +118,12 @@ struct reduction reduction_of(enum reduce_type type, enum reduce_op op)
 
 static void min_max(void *out, const void *left, const void *right, size_t count)
 {
-    typedef struct min_max item __attribute__((aligned(1), may_alias));
-    for (size_t i = 0; i < count; i++) {
-        struct min_max a = ((const item *)left)[i], b = ((const item *)right)[i];
-        ((item *)out)[i] = (struct min_max){min_u64_item(a.min, b.min), max_u64_item(a.max, b.max)};
+    for (size_t at = 0; at < count * sizeof(struct min_max); at += sizeof(struct min_max)) {
+        struct min_max a, b;
+        memcpy(&a, (const char *)left + at, sizeof a);
+        memcpy(&b, (const char *)right + at, sizeof b);
+        a = (struct min_max){min_u64_item(a.min, b.min), max_u64_item(a.max, b.max)};
+        memcpy((char *)out + at, &a, sizeof a);
     }
 }
 
