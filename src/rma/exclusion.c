@@ -11,7 +11,6 @@
 #include "base/cpu.h"
 #include "base/lock.h"
 #include "base/log.h"
-#include "coll/collective.h"
 #include "rma/region.h"
 #include "rma/session.h"
 
@@ -87,7 +86,8 @@ static void update_hulls(void)
     atomic_store_explicit(&exclusion.n_slots, n_slots, memory_order_relaxed);
 }
 
-void exclusion_guard(const char *routine, unsigned slot, const void *start, size_t size)
+void exclusion_add_range(const char *routine, unsigned slot, const void *start, size_t size,
+                         exclusion_allreduce *allreduce_min)
 {
     /* For each space the start and the end's complement, so that the least of each is the hull. */
     uint64_t least[2 * SPACE_COUNT];
@@ -100,7 +100,7 @@ void exclusion_guard(const char *routine, unsigned slot, const void *start, size
         least[2 * at.segment] = at.offset - at.offset % sizeof(uint64_t);
         least[2 * at.segment + 1] = ~(at.offset + size_min(size, limit - at.offset));
     }
-    collective_least(routine, least, (size_t)2 * SEGMENT_COUNT);
+    allreduce_min(routine, least, (size_t)2 * SEGMENT_COUNT);
     for (size_t space = 0; space < SPACE_COUNT; space++)
         range_set(&exclusion.ranges[space][slot], least[2 * space], ~least[2 * space + 1]);
     update_hulls();

@@ -17,10 +17,17 @@
 void exclusion_open(void);
 void exclusion_close(void);
 
+/* Replaces each value with its minimum over all PEs. Collectives lie in a higher layer. */
+typedef void exclusion_allreduce(const char *routine, uint64_t *values, size_t count);
+
 /* Collective. Guards `size` bytes of this PE's memory, under a number that is the same on every
  * PE. A PE may give none, and a size that passes the end of its segment stops there. Once a barrier
  * has followed, no atomic there goes unnoticed. */
-void exclusion_guard(const char *routine, unsigned slot, const void *start, size_t size);
+void exclusion_add_range(const char *routine, unsigned slot, const void *start, size_t size,
+                         exclusion_allreduce *allreduce_min);
+exclusion_allreduce collective_least;
+#define exclusion_guard(routine, slot, start, size) \
+    exclusion_add_range(routine, slot, start, size, collective_least)
 void exclusion_unguard(unsigned slot);
 
 /* Begins a plain section, which must not wait or run the program's code. False if this PE is

@@ -51,13 +51,6 @@ static struct {
     atomic_uint n_flights, n_to_local, n_failed;
 } state;
 
-void completion_release(struct completion *completion)
-{
-    void (*then)(struct completion *) = completion->then; /* a waiter may free it at 0 */
-    if (--completion->pending == 0 && then)
-        then(completion);
-}
-
 static struct peer *peer_of(int pe)
 {
     if (UNLIKELY(!state.peers[pe])) {
@@ -170,7 +163,7 @@ ALWAYS_INLINE void add_landing(struct peer *peer, void *target, size_t size,
     }
     struct landing *next = (struct landing *)(flight->landings->data + flight->landings->size);
     if (completion) {
-        completion->pending++;
+        completion_retain(completion);
     } else if (flight->landings->size && next[-1].run == landing.run &&
                next[-1].target + next[-1].size == landing.target) {
         next[-1].size += landing.size;
@@ -254,7 +247,7 @@ static bool land(const struct flight *flight, const struct buffer *results)
             failed += sizeof(uint16_t);
         if (failed < end && (uint32_t)(failed[0] | failed[1] << 8) == landing->run) {
             if (landing->completion)
-                landing->completion->status = PEAL_ERR_HANDLE;
+                completion_fail(landing->completion, PEAL_ERR_HANDLE);
         } else if (landing->size > (size_t)(data_end - data)) {
             return false;
         } else if (landing->size) {
@@ -305,9 +298,9 @@ peal_status remote_wait(int pe, struct completion *completion)
     remote_hurry(pe);
     completion_release(completion);
     struct waiter waiter = {.what = "a get or a fetching atomic", .whom = WAIT_FOR_PE(pe)};
-    while (completion->pending)
+    while (!completion_is_done(completion))
         wait_step(&waiter);
-    return completion->status;
+    return completion_status(completion);
 }
 
 /* Sends the open batches of those PEs, and says whether any flight up to `serial` is left. */

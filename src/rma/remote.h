@@ -6,22 +6,11 @@
 #ifndef PEAL_RMA_REMOTE_H
 #define PEAL_RMA_REMOTE_H
 
-#include <stdatomic.h>
-
 #include "batch/word.h"
+#include "rma/completion.h"
 #include "rma/target.h"
 
 #define EVERY_PE (-1)
-
-/* Follows one call. Start `pending` at 1 and end with completion_release, so that it cannot reach
- * 0 while the call still adds operations. */
-struct completion {
-    atomic_size_t pending;
-    _Atomic peal_status status;
-    void (*then)(struct completion *completion); /* unless NULL; bound as a message handler is */
-};
-
-void completion_release(struct completion *completion);
 
 struct remote {
     int pe;

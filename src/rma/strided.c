@@ -32,7 +32,7 @@ ALWAYS_INLINE void copy(void *target, const void *source, struct strided layout,
         copy_blocks(target, source, layout, layout.block, put);
 }
 
-static void copy_out(void *target, const void *source, struct strided layout)
+void strided_copy(void *target, const void *source, struct strided layout)
 {
     copy(target, source, layout, false);
 }
@@ -79,7 +79,7 @@ peal_status strided_get(const char *routine, int pe, void *target, const void *s
     if (status == PEAL_ERR_ADDRESS && globals_constant(source, span))
         near = source;
     if (near) {
-        copy_out(target, near, *layout);
+        strided_copy(target, near, *layout);
         return PEAL_OK;
     }
     for (size_t i = 0; i < layout->count && status == PEAL_OK; i++)
@@ -98,13 +98,15 @@ void strided_exchange(const char *routine, struct team *team, void *target, cons
     void *out = size && layout->source_stride != block ? must_realloc(NULL, size) : NULL;
     void *in = size && layout->target_stride != block ? must_realloc(NULL, size) : NULL;
     if (out)
-        copy_out(out, source, (struct strided){block, layout->count, block, layout->source_stride});
+        strided_copy(out, source,
+                     (struct strided){block, layout->count, block, layout->source_stride});
     struct collective collective;
     collective_exchange_start(&collective, routine, team, in ? in : target, out ? out : source,
                               size / (size_t)team->all.size);
     schedule_end(&collective);
     if (in)
-        copy_out(target, in, (struct strided){block, layout->count, layout->target_stride, block});
+        strided_copy(target, in,
+                     (struct strided){block, layout->count, layout->target_stride, block});
     free(out);
     free(in);
 }

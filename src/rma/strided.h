@@ -18,6 +18,9 @@ static inline size_t strided_span(const struct strided *layout, size_t stride)
     return layout->count && layout->block ? (layout->count - 1) * stride + layout->block : 0;
 }
 
+/* Within this process. */
+void strided_copy(void *target, const void *source, struct strided layout);
+
 /* As rma_put and rma_get with RMA_NOW. `routine` names the caller in messages. */
 peal_status strided_put(int pe, void *target, const void *source, const struct strided *layout);
 peal_status strided_get(const char *routine, int pe, void *target, const void *source,

@@ -10,6 +10,7 @@
 #include "progress/message.h"
 #include "progress/polling.h"
 #include "rma/exclusion.h"
+#include "rma/remote.h"
 #include "rma/rma.h"
 #include "rma/session.h"
 
@@ -184,7 +185,7 @@ static peal_status perform(const peal_key *given, struct operation operation,
     if (status == PEAL_PENDING)
         send_to_owner(&key, &operation, completion);
     else if (completion)
-        completion->status = status;
+        completion_fail(completion, status);
     else if (status != PEAL_OK)
         remote_note_failure(pe);
 

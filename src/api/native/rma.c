@@ -1,11 +1,11 @@
 /* peal.h: the job, symmetric memory and one-sided access. */
 #include <peal.h>
 
-#include "api/native/request.h"
 #include "coll/deferred.h"
 #include "job/heap.h"
 #include "job/job.h"
 #include "memory/bounds.h"
+#include "rma/remote.h"
 #include "rma/rma.h"
 
 peal_status peal_init(void)
@@ -100,7 +100,7 @@ peal_status peal_atomic(int pe, void *target, peal_type type, peal_op op, const 
 static peal_status flush(const char *routine, int pe)
 {
     rma_quiet_pe(routine, pe);
-    requests_run_callbacks();
+    completion_run_callbacks();
     return remote_take_failure(pe);
 }
 
