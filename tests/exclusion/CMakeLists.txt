@@ -1,6 +1,6 @@
 # Direct atomics beside the plain updates of an array's owner.
-add_executable(exclusion-protocol protocol.c routes.c $<TARGET_OBJECTS:job_check> ../job/keys.c)
-target_link_libraries(exclusion-protocol PRIVATE peal_parts)
+add_executable(exclusion-protocol protocol.c routes.c ../job/keys.c)
+target_link_libraries(exclusion-protocol PRIVATE test_harness peal_parts)
 add_executable(exclusion-mixed mixed.c routes.c)
 target_link_libraries(exclusion-mixed PRIVATE job_checks)
 foreach(program exclusion-protocol exclusion-mixed)

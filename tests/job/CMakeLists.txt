@@ -1,9 +1,6 @@
 # Black-box tests of the public interfaces. They assume nothing about how PEs reach each other.
-# Compiled once for every user, since the analyzer misjudges a va_list on its second pass of a file.
-add_library(job_check OBJECT check.c)
-target_include_directories(job_check PRIVATE ${PROJECT_SOURCE_DIR}/include)
-add_library(job_checks STATIC $<TARGET_OBJECTS:job_check> arrays.c keys.c model.c)
-target_link_libraries(job_checks PUBLIC peal Threads::Threads)
+add_library(job_checks STATIC arrays.c keys.c model.c)
+target_link_libraries(job_checks PUBLIC test_harness peal)
 
 add_executable(job-suites main.c access.c bad_access.c bad_aggregation.c bad_regions.c blocks.c
   buffers.c builtins.c crossings.c habu_builtins.c habu_handlers.c handlers.c handles.c heap.c

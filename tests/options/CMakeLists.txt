@@ -1,5 +1,2 @@
-add_executable(options-sizes sizes.c)
-target_include_directories(options-sizes PRIVATE ..)
-target_link_libraries(options-sizes PRIVATE job_checks)
-peal_own_test(options.sizes options-sizes)
-set_tests_properties(options.sizes PROPERTIES LABELS threads)
+peal_test_program(options-sizes sizes.c)
+peal_test(options.sizes COMMAND options-sizes LABELS threads)

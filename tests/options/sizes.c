@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "job/check.h"
+#include "harness/job.h"
 
 #define WORD sizeof(size_t)
 #define PATIENT 30000000000

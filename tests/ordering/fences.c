@@ -1,7 +1,7 @@
 /* Store buffering, for each operation that OpenSHMEM's table says a fence orders. Two PEs each
  * write a rising count to a word of PE 0, fence, and read the other's word with an atomic. It must
  * never be that each misses the other's write. */
-#include "check.h"
+#include "harness/job.h"
 
 #include <shmem.h>
 

@@ -1,6 +1,6 @@
 /* Every get, fetch and test delivers what an OpenSHMEM batch session holds. Each PE holds an update
  * of its own word, so it can see at once whether a call has delivered it. */
-#include "client.h"
+#include "gasnet/client.h"
 
 #include <gasnet_ratomic.h>
 #include <habu.h>

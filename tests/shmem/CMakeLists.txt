@@ -45,7 +45,7 @@ endforeach()
 
 set(environment PEALRUN=$<TARGET_FILE:pealrun> PROBE=$<TARGET_FILE:shmem-lifecycle>
   MISTAKES=$<TARGET_FILE:shmem-mistakes> NO_PTRACE=$<TARGET_FILE:no-ptrace>
-  PEALCXX=$<TARGET_FILE_DIR:pealrun>/pealc++ JOB_CHECKS=$<TARGET_FILE:job_checks>
+  PEALCXX=$<TARGET_FILE_DIR:pealrun>/pealc++ JOB_CHECKS=$<TARGET_FILE:test_harness>
   SANITIZED=${PEAL_SANITIZE})
 
 function(add_script_job name case nodes labels)

@@ -1,7 +1,7 @@
-/* What check.h declares. */
+/* The case runner, and helpers that need no job. */
 #include "check.h"
 
-#include <inttypes.h>
+#include <fnmatch.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,29 +10,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED
-#endif
-#endif
-
-int me = -1, n_pes = -1;
-static char description[256];
-
-void check_failed(int64_t actual, int64_t expected, const char *text, const char *file, int line)
-{
-    (void)fprintf(stderr, "%s:%d: PE %d of %d, %s: %s is %" PRId64 ", not %" PRId64 "\n", file,
-                  line, me, n_pes, description, text, actual, expected);
-    _exit(EXIT_FAILURE);
-}
-
 void describe(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(description, sizeof description, format, arguments);
+    (void)vsnprintf(check_context.variant, sizeof check_context.variant, format, arguments);
     va_end(arguments);
 }
 
@@ -63,19 +45,20 @@ bool all_zero(const void *memory, size_t size)
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-int run_cases(const test_case *list, const char *only, void (*after_each)(void))
+int run_cases(const test_case *list, const char *pattern, void (*after_each)(void))
 {
     int ran = 0;
     for (const test_case *next = list; next->name; next++) {
-        if (only && strcmp(only, next->name) != 0)
+        if (pattern && fnmatch(pattern, next->name, 0) != 0)
             continue;
         /* Named before it runs, so that a time-out shows which case hung. */
-        if (me == 0)
+        if (check_context.pe == 0)
             printf("%s\n", next->name);
         (void)fflush(stdout);
-        (void)snprintf(description, sizeof description, "%s", next->name);
+        describe("%s", next->name);
         next->run();
-        after_each();
+        if (after_each)
+            after_each();
         ran++;
     }
     return ran;
@@ -91,48 +74,6 @@ int run_named_case(const test_case *cases, int argc, char **argv)
         }
     (void)fprintf(stderr, "usage: %s CASE\n", argv[0]);
     return EXIT_FAILURE;
-}
-
-void note_job(void)
-{
-    me = peal_my_pe();
-    n_pes = peal_n_pes();
-    CHECK(me >= 0 && me < n_pes && n_pes <= MAX_PES);
-}
-
-int pe_after(int pe, int steps)
-{
-    return (pe + steps % n_pes + n_pes) % n_pes;
-}
-
-int64_t sum_over_pes(int64_t value)
-{
-    static int64_t values[MAX_PES];
-    for (int pe = 0; pe < n_pes; pe++)
-        CHECK_OK(peal_put(pe, &values[me], &value, sizeof value));
-    CHECK_OK(peal_barrier());
-    uint64_t sum = 0;
-    for (int pe = 0; pe < n_pes; pe++)
-        sum += (uint64_t)values[pe];
-    CHECK_OK(peal_barrier());
-    return (int64_t)sum;
-}
-
-void meet_without_a_collective(void)
-{
-    static int64_t arrivals, meetings;
-    meetings++;
-    CHECK_OK(peal_atomic(0, &arrivals, PEAL_INT64, PEAL_INC, NULL, NULL));
-    for (int64_t seen = 0; seen < meetings * n_pes; sleep_microseconds(100))
-        CHECK_OK(peal_atomic(0, &arrivals, PEAL_INT64, PEAL_GET, NULL, &seen));
-}
-
-void *symmetric(size_t size)
-{
-    void *memory = NULL;
-    CHECK_OK(peal_alloc(size, &memory));
-    CHECK(memory);
-    return memory;
 }
 
 void *zeroed(size_t count, size_t size)
@@ -187,17 +128,4 @@ long process_status(const char *field)
     CHECK_EQUAL(fclose(status), 0);
     CHECK(value >= 0);
     return value;
-}
-
-void skip_if_sanitized(const char *reason)
-{
-#ifdef SANITIZED
-    if (me == 0)
-        printf("skipped under a sanitizer: %s\n", reason);
-    (void)fflush(stdout);
-    CHECK_OK(peal_finalize());
-    _exit(EXIT_SKIPPED);
-#else
-    (void)reason;
-#endif
 }
