@@ -76,23 +76,23 @@ static bool wave_has_ended(uint64_t finished_before)
  * there is work. */
 bool context_work(struct context *context)
 {
-    if (context_turn_is_due(context)) {
-        bool sent = context_send_lanes(context);
+    if (context_flush_is_due(context)) {
+        bool sent = context_flush(context);
         if (blocking_step(context) || sent)
             return true;
     }
-    return context_receive(context) || context_send_lanes(context) || blocking_step(context);
+    return context_receive(context) || context_flush(context) || blocking_step(context);
 }
 
 void context_settle(struct context *context)
 {
-    context->sent_and_run = context->sent;
+    context->confirmed = context->sent;
     blocking_release(context);
 }
 
 bool context_holds_records(const struct context *context)
 {
-    return context->n_open_lanes || blocking_count_operations(context);
+    return context->n_open_buffers || blocking_count_operations(context);
 }
 
 static bool work(struct context *contexts, int count)
@@ -122,18 +122,18 @@ static bool hold_records(const struct context *contexts, int count)
 }
 
 /* The contexts that one thread drives. */
-struct charge {
+struct shrink {
     const struct context *contexts;
     int count;
 };
 
 static void explain(const void *subject, struct wait_note *note)
 {
-    const struct charge *charge = subject;
+    const struct shrink *shrink = subject;
     lock_acquire(&wave.lock);
-    if (hold_records(charge->contexts, charge->count)) {
-        for (int i = 0; i < charge->count; i++)
-            context_note_laggards(&charge->contexts[i], note);
+    if (hold_records(shrink->contexts, shrink->count)) {
+        for (int i = 0; i < shrink->count; i++)
+            context_note_slow_receivers(&shrink->contexts[i], note);
     } else if (wave.under_way) {
         schedule_explain(&wave.sum, note);
         note->object[0] = '\0';
@@ -150,8 +150,8 @@ void contexts_barrier(const char *routine, int first, int count)
     for (int i = 0; i < count; i++)
         context_enter(routine, &contexts[i]);
     exclusion_release_claims();
-    struct charge charge = {contexts, count};
-    struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = &charge}};
+    struct shrink shrink = {contexts, count};
+    struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = &shrink}};
     uint64_t received = contexts->settled;
     for (;; received = wave.totals[RECEIVED]) {
         while (work(contexts, count))

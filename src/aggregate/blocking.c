@@ -12,13 +12,13 @@
  * kept, and for others to repay being sorted. */
 #define MIN_BYTES ((size_t)3 << 20)
 #define MIN_BYTES_TO_SORT ((size_t)6 << 20)
-#define MAX_STRETCHES 65536
+#define MAX_TILES 65536
 #define CHUNK_SIZE 8192
 /* A spell's first operations are applied as they come, one for every so many bytes of the array.
  * A short one then pays nothing for bins that it would not fill. */
 #define BYTES_PER_UNBLOCKED 2048
 /* Runs whose neighbours are this close, in words, make good use of the caches as they are. */
-#define NEAR 128
+#define CLOSE_WORDS 128
 /* How many chunks of gets are answered before the backlog is looked at again. */
 #define GETS_AT_A_TIME 64
 #define NO_CHUNK UINT32_MAX
@@ -106,15 +106,15 @@ static uint64_t count_in(const struct blocking *self, size_t bin)
 }
 
 /* Reads the whole stretch in order, if that costs less than a miss for each record. */
-static void prepare_stretch(struct blocking *self, size_t bin)
+static void prepare_tile(struct blocking *self, size_t bin)
 {
     const struct array *array = &arrays[self->array];
     size_t size = word_size(array->type);
-    self->is_cached = (bin + 1) * STRETCH <= self->words.count &&
-                      count_in(self, bin) >= STRETCH * size / CACHE_LINE / 2;
+    self->is_cached = (bin + 1) * TILE_WORDS <= self->words.count &&
+                      count_in(self, bin) >= TILE_WORDS * size / CACHE_LINE / 2;
     if (self->is_cached)
-        memory_warm(element_at(array->base, self->words.first + bin * STRETCH, size),
-                    STRETCH * size);
+        memory_warm(element_at(array->base, self->words.first + bin * TILE_WORDS, size),
+                    TILE_WORDS * size);
     if (!keeps_gets(self))
         close_chunk(self, bin);
 }
@@ -129,7 +129,7 @@ static void apply_chunk(struct blocking *self, size_t bin)
         chunk->next != NO_CHUNK ? chunk->next : self->lists[(bin + 1) % self->n_bins].first;
     ptrdiff_t ahead = later == NO_CHUNK ? 0 : (ptrdiff_t)later - (ptrdiff_t)applied;
     __builtin_prefetch((char *)chunk + ahead);
-    if (!packed_apply(self->context, self->array, self->words.first + bin * STRETCH,
+    if (!packed_apply(self->context, self->array, self->words.first + bin * TILE_WORDS,
                       &self->bins.format, chunk->records, chunk->count,
                       keeps_gets(self) ? &chunk->to : NULL, self->is_cached ? &ahead : NULL))
         log_fatal("rejected a malformed batch: an index is out of range");
@@ -141,14 +141,14 @@ static void apply_chunk(struct blocking *self, size_t bin)
 
 /* Some bin is not empty. Taking them in turn, and only as memory is needed, gives each twice the
  * records that it would have if all were emptied at once. */
-static void apply_next_stretch(struct blocking *self)
+static void apply_next_tile(struct blocking *self)
 {
     array_require_allocated(self->array);
     while (!count_in(self, self->next_bin))
         self->next_bin = (self->next_bin + 1) % self->n_bins;
     size_t bin = self->next_bin;
     if (!self->is_partly_applied)
-        prepare_stretch(self, bin);
+        prepare_tile(self, bin);
     for (size_t chunks = 0; self->lists[bin].first != NO_CHUNK; chunks++) {
         if ((self->is_partly_applied = keeps_gets(self) && chunks == GETS_AT_A_TIME))
             return;
@@ -163,7 +163,7 @@ static void renew(struct bins *bins, size_t bin)
 {
     struct blocking *self = (struct blocking *)bins;
     while (!has_free_chunk(self))
-        apply_next_stretch(self);
+        apply_next_tile(self);
     /* The bin may have been among those applied, and then it has a new chunk already. */
     if (cursor_is_full(bins->cursors[bin])) {
         close_chunk(self, bin);
@@ -174,7 +174,7 @@ static void renew(struct bins *bins, size_t bin)
 static void set_format(struct blocking *self, struct format format)
 {
     while (self->count)
-        apply_next_stretch(self);
+        apply_next_tile(self);
     self->bins.format = format;
     self->capacity =
         (self->chunk_size - sizeof(struct chunk) - COLUMNS_SLACK) / format_stride(format) -
@@ -193,14 +193,14 @@ bool blocking_suits(const struct context *context, unsigned array)
     if (arrays[array].count == COUNT_UNKNOWN)
         return false;
     uint64_t words = context_own_words(context, array).count;
-    return words * word_size(arrays[array].type) >= MIN_BYTES && words <= MAX_STRETCHES * STRETCH;
+    return words * word_size(arrays[array].type) >= MIN_BYTES && words <= MAX_TILES * TILE_WORDS;
 }
 
 static struct blocking *create(struct context *context, unsigned array, struct format format,
                                size_t size, size_t chunk_size)
 {
     struct word_range words = context_own_words(context, array);
-    size_t n_bins = (words.count - 1) / STRETCH + 1;
+    size_t n_bins = (words.count - 1) / TILE_WORDS + 1;
     struct scratch scratch;
     size = size_min(size, UINT32_MAX - 2 * chunk_size);
     /* With less, too few records would share a line for blocking to pay. */
@@ -209,7 +209,7 @@ static struct blocking *create(struct context *context, unsigned array, struct f
         return NULL;
     struct blocking *self = must_calloc(1, sizeof *self);
     *self = (struct blocking){.bins = {scratch.memory, must_calloc(n_bins, sizeof(uint64_t)),
-                                       .window_bits = STRETCH_BITS, .on_full = renew},
+                                       .window_bits = TILE_BITS, .on_full = renew},
                               .context = context,
                               .array = array,
                               .words = words,
@@ -232,10 +232,11 @@ static void destroy(struct blocking *self)
 /* Samples three pairs of neighbours. */
 static bool is_scattered(const struct columns *run)
 {
-    int near = 0;
+    int close_pairs = 0;
     for (size_t i = run->count / 4; i <= 3 * (run->count / 4); i += run->count / 4)
-        near += columns_index(run, i + 1) - columns_index(run, i) + NEAR <= 2 * NEAR;
-    return near < 3;
+        close_pairs +=
+            columns_index(run, i + 1) - columns_index(run, i) + CLOSE_WORDS <= 2 * CLOSE_WORDS;
+    return close_pairs < 3;
 }
 
 /* Whether a sample has repeats. Then the common words stay in the caches as it is, and sorting a
@@ -271,8 +272,8 @@ static struct blocking *bins_for(struct context *context, unsigned array, struct
     if (self)
         return self->bins.format.op == format.op ? self : NULL;
 
-    use->unblocked = (use->spell == context->spell ? use->unblocked : 0) + run->count;
-    use->spell = context->spell;
+    use->unblocked = (use->epoch == context->epoch ? use->unblocked : 0) + run->count;
+    use->epoch = context->epoch;
     if (use->unblocked < context_own_words(context, array).count * word_size(arrays[array].type) /
                              BYTES_PER_UNBLOCKED)
         return NULL;
@@ -303,8 +304,8 @@ static enum blocking_verdict sort_in(struct blocking *self, uint64_t window, str
 {
     peal_type type = arrays[self->array].type;
     size_t missing = run.operand_shift / 8;
-    uint64_t keys[BLOCK], widened[BLOCK];
-    for (size_t count; (count = size_min(run.count, BLOCK)); run.count -= count) {
+    uint64_t keys[STRIP_LENGTH], widened[STRIP_LENGTH];
+    for (size_t count; (count = size_min(run.count, STRIP_LENGTH)); run.count -= count) {
         if (read_keys(run, count, window - self->words.first, keys) >= self->words.count)
             return BLOCKING_OUT_OF_RANGE;
         struct operands operands = {run.operands + missing, run.operand_stride};
@@ -345,8 +346,8 @@ enum blocking_verdict blocking_take_records(struct context *context, unsigned ar
 static size_t bin_of(const struct blocking *self, uint64_t window, struct format format)
 {
     uint64_t offset = window - self->words.first;
-    return format.offset_size == 2 && offset % STRETCH == 0 && offset < self->words.count
-               ? offset / STRETCH
+    return format.offset_size == 2 && offset % TILE_WORDS == 0 && offset < self->words.count
+               ? offset / TILE_WORDS
                : self->n_bins;
 }
 
@@ -374,7 +375,7 @@ static enum blocking_verdict take_gets(struct blocking *self, uint64_t window,
         return BLOCKING_DECLINED;
     /* A sender with more memory than this context has longer runs than its chunks. */
     for (size_t done = 0, count; (count = header->count - done); done += count) {
-        struct return_address to = {header->ticket + done, header->origin};
+        struct return_address to = {header->slot_id + done, header->origin};
         const char *rest = records + done * sizeof(uint16_t);
         if (!has_free_chunk(self))
             return packed_apply(self->context, self->array, window, &self->bins.format, rest, count,
@@ -415,7 +416,7 @@ bool blocking_step(struct context *context)
 {
     for (struct blocking *self = context->blockings; self; self = self->next) {
         if (self->count) {
-            apply_next_stretch(self);
+            apply_next_tile(self);
             return true;
         }
     }
@@ -432,7 +433,7 @@ bool blocking_release(struct context *context)
         context->uses[self->array].updates = NULL;
     }
     scratch_drop_spare(context);
-    context->spell++;
+    context->epoch++;
     return applied;
 }
 
@@ -467,6 +468,6 @@ bool blocking_answer_gets(struct context *context, unsigned array)
 {
     if (!blocking_has_gets(context, array))
         return false;
-    apply_next_stretch(context->uses[array].gets);
+    apply_next_tile(context->uses[array].gets);
     return true;
 }

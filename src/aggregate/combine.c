@@ -30,7 +30,7 @@ static bool find_identity(peal_type type, peal_op op, uint64_t *identity)
     return op >= PEAL_ADD && op <= PEAL_MAX;
 }
 
-struct copy {
+struct combiner {
     struct input *input;
     peal_op op;
     uint64_t identity, share;
@@ -39,32 +39,32 @@ struct copy {
 };
 
 /* Where an endpoint's part is. The copy leaves out this context's own. */
-static char *part_of(const struct copy *copy, uint32_t endpoint)
+static char *part_of(const struct combiner *copy, uint32_t endpoint)
 {
     return copy->words +
            (endpoint - (endpoint > copy->input->context->endpoint)) * copy->share * copy->size;
 }
 
-static uint64_t first_word_of(const struct copy *copy, uint32_t endpoint)
+static uint64_t first_word_of(const struct combiner *copy, uint32_t endpoint)
 {
     return endpoint % (unsigned)engine.n_contexts * copy->share;
 }
 
-static void reduce(struct copy *copy)
+static void reduce(struct combiner *copy)
 {
     struct input *input = copy->input;
     peal_type type = arrays[input->array].type;
-    struct operand_block block;
-    uint64_t keys[BLOCK]; /* addresses, counted in words */
+    struct operand_strip strip;
+    uint64_t keys[STRIP_LENGTH]; /* addresses, counted in words */
     struct key_plan plan = {.base = (uintptr_t)copy->words / copy->size,
                             .own_base = (uintptr_t)arrays[input->array].base / copy->size +
                                         first_word_of(copy, input->context->endpoint),
                             .step = (uint32_t)copy->share,
-                            .apart = true};
-    for (size_t position = input->first, count; (count = size_min(input->end - position, BLOCK));
-         position += count) {
+                            .own_apart = true};
+    for (size_t position = input->first, count;
+         (count = size_min(input->end - position, STRIP_LENGTH)); position += count) {
         input_keys(input, position, count, &plan, keys);
-        struct operands operands = input_operands(input, position, count, &block);
+        struct operands operands = input_operands(input, position, count, &strip);
         struct columns columns = {.count = count,
                                   .indices = (const char *)keys,
                                   .index_stride = sizeof *keys,
@@ -72,7 +72,7 @@ static void reduce(struct copy *copy)
         columns.are_cached = copy->share * copy->size * engine.n_endpoints <= CACHED_BYTES;
         columns_set_operands(&columns, operands.first, operands.stride, copy->size, type);
         array_apply(&arrays[input->array], &columns, NULL, UINT64_MAX, copy->op, NULL);
-        if ((position - input->first) / BLOCK % 64 == 63)
+        if ((position - input->first) / STRIP_LENGTH % 64 == 63)
             context_make_room(input->routine, input->context);
     }
 }
@@ -93,14 +93,15 @@ ALWAYS_INLINE size_t pack_changed(const char *words, size_t *next, size_t end, u
     return count;
 }
 
-static void send_part(const struct copy *copy, uint32_t endpoint)
+static void send_part(const struct combiner *copy, uint32_t endpoint)
 {
     const struct input *input = copy->input;
     char records[RUN_LENGTH * (2 + sizeof(uint64_t))];
     struct packed_header header = {
         .op = (uint8_t)copy->op, .offset_size = 2, .operand_size = (uint8_t)copy->size};
     for (size_t next = 0; next < copy->share;) {
-        size_t window = next / STRETCH * STRETCH, end = size_min(window + STRETCH, copy->share);
+        size_t window = next / TILE_WORDS * TILE_WORDS,
+               end = size_min(window + TILE_WORDS, copy->share);
         const char *words = part_of(copy, endpoint);
         header.count =
             (uint16_t)(copy->size == 4
@@ -115,18 +116,18 @@ static void send_part(const struct copy *copy, uint32_t endpoint)
     }
 }
 
-bool combine_and_send(struct input *input)
+bool bulk_combine(struct input *input)
 {
     struct context *context = input->context;
     const struct array *array = &arrays[input->array];
-    struct copy copy = {.input = input,
-                        .op = input->given->op == PEAL_INC ? PEAL_ADD : input->given->op,
-                        .share = array_longest_share(array),
-                        .size = word_size(array->type)};
+    struct combiner copy = {.input = input,
+                            .op = input->given->op == PEAL_INC ? PEAL_ADD : input->given->op,
+                            .share = array_max_share(array),
+                            .size = word_size(array->type)};
     size_t count = input->end - input->first, others = engine.n_endpoints - 1;
     /* Where indices have gaps, one that changed after its check could land outside the array. */
     if (count < MIN_COUNT || count / MIN_PER_WORD / copy.share < others ||
-        array->dense != array->limit || !find_identity(array->type, copy.op, &copy.identity) ||
+        array->first_gap != array->limit || !find_identity(array->type, copy.op, &copy.identity) ||
         copy.share * copy.size > MAX_OWN_BYTES)
         return false;
     struct scratch scratch;
@@ -138,9 +139,9 @@ bool combine_and_send(struct input *input)
 
     copy.words = scratch.memory;
     word_store(copy.words, copy.size, copy.identity);
-    for (size_t done = 1; done < n_words; done += size_min(done, BLOCK))
+    for (size_t done = 1; done < n_words; done += size_min(done, STRIP_LENGTH))
         memcpy(copy.words + done * copy.size, copy.words,
-               size_min(size_min(done, BLOCK), n_words - done) * copy.size);
+               size_min(size_min(done, STRIP_LENGTH), n_words - done) * copy.size);
 
     reduce(&copy);
     for (uint32_t i = 1; i <= others; i++)

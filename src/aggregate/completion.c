@@ -36,7 +36,7 @@ static struct context *next_taken(const struct completer *self, const struct con
 static void take_contexts(struct completer *self)
 {
     if (self->cause == BEFORE_FINALIZING) {
-        contexts_seize(self->routine);
+        contexts_acquire_all(self->routine);
         self->n_taken = engine.n_contexts;
         self->has_all = true;
     } else if (self->cause == BEFORE_COLLECTIVE) {
@@ -51,7 +51,7 @@ static void give_contexts_back(struct completer *self)
     for (struct context *each = NULL; (each = next_taken(self, each));)
         context_leave(self->routine, each);
     if (self->cause == BEFORE_FINALIZING)
-        contexts_release();
+        contexts_release_all();
     else if (self->n_taken)
         contexts_give_back();
     self->n_taken = 0;
@@ -63,7 +63,7 @@ static void require_all_run(const struct completer *self)
 {
     uint64_t lost = 0;
     for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts; each++)
-        lost += each->thread ? 0 : context_count_operations(each);
+        lost += each->caller ? 0 : context_count_operations(each);
     if (lost)
         operations_lost(self->routine, lost);
 }
@@ -87,7 +87,7 @@ static void count_context(const struct context *context, uint64_t *sums)
     uint64_t sent = context->sent + context_holds_records(context);
     sums[SENT] += sent;
     sums[RECEIVED] += context->received;
-    sums[UNSETTLED] += sent - context->sent_and_run;
+    sums[UNSETTLED] += sent - context->confirmed;
 }
 
 static void count(const struct completer *self, uint64_t *sums)
@@ -101,7 +101,7 @@ static void count(const struct completer *self, uint64_t *sums)
     require_all_run(self);
     for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts;
          each++) {
-        if (each->thread) {
+        if (each->caller) {
             sums[UNAVAILABLE] = 1;
             continue;
         }

@@ -20,7 +20,7 @@ static void index_blocks(struct array *array)
     array->ends = must_calloc(n_pes, sizeof *array->ends);
     for (size_t pe = 0; pe < n_pes; pe++)
         array->ends[pe] = capped((__uint128_t)(pe ? array->ends[pe - 1] : 0) + array->counts[pe]);
-    array->dense = array->limit = array->ends[n_pes - 1];
+    array->first_gap = array->limit = array->ends[n_pes - 1];
 
     uint64_t last = array->limit - 1;
     while (last >> array->first_pe_shift >= size_max(MIN_FIRST_PES, 4 * n_pes))
@@ -36,12 +36,12 @@ static void index_blocks(struct array *array)
 
 static void bound_cycles(struct array *array)
 {
-    array->dense = INT64_MAX;
+    array->first_gap = INT64_MAX;
     array->limit = 0;
     for (int pe = 0; pe < topology()->n_pes; pe++) {
         __uint128_t missing =
             (__uint128_t)array->counts[pe] * (unsigned)topology()->n_pes + (unsigned)pe;
-        array->dense = size_min(array->dense, capped(missing));
+        array->first_gap = size_min(array->first_gap, capped(missing));
         if (array->counts[pe])
             array->limit =
                 size_max(array->limit, capped(missing - (unsigned)topology()->n_pes + 1));
@@ -53,12 +53,12 @@ void array_distribute(const char *routine, struct array *array)
     uint64_t least[] = {array->count, ~array->count,
                         ~(array->count == COUNT_UNKNOWN ? 0 : array->count)};
     collective_least(routine, least, COUNT_OF(least));
-    array->least = least[0];
-    array->most = ~least[2];
+    array->min_count = least[0];
+    array->max_count = ~least[2];
     if (least[0] == ~least[1]) {
-        array->dense = array->limit =
-            capped((__uint128_t)array->most * (unsigned)topology()->n_pes);
-        array->block = divisor_of(size_max(array->most, 1));
+        array->first_gap = array->limit =
+            capped((__uint128_t)array->max_count * (unsigned)topology()->n_pes);
+        array->block = divisor_of(size_max(array->max_count, 1));
         return;
     }
     array->counts = must_calloc((size_t)topology()->n_pes, sizeof *array->counts);

@@ -49,43 +49,43 @@ static void lay_out_grid(int n_contexts)
     engine.column_bits = bits;
     engine.column_mask = (1U << bits) - 1;
     engine.relay_links = bits ? 1U << bits : 0;
-    engine.n_links = engine.relay_links + ((n_endpoints - 1) >> bits) + 1;
-    engine.way_bits = two_hops ? 0 : (uint32_t)__builtin_ctz(WAYS);
-    engine.way_mask = (1U << engine.way_bits) - 1;
+    engine.n_hops = engine.relay_links + ((n_endpoints - 1) >> bits) + 1;
+    engine.buffer_bits = two_hops ? 0 : (uint32_t)__builtin_ctz(BUFFERS_PER_HOP);
+    engine.buffer_mask = (1U << engine.buffer_bits) - 1;
     /* Many links keep the job busy between them, so each needs less in flight. */
-    engine.window = engine.n_links <= 16 ? 8 : engine.n_links <= 64 ? 4 : 2;
-    engine.batch_size = engine.n_links <= 256 ? MESSAGE_MAX : MESSAGE_MAX / 2;
+    engine.credits_per_hop = engine.n_hops <= 16 ? 8 : engine.n_hops <= 64 ? 4 : 2;
+    engine.batch_size = engine.n_hops <= 256 ? MESSAGE_MAX : MESSAGE_MAX / 2;
 }
 
-static uint32_t far_end(const struct context *context, uint32_t link)
+static uint32_t endpoint_of_hop(const struct context *context, uint32_t hop)
 {
-    if (link >= engine.relay_links)
-        return (link - engine.relay_links) << engine.column_bits | context->column;
+    if (hop >= engine.relay_links)
+        return (hop - engine.relay_links) << engine.column_bits | context->column;
     /* Where the last row is short, the row before it stands in. */
-    uint32_t endpoint = context->endpoint - context->column + link;
+    uint32_t endpoint = context->endpoint - context->column + hop;
     return endpoint < engine.n_endpoints ? endpoint : endpoint - engine.relay_links;
 }
 
 static void open_contexts(int count)
 {
     lay_out_grid(count);
-    size_t n_lanes = (size_t)engine.n_links << engine.way_bits;
+    size_t n_buffers = (size_t)engine.n_hops << engine.buffer_bits;
     engine.contexts = aligned_calloc((size_t)count, sizeof *engine.contexts);
     for (int number = 0; number < count; number++) {
         struct context *context = &engine.contexts[number];
         context->number = number;
         context->endpoint = (uint32_t)topology()->pe * (uint32_t)count + (uint32_t)number;
         context->column = context->endpoint & engine.column_mask;
-        context->lanes = aligned_calloc(n_lanes, sizeof *context->lanes);
-        context->open_lanes = must_calloc(n_lanes, sizeof *context->open_lanes);
-        context->links = must_calloc(engine.n_links, sizeof *context->links);
-        for (uint32_t link = 0; link < engine.n_links; link++)
-            context->links[link] =
-                (struct link){.endpoint = far_end(context, link), .credits = engine.window};
+        context->send_buffers = aligned_calloc(n_buffers, sizeof *context->send_buffers);
+        context->open_buffers = must_calloc(n_buffers, sizeof *context->open_buffers);
+        context->hops = must_calloc(engine.n_hops, sizeof *context->hops);
+        for (uint32_t hop = 0; hop < engine.n_hops; hop++)
+            context->hops[hop] = (struct next_hop){.endpoint = endpoint_of_hop(context, hop),
+                                                   .credits = engine.credits_per_hop};
         context->uses = must_calloc(NO_ID, sizeof *context->uses);
     }
-    if (count == 1 && engine.way_bits) {
-        engine.simple_lanes = engine.contexts->lanes;
+    if (count == 1 && engine.buffer_bits) {
+        engine.simple_buffers = engine.contexts->send_buffers;
         engine.simple_pes = (unsigned)topology()->n_pes;
     }
 }
@@ -100,9 +100,9 @@ static void close_contexts(void)
             operations_lost("finalizing", lost);
         blocking_release(context);
         gathers_close(context);
-        free(context->lanes);
-        free(context->open_lanes);
-        free(context->links);
+        free(context->send_buffers);
+        free(context->open_buffers);
+        free(context->hops);
         free(context->uses);
     }
     contexts_forget_holders();
@@ -114,9 +114,9 @@ static void close_contexts(void)
 
 static void close_engine(void)
 {
-    contexts_seize("finalizing");
+    contexts_acquire_all("finalizing");
     close_contexts();
-    contexts_release();
+    contexts_release_all();
     engine.collectives = 0;
     barrier_close();
     registry_clear();
@@ -128,17 +128,18 @@ static peal_status start(const char *routine)
         return PEAL_ERR_STATE;
     if (engine.contexts)
         return PEAL_OK;
-    contexts_seize(routine);
+    contexts_acquire_all(routine);
     open_contexts(1);
-    contexts_release();
+    contexts_release_all();
     barrier_open();
     flow_open();
     job_at_stop(close_engine);
-    struct term routing = {"choice", (uint64_t)takes_two_hops(0) + takes_two_hops(UINT32_MAX)};
+    struct checked_argument routing = {"choice",
+                                       (uint64_t)takes_two_hops(0) + takes_two_hops(UINT32_MAX)};
     if (engine_agree(routine, STEP_START, PEAL_OK, &routing, 1) != PEAL_OK)
         log_fatal(
             "%s: PEAL_ROUTING differs between the PEs: of direct (0), auto (1) and two-hop (2), %s",
-            routine, engine_dispute.chars);
+            routine, engine_mismatch.chars);
     static const struct deferred_hooks hooks = {contexts_complete, arrays_note_freed};
     deferred_open(routine, &hooks);
     return PEAL_OK;
@@ -150,9 +151,9 @@ peal_status engine_enter(const char *routine)
     peal_status status = start(routine);
     if (status != PEAL_OK)
         return status;
-    contexts_seize(routine);
+    contexts_acquire_all(routine);
     contexts_barrier(routine, 0, engine.n_contexts);
-    contexts_release();
+    contexts_release_all();
     return PEAL_OK;
 }
 
@@ -163,13 +164,13 @@ peal_status engine_set_contexts(const char *routine, int count)
         return status;
     bool valid = count >= 1 && count <= MAX_CONTEXTS && count <= INT32_MAX / topology()->n_pes;
     status = engine_agree(routine, STEP_SET_CONTEXTS, valid ? PEAL_OK : PEAL_ERR_ARGUMENT,
-                          &(struct term){"number of contexts", (uint64_t)count}, 1);
+                          &(struct checked_argument){"number of contexts", (uint64_t)count}, 1);
     if (status != PEAL_OK)
         return status;
-    contexts_seize(routine);
+    contexts_acquire_all(routine);
     close_contexts();
     open_contexts(count);
-    contexts_release();
+    contexts_release_all();
     arrays_assign_owners(routine);
     collective_barrier(routine, team_world());
     return PEAL_OK;
@@ -196,13 +197,13 @@ peal_status context_poll(const char *routine, int number)
     polling_in(routine);
     context->is_polling = true;
     bool busy = context_receive(context);
-    busy |= context_send_lanes(context);
+    busy |= context_flush(context);
     busy |= context_receive(context);
     context->is_polling = false;
     busy |= blocking_release(context);
     if (busy)
         wait_note_work();
-    busy |= context->n_open_lanes || context->backlog || context->n_ready;
+    busy |= context->n_open_buffers || context->backlog || context->n_ready;
     context_leave(routine, context);
     return busy || message_any_held_back() ? PEAL_PENDING : PEAL_OK;
 }

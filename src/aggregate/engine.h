@@ -16,7 +16,7 @@
 
 #define MAX_CONTEXTS 1024
 /* With direct routes a link has this many lanes, so that interleaved operations keep long runs. */
-#define WAYS 4
+#define BUFFERS_PER_HOP 4
 
 /* A run's key: op, array, reply array and flags, a byte each, then the reply's PE.
  * Its records' leading words: [the final endpoint, if relayed] index [the reply's index]. */
@@ -48,7 +48,7 @@ static inline struct key_parts key_parts(uint64_t key)
 
 /* The bounds are those of the open run's arrays, or 0 with no run open, so a record that matches
  * the key and the bounds needs no other check. */
-struct lane {
+struct send_buffer {
     alignas(CACHE_LINE) struct batch_writer writer;
     uint64_t bound, reply_bound;
 };
@@ -58,7 +58,7 @@ struct lane {
 /* Batches of lesser depth, which are most, share a credit message. */
 #define GROUPED_DEPTHS 2
 
-struct link {
+struct next_hop {
     uint32_t endpoint;
     uint32_t credits;
     uint16_t uncredited[GROUPED_DEPTHS]; /* batches sent since the last that asked for credit */
@@ -74,7 +74,7 @@ enum batch_kind {
 
 struct batch_header {
     uint32_t to_context, from_endpoint;
-    uint32_t link;    /* the sender's; a credit is a copy of the whole header */
+    uint32_t hop;     /* the sender's; a credit is a copy of the whole header */
     uint16_t depth;   /* 0 from the program, else 1 more than the batch that gave rise to it */
     uint8_t credits;  /* to return once it has run */
     uint8_t is_extra; /* it was sent beyond the window */
@@ -101,21 +101,21 @@ struct scratch {
 struct array_use {
     struct blocking *updates, *gets;
     uint64_t unblocked;   /* operations that were applied as they came */
-    uint32_t spell;       /* in which that was counted */
+    uint32_t epoch;       /* in which that was counted */
     size_t scratch_bytes; /* of the array's quarter */
 };
 
 struct context {
     alignas(CACHE_LINE) struct lock inbox_lock;
-    atomic_bool has_mail;
+    atomic_bool inbox_is_filled;
     struct buffer_queue inbox;
 
     const char *_Atomic borrower; /* the thread that drives it in a collective call, or NULL */
 
     /* The rest belongs to the context's thread. */
-    alignas(CACHE_LINE) struct lane *lanes;
-    struct link *links;
-    uint32_t *open_lanes, n_open_lanes;
+    alignas(CACHE_LINE) struct send_buffer *send_buffers;
+    struct next_hop *hops;
+    uint32_t *open_buffers, n_open_buffers;
     int number;
     uint32_t endpoint;
     uint32_t column;
@@ -130,43 +130,44 @@ struct context {
     uint32_t backlog;            /* batches, over all links */
     uint64_t sent, received;     /* batches of every kind */
     uint64_t settled;            /* the job's total of each at the last barrier */
-    uint64_t sent_and_run;       /* how many of this context's are known to have run */
-    const char *_Atomic thread;  /* that is in one of its longer calls, or NULL */
+    uint64_t confirmed;          /* how many of this context's are known to have run */
+    const char *_Atomic caller;  /* that is in one of its longer calls, or NULL */
     const char *_Atomic routine; /* that call */
 
     struct array_use *uses;     /* by the array's id */
     struct blocking *blockings; /* all of theirs */
-    uint32_t spell;
+    uint32_t epoch;
     size_t scratch_bytes, shared_scratch_bytes; /* in all, and beyond the arrays' quarters */
     struct scratch spare_scratch;
     struct gathers *gathers;
-    bool is_awaited;      /* a gather elsewhere may be waiting for what is in the lanes */
-    uint32_t awaited_for; /* so many calls of context_make_room */
+    bool holds_gather_records; /* a gather elsewhere may be waiting for what is in the lanes */
+    uint32_t flush_delay;      /* so many calls of context_make_room */
     bool is_polling;
 };
 
 /* Endpoints form a grid, a power of two wide; direct routing is a grid of one column.
  * A context's first `relay_links` links lead along its row, and the rest along its column. */
 struct engine {
-    struct lane *simple_lanes; /* context 0's, while it is the only one and routes are direct */
-    uint64_t simple_pes;       /* the job's size then, otherwise 0 */
+    struct send_buffer
+        *simple_buffers; /* context 0's, while it is the only one and routes are direct */
+    uint64_t simple_pes; /* the job's size then, otherwise 0 */
     int n_contexts;
     struct context *contexts;
-    uint32_t n_endpoints, n_links, relay_links;
+    uint32_t n_endpoints, n_hops, relay_links;
     uint32_t column_bits, column_mask;
-    uint32_t way_bits, way_mask;
-    uint32_t window; /* batches in flight on a link */
+    uint32_t buffer_bits, buffer_mask;
+    uint32_t credits_per_hop; /* batches in flight on a link */
     size_t batch_size;
     struct divisor pes;
     bool has_avx2;
     _Atomic uint32_t collectives; /* that this PE has completed operations for */
-    struct retiring {
+    struct unregistering {
         const char *routine; /* unless NULL, no operation may name this id any more */
         unsigned id;
         bool is_array;
-    } retiring;
+    } unregistering;
     /* For each context, the one thread that may take its short path. */
-    const char *_Atomic users[MAX_CONTEXTS];
+    const char *_Atomic short_path_threads[MAX_CONTEXTS];
 };
 
 extern HIDDEN struct engine engine;
@@ -191,19 +192,19 @@ enum engine_step {
 };
 
 /* What must be the same on every PE. */
-struct term {
+struct checked_argument {
     const char *name;
     uint64_t value;
 };
-#define MAX_TERMS 3
+#define MAX_ARGUMENTS 3
 
 /* Gives every PE the same status: some PE's problem, or PEAL_ERR_ARGUMENT if they differ in a
- * term. Then, and only then, engine_dispute says how. */
+ * term. Then, and only then, engine_mismatch says how. */
 peal_status engine_agree(const char *routine, enum engine_step step, peal_status problem,
-                         const struct term *terms, size_t count);
-extern HIDDEN struct text engine_dispute;
+                         const struct checked_argument *arguments, size_t count);
+extern HIDDEN struct text engine_mismatch;
 
-void batch_check_retiring(struct buffer *batch);
+void check_unregistering(struct buffer *batch);
 
 /* Ends the job: so many operations will never run. */
 _Noreturn COLD void operations_lost(const char *routine, uint64_t count);
@@ -224,7 +225,8 @@ extern HIDDEN THREAD_LOCAL char engine_this_thread;
 ALWAYS_INLINE bool context_is_mine(int number)
 {
     /* Relaxed: only this thread stores the value that it looks for. */
-    return atomic_load_explicit(&engine.users[number], memory_order_relaxed) == &engine_this_thread;
+    return atomic_load_explicit(&engine.short_path_threads[number], memory_order_relaxed) ==
+           &engine_this_thread;
 }
 
 COLD void context_hold(const char *routine, struct context *context);
@@ -243,9 +245,9 @@ static inline bool context_is_borrowed(const struct context *context)
 
 /* For a call that is made while no other thread uses a context: waits for those that are on their
  * way out, and borrows all. Until it is released, the contexts may be replaced. These nest. */
-void contexts_seize(const char *routine);
+void contexts_acquire_all(const char *routine);
 void contexts_forget_holders(void);
-void contexts_release(void);
+void contexts_release_all(void);
 
 /* Around all but the short path, to see a second thread on the context. No atomic exchange is
  * needed: of two that enter together, one finds the other's mark as it leaves. Entering returns
@@ -254,42 +256,42 @@ static inline bool context_enter(const char *routine, struct context *context)
 {
     if (UNLIKELY(!context_is_mine(context->number)))
         context_hold(routine, context);
-    const char *thread = atomic_load_explicit(&context->thread, memory_order_relaxed);
+    const char *thread = atomic_load_explicit(&context->caller, memory_order_relaxed);
     if (thread == &engine_this_thread)
         return false;
     if (UNLIKELY(thread))
         context_refuse_sharing(routine, context);
     atomic_store_explicit(&context->routine, routine, memory_order_relaxed);
-    atomic_store_explicit(&context->thread, &engine_this_thread, memory_order_relaxed);
+    atomic_store_explicit(&context->caller, &engine_this_thread, memory_order_relaxed);
     return true;
 }
 
 static inline void context_leave(const char *routine, struct context *context)
 {
-    if (UNLIKELY(atomic_load_explicit(&context->thread, memory_order_relaxed) !=
+    if (UNLIKELY(atomic_load_explicit(&context->caller, memory_order_relaxed) !=
                  &engine_this_thread))
         context_refuse_sharing(routine, context);
-    /* Release pairs with contexts_seize. */
-    atomic_store_explicit(&context->thread, NULL, memory_order_release);
+    /* Release pairs with contexts_acquire_all. */
+    atomic_store_explicit(&context->caller, NULL, memory_order_release);
 }
 
 /* count.c: for the report. */
-void count_sent(struct buffer *batch, uint32_t endpoint, bool relayed);
-void count_executed(struct buffer *batch, bool relayed);
+void batch_stats_sent(struct buffer *batch, uint32_t endpoint, bool relayed);
+void batch_stats_executed(struct buffer *batch, bool relayed);
 
 /* flow.c */
 void flow_open(void);
-void lane_send(struct context *context, struct lane *lane, uint16_t depth);
+void flow_send(struct context *context, struct send_buffer *sendbuf, uint16_t depth);
 
 /* Send the lanes that have a credit, and run what has arrived. Each is true if it did anything. */
-bool context_send_lanes(struct context *context);
+bool context_flush(struct context *context);
 bool context_receive(struct context *context);
 
 /* Runs what has arrived, and waits while the context is throttled. */
 void context_make_room(const char *routine, struct context *context);
 
 /* Adds the PEs that must run earlier batches before this context can send what it holds. */
-void context_note_laggards(const struct context *context, struct wait_note *note);
+void context_note_slow_receivers(const struct context *context, struct wait_note *note);
 void context_explain_wait(const void *context, struct wait_note *note);
 
 /* Whether the program must wait before it adds to the backlog. */
@@ -316,7 +318,7 @@ void context_settle(struct context *context);
 
 /* Whether what waits for idleness is to have a turn, though there may be other work. That work may
  * be handlers that resend themselves until it has run. */
-static inline bool context_turn_is_due(struct context *context)
+static inline bool context_flush_is_due(struct context *context)
 {
     return ++context->steps % 32 == 0;
 }

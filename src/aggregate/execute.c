@@ -33,7 +33,7 @@ static bool suits_operation(struct key_parts key, size_t payload_size)
     if (key.gathers && (!key.replies || !op_is_on_word(key.op)))
         return false;
     if (key.op >= OP_FIRST_USER) {
-        const struct operation *operation = &operations[key.op];
+        const struct user_op *operation = &user_ops[key.op];
         return operation->handle &&
                operation->replies != (key.replies ? REPLIES_NEVER : REPLIES_ALWAYS) &&
                (operation->payload_size == PEAL_VARIABLE_SIZE
@@ -91,13 +91,13 @@ static bool has_a_reply_place(struct key_parts key)
                        : arrays[key.reply_array].handle && topology_has_pe(key.reply_pe);
 }
 
-static bool payloads_are_sound(struct context *context, const struct records *run,
+static bool payloads_are_valid(struct context *context, const struct records *run,
                                struct key_parts key, bool from_local)
 {
     for (size_t i = 0; i < run->count; i++) {
         const uint64_t *record = run->first + i * run->stride;
         if (key.op == OP_PACKED
-                ? !packed_is_sound(key.array, *record, record + 1, run->payload_size, !from_local)
+                ? !packed_is_valid(key.array, *record, record + 1, run->payload_size, !from_local)
                 : !gather_expects(context, *record, run->payload_size))
             return false;
     }
@@ -122,7 +122,7 @@ static bool is_well_formed(struct context *context, struct buffer *batch, bool r
         if (key.replies && !key.gathers)
             array_require_allocated(key.reply_array);
         if (key.op == OP_PACKED || key.op == OP_RESULTS) {
-            if (!payloads_are_sound(context, &run, key, from_local))
+            if (!payloads_are_valid(context, &run, key, from_local))
                 return false;
             continue;
         }
@@ -139,32 +139,33 @@ static bool relay(struct context *context, const struct records *run)
 {
     unsigned op = key_parts(run->key).op;
     if (op == OP_PACKED || op == OP_RESULTS)
-        context->is_awaited = true;
+        context->holds_gather_records = true;
     for (size_t i = 0; i < run->count; i++) {
         const uint64_t *record = run->first + i * run->stride;
         if (*record >= engine.n_endpoints || is_relayed(context, (uint32_t)*record))
             return false;
-        issue_stage(context, (uint32_t)record[0], run->key, record[1], record[run->words - 1],
-                    record + run->words, run->payload_size);
+        stage_record(context, (uint32_t)record[0], run->key, record[1], record[run->words - 1],
+                     record + run->words, run->payload_size);
     }
     return true;
 }
 
 /* With one context on each PE, all of a run's results go to one lane. This moves as many as its
  * open run takes, and returns the first record that is left. */
-static const uint64_t *append_results(struct lane *lane, uint64_t key, const uint64_t *record,
-                                      const uint64_t *end, size_t stride, size_t size)
+static const uint64_t *append_results(struct send_buffer *sendbuf, uint64_t key,
+                                      const uint64_t *record, const uint64_t *end, size_t stride,
+                                      size_t size)
 {
-    if (lane->writer.key != key || !lane->bound)
+    if (sendbuf->writer.key != key || !sendbuf->bound)
         return record;
-    uint64_t *out = (uint64_t *)lane->writer.cursor, bound = lane->bound;
+    uint64_t *out = (uint64_t *)sendbuf->writer.cursor, bound = sendbuf->bound;
     uint64_t mask = size == 4 ? UINT32_MAX : UINT64_MAX;
-    for (size_t room = (size_t)(lane->writer.end - lane->writer.cursor) / (2 * sizeof *out);
+    for (size_t room = (size_t)(sendbuf->writer.end - sendbuf->writer.cursor) / (2 * sizeof *out);
          room && record < end && record[1] < bound; room--, record += stride, out += 2) {
         out[0] = record[1];
         out[1] = record[0] & mask;
     }
-    lane->writer.cursor = (unsigned char *)out;
+    sendbuf->writer.cursor = (unsigned char *)out;
     return record;
 }
 
@@ -175,18 +176,19 @@ static bool send_results(int context, const struct records *run, struct key_part
     uint64_t put = key_for(PEAL_PUT, key.reply_array);
     const uint64_t *end = run->first + run->count * run->stride;
     for (const uint64_t *record = run->first; record < end; record += run->stride) {
-        if (engine.simple_pes && (record = append_results(simple_lane(key.reply_pe, put), put,
-                                                          record, end, run->stride, size)) == end)
+        if (engine.simple_pes &&
+            (record = append_results(simple_send_buffer(key.reply_pe, put), put, record, end,
+                                     run->stride, size)) == end)
             break;
-        if (issue_quickly(context, put, key.reply_pe, record[1], 0, record, size))
+        if (stage_quickly(context, put, key.reply_pe, record[1], 0, record, size))
             continue;
         struct request request = {.op = PEAL_PUT,
                                   .target = {key.reply_array, key.reply_pe, record[1]},
                                   .payload = record,
                                   .payload_size = size};
-        if (issue_check(context, &request, 1) != PEAL_OK)
+        if (request_check(context, &request, 1) != PEAL_OK)
             return false;
-        issue_checked(routine, context, &request);
+        issue_request(routine, context, &request);
     }
     return true;
 }
@@ -196,8 +198,8 @@ static void return_to_gathers(struct context *context, const struct records *run
 {
     const uint64_t *end = run->first + run->count * run->stride;
     for (const uint64_t *record = run->first; record < end; record += run->stride)
-        issue_stage(context, (uint32_t)key.reply_pe, key_for(OP_RESULTS, key.array), record[1], 0,
-                    record, element_size(key));
+        stage_record(context, (uint32_t)key.reply_pe, key_for(OP_RESULTS, key.array), record[1], 0,
+                     record, element_size(key));
 }
 
 /* apply_plain while direct atomics may land on the same words. */
@@ -268,7 +270,7 @@ static bool run_blocks(int context, const struct records *run, struct key_parts 
         }
         struct request put = {
             .op = OP_BLOCK, .target = {key.reply_array, key.reply_pe, record[1]}, .payload = items};
-        if (issue_check_block(context, &put, count) != PEAL_OK)
+        if (request_check_block(context, &put, count) != PEAL_OK)
             return false;
         issue_block(routine, context, put, count);
     }
@@ -278,7 +280,7 @@ static bool run_blocks(int context, const struct records *run, struct key_parts 
 static bool run_handlers(int context, const struct records *run, struct key_parts key)
 {
     const struct array *array = &arrays[key.array];
-    const struct operation *operation = &operations[key.op];
+    const struct user_op *operation = &user_ops[key.op];
     peal_call call = {.context = context,
                       .target = {array->handle, topology()->pe, 0},
                       .payload_size = run->payload_size,

@@ -6,8 +6,8 @@
 #include "progress/peer_wait.h"
 
 /* An ordinary gather stays in the caches, and several are under way at once. */
-#define USUAL_COUNT 16384
-#define USUAL_BYTES ((size_t)1 << 20)
+#define SPARSE_COUNT 16384
+#define SPARSE_BYTES ((size_t)1 << 20)
 #define COUNT_PER_ENDPOINT 64
 
 static size_t value_size(const struct input *input)
@@ -69,8 +69,8 @@ static void await_values(const struct input *input, struct vigil *vigil)
     struct context *context = input->context;
     bool worked = context_receive(context);
     worked |= !context_is_throttled(context) && blocking_answer_gets(context, input->array);
-    if (!worked || context_turn_is_due(context))
-        worked |= context_send_lanes(context);
+    if (!worked || context_flush_is_due(context))
+        worked |= context_flush(context);
     if (worked) {
         vigil_restart(vigil);
         message_progress(false);
@@ -85,7 +85,7 @@ static bool await_scratch(const struct input *input, size_t size, struct scratch
     struct context *context = input->context;
     struct vigil vigil = vigil_for(input);
     bool has_it;
-    while (!(has_it = gathers_with_scratch(context) * size < USUAL_BYTES &&
+    while (!(has_it = gathers_with_scratch(context) * size < SPARSE_BYTES &&
                       scratch_take(context, input->array, size, FROM_SHARED, scratch)) &&
            gathers_with_scratch(context))
         await_values(input, &vigil);
@@ -93,10 +93,10 @@ static bool await_scratch(const struct input *input, size_t size, struct scratch
     return has_it;
 }
 
-static void fetch_as_usual(struct input *input)
+static void fetch_sparsely(struct input *input)
 {
     struct context *context = input->context;
-    size_t most = size_max(USUAL_COUNT, (size_t)COUNT_PER_ENDPOINT * engine.n_endpoints);
+    size_t most = size_max(SPARSE_COUNT, (size_t)COUNT_PER_ENDPOINT * engine.n_endpoints);
     struct sorter sorter;
     if (!sorter_open(&sorter, input, size_min(most, input->end - input->first)))
         return;
@@ -159,10 +159,10 @@ static void gather_densely(struct dense *dense, size_t count, char *values)
                       ? next_results(input).memory + count * (value_size(input) - sizeof(uint32_t))
                       : values + bytes_of_values(&dense->sorter, count);
     uint32_t number = ask(&dense->sorter, count, values, (uint32_t *)slots, (struct scratch){0});
-    context_send_lanes(context);
+    context_flush(context);
     struct vigil vigil = vigil_for(input);
     while (gather_awaited(context, number) > 1 || blocking_has_gets(context, input->array) ||
-           context->is_awaited)
+           context->holds_gather_records)
         await_values(input, &vigil);
     vigil_end(&vigil);
     gather_count_down(context, number, 1);
@@ -173,7 +173,7 @@ static size_t bytes_of_scratch(const struct dense *dense, size_t count)
     return bytes_of_values(&dense->sorter, count) + (dense->borrows ? 0 : count * sizeof(uint32_t));
 }
 
-static size_t most_in_scratch(const struct dense *dense)
+static size_t max_in_scratch(const struct dense *dense)
 {
     size_t count = size_min(dense->room / value_size(dense->sorter.input), MAX_SLOTS / 2);
     while (count >= dense->least &&
@@ -183,7 +183,7 @@ static size_t most_in_scratch(const struct dense *dense)
 }
 
 /* The most whose values fit the memory of the results after them. */
-static size_t most_in_results(const struct dense *dense)
+static size_t max_in_results(const struct dense *dense)
 {
     const struct input *input = dense->sorter.input;
     size_t left = input->end - input->first, count = size_min(left / 2, MAX_SLOTS / 2);
@@ -197,12 +197,12 @@ static size_t most_in_results(const struct dense *dense)
 static void gather_in_results(struct dense *dense)
 {
     struct input *input = dense->sorter.input;
-    size_t least = size_max(most_in_scratch(dense), dense->least);
-    if (most_in_results(dense) < least)
+    size_t least = size_max(max_in_scratch(dense), dense->least);
+    if (max_in_results(dense) < least)
         return;
     blocking_begin_gets(input->context, input->array, dense->room,
                         sorter_longest_run(&dense->sorter));
-    for (size_t count; (count = most_in_results(dense)) >= least;) {
+    for (size_t count; (count = max_in_results(dense)) >= least;) {
         char *spare = next_results(input).memory + count * value_size(input);
         gather_densely(dense, count, spare + -(uintptr_t)spare % CACHE_LINE);
     }
@@ -213,7 +213,7 @@ static void gather_in_scratch(struct dense *dense)
 {
     struct input *input = dense->sorter.input;
     struct context *context = input->context;
-    size_t most = size_min(most_in_scratch(dense), input->end - input->first);
+    size_t most = size_min(max_in_scratch(dense), input->end - input->first);
     struct scratch scratch;
     if (most < dense->least ||
         !scratch_take(context, input->array, bytes_of_scratch(dense, most), FROM_QUARTER, &scratch))
@@ -254,8 +254,8 @@ static void fetch_densely(struct input *input)
     sorter_close(&dense.sorter);
 }
 
-void fetch_in_runs(struct input *input)
+void bulk_fetch(struct input *input)
 {
     fetch_densely(input);
-    fetch_as_usual(input);
+    fetch_sparsely(input);
 }

@@ -17,13 +17,13 @@
 /* A poll allows more, since its caller may be waiting for a batch to run before it lets the PE that
  * is behind come. */
 #define BACKLOG_TO_DEFER 8
-#define BACKLOG_TO_DEFER_IN_POLL (64 + engine.n_links)
+#define BACKLOG_TO_DEFER_IN_POLL (64 + engine.n_hops)
 /* Lanes that a gather waits for leave unfilled after about so many other batches. */
-#define MAX_AWAITED_FOR 32
+#define MAX_FLUSH_DELAY 32
 /* Handlers may resend themselves until some other operation has run, and keep the links full for
  * ever. So each time that many batches this deep have run, what waits for room goes without it. */
 #define DEEP 64
-#define DEEP_RUNS_PER_TURN 1024
+#define DEEP_RUNS_PER_FLUSH 1024
 
 /* Behind all batches that are at least as deep. */
 static void queue_by_depth(struct buffer_queue *queue, struct buffer *batch)
@@ -33,18 +33,18 @@ static void queue_by_depth(struct buffer_queue *queue, struct buffer *batch)
         buffer_queue_push(queue, batch);
         return;
     }
-    struct buffer **link = &queue->first;
-    while (header_of(*link)->depth >= depth)
-        link = &(*link)->next;
-    batch->next = *link;
-    *link = batch;
+    struct buffer **next = &queue->first;
+    while (header_of(*next)->depth >= depth)
+        next = &(*next)->next;
+    batch->next = *next;
+    *next = batch;
 }
 
 static void post(struct context *context, struct buffer *batch)
 {
     lock_acquire(&context->inbox_lock);
     buffer_queue_push(&context->inbox, batch);
-    atomic_store_explicit(&context->has_mail, true, memory_order_relaxed);
+    atomic_store_explicit(&context->inbox_is_filled, true, memory_order_relaxed);
     lock_release(&context->inbox_lock);
 }
 
@@ -91,50 +91,50 @@ static void transmit(struct context *context, uint32_t endpoint, struct buffer *
 }
 
 /* Takes a place in the window, or the extra one of the batch's depth. False if neither is free. */
-static bool admit(struct link *link, struct batch_header *header)
+static bool admit(struct next_hop *hop, struct batch_header *header)
 {
     unsigned depth = header->depth;
-    if (!link->credits) {
+    if (!hop->credits) {
         uint64_t bit = UINT64_C(1) << depth % 64;
-        if (!depth || link->extras[depth / 64] & bit)
+        if (!depth || hop->extras[depth / 64] & bit)
             return false;
-        link->extras[depth / 64] |= bit;
+        hop->extras[depth / 64] |= bit;
         header->is_extra = true;
         return true;
     }
-    link->credits--;
+    hop->credits--;
     /* Batches of one depth run in order, so the last of a group can ask for all its credits. */
     if (depth >= GROUPED_DEPTHS) {
         header->credits = 1;
-    } else if (++link->uncredited[depth] == engine.window / 2) {
-        header->credits = (uint8_t)link->uncredited[depth];
-        link->uncredited[depth] = 0;
+    } else if (++hop->uncredited[depth] == engine.credits_per_hop / 2) {
+        header->credits = (uint8_t)hop->uncredited[depth];
+        hop->uncredited[depth] = 0;
     }
     return true;
 }
 
-static void spend_credits(struct context *context, struct link *link)
+static void spend_credits(struct context *context, struct next_hop *hop)
 {
-    while (link->backlog.first && admit(link, header_of(link->backlog.first))) {
+    while (hop->backlog.first && admit(hop, header_of(hop->backlog.first))) {
         context->backlog--;
-        transmit(context, link->endpoint, buffer_queue_pop(&link->backlog));
+        transmit(context, hop->endpoint, buffer_queue_pop(&hop->backlog));
     }
 }
 
-void lane_send(struct context *context, struct lane *lane, uint16_t depth)
+void flow_send(struct context *context, struct send_buffer *sendbuf, uint16_t depth)
 {
-    uint32_t link = (uint32_t)(lane - context->lanes) >> engine.way_bits;
-    bool direct = link >= engine.relay_links;
-    struct buffer *batch = batch_finish(&lane->writer);
-    lane->bound = 0;
+    uint32_t hop = (uint32_t)(sendbuf - context->send_buffers) >> engine.buffer_bits;
+    bool direct = hop >= engine.relay_links;
+    struct buffer *batch = batch_finish(&sendbuf->writer);
+    sendbuf->bound = 0;
     if (UNLIKELY(stats_on))
-        count_sent(batch, context->links[link].endpoint, !direct);
+        batch_stats_sent(batch, context->hops[hop].endpoint, !direct);
     *header_of(batch) = (struct batch_header){
-        .link = link, .depth = depth, .kind = direct ? BATCH_DIRECT : BATCH_RELAYED};
-    queue_by_depth(&context->links[link].backlog, batch);
+        .hop = hop, .depth = depth, .kind = direct ? BATCH_DIRECT : BATCH_RELAYED};
+    queue_by_depth(&context->hops[hop].backlog, batch);
     context->sent++;
     context->backlog++;
-    spend_credits(context, &context->links[link]);
+    spend_credits(context, &context->hops[hop]);
 }
 
 static void return_credit(struct context *context, const struct batch_header *header)
@@ -149,56 +149,56 @@ static void return_credit(struct context *context, const struct batch_header *he
 static void take_credit(struct context *context, struct buffer *credit)
 {
     const struct batch_header *header = header_of(credit);
-    if (header->link >= engine.n_links)
+    if (header->hop >= engine.n_hops)
         message_reject(credit, "batch");
-    struct link *link = &context->links[header->link];
-    link->credits += header->credits;
-    link->extras[header->depth / 64] &= ~((uint64_t) !!header->is_extra << header->depth % 64);
-    spend_credits(context, link);
+    struct next_hop *hop = &context->hops[header->hop];
+    hop->credits += header->credits;
+    hop->extras[header->depth / 64] &= ~((uint64_t) !!header->is_extra << header->depth % 64);
+    spend_credits(context, hop);
     context->received++;
     buffer_put(credit);
 }
 
 /* A lane without a credit ordinarily stays open and keeps filling, or a backlog of near-empty
  * batches would grow. */
-static bool send_lanes(struct context *context, uint16_t depth, bool without_credit)
+static bool flow_flush(struct context *context, uint16_t depth, bool without_credit)
 {
-    uint32_t kept = 0, open = context->n_open_lanes;
+    uint32_t kept = 0, open = context->n_open_buffers;
     for (uint32_t i = 0; i < open; i++) {
-        uint32_t lane = context->open_lanes[i];
-        if (without_credit || context->links[lane >> engine.way_bits].credits)
-            lane_send(context, &context->lanes[lane], depth);
+        uint32_t sendbuf = context->open_buffers[i];
+        if (without_credit || context->hops[sendbuf >> engine.buffer_bits].credits)
+            flow_send(context, &context->send_buffers[sendbuf], depth);
         else
-            context->open_lanes[kept++] = lane;
+            context->open_buffers[kept++] = sendbuf;
     }
-    context->n_open_lanes = kept;
-    context->is_awaited = context->is_awaited && kept;
-    context->awaited_for = 0;
+    context->n_open_buffers = kept;
+    context->holds_gather_records = context->holds_gather_records && kept;
+    context->flush_delay = 0;
     return kept != open;
 }
 
 /* With no batch waiting here, depth makes no difference, and depth 0 takes the fewest credit
  * messages. */
-bool context_send_lanes(struct context *context)
+bool context_flush(struct context *context)
 {
-    return send_lanes(context, context->n_ready ? context->depth : 0, false);
+    return flow_flush(context, context->n_ready ? context->depth : 0, false);
 }
 
 static void run(struct context *context, struct buffer *batch)
 {
     const struct batch_header *header = header_of(batch);
     bool relayed = header->kind == BATCH_RELAYED;
-    if (UNLIKELY(engine.retiring.routine))
-        batch_check_retiring(batch);
+    if (UNLIKELY(engine.unregistering.routine))
+        check_unregistering(batch);
     context->depth = (uint16_t)((header->depth + 1) % DEPTHS);
     if (!batch_execute(context, batch, relayed, topology()->local_rank_of[batch->pe] >= 0))
         message_reject(batch, "batch");
     if (UNLIKELY(stats_on))
-        count_executed(batch, relayed);
+        batch_stats_executed(batch, relayed);
     if (header->credits || header->is_extra)
         return_credit(context, header);
-    if (header->depth >= DEEP && ++context->deep_runs % DEEP_RUNS_PER_TURN == 0)
-        send_lanes(context, context->depth, true);
+    if (header->depth >= DEEP && ++context->deep_runs % DEEP_RUNS_PER_FLUSH == 0)
+        flow_flush(context, context->depth, true);
     context->received++;
     buffer_put(batch);
 }
@@ -228,12 +228,12 @@ static void collect(struct context *context)
         context->early_since = now;
         sort_arrivals(context, buffer_queue_take(&context->early), collectives);
     }
-    if (atomic_load_explicit(&context->has_mail, memory_order_relaxed)) {
+    if (atomic_load_explicit(&context->inbox_is_filled, memory_order_relaxed)) {
         lock_acquire(&context->inbox_lock);
-        struct buffer_queue mail = buffer_queue_take(&context->inbox);
-        atomic_store_explicit(&context->has_mail, false, memory_order_relaxed);
+        struct buffer_queue arrived = buffer_queue_take(&context->inbox);
+        atomic_store_explicit(&context->inbox_is_filled, false, memory_order_relaxed);
         lock_release(&context->inbox_lock);
-        sort_arrivals(context, mail, collectives);
+        sort_arrivals(context, arrived, collectives);
     }
 }
 
@@ -241,8 +241,8 @@ static bool may_run(const struct context *context, struct buffer *batch)
 {
     if (context->backlog <= (context->is_polling ? BACKLOG_TO_DEFER_IN_POLL : BACKLOG_TO_DEFER))
         return true;
-    for (const struct link *link = context->links; link < context->links + engine.n_links; link++)
-        if (link->backlog.first && header_of(link->backlog.first)->depth > header_of(batch)->depth)
+    for (const struct next_hop *hop = context->hops; hop < context->hops + engine.n_hops; hop++)
+        if (hop->backlog.first && header_of(hop->backlog.first)->depth > header_of(batch)->depth)
             return false;
     return true;
 }
@@ -260,16 +260,16 @@ bool context_receive(struct context *context)
     return context->received != received;
 }
 
-void context_note_laggards(const struct context *context, struct wait_note *note)
+void context_note_slow_receivers(const struct context *context, struct wait_note *note)
 {
-    for (const struct link *link = context->links; link < context->links + engine.n_links; link++)
-        if (!link->credits)
-            wait_note_pe(note, (int)(link->endpoint / (uint32_t)engine.n_contexts));
+    for (const struct next_hop *hop = context->hops; hop < context->hops + engine.n_hops; hop++)
+        if (!hop->credits)
+            wait_note_pe(note, (int)(hop->endpoint / (uint32_t)engine.n_contexts));
 }
 
 void context_explain_wait(const void *context, struct wait_note *note)
 {
-    context_note_laggards(context, note);
+    context_note_slow_receivers(context, note);
     (void)snprintf(
         note->state, sizeof note->state,
         "its earlier operations run only in their owner's aggregation or collective calls");
@@ -279,17 +279,17 @@ void context_make_room(const char *routine, struct context *context)
 {
     message_progress(false);
     context_receive(context);
-    if (context->is_awaited && ++context->awaited_for > MAX_AWAITED_FOR)
-        context_send_lanes(context);
+    if (context->holds_gather_records && ++context->flush_delay > MAX_FLUSH_DELAY)
+        context_flush(context);
     if (!context_is_throttled(context))
         return;
     struct vigil vigil = {
         .waiter = {.what = routine, .explain = context_explain_wait, .subject = context}};
-    uint32_t turn = context->deep_runs / DEEP_RUNS_PER_TURN;
+    uint32_t turn = context->deep_runs / DEEP_RUNS_PER_FLUSH;
     do {
         vigil_step(&vigil);
         if (context_receive(context))
             vigil_restart(&vigil);
-    } while (context_is_throttled(context) && context->deep_runs / DEEP_RUNS_PER_TURN == turn);
+    } while (context_is_throttled(context) && context->deep_runs / DEEP_RUNS_PER_FLUSH == turn);
     vigil_end(&vigil);
 }

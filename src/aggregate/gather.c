@@ -58,13 +58,13 @@ uint32_t gathers_with_scratch(const struct context *context)
     return context->gathers ? context->gathers->with_scratch : 0;
 }
 
-bool gather_expects(const struct context *context, uint64_t ticket, size_t bytes)
+bool gather_expects(const struct context *context, uint64_t slot_id, size_t bytes)
 {
     const struct gathers *table = context->gathers;
-    if (!table || ticket >> 32 >= table->count)
+    if (!table || slot_id >> 32 >= table->count)
         return false;
-    const struct gather *gather = &table->all[ticket >> 32];
-    size_t slot = (uint32_t)ticket;
+    const struct gather *gather = &table->all[slot_id >> 32];
+    size_t slot = (uint32_t)slot_id;
     return bytes && bytes <= gather->awaited * gather->size && bytes % gather->size == 0 &&
            slot * gather->size + bytes <= gather->n_slots * gather->size;
 }
@@ -100,7 +100,7 @@ static void reorder(const struct gather *gather, size_t first, size_t count, cha
 
 char *destination_memory(const struct context *context, struct destination results)
 {
-    struct spot element = results.element;
+    struct element_ref element = results.element;
     if (results.memory || endpoint_of(element, OP_BLOCK) != context->endpoint)
         return results.memory;
     array_require_allocated(element.array);
@@ -110,7 +110,7 @@ char *destination_memory(const struct context *context, struct destination resul
 static void deliver(struct context *context, const struct gather *gather)
 {
     char *memory = destination_memory(context, gather->results);
-    struct spot element = gather->results.element;
+    struct element_ref element = gather->results.element;
     for (size_t done = 0, count;
          (count = size_min(gather->count - done, BLOCK_BYTES / gather->size)); done += count) {
         if (memory) {
@@ -121,7 +121,7 @@ static void deliver(struct context *context, const struct gather *gather)
             continue;
         }
         reorder(gather, done, count,
-                issue_reserve(context, endpoint_of(element, OP_BLOCK),
+                stage_reserve(context, endpoint_of(element, OP_BLOCK),
                               key_for(OP_BLOCK, element.array), element.index + done,
                               count * gather->size));
         if (UNLIKELY(stats_on)) /* it is counted as it leaves, but is not the program's operation */
@@ -147,13 +147,13 @@ void gather_count_down(struct context *context, uint32_t number, uint32_t count)
     table->first_free = number;
 }
 
-bool gather_take_values(struct context *context, uint64_t ticket, const void *values, size_t bytes)
+bool gather_take_values(struct context *context, uint64_t slot_id, const void *values, size_t bytes)
 {
-    if (!gather_expects(context, ticket, bytes))
+    if (!gather_expects(context, slot_id, bytes))
         return false;
-    uint32_t number = (uint32_t)(ticket >> 32);
+    uint32_t number = (uint32_t)(slot_id >> 32);
     const struct gather *gather = &context->gathers->all[number];
-    copy_values(gather, gather->values + (uint32_t)ticket * gather->size, values, bytes);
+    copy_values(gather, gather->values + (uint32_t)slot_id * gather->size, values, bytes);
     gather_count_down(context, number, (uint32_t)(bytes / gather->size));
     return true;
 }

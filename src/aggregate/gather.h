@@ -32,8 +32,9 @@ uint32_t gather_awaited(const struct context *context, uint32_t number);
 void gather_count_down(struct context *context, uint32_t number, uint32_t count);
 
 /* Whether so many bytes of values may come with this ticket. The second also takes them. */
-bool gather_expects(const struct context *context, uint64_t ticket, size_t bytes);
-bool gather_take_values(struct context *context, uint64_t ticket, const void *values, size_t bytes);
+bool gather_expects(const struct context *context, uint64_t slot_id, size_t bytes);
+bool gather_take_values(struct context *context, uint64_t slot_id, const void *values,
+                        size_t bytes);
 
 uint32_t gathers_with_scratch(const struct context *context);
 void gathers_close(struct context *context);

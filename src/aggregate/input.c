@@ -50,7 +50,7 @@ bool input_indices_exist(const struct input *input)
     const peal_bulk *given = input->given;
     size_t size = word_size(given->index_type), count = input->end - input->first;
     const char *first = (const char *)given->indices + input->first * size;
-    uint64_t dense = arrays[input->array].dense;
+    uint64_t dense = arrays[input->array].first_gap;
     if (size == 4 ? all_below(first, count, 4, size_min(dense, UINT64_C(1) << 31))
                   : all_below(first, count, 8, dense))
         return true;
@@ -84,7 +84,7 @@ static peal_status check_rows(struct input *input)
     return falls || negative ? PEAL_ERR_ARGUMENT : PEAL_OK;
 }
 
-static bool has_sound_types(peal_bulk *given, peal_type type)
+static bool has_valid_types(peal_bulk *given, peal_type type)
 {
     given->index_type = given->index_type ? given->index_type : PEAL_UINT64;
     given->row_start_type = given->row_start_type ? given->row_start_type : PEAL_UINT64;
@@ -103,7 +103,7 @@ peal_status input_check(struct input *input)
     const size_t most = PTRDIFF_MAX / (2 * sizeof(uint64_t));
     if (input->array == NO_ID || array_is_freed(&arrays[input->array]))
         return PEAL_ERR_HANDLE;
-    if (!has_sound_types(given, arrays[input->array].type) ||
+    if (!has_valid_types(given, arrays[input->array].type) ||
         (given->op == PEAL_GET && !input->fetches && given->count))
         return PEAL_ERR_ARGUMENT;
     if (given->count > most)
@@ -181,14 +181,14 @@ ALWAYS_INLINE void fill_by_rows(struct input *input, size_t position, size_t cou
 }
 
 struct operands input_operands(struct input *input, size_t position, size_t count,
-                               struct operand_block *block)
+                               struct operand_strip *strip)
 {
     const peal_bulk *given = input->given;
     peal_type type = arrays[input->array].type;
     size_t numbers = word_operand_count(given->op), size = numbers * word_size(type);
-    char *out = (char *)block->words;
+    char *out = (char *)strip->words;
     if (!numbers || given->operand_layout == PEAL_PER_CALL) {
-        block->words[0] = 1; /* for an increment */
+        strip->words[0] = 1; /* for an increment */
         if (numbers)
             convert(input, 0, numbers, out);
         return (struct operands){out, 0};
@@ -208,11 +208,11 @@ struct operands input_operands(struct input *input, size_t position, size_t coun
     return (struct operands){out, size};
 }
 
-void input_tally(const struct input *input, size_t first, size_t end)
+void input_add_stats(const struct input *input, size_t first, size_t end)
 {
     int64_t *counts = must_calloc((size_t)topology()->n_pes, sizeof *counts);
     for (size_t i = first; i < end; i++)
-        counts[spot_of_global(input->array, input_index(input, i)).pe]++;
+        counts[element_of_global(input->array, input_index(input, i)).pe]++;
     for (int pe = 0; pe < topology()->n_pes; pe++)
         if (counts[pe])
             stats_add(input->fetches ? STATS_UPDATE_FETCH : STATS_UPDATE, pe,

@@ -12,7 +12,7 @@
 /* Where previous values go: to `memory`, or else from an element on. Either is that of index 0. */
 struct destination {
     char *memory;
-    struct spot element;
+    struct element_ref element;
 };
 
 struct input {
@@ -37,13 +37,14 @@ ALWAYS_INLINE uint64_t input_index(const struct input *input, size_t position)
 }
 
 /* Room for a block of any operands, and for the overshoot of filling it by rows. */
-struct operand_block {
-    uint64_t words[2 * BLOCK + 32];
+struct operand_strip {
+    uint64_t words[2 * STRIP_LENGTH + 32];
 };
 
-/* The operands of up to BLOCK positions, in the array's type. Successive calls move forward. */
+/* The operands of up to STRIP_LENGTH positions, in the array's type. Successive calls move forward.
+ */
 struct operands input_operands(struct input *input, size_t position, size_t count,
-                               struct operand_block *block);
+                               struct operand_strip *strip);
 
 /* The bits of a number of one type, converted to another. Not from floating to integer. */
 uint64_t input_convert(const void *number, peal_type from, peal_type to);
@@ -54,10 +55,10 @@ uint64_t input_convert(const void *number, peal_type from, peal_type to);
 struct key_plan {
     uint64_t base, own_base;
     uint32_t step, shift;
-    bool apart;
+    bool own_apart;
 };
 
-/* keys.c. For up to BLOCK positions. */
+/* keys.c. For up to STRIP_LENGTH positions. */
 void input_keys(const struct input *input, size_t position, size_t count,
                 const struct key_plan *plan, uint64_t *keys);
 
@@ -67,19 +68,20 @@ ALWAYS_INLINE struct readahead input_readahead(const struct input *input, size_t
     const peal_bulk *given = input->given;
     size_t index_size = word_size(given->index_type);
     size_t operand_size = word_operand_count(given->op) * word_size(given->operand_type);
-    struct readahead ahead = {{(uintptr_t)element_at(given->indices, position + BLOCK, index_size)},
-                              {index_size}};
+    struct readahead ahead = {
+        {(uintptr_t)element_at(given->indices, position + STRIP_LENGTH, index_size)}, {index_size}};
     bool streams = operand_size && given->operand_layout == PEAL_PER_INDEX;
-    ahead.next[1] = streams ? (uintptr_t)element_at(given->operands, position + BLOCK, operand_size)
-                            : ahead.next[0];
+    ahead.next[1] =
+        streams ? (uintptr_t)element_at(given->operands, position + STRIP_LENGTH, operand_size)
+                : ahead.next[0];
     ahead.size[1] = streams ? operand_size : 0;
     return ahead;
 }
 
 /* singly.c. Issues the rest of the input as a record for each operation. */
-void issue_singly(struct input *input);
+void bulk_issue_unsorted(struct input *input);
 
 /* Adds the operations to the report. */
-void input_tally(const struct input *input, size_t first, size_t end);
+void input_add_stats(const struct input *input, size_t first, size_t end);
 
 #endif

@@ -51,7 +51,7 @@ ALWAYS_INLINE uint64_t key_of(const struct finder *finder, uint64_t index, enum 
     }
     const struct key_plan *plan = &finder->plan;
     uint64_t step = (uint64_t)plan->step << plan->shift;
-    if (!plan->apart)
+    if (!plan->own_apart)
         return endpoint * step + offset;
     uint64_t base = plan->base + (endpoint - (endpoint > finder->own)) * step;
     return offset + base + ((plan->own_base - base) & -(uint64_t)(endpoint == finder->own));
@@ -124,8 +124,8 @@ AVX2 ALWAYS_INLINE void find_keys_avx2(struct finder finder, size_t count, uint6
 #pragma GCC unroll 2
     for (size_t i = 0; i + 4 <= count; i += 4) {
         const void *at = finder.indices + i * size;
-        if (plan.apart) /* a sort reads ahead itself */
-            __builtin_prefetch(element_at(at, 2 * BLOCK, size));
+        if (plan.own_apart) /* a sort reads ahead itself */
+            __builtin_prefetch(element_at(at, 2 * STRIP_LENGTH, size));
         __m256i index =
             size == 4 ? _mm256_cvtepu32_epi64(_mm_loadu_si128(at)) : _mm256_loadu_si256(at);
         __m256i offset = index = _mm256_min_epu32(index, all_of(finder.last)), endpoint = all_of(0);
@@ -144,12 +144,12 @@ AVX2 ALWAYS_INLINE void find_keys_avx2(struct finder finder, size_t count, uint6
             endpoint = _mm256_mul_epu32(endpoint, all_of(finder.n_contexts)) +
                        vector_divide(&offset, share);
         __m256i is_own = _mm256_cmpeq_epi64(endpoint, all_of(finder.own));
-        if (plan.apart)
+        if (plan.own_apart)
             endpoint += _mm256_cmpgt_epi64(endpoint, all_of(finder.own));
         __m256i base =
             all_of(plan.base) +
             _mm256_sllv_epi64(_mm256_mul_epu32(endpoint, all_of(plan.step)), all_of(plan.shift));
-        if (plan.apart)
+        if (plan.own_apart)
             base = _mm256_blendv_epi8(base, all_of(plan.own_base), is_own);
         _mm256_storeu_si256((__m256i *)(keys + i), base + offset);
     }
@@ -172,7 +172,7 @@ AVX2 ALWAYS_INLINE void choose_shape_avx2(struct finder finder, size_t count, ui
 AVX2 ALWAYS_INLINE void choose_plan_avx2(struct finder finder, size_t count, uint64_t *keys,
                                          size_t size)
 {
-    if (finder.plan.apart) {
+    if (finder.plan.own_apart) {
         choose_shape_avx2(finder, count, keys, size, finder.n_contexts > 1);
         return;
     }

@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "coll/collective.h"
 
-struct text engine_dispute;
+struct text engine_mismatch;
 
 void context_refuse_sharing(const char *routine, const struct context *context)
 {
@@ -16,33 +16,34 @@ void context_refuse_sharing(const char *routine, const struct context *context)
               context->number, other ? other : routine);
 }
 
-static COLD void record_dispute(const char *routine, struct term term, uint64_t least,
-                                uint64_t most)
+static COLD void describe_mismatch(const char *routine, struct checked_argument argument,
+                                   uint64_t least, uint64_t most)
 {
     uint64_t me = (uint64_t)topology()->pe;
-    uint64_t pes[] = {term.value == least ? me : UINT64_MAX, term.value == most ? me : UINT64_MAX};
+    uint64_t pes[] = {argument.value == least ? me : UINT64_MAX,
+                      argument.value == most ? me : UINT64_MAX};
     collective_least(routine, pes, COUNT_OF(pes));
-    text_add(&engine_dispute,
-             "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64, term.name,
-             (int64_t)least, pes[0], (int64_t)most, pes[1]);
+    text_add(&engine_mismatch,
+             "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64,
+             argument.name, (int64_t)least, pes[0], (int64_t)most, pes[1]);
 }
 
 peal_status engine_agree(const char *routine, enum engine_step step, peal_status problem,
-                         const struct term *terms, size_t count)
+                         const struct checked_argument *arguments, size_t count)
 {
-    uint64_t least[1 + 2 * MAX_TERMS] = {~(uint64_t)-problem};
+    uint64_t least[1 + 2 * MAX_ARGUMENTS] = {~(uint64_t)-problem};
     for (size_t i = 0; i < count; i++) {
-        least[1 + 2 * i] = terms[i].value;
-        least[2 + 2 * i] = ~terms[i].value;
+        least[1 + 2 * i] = arguments[i].value;
+        least[2 + 2 * i] = ~arguments[i].value;
     }
     collective_agree(routine, team_world(), COLLECTIVE_SET_UP, call_detail(step, 0), least,
                      1 + 2 * count);
-    engine_dispute.length = 0;
+    engine_mismatch.length = 0;
     if (~least[0])
         return (peal_status) - (int)~least[0];
     for (size_t i = 0; i < count; i++) {
         if (least[1 + 2 * i] != ~least[2 + 2 * i]) {
-            record_dispute(routine, terms[i], least[1 + 2 * i], ~least[2 + 2 * i]);
+            describe_mismatch(routine, arguments[i], least[1 + 2 * i], ~least[2 + 2 * i]);
             return PEAL_ERR_ARGUMENT;
         }
     }
@@ -62,19 +63,19 @@ static uint64_t run_count_operations(const struct records *run)
     return count;
 }
 
-void batch_check_retiring(struct buffer *batch)
+void check_unregistering(struct buffer *batch)
 {
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     for (struct records run; batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
-        unsigned id = engine.retiring.id;
-        bool is_array = engine.retiring.is_array;
+        unsigned id = engine.unregistering.id;
+        bool is_array = engine.unregistering.is_array;
         bool replies = key.replies && !key.gathers;
         if (is_array ? key.array == id || (replies && key.reply_array == id) : key.op == id)
             log_fatal("%s: %s %u is unregistered with operations in flight: %zu from PE %d ha%s "
                       "yet to run here; complete them with a barrier first",
-                      engine.retiring.routine, is_array ? "memory" : "operation", id, run.count,
-                      batch->pe, run.count == 1 ? "s" : "ve");
+                      engine.unregistering.routine, is_array ? "memory" : "operation", id,
+                      run.count, batch->pe, run.count == 1 ? "s" : "ve");
     }
 }
 
@@ -150,10 +151,10 @@ uint64_t context_count_operations(struct context *context)
     lock_release(&context->inbox_lock);
     count += blocking_count_operations(context) + count_queued(&context->ready) +
              count_queued(&context->early);
-    for (uint32_t i = 0; i < context->n_open_lanes; i++)
-        count +=
-            batch_count_operations(batch_so_far(&context->lanes[context->open_lanes[i]].writer));
-    for (uint32_t link = 0; link < engine.n_links; link++)
-        count += count_queued(&context->links[link].backlog);
+    for (uint32_t i = 0; i < context->n_open_buffers; i++)
+        count += batch_count_operations(
+            batch_so_far(&context->send_buffers[context->open_buffers[i]].writer));
+    for (uint32_t hop = 0; hop < engine.n_hops; hop++)
+        count += count_queued(&context->hops[hop].backlog);
     return count;
 }

@@ -75,12 +75,12 @@ static uint64_t items_per_unit(const struct array *array)
 /* Arrays of one length are divided alike, so that a handler on a[i] may use b[i] too. */
 static bool are_parallel(const struct array *array, const struct array *other)
 {
-    return other->handle && other->most == array->most;
+    return other->handle && other->max_count == array->max_count;
 }
 
 static void divide_evenly(struct array *array)
 {
-    uint64_t unit = 1, items = array->most ? array->most : UNKNOWN_PERIOD;
+    uint64_t unit = 1, items = array->max_count ? array->max_count : UNKNOWN_PERIOD;
     for (const struct array *other = arrays; other < arrays + NO_ID; other++)
         if (are_parallel(array, other))
             unit = size_max(unit, items_per_unit(other));

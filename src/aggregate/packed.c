@@ -21,13 +21,13 @@ void packed_send(struct context *context, uint32_t endpoint, unsigned array, uin
         return;
     }
     size_t size = payload_size_of(header);
-    char *payload = issue_reserve(context, endpoint, key_for(OP_PACKED, array), window, size);
+    char *payload = stage_reserve(context, endpoint, key_for(OP_PACKED, array), window, size);
     memset(payload + size - 2 * COLUMNS_SLACK, 0, 2 * COLUMNS_SLACK);
     memcpy(payload, header, sizeof *header);
     memcpy(payload + sizeof *header, records, header->count * format_stride(packed_format(header)));
 }
 
-static bool has_sound_format(const struct packed_header *header, peal_type type)
+static bool has_valid_format(const struct packed_header *header, peal_type type)
 {
     size_t size = header->operand_size, word = word_size(type);
     if (!word_op_exists(type, header->op) || header->op == PEAL_INC ||
@@ -40,20 +40,21 @@ static bool has_sound_format(const struct packed_header *header, peal_type type)
     return size == 0 || size == word || (word_is_integer(type) && (size == 2 || size == 4));
 }
 
-bool packed_is_sound(unsigned id, uint64_t window, const void *payload, size_t size, bool may_block)
+bool packed_is_valid(unsigned id, uint64_t window, const void *payload, size_t size,
+                     bool check_offsets)
 {
     const struct array *array = &arrays[id];
     const struct packed_header *header = payload;
     uint64_t words = array_bound(array, array->count, PEAL_ADD);
     if (size < sizeof *header || size != payload_size_of(header) || !header->count ||
-        !has_sound_format(header, array->type) || words == COUNT_UNKNOWN || window >= words ||
+        !has_valid_format(header, array->type) || words == COUNT_UNKNOWN || window >= words ||
         (header->fetches && (header->origin >= engine.n_endpoints ||
                              header->count > PACKED_MAX_FETCHED + PARTITION_GROUP)))
         return false;
     struct format format = packed_format(header);
     struct columns columns =
         format_columns(&format, array->type, (const char *)(header + 1), header->count);
-    if (!may_block || columns.index_mask < words - window)
+    if (!check_offsets || columns.index_mask < words - window)
         return true;
     uint64_t highest = 0;
     for (size_t i = 0; i < columns.count; i++)
@@ -68,7 +69,7 @@ bool packed_run(struct context *context, unsigned array, uint64_t window,
     if (verdict != BLOCKING_DECLINED)
         return verdict == BLOCKING_TAKEN;
     struct format format = packed_format(header);
-    struct return_address to = {header->ticket, header->origin};
+    struct return_address to = {header->slot_id, header->origin};
     return packed_apply(context, array, window, &format, records, header->count,
                         header->fetches ? &to : NULL, NULL);
 }
@@ -101,11 +102,11 @@ bool packed_apply(struct context *context, unsigned id, uint64_t window,
     bool is_local = to && to->endpoint == context->endpoint;
     if (to)
         columns.results = is_local ? (char *)own_results
-                                   : issue_reserve(context, to->endpoint, key_for(OP_RESULTS, id),
-                                                   to->ticket, count * size);
+                                   : stage_reserve(context, to->endpoint, key_for(OP_RESULTS, id),
+                                                   to->slot_id, count * size);
     columns.are_cached = array->count * array->item_size <= CACHED_BYTES;
     void *base = element_at(array->base, window, size);
     uint64_t last = array_bound(array, array->count, PEAL_ADD) - window - 1;
     return array_apply(array, &columns, base, last, format->op, cached) &&
-           (!is_local || gather_take_values(context, to->ticket, own_results, count * size));
+           (!is_local || gather_take_values(context, to->slot_id, own_results, count * size));
 }

@@ -16,12 +16,12 @@ _Static_assert(PACKED_MAX_BYTES / 2 <= CHUNK_MAX_RECORDS, "a cursor can count a 
 
 /* Where previous values go: consecutive slots of one of an endpoint's gathers. */
 struct return_address {
-    uint64_t ticket;
+    uint64_t slot_id;
     uint32_t endpoint;
 };
 
 struct packed_header {
-    uint64_t shared, ticket;
+    uint64_t shared, slot_id;
     uint32_t origin;
     uint16_t count;
     uint8_t op, offset_size, operand_size;
@@ -36,8 +36,8 @@ void packed_send(struct context *context, uint32_t endpoint, unsigned array, uin
 
 /* For a payload from another context. Offsets are checked as they are used, or here if `thorough`.
  */
-bool packed_is_sound(unsigned array, uint64_t window, const void *payload, size_t size,
-                     bool may_block);
+bool packed_is_valid(unsigned array, uint64_t window, const void *payload, size_t size,
+                     bool check_offsets);
 
 /* Applies the records, or keeps them for cache blocking. False at an offset out of range. */
 bool packed_run(struct context *context, unsigned array, uint64_t window,

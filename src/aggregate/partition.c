@@ -30,8 +30,8 @@ static bool all_fit(const struct format *format, struct operands operands, size_
     count = operands.stride ? count : 1;
     if (size == 4)
         return !(bits_of(operands, count, 4, bias) >> width);
-    if (operands.stride == 8 && count == BLOCK) /* constants, so that it is vectorized */
-        return !(bits_of((struct operands){operands.first, 8}, BLOCK, 8, bias) >> width);
+    if (operands.stride == 8 && count == STRIP_LENGTH) /* constants, so that it is vectorized */
+        return !(bits_of((struct operands){operands.first, 8}, STRIP_LENGTH, 8, bias) >> width);
     return !(bits_of(operands, count, 8, bias) >> width);
 }
 
@@ -127,7 +127,7 @@ ALWAYS_INLINE void place_all(struct work work, struct shape shape)
             work.ahead.next[i] += PARTITION_GROUP * work.ahead.size[i];
         }
         if (shape.numbered)
-            __builtin_prefetch(work.slots + BLOCK, 1);
+            __builtin_prefetch(work.slots + STRIP_LENGTH, 1);
         place_some(&work, memory, cursors, shape, PARTITION_GROUP);
     }
     for (size_t rest = work.count % PARTITION_GROUP; rest; rest--)
@@ -139,7 +139,7 @@ ALWAYS_INLINE void place_all(struct work work, struct shape shape)
 ALWAYS_INLINE void choose_operand_size(struct work work, size_t offset_size, bool numbered)
 {
     size_t size = work.bins->format.operand_size;
-    unsigned bits = offset_size == 2 ? STRETCH_BITS : work.bins->window_bits;
+    unsigned bits = offset_size == 2 ? TILE_BITS : work.bins->window_bits;
     if (size == 0)
         place_all(work, (struct shape){offset_size, 0, numbered, bits});
     else if (size == 2)

@@ -8,11 +8,11 @@
 #include "batch/columns.h"
 
 /* The window of a 2-byte offset. It fits a core's second-level cache. */
-#define STRETCH_BITS 16
-#define STRETCH (UINT64_C(1) << STRETCH_BITS)
+#define TILE_BITS 16
+#define TILE_WORDS (UINT64_C(1) << TILE_BITS)
 
 /* The bulk loops work on so many operations at a time, in the first-level cache. */
-#define BLOCK 512
+#define STRIP_LENGTH 512
 
 struct format {
     uint8_t op; /* a peal_op; an increment is an addition of 1 */
@@ -92,7 +92,7 @@ struct bins {
     char *memory; /* at most 4 GiB, or 16 MiB with `slots` */
     uint64_t *cursors;
     struct format format;
-    unsigned window_bits; /* STRETCH_BITS for 2-byte offsets, and up to 32 for those of 4 */
+    unsigned window_bits; /* TILE_BITS for 2-byte offsets, and up to 32 for those of 4 */
     /* Gives the bin a chunk with room. It may do so for others too, but changes nothing else here.
      */
     void (*on_full)(struct bins *bins, size_t bin);

@@ -11,7 +11,7 @@
 _Static_assert(EXCLUSION_SLOTS == NO_ID, "an array is guarded under its id");
 
 struct array arrays[NO_ID + 1];
-struct operation operations[NO_ID + 1];
+struct user_op user_ops[NO_ID + 1];
 
 static uint32_t new_handle(unsigned id)
 {
@@ -48,7 +48,7 @@ peal_status array_add(const char *routine, struct array array, peal_status probl
         problem = *id == NO_ID ? PEAL_ERR_LIMIT : check_array(&array);
     if (problem == PEAL_OK && array.count != COUNT_UNKNOWN)
         bounds_require(routine, "memory", array.base, array.count * array.item_size);
-    struct term shape[] = {
+    struct checked_argument shape[] = {
         {"item size", array.item_size}, {"type", array.type}, {"distribution", array.distribution}};
     status = engine_agree(routine, STEP_ADD_ARRAY, problem, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
@@ -64,50 +64,52 @@ peal_status array_add(const char *routine, struct array array, peal_status probl
     return PEAL_OK;
 }
 
-unsigned operation_next_id(void)
+unsigned user_op_next_id(void)
 {
     unsigned id = OP_FIRST_USER;
-    while (operations[id].handle)
+    while (user_ops[id].handle)
         id++;
     return id;
 }
 
-peal_status operation_add(const char *routine, struct operation operation, peal_status problem,
-                          unsigned *id)
+peal_status user_op_add(const char *routine, struct user_op operation, peal_status problem,
+                        unsigned *id)
 {
     peal_status status = engine_enter(routine);
     if (status != PEAL_OK)
         return status;
-    *id = operation_next_id();
+    *id = user_op_next_id();
     bool too_large =
         operation.payload_size > PEAL_MAX_PAYLOAD && operation.payload_size != PEAL_VARIABLE_SIZE;
     if (problem == PEAL_OK && (*id == NO_ID || too_large))
         problem = PEAL_ERR_LIMIT;
-    struct term shape[] = {{"payload size", operation.payload_size},
-                           {"number of replies", operation.replies}};
+    struct checked_argument shape[] = {{"payload size", operation.payload_size},
+                                       {"number of replies", operation.replies}};
     status = engine_agree(routine, STEP_ADD_OPERATION, problem, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
         return status;
     operation.handle = new_handle(*id);
-    operations[*id] = operation;
+    user_ops[*id] = operation;
     collective_barrier(routine, team_world());
     return PEAL_OK;
 }
 
-static peal_status prepare_removal(struct retiring what, uint32_t handle, enum in_flight in_flight)
+static peal_status prepare_removal(struct unregistering what, uint32_t handle,
+                                   enum in_flight in_flight)
 {
     if (!job_allows_collective())
         return PEAL_ERR_STATE;
-    contexts_seize(what.routine);
+    contexts_acquire_all(what.routine);
     if (in_flight == FORBID_OPERATIONS)
-        engine.retiring = what;
+        engine.unregistering = what;
     peal_status status = engine_enter(what.routine);
-    engine.retiring.routine = NULL;
-    contexts_release();
+    engine.unregistering.routine = NULL;
+    contexts_release_all();
     if (status != PEAL_OK)
         return status;
     return engine_agree(what.routine, what.is_array ? STEP_REMOVE_ARRAY : STEP_REMOVE_OPERATION,
-                        handle ? PEAL_OK : PEAL_ERR_HANDLE, &(struct term){"handle", what.id}, 1);
+                        handle ? PEAL_OK : PEAL_ERR_HANDLE,
+                        &(struct checked_argument){"handle", what.id}, 1);
 }
 
 static void forget_array(unsigned id)
@@ -120,7 +122,7 @@ static void forget_array(unsigned id)
 peal_status array_remove(const char *routine, unsigned id, enum in_flight in_flight)
 {
     peal_status status =
-        prepare_removal((struct retiring){routine, id, true}, arrays[id].handle, in_flight);
+        prepare_removal((struct unregistering){routine, id, true}, arrays[id].handle, in_flight);
     if (status == PEAL_OK) {
         forget_array(id);
         arrays_assign_owners(routine);
@@ -128,12 +130,12 @@ peal_status array_remove(const char *routine, unsigned id, enum in_flight in_fli
     return status;
 }
 
-peal_status operation_remove(const char *routine, unsigned id, enum in_flight in_flight)
+peal_status user_op_remove(const char *routine, unsigned id, enum in_flight in_flight)
 {
     peal_status status =
-        prepare_removal((struct retiring){routine, id, false}, operations[id].handle, in_flight);
+        prepare_removal((struct unregistering){routine, id, false}, user_ops[id].handle, in_flight);
     if (status == PEAL_OK)
-        operations[id] = (struct operation){0};
+        user_ops[id] = (struct user_op){0};
     return status;
 }
 
@@ -142,7 +144,7 @@ void registry_clear(void)
     for (unsigned id = 0; id < NO_ID; id++) {
         if (arrays[id].handle)
             forget_array(id);
-        operations[id] = (struct operation){0};
+        user_ops[id] = (struct user_op){0};
     }
 }
 

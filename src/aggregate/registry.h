@@ -29,14 +29,14 @@ struct array {
     peal_distribution distribution;
     char *base;
     size_t item_size;
-    uint64_t count;       /* on this PE */
-    uint64_t least, most; /* on any PE; `most` is 0 if no count is known */
-    uint64_t *counts;     /* for each PE; NULL if all are the same */
-    atomic_bool freed;    /* this PE's part was on the heap, and has gone back to it */
+    uint64_t count;                /* on this PE */
+    uint64_t min_count, max_count; /* on any PE; `most` is 0 if no count is known */
+    uint64_t *counts;              /* for each PE; NULL if all are the same */
+    atomic_bool freed;             /* this PE's part was on the heap, and has gone back to it */
 
     /* distribution.c's. Global indices below `dense` exist, and none from `limit` on. Only a cyclic
      * array whose counts differ by more than one has any in between. */
-    uint64_t dense, limit;
+    uint64_t first_gap, limit;
     struct divisor block; /* without `counts`: the count */
     uint64_t *ends;       /* with them, for a block array: their running totals */
     uint32_t *first_pes;  /* and where to start looking for an index, by its high bits */
@@ -54,7 +54,7 @@ enum replies {
     REPLIES_IF_ASKED
 };
 
-struct operation {
+struct user_op {
     uint32_t handle;
     enum replies replies;
     size_t payload_size; /* or PEAL_VARIABLE_SIZE */
@@ -63,17 +63,17 @@ struct operation {
 };
 
 extern HIDDEN struct array arrays[NO_ID + 1];
-extern HIDDEN struct operation operations[NO_ID + 1];
+extern HIDDEN struct user_op user_ops[NO_ID + 1];
 
 /* These take a description and give it an id. `problem` is what the caller found wrong with its
  * arguments, or PEAL_OK. An array is described by its type, distribution, base, item size and
  * count; an operation by all but its handle. */
 peal_status array_add(const char *routine, struct array array, peal_status problem, unsigned *id);
-peal_status operation_add(const char *routine, struct operation operation, peal_status problem,
-                          unsigned *id);
+peal_status user_op_add(const char *routine, struct user_op operation, peal_status problem,
+                        unsigned *id);
 
 /* The id that the next operation will get, or NO_ID. */
-unsigned operation_next_id(void);
+unsigned user_op_next_id(void);
 
 /* What becomes of operations that name the id and have not run: they run, or the job ends. */
 enum in_flight {
@@ -82,7 +82,7 @@ enum in_flight {
 };
 
 peal_status array_remove(const char *routine, unsigned id, enum in_flight in_flight);
-peal_status operation_remove(const char *routine, unsigned id, enum in_flight in_flight);
+peal_status user_op_remove(const char *routine, unsigned id, enum in_flight in_flight);
 
 void registry_clear(void);
 
@@ -106,7 +106,7 @@ static inline unsigned array_id(peal_array handle)
 
 static inline unsigned operation_id(peal_handler handle)
 {
-    return handle && operations[handle & NO_ID].handle == handle ? handle & NO_ID : NO_ID;
+    return handle && user_ops[handle & NO_ID].handle == handle ? handle & NO_ID : NO_ID;
 }
 
 static inline bool op_is_on_word(unsigned op)
@@ -136,9 +136,9 @@ static inline void array_require_allocated(unsigned id)
 }
 
 /* The most words that any context owns, of an array whose items are words. */
-static inline uint64_t array_longest_share(const struct array *array)
+static inline uint64_t array_max_share(const struct array *array)
 {
-    return size_min(array->word_share.value, array->most);
+    return size_min(array->word_share.value, array->max_count);
 }
 
 static inline uint64_t array_count_on(const struct array *array, int pe)

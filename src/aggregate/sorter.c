@@ -4,9 +4,9 @@
 #include "base/memory.h"
 
 /* Past this many bins, their open lines no longer stay in the first two caches. */
-#define MAX_STRETCH_BINS 2048
+#define MAX_TILE_BINS 2048
 /* As SORTER_MIN_RUN, for bins that take far more memory than one for each endpoint would. */
-#define MIN_STRETCH_RUN 128
+#define MIN_TILE_RUN 128
 /* Slots are set aside for whole chunks, so those of a fetch are short beside a bin's total. */
 #define FETCH_RUNS_PER_BIN 8
 #define MAX_WINDOW_BINS 256
@@ -14,11 +14,11 @@
 #define MIN_WINDOW_BITS 20
 #define BIN_BYTES ((size_t)2 << 20)
 /* A context that sends nothing still runs what has arrived, after so many blocks. */
-#define BLOCKS_PER_RECEIVE 16
+#define STRIPS_PER_RECEIVE 16
 
 static uint64_t share_of(const struct sorter *self)
 {
-    return array_longest_share(&arrays[self->input->array]);
+    return array_max_share(&arrays[self->input->array]);
 }
 
 static size_t chunk_offset(const struct sorter *self, size_t bin)
@@ -41,7 +41,7 @@ static void send_chunk(struct sorter *self, size_t bin)
     struct format format = self->bins.format;
     struct packed_header header = {
         .shared = format.shared,
-        .ticket = gather_ticket(self->gather, self->first_slots[bin]),
+        .slot_id = gather_ticket(self->gather, self->first_slots[bin]),
         .origin = input->context->endpoint,
         .count = (uint16_t)cursor_count(self->bins.cursors[bin], self->capacity),
         .op = format.op,
@@ -69,7 +69,7 @@ static void make_room(struct sorter *self)
     struct context *context = self->input->context;
     context_make_room(self->input->routine, context);
     self->sent = context->sent;
-    self->blocks = 0;
+    self->strips = 0;
 }
 
 /* Each context starts with another's bins, and takes the endpoints in turn. */
@@ -88,7 +88,7 @@ static void flush(struct sorter *self)
 static size_t capacity_for(const struct sorter *self, size_t stride)
 {
     size_t capacity = self->chunk_size / stride - PARTITION_GROUP;
-    return self->input->fetches ? size_min(capacity, self->most_fetched) : capacity;
+    return self->input->fetches ? size_min(capacity, self->max_fetched) : capacity;
 }
 
 static void start(struct sorter *self, struct format format)
@@ -104,14 +104,14 @@ static size_t windows_of(const struct sorter *self, unsigned bits)
     return ((share_of(self) - 1) >> bits) + 1;
 }
 
-static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, size_t least_run)
+static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, size_t min_run)
 {
     struct input *input = self->input;
-    size_t offset_size = window_bits == STRETCH_BITS ? 2 : 4;
+    size_t offset_size = window_bits == TILE_BITS ? 2 : 4;
     self->windows = windows_of(self, window_bits);
     self->n_bins = self->windows * engine.n_endpoints;
-    if (count / least_run < self->n_bins ||
-        (offset_size == 2 && self->windows > 1 && self->n_bins > MAX_STRETCH_BINS))
+    if (count / min_run < self->n_bins ||
+        (offset_size == 2 && self->windows > 1 && self->n_bins > MAX_TILE_BINS))
         return false;
 
     size_t widest =
@@ -121,7 +121,7 @@ static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, siz
                                 BIN_BYTES / self->n_bins);
     if (self->chunk_size / widest < 2 * PARTITION_GROUP)
         return false;
-    self->most_fetched =
+    self->max_fetched =
         size_min(size_max(count / self->n_bins / FETCH_RUNS_PER_BIN, 2 * PARTITION_GROUP),
                  PACKED_MAX_FETCHED);
     size_t tables = self->n_bins * (sizeof *self->bins.cursors + sizeof *self->first_slots);
@@ -144,9 +144,9 @@ static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, siz
  * windows are as small as they can be while runs stay long. */
 static unsigned wide_window_bits(const struct sorter *self, size_t count)
 {
-    size_t most_bins = self->input->fetches ? 0 : size_min(MAX_WINDOW_BINS, count / MIN_WINDOW_RUN);
+    size_t max_bins = self->input->fetches ? 0 : size_min(MAX_WINDOW_BINS, count / MIN_WINDOW_RUN);
     unsigned bits = 32;
-    while (bits > MIN_WINDOW_BITS && windows_of(self, bits - 1) * engine.n_endpoints <= most_bins)
+    while (bits > MIN_WINDOW_BITS && windows_of(self, bits - 1) * engine.n_endpoints <= max_bins)
         bits--;
     return bits;
 }
@@ -156,10 +156,10 @@ bool sorter_open(struct sorter *self, struct input *input, size_t count)
     if (count / SORTER_MIN_RUN < engine.n_endpoints)
         return false;
     *self = (struct sorter){.input = input, .sent = input->context->sent};
-    size_t least_run = share_of(self) <= STRETCH
-                           ? SORTER_MIN_RUN
-                           : MIN_STRETCH_RUN * (input->fetches ? FETCH_RUNS_PER_BIN : 1);
-    return lay_out(self, count, STRETCH_BITS, least_run) ||
+    size_t min_run = share_of(self) <= TILE_WORDS
+                         ? SORTER_MIN_RUN
+                         : MIN_TILE_RUN * (input->fetches ? FETCH_RUNS_PER_BIN : 1);
+    return lay_out(self, count, TILE_BITS, min_run) ||
            lay_out(self, count, wide_window_bits(self, count), SORTER_MIN_RUN);
 }
 
@@ -190,13 +190,13 @@ void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
 {
     struct input *input = self->input;
     peal_type type = arrays[input->array].type;
-    struct operand_block block;
-    uint64_t keys[BLOCK];
+    struct operand_strip strip;
+    uint64_t keys[STRIP_LENGTH];
     self->next_slot = 0;
-    for (size_t position = first, count; (count = size_min(end - position, BLOCK));
+    for (size_t position = first, count; (count = size_min(end - position, STRIP_LENGTH));
          position += count) {
         input_keys(input, position, count, &self->keys, keys);
-        struct operands operands = input_operands(input, position, count, &block);
+        struct operands operands = input_operands(input, position, count, &strip);
         struct format format =
             position > first
                 ? self->bins.format
@@ -211,7 +211,7 @@ void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
         struct readahead ahead = input_readahead(input, position);
         partition(&self->bins, keys, operands, count, slots ? slots + (position - first) : NULL,
                   &ahead);
-        if (input->context->sent != self->sent || ++self->blocks == BLOCKS_PER_RECEIVE)
+        if (input->context->sent != self->sent || ++self->strips == STRIPS_PER_RECEIVE)
             make_room(self);
     }
     flush(self);

@@ -19,12 +19,12 @@ struct sorter {
     size_t n_bins, windows; /* the second for each endpoint */
     size_t chunk_size, capacity;
     struct key_plan keys;
-    uint64_t sent, blocks; /* the context's batches, and blocks sorted, since it last made room */
+    uint64_t sent, strips; /* the context's batches, and blocks sorted, since it last made room */
 
     /* For a call that fetches. Each chunk gets the next of a gather's slots as it opens. */
     uint32_t gather, next_slot;
     uint32_t *first_slots;
-    size_t most_fetched; /* by one chunk */
+    size_t max_fetched; /* by one chunk */
     bool is_dense;
 };
 
@@ -43,9 +43,9 @@ size_t sorter_slots_for(const struct sorter *sorter, size_t count);
 void sorter_send(struct sorter *sorter, size_t first, size_t end, uint32_t *slots);
 
 /* fetch.c. Issues operations that fetch, as far as packed runs pay, and advances `first`. */
-void fetch_in_runs(struct input *input);
+void bulk_fetch(struct input *input);
 
 /* combine.c. Issues all of the input, if it pays to reduce it in a copy of the array first. */
-bool combine_and_send(struct input *input);
+bool bulk_combine(struct input *input);
 
 #endif

@@ -81,7 +81,7 @@ ALWAYS_INLINE uint64_t *batch_claim(struct batch_writer *writer)
 }
 
 /* Makes the batch full `size` bytes sooner, for records that cause more work than they weigh. */
-static inline void batch_charge(struct batch_writer *writer, size_t size)
+static inline void batch_shrink(struct batch_writer *writer, size_t size)
 {
     writer->end -= size_min(size, (size_t)(writer->end - writer->cursor));
 }

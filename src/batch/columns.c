@@ -53,10 +53,10 @@ static void prefetch_first(const struct columns *columns, const void *base, size
 ALWAYS_INLINE size_t apply_loop(const struct columns *given, struct columns columns, void *base,
                                 uint64_t last, peal_type type, peal_op op)
 {
-    size_t least_to_prefetch = columns.are_cached ? SIZE_MAX : PREFETCH_DISTANCE + GROUP;
+    size_t min_to_prefetch = columns.are_cached ? SIZE_MAX : PREFETCH_DISTANCE + GROUP;
     prefetch_first(given, base, word_size(type));
     while (columns.count >= GROUP) {
-        if (columns.count >= least_to_prefetch)
+        if (columns.count >= min_to_prefetch)
             prefetch_elements(&columns, PREFETCH_DISTANCE, GROUP, base, word_size(type));
         if (!apply_group(&columns, GROUP, base, last, type, op))
             break;

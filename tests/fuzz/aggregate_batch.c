@@ -85,7 +85,7 @@ static uint64_t input_key(struct fuzz_input *input)
     return op & 128 ? key | KEY_GATHER : key;
 }
 
-static uint64_t input_ticket(struct fuzz_input *input)
+static uint64_t input_slot_id(struct fuzz_input *input)
 {
     uint32_t gather = input_byte(input) % (COUNT_OF(gathers) + 1);
     return gather_ticket(gather, (uint32_t)input_number(input));
@@ -93,7 +93,7 @@ static uint64_t input_ticket(struct fuzz_input *input)
 
 /* Zeros give a sound run, so any field can be the only thing that is wrong with one. Returns the
  * size of the payload, or 0 if it does not fit. */
-static size_t spell_packed(struct fuzz_input *input, unsigned char *out, size_t room)
+static size_t generate_packed(struct fuzz_input *input, unsigned char *out, size_t room)
 {
     struct packed_header header = {.op = (uint8_t)input_byte(input)};
     header.count = (uint16_t)(1 + input_number(input));
@@ -104,7 +104,7 @@ static size_t spell_packed(struct fuzz_input *input, unsigned char *out, size_t 
     header.fetches = flags & 1;
     header.is_dense = flags >> 1 & 1;
     header.origin = flags >= 0xf0;
-    header.ticket = input_ticket(input);
+    header.slot_id = input_slot_id(input);
     size_t stride = format_stride(packed_format(&header));
     size_t size = sizeof header + round_up(header.count * stride, 8) + COLUMNS_SLACK;
     if (size > room)
@@ -121,7 +121,8 @@ static size_t spell_packed(struct fuzz_input *input, unsigned char *out, size_t 
 
 /* Tickets and packed runs are too unlike small numbers to be found by chance. Any run may still be
  * spelled in the usual way, if its next byte is odd. */
-static bool spell_record(struct fuzz_input *input, struct run *run, unsigned char *out, size_t room)
+static bool generate_record(struct fuzz_input *input, struct run *run, unsigned char *out,
+                            size_t room)
 {
     struct key_parts key = key_parts(run->key);
     uint64_t record[4] = {0};
@@ -134,10 +135,10 @@ static bool spell_record(struct fuzz_input *input, struct run *run, unsigned cha
     if (key.op != OP_RESULTS)
         record[words++] = input_number(input);
     if (key.op != OP_PACKED)
-        record[words++] = input_ticket(input);
+        record[words++] = input_slot_id(input);
     size_t before = words * sizeof *record;
     size_t size =
-        key.op == OP_PACKED ? spell_packed(input, out + before, room - before) : form / 4 * 4;
+        key.op == OP_PACKED ? generate_packed(input, out + before, room - before) : form / 4 * 4;
     if (record_size(words, size) > room)
         return false;
     memcpy(out, record, before);
@@ -174,13 +175,13 @@ static bool returns_results(struct buffer *batch)
  * engine would end the job at the first of these batches that it rejects. */
 static struct buffer_queue take_staged(struct context *context)
 {
-    for (uint32_t i = 0; i < context->n_open_lanes; i++)
-        lane_send(context, &context->lanes[context->open_lanes[i]], 0);
+    for (uint32_t i = 0; i < context->n_open_buffers; i++)
+        flow_send(context, &context->send_buffers[context->open_buffers[i]], 0);
     struct buffer_queue staged = buffer_queue_take(&context->inbox);
-    for (struct buffer *batch; (batch = buffer_queue_pop(&context->links->backlog));)
+    for (struct buffer *batch; (batch = buffer_queue_pop(&context->hops->backlog));)
         buffer_queue_push(&staged, batch);
-    context->links->credits = engine.window;
-    context->n_open_lanes = context->backlog = 0;
+    context->hops->credits = engine.credits_per_hop;
+    context->n_open_buffers = context->backlog = 0;
     context->received = context->sent; /* or exit would wait for them */
     return staged;
 }
@@ -196,7 +197,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct fuzz_input input = {bytes, bytes + size};
     bool relayed = input_byte(&input) % 4 == 3;
     struct buffer *batch = input_batch(&input, sizeof(struct batch_header),
-                                       (struct spelling){input_key, spell_record});
+                                       (struct spelling){input_key, generate_record});
     batch_execute(engine.contexts, batch, relayed, size % 2);
     free(batch);
 

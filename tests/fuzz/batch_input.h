@@ -62,8 +62,8 @@ struct spelling {
     bool (*record)(struct fuzz_input *input, struct run *run, unsigned char *out, size_t room);
 };
 
-static inline size_t spell_runs(struct fuzz_input *input, struct spelling spelling,
-                                unsigned char *out, size_t room)
+static inline size_t generate_runs(struct fuzz_input *input, struct spelling spelling,
+                                   unsigned char *out, size_t room)
 {
     size_t size = 0;
     while (input->next < input->end) {
@@ -101,7 +101,7 @@ static inline struct buffer *input_batch(struct fuzz_input *input, size_t header
         size = size_min((size_t)(input->end - input->next), room);
         memcpy(runs, input->next, size);
     } else {
-        size = spell_runs(input, spelling, runs, room);
+        size = generate_runs(input, spelling, runs, room);
         size -= form < 224 ? 0 : size_min(size, form - 223);
     }
     struct buffer *batch = calloc(1, sizeof *batch + header_size + size);

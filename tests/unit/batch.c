@@ -80,15 +80,15 @@ TEST(an_idle_writer_takes_nothing)
 
 TEST(a_charge_fills_the_batch_sooner)
 {
-    for (size_t charge = 0; charge <= 2 * CAPACITY; charge += 64) {
+    for (size_t shrink = 0; shrink <= 2 * CAPACITY; shrink += 64) {
         struct batch_writer writer;
         batch_begin(&writer, CAPACITY, HEADER);
         assert_true(batch_select(&writer, 1, 1, 8));
-        batch_charge(&writer, charge);
+        batch_shrink(&writer, shrink);
         size_t room = CAPACITY - HEADER - sizeof(struct run), count = 0;
         while (count < CAPACITY && batch_claim(&writer))
             count++;
-        assert_int_equal(count, (room - size_min(charge, room)) / 16);
+        assert_int_equal(count, (room - size_min(shrink, room)) / 16);
         buffer_put(batch_finish(&writer));
     }
 }

@@ -31,31 +31,31 @@ const struct array *require_memory(const char *routine, unsigned memory)
               memory);
 }
 
-void require_spot(const char *routine, const char *role, struct spot spot, unsigned op,
-                  uint64_t count)
+void require_element(const char *routine, const char *role, struct element_ref ref, unsigned op,
+                     uint64_t count)
 {
-    const struct array *array = require_memory(routine, spot.array);
-    peal_status status = spot_check(spot, op, count);
+    const struct array *array = require_memory(routine, ref.array);
+    peal_status status = element_check(ref, op, count);
     if (status == PEAL_ERR_HANDLE)
-        log_fatal("%s: %s memory %u has been freed", routine, role, spot.array);
+        log_fatal("%s: %s memory %u has been freed", routine, role, ref.array);
     if (status == PEAL_ERR_PE)
-        log_fatal("%s: %s PE %d is out of range: the job has %d", routine, role, spot.pe,
+        log_fatal("%s: %s PE %d is out of range: the job has %d", routine, role, ref.pe,
                   topology()->n_pes);
     if (status == PEAL_ERR_OVERFLOW)
         log_fatal("%s: count %" PRId64 " is negative or overflows", routine, (int64_t)count);
     if (status != PEAL_OK)
         log_fatal("%s: %s index %" PRId64 " with count %" PRIu64
                   " is out of range: memory %u has %" PRIu64 " elements on PE %d",
-                  routine, role, (int64_t)spot.index, count, spot.array,
-                  array_bound(array, array_count_on(array, spot.pe), op), spot.pe);
+                  routine, role, (int64_t)ref.index, count, ref.array,
+                  array_bound(array, array_count_on(array, ref.pe), op), ref.pe);
 }
 
 void require_ok(const char *routine, peal_status status)
 {
     if (status == PEAL_ERR_STATE)
         log_fatal("%s: not allowed in a handler", routine);
-    if (status == PEAL_ERR_ARGUMENT && engine_dispute.length)
-        log_fatal("%s: the arguments differ between PEs: %s", routine, engine_dispute.chars);
+    if (status == PEAL_ERR_ARGUMENT && engine_mismatch.length)
+        log_fatal("%s: the arguments differ between PEs: %s", routine, engine_mismatch.chars);
     if (status == PEAL_ERR_ARGUMENT)
         log_fatal("%s: invalid argument: a NULL pointer, or item sizes that differ", routine);
     if (status < PEAL_OK)

@@ -8,8 +8,8 @@
 void require_habu(const char *routine);
 void require_context(const char *routine, int context);
 const struct array *require_memory(const char *routine, unsigned memory);
-void require_spot(const char *routine, const char *role, struct spot spot, unsigned op,
-                  uint64_t count);
+void require_element(const char *routine, const char *role, struct element_ref ref, unsigned op,
+                     uint64_t count);
 void require_ok(const char *routine, peal_status status);
 
 #endif

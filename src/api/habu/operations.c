@@ -13,25 +13,24 @@ habu_op_t HABU_GET = PEAL_GET + OP_FETCHING;
 habu_op_t HABU_FADD = PEAL_ADD + OP_FETCHING;
 
 /* A negative cyclic index keeps HABU_CDPE as its PE, which is out of range. */
-ALWAYS_INLINE struct spot locate(habu_mem_t memory, int64_t index, int pe)
+ALWAYS_INLINE struct element_ref locate(habu_mem_t memory, int64_t index, int pe)
 {
     if (pe == HABU_CDPE && index >= 0 && engine.contexts)
-        return spot_of_cyclic(memory, (uint64_t)index);
-    return (struct spot){memory, pe, (uint64_t)index};
+        return element_of_cyclic(memory, (uint64_t)index);
+    return (struct element_ref){memory, pe, (uint64_t)index};
 }
 
 static size_t payload_size_of(const char *routine, unsigned op, bool replies)
 {
-    bool fetching =
-        op < OP_FIRST_USER ? op >= OP_FETCHING : operations[op].replies == REPLIES_ALWAYS;
+    bool fetching = op < OP_FIRST_USER ? op >= OP_FETCHING : user_ops[op].replies == REPLIES_ALWAYS;
     bool has_operand = op == HABU_PUT || op == HABU_ADD || op == HABU_FADD;
     if (!has_operand && op != HABU_INC && op != HABU_GET &&
-        (!operations[op].handle || operations[op].replies == REPLIES_IF_ASKED))
+        (!user_ops[op].handle || user_ops[op].replies == REPLIES_IF_ASKED))
         log_fatal("%s: unknown operation handle %u", routine, op);
     if (fetching != replies)
         log_fatal("%s: operation handle %u is for %s", routine, op,
                   fetching ? "habu_fop" : "habu_op");
-    return has_operand ? sizeof(int64_t) : operations[op].payload_size;
+    return has_operand ? sizeof(int64_t) : user_ops[op].payload_size;
 }
 
 static COLD void explain(const char *routine, int context, const struct request *request,
@@ -40,9 +39,9 @@ static COLD void explain(const char *routine, int context, const struct request 
     require_context(routine, context);
     if (request->target.pe == HABU_CDPE || (request->replies && request->reply.pe == HABU_CDPE))
         log_fatal("%s: a cyclic index is negative, so out of range", routine);
-    require_spot(routine, "target", request->target, request->op, count);
+    require_element(routine, "target", request->target, request->op, count);
     if (request->replies)
-        require_spot(routine, "return", request->reply, request->op, count);
+        require_element(routine, "return", request->reply, request->op, count);
     if (!request->payload && (request->payload_size || request->op == OP_BLOCK))
         log_fatal("%s: the payload is NULL", routine);
     if (status == PEAL_ERR_LIMIT)
@@ -55,25 +54,25 @@ static NOINLINE void issue_slowly(const char *routine, int context, struct reque
 {
     require_habu(routine);
     request.payload_size = payload_size_of(routine, request.op, request.replies);
-    peal_status status = issue_check(context, &request, 1);
+    peal_status status = request_check(context, &request, 1);
     if (status != PEAL_OK)
         explain(routine, context, &request, 1, status);
-    issue_checked(routine, context, &request);
+    issue_request(routine, context, &request);
 }
 
 static NOINLINE void route_op(habu_mem_t memory, int64_t index, int pe, habu_op_t op, void *payload,
                               int context)
 {
-    struct spot target = locate(memory, index, pe);
-    if (!issue_quickly(context, key_for(op, memory), target.pe, target.index, 0, payload,
-                       USUAL_SIZE))
+    struct element_ref target = locate(memory, index, pe);
+    if (!stage_quickly(context, key_for(op, memory), target.pe, target.index, 0, payload,
+                       SIZE_OF_OPEN_RUN))
         issue_slowly("habu_op", context,
                      (struct request){.op = op, .target = target, .payload = payload});
 }
 
 void habu_op(habu_mem_t memory, int64_t index, int pe, habu_op_t op, void *payload, int context)
 {
-    if (UNLIKELY(!issue_simply(context, key_for(op, memory), pe, (uint64_t)index, 0, payload)))
+    if (UNLIKELY(!stage_simply(context, key_for(op, memory), pe, (uint64_t)index, 0, payload)))
         route_op(memory, index, pe, op, payload, context);
 }
 
@@ -81,11 +80,11 @@ static NOINLINE void route_fop(habu_mem_t return_memory, int64_t return_index, i
                                habu_mem_t memory, int64_t index, int pe, habu_op_t op,
                                void *payload, int context)
 {
-    struct spot target = locate(memory, index, pe);
-    struct spot reply = locate(return_memory, return_index, return_pe);
+    struct element_ref target = locate(memory, index, pe);
+    struct element_ref reply = locate(return_memory, return_index, return_pe);
     uint64_t key = key_with_reply(key_for(op, memory), return_memory, reply.pe);
-    if (UNLIKELY(!issue_quickly(context, key, target.pe, target.index, reply.index, payload,
-                                USUAL_SIZE)))
+    if (UNLIKELY(!stage_quickly(context, key, target.pe, target.index, reply.index, payload,
+                                SIZE_OF_OPEN_RUN)))
         issue_slowly("habu_fop", context, (struct request){op, true, target, reply, payload, 0});
 }
 
@@ -93,13 +92,13 @@ void habu_fop(habu_mem_t return_memory, int64_t return_index, int return_pe, hab
               int64_t index, int pe, habu_op_t op, void *payload, int context)
 {
     uint64_t key = key_with_reply(key_for(op, memory), return_memory, return_pe);
-    if (UNLIKELY(!issue_simply(context, key, pe, (uint64_t)index, (uint64_t)return_index, payload)))
+    if (UNLIKELY(!stage_simply(context, key, pe, (uint64_t)index, (uint64_t)return_index, payload)))
         route_fop(return_memory, return_index, return_pe, memory, index, pe, op, payload, context);
 }
 
 static void copy_block(const char *routine, int context, struct request request, int64_t count)
 {
-    peal_status status = issue_check_block(context, &request, (uint64_t)count);
+    peal_status status = request_check_block(context, &request, (uint64_t)count);
     if (status != PEAL_OK)
         explain(routine, context, &request, (uint64_t)count, status);
     issue_block(routine, context, request, (uint64_t)count);

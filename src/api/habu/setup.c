@@ -113,12 +113,12 @@ static habu_op_t add_handler(const char *routine, struct handler handler, int pa
     if (payload_size < 0 || payload_size > PEAL_MAX_PAYLOAD)
         log_fatal("%s: payload size %d is out of range: 0 to %d", routine, payload_size,
                   PEAL_MAX_PAYLOAD);
-    unsigned id = operation_next_id();
+    unsigned id = user_op_next_id();
     handlers[id] = handler;
-    struct operation operation = {0, handler.op ? REPLIES_NEVER : REPLIES_ALWAYS,
-                                  (size_t)payload_size, handler.op ? call_op : call_fop,
-                                  &handlers[id]};
-    peal_status status = operation_add(routine, operation, PEAL_OK, &id);
+    struct user_op operation = {0, handler.op ? REPLIES_NEVER : REPLIES_ALWAYS,
+                                (size_t)payload_size, handler.op ? call_op : call_fop,
+                                &handlers[id]};
+    peal_status status = user_op_add(routine, operation, PEAL_OK, &id);
     return handle_or_exhausted(routine, status, id, NO_ID - OP_FIRST_USER);
 }
 
@@ -135,9 +135,9 @@ habu_op_t habu_register_fop(fop_handler *handler, int payload_size, void *local_
 static void remove_handler(const char *routine, habu_op_t op)
 {
     require_habu(routine);
-    if (!operations[op].handle)
+    if (!user_ops[op].handle)
         log_fatal("%s: unknown operation handle %u", routine, op);
-    require_ok(routine, operation_remove(routine, op, FORBID_OPERATIONS));
+    require_ok(routine, user_op_remove(routine, op, FORBID_OPERATIONS));
 }
 
 void habu_unregister_op(habu_op_t op)
@@ -163,8 +163,8 @@ int habu_sizeof_item(habu_mem_t memory)
 
 int64_t habu_local_reference(habu_mem_t memory, int64_t index)
 {
-    require_spot(__func__, "local", (struct spot){memory, topology()->pe, (uint64_t)index},
-                 PEAL_GET, 1);
+    require_element(__func__, "local",
+                    (struct element_ref){memory, topology()->pe, (uint64_t)index}, PEAL_GET, 1);
     return (int64_t)word_load(element_at(arrays[memory].base, (uint64_t)index, 8), 8);
 }
 

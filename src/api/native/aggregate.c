@@ -4,16 +4,16 @@
 #include "base/options.h"
 
 /* A status cannot say which PEs differ, or in what. */
-static peal_status told(const char *routine, peal_status status)
+static peal_status report_mismatch(const char *routine, peal_status status)
 {
-    if (status == PEAL_ERR_ARGUMENT && engine_dispute.length && topology()->pe == 0)
-        log_line("%s: the arguments differ between PEs: %s", routine, engine_dispute.chars);
+    if (status == PEAL_ERR_ARGUMENT && engine_mismatch.length && topology()->pe == 0)
+        log_line("%s: the arguments differ between PEs: %s", routine, engine_mismatch.chars);
     return status;
 }
 
 peal_status peal_contexts_set(int count)
 {
-    return told(__func__, engine_set_contexts(__func__, count));
+    return report_mismatch(__func__, engine_set_contexts(__func__, count));
 }
 
 OPTIONS_END_WITH(peal_array_options, item_size);
@@ -40,7 +40,7 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
     unsigned id;
     struct array array = {.base = memory, .count = count};
     peal_status problem = handle ? describe(&array, options) : PEAL_ERR_ARGUMENT;
-    peal_status status = told(__func__, array_add(__func__, array, problem, &id));
+    peal_status status = report_mismatch(__func__, array_add(__func__, array, problem, &id));
     if (status == PEAL_OK && handle)
         *handle = arrays[id].handle;
     return status;
@@ -48,17 +48,17 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
 
 peal_status peal_array_unregister(peal_array array)
 {
-    return told(__func__, array_remove(__func__, array_id(array), COMPLETE_OPERATIONS));
+    return report_mismatch(__func__, array_remove(__func__, array_id(array), COMPLETE_OPERATIONS));
 }
 
 peal_status peal_locate(peal_array array, uint64_t global_index, peal_place *place)
 {
     if (!job_running())
         return PEAL_ERR_STATE;
-    struct spot spot = spot_of(peal_at(array, PEAL_GLOBAL, global_index));
-    peal_status status = place ? spot_check(spot, OP_BLOCK, 1) : PEAL_ERR_ARGUMENT;
+    struct element_ref ref = element_of_place(peal_at(array, PEAL_GLOBAL, global_index));
+    peal_status status = place ? element_check(ref, OP_BLOCK, 1) : PEAL_ERR_ARGUMENT;
     if (status == PEAL_OK)
-        *place = peal_at(array, spot.pe, spot.index);
+        *place = peal_at(array, ref.pe, ref.index);
     return status;
 }
 
@@ -66,17 +66,17 @@ peal_status peal_global_index(peal_place place, uint64_t *global_index)
 {
     if (!job_running())
         return PEAL_ERR_STATE;
-    struct spot spot = spot_of(place);
-    peal_status status = global_index ? spot_check(spot, OP_BLOCK, 1) : PEAL_ERR_ARGUMENT;
+    struct element_ref ref = element_of_place(place);
+    peal_status status = global_index ? element_check(ref, OP_BLOCK, 1) : PEAL_ERR_ARGUMENT;
     if (status != PEAL_OK)
         return status;
-    const struct array *array = &arrays[spot.array];
-    uint64_t pe = (uint64_t)spot.pe;
+    const struct array *array = &arrays[ref.array];
+    uint64_t pe = (uint64_t)ref.pe;
     if (array->distribution == PEAL_CYCLIC)
-        *global_index = spot.index * (uint64_t)topology()->n_pes + pe;
+        *global_index = ref.index * (uint64_t)topology()->n_pes + pe;
     else
         *global_index =
-            spot.index + (array->counts ? array->ends[pe] - array->counts[pe] : pe * array->count);
+            ref.index + (array->counts ? array->ends[pe] - array->counts[pe] : pe * array->count);
     return PEAL_OK;
 }
 
@@ -84,17 +84,18 @@ peal_status peal_handler_register(void (*function)(const peal_call *call), size_
                                   void *user, peal_handler *handler)
 {
     unsigned id;
-    struct operation operation = {0, REPLIES_IF_ASKED, payload_size, function, user};
+    struct user_op operation = {0, REPLIES_IF_ASKED, payload_size, function, user};
     peal_status status =
-        operation_add(__func__, operation, function && handler ? PEAL_OK : PEAL_ERR_ARGUMENT, &id);
+        user_op_add(__func__, operation, function && handler ? PEAL_OK : PEAL_ERR_ARGUMENT, &id);
     if (status == PEAL_OK && handler)
-        *handler = operations[id].handle;
-    return told(__func__, status);
+        *handler = user_ops[id].handle;
+    return report_mismatch(__func__, status);
 }
 
 peal_status peal_handler_unregister(peal_handler handler)
 {
-    return told(__func__, operation_remove(__func__, operation_id(handler), COMPLETE_OPERATIONS));
+    return report_mismatch(__func__,
+                           user_op_remove(__func__, operation_id(handler), COMPLETE_OPERATIONS));
 }
 
 static NOINLINE peal_status issue_word(const char *routine, int context, peal_place target,
@@ -105,11 +106,11 @@ static NOINLINE peal_status issue_word(const char *routine, int context, peal_pl
         return status;
     struct request request;
     status = request_for_word(&request, array_id(target.array), op, operand, result);
-    request.target = spot_of(target);
+    request.target = element_of_place(target);
     if (status == PEAL_OK)
-        status = issue_check(context, &request, 1);
+        status = request_check(context, &request, 1);
     if (status == PEAL_OK)
-        issue_checked(routine, context, &request);
+        issue_request(routine, context, &request);
     return status;
 }
 
@@ -122,10 +123,10 @@ ALWAYS_INLINE bool is_registered(peal_place place)
 peal_status peal_update(int context, peal_place target, peal_op op, const void *operand)
 {
     if (LIKELY(is_registered(target) && (unsigned)op < OP_BLOCK)) {
-        struct spot spot = spot_of(target);
-        uint64_t key = key_for(op, spot.array);
-        if (LIKELY(issue_simply(context, key, spot.pe, spot.index, 0, operand)) ||
-            issue_quickly(context, key, spot.pe, spot.index, 0, operand, USUAL_SIZE))
+        struct element_ref ref = element_of_place(target);
+        uint64_t key = key_for(op, ref.array);
+        if (LIKELY(stage_simply(context, key, ref.pe, ref.index, 0, operand)) ||
+            stage_quickly(context, key, ref.pe, ref.index, 0, operand, SIZE_OF_OPEN_RUN))
             return PEAL_OK;
     }
     return issue_word(__func__, context, target, op, operand, NULL);
@@ -135,10 +136,10 @@ peal_status peal_fetch(int context, peal_place target, peal_op op, const void *o
                        peal_place result)
 {
     if (LIKELY(is_registered(target) && is_registered(result) && (unsigned)op < OP_BLOCK)) {
-        struct spot spot = spot_of(target), reply = spot_of(result);
-        uint64_t key = key_with_reply(key_for(op + OP_FETCHING, spot.array), reply.array, reply.pe);
-        if (LIKELY(
-                issue_quickly(context, key, spot.pe, spot.index, reply.index, operand, USUAL_SIZE)))
+        struct element_ref ref = element_of_place(target), reply = element_of_place(result);
+        uint64_t key = key_with_reply(key_for(op + OP_FETCHING, ref.array), reply.array, reply.pe);
+        if (LIKELY(stage_quickly(context, key, ref.pe, ref.index, reply.index, operand,
+                                 SIZE_OF_OPEN_RUN)))
             return PEAL_OK;
     }
     return issue_word(__func__, context, target, op, operand, &result);
@@ -150,22 +151,23 @@ peal_status peal_invoke(int context, peal_place target, peal_handler handler, co
     if (UNLIKELY(!topology()->n_pes))
         return PEAL_ERR_STATE;
     struct request request = {
-        operation_id(handler), reply && reply->array, spot_of(target), {0}, payload, payload_size};
+        operation_id(handler), reply && reply->array, element_of_place(target), {0}, payload,
+        payload_size};
     if (request.replies)
-        request.reply = spot_of(*reply);
+        request.reply = element_of_place(*reply);
     if (UNLIKELY(request.op == NO_ID))
         return PEAL_ERR_HANDLE;
     if (UNLIKELY(payload_size > PEAL_MAX_PAYLOAD))
         return PEAL_ERR_LIMIT;
-    size_t expected = operations[request.op].payload_size;
+    size_t expected = user_ops[request.op].payload_size;
     if (UNLIKELY(expected != payload_size && expected != PEAL_VARIABLE_SIZE))
         return PEAL_ERR_ARGUMENT;
-    if (LIKELY(issue_quickly(context, request_key(&request), request.target.pe,
+    if (LIKELY(stage_quickly(context, request_key(&request), request.target.pe,
                              request.target.index, request.reply.index, payload, payload_size)))
         return PEAL_OK;
-    peal_status status = issue_check(context, &request, 1);
+    peal_status status = request_check(context, &request, 1);
     if (status == PEAL_OK)
-        issue_checked(__func__, context, &request);
+        issue_request(__func__, context, &request);
     return status;
 }
 

@@ -10,8 +10,8 @@ static void issue_in_runs(struct input *input)
     struct sorter sorter;
     size_t first = input->first;
     if (input->fetches) {
-        fetch_in_runs(input);
-    } else if (combine_and_send(input)) {
+        bulk_fetch(input);
+    } else if (bulk_combine(input)) {
         input->first = input->end;
     } else if (sorter_open(&sorter, input, input->end - first)) {
         sorter_send(&sorter, first, input->end, NULL);
@@ -19,18 +19,18 @@ static void issue_in_runs(struct input *input)
         input->first = input->end;
     }
     if (UNLIKELY(stats_on) && input->first != first)
-        input_tally(input, first, input->first);
+        input_add_stats(input, first, input->first);
 }
 
 static peal_status check_results(const struct input *input)
 {
     peal_type type = arrays[input->array].type;
-    struct spot first = input->results.element;
+    struct element_ref first = input->results.element;
     if (input->results.memory)
         return (uintptr_t)input->results.memory % word_size(type) ? PEAL_ERR_ALIGNMENT : PEAL_OK;
     if (first.pe == PEAL_GLOBAL)
         return PEAL_ERR_PE;
-    peal_status status = spot_check(first, PEAL_GET, input->end);
+    peal_status status = element_check(first, PEAL_GET, input->end);
     return status == PEAL_OK && arrays[first.array].type != type ? PEAL_ERR_ARGUMENT : status;
 }
 
@@ -44,7 +44,7 @@ static peal_status issue(const char *routine, int number, peal_array array, peal
                           .results.memory = bulk->results};
     if (results)
         input.results.element =
-            (struct spot){array_id(results->array), results->pe, results->index};
+            (struct element_ref){array_id(results->array), results->pe, results->index};
     peal_status status = context_check(number);
     if (status == PEAL_OK)
         status = input_check(&input);
@@ -61,7 +61,7 @@ static peal_status issue(const char *routine, int number, peal_array array, peal
     bool entered = context_enter(routine, input.context);
     if (entered && !job_in_handler && input.end - input.first >= SORTER_MIN_RUN)
         issue_in_runs(&input);
-    issue_singly(&input);
+    bulk_issue_unsorted(&input);
     if (entered)
         context_leave(routine, input.context);
     return PEAL_OK;

@@ -24,7 +24,7 @@ static void count_run(const struct records *run, int pe, int sign)
                   sign);
 }
 
-void count_sent(struct buffer *batch, uint32_t endpoint, bool relayed)
+void batch_stats_sent(struct buffer *batch, uint32_t endpoint, bool relayed)
 {
     stats_add_batch(STATS_AGGREGATED_BATCH, batch->size, engine.batch_size);
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
@@ -34,7 +34,7 @@ void count_sent(struct buffer *batch, uint32_t endpoint, bool relayed)
 
 /* What a relay passes on, and the results of fetches, leave in this PE's batches but are not its
  * operations. */
-void count_executed(struct buffer *batch, bool relayed)
+void batch_stats_executed(struct buffer *batch, bool relayed)
 {
     struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
     for (struct records run; batch_next(&reader, &run);) {

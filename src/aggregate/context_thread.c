@@ -23,12 +23,12 @@ static struct {
     bool is_worker[MAX_CONTEXTS]; /* the holder, of an OpenMP team */
     bool has_other_threads;       /* a holder has been neither that nor the main thread */
     atomic_uint wanted;           /* by so many threads */
-    unsigned seizures;
+    unsigned acquisitions;
     pthread_once_t once;
     pthread_key_t at_exit;
 } state = {.once = PTHREAD_ONCE_INIT};
 
-static void let_go(void *unused)
+static void on_thread_exit(void *unused)
 {
     (void)unused;
     lock_acquire(&state.lock);
@@ -37,14 +37,15 @@ static void let_go(void *unused)
             continue;
         state.holders[number] = NULL;
         if (context_is_mine(number))
-            engine.users[number] = NULL; /* a later thread may get this one's address */
+            engine.short_path_threads[number] =
+                NULL; /* a later thread may get this one's address */
     }
     lock_release(&state.lock);
 }
 
 static void create_key(void)
 {
-    pthread_key_create(&state.at_exit, let_go);
+    pthread_key_create(&state.at_exit, on_thread_exit);
 }
 
 static void explain_use(const void *subject, struct wait_note *note)
@@ -97,7 +98,7 @@ void context_hold(const char *routine, struct context *context)
     state.has_other_threads |= is_other;
     lock_release(&state.lock);
     await_clear(routine, context, &context->borrower);
-    engine.users[context->number] = &engine_this_thread;
+    engine.short_path_threads[context->number] = &engine_this_thread;
 }
 
 static bool may_borrow(const struct context *context, bool unheld_too)
@@ -105,21 +106,21 @@ static bool may_borrow(const struct context *context, bool unheld_too)
     const char *holder = state.holders[context->number];
     bool is_idle = !holder || (state.is_worker[context->number] && workers_are_idle());
     return (holder == &engine_this_thread || (unheld_too && is_idle)) && !context->borrower &&
-           !context->thread;
+           !context->caller;
 }
 
 bool contexts_borrow(int *n_borrowed)
 {
     *n_borrowed = 0;
     lock_acquire(&state.lock);
-    bool all = !state.seizures;
+    bool all = !state.acquisitions;
     for (int number = 0; all && number < engine.n_contexts; number++)
         all = may_borrow(&engine.contexts[number], true);
-    for (int number = 0; !state.seizures && number < engine.n_contexts; number++) {
+    for (int number = 0; !state.acquisitions && number < engine.n_contexts; number++) {
         if (!may_borrow(&engine.contexts[number], all))
             continue;
         engine.contexts[number].borrower = &engine_this_thread;
-        engine.users[number] = &engine_this_thread;
+        engine.short_path_threads[number] = &engine_this_thread;
         ++*n_borrowed;
     }
     lock_release(&state.lock);
@@ -135,7 +136,7 @@ bool contexts_are_wanted(void)
 static void end_use(struct context *context)
 {
     if (state.holders[context->number] != &engine_this_thread)
-        engine.users[context->number] = NULL;
+        engine.short_path_threads[context->number] = NULL;
 }
 
 void contexts_give_back(void)
@@ -151,16 +152,16 @@ void contexts_give_back(void)
     lock_release(&state.lock);
 }
 
-void contexts_seize(const char *routine)
+void contexts_acquire_all(const char *routine)
 {
     lock_acquire(&state.lock);
-    bool first = state.seizures++ == 0;
+    bool first = state.acquisitions++ == 0;
     lock_release(&state.lock);
     for (int number = 0; first && number < engine.n_contexts; number++) {
         struct context *context = &engine.contexts[number];
         await_clear(routine, context, &context->borrower);
-        await_clear(routine, context, &context->thread);
-        engine.users[number] = &engine_this_thread;
+        await_clear(routine, context, &context->caller);
+        engine.short_path_threads[number] = &engine_this_thread;
     }
 }
 
@@ -169,16 +170,16 @@ void contexts_forget_holders(void)
     lock_acquire(&state.lock);
     for (int number = 0; number < engine.n_contexts; number++) {
         state.holders[number] = NULL;
-        engine.users[number] = NULL;
+        engine.short_path_threads[number] = NULL;
     }
     state.has_other_threads = false;
     lock_release(&state.lock);
 }
 
-void contexts_release(void)
+void contexts_release_all(void)
 {
     lock_acquire(&state.lock);
-    if (--state.seizures == 0) {
+    if (--state.acquisitions == 0) {
         for (int number = 0; number < engine.n_contexts; number++)
             end_use(&engine.contexts[number]);
     }

@@ -6,7 +6,7 @@
 #define GROUP 4
 #define LONGEST_RECORD 40
 
-struct singles {
+struct unsorted {
     struct input *input;
     uint64_t key;
     size_t operand_size;
@@ -17,26 +17,27 @@ struct singles {
  * the address of every store before it, so first all places are claimed, and then all are filled.
  * `plain` is the commonest shape: simple routing, one word of operand, and no reply.
  */
-ALWAYS_INLINE bool stage_group(const struct singles *self, const uint64_t *places,
+ALWAYS_INLINE bool stage_group(const struct unsorted *self, const uint64_t *places,
                                struct operands operands, uint64_t reply_index, bool plain)
 {
     const struct context *context = self->input->context;
     uint64_t key = plain ? self->key & ~KEY_REPLY : self->key, index[GROUP], *record[GROUP];
     size_t operand_size = plain ? 8 : self->operand_size;
-    struct lane *lane[GROUP];
+    struct send_buffer *sendbuf[GROUP];
 #pragma GCC unroll 4
     for (size_t i = 0; i < GROUP; i++) {
         uint32_t endpoint = (uint32_t)(places[i] >> 32);
         index[i] = (uint32_t)places[i] +
                    (plain ? 0 : endpoint % (unsigned)engine.n_contexts * self->share);
-        lane[i] = plain ? simple_lane((int)endpoint, key) : lane_to(context, endpoint, key);
-        if (UNLIKELY(!lane_admits(lane[i], key, index[i], 0) ||
-                     lane[i]->writer.end - lane[i]->writer.cursor < GROUP * LONGEST_RECORD))
+        sendbuf[i] =
+            plain ? simple_send_buffer((int)endpoint, key) : send_buffer_to(context, endpoint, key);
+        if (UNLIKELY(!send_buffer_admits(sendbuf[i], key, index[i], 0) ||
+                     sendbuf[i]->writer.end - sendbuf[i]->writer.cursor < GROUP * LONGEST_RECORD))
             return false;
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < GROUP; i++)
-        record[i] = batch_take(&lane[i]->writer);
+        record[i] = batch_take(&sendbuf[i]->writer);
 #pragma GCC unroll 4
     for (size_t i = 0; i < GROUP; i++) {
         if (!plain && is_relayed(context, (uint32_t)(places[i] >> 32)))
@@ -47,50 +48,51 @@ ALWAYS_INLINE bool stage_group(const struct singles *self, const uint64_t *place
     return true;
 }
 
-static void stage_one(const struct singles *self, size_t position, const char *operand,
+static void stage_one(const struct unsorted *self, size_t position, const char *operand,
                       uint64_t reply_index)
 {
     struct context *context = self->input->context;
-    struct spot spot = spot_of_global(self->input->array, input_index(self->input, position));
-    if (LIKELY(issue_quickly(context->number, self->key, spot.pe, spot.index, reply_index, operand,
+    struct element_ref ref =
+        element_of_global(self->input->array, input_index(self->input, position));
+    if (LIKELY(stage_quickly(context->number, self->key, ref.pe, ref.index, reply_index, operand,
                              self->operand_size)))
         return;
-    if (spot_check(spot, PEAL_GET, 1) != PEAL_OK)
+    if (element_check(ref, PEAL_GET, 1) != PEAL_OK)
         bulk_refuse_changed_input();
     uint64_t sent = context->sent;
-    issue_stage(context, endpoint_of(spot, PEAL_GET), self->key, spot.index, reply_index, operand,
-                self->operand_size);
+    stage_record(context, endpoint_of(ref, PEAL_GET), self->key, ref.index, reply_index, operand,
+                 self->operand_size);
     if (context->sent != sent && !job_in_handler)
         context_make_room(self->input->routine, context);
 }
 
 static const struct key_plan by_endpoint = {.step = 1, .shift = 32};
 
-void issue_singly(struct input *input)
+void bulk_issue_unsorted(struct input *input)
 {
     struct context *context = input->context;
     struct destination results = input->results;
     size_t size = word_size(arrays[input->array].type);
-    struct singles self = {
+    struct unsorted self = {
         input, key_for(input->given->op + (input->fetches ? OP_FETCHING : 0), input->array),
-        word_operand_count(input->given->op) * size, array_longest_share(&arrays[input->array])};
+        word_operand_count(input->given->op) * size, array_max_share(&arrays[input->array])};
     bool is_plain = engine.simple_pes && !input->fetches && self.operand_size == 8;
     if (results.memory)
         self.key = key_with_reply(self.key, 0, (int)context->endpoint) | KEY_GATHER;
     else if (input->fetches)
         self.key = key_with_reply(self.key, results.element.array, results.element.pe);
 
-    for (size_t count; (count = size_min(input->end - input->first, BLOCK));
+    for (size_t count; (count = size_min(input->end - input->first, STRIP_LENGTH));
          input->first += count) {
-        struct operand_block block;
-        struct operands operands = input_operands(input, input->first, count, &block);
+        struct operand_strip strip;
+        struct operands operands = input_operands(input, input->first, count, &strip);
         uint64_t reply_index = results.element.index + input->first;
         if (results.memory) {
             struct gather gather = {(uint32_t)count, (uint32_t)count, size,
                                     .values = results.memory + input->first * size};
             reply_index = gather_ticket(gather_open(context, gather), 0);
         }
-        uint64_t places[BLOCK]; /* the endpoint, then 32 bits of offset */
+        uint64_t places[STRIP_LENGTH]; /* the endpoint, then 32 bits of offset */
         size_t grouped = self.share <= UINT32_MAX ? count / GROUP * GROUP : 0;
         if (grouped)
             input_keys(input, input->first, grouped, &by_endpoint, places);

@@ -5,8 +5,8 @@ static peal_status check_global_block(int context, struct request request, uint6
                                       uint64_t count)
 {
     unsigned array = request.target.array;
-    request.target = (struct spot){array, 0, 0};
-    peal_status status = issue_check_block(context, &request, 0);
+    request.target = (struct element_ref){array, 0, 0};
+    peal_status status = request_check_block(context, &request, 0);
     if (status != PEAL_OK || !count)
         return status;
     if (count > PTRDIFF_MAX / arrays[array].item_size)
@@ -18,7 +18,7 @@ static peal_status check_global_block(int context, struct request request, uint6
         if (!global_exists(array, first + count - back))
             return PEAL_ERR_RANGE;
     if (request.replies)
-        return spot_check(request.reply, request.op, count);
+        return element_check(request.reply, request.op, count);
     return request.payload ? PEAL_OK : PEAL_ERR_ARGUMENT;
 }
 
@@ -27,7 +27,7 @@ static void issue_global_block(const char *routine, int context, struct request 
 {
     const struct array *array = &arrays[request.target.array];
     while (count) {
-        request.target = spot_of_global(request.target.array, index);
+        request.target = element_of_global(request.target.array, index);
         uint64_t piece =
             array->distribution == PEAL_CYCLIC
                 ? 1
@@ -45,10 +45,10 @@ static void issue_global_block(const char *routine, int context, struct request 
 static peal_status copy_block(const char *routine, int context, peal_place place,
                               struct request request, size_t count)
 {
-    request.target = (struct spot){array_id(place.array), place.pe, place.index};
+    request.target = (struct element_ref){array_id(place.array), place.pe, place.index};
     bool global = place.pe == PEAL_GLOBAL;
     peal_status status = global ? check_global_block(context, request, place.index, count)
-                                : issue_check_block(context, &request, count);
+                                : request_check_block(context, &request, count);
     if (status == PEAL_OK && global)
         issue_global_block(routine, context, request, place.index, count);
     else if (status == PEAL_OK)
