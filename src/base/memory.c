@@ -1,17 +1,19 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include "base/compiler.h"
+#include "base/descriptor.h"
+#include "base/resources.h"
 
 #ifdef __x86_64__
 #include <emmintrin.h>
@@ -23,14 +25,14 @@
 
 int memory_create(const char *label, size_t size)
 {
-    struct rlimit file;
-    if (getrlimit(RLIMIT_FSIZE, &file) == 0 && size > file.rlim_cur) {
-        errno = EFBIG; /* ftruncate would raise a signal */
+    if (size > resources_limit(RLIMIT_FSIZE).rlim_cur) {
+        errno = EFBIG; /* ftruncate would raise SIGXFSZ */
         return -1;
     }
-    int fd = memfd_create(label, MFD_CLOEXEC);
-    if (fd >= 0 && ftruncate(fd, (off_t)size) != 0) {
-        close(fd);
+    int fd = memfd_create(label, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (fd >= 0 && (ftruncate(fd, (off_t)size) != 0 ||
+                    fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0)) {
+        descriptor_close(fd);
         return -1;
     }
     return fd;
@@ -164,7 +166,7 @@ static size_t read_number(const char *folder, const char *name, const char *labe
 }
 
 struct cgroup_files {
-    const char *controller, *root, *limit, *usage, *am_cache, *inactive_cache;
+    const char *controller, *root, *limit, *usage, *active_cache, *inactive_cache;
 };
 
 /* The least headroom of a cgroup and its ancestors. The page cache counts as free. */
@@ -177,7 +179,7 @@ static size_t cgroup_headroom(const struct cgroup_files *files, const char *grou
         size_t limit = read_number(folder, files->limit, "", SIZE_MAX);
         if (limit < memory_total()) {
             size_t used = read_number(folder, files->usage, "", 0);
-            used -= size_min(used, read_number(folder, "memory.stat", files->am_cache, 0));
+            used -= size_min(used, read_number(folder, "memory.stat", files->active_cache, 0));
             used -= size_min(used, read_number(folder, "memory.stat", files->inactive_cache, 0));
             headroom = size_min(headroom, limit - size_min(limit, used));
         }

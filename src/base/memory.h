@@ -7,7 +7,8 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
-/* A nameless file of zeroes that costs nothing until touched. Returns -1 on failure. */
+/* A memfd of zeroes, which takes no memory until touched. Its size is sealed, since a process that
+ * shrank it would kill the others with SIGBUS. Returns -1 on failure, with errno set. */
 int memory_create(const char *label, size_t size);
 
 /* Maps such a file so that the byte at `offset` lands on a multiple of `alignment`, a power of

@@ -1,26 +1,25 @@
-/* The limits that the process runs under, for messages that say which one to raise. */
+/* The process's resource limits: reading them, raising them, and naming them in messages. */
 #ifndef PEAL_BASE_RESOURCES_H
 #define PEAL_BASE_RESOURCES_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/resource.h>
+
+#include "base/preflight.h"
+
+/* getrlimit, for an RLIMIT_ constant. */
+struct rlimit resources_limit(unsigned resource);
+
+/* Raises the soft limit to `wanted`, or as far as the hard limit allows. False if it did not rise.
+ */
+bool resources_raise_limit(unsigned resource, rlim_t wanted);
 
 /* strerror, and then the limit that is likely to blame. Valid until the statement ends. */
 struct cause {
     char chars[192];
 };
 struct cause resources_cause(int error);
-
-/* Raises the limit on open files to `total`, if it is lower and may be raised. */
-void resources_allow_descriptors(size_t total);
-
-/* Undoes that, unless the limit has been changed since. Both are for one thread at a time. */
-void resources_restore_descriptors(void);
-
-/* End the job unless so many descriptors, at most 32, or bytes of addresses could be had now. For
- * use before a library that would crash. `purpose` completes "cannot ...". */
-void resources_require_descriptors(size_t count, const char *purpose);
-void resources_require_addresses(size_t size, const char *purpose);
 
 /* Whether the C library is linked into the program. UCX and PMIx would load a second, and crash. */
 bool resources_libc_is_static(void);

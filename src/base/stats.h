@@ -80,6 +80,11 @@ struct stats_sums {
 /* Set while a job starts, and never cleared. */
 extern HIDDEN bool stats_on;
 
+ALWAYS_INLINE bool stats_enabled(void)
+{
+    return UNLIKELY(stats_on);
+}
+
 /* Counts go on from any earlier job of this process. */
 void stats_start(int pe, int n_pes, const int *host_of);
 
@@ -92,13 +97,13 @@ void stats_waiting(const char *routine, uint64_t ns);
 /* For an operation that has passed its checks. */
 ALWAYS_INLINE void stats_operation(enum stats_kind kind, int pe, size_t size)
 {
-    if (UNLIKELY(stats_on))
+    if (stats_enabled())
         stats_add(kind, pe, size, 1);
 }
 
 ALWAYS_INLINE void stats_batch(enum stats_batch_kind kind, size_t size, size_t capacity)
 {
-    if (UNLIKELY(stats_on))
+    if (stats_enabled())
         stats_add_batch(kind, size, capacity);
 }
 

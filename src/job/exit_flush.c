@@ -1,87 +1,70 @@
 #include "job/exit_flush.h"
 
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-#include "base/clock.h"
+#include "base/exit.h"
 #include "base/lock.h"
 #include "base/log.h"
-#include "base/signals.h"
 #include "base/text.h"
 #include "base/wait.h"
 #include "progress/message.h"
 #include "report/report.h"
 #include "transport/topology.h"
 
-#define PATIENCE (300 * MILLISECOND)
 #define MAX_NAMED 8
 
 static struct {
-    atomic_bool *is_done; /* for each PE: it has flushed, and is idle or ending the job too */
+    /* For each PE: it has flushed, and is idle or is ending the job too. Relaxed: it only keeps a
+     * PE from being counted twice. */
+    atomic_bool *is_done;
     atomic_int n_done;
+    atomic_bool
+        has_failed; /* relaxed: a local failure is its own thread's, or `n_done` orders it */
     struct lock lock;
-    struct buffer_queue unanswered;
-    /* Both sequentially consistent. A failure is stored before its PE counts as done, so whoever
-     * has waited for `n_done` sees it. */
-    bool (*_Atomic finish)(void);
-    atomic_bool has_failed;
+    struct buffer_queue unanswered; /* requests to answer once this PE is idle */
 } state;
 
-static void *flush_all(void *unused)
+static void note_outcome(bool succeeded)
 {
-    (void)fflush(stdout);
-    (void)fflush(NULL);
-    return unused;
+    if (!succeeded)
+        atomic_store_explicit(&state.has_failed, true, memory_order_relaxed);
 }
 
-void exit_flush_streams(void)
+static bool has_failed(void)
 {
-    pthread_t thread;
-    sigset_t signals = signals_block();
-    int error = pthread_create(&thread, NULL, flush_all, NULL);
-    signals_restore(&signals);
-    if (error)
-        return;
-    for (uint64_t start = clock_now(); clock_now() - start < PATIENCE; usleep(100))
-        if (pthread_tryjoin_np(thread, NULL) == 0)
-            return;
-    pthread_detach(thread);
-}
-
-void farewell_also_finish(bool (*finish)(void))
-{
-    state.finish = finish;
-}
-
-void farewell_finish(void)
-{
-    bool (*finish)(void) = state.finish;
-    if (finish && !finish())
-        state.has_failed = true;
-}
-
-bool farewell_has_failed(void)
-{
-    return state.has_failed;
+    return atomic_load_explicit(&state.has_failed, memory_order_relaxed);
 }
 
 static void send_outcome(int pe, enum message_kind kind)
 {
     struct buffer *message = buffer_get(1);
-    message->data[0] = state.has_failed;
+    message->data[0] = has_failed();
     message_send(pe, kind, message);
+}
+
+static void answer_requests(void)
+{
+    lock_acquire(&state.lock);
+    struct buffer_queue unanswered = buffer_queue_take(&state.unanswered);
+    lock_release(&state.lock);
+    if (unanswered.first)
+        note_outcome(exit_save_writes());
+    for (struct buffer *message; (message = buffer_queue_pop(&unanswered)); buffer_put(message))
+        send_outcome(message->pe, MESSAGE_FLUSHED);
 }
 
 static void note_done(const struct buffer *message)
 {
     if (message->size != 1)
-        message_reject(message, "farewell");
-    if (message->data[0])
-        state.has_failed = true;
-    if (!atomic_exchange(&state.is_done[message->pe], true))
-        state.n_done++;
+        message_reject(message, "exit flush");
+    note_outcome(!message->data[0]);
+    exit_announce(answer_requests);
+    /* Release pairs with all_are_done, so that a PE's failure is seen once the PE is counted. */
+    if (!atomic_exchange_explicit(&state.is_done[message->pe], true, memory_order_relaxed))
+        atomic_fetch_add_explicit(&state.n_done, 1, memory_order_release);
+}
+
+static bool all_are_done(void)
+{
+    return atomic_load_explicit(&state.n_done, memory_order_acquire) == topology()->n_pes - 1;
 }
 
 static void handle_exit_flush(struct buffer *message)
@@ -100,24 +83,6 @@ static void handle_flushed(struct buffer *message)
     buffer_put(message);
 }
 
-bool farewell_is_near(void)
-{
-    return state.n_done > 0;
-}
-
-void farewell_note_idle(void)
-{
-    if (!farewell_is_near())
-        return;
-    lock_acquire(&state.lock);
-    struct buffer_queue unanswered = buffer_queue_take(&state.unanswered);
-    lock_release(&state.lock);
-    if (unanswered.first)
-        farewell_finish();
-    for (struct buffer *message; (message = buffer_queue_pop(&unanswered)); buffer_put(message))
-        send_outcome(message->pe, MESSAGE_FLUSHED);
-}
-
 void exit_flush_open(void)
 {
     if (!state.is_done) /* every job of a process has the same PEs */
@@ -126,12 +91,13 @@ void exit_flush_open(void)
     message_handle(MESSAGE_FLUSHED, handle_flushed);
 }
 
-static void name_the_busy(const char *routine, int status)
+static void name_busy_pes(const char *routine, int status)
 {
     struct text names = {0};
     size_t count = 0;
     for (int pe = 0; pe < topology()->n_pes; pe++)
-        if (pe != topology()->pe && !state.is_done[pe] && count++ < MAX_NAMED)
+        if (pe != topology()->pe &&
+            !atomic_load_explicit(&state.is_done[pe], memory_order_relaxed) && count++ < MAX_NAMED)
             text_add(&names, "%s%d", count > 1 ? ", " : "", pe);
     if (count > MAX_NAMED)
         text_add(&names, " and %zu more", count - MAX_NAMED);
@@ -140,15 +106,17 @@ static void name_the_busy(const char *routine, int status)
                  text_plural(count), names.chars);
 }
 
-void exit_flush_all_pes(const char *routine, int status)
+bool exit_flush_all_pes(const char *routine, int status)
 {
-    uint64_t deadline = clock_now() + PATIENCE;
+    note_outcome(exit_save_writes());
+    uint64_t deadline = clock_now() + EXIT_FLUSH_TIMEOUT;
     for (int pe = 0; pe < topology()->n_pes && clock_now() < deadline; pe++)
         if (pe != topology()->pe)
             send_outcome(pe, MESSAGE_EXIT_FLUSH);
     struct waiter waiter = {.what = "the job's exit", .on_memory = true};
-    while (state.n_done < topology()->n_pes - 1 && clock_now() < deadline)
+    while (!all_are_done() && clock_now() < deadline)
         wait_step(&waiter);
-    message_progress(true); /* this thread may have been off its core while answers came */
-    name_the_busy(routine, status);
+    message_progress(true); /* answers may have come while this thread was descheduled */
+    name_busy_pes(routine, status);
+    return !has_failed();
 }

@@ -9,6 +9,7 @@
 #include "api/native/request.h"
 #include "base/clock.h"
 #include "base/cpu.h"
+#include "base/exit.h"
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/settings.h"
@@ -42,6 +43,7 @@ static struct {
     _Atomic pid_t process; /* a forked child is not a PE */
     atomic_bool exiting, abandons_collectives;
     void (*_Atomic releases[8])(void); /* filled from the first, by any thread */
+    rlim_t file_limit_before, file_limit_raised;
 } job = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 THREAD_LOCAL bool job_in_handler;
@@ -144,6 +146,21 @@ static void announce(void)
                  topology()->host_of[topology()->pe], topology()->n_hosts, launch_name());
 }
 
+static void raise_file_limit(int n_pes)
+{
+    job.file_limit_before = resources_limit(RLIMIT_NOFILE).rlim_cur;
+    resources_raise_limit(RLIMIT_NOFILE, 4 * (rlim_t)n_pes + 256);
+    job.file_limit_raised = resources_limit(RLIMIT_NOFILE).rlim_cur;
+}
+
+/* Leaves alone a limit that the program or a mailbox has changed since. */
+static void restore_file_limit(void)
+{
+    struct rlimit limit = resources_limit(RLIMIT_NOFILE);
+    if (limit.rlim_cur == job.file_limit_raised)
+        (void)setrlimit(RLIMIT_NOFILE, &(struct rlimit){job.file_limit_before, limit.rlim_max});
+}
+
 static peal_status open_job(void)
 {
     int pe, n_pes;
@@ -163,7 +180,7 @@ static peal_status open_job(void)
 
     if (n_pes > MAX_PES)
         log_fatal("a job of %d PEs is over the limit of %d", n_pes, MAX_PES);
-    resources_allow_descriptors(4 * (size_t)n_pes + 256);
+    raise_file_limit(n_pes);
     bounds_checked = setting_is(SETTING_CHECK, "on");
     launch_set_running(true);
     topology_discover(pe, n_pes);
@@ -184,7 +201,7 @@ static peal_status open_job(void)
     announce();
     executable_check("initialization");
     report_open();
-    symmetric_open(bounds_checked || stats_on);
+    symmetric_open(bounds_checked || stats_enabled());
     job_barrier("initialization");
     return PEAL_OK;
 }
@@ -215,7 +232,7 @@ static void close_job(const char *routine)
     heap_close();
     topology_clear();
     buffer_pool_release();
-    resources_restore_descriptors();
+    restore_file_limit();
     launch_set_running(false);
 }
 
@@ -285,9 +302,7 @@ void job_exit(const char *routine, int status)
     bool first = !atomic_exchange(&job.exiting, true);
     exit_flush_streams();
     if (first && job_running() && getpid() == job.process) {
-        farewell_finish();
-        exit_flush_all_pes(routine, status);
-        if (status == 0 && farewell_has_failed())
+        if (!exit_flush_all_pes(routine, status) && status == 0)
             status = EXIT_FAILURE;
     }
     end_job(status);

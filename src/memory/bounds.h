@@ -8,6 +8,11 @@
 
 extern HIDDEN bool bounds_checked;
 
+ALWAYS_INLINE bool bounds_enabled(void)
+{
+    return UNLIKELY(bounds_checked);
+}
+
 /* True also of an empty range, and of memory that is not symmetric. */
 bool bounds_hold(const void *address, size_t size);
 void bounds_enforce(const char *routine, const char *name, const void *address, size_t size);
@@ -16,7 +21,7 @@ void bounds_enforce(const char *routine, const char *name, const void *address, 
 static inline void bounds_require(const char *routine, const char *name, const void *address,
                                   size_t size)
 {
-    if (UNLIKELY(bounds_checked))
+    if (bounds_enabled())
         bounds_enforce(routine, name, address, size);
 }
 

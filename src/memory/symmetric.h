@@ -34,6 +34,35 @@ extern HIDDEN atomic_uint symmetric_quick_pes;         /* the job's size, or 0 *
 extern HIDDEN atomic_uint symmetric_fetch_pes;         /* the same, and 0 while a session is open */
 extern HIDDEN THREAD_LOCAL int symmetric_fetches_left; /* until progress/polling.c samples one */
 
+/* `id` is a SEGMENT_ constant. */
+ALWAYS_INLINE const struct segment *segment_get(size_t id)
+{
+    return &segments[id];
+}
+
+/* The bytes that may be accessed now. */
+ALWAYS_INLINE size_t segment_size(const struct segment *segment)
+{
+    return atomic_load_explicit(&segment->size, memory_order_relaxed);
+}
+
+/* Only for the modules that set a segment up. */
+static inline struct segment *segment_edit(size_t id)
+{
+    return &segments[id];
+}
+
+/* Counts one of this thread's fetches. True if progress/polling.c is to sample it. */
+ALWAYS_INLINE bool symmetric_count_fetch(void)
+{
+    return UNLIKELY(--symmetric_fetches_left < 0);
+}
+
+static inline void symmetric_sample_after(int fetches)
+{
+    symmetric_fetches_left = fetches;
+}
+
 struct location {
     uint64_t segment;
     uint64_t offset;
@@ -52,8 +81,7 @@ ALWAYS_INLINE const struct segment *segment_for(const void *address)
 ALWAYS_INLINE bool segment_holds(const struct segment *segment, size_t offset, size_t size)
 {
     size_t end;
-    return !__builtin_add_overflow(offset, size, &end) &&
-           end <= atomic_load_explicit(&segment->size, memory_order_relaxed);
+    return !__builtin_add_overflow(offset, size, &end) && end <= segment_size(segment);
 }
 
 /* An address that has been looked up, so that a short path can ask about it twice. */
@@ -107,7 +135,7 @@ ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
  * leaves the call to rma/rma.c, where the session is drained; and for a call to be sampled. */
 ALWAYS_INLINE void *site_reach_to_fetch(int pe, struct site site, size_t size)
 {
-    if (UNLIKELY(--symmetric_fetches_left < 0))
+    if (symmetric_count_fetch())
         return NULL;
     /* Relaxed: a call that must drain an operation comes after the start of its session. */
     return symmetric_map_among(atomic_load_explicit(&symmetric_fetch_pes, memory_order_relaxed), pe,

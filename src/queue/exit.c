@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/exit.h"
 #include "base/log.h"
-#include "job/exit_flush.h"
 #include "queue/explain.h"
 #include "queue/finish.h"
 
@@ -31,7 +31,7 @@ static bool finish_devices(void);
 
 static void watch_process(void)
 {
-    farewell_also_finish(finish_devices);
+    exit_set_saver(finish_devices);
     on_exit(note_status, NULL);
     pthread_atfork(NULL, NULL, forget_in_child);
 }
