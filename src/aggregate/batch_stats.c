@@ -1,9 +1,7 @@
-/* Counts aggregated operations for the report. It reads whole batches, so that the short path
- * needs no counter of its own. */
-#include "aggregate/engine.h"
+#include "aggregate/batch_stats.h"
+
 #include "aggregate/registry.h"
 #include "base/stats.h"
-#include "batch/word.h"
 
 /* Counts `sign` for each record. With a negative `pe`, each names its own endpoint. */
 static void count_run(const struct records *run, int pe, int sign)
@@ -27,16 +25,16 @@ static void count_run(const struct records *run, int pe, int sign)
 void batch_stats_sent(struct buffer *batch, uint32_t endpoint, bool relayed)
 {
     stats_add_batch(STATS_AGGREGATED_BATCH, batch->size, engine.batch_size);
-    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);)
-        count_run(&run, relayed ? -1 : (int)(endpoint / (uint32_t)engine.n_contexts), 1);
+        count_run(&run, relayed ? -1 : endpoint_pe(endpoint), 1);
 }
 
 /* What a relay passes on, and the results of fetches, leave in this PE's batches but are not its
  * operations. */
 void batch_stats_executed(struct buffer *batch, bool relayed)
 {
-    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
         if (relayed)

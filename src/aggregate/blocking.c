@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "aggregate/registry.h"
+#include "aggregate/ownership.h"
 #include "aggregate/scratch.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -393,8 +393,10 @@ static enum blocking_verdict take_gets(struct blocking *self, uint64_t window,
     return BLOCKING_TAKEN;
 }
 
-enum blocking_verdict blocking_take_packed(struct context *context, unsigned array, uint64_t window,
-                                           const struct packed_header *header, const char *records)
+static enum blocking_verdict blocking_take_packed(struct context *context, unsigned array,
+                                                  uint64_t window,
+                                                  const struct packed_header *header,
+                                                  const char *records)
 {
     if (header->fetches)
         return take_gets(context->uses[array].gets, window, header, records);
@@ -410,6 +412,18 @@ enum blocking_verdict blocking_take_packed(struct context *context, unsigned arr
         return sort_in(self, window, run);
     append(self, bin, records, header->count);
     return BLOCKING_TAKEN;
+}
+
+bool blocking_run_packed(struct context *context, unsigned array, uint64_t window,
+                         const struct packed_header *header, const char *records)
+{
+    enum blocking_verdict verdict = blocking_take_packed(context, array, window, header, records);
+    if (verdict != BLOCKING_DECLINED)
+        return verdict == BLOCKING_TAKEN;
+    struct format format = packed_format(header);
+    struct return_address to = {header->slot_id, header->origin};
+    return packed_apply(context, array, window, &format, records, header->count,
+                        header->fetches ? &to : NULL, NULL);
 }
 
 bool blocking_step(struct context *context)

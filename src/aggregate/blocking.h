@@ -23,8 +23,10 @@ bool blocking_suits(const struct context *context, unsigned array);
 /* For a checked run that does not fetch. */
 enum blocking_verdict blocking_take_records(struct context *context, unsigned array, peal_op op,
                                             const struct records *run);
-enum blocking_verdict blocking_take_packed(struct context *context, unsigned array, uint64_t window,
-                                           const struct packed_header *header, const char *records);
+
+/* Puts a packed run in the bins, or applies it at once. False if an offset is out of range. */
+bool blocking_run_packed(struct context *context, unsigned array, uint64_t window,
+                         const struct packed_header *header, const char *records);
 
 /* Applies the next stretch of what is kept; false if nothing is. */
 bool blocking_step(struct context *context);

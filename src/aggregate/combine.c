@@ -3,8 +3,10 @@
  * once. Its own part it updates in place. */
 #include <math.h>
 
+#include "aggregate/bulk.h"
+#include "aggregate/ownership.h"
+#include "aggregate/receive.h"
 #include "aggregate/sorter.h"
-#include "batch/apply.h"
 
 #define MIN_PER_WORD 3
 #define MIN_COUNT 64
@@ -45,11 +47,6 @@ static char *part_of(const struct combiner *copy, uint32_t endpoint)
            (endpoint - (endpoint > copy->input->context->endpoint)) * copy->share * copy->size;
 }
 
-static uint64_t first_word_of(const struct combiner *copy, uint32_t endpoint)
-{
-    return endpoint % (unsigned)engine.n_contexts * copy->share;
-}
-
 static void reduce(struct combiner *copy)
 {
     struct input *input = copy->input;
@@ -58,7 +55,7 @@ static void reduce(struct combiner *copy)
     uint64_t keys[STRIP_LENGTH]; /* addresses, counted in words */
     struct key_plan plan = {.base = (uintptr_t)copy->words / copy->size,
                             .own_base = (uintptr_t)arrays[input->array].base / copy->size +
-                                        first_word_of(copy, input->context->endpoint),
+                                        endpoint_first_word(input->context->endpoint, copy->share),
                             .step = (uint32_t)copy->share,
                             .own_apart = true};
     for (size_t position = input->first, count;
@@ -109,8 +106,8 @@ static void send_part(const struct combiner *copy, uint32_t endpoint)
                            : pack_changed(words, &next, end, copy->identity, records, 8));
         uint64_t sent = input->context->sent;
         if (header.count)
-            packed_send(input->context, endpoint, input->array,
-                        first_word_of(copy, endpoint) + window, &header, records);
+            packed_send(input, endpoint, endpoint_first_word(endpoint, copy->share) + window,
+                        &header, records);
         if (input->context->sent != sent)
             context_make_room(input->routine, input->context);
     }

@@ -4,14 +4,16 @@
  * is reading the elements that the context owns. A collective call therefore runs a context's
  * operations only if the caller holds it, no living thread does, or its holder is a worker of
  * OpenMP's between two parallel regions. */
+#include "aggregate/context_thread.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "aggregate/engine.h"
+#include "base/log.h"
 #include "progress/peer_wait.h"
 
-THREAD_LOCAL char engine_this_thread;
+THREAD_LOCAL char context_this_thread;
 
 /* NULL in a program without OpenMP. */
 extern int omp_get_level(void) __attribute__((weak));
@@ -33,7 +35,7 @@ static void on_thread_exit(void *unused)
     (void)unused;
     lock_acquire(&state.lock);
     for (int number = 0; number < MAX_CONTEXTS; number++) {
-        if (state.holders[number] != &engine_this_thread)
+        if (state.holders[number] != &context_this_thread)
             continue;
         state.holders[number] = NULL;
         if (context_is_mine(number))
@@ -56,8 +58,8 @@ static void explain_use(const void *subject, struct wait_note *note)
 }
 
 /* Waits until `mark` is NULL. Its load acquires what the thread that set it did. */
-static void await_clear(const char *routine, const struct context *context,
-                        const char *_Atomic const *mark)
+static void wait_until_clear(const char *routine, const struct context *context,
+                             const char *_Atomic const *mark)
 {
     struct vigil vigil = {
         .waiter = {.what = routine, .explain = explain_use, .subject = context, .on_memory = true}};
@@ -89,23 +91,23 @@ static bool workers_are_idle(void)
 void context_hold(const char *routine, struct context *context)
 {
     pthread_once(&state.once, create_key);
-    pthread_setspecific(state.at_exit, &engine_this_thread);
+    pthread_setspecific(state.at_exit, &context_this_thread);
     bool is_worker = omp_get_thread_num && omp_get_thread_num() > 0;
     bool is_other = !is_worker && !is_main_thread();
     lock_acquire(&state.lock);
-    state.holders[context->number] = &engine_this_thread;
+    state.holders[context->number] = &context_this_thread;
     state.is_worker[context->number] = is_worker;
     state.has_other_threads |= is_other;
     lock_release(&state.lock);
-    await_clear(routine, context, &context->borrower);
-    engine.short_path_threads[context->number] = &engine_this_thread;
+    wait_until_clear(routine, context, &context->borrower);
+    engine.short_path_threads[context->number] = &context_this_thread;
 }
 
 static bool may_borrow(const struct context *context, bool unheld_too)
 {
     const char *holder = state.holders[context->number];
     bool is_idle = !holder || (state.is_worker[context->number] && workers_are_idle());
-    return (holder == &engine_this_thread || (unheld_too && is_idle)) && !context->borrower &&
+    return (holder == &context_this_thread || (unheld_too && is_idle)) && !context->borrower &&
            !context->caller;
 }
 
@@ -119,8 +121,8 @@ bool contexts_borrow(int *n_borrowed)
     for (int number = 0; !state.acquisitions && number < engine.n_contexts; number++) {
         if (!may_borrow(&engine.contexts[number], all))
             continue;
-        engine.contexts[number].borrower = &engine_this_thread;
-        engine.short_path_threads[number] = &engine_this_thread;
+        engine.contexts[number].borrower = &context_this_thread;
+        engine.short_path_threads[number] = &context_this_thread;
         ++*n_borrowed;
     }
     lock_release(&state.lock);
@@ -135,7 +137,7 @@ bool contexts_are_wanted(void)
 /* With the lock. */
 static void end_use(struct context *context)
 {
-    if (state.holders[context->number] != &engine_this_thread)
+    if (state.holders[context->number] != &context_this_thread)
         engine.short_path_threads[context->number] = NULL;
 }
 
@@ -159,9 +161,9 @@ void contexts_acquire_all(const char *routine)
     lock_release(&state.lock);
     for (int number = 0; first && number < engine.n_contexts; number++) {
         struct context *context = &engine.contexts[number];
-        await_clear(routine, context, &context->borrower);
-        await_clear(routine, context, &context->caller);
-        engine.short_path_threads[number] = &engine_this_thread;
+        wait_until_clear(routine, context, &context->borrower);
+        wait_until_clear(routine, context, &context->caller);
+        engine.short_path_threads[number] = &context_this_thread;
     }
 }
 
@@ -184,4 +186,11 @@ void contexts_release_all(void)
             end_use(&engine.contexts[number]);
     }
     lock_release(&state.lock);
+}
+
+void context_refuse_sharing(const char *routine, const struct context *context)
+{
+    const char *other = context->routine;
+    log_fatal("%s: context %d is used by two threads at once: another is in %s", routine,
+              context->number, other ? other : routine);
 }

@@ -1,10 +1,7 @@
-/* What a PE must know of the others' parts of an array, to find where a global index lives. */
-#include <stdlib.h>
+#include "aggregate/distribution.h"
 
-#include "aggregate/registry.h"
 #include "base/log.h"
 #include "coll/collective.h"
-#include "transport/topology.h"
 
 /* With many more entries than PEs, the first PE that is tried is nearly always the right one. */
 #define MIN_FIRST_PES 1024
@@ -72,9 +69,11 @@ void array_distribute(const char *routine, struct array *array)
         bound_cycles(array);
 }
 
-void array_forget_distribution(struct array *array)
+uint64_t element_global_index(struct element_ref ref)
 {
-    free(array->counts);
-    free(array->ends);
-    free(array->first_pes);
+    const struct array *array = &arrays[ref.array];
+    uint64_t pe = (uint64_t)ref.pe;
+    if (array->distribution == PEAL_CYCLIC)
+        return ref.index * (uint64_t)topology()->n_pes + pe;
+    return ref.index + (array->counts ? array->ends[pe] - array->counts[pe] : pe * array->count);
 }

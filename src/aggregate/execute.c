@@ -1,9 +1,14 @@
-/* Running a batch at its owner, or passing its records on at a relay. */
+#include "aggregate/execute.h"
+
+#include <inttypes.h>
+
 #include "aggregate/blocking.h"
 #include "aggregate/gather.h"
-#include "aggregate/issue.h"
+#include "aggregate/stage.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "batch/apply.h"
+#include "job/job.h"
 #include "rma/exclusion.h"
 
 static const char routine[] = "an aggregated operation"; /* never shown: nothing here waits */
@@ -85,6 +90,25 @@ static bool stays_in_bounds(const struct records *run, struct key_parts key)
     return true;
 }
 
+/* Ends the job if a record goes past its array's `reach`. */
+static NOINLINE void run_check_reach(const struct records *run)
+{
+    struct key_parts key = key_parts(run->key);
+    const struct array *array = &arrays[key.array];
+    size_t size = element_size(key);
+    for (size_t i = 0; i < run->count; i++) {
+        const uint64_t *record = run->first + i * run->stride;
+        uint64_t count = key.op == OP_BLOCK                 ? run->payload_size / size
+                         : key.op == OP_BLOCK + OP_FETCHING ? record[2]
+                                                            : 1;
+        if (*record <= INT64_MAX && *record + count > array->reach / size)
+            log_fatal("index %" PRIu64
+                      " of memory %u, whose length is unknown, lies in other registered "
+                      "memory; with several contexts, register overlapping memory with its length",
+                      *record + count - 1, key.array);
+    }
+}
+
 static bool has_a_reply_place(struct key_parts key)
 {
     return key.gathers ? (uint32_t)key.reply_pe < engine.n_endpoints
@@ -109,7 +133,7 @@ static bool payloads_are_valid(struct context *context, const struct records *ru
 static bool is_well_formed(struct context *context, struct buffer *batch, bool relayed,
                            bool from_local)
 {
-    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
         if (!arrays[key.array].handle || run.words != 1 + (size_t)relayed + key.replies ||
@@ -188,7 +212,7 @@ static bool send_results(int context, const struct records *run, struct key_part
                                   .payload_size = size};
         if (request_check(context, &request, 1) != PEAL_OK)
             return false;
-        issue_request(routine, context, &request);
+        stage_request(routine, context, &request);
     }
     return true;
 }
@@ -246,7 +270,8 @@ static bool run_payloads(struct context *context, const struct records *run, str
         const uint64_t *record = run->first + i * run->stride;
         const struct packed_header *header = (const void *)(record + 1);
         if (key.op == OP_PACKED
-                ? !packed_run(context, key.array, *record, header, (const char *)(header + 1))
+                ? !blocking_run_packed(context, key.array, *record, header,
+                                       (const char *)(header + 1))
                 : !gather_take_values(context, *record, record + 1, run->payload_size))
             return false;
     }
@@ -272,7 +297,7 @@ static bool run_blocks(int context, const struct records *run, struct key_parts 
             .op = OP_BLOCK, .target = {key.reply_array, key.reply_pe, record[1]}, .payload = items};
         if (request_check_block(context, &put, count) != PEAL_OK)
             return false;
-        issue_block(routine, context, put, count);
+        stage_block(routine, context, put, count, NULL);
     }
     return true;
 }
@@ -303,7 +328,7 @@ static bool run_handlers(int context, const struct records *run, struct key_part
 bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_local)
 {
     bool valid = is_well_formed(context, batch, relayed, from_local);
-    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    struct batch_reader reader = runs_of(batch);
     struct plain_section section = {0}; /* one lasts over consecutive short runs */
     job_in_handler = true;
     for (struct records run; valid && batch_next(&reader, &run);) {

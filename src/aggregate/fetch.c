@@ -1,6 +1,9 @@
 /* Dividing a bulk call that fetches into gathers, and waiting for the memory that they take. */
 #include "aggregate/blocking.h"
-#include "aggregate/gather.h"
+#include "aggregate/bulk.h"
+#include "aggregate/flow.h"
+#include "aggregate/ownership.h"
+#include "aggregate/receive.h"
 #include "aggregate/sorter.h"
 #include "progress/message.h"
 #include "progress/peer_wait.h"

@@ -2,13 +2,16 @@
 
 #include <stdlib.h>
 
+#include "aggregate/stage.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/stats.h"
-#include "batch/apply.h"
+#include "batch/columns.h"
 
 #define GROUP 8
 #define BLOCK_BYTES 4096
+/* In slots. Hardware prefetchers stop at the edge of a page. */
+#define STREAM_AHEAD 512
 
 struct gathers {
     uint32_t count, first_free; /* the second is `count` if none is */

@@ -6,8 +6,14 @@
 #ifndef PEAL_AGGREGATE_GATHER_H
 #define PEAL_AGGREGATE_GATHER_H
 
-#include "aggregate/input.h"
+#include "aggregate/registry.h"
 #include "aggregate/scratch.h"
+
+/* Where previous values go: to `memory`, or else from an element on. Either is that of index 0. */
+struct destination {
+    char *memory;
+    struct element_ref element;
+};
 
 struct gather {
     uint32_t awaited; /* values, and any count that the caller adds; 0 once the gather has ended */

@@ -2,10 +2,9 @@
 
 #include <stdlib.h>
 
-#include "aggregate/place.h"
+#include "aggregate/distribution.h"
 #include "base/log.h"
 #include "base/stats.h"
-#include "batch/apply.h"
 
 /* A row's operand is written this many times whatever its length, which spares a branch that the
  * CPU cannot foresee. */
@@ -218,4 +217,9 @@ void input_add_stats(const struct input *input, size_t first, size_t end)
             stats_add(input->fetches ? STATS_UPDATE_FETCH : STATS_UPDATE, pe,
                       word_size(arrays[input->array].type), counts[pe]);
     free(counts);
+}
+
+void bulk_refuse_changed_input(void)
+{
+    log_fatal("the indices of a bulk call have changed while it ran");
 }

@@ -2,18 +2,8 @@
 #ifndef PEAL_AGGREGATE_INPUT_H
 #define PEAL_AGGREGATE_INPUT_H
 
-#include "aggregate/issue.h"
+#include "aggregate/gather.h"
 #include "aggregate/partition.h"
-#include "batch/apply.h"
-
-/* In items. Hardware prefetchers stop at the edge of a page. */
-#define STREAM_AHEAD 512
-
-/* Where previous values go: to `memory`, or else from an element on. Either is that of index 0. */
-struct destination {
-    char *memory;
-    struct element_ref element;
-};
 
 struct input {
     const char *routine;
@@ -78,8 +68,8 @@ ALWAYS_INLINE struct readahead input_readahead(const struct input *input, size_t
     return ahead;
 }
 
-/* singly.c. Issues the rest of the input as a record for each operation. */
-void bulk_issue_unsorted(struct input *input);
+/* Ends the job: an index that was checked is now out of range. */
+_Noreturn COLD void bulk_refuse_changed_input(void);
 
 /* Adds the operations to the report. */
 void input_add_stats(const struct input *input, size_t first, size_t end);

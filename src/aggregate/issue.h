@@ -1,177 +1,28 @@
-/* Staging operations. The inline functions are the short path: they succeed when a record fits
- * the run that its lane has open. Everything else, errors included, takes issue.c. */
+/* Issuing the program's operations: staging them, and then, outside a handler, applying
+ * back-pressure. The arguments have been checked. */
 #ifndef PEAL_AGGREGATE_ISSUE_H
 #define PEAL_AGGREGATE_ISSUE_H
 
-#include <string.h>
+#include "aggregate/stage.h"
 
-#include "aggregate/engine.h"
-#include "aggregate/registry.h"
-#include "rma/session.h"
-#include "transport/topology.h"
+/* context_make_room, unless the caller is a handler. */
+void issue_make_room(const char *routine, int context);
 
-/* One element, by its array's id. */
-struct element_ref {
-    unsigned array;
-    int pe;
-    uint64_t index;
-};
-
-struct request {
-    unsigned op;
-    bool replies;
-    struct element_ref target, reply;
-    const void *payload;
-    size_t payload_size;
-};
-
-static inline uint64_t request_key(const struct request *request)
+static inline void issue_request(const char *routine, int context, const struct request *request)
 {
-    uint64_t key = key_for(request->op, request->target.array);
-    return request->replies ? key_with_reply(key, request->reply.array, request->reply.pe) : key;
+    /* Room is made afterwards, because the handlers that run meanwhile may change the payload. */
+    if (stage_request(routine, context, request))
+        issue_make_room(routine, context);
 }
 
-/* Whether `op` may use `count` elements from this one on. */
-peal_status element_check(struct element_ref ref, unsigned op, uint64_t count);
-
-/* Checks all but the op, which the caller has found to exist with this payload size. */
-peal_status request_check(int context, const struct request *request, uint64_t count);
-
-/* Stages a request that has passed request_check. Outside a handler it may wait for room. */
-void issue_request(const char *routine, int context, const struct request *request);
-
-/* Checks and stages OP_BLOCK, with OP_FETCHING or without, for `count` items on one PE. */
-peal_status request_check_block(int context, const struct request *request, uint64_t count);
-void issue_block(const char *routine, int context, struct request request, uint64_t count);
-
-/* Stages a checked record, and never waits. */
-void stage_record(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
-                  uint64_t reply_index, const void *payload, size_t payload_size);
-
-/* The same for one without a reply, whose payload the caller writes at once where this says. */
-void *stage_reserve(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
-                    size_t payload_size);
-
-/* Contexts own equal stretches of a PE's elements. Where the length is unknown they take turns. */
-ALWAYS_INLINE uint32_t owner_of(unsigned array, unsigned op, uint64_t index)
+static inline void issue_block(const char *routine, int context, struct request request,
+                               uint64_t count)
 {
-    if (engine.n_contexts == 1)
-        return 0;
-    uint64_t share =
-        divide(index, op_is_on_word(op) ? arrays[array].word_share : arrays[array].item_share);
-    if (UNLIKELY(share >= (unsigned)engine.n_contexts || index > INT64_MAX))
-        return index > INT64_MAX ? 0 : (uint32_t)(share % (unsigned)engine.n_contexts);
-    return (uint32_t)share;
+    stage_block(routine, context, request, count, issue_make_room);
 }
 
-ALWAYS_INLINE uint32_t endpoint_of(struct element_ref ref, unsigned op)
-{
-    return (uint32_t)ref.pe * (uint32_t)engine.n_contexts + owner_of(ref.array, op, ref.index);
-}
-
-/* How many items from this one on have the same owner, if they exist. */
-uint64_t owned_from(struct element_ref ref);
-
-ALWAYS_INLINE unsigned key_hash(uint64_t key)
-{
-    return (unsigned)(key + (key >> 8));
-}
-
-ALWAYS_INLINE bool is_relayed(const struct context *context, uint32_t endpoint)
-{
-    return (endpoint & engine.column_mask) != context->column;
-}
-
-ALWAYS_INLINE struct send_buffer *send_buffer_to(const struct context *context, uint32_t endpoint,
-                                                 uint64_t key)
-{
-    uint32_t hop = is_relayed(context, endpoint)
-                       ? endpoint & engine.column_mask
-                       : engine.relay_links + (endpoint >> engine.column_bits);
-    return &context->send_buffers[hop << engine.buffer_bits | (key_hash(key) & engine.buffer_mask)];
-}
-
-/* Whether simple_send_buffer may be used: one context, which this thread holds, direct routes, and
- * a PE that exists. */
-ALWAYS_INLINE bool is_simple(int context, int pe)
-{
-    return ((uint64_t)(unsigned)context << 32 | (unsigned)pe) < engine.simple_pes &&
-           context_is_mine(0);
-}
-
-ALWAYS_INLINE struct send_buffer *simple_send_buffer(int pe, uint64_t key)
-{
-    /* The PE is what a caller's loop learns last, and the next call waits for this address. */
-    struct send_buffer *of_first_pe = &engine.simple_buffers[key_hash(key) % BUFFERS_PER_HOP];
-    __asm__("" : "+r"(of_first_pe));
-    return of_first_pe + (size_t)(unsigned)pe * BUFFERS_PER_HOP;
-}
-
-/* While a batch session is open a fetch is left to issue_request, which drains the session. */
-ALWAYS_INLINE bool send_buffer_admits(const struct send_buffer *sendbuf, uint64_t key,
-                                      uint64_t index, uint64_t reply_index)
-{
-    return LIKELY(sendbuf->writer.key == key) && LIKELY(index < sendbuf->bound) &&
-           (!(key & KEY_REPLY) || (reply_index < sendbuf->reply_bound && !sessions_any_open()));
-}
-
-ALWAYS_INLINE void record_fill(uint64_t *record, uint64_t key, uint64_t index, uint64_t reply_index,
-                               const void *payload, size_t size)
-{
-    *record++ = index;
-    if (key & KEY_REPLY)
-        *record++ = reply_index;
-    record_set_payload(record, payload, size);
-}
-
-/* Stands for the size that the key's operation always has. */
-#define SIZE_OF_OPEN_RUN SIZE_MAX
-
-/* The short path for any routing. The key names the target's array. */
-ALWAYS_INLINE bool stage_quickly(int number, uint64_t key, int pe, uint64_t index,
-                                 uint64_t reply_index, const void *payload, size_t size)
-{
-    if (UNLIKELY((unsigned)number >= (unsigned)engine.n_contexts || !topology_has_pe(pe) ||
-                 !context_is_mine(number)))
-        return false;
-    const struct context *context = &engine.contexts[number];
-    bool simple = engine.simple_pes;
-    uint32_t endpoint = simple ? 0
-                               : endpoint_of((struct element_ref){key_parts(key).array, pe, index},
-                                             key_parts(key).op);
-    struct send_buffer *sendbuf =
-        simple ? simple_send_buffer(pe, key) : send_buffer_to(context, endpoint, key);
-    size = size == SIZE_OF_OPEN_RUN ? sendbuf->writer.payload_size : size;
-    if (UNLIKELY(!send_buffer_admits(sendbuf, key, index, reply_index) ||
-                 size != sendbuf->writer.payload_size || (size && !payload)))
-        return false;
-    uint64_t *record = batch_claim(&sendbuf->writer);
-    if (UNLIKELY(!record))
-        return false;
-    if (!simple && is_relayed(context, endpoint))
-        *record++ = endpoint;
-    record_fill(record, key, index, reply_index, payload, size);
-    return true;
-}
-
-/* The shortest path, with no stack frame: simple routing, and a payload of one word or none. */
-ALWAYS_INLINE bool stage_simply(int context, uint64_t key, int pe, uint64_t index,
-                                uint64_t reply_index, const void *payload)
-{
-    if (UNLIKELY(!is_simple(context, pe)))
-        return false;
-    struct send_buffer *sendbuf = simple_send_buffer(pe, key);
-    if (UNLIKELY(!send_buffer_admits(sendbuf, key, index, reply_index)))
-        return false;
-    if (UNLIKELY(!batch_has_room(&sendbuf->writer)))
-        return false;
-    if (LIKELY(sendbuf->writer.payload_size == 8 && payload))
-        record_fill(batch_take(&sendbuf->writer), key, index, reply_index, payload, 8);
-    else if (!sendbuf->writer.payload_size)
-        record_fill(batch_take(&sendbuf->writer), key, index, reply_index, NULL, 0);
-    else
-        return false;
-    return true;
-}
+/* For `count` consecutive global indices of the request's target array. */
+void issue_global_block(const char *routine, int context, struct request request, uint64_t index,
+                        uint64_t count);
 
 #endif

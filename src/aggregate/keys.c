@@ -2,9 +2,8 @@
  *
  * Indices have been checked. One that has changed since is taken for the array's last, so that its
  * key is still one of those planned for. */
+#include "aggregate/distribution.h"
 #include "aggregate/input.h"
-#include "aggregate/place.h"
-#include "batch/apply.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -1,8 +1,5 @@
-/* Which context owns which part of an array. Each byte has one owner, whether it is reached by
- * item, by word or through another array. */
-#include "aggregate/engine.h"
-#include "aggregate/registry.h"
-#include "batch/word.h"
+#include "aggregate/ownership.h"
+
 #include "coll/collective.h"
 #include "job/heap.h"
 #include "memory/symmetric.h"
@@ -135,4 +132,13 @@ void arrays_assign_owners(const char *routine)
             }
         }
     }
+}
+
+struct word_range context_own_words(const struct context *context, unsigned id)
+{
+    const struct array *array = &arrays[id];
+    uint64_t words = array_bound(array, array->count, PEAL_ADD), share = array->word_share.value;
+    uint64_t first =
+        context->number ? size_min(size_min(share, words) * (unsigned)context->number, words) : 0;
+    return (struct word_range){first, size_min(share, words - first)};
 }

@@ -1,9 +1,7 @@
 #include "aggregate/packed.h"
 
-#include "aggregate/blocking.h"
 #include "aggregate/gather.h"
-#include "aggregate/issue.h"
-#include "batch/apply.h"
+#include "aggregate/stage.h"
 #include "rma/exclusion.h"
 
 static size_t payload_size_of(const struct packed_header *header)
@@ -12,14 +10,10 @@ static size_t payload_size_of(const struct packed_header *header)
            COLUMNS_SLACK;
 }
 
-void packed_send(struct context *context, uint32_t endpoint, unsigned array, uint64_t window,
-                 const struct packed_header *header, const char *records)
+void packed_stage(struct context *context, uint32_t endpoint, unsigned array, uint64_t window,
+                  const struct packed_header *header, const char *records)
 {
-    if (endpoint == context->endpoint) {
-        if (!packed_run(context, array, window, header, records))
-            bulk_refuse_changed_input();
-        return;
-    }
+
     size_t size = payload_size_of(header);
     char *payload = stage_reserve(context, endpoint, key_for(OP_PACKED, array), window, size);
     memset(payload + size - 2 * COLUMNS_SLACK, 0, 2 * COLUMNS_SLACK);
@@ -60,18 +54,6 @@ bool packed_is_valid(unsigned id, uint64_t window, const void *payload, size_t s
     for (size_t i = 0; i < columns.count; i++)
         highest = size_max(highest, columns_index(&columns, i));
     return highest < words - window;
-}
-
-bool packed_run(struct context *context, unsigned array, uint64_t window,
-                const struct packed_header *header, const char *records)
-{
-    enum blocking_verdict verdict = blocking_take_packed(context, array, window, header, records);
-    if (verdict != BLOCKING_DECLINED)
-        return verdict == BLOCKING_TAKEN;
-    struct format format = packed_format(header);
-    struct return_address to = {header->slot_id, header->origin};
-    return packed_apply(context, array, window, &format, records, header->count,
-                        header->fetches ? &to : NULL, NULL);
 }
 
 bool array_apply(const struct array *array, const struct columns *columns, void *base,

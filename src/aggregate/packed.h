@@ -4,7 +4,7 @@
 #ifndef PEAL_AGGREGATE_PACKED_H
 #define PEAL_AGGREGATE_PACKED_H
 
-#include "aggregate/engine.h"
+#include "aggregate/context.h"
 #include "aggregate/partition.h"
 #include "aggregate/registry.h"
 
@@ -30,18 +30,14 @@ struct packed_header {
     uint8_t unused[5];
 };
 
-/* Runs it at once if this context is the owner. COLUMNS_SLACK surrounds the records. */
-void packed_send(struct context *context, uint32_t endpoint, unsigned array, uint64_t window,
-                 const struct packed_header *header, const char *records);
+/* Stages the run for another endpoint. */
+void packed_stage(struct context *context, uint32_t endpoint, unsigned array, uint64_t window,
+                  const struct packed_header *header, const char *records);
 
 /* For a payload from another context. Offsets are checked as they are used, or here if `thorough`.
  */
 bool packed_is_valid(unsigned array, uint64_t window, const void *payload, size_t size,
                      bool check_offsets);
-
-/* Applies the records, or keeps them for cache blocking. False at an offset out of range. */
-bool packed_run(struct context *context, unsigned array, uint64_t window,
-                const struct packed_header *header, const char *records);
 
 /* Applies them now; `to` is NULL unless they fetch. With `cached`, the window is a whole stretch
  * that is in the cache, and the next records lie so many bytes on. */

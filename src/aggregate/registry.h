@@ -1,27 +1,15 @@
-/* The arrays and user operations that records name by a one-byte id.
- * Adding and removing are collective, complete all aggregated operations first, and
- * fail on every PE or on none. */
+/* The tables of registered arrays and user operations, by id. */
 #ifndef PEAL_AGGREGATE_REGISTRY_H
 #define PEAL_AGGREGATE_REGISTRY_H
 
-#include <peal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
+#include "aggregate/protocol.h"
 #include "base/divisor.h"
 #include "batch/word.h"
 
-#define NO_ID 255
+/* The length of HABU memory that was registered without one. */
 #define COUNT_UNKNOWN UINT64_MAX
-
-/* An operation id is a peal_op, or one of these. */
-enum {
-    OP_BLOCK = 11,    /* put a block; with OP_FETCHING, get one */
-    OP_PACKED = 12,   /* a run of packed records; see packed.h */
-    OP_RESULTS = 13,  /* previous values, for one of the receiver's gathers */
-    OP_FETCHING = 16, /* added to a peal_op or OP_BLOCK */
-    OP_FIRST_USER = 32
-};
 
 struct array {
     uint32_t handle; /* generation << 8 | id, or 0 while the id is free */
@@ -65,38 +53,19 @@ struct user_op {
 extern HIDDEN struct array arrays[NO_ID + 1];
 extern HIDDEN struct user_op user_ops[NO_ID + 1];
 
-/* These take a description and give it an id. `problem` is what the caller found wrong with its
- * arguments, or PEAL_OK. An array is described by its type, distribution, base, item size and
- * count; an operation by all but its handle. */
-peal_status array_add(const char *routine, struct array array, peal_status problem, unsigned *id);
-peal_status user_op_add(const char *routine, struct user_op operation, peal_status problem,
-                        unsigned *id);
+static inline const struct array *array_of(unsigned id)
+{
+    return &arrays[id];
+}
 
-/* The id that the next operation will get, or NO_ID. */
-unsigned user_op_next_id(void);
+static inline const struct user_op *user_op_of(unsigned id)
+{
+    return &user_ops[id];
+}
 
-/* What becomes of operations that name the id and have not run: they run, or the job ends. */
-enum in_flight {
-    COMPLETE_OPERATIONS,
-    FORBID_OPERATIONS
-};
-
-peal_status array_remove(const char *routine, unsigned id, enum in_flight in_flight);
-peal_status user_op_remove(const char *routine, unsigned id, enum in_flight in_flight);
-
+/* These free one array's id, and every id. */
+void array_clear(unsigned id);
 void registry_clear(void);
-
-/* As in struct deferred_hooks. */
-void arrays_note_freed(const void *start, size_t size);
-
-/* distribution.c. Collective: learns the other PEs' counts. */
-void array_distribute(const char *routine, struct array *array);
-void array_forget_distribution(struct array *array);
-
-/* ownership.c. Collective: divides every array among the contexts. */
-void arrays_assign_owners(const char *routine);
-size_t array_extent(const struct array *array);
-bool array_overlaps(const struct array *array, const void *start, size_t size);
 
 /* The id of a native handle, or NO_ID, which is never in use. */
 static inline unsigned array_id(peal_array handle)
@@ -107,11 +76,6 @@ static inline unsigned array_id(peal_array handle)
 static inline unsigned operation_id(peal_handler handle)
 {
     return handle && user_ops[handle & NO_ID].handle == handle ? handle & NO_ID : NO_ID;
-}
-
-static inline bool op_is_on_word(unsigned op)
-{
-    return op < OP_FIRST_USER && op % OP_FETCHING < OP_BLOCK;
 }
 
 static inline bool array_is_freed(const struct array *array)
@@ -154,5 +118,15 @@ static inline bool bound_holds(uint64_t bound, uint64_t index, uint64_t count)
 {
     return bound == COUNT_UNKNOWN || (index <= bound && count <= bound - index);
 }
+
+/* One element, by its array's id. */
+struct element_ref {
+    unsigned array;
+    int pe;
+    uint64_t index;
+};
+
+/* Checks that `op` may use `count` elements from this one on. */
+peal_status element_check(struct element_ref ref, unsigned op, uint64_t count);
 
 #endif

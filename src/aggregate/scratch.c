@@ -3,22 +3,12 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "aggregate/registry.h"
+#include "aggregate/ownership.h"
 #include "base/memory.h"
 #include "base/settings.h"
-#include "batch/word.h"
 
 /* A mapping is sure to go back to the system, but costs a fault for each page. */
 #define MAX_MALLOCED ((size_t)256 << 10)
-
-struct word_range context_own_words(const struct context *context, unsigned id)
-{
-    const struct array *array = &arrays[id];
-    uint64_t words = array_bound(array, array->count, PEAL_ADD), share = array->word_share.value;
-    uint64_t first =
-        context->number ? size_min(size_min(share, words) * (unsigned)context->number, words) : 0;
-    return (struct word_range){first, size_min(share, words - first)};
-}
 
 static size_t room_in_quarter(const struct context *context, unsigned array)
 {

@@ -5,15 +5,9 @@
 #ifndef PEAL_AGGREGATE_SCRATCH_H
 #define PEAL_AGGREGATE_SCRATCH_H
 
-#include "aggregate/engine.h"
+#include "aggregate/context.h"
 
 #define SCRATCH_SHARED ((size_t)3 << 20)
-
-/* The words of an array that a context owns. Its length is known. */
-struct word_range {
-    uint64_t first, count;
-};
-struct word_range context_own_words(const struct context *context, unsigned array);
 
 /* The most that scratch_take would give from the array's quarter alone. */
 size_t scratch_room(struct context *context, unsigned array);

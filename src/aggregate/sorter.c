@@ -1,6 +1,8 @@
 #include "aggregate/sorter.h"
 
-#include "aggregate/gather.h"
+#include "aggregate/blocking.h"
+#include "aggregate/ownership.h"
+#include "aggregate/receive.h"
 #include "base/memory.h"
 
 /* Past this many bins, their open lines no longer stay in the first two caches. */
@@ -15,6 +17,15 @@
 #define BIN_BYTES ((size_t)2 << 20)
 /* A context that sends nothing still runs what has arrived, after so many blocks. */
 #define STRIPS_PER_RECEIVE 16
+
+void packed_send(const struct input *input, uint32_t endpoint, uint64_t window,
+                 const struct packed_header *header, const char *records)
+{
+    if (endpoint != input->context->endpoint)
+        packed_stage(input->context, endpoint, input->array, window, header, records);
+    else if (!blocking_run_packed(input->context, input->array, window, header, records))
+        bulk_refuse_changed_input();
+}
 
 static uint64_t share_of(const struct sorter *self)
 {
@@ -52,10 +63,9 @@ static void send_chunk(struct sorter *self, size_t bin)
     if (!header.count)
         return;
     uint32_t endpoint = (uint32_t)bin / (uint32_t)self->windows;
-    uint64_t window = endpoint % (unsigned)engine.n_contexts * share_of(self) +
+    uint64_t window = endpoint_first_word(endpoint, share_of(self)) +
                       ((bin - endpoint * self->windows) << self->bins.window_bits);
-    packed_send(input->context, endpoint, input->array, window, &header,
-                self->bins.memory + chunk_offset(self, bin));
+    packed_send(input, endpoint, window, &header, self->bins.memory + chunk_offset(self, bin));
 }
 
 static void renew(struct bins *bins, size_t bin)

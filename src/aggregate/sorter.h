@@ -7,7 +7,6 @@
 
 #include "aggregate/input.h"
 #include "aggregate/packed.h"
-#include "aggregate/scratch.h"
 
 /* The least records, on average, for a run to repay its header and its handling. */
 #define SORTER_MIN_RUN 24
@@ -42,10 +41,8 @@ size_t sorter_slots_for(const struct sorter *sorter, size_t count);
  * fetches, slots[i] gets the slot of the gather that the value of the ith will come to. */
 void sorter_send(struct sorter *sorter, size_t first, size_t end, uint32_t *slots);
 
-/* fetch.c. Issues operations that fetch, as far as packed runs pay, and advances `first`. */
-void bulk_fetch(struct input *input);
-
-/* combine.c. Issues all of the input, if it pays to reduce it in a copy of the array first. */
-bool bulk_combine(struct input *input);
+/* Stages a packed run, or runs it at once if this context is its owner. */
+void packed_send(const struct input *input, uint32_t endpoint, uint64_t window,
+                 const struct packed_header *header, const char *records);
 
 #endif

@@ -1,7 +1,9 @@
 /* A bulk call that is too short to sort, or is made by a handler: a record for each operation. */
-#include "aggregate/gather.h"
-#include "aggregate/place.h"
-#include "batch/apply.h"
+#include "aggregate/bulk.h"
+#include "aggregate/distribution.h"
+#include "aggregate/receive.h"
+#include "aggregate/stage.h"
+#include "job/job.h"
 
 #define GROUP 4
 #define LONGEST_RECORD 40
@@ -27,8 +29,7 @@ ALWAYS_INLINE bool stage_group(const struct unsorted *self, const uint64_t *plac
 #pragma GCC unroll 4
     for (size_t i = 0; i < GROUP; i++) {
         uint32_t endpoint = (uint32_t)(places[i] >> 32);
-        index[i] = (uint32_t)places[i] +
-                   (plain ? 0 : endpoint % (unsigned)engine.n_contexts * self->share);
+        index[i] = (uint32_t)places[i] + (plain ? 0 : endpoint_first_word(endpoint, self->share));
         sendbuf[i] =
             plain ? simple_send_buffer((int)endpoint, key) : send_buffer_to(context, endpoint, key);
         if (UNLIKELY(!send_buffer_admits(sendbuf[i], key, index[i], 0) ||

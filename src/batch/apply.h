@@ -7,15 +7,6 @@
 #include "batch/batch.h"
 #include "batch/columns.h"
 
-/* Enough misses in flight to keep memory busy. */
-#define PREFETCH_DISTANCE 64
-
-/* Indices come from other processes and may be wild, so this is arithmetic on numbers. */
-ALWAYS_INLINE void *element_at(const void *base, uint64_t index, size_t size)
-{
-    return (void *)((uintptr_t)base + index * size); // NOLINT(performance-no-int-to-ptr)
-}
-
 /* Call before record i of a loop over a run. */
 ALWAYS_INLINE void records_prefetch(const struct records *records, size_t i, const void *base,
                                     size_t size)

@@ -1,8 +1,6 @@
 /* The loops that apply columns. Each operation and type has a function of its own. */
 #include "batch/columns.h"
 
-#include "batch/apply.h"
-
 /* Records that are read before any of them is applied. Where speculative store bypass is off, as
  * in many virtual machines, a load waits for the addresses of all earlier stores. */
 #define GROUP 4

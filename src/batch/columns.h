@@ -12,6 +12,15 @@
 /* A table of up to this size stays in a core's own caches. */
 #define CACHED_BYTES ((size_t)512 << 10)
 
+/* Enough misses in flight to keep memory busy. */
+#define PREFETCH_DISTANCE 64
+
+/* Indices come from other processes and may be wild, so this is arithmetic on numbers. */
+ALWAYS_INLINE void *element_at(const void *base, uint64_t index, size_t size)
+{
+    return (void *)((uintptr_t)base + index * size); // NOLINT(performance-no-int-to-ptr)
+}
+
 struct columns {
     size_t count;
     const char *indices, *operands;

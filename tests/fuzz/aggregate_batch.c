@@ -1,9 +1,9 @@
 /* Feeds arbitrary batches to an owner, or a relay, of aggregated operations, and then the batches
  * that those give rise to. Nothing may be touched outside the arrays and the gathers. */
-#include "aggregate/engine.h"
+#include "aggregate/execute.h"
+#include "aggregate/flow.h"
 #include "aggregate/gather.h"
 #include "aggregate/packed.h"
-#include "aggregate/registry.h"
 #include "batch_input.h"
 
 static struct {
@@ -164,7 +164,7 @@ static void open_gathers(struct context *context)
 /* Only a gather knows which tickets it has given out, so an owner answers any. */
 static bool returns_results(struct buffer *batch)
 {
-    struct batch_reader reader = batch_read(batch, sizeof(struct batch_header));
+    struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);)
         if (key_parts(run.key).op == OP_RESULTS)
             return true;

@@ -19,13 +19,13 @@ void require_context(const char *routine, int context)
     require_habu(routine);
     if (context_check(context) != PEAL_OK)
         log_fatal("%s: context %d is out of range: %d are active", routine, context,
-                  engine.n_contexts);
+                  contexts_count());
 }
 
 const struct array *require_memory(const char *routine, unsigned memory)
 {
-    if (LIKELY(arrays[memory].handle))
-        return &arrays[memory];
+    if (LIKELY(array_of(memory)->handle))
+        return array_of(memory);
     require_habu(routine);
     log_fatal("%s: unknown memory handle %u: it was unregistered, or never registered", routine,
               memory);

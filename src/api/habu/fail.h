@@ -2,7 +2,7 @@
 #ifndef PEAL_API_HABU_FAIL_H
 #define PEAL_API_HABU_FAIL_H
 
-#include "aggregate/issue.h"
+#include "aggregate/registration.h"
 
 /* Each returns only if its argument is good. */
 void require_habu(const char *routine);

@@ -2,7 +2,8 @@
 #include <habu.h>
 #include <inttypes.h>
 
-#include "aggregate/place.h"
+#include "aggregate/distribution.h"
+#include "aggregate/issue.h"
 #include "api/habu/fail.h"
 #include "base/log.h"
 
@@ -15,22 +16,23 @@ habu_op_t HABU_FADD = PEAL_ADD + OP_FETCHING;
 /* A negative cyclic index keeps HABU_CDPE as its PE, which is out of range. */
 ALWAYS_INLINE struct element_ref locate(habu_mem_t memory, int64_t index, int pe)
 {
-    if (pe == HABU_CDPE && index >= 0 && engine.contexts)
+    if (pe == HABU_CDPE && index >= 0 && contexts_count())
         return element_of_cyclic(memory, (uint64_t)index);
     return (struct element_ref){memory, pe, (uint64_t)index};
 }
 
 static size_t payload_size_of(const char *routine, unsigned op, bool replies)
 {
-    bool fetching = op < OP_FIRST_USER ? op >= OP_FETCHING : user_ops[op].replies == REPLIES_ALWAYS;
+    bool fetching =
+        op < OP_FIRST_USER ? op >= OP_FETCHING : user_op_of(op)->replies == REPLIES_ALWAYS;
     bool has_operand = op == HABU_PUT || op == HABU_ADD || op == HABU_FADD;
     if (!has_operand && op != HABU_INC && op != HABU_GET &&
-        (!user_ops[op].handle || user_ops[op].replies == REPLIES_IF_ASKED))
+        (!user_op_of(op)->handle || user_op_of(op)->replies == REPLIES_IF_ASKED))
         log_fatal("%s: unknown operation handle %u", routine, op);
     if (fetching != replies)
         log_fatal("%s: operation handle %u is for %s", routine, op,
                   fetching ? "habu_fop" : "habu_op");
-    return has_operand ? sizeof(int64_t) : user_ops[op].payload_size;
+    return has_operand ? sizeof(int64_t) : user_op_of(op)->payload_size;
 }
 
 static COLD void explain(const char *routine, int context, const struct request *request,
@@ -46,7 +48,7 @@ static COLD void explain(const char *routine, int context, const struct request 
         log_fatal("%s: the payload is NULL", routine);
     if (status == PEAL_ERR_LIMIT)
         log_fatal("%s: an item of %zu bytes is over the limit of %d", routine,
-                  arrays[request->target.array].item_size, PEAL_MAX_PAYLOAD);
+                  array_of(request->target.array)->item_size, PEAL_MAX_PAYLOAD);
     require_ok(routine, status);
 }
 

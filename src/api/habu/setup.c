@@ -51,7 +51,7 @@ int habu_get_max_contexts(void)
 
 int habu_get_num_contexts(void)
 {
-    return engine.n_contexts;
+    return contexts_count();
 }
 
 static unsigned char handle_or_exhausted(const char *routine, peal_status status, unsigned id,
@@ -135,7 +135,7 @@ habu_op_t habu_register_fop(fop_handler *handler, int payload_size, void *local_
 static void remove_handler(const char *routine, habu_op_t op)
 {
     require_habu(routine);
-    if (!user_ops[op].handle)
+    if (!user_op_of(op)->handle)
         log_fatal("%s: unknown operation handle %u", routine, op);
     require_ok(routine, user_op_remove(routine, op, FORBID_OPERATIONS));
 }
@@ -152,8 +152,8 @@ void habu_unregister_fop(habu_op_t op)
 
 void *habu_handle_to_pointer(habu_mem_t memory)
 {
-    return LIKELY(arrays[memory].handle) ? arrays[memory].base
-                                         : require_memory(__func__, memory)->base;
+    return LIKELY(array_of(memory)->handle) ? array_of(memory)->base
+                                            : require_memory(__func__, memory)->base;
 }
 
 int habu_sizeof_item(habu_mem_t memory)
@@ -165,7 +165,7 @@ int64_t habu_local_reference(habu_mem_t memory, int64_t index)
 {
     require_element(__func__, "local",
                     (struct element_ref){memory, topology()->pe, (uint64_t)index}, PEAL_GET, 1);
-    return (int64_t)word_load(element_at(arrays[memory].base, (uint64_t)index, 8), 8);
+    return (int64_t)word_load(element_at(array_of(memory)->base, (uint64_t)index, 8), 8);
 }
 
 /* HPE's library prints nothing here, and programs' output should not change. */
@@ -174,5 +174,5 @@ void habu_stats(int context)
     require_habu(__func__);
     if (setting_given(SETTING_DEBUG) && context_check(context) == PEAL_OK)
         log_line("context %d has sent %" PRIu64 " batches and run %" PRIu64, context,
-                 engine.contexts[context].sent, engine.contexts[context].received);
+                 context_of(context)->sent, context_of(context)->received);
 }

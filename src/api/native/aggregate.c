@@ -1,7 +1,10 @@
 /* peal.h: registering, and issuing one aggregated operation at a time. */
-#include "aggregate/place.h"
+#include "aggregate/distribution.h"
+#include "aggregate/issue.h"
+#include "aggregate/registration.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "job/job.h"
 
 /* A status cannot say which PEs differ, or in what. */
 static peal_status report_mismatch(const char *routine, peal_status status)
@@ -42,7 +45,7 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
     peal_status problem = handle ? describe(&array, options) : PEAL_ERR_ARGUMENT;
     peal_status status = report_mismatch(__func__, array_add(__func__, array, problem, &id));
     if (status == PEAL_OK && handle)
-        *handle = arrays[id].handle;
+        *handle = array_of(id)->handle;
     return status;
 }
 
@@ -68,16 +71,9 @@ peal_status peal_global_index(peal_place place, uint64_t *global_index)
         return PEAL_ERR_STATE;
     struct element_ref ref = element_of_place(place);
     peal_status status = global_index ? element_check(ref, OP_BLOCK, 1) : PEAL_ERR_ARGUMENT;
-    if (status != PEAL_OK)
-        return status;
-    const struct array *array = &arrays[ref.array];
-    uint64_t pe = (uint64_t)ref.pe;
-    if (array->distribution == PEAL_CYCLIC)
-        *global_index = ref.index * (uint64_t)topology()->n_pes + pe;
-    else
-        *global_index =
-            ref.index + (array->counts ? array->ends[pe] - array->counts[pe] : pe * array->count);
-    return PEAL_OK;
+    if (status == PEAL_OK)
+        *global_index = element_global_index(ref);
+    return status;
 }
 
 peal_status peal_handler_register(void (*function)(const peal_call *call), size_t payload_size,
@@ -88,7 +84,7 @@ peal_status peal_handler_register(void (*function)(const peal_call *call), size_
     peal_status status =
         user_op_add(__func__, operation, function && handler ? PEAL_OK : PEAL_ERR_ARGUMENT, &id);
     if (status == PEAL_OK && handler)
-        *handler = user_ops[id].handle;
+        *handler = user_op_of(id)->handle;
     return report_mismatch(__func__, status);
 }
 
@@ -98,26 +94,34 @@ peal_status peal_handler_unregister(peal_handler handler)
                            user_op_remove(__func__, operation_id(handler), COMPLETE_OPERATIONS));
 }
 
+/* A registered array also shows that the job is running. */
+ALWAYS_INLINE bool is_registered(peal_place place)
+{
+    return array_id(place.array) != NO_ID;
+}
+
 static NOINLINE peal_status issue_word(const char *routine, int context, peal_place target,
                                        peal_op op, const void *operand, const peal_place *result)
 {
     peal_status status = context_check(context);
     if (status != PEAL_OK)
         return status;
-    struct request request;
-    status = request_for_word(&request, array_id(target.array), op, operand, result);
-    request.target = element_of_place(target);
-    if (status == PEAL_OK)
-        status = request_check(context, &request, 1);
+    if (!is_registered(target))
+        return PEAL_ERR_HANDLE;
+    peal_type type = array_of(array_id(target.array))->type;
+    if (!word_op_exists(type, op) || (op == PEAL_GET && !result))
+        return PEAL_ERR_ARGUMENT;
+    struct request request = {.op = result ? op + OP_FETCHING : op,
+                              .replies = result != NULL,
+                              .target = element_of_place(target),
+                              .payload = operand,
+                              .payload_size = word_operand_count(op) * word_size(type)};
+    if (result)
+        request.reply = element_of_place(*result);
+    status = request_check(context, &request, 1);
     if (status == PEAL_OK)
         issue_request(routine, context, &request);
     return status;
-}
-
-/* A registered array also shows that the job is running. */
-ALWAYS_INLINE bool is_registered(peal_place place)
-{
-    return array_id(place.array) != NO_ID;
 }
 
 peal_status peal_update(int context, peal_place target, peal_op op, const void *operand)
@@ -159,7 +163,7 @@ peal_status peal_invoke(int context, peal_place target, peal_handler handler, co
         return PEAL_ERR_HANDLE;
     if (UNLIKELY(payload_size > PEAL_MAX_PAYLOAD))
         return PEAL_ERR_LIMIT;
-    size_t expected = user_ops[request.op].payload_size;
+    size_t expected = user_op_of(request.op)->payload_size;
     if (UNLIKELY(expected != payload_size && expected != PEAL_VARIABLE_SIZE))
         return PEAL_ERR_ARGUMENT;
     if (LIKELY(stage_quickly(context, request_key(&request), request.target.pe,
@@ -175,7 +179,7 @@ peal_status peal_reply(const peal_call *call, const void *item)
 {
     if (!call || !call->reply.array)
         return PEAL_ERR_ARGUMENT;
-    const struct array *array = &arrays[array_id(call->reply.array)];
+    const struct array *array = array_of(array_id(call->reply.array));
     if (array->type != PEAL_BYTES && array->item_size == word_size(array->type))
         return peal_update(call->context, call->reply, PEAL_PUT, item);
     return peal_put_block(call->context, call->reply, item, 1);

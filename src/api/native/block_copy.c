@@ -1,5 +1,6 @@
 /* peal.h: aggregated copies of consecutive items. Each checks them all before it stages any. */
-#include "aggregate/place.h"
+#include "aggregate/distribution.h"
+#include "aggregate/issue.h"
 
 static peal_status check_global_block(int context, struct request request, uint64_t first,
                                       uint64_t count)
@@ -9,7 +10,7 @@ static peal_status check_global_block(int context, struct request request, uint6
     peal_status status = request_check_block(context, &request, 0);
     if (status != PEAL_OK || !count)
         return status;
-    if (count > PTRDIFF_MAX / arrays[array].item_size)
+    if (count > PTRDIFF_MAX / array_of(array)->item_size)
         return PEAL_ERR_OVERFLOW;
     if (first > UINT64_MAX - count)
         return PEAL_ERR_RANGE;
@@ -22,30 +23,10 @@ static peal_status check_global_block(int context, struct request request, uint6
     return request.payload ? PEAL_OK : PEAL_ERR_ARGUMENT;
 }
 
-static void issue_global_block(const char *routine, int context, struct request request,
-                               uint64_t index, uint64_t count)
-{
-    const struct array *array = &arrays[request.target.array];
-    while (count) {
-        request.target = element_of_global(request.target.array, index);
-        uint64_t piece =
-            array->distribution == PEAL_CYCLIC
-                ? 1
-                : size_min(count, array_count_on(array, request.target.pe) - request.target.index);
-        issue_block(routine, context, request, piece);
-        if (request.replies)
-            request.reply.index += piece;
-        else
-            request.payload = (const char *)request.payload + piece * array->item_size;
-        index += piece;
-        count -= piece;
-    }
-}
-
 static peal_status copy_block(const char *routine, int context, peal_place place,
                               struct request request, size_t count)
 {
-    request.target = (struct element_ref){array_id(place.array), place.pe, place.index};
+    request.target = element_as_given(place);
     bool global = place.pe == PEAL_GLOBAL;
     peal_status status = global ? check_global_block(context, request, place.index, count)
                                 : request_check_block(context, &request, count);
@@ -64,8 +45,7 @@ peal_status peal_put_block(int context, peal_place target, const void *items, si
 
 peal_status peal_get_block(int context, peal_place source, size_t count, peal_place results)
 {
-    struct request request = {.op = OP_BLOCK + OP_FETCHING,
-                              .replies = true,
-                              .reply = {array_id(results.array), results.pe, results.index}};
+    struct request request = {
+        .op = OP_BLOCK + OP_FETCHING, .replies = true, .reply = element_as_given(results)};
     return copy_block(__func__, context, source, request, count);
 }

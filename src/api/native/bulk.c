@@ -1,37 +1,19 @@
 /* peal.h: one aggregated operation on many elements. Each call checks them all before it issues
  * any, then takes the cheapest way that their number allows. */
-#include "aggregate/sorter.h"
+#include "aggregate/bulk.h"
+#include "aggregate/distribution.h"
 #include "base/options.h"
-#include "base/stats.h"
-
-/* These wait, and apply operations of their own, so they are not for handlers. */
-static void issue_in_runs(struct input *input)
-{
-    struct sorter sorter;
-    size_t first = input->first;
-    if (input->fetches) {
-        bulk_fetch(input);
-    } else if (bulk_combine(input)) {
-        input->first = input->end;
-    } else if (sorter_open(&sorter, input, input->end - first)) {
-        sorter_send(&sorter, first, input->end, NULL);
-        sorter_close(&sorter);
-        input->first = input->end;
-    }
-    if (UNLIKELY(stats_on) && input->first != first)
-        input_add_stats(input, first, input->first);
-}
 
 static peal_status check_results(const struct input *input)
 {
-    peal_type type = arrays[input->array].type;
+    peal_type type = array_of(input->array)->type;
     struct element_ref first = input->results.element;
     if (input->results.memory)
         return (uintptr_t)input->results.memory % word_size(type) ? PEAL_ERR_ALIGNMENT : PEAL_OK;
     if (first.pe == PEAL_GLOBAL)
         return PEAL_ERR_PE;
     peal_status status = element_check(first, PEAL_GET, input->end);
-    return status == PEAL_OK && arrays[first.array].type != type ? PEAL_ERR_ARGUMENT : status;
+    return status == PEAL_OK && array_of(first.array)->type != type ? PEAL_ERR_ARGUMENT : status;
 }
 
 static peal_status issue(const char *routine, int number, peal_array array, peal_bulk *bulk,
@@ -43,8 +25,7 @@ static peal_status issue(const char *routine, int number, peal_array array, peal
                           .fetches = results || bulk->results,
                           .results.memory = bulk->results};
     if (results)
-        input.results.element =
-            (struct element_ref){array_id(results->array), results->pe, results->index};
+        input.results.element = element_as_given(*results);
     peal_status status = context_check(number);
     if (status == PEAL_OK)
         status = input_check(&input);
@@ -54,16 +35,7 @@ static peal_status issue(const char *routine, int number, peal_array array, peal
         return status;
     if (!input_indices_exist(&input))
         return PEAL_ERR_RANGE;
-
-    if (input.fetches)
-        sessions_drain();
-    input.context = &engine.contexts[number];
-    bool entered = context_enter(routine, input.context);
-    if (entered && !job_in_handler && input.end - input.first >= SORTER_MIN_RUN)
-        issue_in_runs(&input);
-    bulk_issue_unsorted(&input);
-    if (entered)
-        context_leave(routine, input.context);
+    bulk_issue(&input, number);
     return PEAL_OK;
 }
 
@@ -142,7 +114,7 @@ peal_status peal_typed_gather(int context, peal_array array, const void *indices
 
 peal_status peal_typed_update(int context, peal_place target, peal_op op, peal_typed_value value)
 {
-    peal_type type = arrays[array_id(target.array)].type;
+    peal_type type = array_of(array_id(target.array))->type;
     if (op == PEAL_COMPARE_SWAP || (word_is_floating(value.type) && word_is_integer(type)))
         return PEAL_ERR_ARGUMENT;
     uint64_t operand = input_convert(&value.as, value.type, type);

@@ -1,11 +1,16 @@
-/* From peal.h's places and global indices to the engine's spots and requests. */
-#ifndef PEAL_AGGREGATE_PLACE_H
-#define PEAL_AGGREGATE_PLACE_H
+/* Where the element with a given global index lives. For an index that does not exist, the
+ * functions here give an element that does not exist. */
+#ifndef PEAL_AGGREGATE_DISTRIBUTION_H
+#define PEAL_AGGREGATE_DISTRIBUTION_H
 
-#include "aggregate/issue.h"
-#include "batch/word.h"
+#include "aggregate/context.h"
+#include "aggregate/registry.h"
 
-/* These give a spot that does not exist for an index that does not. */
+/* Collective. Learns the other PEs' counts, and fills in the array's tables. */
+void array_distribute(const char *routine, struct array *array);
+
+/* For an element that exists. */
+uint64_t element_global_index(struct element_ref ref);
 
 ALWAYS_INLINE struct element_ref element_of_cyclic(unsigned array, uint64_t index)
 {
@@ -56,20 +61,10 @@ static inline bool global_exists(unsigned array, uint64_t index)
     return ref.index < array_count_on(&arrays[array], ref.pe);
 }
 
-/* A built-in operation on an array, all but its target. */
-static inline peal_status request_for_word(struct request *request, unsigned array, peal_op op,
-                                           const void *operand, const peal_place *result)
+/* Does not resolve PEAL_GLOBAL, which element_check then refuses as a PE. */
+static inline struct element_ref element_as_given(peal_place place)
 {
-    peal_type type = arrays[array].type;
-    *request = (struct request){.op = result ? op + OP_FETCHING : op,
-                                .replies = result != NULL,
-                                .payload = operand,
-                                .payload_size = word_operand_count(op) * word_size(type)};
-    if (result)
-        request->reply = element_of_place(*result);
-    if (array == NO_ID)
-        return PEAL_ERR_HANDLE;
-    return word_op_exists(type, op) && (result || op != PEAL_GET) ? PEAL_OK : PEAL_ERR_ARGUMENT;
+    return (struct element_ref){array_id(place.array), place.pe, place.index};
 }
 
 #endif

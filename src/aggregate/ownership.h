@@ -1,0 +1,55 @@
+/* Which context owns which part of an array. Each context has an equal share of its PE's elements.
+ * A byte has one owner, whether it is reached by item, by word or through another array. */
+#ifndef PEAL_AGGREGATE_OWNERSHIP_H
+#define PEAL_AGGREGATE_OWNERSHIP_H
+
+#include "aggregate/context.h"
+#include "aggregate/registry.h"
+
+/* Collective. Divides every array among the contexts. */
+void arrays_assign_owners(const char *routine);
+
+size_t array_extent(const struct array *array);
+bool array_overlaps(const struct array *array, const void *start, size_t size);
+
+/* The words that a context owns of an array whose length is known. */
+struct word_range {
+    uint64_t first, count;
+};
+struct word_range context_own_words(const struct context *context, unsigned id);
+
+/* Contexts own equal stretches of a PE's elements. Where the length is unknown they take turns. */
+ALWAYS_INLINE uint32_t owner_of(unsigned array, unsigned op, uint64_t index)
+{
+    if (engine.n_contexts == 1)
+        return 0;
+    uint64_t share =
+        divide(index, op_is_on_word(op) ? arrays[array].word_share : arrays[array].item_share);
+    if (UNLIKELY(share >= (unsigned)engine.n_contexts || index > INT64_MAX))
+        return index > INT64_MAX ? 0 : (uint32_t)(share % (unsigned)engine.n_contexts);
+    return (uint32_t)share;
+}
+
+ALWAYS_INLINE uint32_t endpoint_of(struct element_ref ref, unsigned op)
+{
+    return (uint32_t)ref.pe * (uint32_t)engine.n_contexts + owner_of(ref.array, op, ref.index);
+}
+
+/* How many items from this one on have the same owner, if they exist. */
+static inline uint64_t owned_from(struct element_ref ref)
+{
+    if (engine.n_contexts == 1)
+        return UINT64_MAX;
+    if (ref.index > INT64_MAX) /* a negative index into HABU memory of unknown length */
+        return -ref.index;
+    struct divisor share = arrays[ref.array].item_share;
+    return (divide(ref.index, share) + 1) * share.value - ref.index;
+}
+
+/* The index on its PE of the first word that an endpoint owns. `share` is array_max_share. */
+ALWAYS_INLINE uint64_t endpoint_first_word(uint32_t endpoint, uint64_t share)
+{
+    return endpoint % (unsigned)engine.n_contexts * share;
+}
+
+#endif

@@ -1,0 +1,86 @@
+/* What aggregation puts in a batch: the batch's header, and the key of each run. batch/batch.h has
+ * the layout of runs and records. */
+#ifndef PEAL_AGGREGATE_PROTOCOL_H
+#define PEAL_AGGREGATE_PROTOCOL_H
+
+#include <peal.h>
+
+#include "batch/batch.h"
+
+/* Records name arrays and user operations by a one-byte id. This one is never in use. */
+#define NO_ID 255
+
+/* An operation id is a peal_op, one of these, or a user operation's id. */
+enum {
+    OP_BLOCK = 11,    /* put a block; with OP_FETCHING, get one */
+    OP_PACKED = 12,   /* a run of packed records; see packed.h */
+    OP_RESULTS = 13,  /* previous values, for one of the receiver's gathers */
+    OP_FETCHING = 16, /* added to a peal_op or OP_BLOCK */
+    OP_FIRST_USER = 32
+};
+
+static inline bool op_is_on_word(unsigned op)
+{
+    return op < OP_FIRST_USER && op % OP_FETCHING < OP_BLOCK;
+}
+
+/* From its low end, a run's key holds the operation, the array, the reply's array and these flags,
+ * a byte each, and then the reply's PE. A record starts with the final endpoint (if it is relayed),
+ * the index, and the reply's index (with KEY_REPLY). */
+#define KEY_REPLY (UINT64_C(1) << 24)
+/* With KEY_REPLY: the reply's PE is really an endpoint, and its index is a gather's slot id. */
+#define KEY_GATHER (UINT64_C(1) << 25)
+
+static inline uint64_t key_for(unsigned op, unsigned array)
+{
+    return op | array << 8;
+}
+
+static inline uint64_t key_with_reply(uint64_t key, unsigned array, int pe)
+{
+    return key | array << 16 | KEY_REPLY | (uint64_t)(uint32_t)pe << 32;
+}
+
+struct key_parts {
+    unsigned op, array, reply_array;
+    bool replies, gathers;
+    int reply_pe;
+};
+
+static inline struct key_parts key_parts(uint64_t key)
+{
+    return (struct key_parts){key & 0xff,      key >> 8 & 0xff,  key >> 16 & 0xff,
+                              key & KEY_REPLY, key & KEY_GATHER, (int)(uint32_t)(key >> 32)};
+}
+
+/* Depths wrap around at this, so that an endless chain of handlers cannot starve other batches. */
+#define DEPTHS 1024
+
+enum batch_kind {
+    BATCH_DIRECT,
+    BATCH_RELAYED,
+    BATCH_CREDIT /* only a header */
+};
+
+struct batch_header {
+    uint32_t to_context, from_endpoint;
+    uint32_t hop;     /* the sender's number for the next hop, which a credit message echoes */
+    uint16_t depth;   /* 0 from the program, else 1 more than the batch that caused it */
+    uint8_t credits;  /* how many the receiver returns once the batch has run */
+    uint8_t is_extra; /* it was sent without a credit */
+    uint16_t kind;
+    uint16_t phase;       /* how many barriers the sender has passed */
+    uint32_t collectives; /* engine.collectives on the sender's PE */
+};
+
+static inline struct batch_header *header_of(struct buffer *batch)
+{
+    return (struct batch_header *)batch->data;
+}
+
+static inline struct batch_reader runs_of(struct buffer *batch)
+{
+    return batch_read(batch, sizeof(struct batch_header));
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Adding and removing arrays and user operations. These calls are collective, complete all
+ * aggregated operations first, and fail on every PE or on none. */
+#ifndef PEAL_AGGREGATE_REGISTRATION_H
+#define PEAL_AGGREGATE_REGISTRATION_H
+
+#include "aggregate/engine.h"
+#include "aggregate/registry.h"
+
+/* These take a description and give it an id. An array is described by its type, distribution,
+ * base, item size and count, and a user operation by all but its handle. */
+peal_status array_add(const char *routine, struct array array, peal_status problem, unsigned *id);
+peal_status user_op_add(const char *routine, struct user_op operation, peal_status problem,
+                        unsigned *id);
+
+/* The id that the next user operation will get, or NO_ID. */
+unsigned user_op_next_id(void);
+
+/* Whether operations that name the id and have not yet run are run, or end the job. */
+enum in_flight {
+    COMPLETE_OPERATIONS,
+    FORBID_OPERATIONS
+};
+
+peal_status array_remove(const char *routine, unsigned id, enum in_flight in_flight);
+peal_status user_op_remove(const char *routine, unsigned id, enum in_flight in_flight);
+
+#endif
