@@ -12,8 +12,8 @@
 #include "mailbox/system.h"
 
 #define ACCEPTS_AT_ONCE 16
-#define EXTRA_VISITORS 64
-#define HELLO_TIME (30 * SECOND)
+#define EXTRA_PENDING 64
+#define HELLO_TIMEOUT (30 * SECOND)
 
 static void refuse(int socket, peal_status why)
 {
@@ -24,10 +24,10 @@ static void refuse(int socket, peal_status why)
 
 static peal_status report_limit(peal_mailbox *mailbox, const char *name, uint64_t limit)
 {
-    if (!mailbox->named_limit)
+    if (!mailbox->limit_logged)
         log_line("mailbox %s is full at %zu clients: the %s limit, %llu, is too low",
                  mailbox->address, mailbox->n_clients, name, (unsigned long long)limit);
-    mailbox->named_limit = true;
+    mailbox->limit_logged = true;
     return PEAL_ERR_FULL;
 }
 
@@ -40,30 +40,30 @@ static peal_status greet(peal_mailbox *mailbox, int socket, bool local, uint64_t
 {
     if (local && !(mailbox->flags & PEAL_MAILBOX_ANY_USER) && stream_user(socket) != geteuid())
         return PEAL_ERR_DENIED;
-    if (mailbox->n_visitors >= mailbox->max_clients + EXTRA_VISITORS)
+    if (mailbox->n_pending >= mailbox->max_clients + EXTRA_PENDING)
         return PEAL_ERR_FULL;
     if (!files_make_room(socket))
         return report_shortage(mailbox);
     struct handshake greeting = {.max_message = (uint32_t)mailbox->max_message};
     if (!local) {
-        stream_watch(socket);
-        memcpy(greeting.twin, mailbox->twin, TWIN_NAME);
+        stream_configure_tcp(socket);
+        memcpy(greeting.local_alias, mailbox->local_alias, LOCAL_ALIAS_SIZE);
     }
-    struct visitor *visitor = malloc(sizeof *visitor);
-    if (!visitor || !stream_send(socket, greeting, NULL, NULL) ||
-        !server_watch(mailbox, EPOLL_CTL_ADD, socket, (uintptr_t)visitor | WATCHED_VISITOR)) {
-        free(visitor);
+    struct pending_connection *pending = malloc(sizeof *pending);
+    if (!pending || !stream_send(socket, greeting, NULL, NULL) ||
+        !server_epoll_ctl(mailbox, EPOLL_CTL_ADD, socket, (uintptr_t)pending | SOURCE_PENDING)) {
+        free(pending);
         return PEAL_ERR_FULL;
     }
-    *visitor = (struct visitor){.next = mailbox->visitors,
-                                .link = &mailbox->visitors,
-                                .socket = socket,
-                                .local = local,
-                                .deadline = now + HELLO_TIME};
-    if (visitor->next)
-        visitor->next->link = &visitor->next;
-    mailbox->visitors = visitor;
-    mailbox->n_visitors++;
+    *pending = (struct pending_connection){.next = mailbox->first_pending,
+                                           .link = &mailbox->first_pending,
+                                           .socket = socket,
+                                           .local = local,
+                                           .deadline = now + HELLO_TIMEOUT};
+    if (pending->next)
+        pending->next->link = &pending->next;
+    mailbox->first_pending = pending;
+    mailbox->n_pending++;
     if (!mailbox->ticking)
         server_tick_within(mailbox, TICK);
     return PEAL_OK;
@@ -81,7 +81,7 @@ static void refuse_with_spare(peal_mailbox *mailbox, int listener)
 
 void server_accept(peal_mailbox *mailbox, bool local, uint64_t now)
 {
-    int listener = local ? mailbox->local_listener : mailbox->network_listener;
+    int listener = local ? mailbox->local_listener : mailbox->tcp_listener;
     for (int count = 0; count < ACCEPTS_AT_ONCE; count++) {
         int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket >= 0) {
@@ -97,22 +97,22 @@ void server_accept(peal_mailbox *mailbox, bool local, uint64_t now)
 }
 
 /* With PEAL_OK, its socket has passed to a peer. */
-void visitor_dismiss(peal_mailbox *mailbox, struct visitor *visitor, peal_status why)
+void server_end_pending(peal_mailbox *mailbox, struct pending_connection *pending, peal_status why)
 {
     if (why != PEAL_OK) {
-        server_watch(mailbox, EPOLL_CTL_DEL, visitor->socket, 0);
-        refuse(visitor->socket, why);
+        server_epoll_ctl(mailbox, EPOLL_CTL_DEL, pending->socket, 0);
+        refuse(pending->socket, why);
     }
-    *visitor->link = visitor->next;
-    if (visitor->next)
-        visitor->next->link = visitor->link;
-    mailbox->n_visitors--;
-    free(visitor);
+    *pending->link = pending->next;
+    if (pending->next)
+        pending->next->link = pending->link;
+    mailbox->n_pending--;
+    free(pending);
 }
 
-static peal_status welcome_local(peal_mailbox *mailbox, struct peer *peer)
+static peal_status welcome_local(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
-    int fds[HANDSHAKE_FDS] = {channel_create_memory(mailbox->max_message), mailbox->porch_fd};
+    int fds[HANDSHAKE_FDS] = {channel_create_memory(mailbox->max_message), mailbox->doorbell_fd};
     if (fds[0] < 0 && errno == EFBIG)
         return report_limit(mailbox, "file-size", file_size_limit());
     if (fds[0] < 0)
@@ -127,27 +127,27 @@ static peal_status welcome_local(peal_mailbox *mailbox, struct peer *peer)
     return sent ? PEAL_OK : PEAL_ERR_FULL;
 }
 
-static uint64_t tag_of(const struct peer *peer)
+static uint64_t tag_of(const struct mailbox_peer *peer)
 {
-    return peer->client * WATCHED_KINDS | WATCHED_PEER;
+    return peer->client * N_SOURCES | SOURCE_PEER;
 }
 
-static peal_status welcome_remote(peal_mailbox *mailbox, struct peer *peer)
+static peal_status welcome_remote(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     struct channel *channel = &peer->channel;
     if (!channel_open(channel, SIDE_SERVER, -1, 0, mailbox->max_message))
         return PEAL_ERR_FULL;
-    struct link_server server = {&mailbox->porch->doorbells[slot_of(peer->client)], mailbox->epoll,
-                                 tag_of(peer)};
+    struct link_server server = {&mailbox->doorbell_page->doorbells[slot_of(peer->client)],
+                                 mailbox->epoll, tag_of(peer)};
     if (!link_open(channel, peer->socket, mailbox->linger_ns, &server)) {
         channel_close(channel);
         return PEAL_ERR_FULL;
     }
     size_t size = 0;
-    void *card = mailbox->network ? rdma_offer(mailbox->network, channel->link, &size) : NULL;
-    bool sent =
-        stream_send(peer->socket, (struct handshake){.card_size = (uint32_t)size}, card, NULL);
-    free(card);
+    void *rdma_address = mailbox->rdma ? rdma_offer(mailbox->rdma, channel->link, &size) : NULL;
+    bool sent = stream_send(peer->socket, (struct handshake){.rdma_address_size = (uint32_t)size},
+                            rdma_address, NULL);
+    free(rdma_address);
     if (!sent) {
         link_close(channel->link);
         return PEAL_ERR_GONE;
@@ -157,48 +157,48 @@ static peal_status welcome_remote(peal_mailbox *mailbox, struct peer *peer)
 }
 
 /* The lowest free slot is taken, which keeps the scan short. */
-static peal_status admit(peal_mailbox *mailbox, const struct visitor *visitor)
+static peal_status admit(peal_mailbox *mailbox, const struct pending_connection *pending)
 {
     if (mailbox->n_clients == mailbox->max_clients)
         return PEAL_ERR_FULL;
     while (mailbox->peers[mailbox->lowest_free].state != PEER_FREE)
         mailbox->lowest_free++;
     size_t slot = mailbox->lowest_free;
-    struct peer *peer = &mailbox->peers[slot];
-    *peer = (struct peer){
+    struct mailbox_peer *peer = &mailbox->peers[slot];
+    *peer = (struct mailbox_peer){
         .client = ++mailbox->joins * MAX_CLIENTS + slot,
-        .user = visitor->local ? stream_user(visitor->socket) : UINT32_MAX,
-        .socket = visitor->socket,
-        .due = peer->due,
-        .next_due = peer->next_due,
+        .user = pending->local ? stream_user(pending->socket) : UINT32_MAX,
+        .socket = pending->socket,
+        .ready = peer->ready,
+        .next_ready = peer->next_ready,
         .lingering = peer->lingering,
         .next_lingering = peer->next_lingering,
     };
     peal_status status =
-        visitor->local ? welcome_local(mailbox, peer) : welcome_remote(mailbox, peer);
+        pending->local ? welcome_local(mailbox, peer) : welcome_remote(mailbox, peer);
     if (status != PEAL_OK)
         return status;
-    server_watch(mailbox, EPOLL_CTL_MOD, peer->socket, tag_of(peer));
+    server_epoll_ctl(mailbox, EPOLL_CTL_MOD, peer->socket, tag_of(peer));
     peer->state = PEER_JOINING;
-    peer_make_due(mailbox, peer);
+    server_mark_ready(mailbox, peer);
     mailbox->n_clients++;
     mailbox->slots_used = size_max(mailbox->slots_used, slot + 1);
     return PEAL_OK;
 }
 
-static peal_status read_hello(struct visitor *visitor)
+static peal_status read_hello(struct pending_connection *pending)
 {
-    struct handshake *hello = &visitor->hello;
+    struct handshake *hello = &pending->hello;
     peal_status status =
-        stream_read(visitor->socket, hello, sizeof *hello, &visitor->hello_done, NULL);
-    bool valid = handshake_is_ours(hello, visitor->hello_done) &&
-                 (status != PEAL_OK || hello->card_size == 0);
+        stream_read(pending->socket, hello, sizeof *hello, &pending->hello_done, NULL);
+    bool valid = handshake_is_ours(hello, pending->hello_done) &&
+                 (status != PEAL_OK || hello->rdma_address_size == 0);
     return valid ? status : PEAL_ERR_PROTOCOL;
 }
 
-void visitor_read(peal_mailbox *mailbox, struct visitor *visitor)
+void server_read_hello(peal_mailbox *mailbox, struct pending_connection *pending)
 {
-    peal_status status = read_hello(visitor);
+    peal_status status = read_hello(pending);
     if (status != PEAL_PENDING)
-        visitor_dismiss(mailbox, visitor, status == PEAL_OK ? admit(mailbox, visitor) : status);
+        server_end_pending(mailbox, pending, status == PEAL_OK ? admit(mailbox, pending) : status);
 }

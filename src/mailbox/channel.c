@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "mailbox/shelf.h"
+#include "mailbox/dense_map.h"
 #include "mailbox/system.h"
 
 /* Until a long message comes, only this much of the spill areas is mapped. Growing a mapping needs
@@ -14,9 +14,9 @@ static size_t stub_size(void)
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
-static size_t spill_size(const struct channel *channel)
+static size_t both_areas_size(const struct channel *channel)
 {
-    return 2 * spill_area_size(channel->max_message);
+    return 2 * large_area_size(channel->max_message);
 }
 
 int channel_create_memory(size_t max_message)
@@ -39,26 +39,27 @@ static void swap(struct ring_end *one, struct ring_end *other)
 bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, size_t max_message)
 {
     int flags = fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
-    char *mapping = mmap(NULL, SPILL_START + stub_size(), PROT_READ | PROT_WRITE, flags, fd, 0);
+    char *mapping =
+        mmap(NULL, LARGE_AREAS_START + stub_size(), PROT_READ | PROT_WRITE, flags, fd, 0);
     if (mapping == MAP_FAILED)
         return false;
-    char *shelved = fd < 0 ? NULL : shelf_map(fd);
+    char *dense_page = fd < 0 ? NULL : dense_map_page(fd);
     size_t shift = slot % RINGS_SHIFTS * CACHE_LINE;
-    char *front = (shelved ? shelved : mapping) + shift, *back = mapping + shift + FRONT_BYTES;
-    char *quick = front + sizeof(struct control);
-    char *mains[] = {[SIDE_CLIENT] = back, [SIDE_SERVER] = back + RING_BYTES};
-    char *quicks[] = {[SIDE_CLIENT] = quick, [SIDE_SERVER] = quick + QUICK_BYTES};
+    char *hot = (dense_page ? dense_page : mapping) + shift, *back = mapping + shift + HOT_BYTES;
+    char *small = hot + sizeof(struct channel_control);
+    char *main_rings[] = {[SIDE_CLIENT] = back, [SIDE_SERVER] = back + RING_BYTES};
+    char *small_rings[] = {[SIDE_CLIENT] = small, [SIDE_SERVER] = small + SMALL_RING_BYTES};
     *channel = (struct channel){
-        .in = ring_at(mains[!side], RING_CAPACITY),
-        .out = ring_at(mains[side], RING_CAPACITY),
-        .other_in = ring_at(quicks[!side], QUICK_CAPACITY),
-        .other_out = ring_at(quicks[side], QUICK_CAPACITY),
-        .control = (struct control *)front,
+        .in = ring_at(main_rings[!side], RING_CAPACITY),
+        .out = ring_at(main_rings[side], RING_CAPACITY),
+        .other_in = ring_at(small_rings[!side], SMALL_RING_CAPACITY),
+        .other_out = ring_at(small_rings[side], SMALL_RING_CAPACITY),
+        .control = (struct channel_control *)hot,
         .side = (uint8_t)side,
         .max_message = (uint32_t)max_message,
         .mapping = mapping,
-        .shelved = shelved,
-        .spill = mapping + SPILL_START,
+        .dense_page = dense_page,
+        .large_areas = mapping + LARGE_AREAS_START,
     };
     if (fd >= 0) {
         swap(&channel->in, &channel->other_in);
@@ -71,24 +72,26 @@ bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, 
 
 void channel_close(struct channel *channel)
 {
-    munmap(channel->spill, channel->spill_mapped ? spill_size(channel) : stub_size());
-    munmap(channel->mapping, SPILL_START);
-    if (channel->shelved)
-        shelf_unmap(channel->shelved);
+    munmap(channel->large_areas, channel->large_mapped ? both_areas_size(channel) : stub_size());
+    munmap(channel->mapping, LARGE_AREAS_START);
+    if (channel->dense_page)
+        dense_unmap_page(channel->dense_page);
 }
 
-char *channel_spill(struct channel *channel, enum side writer)
+char *channel_large_area(struct channel *channel, enum side writer)
 {
-    if (!channel->spill_mapped) {
-        char *whole = mremap(channel->spill, stub_size(), spill_size(channel), MREMAP_MAYMOVE);
+    if (!channel->large_mapped) {
+        char *whole =
+            mremap(channel->large_areas, stub_size(), both_areas_size(channel), MREMAP_MAYMOVE);
         if (whole == MAP_FAILED)
             return NULL;
-        madvise(whole, spill_size(channel), MADV_DONTDUMP); /* a core dump would touch it all */
-        channel->spill = whole;
-        channel->spill_mapped = true;
+        madvise(whole, both_areas_size(channel),
+                MADV_DONTDUMP); /* a core dump would touch it all */
+        channel->large_areas = whole;
+        channel->large_mapped = true;
     }
-    channel->spill_used = true;
-    return channel->spill + (writer == SIDE_CLIENT ? 0 : spill_size(channel) / 2);
+    channel->large_used = true;
+    return channel->large_areas + (writer == SIDE_CLIENT ? 0 : both_areas_size(channel) / 2);
 }
 
 static uint64_t consumed_of(const struct ring_end *writer)
@@ -97,37 +100,37 @@ static uint64_t consumed_of(const struct ring_end *writer)
     return atomic_load_explicit(&writer->ring->consumed, memory_order_acquire);
 }
 
-static bool spill_is_free(const struct channel *channel)
+static bool large_area_is_free(const struct channel *channel)
 {
-    return is_quick(&channel->out) || consumed_of(&channel->out) >= channel->spill_until;
+    return is_small_ring(&channel->out) || consumed_of(&channel->out) >= channel->large_until;
 }
 
-/* Acquire pairs with end_lease: we see the client's message, or the pages already freed. */
-static bool take_lease(struct channel *channel, uint32_t purpose)
+/* Acquire pairs with unlock_area: we see the client's message, or the pages already freed. */
+static bool try_lock_area(struct channel *channel, uint32_t purpose)
 {
-    uint32_t expected = LEASE_FREE;
-    return atomic_compare_exchange_strong(&channel->control->lease, &expected, purpose);
+    uint32_t expected = AREA_UNLOCKED;
+    return atomic_compare_exchange_strong(&channel->control->area_lock, &expected, purpose);
 }
 
-static void end_lease(struct channel *channel)
+static void unlock_area(struct channel *channel)
 {
-    atomic_store_explicit(&channel->control->lease, LEASE_FREE, memory_order_release);
+    atomic_store_explicit(&channel->control->area_lock, AREA_UNLOCKED, memory_order_release);
 }
 
-static peal_status reserve_long(struct channel *channel, size_t size, void **room)
+static peal_status reserve_large(struct channel *channel, size_t size, void **room)
 {
-    char *area = channel_spill(channel, channel->side);
+    char *area = channel_large_area(channel, channel->side);
     if (!area)
         return PEAL_ERR_MEMORY;
-    if (spill_is_free(channel))
-        channel->spill_top = 0;
+    if (large_area_is_free(channel))
+        channel->large_top = 0;
     /* Room in the ring for a short message, which the commit may turn this into. */
-    if (channel->spill_top + size > spill_size(channel) / 2 ||
-        !ring_stage(&channel->out, SHORT_MAX))
+    if (channel->large_top + size > both_areas_size(channel) / 2 ||
+        !ring_stage(&channel->out, INLINE_MAX))
         return PEAL_PENDING;
-    if (channel->side == SIDE_CLIENT && !take_lease(channel, LEASE_WRITING))
+    if (channel->side == SIDE_CLIENT && !try_lock_area(channel, AREA_WRITING))
         return PEAL_PENDING;
-    *room = area + channel->spill_top;
+    *room = area + channel->large_top;
     channel->reserving = true;
     channel->reserved = (uint32_t)size;
     return PEAL_OK;
@@ -137,96 +140,99 @@ static bool switch_rings(struct channel *channel)
 {
     if (!ring_stage(&channel->out, 0))
         return false;
-    ring_publish(&channel->out, 0, MESSAGE_SWITCH);
+    ring_publish(&channel->out, 0, RECORD_SWITCH);
     swap(&channel->out, &channel->other_out);
     channel->small_run = 0;
     return true;
 }
 
 /* Asking whether the main ring is empty costs a cache miss, so a busy writer seldom asks. */
-static bool may_be_quick_again(struct channel *channel, size_t size)
+static bool may_return_to_small_ring(struct channel *channel, size_t size)
 {
-    channel->small_run = size <= QUICK_MAX ? (uint8_t)(channel->small_run + 1) : 0;
+    channel->small_run = size <= SMALL_RING_MAX_MESSAGE ? (uint8_t)(channel->small_run + 1) : 0;
     return channel->small_run % 32 == 4 && !channel->link &&
            consumed_of(&channel->out) == channel->out.position &&
-           quick_has_room(&channel->other_out, size);
+           small_ring_has_room(&channel->other_out, size);
 }
 
 peal_status channel_reserve_slowly(struct channel *channel, size_t size, void **room)
 {
-    if ((is_quick(&channel->out) || may_be_quick_again(channel, size)) && !switch_rings(channel))
+    if ((is_small_ring(&channel->out) || may_return_to_small_ring(channel, size)) &&
+        !switch_rings(channel))
         return PEAL_PENDING;
-    return size > SHORT_MAX ? reserve_long(channel, size, room)
-                            : channel_stage(channel, size, room);
+    return size > INLINE_MAX ? reserve_large(channel, size, room)
+                             : channel_stage(channel, size, room);
 }
 
-void channel_commit_long(struct channel *channel, size_t size)
+void channel_commit_large(struct channel *channel, size_t size)
 {
     /* Not staged again: room that a hostile reader took back would make that fail. */
     void *staged = ring_header_at(&channel->out, channel->out.position) + 1;
-    size_t offset = channel->spill_top;
-    const char *data = channel_spill(channel, channel->side) + offset;
-    if (size <= SHORT_MAX) {
+    size_t offset = channel->large_top;
+    const char *data = channel_large_area(channel, channel->side) + offset;
+    if (size <= INLINE_MAX) {
         memcpy(staged, data, size);
-        ring_publish(&channel->out, size, MESSAGE_SHORT);
+        ring_publish(&channel->out, size, RECORD_INLINE);
     } else {
-        struct long_message *stand_in = staged;
-        atomic_store_explicit(&stand_in->offset, (uint32_t)offset, memory_order_relaxed);
-        atomic_store_explicit(&stand_in->size, (uint32_t)size, memory_order_relaxed);
-        ring_publish(&channel->out, sizeof *stand_in, MESSAGE_LONG);
-        channel->spill_top += round_up(size, CACHE_LINE);
-        channel->spill_until = channel->out.position;
+        struct large_reference *reference = staged;
+        atomic_store_explicit(&reference->offset, (uint32_t)offset, memory_order_relaxed);
+        atomic_store_explicit(&reference->size, (uint32_t)size, memory_order_relaxed);
+        ring_publish(&channel->out, sizeof *reference, RECORD_LARGE);
+        channel->large_top += round_up(size, CACHE_LINE);
+        channel->large_until = channel->out.position;
         if (channel->link)
-            link_send_long(channel->link, offset, size);
+            link_send_large(channel->link, offset, size);
     }
     if (channel->side == SIDE_CLIENT)
-        end_lease(channel);
+        unlock_area(channel);
 }
 
-static peal_status peek_long(struct channel *channel, struct ring_message in, struct arrival *found)
+static peal_status peek_large(struct channel *channel, struct ring_message in,
+                              struct channel_message *found)
 {
-    if (is_quick(&channel->in) || in.kind != MESSAGE_LONG || in.size != sizeof(struct long_message))
+    if (is_small_ring(&channel->in) || in.kind != RECORD_LARGE ||
+        in.size != sizeof(struct large_reference))
         return PEAL_ERR_PROTOCOL;
-    struct long_message *stand_in = (struct long_message *)in.data;
-    size_t offset = atomic_load_explicit(&stand_in->offset, memory_order_relaxed);
-    size_t size = atomic_load_explicit(&stand_in->size, memory_order_relaxed);
-    if (size <= SHORT_MAX || size > channel->max_message || offset % CACHE_LINE != 0 ||
-        offset + size > spill_size(channel) / 2)
+    struct large_reference *reference = (struct large_reference *)in.data;
+    size_t offset = atomic_load_explicit(&reference->offset, memory_order_relaxed);
+    size_t size = atomic_load_explicit(&reference->size, memory_order_relaxed);
+    if (size <= INLINE_MAX || size > channel->max_message || offset % CACHE_LINE != 0 ||
+        offset + size > both_areas_size(channel) / 2)
         return PEAL_ERR_PROTOCOL;
-    if (channel->link && !link_has_long(channel->link, size))
+    if (channel->link && !link_has_large(channel->link, size))
         return PEAL_PENDING;
-    const char *area = channel_spill(channel, !channel->side);
+    const char *area = channel_large_area(channel, !channel->side);
     if (!area)
         return PEAL_ERR_MEMORY;
-    *found = (struct arrival){area + offset, size};
+    *found = (struct channel_message){area + offset, size};
     return PEAL_OK;
 }
 
 /* A writer sends something between any two switches, so a second one here is nonsense. */
 peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
-                                struct arrival *found)
+                                struct channel_message *found)
 {
-    if (in.kind == MESSAGE_SWITCH) {
+    if (in.kind == RECORD_SWITCH) {
         ring_consume(&channel->in, in.size);
         swap(&channel->in, &channel->other_in);
         enum ring_result result = ring_peek(&channel->in, &in);
         if (result != RING_MESSAGE)
             return result == RING_EMPTY ? PEAL_PENDING : PEAL_ERR_PROTOCOL;
     }
-    return in.kind == MESSAGE_SHORT ? channel_take_short(channel, in, found)
-                                    : peek_long(channel, in, found);
+    return in.kind == RECORD_INLINE ? channel_take_inline(channel, in, found)
+                                    : peek_large(channel, in, found);
 }
 
 /* Nothing is read beyond what has arrived whole, so padding is passed one step at a time. */
-peal_status channel_peek_link(struct channel *channel, struct arrival *found)
+peal_status channel_peek_link(struct channel *channel, struct channel_message *found)
 {
     for (struct ring_message in; link_has_message(channel->link);
          ring_consume(&channel->in, in.size)) {
         if (ring_look(&channel->in, &in) != RING_MESSAGE)
             return PEAL_ERR_PROTOCOL;
         if (in.kind != RING_PADDING)
-            return in.kind == MESSAGE_SHORT ? channel_take_short(channel, in, found)
-                                            : peek_long(channel, in, found);
+            return in.kind == RECORD_INLINE ? channel_take_inline(channel, in, found)
+                                            : peek_large(channel, in, found);
     }
     link_flush(channel->link);
     return PEAL_PENDING;
@@ -246,7 +252,7 @@ static bool holds_no_message(const struct ring_end *writer)
     reader.position = consumed_of(writer) / CACHE_LINE * CACHE_LINE;
     for (struct ring_message in; reader.position < writer->position; ring_pass(&reader, in.size))
         if (ring_look(&reader, &in) != RING_MESSAGE ||
-            (in.kind != RING_PADDING && in.kind != MESSAGE_SWITCH))
+            (in.kind != RING_PADDING && in.kind != RECORD_SWITCH))
             return false;
     return true;
 }
@@ -266,35 +272,37 @@ void channel_end(struct channel *channel)
 
 bool channel_has_ended(struct channel *channel)
 {
-    struct arrival unused;
+    struct channel_message unused;
     return atomic_load_explicit(&channel->control->ended[!channel->side], memory_order_acquire) &&
            channel_peek(channel, &unused) == PEAL_PENDING;
 }
 
 void channel_trim(struct channel *channel)
 {
-    bool used = channel->spill_used;
-    channel->spill_used = false;
-    if (!channel->spill_mapped || used || channel->reserving || !spill_is_free(channel) ||
-        (channel->link && !link_is_quiet(channel->link)) || !take_lease(channel, LEASE_TRIMMING))
+    bool used = channel->large_used;
+    channel->large_used = false;
+    if (!channel->large_mapped || used || channel->reserving || !large_area_is_free(channel) ||
+        (channel->link && !link_is_idle(channel->link)) || !try_lock_area(channel, AREA_TRIMMING))
         return;
-    struct arrival unused;
+    struct channel_message unused;
     if (channel_peek(channel, &unused) == PEAL_PENDING) {
         if (!channel->link)
-            madvise(channel->spill, spill_size(channel), MADV_REMOVE);
-        channel->spill_mapped =
-            mremap(channel->spill, spill_size(channel), stub_size(), 0) == MAP_FAILED;
+            madvise(channel->large_areas, both_areas_size(channel), MADV_REMOVE);
+        channel->large_mapped =
+            mremap(channel->large_areas, both_areas_size(channel), stub_size(), 0) == MAP_FAILED;
     }
-    end_lease(channel);
-    atomic_thread_fence(memory_order_seq_cst); /* pairs with channel_wish: it may await the lease */
+    unlock_area(channel);
+    atomic_thread_fence(
+        memory_order_seq_cst); /* pairs with channel_request_wakeup: it may await the lease */
 }
 
 void channel_discard(struct channel *channel, bool keep_replies)
 {
-    if (channel->spill_mapped)
-        madvise(channel->spill, spill_size(channel) / (keep_replies ? 2 : 1), MADV_REMOVE);
+    if (channel->large_mapped)
+        madvise(channel->large_areas, both_areas_size(channel) / (keep_replies ? 2 : 1),
+                MADV_REMOVE);
     if (!keep_replies)
-        madvise(channel->mapping, SPILL_START, MADV_REMOVE);
+        madvise(channel->mapping, LARGE_AREAS_START, MADV_REMOVE);
 }
 
 /* An honest writer changes the word where the next header goes only by publishing that header. */
@@ -304,11 +312,11 @@ bool channel_audit(struct channel *channel)
         return true;
     const struct ring_end *in = &channel->in;
     uint64_t word = atomic_load_explicit(ring_header_at(in, in->position), memory_order_relaxed);
-    bool scribbled = channel_consumed(channel) == channel->audited_position &&
+    bool corrupted = channel_consumed(channel) == channel->audited_position &&
                      word != channel->audited_word && word >> 32 != ring_stamp(in->position);
     channel->audited_position = channel_consumed(channel);
     channel->audited_word = word;
-    return !scribbled &&
+    return !corrupted &&
            channel->out.position - consumed_of(&channel->out) <= channel->out.capacity &&
            atomic_load_explicit(&channel->control->magic, memory_order_relaxed) == PROTOCOL_MAGIC;
 }

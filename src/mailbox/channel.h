@@ -15,7 +15,7 @@
 /* What every message touches comes first. */
 struct channel {
     struct ring_end in, out; /* the rings in use, quick or main */
-    struct control *control;
+    struct channel_control *control;
     struct link *link; /* NULL on one host */
     uint32_t max_message;
     uint32_t reserved; /* bytes, while `reserving` */
@@ -23,18 +23,18 @@ struct channel {
     uint8_t small_run; /* messages in a row that would have fitted the quick ring */
     uint8_t busy_run;  /* messages in a row while the server was polling this client */
     bool reserving;
-    bool spill_mapped, spill_used;
+    bool large_mapped, large_used;
 
     struct ring_end other_in, other_out;
-    char *mapping, *spill;
-    char *shelved;        /* the first page again, or NULL */
-    size_t spill_top;     /* the outgoing area is free from here on */
-    uint64_t spill_until; /* and all free once the main ring has been consumed this far */
+    char *mapping, *large_areas;
+    char *dense_page;     /* the first page again, or NULL */
+    size_t large_top;     /* the outgoing area is free from here on */
+    uint64_t large_until; /* and all free once the main ring has been consumed this far */
     uint64_t audited_position, audited_word;
 };
 
 /* A message that is still in its ring or spill area. */
-struct arrival {
+struct channel_message {
     const void *data;
     size_t size;
 };
@@ -47,7 +47,7 @@ bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, 
 void channel_close(struct channel *channel);
 
 /* The spill area that `writer` fills. NULL if it cannot be mapped. */
-char *channel_spill(struct channel *channel, enum side writer);
+char *channel_large_area(struct channel *channel, enum side writer);
 
 /* Frees the pages of long messages, if there has been none since the last call. Server only. */
 void channel_trim(struct channel *channel);
@@ -72,10 +72,10 @@ bool channel_has_ended(struct channel *channel);
 
 /* The rarer halves of the calls below. */
 peal_status channel_reserve_slowly(struct channel *channel, size_t size, void **room);
-void channel_commit_long(struct channel *channel, size_t size);
+void channel_commit_large(struct channel *channel, size_t size);
 peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
-                                struct arrival *found);
-peal_status channel_peek_link(struct channel *channel, struct arrival *found);
+                                struct channel_message *found);
+peal_status channel_peek_link(struct channel *channel, struct channel_message *found);
 
 /* A busy client's main ring stays in the caches, and its writer seldom has to ask for room. */
 #define BUSY_RUN 16
@@ -85,17 +85,17 @@ static inline void channel_note_pace(struct channel *channel, bool busy)
     channel->busy_run = busy ? (uint8_t)(channel->busy_run + (channel->busy_run < BUSY_RUN)) : 0;
 }
 
-static inline bool is_quick(const struct ring_end *end)
+static inline bool is_small_ring(const struct ring_end *end)
 {
-    return end->capacity == QUICK_CAPACITY;
+    return end->capacity == SMALL_RING_CAPACITY;
 }
 
 /* A line is always left for the switch to the main ring. */
-ALWAYS_INLINE bool quick_has_room(struct ring_end *quick, size_t size)
+ALWAYS_INLINE bool small_ring_has_room(struct ring_end *small, size_t size)
 {
-    size_t span = ring_span(size), to_edge = ring_to_edge(quick);
-    return size <= QUICK_MAX &&
-           ring_has_bytes(quick, (span > to_edge ? to_edge : 0) + span + CACHE_LINE);
+    size_t span = ring_span(size), to_edge = ring_to_edge(small);
+    return size <= SMALL_RING_MAX_MESSAGE &&
+           ring_has_bytes(small, (span > to_edge ? to_edge : 0) + span + CACHE_LINE);
 }
 
 ALWAYS_INLINE peal_status channel_stage(struct channel *channel, size_t size, void **room)
@@ -112,8 +112,8 @@ ALWAYS_INLINE peal_status channel_stage(struct channel *channel, size_t size, vo
 ALWAYS_INLINE peal_status channel_reserve(struct channel *channel, size_t size, void **room)
 {
     bool stays = channel->busy_run == BUSY_RUN
-                     ? !is_quick(&channel->out) && size <= SHORT_MAX
-                     : is_quick(&channel->out) && quick_has_room(&channel->out, size);
+                     ? !is_small_ring(&channel->out) && size <= INLINE_MAX
+                     : is_small_ring(&channel->out) && small_ring_has_room(&channel->out, size);
     return LIKELY(stays) ? channel_stage(channel, size, room)
                          : channel_reserve_slowly(channel, size, room);
 }
@@ -139,21 +139,21 @@ ALWAYS_INLINE void channel_fill(void *room, const void *data, size_t size)
 ALWAYS_INLINE void channel_commit(struct channel *channel, size_t size)
 {
     channel->reserving = false;
-    if (UNLIKELY(channel->reserved > SHORT_MAX))
-        channel_commit_long(channel, size);
+    if (UNLIKELY(channel->reserved > INLINE_MAX))
+        channel_commit_large(channel, size);
     else
-        ring_publish(&channel->out, size, MESSAGE_SHORT);
+        ring_publish(&channel->out, size, RECORD_INLINE);
 }
 
-ALWAYS_INLINE peal_status channel_take_short(const struct channel *channel, struct ring_message in,
-                                             struct arrival *found)
+ALWAYS_INLINE peal_status channel_take_inline(const struct channel *channel, struct ring_message in,
+                                              struct channel_message *found)
 {
-    *found = (struct arrival){in.data, in.size};
-    return in.size <= size_min(SHORT_MAX, channel->max_message) ? PEAL_OK : PEAL_ERR_PROTOCOL;
+    *found = (struct channel_message){in.data, in.size};
+    return in.size <= size_min(INLINE_MAX, channel->max_message) ? PEAL_OK : PEAL_ERR_PROTOCOL;
 }
 
 /* PEAL_PENDING while there is no whole message. Its size is read once, and checked. */
-ALWAYS_INLINE peal_status channel_peek(struct channel *channel, struct arrival *found)
+ALWAYS_INLINE peal_status channel_peek(struct channel *channel, struct channel_message *found)
 {
     if (UNLIKELY(channel->link))
         return channel_peek_link(channel, found);
@@ -163,18 +163,18 @@ ALWAYS_INLINE peal_status channel_peek(struct channel *channel, struct arrival *
     enum ring_result result = ring_peek(&channel->in, &in);
     if (result != RING_MESSAGE)
         return result == RING_EMPTY ? PEAL_PENDING : PEAL_ERR_PROTOCOL;
-    return LIKELY(in.kind == MESSAGE_SHORT) ? channel_take_short(channel, in, found)
+    return LIKELY(in.kind == RECORD_INLINE) ? channel_take_inline(channel, in, found)
                                             : channel_peek_slowly(channel, in, found);
 }
 
 /* Gives back the room of the message that was found, which had `size` bytes. */
 ALWAYS_INLINE void channel_consume(struct channel *channel, size_t size)
 {
-    bool is_long = size > SHORT_MAX;
-    ring_consume(&channel->in, is_long ? sizeof(struct long_message) : size);
+    bool is_large = size > INLINE_MAX;
+    ring_consume(&channel->in, is_large ? sizeof(struct large_reference) : size);
     if (UNLIKELY(channel->link))
-        link_consumed(channel->link, is_long ? size : 0);
-    else if (UNLIKELY(is_long)) /* no further message need follow, to grant a wish missed now */
+        link_consumed(channel->link, is_large ? size : 0);
+    else if (UNLIKELY(is_large)) /* no further message need follow, to grant a wish missed now */
         atomic_thread_fence(memory_order_seq_cst);
 }
 
@@ -197,18 +197,19 @@ static inline uint64_t channel_consumed(const struct channel *channel)
 }
 
 /* The caller must look once more afterwards: it sees the other side's work, or that side, which
- * has a fence between its work and channel_grant, sees the wish. */
-static inline void channel_wish(struct channel *channel, uint32_t wish)
+ * has a fence between its work and channel_take_wakeup, sees the wish. */
+static inline void channel_request_wakeup(struct channel *channel, uint32_t wake_on)
 {
-    atomic_store_explicit(&channel->control->wishes[channel->side], wish, memory_order_relaxed);
+    atomic_store_explicit(&channel->control->need_wakeup[channel->side], wake_on,
+                          memory_order_relaxed);
     atomic_thread_fence(memory_order_seq_cst);
 }
 
 /* Whether the other side must now be woken for this. */
-static inline bool channel_grant(struct channel *channel, uint32_t wish)
+static inline bool channel_take_wakeup(struct channel *channel, uint32_t wake_on)
 {
-    _Atomic uint32_t *theirs = &channel->control->wishes[!channel->side];
-    return UNLIKELY(atomic_load_explicit(theirs, memory_order_relaxed) & wish) &&
+    _Atomic uint32_t *theirs = &channel->control->need_wakeup[!channel->side];
+    return UNLIKELY(atomic_load_explicit(theirs, memory_order_relaxed) & wake_on) &&
            atomic_exchange_explicit(theirs, 0, memory_order_relaxed);
 }
 

@@ -13,36 +13,37 @@
 #define EARLY_RINGS 63
 
 /* One wait: spin, yield, then wish and sleep. The caller looks between steps. */
-struct wait {
+struct client_wait {
     const char *routine;
     int64_t timeout_ns;
-    uint32_t wish;
-    bool wished, expired;
-    unsigned looks;
+    uint32_t wake_on;
+    bool wakeup_requested, expired;
+    unsigned polls;
     uint64_t since, idle_since, deadline; /* set by the first look at the clock */
 };
 
-static COLD void wake_server(peal_connection *connection, uint32_t nap)
+static COLD void wake_server(peal_connection *connection, uint32_t sleep_epoch)
 {
-    connection->last_nap = nap;
+    connection->woken_epoch = sleep_epoch;
     if (!stream_wake(connection->socket))
         connection->broken = PEAL_ERR_GONE;
 }
 
-ALWAYS_INLINE void ring(peal_connection *connection)
+ALWAYS_INLINE void ring_doorbell(peal_connection *connection)
 {
     if (doorbell_ring(connection->doorbell))
         connection->early_rings = EARLY_RINGS;
     channel_note_pace(&connection->channel, connection->early_rings == 0);
-    uint32_t nap = atomic_load_explicit(&connection->porch->nap, memory_order_relaxed);
-    if (UNLIKELY(nap) && nap != connection->last_nap)
-        wake_server(connection, nap);
+    uint32_t sleep_epoch =
+        atomic_load_explicit(&connection->doorbell_page->sleep_epoch, memory_order_relaxed);
+    if (UNLIKELY(sleep_epoch) && sleep_epoch != connection->woken_epoch)
+        wake_server(connection, sleep_epoch);
     channel_look_ahead(&connection->channel);
 }
 
 /* A server that is not polling our ring can take its cache misses while we take ours. One that is
  * polling would only be disturbed, so now and then we leave this out, and see which it is. */
-ALWAYS_INLINE void ring_early(peal_connection *connection)
+ALWAYS_INLINE void ring_doorbell_early(peal_connection *connection)
 {
     if (connection->early_rings) {
         connection->early_rings--;
@@ -52,10 +53,10 @@ ALWAYS_INLINE void ring_early(peal_connection *connection)
 
 /* The server may be keeping replies for us. With no fence after making room we can miss its wish,
  * but not for long: every wait asks again. */
-ALWAYS_INLINE void offer_room(peal_connection *connection)
+ALWAYS_INLINE void announce_room(peal_connection *connection)
 {
-    if (channel_grant(&connection->channel, WISH_ROOM) && !connection->channel.link)
-        ring(connection);
+    if (channel_take_wakeup(&connection->channel, WAKE_ON_ROOM) && !connection->channel.link)
+        ring_doorbell(connection);
 }
 
 static void check_server(peal_connection *connection, uint64_t now)
@@ -73,37 +74,39 @@ static void check_server(peal_connection *connection, uint64_t now)
 }
 
 /* A client that has asked nothing may be a subscriber, for which any wait is in order. */
-static struct wait_reason reason_for(const peal_connection *connection, const struct wait *wait)
+static struct wait_reason reason_for(const peal_connection *connection,
+                                     const struct client_wait *wait)
 {
-    bool receives = wait->wish == WISH_MESSAGE;
+    bool receives = wait->wake_on == WAKE_ON_MESSAGE;
     return (struct wait_reason){
         .routine = wait->routine,
         .awaited = receives ? "a message from" : "requests to be read by",
         .address = connection->address,
         .since = wait->since,
-        .kind = receives && !connection->has_asked ? OUTSIDE_IDLE : owed_if_endless(wait->deadline),
+        .kind =
+            receives && !connection->awaits_reply ? OUTSIDE_IDLE : owed_if_endless(wait->deadline),
     };
 }
 
-static void sleep_once(peal_connection *connection, struct wait *wait, uint64_t now)
+static void sleep_once(peal_connection *connection, struct client_wait *wait, uint64_t now)
 {
     struct link *link = connection->channel.link;
-    struct network *network = connection->network;
-    uint64_t most = network ? network_arm(network) : NEVER;
-    if (most == 0)
+    struct rdma_worker *rdma = connection->rdma;
+    uint64_t max_sleep = rdma ? rdma_arm(rdma) : NEVER;
+    if (max_sleep == 0)
         return;
     if (link && link_check_silence(link))
-        most = size_min(most, SECOND);
+        max_sleep = size_min(max_sleep, SECOND);
     struct wait_reason reason = reason_for(connection, wait);
-    sleep_on(&reason, connection->socket, network ? network_fd(network) : -1,
+    sleep_on(&reason, connection->socket, rdma ? rdma_fd(rdma) : -1,
              (short)(link ? link_events(link) : POLLIN),
-             size_min(wait->deadline, most == NEVER ? NEVER : now + most));
+             size_min(wait->deadline, max_sleep == NEVER ? NEVER : now + max_sleep));
     check_server(connection, now);
-    channel_wish(&connection->channel, 0);
-    wait->wished = false;
+    channel_request_wakeup(&connection->channel, 0);
+    wait->wakeup_requested = false;
 }
 
-static NOINLINE void rest(peal_connection *connection, struct wait *wait)
+static NOINLINE void back_off(peal_connection *connection, struct client_wait *wait)
 {
     uint64_t now = clock_now();
     if (!wait->since)
@@ -117,7 +120,7 @@ static NOINLINE void rest(peal_connection *connection, struct wait *wait)
 
     if (now >= connection->next_check && (wait->expired || idle > CHECK_INTERVAL)) {
         check_server(connection, now);
-        wait->wished = false; /* that may have swallowed the wake-up */
+        wait->wakeup_requested = false; /* that may have swallowed the wake-up */
         struct wait_reason reason = reason_for(connection, wait);
         if (connection->spin_ns > CHECK_INTERVAL && !wait->expired)
             sleep_on(&reason, -1, -1, 0, now);
@@ -125,58 +128,58 @@ static NOINLINE void rest(peal_connection *connection, struct wait *wait)
     if (wait->expired || connection->broken)
         return;
     if (keep_spinning(now, idle, connection->spin_ns)) {
-        wait->looks = 0;
-    } else if (!wait->wished) {
-        channel_wish(&connection->channel, wait->wish);
-        wait->wished = true;
+        wait->polls = 0;
+    } else if (!wait->wakeup_requested) {
+        channel_request_wakeup(&connection->channel, wait->wake_on);
+        wait->wakeup_requested = true;
     } else {
         sleep_once(connection, wait, now);
     }
 }
 
-static NOINLINE void move_link(peal_connection *connection, struct wait *wait)
+static NOINLINE void progress_link(peal_connection *connection, struct client_wait *wait)
 {
     struct link *link = connection->channel.link;
     link_flush(link);
     bool moved = !link_uses_rdma(link) && link_poll(link);
-    moved |= connection->network && network_progress(connection->network);
+    moved |= connection->rdma && rdma_progress(connection->rdma);
     connection->broken = link_status(link);
-    wait->looks += LOOKS_PER_CLOCK / 4;
+    wait->polls += POLLS_PER_CLOCK / 4;
     if (moved) { /* the caller must see it before we sleep */
         wait->idle_since = 0;
-        wait->wished = false;
+        wait->wakeup_requested = false;
     }
 }
 
 /* PEAL_PENDING to look again. A death or a time-out is reported only after one more look. */
-ALWAYS_INLINE peal_status wait_more(peal_connection *connection, struct wait *wait)
+ALWAYS_INLINE peal_status wait_more(peal_connection *connection, struct client_wait *wait)
 {
     if (UNLIKELY(connection->broken || wait->expired))
         return connection->broken ? connection->broken : PEAL_ERR_TIMEOUT;
-    offer_room(connection);
+    announce_room(connection);
     if (UNLIKELY(connection->channel.link))
-        move_link(connection, wait);
-    if (++wait->looks < LOOKS_PER_CLOCK && wait->timeout_ns != 0)
+        progress_link(connection, wait);
+    if (++wait->polls < POLLS_PER_CLOCK && wait->timeout_ns != 0)
         cpu_relax();
     else
-        rest(connection, wait);
+        back_off(connection, wait);
     return PEAL_PENDING;
 }
 
 void connection_await_rdma(peal_connection *connection, uint64_t deadline)
 {
-    struct wait wait = {.routine = "peal_connection_open",
-                        .timeout_ns = PEAL_MAILBOX_FOREVER,
-                        .deadline = deadline};
+    struct client_wait wait = {.routine = "peal_connection_open",
+                               .timeout_ns = PEAL_MAILBOX_FOREVER,
+                               .deadline = deadline};
     while (rdma_status(connection->channel.link) == PEAL_PENDING &&
            wait_more(connection, &wait) == PEAL_PENDING)
         continue;
 }
 
 /* Acquire pairs with the server's stall: we see all the room that it made before. */
-static bool is_stalled(const struct channel *channel)
+static bool is_throttled(const struct channel *channel)
 {
-    return atomic_load_explicit(&channel->control->stalled_at, memory_order_acquire) ==
+    return atomic_load_explicit(&channel->control->throttled_at, memory_order_acquire) ==
            channel_consumed(channel) + 1;
 }
 
@@ -186,14 +189,14 @@ static NOINLINE peal_status await_room(peal_connection *connection, size_t size,
     struct channel *channel = &connection->channel;
     if (channel->link) /* the server may be waiting to hear what we have read */
         link_report(channel->link);
-    struct wait wait = {
-        .routine = "peal_connection_send", .timeout_ns = timeout_ns, .wish = WISH_ROOM};
+    struct client_wait wait = {
+        .routine = "peal_connection_send", .timeout_ns = timeout_ns, .wake_on = WAKE_ON_ROOM};
     peal_status status;
     while ((status = wait_more(connection, &wait)) == PEAL_PENDING) {
-        bool in_vain = timeout_ns < 0 && is_stalled(channel);
+        bool throttled = timeout_ns < 0 && is_throttled(channel);
         if ((status = channel_reserve(channel, size, room)) != PEAL_PENDING)
             break;
-        if (in_vain)
+        if (throttled)
             return PEAL_ERR_FULL;
     }
     return status;
@@ -216,7 +219,7 @@ static NOINLINE peal_status send_remotely(peal_connection *connection, int64_t t
     struct link *link = connection->channel.link;
     if (!link_send(link))
         return PEAL_ERR_GONE;
-    struct wait wait = {.routine = "peal_connection_send", .timeout_ns = timeout_ns};
+    struct client_wait wait = {.routine = "peal_connection_send", .timeout_ns = timeout_ns};
     while (link_is_sending(link) && wait_more(connection, &wait) == PEAL_PENDING)
         continue;
     return link_is_cut_off(link) ? PEAL_ERR_GONE : PEAL_OK;
@@ -225,22 +228,23 @@ static NOINLINE peal_status send_remotely(peal_connection *connection, int64_t t
 ALWAYS_INLINE peal_status commit(peal_connection *connection, size_t size, int64_t timeout_ns)
 {
     channel_commit(&connection->channel, size);
-    connection->has_asked = true;
+    connection->awaits_reply = true;
     if (UNLIKELY(connection->channel.link))
         return send_remotely(connection, timeout_ns);
-    ring(connection);
+    ring_doorbell(connection);
     return PEAL_OK;
 }
 
 static peal_status deliver_remotely(peal_connection *connection)
 {
-    struct wait wait = {.routine = "peal_connection_close", .timeout_ns = PEAL_MAILBOX_FOREVER};
-    for (struct lingering linger = {0};;) {
+    struct client_wait wait = {.routine = "peal_connection_close",
+                               .timeout_ns = PEAL_MAILBOX_FOREVER};
+    for (struct inactivity_timer linger = {0};;) {
         uint64_t progress = channel_taken(&connection->channel);
         peal_status status = link_deliver(connection->channel.link, &progress);
         if (status != PEAL_PENDING)
             return status;
-        if (!linger_goes_on(&linger, progress, connection->linger_ns)) {
+        if (!inactivity_is_within(&linger, progress, connection->linger_ns)) {
             log_line("a mailbox connection discards its last messages to a server that read "
                      "nothing for %g s",
                      (double)connection->linger_ns / SECOND);
@@ -294,7 +298,7 @@ peal_status peal_connection_send(peal_connection *connection, const void *data, 
     if (UNLIKELY(!connection || (!data && size)))
         return PEAL_ERR_ARGUMENT;
     void *room;
-    ring_early(connection);
+    ring_doorbell_early(connection);
     peal_status status = reserve(connection, size, timeout_ns, &room);
     if (UNLIKELY(status != PEAL_OK))
         return status;
@@ -305,7 +309,7 @@ peal_status peal_connection_send(peal_connection *connection, const void *data, 
 ALWAYS_INLINE void consume(peal_connection *connection, size_t size)
 {
     channel_consume(&connection->channel, size);
-    offer_room(connection);
+    announce_room(connection);
 }
 
 void peal_connection_release(peal_connection *connection)
@@ -317,17 +321,17 @@ void peal_connection_release(peal_connection *connection)
 }
 
 ALWAYS_INLINE peal_status await_message(peal_connection *connection, int64_t timeout_ns,
-                                        struct arrival *message)
+                                        struct channel_message *message)
 {
     peal_connection_release(connection);
-    struct wait wait = {
-        .routine = "peal_connection_receive", .timeout_ns = timeout_ns, .wish = WISH_MESSAGE};
+    struct client_wait wait = {
+        .routine = "peal_connection_receive", .timeout_ns = timeout_ns, .wake_on = WAKE_ON_MESSAGE};
     peal_status status;
     while ((status = channel_peek(&connection->channel, message)) == PEAL_PENDING &&
            (status = wait_more(connection, &wait)) == PEAL_PENDING)
         continue;
     if (LIKELY(status == PEAL_OK))
-        connection->has_asked = false;
+        connection->awaits_reply = false;
     else if (status == PEAL_ERR_PROTOCOL)
         connection->broken = status;
     return status;
@@ -338,7 +342,7 @@ peal_status peal_connection_receive(peal_connection *connection, void *buffer, s
 {
     if (UNLIKELY(!connection || !size || (!buffer && capacity)))
         return PEAL_ERR_ARGUMENT;
-    struct arrival message = {0};
+    struct channel_message message = {0};
     peal_status status = await_message(connection, timeout_ns, &message);
     if (UNLIKELY(status != PEAL_OK))
         return status;
@@ -356,7 +360,7 @@ peal_status peal_connection_receive_in_place(peal_connection *connection, int64_
 {
     if (UNLIKELY(!connection || !data || !size))
         return PEAL_ERR_ARGUMENT;
-    struct arrival message = {0};
+    struct channel_message message = {0};
     peal_status status = await_message(connection, timeout_ns, &message);
     if (UNLIKELY(status != PEAL_OK))
         return status;

@@ -8,63 +8,64 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "mailbox/client.h"
-#include "mailbox/porch.h"
+#include "mailbox/doorbell_page.h"
 #include "mailbox/stream.h"
 #include "mailbox/system.h"
 
-#define RDMA_TIME (10 * SECOND)
+#define RDMA_TIMEOUT (10 * SECOND)
 
 /* A socket on which the server has greeted us. */
-struct call {
+struct attempt {
     int socket;
     uint64_t deadline;
     struct wait_reason reason;
     struct handshake greeting;
 };
 
-static struct call begin_call(const peal_connection *connection, uint64_t deadline)
+static struct attempt begin_attempt(const peal_connection *connection, uint64_t deadline)
 {
-    return (struct call){.socket = -1,
-                         .deadline = deadline,
-                         .reason = {"peal_connection_open", "admission to", connection->address,
-                                    clock_now(), owed_if_endless(deadline)}};
+    return (struct attempt){.socket = -1,
+                            .deadline = deadline,
+                            .reason = {"peal_connection_open", "admission to", connection->address,
+                                       clock_now(), owed_if_endless(deadline)}};
 }
 
-static peal_status read_all(const struct call *call, void *buffer, size_t size, int *fds,
+static peal_status read_all(const struct attempt *attempt, void *buffer, size_t size, int *fds,
                             bool is_step)
 {
     for (size_t done = 0;;) {
-        peal_status status = stream_read(call->socket, buffer, size, &done, fds);
+        peal_status status = stream_read(attempt->socket, buffer, size, &done, fds);
         if (is_step && !handshake_is_ours(buffer, done))
             return PEAL_ERR_PROTOCOL;
         if (status != PEAL_PENDING)
             return status;
-        if (!sleep_on(&call->reason, call->socket, -1, POLLIN, call->deadline))
+        if (!sleep_on(&attempt->reason, attempt->socket, -1, POLLIN, attempt->deadline))
             return PEAL_ERR_TIMEOUT;
     }
 }
 
-static peal_status read_step(const struct call *call, struct handshake *step, int *fds)
+static peal_status read_step(const struct attempt *attempt, struct handshake *step, int *fds)
 {
-    peal_status status = read_all(call, step, sizeof *step, fds, true);
+    peal_status status = read_all(attempt, step, sizeof *step, fds, true);
     if (status != PEAL_OK)
         return status;
     bool known = step->status <= PEAL_OK && step->status >= PEAL_ERR_UNSUPPORTED;
     return known ? (peal_status)step->status : PEAL_ERR_PROTOCOL;
 }
 
-static peal_status dial(struct call *call, const char *address, uint32_t flags)
+static peal_status await_greeting(struct attempt *attempt, const char *address, uint32_t flags)
 {
-    peal_status status = stream_connect(address, &call->reason, call->deadline, &call->socket);
+    peal_status status =
+        stream_connect(address, &attempt->reason, attempt->deadline, &attempt->socket);
     if (status != PEAL_OK)
         return status;
     /* Anyone can take a local name, so a stranger must not get our requests unasked. */
-    uint32_t user = stream_user(call->socket);
+    uint32_t user = stream_user(attempt->socket);
     if (address_is_local(address) && !(flags & PEAL_MAILBOX_ANY_USER) && user != geteuid() && user)
         return PEAL_ERR_DENIED;
-    status = read_step(call, &call->greeting, NULL);
-    call->greeting.twin[TWIN_NAME - 1] = '\0';
-    return status == PEAL_OK && call->greeting.max_message > PEAL_MAILBOX_MAX_MESSAGE
+    status = read_step(attempt, &attempt->greeting, NULL);
+    attempt->greeting.local_alias[LOCAL_ALIAS_SIZE - 1] = '\0';
+    return status == PEAL_OK && attempt->greeting.max_message > PEAL_MAILBOX_MAX_MESSAGE
                ? PEAL_ERR_PROTOCOL
                : status;
 }
@@ -79,85 +80,87 @@ static peal_status map_shared(peal_connection *connection, const int fds[HANDSHA
     struct stat file;
     if (fstat(fds[0], &file) != 0 || (size_t)file.st_size != channel_memory_size(max_message))
         return PEAL_ERR_PROTOCOL;
-    peal_status status = porch_map(fds[1], slot, &connection->porch);
+    peal_status status = doorbell_page_map(fds[1], slot, &connection->doorbell_page);
     if (status != PEAL_OK)
         return status;
     if (!channel_open(&connection->channel, SIDE_CLIENT, fds[0], slot, max_message)) {
-        porch_unmap(connection->porch);
+        doorbell_page_unmap(connection->doorbell_page);
         return PEAL_ERR_MEMORY;
     }
-    connection->doorbell = &connection->porch->doorbells[slot];
+    connection->doorbell = &connection->doorbell_page->doorbells[slot];
     return PEAL_OK;
 }
 
 static peal_status join_locally(peal_connection *connection, const char *name, uint32_t flags,
                                 uint64_t deadline)
 {
-    struct call call = begin_call(connection, deadline);
+    struct attempt attempt = begin_attempt(connection, deadline);
     struct handshake welcome;
     int fds[HANDSHAKE_FDS] = {-1, -1};
-    peal_status status = dial(&call, name, flags);
+    peal_status status = await_greeting(&attempt, name, flags);
     if (status == PEAL_OK) {
-        stream_send(call.socket, (struct handshake){0}, NULL, NULL); /* the read tells of failure */
-        status = read_step(&call, &welcome, fds);
+        stream_send(attempt.socket, (struct handshake){0}, NULL,
+                    NULL); /* the read tells of failure */
+        status = read_step(&attempt, &welcome, fds);
     }
     if (status == PEAL_OK)
-        status = map_shared(connection, fds, welcome.slot, call.greeting.max_message);
+        status = map_shared(connection, fds, welcome.slot, attempt.greeting.max_message);
     close_quietly(fds[0]);
     close_quietly(fds[1]);
     if (status == PEAL_OK)
-        connection->socket = call.socket;
+        connection->socket = attempt.socket;
     else
-        close_quietly(call.socket);
+        close_quietly(attempt.socket);
     return status;
 }
 
 /* The link works on its socket whatever comes of this. */
-static void try_rdma(peal_connection *connection, const struct call *call, const void *card,
-                     size_t card_size)
+static void try_rdma(peal_connection *connection, const struct attempt *attempt,
+                     const void *rdma_address, size_t rdma_address_size)
 {
     struct link *link = connection->channel.link;
-    connection->network = network_open(call->socket);
-    if (!connection->network)
+    connection->rdma = rdma_open(attempt->socket);
+    if (!connection->rdma)
         return;
-    rdma_accept(connection->network, link, card, card_size);
-    connection_await_rdma(connection, size_min(call->deadline, clock_now() + RDMA_TIME));
+    rdma_accept(connection->rdma, link, rdma_address, rdma_address_size);
+    connection_await_rdma(connection, size_min(attempt->deadline, clock_now() + RDMA_TIMEOUT));
     if (link_uses_rdma(link))
         return;
     if (!connection->broken)
         log_line("a mailbox connection uses TCP, since RDMA did not reach its server");
-    rdma_withdraw(link);
-    network_close(connection->network);
-    connection->network = NULL;
+    rdma_cancel(link);
+    rdma_close(connection->rdma);
+    connection->rdma = NULL;
 }
 
-static peal_status open_link(peal_connection *connection, const struct call *call)
+static peal_status open_link(peal_connection *connection, const struct attempt *attempt)
 {
     struct channel *channel = &connection->channel;
-    if (!channel_open(channel, SIDE_CLIENT, -1, 0, call->greeting.max_message))
+    if (!channel_open(channel, SIDE_CLIENT, -1, 0, attempt->greeting.max_message))
         return PEAL_ERR_MEMORY;
-    if (!link_open(channel, call->socket, connection->linger_ns, NULL)) {
+    if (!link_open(channel, attempt->socket, connection->linger_ns, NULL)) {
         channel_close(channel);
         return PEAL_ERR_MEMORY;
     }
-    connection->socket = call->socket;
+    connection->socket = attempt->socket;
     return PEAL_OK;
 }
 
-static peal_status join_remotely(peal_connection *connection, const struct call *call)
+static peal_status join_remotely(peal_connection *connection, const struct attempt *attempt)
 {
     struct handshake welcome;
-    stream_send(call->socket, (struct handshake){0}, NULL, NULL); /* the read tells of failure */
-    peal_status status = read_step(call, &welcome, NULL);
+    stream_send(attempt->socket, (struct handshake){0}, NULL, NULL); /* the read tells of failure */
+    peal_status status = read_step(attempt, &welcome, NULL);
     if (status != PEAL_OK)
         return status;
-    void *card = malloc(size_max(welcome.card_size, 1));
-    status = card ? read_all(call, card, welcome.card_size, NULL, false) : PEAL_ERR_MEMORY;
+    void *rdma_address = malloc(size_max(welcome.rdma_address_size, 1));
+    status = rdma_address ? read_all(attempt, rdma_address, welcome.rdma_address_size, NULL, false)
+                          : PEAL_ERR_MEMORY;
     if (status == PEAL_OK)
-        status = open_link(connection, call);
-    if (status == PEAL_OK && welcome.card_size > 0)
-        try_rdma(connection, call, card, welcome.card_size);
-    free(card);
+        status = open_link(connection, attempt);
+    if (status == PEAL_OK && welcome.rdma_address_size > 0)
+        try_rdma(connection, attempt, rdma_address, welcome.rdma_address_size);
+    free(rdma_address);
     return status;
 }
 
@@ -168,18 +171,18 @@ static peal_status join(peal_connection *connection, const char *address, uint32
     if (address_is_local(address))
         return may_share ? join_locally(connection, address, flags, deadline) : PEAL_ERR_ARGUMENT;
 
-    struct call call = begin_call(connection, deadline);
-    peal_status status = dial(&call, address, flags);
+    struct attempt attempt = begin_attempt(connection, deadline);
+    peal_status status = await_greeting(&attempt, address, flags);
     if (status == PEAL_OK) {
-        const char *twin = call.greeting.twin;
-        status = may_share && *twin && address_is_local(twin)
-                     ? join_locally(connection, twin, flags, deadline)
+        const char *local_alias = attempt.greeting.local_alias;
+        status = may_share && *local_alias && address_is_local(local_alias)
+                     ? join_locally(connection, local_alias, flags, deadline)
                      : PEAL_ERR_GONE;
         if ((status == PEAL_ERR_GONE || status == PEAL_ERR_DENIED) &&
-            (status = join_remotely(connection, &call)) == PEAL_OK)
+            (status = join_remotely(connection, &attempt)) == PEAL_OK)
             return PEAL_OK;
     }
-    close_quietly(call.socket);
+    close_quietly(attempt.socket);
     return status;
 }
 
@@ -218,11 +221,11 @@ peal_status peal_connection_close(peal_connection *connection)
         link_close(connection->channel.link);
     } else {
         channel_close(&connection->channel);
-        porch_unmap(connection->porch);
+        doorbell_page_unmap(connection->doorbell_page);
     }
     stream_close(connection->socket);
-    if (connection->network)
-        network_close(connection->network);
+    if (connection->rdma)
+        rdma_close(connection->rdma);
     free(connection);
     return status;
 }

@@ -7,42 +7,42 @@
 
 #define ACK_POLL (5 * MILLISECOND) /* no event tells of a TCP acknowledgement */
 
-void peer_make_due(peal_mailbox *mailbox, struct peer *peer)
+void server_mark_ready(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
-    if (peer->due)
+    if (peer->ready)
         return;
-    peer->due = true;
-    peer->next_due = NULL;
-    *(mailbox->first_due ? &mailbox->last_due->next_due : &mailbox->first_due) = peer;
-    mailbox->last_due = peer;
+    peer->ready = true;
+    peer->next_ready = NULL;
+    *(mailbox->first_ready ? &mailbox->last_ready->next_ready : &mailbox->first_ready) = peer;
+    mailbox->last_ready = peer;
 }
 
-void peer_hung_up(peal_mailbox *mailbox, struct peer *peer)
+void server_note_hang_up(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
-    server_watch(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
+    server_epoll_ctl(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
     if (peer->state == PEER_LEAVING)
         return;
     if (peer->state != PEER_DROPPED)
         peer->state = PEER_DRAINING;
     peer->reason = PEAL_ERR_GONE;
     /* A hostile client could go on writing, but an honest one has at most filled its rings. */
-    peer->drain_end = channel_consumed(&peer->channel) + QUICK_CAPACITY + RING_CAPACITY;
-    peer_make_due(mailbox, peer);
+    peer->drain_end = channel_consumed(&peer->channel) + SMALL_RING_CAPACITY + RING_CAPACITY;
+    server_mark_ready(mailbox, peer);
 }
 
 /* Its memory stays until the last event, since the program may hold a pointer into it. */
-void peer_expel(peal_mailbox *mailbox, struct peer *peer, peal_status reason)
+void server_disconnect(peal_mailbox *mailbox, struct mailbox_peer *peer, peal_status reason)
 {
     if (peer->state == PEER_LEAVING)
         return;
     peer->state = PEER_LEAVING;
     peer->reason = reason;
-    peer_make_due(mailbox, peer);
+    server_mark_ready(mailbox, peer);
 }
 
-void peer_free(peal_mailbox *mailbox, struct peer *peer)
+void server_free_peer(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
-    server_watch(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
+    server_epoll_ctl(mailbox, EPOLL_CTL_DEL, peer->socket, 0);
     if (peer->channel.link) {
         link_close(peer->channel.link);
         mailbox->n_links--;
@@ -52,11 +52,11 @@ void peer_free(peal_mailbox *mailbox, struct peer *peer)
         channel_close(&peer->channel);
     }
     stream_close(peer->socket);
-    free(peer->draft);
-    if (peer->kept)
+    free(peer->reservation);
+    if (peer->backlog)
         mailbox_count_backlog(-1);
-    for (struct parcel *parcel; (parcel = peer->kept); free(parcel))
-        peer->kept = parcel->next;
+    for (struct pending_reply *reply; (reply = peer->backlog); free(reply))
+        peer->backlog = reply->next;
     peer->state = PEER_FREE;
     mailbox->n_clients--;
     mailbox->lowest_free = size_min(mailbox->lowest_free, slot_of(peer->client));
@@ -64,33 +64,33 @@ void peer_free(peal_mailbox *mailbox, struct peer *peer)
         mailbox->slots_used--;
 }
 
-static void linger(peal_mailbox *mailbox, struct peer *peer)
+static void linger(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     if (peer->lingering)
         return;
     peer->lingering = true;
     peer->next_lingering = mailbox->first_lingering;
     mailbox->first_lingering = peer;
-    if (peer->channel.link && !peer->kept)
+    if (peer->channel.link && !peer->backlog)
         server_tick_within(mailbox, ACK_POLL);
 }
 
 void server_revisit_lingering(peal_mailbox *mailbox)
 {
-    for (struct peer *peer; (peer = mailbox->first_lingering);) {
+    for (struct mailbox_peer *peer; (peer = mailbox->first_lingering);) {
         mailbox->first_lingering = peer->next_lingering;
         peer->lingering = false;
-        peer_make_due(mailbox, peer);
+        server_mark_ready(mailbox, peer);
     }
 }
 
 /* What is in a local client's ring stays readable after we have gone. */
-bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer)
+bool server_finish_drop(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     struct channel *channel = &peer->channel;
     bool gone = peer->reason == PEAL_ERR_GONE; /* so room that it left is of no use */
     peal_status status =
-        !peer->kept || (!gone && peer_send_kept(mailbox, peer)) ? PEAL_OK : PEAL_PENDING;
+        !peer->backlog || (!gone && server_send_backlog(mailbox, peer)) ? PEAL_OK : PEAL_PENDING;
     if (peer->state != PEER_DROPPED) /* there was no memory for them */
         return true;
     uint64_t progress = channel_taken(channel);
@@ -101,7 +101,7 @@ bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer)
     if (status == PEAL_PENDING && gone) {
         status = PEAL_ERR_GONE;
     } else if (status == PEAL_PENDING) {
-        if (linger_goes_on(&peer->linger, progress, mailbox->linger_ns)) {
+        if (inactivity_is_within(&peer->linger, progress, mailbox->linger_ns)) {
             linger(mailbox, peer);
             return false;
         }
@@ -115,12 +115,12 @@ bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer)
     return true;
 }
 
-static void drop(peal_mailbox *mailbox, struct peer *peer)
+static void drop(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     if (peer->state == PEER_PRESENT || peer->state == PEER_JOINING ||
         peer->state == PEER_DRAINING) {
         peer->state = PEER_DROPPED;
-        peer_make_due(mailbox, peer);
+        server_mark_ready(mailbox, peer);
     }
 }
 
@@ -128,7 +128,7 @@ peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client)
 {
     if (!mailbox)
         return PEAL_ERR_ARGUMENT;
-    struct peer *peer = peer_of(mailbox, client);
+    struct mailbox_peer *peer = server_find_peer(mailbox, client);
     if (!peer)
         return PEAL_ERR_GONE;
     drop(mailbox, peer);

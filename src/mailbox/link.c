@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-#include "mailbox/wire.h"
+#include "mailbox/link_state.h"
 
 bool link_open(struct channel *channel, int socket, uint64_t linger_ns,
                const struct link_server *server)
@@ -24,7 +24,7 @@ void link_close(struct link *link)
 {
     tcp_close(&link->tcp);
     if (link->endpoint)
-        rdma_close(link, link->channel);
+        rdma_detach(link, link->channel);
     else
         channel_close(link->channel);
     free(link);

@@ -47,7 +47,7 @@ bool link_uses_rdma(const struct link *link);
 /* After committing: sends what is new in the ring. A long message's bytes go first. False if the
  * connection has ended, so that the message cannot arrive. */
 bool link_send(struct link *link);
-void link_send_long(struct link *link, size_t offset, size_t size);
+void link_send_large(struct link *link, size_t offset, size_t size);
 
 /* Tells the other side how far we have read and whether we have stalled, if that is news. */
 void link_report(struct link *link);
@@ -70,12 +70,12 @@ void link_send_end(struct link *link);
 
 /* Whether the ring's next message has arrived whole; and the bytes of the next long one. */
 bool link_has_message(const struct link *link);
-bool link_has_long(const struct link *link, size_t size);
+bool link_has_large(const struct link *link, size_t size);
 
 /* After consuming a message, with its size if it was long. */
-void link_consumed(struct link *link, size_t long_size);
+void link_consumed(struct link *link, size_t large_size);
 
 /* Whether no long message is on its way in either direction. */
-bool link_is_quiet(const struct link *link);
+bool link_is_idle(const struct link *link);
 
 #endif

@@ -2,13 +2,13 @@
  * channel.c then checks as it checks a local client's. */
 #include "mailbox/link.h"
 
-#include "mailbox/wire.h"
+#include "mailbox/link_state.h"
 
 static peal_status find_room(struct link *link, const struct frame *frame, char **room)
 {
     struct channel *channel = link->channel;
     size_t size = frame->size, offset = frame->from % RING_CAPACITY;
-    size_t area_size = spill_area_size(channel->max_message);
+    size_t area_size = large_area_size(channel->max_message);
     switch (frame->kind) {
     case FRAME_RING:
         if (size > 0 && (size > RING_CAPACITY - offset ||
@@ -16,15 +16,15 @@ static peal_status find_room(struct link *link, const struct frame *frame, char 
             return PEAL_ERR_PROTOCOL;
         *room = (char *)channel->in.ring->data + offset;
         return PEAL_OK;
-    case FRAME_LONG:
-        if (size <= SHORT_MAX || size > channel->max_message || frame->from > area_size - size)
+    case FRAME_LARGE:
+        if (size <= INLINE_MAX || size > channel->max_message || frame->from > area_size - size)
             return PEAL_ERR_PROTOCOL;
-        *room = channel_spill(channel, !channel->side);
+        *room = channel_large_area(channel, !channel->side);
         if (!*room)
             return PEAL_ERR_MEMORY;
         *room += frame->from;
         return PEAL_OK;
-    case FRAME_STALLED:
+    case FRAME_THROTTLED:
         return size == 0 && channel->side == SIDE_CLIENT ? PEAL_OK : PEAL_ERR_PROTOCOL;
     case FRAME_END:
         return size == 0 ? PEAL_OK : PEAL_ERR_PROTOCOL;
@@ -41,13 +41,13 @@ static bool overwrites_held(const struct link *link, const char *room, size_t si
 
 void link_poll_holding(struct link *link, const void *data, size_t size)
 {
-    const struct tcp *tcp = &link->tcp;
-    link->held = (struct arrival){data, size};
+    const struct link_tcp *tcp = &link->tcp;
+    link->held = (struct channel_message){data, size};
     if (tcp->incoming_done >= sizeof tcp->incoming &&
         overwrites_held(link, tcp->incoming_room, tcp->incoming.size))
         link_fail(link, PEAL_ERR_PROTOCOL);
     link_poll(link);
-    link->held = (struct arrival){0};
+    link->held = (struct channel_message){0};
 }
 
 bool link_begin_frame(struct link *link, const struct frame *frame, char **room)
@@ -62,12 +62,12 @@ bool link_begin_frame(struct link *link, const struct frame *frame, char **room)
     return status == PEAL_OK;
 }
 
-static void flow_in(struct inflow *inflow, const struct frame *frame)
+static void count_received(struct received_bytes *received, const struct frame *frame)
 {
-    inflow->count += frame->size;
-    inflow->furthest = size_max(inflow->furthest, frame->until);
-    if (inflow->count == inflow->furthest)
-        inflow->whole = inflow->count;
+    received->count += frame->size;
+    received->furthest = size_max(received->furthest, frame->until);
+    if (received->count == received->furthest)
+        received->whole = received->count;
 }
 
 /* Only this thread touches a link's memory, so the order does not matter. */
@@ -81,8 +81,8 @@ static void take_end(struct link *link, const struct frame *frame)
 {
     struct channel *channel = link->channel;
     if (link->endpoint)
-        rdma_catch_up(link->endpoint);
-    if (link->ring_in.whole == frame->from && link->long_in.whole == frame->until)
+        rdma_drain(link->endpoint);
+    if (link->ring_in.whole == frame->from && link->large_in.whole == frame->until)
         atomic_store_explicit(&channel->control->ended[!channel->side], 1, memory_order_relaxed);
     link_fail(link, PEAL_ERR_GONE);
 }
@@ -91,11 +91,11 @@ void link_end_frame(struct link *link, const struct frame *frame)
 {
     raise_to(&link->channel->out.ring->consumed, frame->consumed);
     if (frame->kind == FRAME_RING)
-        flow_in(&link->ring_in, frame);
-    else if (frame->kind == FRAME_LONG)
-        flow_in(&link->long_in, frame);
-    else if (frame->kind == FRAME_STALLED)
-        raise_to(&link->channel->control->stalled_at, frame->from);
+        count_received(&link->ring_in, frame);
+    else if (frame->kind == FRAME_LARGE)
+        count_received(&link->large_in, frame);
+    else if (frame->kind == FRAME_THROTTLED)
+        raise_to(&link->channel->control->throttled_at, frame->from);
     else
         take_end(link, frame);
     if (link->server.doorbell)
@@ -107,14 +107,14 @@ bool link_has_message(const struct link *link)
     return link->channel->in.position < link->ring_in.whole;
 }
 
-bool link_has_long(const struct link *link, size_t size)
+bool link_has_large(const struct link *link, size_t size)
 {
-    return link->long_consumed + size <= link->long_in.whole;
+    return link->large_consumed + size <= link->large_in.whole;
 }
 
-bool link_is_quiet(const struct link *link)
+bool link_is_idle(const struct link *link)
 {
     return !link->tcp.first_unsent && link->tcp.incoming_done == 0 &&
-           link->long_in.count == link->long_consumed &&
-           (!link->endpoint || rdma_is_quiet(link->endpoint));
+           link->large_in.count == link->large_consumed &&
+           (!link->endpoint || rdma_is_idle(link->endpoint));
 }

@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "mailbox/wire.h"
+#include "mailbox/link_state.h"
 
 static void post(struct link *link, struct frame frame, const void *data)
 {
@@ -32,11 +32,11 @@ void link_report(struct link *link)
     if (link->tcp.first_unsent)
         return;
     post_ring(link);
-    uint64_t stalled_at =
-        atomic_load_explicit(&link->channel->control->stalled_at, memory_order_relaxed);
-    if (link->server.doorbell && stalled_at != link->stall_reported) {
-        link->stall_reported = stalled_at;
-        post(link, (struct frame){.kind = FRAME_STALLED, .from = stalled_at}, NULL);
+    uint64_t throttled_at =
+        atomic_load_explicit(&link->channel->control->throttled_at, memory_order_relaxed);
+    if (link->server.doorbell && throttled_at != link->throttle_reported) {
+        link->throttle_reported = throttled_at;
+        post(link, (struct frame){.kind = FRAME_THROTTLED, .from = throttled_at}, NULL);
     }
     if (link->reported != link->channel->in.position)
         post(link, (struct frame){.kind = FRAME_RING}, NULL);
@@ -49,16 +49,16 @@ bool link_send(struct link *link)
     return !link->tcp.reset && link->status == PEAL_OK;
 }
 
-void link_send_long(struct link *link, size_t offset, size_t size)
+void link_send_large(struct link *link, size_t offset, size_t size)
 {
-    link->long_sent += size;
-    post(link, (struct frame){FRAME_LONG, (uint32_t)size, offset, link->long_sent, 0},
-         channel_spill(link->channel, link->channel->side) + offset);
+    link->large_sent += size;
+    post(link, (struct frame){FRAME_LARGE, (uint32_t)size, offset, link->large_sent, 0},
+         channel_large_area(link->channel, link->channel->side) + offset);
 }
 
 void link_send_end(struct link *link)
 {
-    post(link, (struct frame){.kind = FRAME_END, .from = link->sent, .until = link->long_sent},
+    post(link, (struct frame){.kind = FRAME_END, .from = link->sent, .until = link->large_sent},
          NULL);
     link_flush(link);
 }
@@ -88,10 +88,10 @@ static bool slow_report_is_due(struct link *link)
 
 /* A writer that finds no room has filled more than half the ring, or waits for its spill area to
  * empty. Otherwise the news can wait for a message that goes that way. */
-void link_consumed(struct link *link, size_t long_size)
+void link_consumed(struct link *link, size_t large_size)
 {
-    link->long_consumed += long_size;
+    link->large_consumed += large_size;
     uint64_t unreported = link->channel->in.position - link->reported;
-    if (long_size || unreported >= RING_CAPACITY / 4 || slow_report_is_due(link))
+    if (large_size || unreported >= RING_CAPACITY / 4 || slow_report_is_due(link))
         link_report(link);
 }

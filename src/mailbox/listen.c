@@ -13,26 +13,28 @@
 #include "mailbox/server.h"
 #include "mailbox/system.h"
 
-#define USUAL_CLIENTS 8192
+#define DEFAULT_MAX_CLIENTS 8192
 #define OWN_FILES 32
 
 static peal_status make_tables(peal_mailbox *mailbox)
 {
     /* Mapped, so that a slot costs nothing until it is first used. */
-    void *peers = mmap(NULL, mailbox->max_clients * sizeof(struct peer), PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *peers = mmap(NULL, mailbox->max_clients * sizeof(struct mailbox_peer),
+                       PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (peers == MAP_FAILED)
         return PEAL_ERR_MEMORY;
     mailbox->peers = peers;
 
     bool shares = !(mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY);
-    if (shares && (mailbox->porch_fd = sealed_memory("peal-doorbells", mailbox->porch_size)) < 0)
+    if (shares &&
+        (mailbox->doorbell_fd = sealed_memory("peal-doorbells", mailbox->doorbell_page_size)) < 0)
         return PEAL_ERR_SYSTEM;
-    void *porch = mmap(NULL, mailbox->porch_size, PROT_READ | PROT_WRITE,
-                       shares ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS, mailbox->porch_fd, 0);
-    if (porch == MAP_FAILED)
+    void *doorbell_page =
+        mmap(NULL, mailbox->doorbell_page_size, PROT_READ | PROT_WRITE,
+             shares ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS, mailbox->doorbell_fd, 0);
+    if (doorbell_page == MAP_FAILED)
         return PEAL_ERR_MEMORY;
-    mailbox->porch = porch;
+    mailbox->doorbell_page = doorbell_page;
     return PEAL_OK;
 }
 
@@ -45,8 +47,8 @@ static peal_status fit_file_size_limit(peal_mailbox *mailbox, const char *addres
     if ((mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY) || needed <= limit)
         return PEAL_OK;
     if (is_default && channel_memory_size(0) <= limit) {
-        size_t step = spill_area_size(0);
-        mailbox->max_message = (limit - SPILL_START) / 2 / step * step;
+        size_t step = large_area_size(0);
+        mailbox->max_message = (limit - LARGE_AREAS_START) / 2 / step * step;
         log_line("the file-size limit, %llu bytes, holds a mailbox's messages to %zu bytes", limit,
                  mailbox->max_message);
         return PEAL_OK;
@@ -61,47 +63,46 @@ static peal_status fit_file_size_limit(peal_mailbox *mailbox, const char *addres
 }
 
 /* A client that can reach this name is on our host. It is random, so no other server has it. */
-static peal_status listen_on_twin(peal_mailbox *mailbox)
+static peal_status listen_on_alias(peal_mailbox *mailbox)
 {
     unsigned long long random[2];
     if (getrandom(random, sizeof random, 0) != sizeof random)
         return PEAL_ERR_SYSTEM;
-    (void)snprintf(mailbox->twin, TWIN_NAME, "%016llx%016llx", random[0], random[1]);
+    (void)snprintf(mailbox->local_alias, LOCAL_ALIAS_SIZE, "%016llx%016llx", random[0], random[1]);
     char unused[ADDRESS_MAX];
-    return stream_listen(mailbox->twin, &mailbox->local_listener, unused);
+    return stream_listen(mailbox->local_alias, &mailbox->local_listener, unused);
 }
 
-static peal_status open_doors(peal_mailbox *mailbox, const char *address)
+static peal_status open_listeners(peal_mailbox *mailbox, const char *address)
 {
     if (address_is_local(address))
         return mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY
                    ? PEAL_ERR_ARGUMENT
                    : stream_listen(address, &mailbox->local_listener, mailbox->address);
-    peal_status status = stream_listen(address, &mailbox->network_listener, mailbox->address);
+    peal_status status = stream_listen(address, &mailbox->tcp_listener, mailbox->address);
     if (status == PEAL_OK)
-        mailbox->network = network_open(mailbox->network_listener);
+        mailbox->rdma = rdma_open(mailbox->tcp_listener);
     if (status == PEAL_OK && !(mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY))
-        status = listen_on_twin(mailbox);
+        status = listen_on_alias(mailbox);
     return status;
 }
 
-static bool watch_if_open(peal_mailbox *mailbox, int fd, enum watched tag)
+static bool epoll_add_if_open(peal_mailbox *mailbox, int fd, enum epoll_source tag)
 {
-    return fd < 0 || server_watch(mailbox, EPOLL_CTL_ADD, fd, tag);
+    return fd < 0 || server_epoll_ctl(mailbox, EPOLL_CTL_ADD, fd, tag);
 }
 
-static peal_status watch_doors(peal_mailbox *mailbox)
+static peal_status create_epoll_set(peal_mailbox *mailbox)
 {
-    bool watching =
+    bool created =
         (mailbox->epoll = epoll_create1(EPOLL_CLOEXEC)) >= 0 &&
         (mailbox->timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC)) >= 0 &&
         (mailbox->spare_fd = fcntl(mailbox->timer, F_DUPFD_CLOEXEC, 0)) >= 0 &&
-        watch_if_open(mailbox, mailbox->timer, WATCHED_TIMER) &&
-        watch_if_open(mailbox, mailbox->local_listener, WATCHED_LOCAL_LISTENER) &&
-        watch_if_open(mailbox, mailbox->network_listener, WATCHED_NETWORK_LISTENER) &&
-        (!mailbox->network ||
-         watch_if_open(mailbox, network_fd(mailbox->network), WATCHED_NETWORK));
-    return watching ? PEAL_OK : PEAL_ERR_SYSTEM;
+        epoll_add_if_open(mailbox, mailbox->timer, SOURCE_TIMER) &&
+        epoll_add_if_open(mailbox, mailbox->local_listener, SOURCE_LOCAL_LISTENER) &&
+        epoll_add_if_open(mailbox, mailbox->tcp_listener, SOURCE_TCP_LISTENER) &&
+        (!mailbox->rdma || epoll_add_if_open(mailbox, rdma_fd(mailbox->rdma), SOURCE_RDMA));
+    return created ? PEAL_OK : PEAL_ERR_SYSTEM;
 }
 
 OPTIONS_END_WITH(peal_mailbox_options, linger_ns);
@@ -127,27 +128,28 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
     if (!mailbox)
         return PEAL_ERR_MEMORY;
     *mailbox = (peal_mailbox){
-        .scan = doorbell_scan_for(cpu_vector()),
+        .find_doorbell = doorbell_scan_for(cpu_vector()),
         .spin_ns = spin_time(chosen.spin_ns),
         .linger_ns = linger_time(chosen.linger_ns),
         .flags = chosen.flags,
-        .max_clients = chosen.max_clients ? chosen.max_clients : USUAL_CLIENTS,
+        .max_clients = chosen.max_clients ? chosen.max_clients : DEFAULT_MAX_CLIENTS,
         .max_message = chosen.max_message ? chosen.max_message : PEAL_MAILBOX_MAX_MESSAGE,
         .epoll = -1,
         .timer = -1,
-        .porch_fd = -1,
+        .doorbell_fd = -1,
         .spare_fd = -1,
         .local_listener = -1,
-        .network_listener = -1,
+        .tcp_listener = -1,
     };
-    mailbox->porch_size = sizeof(struct porch) + round_up(mailbox->max_clients, CACHE_LINE);
+    mailbox->doorbell_page_size =
+        sizeof(struct doorbell_page) + round_up(mailbox->max_clients, CACHE_LINE);
     peal_status status = fit_file_size_limit(mailbox, address, !chosen.max_message);
     if (status == PEAL_OK)
         status = make_tables(mailbox);
     if (status == PEAL_OK)
-        status = open_doors(mailbox, address);
+        status = open_listeners(mailbox, address);
     if (status == PEAL_OK)
-        status = watch_doors(mailbox);
+        status = create_epoll_set(mailbox);
     if (status == PEAL_OK)
         *result = mailbox;
     else
@@ -159,7 +161,7 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
 static void stop_listening(peal_mailbox *mailbox, int listener)
 {
     if (listener >= 0)
-        server_watch(mailbox, EPOLL_CTL_DEL, listener, 0);
+        server_epoll_ctl(mailbox, EPOLL_CTL_DEL, listener, 0);
     stream_close(listener);
 }
 
@@ -168,24 +170,25 @@ peal_status peal_mailbox_close(peal_mailbox *mailbox)
     if (!mailbox)
         return PEAL_OK;
     stop_listening(mailbox, mailbox->local_listener);
-    stop_listening(mailbox, mailbox->network_listener);
-    while (mailbox->visitors)
-        visitor_dismiss(mailbox, mailbox->visitors, PEAL_ERR_GONE);
+    stop_listening(mailbox, mailbox->tcp_listener);
+    while (mailbox->first_pending)
+        server_end_pending(mailbox, mailbox->first_pending, PEAL_ERR_GONE);
     peal_status status = server_drop_all(mailbox);
-    if (mailbox->network)
-        network_close(mailbox->network);
+    if (mailbox->rdma)
+        rdma_close(mailbox->rdma);
 
-    const int fds[] = {mailbox->epoll, mailbox->timer, mailbox->porch_fd, mailbox->spare_fd};
+    const int fds[] = {mailbox->epoll, mailbox->timer, mailbox->doorbell_fd, mailbox->spare_fd};
     for (size_t i = 0; i < COUNT_OF(fds); i++)
         close_quietly(fds[i]);
-    if (mailbox->porch) {
+    if (mailbox->doorbell_page) {
         /* Clients that send now try to wake us, and so learn that we have gone. */
-        atomic_store_explicit(&mailbox->porch->nap, UINT32_MAX, memory_order_relaxed);
-        munmap(mailbox->porch, mailbox->porch_size);
+        atomic_store_explicit(&mailbox->doorbell_page->sleep_epoch, UINT32_MAX,
+                              memory_order_relaxed);
+        munmap(mailbox->doorbell_page, mailbox->doorbell_page_size);
     }
     if (mailbox->peers)
-        munmap(mailbox->peers, mailbox->max_clients * sizeof(struct peer));
-    free(mailbox->long_copy);
+        munmap(mailbox->peers, mailbox->max_clients * sizeof(struct mailbox_peer));
+    free(mailbox->large_copy);
     free(mailbox);
     return status;
 }
@@ -199,8 +202,8 @@ int peal_mailbox_fd(peal_mailbox *mailbox)
 {
     if (!mailbox)
         return -1;
-    if (!mailbox->lent_fd) /* earlier receives have not asked the clients to wake it */
+    if (!mailbox->fd_is_polled) /* earlier receives have not asked the clients to wake it */
         server_tick_within(mailbox, 1);
-    mailbox->lent_fd = true;
+    mailbox->fd_is_polled = true;
     return mailbox->epoll;
 }

@@ -1,5 +1,5 @@
 /* A mailbox's UCX worker. It is its own, so a job in the same process is not disturbed. */
-#include "mailbox/network.h"
+#include "mailbox/rdma.h"
 
 #ifdef PEAL_HAVE_UCX
 #include <poll.h>
@@ -10,15 +10,15 @@
 #include "base/environment.h"
 #include "base/log.h"
 #include "base/signals.h"
-#include "mailbox/devices.h"
 #include "mailbox/endpoint.h"
+#include "mailbox/rdma_ports.h"
 #include "mailbox/system.h"
 
 #define LONGEST_SLEEP (250 * MILLISECOND)
 
 /* UCX is given no device but RDMA ports, so its TCP transport never starts, whatever UCX_TLS says.
  */
-static ucs_status_t start_worker(struct network *network, const char *ports)
+static ucs_status_t start_worker(struct rdma_worker *rdma, const char *ports)
 {
     ucp_config_t *config;
     ucs_status_t status = ucx.ucp_config_read(NULL, NULL, &config);
@@ -30,8 +30,8 @@ static ucs_status_t start_worker(struct network *network, const char *ports)
     ucp_params_t features = {.field_mask = UCP_PARAM_FIELD_FEATURES,
                              .features = UCP_FEATURE_AM | UCP_FEATURE_WAKEUP};
     if (status == UCS_OK)
-        status = ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &features, config,
-                                      &network->context);
+        status =
+            ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &features, config, &rdma->context);
     ucx.ucp_config_release(config);
 
     ucp_worker_params_t mode = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
@@ -42,111 +42,111 @@ static ucs_status_t start_worker(struct network *network, const char *ports)
         .id = MESSAGE_ID,
         .flags = UCP_AM_FLAG_WHOLE_MSG,
         .cb = endpoint_on_message,
-        .arg = network,
+        .arg = rdma,
     };
     if (status == UCS_OK)
-        status = ucx.ucp_worker_create(network->context, &mode, &network->worker);
+        status = ucx.ucp_worker_create(rdma->context, &mode, &rdma->worker);
     if (status == UCS_OK)
-        status = ucx.ucp_worker_set_am_recv_handler(network->worker, &handler);
+        status = ucx.ucp_worker_set_am_recv_handler(rdma->worker, &handler);
     if (status == UCS_OK)
-        status =
-            ucx.ucp_worker_get_address(network->worker, &network->address, &network->address_size);
-    return status == UCS_OK ? ucx.ucp_worker_get_efd(network->worker, &network->fd) : status;
+        status = ucx.ucp_worker_get_address(rdma->worker, &rdma->address, &rdma->address_size);
+    return status == UCS_OK ? ucx.ucp_worker_get_efd(rdma->worker, &rdma->fd) : status;
 }
 
-struct network *network_open(int socket)
+struct rdma_worker *rdma_open(int socket)
 {
     char ports[PORT_LIST_MAX];
     if (!rdma_ports_of_socket(socket, ports) || ucx_is_inherited())
         return NULL;
-    struct network *network = calloc(1, sizeof *network);
-    if (!network)
+    struct rdma_worker *rdma = calloc(1, sizeof *rdma);
+    if (!rdma)
         return NULL;
     sigset_t signals = signals_block();
     const char *trouble = ucx_load();
-    ucs_status_t status = trouble ? UCS_ERR_UNSUPPORTED : start_worker(network, ports);
+    ucs_status_t status = trouble ? UCS_ERR_UNSUPPORTED : start_worker(rdma, ports);
     signals_restore(&signals);
     if (status == UCS_OK)
-        return network;
+        return rdma;
     log_line("a mailbox uses TCP, not RDMA on %s: %s", ports,
              trouble ? trouble : ucx.ucs_status_string(status));
-    network_close(network);
+    rdma_close(rdma);
     return NULL;
 }
 
-void network_close(struct network *network)
+void rdma_close(struct rdma_worker *rdma)
 {
-    for (uint64_t end = clock_now() + 2 * SECOND; network->n_endpoints && clock_now() < end;)
-        if (!network_progress(network) && network->n_endpoints && network_arm(network))
-            poll(&(struct pollfd){network->fd, POLLIN, 0}, 1, 1);
-    if (network->address)
-        ucx.ucp_worker_release_address(network->worker, network->address);
-    if (network->worker)
-        ucx.ucp_worker_destroy(network->worker);
-    for (size_t i = 0; i < network->table_size; i++)
-        if (network->endpoints[i])
-            endpoint_free(network->endpoints[i]);
-    if (network->context)
-        ucx.ucp_cleanup(network->context);
-    free(network->endpoints);
-    free(network);
+    for (uint64_t end = clock_now() + 2 * SECOND; rdma->n_endpoints && clock_now() < end;)
+        if (!rdma_progress(rdma) && rdma->n_endpoints && rdma_arm(rdma))
+            poll(&(struct pollfd){rdma->fd, POLLIN, 0}, 1, 1);
+    if (rdma->address)
+        ucx.ucp_worker_release_address(rdma->worker, rdma->address);
+    if (rdma->worker)
+        ucx.ucp_worker_destroy(rdma->worker);
+    for (size_t i = 0; i < rdma->table_size; i++)
+        if (rdma->endpoints[i])
+            endpoint_free(rdma->endpoints[i]);
+    if (rdma->context)
+        ucx.ucp_cleanup(rdma->context);
+    free(rdma->endpoints);
+    free(rdma);
 }
 
-struct endpoint *network_add(struct network *network)
+struct rdma_endpoint *network_add(struct rdma_worker *rdma)
 {
-    if (network->n_endpoints == network->table_size) {
-        size_t size = 2 * network->table_size + 1;
-        struct endpoint **table = realloc(network->endpoints, size * sizeof(struct endpoint *));
+    if (rdma->n_endpoints == rdma->table_size) {
+        size_t size = 2 * rdma->table_size + 1;
+        struct rdma_endpoint **table =
+            realloc(rdma->endpoints, size * sizeof(struct rdma_endpoint *));
         if (!table)
             return NULL;
-        memset(table + network->table_size, 0,
-               (size - network->table_size) * sizeof(struct endpoint *));
-        network->endpoints = table;
-        network->table_size = size;
+        memset(table + rdma->table_size, 0,
+               (size - rdma->table_size) * sizeof(struct rdma_endpoint *));
+        rdma->endpoints = table;
+        rdma->table_size = size;
     }
-    struct endpoint *endpoint = calloc(1, sizeof *endpoint);
+    struct rdma_endpoint *endpoint = calloc(1, sizeof *endpoint);
     if (!endpoint)
         return NULL;
-    while (network->endpoints[network->lowest_free])
-        network->lowest_free++;
-    network->endpoints[network->lowest_free] = endpoint;
-    network->n_endpoints++;
-    endpoint->network = network;
-    endpoint->token = ++network->opened << 32 | network->lowest_free;
+    while (rdma->endpoints[rdma->lowest_free])
+        rdma->lowest_free++;
+    rdma->endpoints[rdma->lowest_free] = endpoint;
+    rdma->n_endpoints++;
+    endpoint->rdma = rdma;
+    endpoint->token = ++rdma->opened << 32 | rdma->lowest_free;
     return endpoint;
 }
 
-void network_remove(struct network *network, struct endpoint *endpoint)
+void network_remove(struct rdma_worker *rdma, struct rdma_endpoint *endpoint)
 {
-    network->endpoints[(uint32_t)endpoint->token] = NULL;
-    network->lowest_free = size_min(network->lowest_free, (uint32_t)endpoint->token);
-    network->n_endpoints--;
+    rdma->endpoints[(uint32_t)endpoint->token] = NULL;
+    rdma->lowest_free = size_min(rdma->lowest_free, (uint32_t)endpoint->token);
+    rdma->n_endpoints--;
 }
 
-struct endpoint *network_find(const struct network *network, uint64_t token)
+struct rdma_endpoint *network_find(const struct rdma_worker *rdma, uint64_t token)
 {
-    struct endpoint *endpoint =
-        (uint32_t)token < network->table_size ? network->endpoints[(uint32_t)token] : NULL;
+    struct rdma_endpoint *endpoint =
+        (uint32_t)token < rdma->table_size ? rdma->endpoints[(uint32_t)token] : NULL;
     return endpoint && endpoint->token == token ? endpoint : NULL;
 }
 
-size_t network_links(const struct network *network)
+size_t rdma_link_count(const struct rdma_worker *rdma)
 {
-    return network->n_links;
+    return rdma->n_links;
 }
 
-int network_fd(const struct network *network)
+int rdma_fd(const struct rdma_worker *rdma)
 {
-    return network->fd;
+    return rdma->fd;
 }
 
-bool network_progress(struct network *network)
+bool rdma_progress(struct rdma_worker *rdma)
 {
-    bool moved = ucx.ucp_worker_progress(network->worker) > 0 || network->completed;
-    network->completed = false;
-    struct endpoint *next = network->first_busy;
-    network->first_busy = NULL;
-    for (struct endpoint *endpoint; (endpoint = next);) {
+    bool moved = ucx.ucp_worker_progress(rdma->worker) > 0 || rdma->completed;
+    rdma->completed = false;
+    struct rdma_endpoint *next = rdma->first_busy;
+    rdma->first_busy = NULL;
+    for (struct rdma_endpoint *endpoint; (endpoint = next);) {
         next = endpoint->next_busy;
         endpoint->busy = false;
         endpoint_attend(endpoint);
@@ -154,12 +154,12 @@ bool network_progress(struct network *network)
     return moved;
 }
 
-uint64_t network_arm(struct network *network)
+uint64_t rdma_arm(struct rdma_worker *rdma)
 {
-    if (ucx.ucp_worker_arm(network->worker) == UCS_ERR_BUSY) {
-        ucx.ucp_worker_progress(network->worker);
+    if (ucx.ucp_worker_arm(rdma->worker) == UCS_ERR_BUSY) {
+        ucx.ucp_worker_progress(rdma->worker);
         return 0;
     }
-    return network->first_busy ? MILLISECOND : LONGEST_SLEEP;
+    return rdma->first_busy ? MILLISECOND : LONGEST_SLEEP;
 }
 #endif

@@ -10,17 +10,17 @@
  * set for a while and only its ring's lines move. Any other's is cleared while our reply travels.
  */
 #define RECENT 8
-#define PATIENCE 1024
-#define EARLY_PATIENCE 64 /* a client may ring just before it writes */
+#define BUSY_POLL_BUDGET 1024
+#define EARLY_POLL_BUDGET 64 /* a client may ring just before it writes */
 #define MESSAGES_PER_CLOCK 256
 
-static atomic_uchar *doorbell_of(peal_mailbox *mailbox, const struct peer *peer)
+static atomic_uchar *doorbell_of(peal_mailbox *mailbox, const struct mailbox_peer *peer)
 {
-    return &mailbox->porch->doorbells[peer - mailbox->peers];
+    return &mailbox->doorbell_page->doorbells[peer - mailbox->peers];
 }
 
-static void describe(peal_mailbox *mailbox, const struct peer *peer, peal_mailbox_event_kind kind,
-                     struct arrival message)
+static void describe(peal_mailbox *mailbox, const struct mailbox_peer *peer,
+                     peal_mailbox_event_kind kind, struct channel_message message)
 {
     mailbox->served++;
     mailbox->event = (peal_mailbox_event){
@@ -34,18 +34,18 @@ static void describe(peal_mailbox *mailbox, const struct peer *peer, peal_mailbo
     };
 }
 
-ALWAYS_INLINE bool take_message(peal_mailbox *mailbox, struct peer *peer)
+ALWAYS_INLINE bool take_message(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     channel_expect_to_write(&peer->channel);
-    struct arrival message;
+    struct channel_message message;
     peal_status status = channel_peek(&peer->channel, &message);
     if (status != PEAL_OK) {
         if (UNLIKELY(status != PEAL_PENDING))
-            peer_expel(mailbox, peer, status);
+            server_disconnect(mailbox, peer, status);
         return false;
     }
     bool busy = mailbox->served - peer->last_served < RECENT;
-    peer->patience = busy ? PATIENCE : 0;
+    peer->poll_budget = busy ? BUSY_POLL_BUDGET : 0;
     channel_note_pace(&peer->channel, busy);
     peer->last_served = mailbox->served;
     mailbox->held = peer;
@@ -55,13 +55,14 @@ ALWAYS_INLINE bool take_message(peal_mailbox *mailbox, struct peer *peer)
 }
 
 /* A client that is too far behind with its replies is not heard, which bounds what is kept. */
-ALWAYS_INLINE bool visit_present(peal_mailbox *mailbox, struct peer *peer)
+ALWAYS_INLINE bool poll_present_peer(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
-    return (LIKELY(!peer->kept) || peer_send_kept(mailbox, peer) || peer_is_heard(mailbox, peer)) &&
+    return (LIKELY(!peer->backlog) || server_send_backlog(mailbox, peer) ||
+            server_takes_requests(mailbox, peer)) &&
            take_message(mailbox, peer);
 }
 
-static NOINLINE bool visit_due(peal_mailbox *mailbox, struct peer *peer)
+static NOINLINE bool poll_ready_peer(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     if (peer->state == PEER_FREE)
         return false;
@@ -69,76 +70,76 @@ static NOINLINE bool visit_due(peal_mailbox *mailbox, struct peer *peer)
         peer->announced = true;
         if (peer->state == PEER_JOINING)
             peer->state = PEER_PRESENT;
-        peer_make_due(mailbox, peer);
-        describe(mailbox, peer, PEAL_MAILBOX_JOINED, (struct arrival){0});
+        server_mark_ready(mailbox, peer);
+        describe(mailbox, peer, PEAL_MAILBOX_JOINED, (struct channel_message){0});
         return true;
     }
     if (peer->state == PEER_PRESENT) {
         /* From here on it takes its turn with the others. */
-        bool found = visit_present(mailbox, peer);
+        bool found = poll_present_peer(mailbox, peer);
         if (found)
             atomic_store_explicit(doorbell_of(mailbox, peer), 1, memory_order_relaxed);
         return found;
     }
     if (peer->state == PEER_DRAINING && channel_consumed(&peer->channel) < peer->drain_end &&
         take_message(mailbox, peer)) {
-        peer_make_due(mailbox, peer);
+        server_mark_ready(mailbox, peer);
         return true;
     }
-    if (peer->state == PEER_DROPPED && !peer_finish_drop(mailbox, peer))
+    if (peer->state == PEER_DROPPED && !server_finish_drop(mailbox, peer))
         return false;
-    describe(mailbox, peer, PEAL_MAILBOX_LEFT, (struct arrival){0});
+    describe(mailbox, peer, PEAL_MAILBOX_LEFT, (struct channel_message){0});
     mailbox->event.orderly = peer->state == PEER_DRAINING && channel_has_ended(&peer->channel);
-    peer_free(mailbox, peer);
+    server_free_peer(mailbox, peer);
     return true;
 }
 
-static NOINLINE bool look_at_due(peal_mailbox *mailbox)
+static NOINLINE bool poll_ready_list(peal_mailbox *mailbox)
 {
-    for (struct peer *peer; (peer = mailbox->first_due);) {
-        mailbox->first_due = peer->next_due;
-        peer->due = false;
-        if (visit_due(mailbox, peer))
+    for (struct mailbox_peer *peer; (peer = mailbox->first_ready);) {
+        mailbox->first_ready = peer->next_ready;
+        peer->ready = false;
+        if (poll_ready_peer(mailbox, peer))
             return true;
     }
     return false;
 }
 
-static NOINLINE bool clear_doorbell(peal_mailbox *mailbox, struct peer *peer)
+static NOINLINE bool clear_doorbell(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     doorbell_clear(doorbell_of(mailbox, peer));
-    peer->patience = EARLY_PATIENCE;
+    peer->poll_budget = EARLY_POLL_BUDGET;
     if (peer->state == PEER_DROPPED)
-        peer_make_due(mailbox, peer);
+        server_mark_ready(mailbox, peer);
     if (peer->state != PEER_PRESENT)
         return false;
-    peer_grant(peer, WISH_ROOM); /* now that there has been a fence since we made room */
-    if (visit_present(mailbox, peer)) {
+    server_wake_peer(peer, WAKE_ON_ROOM); /* now that there has been a fence since we made room */
+    if (poll_present_peer(mailbox, peer)) {
         atomic_store_explicit(doorbell_of(mailbox, peer), 1, memory_order_relaxed);
         return true;
     }
     return false;
 }
 
-ALWAYS_INLINE bool answer_doorbell(peal_mailbox *mailbox, struct peer *peer)
+ALWAYS_INLINE bool answer_doorbell(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
-    if (LIKELY(peer->state == PEER_PRESENT) && visit_present(mailbox, peer))
+    if (LIKELY(peer->state == PEER_PRESENT) && poll_present_peer(mailbox, peer))
         return true;
-    if (peer->patience > 0 && !mailbox->nap) {
-        peer->patience--;
+    if (peer->poll_budget > 0 && !mailbox->sleep_epoch) {
+        peer->poll_budget--;
         return false;
     }
     return clear_doorbell(mailbox, peer);
 }
 
 /* Once round, from just after the last client served, and one message at most: nobody starves. */
-ALWAYS_INLINE bool look_at_doorbells(peal_mailbox *mailbox)
+ALWAYS_INLINE bool poll_doorbells(peal_mailbox *mailbox)
 {
-    const atomic_uchar *doorbells = mailbox->porch->doorbells;
+    const atomic_uchar *doorbells = mailbox->doorbell_page->doorbells;
     size_t end = mailbox->slots_used, from = mailbox->cursor < end ? mailbox->cursor : 0;
     for (;; end = from, from = 0) {
-        for (size_t slot = from; slot < end && (slot = mailbox->scan(doorbells, slot, end)) < end;
-             slot++) {
+        for (size_t slot = from;
+             slot < end && (slot = mailbox->find_doorbell(doorbells, slot, end)) < end; slot++) {
             if (answer_doorbell(mailbox, &mailbox->peers[slot])) {
                 mailbox->cursor = slot + 1;
                 return true;
@@ -149,41 +150,43 @@ ALWAYS_INLINE bool look_at_doorbells(peal_mailbox *mailbox)
     }
 }
 
-static bool look(peal_mailbox *mailbox)
+static bool poll_once(peal_mailbox *mailbox)
 {
-    if (UNLIKELY(mailbox->network) && network_progress(mailbox->network))
+    if (UNLIKELY(mailbox->rdma) && rdma_progress(mailbox->rdma))
         server_note_work(mailbox);
-    if (UNLIKELY(mailbox->first_due) && (mailbox->due_goes_first = !mailbox->due_goes_first) &&
-        look_at_due(mailbox))
+    if (UNLIKELY(mailbox->first_ready) &&
+        (mailbox->ready_goes_first = !mailbox->ready_goes_first) && poll_ready_list(mailbox))
         return true;
-    return look_at_doorbells(mailbox) || (UNLIKELY(mailbox->first_due) && look_at_due(mailbox));
+    return poll_doorbells(mailbox) || (UNLIKELY(mailbox->first_ready) && poll_ready_list(mailbox));
 }
 
-static void set_nap(peal_mailbox *mailbox, uint32_t nap)
+static void set_sleep_epoch(peal_mailbox *mailbox, uint32_t sleep_epoch)
 {
-    mailbox->nap = nap;
-    if (atomic_load_explicit(&mailbox->porch->nap, memory_order_relaxed) != nap)
-        atomic_store_explicit(&mailbox->porch->nap, nap, memory_order_relaxed);
+    mailbox->sleep_epoch = sleep_epoch;
+    if (atomic_load_explicit(&mailbox->doorbell_page->sleep_epoch, memory_order_relaxed) !=
+        sleep_epoch)
+        atomic_store_explicit(&mailbox->doorbell_page->sleep_epoch, sleep_epoch,
+                              memory_order_relaxed);
 }
 
 static void wake_up(peal_mailbox *mailbox, uint64_t now)
 {
-    server_do_chores(mailbox, now);
-    set_nap(mailbox, 0);
+    server_housekeep(mailbox, now);
+    set_sleep_epoch(mailbox, 0);
 }
 
 /* PEAL_OK with an event, PEAL_PENDING to look again, or PEAL_ERR_TIMEOUT when it is safe to sleep
  * on the descriptor. */
-static peal_status doze(peal_mailbox *mailbox)
+static peal_status prepare_to_sleep(peal_mailbox *mailbox)
 {
-    mailbox->naps = mailbox->naps % (UINT32_MAX - 1) + 1;
-    set_nap(mailbox, mailbox->naps);
+    mailbox->last_sleep_epoch = mailbox->last_sleep_epoch % (UINT32_MAX - 1) + 1;
+    set_sleep_epoch(mailbox, mailbox->last_sleep_epoch);
     /* Pairs with the fence in doorbell_ring: we see the doorbell, or the client sees the nap. */
     atomic_thread_fence(memory_order_seq_cst);
-    bool found = look(mailbox);
-    uint64_t sleep = !found && mailbox->network ? network_arm(mailbox->network) : NEVER;
+    bool found = poll_once(mailbox);
+    uint64_t sleep = !found && mailbox->rdma ? rdma_arm(mailbox->rdma) : NEVER;
     if (found || sleep == 0) {
-        set_nap(mailbox, 0);
+        set_sleep_epoch(mailbox, 0);
         return found ? PEAL_OK : PEAL_PENDING;
     }
     if (sleep < TICK)
@@ -194,13 +197,13 @@ static peal_status doze(peal_mailbox *mailbox)
 /* Their messages ring no doorbell until chores have read the sockets. */
 static bool has_tcp_clients(const peal_mailbox *mailbox)
 {
-    return mailbox->n_links > (mailbox->network ? network_links(mailbox->network) : 0);
+    return mailbox->n_links > (mailbox->rdma ? rdma_link_count(mailbox->rdma) : 0);
 }
 
 static bool spin(peal_mailbox *mailbox)
 {
-    for (int looks = mailbox->n_links ? 4 : LOOKS_PER_CLOCK; looks > 0; looks--) {
-        if (look(mailbox))
+    for (int polls = mailbox->n_links ? 4 : POLLS_PER_CLOCK; polls > 0; polls--) {
+        if (poll_once(mailbox))
             return true;
         cpu_relax();
     }
@@ -220,9 +223,9 @@ static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout_ns)
             mailbox->served_when_idle = mailbox->served;
             mailbox->idle_since = now;
         }
-        if (mailbox->nap || now >= mailbox->next_chores || has_tcp_clients(mailbox)) {
+        if (mailbox->sleep_epoch || now >= mailbox->next_housekeeping || has_tcp_clients(mailbox)) {
             wake_up(mailbox, now);
-            if (look(mailbox))
+            if (poll_once(mailbox))
                 return PEAL_OK;
         }
         if (now < deadline && keep_spinning(now, now - mailbox->idle_since, mailbox->spin_ns)) {
@@ -232,9 +235,9 @@ static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout_ns)
                 next_report = now + MILLISECOND;
             continue;
         }
-        if (now >= deadline && !mailbox->lent_fd)
+        if (now >= deadline && !mailbox->fd_is_polled)
             return PEAL_ERR_TIMEOUT;
-        peal_status status = doze(mailbox);
+        peal_status status = prepare_to_sleep(mailbox);
         if (status == PEAL_OK || (status == PEAL_ERR_TIMEOUT && now >= deadline))
             return status;
         if (status == PEAL_ERR_TIMEOUT)
@@ -244,15 +247,15 @@ static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout_ns)
 
 static void release(peal_mailbox *mailbox)
 {
-    struct peer *peer = mailbox->held;
+    struct mailbox_peer *peer = mailbox->held;
     mailbox->held = NULL;
     channel_consume(&peer->channel, mailbox->held_size);
-    peer_grant(peer, WISH_ROOM);
+    server_wake_peer(peer, WAKE_ON_ROOM);
 }
 
 /* A server that is never idle must still hear its sockets. Counting messages serves a fast one,
  * and the coarse clock, which costs next to nothing, a slow one. */
-ALWAYS_INLINE bool may_have_chores(peal_mailbox *mailbox)
+ALWAYS_INLINE bool housekeeping_may_be_due(peal_mailbox *mailbox)
 {
     struct timespec coarse;
     clock_gettime(CLOCK_MONOTONIC_COARSE, &coarse);
@@ -265,12 +268,12 @@ static peal_status next_event(peal_mailbox *mailbox, int64_t timeout_ns)
 {
     if (mailbox->held)
         release(mailbox);
-    if (UNLIKELY(may_have_chores(mailbox) || mailbox->nap)) {
+    if (UNLIKELY(housekeeping_may_be_due(mailbox) || mailbox->sleep_epoch)) {
         uint64_t now = clock_now();
-        if (mailbox->nap || now >= mailbox->next_chores)
+        if (mailbox->sleep_epoch || now >= mailbox->next_housekeeping)
             wake_up(mailbox, now);
     }
-    return look(mailbox) ? PEAL_OK : wait_for_event(mailbox, timeout_ns);
+    return poll_once(mailbox) ? PEAL_OK : wait_for_event(mailbox, timeout_ns);
 }
 
 peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout_ns,
@@ -285,21 +288,21 @@ peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout
 }
 
 /* Any client can claim to have sent a long message, so a lack of memory is its own failure. */
-static NOINLINE bool copy_long(peal_mailbox *mailbox)
+static NOINLINE bool copy_large(peal_mailbox *mailbox)
 {
     size_t size = mailbox->event.size;
-    if (size > mailbox->long_copy_size) {
-        free(mailbox->long_copy);
-        mailbox->long_copy = malloc(size);
-        mailbox->long_copy_size = mailbox->long_copy ? size : 0;
+    if (size > mailbox->large_copy_size) {
+        free(mailbox->large_copy);
+        mailbox->large_copy = malloc(size);
+        mailbox->large_copy_size = mailbox->large_copy ? size : 0;
     }
-    if (!mailbox->long_copy) {
-        peer_expel(mailbox, mailbox->held, PEAL_ERR_MEMORY);
+    if (!mailbox->large_copy) {
+        server_disconnect(mailbox, mailbox->held, PEAL_ERR_MEMORY);
         mailbox->held = NULL;
         return false;
     }
-    mailbox->long_copy_used = true;
-    mailbox->event.data = memcpy(mailbox->long_copy, mailbox->event.data, size);
+    mailbox->large_copy_used = true;
+    mailbox->event.data = memcpy(mailbox->large_copy, mailbox->event.data, size);
     release(mailbox); /* so that the client can write the next meanwhile */
     return true;
 }
@@ -311,11 +314,11 @@ peal_status peal_mailbox_receive(peal_mailbox *mailbox, int64_t timeout_ns,
     while ((status = peal_mailbox_receive_in_place(mailbox, timeout_ns, event)) == PEAL_OK &&
            mailbox->held) {
         peal_mailbox_event *found = &mailbox->event;
-        if (LIKELY(found->size <= SHORT_MAX)) {
-            found->data = memcpy(mailbox->short_copy, found->data, found->size);
+        if (LIKELY(found->size <= INLINE_MAX)) {
+            found->data = memcpy(mailbox->inline_copy, found->data, found->size);
             break;
         }
-        if (copy_long(mailbox))
+        if (copy_large(mailbox))
             break;
     }
     return status;

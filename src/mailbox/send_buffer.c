@@ -51,11 +51,11 @@ static bool send_some(struct send_buffer *buffer)
 }
 
 /* A buffer that its owner has locked for longer than `patience` is left for the next time. */
-static size_t flush_listed(uint64_t patience)
+static size_t flush_listed(uint64_t timeout)
 {
     size_t left = 0;
     for (struct send_buffer **link = &flusher.first, *buffer; (buffer = *link);) {
-        if (lock_within(&buffer->mutex, patience)) {
+        if (lock_within(&buffer->mutex, timeout)) {
             buffer->listed = send_some(buffer);
             left += buffer->listed ? buffer->size : 0;
             pthread_mutex_unlock(&buffer->mutex);
@@ -71,7 +71,7 @@ static size_t flush_listed(uint64_t patience)
 size_t send_buffer_flush_at_exit(void)
 {
     forget_parent();
-    return flush_listed(EXIT_PATIENCE);
+    return flush_listed(EXIT_LOCK_TIMEOUT);
 }
 
 static void *run_flusher(void *unused)

@@ -6,12 +6,12 @@
 #include <peal/mailbox.h>
 
 #include "mailbox/channel.h"
-#include "mailbox/network.h"
+#include "mailbox/rdma.h"
 #include "mailbox/stream.h"
 #include "mailbox/system.h"
 #include "ring/doorbell.h"
 
-enum peer_state {
+enum mailbox_peer_state {
     PEER_FREE,
     PEER_PRESENT,
     PEER_JOINING,  /* the program has not been told yet */
@@ -21,35 +21,35 @@ enum peer_state {
 };
 
 /* A reply for which the client had no room. */
-struct parcel {
-    struct parcel *next;
+struct pending_reply {
+    struct pending_reply *next;
     size_t size;
     unsigned char data[];
 };
 
 /* What every message touches comes first. */
-struct peer {
-    alignas(CACHE_LINE) enum peer_state state;
+struct mailbox_peer {
+    alignas(CACHE_LINE) enum mailbox_peer_state state;
     uint32_t user;
     peal_mailbox_client client;
-    uint32_t last_served;        /* mailbox->served at its last message */
-    uint32_t patience;           /* empty looks in its ring before its doorbell is cleared */
-    struct parcel *kept, *draft; /* a queue, and one reserved but not committed */
+    uint32_t last_served; /* mailbox->served at its last message */
+    uint32_t poll_budget; /* empty looks in its ring before its doorbell is cleared */
+    struct pending_reply *backlog, *reservation; /* a queue, and one reserved but not committed */
     struct channel channel;
 
-    struct parcel *last_kept;
-    size_t kept_bytes;
+    struct pending_reply *backlog_last;
+    size_t backlog_bytes;
     int socket;
-    bool announced, due, lingering;
-    struct peer *next_due, *next_lingering;
-    struct lingering linger;
+    bool announced, ready, lingering;
+    struct mailbox_peer *next_ready, *next_lingering;
+    struct inactivity_timer linger;
     peal_status reason;
     uint64_t drain_end, next_poll;
 };
 
 /* A connection whose hello is still awaited. */
-struct visitor {
-    struct visitor *next, **link;
+struct pending_connection {
+    struct pending_connection *next, **link;
     int socket;
     bool local;
     uint64_t deadline;
@@ -58,58 +58,58 @@ struct visitor {
 };
 
 struct peal_mailbox {
-    struct porch *porch;
-    doorbell_scan *scan;
-    struct peer *peers;
+    struct doorbell_page *doorbell_page;
+    doorbell_scan *find_doorbell;
+    struct mailbox_peer *peers;
     size_t slots_used, cursor; /* no slot from slots_used on is taken */
-    struct network *network;   /* NULL without RDMA */
+    struct rdma_worker *rdma;  /* NULL without RDMA */
     size_t n_links;
     /* Peers to be looked at whatever their doorbells say, since any client can change those. */
-    struct peer *first_due, *last_due;
-    bool due_goes_first;
-    struct peer *held; /* its message, which the event describes, has not been consumed */
+    struct mailbox_peer *first_ready, *last_ready;
+    bool ready_goes_first;
+    struct mailbox_peer *held; /* its message, which the event describes, has not been consumed */
     size_t held_size;
     peal_mailbox_event event;
     uint32_t served, served_when_idle;
-    uint32_t nap, naps;
-    uint64_t idle_since, spin_ns, next_chores, next_sweep, coarse_time;
-    bool lent_fd, closing;
+    uint32_t sleep_epoch, last_sleep_epoch;
+    uint64_t idle_since, spin_ns, next_housekeeping, next_scan, coarse_time;
+    bool fd_is_polled, closing;
 
     uint32_t flags;
     size_t max_clients, max_message, n_clients, lowest_free;
     uint64_t joins, linger_ns;
-    struct peer *first_lingering; /* dropped peers, to be looked at on the next tick */
-    int epoll, timer, porch_fd, spare_fd;
-    int local_listener, network_listener;
-    size_t porch_size;
-    struct visitor *visitors;
-    size_t n_visitors;
-    bool ticking, named_limit;
-    size_t sweep_next, sweep_left;
-    char address[ADDRESS_MAX], twin[TWIN_NAME];
+    struct mailbox_peer *first_lingering; /* dropped peers, to be looked at on the next tick */
+    int epoll, timer, doorbell_fd, spare_fd;
+    int local_listener, tcp_listener;
+    size_t doorbell_page_size;
+    struct pending_connection *first_pending;
+    size_t n_pending;
+    bool ticking, limit_logged;
+    size_t scan_cursor, scan_left;
+    char address[ADDRESS_MAX], local_alias[LOCAL_ALIAS_SIZE];
 
-    void *long_copy;
-    size_t long_copy_size;
-    bool long_copy_used;
-    alignas(CACHE_LINE) unsigned char short_copy[SHORT_MAX];
+    void *large_copy;
+    size_t large_copy_size;
+    bool large_copy_used;
+    alignas(CACHE_LINE) unsigned char inline_copy[INLINE_MAX];
 };
 
 /* What a descriptor in the epoll set stands for. The low bits of its tag are one of these; the rest
  * are a visitor's address, or a client shifted up. */
-enum watched {
-    WATCHED_PEER,
-    WATCHED_VISITOR,
-    WATCHED_LOCAL_LISTENER,
-    WATCHED_NETWORK_LISTENER,
-    WATCHED_TIMER,
-    WATCHED_NETWORK,
-    WATCHED_KINDS = 8
+enum epoll_source {
+    SOURCE_PEER,
+    SOURCE_PENDING,
+    SOURCE_LOCAL_LISTENER,
+    SOURCE_TCP_LISTENER,
+    SOURCE_TIMER,
+    SOURCE_RDMA,
+    N_SOURCES = 8
 };
 
-bool server_watch(peal_mailbox *mailbox, int operation, int fd, uint64_t tag);
+bool server_epoll_ctl(peal_mailbox *mailbox, int operation, int fd, uint64_t tag);
 
 /* Accepts, hears of deaths and wake-ups, and sweeps. Never waits. */
-void server_do_chores(peal_mailbox *mailbox, uint64_t now);
+void server_housekeep(peal_mailbox *mailbox, uint64_t now);
 
 /* For work that no event comes of: the server has not been idle. */
 static inline void server_note_work(peal_mailbox *mailbox)
@@ -122,16 +122,16 @@ void server_tick_within(peal_mailbox *mailbox, uint64_t delay);
 #define TICK (250 * MILLISECOND)
 
 void server_accept(peal_mailbox *mailbox, bool local, uint64_t now);
-void visitor_read(peal_mailbox *mailbox, struct visitor *visitor);
-void visitor_dismiss(peal_mailbox *mailbox, struct visitor *visitor, peal_status why);
+void server_read_hello(peal_mailbox *mailbox, struct pending_connection *pending);
+void server_end_pending(peal_mailbox *mailbox, struct pending_connection *pending, peal_status why);
 
-void peer_make_due(peal_mailbox *mailbox, struct peer *peer);
-void peer_hung_up(peal_mailbox *mailbox, struct peer *peer);
-void peer_expel(peal_mailbox *mailbox, struct peer *peer, peal_status reason);
-void peer_free(peal_mailbox *mailbox, struct peer *peer);
+void server_mark_ready(peal_mailbox *mailbox, struct mailbox_peer *peer);
+void server_note_hang_up(peal_mailbox *mailbox, struct mailbox_peer *peer);
+void server_disconnect(peal_mailbox *mailbox, struct mailbox_peer *peer, peal_status reason);
+void server_free_peer(peal_mailbox *mailbox, struct mailbox_peer *peer);
 
 /* Sends on a dropped peer's replies. False while it must wait; otherwise its reason is set. */
-bool peer_finish_drop(peal_mailbox *mailbox, struct peer *peer);
+bool server_finish_drop(peal_mailbox *mailbox, struct mailbox_peer *peer);
 
 /* Makes every lingering peer due. */
 void server_revisit_lingering(peal_mailbox *mailbox);
@@ -140,17 +140,18 @@ void server_revisit_lingering(peal_mailbox *mailbox);
 peal_status server_drop_all(peal_mailbox *mailbox);
 
 /* Moves kept replies into the ring. False while some remain. */
-bool peer_send_kept(peal_mailbox *mailbox, struct peer *peer);
+bool server_send_backlog(peal_mailbox *mailbox, struct mailbox_peer *peer);
 
 /* Past so many bytes of kept replies, a client's requests wait until it has read some. */
-static inline size_t most_behind(const peal_mailbox *mailbox)
+static inline size_t server_backlog_limit(const peal_mailbox *mailbox)
 {
-    return size_min(spill_area_size(mailbox->max_message), (size_t)16 << 20);
+    return size_min(large_area_size(mailbox->max_message), (size_t)16 << 20);
 }
 
-static inline bool peer_is_heard(const peal_mailbox *mailbox, const struct peer *peer)
+static inline bool server_takes_requests(const peal_mailbox *mailbox,
+                                         const struct mailbox_peer *peer)
 {
-    return peer->state == PEER_PRESENT && peer->kept_bytes <= most_behind(mailbox);
+    return peer->state == PEER_PRESENT && peer->backlog_bytes <= server_backlog_limit(mailbox);
 }
 
 /* A client is its number in order of joining, times MAX_CLIENTS, plus its slot. */
@@ -160,17 +161,18 @@ static inline size_t slot_of(peal_mailbox_client client)
 }
 
 /* NULL once its last event has been received. */
-static inline struct peer *peer_of(peal_mailbox *mailbox, peal_mailbox_client client)
+static inline struct mailbox_peer *server_find_peer(peal_mailbox *mailbox,
+                                                    peal_mailbox_client client)
 {
     if (slot_of(client) >= mailbox->slots_used)
         return NULL;
-    struct peer *peer = &mailbox->peers[slot_of(client)];
+    struct mailbox_peer *peer = &mailbox->peers[slot_of(client)];
     return peer->client == client && peer->state != PEER_FREE ? peer : NULL;
 }
 
-static inline void peer_grant(struct peer *peer, uint32_t wish)
+static inline void server_wake_peer(struct mailbox_peer *peer, uint32_t wake_on)
 {
-    if (channel_grant(&peer->channel, wish))
+    if (channel_take_wakeup(&peer->channel, wake_on))
         stream_wake(peer->socket);
 }
 

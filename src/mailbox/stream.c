@@ -186,7 +186,7 @@ peal_status stream_connect(const char *address, const struct wait_reason *reason
         status = connect_to(next->ai_addr, next->ai_addrlen, reason, deadline, socket);
     freeaddrinfo(found);
     if (status == PEAL_OK)
-        stream_watch(*socket);
+        stream_configure_tcp(*socket);
     return status;
 }
 
@@ -195,7 +195,7 @@ static int silence_seconds(void)
     return (int)size_min(setting_number(SETTING_LINK_TIMEOUT), 86400);
 }
 
-void stream_watch(int socket)
+void stream_configure_tcp(int socket)
 {
     stream_set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
     /* Or the kernel would hold megabytes for each peer that does not read. */
@@ -211,11 +211,11 @@ void stream_watch(int socket)
 
 /* TCP_USER_TIMEOUT would also end a connection whose reader is alive, but busy with a full buffer.
  * That one's kernel answers each probe of its window, and nothing is retransmitted to it. */
-bool stream_is_silent(int socket, struct lingering *watch, uint64_t acknowledged)
+bool stream_is_silent(int socket, struct inactivity_timer *timer, uint64_t acknowledged)
 {
     struct tcp_info info;
     unsigned seconds = (unsigned)silence_seconds();
-    if (seconds == 0 || linger_goes_on(watch, acknowledged, seconds * SECOND) ||
+    if (seconds == 0 || inactivity_is_within(timer, acknowledged, seconds * SECOND) ||
         getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info}) != 0)
         return false;
     return info.tcpi_retransmits > 1 ||
@@ -234,12 +234,12 @@ union descriptor_space {
     char bytes[CMSG_SPACE(HANDSHAKE_FDS * sizeof(int))];
 };
 
-bool stream_send(int socket, struct handshake step, const void *card, const int *fds)
+bool stream_send(int socket, struct handshake step, const void *rdma_address, const int *fds)
 {
     step.magic = PROTOCOL_MAGIC;
     step.version = PROTOCOL_VERSION;
     union descriptor_space space = {0};
-    struct iovec parts[] = {{&step, sizeof step}, {(void *)card, step.card_size}};
+    struct iovec parts[] = {{&step, sizeof step}, {(void *)rdma_address, step.rdma_address_size}};
     struct msghdr message = {.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)};
     if (fds) {
         message.msg_control = &space;
@@ -255,7 +255,7 @@ bool stream_send(int socket, struct handshake step, const void *card, const int 
     do
         sent = sendmsg(socket, &message, MSG_NOSIGNAL);
     while (sent < 0 && errno == ETOOMANYREFS && files_raise_limit());
-    return sent == (ssize_t)(sizeof step + step.card_size);
+    return sent == (ssize_t)(sizeof step + step.rdma_address_size);
 }
 
 peal_status stream_read(int socket, void *buffer, size_t size, size_t *done, int *fds)
@@ -282,7 +282,7 @@ bool handshake_is_ours(const struct handshake *step, size_t done)
 {
     static const struct handshake ours = {.magic = PROTOCOL_MAGIC, .version = PROTOCOL_VERSION};
     return memcmp(step, &ours, size_min(done, offsetof(struct handshake, status))) == 0 &&
-           (done < sizeof *step || step->card_size <= MAX_CARD);
+           (done < sizeof *step || step->rdma_address_size <= MAX_RDMA_ADDRESS);
 }
 
 bool stream_wake(int socket)

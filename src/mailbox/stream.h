@@ -21,17 +21,17 @@ peal_status stream_connect(const char *address, const struct wait_reason *reason
 void stream_set_option(int socket, int level, int name, int value);
 
 /* Makes a TCP socket prompt, and has it fail when the other host falls silent while it is idle. */
-void stream_watch(int socket);
+void stream_configure_tcp(int socket);
 
 /* For one that has unacknowledged bytes: whether the other host has fallen silent. `watch` keeps
  * the time when the count of acknowledged bytes last grew. */
-bool stream_is_silent(int socket, struct lingering *watch, uint64_t acknowledged);
+bool stream_is_silent(int socket, struct inactivity_timer *timer, uint64_t acknowledged);
 
 /* The user at the other end of a local socket, or UINT32_MAX. */
 uint32_t stream_user(int socket);
 
 /* Sends one step of a handshake, with its card, and with descriptors unless `fds` is NULL. */
-bool stream_send(int socket, struct handshake step, const void *card, const int *fds);
+bool stream_send(int socket, struct handshake step, const void *rdma_address, const int *fds);
 
 /* Reads on until *done reaches `size`; PEAL_PENDING until then. With `fds`, descriptors that come
  * along are stored there; without, the kernel drops them. */

@@ -44,7 +44,7 @@ bool lock_within(pthread_mutex_t *lock, uint64_t nanoseconds)
 
 bool mailbox_lock_at_exit(void)
 {
-    return lock_within(&mutex, EXIT_PATIENCE);
+    return lock_within(&mutex, EXIT_LOCK_TIMEOUT);
 }
 
 static atomic_int backlogs; /* relaxed: it guards nothing */
@@ -80,11 +80,11 @@ bool mailbox_load_settings(void)
     return settings_load_once() && cpu_vector_check();
 }
 
-bool linger_goes_on(struct lingering *linger, uint64_t progress, uint64_t limit)
+bool inactivity_is_within(struct inactivity_timer *linger, uint64_t progress, uint64_t limit)
 {
     uint64_t now = clock_now();
     if (!linger->deadline || progress > linger->progress)
-        *linger = (struct lingering){progress, limit == NEVER ? NEVER : now + limit};
+        *linger = (struct inactivity_timer){progress, limit == NEVER ? NEVER : now + limit};
     return now < linger->deadline;
 }
 

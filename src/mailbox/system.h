@@ -11,7 +11,7 @@
 
 #define NEVER UINT64_MAX
 #define ALL_FLAGS ((uint32_t)PEAL_MAILBOX_ANY_USER | PEAL_MAILBOX_NO_SHARED_MEMORY)
-#define LOOKS_PER_CLOCK 64
+#define POLLS_PER_CLOCK 64
 
 /* Loads the settings, unless a job has. False after naming a bad one. */
 bool mailbox_load_settings(void);
@@ -22,7 +22,7 @@ void mailbox_unlock(void);
 
 /* A signal handler may call exit while its own thread holds a lock, so at exit a lock is waited for
  * only so long. These give false if it was not taken. */
-#define EXIT_PATIENCE (500 * MILLISECOND)
+#define EXIT_LOCK_TIMEOUT (500 * MILLISECOND)
 bool mailbox_lock_at_exit(void);
 bool lock_within(pthread_mutex_t *lock, uint64_t nanoseconds);
 
@@ -47,12 +47,12 @@ static inline uint64_t linger_time(int64_t option)
 }
 
 /* A closing side's wait for the other to take what is left. Zero it first. */
-struct lingering {
+struct inactivity_timer {
     uint64_t progress, deadline;
 };
 
 /* False once `progress` has not grown for `limit` nanoseconds. */
-bool linger_goes_on(struct lingering *linger, uint64_t progress, uint64_t limit);
+bool inactivity_is_within(struct inactivity_timer *linger, uint64_t progress, uint64_t limit);
 
 /* Between bouts of spinning: whether to go on, or sleep. It may yield, since the other side may be
  * waiting for this very core. */

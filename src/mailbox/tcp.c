@@ -12,10 +12,10 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "mailbox/link_state.h"
 #include "mailbox/send_buffer.h"
 #include "mailbox/stream.h"
 #include "mailbox/system.h"
-#include "mailbox/wire.h"
 
 #define READ_BUFFER ((size_t)16 << 10)
 #define READ_AT_ONCE ((size_t)1 << 20) /* which bounds the delay to other clients */
@@ -25,9 +25,9 @@
 #define BURST_MESSAGES 2
 #define BURST_INTERVAL (100 * MICROSECOND)
 
-static struct tcp *all_open;
+static struct link_tcp *all_open;
 
-void tcp_open(struct tcp *tcp, int socket, uint64_t linger_ns)
+void tcp_open(struct link_tcp *tcp, int socket, uint64_t linger_ns)
 {
     tcp->linger_ns = linger_ns;
     tcp->socket = socket;
@@ -41,12 +41,12 @@ void tcp_open(struct tcp *tcp, int socket, uint64_t linger_ns)
     mailbox_unlock();
 }
 
-void tcp_close(struct tcp *tcp)
+void tcp_close(struct link_tcp *tcp)
 {
     send_buffer_destroy(tcp->buffer);
     if (tcp->first_unsent)
         mailbox_count_backlog(-1);
-    for (struct unsent *unsent; (unsent = tcp->first_unsent); free(unsent))
+    for (struct unsent_frame *unsent; (unsent = tcp->first_unsent); free(unsent))
         tcp->first_unsent = unsent->next;
     mailbox_lock();
     *tcp->own = tcp->next;
@@ -55,7 +55,7 @@ void tcp_close(struct tcp *tcp)
     mailbox_unlock();
 }
 
-size_t tcp_in_flight(const struct tcp *tcp)
+size_t tcp_in_flight(const struct link_tcp *tcp)
 {
     int bytes = 0;
     ioctl(tcp->socket, SIOCOUTQ, &bytes);
@@ -68,10 +68,10 @@ __attribute__((destructor)) static void deliver_at_exit(void)
 {
     if (!mailbox_lock_at_exit())
         return;
-    for (struct lingering linger = {0};; usleep(1000)) {
+    for (struct inactivity_timer linger = {0};; usleep(1000)) {
         size_t in_flight = send_buffer_flush_at_exit();
         uint64_t limit = 0;
-        for (const struct tcp *tcp = all_open; tcp; tcp = tcp->next) {
+        for (const struct link_tcp *tcp = all_open; tcp; tcp = tcp->next) {
             bool is_open = tcp->process == getpid() && !stream_has_hung_up(tcp->socket);
             size_t bytes = is_open ? tcp_in_flight(tcp) : 0;
             in_flight += bytes;
@@ -81,7 +81,7 @@ __attribute__((destructor)) static void deliver_at_exit(void)
         if (in_flight == 0)
             break;
         limit = limit ? size_min(limit, linger_time(0)) : linger_time(0);
-        if (!linger_goes_on(&linger, ~(uint64_t)in_flight, limit)) {
+        if (!inactivity_is_within(&linger, ~(uint64_t)in_flight, limit)) {
             log_line("exiting may discard mailbox messages to a peer that read nothing for %g s",
                      (double)limit / SECOND);
             break;
@@ -92,11 +92,11 @@ __attribute__((destructor)) static void deliver_at_exit(void)
 
 /* ---- Writing ---- */
 
-static ssize_t send_rest(int socket, const struct unsent *unsent)
+static ssize_t send_rest(int socket, const struct unsent_frame *unsent)
 {
     const struct frame *frame = &unsent->frame;
     /* The frame that makes a message whole always follows these. */
-    bool more = frame->kind == FRAME_LONG ||
+    bool more = frame->kind == FRAME_LARGE ||
                 (frame->kind == FRAME_RING && frame->from + frame->size != frame->until);
     int flags = MSG_NOSIGNAL | (more ? MSG_MORE : 0);
     size_t done = unsent->done, total = sizeof *frame + frame->size;
@@ -117,7 +117,7 @@ static ssize_t send_rest(int socket, const struct unsent *unsent)
 
 /* False if some of the frame must wait for room. The link does not fail on a reset, since what the
  * other side sent before it is still to be read. */
-static bool write_frame(struct tcp *tcp, struct unsent *unsent)
+static bool write_frame(struct link_tcp *tcp, struct unsent_frame *unsent)
 {
     ssize_t sent = send_rest(tcp->socket, unsent);
     if (sent < 0) {
@@ -144,12 +144,12 @@ static void update_epoll(const struct link *link)
 }
 
 /* With `copy`, the frame's bytes need not outlast the call. */
-static void write_or_queue(struct link *link, struct unsent now, bool copy)
+static void write_or_queue(struct link *link, struct unsent_frame now, bool copy)
 {
-    struct tcp *tcp = &link->tcp;
+    struct link_tcp *tcp = &link->tcp;
     if (!tcp->first_unsent && write_frame(tcp, &now))
         return;
-    struct unsent *later = malloc(sizeof *later + (copy ? now.frame.size : 0));
+    struct unsent_frame *later = malloc(sizeof *later + (copy ? now.frame.size : 0));
     if (!later) {
         tcp->reset = true;
         link_fail(link, PEAL_ERR_MEMORY);
@@ -170,7 +170,7 @@ static void write_or_queue(struct link *link, struct unsent now, bool copy)
  * whole, or the kernel would be told to wait for another. */
 static void flush_buffer(struct link *link)
 {
-    struct tcp *tcp = &link->tcp;
+    struct link_tcp *tcp = &link->tcp;
     if (!tcp->buffering)
         return;
     tcp->buffering = false;
@@ -178,16 +178,16 @@ static void flush_buffer(struct link *link)
     tcp->written -= rest.iov_len;
     if (rest.iov_len > 0)
         write_or_queue(link,
-                       (struct unsent){.frame.size = (uint32_t)rest.iov_len,
-                                       .frame.until = rest.iov_len,
-                                       .data = rest.iov_base,
-                                       .done = sizeof(struct frame)},
+                       (struct unsent_frame){.frame.size = (uint32_t)rest.iov_len,
+                                             .frame.until = rest.iov_len,
+                                             .data = rest.iov_base,
+                                             .done = sizeof(struct frame)},
                        true);
 }
 
 static bool add_to_buffer(struct link *link, struct frame frame, const void *data)
 {
-    struct tcp *tcp = &link->tcp;
+    struct link_tcp *tcp = &link->tcp;
     struct iovec parts[] = {{&frame, sizeof frame}, {(void *)data, frame.size}};
     if (tcp->first_unsent || frame.size > SEND_BUFFER_CAPACITY / 2 ||
         (!tcp->buffer && !(tcp->buffer = send_buffer_create(tcp->socket))) ||
@@ -200,7 +200,7 @@ static bool add_to_buffer(struct link *link, struct frame frame, const void *dat
     return true;
 }
 
-static bool may_hold_back(struct tcp *tcp, const struct frame *frame)
+static bool may_hold_back(struct link_tcp *tcp, const struct frame *frame)
 {
     if (frame->kind != FRAME_RING || frame->size == 0)
         return false;
@@ -219,14 +219,14 @@ void tcp_post(struct link *link, struct frame frame, const void *data)
     if (!added || !holds)
         flush_buffer(link);
     if (!added)
-        write_or_queue(link, (struct unsent){.frame = frame, .data = data}, false);
+        write_or_queue(link, (struct unsent_frame){.frame = frame, .data = data}, false);
 }
 
 static bool write_unsent(struct link *link)
 {
-    struct tcp *tcp = &link->tcp;
+    struct link_tcp *tcp = &link->tcp;
     uint64_t before = tcp->written;
-    for (struct unsent *unsent; (unsent = tcp->first_unsent) && write_frame(tcp, unsent);
+    for (struct unsent_frame *unsent; (unsent = tcp->first_unsent) && write_frame(tcp, unsent);
          free(unsent))
         tcp->first_unsent = unsent->next;
     if (!tcp->first_unsent) {
@@ -245,11 +245,11 @@ void link_flush(struct link *link)
 
 bool link_check_silence(struct link *link)
 {
-    struct tcp *tcp = &link->tcp;
+    struct link_tcp *tcp = &link->tcp;
     size_t in_flight = tcp->unacknowledged ? tcp_in_flight(tcp) : 0;
     tcp->unacknowledged = in_flight > 0 || tcp->buffering;
     if (in_flight == 0)
-        tcp->silence = (struct lingering){0};
+        tcp->silence = (struct inactivity_timer){0};
     else if (stream_is_silent(tcp->socket, &tcp->silence, tcp->written - in_flight))
         link_fail(link, PEAL_ERR_GONE);
     return tcp->unacknowledged;
@@ -257,13 +257,13 @@ bool link_check_silence(struct link *link)
 
 /* ---- Reading ---- */
 
-static size_t payload_left(const struct tcp *tcp)
+static size_t payload_left(const struct link_tcp *tcp)
 {
     size_t done = tcp->incoming_done;
     return done < sizeof tcp->incoming ? 0 : sizeof tcp->incoming + tcp->incoming.size - done;
 }
 
-static char *next_room(struct tcp *tcp)
+static char *next_room(struct link_tcp *tcp)
 {
     size_t done = tcp->incoming_done;
     return done < sizeof tcp->incoming ? (char *)&tcp->incoming + done
@@ -273,7 +273,7 @@ static char *next_room(struct tcp *tcp)
 /* So many bytes were put at next_room. They are all header or all payload. */
 static void advance(struct link *link, size_t size)
 {
-    struct tcp *tcp = &link->tcp;
+    struct link_tcp *tcp = &link->tcp;
     tcp->incoming_done += size;
     if (tcp->incoming_done < sizeof tcp->incoming ||
         (tcp->incoming_done == sizeof tcp->incoming &&
@@ -286,7 +286,7 @@ static void advance(struct link *link, size_t size)
 
 void tcp_take(struct link *link, const char *bytes, size_t size)
 {
-    struct tcp *tcp = &link->tcp;
+    struct link_tcp *tcp = &link->tcp;
     while (size > 0 && link->status == PEAL_OK) {
         size_t left = payload_left(tcp);
         size_t part = size_min(size, left ? left : sizeof tcp->incoming - tcp->incoming_done);
@@ -300,7 +300,7 @@ void tcp_take(struct link *link, const char *bytes, size_t size)
 /* Flow control leaves room for all that an honest sender sends, so the socket is always read. */
 static bool read_frames(struct link *link)
 {
-    struct tcp *tcp = &link->tcp;
+    struct link_tcp *tcp = &link->tcp;
     char buffer[READ_BUFFER];
     size_t total = 0;
     for (bool more = true; more && total < READ_AT_ONCE && link->status == PEAL_OK;) {
@@ -311,7 +311,7 @@ static bool read_frames(struct link *link)
             break;
         if (got <= 0) {
             if (link->endpoint) /* its last messages may have come that way */
-                rdma_catch_up(link->endpoint);
+                rdma_drain(link->endpoint);
             link_fail(link, PEAL_ERR_GONE);
             break;
         }

@@ -23,7 +23,7 @@
 #define ADDRESS_LENGTH (sizeof(sa_family_t) + 6)
 
 static int listener = -1;
-static int *links; /* by place: the first mate has one to each other, the rest only links[0] */
+static int *sockets; /* by place: the first mate has one to each other, the rest only links[0] */
 
 static _Noreturn void fail(const char *step)
 {
@@ -56,11 +56,12 @@ struct local_socket_name local_listen(void)
     return name;
 }
 
-static bool is_same_user(int link)
+static bool is_same_user(int connection)
 {
     struct ucred peer;
     socklen_t length = sizeof peer;
-    return getsockopt(link, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0 && peer.uid == geteuid();
+    return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0 &&
+           peer.uid == geteuid();
 }
 
 union descriptor_space {
@@ -68,7 +69,7 @@ union descriptor_space {
     char bytes[CMSG_SPACE(sizeof(int))];
 };
 
-static void send_word(int link, int word, int fd)
+static void send_word(int connection, int word, int fd)
 {
     union descriptor_space space = {0};
     struct iovec body = {&word, sizeof word};
@@ -82,29 +83,29 @@ static void send_word(int link, int word, int fd)
         memcpy(CMSG_DATA(&space.header), &fd, sizeof fd);
     }
     /* Descriptors in flight count against the user's limit until the mates take them. */
-    for (int tries = 0; sendmsg(link, &message, MSG_NOSIGNAL) < 0; tries++) {
+    for (int tries = 0; sendmsg(connection, &message, MSG_NOSIGNAL) < 0; tries++) {
         if (errno != EINTR && (errno != ETOOMANYREFS || tries > 30000))
             fail("send");
         usleep(1000);
     }
 }
 
-static void await_mate(int link)
+static void await_local_pe(int connection)
 {
     uint64_t since = clock_now();
-    while (!wait_outside_for_input(link, "initialization", "another PE of this host", since))
+    while (!wait_outside_for_input(connection, "initialization", "another PE of this host", since))
         launch_require();
 }
 
-static int receive_word(int link, int *fd)
+static int receive_word(int connection, int *fd)
 {
-    await_mate(link);
+    await_local_pe(connection);
     int word;
     union descriptor_space space = {0};
     struct iovec body = {&word, sizeof word};
     struct msghdr message = {
         .msg_iov = &body, .msg_iovlen = 1, .msg_control = &space, .msg_controllen = sizeof space};
-    ssize_t got = TEMP_FAILURE_RETRY(recvmsg(link, &message, MSG_CMSG_CLOEXEC));
+    ssize_t got = TEMP_FAILURE_RETRY(recvmsg(connection, &message, MSG_CMSG_CLOEXEC));
     if (got != sizeof word || (message.msg_flags & MSG_CTRUNC)) {
         if (got >= 0)
             errno = got ? EMFILE : ECONNRESET;
@@ -118,17 +119,18 @@ static int receive_word(int link, int *fd)
 
 static void accept_local_pes(void)
 {
-    for (int linked = 1; linked < topology()->n_local;) {
-        await_mate(listener);
-        int link = (int)TEMP_FAILURE_RETRY(accept4(listener, NULL, NULL, SOCK_CLOEXEC)), unused;
-        if (link < 0)
+    for (int connected = 1; connected < topology()->n_local;) {
+        await_local_pe(listener);
+        int connection = (int)TEMP_FAILURE_RETRY(accept4(listener, NULL, NULL, SOCK_CLOEXEC)),
+            unused;
+        if (connection < 0)
             fail("accept");
-        int place = is_same_user(link) ? receive_word(link, &unused) : 0;
-        if (place > 0 && place < topology()->n_local && links[place] < 0) {
-            links[place] = link;
-            linked++;
+        int rank = is_same_user(connection) ? receive_word(connection, &unused) : 0;
+        if (rank > 0 && rank < topology()->n_local && sockets[rank] < 0) {
+            sockets[rank] = connection;
+            connected++;
         } else {
-            close(link);
+            close(connection);
         }
     }
 }
@@ -137,19 +139,20 @@ static void connect_to_first(struct local_socket_name first)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     memcpy(address.sun_path, first.name, sizeof first.name);
-    int link = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-    if (link < 0 || TEMP_FAILURE_RETRY(connect(link, (struct sockaddr *)&address, ADDRESS_LENGTH)))
+    int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    if (connection < 0 ||
+        TEMP_FAILURE_RETRY(connect(connection, (struct sockaddr *)&address, ADDRESS_LENGTH)))
         fail("connect");
-    if (!is_same_user(link))
+    if (!is_same_user(connection))
         log_fatal("PE %d, on this host, runs as another user", topology()->local_pes[0]);
-    send_word(link, topology()->local_rank_of[topology()->pe], -1);
-    links[0] = link;
+    send_word(connection, topology()->local_rank_of[topology()->pe], -1);
+    sockets[0] = connection;
 }
 
 void local_connect(struct local_socket_name first)
 {
-    links = must_calloc((size_t)topology()->n_local, sizeof *links);
-    memset(links, -1, (size_t)topology()->n_local * sizeof *links);
+    sockets = must_calloc((size_t)topology()->n_local, sizeof *sockets);
+    memset(sockets, -1, (size_t)topology()->n_local * sizeof *sockets);
     if (topology()->local_pes[0] == topology()->pe)
         accept_local_pes();
     else
@@ -159,27 +162,27 @@ void local_connect(struct local_socket_name first)
 
 void local_disconnect(void)
 {
-    for (int place = 0; links && place < topology()->n_local; place++)
-        if (links[place] >= 0)
-            close(links[place]);
-    free(links);
-    links = NULL;
+    for (int rank = 0; sockets && rank < topology()->n_local; rank++)
+        if (sockets[rank] >= 0)
+            close(sockets[rank]);
+    free(sockets);
+    sockets = NULL;
 }
 
 int local_share_fd(int owner, int fd)
 {
     int me = topology()->local_rank_of[topology()->pe], copy = -1;
     if (me != owner)
-        receive_word(links[me == 0 ? owner : 0], &copy);
+        receive_word(sockets[me == 0 ? owner : 0], &copy);
     else if (fd >= 0 && (copy = fcntl(fd, F_DUPFD_CLOEXEC, 0)) < 0)
         fail("dup");
 
     if (me == 0) {
-        for (int place = 1; place < topology()->n_local; place++)
-            if (place != owner)
-                send_word(links[place], owner, copy);
+        for (int rank = 1; rank < topology()->n_local; rank++)
+            if (rank != owner)
+                send_word(sockets[rank], owner, copy);
     } else if (me == owner) {
-        send_word(links[0], owner, copy);
+        send_word(sockets[0], owner, copy);
     }
     return copy;
 }

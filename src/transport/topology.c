@@ -19,27 +19,27 @@
 
 struct topology topology_state;
 
-struct card {
+struct pe_info {
     uint64_t machine, host;
     struct local_socket_name address;
     cpu_set_t cores;
 };
 
 /* Consecutive PEs on one host. */
-struct stretch {
+struct pe_range {
     int32_t n_pes, host, machine_pes, machine_cores;
     struct local_socket_name first;
     uint64_t job;
 };
 
-struct key topology_key(const char *name)
+struct topology_key topology_key(const char *name)
 {
-    struct key key;
+    struct topology_key key;
     (void)snprintf(key.text, sizeof key.text, "%s%u", name, topology_state.epoch);
     return key;
 }
 
-static struct card make_card(void)
+static struct pe_info describe_self(void)
 {
     char boot[64] = "", name[256] = "";
     gethostname(name, sizeof name - 1);
@@ -50,67 +50,67 @@ static struct card make_card(void)
     struct stat network = {0}; /* mates meet on a socket, which one network namespace confines */
     (void)stat("/proc/self/ns/net", &network);
 
-    struct card card = {.machine = hash_text(0, has_boot ? boot : name)};
-    card.host = hash_mix(hash_text(card.machine, name), network.st_ino);
-    card.host = hash_mix(card.host, setting_number(SETTING_NODE));
-    if (sched_getaffinity(0, sizeof card.cores, &card.cores) != 0)
-        memset(&card.cores, 0xff, sizeof card.cores);
-    card.address = local_listen();
-    return card;
+    struct pe_info info = {.machine = hash_text(0, has_boot ? boot : name)};
+    info.host = hash_mix(hash_text(info.machine, name), network.st_ino);
+    info.host = hash_mix(info.host, setting_number(SETTING_NODE));
+    if (sched_getaffinity(0, sizeof info.cores, &info.cores) != 0)
+        memset(&info.cores, 0xff, sizeof info.cores);
+    info.address = local_listen();
+    return info;
 }
 
-static struct card read_card(int pe)
+static struct pe_info read_info(int pe)
 {
     size_t size;
-    struct card *published = launch_get(pe, topology_key("card").text, &size);
+    struct pe_info *published = launch_get(pe, topology_key("pe").text, &size);
     if (size != sizeof *published)
         log_fatal("PE %d runs another version of Peal", pe);
-    struct card card = *published;
+    struct pe_info info = *published;
     free(published);
-    return card;
+    return info;
 }
 
 struct host {
-    struct card first; /* in a machine's first host, the cores are all that the machine gives */
-    int machine;       /* that first host */
+    struct pe_info first; /* in a machine's first host, the cores are all that the machine gives */
+    int machine;          /* that first host */
     int machine_pes;
 };
 
 /* The host with this card, added if it is new. The latest are the likeliest. */
-static int find_host(struct host *known, int *count, const struct card *card)
+static int find_host(struct host *known, int *count, const struct pe_info *info)
 {
     int machine = *count;
     for (int host = *count - 1; host >= 0; host--) {
-        if (known[host].first.host == card->host)
+        if (known[host].first.host == info->host)
             return host;
-        if (known[host].first.machine == card->machine)
+        if (known[host].first.machine == info->machine)
             machine = host;
     }
-    known[*count] = (struct host){*card, machine, 0};
+    known[*count] = (struct host){*info, machine, 0};
     return (*count)++;
 }
 
 static void publish_map(void)
 {
     struct host *known = must_calloc((size_t)topology_state.n_pes, sizeof *known);
-    struct stretch *map = must_calloc((size_t)topology_state.n_pes, sizeof *map);
+    struct pe_range *map = must_calloc((size_t)topology_state.n_pes, sizeof *map);
     int n_hosts = 0;
     size_t length = 0;
     for (int pe = 0; pe < topology_state.n_pes; pe++) {
-        struct card card = read_card(pe);
-        int host = find_host(known, &n_hosts, &card);
+        struct pe_info info = read_info(pe);
+        int host = find_host(known, &n_hosts, &info);
         struct host *machine = &known[known[host].machine];
         machine->machine_pes++;
-        CPU_OR(&machine->first.cores, &machine->first.cores, &card.cores);
+        CPU_OR(&machine->first.cores, &machine->first.cores, &info.cores);
         if (length == 0 || map[length - 1].host != host)
-            map[length++] = (struct stretch){.host = host, .first = known[host].first.address};
+            map[length++] = (struct pe_range){.host = host, .first = known[host].first.address};
         map[length - 1].n_pes++;
     }
-    for (struct stretch *stretch = map; stretch < map + length; stretch++) {
-        const struct host *machine = &known[known[stretch->host].machine];
-        stretch->job = topology_state.job;
-        stretch->machine_pes = machine->machine_pes;
-        stretch->machine_cores = CPU_COUNT(&machine->first.cores);
+    for (struct pe_range *range = map; range < map + length; range++) {
+        const struct host *machine = &known[known[range->host].machine];
+        range->job = topology_state.job;
+        range->machine_pes = machine->machine_pes;
+        range->machine_cores = CPU_COUNT(&machine->first.cores);
     }
     launch_put(topology_key("map").text, map, length * sizeof *map);
     free(map);
@@ -118,20 +118,20 @@ static void publish_map(void)
 }
 
 /* Fills in host_of and count, and returns this PE's stretch. */
-static struct stretch read_map(void)
+static struct pe_range read_map(void)
 {
     size_t size;
-    struct stretch *map = launch_get(0, topology_key("map").text, &size), mine = {0};
+    struct pe_range *map = launch_get(0, topology_key("map").text, &size), mine = {0};
     int pe = 0;
-    for (struct stretch *stretch = map; stretch < map + size / sizeof *map; stretch++) {
-        if (stretch->n_pes > topology_state.n_pes - pe || stretch->host < 0 ||
-            stretch->host > topology_state.n_hosts)
+    for (struct pe_range *range = map; range < map + size / sizeof *map; range++) {
+        if (range->n_pes > topology_state.n_pes - pe || range->host < 0 ||
+            range->host > topology_state.n_hosts)
             break;
-        topology_state.n_hosts += stretch->host == topology_state.n_hosts;
-        for (int i = 0; i < stretch->n_pes; i++, pe++) {
-            topology_state.host_of[pe] = stretch->host;
+        topology_state.n_hosts += range->host == topology_state.n_hosts;
+        for (int i = 0; i < range->n_pes; i++, pe++) {
+            topology_state.host_of[pe] = range->host;
             if (pe == topology_state.pe)
-                mine = *stretch;
+                mine = *range;
         }
     }
     free(map);
@@ -169,14 +169,14 @@ void topology_discover(int pe, int n_pes)
         return;
     }
 
-    struct card card = make_card();
-    launch_put(topology_key("card").text, &card, sizeof card);
+    struct pe_info info = describe_self();
+    launch_put(topology_key("pe").text, &info, sizeof info);
     launch_fence(NULL);
     if (pe == 0)
         publish_map();
     launch_fence(NULL);
 
-    struct stretch mine = read_map();
+    struct pe_range mine = read_map();
     topology_state.job = mine.job;
     topology_state.machine_pes = mine.machine_pes;
     topology_state.oversubscribed = mine.machine_pes > mine.machine_cores;

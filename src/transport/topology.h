@@ -37,9 +37,9 @@ static inline bool topology_has_pe(int pe)
 }
 
 /* The launcher's name for something published in this epoch; valid until the statement ends. */
-struct key {
+struct topology_key {
     char text[25];
 };
-struct key topology_key(const char *name);
+struct topology_key topology_key(const char *name);
 
 #endif

@@ -6,14 +6,14 @@
 #include "../mailbox/raw.h"
 #include "input.h"
 
-#define MOST ((size_t)40 << 10)
+#define MAX_MESSAGE ((size_t)40 << 10)
 
 static peal_mailbox *mailbox;
 static struct raw honest, hostile;
 static uint64_t honest_sent, honest_received;
 static bool hostile_left;
 
-static void scribble(struct input *input, unsigned char *memory, size_t size)
+static void corrupt(struct input *input, unsigned char *memory, size_t size)
 {
     size_t offset = take(input, 3) % size;
     for (size_t end = size_min(size, offset + take(input, 1) % 32); offset < end; offset++)
@@ -22,8 +22,8 @@ static void scribble(struct input *input, unsigned char *memory, size_t size)
 
 static void check_hostile_message(const peal_mailbox_event *event, bool in_place)
 {
-    static unsigned char copy[MOST];
-    raw_require(event->size <= MOST && (uintptr_t)event->data % 8 == 0);
+    static unsigned char copy[MAX_MESSAGE];
+    raw_require(event->size <= MAX_MESSAGE && (uintptr_t)event->data % 8 == 0);
     raw_require(!in_place || raw_is_its_own(mailbox, event));
     memcpy(copy, event->data, event->size);
     peal_mailbox_reply(mailbox, event->client, copy, event->size);
@@ -62,13 +62,13 @@ static void step(struct input *input)
     void *room;
     switch (choice % 11) {
     case 0:
-        scribble(input, raw_memory(&hostile), RINGS_BYTES);
+        corrupt(input, raw_memory(&hostile), RINGS_BYTES);
         break;
     case 1: /* the control line and the quick rings */
-        scribble(input, raw_memory(&hostile), FRONT_BYTES + CACHE_LINE);
+        corrupt(input, raw_memory(&hostile), HOT_BYTES + CACHE_LINE);
         break;
     case 2:
-        scribble(input, (unsigned char *)mailbox->porch, mailbox->porch_size);
+        corrupt(input, (unsigned char *)mailbox->doorbell_page, mailbox->doorbell_page_size);
         break;
     case 3:
     case 4: {
@@ -81,7 +81,7 @@ static void step(struct input *input)
         send_honestly();
         break;
     case 6:
-        raw_sweep(mailbox);
+        raw_periodic_scan(mailbox);
         break;
     case 7: {
         size_t size = take(input, 2);
@@ -93,7 +93,7 @@ static void step(struct input *input)
         peal_mailbox_commit(mailbox, hostile.client, take(input, 2));
         break;
     case 9:
-        if (channel_reserve(&hostile.channel, take(input, 2) % MOST, &room) == PEAL_OK)
+        if (channel_reserve(&hostile.channel, take(input, 2) % MAX_MESSAGE, &room) == PEAL_OK)
             channel_commit(&hostile.channel, hostile.channel.reserved);
         doorbell_ring(hostile.doorbell);
         break;
@@ -103,11 +103,11 @@ static void step(struct input *input)
 }
 
 /* The same bytes as a hello. One that happens to be good makes a third client come and go. */
-static void call_with(const uint8_t *bytes, size_t size)
+static void send_as_hello(const uint8_t *bytes, size_t size)
 {
-    int socket = raw_dial(mailbox);
+    int socket = raw_connect(mailbox);
     raw_require(write(socket, bytes, size_min(size, 100)) >= 0);
-    raw_sweep(mailbox);
+    raw_periodic_scan(mailbox);
     close(socket);
 }
 
@@ -118,22 +118,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         char name[32];
         snprintf(name, sizeof name, "fuzz-%d", getpid());
         peal_mailbox_options options = {
-            .size = sizeof options, .max_clients = 4, .max_message = MOST};
+            .size = sizeof options, .max_clients = 4, .max_message = MAX_MESSAGE};
         raw_require(peal_mailbox_listen(name, &options, &mailbox) == PEAL_OK);
         honest = raw_join(mailbox);
     }
     hostile = raw_join(mailbox);
     hostile_left = false;
-    call_with(bytes, size);
+    send_as_hello(bytes, size);
     for (struct input input = {bytes, size}; input.size > 0;)
         step(&input);
     raw_close(&hostile);
 
-    for (int looks = 0;
-         mailbox->n_clients > 1 || mailbox->visitors || honest_received < honest_sent; looks++) {
-        raw_require(looks < 10000);
-        raw_sweep(mailbox);
-        receive(looks % 2);
+    for (int polls = 0;
+         mailbox->n_clients > 1 || mailbox->first_pending || honest_received < honest_sent;
+         polls++) {
+        raw_require(polls < 10000);
+        raw_periodic_scan(mailbox);
+        receive(polls % 2);
     }
     return 0;
 }

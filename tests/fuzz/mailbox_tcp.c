@@ -5,9 +5,9 @@
 
 #include "../mailbox/raw.h"
 #include "input.h"
-#include "mailbox/wire.h"
+#include "mailbox/link_state.h"
 
-#define MOST ((size_t)40 << 10)
+#define MAX_MESSAGE ((size_t)40 << 10)
 
 static peal_mailbox *mailbox;
 static struct raw hostile;
@@ -15,7 +15,7 @@ static struct link *its_link; /* NULL once it has left */
 
 static void receive(bool in_place)
 {
-    static unsigned char copy[MOST];
+    static unsigned char copy[MAX_MESSAGE];
     const peal_mailbox_event *event;
     if ((in_place ? peal_mailbox_receive_in_place : peal_mailbox_receive)(mailbox, 0, &event) !=
         PEAL_OK)
@@ -25,7 +25,7 @@ static void receive(bool in_place)
         its_link = NULL;
         return;
     }
-    raw_require(event->size <= MOST && (uintptr_t)event->data % 8 == 0);
+    raw_require(event->size <= MAX_MESSAGE && (uintptr_t)event->data % 8 == 0);
     raw_require(!in_place || raw_is_its_own(mailbox, event));
     memcpy(copy, event->data, event->size);
     peal_mailbox_reply(mailbox, event->client, copy, event->size);
@@ -35,7 +35,7 @@ static void receive(bool in_place)
 static void feed(const void *bytes, size_t size)
 {
     for (size_t done = 0, part; done < size; done += part) {
-        const struct tcp *tcp = &its_link->tcp;
+        const struct link_tcp *tcp = &its_link->tcp;
         size_t header = sizeof tcp->incoming, at = tcp->incoming_done;
         part = size_min(size - done, at < header ? header - at : header + tcp->incoming.size - at);
         tcp_take(its_link, (const char *)bytes + done, part);
@@ -45,8 +45,9 @@ static void feed(const void *bytes, size_t size)
         raw_require(tcp->incoming_done < header ||
                     raw_lies_in(tcp->incoming_room, tcp->incoming.size, channel->in.ring->data,
                                 RING_CAPACITY) ||
-                    (channel->spill_mapped && raw_lies_in(tcp->incoming_room, tcp->incoming.size,
-                                                          channel->spill, spill_area_size(MOST))));
+                    (channel->large_mapped &&
+                     raw_lies_in(tcp->incoming_room, tcp->incoming.size, channel->large_areas,
+                                 large_area_size(MAX_MESSAGE))));
     }
 }
 
@@ -65,12 +66,12 @@ static void feed_message(struct input *input)
     feed(lines, size);
 }
 
-static void feed_long(struct input *input)
+static void feed_large(struct input *input)
 {
     static const char zeroes[UINT16_MAX];
-    struct frame frame = {.kind = FRAME_LONG, .size = take(input, 2)};
+    struct frame frame = {.kind = FRAME_LARGE, .size = take(input, 2)};
     frame.from = take(input, 3);
-    frame.until = its_link->long_in.count + frame.size;
+    frame.until = its_link->large_in.count + frame.size;
     feed(&frame, sizeof frame);
     feed(zeroes, frame.size - (frame.size && take(input, 1) == 1));
 }
@@ -92,10 +93,10 @@ static void step(struct input *input)
         feed_message(input);
         break;
     case 3:
-        feed_long(input);
+        feed_large(input);
         break;
     case 4:
-        raw_sweep(mailbox);
+        raw_periodic_scan(mailbox);
         break;
     case 5:
         if (choice == 5)
@@ -113,11 +114,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     if (!mailbox) {
         peal_mailbox_options options = {
-            .size = sizeof options, .max_clients = 1, .max_message = MOST};
+            .size = sizeof options, .max_clients = 1, .max_message = MAX_MESSAGE};
         raw_require(peal_mailbox_listen(":0", &options, &mailbox) == PEAL_OK);
     }
     hostile = raw_join_by_tcp(mailbox);
-    its_link = peer_of(mailbox, hostile.client)->channel.link;
+    its_link = server_find_peer(mailbox, hostile.client)->channel.link;
     for (struct input input = {bytes, size}; its_link && input.size > 0;)
         step(&input);
 
@@ -125,9 +126,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct linger at_once = {1, 0};
     setsockopt(hostile.socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
     close(hostile.socket);
-    for (int looks = 0; its_link; looks++) {
-        raw_require(looks < 1000000);
-        receive(looks % 2);
+    for (int polls = 0; its_link; polls++) {
+        raw_require(polls < 1000000);
+        receive(polls % 2);
     }
     return 0;
 }

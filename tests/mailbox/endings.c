@@ -45,7 +45,7 @@ static uint64_t read_to_the_end(const struct reader *reader)
         const void *data;
         size_t size;
         peal_status status =
-            peal_connection_receive_in_place(reader->connection, PATIENT, &data, &size);
+            peal_connection_receive_in_place(reader->connection, LONG_TIMEOUT, &data, &size);
         if (status != PEAL_OK) {
             EXPECT(PEAL_ERR_GONE, status);
             return count;
@@ -148,9 +148,9 @@ static void a_late_drop_learns_whether_replies_were_left(void)
         struct pair pair = join(mailbox);
         reply_all(mailbox, pair.client, (struct load){count, 64});
         OK(peal_connection_close(pair.connection));
-        for (uint64_t end = clock_now() + PATIENT;
-             peer_of(mailbox, pair.client)->state != PEER_DRAINING;
-             server_do_chores(mailbox, clock_now()))
+        for (uint64_t end = clock_now() + LONG_TIMEOUT;
+             server_find_peer(mailbox, pair.client)->state != PEER_DRAINING;
+             server_housekeep(mailbox, clock_now()))
             CHECK(clock_now() < end);
         OK(peal_mailbox_drop(mailbox, pair.client));
         EXPECT(count ? PEAL_ERR_GONE : PEAL_OK, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
@@ -174,7 +174,7 @@ static uint64_t serve_to_the_end(peal_mailbox *mailbox, size_t size, bool *order
 {
     for (uint64_t count = 0;; count++) {
         const peal_mailbox_event *event;
-        OK(peal_mailbox_receive(mailbox, PATIENT, &event));
+        OK(peal_mailbox_receive(mailbox, LONG_TIMEOUT, &event));
         if (event->kind == PEAL_MAILBOX_LEFT) {
             EXPECT(PEAL_ERR_GONE, event->reason);
             *orderly = event->orderly;
@@ -211,7 +211,7 @@ static void *connect_briefly(void *address)
     peal_connection *connection;
     peal_connection_options options = {
         .size = sizeof options, .flags = setup.flags, .linger_ns = SHORT_LINGER};
-    OK(peal_connection_open(address, &options, PATIENT, &connection));
+    OK(peal_connection_open(address, &options, LONG_TIMEOUT, &connection));
     return connection;
 }
 
@@ -239,12 +239,12 @@ static void a_client_learns_whether_a_closed_server_had_its_requests(void)
         peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
         struct pair pair = join(mailbox);
         for (int i = 0; i < 2; i++)
-            OK(peal_connection_send(pair.connection, "x", 1, PATIENT));
+            OK(peal_connection_send(pair.connection, "x", 1, LONG_TIMEOUT));
         for (int i = 0; i < received; i++)
             expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
         OK(peal_mailbox_close(mailbox));
         EXPECT(PEAL_ERR_GONE,
-               peal_connection_receive(pair.connection, NULL, 0, PATIENT, &(size_t){0}));
+               peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &(size_t){0}));
         EXPECT(received == 2 ? PEAL_OK : PEAL_ERR_GONE, peal_connection_close(pair.connection));
     }
 }
@@ -257,14 +257,15 @@ static void a_refused_send_is_not_counted_as_lost(void)
     for (uint64_t count = send_until_full(pair.connection, 5000); count > 0; count--)
         expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     OK(peal_mailbox_close(mailbox));
-    EXPECT(PEAL_ERR_GONE, peal_connection_receive(pair.connection, NULL, 0, PATIENT, &(size_t){0}));
+    EXPECT(PEAL_ERR_GONE,
+           peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &(size_t){0}));
     OK(peal_connection_close(pair.connection));
 }
 
 static void *send_in_vain(void *connection)
 {
     void *room;
-    OK(peal_connection_reserve(connection, 64 * MIB, PATIENT, &room));
+    OK(peal_connection_reserve(connection, 64 * MIB, LONG_TIMEOUT, &room));
     EXPECT(PEAL_ERR_GONE, peal_connection_commit(connection, 64 * MIB));
     EXPECT(PEAL_ERR_GONE, peal_connection_close(connection));
     return NULL;
@@ -279,8 +280,8 @@ static void a_send_that_is_cut_off_fails(void)
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pair pair = join(mailbox);
     pthread_t thread = start_thread(send_in_vain, pair.connection);
-    struct pollfd first_bytes = {peer_of(mailbox, pair.client)->socket, POLLIN, 0};
-    CHECK(poll(&first_bytes, 1, (int)(PATIENT / MILLISECOND)) == 1);
+    struct pollfd first_bytes = {server_find_peer(mailbox, pair.client)->socket, POLLIN, 0};
+    CHECK(poll(&first_bytes, 1, (int)(LONG_TIMEOUT / MILLISECOND)) == 1);
     OK(peal_mailbox_close(mailbox));
     pthread_join(thread, NULL);
 }
@@ -289,7 +290,7 @@ void send_and_exit(peal_connection *connection, uint64_t count)
 {
     for (uint64_t i = 0, message[8]; i < count; i++) {
         fill(message, sizeof message, i);
-        OK(peal_connection_send(connection, message, sizeof message, PATIENT));
+        OK(peal_connection_send(connection, message, sizeof message, LONG_TIMEOUT));
     }
     static peal_connection *volatile left_open; /* on purpose, so not a leak */
     left_open = connection;
@@ -311,7 +312,7 @@ static void requests_outlast_an_exit_without_a_close(void)
 }
 
 /* The backlog is sent and made again, so that its count has to go both ways. */
-void exit_with_replies(uint64_t kept)
+void exit_with_replies(uint64_t backlog)
 {
     static peal_mailbox *mailbox; /* left open on purpose, so not a leak */
     static struct pair pair;
@@ -323,20 +324,20 @@ void exit_with_replies(uint64_t kept)
         EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
         read += peal_connection_receive(pair.connection, message, 64, 0, &(size_t){0}) == PEAL_OK;
     }
-    reply_all(mailbox, pair.client, (struct load){kept, 64});
+    reply_all(mailbox, pair.client, (struct load){backlog, 64});
     dup2(STDOUT_FILENO, STDERR_FILENO);
     exit(0);
 }
 
 static void an_exit_says_if_it_discards_replies(void)
 {
-    for (uint64_t kept = 0; kept <= 1000; kept += 1000) {
+    for (uint64_t backlog = 0; backlog <= 1000; backlog += 1000) {
         int output, status;
-        pid_t child = spawn("hasty", "", kept, &output);
+        pid_t child = spawn("hasty", "", backlog, &output);
         CHECK(waitpid(child, &status, 0) == child && status == 0);
         char said[300] = "";
         CHECK(read(output, said, sizeof said - 1) >= 0 && close(output) == 0);
-        CHECK(kept ? strstr(said, "exiting discards mailbox messages") != NULL : !*said);
+        CHECK(backlog ? strstr(said, "exiting discards mailbox messages") != NULL : !*said);
     }
 }
 
@@ -419,18 +420,18 @@ static void a_burst_arrives_while_its_sender_does_something_else(void)
     struct pair pair = join(mailbox);
     exchange(mailbox, pair, 0);
     for (int i = 0; i < 100; i++)
-        OK(peal_connection_send(pair.connection, &i, sizeof i, PATIENT));
+        OK(peal_connection_send(pair.connection, &i, sizeof i, LONG_TIMEOUT));
     for (int i = 0; i < 100; i++)
         CHECK(*(const int *)expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->data == i);
     for (int i = 0; i < 100; i++)
         OK(peal_mailbox_reply(mailbox, pair.client, &i, sizeof i));
     for (int i = 0, got; i < 100; i++) {
-        OK(peal_connection_receive(pair.connection, &got, sizeof got, PATIENT, &(size_t){0}));
+        OK(peal_connection_receive(pair.connection, &got, sizeof got, LONG_TIMEOUT, &(size_t){0}));
         CHECK(got == i);
     }
-    for (uint64_t end = clock_now() + PATIENT; has_flusher_thread(); usleep(10000))
+    for (uint64_t end = clock_now() + LONG_TIMEOUT; has_flusher_thread(); usleep(10000))
         CHECK(clock_now() < end);
-    part(mailbox, pair);
+    leave(mailbox, pair);
     OK(peal_mailbox_close(mailbox));
 }
 

@@ -90,17 +90,18 @@ static void oversized_messages_and_calls_out_of_turn_do_nothing(void)
     EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_commit(mailbox, pair.client, 51));
     OK(peal_mailbox_commit(mailbox, pair.client, 40));
     size_t size;
-    EXPECT(PEAL_ERR_LIMIT, peal_connection_receive(pair.connection, bytes, 39, PATIENT, &size));
+    EXPECT(PEAL_ERR_LIMIT,
+           peal_connection_receive(pair.connection, bytes, 39, LONG_TIMEOUT, &size));
     CHECK(size == 40);
     OK(peal_connection_receive(pair.connection, bytes, 40, 0, &size));
-    part(mailbox, pair);
+    leave(mailbox, pair);
     peal_mailbox_close(mailbox);
 }
 
 static void a_client_of_another_version_is_told_so(void)
 {
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
-    int socket = raw_dial(mailbox);
+    int socket = raw_connect(mailbox);
     const uint32_t hello[] = {PROTOCOL_MAGIC, PROTOCOL_VERSION + 1};
     CHECK(write(socket, hello, sizeof hello) == sizeof hello);
     EXPECT(PEAL_ERR_PROTOCOL, raw_read_step(mailbox, socket, NULL));
@@ -143,7 +144,8 @@ static peal_status connect_as(uid_t server, uid_t client, uint32_t server_flags,
         peal_connection *connection;
         peal_connection_options options = {.size = sizeof options, .flags = client_flags};
         CHECK(setuid(client) == 0);
-        _exit(-peal_connection_open(peal_mailbox_address(mailbox), &options, PATIENT, &connection));
+        _exit(-peal_connection_open(peal_mailbox_address(mailbox), &options, LONG_TIMEOUT,
+                                    &connection));
     }
     int status;
     CHECK(seteuid(server) == 0);
@@ -258,7 +260,7 @@ static void only_loopback_is_listened_on_by_default(void)
         listening += listens;
     }
     CHECK(listening == 1);
-    part(mailbox, pair);
+    leave(mailbox, pair);
     peal_mailbox_close(mailbox);
 }
 

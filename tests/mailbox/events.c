@@ -16,7 +16,7 @@ static void slots_are_reused_and_clients_are_not(void)
     CHECK(first.slot == 0 && second.slot == 1);
     EXPECT(PEAL_ERR_FULL, try_to_join(mailbox));
     exchange(mailbox, first, 1);
-    part(mailbox, first);
+    leave(mailbox, first);
 
     struct pair third = join(mailbox);
     CHECK(third.slot == 0 && third.client != first.client);
@@ -24,8 +24,8 @@ static void slots_are_reused_and_clients_are_not(void)
     EXPECT(PEAL_ERR_GONE, peal_mailbox_drop(mailbox, first.client));
     exchange(mailbox, third, 2);
     exchange(mailbox, second, 3);
-    part(mailbox, second);
-    part(mailbox, third);
+    leave(mailbox, second);
+    leave(mailbox, third);
     peal_mailbox_close(mailbox);
 }
 
@@ -33,10 +33,10 @@ static void a_dropped_client_reads_its_last_reply(void)
 {
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pair pair = join(mailbox);
-    OK(peal_connection_send(pair.connection, "hello", 5, PATIENT));
+    OK(peal_connection_send(pair.connection, "hello", 5, LONG_TIMEOUT));
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     CHECK(event->user == (setup.route == PEAL_CONNECTION_SHARED_MEMORY ? geteuid() : UINT32_MAX));
-    OK(peal_connection_send(pair.connection, "unheard", 7, PATIENT));
+    OK(peal_connection_send(pair.connection, "unheard", 7, LONG_TIMEOUT));
     OK(peal_mailbox_reply(mailbox, pair.client, "no", 2));
     OK(peal_mailbox_drop(mailbox, pair.client));
     EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, pair.client, "more", 4));
@@ -44,10 +44,10 @@ static void a_dropped_client_reads_its_last_reply(void)
 
     char reply[8];
     size_t size;
-    OK(peal_connection_receive(pair.connection, reply, sizeof reply, PATIENT, &size));
+    OK(peal_connection_receive(pair.connection, reply, sizeof reply, LONG_TIMEOUT, &size));
     CHECK(size == 2);
-    EXPECT(PEAL_ERR_GONE, peal_connection_receive(pair.connection, reply, 8, PATIENT, &size));
-    EXPECT(PEAL_ERR_GONE, peal_connection_send(pair.connection, "x", 1, PATIENT));
+    EXPECT(PEAL_ERR_GONE, peal_connection_receive(pair.connection, reply, 8, LONG_TIMEOUT, &size));
+    EXPECT(PEAL_ERR_GONE, peal_connection_send(pair.connection, "x", 1, LONG_TIMEOUT));
     peal_connection_close(pair.connection);
     peal_mailbox_close(mailbox);
 }
@@ -80,7 +80,7 @@ static void waits_end_on_time(void)
     EXPECT(PEAL_ERR_TIMEOUT, status);
     while (sent-- > 0)
         expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
-    part(mailbox, pair);
+    leave(mailbox, pair);
     peal_mailbox_close(mailbox);
 }
 
@@ -104,7 +104,7 @@ static void a_flood_starves_nobody(void)
             continue;
     }
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        part(mailbox, pairs[i]);
+        leave(mailbox, pairs[i]);
     peal_mailbox_close(mailbox);
 }
 
@@ -119,37 +119,37 @@ static void *catch_up(void *argument)
     for (uint64_t i = 0; i < reader->count; i++) {
         const void *data;
         size_t size;
-        OK(peal_connection_receive_in_place(reader->connection, PATIENT, &data, &size));
+        OK(peal_connection_receive_in_place(reader->connection, LONG_TIMEOUT, &data, &size));
         CHECK(size == 4000 && is_filled(data, size, i));
     }
-    OK(peal_connection_send(reader->connection, "caught up", 9, PATIENT));
+    OK(peal_connection_send(reader->connection, "caught up", 9, LONG_TIMEOUT));
     return NULL;
 }
 
 static void a_client_that_does_not_read_holds_up_only_itself(void)
 {
     peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = 4000});
-    struct pair deaf = join(mailbox), other = join(mailbox);
-    struct reader reader = {deaf.connection, 0};
+    struct pair nonreader = join(mailbox), other = join(mailbox);
+    struct reader reader = {nonreader.connection, 0};
     void *room;
     peal_status status;
-    while ((status = peal_mailbox_reserve(mailbox, deaf.client, 4000, &room)) == PEAL_OK) {
+    while ((status = peal_mailbox_reserve(mailbox, nonreader.client, 4000, &room)) == PEAL_OK) {
         fill(room, 4000, reader.count);
-        OK(peal_mailbox_commit(mailbox, deaf.client, 4000));
+        OK(peal_mailbox_commit(mailbox, nonreader.client, 4000));
         CHECK(++reader.count < 2 * MIB / 4000 + 20);
     }
     EXPECT(PEAL_ERR_FULL, status);
     CHECK(reader.count > 2 * MIB / 4100);
 
-    OK(peal_connection_send(deaf.connection, "later", 5, 0));
+    OK(peal_connection_send(nonreader.connection, "later", 5, 0));
     for (uint64_t i = 0; i < 20; i++)
         exchange(mailbox, other, i);
     pthread_t thread = start_thread(catch_up, &reader);
     CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size == strlen("later"));
     CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size == strlen("caught up"));
     pthread_join(thread, NULL);
-    part(mailbox, deaf);
-    part(mailbox, other);
+    leave(mailbox, nonreader);
+    leave(mailbox, other);
     peal_mailbox_close(mailbox);
 }
 
@@ -172,7 +172,7 @@ static void requests_run_ahead_of_replies_up_to_a_bound(void)
             CHECK((sent - received) * (size + 16) > MIB);
             EXPECT(PEAL_ERR_TIMEOUT, peal_connection_send(connection, message, size, 0));
             for (uint64_t end = round < 2 ? (received + sent) / 2 : sent; received < end;) {
-                OK(peal_connection_receive(connection, message, size, PATIENT, &(size_t){0}));
+                OK(peal_connection_receive(connection, message, size, LONG_TIMEOUT, &(size_t){0}));
                 CHECK(is_filled(message, size, received++));
             }
         }
@@ -239,7 +239,7 @@ static void the_descriptor_is_quiet_until_there_is_work(void)
     OK(peal_connection_send(pair.connection, "x", 1, 0));
     CHECK(poll(&ready, 1, setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 0 : 60000) == 1);
     expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
-    part(mailbox, pair);
+    leave(mailbox, pair);
     expect_quiet(mailbox);
     peal_mailbox_close(mailbox);
 }
@@ -255,12 +255,12 @@ static void a_descriptor_taken_after_the_last_receive_is_woken_too(void)
     OK(peal_connection_send(pair.connection, "x", 1, 0));
     CHECK(poll(&ready, 1, 10000) == 1);
     expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
-    part(mailbox, pair);
+    leave(mailbox, pair);
     peal_mailbox_close(mailbox);
 }
 
 /* Its long send came while a sweep was freeing those pages, and it has gone to sleep. */
-static void a_sweep_wakes_a_sender_that_is_behind_with_its_replies(void)
+static void the_periodic_scan_wakes_a_sender_with_a_backlog(void)
 {
     if (setup.host) {
         skip_because("it needs a local name");
@@ -268,14 +268,14 @@ static void a_sweep_wakes_a_sender_that_is_behind_with_its_replies(void)
     }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct raw raw = raw_join(mailbox);
-    static char reply[SHORT_MAX];
-    while (!peer_of(mailbox, raw.client)->kept)
+    static char reply[INLINE_MAX];
+    while (!server_find_peer(mailbox, raw.client)->backlog)
         OK(peal_mailbox_reply(mailbox, raw.client, reply, sizeof reply));
     const peal_mailbox_event *event;
     EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
-    channel_wish(&raw.channel, WISH_ROOM);
-    mailbox->sweep_left = 1;
-    server_do_chores(mailbox, clock_now());
+    channel_request_wakeup(&raw.channel, WAKE_ON_ROOM);
+    mailbox->scan_left = 1;
+    server_housekeep(mailbox, clock_now());
     CHECK(poll(&(struct pollfd){raw.socket, POLLIN, 0}, 1, 0) == 1);
     raw_close(&raw);
     peal_mailbox_close(mailbox);
@@ -293,7 +293,7 @@ static void a_forked_child_keeps_nobody_waiting_after_a_close(void)
     }
     peal_mailbox_close(mailbox);
     size_t size;
-    peal_status old = peal_connection_receive(pair.connection, NULL, 0, PATIENT, &size);
+    peal_status old = peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &size);
     peal_status new = peal_connection_open(address, NULL, 5 * SECOND, &(peal_connection *){NULL});
     kill_and_reap(child);
     EXPECT(PEAL_ERR_GONE, old);
@@ -324,7 +324,7 @@ static void many_clients_leave_nothing_behind(void)
     for (uint64_t i = 0, seed = 0; i < 20 * count; i++)
         exchange(mailbox, pairs[random_below(&seed, count)], i);
     for (size_t i = 0; i < count; i++)
-        part(mailbox, pairs[i * 7 % count]);
+        leave(mailbox, pairs[i * 7 % count]);
     peal_mailbox_close(mailbox);
     CHECK(open_files() == files && mailbox_mappings() == mappings);
     free(pairs);
@@ -340,7 +340,7 @@ const struct test event_tests[] = {
     TEST_ENTRY(a_forked_child_makes_connections_of_its_own),
     TEST_ENTRY(the_descriptor_is_quiet_until_there_is_work),
     TEST_ENTRY(a_descriptor_taken_after_the_last_receive_is_woken_too),
-    TEST_ENTRY(a_sweep_wakes_a_sender_that_is_behind_with_its_replies),
+    TEST_ENTRY(the_periodic_scan_wakes_a_sender_with_a_backlog),
     TEST_ENTRY(a_forked_child_keeps_nobody_waiting_after_a_close),
     TEST_ENTRY(many_clients_leave_nothing_behind),
     {0},

@@ -31,14 +31,14 @@ void skip_because(const char *reason)
 }
 
 /* Unchecked by the thread sanitizer, which would take a minute over the longest message. */
-#define QUICK __attribute__((no_sanitize("thread")))
+#define NOT_TSAN_CHECKED __attribute__((no_sanitize("thread")))
 
 static uint64_t word_at(uint64_t base, size_t offset)
 {
     return (base + offset) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
-QUICK void fill(void *data, size_t size, uint64_t tag)
+NOT_TSAN_CHECKED void fill(void *data, size_t size, uint64_t tag)
 {
     uint64_t base = hash_mix(tag, size);
     size_t whole = size - size % 8;
@@ -48,7 +48,7 @@ QUICK void fill(void *data, size_t size, uint64_t tag)
         ((uint8_t *)data)[offset] = word_at(base, offset) >> 56;
 }
 
-QUICK bool is_filled(const void *data, size_t size, uint64_t tag)
+NOT_TSAN_CHECKED bool is_filled(const void *data, size_t size, uint64_t tag)
 {
     uint64_t base = hash_mix(tag, size), wrong = (uintptr_t)data % 8;
     size_t whole = size - size % 8;
@@ -76,7 +76,7 @@ peal_mailbox *open_server(peal_mailbox_options options)
 peal_status try_client(const char *address, int64_t spin_ns, peal_connection **connection)
 {
     peal_connection_options options = {sizeof options, setup.flags, spin_ns, 0};
-    peal_status status = peal_connection_open(address, &options, PATIENT, connection);
+    peal_status status = peal_connection_open(address, &options, LONG_TIMEOUT, connection);
     CHECK(status != PEAL_OK || peal_connection_route_of(*connection) == setup.route);
     return status;
 }
@@ -91,7 +91,7 @@ peal_connection *open_client(const char *address)
 const peal_mailbox_event *expect_event(peal_mailbox *mailbox, peal_mailbox_event_kind kind)
 {
     const peal_mailbox_event *event;
-    OK(peal_mailbox_receive(mailbox, PATIENT, &event));
+    OK(peal_mailbox_receive(mailbox, LONG_TIMEOUT, &event));
     CHECK(event->kind == kind);
     return event;
 }
@@ -152,7 +152,7 @@ static void *close_connection(void *connection)
     return NULL;
 }
 
-void part(peal_mailbox *mailbox, struct pair pair)
+void leave(peal_mailbox *mailbox, struct pair pair)
 {
     pthread_t thread = start_thread(close_connection, pair.connection);
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
@@ -171,7 +171,7 @@ void exchange(peal_mailbox *mailbox, struct pair pair, uint64_t tag)
     CHECK(event->client == pair.client && is_filled(event->data, event->size, tag));
     OK(peal_mailbox_reply(mailbox, pair.client, event->data, event->size));
     size_t size;
-    OK(peal_connection_receive(pair.connection, message, sizeof message, PATIENT, &size));
+    OK(peal_connection_receive(pair.connection, message, sizeof message, LONG_TIMEOUT, &size));
     CHECK(size == sizeof message && is_filled(message, size, tag));
 }
 
@@ -228,7 +228,7 @@ void echo_stop(struct echo *echo)
 {
     echo->stop = true;
     peal_connection *last;
-    if (peal_connection_open(echo->address, NULL, PATIENT, &last) == PEAL_OK)
+    if (peal_connection_open(echo->address, NULL, LONG_TIMEOUT, &last) == PEAL_OK)
         peal_connection_close(last);
     pthread_join(echo->thread, NULL);
     free((void *)echo->address);
@@ -237,12 +237,12 @@ void echo_stop(struct echo *echo)
 void round_trip(peal_connection *connection, size_t size, uint64_t tag)
 {
     void *room;
-    OK(peal_connection_reserve(connection, size, PATIENT, &room));
+    OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
     fill(room, size, tag);
     OK(peal_connection_commit(connection, size));
     const void *reply;
     size_t reply_size;
-    OK(peal_connection_receive_in_place(connection, PATIENT, &reply, &reply_size));
+    OK(peal_connection_receive_in_place(connection, LONG_TIMEOUT, &reply, &reply_size));
     CHECK(reply_size == size && is_filled(reply, size, tag));
     peal_connection_release(connection);
 }

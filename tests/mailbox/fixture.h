@@ -12,7 +12,7 @@
 #include "base/compiler.h"
 #include "base/hash.h"
 
-#define PATIENT ((int64_t)(60 * SECOND)) /* only a failing test waits so long */
+#define LONG_TIMEOUT ((int64_t)(60 * SECOND)) /* only a failing test waits so long */
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 
@@ -67,7 +67,7 @@ struct pair {
 };
 struct pair join(peal_mailbox *mailbox);
 peal_status try_to_join(peal_mailbox *mailbox);
-void part(peal_mailbox *mailbox, struct pair pair);
+void leave(peal_mailbox *mailbox, struct pair pair);
 
 /* A short request and its reply, with no other event between. */
 void exchange(peal_mailbox *mailbox, struct pair pair, uint64_t tag);
@@ -93,7 +93,7 @@ void kill_and_reap(pid_t pid);
 void run_in_child(void (*body)(void));
 int play_role(const char *role, const char *address, uint64_t seed);
 _Noreturn void flood_until_interrupted(peal_connection *connection, uint64_t microseconds);
-_Noreturn void exit_with_replies(uint64_t kept);
+_Noreturn void exit_with_replies(uint64_t backlog);
 _Noreturn void exit_unread(const char *address);
 _Noreturn void send_and_exit(peal_connection *connection, uint64_t count);
 

@@ -3,10 +3,10 @@
 #include <sys/socket.h>
 
 #include "fixture.h"
-#include "mailbox/wire.h"
+#include "mailbox/link_state.h"
 #include "raw.h"
 
-#define MOST (2 * MIB)
+#define MAX_MESSAGE (2 * MIB)
 #define LINE CACHE_LINE
 
 static peal_mailbox *mailbox;
@@ -15,7 +15,7 @@ static struct raw hostile;
 
 static void begin(void)
 {
-    mailbox = open_server((peal_mailbox_options){.max_message = MOST});
+    mailbox = open_server((peal_mailbox_options){.max_message = MAX_MESSAGE});
     honest = join(mailbox);
     hostile = raw_join_by_tcp(mailbox);
 }
@@ -29,7 +29,7 @@ static void end_with(peal_status reason)
     EXPECT(reason, event->reason);
     close(hostile.socket);
     exchange(mailbox, honest, 1);
-    part(mailbox, honest);
+    leave(mailbox, honest);
     OK(peal_mailbox_close(mailbox));
 }
 
@@ -60,11 +60,11 @@ static void forged_frames_get_it_dropped(void)
         {FRAME_RING, LINE, RING_CAPACITY, 0, 0},
         {FRAME_RING, LINE, UINT64_MAX - LINE + 1, 0, 0},
         {FRAME_RING, 0, 0, 0, LINE},
-        {FRAME_LONG, 0, 0, 0, 0},
-        {FRAME_LONG, MOST + 1, 0, 0, 0},
-        {FRAME_LONG, MIB, MIB + 1, 0, 0},
-        {FRAME_LONG, MIB, UINT64_MAX - MIB + 1, 0, 0},
-        {FRAME_STALLED, 0, 1, 0, 0},
+        {FRAME_LARGE, 0, 0, 0, 0},
+        {FRAME_LARGE, MAX_MESSAGE + 1, 0, 0, 0},
+        {FRAME_LARGE, MIB, MIB + 1, 0, 0},
+        {FRAME_LARGE, MIB, UINT64_MAX - MIB + 1, 0, 0},
+        {FRAME_THROTTLED, 0, 1, 0, 0},
         {FRAME_END, 1, 0, 0, 0},
         {FRAME_HELLO, 8, 1, 0, 0},
         {UINT32_MAX, 0, 0, 0, 0},
@@ -79,10 +79,10 @@ static void forged_frames_get_it_dropped(void)
 static void forged_messages_get_it_dropped(void)
 {
     struct line forgeries[] = {
-        line_at(0, MESSAGE_SHORT, SHORT_MAX + 1),
-        line_at(0, MESSAGE_SHORT, 0xffffff),
-        line_at(0, MESSAGE_SWITCH, 0),
-        line_at(0, MESSAGE_LONG, 8),
+        line_at(0, RECORD_INLINE, INLINE_MAX + 1),
+        line_at(0, RECORD_INLINE, 0xffffff),
+        line_at(0, RECORD_SWITCH, 0),
+        line_at(0, RECORD_LARGE, 8),
         {.frame = {FRAME_RING, LINE, 0, LINE, 0}},
     };
     for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
@@ -96,7 +96,7 @@ static void a_message_is_seen_only_once_it_is_whole(void)
 {
     begin();
     struct line lines[] = {line_at(0, RING_PADDING, LINE - RING_HEADER),
-                           line_at(LINE, MESSAGE_SHORT, 4), line_at(2 * LINE, MESSAGE_SHORT, 4)};
+                           line_at(LINE, RECORD_INLINE, 4), line_at(2 * LINE, RECORD_INLINE, 4)};
     lines[1].words[0] = 77;
     const peal_mailbox_event *event;
     for (size_t done = 0; done < 2 * sizeof *lines; done++) {
@@ -112,8 +112,8 @@ static void a_message_is_seen_only_once_it_is_whole(void)
 static void a_hello_cannot_bring_an_address_for_ucx(void)
 {
     begin();
-    int socket = raw_dial(mailbox);
-    CHECK(stream_send(socket, (struct handshake){.card_size = 4}, "card", NULL));
+    int socket = raw_connect(mailbox);
+    CHECK(stream_send(socket, (struct handshake){.rdma_address_size = 4}, "addr", NULL));
     EXPECT(PEAL_ERR_PROTOCOL, raw_read_step(mailbox, socket, NULL));
     close(socket);
     end_with(PEAL_ERR_GONE);
@@ -122,8 +122,8 @@ static void a_hello_cannot_bring_an_address_for_ucx(void)
 static size_t unsent_frames(void)
 {
     size_t count = 0;
-    const struct link *link = peer_of(mailbox, hostile.client)->channel.link;
-    for (const struct unsent *unsent = link->tcp.first_unsent; unsent; unsent = unsent->next)
+    const struct link *link = server_find_peer(mailbox, hostile.client)->channel.link;
+    for (const struct unsent_frame *unsent = link->tcp.first_unsent; unsent; unsent = unsent->next)
         count++;
     return count;
 }
@@ -132,11 +132,11 @@ static size_t unsent_frames(void)
 static void one_that_never_reads_makes_no_queue_grow(void)
 {
     begin();
-    static char reply[MOST];
+    static char reply[MAX_MESSAGE];
     OK(peal_mailbox_reply(mailbox, hostile.client, reply, sizeof reply));
     CHECK(unsent_frames() == 1);
     for (uint64_t i = 0; i < 1000; i++) {
-        struct line line = line_at(i * LINE, MESSAGE_SHORT, 8);
+        struct line line = line_at(i * LINE, RECORD_INLINE, 8);
         put(&line, sizeof line);
         expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     }
@@ -149,20 +149,20 @@ static void a_held_message_cannot_be_overwritten(void)
 {
     for (size_t early = 0; early <= sizeof(struct frame); early += sizeof(struct frame)) {
         begin();
-        struct line lines[] = {line_at(0, MESSAGE_SHORT, 4), line_at(0, MESSAGE_SHORT, 4)};
+        struct line lines[] = {line_at(0, RECORD_INLINE, 4), line_at(0, RECORD_INLINE, 4)};
         lines[0].words[0] = 77;
         put(lines, sizeof *lines + early);
         const peal_mailbox_event *event;
-        OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+        OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
         put((char *)&lines[1] + early, sizeof *lines - early);
-        static char reply[SHORT_MAX];
-        const struct link *link = peer_of(mailbox, hostile.client)->channel.link;
-        for (uint64_t end = clock_now() + PATIENT; link_status(link) == PEAL_OK;) {
+        static char reply[INLINE_MAX];
+        const struct link *link = server_find_peer(mailbox, hostile.client)->channel.link;
+        for (uint64_t end = clock_now() + LONG_TIMEOUT; link_status(link) == PEAL_OK;) {
             peal_mailbox_reply(mailbox, hostile.client, reply, sizeof reply);
             CHECK(*(const uint32_t *)event->data == 77 && clock_now() < end);
         }
-        while (peer_of(mailbox, hostile.client)->state == PEER_PRESENT)
-            server_do_chores(mailbox, clock_now());
+        while (server_find_peer(mailbox, hostile.client)->state == PEER_PRESENT)
+            server_housekeep(mailbox, clock_now());
         end_with(PEAL_ERR_PROTOCOL);
     }
 }
@@ -214,7 +214,7 @@ static void bursts_keep_their_order_through_a_full_socket(void)
             link_poll(from.link);
             link_poll(to.link);
         }
-        for (struct arrival found; channel_peek(&to, &found) == PEAL_OK; received++) {
+        for (struct channel_message found; channel_peek(&to, &found) == PEAL_OK; received++) {
             CHECK(found.size == size_of_message(received));
             CHECK(is_filled(found.data, found.size, received));
             channel_consume(&to, found.size);

@@ -10,7 +10,7 @@
 #include "fixture.h"
 #include "raw.h"
 
-#define MOST (2 * MIB)
+#define MAX_MESSAGE (2 * MIB)
 
 static peal_mailbox *mailbox;
 static struct pair honest;
@@ -18,7 +18,7 @@ static struct raw hostile;
 
 static void begin(void)
 {
-    mailbox = open_server((peal_mailbox_options){.max_message = MOST});
+    mailbox = open_server((peal_mailbox_options){.max_message = MAX_MESSAGE});
     honest = join(mailbox);
     hostile = raw_join(mailbox);
 }
@@ -36,7 +36,7 @@ static void end_with(peal_status reason)
         raw_close(&hostile);
     }
     exchange(mailbox, honest, 1);
-    part(mailbox, honest);
+    leave(mailbox, honest);
     peal_mailbox_close(mailbox);
 }
 
@@ -44,18 +44,18 @@ static void forged_headers_get_it_dropped(void)
 {
     static const struct {
         uint8_t kind;
-        uint32_t size, offset, long_size;
+        uint32_t size, offset, large_size;
     } forgeries[] = {
-        {MESSAGE_SHORT, 0xffffff, 0, 0},
-        {MESSAGE_SHORT, RING_CAPACITY, 0, 0},
-        {MESSAGE_SHORT, SHORT_MAX + 1, 0, 0},
+        {RECORD_INLINE, 0xffffff, 0, 0},
+        {RECORD_INLINE, RING_CAPACITY, 0, 0},
+        {RECORD_INLINE, INLINE_MAX + 1, 0, 0},
         {7, 8, 0, MIB},
-        {MESSAGE_LONG, 4, 0, MIB},
-        {MESSAGE_LONG, 8, 0, 10},
-        {MESSAGE_LONG, 8, 0, MOST + 1},
-        {MESSAGE_LONG, 8, 1, MIB},
-        {MESSAGE_LONG, 8, MIB + 64, MIB},
-        {MESSAGE_LONG, 8, UINT32_MAX - 63, MIB},
+        {RECORD_LARGE, 4, 0, MIB},
+        {RECORD_LARGE, 8, 0, 10},
+        {RECORD_LARGE, 8, 0, MAX_MESSAGE + 1},
+        {RECORD_LARGE, 8, 1, MIB},
+        {RECORD_LARGE, 8, MIB + 64, MIB},
+        {RECORD_LARGE, 8, UINT32_MAX - 63, MIB},
     };
     for (int in_main = 0; in_main < 2; in_main++) {
         for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
@@ -63,18 +63,18 @@ static void forged_headers_get_it_dropped(void)
             if (in_main)
                 raw_switch_to_main(&hostile);
             raw_forge(&hostile, forgeries[i].kind, forgeries[i].size, forgeries[i].offset,
-                      forgeries[i].long_size);
+                      forgeries[i].large_size);
             end_with(PEAL_ERR_PROTOCOL);
         }
     }
     begin();
     raw_switch_to_main(&hostile);
-    raw_forge(&hostile, MESSAGE_SWITCH, 0, 0, 0);
+    raw_forge(&hostile, RECORD_SWITCH, 0, 0, 0);
     end_with(PEAL_ERR_PROTOCOL);
 }
 
 /* None of these looks like a message, so it is the audit that finds them. */
-static void scribbling_gets_it_dropped(void)
+static void corrupt_memory_gets_it_dropped(void)
 {
     for (int part = 0; part < 3; part++) {
         begin();
@@ -99,13 +99,13 @@ static void its_memory_cannot_be_shrunk(void)
     }
     /* It can throw its pages away, even under a message being read, which then is zeroes. */
     raw_switch_to_main(&hostile);
-    raw_forge(&hostile, MESSAGE_LONG, 8, 0, MOST);
+    raw_forge(&hostile, RECORD_LARGE, 8, 0, MAX_MESSAGE);
     const peal_mailbox_event *event;
-    OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+    OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
     for (size_t i = 0; i < HANDSHAKE_FDS; i++)
         CHECK(fallocate(hostile.fds[i], FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, 8 * MIB) ==
               0);
-    CHECK(event->size == MOST && ((const char *)event->data)[MOST - 1] == 0);
+    CHECK(event->size == MAX_MESSAGE && ((const char *)event->data)[MAX_MESSAGE - 1] == 0);
     end_with(PEAL_ERR_PROTOCOL);
 }
 
@@ -121,21 +121,21 @@ static bool file_holds(int fd, const char *text)
 
 static void it_sees_nothing_of_others_past_or_present(void)
 {
-    static char secret[3 * SHORT_MAX] = "a secret";
+    static char secret[3 * INLINE_MAX] = "a secret";
     begin();
     for (size_t size = 16; size <= sizeof secret; size += sizeof secret - 16) {
         OK(peal_connection_send(honest.connection, secret, size, 0));
         echo_event(mailbox, expect_event(mailbox, PEAL_MAILBOX_MESSAGE), false);
     }
     uint32_t slot = honest.slot;
-    part(mailbox, honest);
-    struct raw heir = raw_join(mailbox);
-    CHECK(slot_of(heir.client) == slot);
-    OK(peal_mailbox_reply(mailbox, heir.client, "its own", 7));
-    CHECK(file_holds(heir.fds[0], "its own"));
+    leave(mailbox, honest);
+    struct raw successor = raw_join(mailbox);
+    CHECK(slot_of(successor.client) == slot);
+    OK(peal_mailbox_reply(mailbox, successor.client, "its own", 7));
+    CHECK(file_holds(successor.fds[0], "its own"));
     for (size_t i = 0; i < HANDSHAKE_FDS; i++)
-        CHECK(!file_holds(hostile.fds[i], secret) && !file_holds(heir.fds[i], secret));
-    raw_close(&heir);
+        CHECK(!file_holds(hostile.fds[i], secret) && !file_holds(successor.fds[i], secret));
+    raw_close(&successor);
     expect_event(mailbox, PEAL_MAILBOX_LEFT);
     honest = join(mailbox);
     end_with(PEAL_ERR_GONE);
@@ -155,7 +155,7 @@ static void room_reserved_for_it_holds_nothing_of_others(void)
     begin();
     fall_behind(hostile.client, its_own, sizeof its_own);
     fall_behind(honest.client, secret, sizeof secret);
-    part(mailbox, honest);
+    leave(mailbox, honest);
     void *room;
     OK(peal_mailbox_reserve(mailbox, hostile.client, sizeof secret, &room));
     CHECK(memcmp(room, its_own, sizeof its_own) == 0);
@@ -170,10 +170,10 @@ static void it_takes_none_of_the_servers_pages_away(void)
         begin();
         int file = dup(hostile.fds[0]);
         raw_switch_to_main(&hostile);
-        raw_forge(&hostile, MESSAGE_LONG, 8, 0, MOST);
+        raw_forge(&hostile, RECORD_LARGE, 8, 0, MAX_MESSAGE);
         echo_event(mailbox, expect_event(mailbox, PEAL_MAILBOX_MESSAGE), false);
         struct stat before, after;
-        CHECK(fstat(file, &before) == 0 && (size_t)before.st_blocks * 512 >= 2 * MOST);
+        CHECK(fstat(file, &before) == 0 && (size_t)before.st_blocks * 512 >= 2 * MAX_MESSAGE);
         if (forges)
             raw_forge(&hostile, 7, 8, 0, 0);
         end_with(forges ? PEAL_ERR_PROTOCOL : PEAL_ERR_GONE);
@@ -188,9 +188,9 @@ static void receive_with_no_memory_left(void)
     hostile = raw_join(mailbox);
     raw_switch_to_main(&hostile);
     const peal_mailbox_event *event;
-    raw_forge(&hostile, MESSAGE_LONG, 8, 0, PEAL_MAILBOX_MAX_MESSAGE);
-    OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
-    raw_forge(&hostile, MESSAGE_LONG, 8, 0, PEAL_MAILBOX_MAX_MESSAGE);
+    raw_forge(&hostile, RECORD_LARGE, 8, 0, PEAL_MAILBOX_MAX_MESSAGE);
+    OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
+    raw_forge(&hostile, RECORD_LARGE, 8, 0, PEAL_MAILBOX_MAX_MESSAGE);
     CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){0, 0}) == 0);
     EXPECT(PEAL_ERR_MEMORY, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
 }
@@ -219,13 +219,13 @@ static void a_copied_message_is_out_of_its_reach(void)
     end_with(PEAL_ERR_GONE);
 }
 
-static void scribbled_doorbells_lose_nothing(void)
+static void corrupt_doorbells_lose_nothing(void)
 {
     begin();
     for (int value = 0; value <= 0xff; value += 0xff) {
         for (uint64_t i = 0; i < 100; i++)
             OK(peal_connection_send(honest.connection, &i, sizeof i, 0));
-        memset(mailbox->porch, value, mailbox->porch_size);
+        memset(mailbox->doorbell_page, value, mailbox->doorbell_page_size);
         for (uint64_t i = 0; i < 100; i++)
             CHECK(*(const uint64_t *)expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->data == i);
     }
@@ -236,13 +236,13 @@ static void it_cannot_stay_after_hanging_up(void)
 {
     begin();
     shutdown(hostile.socket, SHUT_RDWR);
-    server_do_chores(mailbox, clock_now());
+    server_housekeep(mailbox, clock_now());
     const peal_mailbox_event *event;
     size_t count = 0;
     do {
-        raw_forge(&hostile, MESSAGE_SHORT, 8, 0, 0);
+        raw_forge(&hostile, RECORD_INLINE, 8, 0, 0);
         OK(peal_mailbox_receive(mailbox, 0, &event));
-        CHECK(count++ <= (RING_CAPACITY + QUICK_CAPACITY) / CACHE_LINE);
+        CHECK(count++ <= (RING_CAPACITY + SMALL_RING_CAPACITY) / CACHE_LINE);
     } while (event->kind == PEAL_MAILBOX_MESSAGE);
     raw_close(&hostile);
     hostile = raw_join(mailbox);
@@ -252,14 +252,14 @@ static void it_cannot_stay_after_hanging_up(void)
 static void silent_and_noisy_sockets_hold_nobody_up(void)
 {
     begin();
-    int silent = raw_dial(mailbox), halting = raw_dial(mailbox);
+    int silent = raw_connect(mailbox), halting = raw_connect(mailbox);
     CHECK(write(halting, &(uint32_t){PROTOCOL_MAGIC}, 4) == 4);
     static char noise[64 * KIB];
     while (write(hostile.socket, noise, sizeof noise) > 0)
         continue;
     struct pair late = join(mailbox);
     exchange(mailbox, late, 1);
-    part(mailbox, late);
+    leave(mailbox, late);
     close(silent);
     close(halting);
     end_with(PEAL_ERR_GONE);
@@ -267,14 +267,14 @@ static void silent_and_noisy_sockets_hold_nobody_up(void)
 
 const struct test hostile_tests[] = {
     TEST_ENTRY(forged_headers_get_it_dropped),
-    TEST_ENTRY(scribbling_gets_it_dropped),
+    TEST_ENTRY(corrupt_memory_gets_it_dropped),
     TEST_ENTRY(its_memory_cannot_be_shrunk),
     TEST_ENTRY(it_sees_nothing_of_others_past_or_present),
     TEST_ENTRY(room_reserved_for_it_holds_nothing_of_others),
     TEST_ENTRY(it_takes_none_of_the_servers_pages_away),
     TEST_ENTRY(a_message_too_long_to_copy_fails_only_its_sender),
     TEST_ENTRY(a_copied_message_is_out_of_its_reach),
-    TEST_ENTRY(scribbled_doorbells_lose_nothing),
+    TEST_ENTRY(corrupt_doorbells_lose_nothing),
     TEST_ENTRY(it_cannot_stay_after_hanging_up),
     TEST_ENTRY(silent_and_noisy_sockets_hold_nobody_up),
     {0},

@@ -24,10 +24,10 @@ static peal_status chatter(peal_connection *connection, uint64_t seed)
         void *room;
         const void *reply;
         if (sent - received < 4 &&
-            peal_connection_reserve(connection, size, PATIENT, &room) == PEAL_OK) {
+            peal_connection_reserve(connection, size, LONG_TIMEOUT, &room) == PEAL_OK) {
             fill(room, size, sent++);
             status = peal_connection_commit(connection, size);
-        } else if ((status = peal_connection_receive_in_place(connection, PATIENT, &reply,
+        } else if ((status = peal_connection_receive_in_place(connection, LONG_TIMEOUT, &reply,
                                                               &size)) == PEAL_OK) {
             CHECK(size == size_of_message(seed, received) && is_filled(reply, size, received));
             received++;
@@ -39,8 +39,8 @@ static peal_status chatter(peal_connection *connection, uint64_t seed)
 static void die_in_a_message(peal_connection *connection, size_t size)
 {
     void *room;
-    OK(peal_connection_send(connection, "whole", 5, PATIENT));
-    OK(peal_connection_reserve(connection, size, PATIENT, &room));
+    OK(peal_connection_send(connection, "whole", 5, LONG_TIMEOUT));
+    OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
     memset(room, 1, size / 2);
     raise(SIGKILL);
 }
@@ -48,9 +48,9 @@ static void die_in_a_message(peal_connection *connection, size_t size)
 static void read_late(peal_connection *connection, unsigned seconds)
 {
     static char bytes[20 * MIB];
-    OK(peal_connection_send(connection, bytes, sizeof bytes, PATIENT));
+    OK(peal_connection_send(connection, bytes, sizeof bytes, LONG_TIMEOUT));
     sleep(seconds);
-    OK(peal_connection_receive(connection, bytes, sizeof bytes, PATIENT, &(size_t){0}));
+    OK(peal_connection_receive(connection, bytes, sizeof bytes, LONG_TIMEOUT, &(size_t){0}));
 }
 
 static void serve(const char *address, uint64_t departures)
@@ -60,7 +60,7 @@ static void serve(const char *address, uint64_t departures)
     printf("listening on %s\n", peal_mailbox_address(mailbox));
     for (uint64_t seed = 0, messages = 0; departures > 0;) {
         const peal_mailbox_event *event;
-        OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+        OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
         echo_event(mailbox, event, random_below(&seed, 2));
         if (event->kind == PEAL_MAILBOX_MESSAGE && ++messages == 10)
             puts("busy");
@@ -70,7 +70,7 @@ static void serve(const char *address, uint64_t departures)
 }
 
 /* Connects until the server is full, which must be after so many. */
-static void crowd_in(const char *address, uint64_t least)
+static void connect_until_full(const char *address, uint64_t least)
 {
     static peal_connection *connections[1000];
     peal_status status;
@@ -88,7 +88,7 @@ int play_role(const char *role, const char *address, uint64_t seed)
     if (strcmp(role, "server") == 0) {
         serve(address, seed);
     } else if (strcmp(role, "crowd") == 0) {
-        crowd_in(address, seed);
+        connect_until_full(address, seed);
     } else if (strcmp(role, "hasty") == 0) {
         exit_with_replies(seed);
     } else if (strcmp(role, "unread") == 0) {
@@ -129,16 +129,16 @@ static void half_a_message_is_never_seen(void)
     peal_mailbox_close(mailbox);
 }
 
-struct assassin {
+struct killer {
     pid_t victim;
     useconds_t delay;
 };
 
-static void *assassinate(void *argument)
+static void *kill_after_delay(void *argument)
 {
-    struct assassin *assassin = argument;
-    usleep(assassin->delay);
-    kill_and_reap(assassin->victim);
+    struct killer *killer = argument;
+    usleep(killer->delay);
+    kill_and_reap(killer->victim);
     return NULL;
 }
 
@@ -152,15 +152,15 @@ static void a_client_is_killed_at_any_moment(void)
     peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_clients = 2});
     struct pair bystander = join(mailbox);
     for (uint64_t round = 0, seed = 0; round < (uint64_t)rounds(); round++) {
-        struct assassin assassin = {spawn("chatter", peal_mailbox_address(mailbox), round, NULL),
-                                    random_below(&seed, setup.brief ? 500000 : 1 << round % 15)};
+        struct killer killer = {spawn("chatter", peal_mailbox_address(mailbox), round, NULL),
+                                random_below(&seed, setup.brief ? 500000 : 1 << round % 15)};
         CHECK(expect_event(mailbox, PEAL_MAILBOX_JOINED)->slot == 1);
         pthread_t thread = 0;
         const peal_mailbox_event *event;
         for (uint64_t number = 0;; number++) {
             if (number == (round % 8 == 7 ? 0 : 3)) /* now and then, while it is still connecting */
-                thread = start_thread(assassinate, &assassin);
-            OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+                thread = start_thread(kill_after_delay, &killer);
+            OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
             if (event->kind != PEAL_MAILBOX_MESSAGE)
                 break;
             CHECK(event->size == size_of_message(round, number));
@@ -172,7 +172,7 @@ static void a_client_is_killed_at_any_moment(void)
         pthread_join(thread, NULL);
         exchange(mailbox, bystander, round);
     }
-    part(mailbox, bystander);
+    leave(mailbox, bystander);
     peal_mailbox_close(mailbox);
 }
 
@@ -195,10 +195,10 @@ static void the_server_is_killed_at_any_moment(void)
         snprintf(address, sizeof address, "test-%d-killed", getpid());
     for (uint64_t round = 0, seed = 0; round < (uint64_t)(rounds() + 1) / 2; round++) {
         FILE *output;
-        struct assassin assassin = {spawn_server(address, &output),
-                                    random_below(&seed, setup.brief ? 500000 : 10000)};
+        struct killer killer = {spawn_server(address, &output),
+                                random_below(&seed, setup.brief ? 500000 : 10000)};
         peal_connection *busy = open_client(address), *idle = open_client(address);
-        pthread_t thread = start_thread(assassinate, &assassin);
+        pthread_t thread = start_thread(kill_after_delay, &killer);
         EXPECT(PEAL_ERR_GONE, chatter(busy, round));
         pthread_join(thread, NULL);
 
@@ -210,7 +210,7 @@ static void the_server_is_killed_at_any_moment(void)
             continue;
         EXPECT(PEAL_ERR_GONE, status);
         CHECK(!peal_connection_ended_orderly(idle));
-        EXPECT(PEAL_ERR_GONE, peal_connection_send(idle, "x", 1, PATIENT));
+        EXPECT(PEAL_ERR_GONE, peal_connection_send(idle, "x", 1, LONG_TIMEOUT));
         peal_connection_close(busy);
         peal_connection_close(idle);
         fclose(output);

@@ -13,7 +13,8 @@ static void every_size_comes_back(void)
     peal_connection *connection = open_client(echo.address);
     for (size_t size = 0; size <= 200; size += setup.brief ? 25 : 1)
         round_trip(connection, size, size);
-    const size_t edges[] = {QUICK_MAX, SHORT_MAX, RING_CAPACITY, 60 * KIB, 120 * KIB, MIB};
+    const size_t edges[] = {
+        SMALL_RING_MAX_MESSAGE, INLINE_MAX, RING_CAPACITY, 60 * KIB, 120 * KIB, MIB};
     for (size_t i = 0; i < COUNT_OF(edges); i++)
         for (size_t size = edges[i] + 1; size >= edges[i] - 1 + 2 * setup.brief; size--)
             round_trip(connection, size, size);
@@ -21,8 +22,8 @@ static void every_size_comes_back(void)
         round_trip(connection, 5 * MIB + 3, 0);
 
     size_t size = 1;
-    OK(peal_connection_send(connection, NULL, 0, PATIENT));
-    OK(peal_connection_receive(connection, NULL, 0, PATIENT, &size));
+    OK(peal_connection_send(connection, NULL, 0, LONG_TIMEOUT));
+    OK(peal_connection_receive(connection, NULL, 0, LONG_TIMEOUT, &size));
     CHECK(size == 0);
     peal_connection_close(connection);
     echo_stop(&echo);
@@ -39,14 +40,14 @@ static void occasional_clients_change_rings(void)
         connections[i] = open_client(echo.address);
     for (uint64_t i = 0, seed = 0; i < 200 * count; i++) {
         peal_connection *connection = connections[i % count];
-        uint64_t message[QUICK_MAX / 8],
+        uint64_t message[SMALL_RING_MAX_MESSAGE / 8],
             burst = random_below(&seed, 10) ? 0 : random_below(&seed, 20);
         for (uint64_t sent = 0; sent < burst; sent++) {
             fill(message, sent * 9, i + sent);
-            OK(peal_connection_send(connection, message, sent * 9, PATIENT));
+            OK(peal_connection_send(connection, message, sent * 9, LONG_TIMEOUT));
         }
         for (size_t received = 0, size; received < burst; received++) {
-            OK(peal_connection_receive(connection, message, sizeof message, PATIENT, &size));
+            OK(peal_connection_receive(connection, message, sizeof message, LONG_TIMEOUT, &size));
             CHECK(size == received * 9 && is_filled(message, size, i + received));
         }
         round_trip(connection, random_below(&seed, random_below(&seed, 20) ? 190 : 20000), i);
@@ -58,7 +59,7 @@ static void occasional_clients_change_rings(void)
 
 static size_t size_of_request(uint64_t number)
 {
-    static const size_t limits[] = {100, 100, 100, 100, 2000, 2000, 2 * SHORT_MAX, 300 * KIB};
+    static const size_t limits[] = {100, 100, 100, 100, 2000, 2000, 2 * INLINE_MAX, 300 * KIB};
     uint64_t seed = number << 8;
     return random_below(&seed, limits[random_below(&seed, COUNT_OF(limits))]);
 }
@@ -92,7 +93,7 @@ static void *keep_many_in_flight(void *address)
         CHECK(status == PEAL_OK || status == PEAL_ERR_TIMEOUT);
         for (uint64_t count = 1 + random_below(&seed, 100); count > 0 && received < sent; count--) {
             size_t size;
-            OK(peal_connection_receive(connection, buffer, MIB, PATIENT, &size));
+            OK(peal_connection_receive(connection, buffer, MIB, LONG_TIMEOUT, &size));
             CHECK(size == size_of_request(received) && is_filled(buffer, size, received));
             received++;
         }
@@ -150,7 +151,7 @@ static void *stream_and_close(void *address)
     for (uint64_t i = 0; i < STREAMED; i++) {
         void *room;
         size_t size = i % 500 == 499 ? 700 * KIB : i % 300;
-        OK(peal_connection_reserve(connection, size, PATIENT, &room));
+        OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
         fill(room, size, i);
         OK(peal_connection_commit(connection, size));
     }
@@ -179,7 +180,7 @@ static void *read_the_stream(void *connection)
     for (uint64_t i = 0; i < STREAMED; i++) {
         const void *data;
         size_t size;
-        OK(peal_connection_receive_in_place(connection, PATIENT, &data, &size));
+        OK(peal_connection_receive_in_place(connection, LONG_TIMEOUT, &data, &size));
         CHECK(is_filled(data, size, i));
     }
     return NULL;
@@ -190,11 +191,11 @@ static void replies_flow_while_the_server_only_sends(void)
 {
     peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = MIB});
     struct pair pair = join(mailbox);
-    OK(peal_connection_send(pair.connection, "all", 4, PATIENT));
+    OK(peal_connection_send(pair.connection, "all", 4, LONG_TIMEOUT));
     const peal_mailbox_event *event;
-    OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+    OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
     pthread_t thread = start_thread(read_the_stream, pair.connection);
-    for (uint64_t i = 0, end = clock_now() + PATIENT; i < STREAMED; i++) {
+    for (uint64_t i = 0, end = clock_now() + LONG_TIMEOUT; i < STREAMED; i++) {
         void *room;
         size_t size = i % 100 == 99 ? 600 * KIB : i % 2000;
         peal_status status;
@@ -238,7 +239,7 @@ static void *send_the_longest(void *address)
     peal_connection *connection = open_client(address);
     round_trip(connection, longest(), 1);
     size_t size;
-    OK(peal_connection_receive(connection, NULL, 0, PATIENT, &size));
+    OK(peal_connection_receive(connection, NULL, 0, LONG_TIMEOUT, &size));
     round_trip(connection, MIB, 2);
     peal_connection_close(connection);
     return NULL;
@@ -254,15 +255,15 @@ static void the_longest_message_and_its_memory_come_back(void)
     pthread_t thread = start_thread(send_the_longest, (void *)peal_mailbox_address(mailbox));
     peal_mailbox_client client = expect_event(mailbox, PEAL_MAILBOX_JOINED)->client;
     const peal_mailbox_event *event;
-    OK(peal_mailbox_receive_in_place(mailbox, PATIENT, &event));
+    OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
     CHECK(event->size == longest());
     bool shared = setup.route == PEAL_CONNECTION_SHARED_MEMORY;
     /* Over the network, the client's reply is yet to come and the server's request is to go. */
     size_t allowed = shared ? MIB : resident_bytes("RssAnon") + longest() / 2;
     echo_event(mailbox, event, true);
-    for (int looks = 0; looks < 3 || resident_bytes(shared ? "RssShmem" : "RssAnon") > allowed;
-         looks++) {
-        CHECK(looks < 600);
+    for (int polls = 0; polls < 3 || resident_bytes(shared ? "RssShmem" : "RssAnon") > allowed;
+         polls++) {
+        CHECK(polls < 600);
         EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 100 * MILLISECOND, &event));
     }
     OK(peal_mailbox_reply(mailbox, client, NULL, 0));

@@ -27,12 +27,12 @@ static inline peal_status raw_read_step(peal_mailbox *mailbox, int socket, int *
     size_t done = 0;
     peal_status status;
     while ((status = stream_read(socket, &step, sizeof step, &done, fds)) == PEAL_PENDING)
-        server_do_chores(mailbox, clock_now());
+        server_housekeep(mailbox, clock_now());
     return status == PEAL_OK ? (peal_status)step.status : status;
 }
 
 /* A socket on which the server has sent its greeting. */
-static inline int raw_dial(peal_mailbox *mailbox)
+static inline int raw_connect(peal_mailbox *mailbox)
 {
     int socket;
     struct wait_reason reason = {"raw_connect", "", "", 0, OUTSIDE_IDLE};
@@ -52,7 +52,7 @@ static inline const peal_mailbox_event *raw_joined(peal_mailbox *mailbox)
 /* No other event may be waiting. Only the socket and the client are set. */
 static inline struct raw raw_join_by_tcp(peal_mailbox *mailbox)
 {
-    struct raw raw = {.socket = raw_dial(mailbox)};
+    struct raw raw = {.socket = raw_connect(mailbox)};
     raw_require(stream_send(raw.socket, (struct handshake){0}, NULL, NULL) &&
                 raw_read_step(mailbox, raw.socket, NULL) == PEAL_OK);
     raw.client = raw_joined(mailbox)->client;
@@ -62,14 +62,14 @@ static inline struct raw raw_join_by_tcp(peal_mailbox *mailbox)
 /* No other event may be waiting. */
 static inline struct raw raw_join(peal_mailbox *mailbox)
 {
-    struct raw raw = {.socket = raw_dial(mailbox), .fds = {-1, -1}};
+    struct raw raw = {.socket = raw_connect(mailbox), .fds = {-1, -1}};
     raw_require(stream_send(raw.socket, (struct handshake){0}, NULL, NULL) &&
                 raw_read_step(mailbox, raw.socket, raw.fds) == PEAL_OK &&
                 channel_open(&raw.channel, SIDE_CLIENT, raw.fds[0], mailbox->lowest_free,
                              mailbox->max_message));
     const peal_mailbox_event *event = raw_joined(mailbox);
     raw.client = event->client;
-    raw.doorbell = &mailbox->porch->doorbells[event->slot];
+    raw.doorbell = &mailbox->doorbell_page->doorbells[event->slot];
     return raw;
 }
 
@@ -81,7 +81,7 @@ static inline unsigned char *raw_memory(const struct raw *raw)
 static inline void raw_switch_to_main(struct raw *raw)
 {
     void *room;
-    channel_reserve(&raw->channel, SHORT_MAX, &room);
+    channel_reserve(&raw->channel, INLINE_MAX, &room);
 }
 
 /* Publishes a header with a good stamp and any kind and size, then these two words. */
@@ -97,10 +97,10 @@ static inline void raw_forge(struct raw *raw, uint8_t kind, uint32_t size, uint3
     doorbell_ring(raw->doorbell);
 }
 
-static inline void raw_sweep(peal_mailbox *mailbox)
+static inline void raw_periodic_scan(peal_mailbox *mailbox)
 {
-    mailbox->sweep_left = mailbox->slots_used;
-    server_do_chores(mailbox, clock_now());
+    mailbox->scan_left = mailbox->slots_used;
+    server_housekeep(mailbox, clock_now());
 }
 
 static inline bool raw_lies_in(const void *data, size_t size, const void *start, size_t capacity)
@@ -112,10 +112,10 @@ static inline bool raw_lies_in(const void *data, size_t size, const void *start,
 /* Whether a message received in place lies in its sender's ring or spill area. */
 static inline bool raw_is_its_own(peal_mailbox *mailbox, const peal_mailbox_event *event)
 {
-    const struct channel *channel = &peer_of(mailbox, event->client)->channel;
+    const struct channel *channel = &server_find_peer(mailbox, event->client)->channel;
     return raw_lies_in(event->data, event->size, channel->in.ring->data, channel->in.capacity) ||
-           raw_lies_in(event->data, event->size, channel->spill,
-                       spill_area_size(channel->max_message));
+           raw_lies_in(event->data, event->size, channel->large_areas,
+                       large_area_size(channel->max_message));
 }
 
 static inline void raw_close(struct raw *raw)

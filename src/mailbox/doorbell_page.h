@@ -1,14 +1,14 @@
 /* A process maps a server's porch once, however many connections it has to that server, so that
  * their doorbells cost one entry of the TLB. */
-#ifndef PEAL_MAILBOX_PORCH_H
-#define PEAL_MAILBOX_PORCH_H
+#ifndef PEAL_MAILBOX_DOORBELL_PAGE_H
+#define PEAL_MAILBOX_DOORBELL_PAGE_H
 
 #include <peal.h>
 
 #include "mailbox/protocol.h"
 
 /* Fails with PEAL_ERR_PROTOCOL if the porch has no such slot, or with PEAL_ERR_MEMORY. */
-peal_status porch_map(int fd, size_t slot, struct porch **porch);
-void porch_unmap(struct porch *porch);
+peal_status doorbell_page_map(int fd, size_t slot, struct doorbell_page **doorbell_page);
+void doorbell_page_unmap(struct doorbell_page *doorbell_page);
 
 #endif

@@ -2,8 +2,8 @@
  *
  * link_send.c makes frames and link_receive.c checks and applies them. tcp.c carries them on the
  * socket, and rdma.c as UCX messages. */
-#ifndef PEAL_MAILBOX_WIRE_H
-#define PEAL_MAILBOX_WIRE_H
+#ifndef PEAL_MAILBOX_LINK_STATE_H
+#define PEAL_MAILBOX_LINK_STATE_H
 
 #include <sys/types.h>
 
@@ -11,11 +11,11 @@
 #include "mailbox/system.h"
 
 enum frame_kind {
-    FRAME_RING,    /* bytes `from` on of the ring; with the frames sent with it, up to `until` */
-    FRAME_LONG,    /* bytes `from` on of the spill area; all long bytes so far come to `until` */
-    FRAME_STALLED, /* `from` is the server's control->stalled_at */
-    FRAME_END,     /* the last frame: the ring ends at `from`, and the long bytes at `until` */
-    FRAME_HELLO    /* only over RDMA, to set that up */
+    FRAME_RING,      /* bytes `from` on of the ring; with the frames sent with it, up to `until` */
+    FRAME_LARGE,     /* bytes `from` on of the spill area; all long bytes so far come to `until` */
+    FRAME_THROTTLED, /* `from` is the server's control->throttled_at */
+    FRAME_END,       /* the last frame: the ring ends at `from`, and the long bytes at `until` */
+    FRAME_HELLO      /* only over RDMA, to set that up */
 };
 
 /* Followed by `size` bytes. */
@@ -27,25 +27,25 @@ struct frame {
 
 /* UCX messages may overtake each other, and the socket's frames. Bytes are whole up to the furthest
  * end yet heard of once as many have come, and flow control sees to it that this happens. */
-struct inflow {
+struct received_bytes {
     uint64_t count, furthest, whole;
 };
 
 /* A frame for which the socket had no room. Its bytes are still in the ring or the spill area. */
-struct unsent {
-    struct unsent *next;
+struct unsent_frame {
+    struct unsent_frame *next;
     struct frame frame;
     const char *data;
     size_t done; /* counting from the start of the frame */
 };
 
-struct tcp {
+struct link_tcp {
     int socket;
-    struct unsent *first_unsent, *last_unsent;
+    struct unsent_frame *first_unsent, *last_unsent;
     uint64_t written;    /* bytes that the kernel or the buffer has taken */
     bool reset;          /* the kernel refused some of a message's bytes for good */
     bool unacknowledged; /* perhaps: there was a write since the socket was last seen empty */
-    struct lingering silence;
+    struct inactivity_timer silence;
 
     struct send_buffer *buffer; /* NULL until the first burst */
     bool buffering;             /* it may hold bytes, in which case nothing is queued */
@@ -57,23 +57,23 @@ struct tcp {
     char *incoming_room;
 
     uint64_t linger_ns;
-    pid_t process;           /* that made it */
-    struct tcp *next, **own; /* in the process's list */
+    pid_t process;                /* that made it */
+    struct link_tcp *next, **own; /* in the process's list */
 };
 
 struct link {
     struct channel *channel;
     struct link_server server; /* a client's has no doorbell */
     peal_status status;
-    bool on_rdma;              /* our frames go by the endpoint */
-    struct endpoint *endpoint; /* NULL without RDMA */
+    bool on_rdma;                   /* our frames go by the endpoint */
+    struct rdma_endpoint *endpoint; /* NULL without RDMA */
 
     uint64_t committed, sent, reported; /* ring positions: two of ours, one of theirs */
-    uint64_t long_sent, long_consumed;
-    uint64_t stall_reported, reported_at;
-    struct arrival held; /* during link_poll_holding */
-    struct inflow ring_in, long_in;
-    struct tcp tcp;
+    uint64_t large_sent, large_consumed;
+    uint64_t throttle_reported, reported_at;
+    struct channel_message held; /* during link_poll_holding */
+    struct received_bytes ring_in, large_in;
+    struct link_tcp tcp;
 };
 
 /* The first failure counts. The socket is shut down, which both owners notice. */
@@ -85,27 +85,27 @@ bool link_begin_frame(struct link *link, const struct frame *frame, char **room)
 /* Once its bytes are there. */
 void link_end_frame(struct link *link, const struct frame *frame);
 
-void tcp_open(struct tcp *tcp, int socket, uint64_t linger_ns);
-void tcp_close(struct tcp *tcp);
+void tcp_open(struct link_tcp *tcp, int socket, uint64_t linger_ns);
+void tcp_close(struct link_tcp *tcp);
 void tcp_post(struct link *link, struct frame frame, const void *data);
 
 /* Applies these bytes of the stream. */
 void tcp_take(struct link *link, const char *bytes, size_t size);
 
 /* Bytes that the kernel has taken and the other host has not acknowledged. */
-size_t tcp_in_flight(const struct tcp *tcp);
+size_t tcp_in_flight(const struct link_tcp *tcp);
 
 void rdma_post(struct link *link, struct frame frame, const void *data);
-bool rdma_is_sending(const struct endpoint *endpoint);
-bool rdma_is_quiet(const struct endpoint *endpoint);
+bool rdma_is_sending(const struct rdma_endpoint *endpoint);
+bool rdma_is_idle(const struct rdma_endpoint *endpoint);
 
 /* Whether the other host has all that was posted. */
-bool rdma_has_delivered(struct endpoint *endpoint);
+bool rdma_has_delivered(struct rdma_endpoint *endpoint);
 
 /* Applies the frames that have reached this host. */
-void rdma_catch_up(struct endpoint *endpoint);
+void rdma_drain(struct rdma_endpoint *endpoint);
 
 /* Takes the endpoint from its link. With a channel, closes that too once UCX has let go of it. */
-void rdma_close(struct link *link, struct channel *channel);
+void rdma_detach(struct link *link, struct channel *channel);
 
 #endif

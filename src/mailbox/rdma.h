@@ -3,37 +3,38 @@
  * The server's welcome carries a card with its UCX address. The client sends its own address over
  * RDMA, not over the socket, so a client that has only TCP never gets a byte to the server's UCX.
  * Until the two have greeted each other that way, the link stays on its socket. */
-#ifndef PEAL_MAILBOX_NETWORK_H
-#define PEAL_MAILBOX_NETWORK_H
+#ifndef PEAL_MAILBOX_RDMA_H
+#define PEAL_MAILBOX_RDMA_H
 
 #include "mailbox/link.h"
 
-struct network; /* a UCX worker: a server has one, and so has each client */
+struct rdma_worker; /* a UCX worker: a server has one, and so has each client */
 
 /* Uses the RDMA ports that go with the socket's own address. NULL if there are none that work. */
-struct network *network_open(int socket);
+struct rdma_worker *rdma_open(int socket);
 
 /* After every link has been closed or has withdrawn. */
-void network_close(struct network *network);
+void rdma_close(struct rdma_worker *rdma);
 
 /* Moves data, and rings the doorbell of each link that has news. True if anything happened. */
-bool network_progress(struct network *network);
+bool rdma_progress(struct rdma_worker *rdma);
 
 /* Arms the descriptor. Returns how many nanoseconds the caller may then sleep, which may be 0. */
-uint64_t network_arm(struct network *network);
-int network_fd(const struct network *network);
+uint64_t rdma_arm(struct rdma_worker *rdma);
+int rdma_fd(const struct rdma_worker *rdma);
 
 /* How many links have moved to RDMA. */
-size_t network_links(const struct network *network);
+size_t rdma_link_count(const struct rdma_worker *rdma);
 
 /* A server's card for one link, for the caller to free. NULL if there is no memory. */
-void *rdma_offer(struct network *network, struct link *link, size_t *card_size);
+void *rdma_offer(struct rdma_worker *rdma, struct link *link, size_t *rdma_address_size);
 
 /* A client's answer to it. PEAL_PENDING from rdma_status means that progress may yet connect it. */
-void rdma_accept(struct network *network, struct link *link, const void *card, size_t card_size);
+void rdma_accept(struct rdma_worker *rdma, struct link *link, const void *rdma_address,
+                 size_t rdma_address_size);
 peal_status rdma_status(const struct link *link);
 
 /* Leaves the link on its socket, after an attempt that did not connect. */
-void rdma_withdraw(struct link *link);
+void rdma_cancel(struct link *link);
 
 #endif

@@ -1,4 +1,4 @@
-#include "mailbox/devices.h"
+#include "mailbox/rdma_ports.h"
 
 #include <glob.h>
 #include <ifaddrs.h>

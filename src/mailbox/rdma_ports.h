@@ -1,6 +1,6 @@
 /* Which RDMA ports go with an address. */
-#ifndef PEAL_MAILBOX_DEVICES_H
-#define PEAL_MAILBOX_DEVICES_H
+#ifndef PEAL_MAILBOX_RDMA_PORTS_H
+#define PEAL_MAILBOX_RDMA_PORTS_H
 
 #include <stdbool.h>
 
