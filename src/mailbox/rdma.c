@@ -1,15 +1,43 @@
-/* Carries a link's frames over RDMA, each as one UCX message. UCX hands over only whole messages,
- * and link_receive.c takes them in any order, so nothing here depends on a fence or on the order
- * in which an adapter places bytes. */
+/* Carries a link's frames over RDMA, each as one UCX active message. UCX hands over only whole
+ * messages, and link_receive.c takes them in any order, so nothing here depends on a fence or on
+ * the order in which an adapter writes bytes. */
 #include "mailbox/rdma.h"
 
-#ifdef PEAL_HAVE_UCX
+#include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "mailbox/endpoint.h"
-#include "mailbox/system.h"
+#include "base/handle_table.h"
+#include "base/log.h"
+#include "mailbox/link_state.h"
+#include "mailbox/rdma_ports.h"
+#include "ucx/ucx.h"
 
-#define CATCH_UP_ROUNDS 4096
+#define MAX_SLEEP (250 * MILLISECOND)
+#define CLOSE_TIMEOUT (2 * SECOND)
+#define MAX_DRAIN_POLLS 4096
+
+struct rdma_worker {
+    struct ucx_worker worker; /* first, so that its handler can find the rest */
+    size_t n_links;
+    bool active; /* a message or a completion has come since the last rdma_progress */
+    struct rdma_endpoint *first_deferred;
+    struct handle_table endpoints; /* by token */
+};
+
+/* It outlives its link until UCX has completed every operation on it. */
+struct rdma_endpoint {
+    struct ucx_endpoint connection; /* first, so that its handler can find the rest */
+    struct rdma_worker *rdma;
+    struct link *link;            /* NULL once it is closing */
+    uint64_t token, remote_token; /* each side's handle for its endpoint; never 0 */
+    void *remote_address;         /* from a client's hello, until the server has connected */
+    unsigned n_sends, n_others;   /* operations that UCX has not completed */
+    struct ucx_request control;   /* for flushing and disconnecting */
+    bool greeted, failed, flush_started, deferred, owns_channel;
+    struct rdma_endpoint *next_deferred;
+    struct channel channel; /* the link's, taken over when that closes */
+};
 
 /* The header of every UCX message. */
 struct header {
@@ -17,22 +45,24 @@ struct header {
     struct frame frame;
 };
 
-/* UCX reads a header until the send completes. */
-struct operation {
+/* A frame that is being sent or fetched. */
+struct transfer {
+    struct ucx_request request;
     struct rdma_endpoint *endpoint;
     struct header header;
 };
 
-static void make_busy(struct rdma_endpoint *endpoint)
+/* UCX's callbacks may not connect or disconnect, so they leave that to run_deferred. */
+static void defer(struct rdma_endpoint *endpoint)
 {
-    if (endpoint->busy)
+    if (endpoint->deferred)
         return;
-    endpoint->busy = true;
-    endpoint->next_busy = endpoint->rdma->first_busy;
-    endpoint->rdma->first_busy = endpoint;
+    endpoint->deferred = true;
+    endpoint->next_deferred = endpoint->rdma->first_deferred;
+    endpoint->rdma->first_deferred = endpoint;
 }
 
-/* A link that has not moved to RDMA carries on without it. */
+/* A link that has not yet moved to RDMA carries on over its socket. */
 static void fail(struct rdma_endpoint *endpoint)
 {
     endpoint->failed = true;
@@ -40,50 +70,50 @@ static void fail(struct rdma_endpoint *endpoint)
         link_fail(endpoint->link, PEAL_ERR_GONE);
 }
 
-static void complete(struct rdma_endpoint *endpoint, void *request, ucs_status_t status)
+static void note_completion(struct rdma_endpoint *endpoint, const char *error, bool immediate)
 {
-    if (status != UCS_OK)
+    endpoint->rdma->active |= !immediate;
+    if (error)
         fail(endpoint);
-    if (request) {
-        endpoint->rdma->completed = true;
-        ucx.ucp_request_free(request);
-    }
+}
+
+static void on_control_done(struct ucx_request *request, const char *error, bool immediate)
+{
+    struct rdma_endpoint *endpoint =
+        (struct rdma_endpoint *)((char *)request - offsetof(struct rdma_endpoint, control));
+    endpoint->n_others--;
+    note_completion(endpoint, error, immediate);
 }
 
 /* ---- Sending ---- */
 
-static void on_sent(void *request, ucs_status_t status, void *argument)
+static void on_sent(struct ucx_request *request, const char *error, bool immediate)
 {
-    struct operation *operation = argument;
-    if (--operation->endpoint->sends == 0)
+    struct transfer *transfer = (struct transfer *)request;
+    if (--transfer->endpoint->n_sends == 0)
         mailbox_count_backlog(-1);
-    complete(operation->endpoint, request, status);
-    free(operation);
+    note_completion(transfer->endpoint, error, immediate);
+    free(transfer);
 }
 
-/* The receiver reads a long message straight from our spill area into its own. */
+/* A large message goes by rendezvous: the receiver reads it from our area straight into its own. */
 static void post(struct rdma_endpoint *endpoint, struct frame frame, const void *data)
 {
-    struct operation *operation = endpoint->failed ? NULL : malloc(sizeof *operation);
-    if (!operation) {
+    struct transfer *transfer = endpoint->failed ? NULL : malloc(sizeof *transfer);
+    if (!transfer) {
         fail(endpoint);
         return;
     }
-    *operation = (struct operation){endpoint, {endpoint->far_token, frame}};
-    ucp_request_param_t params = {
-        .op_attr_mask =
-            UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_FLAGS,
-        .flags = frame.kind == FRAME_LARGE ? UCP_AM_SEND_FLAG_RNDV : UCP_AM_SEND_FLAG_EAGER,
-        .cb.send = on_sent,
-        .user_data = operation,
-    };
+    *transfer = (struct transfer){{on_sent}, endpoint, {endpoint->remote_token, frame}};
     endpoint->flush_started = false; /* a flush covers only what was posted before it */
-    if (endpoint->sends++ == 0)
+    if (endpoint->n_sends++ == 0)
         mailbox_count_backlog(1);
-    ucs_status_ptr_t result = ucx.ucp_am_send_nbx(endpoint->handle, MESSAGE_ID, &operation->header,
-                                                  sizeof(struct header), data, frame.size, &params);
-    if (!UCS_PTR_IS_PTR(result))
-        on_sent(NULL, UCS_PTR_STATUS(result), operation);
+    struct ucx_message message = {.header = &transfer->header,
+                                  .header_size = sizeof transfer->header,
+                                  .data = (void *)data,
+                                  .size = frame.size,
+                                  .is_rendezvous = frame.kind == FRAME_LARGE};
+    ucx.send(&endpoint->connection, &message, &transfer->request);
 }
 
 void rdma_post(struct link *link, struct frame frame, const void *data)
@@ -93,108 +123,84 @@ void rdma_post(struct link *link, struct frame frame, const void *data)
 
 bool rdma_is_sending(const struct rdma_endpoint *endpoint)
 {
-    return endpoint->sends > 0;
+    return endpoint->n_sends > 0;
 }
 
 bool rdma_is_idle(const struct rdma_endpoint *endpoint)
 {
-    return endpoint->sends == 0 && endpoint->others == 0;
-}
-
-static void on_other_done(void *request, ucs_status_t status, void *argument)
-{
-    struct rdma_endpoint *endpoint = argument;
-    endpoint->others--;
-    complete(endpoint, request, status);
-}
-
-static ucp_request_param_t begin_other(struct rdma_endpoint *endpoint)
-{
-    endpoint->others++;
-    return (ucp_request_param_t){
-        .op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA,
-        .cb.send = on_other_done,
-        .user_data = endpoint,
-    };
-}
-
-static void end_other(struct rdma_endpoint *endpoint, ucs_status_ptr_t result)
-{
-    if (!UCS_PTR_IS_PTR(result))
-        on_other_done(NULL, UCS_PTR_STATUS(result), endpoint);
+    return endpoint->n_sends == 0 && endpoint->n_others == 0;
 }
 
 bool rdma_has_delivered(struct rdma_endpoint *endpoint)
 {
     if (!endpoint->flush_started && !endpoint->failed) {
         endpoint->flush_started = true;
-        ucp_request_param_t params = begin_other(endpoint);
-        end_other(endpoint, ucx.ucp_ep_flush_nbx(endpoint->handle, &params));
+        endpoint->n_others++;
+        ucx.flush(&endpoint->connection, &endpoint->control);
     }
     return !endpoint->failed && rdma_is_idle(endpoint);
 }
 
-/* ---- Connecting: the client's hello with its address, the server's, then the client's again ----
- */
+/* ---- Connecting ----
+ *
+ * A three-way handshake: the client sends a hello with its address, the server replies with an
+ * empty one, and the client does the same. Each side moves to RDMA on getting an empty hello. */
 
-static void on_error(void *endpoint, ucp_ep_h handle, ucs_status_t status)
+static void on_connection_error(struct ucx_endpoint *connection, const char *error)
 {
-    (void)handle, (void)status;
-    fail(endpoint);
+    (void)error;
+    fail((struct rdma_endpoint *)connection);
 }
 
-static void say_hello(struct rdma_endpoint *endpoint, const void *address, size_t size)
+static struct rdma_endpoint *add_endpoint(struct rdma_worker *rdma, struct link *link)
 {
-    post(endpoint, (struct frame){FRAME_HELLO, (uint32_t)size, .from = endpoint->token}, address);
+    struct rdma_endpoint *endpoint = malloc(sizeof *endpoint);
+    uint64_t token = endpoint ? handle_table_add(&rdma->endpoints, endpoint) : 0;
+    if (!token) {
+        free(endpoint);
+        return NULL;
+    }
+    *endpoint = (struct rdma_endpoint){.connection.on_error = on_connection_error,
+                                       .control.done = on_control_done,
+                                       .rdma = rdma,
+                                       .link = link,
+                                       .token = token};
+    return link->endpoint = endpoint;
+}
+
+static void send_hello(struct rdma_endpoint *endpoint, const void *address, size_t size)
+{
+    struct frame hello = {.kind = FRAME_HELLO, .size = (uint32_t)size, .from = endpoint->token};
+    post(endpoint, hello, address);
 }
 
 static void connect_to(struct rdma_endpoint *endpoint, const void *address)
 {
-    ucp_ep_params_t params = {
-        .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE |
-                      UCP_EP_PARAM_FIELD_ERR_HANDLER,
-        .address = address,
-        .err_mode = UCP_ERR_HANDLING_MODE_PEER,
-        .err_handler = {on_error, endpoint},
-    };
-    ucp_ep_h handle;
-    if (ucx.ucp_ep_create(endpoint->rdma->worker, &params, &handle) == UCS_OK)
-        endpoint->handle = handle;
-    else
+    if (ucx.connect(&endpoint->rdma->worker, &endpoint->connection, address) != NULL)
         fail(endpoint);
 }
 
-static struct rdma_endpoint *attach(struct rdma_worker *rdma, struct link *link)
+void *rdma_offer(struct rdma_worker *rdma, struct link *link, size_t *size)
 {
-    link->endpoint = network_add(rdma);
-    if (link->endpoint)
-        link->endpoint->link = link;
-    return link->endpoint;
-}
-
-/* A card is the server's token, then its address. */
-void *rdma_offer(struct rdma_worker *rdma, struct link *link, size_t *rdma_address_size)
-{
-    struct rdma_endpoint *endpoint = attach(rdma, link);
-    char *rdma_address = endpoint ? malloc(sizeof endpoint->token + rdma->address_size) : NULL;
-    if (rdma_address) {
-        *rdma_address_size = sizeof endpoint->token + rdma->address_size;
-        memcpy(mempcpy(rdma_address, &endpoint->token, sizeof endpoint->token), rdma->address,
-               rdma->address_size);
+    const struct ucx_worker *worker = &rdma->worker;
+    struct rdma_endpoint *endpoint = add_endpoint(rdma, link);
+    char *address = endpoint ? malloc(sizeof endpoint->token + worker->address_size) : NULL;
+    if (address) {
+        *size = sizeof endpoint->token + worker->address_size;
+        memcpy(address, &endpoint->token, sizeof endpoint->token);
+        memcpy(address + sizeof endpoint->token, worker->address, worker->address_size);
     }
-    return rdma_address;
+    return address;
 }
 
-void rdma_accept(struct rdma_worker *rdma, struct link *link, const void *rdma_address,
-                 size_t rdma_address_size)
+void rdma_accept(struct rdma_worker *rdma, struct link *link, const void *address, size_t size)
 {
-    struct rdma_endpoint *endpoint =
-        rdma_address_size > sizeof(uint64_t) ? attach(rdma, link) : NULL;
+    struct rdma_endpoint *endpoint = size > sizeof(uint64_t) ? add_endpoint(rdma, link) : NULL;
     if (!endpoint)
         return;
-    memcpy(&endpoint->far_token, rdma_address, sizeof endpoint->far_token);
-    connect_to(endpoint, (const char *)rdma_address + sizeof endpoint->far_token);
-    say_hello(endpoint, rdma->address, rdma->address_size);
+    memcpy(&endpoint->remote_token, address, sizeof endpoint->remote_token);
+    connect_to(endpoint, (const char *)address + sizeof endpoint->remote_token);
+    send_hello(endpoint, rdma->worker.address, rdma->worker.address_size);
 }
 
 peal_status rdma_status(const struct link *link)
@@ -204,113 +210,106 @@ peal_status rdma_status(const struct link *link)
     return link->endpoint && !link->endpoint->failed ? PEAL_PENDING : PEAL_ERR_GONE;
 }
 
-static void take_hello(struct rdma_endpoint *endpoint, const struct frame *frame,
-                       const void *address)
+static void take_hello(struct rdma_endpoint *endpoint, const struct frame *frame, const void *data)
 {
     if (frame->size == 0) {
-        endpoint->greeted = endpoint->handle != NULL;
-    } else if (!endpoint->far_token && (endpoint->far_address = malloc(frame->size))) {
-        endpoint->far_token = frame->from;
-        memcpy(endpoint->far_address, address, frame->size);
+        endpoint->greeted = endpoint->connection.handle != NULL;
+    } else if (!endpoint->remote_token && (endpoint->remote_address = malloc(frame->size))) {
+        endpoint->remote_token = frame->from;
+        memcpy(endpoint->remote_address, data, frame->size);
     }
-    make_busy(endpoint);
+    defer(endpoint);
 }
 
-static void carry_on_connecting(struct rdma_endpoint *endpoint)
+static void continue_connecting(struct rdma_endpoint *endpoint)
 {
     struct link *link = endpoint->link;
-    if (endpoint->far_address) {
-        connect_to(endpoint, endpoint->far_address);
-        free(endpoint->far_address);
-        endpoint->far_address = NULL;
-        say_hello(endpoint, NULL, 0);
+    if (endpoint->remote_address) {
+        connect_to(endpoint, endpoint->remote_address);
+        free(endpoint->remote_address);
+        endpoint->remote_address = NULL;
+        send_hello(endpoint, NULL, 0);
     } else if (endpoint->greeted && !endpoint->failed && !link->on_rdma) {
         link->on_rdma = true;
         endpoint->rdma->n_links++;
         if (link->channel->side == SIDE_CLIENT)
-            say_hello(endpoint, NULL, 0);
+            send_hello(endpoint, NULL, 0);
     }
 }
 
 /* ---- Receiving ---- */
 
-static void on_fetched(void *request, ucs_status_t status, size_t size, void *argument)
+static void on_fetched(struct ucx_request *request, const char *error, bool immediate)
 {
-    (void)size;
-    struct operation *operation = argument;
-    struct rdma_endpoint *endpoint = operation->endpoint;
-    if (status == UCS_OK && endpoint->link)
-        link_end_frame(endpoint->link, &operation->header.frame);
-    on_other_done(request, status, endpoint);
-    free(operation);
+    struct transfer *transfer = (struct transfer *)request;
+    struct rdma_endpoint *endpoint = transfer->endpoint;
+    if (!error && endpoint->link)
+        link_end_frame(endpoint->link, &transfer->header.frame);
+    endpoint->n_others--;
+    note_completion(endpoint, error, immediate);
+    free(transfer);
 }
 
-static void fetch(struct rdma_endpoint *endpoint, const struct header *header, void *description,
-                  void *room)
+static void fetch(struct rdma_endpoint *endpoint, const struct header *header,
+                  const struct ucx_message *message, void *room)
 {
-    struct operation *operation = malloc(sizeof *operation);
-    if (!operation) {
+    struct transfer *transfer = malloc(sizeof *transfer);
+    if (!transfer) {
         link_fail(endpoint->link, PEAL_ERR_MEMORY);
         return;
     }
-    *operation = (struct operation){endpoint, *header};
-    ucp_request_param_t params = begin_other(endpoint);
-    params.cb.recv_am = on_fetched;
-    params.user_data = operation;
-    ucs_status_ptr_t result = ucx.ucp_am_recv_data_nbx(endpoint->rdma->worker, description, room,
-                                                       header->frame.size, &params);
-    if (!UCS_PTR_IS_PTR(result))
-        on_fetched(NULL, UCS_PTR_STATUS(result), header->frame.size, operation);
+    *transfer = (struct transfer){{on_fetched}, endpoint, *header};
+    endpoint->n_others++;
+    ucx.fetch(&endpoint->rdma->worker, message, room, &transfer->request);
 }
 
-ucs_status_t endpoint_on_message(void *rdma, const void *header_bytes, size_t header_size,
-                                 void *data, size_t size, const ucp_am_recv_param_t *params)
+static void on_message(struct ucx_worker *worker, const struct ucx_message *message)
 {
+    struct rdma_worker *rdma = (struct rdma_worker *)worker;
     struct header header;
-    if (header_size != sizeof header)
-        return UCS_OK;
-    memcpy(&header, header_bytes, sizeof header);
-    struct rdma_endpoint *endpoint = network_find(rdma, header.token);
+    if (message->header_size != sizeof header)
+        return;
+    memcpy(&header, message->header, sizeof header);
+    struct rdma_endpoint *endpoint = handle_table_find(&rdma->endpoints, header.token);
     if (!endpoint || !endpoint->link)
-        return UCS_OK;
-    endpoint->rdma->completed = true;
-    bool is_remote = params->recv_attr & UCP_AM_RECV_ATTR_FLAG_RNDV;
+        return;
+    rdma->active = true;
+    const struct frame *frame = &header.frame;
     char *room;
-    if (size != header.frame.size || is_remote != (header.frame.kind == FRAME_LARGE) ||
-        header.frame.kind == FRAME_END) {
+    if (message->size != frame->size || message->is_rendezvous != (frame->kind == FRAME_LARGE) ||
+        frame->kind == FRAME_END) {
         link_fail(endpoint->link, PEAL_ERR_PROTOCOL);
-    } else if (header.frame.kind == FRAME_HELLO) {
-        take_hello(endpoint, &header.frame, data);
-    } else if (!link_begin_frame(endpoint->link, &header.frame, &room)) {
-        return UCS_OK;
-    } else if (is_remote) {
-        fetch(endpoint, &header, data, room);
+    } else if (frame->kind == FRAME_HELLO) {
+        take_hello(endpoint, frame, message->data);
+    } else if (!link_begin_frame(endpoint->link, frame, &room)) {
+        return;
+    } else if (message->is_rendezvous) {
+        fetch(endpoint, &header, message, room);
     } else {
-        if (size)
-            memcpy(room, data, size);
-        link_end_frame(endpoint->link, &header.frame);
+        if (frame->size)
+            memcpy(room, message->data, frame->size);
+        link_end_frame(endpoint->link, frame);
     }
-    return UCS_OK;
 }
 
 void rdma_drain(struct rdma_endpoint *endpoint)
 {
-    for (int round = 0; round < CATCH_UP_ROUNDS && rdma_progress(endpoint->rdma); round++)
+    for (int polls = 0; polls < MAX_DRAIN_POLLS && rdma_progress(endpoint->rdma); polls++)
         continue;
 }
 
-/* ---- Closing ---- */
+/* ---- Disconnecting ---- */
 
 void rdma_detach(struct link *link, struct channel *channel)
 {
     struct rdma_endpoint *endpoint = link->endpoint;
     endpoint->rdma->n_links -= link->on_rdma;
     endpoint->link = NULL;
-    endpoint->holds_channel = channel != NULL;
+    endpoint->owns_channel = channel != NULL;
     if (channel)
         endpoint->channel = *channel;
     link->endpoint = NULL;
-    make_busy(endpoint);
+    defer(endpoint);
 }
 
 void rdma_cancel(struct link *link)
@@ -319,33 +318,101 @@ void rdma_cancel(struct link *link)
         rdma_detach(link, NULL);
 }
 
-void endpoint_free(struct rdma_endpoint *endpoint)
+static void free_endpoint(void *item)
 {
-    if (endpoint->sends > 0)
+    struct rdma_endpoint *endpoint = item;
+    if (endpoint->n_sends > 0)
         mailbox_count_backlog(-1);
-    if (endpoint->holds_channel)
+    if (endpoint->owns_channel)
         channel_close(&endpoint->channel);
-    network_remove(endpoint->rdma, endpoint);
-    free(endpoint->far_address);
+    free(endpoint->remote_address);
     free(endpoint);
 }
 
-void endpoint_attend(struct rdma_endpoint *endpoint)
+static void continue_closing(struct rdma_endpoint *endpoint)
 {
-    if (endpoint->link) {
-        carry_on_connecting(endpoint);
+    if (endpoint->connection.handle) {
+        endpoint->n_others++;
+        ucx.disconnect(&endpoint->connection, &endpoint->control);
+    }
+    if (!rdma_is_idle(endpoint)) {
+        defer(endpoint);
         return;
     }
-    if (endpoint->handle) {
-        ucp_request_param_t force = begin_other(endpoint);
-        force.op_attr_mask |= UCP_OP_ATTR_FIELD_FLAGS;
-        force.flags = UCP_EP_CLOSE_FLAG_FORCE;
-        end_other(endpoint, ucx.ucp_ep_close_nbx(endpoint->handle, &force));
-        endpoint->handle = NULL;
-    }
-    if (rdma_is_idle(endpoint))
-        endpoint_free(endpoint);
-    else
-        make_busy(endpoint);
+    handle_table_remove(&endpoint->rdma->endpoints, endpoint->token);
+    free_endpoint(endpoint);
 }
-#endif
+
+/* ---- The worker ---- */
+
+static void run_deferred(struct rdma_worker *rdma)
+{
+    struct rdma_endpoint *next = rdma->first_deferred;
+    rdma->first_deferred = NULL;
+    for (struct rdma_endpoint *endpoint; (endpoint = next);) {
+        next = endpoint->next_deferred;
+        endpoint->deferred = false;
+        if (endpoint->link)
+            continue_connecting(endpoint);
+        else
+            continue_closing(endpoint);
+    }
+}
+
+bool rdma_progress(struct rdma_worker *rdma)
+{
+    bool moved = ucx.progress(&rdma->worker) || rdma->active;
+    rdma->active = false;
+    run_deferred(rdma);
+    return moved;
+}
+
+uint64_t rdma_arm(struct rdma_worker *rdma)
+{
+    bool busy;
+    ucx.arm(&rdma->worker, &busy);
+    if (busy) {
+        ucx.progress(&rdma->worker);
+        return 0;
+    }
+    return rdma->first_deferred ? MILLISECOND : MAX_SLEEP;
+}
+
+int rdma_fd(const struct rdma_worker *rdma)
+{
+    return rdma->worker.fd;
+}
+
+size_t rdma_link_count(const struct rdma_worker *rdma)
+{
+    return rdma->n_links;
+}
+
+struct rdma_worker *rdma_open(int socket)
+{
+    char ports[PORT_LIST_MAX];
+    if (!ucx.is_available() || !rdma_ports_of_socket(socket, ports))
+        return NULL;
+    struct rdma_worker *rdma = calloc(1, sizeof *rdma);
+    if (!rdma)
+        return NULL;
+    rdma->worker.on_message = on_message;
+    /* With only RDMA ports for devices, UCX's TCP transport never starts, whatever UCX_TLS says. */
+    struct ucx_options options = {.devices = ports, .transports = "ib"};
+    const char *error = ucx.open(&rdma->worker, options).error;
+    if (!error)
+        return rdma;
+    log_line("a mailbox uses TCP, not RDMA on %s: %s", ports, error);
+    free(rdma);
+    return NULL;
+}
+
+void rdma_close(struct rdma_worker *rdma)
+{
+    for (uint64_t end = clock_now() + CLOSE_TIMEOUT; rdma->endpoints.count && clock_now() < end;)
+        if (!rdma_progress(rdma) && rdma->endpoints.count && rdma_arm(rdma))
+            poll(&(struct pollfd){rdma->worker.fd, POLLIN, 0}, 1, 1);
+    ucx.close(&rdma->worker);
+    handle_table_clear(&rdma->endpoints, free_endpoint);
+    free(rdma);
+}

@@ -1,22 +1,23 @@
-/* RDMA for links, through UCX, which is loaded only where there is an RDMA port.
+/* Moves links to RDMA, through UCX, which is loaded only on a host that has an RDMA port.
  *
- * The server's welcome carries a card with its UCX address. The client sends its own address over
- * RDMA, not over the socket, so a client that has only TCP never gets a byte to the server's UCX.
- * Until the two have greeted each other that way, the link stays on its socket. */
+ * The server's welcome carries its RDMA address: a token for the link, then its UCX address. The
+ * client sends its own address over RDMA and not over the socket, so a client that has only TCP
+ * cannot get a byte to the server's UCX. The link uses its socket until that exchange is over. */
 #ifndef PEAL_MAILBOX_RDMA_H
 #define PEAL_MAILBOX_RDMA_H
 
 #include "mailbox/link.h"
 
-struct rdma_worker; /* a UCX worker: a server has one, and so has each client */
+/* A server has one, and so has each client. None is shared with a job in the same process. */
+struct rdma_worker;
 
 /* Uses the RDMA ports that go with the socket's own address. NULL if there are none that work. */
 struct rdma_worker *rdma_open(int socket);
 
-/* After every link has been closed or has withdrawn. */
+/* Each of its links must have been closed or cancelled. */
 void rdma_close(struct rdma_worker *rdma);
 
-/* Moves data, and rings the doorbell of each link that has news. True if anything happened. */
+/* Moves data, and rings the doorbell of each link that got a frame. True if anything happened. */
 bool rdma_progress(struct rdma_worker *rdma);
 
 /* Arms the descriptor. Returns how many nanoseconds the caller may then sleep, which may be 0. */
@@ -26,12 +27,11 @@ int rdma_fd(const struct rdma_worker *rdma);
 /* How many links have moved to RDMA. */
 size_t rdma_link_count(const struct rdma_worker *rdma);
 
-/* A server's card for one link, for the caller to free. NULL if there is no memory. */
-void *rdma_offer(struct rdma_worker *rdma, struct link *link, size_t *rdma_address_size);
+/* For a server: its RDMA address for one link, which the caller frees. NULL without memory. */
+void *rdma_offer(struct rdma_worker *rdma, struct link *link, size_t *size);
 
-/* A client's answer to it. PEAL_PENDING from rdma_status means that progress may yet connect it. */
-void rdma_accept(struct rdma_worker *rdma, struct link *link, const void *rdma_address,
-                 size_t rdma_address_size);
+/* For a client: starts to connect to that address. The status is PEAL_PENDING until it has. */
+void rdma_accept(struct rdma_worker *rdma, struct link *link, const void *address, size_t size);
 peal_status rdma_status(const struct link *link);
 
 /* Leaves the link on its socket, after an attempt that did not connect. */

@@ -36,4 +36,7 @@ struct direct {
 /* Valid while ucx_transport is open. */
 extern const struct direct ucx_direct;
 
+/* For ucx.c, as it closes: releases every window and registration. */
+void ucx_direct_close(void);
+
 #endif
