@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 #include "base/text.h"
-#include "memory/arena.h"
+#include "base/arena.h"
 
 #define HEAP_ALIGNMENT 64
 

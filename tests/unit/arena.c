@@ -1,5 +1,5 @@
 /* The heap's allocator, against a map of every byte. */
-#include "memory/arena.h"
+#include "base/arena.h"
 
 #include "unit.h"
 

@@ -1,7 +1,7 @@
 /* First-fit allocation of offsets. Its records lie outside the memory it manages, and the same
  * calls give the same offsets on every PE. Empty when zeroed. */
-#ifndef PEAL_MEMORY_ARENA_H
-#define PEAL_MEMORY_ARENA_H
+#ifndef PEAL_BASE_ARENA_H
+#define PEAL_BASE_ARENA_H
 
 #include <stddef.h>
 

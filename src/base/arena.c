@@ -1,4 +1,4 @@
-#include "memory/arena.h"
+#include "base/arena.h"
 
 #include <stdint.h>
 #include <stdlib.h>
