@@ -94,7 +94,7 @@ struct extent arena_block_before(const struct arena *arena, size_t offset)
     return i ? used->at[i - 1] : (struct extent){0};
 }
 
-void arena_give(struct arena *arena, size_t offset)
+void arena_free(struct arena *arena, size_t offset)
 {
     struct extents *holes = &arena->holes;
     size_t end = end_of(extract(&arena->used, search(&arena->used, offset)));

@@ -36,7 +36,7 @@ size_t arena_size_of(const struct arena *arena, size_t offset);
 struct extent arena_block_before(const struct arena *arena, size_t offset);
 
 /* Frees the block that starts at `offset`. */
-void arena_give(struct arena *arena, size_t offset);
+void arena_free(struct arena *arena, size_t offset);
 
 void arena_clear(struct arena *arena);
 

@@ -5,23 +5,23 @@
 #include "base/lock.h"
 #include "base/log.h"
 
-/* malloc is quick for small buffers. Large ones it would hand back to the kernel and fault in
- * again, so they are kept on shelves by size, the most recently used on top. */
+/* malloc is fast for small buffers, but would return large ones to the kernel and fault them in
+ * again. So those are kept on a free list for each size class, the most recently used first. */
 #define SMALL 960
-#define FIRST_SHELF_BITS 11
-#define SHELF_BYTES ((size_t)2 << 20)
+#define FIRST_CLASS_BITS 11
+#define MAX_CLASS_BYTES ((size_t)2 << 20)
 
-static struct shelf {
+static struct size_class {
     alignas(CACHE_LINE) struct lock lock;
     struct buffer *top;
     size_t bytes;
-} shelves[6];
+} classes[6];
 
-_Static_assert(BUFFER_MAX == 1 << (FIRST_SHELF_BITS + COUNT_OF(shelves) - 1), "a shelf each size");
+_Static_assert(BUFFER_MAX == 1 << (FIRST_CLASS_BITS + COUNT_OF(classes) - 1), "up to BUFFER_MAX");
 
-static unsigned shelf_for(size_t size)
+static unsigned class_of(size_t size)
 {
-    size_t units = (size - 1) >> FIRST_SHELF_BITS;
+    size_t units = (size - 1) >> FIRST_CLASS_BITS;
     return units ? 64 - (unsigned)__builtin_clzl(units) : 0;
 }
 
@@ -30,15 +30,15 @@ struct buffer *buffer_get(size_t size)
     struct buffer *buffer = NULL;
     size_t capacity = size;
     if (size > SMALL) {
-        struct shelf *shelf = &shelves[shelf_for(size)];
-        capacity = (size_t)1 << (FIRST_SHELF_BITS + shelf_for(size));
-        lock_acquire(&shelf->lock);
-        buffer = shelf->top;
+        struct size_class *list = &classes[class_of(size)];
+        capacity = (size_t)1 << (FIRST_CLASS_BITS + class_of(size));
+        lock_acquire(&list->lock);
+        buffer = list->top;
         if (buffer) {
-            shelf->top = buffer->next;
-            shelf->bytes -= capacity;
+            list->top = buffer->next;
+            list->bytes -= capacity;
         }
-        lock_release(&shelf->lock);
+        lock_release(&list->lock);
     }
     if (!buffer)
         buffer = must_realloc(NULL, sizeof *buffer + capacity);
@@ -50,28 +50,28 @@ struct buffer *buffer_get(size_t size)
 void buffer_put(struct buffer *buffer)
 {
     if (buffer->capacity > SMALL) {
-        struct shelf *shelf = &shelves[shelf_for(buffer->capacity)];
-        lock_acquire(&shelf->lock);
-        if (shelf->bytes < SHELF_BYTES) {
-            shelf->bytes += buffer->capacity;
-            buffer->next = shelf->top;
-            shelf->top = buffer;
+        struct size_class *list = &classes[class_of(buffer->capacity)];
+        lock_acquire(&list->lock);
+        if (list->bytes < MAX_CLASS_BYTES) {
+            list->bytes += buffer->capacity;
+            buffer->next = list->top;
+            list->top = buffer;
             buffer = NULL;
         }
-        lock_release(&shelf->lock);
+        lock_release(&list->lock);
     }
     free(buffer);
 }
 
 void buffer_pool_release(void)
 {
-    for (struct shelf *shelf = shelves; shelf < shelves + COUNT_OF(shelves); shelf++) {
-        while (shelf->top) {
-            struct buffer *buffer = shelf->top;
-            shelf->top = buffer->next;
+    for (struct size_class *list = classes; list < classes + COUNT_OF(classes); list++) {
+        while (list->top) {
+            struct buffer *buffer = list->top;
+            list->top = buffer->next;
             free(buffer);
         }
-        shelf->bytes = 0;
+        list->bytes = 0;
     }
 }
 

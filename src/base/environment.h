@@ -1,4 +1,5 @@
-/* Reading the environment. Scripts write NAME=$value whether or not there is a value. */
+/* Reading the environment. An empty value counts as unset, since scripts often write NAME=$value
+ * with no value. */
 #ifndef PEAL_BASE_ENVIRONMENT_H
 #define PEAL_BASE_ENVIRONMENT_H
 

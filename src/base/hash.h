@@ -1,4 +1,5 @@
-/* Names for things that PEs must agree on without talking. Not for secrets. */
+/* A fast hash, with which PEs derive the same identifier without communicating. Not cryptographic.
+ */
 #ifndef PEAL_BASE_HASH_H
 #define PEAL_BASE_HASH_H
 

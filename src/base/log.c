@@ -11,14 +11,15 @@
 #include "base/environment.h"
 #include "base/resources.h"
 
-/* Atomic, since threads of a mailbox or a queue may log while the job starts. */
+/* Atomic, since a mailbox's or a queue's threads may log while the job starts. The function is
+ * stored with release and loaded with acquire, so that it sees the open launcher. */
 static atomic_int log_pe = -1;
 static void (*_Atomic log_end_job)(int status);
 
 void log_attach(int pe, void (*end_job)(int status))
 {
-    log_pe = pe;
-    log_end_job = end_job;
+    atomic_store_explicit(&log_pe, pe, memory_order_relaxed);
+    atomic_store_explicit(&log_end_job, end_job, memory_order_release);
 }
 
 /* Until the job has started, only the launcher's variables say which PE this is. */
@@ -33,7 +34,9 @@ static int own_pe(void)
 static void write_line(const char *format, va_list arguments)
 {
     char line[1024];
-    int pe = log_pe < 0 ? own_pe() : log_pe;
+    int pe = atomic_load_explicit(&log_pe, memory_order_relaxed);
+    if (pe < 0)
+        pe = own_pe();
     size_t length = (size_t)(pe < 0 ? snprintf(line, sizeof line, "peal: ")
                                     : snprintf(line, sizeof line, "peal: PE %d: ", pe));
     length += (size_t)vsnprintf(line + length, sizeof line - length, format, arguments);
@@ -53,9 +56,9 @@ void log_line(const char *format, ...)
 
 void log_fatal(const char *format, ...)
 {
-    /* The first thread to fail speaks for the PE; the others wait for it to end the process. */
+    /* Only the first thread to fail prints. The others wait for it to end the process. */
     static atomic_flag failing = ATOMIC_FLAG_INIT;
-    if (atomic_flag_test_and_set(&failing)) {
+    if (atomic_flag_test_and_set_explicit(&failing, memory_order_relaxed)) {
         sleep(5);
         _exit(EXIT_FAILURE);
     }
@@ -66,7 +69,7 @@ void log_fatal(const char *format, ...)
     va_start(arguments, format);
     write_line(format, arguments);
     va_end(arguments);
-    void (*end_job)(int status) = log_end_job;
+    void (*end_job)(int status) = atomic_load_explicit(&log_end_job, memory_order_acquire);
     if (end_job)
         end_job(EXIT_FAILURE);
     _exit(EXIT_FAILURE);

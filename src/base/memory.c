@@ -123,8 +123,8 @@ void memory_copy_streaming(void *target, const void *source, size_t size)
     memcpy((char *)target + done, (const char *)source + done, size - done);
 }
 
-/* Loads, since a CPU drops prefetches that come this fast; and in several streams at once, since
- * one does not keep memory busy. What they read is not used, so it may be changing. */
+/* Uses loads, because a CPU drops prefetches that come this fast, and several streams, because one
+ * does not saturate memory. The values are not used, so races with writers are harmless. */
 __attribute__((no_sanitize("thread"))) void memory_warm(const void *start, size_t size)
 {
     enum {

@@ -25,8 +25,9 @@ void memory_commit(void *start, size_t size);
 bool memory_make_huge(void *start, size_t size);
 bool memory_huge_pages_work(void);
 
-/* memcpy to memory that will not be read soon. It bypasses the caches where the CPU can, which
- * spares reading the target first. No release orders these stores, only the call below. */
+/* memcpy to memory that will not be read soon. It uses non-temporal stores where the CPU has them,
+ * so the target is not read into the cache first. Release does not order those stores; call
+ * memory_end_streaming before publishing them. */
 void memory_copy_streaming(void *target, const void *source, size_t size);
 
 static inline void memory_end_streaming(void)

@@ -4,7 +4,7 @@
 
 #include "base/compiler.h"
 
-/* Far beyond any such struct: a size that was never set is refused, and not read through. */
+/* Far larger than any such struct, so that an uninitialized size is refused before it is used. */
 #define MAX_SIZE 4096
 
 /* A struct that starts with a size_t is a whole number of them long. */

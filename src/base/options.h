@@ -19,8 +19,8 @@ bool options_write(void *given, const void *own, size_t own_end);
 #define OPTIONS_END(type, last_field) \
     (offsetof(type, last_field) + sizeof(((type *)NULL)->last_field))
 
-/* State this beside each struct's reader. A field added in trailing padding would leave the size
- * as it was, so the reader could not tell it from an older caller's leftovers. */
+/* Put this beside each struct's reader. A field added in trailing padding would not change the
+ * size, so the reader could not tell it from an older caller's uninitialized bytes. */
 #define OPTIONS_END_WITH(type, last_field)                        \
     _Static_assert(OPTIONS_END(type, last_field) == sizeof(type), \
                    #type " ends with " #last_field ", and no padding")

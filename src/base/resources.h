@@ -21,7 +21,8 @@ struct cause {
 };
 struct cause resources_cause(int error);
 
-/* Whether the C library is linked into the program. UCX and PMIx would load a second, and crash. */
+/* Whether the C library is linked statically. UCX and PMIx would then load a second one, and crash.
+ */
 bool resources_libc_is_static(void);
 
 #endif

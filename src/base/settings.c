@@ -47,7 +47,7 @@ struct value {
     const char *name; /* by which it was given */
     uint64_t number;
     char text[128];
-    const struct value *earlier;
+    const struct value *earlier; /* keeps it reachable, for leak checkers */
 };
 
 /* A mailbox's or a queue's threads may be reading a value when a job loads the settings again. So
@@ -192,8 +192,8 @@ static bool load(size_t id)
     return false;
 }
 
-/* How many letters are left when what two names start and end with is taken away. */
-static size_t unlikeness(const char *typed, size_t length, const char *name)
+/* The letters that remain once the common prefix and suffix of two names are removed. */
+static size_t name_distance(const char *typed, size_t length, const char *name)
 {
     size_t other = strlen(name);
     for (; length && other && toupper((unsigned char)*typed) == *name; length--, other--)
@@ -212,7 +212,7 @@ static void warn_of_unknown_names(void)
         const char *meant = NULL;
         for (size_t id = 0; id < SETTINGS_COUNT && !known; id++) {
             known = strncmp(*entry, table[id].name, length) == 0 && !table[id].name[length];
-            size_t distance = unlikeness(*entry, length, table[id].name);
+            size_t distance = name_distance(*entry, length, table[id].name);
             if (distance < least)
                 least = distance, meant = table[id].name;
         }
@@ -223,7 +223,7 @@ static void warn_of_unknown_names(void)
     }
 }
 
-static atomic_bool loaded; /* sequentially consistent: who sees it set sees the values */
+static atomic_bool loaded; /* release and acquire: a thread that sees it set sees the values */
 
 bool settings_load(bool warn)
 {
@@ -235,7 +235,7 @@ bool settings_load(bool warn)
     pthread_mutex_unlock(&loading);
     if (warn)
         warn_of_unknown_names();
-    loaded = valid;
+    atomic_store_explicit(&loaded, valid, memory_order_release);
     return valid;
 }
 
@@ -243,7 +243,7 @@ bool settings_load_once(void)
 {
     static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&loading);
-    bool valid = loaded || settings_load(true);
+    bool valid = atomic_load_explicit(&loaded, memory_order_acquire) || settings_load(true);
     pthread_mutex_unlock(&loading);
     return valid;
 }

@@ -1,5 +1,5 @@
-/* Signals are the program's. A thread inherits its creator's mask, so they are blocked around
- * anything that may start one. */
+/* Peal's threads must not take the program's signals. A thread inherits its creator's mask, so
+ * signals are blocked around any call that may start one. */
 #ifndef PEAL_BASE_SIGNALS_H
 #define PEAL_BASE_SIGNALS_H
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/ledger.h"
 #include "base/lock.h"
 #include "base/log.h"
 
@@ -12,54 +11,57 @@ bool stats_on;
 
 static struct {
     struct lock lock;
-    struct sheet *sheets;
-    struct ledger *ledger;
+    struct thread_stats *threads;
+    struct shared_stats *shared;
     pthread_key_t key;
     uint8_t *places; /* for each PE */
     int columns, column_shift;
-} tally;
+} stats;
 
-static THREAD_LOCAL struct sheet *own_sheet;
+static THREAD_LOCAL struct thread_stats *own_stats;
 
-static void release_sheet(void *sheet)
+static void release_thread_stats(void *thread)
 {
-    own_sheet = NULL;
-    lock_acquire(&tally.lock);
-    ((struct sheet *)sheet)->taken = false;
-    lock_release(&tally.lock);
+    own_stats = NULL;
+    lock_acquire(&stats.lock);
+    ((struct thread_stats *)thread)->taken = false;
+    lock_release(&stats.lock);
 }
 
-static struct sheet *new_sheet(void)
+static struct thread_stats *new_thread_stats(void)
 {
-    struct ledger *ledger = tally.ledger;
-    if (ledger && ledger->n_sheets < LEDGER_SHEETS)
-        return &ledger->sheets[ledger->n_sheets++];
-    return must_calloc(1, sizeof(struct sheet));
+    struct shared_stats *shared = stats.shared;
+    if (shared &&
+        atomic_load_explicit(&shared->n_threads, memory_order_relaxed) < SHARED_STATS_THREADS)
+        return &shared->threads[atomic_fetch_add_explicit(&shared->n_threads, 1,
+                                                          memory_order_relaxed)];
+    return must_calloc(1, sizeof(struct thread_stats));
 }
 
-static COLD struct sheet *take_sheet(void)
+static COLD struct thread_stats *take_thread_stats(void)
 {
-    lock_acquire(&tally.lock);
-    struct sheet *sheet = tally.sheets;
-    while (sheet && sheet->taken)
-        sheet = sheet->next;
-    if (!sheet) {
-        sheet = new_sheet();
-        sheet->next = tally.sheets;
-        tally.sheets = sheet;
+    lock_acquire(&stats.lock);
+    struct thread_stats *thread = stats.threads;
+    while (thread && thread->taken)
+        thread = thread->next;
+    if (!thread) {
+        thread = new_thread_stats();
+        thread->next = stats.threads;
+        stats.threads = thread;
     }
-    sheet->taken = true;
-    lock_release(&tally.lock);
-    pthread_setspecific(tally.key, sheet);
-    return own_sheet = sheet;
+    thread->taken = true;
+    lock_release(&stats.lock);
+    pthread_setspecific(stats.key, thread);
+    return own_stats = thread;
 }
 
-static struct sheet *my_sheet(void)
+static struct thread_stats *this_thread(void)
 {
-    return LIKELY(own_sheet) ? own_sheet : take_sheet();
+    return LIKELY(own_stats) ? own_stats : take_thread_stats();
 }
 
-/* Atomic only so that a thread which is still running at the job's end may be read. */
+/* Only the owning thread writes. The store is atomic because the report may read while the thread
+ * runs. */
 #define INCREASE(counter, amount) \
     __atomic_store_n(&(counter), (counter) + (amount), __ATOMIC_RELAXED)
 
@@ -69,28 +71,28 @@ static void count_traffic(struct traffic *traffic, uint64_t count, uint64_t byte
     INCREASE(traffic->bytes, bytes);
 }
 
-void stats_use_ledger(struct ledger *ledger)
+void stats_use_ledger(struct shared_stats *shared)
 {
-    tally.ledger = ledger;
+    stats.shared = shared;
 }
 
 void stats_start(int pe, int n_pes, const int *host_of)
 {
-    if (tally.ledger) {
-        tally.ledger->host = host_of[pe];
-        tally.ledger->settled = false;
-        tally.ledger->counting = true;
+    if (stats.shared) {
+        atomic_store_explicit(&stats.shared->host, host_of[pe], memory_order_relaxed);
+        atomic_store_explicit(&stats.shared->settled, false, memory_order_relaxed);
+        atomic_store_explicit(&stats.shared->counting, true, memory_order_relaxed);
     }
     if (stats_on)
         return;
-    if (pthread_key_create(&tally.key, release_sheet) != 0)
+    if (pthread_key_create(&stats.key, release_thread_stats) != 0)
         log_fatal("cannot count for the report: the process is out of thread-specific keys");
-    tally.places = must_calloc((size_t)n_pes, sizeof *tally.places);
-    tally.columns = stats_columns(n_pes);
-    tally.column_shift = __builtin_ctz((unsigned)stats_pes_per_column(n_pes));
+    stats.places = must_calloc((size_t)n_pes, sizeof *stats.places);
+    stats.columns = stats_columns(n_pes);
+    stats.column_shift = __builtin_ctz((unsigned)stats_pes_per_column(n_pes));
     for (int other = 0; other < n_pes; other++)
-        tally.places[other] = host_of[other] == host_of[pe] ? STATS_SAME_HOST : STATS_OTHER_HOST;
-    tally.places[pe] = STATS_SELF;
+        stats.places[other] = host_of[other] == host_of[pe] ? STATS_SAME_HOST : STATS_OTHER_HOST;
+    stats.places[pe] = STATS_SELF;
     stats_on = true;
 }
 
@@ -101,56 +103,122 @@ static size_t size_class(size_t size)
 
 void stats_add(enum stats_kind kind, int pe, size_t size, int64_t count)
 {
-    struct sheet *sheet = my_sheet();
+    struct thread_stats *thread = this_thread();
     uint64_t bytes = (uint64_t)count * size;
-    count_traffic(&sheet->totals.operations[kind][tally.places[pe]][size_class(size)],
+    count_traffic(&thread->totals.operations[kind][stats.places[pe]][size_class(size)],
                   (uint64_t)count, bytes);
-    count_traffic(&sheet->row[pe >> tally.column_shift], (uint64_t)count, bytes);
+    count_traffic(&thread->row[pe >> stats.column_shift], (uint64_t)count, bytes);
 }
 
 void stats_add_batch(enum stats_batch_kind kind, size_t size, size_t capacity)
 {
-    struct sheet *sheet = my_sheet();
+    struct thread_stats *thread = this_thread();
     capacity = size_max(size, capacity); /* one large record gets a batch of its own size */
     size_t fill = size_min(size * STATS_FILLS / capacity, STATS_FILLS - 1);
-    count_traffic(&sheet->totals.batches[kind][fill], 1, size);
-    INCREASE(sheet->totals.batch_capacity[kind], capacity);
+    count_traffic(&thread->totals.batches[kind][fill], 1, size);
+    INCREASE(thread->totals.batch_capacity[kind], capacity);
 }
 
 void stats_waiting(const char *routine, uint64_t ns)
 {
-    struct sheet *sheet = my_sheet();
-    INCREASE(sheet->waited_ns, ns);
+    struct thread_stats *thread = this_thread();
+    INCREASE(thread->waited_ns, ns);
     size_t i = 0;
-    while (i < STATS_ROUTINES && sheet->keys[i] && sheet->keys[i] != routine)
+    while (i < STATS_ROUTINES && thread->keys[i] && thread->keys[i] != routine)
         i++;
     if (i == STATS_ROUTINES)
         return;
-    if (!sheet->keys[i]) {
-        memccpy(sheet->routines[i].name, routine, '\0', sizeof sheet->routines[i].name - 1);
-        /* Pairs with the acquire in sheet_add, which reads the name only if there is a key. */
-        __atomic_store_n(&sheet->keys[i], routine, __ATOMIC_RELEASE);
+    if (!thread->keys[i]) {
+        memccpy(thread->routines[i].name, routine, '\0', sizeof thread->routines[i].name - 1);
+        /* Pairs with the acquire in add_thread, which reads the name only if there is a key. */
+        __atomic_store_n(&thread->keys[i], routine, __ATOMIC_RELEASE);
     }
-    INCREASE(sheet->routines[i].ns, ns);
+    INCREASE(thread->routines[i].ns, ns);
+}
+
+/* Relaxed: the thread may still be counting, and any recent value will do. */
+static uint64_t load_counter(const uint64_t *counter)
+{
+    return __atomic_load_n(counter, __ATOMIC_RELAXED);
+}
+
+static void add_words(void *sums, const void *counters, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+        ((uint64_t *)sums)[i] += load_counter((const uint64_t *)counters + i);
+}
+
+static void add_routine(struct stats_waits *waits, const struct stats_routine *routine)
+{
+    for (size_t i = 0; i < STATS_ROUTINES; i++) {
+        struct stats_routine *sum = &waits->routines[i];
+        if (!*sum->name)
+            memcpy(sum->name, routine->name, sizeof sum->name - 1);
+        if (strncmp(sum->name, routine->name, sizeof sum->name - 1) == 0) {
+            sum->ns += load_counter(&routine->ns);
+            return;
+        }
+    }
+}
+
+void add_thread(const struct thread_stats *thread, int columns, struct stats_sums *sums)
+{
+    add_words(&sums->totals, &thread->totals, sizeof sums->totals);
+    add_words(sums->row, thread->row, (size_t)columns * sizeof *sums->row);
+    sums->waits.total_ns += load_counter(&thread->waited_ns);
+    sums->waits.threads += load_counter(&thread->waited_ns) > 0;
+    /* Pairs with the release in stats_waiting, after which the name does not change. */
+    for (size_t i = 0; i < STATS_ROUTINES && __atomic_load_n(&thread->keys[i], __ATOMIC_ACQUIRE);
+         i++)
+        add_routine(&sums->waits, &thread->routines[i]);
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    const struct stats_routine *a = left, *b = right;
+    return a->ns != b->ns ? (a->ns < b->ns) - (a->ns > b->ns) : !*a->name - !*b->name;
+}
+
+/* Some aggregated operations are subtracted when staged and added when sent. If the job ends in
+ * between, a counter is negative; clamp it to 0. */
+static void clamp_negative(void *sums, size_t size)
+{
+    for (uint64_t *sum = sums; sum < (uint64_t *)sums + size / sizeof *sum; sum++)
+        *sum = *sum > INT64_MAX ? 0 : *sum;
+}
+
+void finish_sums(int columns, struct stats_sums *sums)
+{
+    clamp_negative(&sums->totals, sizeof sums->totals);
+    clamp_negative(sums->row, (size_t)columns * sizeof *sums->row);
+    qsort(sums->waits.routines, STATS_ROUTINES, sizeof *sums->waits.routines, longest_first);
 }
 
 void stats_collect(struct stats_sums *sums, bool may_block)
 {
-    if (!lock_take(&tally.lock, may_block))
+    if (!lock_take(&stats.lock, may_block))
         return;
-    for (const struct sheet *sheet = tally.sheets; sheet; sheet = sheet->next)
-        sheet_add(sheet, tally.columns, sums);
-    lock_release(&tally.lock);
-    sheets_conclude(tally.columns, sums);
+    for (const struct thread_stats *thread = stats.threads; thread; thread = thread->next)
+        add_thread(thread, stats.columns, sums);
+    lock_release(&stats.lock);
+    finish_sums(stats.columns, sums);
+}
+
+void shared_stats_sum(const struct shared_stats *shared, int columns, struct stats_sums *sums)
+{
+    size_t count = atomic_load_explicit(&shared->n_threads, memory_order_relaxed);
+    for (size_t i = 0; i < size_min(count, SHARED_STATS_THREADS); i++)
+        add_thread(&shared->threads[i], columns, sums);
+    finish_sums(columns, sums);
 }
 
 bool stats_has_ledger(void)
 {
-    return tally.ledger != NULL;
+    return stats.shared != NULL;
 }
 
 void stats_settle(void)
 {
-    if (tally.ledger)
-        tally.ledger->settled = true;
+    if (stats.shared)
+        atomic_store_explicit(&stats.shared->settled, true, memory_order_relaxed);
 }

@@ -1,14 +1,16 @@
 /* The counters behind the report. Each thread has its own, so counting takes no atomic
- * instruction. Unless `stats_on`, nothing here may be called but the inline functions. */
+ * instruction. Call stats_add* and stats_waiting only if stats_enabled(). */
 #ifndef PEAL_BASE_STATS_H
 #define PEAL_BASE_STATS_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "base/compiler.h"
 
-/* X(id, its name in the report). An operation counts once, on the PE that issues it. */
+/* X(id, its name in the report). An operation counts once, on the PE that issues it. The list is
+ * fixed here, not registered by each layer, because all PEs and pealrun must share one layout. */
 #define STATS_KINDS(X)                           \
     X(PUT, "put")                                \
     X(GET, "blocking get")                       \
@@ -77,6 +79,37 @@ struct stats_sums {
     struct traffic row[STATS_MAX_COLUMNS];
 };
 
+/* One thread's counts. When it exits, the next new thread goes on counting in them. */
+struct thread_stats {
+    struct thread_stats *next;
+    bool taken;
+    struct stats_totals totals;
+    uint64_t waited_ns;
+    const char *keys[STATS_ROUTINES]; /* the addresses of the routines' names, in the PE */
+    struct stats_routine routines[STATS_ROUTINES];
+    struct traffic row[STATS_MAX_COLUMNS];
+};
+
+/* The counts of further threads are missing from a failed job's report. */
+#define SHARED_STATS_THREADS 128
+#define SHARED_STATS_SIZE round_up(sizeof(struct shared_stats), 65536)
+
+/* A PE's counts in memory that it shares with pealrun, which can then write the report of a job
+ * that fails. The atomics are relaxed: pealrun reads them once the PEs have ended. */
+struct shared_stats {
+    atomic_bool counting;
+    atomic_bool settled; /* nothing has been counted since PE 0 last tried to write the report */
+    atomic_int host;
+    atomic_uint n_threads;
+    struct thread_stats threads[SHARED_STATS_THREADS];
+};
+
+/* Call before stats_start. `shared` may be NULL. */
+void stats_use_ledger(struct shared_stats *shared);
+
+/* For pealrun: stats_collect on another process's counts, which it does not trust. */
+void shared_stats_sum(const struct shared_stats *shared, int columns, struct stats_sums *sums);
+
 /* Set while a job starts, and never cleared. */
 extern HIDDEN bool stats_on;
 
@@ -88,8 +121,8 @@ ALWAYS_INLINE bool stats_enabled(void)
 /* Counts go on from any earlier job of this process. */
 void stats_start(int pe, int n_pes, const int *host_of);
 
-/* `count` operations of `size` bytes each. A negative count takes back what is counted elsewhere
- * on this PE. */
+/* `count` operations of `size` bytes each. A negative count cancels operations that this PE counts
+ * elsewhere. */
 void stats_add(enum stats_kind kind, int pe, size_t size, int64_t count);
 void stats_add_batch(enum stats_batch_kind kind, size_t size, size_t capacity);
 void stats_waiting(const char *routine, uint64_t ns);
@@ -120,8 +153,8 @@ static inline int stats_columns(int n_pes)
     return (n_pes - 1) / stats_pes_per_column(n_pes) + 1;
 }
 
-/* Adds all threads' counts to these; the routines come longest first. Unless `insist` it takes no
- * lock that another thread holds, and may then add nothing. */
+/* Adds all threads' counts to these; the routines come longest first. Unless `may_block` it takes
+ * no lock that another thread holds, and may then add nothing. */
 void stats_collect(struct stats_sums *sums, bool may_block);
 
 /* Whether pealrun can read the counts. */

@@ -1,4 +1,4 @@
-/* Copies of one executable match. Only PEs that run different ones read their symbol tables. */
+/* PEs compare build ids first. Only if those differ do they read their symbol tables. */
 #include "job/executable_check.h"
 
 #include <errno.h>
@@ -28,16 +28,15 @@ static uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t siz
     return hash;
 }
 
-/* The notes hold the linker's hash of the whole program. */
-static uint64_t identity(bool *is_certain)
+/* A hash of the program's segment sizes and ELF notes, which usually hold the linker's build id. */
+static uint64_t identity(bool *has_build_id)
 {
-    const struct image *image = image_of_program();
+    const struct data_segment *data = data_segment_get();
     uint64_t hash = 0;
-    *is_certain = false;
-    for (const ElfW(Phdr) *part = image->headers; part < image->headers + image->n_headers;
-         part++) {
+    *has_build_id = false;
+    for (const ElfW(Phdr) *part = data->headers; part < data->headers + data->n_headers; part++) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): ELF gives addresses as numbers
-        const unsigned char *at = (const unsigned char *)(image->bias + part->p_vaddr);
+        const unsigned char *at = (const unsigned char *)(data->bias + part->p_vaddr);
         const unsigned char *end = at + part->p_filesz;
         hash = hash_mix(hash, part->p_memsz);
         while (part->p_type == PT_NOTE && end - at >= (ptrdiff_t)sizeof(ElfW(Nhdr))) {
@@ -46,7 +45,7 @@ static uint64_t identity(bool *is_certain)
             size_t size =
                 round_up(round_up(sizeof *note + note->n_namesz, unit) + note->n_descsz, unit);
             size = size_min(size, (size_t)(end - at));
-            *is_certain |= note->n_type == NT_GNU_BUILD_ID;
+            *has_build_id |= note->n_type == NT_GNU_BUILD_ID;
             hash = hash_bytes(hash, at, size);
             at += size;
         }
@@ -54,7 +53,8 @@ static uint64_t identity(bool *is_certain)
     return hash;
 }
 
-/* Not so the C library's variables, such as stderr, which a program holds only if it names them. */
+/* False for the C library's variables, such as stderr, which a program contains only if it uses
+ * them. */
 static bool is_the_programs(const struct symbol *symbol)
 {
     return !strchr(symbol->name, '@') && strncmp(symbol->name, "__", 2) != 0 &&
@@ -62,7 +62,8 @@ static bool is_the_programs(const struct symbol *symbol)
            strcmp(symbol->name, "_GLOBAL_OFFSET_TABLE_") != 0;
 }
 
-/* Ends with an empty one, which is counted unless the program is stripped. */
+/* The list ends with a zeroed entry. *count includes that entry, but is 0 for a stripped program.
+ */
 static struct symbol *own_variables(uint64_t *count)
 {
     size_t n_all;
@@ -86,7 +87,7 @@ static uint64_t identity_by_variables(uint64_t hash)
     return hash;
 }
 
-static void take_from_first(const char *routine, void *data, size_t size)
+static void broadcast_from_pe0(const char *routine, void *data, size_t size)
 {
     struct collective collective;
     collective_broadcast_start(&collective, routine, team_world(), 0, data, data, size, false);
@@ -115,18 +116,18 @@ static void find_difference(struct text *text, const struct symbol *mine,
     add_variable(text, 0, first);
 }
 
-/* Each PE compares itself with PE 0, and the first that differs speaks. */
+/* Each PE compares itself with PE 0, and the lowest PE that differs reports it. */
 static COLD void compare_programs(const char *routine, uint64_t own_identity)
 {
-    struct program mine = {own_identity, image_of_program()->extent, 0, ""};
+    struct program mine = {own_identity, data_segment_get()->extent, 0, ""};
     struct symbol *variables = own_variables(&mine.n_symbols);
     (void)snprintf(mine.name, sizeof mine.name, "%s", program_invocation_name);
     struct program first = mine;
-    take_from_first(routine, &first, sizeof first);
+    broadcast_from_pe0(routine, &first, sizeof first);
     struct symbol *theirs = must_calloc(first.n_symbols + 1, sizeof *theirs);
     if (topology()->pe == 0)
         memcpy(theirs, variables, mine.n_symbols * sizeof *theirs);
-    take_from_first(routine, theirs, first.n_symbols * sizeof *theirs);
+    broadcast_from_pe0(routine, theirs, first.n_symbols * sizeof *theirs);
 
     struct text difference = {0};
     bool other = mine.identity != first.identity, stripped = !mine.n_symbols || !first.n_symbols;
@@ -136,12 +137,17 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
         text_add(&difference, "they take %" PRIu64 " bytes on PE %d and %" PRIu64 " on PE 0",
                  mine.extent, topology()->pe, first.extent);
     uint64_t me = (uint64_t)topology()->pe;
-    uint64_t speaker[] = {difference.length ? me : UINT64_MAX, other && stripped ? me : UINT64_MAX};
-    collective_least(routine, speaker, COUNT_OF(speaker));
-    if (speaker[0] == me)
+    enum {
+        DIFFERS,
+        UNCOMPARABLE
+    };
+    uint64_t lowest_pe[] = {[DIFFERS] = difference.length ? me : UINT64_MAX,
+                            [UNCOMPARABLE] = other && stripped ? me : UINT64_MAX};
+    collective_least(routine, lowest_pe, COUNT_OF(lowest_pe));
+    if (lowest_pe[DIFFERS] == me)
         log_fatal("%s: PE %d runs %s and PE 0 runs %.103s, whose global variables do not match: %s",
                   routine, topology()->pe, mine.name, first.name, difference.chars);
-    if (speaker[1] == me && speaker[0] == UINT64_MAX)
+    if (lowest_pe[UNCOMPARABLE] == me && lowest_pe[DIFFERS] == UINT64_MAX)
         log_line("warning: PE %d runs %s and PE 0 runs %.103s; without symbol tables their global "
                  "variables cannot be compared",
                  topology()->pe, mine.name, first.name);
@@ -152,19 +158,26 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
 
 void executable_check(const char *routine)
 {
-    bool is_certain;
-    uint64_t own = identity(&is_certain), me = (uint64_t)topology()->pe;
-    if (!is_certain && topology()->n_pes > 1)
+    bool has_build_id;
+    uint64_t own = identity(&has_build_id), me = (uint64_t)topology()->pe;
+    if (!has_build_id && topology()->n_pes > 1)
         own = identity_by_variables(own);
-    uint64_t least[] = {own, ~own, bounds_checked ? me : UINT64_MAX,
-                        bounds_checked ? UINT64_MAX : me};
-    collective_least(routine, least, COUNT_OF(least));
-    if (least[2] != UINT64_MAX && least[3] != UINT64_MAX) {
+    const struct min_max none = {UINT64_MAX, 0};
+    enum {
+        IDENTITY,
+        CHECKED_PES,
+        UNCHECKED_PES
+    };
+    struct min_max all[] = {
+        [IDENTITY] = min_max_of(own), [CHECKED_PES] = none, [UNCHECKED_PES] = none};
+    all[bounds_enabled() ? CHECKED_PES : UNCHECKED_PES] = min_max_of(me);
+    coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 0), all, COUNT_OF(all));
+    if (all[CHECKED_PES].min != none.min && all[UNCHECKED_PES].min != none.min) {
         if (topology()->pe == 0)
             log_fatal("%s: PEAL_CHECK is on for PE %" PRIu64 " and off for PE %" PRIu64, routine,
-                      least[2], least[3]);
+                      all[CHECKED_PES].min, all[UNCHECKED_PES].min);
         collective_barrier(routine, team_world()); /* until PE 0 has ended the job */
     }
-    if (least[0] != ~least[1])
+    if (all[IDENTITY].min != all[IDENTITY].max)
         compare_programs(routine, own);
 }

@@ -1,56 +1,51 @@
-/* The heaps of a host's PEs are equal parts of one memfd that they all map. A part is reserved
- * addresses; the heap grows into it in chunks, which all PEs agree on first. */
+/* The heaps of a host's PEs are equal parts of one memfd that they all map. A part is at first only
+ * reserved addresses. The heap grows into it in steps that all PEs agree on. */
 #include "job/heap.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
-#include "base/lock.h"
+#include "base/arena.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/resources.h"
 #include "base/settings.h"
 #include "coll/collective.h"
 #include "coll/deferred.h"
-#include "job/job.h"
 #include "memory/bounds.h"
 #include "rma/rma.h"
 #include "transport/local.h"
 
 #define MAX_ALIGNMENT ((size_t)256 << 20)
-/* Under PEAL_CHECK a gap follows each block, and freed ones are held back from use for a while. */
-#define GAP (bounds_checked ? (size_t)HEAP_ALIGNMENT : 0)
-#define MAX_HELD 64
-#define MAX_HELD_BYTES ((size_t)64 << 20)
-
-static struct segment *const segment = &segments[SEGMENT_HEAP];
+/* Under PEAL_CHECK a gap follows each block, to catch overruns, and freed blocks are quarantined,
+ * to catch late uses. */
+#define GAP (bounds_enabled() ? (size_t)HEAP_ALIGNMENT : 0)
+#define QUARANTINE_BLOCKS 64
+#define QUARANTINE_BYTES ((size_t)64 << 20)
 
 static struct {
+    struct segment *segment;
     char *mapping;
     size_t mapping_size;
-    size_t limit;         /* on the end of any block */
-    size_t alignment;     /* of the first byte, and so the most for any block */
+    size_t limit;         /* no block may end past this */
+    size_t alignment;     /* of the first byte, and so the largest that a block can have */
     size_t untouched;     /* no block has reached past here, so the rest is still zero */
     size_t in_use, quota; /* bytes of live blocks: now, and at most */
-    bool was_too_large;   /* the last request, for the limit or the quota */
+    bool was_too_large;   /* the last request exceeded the limit or the quota */
     struct arena arena;
 } heap;
 
-/* For PEAL_CHECK. */
 static struct {
-    struct lock lock;
-    struct arena exact; /* live and held blocks, with the sizes that were asked for */
-    size_t held[MAX_HELD], n_held, held_bytes;
-} watch;
+    size_t offsets[QUARANTINE_BLOCKS]; /* oldest first */
+    size_t count, bytes;
+} quarantine;
 
 /* What the process's limits leave for all the host's heaps. */
 static size_t room_for_heaps(void)
 {
-    struct rlimit addresses = {RLIM_INFINITY, 0}, file = {RLIM_INFINITY, 0};
-    (void)getrlimit(RLIMIT_AS, &addresses);
-    (void)getrlimit(RLIMIT_FSIZE, &file);
-    return size_min(addresses.rlim_cur / 2, file.rlim_cur);
+    return size_min(resources_limit(RLIMIT_AS).rlim_cur / 2,
+                    resources_limit(RLIMIT_FSIZE).rlim_cur);
 }
 
 void heap_open(void)
@@ -61,21 +56,23 @@ void heap_open(void)
     heap.limit = heap.quota = SIZE_MAX;
     if (setting_given(SETTING_HEAP_SIZE)) {
         heap.limit = heap.quota = round_up(setting_number(SETTING_HEAP_SIZE), HEAP_ALIGNMENT);
-        if (bounds_checked)
-            heap.limit = 2 * size_min(heap.quota, memory_total()) + MAX_HELD_BYTES;
+        if (bounds_enabled())
+            heap.limit = 2 * size_min(heap.quota, memory_total()) + QUARANTINE_BYTES;
         part = size_min(part, round_up(heap.limit, HUGE_PAGE));
     }
     heap.mapping_size = size_max(part, HUGE_PAGE) * local_pes;
-    /* Aligning takes as many addresses again, for a moment. */
+    /* Aligning the mapping briefly takes `alignment` more bytes of address space. */
     for (heap.alignment = MAX_ALIGNMENT;
          heap.alignment > size_max(HUGE_PAGE, room_for_heaps() / 2);)
         heap.alignment /= 2;
     heap.mapping = local_map_shared("peal-heap", &heap.mapping_size, heap.alignment);
 
+    struct segment *segment = heap.segment = segment_edit(SEGMENT_HEAP);
     segment->reserved = heap.mapping_size / local_pes;
     segment->copies = must_calloc((size_t)topology()->n_pes, sizeof *segment->copies);
-    for (size_t place = 0; place < local_pes; place++)
-        segment->copies[topology()->local_pes[place]] = heap.mapping + place * segment->reserved;
+    for (size_t local_rank = 0; local_rank < local_pes; local_rank++)
+        segment->copies[topology()->local_pes[local_rank]] =
+            heap.mapping + local_rank * segment->reserved;
     segment->base = segment->copies[topology()->pe];
     heap.limit = size_min(heap.limit, segment->reserved);
 }
@@ -84,16 +81,15 @@ void heap_close(void)
 {
     munmap(heap.mapping, heap.mapping_size);
     arena_clear(&heap.arena);
-    arena_clear(&watch.exact);
-    heap.untouched = heap.in_use = watch.n_held = watch.held_bytes = 0;
-    free(segment->copies);
-    *segment = (struct segment){0};
+    heap.untouched = heap.in_use = quarantine.count = quarantine.bytes = 0;
+    free(heap.segment->copies);
+    *heap.segment = (struct segment){0};
 }
 
 /* The size to grow to for a block that ends at `end`, or 0 if this PE cannot. */
 static size_t propose_size(size_t end)
 {
-    size_t size = segment->size;
+    size_t size = segment_size(heap.segment);
     if (end <= size)
         return size;
 
@@ -101,7 +97,7 @@ static size_t propose_size(size_t end)
     size_t share = memory_available() / 32 * 31 / (size_t)topology()->machine_pes;
     size_t affordable = size + share;
     size_t needed = round_up(end, HUGE_PAGE);
-    size_t generous = size_min(round_up(size + size / 8, HUGE_PAGE), segment->reserved);
+    size_t generous = size_min(round_up(size + size / 8, HUGE_PAGE), heap.segment->reserved);
     if (generous > needed && generous <= affordable)
         return generous;
     return needed <= affordable ? needed : 0;
@@ -109,12 +105,12 @@ static size_t propose_size(size_t end)
 
 static void grow(size_t size)
 {
-    size_t old_size = segment->size;
+    size_t old_size = segment_size(heap.segment);
     bool huge = setting_is(SETTING_HUGE_PAGES, "on") &&
-                memory_make_huge(segment->base + old_size, size - old_size);
-    if (!huge) /* committed either way, or the next growth would count this memory as free */
-        memory_commit(segment->base + old_size, size - old_size);
-    atomic_store_explicit(&segment->size, size, memory_order_relaxed);
+                memory_make_huge(heap.segment->base + old_size, size - old_size);
+    if (!huge) /* commit now, or the next growth would count this memory as available */
+        memory_commit(heap.segment->base + old_size, size - old_size);
+    atomic_store_explicit(&heap.segment->size, size, memory_order_relaxed);
     if (setting_given(SETTING_DEBUG))
         log_line("the heap grew to %zu MiB, on %s pages", size >> 20, huge ? "huge" : "small");
 }
@@ -126,13 +122,13 @@ static size_t block_size(size_t size)
 
 static size_t offset_of(const void *memory)
 {
-    return (uintptr_t)memory - (uintptr_t)segment->base;
+    return (uintptr_t)memory - (uintptr_t)heap.segment->base;
 }
 
-static bool is_held(size_t offset)
+static bool is_quarantined(size_t offset)
 {
-    for (size_t i = 0; i < watch.n_held; i++)
-        if (watch.held[i] == offset)
+    for (size_t i = 0; i < quarantine.count; i++)
+        if (quarantine.offsets[i] == offset)
             return true;
     return false;
 }
@@ -140,47 +136,40 @@ static bool is_held(size_t offset)
 /* 0 unless a live block starts there. */
 static size_t live_size(size_t offset)
 {
-    return is_held(offset) ? 0 : arena_size_of(&heap.arena, offset);
+    return is_quarantined(offset) ? 0 : arena_size_of(&heap.arena, offset);
 }
 
-static void take(size_t offset, size_t asked)
+static void take_block(size_t offset, size_t asked)
 {
     size_t size = block_size(asked);
     arena_take(&heap.arena, offset, size);
     heap.untouched = size_max(heap.untouched, offset + size);
     heap.in_use += size - GAP;
-    if (bounds_checked) {
-        lock_acquire(&watch.lock);
-        arena_take(&watch.exact, offset, asked);
-        lock_release(&watch.lock);
-    }
+    bounds_note_allocated(offset, asked);
 }
 
-/* With the lock, under PEAL_CHECK. */
-static void let_go(size_t offset)
+static void release(size_t offset)
 {
-    arena_give(&heap.arena, offset);
-    if (bounds_checked)
-        arena_give(&watch.exact, offset);
+    arena_free(&heap.arena, offset);
+    bounds_forget(offset);
 }
 
-static void give(size_t offset, bool hold)
+static void free_block(size_t offset, bool may_quarantine)
 {
     size_t size = arena_size_of(&heap.arena, offset);
     heap.in_use -= size - GAP;
-    lock_acquire(&watch.lock);
-    if (hold && size <= MAX_HELD_BYTES) {
-        while (watch.n_held == MAX_HELD || watch.held_bytes + size > MAX_HELD_BYTES) {
-            watch.held_bytes -= arena_size_of(&heap.arena, watch.held[0]);
-            let_go(watch.held[0]);
-            memmove(watch.held, watch.held + 1, --watch.n_held * sizeof *watch.held);
-        }
-        watch.held[watch.n_held++] = offset;
-        watch.held_bytes += size;
-    } else {
-        let_go(offset);
+    if (!may_quarantine || size > QUARANTINE_BYTES) {
+        release(offset);
+        return;
     }
-    lock_release(&watch.lock);
+    while (quarantine.count == QUARANTINE_BLOCKS || quarantine.bytes + size > QUARANTINE_BYTES) {
+        quarantine.bytes -= arena_size_of(&heap.arena, quarantine.offsets[0]);
+        release(quarantine.offsets[0]);
+        memmove(quarantine.offsets, quarantine.offsets + 1, --quarantine.count * sizeof offset);
+    }
+    quarantine.offsets[quarantine.count++] = offset;
+    quarantine.bytes += size;
+    bounds_note_freed(offset);
 }
 
 size_t heap_rest_of_block(const void *memory)
@@ -190,60 +179,64 @@ size_t heap_rest_of_block(const void *memory)
     return offset - block.offset < block.size ? block.offset + block.size - offset : 0;
 }
 
-struct extent heap_block_before(size_t offset, bool *freed)
-{
-    lock_acquire(&watch.lock);
-    struct extent block = arena_block_before(&watch.exact, offset);
-    *freed = block.size && is_held(block.offset);
-    lock_release(&watch.lock);
-    return block;
-}
-
-/* A block that is to take the place of `old_size` bytes at `old_offset`, or of none. */
-struct wish {
-    enum collective_kind kind;
-    uint64_t detail;
+/* For a block at `offset`, in local_rank of `old_size` bytes at `old_offset` if it is a resize. */
+struct request {
+    uint64_t signature;
     size_t offset, size, old_offset, old_size;
 };
 
 /* Agrees on a block, and grows the heap to hold it. Completes this PE's operations first. */
-static peal_status make_room(const char *routine, struct wish wish)
+static peal_status make_room(const char *routine, struct request request)
 {
     collective_begin(routine, team_world());
     rma_quiet(routine);
-    size_t others = heap.in_use - (wish.old_size ? wish.old_size - GAP : 0);
-    heap.was_too_large = wish.size > heap.limit || wish.offset + wish.size > heap.limit ||
-                         others + wish.size - GAP > heap.quota;
-    uint64_t least[] = {heap.was_too_large ? 0 : propose_size(wish.offset + wish.size),
-                        wish.old_offset, ~wish.old_offset};
-    collective_agree(routine, team_world(), wish.kind, wish.detail, least, COUNT_OF(least));
-    if (least[1] != ~least[2])
+    size_t others = heap.in_use - (request.old_size ? request.old_size - GAP : 0);
+    heap.was_too_large = request.size > heap.limit || request.offset + request.size > heap.limit ||
+                         others + request.size - GAP > heap.quota;
+    enum {
+        HEAP_SIZE,
+        OLD_OFFSET
+    };
+    struct min_max all[] = {
+        [HEAP_SIZE] =
+            min_max_of(heap.was_too_large ? 0 : propose_size(request.offset + request.size)),
+        [OLD_OFFSET] = min_max_of(request.old_offset)};
+    coll_min_max(routine, team_world(), request.signature, all, COUNT_OF(all));
+    if (all[OLD_OFFSET].min != all[OLD_OFFSET].max)
         log_fatal("%s: the PEs give different blocks: those at bytes %zu and %zu of the heap, and "
                   "PE %d the one at %zu",
-                  routine, (size_t)least[1], (size_t)~least[2], topology()->pe, wish.old_offset);
-    if (!least[0])
+                  routine, (size_t)all[OLD_OFFSET].min, (size_t)all[OLD_OFFSET].max, topology()->pe,
+                  request.old_offset);
+    if (!all[HEAP_SIZE].min)
         return PEAL_ERR_MEMORY;
-    if (least[0] > segment->size)
-        grow(least[0]);
+    if (all[HEAP_SIZE].min > segment_size(heap.segment))
+        grow(all[HEAP_SIZE].min);
     return PEAL_OK;
+}
+
+/* No PE may use a new block before every PE has initialized its own. */
+static void await_all_pes(const char *routine)
+{
+    rma_quiet(routine);
+    collective_barrier(routine, team_world());
 }
 
 peal_status heap_alloc(const char *routine, size_t size, size_t alignment, bool zeroed,
                        void **memory)
 {
     uint64_t shift = alignment > HEAP_ALIGNMENT ? (uint64_t)__builtin_ctzl(alignment) : 0;
-    struct wish wish = {.kind = COLLECTIVE_ALLOCATE,
-                        .detail = call_detail(shift, size),
-                        .size = block_size(alignment > heap.alignment ? SIZE_MAX : size)};
-    wish.offset = arena_find(&heap.arena, wish.size, size_max(alignment, HEAP_ALIGNMENT));
-    peal_status status = make_room(routine, wish);
+    struct request request = {.signature = signature_of(COLLECTIVE_ALLOCATE, shift, size),
+                              .size = block_size(alignment > heap.alignment ? SIZE_MAX : size)};
+    request.offset = arena_find(&heap.arena, request.size, size_max(alignment, HEAP_ALIGNMENT));
+    peal_status status = make_room(routine, request);
     if (status != PEAL_OK)
         return status;
-    if (zeroed && wish.offset < heap.untouched)
-        memset(segment->base + wish.offset, 0, size_min(wish.size, heap.untouched - wish.offset));
-    take(wish.offset, size);
-    *memory = segment->base + wish.offset;
-    job_barrier(routine);
+    if (zeroed && request.offset < heap.untouched)
+        memset(heap.segment->base + request.offset, 0,
+               size_min(request.size, heap.untouched - request.offset));
+    take_block(request.offset, size);
+    *memory = heap.segment->base + request.offset;
+    await_all_pes(routine);
     return PEAL_OK;
 }
 
@@ -256,17 +249,21 @@ peal_status heap_resize(const char *routine, size_t size, void **memory)
     bool fits = new_size <= old_size ||
                 new_size - old_size <= arena_room_at(&heap.arena, old_offset + old_size);
     size_t offset = fits ? old_offset : arena_find(&heap.arena, new_size, HEAP_ALIGNMENT);
-    peal_status status = make_room(routine, (struct wish){COLLECTIVE_RESIZE, call_detail(0, size),
-                                                          offset, new_size, old_offset, old_size});
+    struct request request = {.signature = signature_of(COLLECTIVE_RESIZE, 0, size),
+                              .offset = offset,
+                              .size = new_size,
+                              .old_offset = old_offset,
+                              .old_size = old_size};
+    peal_status status = make_room(routine, request);
     if (status != PEAL_OK)
         return status;
     size_t kept = fits ? size_min(new_size, old_size) : 0;
-    deferred_note_freed(segment->base + old_offset + kept, old_size - kept);
-    give(old_offset, bounds_checked && !fits);
-    take(offset, size);
+    deferred_note_freed(heap.segment->base + old_offset + kept, old_size - kept);
+    free_block(old_offset, bounds_enabled() && !fits);
+    take_block(offset, size);
     if (!fits)
-        *memory = memcpy(segment->base + offset, *memory, old_size);
-    job_barrier(routine);
+        *memory = memcpy(heap.segment->base + offset, *memory, old_size);
+    await_all_pes(routine);
     return PEAL_OK;
 }
 
@@ -277,9 +274,9 @@ peal_status heap_free(const char *routine, void *memory)
         return PEAL_ERR_ADDRESS;
     collective_begin(routine, team_world());
     rma_quiet(routine);
-    collective_meet(routine, COLLECTIVE_FREE, call_detail(0, offset));
+    coll_barrier_checked(routine, signature_of(COLLECTIVE_FREE, 0, offset));
     deferred_note_freed(memory, live_size(offset));
-    give(offset, bounds_checked);
+    free_block(offset, bounds_enabled());
     return PEAL_OK;
 }
 
@@ -311,9 +308,9 @@ void heap_explain_address(struct text *text, const void *memory)
     struct extent block = arena_block_before(&heap.arena, offset);
     if (offset >= heap.untouched)
         text_add(text, "it was never allocated there");
-    else if (offset - block.offset < block.size && !is_held(block.offset))
+    else if (offset - block.offset < block.size && !is_quarantined(block.offset))
         text_add(text, "it is %zu bytes into the allocation at %p", offset - block.offset,
-                 (void *)(segment->base + block.offset));
+                 (void *)(heap.segment->base + block.offset));
     else
         text_add(text, "it has already been freed");
 }

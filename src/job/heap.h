@@ -7,7 +7,6 @@
 #include <stdbool.h>
 
 #include "base/text.h"
-#include "base/arena.h"
 
 #define HEAP_ALIGNMENT 64
 
@@ -26,16 +25,12 @@ peal_status heap_resize(const char *routine, size_t size, void **memory);
 /* Fails at once, with PEAL_ERR_ADDRESS, unless `memory` is a live allocation. */
 peal_status heap_free(const char *routine, void *memory);
 
-/* Add why the last call failed with PEAL_ERR_MEMORY, or PEAL_ERR_ADDRESS. */
+/* These append why the last call failed with PEAL_ERR_MEMORY, or with PEAL_ERR_ADDRESS. */
 void heap_explain_shortage(struct text *text, size_t alignment);
 void heap_explain_address(struct text *text, const void *memory);
 
 /* The bytes from `memory` to the end of its allocation, or 0 if it lies in none. Not collective,
  * but only for the thread that makes those calls. */
 size_t heap_rest_of_block(const void *memory);
-
-/* Under PEAL_CHECK, for any thread: the last allocation that starts at or before an offset, with
- * the size that was asked for. It may be one that was freed lately. */
-struct extent heap_block_before(size_t offset, bool *freed);
 
 #endif

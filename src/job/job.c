@@ -6,14 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/native/request.h"
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/exit.h"
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/settings.h"
-#include "base/signals.h"
 #include "base/stats.h"
 #include "base/threads.h"
 #include "coll/collective.h"
@@ -29,18 +27,21 @@
 #include "progress/message.h"
 #include "progress/peer_wait.h"
 #include "report/report.h"
+#include "rma/completion.h"
 #include "rma/exclusion.h"
 #include "rma/region.h"
+#include "rma/remote.h"
 #include "rma/rma.h"
 #include "rma/zero_copy.h"
 #include "transport/local.h"
 
-#define MAX_PES (1 << CALL_SMALL_BITS) /* a signature holds a root */
+#define MAX_PES (1 << CALL_SMALL_BITS) /* a collective's signature must hold the root */
 
 static struct {
     pthread_mutex_t lock;
-    atomic_int starts;
-    _Atomic pid_t process; /* a forked child is not a PE */
+    atomic_int starts; /* changes under the lock, but any thread may exit at any time */
+    /* These three are relaxed, since they publish nothing. */
+    _Atomic pid_t process;
     atomic_bool exiting, abandons_collectives;
     void (*_Atomic releases[8])(void); /* filled from the first, by any thread */
     rlim_t file_limit_before, file_limit_raised;
@@ -48,9 +49,32 @@ static struct {
 
 THREAD_LOCAL bool job_in_handler;
 
+/* Acquire pairs with job_start and job_stop: a thread that exits sees the job fully opened. */
+static int n_starts(void)
+{
+    return atomic_load_explicit(&job.starts, memory_order_acquire);
+}
+
+/* False in a forked child, and before the first start. */
+static bool is_pe(void)
+{
+    return getpid() == atomic_load_explicit(&job.process, memory_order_relaxed);
+}
+
+static bool is_exiting(void)
+{
+    return atomic_load_explicit(&job.exiting, memory_order_relaxed);
+}
+
+/* True for the first caller only. */
+static bool begin_exit(void)
+{
+    return !atomic_exchange_explicit(&job.exiting, true, memory_order_relaxed);
+}
+
 static void end_job(int status)
 {
-    if (getpid() != job.process)
+    if (!is_pe())
         return;
     report_write_early();
     launch_abort(status);
@@ -61,7 +85,7 @@ static void finish_one_sided(const char *routine)
 {
     do
         rma_quiet(routine);
-    while (requests_run_callbacks());
+    while (completion_run_callbacks());
 }
 
 /* Callbacks may issue aggregated operations, and their handlers one-sided ones. */
@@ -74,7 +98,7 @@ static void finish_operations(const char *routine, enum completion_cause cause)
     finish_one_sided(routine);
 }
 
-static void take_leave(const char *routine)
+static void leave_job(const char *routine)
 {
     mpi_check();
     int pe = remote_first_failure();
@@ -82,26 +106,26 @@ static void take_leave(const char *routine)
         log_fatal("%s: an operation was lost, and no flush has reported it: PE %d unregistered its "
                   "region while the operation was in flight, or before",
                   routine, pe);
-    vigils_leave(job.exiting);
+    vigils_leave(is_exiting());
     collective_last_barrier(routine);
-    if (!job.abandons_collectives)
+    if (!atomic_load_explicit(&job.abandons_collectives, memory_order_relaxed))
         schedules_check_leftovers(routine);
     report_write();
     messages_disconnect();
 }
 
-/* After a failure the others may be anywhere, so this PE meets nobody and the launcher ends them.
- */
+/* Handles a failed or global exit. The other PEs may be anywhere, so this one waits for none of
+ * them, and the launcher ends them. leave_at_exit handles the rest. */
 static void note_exit(int status, void *unused)
 {
     (void)unused;
     if (status == 0)
         mpi_check();
-    if (getpid() != job.process || job.starts == 0 || (status == 0 && !job.exiting))
+    if (!is_pe() || n_starts() == 0 || (status == 0 && !is_exiting()))
         return;
-    if (!atomic_exchange(&job.exiting, true) && strcmp(launch_name(), "pealrun") != 0 &&
-        topology()->n_pes > 1)
-        log_line("exits with status %d before finalizing", status); /* or nobody might say so */
+    if (begin_exit() && strcmp(launch_name(), "pealrun") != 0 && topology()->n_pes > 1)
+        log_line("exits with status %d before finalizing",
+                 status); /* only pealrun says so itself */
     report_write_early();
     /* The threads must stop before UCX's destructors run, and cannot if a signal handler called
      * exit under one of Peal's locks. */
@@ -115,11 +139,11 @@ static void note_exit(int status, void *unused)
  * no memory, which other threads may be reading. */
 __attribute__((destructor)) static void leave_at_exit(void)
 {
-    if (getpid() != job.process || atomic_exchange(&job.exiting, true))
+    if (!is_pe() || !begin_exit())
         return;
-    if (job.starts > 0) {
+    if (n_starts() > 0) {
         finish_operations("exit", BEFORE_EXIT);
-        take_leave("exit");
+        leave_job("exit");
         launch_set_running(false);
     }
     launch_close();
@@ -168,20 +192,18 @@ static peal_status open_job(void)
     threads_expect_helpers();
     launch_open(&pe, &n_pes);
     log_attach(pe, end_job);
-    bool is_first = !atomic_exchange(&job.process, getpid());
+    bool is_first = !atomic_exchange_explicit(&job.process, getpid(), memory_order_relaxed);
     if (is_first)
         on_exit(note_exit, NULL);
-    sigset_t signals = signals_block();
     if (is_first && n_pes > 1)
         mpi_watch(launch_name(), n_pes);
-    signals_restore(&signals);
     if (!is_valid || !settings_load(pe == 0) || !cpu_vector_check())
         return PEAL_ERR_SETTING;
 
     if (n_pes > MAX_PES)
         log_fatal("a job of %d PEs is over the limit of %d", n_pes, MAX_PES);
     raise_file_limit(n_pes);
-    bounds_checked = setting_is(SETTING_CHECK, "on");
+    bounds_open(setting_is(SETTING_CHECK, "on"));
     launch_set_running(true);
     topology_discover(pe, n_pes);
     heap_open();
@@ -201,7 +223,7 @@ static peal_status open_job(void)
     announce();
     executable_check("initialization");
     report_open();
-    symmetric_open(bounds_checked || stats_enabled());
+    symmetric_open(bounds_enabled() || stats_enabled());
     job_barrier("initialization");
     return PEAL_OK;
 }
@@ -209,7 +231,8 @@ static peal_status open_job(void)
 static void run_releases(void)
 {
     for (size_t i = COUNT_OF(job.releases); i-- > 0;) {
-        void (*release)(void) = atomic_exchange(&job.releases[i], NULL);
+        void (*release)(void) =
+            atomic_exchange_explicit(&job.releases[i], NULL, memory_order_acquire);
         if (release)
             release();
     }
@@ -217,7 +240,7 @@ static void run_releases(void)
 
 static void close_job(const char *routine)
 {
-    take_leave(routine);
+    leave_job(routine);
     messages_close();
     deferred_close();
     run_releases();
@@ -230,6 +253,7 @@ static void close_job(const char *routine)
     regions_close();
     globals_close();
     heap_close();
+    bounds_close();
     topology_clear();
     buffer_pool_release();
     restore_file_limit();
@@ -240,8 +264,8 @@ peal_status job_start(void)
 {
     int saved_errno = errno;
     pthread_mutex_lock(&job.lock);
-    peal_status status = job.starts > 0 ? PEAL_OK : open_job();
-    job.starts += status == PEAL_OK;
+    peal_status status = n_starts() > 0 ? PEAL_OK : open_job();
+    atomic_fetch_add_explicit(&job.starts, status == PEAL_OK, memory_order_release);
     pthread_mutex_unlock(&job.lock);
     errno = saved_errno;
     return status;
@@ -249,20 +273,20 @@ peal_status job_start(void)
 
 peal_status job_stop(const char *routine)
 {
-    if (job.exiting || (job.starts > 0 && getpid() != job.process))
-        return PEAL_OK; /* from an exit handler, or a forked child's: there is nobody to meet */
+    if (is_exiting() || (n_starts() > 0 && !is_pe()))
+        return PEAL_OK; /* in an exit handler or a forked child, no other PE waits for us */
     if (job_in_handler)
         return PEAL_ERR_STATE;
     int saved_errno = errno;
-    if (job.starts > 0)
-        finish_operations(routine, job.starts == 1 ? BEFORE_FINALIZING : BEFORE_COLLECTIVE);
+    if (n_starts() > 0)
+        finish_operations(routine, n_starts() == 1 ? BEFORE_FINALIZING : BEFORE_COLLECTIVE);
     pthread_mutex_lock(&job.lock);
-    peal_status status = job.starts > 0 ? PEAL_OK : PEAL_ERR_STATE;
-    if (job.starts == 1)
+    peal_status status = n_starts() > 0 ? PEAL_OK : PEAL_ERR_STATE;
+    if (n_starts() == 1)
         close_job(routine);
-    else if (job.starts > 1)
+    else if (n_starts() > 1)
         job_barrier(routine);
-    job.starts -= status == PEAL_OK;
+    atomic_fetch_sub_explicit(&job.starts, status == PEAL_OK, memory_order_release);
     pthread_mutex_unlock(&job.lock);
     errno = saved_errno;
     return status;
@@ -270,22 +294,24 @@ peal_status job_stop(const char *routine)
 
 void job_abandon_collectives(void)
 {
-    job.abandons_collectives = true;
+    atomic_store_explicit(&job.abandons_collectives, true, memory_order_relaxed);
     vigils_abandon();
 }
 
 bool job_has_run(void)
 {
-    return job.process != 0;
+    return atomic_load_explicit(&job.process, memory_order_relaxed) != 0;
 }
 
 void job_at_stop(void (*release)(void))
 {
-    /* One exchange both looks at a slot and takes it, so two threads never take the same. It
-     * pairs with the one in run_releases. */
+    /* The compare-exchange keeps two threads from taking one slot. Release pairs with run_releases.
+     */
     for (size_t i = 0; i < COUNT_OF(job.releases); i++) {
         void (*held)(void) = NULL;
-        if (atomic_compare_exchange_strong(&job.releases[i], &held, release) || held == release)
+        if (atomic_compare_exchange_strong_explicit(&job.releases[i], &held, release,
+                                                    memory_order_release, memory_order_relaxed) ||
+            held == release)
             return;
     }
     log_fatal("too many parts to release at the job's end");
@@ -299,9 +325,9 @@ void job_barrier(const char *routine)
 
 void job_exit(const char *routine, int status)
 {
-    bool first = !atomic_exchange(&job.exiting, true);
+    bool first = begin_exit();
     exit_flush_streams();
-    if (first && job_running() && getpid() == job.process) {
+    if (first && job_running() && is_pe()) {
         if (!exit_flush_all_pes(routine, status) && status == 0)
             status = EXIT_FAILURE;
     }

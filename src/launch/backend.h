@@ -18,7 +18,7 @@ struct launch_backend {
     void (*close)(void);       /* may be NULL */
 
     /* Called at any time between open and close, even during the calls above. May be NULL. */
-    void (*fence_sleep)(long nanoseconds); /* less than a second; wakes early on news */
+    void (*fence_sleep)(long nanoseconds); /* less than a second; may return early */
     void (*set_running)(bool running);
     bool (*alive)(void);
     void (*abort)(int status);

@@ -15,8 +15,8 @@
 /* Clear of the numbers that a shell script is likely to reuse. */
 #define DESCRIPTOR_MIN 100
 
-/* A launcher that the PE itself starts changes these, so its processes are not held back. */
-static struct text place_name(void)
+/* A launcher that the PE itself starts changes these, so its processes are PEs again. */
+static struct text claim_name(void)
 {
     static const char *const variables[] = {"PMI_RANK",      "PMI_SIZE",      "PMIX_RANK",
                                             "SLURM_PROCID",  "SLURM_STEP_ID", "SLURM_JOB_ID",
@@ -31,10 +31,11 @@ static struct text place_name(void)
     return name;
 }
 
-/* The descriptor is left open across exec, for a child that outlives its parent. */
-void claim_place(void)
+/* Unlike memory_create's, the descriptor stays open across exec, for a child that outlives its
+ * parent. */
+void claim_rank(void)
 {
-    int file = memfd_create(place_name().chars, 0);
+    int file = memfd_create(claim_name().chars, 0);
     if (file >= 0 && fcntl(file, F_DUPFD, DESCRIPTOR_MIN) >= 0)
         close(file);
 }
@@ -73,7 +74,7 @@ static bool step_to_parent(char process[static 16])
 /* Ancestors count too, since Python and others close every descriptor in a child. */
 bool claim_is_inherited(void)
 {
-    struct text name = place_name();
+    struct text name = claim_name();
     char process[16] = "self";
     for (int i = 0; !holds(process, name.chars); i++)
         if (i == MAX_ANCESTORS || !step_to_parent(process))

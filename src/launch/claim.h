@@ -1,12 +1,13 @@
-/* A program that a PE starts inherits the launcher's variables, but is not that PE. So a PE holds
- * an empty file named for the place which they describe, and its descendants look for that. A
- * variable would do, but other threads may be reading the environment. */
+/* A program that a PE starts inherits the launcher's variables, but is not that PE. So a PE claims
+ * its rank by holding an empty memfd whose name is a hash of those variables, and its descendants
+ * look for it. Setting a variable would be simpler, but other threads may be reading the
+ * environment. */
 #ifndef PEAL_LAUNCH_CLAIM_H
 #define PEAL_LAUNCH_CLAIM_H
 
 #include <stdbool.h>
 
-void claim_place(void);
+void claim_rank(void);
 bool claim_is_inherited(void);
 
 #endif

@@ -15,9 +15,9 @@
 #include <unistd.h>
 
 #define NAME_LENGTH_MAX 24
-#define LAST_WORDS_MS 500
+#define OUTPUT_DRAIN_MS 500
 #define PROGRESS_INTERVAL_NS 200000
-/* Bounded, because another thread's get may take the news that the fence has ended. */
+/* Bounded, because another thread's get may consume the reply that ends the fence. */
 #define IDLE_INTERVAL_NS 100000000
 
 /* Error-checking, so that a fence inside a fence's progress function is reported and does not
@@ -32,12 +32,13 @@ static struct {
     pid_t process;
 } job;
 
-/* NULL before open and after close. Its store publishes `job` to the calls that take no lock. */
+/* NULL before open and after close. The release in launch_open publishes `job` to the calls that
+ * take no lock, which load this with acquire. */
 static const struct launch_backend *_Atomic connection;
-static atomic_bool aborted;
+static atomic_bool aborted; /* relaxed: it publishes nothing */
 
-/* Variables outlive their launcher and a socket does not, so the socket decides first. That lets
- * pealrun start a job from within another launcher's. */
+/* PMI-1 comes first: environment variables may be left over from an outer launcher, but a socket
+ * cannot be. So pealrun can start a job from within another launcher's. */
 static const struct launch_backend *find_backend(void)
 {
     if (launch_pmi1.present())
@@ -49,7 +50,7 @@ static const struct launch_backend *find_backend(void)
 /* A forked child shares the PE's socket and runs its exit handlers, but must not speak for it. */
 static const struct launch_backend *own_connection(void)
 {
-    const struct launch_backend *backend = atomic_load(&connection);
+    const struct launch_backend *backend = atomic_load_explicit(&connection, memory_order_acquire);
     return backend && job.process == getpid() ? backend : NULL;
 }
 
@@ -78,7 +79,7 @@ static void check_name(const char *routine, const char *name)
 
 bool launch_present(void)
 {
-    const struct launch_backend *backend = atomic_load(&connection);
+    const struct launch_backend *backend = atomic_load_explicit(&connection, memory_order_acquire);
     return (backend ? backend : find_backend()) != &launch_alone;
 }
 
@@ -88,10 +89,10 @@ void launch_open(int *pe, int *n_pes)
     if (!job.launcher) {
         const struct launch_backend *backend = find_backend();
         if (backend != &launch_alone)
-            claim_place();
+            claim_rank();
         job.launcher = backend->open(&job.pe, &job.n_pes);
         job.process = getpid();
-        atomic_store(&connection, backend);
+        atomic_store_explicit(&connection, backend, memory_order_release);
     }
     *pe = job.pe;
     *n_pes = job.n_pes;
@@ -101,11 +102,12 @@ void launch_open(int *pe, int *n_pes)
 void launch_close(void)
 {
     /* After an abort the lock may be held for ever, and the launcher need not answer. */
-    if (!own_connection() || atomic_load(&aborted))
+    if (!own_connection() || atomic_load_explicit(&aborted, memory_order_relaxed))
         return;
     take_lock(&fence_lock, __func__);
     take_lock(&lock, __func__);
-    const struct launch_backend *backend = atomic_exchange(&connection, NULL);
+    const struct launch_backend *backend =
+        atomic_exchange_explicit(&connection, NULL, memory_order_relaxed);
     if (backend && backend->close)
         backend->close();
     pthread_mutex_unlock(&lock);
@@ -191,10 +193,11 @@ static bool has_unread_bytes(int descriptor)
            ioctl(descriptor, FIONREAD, &count) == 0 && count > 0;
 }
 
-/* Hydra drops whatever it has not read when the abort arrives, and that is usually the reason. */
-static void await_last_words(void)
+/* Hydra drops the output that it has not read when the abort arrives, which is usually the error
+ * message. */
+static void await_output_drained(void)
 {
-    for (int waited = 0; waited < LAST_WORDS_MS &&
+    for (int waited = 0; waited < OUTPUT_DRAIN_MS &&
                          (has_unread_bytes(STDOUT_FILENO) || has_unread_bytes(STDERR_FILENO));
          waited++)
         usleep(1000);
@@ -203,8 +206,9 @@ static void await_last_words(void)
 void launch_abort(int status)
 {
     const struct launch_backend *backend = own_connection();
-    if (!backend || atomic_exchange(&aborted, true) || !backend->abort)
+    if (!backend || atomic_exchange_explicit(&aborted, true, memory_order_relaxed) ||
+        !backend->abort)
         return;
-    await_last_words();
+    await_output_drained();
     backend->abort(status);
 }

@@ -1,5 +1,5 @@
-/* Who am I, and how do I reach the others: the launcher's key-value store and barrier.
- * A failure in any of these ends the job with a message. Callable from any thread. */
+/* The launcher: this PE's number, a key-value store and a barrier. A failure in any of these ends
+ * the job with a message. Any thread may call them. */
 #ifndef PEAL_LAUNCH_LAUNCH_H
 #define PEAL_LAUNCH_LAUNCH_H
 

@@ -5,6 +5,7 @@
 #include "base/environment.h"
 #include "base/lock.h"
 #include "base/log.h"
+#include "base/signals.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -14,17 +15,17 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define LOOK_EVERY_US 10000
+#define CHECK_INTERVAL_US 10000
 #define MPICH_COMM_WORLD 0x44000000
 #define VERSION_MAX 8192 /* MPICH's, the longest */
 
 static struct {
     const char *launcher;
     int n_pes;
-    _Atomic pid_t process; /* its store publishes the two above; 0 until there is a job to guard */
+    _Atomic pid_t process; /* 0 until mpi_watch, whose release publishes the two above */
 } job;
 
-/* Nobody waits for this lock, since its holder may be waiting for the loader's. */
+/* Only ever tried, never waited for: its holder may be waiting for the dynamic loader's lock. */
 static struct lock searching;
 static unsigned long long searched_loads;
 
@@ -34,9 +35,24 @@ static struct {
     void *open_mpi_world; /* NULL for MPICH and those with its ABI */
     bool is_foreign;      /* known not to speak this launcher's protocol */
     bool has_pmix;
-    atomic_bool found;   /* its store publishes the rest, which then never changes */
+    atomic_bool found;   /* release and acquire publish the fields above, which then never change */
     atomic_bool settled; /* it has started, and not as a job of one rank; orders nothing */
 } mpi;
+
+static bool is_pe(void)
+{
+    return atomic_load_explicit(&job.process, memory_order_relaxed) == getpid();
+}
+
+static bool is_found(void)
+{
+    return atomic_load_explicit(&mpi.found, memory_order_acquire);
+}
+
+static bool is_settled(void)
+{
+    return atomic_load_explicit(&mpi.settled, memory_order_relaxed);
+}
 
 struct search {
     unsigned long long loads;
@@ -71,7 +87,7 @@ static bool is_foreign(const char *version)
 }
 
 /* The handle is kept, so that the library stays. */
-static void adopt(void *library)
+static void load_routines(void *library)
 {
     int (*get_version)(char *, int *);
     *(void **)&get_version = dlsym(library, "PMPI_Get_library_version");
@@ -88,7 +104,8 @@ static void adopt(void *library)
     mpi.open_mpi_world = copy ? copy : world;
     mpi.has_pmix = mpi.open_mpi_world || dlsym(library, "PMIx_Init");
     mpi.is_foreign = is_foreign(version);
-    mpi.found = mpi.open_mpi_world || strstr(version, "MPICH") || strstr(version, "Intel(R) MPI");
+    bool known = mpi.open_mpi_world || strstr(version, "MPICH") || strstr(version, "Intel(R) MPI");
+    atomic_store_explicit(&mpi.found, known, memory_order_release);
     free(version);
     (void)dlerror(); /* a missing name is no error of the program's */
 }
@@ -101,7 +118,7 @@ static void find_library(void)
     searched_loads = search.loads;
     void *library = search.path[0] ? dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (library)
-        adopt(library);
+        load_routines(library);
 }
 
 static bool ask(int (*question)(int *flag))
@@ -137,76 +154,77 @@ static _Noreturn void refuse(void)
               remedy);
 }
 
-/* An MPI that has come and gone cannot be asked for its size. Nor can one that another thread may
- * be finalizing, unless the job is all but sure to end anyway. */
-static void judge(bool may_ask)
+/* A finalized MPI cannot be asked for its size. Unless `may_ask`, another thread may be finalizing
+ * it, so only a foreign MPI is asked, whose use ends the job anyway. */
+static void check_world_size(bool may_ask)
 {
-    if (!mpi.found && lock_try(&searching)) {
-        if (!mpi.found)
+    if (!is_found() && lock_try(&searching)) {
+        if (!is_found())
             find_library();
         lock_release(&searching);
     }
-    if (!mpi.found || !(may_ask || mpi.is_foreign) || !ask(mpi.initialized))
+    if (!is_found() || !(may_ask || mpi.is_foreign) || !ask(mpi.initialized))
         return;
     bool is_alone = ask(mpi.finalized) ? mpi.is_foreign : world_size() == 1;
-    if (is_alone && job.process == getpid()) /* a forked child is not a PE */
+    if (is_alone && is_pe()) /* a forked child is not a PE */
         refuse();
-    mpi.settled = true;
+    atomic_store_explicit(&mpi.settled, true, memory_order_relaxed);
 }
 
 void mpi_check(void)
 {
-    if (job.process && !mpi.settled)
-        judge(false);
+    if (atomic_load_explicit(&job.process, memory_order_acquire) && !is_settled())
+        check_world_size(false);
 }
 
 static struct {
     pthread_t thread;
     atomic_bool stopping; /* orders nothing */
-} watcher;
+} checker;
 
-static void *watch(void *unused)
+static void *check_periodically(void *unused)
 {
-    for (; !mpi.settled && !watcher.stopping; usleep(LOOK_EVERY_US))
+    for (; !is_settled() && !atomic_load_explicit(&checker.stopping, memory_order_relaxed);
+         usleep(CHECK_INTERVAL_US))
         mpi_check();
     return unused;
 }
 
-static void stop_watching(void *unused)
+static void stop_checker(void *unused)
 {
     (void)unused;
-    watcher.stopping = true;
-    if (job.process == getpid()) /* a forked child has no such thread */
-        pthread_join(watcher.thread, NULL);
+    atomic_store_explicit(&checker.stopping, true, memory_order_relaxed);
+    if (is_pe()) /* a forked child has no such thread */
+        pthread_join(checker.thread, NULL);
 }
 
 /* It ends with the calling thread, or it would keep alive a process whose threads have all left
  * by pthread_exit. */
-static void start_watching(void)
+static void start_checker(void)
 {
     pthread_key_t key;
-    if (pthread_key_create(&key, stop_watching) != 0 ||
-        pthread_create(&watcher.thread, NULL, watch, NULL) != 0)
+    if (pthread_key_create(&key, stop_checker) != 0 ||
+        thread_start_masked(&checker.thread, 0, check_periodically, NULL) != 0)
         return;
-    pthread_setname_np(watcher.thread, "peal-progress");
-    pthread_setspecific(key, &watcher);
+    pthread_setname_np(checker.thread, "peal-progress");
+    pthread_setspecific(key, &checker);
 }
 
 void mpi_watch(const char *launcher, int n_pes)
 {
     job.launcher = launcher;
     job.n_pes = n_pes;
-    job.process = getpid();
-    judge(true);
+    atomic_store_explicit(&job.process, getpid(), memory_order_release);
+    check_world_size(true);
     /* Only its use is a mistake: many programs are linked with an MPI that they never start. */
-    if (mpi.found && mpi.is_foreign && !mpi.settled)
-        start_watching();
+    if (is_found() && mpi.is_foreign && !is_settled())
+        start_checker();
 }
 
 void mpi_explain_lost_socket(void)
 {
     mpi_check();
-    if (mpi.found && !mpi.has_pmix && ask(mpi.finalized))
+    if (is_found() && !mpi.has_pmix && ask(mpi.finalized))
         log_fatal("MPI_Finalize has closed the connection to the launcher, which MPICH shares "
                   "with Peal; call it after Peal's last finalize");
 }

@@ -4,7 +4,7 @@
 #define PEAL_LAUNCH_MPI_H
 
 /* For a job of several PEs, once. Checks now, and as soon as an MPI that is already loaded
- * starts. `launcher` is launch_name's. Call with signals blocked, since it may start a thread. */
+ * starts. `launcher` is launch_name's. */
 void mpi_watch(const char *launcher, int n_pes);
 
 /* Checks again, also for an MPI that has been loaded since. It makes no system call unless the

@@ -157,7 +157,7 @@ static void learn_limits(void)
     long key_max = need_number("keylen_max", pmi_field(&reply, "keylen_max"), 2, LONG_MAX);
     long value_max = need_number("vallen_max", pmi_field(&reply, "vallen_max"), 4, LONG_MAX);
     server.key_max = size_min((size_t)key_max, PMI_KEY_MAX);
-    /* Less the piece's mark and the terminator. */
+    /* Two digits a byte, after the piece's first character and the terminator. */
     server.piece_max = size_min((size_t)(value_max - 2) / 2, PIECE_MAX);
 }
 

@@ -51,13 +51,14 @@ static struct {
 } library;
 
 static pmix_proc_t self;
-static atomic_bool server_lost;
+static atomic_bool server_lost; /* relaxed: it publishes nothing */
 
-/* PMIx's thread stores `status`, then `ended`, then posts `news`. */
+/* PMIx's thread stores `status`, releases `ended`, which client_fence_ended acquires, and posts
+ * `wakeup`. */
 static struct {
     pmix_status_t status;
     atomic_bool ended;
-    sem_t news;
+    sem_t wakeup;
 } fence;
 
 static void *need_symbol(void *handle, const char *name)
@@ -89,7 +90,7 @@ static void check(pmix_status_t status, const char *what)
 {
     if (status == PMIX_SUCCESS)
         return;
-    if (atomic_load(&server_lost))
+    if (atomic_load_explicit(&server_lost, memory_order_relaxed))
         log_fatal("the launcher has gone");
     log_fatal("PMIx: cannot %s: %s", what, library.Error_string(status));
 }
@@ -101,7 +102,7 @@ static void note_lost_server(size_t handler, pmix_status_t event, const pmix_pro
 {
     (void)handler, (void)event, (void)source, (void)details, (void)n_details;
     (void)results, (void)n_results;
-    atomic_store(&server_lost, true);
+    atomic_store_explicit(&server_lost, true, memory_order_relaxed);
     if (pass_on)
         pass_on(PMIX_SUCCESS, NULL, 0, NULL, NULL, chain);
 }
@@ -129,9 +130,9 @@ static pmix_proc_t process(pmix_rank_t rank)
     return other;
 }
 
-/* PMIx_Init sets this variable, and adding one frees the list that other threads may be reading.
- * So it runs with a copy of the list that has the variable already. A reader may keep to the copy
- * for any time, so that is never freed. */
+/* PMIx_Init adds PMIX_MCA_psec to the environment, and that frees the list which other threads may
+ * be reading. So it runs with a copy of the list that has the variable already. A reader may go on
+ * using the copy, so it is never freed. */
 static pmix_status_t init_on_copied_environment(void)
 {
     static char **copy;
@@ -169,22 +170,20 @@ static void *attempt_init(void *argument)
     return NULL;
 }
 
-static bool sleep_on(sem_t *news, uint64_t until)
+static bool sleep_on(sem_t *wakeup, uint64_t until)
 {
     struct timespec deadline = {(time_t)(until / SECOND), (long)(until % SECOND)};
-    return sem_clockwait(news, CLOCK_MONOTONIC, &deadline) == 0;
+    return sem_clockwait(wakeup, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
-/* PMIx_Init only blocks, so it gets a thread and this one is free to warn. PMIx's own thread
- * inherits the mask, and must not take signals that the program waits for. */
+/* PMIx_Init blocks, so it runs on a thread of its own, and this one can warn of a long wait. PMIx's
+ * own thread inherits that thread's signal mask. */
 static pmix_status_t init_in_thread(void)
 {
     struct attempt attempt;
     sem_init(&attempt.ended, 0, 0);
     pthread_t thread;
-    sigset_t signals = signals_block();
-    int error = pthread_create(&thread, NULL, attempt_init, &attempt);
-    signals_restore(&signals);
+    int error = thread_start_masked(&thread, 0, attempt_init, &attempt);
     if (error)
         log_fatal("PMIx: cannot start a thread: %s", strerror(error));
     uint64_t since = clock_now();
@@ -200,7 +199,7 @@ static pmix_status_t init_in_thread(void)
 static const char *client_open(int *pe, int *n_pes)
 {
     load_library();
-    sem_init(&fence.news, 0, 0);
+    sem_init(&fence.wakeup, 0, 0);
     check(init_in_thread(), "reach the launcher that PMIX_NAMESPACE names");
     watch_server();
 
@@ -254,8 +253,8 @@ static void note_fence_end(pmix_status_t status, void *unused)
 {
     (void)unused;
     fence.status = status;
-    atomic_store(&fence.ended, true);
-    sem_post(&fence.news);
+    atomic_store_explicit(&fence.ended, true, memory_order_release);
+    sem_post(&fence.wakeup);
 }
 
 /* Always collects: a server that fetches on demand keeps its first copy of a PE's values, and
@@ -265,7 +264,7 @@ static void client_fence_start(void)
     static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA,
                                         .value = {.type = PMIX_BOOL, .data.flag = true}};
     pmix_proc_t everyone = process(PMIX_RANK_WILDCARD);
-    atomic_store(&fence.ended, false);
+    atomic_store_explicit(&fence.ended, false, memory_order_relaxed);
     pmix_status_t status = library.Fence_nb(&everyone, 1, &collect, 1, note_fence_end, NULL);
     if (status == PMIX_OPERATION_SUCCEEDED)
         note_fence_end(PMIX_SUCCESS, NULL);
@@ -275,9 +274,9 @@ static void client_fence_start(void)
 
 static bool client_fence_ended(void)
 {
-    if (atomic_load(&server_lost))
+    if (atomic_load_explicit(&server_lost, memory_order_relaxed))
         log_fatal("the launcher has gone");
-    if (!atomic_load(&fence.ended))
+    if (!atomic_load_explicit(&fence.ended, memory_order_acquire))
         return false;
     check(fence.status, "complete a barrier");
     return true;
@@ -285,12 +284,12 @@ static bool client_fence_ended(void)
 
 static void client_fence_sleep(long nanoseconds)
 {
-    sleep_on(&fence.news, clock_now() + (uint64_t)nanoseconds);
+    sleep_on(&fence.wakeup, clock_now() + (uint64_t)nanoseconds);
 }
 
 static bool client_alive(void)
 {
-    return !atomic_load(&server_lost);
+    return !atomic_load_explicit(&server_lost, memory_order_relaxed);
 }
 
 static void client_close(void)

@@ -19,7 +19,7 @@ bool report_path_is_json(const char *path)
     return ends_in(path, ".json");
 }
 
-static char *from_root(const char *text)
+static char *absolute_path(const char *text)
 {
     while (isspace((unsigned char)*text))
         text++;
@@ -35,7 +35,7 @@ static char *from_root(const char *text)
     return path;
 }
 
-/* Only trying tells: permissions say nothing of a read-only or a virtual file system. */
+/* Tries it, since permissions say nothing of a read-only or a virtual file system. */
 static bool can_write(const char *path)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -48,7 +48,7 @@ static bool can_write(const char *path)
 
 char *report_path_resolve(const char *text, const char **problem)
 {
-    char *path = from_root(text);
+    char *path = absolute_path(text);
     if (path && !report_path_is_json(path) && !ends_in(path, ".html") && !ends_in(path, ".htm"))
         *problem = "the name must end in .html or .json";
     else if (!path || !can_write(path))

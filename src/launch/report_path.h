@@ -6,8 +6,8 @@
 
 bool report_path_is_json(const char *path);
 
-/* `text` without the spaces around it, from the root, in memory that the caller frees.
- * NULL, with the reason in `*problem`, if it will not do. No file is left or changed. */
+/* `text` as an absolute path, without the spaces around it, in memory that the caller frees. NULL,
+ * with the reason in `*problem`, if a report cannot go there. No file is left or changed. */
 char *report_path_resolve(const char *text, const char **problem);
 
 #endif

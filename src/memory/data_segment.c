@@ -15,12 +15,13 @@
 #include "base/signals.h"
 #include "launch/launch.h"
 
-/* One writable segment. Its pages come from the program's file up to `zeroed`. */
+/* One writable ELF segment. Its pages up to `zeroed` come from the program's file; the rest is bss.
+ */
 struct piece {
     char *start, *zeroed, *end;
 };
 
-static struct image image = {.fd = -1};
+static struct data_segment data = {.fd = -1};
 static struct piece pieces[8];
 static size_t n_pieces, page;
 static ino_t inode;
@@ -37,32 +38,32 @@ static int find_pieces(struct dl_phdr_info *program, size_t size, void *unused)
     (void)size, (void)unused;
     const ElfW(Phdr) *first = program->dlpi_phdr, *last = first + program->dlpi_phnum;
     uintptr_t last_byte = 0;
-    uintptr_t sealed = 0; /* the loader makes what lies below read-only after relocating */
+    uintptr_t relro_end = 0; /* the loader makes what lies below read-only after relocating */
     for (const ElfW(Phdr) *header = first; header < last; header++)
         if (header->p_type == PT_GNU_RELRO)
-            sealed = program->dlpi_addr + header->p_vaddr + header->p_memsz;
+            relro_end = program->dlpi_addr + header->p_vaddr + header->p_memsz;
 
     for (const ElfW(Phdr) *header = first; header < last; header++) {
         uintptr_t start = program->dlpi_addr + header->p_vaddr, end = start + header->p_memsz;
         if (header->p_type != PT_LOAD)
             continue;
-        if (!image.constants)
-            image.constants = address_of(start);
+        if (!data.constants)
+            data.constants = address_of(start);
         if (header->p_flags & PF_W)
             last_byte = end;
-        if ((header->p_flags & PF_W) && end > sealed && n_pieces < COUNT_OF(pieces))
+        if ((header->p_flags & PF_W) && end > relro_end && n_pieces < COUNT_OF(pieces))
             pieces[n_pieces++] = (struct piece){
-                address_of(size_max(start, sealed) & ~(page - 1)),
+                address_of(size_max(start, relro_end) & ~(page - 1)),
                 address_of(round_up(start + header->p_filesz, page)),
                 address_of(round_up(end, page)),
             };
     }
-    image.start = n_pieces ? pieces[0].start : image.constants;
-    image.end = n_pieces ? pieces[n_pieces - 1].end : image.constants;
-    image.extent = n_pieces ? last_byte - (uintptr_t)image.start : 0;
-    image.bias = program->dlpi_addr;
-    image.headers = first;
-    image.n_headers = program->dlpi_phnum;
+    data.start = n_pieces ? pieces[0].start : data.constants;
+    data.end = n_pieces ? pieces[n_pieces - 1].end : data.constants;
+    data.extent = n_pieces ? last_byte - (uintptr_t)data.start : 0;
+    data.bias = program->dlpi_addr;
+    data.headers = first;
+    data.n_headers = program->dlpi_phnum;
     return 1;
 }
 
@@ -89,31 +90,33 @@ static void copy_touched(char *copy, struct piece piece, int pagemap)
         bool known = pagemap >= 0 && pread(pagemap, entries, bytes, offset) == (ssize_t)bytes;
         for (size_t i = 0; i < count; i++, at += page)
             if (at < piece.zeroed || !known || entries[i] >> 62) /* present or swapped */
-                copy_pages(copy + (at - image.start), at, page);
+                copy_pages(copy + (at - data.start), at, page);
     }
 }
 
-/* Puts a copy's pages in the pieces' place; directly, so sanitizers keep their view of them. */
+/* Moves a copy's pages to the program's addresses. It makes the system call itself, since a
+ * sanitizer's mremap would forget the variables' red zones. */
 static void replace_with(char *copy)
 {
     for (const struct piece *piece = pieces; piece < pieces + n_pieces; piece++) {
         size_t size = (size_t)(piece->end - piece->start);
-        if (syscall(SYS_mremap, copy + (piece->start - image.start), size, size,
+        if (syscall(SYS_mremap, copy + (piece->start - data.start), size, size,
                     MREMAP_MAYMOVE | MREMAP_FIXED, piece->start) == -1)
             log_fatal("cannot remap the program's global variables");
     }
     for (size_t i = 1; i < n_pieces; i++) /* what lay between the pieces */
-        munmap(copy + (pieces[i - 1].end - image.start),
+        munmap(copy + (pieces[i - 1].end - data.start),
                (size_t)(pieces[i].start - pieces[i - 1].end));
 }
 
-/* In the child's own handler it would be too late: the parent has moved on by then. */
+/* The child's copy is taken before the fork. In the child's handler it would be too late, since the
+ * parent may by then have written to the shared pages. */
 static void copy_before_fork(void)
 {
     fork_copy = NULL;
-    if (image.fd < 0)
+    if (data.fd < 0)
         return;
-    off_t size = image.end - image.start;
+    off_t size = data.end - data.start;
     fork_copy = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (fork_copy == MAP_FAILED)
@@ -121,16 +124,16 @@ static void copy_before_fork(void)
 
     /* Reading a hole in the memfd would commit it. The program may have closed the descriptor. */
     struct stat file;
-    bool ours = fstat(image.fd, &file) == 0 && file.st_ino == inode;
+    bool ours = fstat(data.fd, &file) == 0 && file.st_ino == inode;
     for (const struct piece *piece = pieces; piece < pieces + n_pieces; piece++) {
-        off_t at = piece->start - image.start, end = piece->end - image.start;
+        off_t at = piece->start - data.start, end = piece->end - data.start;
         while (at < end) {
-            off_t data = ours ? lseek(image.fd, at, SEEK_DATA) : at;
-            if (data < 0 || data >= end)
+            off_t next = ours ? lseek(data.fd, at, SEEK_DATA) : at;
+            if (next < 0 || next >= end)
                 break;
-            at = ours ? lseek(image.fd, data, SEEK_HOLE) : end;
-            at = at > data && at < end ? at : end;
-            copy_pages(fork_copy + data, image.start + data, (size_t)(at - data));
+            at = ours ? lseek(data.fd, next, SEEK_HOLE) : end;
+            at = at > next && at < end ? at : end;
+            copy_pages(fork_copy + next, data.start + next, (size_t)(at - next));
         }
     }
 }
@@ -138,25 +141,25 @@ static void copy_before_fork(void)
 static void drop_copy_in_parent(void)
 {
     if (fork_copy)
-        munmap(fork_copy, (size_t)(image.end - image.start));
+        munmap(fork_copy, (size_t)(data.end - data.start));
 }
 
 static void adopt_copy_in_child(void)
 {
     if (fork_copy)
         replace_with(fork_copy);
-    image.fd = -1;
+    data.fd = -1;
 }
 
 static bool is_only_thread(void)
 {
-    struct stat tasks; /* a link for each thread, and two more */
+    struct stat tasks; /* its link count is the number of threads plus 2 */
     return stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == 3;
 }
 
 static void move_to_memfd(void)
 {
-    size_t size = (size_t)(image.end - image.start);
+    size_t size = (size_t)(data.end - data.start);
     int fd = memory_create("peal-globals", size);
     if (fd < 0)
         return;
@@ -177,14 +180,15 @@ static void move_to_memfd(void)
 
     if (pagemap >= 0)
         close(pagemap);
-    image.fd = fd;
+    data.fd = fd;
     inode = file.st_ino;
     pthread_atfork(copy_before_fork, drop_copy_in_parent, adopt_copy_in_child);
 }
 
-/* Before main, while no other thread can lose a write. A static libc keeps its own state among
- * the program's, and its fork writes there before any handler runs. */
-__attribute__((constructor)) static void prepare_image(void)
+/* Runs before main, while there is no other thread whose writes could be lost. It skips a static
+ * libc, which keeps its state among the program's globals and whose fork writes there before any
+ * handler runs. */
+__attribute__((constructor)) static void prepare_data_segment(void)
 {
     int saved_errno = errno;
     page = (size_t)sysconf(_SC_PAGESIZE);
@@ -194,7 +198,7 @@ __attribute__((constructor)) static void prepare_image(void)
     errno = saved_errno;
 }
 
-const struct image *image_of_program(void)
+const struct data_segment *data_segment_get(void)
 {
-    return &image;
+    return &data;
 }

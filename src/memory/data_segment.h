@@ -6,7 +6,7 @@
 #include <link.h>
 #include <stdint.h>
 
-struct image {
+struct data_segment {
     char *constants;   /* read-only from here to `start` */
     char *start, *end; /* whole pages */
     int fd;            /* holds [start, end), or is -1 if the data could not safely be moved */
@@ -16,6 +16,6 @@ struct image {
     size_t n_headers;
 };
 
-const struct image *image_of_program(void);
+const struct data_segment *data_segment_get(void);
 
 #endif

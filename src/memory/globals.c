@@ -13,33 +13,33 @@
 #include "memory/symmetric.h"
 #include "transport/local.h"
 
-static struct segment *const segment = &segments[SEGMENT_GLOBALS];
-
-static char *map_local_pe(int pe, int fd)
+static char *map_local_pe(int pe, int fd, size_t size)
 {
     struct stat file;
-    if (fstat(fd, &file) != 0 || (size_t)file.st_size != segment->size)
+    if (fstat(fd, &file) != 0 || (size_t)file.st_size != size)
         return NULL; /* another program, whose globals are not ours */
-    char *copy = mmap(NULL, segment->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    char *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (copy == MAP_FAILED)
-        log_fatal("cannot map the global variables of PE %d, %s: %s", pe,
-                  text_amount(segment->size).chars, resources_cause(ENOMEM).chars);
-    madvise(copy, segment->size, MADV_DONTDUMP);
+        log_fatal("cannot map the global variables of PE %d, %s: %s", pe, text_amount(size).chars,
+                  resources_cause(ENOMEM).chars);
+    madvise(copy, size, MADV_DONTDUMP);
     return copy;
 }
 
 void globals_open(void)
 {
-    const struct image *image = image_of_program();
-    segment->base = image->start;
-    segment->size = segment->reserved = (size_t)(image->end - image->start);
+    const struct data_segment *data = data_segment_get();
+    struct segment *segment = segment_edit(SEGMENT_GLOBALS);
+    segment->base = data->start;
+    segment->reserved = (size_t)(data->end - data->start);
+    atomic_store_explicit(&segment->size, segment->reserved, memory_order_relaxed);
     segment->copies = must_calloc((size_t)topology()->n_pes, sizeof *segment->copies);
-    for (int place = 0; place < topology()->n_local; place++) {
-        int pe = topology()->local_pes[place], fd = local_share_fd(place, image->fd);
+    for (int rank = 0; rank < topology()->n_local; rank++) {
+        int pe = topology()->local_pes[rank], fd = local_share_fd(rank, data->fd);
         if (pe == topology()->pe)
             segment->copies[pe] = segment->base;
-        else if (fd >= 0 && image->fd >= 0) /* two PEs map each other, or neither does */
-            segment->copies[pe] = map_local_pe(pe, fd);
+        else if (fd >= 0 && data->fd >= 0) /* two PEs map each other, or neither does */
+            segment->copies[pe] = map_local_pe(pe, fd, segment->reserved);
         if (fd >= 0)
             close(fd);
     }
@@ -47,10 +47,11 @@ void globals_open(void)
 
 void globals_close(void)
 {
-    for (int place = 0; place < topology()->n_local; place++) {
-        char *copy = segment->copies[topology()->local_pes[place]];
+    struct segment *segment = segment_edit(SEGMENT_GLOBALS);
+    for (int rank = 0; rank < topology()->n_local; rank++) {
+        char *copy = segment->copies[topology()->local_pes[rank]];
         if (copy && copy != segment->base)
-            munmap(copy, segment->size);
+            munmap(copy, segment->reserved);
     }
     free(segment->copies);
     *segment = (struct segment){0};
@@ -58,16 +59,16 @@ void globals_close(void)
 
 bool globals_all_mapped(void)
 {
-    for (int place = 0; place < topology()->n_local; place++)
-        if (!segment->copies[topology()->local_pes[place]])
+    for (int rank = 0; rank < topology()->n_local; rank++)
+        if (!segment_get(SEGMENT_GLOBALS)->copies[topology()->local_pes[rank]])
             return false;
     return true;
 }
 
 bool globals_constant(const void *address, size_t size)
 {
-    const struct image *image = image_of_program();
-    size_t length = (size_t)(image->start - image->constants);
-    size_t offset = (uintptr_t)address - (uintptr_t)image->constants;
+    const struct data_segment *data = data_segment_get();
+    size_t length = (size_t)(data->start - data->constants);
+    size_t offset = (uintptr_t)address - (uintptr_t)data->constants;
     return offset < length && size <= length - offset;
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Collective on the host: maps the mates' globals. */
+/* Collective on the host: maps the other local PEs' globals. */
 void globals_open(void);
 void globals_close(void);
 

@@ -50,15 +50,15 @@ static void drop_aliases(void)
 
 static void read_table(struct file file, const ElfW(Shdr) * table, const ElfW(Shdr) * strings)
 {
-    const struct image *image = image_of_program();
+    const struct data_segment *data = data_segment_get();
     const ElfW(Sym) *entries = part_of(file, table->sh_offset, table->sh_size);
     const char *names = part_of(file, strings->sh_offset, strings->sh_size);
     size_t count = entries && names ? table->sh_size / sizeof *entries : 0;
     symbols = must_calloc(count, sizeof *symbols);
     for (size_t i = 0; i < count; i++) {
-        uint64_t offset = image->bias + entries[i].st_value - (uintptr_t)image->start;
+        uint64_t offset = data->bias + entries[i].st_value - (uintptr_t)data->start;
         if (ELF64_ST_TYPE(entries[i].st_info) != STT_OBJECT || !entries[i].st_size ||
-            offset >= (size_t)(image->end - image->start) || entries[i].st_name >= strings->sh_size)
+            offset >= (size_t)(data->end - data->start) || entries[i].st_name >= strings->sh_size)
             continue;
         struct symbol *symbol = &symbols[n_symbols++];
         *symbol = (struct symbol){offset, entries[i].st_size, ""};
@@ -75,11 +75,11 @@ static void read_table(struct file file, const ElfW(Shdr) * table, const ElfW(Sh
 
 static void read_program(struct file file)
 {
-    const struct image *image = image_of_program();
+    const struct data_segment *data = data_segment_get();
     const ElfW(Ehdr) *header = part_of(file, 0, sizeof *header);
-    size_t size = image->n_headers * sizeof *image->headers;
+    size_t size = data->n_headers * sizeof *data->headers;
     const void *headers = header ? part_of(file, header->e_phoff, size) : NULL;
-    if (!headers || memcmp(headers, image->headers, size) != 0)
+    if (!headers || memcmp(headers, data->headers, size) != 0)
         return; /* the file is a loader, which was given the program as an argument */
     const ElfW(Shdr) *sections = part_of(file, header->e_shoff, header->e_shnum * sizeof *sections);
     for (size_t i = 0; sections && i < header->e_shnum && !symbols; i++)
@@ -121,6 +121,6 @@ const struct symbol *symbols_find(const void *address)
 {
     size_t count;
     const struct symbol *all = symbols_all(&count);
-    uint64_t offset = (uintptr_t)address - (uintptr_t)image_of_program()->start;
+    uint64_t offset = (uintptr_t)address - (uintptr_t)data_segment_get()->start;
     return count ? bsearch(&offset, all, count, sizeof *all, by_offset) : NULL;
 }

@@ -3,52 +3,55 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "memory/bounds.h"
 #include "memory/symbols.h"
 
 struct segment segments[SEGMENT_COUNT];
 atomic_uint symmetric_quick_pes, symmetric_fetch_pes;
 THREAD_LOCAL int symmetric_fetches_left;
 
-static unsigned unwatched_pes; /* what symmetric_quick_pes is unless a write is awaited */
+static unsigned open_pes; /* what symmetric_quick_pes is while the fast paths are open */
 static atomic_bool awaits_write;
-static atomic_uint writes;
+static atomic_uint writes; /* relaxed: a late count only delays a warning */
 
-void symmetric_open(bool watched)
+static void set_fast_paths(unsigned n_pes)
 {
-    unwatched_pes = watched ? 0 : (unsigned)topology()->n_pes;
-    symmetric_quick_pes = unwatched_pes;
-    symmetric_fetch_pes = unwatched_pes;
+    open_pes = n_pes;
+    /* Relaxed: the job's first and last barriers order these against any access. */
+    atomic_store_explicit(&symmetric_quick_pes, n_pes, memory_order_relaxed);
+    atomic_store_explicit(&symmetric_fetch_pes, n_pes, memory_order_relaxed);
+}
+
+void symmetric_open(bool slow_paths_only)
+{
+    set_fast_paths(slow_paths_only ? 0 : (unsigned)topology()->n_pes);
 }
 
 void symmetric_close(void)
 {
-    unwatched_pes = 0;
-    symmetric_quick_pes = 0;
-    symmetric_fetch_pes = 0;
+    set_fast_paths(0);
 }
 
-/* The two make their stores in opposite orders, all sequentially consistent. So however they
- * interleave, the short paths are never left closed with no write awaited to open them. */
+/* This and symmetric_note_write make their two stores in opposite orders, sequentially consistent.
+ * However they interleave, the fast paths never stay closed with `awaits_write` false. */
 unsigned symmetric_count_writes(void)
 {
-    symmetric_quick_pes = 0;
-    awaits_write = true;
-    return writes;
+    atomic_store_explicit(&symmetric_quick_pes, 0, memory_order_seq_cst);
+    atomic_store_explicit(&awaits_write, true, memory_order_seq_cst);
+    return atomic_load_explicit(&writes, memory_order_relaxed);
 }
 
 void symmetric_note_write(void)
 {
-    if (!awaits_write)
+    if (!atomic_load_explicit(&awaits_write, memory_order_seq_cst))
         return;
-    awaits_write = false;
-    symmetric_quick_pes = unwatched_pes;
-    writes++;
+    atomic_store_explicit(&awaits_write, false, memory_order_seq_cst);
+    atomic_store_explicit(&symmetric_quick_pes, open_pes, memory_order_seq_cst);
+    atomic_fetch_add_explicit(&writes, 1, memory_order_relaxed);
 }
 
 void symmetric_divert_fetches(bool divert)
 {
-    atomic_store_explicit(&symmetric_fetch_pes, divert ? 0 : unwatched_pes, memory_order_relaxed);
+    atomic_store_explicit(&symmetric_fetch_pes, divert ? 0 : open_pes, memory_order_relaxed);
 }
 
 void symmetric_describe(char *text, size_t size, const void *address)
@@ -61,14 +64,6 @@ void symmetric_describe(char *text, size_t size, const void *address)
         (void)snprintf(text, size, "%s", name);
     else
         (void)snprintf(text, size, "%s+0x%" PRIx64, name, offset);
-}
-
-peal_status symmetric_check(int pe, const void *address, size_t size)
-{
-    peal_status status = symmetric_check_segment(pe, address, size);
-    return UNLIKELY(bounds_checked) && status == PEAL_OK && !bounds_hold(address, size)
-               ? PEAL_ERR_RANGE
-               : status;
 }
 
 void *symmetric_resolve(int pe, struct location at, size_t size)

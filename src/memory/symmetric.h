@@ -26,13 +26,15 @@ struct segment {
     atomic_size_t size; /* relaxed: a barrier separates growth from any use of the new part */
     size_t reserved;
     char **copies; /* for each PE: its base in this process, or NULL if it is not mapped */
-    struct guarded_range guarded; /* the hull of the offsets that rma/exclusion.h guards */
+    struct guarded_range guarded; /* spans all offsets that rma/exclusion.h guards */
 };
 
 extern HIDDEN struct segment segments[SEGMENT_COUNT];
-extern HIDDEN atomic_uint symmetric_quick_pes;         /* the job's size, or 0 */
-extern HIDDEN atomic_uint symmetric_fetch_pes;         /* the same, and 0 while a session is open */
-extern HIDDEN THREAD_LOCAL int symmetric_fetches_left; /* until progress/polling.c samples one */
+/* The fast paths accept only PEs below these bounds, so a bound of 0 sends every access to the slow
+ * path, to be checked or counted. Otherwise each is the job's size. The second is for fetches, and
+ * is also 0 while a batch session is open. */
+extern HIDDEN atomic_uint symmetric_quick_pes, symmetric_fetch_pes;
+extern HIDDEN THREAD_LOCAL int symmetric_fetches_left;
 
 /* `id` is a SEGMENT_ constant. */
 ALWAYS_INLINE const struct segment *segment_get(size_t id)
@@ -74,7 +76,7 @@ ALWAYS_INLINE const struct segment *segment_for(const void *address)
 {
     const struct segment *segment = &segments[SEGMENT_HEAP];
     segment += (uintptr_t)address - (uintptr_t)segment->base >= segment->reserved;
-    __asm__("" : "+r"(segment)); /* or GCC selects it anew for each use */
+    __asm__("" : "+r"(segment)); /* or GCC repeats the selection for each use */
     return segment;
 }
 
@@ -84,7 +86,7 @@ ALWAYS_INLINE bool segment_holds(const struct segment *segment, size_t offset, s
     return !__builtin_add_overflow(offset, size, &end) && end <= segment_size(segment);
 }
 
-/* An address that has been looked up, so that a short path can ask about it twice. */
+/* An address as its segment and offset, so that a fast path looks it up only once. */
 struct site {
     const struct segment *segment;
     size_t offset;
@@ -117,11 +119,11 @@ ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
     return symmetric_map_among((unsigned)topology()->n_pes, pe, site_of(address), size);
 }
 
-/* The same for a short path. While accesses are watched, to check or count them, it always gives
- * NULL, so the short paths need no test of their own. */
+/* symmetric_map for a fast path. Also NULL while accesses are checked or counted, so the caller
+ * needs no test of its own. */
 ALWAYS_INLINE void *site_reach(int pe, struct site site, size_t size)
 {
-    /* Relaxed: either route is right, and a late change only delays a count. */
+    /* Relaxed: both paths are correct, and a stale bound only delays a count. */
     return symmetric_map_among(atomic_load_explicit(&symmetric_quick_pes, memory_order_relaxed), pe,
                                site, size);
 }
@@ -131,13 +133,13 @@ ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
     return site_reach(pe, site_of(address), size);
 }
 
-/* The same for a get or a fetching atomic. It also gives NULL while a batch session is open, which
- * leaves the call to rma/rma.c, where the session is drained; and for a call to be sampled. */
+/* site_reach for a get or a fetching atomic. Also NULL for a call that is to be sampled, and while
+ * a batch session is open, so that the slow path drains the session first. */
 ALWAYS_INLINE void *site_reach_to_fetch(int pe, struct site site, size_t size)
 {
     if (symmetric_count_fetch())
         return NULL;
-    /* Relaxed: a call that must drain an operation comes after the start of its session. */
+    /* Relaxed: a call that must drain a session happens after the session began. */
     return symmetric_map_among(atomic_load_explicit(&symmetric_fetch_pes, memory_order_relaxed), pe,
                                site, size);
 }
@@ -157,13 +159,13 @@ static inline bool symmetric_fetch_is_sampled(void)
     return symmetric_fetches_left < 0;
 }
 
-/* Differs from its last result if any thread has written to a PE since. The short paths count
- * nothing: this has accesses watched until the next write, whose path calls symmetric_note_write.
- */
+/* Returns a value that differs from its last one if any thread has written to a PE since. The fast
+ * paths count nothing, so this closes them. The next write takes the slow path and calls
+ * symmetric_note_write, which opens them again. */
 unsigned symmetric_count_writes(void);
 void symmetric_note_write(void);
 
-void symmetric_open(bool watched);
+void symmetric_open(bool slow_paths_only);
 void symmetric_close(void);
 void symmetric_divert_fetches(bool divert);
 
@@ -180,13 +182,11 @@ ALWAYS_INLINE peal_status symmetric_check_segment(int pe, const void *address, s
         return topology()->n_pes ? PEAL_ERR_PE : PEAL_ERR_STATE;
     if (size > PTRDIFF_MAX)
         return PEAL_ERR_OVERFLOW;
-    const struct segment *segment = segment_for(address);
-    return !size || segment_holds(segment, (uintptr_t)address - (uintptr_t)segment->base, size)
-               ? PEAL_OK
-               : PEAL_ERR_ADDRESS;
+    struct site site = site_of(address);
+    return !size || segment_holds(site.segment, site.offset, size) ? PEAL_OK : PEAL_ERR_ADDRESS;
 }
 
-/* The same; and under PEAL_CHECK, PEAL_ERR_RANGE unless it lies in one allocation or variable. */
+/* DELETE: memory/bounds.h declares this. */
 peal_status symmetric_check(int pe, const void *address, size_t size);
 
 #endif

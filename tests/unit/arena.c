@@ -35,7 +35,7 @@ static void take(struct extent *block, size_t offset, size_t size)
 
 static void give(struct extent *block)
 {
-    arena_give(&arena, block->offset);
+    arena_free(&arena, block->offset);
     assert_int_equal(arena_size_of(&arena, block->offset), 0);
     memset(taken + block->offset, false, block->size);
     block->size = 0;
