@@ -14,9 +14,9 @@ uint64_t handle_table_add(struct handle_table *table, void *item)
     table->end = size_max(table->end, slot + 1);
     uint64_t generation = atomic_fetch_add_explicit(&generations, 1, memory_order_relaxed) + 1;
     uint64_t handle = generation * HANDLE_SLOTS + slot;
-    atomic_store_explicit(&table->slots[slot].item, item, memory_order_relaxed);
-    /* Release pairs with the acquire in handle_table_find. */
-    atomic_store_explicit(&table->slots[slot].handle, handle, memory_order_release);
+    atomic_store_explicit(&table->slots[slot].handle, handle, memory_order_relaxed);
+    /* Release pairs with handle_table_find, and publishes the handle and the item's contents. */
+    atomic_store_explicit(&table->slots[slot].item, item, memory_order_release);
     return handle;
 }
 
@@ -24,7 +24,7 @@ void handle_table_remove(struct handle_table *table, uint64_t handle)
 {
     size_t slot = handle_slot(handle);
     /* Relaxed: a look-up that races with the removal may find the item or not. */
-    atomic_store_explicit(&table->slots[slot].handle, 0, memory_order_relaxed);
+    atomic_store_explicit(&table->slots[slot].handle, ~handle, memory_order_relaxed);
     atomic_store_explicit(&table->slots[slot].item, NULL, memory_order_relaxed);
     table->count--;
     table->first_free = size_min(table->first_free, slot);

@@ -16,8 +16,8 @@
 /* Empty when zeroed. Make it static or calloc it: only the pages in use then take memory. */
 struct handle_table {
     struct handle_slot {
-        _Atomic uint64_t handle; /* 0 while the slot is free */
-        void *_Atomic item;      /* relaxed: `handle` publishes it */
+        _Atomic uint64_t handle; /* 0 at first; inverted once free, to name another slot */
+        void *_Atomic item;      /* NULL while the slot is free */
     } slots[HANDLE_SLOTS];
     size_t count;
     size_t end;        /* every slot from here on is free */
@@ -29,7 +29,7 @@ static inline size_t handle_slot(uint64_t handle)
     return handle % HANDLE_SLOTS;
 }
 
-/* The item in a slot, or NULL if the slot is free. */
+/* The item in a slot, or NULL if the slot is free. Needs the lock that changes take. */
 ALWAYS_INLINE void *handle_table_at(const struct handle_table *table, size_t slot)
 {
     return atomic_load_explicit(&table->slots[slot].item, memory_order_relaxed);
@@ -39,10 +39,11 @@ ALWAYS_INLINE void *handle_table_at(const struct handle_table *table, size_t slo
 ALWAYS_INLINE void *handle_table_find(const struct handle_table *table, uint64_t handle)
 {
     const struct handle_slot *slot = &table->slots[handle_slot(handle)];
-    /* Acquire pairs with the release in handle_table_add, so the item is seen initialized. */
-    return LIKELY(atomic_load_explicit(&slot->handle, memory_order_acquire) == handle)
-               ? atomic_load_explicit(&slot->item, memory_order_relaxed)
-               : NULL;
+    /* Acquire pairs with handle_table_add. The item is read first, so a new one comes with its new
+     * handle, and is never returned for a stale handle or for 0. */
+    void *item = atomic_load_explicit(&slot->item, memory_order_acquire);
+    return LIKELY(atomic_load_explicit(&slot->handle, memory_order_relaxed) == handle) ? item
+                                                                                       : NULL;
 }
 
 /* Puts an item, not NULL, in the lowest free slot. Returns its handle, or 0 if the table is full.
