@@ -1,7 +1,7 @@
 /* The heap's allocator, against a map of every byte. */
 #include "base/arena.h"
 
-#include "unit.h"
+#include "harness/unit.h"
 
 #define SPACE 16384
 #define BLOCKS 48

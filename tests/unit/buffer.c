@@ -1,7 +1,7 @@
 /* The buffer pool and its queues. */
 #include "base/buffer.h"
 
-#include "unit.h"
+#include "harness/unit.h"
 
 TEST(every_size_fits)
 {
@@ -72,28 +72,26 @@ TEST(a_taken_queue_is_independent)
     buffer_queue_discard(&taken);
 }
 
-static void *hold_and_return(void *number)
+static void hold_and_return(int thread, void *unused)
 {
-    uint64_t seed = (uintptr_t)number << 32;
+    (void)unused;
+    uint64_t seed = (uint64_t)thread << 32;
     struct buffer *held[64];
-    void *fault = NULL;
     for (int round = 0; round < 300; round++) {
         for (size_t i = 0; i < COUNT_OF(held); i++) {
             held[i] = buffer_get(random_next(&seed) % BUFFER_MAX);
             held[i]->note = (uintptr_t)&held[i];
         }
         for (size_t i = 0; i < COUNT_OF(held); i++) {
-            if (held[i]->note != (uintptr_t)&held[i])
-                fault = "a buffer had two holders";
+            CHECK(held[i]->note == (uintptr_t)&held[i]);
             buffer_put(held[i]);
         }
     }
-    return fault;
 }
 
 TEST(threads_never_share_a_buffer)
 {
-    run_threads(hold_and_return);
+    run_threads(4, hold_and_return, NULL);
     buffer_pool_release();
 }
 

@@ -1,6 +1,6 @@
 #include "base/handle_table.h"
 
-#include "unit.h"
+#include "harness/unit.h"
 
 static struct handle_table table, other;
 static char items[HANDLE_SLOTS];

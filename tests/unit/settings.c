@@ -5,9 +5,10 @@
 #include <stdatomic.h>
 
 #include "base/clock.h"
+#include "base/compiler.h"
 #include "base/cpu.h"
 #include "base/duration.h"
-#include "unit.h"
+#include "harness/unit.h"
 
 static int clear_environment(void **state)
 {
