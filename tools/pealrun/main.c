@@ -219,7 +219,7 @@ static void await_output(struct pollfd *watches)
 int main(int argc, char **argv)
 {
     fill_standard_descriptors();
-    struct options options = options_parse(argc > 0 ? argv + 1 : argv);
+    struct options options = options_parse(argc, argv);
     report_expect(&options);
     sigset_t inherited_mask;
     int signals = watch_signals(&inherited_mask), front = front_split(signals);

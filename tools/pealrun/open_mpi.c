@@ -15,13 +15,6 @@ static struct {
     const char *folder;
 } given;
 
-/* An option as it was found. */
-struct use {
-    const char *name;
-    const char *value; /* the first, or NULL if it takes none */
-    struct options *options;
-};
-
 static bool is_oshrun(void)
 {
     return strcmp(program_invocation_short_name, "oshrun") == 0;
@@ -88,6 +81,14 @@ static void count_per_node(const struct use *use)
 {
     use->options->placement.map_by = LEVEL_HOST;
     use->options->placement.per_object = use->value ? word_count(use->name, "PEs", use->value) : 1;
+}
+
+/* Other launchers' -N counts hosts, so it is Open MPI's only under Open MPI's name. */
+static void count_per_node_as_oshrun(const struct use *use)
+{
+    if (!is_oshrun())
+        die(STATUS_USAGE, "-N could mean either of -n, the number of PEs, and --nodes");
+    count_per_node(use);
 }
 
 static void count_per_socket(const struct use *use)
@@ -163,112 +164,62 @@ static void set_parameter(const struct use *use)
                 exceptions[i][1]);
 }
 
-/* Each may have one dash or two. Those with no function ask for what pealrun does anyway, or
- * concern only other hosts. */
-static const struct {
-    const char *name;
-    int n_values;
-    void (*apply)(const struct use *use);
-} table[] = {
-    {"--npernode", 1, count_per_node},
-    {"--pernode", 0, count_per_node},
-    {"--npersocket", 1, count_per_socket},
-    {"--host", 1, name_hosts},
-    {"--hostfile", 1, name_hosts_in_file},
-    {"--machinefile", 1, name_hosts_in_file},
-    {"--default-hostfile", 1, name_hosts_in_file},
-    {"--bind-to", 1, bind_to},
-    {"--map-by", 1, map_by},
-    {"--cpus-per-proc", 1, count_cpus_each},
-    {"--cpus-per-rank", 1, count_cpus_each},
-    {"--use-hwthread-cpus", 0, count_threads},
-    {"--report-bindings", 0, report_bindings},
-    {"--display-map", 0, report_bindings},
-    {"--wdir", 1, name_folder},
-    {"--wd", 1, name_folder},
-    {"--stdin", 1, direct_input},
-    {"--merge-stderr-to-stdout", 0, merge_output},
-    {"--mca", 2, set_parameter},
-    {"--gmca", 2, set_parameter},
-    {"--pmixmca", 2, set_parameter},
-    {"--prtemca", 2, set_parameter},
-    {"--oversubscribe", 0, NULL},
-    {"--allow-run-as-root", 0, NULL},
-    {"--report-state-on-timeout", 0, NULL},
-    {"--prefix", 1, NULL},
-    {"--noprefix", 0, NULL},
-    {"--q", 0, NULL},
-    {"--quiet", 0, NULL},
-    {"--verbose", 0, NULL},
+/* Those with no effect ask for what pealrun does anyway, or concern only other hosts. */
+const struct option_rule open_mpi_rules[] = {
+    {"-N", 1, .apply = count_per_node_as_oshrun},
+    {"-H", 1, .apply = name_hosts},
+    {"--npernode", 1, .apply = count_per_node},
+    {"--pernode", 0, .apply = count_per_node},
+    {"--npersocket", 1, .apply = count_per_socket},
+    {"--host", 1, .apply = name_hosts},
+    {"--hostfile", 1, .apply = name_hosts_in_file},
+    {"--machinefile", 1, .apply = name_hosts_in_file},
+    {"--default-hostfile", 1, .apply = name_hosts_in_file},
+    {"--bind-to", 1, .apply = bind_to},
+    {"--map-by", 1, .apply = map_by},
+    {"--cpus-per-proc", 1, .apply = count_cpus_each},
+    {"--cpus-per-rank", 1, .apply = count_cpus_each},
+    {"--use-hwthread-cpus", 0, .apply = count_threads},
+    {"--report-bindings", 0, .apply = report_bindings},
+    {"--display-map", 0, .apply = report_bindings},
+    {"--wdir", 1, .apply = name_folder},
+    {"--wd", 1, .apply = name_folder},
+    {"--stdin", 1, .apply = direct_input},
+    {"--merge-stderr-to-stdout", 0, .apply = merge_output},
+    {"--mca", 2, .apply = set_parameter},
+    {"--gmca", 2, .apply = set_parameter},
+    {"--pmixmca", 2, .apply = set_parameter},
+    {"--prtemca", 2, .apply = set_parameter},
+    {"--oversubscribe", .n_values = 0},
+    {"--allow-run-as-root", .n_values = 0},
+    {"--report-state-on-timeout", .n_values = 0},
+    {"--prefix", .n_values = 1},
+    {"--noprefix", .n_values = 0},
+    {"--q", .n_values = 0},
+    {"--quiet", .n_values = 0},
+    {"--verbose", .n_values = 0},
+    {"--cpu-set", .instead = "start pealrun under taskset"},
+    {"--cpu-list", .instead = "start pealrun under taskset"},
+    {"--rank-by", .instead = "leave it out: PEs are numbered in the order of --map-by"},
+    {"--rankfile", .instead = "use --map-by, or Open MPI's mpirun"},
+    {"--rf", .instead = "use --map-by, or Open MPI's mpirun"},
+    {"--bind-to-core", .instead = "use --bind-to core"},
+    {"--bind-to-socket", .instead = "use --bind-to socket"},
+    {"--bycore", .instead = "use --map-by core"},
+    {"--bynode", .instead = "use --map-by node"},
+    {"--byslot", .instead = "use --map-by slot"},
+    {"--nolocal", .instead = "use Open MPI's mpirun, since pealrun starts PEs only on this host"},
+    {"--nooversubscribe", .instead = "leave it out: pealrun starts as many PEs as it is asked for"},
+    {"--tag-output", .instead = "use Open MPI's mpirun"},
+    {"--timestamp-output", .instead = "use Open MPI's mpirun"},
+    {"--output-filename",
+     .instead = "use Open MPI's mpirun, or a wrapper that writes to FILE.$PMI_RANK"},
+    {"--get-stack-traces", .instead = "leave it out: --timeout says what each PE waits for"},
+    {"--path", .instead = "give the program's path"},
+    {"--app", .instead = "use Open MPI's mpirun"},
+    {"--tune", .instead = "use -x for the file's variables"},
+    {0},
 };
-
-/* Each with what to do in its place. */
-static const char *const refused[][2] = {
-    {"--cpu-set", "start pealrun under taskset"},
-    {"--cpu-list", "start pealrun under taskset"},
-    {"--rank-by", "leave it out: PEs are numbered in the order of --map-by"},
-    {"--rankfile", "use --map-by, or Open MPI's mpirun"},
-    {"--rf", "use --map-by, or Open MPI's mpirun"},
-    {"--bind-to-core", "use --bind-to core"},
-    {"--bind-to-socket", "use --bind-to socket"},
-    {"--bycore", "use --map-by core"},
-    {"--bynode", "use --map-by node"},
-    {"--byslot", "use --map-by slot"},
-    {"--nolocal", "use Open MPI's mpirun, since pealrun starts PEs only on this host"},
-    {"--nooversubscribe", "leave it out: pealrun starts as many PEs as it is asked for"},
-    {"--tag-output", "use Open MPI's mpirun"},
-    {"--timestamp-output", "use Open MPI's mpirun"},
-    {"--output-filename", "use Open MPI's mpirun, or a wrapper that writes to FILE.$PMI_RANK"},
-    {"--get-stack-traces", "leave it out: --timeout says what each PE waits for"},
-    {"--path", "give the program's path"},
-    {"--app", "use Open MPI's mpirun"},
-    {"--tune", "use -x for the file's variables"},
-};
-
-static bool take_either(char ***cursor, const char *name, int n_values, const char **value)
-{
-    if (n_values == 0)
-        return word_is(**cursor, name) || word_is(**cursor, name + 1);
-    return word_take(cursor, name, value) || word_take(cursor, name + 1, value);
-}
-
-/* pealrun's own -h and -V are read in either case, but only Open MPI's -H and -v have more after
- * them. Other launchers' -N counts hosts, so it is Open MPI's only under Open MPI's name. */
-static bool take_letter(char ***cursor, struct use *use)
-{
-    const char *text = skip_spaces(**cursor);
-    if (text[1] == 'H' && ((*cursor)[1] || text[2]) && word_take(cursor, "-H", &use->value))
-        name_hosts(use);
-    else if (text[1] == 'N' && is_oshrun() && word_take(cursor, "-N", &use->value))
-        count_per_node(use);
-    else
-        return strcmp(text, "-v") == 0 && (*cursor)[1];
-    return true;
-}
-
-bool open_mpi_take(char ***cursor, struct options *options)
-{
-    const char *text = skip_spaces(**cursor);
-    struct use use = {.name = "-N", .options = options};
-    if (take_letter(cursor, &use))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(table); i++) {
-        if (!take_either(cursor, table[i].name, table[i].n_values, &use.value))
-            continue;
-        use.name = table[i].name;
-        if (table[i].n_values == 2 && !*++*cursor)
-            die(STATUS_USAGE, "%s needs a name and a value", use.name);
-        if (table[i].apply)
-            table[i].apply(&use);
-        return true;
-    }
-    size_t dashes = strspn(text, "-"), length = strcspn(text + dashes, "=" SPACES);
-    for (size_t i = 0; i < COUNT_OF(refused); i++)
-        if (strlen(refused[i][0] + 2) == length &&
-            strncasecmp(refused[i][0] + 2, text + dashes, length) == 0)
-            die(STATUS_USAGE, "cannot honour Open MPI's %s; %s", refused[i][0], refused[i][1]);
-    return false;
-}
 
 static void settle_count(struct options *options)
 {

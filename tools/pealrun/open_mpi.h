@@ -4,8 +4,7 @@
 
 #include "options.h"
 
-/* Whether the word at `*cursor` is one. If so, leaves the cursor on the last word used. */
-bool open_mpi_take(char ***cursor, struct options *options);
+extern const struct option_rule open_mpi_rules[];
 
 /* After the last option: works out the number of PEs if it was not given, and changes folder. */
 void open_mpi_finish(struct options *options);

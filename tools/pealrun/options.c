@@ -10,6 +10,7 @@
 #include "words.h"
 
 #include <ctype.h>
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,19 +48,42 @@ static _Noreturn void print_and_exit(const char *text)
     exit(fputs(text, stdout) < 0 || fflush(stdout) != 0 ? STATUS_FAILED : 0);
 }
 
-static bool parse_binding(const char *text)
+static void print_help(const struct use *use)
 {
-    if (!word_is(text, "cores") && !word_is(text, "core") && !word_is(text, "none"))
-        die(STATUS_USAGE, "--bind takes cores or none, not \"%s\"", text);
-    return !word_is(text, "none");
+    (void)use;
+    print_and_exit(help);
 }
 
-static int64_t parse_timeout(const char *text)
+static void print_version(const struct use *use)
+{
+    (void)use;
+    print_and_exit("pealrun (Peal) " PEAL_VERSION "\n");
+}
+
+static void count_pes(const struct use *use)
+{
+    use->options->n_pes = word_count("-n", "PEs", use->value);
+}
+
+static void count_nodes(const struct use *use)
+{
+    use->options->n_nodes = word_count("--nodes", "hosts", use->value);
+}
+
+static void choose_binding(const struct use *use)
+{
+    const char *text = use->value;
+    if (!word_is(text, "cores") && !word_is(text, "core") && !word_is(text, "none"))
+        die(STATUS_USAGE, "--bind takes cores or none, not \"%s\"", text);
+    use->options->bind = !word_is(text, "none");
+}
+
+static void set_timeout(const struct use *use)
 {
     uint64_t ns;
-    if (!duration_parse(text, &ns))
-        die(STATUS_USAGE, "--timeout takes " DURATION_FORMS ", not \"%s\"", text);
-    return (int64_t)(ns / MILLISECOND);
+    if (!duration_parse(use->value, &ns))
+        die(STATUS_USAGE, "--timeout takes " DURATION_FORMS ", not \"%s\"", use->value);
+    use->options->timeout_ms = (int64_t)(ns / MILLISECOND);
 }
 
 static void set_variable(const char *name, const char *value)
@@ -68,9 +92,9 @@ static void set_variable(const char *name, const char *value)
         die(STATUS_FAILED, "out of memory");
 }
 
-static void export_report(const char *text)
+static void export_report(const struct use *use)
 {
-    const char *problem;
+    const char *problem, *text = use->value;
     char *path = report_path_resolve(text, &problem);
     if (!path)
         die(STATUS_USAGE,
@@ -78,11 +102,13 @@ static void export_report(const char *text)
             problem);
     set_variable("PEAL_REPORT", path);
     free(path);
+    use->options->reports = true;
 }
 
 /* The value is the user's own, spaces and all. */
-static void export_variable(const char *text)
+static void export_variable(const struct use *use)
 {
+    const char *text = use->value;
     size_t length = strcspn(text, "=" SPACES);
     const char *rest = skip_spaces(text + length);
     if (length == 0 || (*rest && *rest != '='))
@@ -95,49 +121,83 @@ static void export_variable(const char *text)
     free(name);
 }
 
-static void parse_option(char ***word, struct options *options)
+static const struct option_rule own_rules[] = {
+    {"-n", 1, .apply = count_pes},
+    {"-np", 1, .apply = count_pes},
+    {"-c", 1, .apply = count_pes},
+    {"--nodes", 1, .apply = count_nodes},
+    {"-x", 1, .apply = export_variable},
+    {"--bind", 1, .apply = choose_binding},
+    {"--timeout", 1, .apply = set_timeout},
+    {"--report", 1, .apply = export_report},
+    {"-h", 0, .apply = print_help},
+    {"--help", 0, .apply = print_help},
+    {"-v", 0, .apply = print_version},
+    {"--version", 0, .apply = print_version},
+    {0},
+};
+
+/* Rewrites an option as "--name" or "--name=value", since getopt minds letter case and spaces. */
+static char *canonical_form(const char *word, bool is_last)
 {
-    const char *value, *text = skip_spaces(**word);
-    if (open_mpi_take(word, options))
-        return;
-    /* Here case matters: other launchers' -N counts hosts, or PEs on each. */
-    if (text[1] == 'N' && !isalpha((unsigned char)text[2]))
-        die(STATUS_USAGE, "%s could mean either of -n, the number of PEs, and --nodes", text);
-    if (word_is(text, "-h") || word_is(text, "--help"))
-        print_and_exit(help);
-    else if (word_is(text, "-V") || word_is(text, "--version"))
-        print_and_exit("pealrun (Peal) " PEAL_VERSION "\n");
-    else if (word_take(word, "-n", &value) || word_take(word, "-np", &value) ||
-             word_take(word, "--np", &value) || word_take(word, "--n", &value) ||
-             word_take(word, "-c", &value))
-        options->n_pes = word_count("-n", "PEs", value);
-    else if (word_take(word, "--nodes", &value))
-        options->n_nodes = word_count("--nodes", "hosts", value);
-    else if (word_take(word, "--bind", &value))
-        options->bind = parse_binding(value);
-    else if (word_take(word, "--timeout", &value) || word_take(word, "-timeout", &value))
-        options->timeout_ms = parse_timeout(value);
-    else if (word_take(word, "--report", &value)) {
-        export_report(value);
-        options->reports = true;
-    } else if (word_take(word, "-x", &value))
-        export_variable(value);
-    else if (text[1] == 'n' && isdigit((unsigned char)text[2]))
-        options->n_pes = word_count("-n", "PEs", text + 2);
-    else
+    const char *name = word + strspn(word, "-");
+    bool has_number = tolower(*name) == 'n' && isdigit(name[1]); /* -n4 */
+    int length = has_number ? 1 : (int)strcspn(name, "=" SPACES);
+    const char *value = skip_spaces(name + length);
+    value = skip_spaces(value + (*value == '='));
+    /* Open MPI's -H and -v have more after them, unlike pealrun's own. */
+    if (strcmp(word, "-v") == 0 && !is_last)
+        return "--verbose";
+    bool keeps_case = length == 1 && (*name == 'N' || (*name == 'H' && (*value || !is_last)));
+    char *form;
+    if (asprintf(&form, "--%.*s%s%s", length, name, *value ? "=" : "", value) < 0)
+        die(STATUS_FAILED, "out of memory");
+    for (int i = 2; i < 2 + length && !keeps_case; i++)
+        form[i] = (char)tolower(form[i]);
+    return form;
+}
+
+static void apply_option(int argc, char **argv, const struct option *table,
+                         const struct option_rule *const *rules, struct options *options)
+{
+    const char *word = skip_spaces(argv[optind]);
+    const char *form = argv[optind] = canonical_form(word, optind == argc - 1);
+    int at = 0, found = getopt_long(argc, argv, "+:", table, &at);
+    /* Abbreviations are refused, since they may be another launcher's options. */
+    if (found == '?' || (found != ':' && strlen(table[at].name) != strcspn(form + 2, "=")))
         die(STATUS_USAGE,
             "unknown option %s; the options are -n, --nodes, -x, --bind, --timeout, --report, "
             "--help and --version, and those of Open MPI's that --help lists",
-            text);
+            word);
+    struct use use = {rules[at]->name, optarg ? skip_spaces(optarg) : NULL, options};
+    if (use.value && *use.value == '=' && use.name[1] == '-') /* as in --nodes = 2 */
+        use.value = use.value[1] ? use.value + 1 : argv[optind++];
+    if (found == ':' || (rules[at]->n_values > 0 && !use.value))
+        die(STATUS_USAGE, "%s needs a value; see pealrun --help", word);
+    if (rules[at]->n_values == 2 && optind++ == argc)
+        die(STATUS_USAGE, "%s needs a name and a value", use.name);
+    if (rules[at]->instead)
+        die(STATUS_USAGE, "cannot honour Open MPI's %s; %s", use.name, rules[at]->instead);
+    if (rules[at]->apply)
+        rules[at]->apply(&use);
 }
 
-struct options options_parse(char **arguments)
+struct options options_parse(int argc, char **argv)
 {
+    const struct option_rule *rules[128], *lists[] = {own_rules, open_mpi_rules};
+    struct option table[COUNT_OF(rules)] = {0};
+    for (size_t list = 0, count = 0; list < COUNT_OF(lists); list++) {
+        for (const struct option_rule *rule = lists[list]; rule->name; rules[count++] = rule++) {
+            table[count].name = rule->name + strspn(rule->name, "-");
+            table[count].has_arg = rule->instead    ? optional_argument
+                                   : rule->n_values ? required_argument
+                                                    : no_argument;
+        }
+    }
     struct options options = {.bind = true};
-    char **word = arguments;
-    for (; *word && *skip_spaces(*word) == '-' && !word_is(*word, "--"); word++)
-        parse_option(&word, &options);
-    options.command = *word && word_is(*word, "--") ? word + 1 : word;
+    while (optind < argc && *skip_spaces(argv[optind]) == '-' && !word_is(argv[optind], "--"))
+        apply_option(argc, argv, table, rules, &options);
+    options.command = optind < argc ? argv + optind + word_is(argv[optind], "--") : argv + argc;
     if (!options.command[0])
         die(STATUS_USAGE, "no program to run; usage: pealrun -n N PROGRAM [ARGUMENT]...");
     open_mpi_finish(&options);

@@ -17,8 +17,23 @@ struct options {
     char **command;     /* the program and its arguments, then NULL */
 };
 
+/* An option as it was found. */
+struct use {
+    const char *name;
+    const char *value; /* the first, or NULL if it takes none */
+    struct options *options;
+};
+
+/* An option may be written with one dash or two. A table of them ends with a NULL name. */
+struct option_rule {
+    const char *name;
+    int n_values;
+    void (*apply)(const struct use *use); /* NULL if it has no effect */
+    const char *instead;                  /* for one that is refused, what to do in its place */
+};
+
 /* Exits after --help, --version or a mistake. Some options act at once on this process, for the PEs
  * to inherit: on its environment, folder or standard streams. */
-struct options options_parse(char **arguments);
+struct options options_parse(int argc, char **argv);
 
 #endif

@@ -18,25 +18,6 @@ bool word_is(const char *word, const char *spelling)
     return strncasecmp(word, spelling, length) == 0 && !*skip_spaces(word + length);
 }
 
-bool word_take(char ***cursor, const char *name, const char **value)
-{
-    const char *rest = skip_spaces(**cursor);
-    size_t length = strlen(name);
-    if (strncasecmp(rest, name, length) != 0 || !strchr("=" SPACES, rest[length]))
-        return false;
-    rest += length;
-    for (bool first = true, assigned = false;; first = false) {
-        rest = skip_spaces(rest);
-        bool assigns = *rest == '=' && !assigned && (first || name[1] == '-');
-        assigned |= assigns;
-        *value = skip_spaces(rest + assigns);
-        if (**value || !(first || assigns))
-            return true;
-        if (!(rest = *++*cursor))
-            die(STATUS_USAGE, "%s needs a value; see pealrun --help", name);
-    }
-}
-
 int word_count(const char *name, const char *things, const char *text)
 {
     long count;
