@@ -34,7 +34,7 @@ static const char *read_command(int argc, char **argv, const struct bench_suite 
         snprintf(complaint, sizeof complaint, "'%.100s' is not a suite", argv[1]);
         return complaint;
     }
-    const char *problem = bench_options_parse(suite->options, argc - 2, argv + 2);
+    const char *problem = bench_options_parse(suite->options, argc - 1, argv + 1);
     return problem ? problem : bench_check_selection(suite->case_name);
 }
 
@@ -42,7 +42,7 @@ static void print_help(const struct bench_suite *only)
 {
     puts("Usage: [pealrun -n PES] peal-bench SUITE [OPTION]...\n\n"
          "Each round times the floor, which is the same work with no library in the way, and then\n"
-         "the case. A row gives the median of each, and the median of the rounds' ratios.\n"
+         "the case. A row gives both figures of the round with the median ratio.\n"
          "Every result is checked. The status is 1 after a wrong one, and 2 for a bad option.\n\n"
          "Options of every suite, with [defaults]:");
     bench_options_describe(bench_common_options);

@@ -4,7 +4,6 @@
 #include "options.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static unsigned failed_cases;
 
@@ -20,34 +19,44 @@ static void series_set(struct series *series, size_t round, struct bench_sample 
     series->wrong += sample.wrong;
 }
 
-static int compare_doubles(const void *left, const void *right)
+static double ratio_in(const struct series *series, const struct series *base, size_t round)
 {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+    return series->values[round] / (base ? base->values[round] : 1);
 }
 
-/* Of the values, or of their ratios to those of `base`. */
-static double median(const struct series *series, const struct series *base)
+/* The round with the median value, or the median ratio to `base`; of two, the lower. A row takes
+ * all its figures from that round, so that they agree with each other. */
+static size_t median_round(const struct series *series, const struct series *base)
 {
-    double values[BENCH_MAX_ROUNDS];
-    size_t count = bench_settings.rounds;
-    for (size_t round = 0; round < count; round++)
-        values[round] = series->values[round] / (base ? base->values[round] : 1);
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+    for (size_t round = 0; round < bench_settings.rounds; round++) {
+        size_t rank = 0;
+        for (size_t other = 0; other < bench_settings.rounds; other++) {
+            double mine = ratio_in(series, base, round), theirs = ratio_in(series, base, other);
+            rank += theirs < mine || (theirs == mine && other < round);
+        }
+        if (rank == (bench_settings.rounds - 1) / 2)
+            return round;
+    }
+    return 0; /* some ratio is not a number */
+}
+
+static double median(const struct series *series)
+{
+    return series->values[median_round(series, NULL)];
 }
 
 /* `base` goes in the floor's column, and may be NULL. */
 static struct bench_row row_of(const struct bench_measurement *measurement, const char *name,
                                const struct series *series, const struct series *base)
 {
+    size_t round = median_round(series, base);
     return (struct bench_row){.name = name,
                               .unit = measurement->unit,
                               .parameters = measurement->parameters,
                               .has_floor = base != NULL,
-                              .value = median(series, NULL),
-                              .floor = base ? median(base, NULL) : 0,
-                              .ratio = median(series, base),
+                              .value = series->values[round],
+                              .floor = base ? base->values[round] : 0,
+                              .ratio = ratio_in(series, base, round),
                               .wrong = series->wrong};
 }
 
@@ -61,7 +70,7 @@ static void record_rival(const struct bench_measurement *measurement,
         snprintf(name, sizeof name, "%s/%s-%s", measurement->name, rival->name, rival->forms[form]);
         struct bench_row row = row_of(measurement, name, &forms[form], floor);
         bench_record(&row);
-        if (row.value > median(best, NULL))
+        if (median(&forms[form]) > median(best))
             best = &forms[form];
     }
     snprintf(name, sizeof name, "%s/over-%s", measurement->name, rival->name);

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,11 @@ const struct bench_option bench_common_options[] = {
     {"--list", .help = "print the names of the selected cases", .flag = &bench_settings.list},
     {"--help", .help = "print this text", .flag = &bench_settings.help},
     {0},
+};
+
+enum {
+    MAX_OPTIONS = 64,
+    FIRST_OPTION = 256 /* getopt_long's number for it, above every letter */
 };
 
 static char complaint[256];
@@ -59,6 +65,8 @@ static bool read_list(const struct bench_option *option, const char *text)
 
 static bool assign(const struct bench_option *option, const char *value)
 {
+    if (option->flag)
+        return *option->flag = true;
     if (option->text) {
         *option->text = value;
         return true;
@@ -80,15 +88,6 @@ static void assign_defaults(const struct bench_option *options, bool quick)
             assign(option, quick && option->quick ? option->quick : option->normal);
 }
 
-static const struct bench_option *find(const struct bench_option *options, const char *word)
-{
-    size_t length = strcspn(word, "=");
-    for (const struct bench_option *option = options; option->name; option++)
-        if (strlen(option->name) == length && strncmp(option->name, word, length) == 0)
-            return option;
-    return NULL;
-}
-
 static const char *refuse(const char *word, const char *reason)
 {
     snprintf(complaint, sizeof complaint, "%.100s %s", word, reason);
@@ -106,35 +105,42 @@ static const char *refuse_value(const struct bench_option *option, const char *v
     return complaint;
 }
 
+static const char *read_words(const struct bench_option *const *options, const struct option *table,
+                              int count, char **words)
+{
+    optind = 0;
+    for (int found; (found = getopt_long(count, words, "+:h", table, NULL)) != -1;) {
+        if (found == 'h') {
+            bench_settings.help = true;
+        } else if (found == '?' && optopt < FIRST_OPTION) {
+            return refuse(optopt ? (char[]){'-', (char)optopt, 0} : words[optind - 1],
+                          "is not an option");
+        } else if (found == '?' || found == ':') {
+            return refuse(options[optopt - FIRST_OPTION]->name,
+                          found == ':' ? "needs a value" : "takes no value");
+        } else if (!assign(options[found - FIRST_OPTION], optarg)) {
+            return refuse_value(options[found - FIRST_OPTION], optarg);
+        }
+    }
+    return optind < count ? refuse(words[optind], "is not an option") : NULL;
+}
+
 const char *bench_options_parse(const struct bench_option *suite_options, int count, char **words)
 {
-    bool quick = false;
-    for (int i = 0; i < count; i++)
-        quick = quick || strcmp(words[i], "--quick") == 0;
-    assign_defaults(bench_common_options, quick);
-    assign_defaults(suite_options, quick);
-
-    for (int i = 0; i < count; i++) {
-        const char *word = strcmp(words[i], "-h") == 0 ? "--help" : words[i];
-        const struct bench_option *option = find(suite_options, word);
-        if (!option)
-            option = find(bench_common_options, word);
-        if (!option)
-            return refuse(word, "is not an option");
-        const char *equals = strchr(word, '=');
-        if (option->flag) {
-            if (equals)
-                return refuse(option->name, "takes no value");
-            *option->flag = true;
-            continue;
-        }
-        if (!equals && i + 1 == count)
-            return refuse(option->name, "needs a value");
-        const char *value = equals ? equals + 1 : words[++i];
-        if (!assign(option, value))
-            return refuse_value(option, value);
+    const struct bench_option *options[MAX_OPTIONS],
+        *lists[] = {suite_options, bench_common_options};
+    struct option table[MAX_OPTIONS] = {0};
+    for (int list = 0, n = 0; list < 2; list++) {
+        assign_defaults(lists[list], false);
+        for (const struct bench_option *option = lists[list]; option->name; options[n++] = option++)
+            table[n] = (struct option){option->name + 2, !option->flag, NULL, FIRST_OPTION + n};
     }
-    return NULL;
+    const char *problem = read_words(options, table, count, words);
+    if (problem || !bench_settings.quick)
+        return problem;
+    assign_defaults(suite_options, true);
+    assign_defaults(bench_common_options, true);
+    return read_words(options, table, count, words);
 }
 
 void bench_options_describe(const struct bench_option *options)

@@ -42,7 +42,8 @@ struct bench_settings {
 extern struct bench_settings bench_settings;
 extern const struct bench_option bench_common_options[];
 
-/* Sets the common options and the suite's. Returns what is wrong with them, or NULL. */
+/* Sets the common options and the suite's, from the words after the first. Returns what is wrong
+ * with them, or NULL. */
 const char *bench_options_parse(const struct bench_option *suite_options, int count, char **words);
 
 void bench_options_describe(const struct bench_option *options);
