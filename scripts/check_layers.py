@@ -6,6 +6,8 @@ one. A folder includes only the folders that LAYERS allows it, no modules includ
 cycle, and a writable global is named only in the folder that declares it.
 """
 
+from __future__ import annotations
+
 import graphlib
 import re
 import sys
@@ -42,9 +44,7 @@ PRIVATE_INCLUDES = {("bench/mailbox", "ring/doorbell.h")}
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 # Group 1 is the type, which may hold a struct's body, and group 2 is the name.
-GLOBAL = re.compile(
-    r"^extern\s+((?:[^;{(\"]|\{[^}]*\})*?)(\w+)\s*(?:\[[^\]]*\])*;", re.MULTILINE
-)
+GLOBAL = re.compile(r"^extern\s+((?:[^;{(\"]|\{[^}]*\})*?)(\w+)\s*(?:\[[^\]]*\])*;", re.MULTILINE)
 
 
 def allowed_in(layer: str) -> set[str]:
@@ -90,7 +90,9 @@ def check_includes(sources: dict[str, str]) -> Iterator[str]:
     for file, text in sources.items():
         if not file.startswith("src/"):
             for number, _, header in includes(text):
-                private = "src/" + header in sources or re.search(r"(^|/)(src|tools|tests)/", header)
+                private = "src/" + header in sources or re.search(
+                    r"(^|/)(src|tools|tests)/", header
+                )
                 if private and (str(Path(file).parent), header) not in PRIVATE_INCLUDES:
                     yield f"{file}:{number}: {header} is not a public header"
         elif layer := layer_of(file.removeprefix("src/")):

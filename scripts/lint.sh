@@ -1,6 +1,6 @@
 #!/bin/sh
-# Usage: lint.sh [format|shell|layers|tidy]...   runs these checks, or all of them
-#        lint.sh reformat                                 applies clang-format
+# Usage: lint.sh [format|shell|python|layers|tidy]...   runs these checks, or all of them
+#        lint.sh reformat                               applies clang-format and ruff format
 set -eu
 cd "$(dirname "$0")/.."
 build=${BUILD:-build}
@@ -21,11 +21,39 @@ check_format() {
     c_files | xargs clang-format --dry-run --Werror
 }
 
-check_shell() {
+# scripts ENDING INTERPRETER: the files with that ending, or whose first line matches the pattern.
+scripts() {
     {
-        files -name '*.sh'
-        files -name '*' | xargs awk 'FNR == 1 && /^#!.*[\/ ](ba)?sh/ { print FILENAME }'
-    } | sort -u | xargs shellcheck --external-sources --source-path=SCRIPTDIR
+        files -name "*.$1"
+        files -name '*' | xargs awk "FNR == 1 && /^#!.*[\/ ]$2/ { print FILENAME }"
+    } | sort -u
+}
+
+check_shell() {
+    scripts sh '(ba)?sh' | xargs shellcheck --external-sources --source-path=SCRIPTDIR
+}
+
+python_tools=$build/lint/venv/bin
+install_python_tools() {
+    cmp -s scripts/requirements.txt "$python_tools/requirements.txt" && return
+    python3 -m venv "$build/lint/venv" &&
+        "$python_tools/pip" install --quiet -r scripts/requirements.txt &&
+        cp scripts/requirements.txt "$python_tools"
+}
+
+# Tests are linted, but need no types.
+check_python() {
+    install_python_tools &&
+        scripts py python | xargs "$python_tools/ruff" check --quiet &&
+        scripts py python | xargs "$python_tools/ruff" format --quiet --check &&
+        scripts py python | grep -v ^tests/ |
+        xargs "$python_tools/mypy" --strict --scripts-are-modules --cache-dir "$build/lint/mypy"
+}
+
+reformat() {
+    c_files | xargs clang-format -i
+    install_python_tools
+    scripts py python | xargs "$python_tools/ruff" format --quiet
 }
 
 check_layers() {
@@ -42,12 +70,12 @@ check_tidy() {
         sh "$build/lint" --extra-arg="-I$PWD/include"
 }
 
-[ $# -gt 0 ] || set -- format shell layers tidy
+[ $# -gt 0 ] || set -- format shell python layers tidy
 failed=
 for check; do
     case $check in
-    reformat) c_files | xargs clang-format -i ;;
-    format | shell | layers | tidy)
+    reformat) reformat ;;
+    format | shell | python | layers | tidy)
         echo "lint: $check"
         "check_$check" || failed="$failed $check"
         ;;
