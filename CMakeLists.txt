@@ -9,6 +9,7 @@ project(peal VERSION 0.1.0 LANGUAGES C
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" peal_on_top)
 option(PEAL_TESTS "Build the examples and, if cmocka is there, the tests" ${peal_on_top})
 option(PEAL_INSTALL "Install Peal with the rest of the build" ${peal_on_top})
+option(PEAL_DEB "Add the target package, which makes a .deb" OFF)
 option(PEAL_WERROR "Treat compiler warnings as errors" OFF)
 set(PEAL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
@@ -66,6 +67,9 @@ add_executable(Peal::pealrun ALIAS pealrun)
 
 if(PEAL_INSTALL OR PEAL_TESTS)
   add_subdirectory(bench)
+endif()
+if(PEAL_DEB)
+  include(cmake/Deb.cmake)
 endif()
 if(PEAL_TESTS)
   enable_testing()

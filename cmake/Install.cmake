@@ -19,3 +19,7 @@ install(FILES ${PROJECT_BINARY_DIR}/found/peal.pc DESTINATION ${CMAKE_INSTALL_LI
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES LICENSE README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
+
+if(NOT PEAL_HAVE_UCX)
+  install(CODE [[message(WARNING "This Peal was built without UCX, so its jobs run on one host only")]])
+endif()

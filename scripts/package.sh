@@ -8,7 +8,6 @@ mkdir -p "${BUILD:=build}/package"
 folder=$(readlink -f "$BUILD/package")
 version=$(sed -n 's/^project(peal VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 name=peal-$version
-root=$folder/debian/peal # where dpkg-shlibdeps expects it
 rm -rf "${folder:?}"/*
 
 # What git tracks; or, in an unpacked archive, all but the build folders.
@@ -32,79 +31,24 @@ write_archive() {
 # The headers get a folder of their own, or the compiler would find Open MPI's shmem.h first under
 # mpicc. CCACHE_BASEDIR lets ccache, if it is in use, see that it has compiled these files before.
 # peal-bench's MPI baseline is left out, since it would tie the package to one MPI.
-install_in_root() (
+write_deb() (
     tar -xf "$folder/$name.tar.gz" -C "$folder"
     cd "$folder/$name"
     export CCACHE_BASEDIR="$PWD"
     # shellcheck disable=SC2086 # a list of options
     cmake -S . -B build ${CMAKE_FLAGS:-} -DPEAL_TESTS=OFF -DCMAKE_INSTALL_PREFIX=/usr \
         -DCMAKE_INSTALL_INCLUDEDIR=include/peal -DCMAKE_SKIP_INSTALL_RPATH=ON \
-        -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
-    cmake --build build --parallel "${JOBS:-$(nproc)}" >/dev/null
-    DESTDIR=$root cmake --install build --strip >/dev/null
-    rm -r "${folder:?}/$name"
-)
-
-# Open MPI owns these names in /usr/bin and in the manual.
-move_aliases() {
-    mkdir -p usr/lib/peal/bin
-    for alias in usr/bin/osh*; do
-        ln -s "../../../bin/$(readlink "$alias")" "usr/lib/peal/bin/${alias##*/}"
-    done
-    rm usr/bin/osh* usr/share/man/man1/osh*
-}
-
-linked_packages() (
+        -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON -DPEAL_DEB=ON
+    cmake --build build --parallel "${JOBS:-$(nproc)}" --target package >/dev/null
+    mv build/*.deb "$folder"
     cd "$folder"
-    touch debian/control
-    dpkg-shlibdeps -O -xpeal "$root"/usr/bin/peal[r-]* "$root/$library"
+    rm -r "$name"
+    echo "Wrote $BUILD/package/$(ls -- *.deb)"
 )
-
-# UCX, PMIx and hwloc are loaded only when a job needs them.
-write_control() {
-    mkdir DEBIAN
-    echo "libpeal ${library##*.so.} peal (>= $version)" >DEBIAN/shlibs
-    echo 'activate-noawait ldconfig' >DEBIAN/triggers
-    linked=$(linked_packages)
-    find usr -type f -exec md5sum {} + | sort -k 2 >DEBIAN/md5sums
-    cat >DEBIAN/control <<END
-Package: peal
-Version: $version
-Architecture: $architecture
-Maintainer: ${DEBFULLNAME:-The Peal authors} <${DEBEMAIL:-peal@localhost}>
-Installed-Size: $(du -sk usr | cut -f 1)
-Depends: ${linked#*=}
-Recommends: gcc | c-compiler, libc6-dev, libucx0, libpmix2, libhwloc15
-Suggests: g++, liburing-dev
-Section: devel
-Priority: optional
-Description: runtime for very many very small accesses to remote memory
- Peal offers OpenSHMEM, HABU, GASNet-EX and a native interface on one core.
- This package holds the libraries, their headers and the tools. Its oshcc,
- oshc++ and oshrun are in /usr/lib/peal/bin, apart from Open MPI's.
-END
-}
-
-write_deb() {
-    architecture=$(dpkg --print-architecture)
-    deb=peal_${version}_$architecture.deb
-    install_in_root
-    cd "$root"
-    library=$(find usr/lib -type l -name 'libpeal.so.*')
-    move_aliases
-    strip --strip-debug "${library%/*}/libpeal.a"
-    gzip -9n usr/share/man/man1/*
-    cp usr/share/doc/peal/LICENSE usr/share/doc/peal/copyright
-    write_control
-    cd "$folder"
-    dpkg-deb --root-owner-group --build "$root" "$deb" >/dev/null
-    rm -r debian
-    echo "Wrote $BUILD/package/$deb"
-}
 
 write_archive
 if command -v dpkg-shlibdeps >/dev/null; then
     write_deb
 else
-    echo "No .deb: that needs Debian's dpkg-dev"
+    echo "No .deb: that needs Debian or Ubuntu"
 fi

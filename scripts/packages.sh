@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh build|test|rigs|python|fuzz|lint|abi|package|outside|aarch64|ci
+# Usage: packages.sh build|install|test|rigs|python|fuzz|lint|abi|package|outside|aarch64|ci
 # Installs the Debian or Ubuntu packages that the purpose needs and this machine lacks. Where it
 # cannot, it lists them, and fails only if one is required.
 set -eu
@@ -54,6 +54,7 @@ want_build() {
     want required libc6-dev has_header stdio.h
     want required make has_command make
     want required cmake has_command cmake
+    want optional python3 has_command python3
     want optional pkg-config has_command pkg-config
     want optional libhwloc-dev has_module hwloc
     want optional liburing-dev has_module liburing
@@ -62,6 +63,17 @@ want_build() {
 want_clusters() {
     want optional libucx-dev has_module ucx
     want optional libpmix-dev has_module pmix
+}
+
+# pealrun starts PEs only on its own host.
+has_cluster_launcher() {
+    has_command mpiexec || has_command srun
+}
+
+want_install() {
+    want_build
+    want_clusters
+    want optional mpich has_cluster_launcher
 }
 
 want_test() {
@@ -74,7 +86,6 @@ want_test() {
     want optional libopenmpi-dev has_module ompi-c
     want optional mpich has_command mpiexec.hydra
     want optional libmpich-dev has_module mpich
-    want optional python3 has_command python3
     want optional zlib1g-dev has_header zlib.h
 }
 
@@ -105,6 +116,7 @@ want_lint() {
     for tool in gcc clang clang-format clang-tidy shellcheck; do
         want required $tool has_command $tool
     done
+    want required python3-venv has_python_venv
 }
 
 want_abi() {
@@ -116,7 +128,12 @@ want_abi() {
 want_package() {
     want_build
     want_clusters
-    want optional dpkg-dev has_command dpkg-shlibdeps
+    if has_command dpkg; then
+        want required libucx-dev has_module ucx
+        want required libpmix-dev has_module pmix
+        want required dpkg-dev has_command dpkg-shlibdeps
+        want required file has_command file
+    fi
 }
 
 want_outside() {
@@ -176,8 +193,8 @@ install_packages() {
 
 purpose=${1:-}
 case $purpose in
-build | test | rigs | python | fuzz | lint | abi | package | outside | aarch64 | ci) ;;
-*) echo "Usage: $0 build|test|rigs|python|fuzz|lint|abi|package|outside|aarch64|ci" >&2 && exit 2 ;;
+build | install | test | rigs | python | fuzz | lint | abi | package | outside | aarch64 | ci) ;;
+*) echo "Usage: $0 build|install|test|rigs|python|fuzz|lint|abi|package|outside|aarch64|ci" >&2 && exit 2 ;;
 esac
 
 find_missing
