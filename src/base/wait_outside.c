@@ -4,54 +4,57 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/wait_board.h"
+#include "base/settings.h"
+#include "base/wait_table.h"
 
 #define LONGEST_SLEEP_MS 250
 
-static atomic_bool is_expected;
+static atomic_bool is_expected; /* relaxed: it guards no data */
 
 void wait_outside_expect(void)
 {
-    is_expected = true;
+    atomic_store_explicit(&is_expected, true, memory_order_relaxed);
 }
 
 bool wait_outside_is_expected(void)
 {
-    return is_expected;
+    return atomic_load_explicit(&is_expected, memory_order_relaxed);
 }
 
-static uint64_t warn_if_due(const char *routine, const struct wait_note *note, uint64_t since)
+/* Returns when the warning will be due, or UINT64_MAX. */
+static uint64_t warn_if_due(const struct wait_entry *entry)
 {
     static THREAD_LOCAL uint64_t warned_of; /* the `since` of that wait */
-    uint64_t patience = wait_patience();
-    if (!patience || warned_of == since)
+    uint64_t limit = setting_duration(SETTING_WAIT_WARNING);
+    if (!limit || warned_of == entry->since)
         return UINT64_MAX;
-    if (clock_now() < since + patience)
-        return since + patience;
-    warned_of = since;
-    wait_warn("waiting in", routine, note);
+    if (clock_now() < entry->since + limit)
+        return entry->since + limit;
+    warned_of = entry->since;
+    wait_warn("waiting in", &entry->description, limit);
     return UINT64_MAX;
 }
 
 uint64_t wait_outside_begin(const char *routine, const char *awaited, uint64_t since,
                             enum outside_kind kind)
 {
-    struct wait_note note = {0};
-    memccpy(stpcpy(note.object, "for "), awaited, '\0', sizeof note.object - sizeof "for ");
+    struct wait_entry entry = {since, ENTRY_OUTSIDE, wait_description_of(routine)};
+    memccpy(stpcpy(entry.description.object, "for "), awaited, '\0',
+            sizeof entry.description.object - sizeof "for ");
     wait_note_work(); /* a loop that sleeps here is not just polling the job */
-    board_open_without_job();
-    struct board_slot *slot = board_slot();
+    wait_table_open_without_job();
+    struct wait_slot *slot = wait_slot();
     if (slot) {
-        board_beat(slot);
-        board_post(routine, POST_OUTSIDE, since, &note);
+        wait_slot_heartbeat(slot);
+        wait_slot_publish(slot, &entry);
     }
-    board_set_resting(slot, true);
-    return kind == OUTSIDE_OWED ? warn_if_due(routine, &note, since) : UINT64_MAX;
+    wait_slot_set_off_core(true);
+    return kind == OUTSIDE_OWED ? warn_if_due(&entry) : UINT64_MAX;
 }
 
 void wait_outside_end(void)
 {
-    board_set_resting(board_own_slot, false);
+    wait_slot_set_off_core(false);
 }
 
 bool wait_outside_for_input(int descriptor, const char *routine, const char *awaited,

@@ -4,8 +4,9 @@
  *
  *     uint64_t since = clock_now();
  *     while (!done()) {
- *         uint64_t wake_at = wait_outside_begin("peal_queue_wait", "the device", since,
- * OUTSIDE_OWED); sleep_until(size_min(deadline, wake_at)); wait_outside_end();
+ *         uint64_t wake_at = wait_outside_begin(routine, "the device", since, OUTSIDE_OWED);
+ *         sleep_until(size_min(deadline, wake_at));
+ *         wait_outside_end();
  *     }
  */
 #ifndef PEAL_BASE_WAIT_OUTSIDE_H
@@ -29,7 +30,7 @@ uint64_t wait_outside_begin(const char *routine, const char *awaited, uint64_t s
 void wait_outside_end(void);
 
 /* Call when a mailbox is opened. A loop that polls the job may then be serving it too, so Peal
- * never ends such a loop for having been left alone. */
+ * does not end the loop when every other PE exits. */
 void wait_outside_expect(void);
 bool wait_outside_is_expected(void);
 

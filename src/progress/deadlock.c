@@ -1,20 +1,19 @@
-/* One token goes round the PEs, and rests wherever anything could still happen. So a job that
- * runs sends nothing for it.
+/* Safra's termination detection. One token goes round the PEs and sums their message counts. A PE
+ * forwards it only when all its threads are blocked, so a running job sends nothing.
  *
- * A PE passes it on when each of its threads is parked or in a stalled vigil, each of those has
- * tested its condition since the token came, and its one-sided operations are complete. If in a
- * whole lap no PE has changed since the lap before, and as many messages have been handled as
- * sent, then between the two laps nothing was left to end any wait.
+ * Blocked means that each thread is parked in the kernel or in a stalled wait, that each stalled
+ * wait has tested its condition since the token came, and that every progress source is idle. If
+ * in a whole lap no PE has changed since the lap before, and as many messages have been handled as
+ * sent, then between the two laps nothing was left that could end any wait.
  *
  * But a signal handler or a forked child could still write a word that some PE waits for. Where
  * that may be, the verdict is only a warning.
  *
- * A polling loop may give up by itself, so it takes part only once it has had its warning, and
- * there is a verdict only if it is all that is left of the job. */
+ * A polling loop may give up by itself. So it takes part only once it has had its warning, and
+ * there is a verdict only if every other PE is exiting. */
 #include "progress/deadlock.h"
 
 #include <pthread.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,166 +23,156 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/threads.h"
-#include "coll/schedule.h"
-#include "progress/message.h"
-#include "rma/remote.h"
-#include "rma/zero_copy.h"
+#include "progress/progress.h"
+#include "transport/topology.h"
 
-#define PAUSE (200 * MILLISECOND) /* after a look in vain, and after QUICK_LAPS */
+#define PAUSE (200 * MILLISECOND) /* after finding this PE not blocked, and after QUICK_LAPS */
 #define QUICK_LAPS 3
-#define NOBODY (-1)
+#define MAX_GROUPS 4
 
 /* PEs that wait in the same routine. */
-struct party {
-    char routine[64];
-    char wait[224]; /* the first one's */
-    int32_t count, awaited;
-    uint32_t alike, n_ranges;
-    struct range {
-        int32_t first, last;
-    } ranges[4];
+struct wait_group {
+    struct pe_list members;
+    struct wait_description first; /* it keeps a PE only if that is the only one for all members */
+    uint32_t alike;                /* all have the first one's object and state */
 };
 
 struct token {
-    uint64_t unhandled;
-    uint32_t laps, changed;
-    uint32_t awaits_store, has_outsiders;
-    uint32_t n_pollers, n_leaving;
-    uint32_t n_parties, n_others;
-    struct party parties[4];
+    uint64_t unhandled; /* messages sent, less those handled */
+    uint32_t laps;
+    uint32_t changed; /* Safra's colour */
+    uint32_t on_user_word, has_outside_writer;
+    uint32_t n_polling, n_exiting;
+    uint32_t n_groups, n_ungrouped;
+    struct wait_group groups[MAX_GROUPS];
 };
 
+/* Under the lock, but for the atomics. Those are relaxed: `token` changes only under the lock and
+ * is read outside it as a hint, and the flags guard no data. */
 static struct {
     struct lock lock;
-    struct stall *stalled;
+    struct stalled_wait *stalled;
     struct buffer *_Atomic token; /* while it is here */
-    uint64_t visit;               /* counts the token's comings, and our tries to pass it on */
+    uint64_t round;               /* goes up when the token comes, and at each try to forward it */
     uint64_t next_try;
-    uint64_t changes, last_trace;
-    _Atomic uint64_t sent, handled;
-    atomic_bool has_handlers, has_forked, is_leaving;
+    uint64_t changes;          /* to the list of stalled waits */
+    uint64_t last_fingerprint; /* of this PE, when it last forwarded the token */
+    atomic_bool has_forked, is_exiting;
     bool has_warned;
 } state;
 
-void deadlock_count_sent(void)
+static struct buffer *held_token(void)
 {
-    state.sent++;
+    return atomic_load_explicit(&state.token, memory_order_relaxed);
 }
 
-void deadlock_count_handled(void)
+static struct buffer *swap_token(struct buffer *token)
 {
-    state.handled++;
-}
-
-void deadlock_expect_handlers(void)
-{
-    state.has_handlers = true;
-}
-
-void deadlock_note_leaving(void)
-{
-    state.is_leaving = true;
+    return atomic_exchange_explicit(&state.token, token, memory_order_relaxed);
 }
 
 static void handle_token(struct buffer *message)
 {
-    const struct token *token = (const struct token *)message->data;
-    if (message->size != sizeof *token || token->n_parties > COUNT_OF(token->parties))
+    struct token *token = (struct token *)message->data;
+    if (message->size != sizeof *token || token->n_groups > MAX_GROUPS)
         message_reject(message, "token");
+    for (struct wait_group *group = token->groups; group < token->groups + token->n_groups;
+         group++) {
+        if (group->members.n_ranges > COUNT_OF(group->members.ranges))
+            message_reject(message, "token");
+        wait_description_sanitize(&group->first, topology()->n_pes);
+    }
     lock_acquire(&state.lock);
-    state.token = message;
-    state.visit++;
+    swap_token(message);
+    state.round++;
     state.next_try = topology()->pe == 0 && token->laps % QUICK_LAPS == 0 ? clock_now() + PAUSE : 0;
     lock_release(&state.lock);
 }
 
 static void note_fork(void)
 {
-    state.has_forked = true;
+    atomic_store_explicit(&state.has_forked, true, memory_order_relaxed);
+}
+
+void deadlock_note_exiting(void)
+{
+    atomic_store_explicit(&state.is_exiting, true, memory_order_relaxed);
 }
 
 void deadlock_open(void)
 {
-    static bool watches_forks;
-    if (!watches_forks)
-        watches_forks = pthread_atfork(note_fork, NULL, NULL) == 0;
-    state.has_forked = state.has_warned = false; /* an earlier child does not share this heap */
-    state.is_leaving = false;
-    state.sent = state.handled = state.next_try = 0;
-    state.visit++;
-    message_handle(MESSAGE_DEADLOCK, handle_token);
+    static const struct progress_source source = {.handlers[MESSAGE_DEADLOCK_TOKEN] = handle_token};
+    static bool notices_forks;
+    if (!notices_forks)
+        notices_forks = pthread_atfork(note_fork, NULL, NULL) == 0;
+    /* An earlier child does not share this job's heap. */
+    atomic_store_explicit(&state.has_forked, false, memory_order_relaxed);
+    atomic_store_explicit(&state.is_exiting, false, memory_order_relaxed);
+    state.has_warned = false;
+    state.next_try = 0;
+    state.round++;
+    progress_add_source(&source);
     if (topology()->pe == 0 && setting_is(SETTING_DEADLOCK, "on")) {
-        state.token = buffer_get(sizeof(struct token));
-        *(struct token *)state.token->data = (struct token){.changed = true};
+        struct buffer *token = buffer_get(sizeof(struct token));
+        *(struct token *)token->data = (struct token){.changed = true};
+        swap_token(token);
     }
 }
 
 void deadlock_close(void)
 {
-    if (state.token)
-        buffer_put(state.token);
-    state.token = NULL;
-    state.has_handlers = false;
+    struct buffer *token = swap_token(NULL);
+    if (token)
+        buffer_put(token);
 }
 
-void deadlock_enter(struct stall *stall)
+void deadlock_enter(struct stalled_wait *wait)
 {
-    stall->thread = gettid();
+    wait->thread = gettid();
     lock_acquire(&state.lock);
-    stall->next = state.stalled;
-    state.stalled = stall;
+    wait->next = state.stalled;
+    state.stalled = wait;
     state.changes++;
     lock_release(&state.lock);
 }
 
-void deadlock_leave(struct stall *stall)
+void deadlock_leave(struct stalled_wait *wait)
 {
     lock_acquire(&state.lock);
-    struct stall **link = &state.stalled;
-    while (*link != stall)
+    struct stalled_wait **link = &state.stalled;
+    while (*link != wait)
         link = &(*link)->next;
-    *link = stall->next;
+    *link = wait->next;
     state.changes++;
     lock_release(&state.lock);
 }
 
-static void add_members(struct text *text, const struct party *party)
+static void format_group(struct text *text, const struct wait_group *group)
 {
-    int named = 0;
-    text_add(text, "PE%s", text_plural((size_t)party->count));
-    for (uint32_t i = 0; i < size_min(party->n_ranges, COUNT_OF(party->ranges)); i++) {
-        struct range range = party->ranges[i];
-        text_add(text, "%s %d", i ? "," : "", range.first);
-        if (range.last > range.first)
-            text_add(text, "-%d", range.last);
-        named += range.last - range.first + 1;
-    }
-    if (named < party->count)
-        text_add(text, " and %d more", party->count - named);
+    pe_list_format(text, &group->members);
+    text_add(text, " wait%s", group->members.count == 1 ? "s" : "");
+    if (group->first.n_pes == 1)
+        text_add(text, " for PE %d", group->first.pes[0]);
+    if (!group->alike)
+        text_add(text, " in %s, the first of them", group->first.routine);
+    text_add(text, " in ");
+    wait_format(text, &group->first);
 }
 
-static void announce(const struct token *token)
+static void report(const struct token *token)
 {
-    bool is_left_alone = token->n_pollers == 1 && topology()->n_pes > 1 &&
-                         token->n_leaving == (uint32_t)topology()->n_pes - 1;
-    if (token->n_pollers && !is_left_alone)
+    bool is_left_alone = token->n_polling == 1 && topology()->n_pes > 1 &&
+                         token->n_exiting == (uint32_t)topology()->n_pes - 1;
+    if (token->n_polling && !is_left_alone)
         return;
     struct text text = {0};
-    for (const struct party *party = token->parties; party < token->parties + token->n_parties;
-         party++) {
-        text_add(&text, "%s", party > token->parties ? "; " : "");
-        add_members(&text, party);
-        text_add(&text, " wait%s", party->count == 1 ? "s" : "");
-        if (party->awaited != NOBODY)
-            text_add(&text, " for PE %d", party->awaited);
-        if (!party->alike)
-            text_add(&text, " in %.*s, the first of them", (int)sizeof party->routine,
-                     party->routine);
-        text_add(&text, " in %.*s", (int)sizeof party->wait, party->wait);
+    for (uint32_t i = 0; i < token->n_groups; i++) {
+        text_add(&text, "%s", i ? "; " : "");
+        format_group(&text, &token->groups[i]);
     }
-    if (token->n_others)
-        text_add(&text, "; there are %u other waits", token->n_others);
-    if (!token->awaits_store || !token->has_outsiders)
+    if (token->n_ungrouped)
+        text_add(&text, "; there are %u other waits", token->n_ungrouped);
+    if (!token->on_user_word || !token->has_outside_writer)
         log_fatal("%s: %s", is_left_alone ? "one PE polls, and every other is exiting" : "deadlock",
                   text.chars);
     if (!state.has_warned)
@@ -192,168 +181,148 @@ static void announce(const struct token *token)
     state.has_warned = true;
 }
 
-static void join(struct party *party)
+static bool have_same_details(const struct wait_description *a, const struct wait_description *b)
 {
-    struct range *range = &party->ranges[size_min(party->n_ranges, COUNT_OF(party->ranges))];
-    if (party->n_ranges && range[-1].last == topology()->pe)
-        return; /* by another thread */
-    party->count++;
-    if (party->n_ranges && range[-1].last == topology()->pe - 1)
-        range[-1].last++;
-    else if (party->n_ranges < COUNT_OF(party->ranges))
-        party->ranges[party->n_ranges++] = (struct range){topology()->pe, topology()->pe};
+    return strcmp(a->object, b->object) == 0 && strcmp(a->state, b->state) == 0;
 }
 
-void deadlock_describe(struct text *text, const char *what, const struct wait_note *note)
+/* In a small job there is room to keep apart waits that differ only in their details. */
+static bool belongs_in(const struct wait_group *group, const struct wait_description *wait)
 {
-    text_add(text, "%s", what);
-    if (*note->object || *note->state)
-        text_add(text, " (%s%s%s)", note->object, *note->object && *note->state ? ": " : "",
-                 note->state);
+    return strcmp(group->first.routine, wait->routine) == 0 &&
+           (topology()->n_pes > MAX_GROUPS || have_same_details(&group->first, wait));
 }
 
-static void sign(struct token *token, const struct stall *stall)
+static void add_to_group(struct token *token, const struct wait_description *wait)
 {
-    struct text wait = {0};
-    deadlock_describe(&wait, stall->what, &stall->note);
-    struct party mine = {.awaited = stall->note.n_pes == 1 ? stall->note.pes[0] : NOBODY,
-                         .alike = true};
-    struct party *party = token->parties;
-    (void)snprintf(mine.routine, sizeof mine.routine, "%s", stall->what);
-    memcpy(mine.wait, wait.chars, sizeof mine.wait - 1);
-    /* In a small job there is room to keep apart those that differ only in the details. */
-    bool is_small = topology()->n_pes <= (int)COUNT_OF(token->parties);
-    while (party < token->parties + token->n_parties &&
-           memcmp(party->wait, mine.wait, sizeof mine.wait) != 0 &&
-           (is_small || memcmp(party->routine, mine.routine, sizeof mine.routine) != 0))
-        party++;
-    if (party == token->parties + COUNT_OF(token->parties)) {
-        token->n_others++;
+    uint32_t index = 0;
+    while (index < token->n_groups && !belongs_in(&token->groups[index], wait))
+        index++;
+    if (index == MAX_GROUPS) {
+        token->n_ungrouped++;
         return;
     }
-    if (party == token->parties + token->n_parties)
-        token->parties[token->n_parties++] = mine;
-    if (party->awaited != mine.awaited)
-        party->awaited = NOBODY;
-    party->alike &= memcmp(party->wait, mine.wait, sizeof mine.wait) == 0;
-    join(party);
+    if (index == token->n_groups)
+        token->groups[token->n_groups++] = (struct wait_group){.first = *wait, .alike = true};
+    struct wait_group *group = &token->groups[index];
+    if (wait->n_pes != 1 || wait->pes[0] != group->first.pes[0])
+        group->first.n_pes = 0;
+    group->alike &= have_same_details(&group->first, wait);
+    pe_list_add(&group->members, topology()->pe);
 }
 
 static bool is_stalled(pid_t thread)
 {
-    const struct stall *stall = state.stalled;
-    while (stall && stall->thread != thread)
-        stall = stall->next;
-    return stall;
+    const struct stalled_wait *wait = state.stalled;
+    while (wait && wait->thread != thread)
+        wait = wait->next;
+    return wait;
 }
 
-static bool is_stuck(uint64_t *trace)
+static bool is_blocked(uint64_t *fingerprint)
 {
-    uint64_t without_parked = *trace;
-    if (!threads_are_parked(is_stalled, trace) || !remote_is_idle() || !transfers_are_idle())
+    uint64_t without_parked = *fingerprint;
+    if (!threads_are_parked(is_stalled, fingerprint) || !progress_is_idle())
         return false;
-    bool handlers_could_help = *trace != without_parked;
-    for (const struct stall *stall = state.stalled; stall; stall = stall->next)
-        handlers_could_help |= stall->on_memory;
-    return !state.has_handlers || !handlers_could_help;
+    /* One of the program's handlers could wake a parked thread, or write a word. */
+    bool handlers_could_help = *fingerprint != without_parked;
+    for (const struct stalled_wait *wait = state.stalled; wait; wait = wait->next)
+        handlers_could_help |= wait->on_memory;
+    return !progress_runs_handlers() || !handlers_could_help;
 }
 
-/* Adds this PE to the token, unless something could still happen here. */
-static bool fill_in(struct token *token)
+/* Adds this PE to the token, if it is blocked. PE 0 first judges the lap that has just ended. */
+static bool add_this_pe(struct token *token)
 {
     uint64_t sent, handled;
-    schedule_count_messages(&sent, &handled);
-    sent += state.sent;
-    handled += state.handled;
-    uint64_t trace = hash_mix(hash_mix(state.changes, sent), handled);
-    if (!is_stuck(&trace))
+    progress_count_messages(&sent, &handled);
+    uint64_t fingerprint = hash_mix(hash_mix(state.changes, sent), handled);
+    if (!is_blocked(&fingerprint))
         return false;
-    bool has_outsiders = state.has_forked || threads_may_be_signalled();
-    trace = hash_mix(trace, has_outsiders); /* a handler may remove itself */
+    bool has_outside_writer =
+        atomic_load_explicit(&state.has_forked, memory_order_relaxed) || threads_may_be_signalled();
+    fingerprint = hash_mix(fingerprint, has_outside_writer); /* a handler may remove itself */
     if (topology()->pe == 0) {
-        if (!token->changed && !token->unhandled && trace == state.last_trace)
-            announce(token);
+        if (!token->changed && !token->unhandled && fingerprint == state.last_fingerprint)
+            report(token);
         *token = (struct token){.laps = token->laps + 1};
     }
-    token->changed |= trace != state.last_trace;
+    token->changed |= fingerprint != state.last_fingerprint;
     token->unhandled += sent - handled;
-    state.last_trace = trace;
-    token->has_outsiders |= has_outsiders;
-    bool polls = false;
-    for (const struct stall *stall = state.stalled; stall; stall = stall->next) {
-        token->awaits_store |= stall->on_any_store;
-        token->n_pollers += stall->polls;
-        polls |= stall->polls;
-        sign(token, stall);
+    state.last_fingerprint = fingerprint;
+    token->has_outside_writer |= has_outside_writer;
+    bool is_polling = false;
+    for (const struct stalled_wait *wait = state.stalled; wait; wait = wait->next) {
+        token->on_user_word |= wait->on_user_word;
+        token->n_polling += wait->is_polling;
+        is_polling |= wait->is_polling;
+        add_to_group(token, &wait->description);
     }
-    token->n_leaving += state.is_leaving && !polls;
+    token->n_exiting +=
+        atomic_load_explicit(&state.is_exiting, memory_order_relaxed) && !is_polling;
     return true;
 }
 
-static bool all_have_looked(void)
+static bool is_time_to_try(void)
 {
-    const struct stall *stall = state.stalled;
-    while (stall && stall->visit_checked == state.visit)
-        stall = stall->next;
-    return !stall;
+    return held_token() && clock_now() >= state.next_try;
 }
 
-/* Under the lock. Returns the token if it is to be sent on. */
-static struct buffer *try_to_pass(void)
+/* Under the lock, for a wait that has tested its condition in this round. Returns the token if it
+ * is to be forwarded. */
+static struct buffer *try_to_release(struct stalled_wait *tested,
+                                     const struct wait_description *description)
 {
-    if (!all_have_looked())
-        return NULL;
-    bool is_filled = fill_in((struct token *)state.token->data);
-    state.visit++;
+    tested->round_tested = state.round;
+    tested->description = *description;
+    for (const struct stalled_wait *wait = state.stalled; wait; wait = wait->next)
+        if (wait->round_tested != state.round)
+            return NULL;
+    bool is_added = add_this_pe((struct token *)held_token()->data);
+    state.round++;
     state.next_try = clock_now() + PAUSE;
-    return is_filled ? atomic_exchange(&state.token, NULL) : NULL;
+    return is_added ? swap_token(NULL) : NULL;
 }
 
-static void send_on(struct buffer *token)
+static void forward(struct buffer *token)
 {
     if (token)
-        message_send((topology()->pe + 1) % topology()->n_pes, MESSAGE_DEADLOCK, token);
+        message_send((topology()->pe + 1) % topology()->n_pes, MESSAGE_DEADLOCK_TOKEN, token);
 }
 
-/* Nothing marks the end of a polling loop, so it is among the stalls only during this call. */
-void deadlock_note_poller(const char *routine, const struct wait_note *note)
+bool deadlock_poll(struct stalled_wait *wait, const struct wait_description *description)
 {
-    if (!state.token)
-        return;
-    struct stall stall = {
-        .what = routine, .on_any_store = true, .polls = true, .thread = gettid(), .note = *note};
-    struct buffer *passed = NULL;
-    lock_acquire(&state.lock);
-    if (state.token && clock_now() >= state.next_try) {
-        stall.visit_checked = state.visit;
-        stall.next = state.stalled;
-        state.stalled = &stall;
-        passed = try_to_pass();
-        state.stalled = stall.next;
-    }
-    lock_release(&state.lock);
-    send_on(passed);
-}
-
-bool deadlock_wants_a_look(struct stall *stall, const struct wait_note *note)
-{
-    if (!state.token)
+    if (!held_token())
         return false;
-    transfers_complete(stall->what, EVERY_PE); /* they stay listed until someone asks */
-    struct buffer *passed = NULL;
+    progress_complete(description->routine);
+    struct buffer *released = NULL;
     lock_acquire(&state.lock);
-    bool is_due = state.token && clock_now() >= state.next_try;
-    bool is_new = is_due && stall->visit_seen != state.visit;
-    if (is_new) {
-        stall->visit_seen = state.visit;
-    } else if (is_due) {
-        stall->visit_checked = state.visit;
-        stall->note = *note;
-        passed = try_to_pass();
+    bool is_due = is_time_to_try(), is_new_round = is_due && wait->round_seen != state.round;
+    if (is_new_round)
+        wait->round_seen = state.round;
+    else if (is_due)
+        released = try_to_release(wait, description);
+    lock_release(&state.lock);
+    if (is_new_round) /* the other threads must test their conditions too */
+        event_count_notify(shm_event_count());
+    forward(released);
+    return is_new_round;
+}
+
+/* We cannot see a polling loop end, so it is listed as stalled only during this call. */
+void deadlock_note_polling(const struct wait_description *description)
+{
+    if (!held_token())
+        return;
+    struct stalled_wait loop = {.on_user_word = true, .is_polling = true, .thread = gettid()};
+    struct buffer *released = NULL;
+    lock_acquire(&state.lock);
+    if (is_time_to_try()) {
+        loop.next = state.stalled;
+        state.stalled = &loop;
+        released = try_to_release(&loop, description);
+        state.stalled = loop.next;
     }
     lock_release(&state.lock);
-    if (is_new)
-        wait_notify(); /* the other threads must look too */
-    send_on(passed);
-    return is_new;
+    forward(released);
 }

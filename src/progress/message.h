@@ -1,10 +1,12 @@
-/* Messages between PEs, over whichever transport reaches them, and the one progress loop.
- * The promises of transport/transport.h hold. */
+/* Messages between PEs, over whichever transport reaches them. The promises of
+ * transport/transport.h hold. To receive messages, add a source (progress/progress.h). */
 #ifndef PEAL_PROGRESS_MESSAGE_H
 #define PEAL_PROGRESS_MESSAGE_H
 
 #include "transport/transport.h"
 
+/* These numbers travel between PEs, which open their protocols at different times. So they are
+ * assigned here, in one list, rather than on registration. */
 enum message_kind {
     MESSAGE_COLLECTIVE,
     MESSAGE_AGGREGATE,
@@ -17,31 +19,10 @@ enum message_kind {
     MESSAGE_AM_REQUESTS,
     MESSAGE_AM_REPLIES,
     MESSAGE_AM_PIECE,
-    MESSAGE_DEADLOCK,
-    MESSAGE_LEAVING,
+    MESSAGE_DEADLOCK_TOKEN,
+    MESSAGE_PEER_STATE,
     MESSAGE_KINDS
 };
-
-void messages_open(void);
-void messages_close(void);
-
-/* The steps before closing, and all that a process takes when it exits: to end the progress
- * threads, false if they would not, and then, collectively, to leave the network. */
-bool messages_stop_serving(uint64_t patience_ns);
-void messages_disconnect(void);
-
-/* From now on a thread serves local PEs' messages while the program computes, as one always does
- * for other hosts'. */
-void messages_serve_local(void);
-
-/* The handler takes over each message of its kind. It runs inside the progress loop, on any
- * thread, so it may send but must neither wait nor run the program's code. Register it before
- * any PE can send one. */
-void message_handle(enum message_kind kind, void (*handler)(struct buffer *message));
-
-/* Has the progress loop call `hook` on the program's own threads, where it may run the program's
- * code. It is as `progress` in struct wait_hooks, and rings for what it does. NULL removes it. */
-void message_hook(bool (*hook)(bool may_block));
 
 /* Takes over a message of at most MESSAGE_MAX bytes, or FAR_MESSAGE_MAX to another host. Never
  * waits. */
@@ -55,8 +36,8 @@ void message_send_with_tail(int pe, enum message_kind kind, struct buffer *messa
 bool message_held_back(int pe);
 bool message_any_held_back(void);
 
-/* As in struct wait_hooks. */
-bool message_progress(bool may_block);
+/* For a handler that finds a message too short or inconsistent. Ends the job. */
+_Noreturn void message_reject(const struct buffer *message, const char *what);
 
 /* A collective orders the program's accesses against those that a progress thread makes for other
  * PEs, but by way of other processes, which ThreadSanitizer cannot follow. Both sides call this
@@ -69,7 +50,11 @@ static inline void message_show_order(void)
 }
 #endif
 
-/* For a handler that finds a message too short or inconsistent. */
-_Noreturn void message_reject(const struct buffer *message, const char *what);
+/* The rest is for progress.c. Whether other hosts can be reached: set with release and read with
+ * acquire, so that whoever sees it true sees the opened transport. */
+extern HIDDEN atomic_bool message_network_is_open;
+extern HIDDEN THREAD_LOCAL bool message_network_closed_here; /* by this thread */
+
+#include "progress/legacy.h"
 
 #endif

@@ -7,18 +7,18 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/log.h"
+#include "base/settings.h"
 #include "base/wait_outside.h"
-#include "job/exit_flush.h"
-#include "job/job.h"
 #include "launch/launch.h"
 #include "progress/deadlock.h"
-#include "progress/message.h"
-#include "rma/rma.h"
+#include "progress/progress.h"
+#include "transport/topology.h"
 
 #define INTERVAL (100 * MILLISECOND)
 #define LAST_INTERVAL (5 * MILLISECOND) /* while another PE is about to end the job */
@@ -42,7 +42,7 @@ struct sampler {
 /* What a thread had done by some moment. */
 struct reading {
     uint64_t at, cpu_ns;
-    unsigned works, writes;
+    unsigned work, writes;
     long sleeps; /* outside Peal's waits */
 };
 
@@ -64,11 +64,13 @@ struct poller {
     } places[PLACES];
 };
 
-THREAD_LOCAL struct poll_counts poll_counts;
+THREAD_LOCAL struct polling_counts polling_counts;
 
 /* Allocated, since a library that is loaded late has little room for thread-local variables. */
 static THREAD_LOCAL struct poller *self;
 static pthread_key_t poller_key;
+
+static atomic_bool exit_is_near; /* relaxed: it guards no data */
 
 static const char fetching[] = "gets or atomics";
 
@@ -83,7 +85,7 @@ static struct reading take_reading(uint64_t now)
 {
     struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
-    return (struct reading){now, cpu_now(), wait_works, symmetric_count_writes(),
+    return (struct reading){now, cpu_now(), wait_work_count(), symmetric_count_writes(),
                             usage.ru_nvcsw - wait_count_sleeps()};
 }
 
@@ -92,8 +94,8 @@ static bool is_idle(const struct reading *start, const struct reading *end, uint
 {
     uint64_t for_polls = 3 * self->timed_ns / self->n_timed * self->polls;
     uint64_t for_sleeps = size_min(sleeps * COST_OF_SLEEP, (end->at - start->at) / 2);
-    return start->at && end->works == start->works && end->writes == start->writes &&
-           poll_counts.messages <= FEW_MESSAGES &&
+    return start->at && end->work == start->work && end->writes == start->writes &&
+           polling_counts.messages <= FEW_MESSAGES &&
            end->cpu_ns - start->cpu_ns <= for_polls + for_sleeps;
 }
 
@@ -103,59 +105,60 @@ static bool is_testing(void)
     return self->routine && self->tests.sampled_at + INTERVAL > self->start.at;
 }
 
-static struct wait_note note_of(const struct waiter *waiter)
+static struct wait_description describe_loop(const struct wait *wait)
 {
-    struct wait_note note = waiter ? wait_note_of(waiter) : (struct wait_note){0};
-    if (waiter || !self->has_word)
-        return note;
+    if (wait)
+        return wait_describe(wait);
+    struct wait_description loop = wait_description_of(is_testing() ? self->routine : fetching);
+    if (!self->has_word)
+        return loop;
     char place[64] = "an offset in a region";
     if (self->word.segment < SEGMENT_COUNT)
         symmetric_describe(place, sizeof place,
-                           segments[self->word.segment].base + self->word.offset);
-    (void)snprintf(note.object, sizeof note.object, "the word at %s", place);
-    (void)snprintf(note.state, sizeof note.state, "it holds %#" PRIx64, self->value);
+                           segment_get(self->word.segment)->base + self->word.offset);
+    (void)snprintf(loop.object, sizeof loop.object, "the word at %s", place);
+    (void)snprintf(loop.state, sizeof loop.state, "it holds %#" PRIx64, self->value);
     if (self->pe != topology()->pe)
-        wait_note_pe(&note, self->pe);
-    return note;
+        wait_description_add_pe(&loop, self->pe);
+    return loop;
 }
 
-/* A loop that sleeps may be watching a file or a socket, so only one that spins is ended. */
-static void handle_stall(const struct waiter *waiter, bool spins)
+/* A loop that sleeps may be waiting for a file or a socket, so only one that spins is ended. */
+static void handle_idle_loop(const struct wait *wait, uint64_t limit, bool spins)
 {
-    const char *routine = is_testing() ? self->routine : fetching;
-    struct wait_note note = note_of(waiter);
+    struct wait_description loop = describe_loop(wait);
     if (!self->warned)
-        wait_warn("polling with", routine, &note);
+        wait_warn("polling with", &loop, limit);
     self->warned = true;
-    if (!spins || job_in_handler || wait_outside_is_expected())
+    if (!spins || progress_in_handler() || wait_outside_is_expected())
         return;
     if (!is_testing())
-        message_progress(false); /* a fetch within a host makes none */
-    deadlock_note_poller(routine, &note);
+        progress_poll(false); /* to receive the token: a fetch on this host does not poll */
+    deadlock_note_polling(&loop);
 }
 
-static void end_interval(uint64_t now, const struct waiter *waiter)
+static void end_interval(uint64_t now, const struct wait *wait)
 {
     launch_require();
     struct reading end = take_reading(now);
-    uint64_t length = now - self->start.at, patience = wait_patience();
+    uint64_t length = now - self->start.at, limit = setting_duration(SETTING_WAIT_WARNING);
     uint64_t sleeps =
         end.sleeps > self->start.sleeps ? (uint64_t)(end.sleeps - self->start.sleeps) : 0;
     if (is_idle(&self->start, &end, sleeps)) {
         self->idle_ns += length;
-        farewell_note_idle();
-        if (patience && self->idle_ns >= patience)
-            handle_stall(waiter, sleeps * 1000 <= self->polls);
+        progress_note_idle();
+        if (limit && self->idle_ns >= limit)
+            handle_idle_loop(wait, limit, sleeps * 1000 <= self->polls);
     } else {
-        bool has_worked = end.works != self->start.works || end.writes != self->start.writes;
+        bool has_worked = end.work != self->start.work || end.writes != self->start.writes;
         self->idle_ns -= has_worked ? self->idle_ns : size_min(self->idle_ns, BUSY_WEIGHT * length);
         self->warned &= self->idle_ns > 0;
         if (self->start.at)
             wait_note_work(); /* for pealrun to see */
     }
     self->start = end;
-    self->start.works = wait_works;
-    self->polls = poll_counts.messages = self->n_timed = 0;
+    self->start.work = wait_work_count();
+    self->polls = polling_counts.messages = self->n_timed = 0;
     self->timed_ns = 0;
     self->has_word = false;
 }
@@ -184,7 +187,7 @@ static void begin_sample(void)
 }
 
 /* Returns how many calls to skip. A slow loop is sampled at each. */
-static int end_sample(struct sampler *sampler, int most, const struct waiter *waiter)
+static int end_sample(struct sampler *sampler, int most, const struct wait *wait)
 {
     if (self->timed_from) {
         self->timed_ns += cpu_now() - self->timed_from;
@@ -198,17 +201,19 @@ static int end_sample(struct sampler *sampler, int most, const struct waiter *wa
         sampler->stride = 1;
     else if (gap < MILLISECOND)
         sampler->stride = sampler->stride < most / 2 ? 2 * sampler->stride + 1 : most;
-    if (self->n_timed && now - self->start.at >= (farewell_is_near() ? LAST_INTERVAL : INTERVAL))
-        end_interval(now, waiter);
+    bool hurries =
+        atomic_load_explicit(&exit_is_near, memory_order_relaxed) || legacy_exit_is_near();
+    if (self->n_timed && now - self->start.at >= (hurries ? LAST_INTERVAL : INTERVAL))
+        end_interval(now, wait);
     return sampler->stride - 1;
 }
 
-void polling_sample_test(const char *routine, const struct waiter *waiter)
+void polling_sample_test(const char *routine, const struct wait *wait)
 {
     begin_sample();
-    poll_counts.messages += wait_poll_in(routine);
+    polling_counts.messages += wait_poll_for_test(routine);
     self->routine = routine;
-    poll_counts.tests_left = end_sample(&self->tests, MAX_TESTS, waiter);
+    polling_counts.tests_left = end_sample(&self->tests, MAX_TESTS, wait);
 }
 
 /* Whether the place held the same when it was last sampled. */
@@ -238,38 +243,40 @@ static bool note_fetch(int pe, struct location source, const void *value, size_t
     if (size == sizeof(uint32_t) || size == sizeof(uint64_t)) {
         self->has_word = true;
         self->word = source;
-        self->value = word_load(value, size);
+        self->value = 0;
+        memcpy(&self->value, value, size); /* little-endian */
         self->pe = pe;
     }
     return true;
 }
 
-uint64_t polling_read(const char *routine, const uint64_t *word)
+void polling_note_read(const uint64_t *word, uint64_t value)
 {
-    bool is_sampled = poll_counts.tests_left <= 0;
-    polling_in(routine);
-    uint64_t value = rma_apply((void *)word, PEAL_UINT64, PEAL_GET, 0, 0);
-    if (UNLIKELY(is_sampled))
-        note_fetch(topology()->pe, symmetric_locate(word), &value, sizeof value);
-    return value;
+    note_fetch(topology()->pe, symmetric_locate(word), &value, sizeof value);
+}
+
+void polling_expect_exit(void)
+{
+    atomic_store_explicit(&exit_is_near, true, memory_order_relaxed);
 }
 
 void polling_begin_fetch(void)
 {
-    symmetric_fetches_left = MAX_FETCHES;
+    symmetric_sample_after(MAX_FETCHES);
     begin_sample();
 }
 
 void polling_end_fetch(int pe, struct location source, const void *value, size_t size)
 {
-    if (!job_running())
+    if (!topology()->n_pes)
         return;
     /* Between hosts each fetch shows as a wait, and a test that fetches has shown itself. */
     if (note_fetch(pe, source, value, size) && self->idle_ns &&
         topology()->local_rank_of[pe] >= 0 && !is_testing())
-        wait_show_polling(fetching);
-    symmetric_fetches_left = end_sample(&self->fetches, MAX_FETCHES, NULL);
+        wait_publish_polling(fetching);
+    int skipped = end_sample(&self->fetches, MAX_FETCHES, NULL);
     /* At a fixed stride, a scan of that many words would show the same one each time. */
     if (self->fetches.stride == MAX_FETCHES)
-        symmetric_fetches_left += (int)(hash_mix(self->fetches.sampled_at, 1) % JITTER);
+        skipped += (int)(hash_mix(self->fetches.sampled_at, 1) % JITTER);
+    symmetric_sample_after(skipped);
 }

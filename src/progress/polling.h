@@ -4,37 +4,52 @@
 #ifndef PEAL_PROGRESS_POLLING_H
 #define PEAL_PROGRESS_POLLING_H
 
-#include "base/wait.h"
 #include "memory/symmetric.h"
+#include "progress/wait.h"
 
-extern HIDDEN THREAD_LOCAL struct poll_counts {
+extern HIDDEN THREAD_LOCAL struct polling_counts {
     int tests_left;    /* until the next sample */
-    unsigned messages; /* polls that have moved any, since the thread was last judged */
-} poll_counts;
+    unsigned messages; /* polls that have moved any, in this interval */
+} polling_counts;
 
-void polling_sample_test(const char *routine, const struct waiter *waiter);
+void polling_sample_test(const char *routine, const struct wait *wait);
 
-/* One round of progress, for a call that tests and returns. A test that succeeds calls
- * wait_note_work instead. The waiter says what is tested, and is not stepped. */
-static inline void polling_test(const char *routine, const struct waiter *waiter)
+static inline bool polling_step(const char *routine, const struct wait *wait)
 {
-    if (UNLIKELY(--poll_counts.tests_left < 0))
-        polling_sample_test(routine, waiter);
-    else if (wait_poll_in(routine))
-        poll_counts.messages++;
+    if (UNLIKELY(--polling_counts.tests_left < 0)) {
+        polling_sample_test(routine, wait);
+        return true;
+    }
+    if (wait_poll_for_test(routine))
+        polling_counts.messages++;
+    return false;
 }
 
-static inline void polling_in(const char *routine)
+/* One turn of the progress loop, for a call that tests and returns. A test that succeeds calls
+ * wait_note_work instead. Returns whether this call was sampled. */
+static inline bool polling_in(const char *routine)
 {
-    polling_test(routine, NULL);
+    return polling_step(routine, NULL);
 }
 
-/* For a call that makes progress and then reads a word of this PE, whatever its value. */
-uint64_t polling_read(const char *routine, const uint64_t *word);
+/* The same, with a wait that only describes what is tested. */
+static inline void polling_for(const struct wait *wait)
+{
+    polling_step(wait->routine, wait);
+}
 
-/* Round a get or a fetching atomic for which symmetric_fetch_is_sampled. `value` is NULL if it has
- * not arrived. The segment is SEGMENT_COUNT for a region outside symmetric memory. */
+/* After a sampled polling_in, for a call that returns a word of this PE whatever its value. */
+void polling_note_read(const uint64_t *word, uint64_t value);
+
+/* Call these round a get or a fetching atomic for which symmetric_fetch_is_sampled. `value` is NULL
+ * if it has not arrived. The segment is SEGMENT_COUNT for a region outside symmetric memory. */
 void polling_begin_fetch(void);
 void polling_end_fetch(int pe, struct location source, const void *value, size_t size);
+
+/* Another PE is about to end the job, so an idle loop must reach the sources' on_idle soon. */
+void polling_expect_exit(void);
+
+uint64_t polling_read(const char *routine, const uint64_t *word);
+#define polling_test(routine, waiter) polling_for(legacy_wait(waiter))
 
 #endif

@@ -7,7 +7,6 @@
 #include "base/log.h"
 #include "base/resources.h"
 #include "base/signals.h"
-#include "base/wait.h"
 
 #define LOOK_IN_EVERY MILLISECOND
 /* The default follows ulimit -s, which may be much of what ulimit -v allows. */
@@ -22,7 +21,7 @@ static void *serve(void *argument)
             event_count_wait(&server->timer, event_count_prepare_wait(&server->timer),
                              LOOK_IN_EVERY);
         else if (transport->sleep())
-            wait_notify();
+            event_count_notify(shm_event_count());
         if (transport->watch)
             transport->watch();
     }

@@ -10,7 +10,7 @@ endforeach()
 set(pealrun ${PROJECT_SOURCE_DIR}/tools/pealrun)
 add_executable(test_grouping grouping.c ${pealrun}/explain.c)
 target_include_directories(test_grouping PRIVATE ${pealrun} ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_grouping PRIVATE pealrun_support PkgConfig::cmocka)
+target_link_libraries(test_grouping PRIVATE pealrun_support peal_parts PkgConfig::cmocka)
 add_test(NAME explain.grouping COMMAND test_grouping)
 set_tests_properties(explain.grouping PROPERTIES TIMEOUT 60)
 

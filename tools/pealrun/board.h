@@ -1,4 +1,4 @@
-/* The file that pealrun shares with its PEs; base/wait_board.h gives its layout. */
+/* The file that pealrun shares with its PEs; base/wait_table.h gives its layout. */
 #ifndef PEALRUN_BOARD_H
 #define PEALRUN_BOARD_H
 

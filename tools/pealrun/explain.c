@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define MAX_GROUPS 24 /* of PEs that wait; the others are always listed */
-#define MAX_RANGES 12
 
 /* For each PE. */
 enum mark {
@@ -19,7 +18,7 @@ enum mark {
     WORKS = 32, /* has a thread that runs, and is not just waiting or polling */
 };
 
-struct text {
+struct account {
     FILE *out;
     int n_pes;
     uint8_t *marks;
@@ -30,104 +29,95 @@ static bool waits(enum activity activity)
     return activity <= OUTSIDE;
 }
 
-/* 0 for sightings that belong on one line. */
-static int compare_kinds(const struct sighting *a, const struct sighting *b)
+/* 0 for snapshots that belong on one line. */
+static int compare_kinds(const struct snapshot *a, const struct snapshot *b)
 {
     if (a->activity != b->activity)
         return a->activity < b->activity ? -1 : 1;
     if (a->activity > ADVANCING && a->part != b->part)
         return a->part < b->part ? -1 : 1;
-    int order = a->activity == ADVANCING ? 0 : strcmp(a->post.what, b->post.what);
-    return order ? order : strverscmp(a->post.note.object, b->post.note.object);
+    int order = a->activity == ADVANCING ? 0 : strcmp(a->wait.routine, b->wait.routine);
+    return order ? order : strverscmp(a->wait.object, b->wait.object);
 }
 
 static int compare(const void *left, const void *right)
 {
-    const struct sighting *a = left, *b = right;
+    const struct snapshot *a = left, *b = right;
     int order = compare_kinds(a, b);
     return order ? order : a->pe - b->pe;
 }
 
-static size_t group_size(const struct sighting *first, const struct sighting *end)
+static size_t group_size(const struct snapshot *first, const struct snapshot *end)
 {
-    const struct sighting *each = first;
+    const struct snapshot *each = first;
     while (each < end && compare_kinds(first, each) == 0)
         each++;
     return (size_t)(each - first);
 }
 
 /* When every PE waits on a word of its own, the routine alone makes the group. */
-static void sort_into_groups(struct sighting *sightings, size_t count)
+static void sort_into_groups(struct snapshot *snapshots, size_t count)
 {
-    qsort(sightings, count, sizeof *sightings, compare);
+    qsort(snapshots, count, sizeof *snapshots, compare);
     size_t groups = 0;
-    for (size_t i = 0; i < count; i += group_size(sightings + i, sightings + count))
-        groups += waits(sightings[i].activity);
+    for (size_t i = 0; i < count; i += group_size(snapshots + i, snapshots + count))
+        groups += waits(snapshots[i].activity);
     if (groups <= MAX_GROUPS)
         return;
     for (size_t i = 0; i < count; i++) {
-        struct wait_note *note = &sightings[i].post.note;
-        char both[2 * sizeof note->state + 2];
-        snprintf(both, sizeof both, "%s%s%s", note->object,
-                 *note->object && *note->state ? "; " : "", note->state);
-        memcpy(note->state, both, sizeof note->state - 1);
-        *note->object = '\0';
+        struct wait_description *wait = &snapshots[i].wait;
+        struct text both = {0};
+        wait_format_details(&both, wait, "", "; ", "");
+        memcpy(wait->state, both.chars, sizeof wait->state - 1);
+        *wait->object = '\0';
     }
-    qsort(sightings, count, sizeof *sightings, compare);
+    qsort(snapshots, count, sizeof *snapshots, compare);
 }
 
-static int count_marked(const struct text *text, enum mark mark)
+static int count_marked(const struct account *account, enum mark mark)
 {
     int count = 0;
-    for (int pe = 0; pe < text->n_pes; pe++)
-        count += (text->marks[pe] & mark) != 0;
+    for (int pe = 0; pe < account->n_pes; pe++)
+        count += (account->marks[pe] & mark) != 0;
     return count;
 }
 
-static void print_marked(const struct text *text, enum mark mark)
+static void print_marked(const struct account *account, enum mark mark)
 {
-    int left = count_marked(text, mark), ranges = 0;
-    fputs(left == 1 ? "PE " : "PEs ", text->out);
-    for (int pe = 0; pe < text->n_pes && ranges < MAX_RANGES; pe++) {
-        if (!(text->marks[pe] & mark))
-            continue;
-        int first = pe;
-        while (pe + 1 < text->n_pes && (text->marks[pe + 1] & mark))
-            pe++;
-        fprintf(text->out, "%s%d", ranges++ ? "," : "", first);
-        if (pe > first)
-            fprintf(text->out, "-%d", pe);
-        left -= pe - first + 1;
-    }
-    if (left > 0)
-        fprintf(text->out, " and %d more", left);
+    struct pe_list list = {0};
+    struct text line = {0};
+    for (int pe = 0; pe < account->n_pes; pe++)
+        if (account->marks[pe] & mark)
+            pe_list_add(&list, pe);
+    pe_list_format(&line, &list);
+    fputs(line.chars, account->out);
 }
 
 /* Returns whether members wait for other members. Those are not named: in a collective or a
  * lock's queue they only pass on the wait for someone else. */
-static bool mark_group(const struct text *text, const struct sighting *group, size_t size)
+static bool mark_group(const struct account *account, const struct snapshot *group, size_t size)
 {
     bool mutual = false;
-    for (int pe = 0; pe < text->n_pes; pe++)
-        text->marks[pe] &= (uint8_t) ~(MEMBER | AWAITED);
+    for (int pe = 0; pe < account->n_pes; pe++)
+        account->marks[pe] &= (uint8_t) ~(MEMBER | AWAITED);
     for (size_t i = 0; i < size; i++)
-        text->marks[group[i].pe] |= MEMBER;
+        account->marks[group[i].pe] |= MEMBER;
     for (size_t i = 0; i < size; i++) {
-        const struct wait_note *note = &group[i].post.note;
-        for (const int *pe = note->pes; pe < note->pes + note->n_pes; pe++) {
-            if (text->marks[*pe] & MEMBER)
+        const struct wait_description *wait = &group[i].wait;
+        for (const int *pe = wait->pes; pe < wait->pes + wait->n_pes; pe++) {
+            if (account->marks[*pe] & MEMBER)
                 mutual |= *pe != group[i].pe;
             else
-                text->marks[*pe] |= AWAITED | WANTED;
+                account->marks[*pe] |= AWAITED | WANTED;
         }
     }
-    for (int pe = 0; group->activity == AT_LAUNCHER && pe < text->n_pes; pe++)
-        if (!(text->marks[pe] & MEMBER))
-            text->marks[pe] |= AWAITED | WANTED;
+    for (int pe = 0; group->activity == AT_LAUNCHER && pe < account->n_pes; pe++)
+        if (!(account->marks[pe] & MEMBER))
+            account->marks[pe] |= AWAITED | WANTED;
     return mutual;
 }
 
-static void print_duration(FILE *out, const struct sighting *group, size_t size)
+static void print_duration(FILE *out, const struct snapshot *group, size_t size)
 {
     uint64_t least = UINT64_MAX, most = 0;
     for (size_t i = 0; i < size; i++) {
@@ -140,20 +130,20 @@ static void print_duration(FILE *out, const struct sighting *group, size_t size)
         fprintf(out, ", for %.1f s", (double)most / SECOND);
 }
 
-static void print_details(FILE *out, const struct sighting *group, size_t size)
+static void print_details(FILE *out, const struct snapshot *group, size_t size)
 {
-    const struct wait_note *note = &group->post.note;
+    const struct wait_description *wait = &group->wait;
     bool alike = true;
     for (size_t i = 1; i < size; i++)
-        alike &= strcmp(group[i].post.note.state, note->state) == 0;
-    if (*note->object || *note->state)
-        fprintf(out, "\n      %s%s", note->object, *note->object && *note->state ? "; " : "");
-    if (*note->state && !alike)
+        alike &= strcmp(group[i].wait.state, wait->state) == 0;
+    if (*wait->object || *wait->state)
+        fprintf(out, "\n      %s%s", wait->object, *wait->object && *wait->state ? "; " : "");
+    if (*wait->state && !alike)
         fprintf(out, "on PE %d, for one: ", group->pe);
-    fputs(note->state, out);
+    fputs(wait->state, out);
 }
 
-static void print_group(const struct text *text, const struct sighting *group, size_t size)
+static void print_group(const struct account *account, const struct snapshot *group, size_t size)
 {
     /* What is said, and what leads to the routine's name if there is one. */
     static const char *const words[][2] = {
@@ -171,21 +161,21 @@ static void print_group(const struct text *text, const struct sighting *group, s
         [FINALIZED] = {"not in Peal: finalized, and still running", NULL},
         [EXITED] = {"exited", NULL},
     };
-    FILE *out = text->out;
+    FILE *out = account->out;
     enum activity activity = group->activity;
-    bool mutual = mark_group(text, group, size);
+    bool mutual = mark_group(account, group, size);
     fputs("  ", out);
-    print_marked(text, MEMBER);
-    if (size > (size_t)count_marked(text, MEMBER))
+    print_marked(account, MEMBER);
+    if (size > (size_t)count_marked(account, MEMBER))
         fprintf(out, ", %zu threads", size);
     else if (activity > ADVANCING && group->part != WHOLE_PE)
         fputs(group->part == MAIN_THREAD ? ", main thread" : ", another thread", out);
     fprintf(out, ": %s", words[activity][0]);
-    if (words[activity][1] && *group->post.what)
-        fprintf(out, "%s%s", words[activity][1], group->post.what);
-    if (count_marked(text, AWAITED) > 0) {
+    if (words[activity][1] && *group->wait.routine)
+        fprintf(out, "%s%s", words[activity][1], group->wait.routine);
+    if (count_marked(account, AWAITED) > 0) {
         fputs(", for ", out);
-        print_marked(text, AWAITED);
+        print_marked(account, AWAITED);
     } else if (mutual) {
         fputs(", for each other", out);
     }
@@ -195,14 +185,15 @@ static void print_group(const struct text *text, const struct sighting *group, s
     fputc('\n', out);
 }
 
-/* Those that others name, if any of them is free to act; failing that, all that are. */
-static const struct sighting *mark_suspects(const struct text *text,
-                                            const struct sighting *sightings, size_t count)
+/* The suspects are PEs that are free to act, because they are not just waiting. If others wait for
+ * some of them, only those are marked. Returns the lowest. */
+static const struct snapshot *mark_suspects(const struct account *account,
+                                            const struct snapshot *snapshots, size_t count)
 {
-    const struct sighting *first = NULL;
+    const struct snapshot *first = NULL;
     for (int named = 1; named >= 0 && !first; named--) {
-        for (const struct sighting *each = sightings; each < sightings + count; each++) {
-            uint8_t *marks = &text->marks[each->pe];
+        for (const struct snapshot *each = snapshots; each < snapshots + count; each++) {
+            uint8_t *marks = &account->marks[each->pe];
             if ((*marks & (WAITS | WORKS)) == WAITS || (named && !(*marks & WANTED)))
                 continue;
             *marks |= SUSPECT;
@@ -212,72 +203,74 @@ static const struct sighting *mark_suspects(const struct text *text,
     return first;
 }
 
-static const struct sighting *mark_all_that(const struct text *text, enum activity activity,
-                                            const struct sighting *sightings, size_t count)
+static const struct snapshot *mark_all_that(const struct account *account, enum activity activity,
+                                            const struct snapshot *snapshots, size_t count)
 {
-    const struct sighting *first = NULL;
-    for (const struct sighting *each = sightings; each < sightings + count; each++) {
+    const struct snapshot *first = NULL;
+    for (const struct snapshot *each = snapshots; each < snapshots + count; each++) {
         if (each->activity != activity)
             continue;
-        text->marks[each->pe] |= SUSPECT;
+        account->marks[each->pe] |= SUSPECT;
         first = first && first->pe < each->pe ? first : each;
     }
     return first;
 }
 
-static void print_suspects(const struct text *text, const struct sighting *first, const char *state)
+static void print_suspects(const struct account *account, const struct snapshot *first,
+                           const char *state)
 {
-    fputs("  Look first at ", text->out);
-    print_marked(text, SUSPECT);
-    fprintf(text->out, ", which %s %s", count_marked(text, SUSPECT) > 1 ? "are" : "is", state);
+    fputs("  Look first at ", account->out);
+    print_marked(account, SUSPECT);
+    fprintf(account->out, ", which %s %s", count_marked(account, SUSPECT) > 1 ? "are" : "is",
+            state);
     if (first->process)
-        fprintf(text->out, " (PE %d is process %d)", first->pe, first->process);
-    fputs(".\n", text->out);
+        fprintf(account->out, " (PE %d is process %d)", first->pe, first->process);
+    fputs(".\n", account->out);
 }
 
-/* A short watch cannot show a deadlock: a message may be on its way, or a thread may wake. The PEs
+/* Two samples cannot show a deadlock: a message may be on its way, or a thread may wake. The PEs
  * find those themselves, by counting, and end the job. */
-static void print_conclusion(const struct text *text, const struct sighting *sightings,
+static void print_conclusion(const struct account *account, const struct snapshot *snapshots,
                              size_t count)
 {
-    const struct sighting *first;
-    if (count_marked(text, WAITS) == 0)
+    const struct snapshot *first;
+    if (count_marked(account, WAITS) == 0)
         return;
-    if ((first = mark_suspects(text, sightings, count)))
-        print_suspects(text, first, "not waiting");
-    else if ((first = mark_all_that(text, OUTSIDE, sightings, count)))
-        print_suspects(text, first, "waiting for something outside the job");
-    else if ((first = mark_all_that(text, POLLING, sightings, count)))
-        print_suspects(text, first, "polling");
+    if ((first = mark_suspects(account, snapshots, count)))
+        print_suspects(account, first, "not waiting");
+    else if ((first = mark_all_that(account, OUTSIDE, snapshots, count)))
+        print_suspects(account, first, "waiting for something outside the job");
+    else if ((first = mark_all_that(account, POLLING, snapshots, count)))
+        print_suspects(account, first, "polling");
     else
-        fputs("  Every PE is waiting, and no other thread is running.\n", text->out);
+        fputs("  Every PE is waiting, and no other thread is running.\n", account->out);
 }
 
-char *explain(struct sighting *sightings, size_t count, int n_pes, uint64_t job_ns)
+char *explain(struct snapshot *snapshots, size_t count, int n_pes, uint64_t job_ns)
 {
     char *result;
     size_t length, listed = 0, unlisted = 0;
-    struct text text = {allocated(open_memstream(&result, &length)), n_pes,
-                        allocated(calloc((size_t)n_pes, 1))};
-    fprintf(text.out, "pealrun: the job after %.1f s:\n", (double)job_ns / SECOND);
-    sort_into_groups(sightings, count);
+    struct account account = {allocated(open_memstream(&result, &length)), n_pes,
+                              allocated(calloc((size_t)n_pes, 1))};
+    fprintf(account.out, "pealrun: the job after %.1f s:\n", (double)job_ns / SECOND);
+    sort_into_groups(snapshots, count);
     for (size_t i = 0; i < count; i++) {
-        enum activity activity = sightings[i].activity;
+        enum activity activity = snapshots[i].activity;
         if (activity <= COMPUTING)
-            text.marks[sightings[i].pe] |= waits(activity) ? WAITS : WORKS;
+            account.marks[snapshots[i].pe] |= waits(activity) ? WAITS : WORKS;
     }
     for (size_t i = 0, size; i < count; i += size) {
-        size = group_size(sightings + i, sightings + count);
-        if (!waits(sightings[i].activity) || listed++ < MAX_GROUPS) {
-            print_group(&text, sightings + i, size);
+        size = group_size(snapshots + i, snapshots + count);
+        if (!waits(snapshots[i].activity) || listed++ < MAX_GROUPS) {
+            print_group(&account, snapshots + i, size);
         } else {
-            mark_group(&text, sightings + i, size);
+            mark_group(&account, snapshots + i, size);
             unlisted += size;
         }
     }
     if (unlisted)
-        fprintf(text.out, "  %zu more threads wait in other routines.\n", unlisted);
-    print_conclusion(&text, sightings, count);
-    free(text.marks);
-    return allocated(fclose(text.out) == 0 ? result : NULL);
+        fprintf(account.out, "  %zu more threads wait in other routines.\n", unlisted);
+    print_conclusion(&account, snapshots, count);
+    free(account.marks);
+    return allocated(fclose(account.out) == 0 ? result : NULL);
 }

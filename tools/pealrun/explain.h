@@ -4,7 +4,7 @@
 
 #include "sighting.h"
 
-/* Lines of text, which the caller frees. Reorders the sightings. */
-char *explain(struct sighting *sightings, size_t count, int n_pes, uint64_t job_ns);
+/* Lines of text, which the caller frees. Reorders the snapshots. */
+char *explain(struct snapshot *snapshots, size_t count, int n_pes, uint64_t job_ns);
 
 #endif

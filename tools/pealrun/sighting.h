@@ -1,8 +1,8 @@
-/* What each PE's threads are doing, from the board that they post on and from /proc. */
+/* What each PE's threads are doing, from the wait-state table and from /proc. */
 #ifndef PEALRUN_SIGHTING_H
 #define PEALRUN_SIGHTING_H
 
-#include "base/wait_board.h"
+#include "base/wait_table.h"
 #include "job.h"
 
 /* In the order of an explanation. The first four wait for others. */
@@ -22,7 +22,7 @@ enum activity {
     EXITED,
 };
 
-/* Which of its PE's threads a sighting stands for. */
+/* Which of its PE's threads a snapshot stands for. */
 enum part {
     WHOLE_PE,
     MAIN_THREAD,
@@ -31,16 +31,18 @@ enum part {
 
 /* One thread. Every PE has one for its main thread, one for each other thread in Peal, and one for
  * all the others if any of them is running. */
-struct sighting {
+struct snapshot {
     int pe;
     pid_t process;
     enum activity activity;
     enum part part;
-    uint64_t ns;      /* in this wait, or polling */
-    struct post post; /* checked, and printable */
+    uint64_t ns;                  /* in this wait, or polling */
+    struct wait_description wait; /* sanitized */
 };
 
-/* Watches for a fifth of a second. The caller frees the result. */
-struct sighting *sightings_take(const struct job *job, size_t *count);
+/* Samples twice, a fifth of a second apart. The caller frees the result. */
+struct snapshot *sightings_take(const struct job *job, size_t *count);
+
+#define sighting snapshot
 
 #endif

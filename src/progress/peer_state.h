@@ -1,0 +1,27 @@
+/* Finds that a PE waits for one that has finalized. A stalled wait sends a query to each PE that it
+ * needs, which answers only once it is finalizing. The answer follows everything else that the PE
+ * has sent, so a wait that still needs the PE then can never end. */
+#ifndef PEAL_PROGRESS_PEER_STATE_H
+#define PEAL_PROGRESS_PEER_STATE_H
+
+#include "base/wait_description.h"
+
+/* This PE has sent all that it will, but for its part in ending the job. */
+void peer_state_finalize(bool by_exit);
+
+/* From now on this PE may wait for one that has finalized, and that is no mistake. */
+void peer_state_ignore_peers(void);
+
+/* The rest is for wait.c. */
+void peer_state_open(void);
+void peer_state_close(void);
+
+/* Does nothing until peer_state_finalize. */
+void peer_state_answer_queries(void);
+
+/* The first of the wait's PEs to have answered, or -1. Queries those not yet asked. */
+int peer_state_first_finalized(const struct wait_description *wait);
+
+_Noreturn void peer_state_fail(const struct wait_description *wait, int pe);
+
+#endif
