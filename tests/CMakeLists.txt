@@ -82,7 +82,7 @@ function(peal_test name)
   endif()
 
   list(POP_FRONT test_COMMAND program)
-  if(TARGET ${program})
+  if(TARGET "${program}")
     set(program ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}>)
   endif()
   set(pealrun ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:pealrun>)

@@ -3,25 +3,28 @@
 
 #include <habu.h>
 #include <shmem.h>
-#include <stdio.h>
-#include <string.h>
 
-static const struct suite {
-    const char *name;
-    const test_case *lists[4];
-} suites[] = {
-    {"paths", {path_cases}},
-    {"paths_threads", {path_thread_cases}},
-    {"large", {large_cases, blocking_cases}},
-    {"large_sample", {large_sample_cases}},
-    {"large_threads", {large_thread_cases}},
-    {"huge", {huge_cases}},
-    {"statuses", {status_cases, location_cases, freeing_cases}},
-    {"owners", {owner_cases, owner_thread_cases}},
-    {"collectives", {collective_cases}},
-    {"holders", {holder_thread_cases}},
-    {"fairness", {fairness_cases}},
-    {"memory", {memory_cases}},
+static void start(void)
+{
+    int provided;
+    CHECK_EQUAL(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided), 0);
+    habu_init(MAX_THREADS);
+    habu_set_num_contexts(1);
+}
+
+static const test_suite suites[] = {
+    {"paths", start, shmem_finalize, {path_cases}},
+    {"paths_threads", start, shmem_finalize, {path_thread_cases}},
+    {"large", start, shmem_finalize, {large_cases, blocking_cases}},
+    {"large_sample", start, shmem_finalize, {large_sample_cases}},
+    {"large_threads", start, shmem_finalize, {large_thread_cases}},
+    {"huge", start, shmem_finalize, {huge_cases}},
+    {"statuses", start, shmem_finalize, {status_cases, location_cases, freeing_cases}},
+    {"owners", start, shmem_finalize, {owner_cases, owner_thread_cases}},
+    {"collectives", start, shmem_finalize, {collective_cases}},
+    {"holders", start, shmem_finalize, {holder_thread_cases}},
+    {"fairness", start, shmem_finalize, {fairness_cases}},
+    {"memory", start, shmem_finalize, {memory_cases}},
 };
 
 static void keep_one_context(void)
@@ -31,19 +34,5 @@ static void keep_one_context(void)
 
 int main(int argc, char **argv)
 {
-    int ran = 0, provided;
-    for (size_t i = 0; argc > 1 && i < COUNT_OF(suites); i++) {
-        if (strcmp(argv[1], suites[i].name) != 0)
-            continue;
-        CHECK_EQUAL(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided), 0);
-        note_job();
-        habu_init(MAX_THREADS);
-        habu_set_num_contexts(1);
-        for (const test_case *const *list = suites[i].lists; *list; list++)
-            ran += run_cases(*list, argv[2], keep_one_context);
-        shmem_finalize();
-    }
-    if (ran == 0)
-        (void)fprintf(stderr, "usage: %s SUITE [CASE]\n", argv[0]);
-    return ran == 0;
+    return run_suite(suites, COUNT_OF(suites), keep_one_context, argc, argv);
 }

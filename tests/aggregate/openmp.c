@@ -1,5 +1,5 @@
 /* OpenMP's workers live on between parallel regions, and are idle only there. */
-#include "arrays.h"
+#include "job/arrays.h"
 
 enum {
     THREADS = 3,

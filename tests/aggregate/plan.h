@@ -3,7 +3,7 @@
 #ifndef PEAL_TESTS_AGGREGATE_PLAN_H
 #define PEAL_TESTS_AGGREGATE_PLAN_H
 
-#include "model.h"
+#include "job/model.h"
 
 typedef enum skew {
     SKEW_NONE,

@@ -1,5 +1,5 @@
 /* Bulk calls that are refused, and leave everything as it was; and structs of other versions. */
-#include "model.h"
+#include "job/model.h"
 #include "suites.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PEAL_TESTS_AGGREGATE_SUITES_H
 #define PEAL_TESTS_AGGREGATE_SUITES_H
 
-#include "arrays.h"
+#include "job/arrays.h"
 
 /* A context's part of an array that is well past the size from which its updates are blocked. */
 #define LARGE_PART (13 * MIB)

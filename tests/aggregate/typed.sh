@@ -1,17 +1,17 @@
-#!/bin/sh
-# Usage: typed.sh TEST-FOLDER BUILD
+#!/bin/bash
 # Runs typed.c as C++. In both languages, a pointer that the macros do not take must not compile.
-tests=$1 build=$2
-# shellcheck source=../packaging/check.sh
-. "$tests/../packaging/check.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
+source=$SOURCE_DIR/tests/aggregate/typed.c
+export CPATH=$SOURCE_DIR/tests
 
-expect_status 0 "$build/bin/pealc++" -std=c++11 -pedantic -Wall -Werror -x c++ "$tests/typed.c" -o test
-expect_status 0 "$build/bin/pealrun" -n 1 ./test
+expect 0 "$BUILD_DIR/bin/pealc++" -std=c++11 -pedantic -Wall -Werror -x c++ "$source" -o test
+expect 0 "$PEALRUN" -n 1 ./test
 
 # compiles STATUS CALL
 compiles() {
-    expect_status "$1" "$build/bin/pealcc" -fsyntax-only "-DMISTAKE=$2" "$tests/typed.c"
-    expect_status "$1" "$build/bin/pealc++" -fsyntax-only "-DMISTAKE=$2" -x c++ "$tests/typed.c"
+    expect "$1" "$BUILD_DIR/bin/pealcc" -fsyntax-only "-DMISTAKE=$2" "$source"
+    expect "$1" "$BUILD_DIR/bin/pealc++" -fsyntax-only "-DMISTAKE=$2" -x c++ "$source"
 }
 
 as_indices='peal_scatter(0, 1, PEAL_ADD, (T *)results, 1, halves)'

@@ -1,10 +1,7 @@
 /* The updates suite's input has the shape that its options promise. */
 #include "updates/input.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "harness/unit.h"
 
 enum {
     COUNT = 100000,

@@ -2,7 +2,7 @@
 #ifndef PEAL_TESTS_EXCLUSION_ROUTES_H
 #define PEAL_TESTS_EXCLUSION_ROUTES_H
 
-#include "job/check.h"
+#include "harness/job.h"
 
 typedef enum route {
     ROUTE_POSTED,

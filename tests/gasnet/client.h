@@ -2,7 +2,7 @@
 #ifndef PEAL_TESTS_GASNET_CLIENT_H
 #define PEAL_TESTS_GASNET_CLIENT_H
 
-#include "../job/check.h"
+#include "harness/job.h"
 
 #include <gasnetex.h>
 

@@ -1,7 +1,6 @@
 /* gasnet-suites SUITE...: runs the cases of those suites in one job. */
 #include "client.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const struct {
@@ -20,13 +19,7 @@ int main(int argc, char **argv)
         for (size_t i = 0; i < COUNT_OF(suites); i++) {
             if (strcmp(argv[word], suites[i].name) != 0)
                 continue;
-            for (const test_case *next = suites[i].cases; next->name; next++) {
-                if (me == 0)
-                    printf("%s\n", next->name); /* so that a time-out shows which case hung */
-                describe("%s", next->name);
-                next->run();
-                barrier();
-            }
+            run_cases(suites[i].cases, NULL, barrier);
             ran++;
         }
     }

@@ -1,17 +1,12 @@
-#!/usr/bin/env bash
-# mistakes.sh PROGRAM LAUNCHER...: each mistake ends the job with status 1 and a line on its cause.
-set -euo pipefail
-program=$1
-shift
-cases=$("$program")
-[[ -n $cases ]]
-failures=0
-while read -r name line; do
-    status=0
-    output=$(timeout 20 "$@" "$program" "$name" </dev/null 2>&1) || status=$?
-    if ((status != 1)) || ! grep -Eq "^peal: PE [0-9]+: .*$line" <<<"$output"; then
-        printf '%s: status %d, and expected: %s\n%s\n' "$name" "$status" "$line" "$output"
-        failures=$((failures + 1))
-    fi
-done <<<"$cases"
-((failures == 0))
+#!/bin/bash
+# Usage: mistakes.sh PROGRAM [PEALRUN-OPTION...]
+# Each mistake ends the job with status 1 and a line on its cause.
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
+
+"$1" >cases
+[[ -s cases ]] || fail "no cases"
+while read -r name cause; do
+    expect 1 "$PEALRUN" -n 2 "${@:2}" "$1" "$name" </dev/null
+    some_pe_said ".*$cause"
+done <cases

@@ -52,6 +52,11 @@ said() {
     grep -Eq -e "$1" err || fail "standard error does not match: $1"
 }
 
+# some_pe_said PATTERN: standard error held a message of the library that starts so.
+some_pe_said() {
+    grep -Eq -e "^peal: PE [0-9]+: $1" err || fail "no PE said: $1"
+}
+
 silent() {
     [[ ! -s err ]] || fail "standard error is not empty"
 }
@@ -73,6 +78,11 @@ output_lacks() {
 # output_matches PATTERN: some line of either stream matches.
 output_matches() {
     grep -Eq -e "$1" out err || fail "no line matches: $1"
+}
+
+# output_counts COUNT PATTERN: exactly so many lines match.
+output_counts() {
+    [[ $(output | grep -Ec -e "$2") == "$1" ]] || fail "expected $1 lines that match: $2"
 }
 
 eventually() {

@@ -1,96 +1,78 @@
 # Black-box tests of the public interfaces. They assume nothing about how PEs reach each other.
-add_library(job_checks STATIC arrays.c keys.c model.c)
-target_link_libraries(job_checks PUBLIC test_harness peal)
+add_library(job_support STATIC arrays.c keys.c model.c)
+target_link_libraries(job_support PUBLIC test_harness peal)
+add_library(job_checks ALIAS job_support)
 
-add_executable(job-suites main.c access.c bad_access.c bad_aggregation.c bad_regions.c blocks.c
+peal_test_program(job-suites main.c access.c bad_access.c bad_aggregation.c bad_regions.c blocks.c
   buffers.c builtins.c crossings.c habu_builtins.c habu_handlers.c handlers.c handles.c heap.c
-  ordering.c passive.c phases.c recursion.c regions.c shmem_calls.c)
-add_executable(job-lifecycle lifecycle.c)
-add_executable(job-fatal fatal.c)
-add_executable(job-habu-abi habu_abi.c)
-add_executable(job-exits exits.c)
-foreach(program job-suites job-lifecycle job-fatal job-habu-abi job-exits)
-  target_link_libraries(${program} PRIVATE job_checks)
-endforeach()
+  ordering.c passive.c phases.c recursion.c regions.c shmem_calls.c LINK job_support)
+peal_test_program(job-lifecycle lifecycle.c LINK job_support)
+peal_test_program(job-fatal fatal.c LINK job_support)
+peal_test_program(job-habu-abi habu_abi.c LINK job_support)
+peal_test_program(job-exits exits.c LINK job_support)
 
+# This one must not link the library.
 add_executable(job-late-load late_load.c)
-target_include_directories(job-late-load PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(job-late-load PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(job-late-load PRIVATE test_harness ${CMAKE_DL_LIBS})
 add_dependencies(job-late-load peal)
 
-# The one test here that looks inside: no public call sends a damaged batch.
-add_executable(job-decoders decoders.c)
-target_link_libraries(job-decoders PRIVATE peal_parts PkgConfig::cmocka)
+# No public call sends a damaged batch.
+peal_test_program(job-decoders decoders.c INTERNAL)
+peal_test(job.decoders COMMAND job-decoders)
 
-peal_job_test(NAME job.core PES 1 2 3 8 COMMAND job-suites core)
-peal_job_test(NAME job.aggregate PES 1 2 3 8 COMMAND job-suites aggregate)
-peal_job_test(NAME job.habu PES 1 2 3 8 COMMAND job-suites habu)
-peal_job_test(NAME job.statuses PES 1 3 COMMAND job-suites statuses)
-peal_job_test(NAME job.regions PES 1 2 COMMAND job-suites regions)
-peal_job_test(NAME job.passive PES 2 COMMAND job-suites passive)
-peal_job_test(NAME job.ordering PES 3 COMMAND job-suites ordering)
-peal_job_test(NAME job.heap_growth PES 2 COMMAND job-suites heap_growth)
-peal_job_test(NAME job.habu_abi PES 2 COMMAND job-habu-abi)
+set(suite COMMAND job-suites)
+peal_test(job.core ${suite} core PES 1 2 3 8 2/2 5/2)
+peal_test(job.aggregate ${suite} aggregate PES 1 2 3 2/2 3/2)
+peal_test(job.aggregate ${suite} aggregate PES 8 5/2 LABELS unsanitized)
+peal_test(job.habu ${suite} habu PES 1 2 3 8 2/2 5/2)
+peal_test(job.statuses ${suite} statuses PES 1 3 3/2)
+peal_test(job.regions ${suite} regions PES 1 2 2/2 3/2)
+peal_test(job.passive ${suite} passive PES 2 2/2 5/2)
+peal_test(job.ordering ${suite} ordering PES 3 3/3 5/2)
+peal_test(job.heap_growth ${suite} heap_growth PES 2 2/2)
+peal_test(job.heap_growth ${suite} heap_growth PES 5/2 STAGE long)
+peal_test(job.checked.habu ${suite} habu PES 2 2/2 ENV PEAL_CHECK=1)
+peal_test(job.habu_abi COMMAND job-habu-abi PES 2 2/2)
 
-peal_job_test(NAME job.core_threads PES 1 2 LABELS threads COMMAND job-suites core_threads)
-peal_job_test(NAME job.regions_threads PES 2 LABELS threads COMMAND job-suites regions_threads)
-peal_job_test(NAME job.ordering_threads PES 2 LABELS threads COMMAND job-suites ordering_threads)
-peal_job_test(NAME job.aggregate_threads PES 1 2 3 LABELS threads
-  COMMAND job-suites aggregate_threads)
-peal_job_test(NAME job.habu_threads PES 1 3 LABELS threads COMMAND job-suites habu_threads)
+peal_test(job.core_threads ${suite} core_threads PES 1 2 2/2 5/2 LABELS threads)
+peal_test(job.regions_threads ${suite} regions_threads PES 2 2/2 5/2 LABELS threads)
+peal_test(job.ordering_threads ${suite} ordering_threads PES 2 2/2 5/2 LABELS threads)
+peal_test(job.aggregate_threads ${suite} aggregate_threads PES 1 2 3 3/2 LABELS threads)
+peal_test(job.aggregate_threads ${suite} aggregate_threads PES 2/2 5/2 STAGE long)
+peal_test(job.habu_threads ${suite} habu_threads PES 1 3 3/2 LABELS threads)
+peal_test(job.many_contexts ${suite} many_contexts PES 3 3/2 LABELS threads)
 
-# The grid of 2 PEs is one row. Those of 5 and 7, and of 3 with threads, have a short last row.
+# The grid of 2 PEs is one row. Those of 3, 5 and 7 have a short last row.
 set(two_hop ENV PEAL_ROUTING=two-hop)
-peal_job_test(NAME job.two_hop.aggregate PES 2 7 ${two_hop} COMMAND job-suites aggregate)
-peal_job_test(NAME job.two_hop.habu PES 2 7 ${two_hop} COMMAND job-suites habu)
-peal_job_test(NAME job.two_hop.aggregate_threads PES 3 ${two_hop} LABELS threads
-  COMMAND job-suites aggregate_threads)
-peal_job_test(NAME job.two_hop.habu_threads PES 3 ${two_hop} LABELS threads
-  COMMAND job-suites habu_threads)
-peal_job_test(NAME job.checked.habu PES 2 ENV PEAL_CHECK=1 COMMAND job-suites habu)
-peal_job_test(NAME job.many_contexts PES 3 LABELS threads COMMAND job-suites many_contexts)
+peal_test(job.two_hop.aggregate ${suite} aggregate PES 2 3/2 ${two_hop})
+peal_test(job.two_hop.aggregate ${suite} aggregate PES 7 ${two_hop} LABELS unsanitized)
+peal_test(job.two_hop.aggregate ${suite} aggregate PES 2/2 5/2 ${two_hop} STAGE long)
+peal_test(job.two_hop.habu ${suite} habu PES 2 7 5/2 ${two_hop})
+peal_test(job.two_hop.aggregate_threads ${suite} aggregate_threads PES 3 3/3 ${two_hop}
+  LABELS threads)
+peal_test(job.two_hop.aggregate_threads ${suite} aggregate_threads PES 5/2 ${two_hop} STAGE long)
+peal_test(job.two_hop.habu_threads ${suite} habu_threads PES 3 5/2 ${two_hop} LABELS threads)
 
-peal_job_test(NAME job.buffers.updates PES 2 COMMAND job-suites buffers updates)
-peal_job_test(NAME job.buffers.sleeper PES 2 3 COMMAND job-suites buffers sleeper)
-peal_job_test(NAME job.buffers.one_sided PES 2 COMMAND job-suites buffers one_sided)
-peal_job_test(NAME job.buffers.block_gets PES 2 COMMAND job-suites buffers block_gets)
-
-peal_job_test(NAME job.restart PES 1 3 COMMAND job-lifecycle restart)
-peal_job_test(NAME job.no_thread PES 2 COMMAND job-lifecycle no_thread)
-peal_job_test(NAME job.no_network PES 2 COMMAND job-lifecycle no_network)
-peal_job_test(NAME job.stale_key PES 2 COMMAND job-lifecycle stale_key)
-peal_job_test(NAME job.late_load PES 2 COMMAND job-late-load $<TARGET_FILE:peal>)
-peal_job_test(NAME job.child_finalizes PES 2 COMMAND job-exits child_finalizes)
-foreach(case handler_uses_the_job chained_callbacks signals_stay_blocked)
-  peal_job_test(NAME job.${case} PES 2 COMMAND job-exits ${case})
+foreach(case updates one_sided block_gets)
+  peal_test(job.buffers.${case} ${suite} buffers ${case} PES 2 2/2 5/2)
 endforeach()
-peal_job_test(NAME job.heap_outlives_main PES 2 COMMAND job-exits heap_outlives_main)
-peal_job_test(NAME job.forked_child PES 1 2 COMMAND job-lifecycle forked_child)
-peal_job_test(NAME job.untouched_bss PES 2 COMMAND job-lifecycle untouched_bss)
-peal_job_test(NAME job.sized_heap PES 1 3 ENV SHMEM_SYMMETRIC_SIZE=3.1M
-  COMMAND job-lifecycle sized_heap)
+peal_test(job.buffers.sleeper ${suite} buffers sleeper PES 2 3 2/2 5/2)
 
-foreach(example hash_table histogram regions ring)
-  peal_job_test(NAME example.${example} PES 1 3 COMMAND example-${example})
+peal_test(job.alone COMMAND job-lifecycle alone)
+peal_test(job.alone.restart COMMAND job-lifecycle restart)
+peal_test(job.restart COMMAND job-lifecycle restart PES 1 3 3/3 5/2)
+foreach(case no_thread no_network stale_key untouched_bss)
+  peal_test(job.${case} COMMAND job-lifecycle ${case} PES 2 2/2)
+endforeach()
+peal_test(job.forked_child COMMAND job-lifecycle forked_child PES 1 2 2/2)
+peal_test(job.sized_heap COMMAND job-lifecycle sized_heap PES 1 3 3/2 ENV SHMEM_SYMMETRIC_SIZE=3.1M)
+peal_test(job.late_load COMMAND job-late-load $<TARGET_FILE:peal> PES 2 2/2)
+foreach(case child_finalizes handler_uses_the_job chained_callbacks signals_stay_blocked
+    heap_outlives_main)
+  peal_test(job.${case} COMMAND job-exits ${case} PES 2 3/2)
 endforeach()
 
-# These start their own jobs, or need no launcher.
-add_test(NAME job.alone COMMAND job-lifecycle alone)
-add_test(NAME job.alone.restart COMMAND job-lifecycle restart)
-add_test(NAME job.settings COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/settings.sh
-  $<TARGET_FILE:job-lifecycle> $<TARGET_FILE:pealrun>)
-add_test(NAME job.fatal COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fatal.sh
-  $<TARGET_FILE:job-fatal> 3 $<TARGET_FILE:pealrun>)
-set_tests_properties(job.alone job.alone.restart job.settings job.fatal PROPERTIES TIMEOUT 120)
-
-peal_own_test(job.decoders job-decoders)
-peal_own_test(job.fatal.nodes ${CMAKE_CURRENT_SOURCE_DIR}/fatal.sh
-  $<TARGET_FILE:job-fatal> 3 $<TARGET_FILE:pealrun> --nodes 2)
-peal_script_cases(cases ${CMAKE_CURRENT_SOURCE_DIR}/exits.sh)
-foreach(case IN LISTS cases)
-  peal_own_test(job.exits.${case} ${CMAKE_CURRENT_SOURCE_DIR}/exits.sh ${case}
-    $<TARGET_FILE:job-exits> $<TARGET_FILE:pealrun>)
-endforeach()
-
-get_directory_property(tests TESTS)
-set_tests_properties(${tests} PROPERTIES SKIP_RETURN_CODE 77)
+peal_test(job.settings SCRIPT settings.sh $<TARGET_FILE:job-lifecycle>)
+peal_test(job.exits SCRIPT exits.sh $<TARGET_FILE:job-exits>)
+peal_test(job.fatal SCRIPT fatal.sh $<TARGET_FILE:job-fatal>)
+peal_test(job.fatal.nodes SCRIPT fatal.sh $<TARGET_FILE:job-fatal> --nodes 2 LABELS unsanitized)

@@ -2,7 +2,7 @@
 #ifndef PEAL_TESTS_ARRAYS_H
 #define PEAL_TESTS_ARRAYS_H
 
-#include "check.h"
+#include "harness/job.h"
 
 typedef enum shape {
     SHAPE_EVEN,

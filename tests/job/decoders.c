@@ -6,11 +6,9 @@
 #include "aggregate/registry.h"
 #include "rma/region.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stddef.h>
 
-#include <cmocka.h>
+#include "harness/unit.h"
 
 enum {
     WORDS = 4

@@ -1,5 +1,5 @@
 /* job-exits CASE: the ways in which a PE can end. exits.sh judges those that fail the job. */
-#include "check.h"
+#include "harness/job.h"
 
 #include <signal.h>
 #include <stdio.h>

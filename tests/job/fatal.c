@@ -2,7 +2,7 @@
  *   job-fatal               lists the cases, with the routine and the cause that each must name
  *   job-fatal CASE FILE     makes the last PE commit that mistake
  * The memory that a mistake could write is FILE, so that it can be examined after the job. */
-#include "check.h"
+#include "harness/job.h"
 
 #include <fcntl.h>
 #include <habu.h>

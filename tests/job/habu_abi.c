@@ -1,5 +1,5 @@
 /* A program that brings its own declarations of HABU, as many do, and calls every symbol. */
-#include "check.h"
+#include "harness/job.h"
 
 #include <limits.h>
 #include <shmem.h>

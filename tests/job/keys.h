@@ -2,7 +2,7 @@
 #ifndef PEAL_TESTS_KEYS_H
 #define PEAL_TESTS_KEYS_H
 
-#include "check.h"
+#include "harness/job.h"
 
 #include <stdatomic.h>
 

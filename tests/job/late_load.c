@@ -1,6 +1,5 @@
 /* job-late-load LIBRARY: loads Peal while a second thread runs, when it is too late to remap the
  * globals. Local PEs then reach those by messages, and the heap by stores. */
-#include <assert.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
@@ -9,6 +8,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <unistd.h>
+
+#include "harness/check.h"
 
 #define ROUTINES(X)          \
     X(init)                  \
@@ -72,10 +73,10 @@ static void pass_mail(long *words, uint64_t *flag, int next)
         }
         shmem.signal_wait_until(flag, SHMEM_CMP_EQ, round);
         for (size_t i = count; i-- > 0;)
-            assert(words[i] == source[i]);
+            CHECK(words[i] == source[i]);
         shmem.barrier_all();
         shmem.long_get(back, words, count, next);
-        assert(back[0] == source[0] && back[count - 1] == source[count - 1]);
+        CHECK(back[0] == source[0] && back[count - 1] == source[count - 1]);
         shmem.barrier_all();
     }
 }
@@ -88,36 +89,36 @@ static void add_to_a_passive_target(int me, long others)
         for (int i = 0; i < WORDS; i++)
             shmem.long_atomic_add(&sum, 2, 0);
         shmem.fence();
-        assert(shmem.long_atomic_fetch_inc(&arrivals, 0) < others);
+        CHECK(shmem.long_atomic_fetch_inc(&arrivals, 0) < others);
         return;
     }
     while (*(atomic_long *)&arrivals < others)
         sched_yield();
-    assert(sum == others * 2 * WORDS);
+    CHECK(sum == others * 2 * WORDS);
 }
 
 int main(int argc, char **argv)
 {
     long counted = 0;
     pthread_t thread;
-    assert(argc == 2 && pthread_create(&thread, NULL, tick, &counted) == 0);
+    CHECK(argc == 2 && pthread_create(&thread, NULL, tick, &counted) == 0);
     void *library = dlopen(argv[1], RTLD_NOW);
-    assert(library);
+    CHECK(library);
 #define FIND(name)                                          \
     *(void **)&shmem.name = dlsym(library, "shmem_" #name); \
-    assert(shmem.name);
+    CHECK(shmem.name);
     ROUTINES(FIND)
 
     shmem.init();
     int me = shmem.my_pe(), next = (me + 1) % shmem.n_pes();
     mail *in_heap = shmem.calloc(1, sizeof *in_heap);
-    assert(in_heap && !shmem.ptr(&in_globals, next));
+    CHECK(in_heap && !shmem.ptr(&in_globals, next));
     pass_mail(in_globals.words, &in_heap->flag, next);
     pass_mail(in_heap->words, &in_globals.flag, next);
     add_to_a_passive_target(me, shmem.n_pes() - 1);
     shmem.finalize();
 
     finished = true;
-    assert(pthread_join(thread, NULL) == 0 && ticks == counted);
+    CHECK(pthread_join(thread, NULL) == 0 && ticks == counted);
     return 0;
 }

@@ -4,8 +4,6 @@
 #include <habu.h>
 #include <shmem.h>
 #include <shmemx.h>
-#include <stdio.h>
-#include <string.h>
 
 static void start_native(void)
 {
@@ -32,12 +30,7 @@ static void start_habu(void)
     habu_set_num_contexts(1);
 }
 
-static const struct suite {
-    const char *name;
-    void (*start)(void);
-    void (*end)(void);
-    const test_case *lists[8];
-} suites[] = {
+static const test_suite suites[] = {
     {"aggregate",
      start_native,
      end_native,
@@ -68,17 +61,5 @@ static void meet(void)
 
 int main(int argc, char **argv)
 {
-    int ran = 0;
-    for (size_t i = 0; argc > 1 && i < COUNT_OF(suites); i++) {
-        if (strcmp(argv[1], suites[i].name) != 0)
-            continue;
-        suites[i].start();
-        note_job();
-        for (const test_case *const *list = suites[i].lists; *list; list++)
-            ran += run_cases(*list, argv[2], meet);
-        suites[i].end();
-    }
-    if (ran == 0)
-        (void)fprintf(stderr, "usage: %s SUITE [CASE]\n", argv[0]);
-    return ran == 0;
+    return run_suite(suites, COUNT_OF(suites), meet, argc, argv);
 }

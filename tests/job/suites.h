@@ -2,7 +2,7 @@
 #ifndef PEAL_TESTS_SUITES_H
 #define PEAL_TESTS_SUITES_H
 
-#include "check.h"
+#include "harness/job.h"
 
 extern const test_case builtin_cases[], builtin_thread_cases[];
 extern const test_case block_cases[], block_thread_cases[];

@@ -3,13 +3,11 @@
 #include "binding.h"
 
 #include <sched.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <cmocka.h>
+#include "harness/unit.h"
 
 static unsigned long allowed_cpus, bound_cpus;
 

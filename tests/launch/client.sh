@@ -1,8 +1,8 @@
 #!/bin/bash
 # The launch layer: alone, under pealrun, and under MPICH's launcher.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 test_alone() {
     expect 0 "$PROBE" exchange none

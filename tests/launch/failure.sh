@@ -1,8 +1,8 @@
 #!/bin/bash
 # How pealrun ends a job that has failed.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 # PE 1 runs the command once the others are waiting. All are listed in the file pids.
 pe_1_does() {

@@ -1,9 +1,9 @@
 #!/bin/bash
 # Jobs on this host under MPICH's launcher, which speaks PMI-1.
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 # shellcheck source=tests/launch/launchers.sh
-source "$(dirname "$0")/launchers.sh"
+source "$SOURCE_DIR/tests/launch/launchers.sh"
 
 need_hydra
 

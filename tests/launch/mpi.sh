@@ -1,10 +1,10 @@
 #!/bin/bash
 # Programs that also use an MPI: it has the job's ranks, or the job ends and names a launcher.
 # shellcheck disable=SC2086 # several steps in a variable
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 # shellcheck source=tests/launch/launchers.sh
-source "$(dirname "$0")/launchers.sh"
+source "$SOURCE_DIR/tests/launch/launchers.sh"
 
 confine_mpi
 need_open_mpi() {

@@ -1,10 +1,10 @@
 #!/bin/bash
 # Jobs on this host under Open MPI's launcher, which speaks PMIx.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 # shellcheck source=tests/launch/launchers.sh
-source "$(dirname "$0")/launchers.sh"
+source "$SOURCE_DIR/tests/launch/launchers.sh"
 
 need_mpirun
 [[ $1 == test_build_without_pmix ]] || need_pmix

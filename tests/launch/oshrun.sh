@@ -2,8 +2,8 @@
 # Open MPI's options: each is honoured, or refused before any PE starts.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
 # shellcheck disable=SC2086 # several words in a variable
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 oshrun=$(dirname "$PEALRUN")/oshrun
 

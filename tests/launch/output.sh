@@ -1,8 +1,8 @@
 #!/bin/bash
 # Standard input, output and error under pealrun.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 test_streams_stay_apart() {
     expect 0 "$PEALRUN" -n 2 sh -c 'echo out $PMI_RANK; echo err $PMI_RANK >&2'

@@ -3,8 +3,6 @@
 #include "launch/launch.h"
 
 #include <fcntl.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cmocka.h>
+#include "harness/unit.h"
 
 #define GREETING                                                 \
     "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0\n" \

@@ -3,13 +3,11 @@
 #include "base/compiler.h"
 
 #include <limits.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <cmocka.h>
+#include "harness/unit.h"
 
 static struct pmi_reader reader;
 static struct pmi_message message;

@@ -1,6 +1,7 @@
 /* A PE for the launch tests: `launch_probe SCENE [ARGUMENT]`. Where one PE misbehaves, it is PE 1.
  */
 #include "base/log.h"
+#include "harness/check.h"
 #include "launch/launch.h"
 
 #include <pthread.h>
@@ -12,16 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define CHECK(condition) check(condition, #condition)
-
 static int me, n_pes;
 static char *program, *argument;
-
-static void check(bool holds, const char *condition)
-{
-    if (!holds)
-        log_fatal("untrue: %s", condition);
-}
 
 static int number_given(void)
 {

@@ -1,10 +1,10 @@
 #!/bin/bash
 # Peal leaves the process as it found it, under each launcher, on one host and on two.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 # shellcheck source=tests/launch/launchers.sh
-source "$(dirname "$0")/launchers.sh"
+source "$SOURCE_DIR/tests/launch/launchers.sh"
 
 unchanged_under() {
     for state in plain custom; do

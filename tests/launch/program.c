@@ -13,17 +13,11 @@
 #include <mpi.h>
 #endif
 
-#define PATIENCE_SECONDS 100
+#include "harness/check.h"
+
+#define TIMEOUT_SECONDS 100
 
 static long global_sum;
-
-static void require(int holds, const char *what)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "untrue: %s\n", what);
-    exit(EXIT_FAILURE);
-}
 
 static int is_last(void)
 {
@@ -34,13 +28,13 @@ static void exchange(void)
 {
     long me = shmem_my_pe(), n_pes = shmem_n_pes();
     long *from_left = shmem_calloc(1, sizeof *from_left);
-    require(from_left != NULL, "the heap has room");
+    CHECK(from_left != NULL);
     shmem_long_p(from_left, me + 1, (int)((me + 1) % n_pes));
     for (int pe = 0; pe < n_pes; pe++)
         shmem_long_atomic_add(&global_sum, me + 1, pe);
     shmem_barrier_all();
-    require(*from_left == (me + n_pes - 1) % n_pes + 1, "the put arrived");
-    require(global_sum == n_pes * (n_pes + 1) / 2, "every add arrived");
+    CHECK(*from_left == (me + n_pes - 1) % n_pes + 1);
+    CHECK(global_sum == n_pes * (n_pes + 1) / 2);
     global_sum = 0;
     shmem_free(from_left);
 }
@@ -91,14 +85,14 @@ static void exit_all_with_7(void)
 static void stall(void)
 {
     if (is_last())
-        sleep(PATIENCE_SECONDS);
+        sleep(TIMEOUT_SECONDS);
     shmem_barrier_all();
 }
 
 static void make_traffic(void)
 {
     int opposite = (shmem_my_pe() + shmem_n_pes() / 2) % shmem_n_pes();
-    for (time_t start = time(NULL); time(NULL) - start < PATIENCE_SECONDS;) {
+    for (time_t start = time(NULL); time(NULL) - start < TIMEOUT_SECONDS;) {
         for (int i = 0; i < 1000; i++)
             shmem_long_atomic_inc(&global_sum, opposite);
         shmem_long_atomic_fetch_inc(&global_sum, opposite);
@@ -118,22 +112,22 @@ static void take_own_signal(void)
     sigaddset(&set, SIGUSR1);
     pthread_sigmask(SIG_BLOCK, &set, NULL);
     kill(getpid(), SIGUSR1);
-    require(sigwait(&set, &number) == 0 && number == SIGUSR1, "the signal waits for the program");
+    CHECK(sigwait(&set, &number) == 0 && number == SIGUSR1);
 }
 
 static void require_no_pmix(void)
 {
     char line[1024];
     FILE *maps = fopen("/proc/self/maps", "r");
-    require(maps != NULL, "the mappings can be read");
+    CHECK(maps != NULL);
     while (fgets(line, sizeof line, maps))
-        require(!strstr(line, "libpmix"), "libpmix is not loaded");
+        CHECK(!strstr(line, "libpmix"));
     fclose(maps);
 }
 
 static void sleep_long(void)
 {
-    sleep(PATIENCE_SECONDS);
+    sleep(TIMEOUT_SECONDS);
 }
 
 /* As Python loads an MPI: late, and with its names kept private. */
@@ -144,13 +138,13 @@ static void load_open_mpi(void)
         exit(77);
     int (*init)(int *, char ***);
     *(void **)&init = dlsym(library, "MPI_Init");
-    require(init(NULL, NULL) == 0, "MPI starts");
+    CHECK(init(NULL, NULL) == 0);
 }
 
 #ifdef WITH_MPI
 static void mpi_init(void)
 {
-    require(MPI_Init(NULL, NULL) == MPI_SUCCESS, "MPI starts");
+    CHECK(MPI_Init(NULL, NULL) == MPI_SUCCESS);
 }
 
 static void mpi_sum(void)
@@ -159,7 +153,7 @@ static void mpi_sum(void)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-    require(sum == size * (size - 1) / 2, "MPI adds");
+    CHECK(sum == size * (size - 1) / 2);
 }
 
 static void mpi_compare(void)
@@ -167,12 +161,12 @@ static void mpi_compare(void)
     int rank, size;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    require(rank == shmem_my_pe() && size == shmem_n_pes(), "ranks are PE numbers");
+    CHECK(rank == shmem_my_pe() && size == shmem_n_pes());
 }
 
 static void mpi_finalize(void)
 {
-    require(MPI_Finalize() == MPI_SUCCESS, "MPI stops");
+    CHECK(MPI_Finalize() == MPI_SUCCESS);
 }
 #endif
 
@@ -210,7 +204,7 @@ int main(int argc, char **argv)
         const struct step *step = steps;
         while (step->name && strcmp(step->name, argv[i]) != 0)
             step++;
-        require(step->name != NULL, "every argument names a step");
+        CHECK(step->name != NULL);
         step->take();
     }
     return 0;

@@ -1,8 +1,8 @@
 #!/bin/bash
 # Signals sent to pealrun.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 # Starts two PEs that run the commands given and then idle.
 start_pes() {

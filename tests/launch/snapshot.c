@@ -16,11 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void fail(const char *when, const char *what)
-{
-    fprintf(stderr, "%s: %.300s\n", when, what);
-    exit(EXIT_FAILURE);
-}
+#include "harness/check.h"
 
 static unsigned long long bits_of(const sigset_t *set)
 {
@@ -98,7 +94,7 @@ static void compare(const char *when, const char *before)
     for (; before[at] && before[at] == now[at]; at++)
         line = before[at] == '\n' ? at + 1 : line;
     if (before[at] != now[at])
-        fail(when, now + line);
+        FAIL("%s: %.300s", when, now + line);
     free(now);
 }
 
@@ -114,7 +110,7 @@ static void check_other_threads(void)
         unsigned long long wanted = 1 << (SIGHUP - 1) | 1 << (SIGUSR1 - 1) | 1 << (SIGTERM - 1);
         while (status && fgets(line, sizeof line, status))
             if (strncmp(line, "SigBlk:", 7) == 0 && (~strtoull(line + 7, NULL, 16) & wanted))
-                fail("a thread takes signals", line);
+                FAIL("a thread takes signals: %.300s", line);
         if (status)
             fclose(status);
     }
@@ -160,13 +156,13 @@ static void keep_errno(const char *when, void (*call)(void))
     errno = EDOM;
     call();
     if (errno != EDOM)
-        fail(when, "errno has changed");
+        FAIL("%s: errno has changed", when);
 }
 
 int main(int argc, char **argv)
 {
     if (errno != 0)
-        fail("before main", strerror(errno));
+        FAIL("before main: %s", strerror(errno));
     if (argc > 1 && strcmp(argv[1], "custom") == 0)
         customize();
     struct rlimit limit;
@@ -184,7 +180,7 @@ int main(int argc, char **argv)
         keep_errno("after finalizing", shmem_finalize);
         compare("after finalizing", before);
         if (open_files() != limit.rlim_cur)
-            fail("after finalizing", "the limit on open files has changed");
+            FAIL("after finalizing: the limit on open files has changed");
     }
     free(before);
     return 0;

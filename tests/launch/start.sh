@@ -1,8 +1,8 @@
 #!/bin/bash
 # The command line of pealrun, and what each PE starts with.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 test_help_and_version() {
     for tool in "$PEALRUN" "$(dirname "$PEALRUN")/oshrun"; do

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "check.h"
+#include "harness/job.h"
 
 #define WORLD SHMEM_TEAM_WORLD
 #define ODD (me == 2)

@@ -1,43 +1,35 @@
-#!/usr/bin/env bash
-# cases.sh PROGRAM GROUP LAUNCHER...: runs each case of the group on 3 PEs, several at a time,
-# since most of them only wait.
-set -euo pipefail
+#!/bin/bash
+# Usage: cases.sh PROGRAM GROUP [PEALRUN-OPTION...]
+# Runs each case of the group on 3 PEs, several at a time, since most of them only wait.
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
-program=$1 group=$2
-shift 2
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+program=$1 group=$2 options=("${@:3}") wanted=1
+[[ $group != correct ]] || wanted=0
 [[ $group != checked ]] || export PEAL_CHECK=1
-"$program" "$group" >"$scratch/cases"
-test -s "$scratch/cases"
 
+# judge NAME PATTERN: an empty pattern asks for silence, and one that starts with ? allows it.
 judge() {
-    local name=$1 pattern=$2 output=$scratch/$1.out status=0 wanted=1 problem=
-    shift 2
-    timeout -k 5 40 "$@" -n 3 "$program" "$group" "$name" </dev/null >"$output" 2>&1 || status=$?
-    [[ $group != correct ]] || wanted=0
-    [[ $pattern != \?* || -s $output ]] || pattern=
-    pattern=${pattern#\?}
-    if ((status != wanted)); then
-        problem="the exit status is $status"
-    elif [[ -z $pattern && -s $output ]]; then
-        problem="it is not silent"
-    elif [[ -n $pattern ]] && ! grep -Eq "^peal: .*($pattern)" "$output"; then
-        problem="no line matches $pattern"
+    mkdir "$1"
+    cd "$1"
+    expect $wanted "$PEALRUN" -n 3 "${options[@]}" "$program" "$group" "$1" </dev/null
+    if [[ -z $2 ]]; then
+        [[ ! -s out && ! -s err ]] || fail "$1 is not silent"
+    elif [[ $2 != \?* || -s out || -s err ]]; then
+        output_matches "^peal: .*(${2#\?})"
     fi
-    [[ -z $problem ]] || printf '%s: %s; the job said:\n%s\n' "$name" "$problem" "$(<"$output")" \
-        >"$scratch/$name.failed"
+    touch passed
 }
 
+"$program" "$group" >cases
+[[ -s cases ]] || fail "no cases"
 running=0
 while read -r name pattern; do
-    ((running++ < 12)) || wait -n
-    judge "$name" "$pattern" "$@" &
-done <"$scratch/cases"
+    ((running++ < 12)) || wait -n || true
+    judge "$name" "$pattern" &
+done <cases
 wait
 
-shopt -s nullglob
-failed=("$scratch"/*.failed)
-cat /dev/null "${failed[@]}"
-echo "${#failed[@]} of $(wc -l <"$scratch/cases") cases failed"
-((${#failed[@]} == 0))
+while read -r name _; do
+    [[ -e $name/passed ]] || fail "$name"
+done <cases

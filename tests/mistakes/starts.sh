@@ -1,16 +1,12 @@
 #!/usr/bin/env bash
-# starts.sh CASE: jobs of programs that do not match, and jobs that run short of something.
-# PROBE is twin-plain. The cases whose names end in "nodes" need UCX.
+# Jobs of programs that do not match, and jobs that run short of something.
+# PROBE is variant-plain. The cases whose names end in "nodes" need UCX.
 # shellcheck disable=SC2016 # each PE's own shell expands these
-# shellcheck source=../launch/harness.sh
-. "$(cd "$(dirname "$0")" && pwd)/../launch/harness.sh"
-twin=${PROBE%-plain}
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
+variant=${PROBE%-plain}
 run=("$PEALRUN" -n 3)
 [[ $1 != *nodes ]] || run+=(--nodes 2)
-
-includes() {
-    grep -Eq -e "^peal: PE [0-9]+: $1" err || fail "no line matches: $1"
-}
 
 # pair STATUS FIRST LAST: the last PE runs another program.
 pair() {
@@ -25,11 +21,11 @@ limited() {
 }
 
 test_executables() {
-    pair 0 "$PROBE" "$twin-other-code"
+    pair 0 "$PROBE" "$variant-other-code"
     silent
-    pair 1 "$PROBE" "$twin-swapped"
-    said "PE 2 runs .*twin-swapped and PE 0 runs .*twin-plain, .*PE 2 has (first|second) .8 bytes"
-    pair 1 "$PROBE" "$twin-larger"
+    pair 1 "$PROBE" "$variant-swapped"
+    said "PE 2 runs .*variant-swapped and PE 0 runs .*variant-plain, .*PE 2 has (first|second) .8 bytes"
+    pair 1 "$PROBE" "$variant-larger"
     said "PE 2 has table .32000 bytes .* where PE 0 has table .32 bytes"
 }
 
@@ -39,7 +35,7 @@ test_executables_on_nodes() {
 
 test_stripped_executables() {
     for name in plain larger swapped; do
-        strip -o $name "$twin-$name" 2>err || skip "strip does not work: $(<err)"
+        strip -o $name "$variant-$name" 2>err || skip "strip does not work: $(<err)"
     done
     pair 0 "$PROBE" ./plain
     silent
@@ -68,34 +64,34 @@ test_deadlock_detection_off() {
 
 test_no_address_space() {
     limited 1 -v 10000
-    includes "cannot map .* ulimit -v allows 9.766 MiB of address space"
+    some_pe_said "cannot map .* ulimit -v allows 9.766 MiB of address space"
     limited 0 -v 300000 heap 100
     printed "no room"
     said "warning: shmem_malloc: out of memory for 100 MiB.*ulimit -v"
     limited 1 -v 300000 memory
-    includes "out of memory for [0-9]+ bytes.*ulimit -v allows"
+    some_pe_said "out of memory for [0-9]+ bytes.*ulimit -v allows"
 }
 
 test_no_address_space_on_nodes() {
     limited 1 -v 100000
-    includes "cannot reach other hosts, .* ulimit -v allows"
+    some_pe_said "cannot reach other hosts, .* ulimit -v allows"
 }
 
 test_no_descriptors() {
     limited 1 -n 6
-    includes ".*Too many open files; ulimit -n allows 6"
+    some_pe_said ".*Too many open files; ulimit -n allows 6"
     limited 0 -n 64 files
     silent
 }
 
 test_no_descriptors_on_nodes() {
     limited 1 -n 16
-    includes "cannot reach other hosts, .* ulimit -n allows 16"
+    some_pe_said "cannot reach other hosts, .* ulimit -n allows 16"
 }
 
 test_small_file_limit() {
     limited 1 -f 100
-    includes "cannot create .* ulimit -f allows"
+    some_pe_said "cannot create .* ulimit -f allows"
 }
 
 test_more_than_the_host_has() {
@@ -104,4 +100,4 @@ test_more_than_the_host_has() {
     said "warning: shmem_malloc: out of memory for 1 PiB.*the host's memory"
 }
 
-"test_$1"
+"$1"

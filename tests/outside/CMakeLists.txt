@@ -1,7 +1,4 @@
-# What `make package` wrote, used far from this checkout. Only `make test-outside` runs these.
+# What `make package` wrote, used far from this checkout.
 foreach(way archive deb fetch)
-  add_test(NAME outside.${way} CONFIGURATIONS outside
-    COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${way}.sh ${CMAKE_CURRENT_SOURCE_DIR}
-      ${PROJECT_BINARY_DIR}/package ${PROJECT_VERSION})
-  set_tests_properties(outside.${way} PROPERTIES LABELS outside TIMEOUT 900 SKIP_RETURN_CODE 77)
+  peal_test(outside.${way} SCRIPT ${way}.sh ${PROJECT_VERSION} STAGE outside TIMEOUT 900)
 endforeach()

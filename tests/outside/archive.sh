@@ -1,8 +1,8 @@
-#!/bin/sh
+#!/bin/bash
 # An ordinary user with Clang and no optional dependency builds the source archive, tests it,
 # installs it, and runs the main job with the source gone.
 # shellcheck source=stranger.sh
-. "$1/stranger.sh"
+source "$SOURCE_DIR/tests/outside/stranger.sh"
 unpack_archive
 
 # pkg-config is shown cmocka alone.
@@ -25,11 +25,11 @@ as_user cmake -S source -B build -DPEAL_WERROR=ON -DPEAL_CUDA=OFF -DCMAKE_BUILD_
 as_user cmake --build build --parallel "${JOBS:-$(nproc)}" >/dev/null
 (cd build && as_user ctest --output-on-failure --no-tests=error --parallel "${JOBS:-$(nproc)}" \
     -LE nodes -E "$slow")
-expect_status 0 as_user cmake --install build
+expect 0 as_user cmake --install build
 rm -r source build
 
-expect_status 0 prefix/bin/peal-info
-expect_output 'without UCX'
-expect_output 'without PMIx'
+expect 0 prefix/bin/peal-info
+output_has 'without UCX'
+output_has 'without PMIx'
 ! grep -rlE 'libhwloc|liburing\.so' prefix/bin prefix/lib* || fail "an optional dependency got in"
 main_job "$scratch/prefix"

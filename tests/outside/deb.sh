@@ -1,23 +1,23 @@
-#!/bin/sh
+#!/bin/bash
 # The .deb shares no file with an installed package, Open MPI among them, and runs the main job.
 # As root, dpkg really installs it, in a mount namespace whose changes go to the scratch folder.
 # shellcheck source=stranger.sh
-. "$1/stranger.sh"
-command -v dpkg-shlibdeps >/dev/null || { echo "skipped: no .deb without dpkg-dev" && exit 77; }
+source "$SOURCE_DIR/tests/outside/stranger.sh"
+command -v dpkg-shlibdeps >/dev/null || skip "no .deb without dpkg-dev"
 deb=$packages/peal_${version}_$(dpkg --print-architecture).deb
 
 # use PREFIX
 use() {
     main_job "$1"
-    expect_status 0 "$1/lib/peal/bin/oshcc" consumer/program.c -o program
-    expect_status 0 "$1/lib/peal/bin/oshrun" -np 3 ./program
-    expect_output 'all 3 PEs agree'
+    expect 0 "$1/lib/peal/bin/oshcc" consumer/program.c -o program
+    expect 0 "$1/lib/peal/bin/oshrun" -np 3 ./program
+    output_has 'all 3 PEs agree'
     if pkg-config --exists ucx; then
-        expect_status 0 "$1/bin/pealrun" -n 2 --nodes 2 "$1/bin/peal-bench" updates --table 10 \
+        expect 0 "$1/bin/pealrun" -n 2 --nodes 2 "$1/bin/peal-bench" updates --table 10 \
             --updates 10 --rounds 1 --passes 1
     fi
-    expect_status 0 cmake -S consumer -B build -DCMAKE_PREFIX_PATH="$1"
-    expect_status 0 cmake --build build --target all test
+    expect 0 cmake -S consumer -B build -DCMAKE_PREFIX_PATH="$1"
+    expect 0 cmake --build build --target all test
 }
 
 overlay_system() {
@@ -30,25 +30,25 @@ overlay_system() {
     done
 }
 
-if [ "${4:-}" = in-namespace ]; then
+if [ "${2:-}" = in-namespace ]; then
     trap 'umount --lazy "$scratch/layers" || true; rm -rf "$scratch"' EXIT
     overlay_system || exit 77
-    expect_status 0 dpkg --install "$deb"
+    expect 0 dpkg --install "$deb"
     use /usr
     # shellcheck disable=SC2046 # a list of flags
-    expect_status 0 cc consumer/program.c $(pkg-config --cflags --libs peal) -lm -o program
-    expect_status 0 env PEAL_CC=mpicc.openmpi pealcc consumer/program.c -o with-mpi
+    expect 0 cc consumer/program.c $(pkg-config --cflags --libs peal) -lm -o program
+    expect 0 env PEAL_CC=mpicc.openmpi pealcc consumer/program.c -o with-mpi
     for program in program with-mpi; do
-        expect_status 0 pealrun -n 3 ./$program
-        expect_output 'all 3 PEs agree'
+        expect 0 pealrun -n 3 ./$program
+        output_has 'all 3 PEs agree'
     done
-    expect_status 0 dpkg --purge peal
+    expect 0 dpkg --purge peal
     [ ! -e /usr/lib/peal ] || fail "purging left /usr/lib/peal"
     echo "Installed beside Open MPI, used and purged"
     exit
 fi
 
-dpkg -S /usr/bin/oshrun | grep -q openmpi || { echo "skipped: no Open MPI here" && exit 77; }
+dpkg -S /usr/bin/oshrun | grep -q openmpi || skip "no Open MPI here"
 dpkg-deb --extract "$deb" root
 shared=$(find root ! -type d -printf '/%P\n' | xargs dpkg -S 2>/dev/null | grep -v '^peal:' || true)
 [ -z "$shared" ] || fail "other packages own: $shared"
@@ -56,7 +56,7 @@ shared=$(find root ! -type d -printf '/%P\n' | xargs dpkg -S 2>/dev/null | grep 
 status=77
 if [ "$(id -u)" = 0 ] && unshare --mount true; then
     status=0
-    unshare --mount sh "$tests/deb.sh" "$tests" "$packages" "$version" in-namespace || status=$?
+    unshare --mount bash "$0" "$version" in-namespace || status=$?
 fi
 [ $status = 77 ] || exit $status
 echo "Not installed with dpkg, which takes root and overlay mounts; using the unpacked files"

@@ -1,18 +1,18 @@
-#!/bin/sh
+#!/bin/bash
 # A CMake project takes Peal from a git URL, and gets the libraries and the launcher but no say.
 # shellcheck source=stranger.sh
-. "$1/stranger.sh"
+source "$SOURCE_DIR/tests/outside/stranger.sh"
 unpack_archive
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 git init --quiet --initial-branch=main source
 git -C source add --all
 git -C source -c user.name=test -c user.email=test@localhost commit --quiet --message=Peal
 
-expect_status 0 cmake -S consumer -B build -DPEAL_URL="file://$scratch/source"
-expect_status 0 cmake --build build --parallel "${JOBS:-$(nproc)}"
-expect_no_output 'warning'
-expect_status 0 cmake --build build --target test
-expect_output '0 tests failed out of 2'
+expect 0 cmake -S consumer -B build -DPEAL_URL="file://$scratch/source"
+expect 0 cmake --build build --parallel "${JOBS:-$(nproc)}"
+output_lacks 'warning'
+expect 0 cmake --build build --target test
+output_has '0 tests failed out of 2'
 
 grep -qx 'CMAKE_BUILD_TYPE:STRING=' build/CMakeCache.txt || fail "Peal chose the build type"
 [ ! -e build/compile_commands.json ] || fail "Peal wrote compile_commands.json"
@@ -24,12 +24,12 @@ foreign=$(sed 's|.*/CMakeFiles/||' build/CMakeFiles/TargetDirectories.txt |
     grep -Ev '^(peal.*|.*program|test|install.*|list_install_components|.*_cache)\.dir$' || true)
 [ -z "$foreign" ] || fail "these targets could clash with the project's: $foreign"
 
-expect_status 0 cmake --install build --prefix prefix
+expect 0 cmake --install build --prefix prefix
 [ "$(find prefix ! -type d)" = prefix/bin/static-program ] || fail "installed: $(find prefix)"
 
 # On request, it is installed with the project.
-expect_status 0 cmake -S consumer -B build -DPEAL_INSTALL=ON
-expect_status 0 cmake --build build --parallel "${JOBS:-$(nproc)}"
-expect_status 0 cmake --install build --prefix prefix
+expect 0 cmake -S consumer -B build -DPEAL_INSTALL=ON
+expect 0 cmake --build build --parallel "${JOBS:-$(nproc)}"
+expect 0 cmake --install build --prefix prefix
 rm -rf source build
 main_job "$scratch/prefix"

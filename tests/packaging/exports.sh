@@ -1,17 +1,14 @@
-#!/bin/sh
-# Usage: exports.sh TEST-FOLDER BUILD
+#!/bin/bash
 # The library exports the names that the public headers declare: no others, and every function.
-tests=$1 build=$2
-# shellcheck source=check.sh
-. "$tests/check.sh"
-export LC_ALL=C
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
-(cd "$build/include" && find . -name '*.h') | sed 's/^..\(.*\)/#include <\1>/' >all.c
-"$build/bin/pealcc" -E -P all.c >declarations
+(cd "$BUILD_DIR/include" && find . -name '*.h') | sed 's/^..\(.*\)/#include <\1>/' >all.c
+"$BUILD_DIR/bin/pealcc" -E -P all.c >declarations
 grep -oE '[A-Za-z_][A-Za-z0-9_]*' declarations | sort -u >public
 
 # Type A is the version script's own node.
-nm -D --defined-only "$build/lib/libpeal.so" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' |
+nm -D --defined-only "$BUILD_DIR/lib/libpeal.so" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' |
     sort -u >exported
 grep -qx peal_init exported || fail "peal_init is not exported"
 
@@ -26,4 +23,4 @@ extra=$(comm -23 exported public)
         sed 's/\(.*\)(/(void (*)(void))\1,/'
     echo '}; int main(void) { return !functions[0]; }'
 } >every.c
-expect_status 0 "$build/bin/pealcc" every.c -o every
+expect 0 "$BUILD_DIR/bin/pealcc" every.c -o every

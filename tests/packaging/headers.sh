@@ -1,21 +1,19 @@
-#!/bin/sh
-# Usage: headers.sh TEST-FOLDER BUILD
+#!/bin/bash
 # Every public header compiles alone, and twice over, as strict C99, C11 and C++11. Those of the
 # queue's protocol, which only the library and nvcc read, need C11's atomics.
-tests=$1 build=$2
-# shellcheck source=check.sh
-. "$tests/check.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
-headers=$(cd "$build/include" && find . -name '*.h' | cut -c3-)
-[ -n "$headers" ] || fail "no headers in $build/include"
+headers=$(cd "$BUILD_DIR/include" && find . -name '*.h' | cut -c3-)
+[ -n "$headers" ] || fail "no headers in $BUILD_DIR/include"
 
 set -- -pedantic -Wall -Wextra -Wundef -Werror -fsyntax-only
 for header in $headers; do
     printf '#include <%s>\n#include <%s>\nint main(void) { return 0; }\n' "$header" "$header" >alone.c
-    expect_status 0 "$build/bin/pealcc" -std=c11 -Wstrict-prototypes "$@" alone.c
+    expect 0 "$BUILD_DIR/bin/pealcc" -std=c11 -Wstrict-prototypes "$@" alone.c
     case $header in peal/queue/*) continue ;; esac
-    expect_status 0 "$build/bin/pealcc" -std=c99 -Wstrict-prototypes "$@" alone.c
-    expect_status 0 "$build/bin/pealc++" -std=c++11 "$@" -x c++ alone.c
+    expect 0 "$BUILD_DIR/bin/pealcc" -std=c99 -Wstrict-prototypes "$@" alone.c
+    expect 0 "$BUILD_DIR/bin/pealc++" -std=c++11 "$@" -x c++ alone.c
 done
 
 # The OpenSHMEM headers leave ordinary names to the program, whether as variables or as macros.
@@ -35,5 +33,5 @@ int main(void)
     return shmem_sync(team);
 }
 END
-expect_status 0 "$build/bin/pealcc" -std=c11 -fno-builtin "$@" names.c
-expect_status 0 "$build/bin/pealc++" -std=c++11 -fno-builtin "$@" -x c++ names.c
+expect 0 "$BUILD_DIR/bin/pealcc" -std=c11 -fno-builtin "$@" names.c
+expect 0 "$BUILD_DIR/bin/pealc++" -std=c++11 -fno-builtin "$@" -x c++ names.c

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
-# shmem4py.sh BIN VENV CASE: installs shmem4py in VENV against the Peal in BIN, or uses it.
-here=$(cd "$(dirname "$0")" && pwd)
-manual=$here/../../docs/openshmem.md
-venv=$2 PEALRUN=$1/pealrun PROBE=$here/program.py
-# shellcheck source=../launch/harness.sh
-. "$here/../launch/harness.sh"
-export PATH=$1:$venv/bin:$PATH PIP_CONSTRAINT=$here/constraints.txt
+# Usage: shmem4py.sh VENV CASE
+# Installs shmem4py in VENV as the manual says, and uses it.
+here=$SOURCE_DIR/tests/python manual=$SOURCE_DIR/docs/openshmem.md venv=$1
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
+export PATH=$BUILD_DIR/bin:$venv/bin:$PATH PIP_CONSTRAINT=$here/constraints.txt
 
 # Prints the block in that language from the manual's section on Python.
 from_manual() {
@@ -37,7 +36,7 @@ test_lint() {
 
 run_programs() {
     need_installation
-    expect 0 "$PEALRUN" -n 3 "$@" python "$PROBE"
+    expect 0 "$PEALRUN" -n 3 "$@" python "$here/program.py"
     silent
     printed "PE "{0..2}" passed"
     from_manual python >example.py
@@ -50,8 +49,7 @@ test_one_host() {
 }
 
 test_two_nodes() {
-    [[ -n ${HAS_UCX:-} ]] || skip "built without UCX"
     run_programs --nodes 2
 }
 
-"test_$3"
+"$2"

@@ -20,8 +20,8 @@ if [[ $$ != 1 ]]; then
     exit
 fi
 
-# shellcheck source=tests/launch/harness.sh
-source "$rigs/../launch/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 trap - EXIT
 
 export RIG_HOSTS=$scratch UCX_TLS=tcp UCX_NET_DEVICES=data PEAL_LINK_TIMEOUT=3
@@ -83,6 +83,7 @@ test_job() {
     job east:3,west:2 5 "$PROGRAM" init exchange finalize init exchange report
     expect 0 "${job[@]}"
     printed {0,1,2}' of 5, 3 here' {3,4}' of 5, 2 here'
+    [[ $launcher == hydra ]] || mix_with_mpi
 }
 
 test_alternating_ranks() {

@@ -5,8 +5,7 @@ set -euo pipefail
 rigs=$(cd "$(dirname "$0")" && pwd)
 
 if [[ ${1-} != in-guest ]]; then
-    [[ -n $HAS_UCX ]] || { echo "skipped: built without UCX" && exit 77; }
-    exec "$rigs/guest.sh" "$GUEST_CACHE" 720 \
+    exec "$rigs/guest.sh" "$BUILD_DIR/guest" 720 \
         env PEALRUN="$PEALRUN" SUITES="$SUITES" bash "$rigs/verbs.sh" in-guest
 fi
 

@@ -1,11 +1,9 @@
-#!/bin/sh
-# Usage: abi.sh SOURCE
+#!/bin/bash
 # Records a small library's interface, then changes it in each way that must pass or must fail.
-source=$1
-# shellcheck source=../packaging/check.sh
-. "$source/tests/packaging/check.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 for tool in abidiff gcc; do
-    command -v $tool >/dev/null || { echo "skipped: $tool is not installed" && exit 77; }
+    command -v $tool >/dev/null || skip "$tool is not installed"
 done
 
 mkdir first include
@@ -47,19 +45,19 @@ abi() {
     for file in toy.c toy.map flags; do
         sed "$3" first/$file >$file
     done
-    expect_status 0 gcc -g -shared -fPIC -Iinclude toy.c @flags -Wl,--version-script=toy.map -o toy.so
-    expect_status "$2" "$source/scripts/abi.sh" "$1" toy.so include record
+    expect 0 gcc -g -shared -fPIC -Iinclude toy.c @flags -Wl,--version-script=toy.map -o toy.so
+    expect "$2" "$SOURCE_DIR/scripts/abi.sh" "$1" toy.so include record
 }
 
 passes() {
     abi check 0 "$1"
-    expect_output "$2"
+    output_has "$2"
 }
 
 fails() {
     abi check 1 "$1"
-    expect_output "$2"
-    expect_output 'would break programs'
+    output_has "$2"
+    output_has 'would break programs'
 }
 
 abi record 0 ''

@@ -1,10 +1,8 @@
-#!/bin/sh
-# Usage: check-layers.sh SOURCE
+#!/bin/bash
 # The layer check accepts a well-layered tree and names each kind of violation.
-source=$1
-# shellcheck source=../packaging/check.sh
-. "$source/tests/packaging/check.sh"
-check=$source/scripts/check_layers.py
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
+check=$SOURCE_DIR/scripts/check_layers.py
 
 # write FILE HEADER...
 write() {
@@ -17,9 +15,9 @@ write() {
 # rejected FILE HEADER REASON
 rejected() {
     write "$1" '<stdio.h>' "$2"
-    expect_status 1 "$check" .
-    expect_output "$1:"
-    expect_output "$3"
+    expect 1 "$check" .
+    output_has "$1:"
+    output_has "$3"
     rm "$1"
 }
 
@@ -31,7 +29,7 @@ write src/job/job.c '"job/job.h"'
 write src/api/shmem/setup.h '"job/job.h"' '<shmem.h>'
 write bench/table.h '<peal.h>'
 write bench/main.c '"table.h"' '"shmem.h"'
-expect_status 0 "$check" .
+expect 0 "$check" .
 
 rejected src/base/bad.c '"job/job.h"' 'bad.c:2: base may not include job/job.h'
 rejected src/base/deep/bad.c '"job/job.h"' 'base may not include job/job.h'
@@ -51,14 +49,14 @@ rejected src/queue/bad.c '"job/job.h"' 'queue may not include'
 write src/job/heap.h '<stddef.h>'
 write src/job/heap.c '"job/job.h"'
 write src/job/job.c '"job/job.h"' '"job/heap.h"'
-expect_status 1 "$check" .
-expect_output 'include cycle: job/job -> job/heap -> job/job'
+expect 1 "$check" .
+output_has 'include cycle: job/job -> job/heap -> job/job'
 rm src/job/heap.c
 
 printf '%s\n' 'extern const int log_fixed;' 'extern const char *log_prefix;' >>src/base/log.h
 echo 'int count(void) { return log_fixed; } /* log_prefix */' >>src/job/job.c
 echo 'void clear(void) { log_prefix = 0; }' >src/base/log.c
-expect_status 0 "$check" .
+expect 0 "$check" .
 cat src/base/log.c >>src/job/job.c
-expect_status 1 "$check" .
-expect_output 'src/job/job.c:4: log_prefix is a writable global of base'
+expect 1 "$check" .
+output_has 'src/job/job.c:4: log_prefix is a writable global of base'

@@ -1,9 +1,7 @@
-#!/bin/sh
-# Usage: packages.sh SOURCE
+#!/bin/bash
 # Runs the package script on a pretend machine: a PATH that holds nothing but stand-ins.
-source=$1
-# shellcheck source=../packaging/check.sh
-. "$source/tests/packaging/check.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 # stand_in COMMAND BODY
 stand_in() {
@@ -34,35 +32,35 @@ add_apt_get() {
 }
 
 packages() {
-    env -i PATH="$scratch/bin" "$source/scripts/packages.sh" "$@" </dev/null
+    env -i PATH="$scratch/bin" "$SOURCE_DIR/scripts/packages.sh" "$@" </dev/null
 }
 
 machine 0 cc make cmake pkg-config
 add_apt_get
-expect_status 0 packages build
-[ -z "$output" ] || fail "a complete machine needs no message: $output"
-expect_status 1 packages test
-expect_output 'Cannot go on without: g++'
+expect 0 packages build
+[ -z "$(output)" ] || fail "a complete machine needs no message"
+expect 1 packages test
+output_has 'Cannot go on without: g++'
 
 machine 0 cc make pkg-config
 add_apt_get
-expect_status 0 packages build
-expect_output 'names: cmake'
+expect 0 packages build
+output_has 'names: cmake'
 [ -e bin/cmake ] || fail "root did not install cmake"
 
 machine 1000 cc make pkg-config
 add_apt_get
 stand_in sudo 'exit 1'
-expect_status 1 packages build
-expect_output 'Cannot go on without: cmake'
+expect 1 packages build
+output_has 'Cannot go on without: cmake'
 [ ! -e updated ] || fail "apt-get ran without the right"
 # shellcheck disable=SC2016 # expanded by the stand-in
 stand_in sudo '[ "$1" = -n ] || exec "$@"'
-expect_status 0 packages build
+expect 0 packages build
 [ -e bin/cmake ] || fail "sudo did not install cmake"
 
 machine 0 cc make cmake
-expect_status 0 packages build
-expect_output 'Going on without: pkg-config libhwloc-dev liburing-dev'
+expect 0 packages build
+output_has 'Going on without: pkg-config libhwloc-dev liburing-dev'
 
-expect_status 2 packages nonsense
+expect 2 packages nonsense

@@ -6,7 +6,7 @@
 #define _Noreturn [[noreturn]]
 extern "C" {
 #endif
-#include "check.h"
+#include "harness/job.h"
 #ifdef __cplusplus
 }
 #endif

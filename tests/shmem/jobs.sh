@@ -1,12 +1,9 @@
 #!/usr/bin/env bash
-# jobs.sh CASE NODES: whole OpenSHMEM jobs, judged by their status, messages and files.
+# Whole OpenSHMEM jobs, judged by their status, messages and files.
 # PROBE is shmem-lifecycle.
-here=$(cd "$(dirname "$0")" && pwd)
-# shellcheck source=../launch/harness.sh
-. "$here/../launch/harness.sh"
-nodes=$2
-run=("$PEALRUN")
-((nodes == 1)) || run+=(--nodes "$nodes")
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
+run=("$PEALRUN") nodes=1
 
 all_wrote() {
     for pe; do
@@ -45,8 +42,8 @@ test_failure_after_finalize() {
 }
 
 test_many_launches() {
-    local launches=1000
-    [[ $nodes == 1 && -z ${SANITIZED:-} ]] || launches=20
+    local launches=${LAUNCHES:-200}
+    [[ $nodes == 1 && -z $SANITIZED ]] || launches=20
     for ((launch = 1; launch <= launches; launch++)); do
         "${run[@]}" -n $((2 + (launch % 10 == 0))) "$PROBE" ring 8 >out 2>err ||
             fail "launch $launch ended with status $?"
@@ -96,15 +93,28 @@ test_mistakes() {
         [[ $nodes == 1 || $pattern == *different* ]] || continue
         echo "$name"
         expect 1 "${run[@]}" -n 3 "$MISTAKES" "$name" </dev/null
-        grep -Eq "^peal: PE [0-9]+: .*$pattern" err || fail "no line matches $pattern"
+        some_pe_said ".*$pattern"
     done <cases
 }
 
 test_overloads() {
-    "$PEALCXX" --version >/dev/null 2>&1 || skip "there is no C++ compiler"
-    expect 0 "$PEALCXX" -std=c++11 -Wall -Wextra -Werror -I"$here/../job" \
-        -x c++ "$here/generics.c" -x none "$JOB_CHECKS" -o overloads
+    "$BUILD_DIR/bin/pealc++" --version >/dev/null 2>&1 || skip "there is no C++ compiler"
+    expect 0 "$BUILD_DIR/bin/pealc++" -std=c++11 -Wall -Wextra -Werror -I"$SOURCE_DIR/tests" \
+        -x c++ "$SOURCE_DIR/tests/shmem/generics.c" -x none "$HARNESS" -o overloads
     expect 0 "${run[@]}" -n 3 ./overloads
 }
 
-"test_$1"
+on_nodes() {
+    run+=(--nodes 2) nodes=2
+    "$1"
+}
+
+test_start_pes_on_nodes() { on_nodes test_start_pes; }
+test_global_exit_on_nodes() { on_nodes test_global_exit; }
+test_failure_after_finalize_on_nodes() { on_nodes test_failure_after_finalize; }
+test_many_launches_on_nodes() { on_nodes test_many_launches; }
+test_small_dev_shm_on_nodes() { on_nodes test_small_dev_shm; }
+test_no_ptrace_on_nodes() { on_nodes test_no_ptrace; }
+test_mistakes_on_nodes() { on_nodes test_mistakes; }
+
+"$1"

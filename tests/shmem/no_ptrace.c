@@ -1,5 +1,5 @@
 /* no-ptrace COMMAND...: runs it as on a system where no process may look into another. */
-#include "check.h"
+#include "harness/job.h"
 
 #include <errno.h>
 #include <linux/capability.h>

@@ -1,7 +1,7 @@
 /* A tool that replaces routines sees the program's calls to them, and none of the library's. */
 #include <pshmem.h>
 
-#include "check.h"
+#include "harness/job.h"
 
 static int intercepted;
 

@@ -4,7 +4,7 @@
 
 #include <shmem.h>
 
-#include "check.h"
+#include "harness/job.h"
 
 extern const test_case team_cases[], context_cases[], session_cases[], transfer_cases[],
     atomic_cases[], signal_cases[], wait_cases[], lock_cases[], pointer_cases[], empty_cases[],

@@ -18,7 +18,7 @@ static void pass_on_natively(const peal_call *call)
     *(uint64_t *)call->element += link.value;
     peal_place next = peal_at(array, (soak.me + 1) % soak.n_pes, call->target.index);
     if (link.hops_left--)
-        MUST(peal_invoke(call->context, next, native_chain, &link, sizeof link, NULL));
+        CHECK_OK(peal_invoke(call->context, next, native_chain, &link, sizeof link, NULL));
 }
 
 static void pass_on_by_habu(habu_mem_t memory, int64_t index, void *payload, void *unused,
@@ -38,23 +38,23 @@ static void perform_natively(struct actor *actor, const struct step *step)
     peal_place result = peal_at(array, soak.me, step->result);
     uint64_t *indices = actor->buffer, *addends = indices + MAX_MANY;
     if (step->action == UPDATE) {
-        MUST(peal_update(context, place, step->op, &step->value));
+        CHECK_OK(peal_update(context, place, step->op, &step->value));
     } else if (step->action == CHAIN) {
         struct link link = {step->value, step->count};
-        MUST(peal_invoke(context, place, native_chain, &link, sizeof link, NULL));
+        CHECK_OK(peal_invoke(context, place, native_chain, &link, sizeof link, NULL));
     } else if (step->action == MANY) {
         for (uint64_t i = 0; i < step->count; i++) {
             indices[i] = many_index(step, i);
             addends[i] = i;
         }
-        MUST(peal_update_many(context, array, indices, step->count, PEAL_ADD, addends));
+        CHECK_OK(peal_update_many(context, array, indices, step->count, PEAL_ADD, addends));
     } else if (step->count == 1) {
-        MUST(peal_fetch(context, place, PEAL_GET, NULL, result));
+        CHECK_OK(peal_fetch(context, place, PEAL_GET, NULL, result));
     } else {
-        MUST(peal_get_block(context, place, step->count, result));
+        CHECK_OK(peal_get_block(context, place, step->count, result));
     }
     if (step->variant % 16 == 0 && peal_context_poll(context) < PEAL_OK)
-        fail("peal_context_poll failed");
+        FAIL("peal_context_poll failed");
 }
 
 static void perform_by_habu(int context, const struct step *step)
@@ -91,7 +91,7 @@ void aggregated_finish(const struct actor *actor)
     if (soak.phase % 2)
         habu_barrier(actor->thread);
     else
-        MUST(peal_context_barrier(actor->thread));
+        CHECK_OK(peal_context_barrier(actor->thread));
 }
 
 void aggregated_open(void)
@@ -101,14 +101,14 @@ void aggregated_open(void)
     habu_array = habu_register_memory(soak.memory[HABU_ARRAY], sizeof(uint64_t), WORDS);
     habu_chain = habu_register_op(pass_on_by_habu, sizeof(struct link), NULL);
     peal_array_options options = {.size = sizeof options, .type = PEAL_UINT64};
-    MUST(peal_array_register(soak.memory[ARRAY], WORDS, &options, &array));
-    MUST(peal_handler_register(pass_on_natively, sizeof(struct link), NULL, &native_chain));
+    CHECK_OK(peal_array_register(soak.memory[ARRAY], WORDS, &options, &array));
+    CHECK_OK(peal_handler_register(pass_on_natively, sizeof(struct link), NULL, &native_chain));
 }
 
 void aggregated_close(void)
 {
-    MUST(peal_handler_unregister(native_chain));
-    MUST(peal_array_unregister(array));
+    CHECK_OK(peal_handler_unregister(native_chain));
+    CHECK_OK(peal_array_unregister(array));
     habu_unregister_op(habu_chain);
     habu_unregister_memory(habu_array);
 }

@@ -51,20 +51,20 @@ static void perform(shmem_team_t team, uint64_t salt, uint64_t *target, uint64_t
     call.count = 1 + mix(salt, 2) % (mix(salt, 3) % 2 ? 8 : MAX_WORDS / blocks);
     for (uint64_t i = 0; i < call.count * blocks; i++)
         source[i] = given(&call, call.rank, i);
-    MUST(shmem_team_sync(team));
+    CHECK_OK(shmem_team_sync(team));
     if (call.kind == SUM)
-        MUST(shmem_uint64_sum_reduce(team, target, source, call.count));
+        CHECK_OK(shmem_uint64_sum_reduce(team, target, source, call.count));
     else if (call.kind == SCAN)
-        MUST(shmem_uint64_sum_inscan(team, target, source, call.count));
+        CHECK_OK(shmem_uint64_sum_inscan(team, target, source, call.count));
     else if (call.kind == BROADCAST)
-        MUST(shmem_uint64_broadcast(team, target, source, call.count, call.root));
+        CHECK_OK(shmem_uint64_broadcast(team, target, source, call.count, call.root));
     else if (call.kind == COLLECT)
-        MUST(shmem_uint64_collect(team, target, source, call.count));
+        CHECK_OK(shmem_uint64_collect(team, target, source, call.count));
     else
-        MUST(shmem_uint64_alltoall(team, target, source, call.count));
+        CHECK_OK(shmem_uint64_alltoall(team, target, source, call.count));
     for (uint64_t i = 0; i < call.count * blocks; i++)
         if (target[i] != expected(&call, i))
-            fail("collective %d of %" PRIu64 " words on %d PEs: word %" PRIu64 " is wrong",
+            FAIL("collective %d of %" PRIu64 " words on %d PEs: word %" PRIu64 " is wrong",
                  call.kind, call.count, size, i);
 }
 
@@ -80,10 +80,10 @@ void collectives_on_new_team(void)
     int start = (int)(mix(salt, 4) % soak.n_pes) / 2, stride = 1 + (int)(mix(salt, 5) % 3);
     uint64_t *memory = shmem_malloc((2 * MAX_WORDS + mix(salt, 6) % 100000) * sizeof *memory);
     if (!memory)
-        fail("shmem_malloc failed");
+        FAIL("shmem_malloc failed");
     shmem_team_t team;
-    MUST(shmem_team_split_strided(SHMEM_TEAM_WORLD, start, stride,
-                                  (soak.n_pes - 1 - start) / stride + 1, NULL, 0, &team));
+    CHECK_OK(shmem_team_split_strided(SHMEM_TEAM_WORLD, start, stride,
+                                      (soak.n_pes - 1 - start) / stride + 1, NULL, 0, &team));
     if (team != SHMEM_TEAM_INVALID)
         perform(team, salt, memory, memory + MAX_WORDS);
     shmem_team_destroy(team);
@@ -93,7 +93,8 @@ void collectives_on_new_team(void)
 void collectives_open(void)
 {
     for (int thread = 0; thread < soak.n_threads; thread++)
-        MUST(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, soak.n_pes, NULL, 0, &teams[thread]));
+        CHECK_OK(
+            shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, soak.n_pes, NULL, 0, &teams[thread]));
 }
 
 void collectives_close(void)

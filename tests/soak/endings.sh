@@ -1,8 +1,11 @@
 #!/bin/bash
 # However a job ends, it ends soon and leaves nothing.
 # shellcheck disable=SC2016 # the PEs expand the quoted variables
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/../launch/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
+
+KILLS=${KILLS:-48}
+[[ -z $SANITIZED ]] || KILLS=8
 
 # Every process of a job inherits this lock, so it is free only when all have gone.
 locked=(flock --no-fork lock)

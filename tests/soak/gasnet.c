@@ -43,7 +43,7 @@ static uint64_t perform_atomic(const struct step *step, uint64_t *word)
         [PEAL_MAX] = GEX_OP_MAX, [PEAL_SWAP] = GEX_OP_SET, [PEAL_COMPARE_SWAP] = GEX_OP_CAS};
     uint64_t old = 0, first = step->op == PEAL_COMPARE_SWAP ? step->expected : step->value;
     if (step->action == UPDATE)
-        MUST(gex_AD_OpNBI_U64(domain, NULL, step->pe, word, ops[step->op], first, 0, 0));
+        CHECK_OK(gex_AD_OpNBI_U64(domain, NULL, step->pe, word, ops[step->op], first, 0, 0));
     else
         gex_Event_Wait(gex_AD_OpNB_U64(domain, &old, step->pe, word,
                                        GEX_OP_TO_FETCHING(ops[step->op]), first, step->value, 0));
@@ -55,11 +55,11 @@ static uint64_t access_perform(struct actor *actor, const struct step *step)
     uint64_t *remote = segments[step->pe] + step->word, *local = actor->buffer;
     size_t size = step->count * sizeof *remote;
     if (step->action == PUT && step->variant % 2)
-        MUST(gex_RMA_PutNBI(team, step->pe, remote, local, size, GEX_EVENT_NOW, 0));
+        CHECK_OK(gex_RMA_PutNBI(team, step->pe, remote, local, size, GEX_EVENT_NOW, 0));
     else if (step->action == PUT)
         gex_Event_Wait(gex_RMA_PutNB(team, step->pe, remote, local, size, GEX_EVENT_DEFER, 0));
     else if (step->action == GET && step->variant % 2)
-        MUST(gex_RMA_GetBlocking(team, local, step->pe, remote, size, 0));
+        CHECK_OK(gex_RMA_GetBlocking(team, local, step->pe, remote, size, 0));
     else if (step->action == GET)
         gex_Event_Wait(gex_RMA_GetNB(team, local, step->pe, remote, size, 0));
     else
@@ -78,10 +78,10 @@ static void on_request(gex_Token_t token, void *payload, size_t size, gex_AM_Arg
     const struct order *order = payload;
     uint64_t *words = soak.memory[SEGMENT] + order->word, old = 0;
     if (size != sizeof *order + (order->action == PUT ? order->count * sizeof old : 0))
-        fail("an active message has %zu bytes", size);
+        FAIL("an active message has %zu bytes", size);
     if (order->action == GET) {
-        MUST(gex_AM_ReplyMedium1(token, ANSWER, words, order->count * sizeof old, GEX_EVENT_NOW, 0,
-                                 thread));
+        CHECK_OK(gex_AM_ReplyMedium1(token, ANSWER, words, order->count * sizeof old, GEX_EVENT_NOW,
+                                     0, thread));
         return;
     }
     if (order->action == PUT)
@@ -91,16 +91,16 @@ static void on_request(gex_Token_t token, void *payload, size_t size, gex_AM_Arg
                                             false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
             continue;
     bool fetches = order->action == EXCHANGE || order->action == TICKET;
-    MUST(gex_AM_ReplyMedium1(token, ANSWER, &old, fetches ? sizeof old : 0, GEX_EVENT_NOW, 0,
-                             thread));
+    CHECK_OK(gex_AM_ReplyMedium1(token, ANSWER, &old, fetches ? sizeof old : 0, GEX_EVENT_NOW, 0,
+                                 thread));
 }
 
 static void on_landed(gex_Token_t token, void *payload, size_t size, gex_AM_Arg_t thread)
 {
     const uint64_t *words = payload, last = size / sizeof *words - 1;
     if (words[last] != words[0] + last)
-        fail("a handler ran before its data had landed");
-    MUST(gex_AM_ReplyMedium1(token, ANSWER, NULL, 0, GEX_EVENT_NOW, 0, thread));
+        FAIL("a handler ran before its data had landed");
+    CHECK_OK(gex_AM_ReplyMedium1(token, ANSWER, NULL, 0, GEX_EVENT_NOW, 0, thread));
 }
 
 static void on_answer(gex_Token_t token, void *payload, size_t size, gex_AM_Arg_t thread)
@@ -108,7 +108,7 @@ static void on_answer(gex_Token_t token, void *payload, size_t size, gex_AM_Arg_
     (void)token;
     if (threads[thread].answered >=
         threads[thread].asked) /* which also orders us after the asker */
-        fail("an answer came that nobody asked for");
+        FAIL("an answer came that nobody asked for");
     if (size)
         memcpy(threads[thread].results, payload, size);
     threads[thread].answered++;
@@ -132,17 +132,17 @@ static void send_order(struct actor *actor, const struct step *step)
     if (draft)
         gex_AM_CommitRequestMedium1(draft, REQUEST, size, actor->thread);
     else
-        MUST(gex_AM_RequestMedium1(team, step->pe, REQUEST, order, size, GEX_EVENT_NOW, 0,
-                                   actor->thread));
+        CHECK_OK(gex_AM_RequestMedium1(team, step->pe, REQUEST, order, size, GEX_EVENT_NOW, 0,
+                                       actor->thread));
 }
 
 static uint64_t messages_perform(struct actor *actor, const struct step *step)
 {
     threads[actor->thread].asked++;
     if (step->action == PUT && step->variant % 3 == 0)
-        MUST(gex_AM_RequestLong1(team, step->pe, LANDED, actor->buffer,
-                                 step->count * sizeof(uint64_t), segments[step->pe] + step->word,
-                                 GEX_EVENT_NOW, 0, actor->thread));
+        CHECK_OK(gex_AM_RequestLong1(
+            team, step->pe, LANDED, actor->buffer, step->count * sizeof(uint64_t),
+            segments[step->pe] + step->word, GEX_EVENT_NOW, 0, actor->thread));
     else
         send_order(actor, step);
     if (step->action == PUT || step->action == UPDATE)
@@ -173,10 +173,10 @@ uint64_t *segment_open(struct actor *actors)
     gex_Client_t client;
     gex_EP_t endpoint;
     gex_Segment_t segment;
-    MUST(gex_Client_Init(&client, &endpoint, &team, "SOAK", NULL, NULL, 0));
-    MUST(gex_EP_RegisterHandlers(endpoint, handlers, sizeof handlers / sizeof *handlers));
-    MUST(gex_Segment_Attach(&segment, team,
-                            (WORDS * sizeof(uint64_t) / GASNET_PAGESIZE + 1) * GASNET_PAGESIZE));
+    CHECK_OK(gex_Client_Init(&client, &endpoint, &team, "SOAK", NULL, NULL, 0));
+    CHECK_OK(gex_EP_RegisterHandlers(endpoint, handlers, sizeof handlers / sizeof *handlers));
+    CHECK_OK(gex_Segment_Attach(
+        &segment, team, (WORDS * sizeof(uint64_t) / GASNET_PAGESIZE + 1) * GASNET_PAGESIZE));
     for (int pe = 0; pe < soak.n_pes; pe++)
         gex_Event_Wait(gex_EP_QueryBoundSegmentNB(team, pe, (void **)&segments[pe], NULL, NULL, 0));
     gex_AD_Create(&domain, team, GEX_DT_U64, ops | GEX_OP_TO_FETCHING(ops), 0);

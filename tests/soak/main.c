@@ -5,7 +5,6 @@
 #include <pthread.h>
 #include <shmem.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,18 +22,6 @@ struct soak soak;
 static const struct route *const routes[ROUTES] = {
     &openshmem_route, &context_route, &native_route, &region_route, &gasnet_route, &message_route};
 static struct actor actors[MAX_THREADS];
-
-void fail(const char *format, ...)
-{
-    char text[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "soak: seed %" PRIu64 ", phase %d, PE %d: %s\n", soak.seed, soak.phase, soak.me,
-            text);
-    _exit(3);
-}
 
 /* A signal stalls a thread at any instruction, even under one of the library's locks. */
 static void stall(int number)
@@ -109,7 +96,7 @@ static void perform_one_sided(struct actor *actor, struct unsettled *unsettled,
     if (step->action == TICKET)
         actor->ticket_sum += got;
     else if ((step->action == GET || step->action == EXCHANGE) && got != step->expected)
-        fail("thread %d, step %td: %s read %" PRIu64 " words wrongly, from word %" PRIu64
+        FAIL("thread %d, step %td: %s read %" PRIu64 " words wrongly, from word %" PRIu64
              " of space %d on PE %d",
              actor->thread, step - actor->script, route->name, step->count, step->word, step->space,
              step->pe);
@@ -141,18 +128,18 @@ static void run_phase(void)
     for (int i = 0; i < soak.n_threads; i++) {
         actors[i].thread = i;
         actors[i].ticket_sum = 0;
-        MUST(pthread_create(&threads[i], NULL, act, &actors[i]));
+        CHECK_OK(pthread_create(&threads[i], NULL, act, &actors[i]));
     }
     uint64_t mine = 0;
     for (int i = 0; i < soak.n_threads; i++) {
-        MUST(pthread_join(threads[i], NULL));
+        CHECK_OK(pthread_join(threads[i], NULL));
         mine += actors[i].ticket_sum;
     }
     shmem_barrier_all();
     model_compare();
     uint64_t all = segment_sum(mine);
     if (all != ticket_sum)
-        fail("the tickets add up to %" PRIu64 ", but to %" PRIu64 " in the model", all, ticket_sum);
+        FAIL("the tickets add up to %" PRIu64 ", but to %" PRIu64 " in the model", all, ticket_sum);
     collectives_on_new_team();
 }
 
@@ -160,11 +147,13 @@ static void open_all(void)
 {
     static uint64_t globals[WORDS];
     int provided;
-    MUST(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided));
+    CHECK_OK(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided));
     soak.me = shmem_my_pe();
     soak.n_pes = shmem_n_pes();
+    check_context.pe = soak.me;
+    check_context.n_pes = soak.n_pes;
     if (soak.n_pes > MAX_PES || soak.n_threads < 1 || soak.n_threads > MAX_THREADS)
-        fail("it takes up to %d PEs, of 1 to %d threads", MAX_PES, MAX_THREADS);
+        FAIL("it takes up to %d PEs, of 1 to %d threads", MAX_PES, MAX_THREADS);
     soak.memory[HEAP] = shmem_malloc(sizeof globals);
     soak.memory[GLOBALS] = globals;
     soak.memory[PRIVATE] = malloc(sizeof globals);
@@ -173,7 +162,7 @@ static void open_all(void)
     soak.memory[HABU_ARRAY] = shmem_malloc(sizeof globals);
     for (int space = 0; space < SPACES; space++)
         if (!soak.memory[space])
-            fail("no memory for space %d", space);
+            FAIL("no memory for space %d", space);
     model_open();
     one_sided_open();
     aggregated_open();
@@ -199,14 +188,14 @@ static void be_killed_after(long microseconds)
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
     struct itimerspec time = {
         .it_value = {microseconds / 1000000, microseconds % 1000000 * 1000 + 1}};
-    MUST(timer_create(CLOCK_MONOTONIC, &event, &timer));
-    MUST(timer_settime(timer, 0, &time, NULL));
+    CHECK_OK(timer_create(CLOCK_MONOTONIC, &event, &timer));
+    CHECK_OK(timer_settime(timer, 0, &time, NULL));
 }
 
 int main(int argc, char **argv)
 {
     if (argc != 4 && argc != 6)
-        fail("usage: soak SEED PHASES THREADS [PE MICROSECONDS]");
+        FAIL("usage: soak SEED PHASES THREADS [PE MICROSECONDS]");
     const char *rank = getenv("PMI_RANK");
     bool doomed = argc == 6 && rank && strcmp(rank, argv[4]) == 0;
     if (doomed)
@@ -219,8 +208,10 @@ int main(int argc, char **argv)
     setitimer(ITIMER_REAL, &(struct itimerval){{0, STALL_INTERVAL_US}, {0, STALL_INTERVAL_US}},
               NULL);
     open_all();
-    for (long phases = strtol(argv[2], NULL, 10); soak.phase < phases; soak.phase++)
+    for (long phases = strtol(argv[2], NULL, 10); soak.phase < phases; soak.phase++) {
+        describe("seed %" PRIu64 ", phase %d", soak.seed, soak.phase);
         run_phase();
+    }
     close_all();
     if (doomed)
         pause();

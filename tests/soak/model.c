@@ -159,7 +159,7 @@ void model_open(void)
 {
     model = calloc(soak.n_pes, sizeof *model);
     if (!model)
-        fail("no memory for the model");
+        FAIL("no memory for the model");
     for (int space = 0; space < SPACES; space++) {
         for (int pe = 0; pe < soak.n_pes; pe++)
             for (int word = CONSTANTS; word < CONSTANTS + OWN_WORDS; word++)
@@ -173,7 +173,7 @@ void model_compare(void)
     for (int space = 0; space < SPACES; space++)
         for (int word = 0; word < WORDS; word++)
             if (soak.memory[space][word] != model[soak.me][space][word])
-                fail("word %d of space %d is %#" PRIx64 ", but %#" PRIx64 " in the model", word,
+                FAIL("word %d of space %d is %#" PRIx64 ", but %#" PRIx64 " in the model", word,
                      space, soak.memory[space][word], model[soak.me][space][word]);
 }
 

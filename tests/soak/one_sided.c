@@ -150,20 +150,20 @@ static uint64_t native_perform(struct actor *actor, const struct step *step)
     uint64_t old = 0, pair[] = {step->expected, step->value};
     size_t size = step->count * sizeof old;
     if (step->action == PUT)
-        MUST(peal_put(step->pe, address_of(step), actor->buffer, size));
+        CHECK_OK(peal_put(step->pe, address_of(step), actor->buffer, size));
     else if (step->action == GET)
-        MUST(peal_get(step->pe, actor->buffer, address_of(step), size));
+        CHECK_OK(peal_get(step->pe, actor->buffer, address_of(step), size));
     else
-        MUST(peal_atomic(step->pe, address_of(step), PEAL_UINT64, step->op,
-                         pair + (step->op != PEAL_COMPARE_SWAP),
-                         step->action == UPDATE ? NULL : &old));
+        CHECK_OK(peal_atomic(step->pe, address_of(step), PEAL_UINT64, step->op,
+                             pair + (step->op != PEAL_COMPARE_SWAP),
+                             step->action == UPDATE ? NULL : &old));
     return old;
 }
 
 static void native_complete(struct actor *actor)
 {
     (void)actor;
-    MUST(peal_flush_all());
+    CHECK_OK(peal_flush_all());
 }
 
 static bool region_serves(const struct step *step)
@@ -173,7 +173,7 @@ static bool region_serves(const struct step *step)
 
 static void note_done(peal_status status, void *done)
 {
-    MUST(status);
+    CHECK_OK(status);
     *(atomic_bool *)done = true;
 }
 
@@ -188,17 +188,17 @@ static uint64_t region_perform(struct actor *actor, const struct step *step)
     uint64_t old = 0, pair[] = {step->expected, step->value};
     size_t offset = step->word * sizeof old, size = step->count * sizeof old;
     if (step->action == PUT)
-        MUST(peal_region_put(key, offset, actor->buffer, size, async));
+        CHECK_OK(peal_region_put(key, offset, actor->buffer, size, async));
     else if (step->action == GET)
-        MUST(peal_region_get(key, offset, actor->buffer, size, async));
+        CHECK_OK(peal_region_get(key, offset, actor->buffer, size, async));
     else
-        MUST(peal_region_atomic(key, offset, PEAL_UINT64, step->op,
-                                pair + (step->op != PEAL_COMPARE_SWAP),
-                                step->action == UPDATE ? NULL : &old, async));
+        CHECK_OK(peal_region_atomic(key, offset, PEAL_UINT64, step->op,
+                                    pair + (step->op != PEAL_COMPARE_SWAP),
+                                    step->action == UPDATE ? NULL : &old, async));
     if (request)
-        MUST(peal_request_wait(&request));
+        CHECK_OK(peal_request_wait(&request));
     for (; async && async->callback && !done; sched_yield())
-        MUST(peal_progress());
+        CHECK_OK(peal_progress());
     return old;
 }
 
@@ -214,10 +214,10 @@ void one_sided_open(void)
 {
     static peal_key mine[ARRAY];
     for (int thread = 0; thread < soak.n_threads; thread++)
-        MUST(shmem_ctx_create(SHMEM_CTX_SERIALIZED, &contexts[thread]));
+        CHECK_OK(shmem_ctx_create(SHMEM_CTX_SERIALIZED, &contexts[thread]));
     for (int space = 0; space < ARRAY; space++)
-        MUST(peal_region_register(soak.memory[space], WORDS * sizeof(uint64_t), &mine[space]));
-    MUST(shmem_fcollectmem(SHMEM_TEAM_WORLD, keys, mine, sizeof mine));
+        CHECK_OK(peal_region_register(soak.memory[space], WORDS * sizeof(uint64_t), &mine[space]));
+    CHECK_OK(shmem_fcollectmem(SHMEM_TEAM_WORLD, keys, mine, sizeof mine));
 }
 
 void one_sided_close(void)
@@ -225,5 +225,5 @@ void one_sided_close(void)
     for (int thread = 0; thread < soak.n_threads; thread++)
         shmem_ctx_destroy(contexts[thread]);
     for (int space = 0; space < ARRAY; space++)
-        MUST(peal_region_unregister(&keys[soak.me][space]));
+        CHECK_OK(peal_region_unregister(&keys[soak.me][space]));
 }

@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "harness/check.h"
+
 #define MAX_PES 16
 #define MAX_THREADS 4
 #define STEPS 150
@@ -81,9 +83,6 @@ extern struct soak {
     int me, n_pes, n_threads, phase;
     uint64_t *memory[SPACES];
 } soak;
-
-_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
-#define MUST(call) ((call) == 0 ? (void)0 : fail("%s failed", #call))
 
 /* model.c */
 uint64_t mix(uint64_t a, uint64_t b);

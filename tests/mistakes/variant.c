@@ -1,6 +1,6 @@
 /* Built several times, as programs whose globals match or do not. It also runs short of things.
- *   twin heap MIB       allocates that much, and says if it could not
- *   twin memory|files   uses up all of them, then calls every PE */
+ *   variant heap MIB       allocates that much, and says if it could not
+ *   variant memory|files   uses up all of them, then calls every PE */
 #include <habu.h>
 #include <shmem.h>
 #include <stdio.h>

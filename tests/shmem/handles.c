@@ -2,7 +2,7 @@
 #include <shmem.h>
 #include <stdlib.h>
 
-#include "check.h"
+#include "harness/job.h"
 
 #define MORE_THAN_FIT 100000
 
