@@ -2,9 +2,9 @@
 <elf-variable-symbols>
 <elf-symbol name='struct_peal_gpu' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='struct_pealq' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='struct_pealq_answer' size='8' type='object-type' is-defined='yes'/>
-<elf-symbol name='struct_pealq_entry' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='struct_pealq_cqe' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='struct_pealq_record' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='struct_pealq_sqe' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='struct_pealq_waiter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='struct_pealq_wakeups' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_HABU_ADD' size='8' type='object-type' is-defined='yes'/>
@@ -623,15 +623,15 @@
 <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
 <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
 <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-<type-decl name='pealq_port' size-in-bits='32' id='1bcf0164'/>
+<type-decl name='pealq_atomic32' size-in-bits='32' id='794502bf'/>
+<type-decl name='pealq_atomic64' size-in-bits='64' id='81384364'/>
 <array-type-def dimensions='1' type-id='16c52159' size-in-bits='512' id='ea0f3589'>
 <subrange length='4' type-id='f0981eeb' id='16fe7105'/>
 </array-type-def>
 <array-type-def dimensions='1' type-id='edcd59b0' size-in-bits='4096' id='49bb331a'>
 <subrange length='64' type-id='f0981eeb' id='b10be967'/>
 </array-type-def>
-<type-decl name='pealq_wide' size-in-bits='64' id='da75cda4'/>
-<type-decl name='pealq_word' size-in-bits='32' id='222dd607'/>
+<type-decl name='pealq_register' size-in-bits='32' id='d629725e'/>
 <class-decl name='gasnet_seginfo_t' size-in-bits='128' is-struct='yes' naming-typedef-id='990e1c51' id='65d7e6dc'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='addr' type-id='eaa32e2f'/>
@@ -1047,22 +1047,22 @@
 <var-decl name='version' type-id='8f92235e'/>
 </data-member>
 <data-member layout-offset-in-bits='32'>
-<var-decl name='abandoned' type-id='222dd607'/>
+<var-decl name='abandoned' type-id='794502bf'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
-<var-decl name='entries' type-id='8ae41157'/>
+<var-decl name='sq' type-id='8ae41157'/>
 </data-member>
 <data-member layout-offset-in-bits='128'>
-<var-decl name='answers' type-id='a71c7fa5'/>
+<var-decl name='cq' type-id='093edab0'/>
 </data-member>
 <data-member layout-offset-in-bits='192'>
-<var-decl name='tail_doorbell' type-id='14df0dca'/>
+<var-decl name='tail_doorbell' type-id='973f2c9c'/>
 </data-member>
 <data-member layout-offset-in-bits='256'>
-<var-decl name='head_doorbell' type-id='14df0dca'/>
+<var-decl name='head_doorbell' type-id='973f2c9c'/>
 </data-member>
 <data-member layout-offset-in-bits='320'>
-<var-decl name='controller_status' type-id='14df0dca'/>
+<var-decl name='controller_status' type-id='973f2c9c'/>
 </data-member>
 <data-member layout-offset-in-bits='384'>
 <var-decl name='lists' type-id='5d6479ae'/>
@@ -1071,10 +1071,10 @@
 <var-decl name='lists_bus' type-id='9c313c2d'/>
 </data-member>
 <data-member layout-offset-in-bits='512'>
-<var-decl name='marks' type-id='fb2828d7'/>
+<var-decl name='sequences' type-id='7ca3108f'/>
 </data-member>
 <data-member layout-offset-in-bits='576'>
-<var-decl name='vacant' type-id='fb2828d7'/>
+<var-decl name='vacant' type-id='7ca3108f'/>
 </data-member>
 <data-member layout-offset-in-bits='640'>
 <var-decl name='records' type-id='edcd59b0'/>
@@ -1110,40 +1110,40 @@
 <var-decl name='warp_tickets' type-id='c894953d'/>
 </data-member>
 <data-member layout-offset-in-bits='1024'>
-<var-decl name='tickets' type-id='222dd607'/>
+<var-decl name='tickets' type-id='794502bf'/>
 </data-member>
 <data-member layout-offset-in-bits='1056'>
-<var-decl name='tail_knocks' type-id='222dd607'/>
+<var-decl name='tail_combining' type-id='794502bf'/>
 </data-member>
 <data-member layout-offset-in-bits='1088'>
-<var-decl name='tail' type-id='222dd607'/>
+<var-decl name='tail' type-id='794502bf'/>
 </data-member>
 <data-member layout-offset-in-bits='1152'>
-<var-decl name='commands' type-id='da75cda4'/>
+<var-decl name='commands' type-id='81384364'/>
 </data-member>
 <data-member layout-offset-in-bits='1216'>
-<var-decl name='doorbells' type-id='da75cda4'/>
+<var-decl name='doorbells' type-id='81384364'/>
 </data-member>
 <data-member layout-offset-in-bits='1536'>
-<var-decl name='head_knocks' type-id='222dd607'/>
+<var-decl name='head_combining' type-id='794502bf'/>
 </data-member>
 <data-member layout-offset-in-bits='1568'>
-<var-decl name='head' type-id='222dd607'/>
+<var-decl name='head' type-id='794502bf'/>
 </data-member>
 <data-member layout-offset-in-bits='1600'>
-<var-decl name='completions' type-id='da75cda4'/>
+<var-decl name='completions' type-id='81384364'/>
 </data-member>
 <data-member layout-offset-in-bits='1664'>
-<var-decl name='head_doorbells' type-id='da75cda4'/>
+<var-decl name='head_doorbells' type-id='81384364'/>
 </data-member>
 <data-member layout-offset-in-bits='1728'>
-<var-decl name='strays' type-id='da75cda4'/>
+<var-decl name='strays' type-id='81384364'/>
 </data-member>
 <data-member layout-offset-in-bits='1792'>
-<var-decl name='late_failures' type-id='da75cda4'/>
+<var-decl name='late_failures' type-id='81384364'/>
 </data-member>
 </class-decl>
-<class-decl name='pealq_answer' size-in-bits='128' is-struct='yes' id='989865c5'>
+<class-decl name='pealq_cqe' size-in-bits='128' is-struct='yes' id='90523fb2'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='result' type-id='8f92235e'/>
 </data-member>
@@ -1157,10 +1157,41 @@
 <var-decl name='queue_id' type-id='149c6638'/>
 </data-member>
 <data-member layout-offset-in-bits='96'>
-<var-decl name='last' type-id='1bcf0164'/>
+<var-decl name='last' type-id='d629725e'/>
 </data-member>
 </class-decl>
-<class-decl name='pealq_entry' size-in-bits='512' is-struct='yes' id='b518357d'>
+<class-decl name='pealq_quarter' size-in-bits='128' is-struct='yes' id='16c52159'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='low' type-id='9c313c2d'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='high' type-id='9c313c2d'/>
+</data-member>
+</class-decl>
+<class-decl name='pealq_record' size-in-bits='512' is-struct='yes' id='51f851b2'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='state' type-id='794502bf'/>
+</data-member>
+<data-member layout-offset-in-bits='32'>
+<var-decl name='ticket' type-id='8f92235e'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='status' type-id='794502bf'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='result' type-id='8f92235e'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='begin' type-id='81384364'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='end' type-id='81384364'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='action' type-id='81384364'/>
+</data-member>
+</class-decl>
+<class-decl name='pealq_sqe' size-in-bits='512' is-struct='yes' id='7dcff1c2'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='opcode' type-id='b96825af'/>
 </data-member>
@@ -1187,37 +1218,6 @@
 </data-member>
 <data-member layout-offset-in-bits='320'>
 <var-decl name='words' type-id='33718f81'/>
-</data-member>
-</class-decl>
-<class-decl name='pealq_quarter' size-in-bits='128' is-struct='yes' id='16c52159'>
-<data-member layout-offset-in-bits='0'>
-<var-decl name='low' type-id='9c313c2d'/>
-</data-member>
-<data-member layout-offset-in-bits='64'>
-<var-decl name='high' type-id='9c313c2d'/>
-</data-member>
-</class-decl>
-<class-decl name='pealq_record' size-in-bits='512' is-struct='yes' id='51f851b2'>
-<data-member layout-offset-in-bits='0'>
-<var-decl name='state' type-id='222dd607'/>
-</data-member>
-<data-member layout-offset-in-bits='32'>
-<var-decl name='ticket' type-id='8f92235e'/>
-</data-member>
-<data-member layout-offset-in-bits='64'>
-<var-decl name='status' type-id='222dd607'/>
-</data-member>
-<data-member layout-offset-in-bits='96'>
-<var-decl name='result' type-id='8f92235e'/>
-</data-member>
-<data-member layout-offset-in-bits='128'>
-<var-decl name='begin' type-id='da75cda4'/>
-</data-member>
-<data-member layout-offset-in-bits='192'>
-<var-decl name='end' type-id='da75cda4'/>
-</data-member>
-<data-member layout-offset-in-bits='256'>
-<var-decl name='action' type-id='da75cda4'/>
 </data-member>
 </class-decl>
 <class-decl name='pealq_waiter' size-in-bits='256' is-struct='yes' id='f17b0a8d'>
@@ -1356,7 +1356,7 @@
 </array-type-def>
 <union-decl name='pealq_slot' size-in-bits='512' id='dced47f2'>
 <data-member>
-<var-decl name='entry' type-id='b518357d'/>
+<var-decl name='sqe' type-id='7dcff1c2'/>
 </data-member>
 <data-member>
 <var-decl name='quarters' type-id='ea0f3589'/>
@@ -1579,14 +1579,14 @@
 <pointer-type-def type-id='64a12eeb' size-in-bits='64' id='63e998d2'/>
 <pointer-type-def type-id='3a9ca287' size-in-bits='64' id='9defa400'/>
 <pointer-type-def type-id='1165a36e' size-in-bits='64' id='f3a4b124'/>
-<pointer-type-def type-id='989865c5' size-in-bits='64' id='a71c7fa5'/>
-<pointer-type-def type-id='b518357d' size-in-bits='64' id='2b22dbdd'/>
-<pointer-type-def type-id='1bcf0164' size-in-bits='64' id='14df0dca'/>
+<pointer-type-def type-id='794502bf' size-in-bits='64' id='7ca3108f'/>
+<pointer-type-def type-id='90523fb2' size-in-bits='64' id='093edab0'/>
 <pointer-type-def type-id='51f851b2' size-in-bits='64' id='edcd59b0'/>
+<pointer-type-def type-id='d629725e' size-in-bits='64' id='973f2c9c'/>
 <pointer-type-def type-id='dced47f2' size-in-bits='64' id='8ae41157'/>
+<pointer-type-def type-id='7dcff1c2' size-in-bits='64' id='3826a980'/>
 <pointer-type-def type-id='f17b0a8d' size-in-bits='64' id='ade3a38d'/>
 <pointer-type-def type-id='39a55cef' size-in-bits='64' id='a9287a97'/>
-<pointer-type-def type-id='222dd607' size-in-bits='64' id='fb2828d7'/>
 <pointer-type-def type-id='7bdde37f' size-in-bits='64' id='075831c8'/>
 <pointer-type-def type-id='c944ad99' size-in-bits='64' id='0adf23a8'/>
 <pointer-type-def type-id='6bc1be94' size-in-bits='64' id='2ca08b33'/>
@@ -2323,9 +2323,9 @@
 <var-decl name='type_peal_cause' type-id='0a7bc797' elf-symbol-id='type_peal_cause'/>
 <var-decl name='type_peal_completion' type-id='ccc23e10' elf-symbol-id='type_peal_completion'/>
 <var-decl name='type_peal_queue_request' type-id='d92cba5d' elf-symbol-id='type_peal_queue_request'/>
-<var-decl name='struct_pealq_entry' type-id='2b22dbdd' elf-symbol-id='struct_pealq_entry'/>
+<var-decl name='struct_pealq_sqe' type-id='3826a980' elf-symbol-id='struct_pealq_sqe'/>
 <var-decl name='union_pealq_slot' type-id='8ae41157' elf-symbol-id='union_pealq_slot'/>
-<var-decl name='struct_pealq_answer' type-id='a71c7fa5' elf-symbol-id='struct_pealq_answer'/>
+<var-decl name='struct_pealq_cqe' type-id='093edab0' elf-symbol-id='struct_pealq_cqe'/>
 <var-decl name='struct_pealq_record' type-id='edcd59b0' elf-symbol-id='struct_pealq_record'/>
 <var-decl name='struct_pealq' type-id='f3a4b124' elf-symbol-id='struct_pealq'/>
 <var-decl name='struct_peal_gpu' type-id='41ab2850' elf-symbol-id='struct_peal_gpu'/>

@@ -16,7 +16,7 @@
 #define YIELD_TIME (50 * MICROSECOND)
 #define YIELDS 8                     /* at least, since one may outlast YIELD_TIME */
 #define BUSY_PACE (50 * MICROSECOND) /* between commands */
-#define LONGEST_SLEEP (250 * MILLISECOND)
+#define MAX_SLEEP (250 * MILLISECOND)
 #define GIVE_WAY_EVERY (100 * MICROSECOND)
 
 uint64_t pealq_now(void)
@@ -60,7 +60,7 @@ bool backoff_yield(struct pealq_waiter *waiter)
 static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
 {
     if (waiter->now - waiter->since >= SPIN_TIME ||
-        atomic_load_explicit(&queue->emulator_away, memory_order_relaxed))
+        atomic_load_explicit(&queue->emulator_yielded, memory_order_relaxed))
         return yield(waiter, &queue->state);
     cpu_relax();
     return true;
@@ -70,7 +70,7 @@ static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
 static void futex_sleep(peal_queue *queue, enum awaited awaited, _Atomic uint32_t *word,
                         uint32_t value, const struct pealq_waiter *waiter)
 {
-    struct timespec most = {0, (long)size_min(waiter->deadline - waiter->now, LONGEST_SLEEP)};
+    struct timespec most = {0, (long)size_min(waiter->deadline - waiter->now, MAX_SLEEP)};
     explain_sleep(queue->device, awaited, waiter);
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &most, NULL, 0);
     wait_outside_end();
@@ -97,18 +97,18 @@ void backoff_serve_sleepers(peal_queue *queue)
         pealq_reap(&queue->state);
 }
 
-void pealq_await_answer(struct pealq *state, struct pealq_record *record,
-                        struct pealq_waiter *waiter)
+void pealq_await_completion(struct pealq *state, struct pealq_record *record,
+                            struct pealq_waiter *waiter)
 {
     peal_queue *queue = (peal_queue *)state;
     if (stay_awake(queue, waiter))
         return;
     join_sleepers(queue);
-    uint32_t flying = pealq_at_stage(record->state, PEALQ_FLYING);
-    uint32_t sleeping = pealq_at_stage(flying, PEALQ_SLEEPING);
-    if (atomic_compare_exchange_strong(&record->state, &flying, sleeping)) {
-        futex_sleep(queue, AWAITED_ANSWER, &record->state, sleeping, waiter);
-        atomic_compare_exchange_strong(&record->state, &sleeping, flying);
+    uint32_t in_flight = pealq_at_stage(record->state, PEALQ_IN_FLIGHT);
+    uint32_t sleeping = pealq_at_stage(in_flight, PEALQ_SLEEPING);
+    if (atomic_compare_exchange_strong(&record->state, &in_flight, sleeping)) {
+        futex_sleep(queue, AWAITED_COMPLETION, &record->state, sleeping, waiter);
+        atomic_compare_exchange_strong(&record->state, &sleeping, in_flight);
     }
     queue->sleepers--;
 }
@@ -140,13 +140,13 @@ static void sleep_for_room(peal_queue *queue, const struct pealq_waiter *waiter,
 {
     uint32_t seen = queue->room_futex;
     queue->room_sleepers++;
-    queue->room_called = false;
+    queue->room_wake_pending = false;
     join_sleepers(queue);
     if (even_if_some || !has_room_for(&queue->state, 1))
         futex_sleep(queue, AWAITED_ROOM, &queue->room_futex, seen, waiter);
     queue->sleepers--;
     queue->room_sleepers--;
-    queue->room_called = false;
+    queue->room_wake_pending = false;
     if (has_room_for(&queue->state, 2))
         pealq_wake_for_room(&queue->state);
 }
@@ -180,8 +180,8 @@ void pealq_wake_for_room(struct pealq *state)
 {
     peal_queue *queue = (peal_queue *)state;
     atomic_thread_fence(memory_order_seq_cst); /* pairs with join_sleepers */
-    if (UNLIKELY(pealq_room_is_wanted(state)) && !queue->room_called &&
-        !atomic_exchange(&queue->room_called, true)) {
+    if (UNLIKELY(pealq_room_is_wanted(state)) && !queue->room_wake_pending &&
+        !atomic_exchange(&queue->room_wake_pending, true)) {
         queue->room_futex++;
         futex_wake_one(&queue->room_futex);
     }

@@ -2,17 +2,17 @@
 #include "queue/explain.h"
 
 /* The protocol knows only its own queue's timed-out commands. */
-static COLD bool another_queue_withholds(peal_device *device, const peal_command *command)
+static COLD bool is_quarantined_by_any_queue(peal_device *device, const peal_command *command)
 {
-    bool withheld = false, any = false;
+    bool quarantined = false, any = false;
     pthread_mutex_lock(&device->lock);
     for (peal_queue *queue = device->queues; queue; queue = queue->next) {
-        withheld |= pealq_withholds(&queue->state, command);
+        quarantined |= pealq_is_quarantined(&queue->state, command);
         any |= queue->state.abandoned != 0;
     }
     device->had_time_out = any;
     pthread_mutex_unlock(&device->lock);
-    return withheld;
+    return quarantined;
 }
 
 static peal_status admit(const peal_queue *queue, const peal_command *command)
@@ -22,7 +22,7 @@ static peal_status admit(const peal_queue *queue, const peal_command *command)
     if (queue->on_gpu)
         return PEAL_ERR_STATE;
     if (UNLIKELY(queue->device->had_time_out) && command && command->opcode != PEAL_COMMAND_FLUSH &&
-        another_queue_withholds(queue->device, command))
+        is_quarantined_by_any_queue(queue->device, command))
         return PEAL_ERR_IN_USE;
     return PEAL_OK;
 }
@@ -85,13 +85,13 @@ peal_status peal_queue_submit(peal_queue *queue, const peal_command *command,
     return status == PEAL_OK ? pealq_submit(&queue->state, command, request) : status;
 }
 
-static peal_status end(peal_queue *queue, peal_queue_request *request, bool patient,
+static peal_status end(peal_queue *queue, peal_queue_request *request, bool may_block,
                        peal_completion *completion)
 {
     peal_status status = admit(queue, NULL);
     if (status != PEAL_OK)
         return refuse(status, completion);
-    return note(queue, pealq_end(&queue->state, request, patient, completion));
+    return note(queue, pealq_end(&queue->state, request, may_block, completion));
 }
 
 peal_status peal_queue_test(peal_queue *queue, peal_queue_request *request,

@@ -38,7 +38,7 @@ struct controller {
 extern const struct controller file_controller, null_controller, nvme_controller;
 
 enum awaited {
-    AWAITED_ANSWER,
+    AWAITED_COMPLETION,
     AWAITED_ROOM,
     AWAITED_KERNELS,
     AWAITED_KINDS
@@ -78,18 +78,18 @@ struct peal_queue {
     peal_device *device;
     void *own;         /* the controller's */
     struct dma *rings; /* entries, answers, a page for the registers of an emulator, and lists */
-    pealq_port *registers;
+    pealq_register *registers;
     uint16_t id;
     int wake_fd; /* an eventfd, where an emulator sleeps */
     peal_queue *next;
 
     alignas(CACHE_LINE) atomic_bool emulator_asleep;
-    atomic_bool emulator_away;      /* it has given up its core; only a hint */
+    atomic_bool emulator_yielded;   /* it has given up its core; only a hint */
     _Atomic uint32_t sleepers;      /* threads that no longer poll the completion queue */
     _Atomic uint32_t room_sleepers; /* those of them that wait for an identifier */
     _Atomic uint32_t room_futex;
-    atomic_bool room_called;   /* one of those has been woken, and has not yet looked */
-    _Atomic uint64_t gave_way; /* when a thread last let them go first */
+    atomic_bool room_wake_pending; /* one of those has been woken, and has not yet looked */
+    _Atomic uint64_t gave_way;     /* when a thread last let them go first */
     struct event_count first_sleeper;
 };
 

@@ -13,7 +13,7 @@
 #include "queue/explain.h"
 
 #define SPIN_TIME (12 * MICROSECOND) /* outlasts a change of thread on a caller's core */
-#define LONGEST_NAP (500 * MICROSECOND)
+#define MAX_SLEEP (500 * MICROSECOND)
 
 enum {
     INVALID_OPCODE = 0x001,
@@ -22,54 +22,54 @@ enum {
 
 struct emulator {
     peal_queue *queue;
-    struct engine *engine;
+    struct io_engine *engine;
     pthread_t thread;
     atomic_bool stopping;
     uint64_t blocks;
     uint32_t fetched, posted; /* counts since the start */
     uint32_t room;            /* completion slots known to be free, and promised to no order */
     unsigned misses;          /* idle times since spinning last found work */
-    struct order *unused;
-    struct order orders[];
+    struct io_command *unused;
+    struct io_command commands[];
 };
 
-static uint32_t decode(const struct emulator *emulator, struct order *order)
+static uint32_t decode(const struct emulator *emulator, struct io_command *command)
 {
     const struct pealq *state = &emulator->queue->state;
-    const struct pealq_entry *entry = &order->entry;
-    if (entry->opcode == PEAL_COMMAND_FLUSH)
+    const struct pealq_sqe *sqe = &command->sqe;
+    if (sqe->opcode == PEAL_COMMAND_FLUSH)
         return 0;
-    if (entry->opcode > PEAL_COMMAND_READ)
+    if (sqe->opcode > PEAL_COMMAND_READ)
         return INVALID_OPCODE;
-    uint64_t block = entry->words[0] | (uint64_t)entry->words[1] << 32;
-    uint64_t count = (entry->words[2] & 0xffff) + 1;
-    order->data = (char *)(uintptr_t)entry->prp1;
-    order->offset = block << state->block_shift;
-    order->size = count << state->block_shift;
-    if (order->size > state->max_transfer)
+    uint64_t block = sqe->words[0] | (uint64_t)sqe->words[1] << 32;
+    uint64_t count = (sqe->words[2] & 0xffff) + 1;
+    command->data = (char *)(uintptr_t)sqe->prp1;
+    command->offset = block << state->block_shift;
+    command->size = count << state->block_shift;
+    if (command->size > state->max_transfer)
         return INVALID_FIELD;
     if (block > emulator->blocks || count > emulator->blocks - block)
         return PEAL_NVME_OUT_OF_RANGE;
-    return entry->opcode == PEAL_COMMAND_WRITE && !state->writable ? PEAL_NVME_WRITE_PROTECTED : 0;
+    return sqe->opcode == PEAL_COMMAND_WRITE && !state->writable ? PEAL_NVME_WRITE_PROTECTED : 0;
 }
 
-static void post(struct emulator *emulator, struct order *order)
+static void post(struct emulator *emulator, struct io_command *command)
 {
     const struct pealq *state = &emulator->queue->state;
-    struct pealq_answer *answer = &state->answers[emulator->posted & (state->slots - 1)];
+    struct pealq_cqe *cqe = &state->cq[emulator->posted & (state->slots - 1)];
     uint32_t phase = (emulator->posted++ & state->slots) == 0;
-    answer->result = order->result;
-    answer->submission_head = (uint16_t)(emulator->fetched & (state->slots - 1));
-    answer->queue_id = emulator->queue->id;
+    cqe->result = command->result;
+    cqe->submission_head = (uint16_t)(emulator->fetched & (state->slots - 1));
+    cqe->queue_id = emulator->queue->id;
     /* Release pairs with pealq_move_head. */
-    atomic_store_explicit(&answer->last, order->entry.id | phase << 16 | order->status << 17,
+    atomic_store_explicit(&cqe->last, command->sqe.id | phase << 16 | command->status << 17,
                           memory_order_release);
-    order->next = emulator->unused;
-    emulator->unused = order;
+    command->next = emulator->unused;
+    emulator->unused = command;
 }
 
 /* Acquire pairs with pealq_ring, here and below. */
-static uint32_t entries_waiting(const struct emulator *emulator)
+static uint32_t sqes_waiting(const struct emulator *emulator)
 {
     const struct pealq *state = &emulator->queue->state;
     uint32_t tail = atomic_load_explicit(state->tail_doorbell, memory_order_acquire);
@@ -90,28 +90,27 @@ static bool has_room(struct emulator *emulator)
 static void fetch(struct emulator *emulator)
 {
     const struct pealq *state = &emulator->queue->state;
-    struct order *order = emulator->unused;
-    emulator->unused = order->next;
+    struct io_command *command = emulator->unused;
+    emulator->unused = command->next;
     emulator->room--;
-    *order =
-        (struct order){.entry = state->entries[emulator->fetched++ & (state->slots - 1)].entry};
-    order->status = decode(emulator, order);
-    if (order->status)
-        post(emulator, order);
+    *command = (struct io_command){.sqe = state->sq[emulator->fetched++ & (state->slots - 1)].sqe};
+    command->status = decode(emulator, command);
+    if (command->status)
+        post(emulator, command);
     else
-        emulator->engine->begin(emulator->engine, order);
+        emulator->engine->begin(emulator->engine, command);
 }
 
 /* True if anything happened. */
 static bool work(struct emulator *emulator)
 {
     uint32_t fetched = emulator->fetched, posted = emulator->posted;
-    for (uint32_t left = entries_waiting(emulator); left && has_room(emulator); left--)
+    for (uint32_t left = sqes_waiting(emulator); left && has_room(emulator); left--)
         fetch(emulator);
-    for (struct order *order = emulator->engine->advance(emulator->engine), *next; order;
-         order = next) {
-        next = order->next;
-        post(emulator, order);
+    for (struct io_command *command = emulator->engine->advance(emulator->engine), *next; command;
+         command = next) {
+        next = command->next;
+        post(emulator, command);
     }
     if (emulator->posted != posted)
         backoff_serve_sleepers(emulator->queue);
@@ -125,18 +124,18 @@ static bool is_finished(const struct emulator *emulator)
 
 /* A GPU's doorbell wakes nobody, nor does a head doorbell. Then the thread naps for a small share
  * of the time it has been idle. True if its last look found work. */
-static bool doze(struct emulator *emulator, uint64_t idle_ns)
+static bool sleep_until_work(struct emulator *emulator, uint64_t idle_ns)
 {
     peal_queue *queue = emulator->queue;
     queue->emulator_asleep = true;
     atomic_thread_fence(memory_order_seq_cst); /* pairs with pealq_wake_controller */
     bool worked = work(emulator);
     if (!worked && !is_finished(emulator)) {
-        struct timespec nap = {0, (long)size_min(idle_ns / 8, LONGEST_NAP)};
-        bool polls = queue->on_gpu || emulator->engine->polled || entries_waiting(emulator);
+        struct timespec interval = {0, (long)size_min(idle_ns / 8, MAX_SLEEP)};
+        bool polls = queue->on_gpu || emulator->engine->polled || sqes_waiting(emulator);
         struct pollfd fds[] = {{queue->wake_fd, POLLIN, 0}, {emulator->engine->fd, POLLIN, 0}};
         eventfd_t count;
-        if (ppoll(fds, COUNT_OF(fds), polls ? &nap : NULL, NULL) > 0 && fds[0].revents)
+        if (ppoll(fds, COUNT_OF(fds), polls ? &interval : NULL, NULL) > 0 && fds[0].revents)
             eventfd_read(queue->wake_fd, &count);
     }
     queue->emulator_asleep = false;
@@ -151,7 +150,7 @@ static bool spin_for_work(struct emulator *emulator, uint64_t since)
     if (++emulator->misses > 4 && emulator->misses % 16)
         return false;
     do {
-        __builtin_prefetch(&state->entries[emulator->fetched & (state->slots - 1)]);
+        __builtin_prefetch(&state->sq[emulator->fetched & (state->slots - 1)]);
         cpu_relax();
         if (work(emulator)) {
             emulator->misses = 0;
@@ -168,9 +167,9 @@ static void wait_for_work(struct emulator *emulator)
         return;
     for (bool worked = false; !worked && !is_finished(emulator); worked |= work(emulator)) {
         idle.now = clock_now();
-        atomic_store_explicit(&emulator->queue->emulator_away, true, memory_order_relaxed);
-        worked = !backoff_yield(&idle) && doze(emulator, idle.now - idle.since);
-        atomic_store_explicit(&emulator->queue->emulator_away, false, memory_order_relaxed);
+        atomic_store_explicit(&emulator->queue->emulator_yielded, true, memory_order_relaxed);
+        worked = !backoff_yield(&idle) && sleep_until_work(emulator, idle.now - idle.since);
+        atomic_store_explicit(&emulator->queue->emulator_yielded, false, memory_order_relaxed);
     }
 }
 
@@ -184,7 +183,7 @@ static void *serve(void *argument)
     return NULL;
 }
 
-static void discard(peal_queue *queue, struct engine *engine)
+static void discard(peal_queue *queue, struct io_engine *engine)
 {
     engine->destroy(engine);
     if (queue->wake_fd >= 0)
@@ -192,11 +191,11 @@ static void discard(peal_queue *queue, struct engine *engine)
     free(queue->own);
 }
 
-peal_status emulator_start(peal_queue *queue, struct engine *engine)
+peal_status emulator_start(peal_queue *queue, struct io_engine *engine)
 {
     struct pealq *state = &queue->state;
     struct emulator *emulator =
-        calloc(1, sizeof *emulator + state->depth * sizeof *emulator->orders);
+        calloc(1, sizeof *emulator + state->depth * sizeof *emulator->commands);
     queue->own = emulator;
     queue->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (!emulator || queue->wake_fd < 0) {
@@ -209,10 +208,10 @@ peal_status emulator_start(peal_queue *queue, struct engine *engine)
     emulator->engine = engine;
     emulator->blocks = (info->capacity + info->block_size - 1) / info->block_size;
     for (uint32_t i = 0; i < state->depth; i++) {
-        emulator->orders[i].next = emulator->unused;
-        emulator->unused = &emulator->orders[i];
+        emulator->commands[i].next = emulator->unused;
+        emulator->unused = &emulator->commands[i];
     }
-    const size_t stride = 2 * CACHE_LINE / sizeof(pealq_port);
+    const size_t stride = 2 * CACHE_LINE / sizeof(pealq_register);
     state->tail_doorbell = queue->registers;
     state->head_doorbell = queue->registers + stride;
     state->controller_status = queue->registers + 2 * stride;
@@ -244,7 +243,7 @@ peal_status emulator_stop(peal_queue *queue)
     for (bool joined = false; !joined; waiter.now = clock_now()) {
         if (waiter.now - waiter.since >= queue->state.timeout_ns + SECOND)
             return PEAL_ERR_TIMEOUT;
-        explain_sleep(queue->device, AWAITED_ANSWER, &waiter);
+        explain_sleep(queue->device, AWAITED_COMPLETION, &waiter);
         joined = join_soon(emulator->thread);
         wait_outside_end();
     }

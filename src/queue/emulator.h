@@ -5,28 +5,28 @@
 #include "queue/device.h"
 
 /* A fetched command that has passed the checks. */
-struct order {
-    struct pealq_entry entry;
+struct io_command {
+    struct pealq_sqe sqe;
     char *data;
     uint64_t offset;
     size_t size, done;
     uint64_t syncs_before;   /* for a file's flush: those that had begun when it came */
     uint32_t status, result; /* 0 unless the engine sets them */
-    struct order *next;
+    struct io_command *next;
 };
 
 /* Called by the emulator's thread only, but for `destroy`. */
-struct engine {
-    void (*begin)(struct engine *engine, struct order *order);
+struct io_engine {
+    void (*begin)(struct io_engine *engine, struct io_command *command);
     /* Starts what has begun, without waiting. Returns a list of the orders that have finished. */
-    struct order *(*advance)(struct engine *engine);
-    void (*destroy)(struct engine *engine); /* with no order in hand */
+    struct io_command *(*advance)(struct io_engine *engine);
+    void (*destroy)(struct io_engine *engine); /* with no order in hand */
     int fd;      /* readable when an order has finished; or -1, and see pealq_wake_controller */
     bool polled; /* it needs a call of `advance` soon, whatever happens */
 };
 
 /* Takes the engine, even if it fails. */
-peal_status emulator_start(peal_queue *queue, struct engine *engine);
+peal_status emulator_start(peal_queue *queue, struct io_engine *engine);
 peal_status emulator_stop(peal_queue *queue);
 
 #endif

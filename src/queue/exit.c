@@ -75,15 +75,15 @@ static bool flush(peal_device *device)
 {
     peal_status status = PEAL_ERR_FULL;
     peal_queue *queue;
-    uint64_t patience = 0;
+    uint64_t timeout_ns = 0;
     for (queue = device->queues; queue && status == PEAL_ERR_FULL; queue = queue->next) {
-        patience = size_max(patience, queue->flush_ns);
+        timeout_ns = size_max(timeout_ns, queue->flush_ns);
         if (!queue->on_gpu && !queue->takes_no_flush)
             status = finish_with_flush(queue);
     }
     if (status == PEAL_ERR_FULL &&
         pair_add(device, &(peal_queue_options){.depth = 1}, &queue) == PEAL_OK) {
-        queue->flush_ns = patience;
+        queue->flush_ns = timeout_ns;
         status = finish_with_flush(queue);
         if (status != PEAL_ERR_TIMEOUT)
             pair_retire(queue); /* or another thread's close would find a queue left over */

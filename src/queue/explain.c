@@ -6,14 +6,14 @@
 #include "base/wait.h"
 
 #define TESTS_PER_POST 64
-#define LONGEST_GAP (2 * SECOND) /* between tests that count as one loop */
+#define MAX_GAP (2 * SECOND) /* between tests that count as one loop */
 
 THREAD_LOCAL const char *explain_routine = "a queue's call";
 
 /* The words are made once, since every sleep copies them. A path's end says the most. */
 void explain_name_device(peal_device *device, const char *name)
 {
-    static const char *const starts[] = {[AWAITED_ANSWER] = "an answer from",
+    static const char *const starts[] = {[AWAITED_COMPLETION] = "an answer from",
                                          [AWAITED_ROOM] = "room in a queue of",
                                          [AWAITED_KERNELS] = "kernels that may use"};
     size_t length = strlen(name), most = sizeof device->name - sizeof "...";
@@ -26,10 +26,10 @@ void explain_name_device(peal_device *device, const char *name)
 
 /* A silent device may hold up a thousand threads, so one warns for all. The time orders nothing
  * else, and is relaxed. */
-static bool takes_turn_to_warn(peal_device *device, const struct pealq_waiter *waiter)
+static bool claim_warning(peal_device *device, const struct pealq_waiter *waiter)
 {
-    uint64_t patience = wait_patience();
-    if (!patience || waiter->now - waiter->since < patience)
+    uint64_t timeout_ns = wait_patience();
+    if (!timeout_ns || waiter->now - waiter->since < timeout_ns)
         return false;
     uint64_t last = atomic_load_explicit(&device->warned_at, memory_order_relaxed);
     return last < waiter->since &&
@@ -40,12 +40,12 @@ static bool takes_turn_to_warn(peal_device *device, const struct pealq_waiter *w
 void explain_sleep(peal_device *device, enum awaited awaited, const struct pealq_waiter *waiter)
 {
     wait_outside_begin(explain_routine, device->awaited[awaited], waiter->since,
-                       takes_turn_to_warn(device, waiter) ? OUTSIDE_OWED : OUTSIDE_IDLE);
+                       claim_warning(device, waiter) ? OUTSIDE_OWED : OUTSIDE_IDLE);
 }
 
 static void explain_test(peal_device *device, uint64_t since, uint64_t now)
 {
-    explain_sleep(device, AWAITED_ANSWER, &(struct pealq_waiter){.since = since, .now = now});
+    explain_sleep(device, AWAITED_COMPLETION, &(struct pealq_waiter){.since = since, .now = now});
     wait_outside_end();
 }
 
@@ -66,7 +66,7 @@ void explain_buffer_test(peal_device *device, const void *data)
         uint64_t since, last;
     } loop;
     uint64_t now = clock_now();
-    if (data != loop.data || now - loop.last > LONGEST_GAP)
+    if (data != loop.data || now - loop.last > MAX_GAP)
         loop.since = now;
     loop.data = data;
     loop.last = now;

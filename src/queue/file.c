@@ -12,7 +12,7 @@
 
 #include "base/log.h"
 
-static uint32_t status_of_failure(const struct order *order, int error)
+static uint32_t status_of_failure(const struct io_command *command, int error)
 {
     switch (error) {
     case ENOSPC:
@@ -26,63 +26,63 @@ static uint32_t status_of_failure(const struct order *order, int error)
     case ENOMEM:
         return PEAL_NVME_INTERNAL_ERROR;
     default:
-        return order->entry.opcode == PEAL_COMMAND_READ ? PEAL_NVME_READ_ERROR
+        return command->sqe.opcode == PEAL_COMMAND_READ ? PEAL_NVME_READ_ERROR
                                                         : PEAL_NVME_WRITE_FAULT;
     }
 }
 
-static bool fail(struct order *order, int error)
+static bool fail(struct io_command *command, int error)
 {
-    order->status = status_of_failure(order, error);
-    order->result = (uint32_t)error;
+    command->status = status_of_failure(command, error);
+    command->result = (uint32_t)error;
     return true;
 }
 
-void file_receive_flush(const struct file *file, struct order *order)
+void file_receive_flush(const struct file *file, struct io_command *command)
 {
-    order->syncs_before = file->syncs_begun;
+    command->syncs_before = file->syncs_begun;
 }
 
 /* After writes have been lost, no flush may claim that they are safe. */
-static void settle_flush(const struct file *file, struct order *order)
+static void settle_flush(const struct file *file, struct io_command *command)
 {
     if (file->sync_error)
-        fail(order, file->sync_error);
+        fail(command, file->sync_error);
 }
 
-enum flush_step file_step_flush(struct file *file, struct order *order, bool patient)
+enum flush_step file_step_flush(struct file *file, struct io_command *command, bool may_block)
 {
-    bool has_turn = (patient ? pthread_mutex_lock : pthread_mutex_trylock)(&file->sync_turn) == 0;
-    if (file->syncs_ended <= order->syncs_before) {
-        file->syncs_begun += has_turn;
-        return has_turn ? FLUSH_SYNCS : FLUSH_WAITS;
+    bool has_lock = (may_block ? pthread_mutex_lock : pthread_mutex_trylock)(&file->sync_lock) == 0;
+    if (file->syncs_ended <= command->syncs_before) {
+        file->syncs_begun += has_lock;
+        return has_lock ? FLUSH_SYNCS : FLUSH_WAITS;
     }
-    if (has_turn)
-        pthread_mutex_unlock(&file->sync_turn);
-    settle_flush(file, order);
+    if (has_lock)
+        pthread_mutex_unlock(&file->sync_lock);
+    settle_flush(file, command);
     return FLUSH_IS_SETTLED;
 }
 
-bool file_settle(struct file *file, struct order *order, int64_t result)
+bool file_settle(struct file *file, struct io_command *command, int64_t result)
 {
     if (result == -EINTR || result == -EAGAIN)
         return false;
-    if (order->entry.opcode == PEAL_COMMAND_FLUSH) {
+    if (command->sqe.opcode == PEAL_COMMAND_FLUSH) {
         if (result < 0)
             file->sync_error = (int)-result;
         file->syncs_ended++;
-        pthread_mutex_unlock(&file->sync_turn);
-        settle_flush(file, order);
+        pthread_mutex_unlock(&file->sync_lock);
+        settle_flush(file, command);
         return true;
     }
     if (result <= 0)
-        return fail(order, (int)-result);
-    order->done += (size_t)result;
-    if (order->entry.opcode == PEAL_COMMAND_READ && order->offset + order->done >= file->size) {
-        memset(order->data + order->done, 0, order->size - order->done);
+        return fail(command, (int)-result);
+    command->done += (size_t)result;
+    if (command->sqe.opcode == PEAL_COMMAND_READ && command->offset + command->done >= file->size) {
+        memset(command->data + command->done, 0, command->size - command->done);
         return true;
     }
-    return order->done == order->size;
+    return command->done == command->size;
 }
 
 /* The unit of direct transfers, or 0 if there can be none. Older kernels tell only by refusing. */
@@ -130,7 +130,7 @@ static peal_status measure(struct file *file)
 
 static bool uring_works(struct file *file)
 {
-    struct engine *engine = uring_create(file, 1);
+    struct io_engine *engine = uring_create(file, 1);
     if (engine)
         engine->destroy(engine);
     return engine != NULL;
@@ -155,7 +155,7 @@ static peal_status open_file(peal_device *device, const char *path,
     choose_transfers(file->fd, options->flags & PEAL_DEVICE_CACHED, &device->info);
     if (options->flags & PEAL_DEVICE_NO_URING || !uring_works(file))
         device->info.flags |= PEAL_DEVICE_NO_URING;
-    pthread_mutex_init(&file->sync_turn, NULL);
+    pthread_mutex_init(&file->sync_lock, NULL);
     device->info.capacity = file->size;
     device->own = file;
     return PEAL_OK;
@@ -167,7 +167,7 @@ static peal_status close_file(peal_device *device)
     int failed = close(file->fd);
     if (failed)
         log_line("peal_device_close: %s: %s", device->name, strerror(errno));
-    pthread_mutex_destroy(&file->sync_turn);
+    pthread_mutex_destroy(&file->sync_lock);
     free(file);
     return failed ? PEAL_ERR_DEVICE : PEAL_OK;
 }
@@ -176,7 +176,7 @@ static peal_status close_file(peal_device *device)
 static peal_status start(peal_queue *queue)
 {
     struct file *file = queue->device->own;
-    struct engine *engine = NULL;
+    struct io_engine *engine = NULL;
     if (!(queue->device->info.flags & PEAL_DEVICE_NO_URING))
         engine = uring_create(file, queue->state.depth);
     if (!engine)

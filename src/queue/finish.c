@@ -7,8 +7,8 @@
 #include "base/log.h"
 #include "queue/explain.h"
 
-#define SHORTEST_NAP (10 * MICROSECOND)
-#define LONGEST_NAP (5 * MILLISECOND)
+#define MIN_SLEEP (10 * MICROSECOND)
+#define MAX_SLEEP (5 * MILLISECOND)
 
 static void complain(const peal_queue *queue, const char *what, const peal_completion *completion)
 {
@@ -19,18 +19,18 @@ static void complain(const peal_queue *queue, const char *what, const peal_compl
 /* Waits until the record's present command has completed. It polls, since only a request's owner
  * may sleep on the record. Acquire pairs with pealq_deliver. */
 static peal_cause await_record(peal_queue *queue, struct pealq_record *record, uint64_t since,
-                               uint64_t patience)
+                               uint64_t timeout_ns)
 {
     struct pealq *state = &queue->state;
     uint32_t first = atomic_load_explicit(&record->state, memory_order_acquire);
     if (!pealq_in_flight(first))
         return PEAL_CAUSE_NONE;
     uint64_t start = clock_now();
-    struct pealq_waiter waiter = {.since = since, .deadline = start + patience};
+    struct pealq_waiter waiter = {.since = since, .deadline = start + timeout_ns};
     for (;;) {
         waiter.now = clock_now();
         pealq_publish(state);
-        uint32_t latest = pealq_look(state, record);
+        uint32_t latest = pealq_poll_record(state, record);
         if (!pealq_in_flight(latest) || pealq_at_stage(latest, 0) != pealq_at_stage(first, 0))
             return PEAL_CAUSE_NONE;
         peal_completion why;
@@ -39,9 +39,9 @@ static peal_cause await_record(peal_queue *queue, struct pealq_record *record, u
         if (why.cause == PEAL_CAUSE_FAILED || why.cause == PEAL_CAUSE_GONE ||
             pealq_is_late(state, &waiter))
             return why.cause;
-        uint64_t nap = size_min(SHORTEST_NAP + (waiter.now - start) / 8, LONGEST_NAP);
-        explain_sleep(queue->device, AWAITED_ANSWER, &waiter);
-        nanosleep(&(struct timespec){0, (long)nap}, NULL);
+        uint64_t interval = size_min(MIN_SLEEP + (waiter.now - start) / 8, MAX_SLEEP);
+        explain_sleep(queue->device, AWAITED_COMPLETION, &waiter);
+        nanosleep(&(struct timespec){0, (long)interval}, NULL);
         wait_outside_end();
     }
 }
@@ -117,8 +117,8 @@ peal_status finish_with_flush(peal_queue *queue)
  * identifier. A turn waits for nothing, so this is short. */
 static void await_reaper(const struct pealq *state)
 {
-    while (state->head_knocks)
-        nanosleep(&(struct timespec){0, SHORTEST_NAP}, NULL);
+    while (state->head_combining)
+        nanosleep(&(struct timespec){0, MIN_SLEEP}, NULL);
 }
 
 /* The flush needs an identifier. */

@@ -4,18 +4,18 @@
 #include "queue/emulator.h"
 
 struct null_engine {
-    struct engine engine;
-    struct order *first, **end;
+    struct io_engine engine;
+    struct io_command *first, **end;
 };
 
-static void begin(struct engine *engine, struct order *order)
+static void begin(struct io_engine *engine, struct io_command *command)
 {
     struct null_engine *null = (struct null_engine *)engine;
-    *null->end = order;
-    null->end = &order->next;
+    *null->end = command;
+    null->end = &command->next;
 }
 
-static struct order *advance(struct engine *engine)
+static struct io_command *advance(struct io_engine *engine)
 {
     struct null_engine *null = (struct null_engine *)engine;
     *null->end = NULL;
@@ -23,7 +23,7 @@ static struct order *advance(struct engine *engine)
     return null->first;
 }
 
-static void destroy(struct engine *engine)
+static void destroy(struct io_engine *engine)
 {
     free(engine);
 }

@@ -6,12 +6,12 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "queue/watcher.h"
+#include "queue/poller.h"
 
 enum subject {
     NAMESPACE = 0,
     CONTROLLER = 1,
-    AM_NAMESPACES = 2
+    ACTIVE_NAMESPACES = 2
 };
 
 /* Byte offsets in the identify data. */
@@ -37,9 +37,9 @@ static uint32_t word_at(const struct dma *page, size_t offset)
 static peal_status identify(struct nvme *nvme, enum subject subject, uint32_t namespace_id,
                             const struct dma *page)
 {
-    struct pealq_entry entry = {NVME_IDENTIFY, .namespace_id = namespace_id, .prp1 = page->bus,
-                                .words = {subject}};
-    return nvme_administer(nvme, entry, NULL);
+    struct pealq_sqe sqe = {NVME_IDENTIFY, .namespace_id = namespace_id, .prp1 = page->bus,
+                            .words = {subject}};
+    return nvme_administer(nvme, sqe, NULL);
 }
 
 static peal_status identify_controller(peal_device *device, const struct dma *page)
@@ -57,7 +57,7 @@ static peal_status identify_controller(peal_device *device, const struct dma *pa
     if (!device->namespace_id && !word_at(page, CONTROLLER_VERSION))
         device->namespace_id = 1;
     if (!device->namespace_id) {
-        status = identify(nvme, AM_NAMESPACES, 0, page);
+        status = identify(nvme, ACTIVE_NAMESPACES, 0, page);
         device->namespace_id = (uint32_t)size_max(word_at(page, 0), 1);
     }
     return status;
@@ -97,9 +97,9 @@ static peal_status reserve_queues(peal_device *device)
     struct nvme *nvme = device->own;
     size_t doorbells = (nvme->vfio.registers_size - NVME_DOORBELLS) / nvme->doorbell_stride;
     uint32_t wanted = (uint32_t)size_min(doorbells / 2 - 1, UINT16_MAX) - 1, granted;
-    struct pealq_entry entry = {NVME_SET_FEATURES,
-                                .words = {FEATURE_NUMBER_OF_QUEUES, wanted << 16 | wanted}};
-    peal_status status = nvme_administer(nvme, entry, &granted);
+    struct pealq_sqe sqe = {NVME_SET_FEATURES,
+                            .words = {FEATURE_NUMBER_OF_QUEUES, wanted << 16 | wanted}};
+    peal_status status = nvme_administer(nvme, sqe, &granted);
     device->info.max_queues =
         (uint32_t)size_min(wanted, size_min(granted & 0xffff, granted >> 16)) + 1;
     uint32_t slots = 1U << (31 - __builtin_clz(nvme->max_slots));
@@ -157,22 +157,21 @@ static peal_status open_nvme(peal_device *device, const char *address,
 /* A controller that keeps a queue whose memory is about to go must lose its way to memory. */
 static void delete_queue(struct nvme *nvme, enum nvme_admin_opcode opcode, uint16_t id)
 {
-    if (nvme_administer(nvme, (struct pealq_entry){(uint8_t)opcode, .words = {id}}, NULL) !=
-        PEAL_OK)
+    if (nvme_administer(nvme, (struct pealq_sqe){(uint8_t)opcode, .words = {id}}, NULL) != PEAL_OK)
         nvme_cut_off(nvme);
 }
 
 static peal_status create_queues(struct nvme *nvme, const peal_queue *queue)
 {
     uint32_t size_and_id = (queue->state.slots - 1) << 16 | queue->id;
-    struct pealq_entry answers = {NVME_CREATE_CQ, .prp1 = nvme_answers_bus(queue),
-                                  .words = {size_and_id, CONTIGUOUS}};
-    struct pealq_entry entries = {NVME_CREATE_SQ, .prp1 = queue->rings->bus,
-                                  .words = {size_and_id, (uint32_t)queue->id << 16 | CONTIGUOUS}};
-    peal_status status = nvme_administer(nvme, answers, NULL);
+    struct pealq_sqe cq = {NVME_CREATE_CQ, .prp1 = nvme_cq_bus(queue),
+                           .words = {size_and_id, CONTIGUOUS}};
+    struct pealq_sqe sq = {NVME_CREATE_SQ, .prp1 = queue->rings->bus,
+                           .words = {size_and_id, (uint32_t)queue->id << 16 | CONTIGUOUS}};
+    peal_status status = nvme_administer(nvme, cq, NULL);
     if (status != PEAL_OK)
         return status;
-    status = nvme_administer(nvme, entries, NULL);
+    status = nvme_administer(nvme, sq, NULL);
     if (status != PEAL_OK)
         delete_queue(nvme, NVME_DELETE_CQ, queue->id);
     return status;
@@ -190,19 +189,19 @@ static peal_status start(peal_queue *queue)
     queue->gpu_register_offset =
         (uintptr_t)nvme->registers_on_gpu - (uintptr_t)nvme->vfio.registers;
     nvme_place_doorbells(nvme, nvme->vfio.registers, queue);
-    peal_status status = watcher_start(queue);
+    peal_status status = poller_start(queue);
     if (status != PEAL_OK)
         return status;
     status = create_queues(nvme, queue);
     if (status != PEAL_OK)
-        watcher_stop(queue);
+        poller_stop(queue);
     return status;
 }
 
 /* Once the submission queue is deleted, each of its commands has completed or been aborted. */
 static peal_status stop(peal_queue *queue)
 {
-    watcher_stop(queue);
+    poller_stop(queue);
     delete_queue(queue->device->own, NVME_DELETE_SQ, queue->id);
     delete_queue(queue->device->own, NVME_DELETE_CQ, queue->id);
     return PEAL_OK;

@@ -46,8 +46,8 @@ void nvme_cut_off(struct nvme *nvme);
 void nvme_place_doorbells(const struct nvme *nvme, char *registers, peal_queue *queue);
 
 /* One at a time. A failure is explained on standard error. `result` may be NULL. */
-peal_status nvme_administer(struct nvme *nvme, struct pealq_entry entry, uint32_t *result);
+peal_status nvme_administer(struct nvme *nvme, struct pealq_sqe sqe, uint32_t *result);
 
-uint64_t nvme_answers_bus(const peal_queue *queue);
+uint64_t nvme_cq_bus(const peal_queue *queue);
 
 #endif

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "queue/explain.h"
-#include "queue/watcher.h"
+#include "queue/poller.h"
 
 #define CC_ENABLE 1U
 #define CC_SHUT_DOWN (1U << 14)
@@ -13,21 +13,21 @@
 #define CSTS_SHUTDOWN_FIELD (3U << 2)
 #define CSTS_SHUT_DOWN (2U << 2)
 
-static pealq_port *port(const struct nvme *nvme, enum nvme_register offset)
+static pealq_register *register_at(const struct nvme *nvme, enum nvme_register offset)
 {
-    return (pealq_port *)(nvme->vfio.registers + offset);
+    return (pealq_register *)(nvme->vfio.registers + offset);
 }
 
 static uint32_t get(const struct nvme *nvme, enum nvme_register offset)
 {
-    return atomic_load_explicit(port(nvme, offset), memory_order_acquire);
+    return atomic_load_explicit(register_at(nvme, offset), memory_order_acquire);
 }
 
 /* A sequentially consistent store would be an exchange, which a register does not take. */
 static void set(const struct nvme *nvme, enum nvme_register offset, uint32_t value)
 {
     PEALQ_BUS_FENCE();
-    atomic_store_explicit(port(nvme, offset), value, memory_order_release);
+    atomic_store_explicit(register_at(nvme, offset), value, memory_order_release);
 }
 
 static void set_wide(const struct nvme *nvme, enum nvme_register offset, uint64_t value)
@@ -49,7 +49,7 @@ static peal_status await_status(const struct nvme *nvme, uint32_t field, uint32_
             log_line("NVMe %s: did not %s; its status is %#x", nvme->vfio.address, what, status);
             return failed ? PEAL_ERR_DEVICE : PEAL_ERR_TIMEOUT;
         }
-        explain_sleep(nvme->device, AWAITED_ANSWER, &waiter);
+        explain_sleep(nvme->device, AWAITED_COMPLETION, &waiter);
         nanosleep(&(struct timespec){0, MILLISECOND}, NULL);
         wait_outside_end();
     }
@@ -85,14 +85,14 @@ static peal_status read_capabilities(struct nvme *nvme)
 void nvme_place_doorbells(const struct nvme *nvme, char *registers, peal_queue *queue)
 {
     char *tail = registers + NVME_DOORBELLS + 2 * (size_t)queue->id * nvme->doorbell_stride;
-    queue->state.tail_doorbell = (pealq_port *)tail;
-    queue->state.head_doorbell = (pealq_port *)(tail + nvme->doorbell_stride);
-    queue->state.controller_status = (pealq_port *)(registers + NVME_CSTS);
+    queue->state.tail_doorbell = (pealq_register *)tail;
+    queue->state.head_doorbell = (pealq_register *)(tail + nvme->doorbell_stride);
+    queue->state.controller_status = (pealq_register *)(registers + NVME_CSTS);
 }
 
-uint64_t nvme_answers_bus(const peal_queue *queue)
+uint64_t nvme_cq_bus(const peal_queue *queue)
 {
-    return queue->rings->bus + (uint64_t)((char *)queue->state.answers - queue->rings->start);
+    return queue->rings->bus + (uint64_t)((char *)queue->state.cq - queue->rings->start);
 }
 
 peal_status nvme_enable(peal_device *device)
@@ -108,7 +108,7 @@ peal_status nvme_enable(peal_device *device)
     if (status != PEAL_OK)
         return status;
     nvme_place_doorbells(nvme, nvme->vfio.registers, nvme->admin);
-    status = watcher_start(nvme->admin);
+    status = poller_start(nvme->admin);
     if (status != PEAL_OK)
         return status;
     if (!vfio_allow_dma(&nvme->vfio, true))
@@ -117,7 +117,7 @@ peal_status nvme_enable(peal_device *device)
     uint32_t last_slot = nvme->admin->state.slots - 1;
     set(nvme, NVME_AQA, last_slot << 16 | last_slot);
     set_wide(nvme, NVME_ASQ, nvme->admin->rings->bus);
-    set_wide(nvme, NVME_ACQ, nvme_answers_bus(nvme->admin));
+    set_wide(nvme, NVME_ACQ, nvme_cq_bus(nvme->admin));
     set(nvme, NVME_CC, CC_ENTRY_SIZES); /* NVM commands, 4 KiB pages, round robin */
     set(nvme, NVME_CC, CC_ENTRY_SIZES | CC_ENABLE);
     return await_status(nvme, PEALQ_READY, PEALQ_READY, nvme->ready_ns, "become ready");
@@ -148,12 +148,12 @@ bool nvme_disable(struct nvme *nvme)
                                "shut down") == PEAL_OK;
     }
     nvme_cut_off(nvme);
-    watcher_stop(nvme->admin);
+    poller_stop(nvme->admin);
     pair_destroy(nvme->admin);
     return orderly;
 }
 
-peal_status nvme_administer(struct nvme *nvme, struct pealq_entry entry, uint32_t *result)
+peal_status nvme_administer(struct nvme *nvme, struct pealq_sqe sqe, uint32_t *result)
 {
     struct pealq *admin = &nvme->admin->state;
     peal_completion completion = {.cause = PEAL_CAUSE_FAILED};
@@ -161,12 +161,12 @@ peal_status nvme_administer(struct nvme *nvme, struct pealq_entry entry, uint32_
     uint32_t id;
     if (is_running(nvme) && pealq_claim(admin, &id)) {
         peal_queue_request request;
-        entry.id = (uint16_t)id;
-        pealq_send(admin, &entry, true, &request);
+        sqe.id = (uint16_t)id;
+        pealq_send(admin, &sqe, true, &request);
         status = pealq_end(admin, &request, true, &completion);
     }
     if (status != PEAL_OK && !nvme->cut_off)
-        log_line("NVMe %s: admin command %#x: %s (status %#x)", nvme->vfio.address, entry.opcode,
+        log_line("NVMe %s: admin command %#x: %s (status %#x)", nvme->vfio.address, sqe.opcode,
                  peal_completion_string(&completion), completion.status);
     if (status == PEAL_ERR_TIMEOUT)
         nvme_cut_off(nvme); /* the command's memory is about to be freed */

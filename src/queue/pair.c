@@ -8,29 +8,29 @@
 
 #define DEFAULT_DEPTH 255U
 #define DEFAULT_TIMEOUT (30 * SECOND)
-#define LONGEST_TIMEOUT (UINT64_C(1) << 62) /* over a century; deadlines do not overflow */
+#define MAX_TIMEOUT (UINT64_C(1) << 62) /* over a century; deadlines do not overflow */
 
-static size_t marks_offset(const struct pealq *state)
+static size_t sequences_offset(const struct pealq *state)
 {
     return state->depth * sizeof(struct pealq_record);
 }
 
 static size_t vacant_offset(const struct pealq *state)
 {
-    return marks_offset(state) + round_up(state->slots * sizeof(pealq_word), CACHE_LINE);
+    return sequences_offset(state) + round_up(state->slots * sizeof(pealq_atomic32), CACHE_LINE);
 }
 
 static size_t tables_size(const struct pealq *state)
 {
     return vacant_offset(state) +
-           round_up((state->depth + 31) / 32 * sizeof(pealq_word), CACHE_LINE);
+           round_up((state->depth + 31) / 32 * sizeof(pealq_atomic32), CACHE_LINE);
 }
 
 static void place_tables(struct pealq *state, char *tables)
 {
     state->records = (struct pealq_record *)tables;
-    state->marks = (pealq_word *)(tables + marks_offset(state));
-    state->vacant = (pealq_word *)(tables + vacant_offset(state));
+    state->sequences = (pealq_atomic32 *)(tables + sequences_offset(state));
+    state->vacant = (pealq_atomic32 *)(tables + vacant_offset(state));
 }
 
 /* The counters start two laps before they wrap, so that every queue goes through that early. */
@@ -47,7 +47,7 @@ static peal_status make_tables(peal_queue *queue)
     atomic_init(&state->tail, start);
     atomic_init(&state->head, start);
     for (uint32_t slot = 0; slot < state->slots; slot++)
-        atomic_init(&state->marks[slot], start + slot - state->slots);
+        atomic_init(&state->sequences[slot], start + slot - state->slots);
     for (uint32_t id = 0; id < state->depth; id += 32)
         atomic_init(&state->vacant[id / 32], ~0U >> (32 - size_min(32, state->depth - id)));
     return PEAL_OK;
@@ -56,17 +56,17 @@ static peal_status make_tables(peal_queue *queue)
 static peal_status make_rings(peal_queue *queue, bool pinned)
 {
     struct pealq *state = &queue->state;
-    size_t answers = round_up(state->slots * sizeof(struct pealq_entry), PEALQ_PAGE);
-    size_t registers = answers + round_up(state->slots * sizeof(struct pealq_answer), PEALQ_PAGE);
+    size_t cq = round_up(state->slots * sizeof(struct pealq_sqe), PEALQ_PAGE);
+    size_t registers = cq + round_up(state->slots * sizeof(struct pealq_cqe), PEALQ_PAGE);
     size_t lists = registers + PEALQ_PAGE;
     size_t size = lists + (size_t)state->depth * state->list_length * sizeof *state->lists;
     peal_status status = dma_create(queue->device, size, pinned, &queue->rings);
     if (status != PEAL_OK)
         return status;
     char *start = queue->rings->start;
-    state->entries = (union pealq_slot *)start;
-    state->answers = (struct pealq_answer *)(start + answers);
-    queue->registers = (pealq_port *)(start + registers);
+    state->sq = (union pealq_slot *)start;
+    state->cq = (struct pealq_cqe *)(start + cq);
+    queue->registers = (pealq_register *)(start + registers);
     if (state->list_length) {
         state->lists = (uint64_t *)(start + lists);
         state->lists_bus = queue->rings->bus + lists;
@@ -84,9 +84,8 @@ peal_status pair_create(peal_device *device, const peal_queue_options *options, 
     struct pealq *state = &queue->state;
     state->version = PEALQ_VERSION;
     state->device = device->serial;
-    state->timeout_ns = options->timeout_ns
-                            ? size_min((uint64_t)options->timeout_ns, LONGEST_TIMEOUT)
-                            : DEFAULT_TIMEOUT;
+    state->timeout_ns = options->timeout_ns ? size_min((uint64_t)options->timeout_ns, MAX_TIMEOUT)
+                                            : DEFAULT_TIMEOUT;
     /* A short time-out is chosen for latency, and must not make a close lose or doubt writes. A
      * flush may have gigabytes of the page cache to write. */
     queue->finish_ns = state->timeout_ns + SECOND;
@@ -136,9 +135,9 @@ static char *tables_on_gpu(const peal_queue *queue)
     return (char *)(queue->on_gpu + 1);
 }
 
-static pealq_port *register_on_gpu(const peal_queue *queue, pealq_port *port)
+static pealq_register *register_on_gpu(const peal_queue *queue, pealq_register *address)
 {
-    return (pealq_port *)((uintptr_t)port + queue->gpu_register_offset);
+    return (pealq_register *)((uintptr_t)address + queue->gpu_register_offset);
 }
 
 static bool upload(peal_queue *queue)
@@ -259,11 +258,11 @@ static bool download_records(peal_queue *queue)
 {
     struct pealq *state = &queue->state;
     struct pealq_record *records = queue->tables;
-    if (!gpu_copy(queue, records, tables_on_gpu(queue), marks_offset(state)) ||
+    if (!gpu_copy(queue, records, tables_on_gpu(queue), sequences_offset(state)) ||
         !gpu_copy(queue, &state->head, &queue->on_gpu->head, sizeof state->head))
         return false;
     for (uint32_t id = 0; id < state->depth; id++)
-        if (pealq_stage(records[id].state) == PEALQ_ABANDONED && pealq_is_answered(state, id))
+        if (pealq_stage(records[id].state) == PEALQ_ABANDONED && pealq_has_cqe(state, id))
             records[id].state = PEALQ_VACANT;
     return true;
 }

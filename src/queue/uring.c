@@ -12,77 +12,78 @@
 #define BATCH 4
 
 struct uring {
-    struct engine engine;
+    struct io_engine engine;
     struct file *file;
     struct io_uring ring;
-    struct order *flushes, **flushes_end; /* those that wait for a turn, oldest first */
+    struct io_command *flushes, **flushes_end; /* those that wait for a turn, oldest first */
 };
 
 /* The ring has an entry for every order, so it is never full. */
-static void attempt(struct uring *uring, struct order *order)
+static void attempt(struct uring *uring, struct io_command *command)
 {
-    struct io_uring_sqe *entry = io_uring_get_sqe(&uring->ring);
+    struct io_uring_sqe *sqe = io_uring_get_sqe(&uring->ring);
     int fd = uring->file->fd;
-    unsigned left = (unsigned)(order->size - order->done);
-    if (order->entry.opcode == PEAL_COMMAND_READ)
-        io_uring_prep_read(entry, fd, order->data + order->done, left, order->offset + order->done);
-    else if (order->entry.opcode == PEAL_COMMAND_WRITE)
-        io_uring_prep_write(entry, fd, order->data + order->done, left,
-                            order->offset + order->done);
+    unsigned left = (unsigned)(command->size - command->done);
+    if (command->sqe.opcode == PEAL_COMMAND_READ)
+        io_uring_prep_read(sqe, fd, command->data + command->done, left,
+                           command->offset + command->done);
+    else if (command->sqe.opcode == PEAL_COMMAND_WRITE)
+        io_uring_prep_write(sqe, fd, command->data + command->done, left,
+                            command->offset + command->done);
     else
-        io_uring_prep_fsync(entry, fd, IORING_FSYNC_DATASYNC);
-    io_uring_sqe_set_data(entry, order);
+        io_uring_prep_fsync(sqe, fd, IORING_FSYNC_DATASYNC);
+    io_uring_sqe_set_data(sqe, command);
     if (io_uring_sq_ready(&uring->ring) >= BATCH)
         io_uring_submit(&uring->ring);
 }
 
-static void begin(struct engine *engine, struct order *order)
+static void begin(struct io_engine *engine, struct io_command *command)
 {
     struct uring *uring = (struct uring *)engine;
-    if (order->entry.opcode != PEAL_COMMAND_FLUSH) {
-        attempt(uring, order);
+    if (command->sqe.opcode != PEAL_COMMAND_FLUSH) {
+        attempt(uring, command);
         return;
     }
-    file_receive_flush(uring->file, order);
-    *uring->flushes_end = order;
-    uring->flushes_end = &order->next;
+    file_receive_flush(uring->file, command);
+    *uring->flushes_end = command;
+    uring->flushes_end = &command->next;
 }
 
 /* Adds the settled ones at `end`, and returns the list's new end. */
-static struct order **step_flushes(struct uring *uring, struct order **end)
+static struct io_command **step_flushes(struct uring *uring, struct io_command **end)
 {
-    for (struct order *order; (order = uring->flushes);) {
-        enum flush_step step = file_step_flush(uring->file, order, false);
+    for (struct io_command *command; (command = uring->flushes);) {
+        enum flush_step step = file_step_flush(uring->file, command, false);
         if (step == FLUSH_WAITS)
             break;
-        uring->flushes = order->next;
+        uring->flushes = command->next;
         if (!uring->flushes)
             uring->flushes_end = &uring->flushes;
         if (step == FLUSH_SYNCS) {
-            attempt(uring, order);
+            attempt(uring, command);
             io_uring_submit(&uring->ring);
         } else {
-            *end = order;
-            end = &order->next;
+            *end = command;
+            end = &command->next;
         }
     }
     return end;
 }
 
-static struct order *advance(struct engine *engine)
+static struct io_command *advance(struct io_engine *engine)
 {
     struct uring *uring = (struct uring *)engine;
     if (io_uring_sq_ready(&uring->ring))
         io_uring_submit(&uring->ring);
 
-    struct order *finished = NULL, **end = &finished;
+    struct io_command *finished = NULL, **end = &finished;
     for (struct io_uring_cqe *result; io_uring_peek_cqe(&uring->ring, &result) == 0;) {
-        struct order *order = io_uring_cqe_get_data(result);
-        if (file_settle(uring->file, order, result->res)) {
-            *end = order;
-            end = &order->next;
+        struct io_command *command = io_uring_cqe_get_data(result);
+        if (file_settle(uring->file, command, result->res)) {
+            *end = command;
+            end = &command->next;
         } else {
-            attempt(uring, order);
+            attempt(uring, command);
         }
         io_uring_cqe_seen(&uring->ring, result);
     }
@@ -92,7 +93,7 @@ static struct order *advance(struct engine *engine)
     return finished;
 }
 
-static void destroy(struct engine *engine)
+static void destroy(struct io_engine *engine)
 {
     io_uring_queue_exit(&((struct uring *)engine)->ring);
     free(engine);
@@ -122,7 +123,7 @@ static bool is_usable(struct io_uring *ring)
     return true;
 }
 
-struct engine *uring_create(struct file *file, uint32_t depth)
+struct io_engine *uring_create(struct file *file, uint32_t depth)
 {
     struct uring *uring = malloc(sizeof *uring);
     if (!uring)
@@ -137,7 +138,7 @@ struct engine *uring_create(struct file *file, uint32_t depth)
         errno = -error;
         return NULL;
     }
-    uring->engine = (struct engine){begin, advance, destroy, .fd = uring->ring.ring_fd};
+    uring->engine = (struct io_engine){begin, advance, destroy, .fd = uring->ring.ring_fd};
     uring->file = file;
     uring->flushes = NULL;
     uring->flushes_end = &uring->flushes;
@@ -146,7 +147,7 @@ struct engine *uring_create(struct file *file, uint32_t depth)
 
 #else
 
-struct engine *uring_create(struct file *file, uint32_t depth)
+struct io_engine *uring_create(struct file *file, uint32_t depth)
 {
     (void)file, (void)depth;
     errno = ENOSYS;

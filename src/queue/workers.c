@@ -9,102 +9,103 @@
 #define MAX_WORKERS 64
 
 struct workers {
-    struct engine engine;
+    struct io_engine engine;
     struct file *file;
     peal_queue *queue;
-    _Atomic(struct order *) finished;
-    unsigned in_hand, count; /* orders and threads; the emulator's own */
+    _Atomic(struct io_command *) finished;
+    unsigned pending, count; /* orders and threads; the emulator's own */
     pthread_t threads[MAX_WORKERS];
 
     pthread_mutex_t lock; /* guards what follows */
     pthread_cond_t changed;
-    struct order *first, **end;
+    struct io_command *first, **end;
     bool leaving;
 };
 
-static int64_t attempt(int fd, const struct order *order)
+static int64_t attempt(int fd, const struct io_command *command)
 {
-    off_t offset = (off_t)(order->offset + order->done);
+    off_t offset = (off_t)(command->offset + command->done);
     ssize_t result;
-    if (order->entry.opcode == PEAL_COMMAND_READ)
-        result = pread(fd, order->data + order->done, order->size - order->done, offset);
-    else if (order->entry.opcode == PEAL_COMMAND_WRITE)
-        result = pwrite(fd, order->data + order->done, order->size - order->done, offset);
+    if (command->sqe.opcode == PEAL_COMMAND_READ)
+        result = pread(fd, command->data + command->done, command->size - command->done, offset);
+    else if (command->sqe.opcode == PEAL_COMMAND_WRITE)
+        result = pwrite(fd, command->data + command->done, command->size - command->done, offset);
     else
         result = fdatasync(fd);
     return result < 0 ? -errno : result;
 }
 
 /* NULL when it is time to leave. */
-static struct order *take(struct workers *workers)
+static struct io_command *take(struct workers *workers)
 {
     pthread_mutex_lock(&workers->lock);
     while (!workers->first && !workers->leaving)
         pthread_cond_wait(&workers->changed, &workers->lock);
-    struct order *order = workers->first;
-    if (order) {
-        workers->first = order->next;
+    struct io_command *command = workers->first;
+    if (command) {
+        workers->first = command->next;
         if (!workers->first)
             workers->end = &workers->first;
     }
     pthread_mutex_unlock(&workers->lock);
-    return order;
+    return command;
 }
 
-static void carry_out(struct file *file, struct order *order)
+static void carry_out(struct file *file, struct io_command *command)
 {
-    if (order->entry.opcode == PEAL_COMMAND_FLUSH &&
-        file_step_flush(file, order, true) == FLUSH_IS_SETTLED)
+    if (command->sqe.opcode == PEAL_COMMAND_FLUSH &&
+        file_step_flush(file, command, true) == FLUSH_IS_SETTLED)
         return;
-    while (!file_settle(file, order, attempt(file->fd, order)))
+    while (!file_settle(file, command, attempt(file->fd, command)))
         continue;
 }
 
 static void *work(void *argument)
 {
     struct workers *workers = argument;
-    for (struct order *order; (order = take(workers));) {
-        carry_out(workers->file, order);
-        struct order *others = workers->finished;
+    for (struct io_command *command; (command = take(workers));) {
+        carry_out(workers->file, command);
+        struct io_command *others = workers->finished;
         do
-            order->next = others;
-        while (!atomic_compare_exchange_weak(&workers->finished, &others, order));
+            command->next = others;
+        while (!atomic_compare_exchange_weak(&workers->finished, &others, command));
         pealq_wake_controller(&workers->queue->state);
     }
     return NULL;
 }
 
-static bool hire(struct workers *workers)
+static bool start_worker(struct workers *workers)
 {
-    bool hired = thread_start(&workers->threads[workers->count], work, workers) == PEAL_OK;
-    workers->count += hired;
-    return hired;
+    bool started = thread_start(&workers->threads[workers->count], work, workers) == PEAL_OK;
+    workers->count += started;
+    return started;
 }
 
-static void begin(struct engine *engine, struct order *order)
+static void begin(struct io_engine *engine, struct io_command *command)
 {
     struct workers *workers = (struct workers *)engine;
-    if (order->entry.opcode == PEAL_COMMAND_FLUSH)
-        file_receive_flush(workers->file, order);
+    if (command->sqe.opcode == PEAL_COMMAND_FLUSH)
+        file_receive_flush(workers->file, command);
     pthread_mutex_lock(&workers->lock);
-    *workers->end = order;
-    workers->end = &order->next;
+    *workers->end = command;
+    workers->end = &command->next;
     pthread_mutex_unlock(&workers->lock);
     pthread_cond_signal(&workers->changed);
-    if (++workers->in_hand > workers->count && workers->count < MAX_WORKERS)
-        hire(workers);
+    if (++workers->pending > workers->count && workers->count < MAX_WORKERS)
+        start_worker(workers);
 }
 
-static struct order *advance(struct engine *engine)
+static struct io_command *advance(struct io_engine *engine)
 {
     struct workers *workers = (struct workers *)engine;
-    struct order *finished = workers->finished ? atomic_exchange(&workers->finished, NULL) : NULL;
-    for (const struct order *order = finished; order; order = order->next)
-        workers->in_hand--;
+    struct io_command *finished =
+        workers->finished ? atomic_exchange(&workers->finished, NULL) : NULL;
+    for (const struct io_command *command = finished; command; command = command->next)
+        workers->pending--;
     return finished;
 }
 
-static void destroy(struct engine *engine)
+static void destroy(struct io_engine *engine)
 {
     struct workers *workers = (struct workers *)engine;
     pthread_mutex_lock(&workers->lock);
@@ -118,18 +119,18 @@ static void destroy(struct engine *engine)
     free(workers);
 }
 
-struct engine *workers_create(struct file *file, peal_queue *queue)
+struct io_engine *workers_create(struct file *file, peal_queue *queue)
 {
     struct workers *workers = calloc(1, sizeof *workers);
     if (!workers)
         return NULL;
-    workers->engine = (struct engine){begin, advance, destroy, .fd = -1};
+    workers->engine = (struct io_engine){begin, advance, destroy, .fd = -1};
     workers->file = file;
     workers->queue = queue;
     workers->end = &workers->first;
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->changed, NULL);
-    if (hire(workers))
+    if (start_worker(workers))
         return &workers->engine;
     destroy(&workers->engine);
     return NULL;

@@ -8,7 +8,7 @@ endif()
 
 set(subjects litmus event_count ring transport queue fence)
 list(TRANSFORM subjects APPEND .c OUTPUT_VARIABLE models)
-set(checked base/event_count.c base/lock.c base/yield.c rma/rma.c queue/backoff.c queue/emulator.c queue/watcher.c
+set(checked base/event_count.c base/lock.c base/yield.c rma/rma.c queue/backoff.c queue/emulator.c queue/poller.c
   ring/doorbell.c ring/ring.c)
 list(TRANSFORM checked PREPEND ${PROJECT_SOURCE_DIR}/src/)
 

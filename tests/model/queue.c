@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "model.h"
 #include "queue/emulator.h"
-#include "queue/watcher.h"
+#include "queue/poller.h"
 
 #define BLOCK 512
 #define MAX_COMMANDS 4
@@ -25,29 +25,29 @@ static bool has_run[MAX_COMMANDS];
 
 /* ---- An engine that finishes the newest order first ---- */
 
-static struct order *begun;
+static struct io_command *begun;
 
 /* Returns the result. */
-static uint32_t run(const struct pealq_entry *entry)
+static uint32_t run(const struct pealq_sqe *sqe)
 {
-    uint32_t number = entry->words[0];
+    uint32_t number = sqe->words[0];
     REQUIRE(number < MAX_COMMANDS && !has_run[number]);
     has_run[number] = true;
-    return *(uint32_t *)entry->prp1 = number + 1;
+    return *(uint32_t *)sqe->prp1 = number + 1;
 }
 
-static void begin(struct engine *engine, struct order *order)
+static void begin(struct io_engine *engine, struct io_command *command)
 {
     (void)engine;
-    order->result = run(&order->entry);
-    order->next = begun;
-    begun = order;
+    command->result = run(&command->sqe);
+    command->next = begun;
+    begun = command;
 }
 
-static struct order *advance(struct engine *engine)
+static struct io_command *advance(struct io_engine *engine)
 {
     (void)engine;
-    struct order *finished = begun;
+    struct io_command *finished = begun;
     begun = NULL;
     return finished;
 }
@@ -62,22 +62,21 @@ static void play_device(const void *unused)
         uint32_t slot = count % state->slots, phase = !(count & state->slots);
         while (atomic_load_explicit(state->tail_doorbell, memory_order_acquire) == slot)
             nanosleep(&(struct timespec){0, MICROSECOND}, NULL);
-        struct pealq_entry entry = state->entries[slot].entry;
-        state->answers[slot].result = run(&entry);
-        atomic_store_explicit(&state->answers[slot].last, entry.id | phase << 16,
-                              memory_order_release);
+        struct pealq_sqe sqe = state->sq[slot].sqe;
+        state->cq[slot].result = run(&sqe);
+        atomic_store_explicit(&state->cq[slot].last, sqe.id | phase << 16, memory_order_release);
     }
 }
 
 static peal_status start(peal_queue *made)
 {
-    static struct engine engine = {.begin = begin, .advance = advance, .fd = -1};
+    static struct io_engine engine = {.begin = begin, .advance = advance, .fd = -1};
     if (!load->is_hardware)
         return emulator_start(made, &engine);
     made->state.tail_doorbell = &made->registers[0];
     made->state.head_doorbell = &made->registers[1];
     model_add_daemon(play_device, NULL);
-    return watcher_start(made);
+    return poller_start(made);
 }
 
 static peal_status open_device(peal_device *device, const char *name,
@@ -140,7 +139,7 @@ static void execute_impatiently(const void *first)
         peal_status status = pealq_execute(&queue->state, &command, &completion);
         if (status != PEAL_ERR_TIMEOUT)
             require_answer(number, status, &completion);
-        else if (!pealq_withholds(&queue->state, &command))
+        else if (!pealq_is_quarantined(&queue->state, &command))
             *data_of(number) = 0;
     }
 }
@@ -177,21 +176,22 @@ void check_queue(void)
 {
     model_check(&(struct model){"one command", set_up,
                                 &(struct load){1, 1, 1, .client = execute_each}, 4,
-                                .mutations = MUTATIONS(WEAKEN(doze, SEQ_CST))});
+                                .mutations = MUTATIONS(WEAKEN(sleep_until_work, SEQ_CST))});
     model_check(&(struct model){
         "one thread goes round the rings", set_up, &(struct load){1, 1, 3, .client = execute_each},
         2,
         .mutations = MUTATIONS(
-            WEAKEN(pealq_ring, RELEASE), WEAKEN(entries_waiting, ACQUIRE), WEAKEN(post, RELEASE),
+            WEAKEN(pealq_ring, RELEASE), WEAKEN(sqes_waiting, ACQUIRE), WEAKEN(post, RELEASE),
             WEAKEN(pealq_move_head, ACQUIRE), WEAKEN(pealq_deliver, ACQ_REL),
             WEAKEN(pealq_wake_controller, SEQ_CST), WEAKEN(backoff_serve_sleepers, SEQ_CST),
             WEAKEN(event_count_notify, SEQ_CST))});
-    model_check(&(struct model){
-        "two threads share the doorbells", set_up, &(struct load){2, 2, 1, .client = execute_each},
-        1,
-        .mutations = MUTATIONS(WEAKEN(pealq_look, ACQUIRE), WEAKEN(pealq_fill_slot, RELEASE),
-                               WEAKEN(pealq_move_tail, ACQUIRE), WEAKEN(pealq_knock, ACQ_REL),
-                               WEAKEN(pealq_answer_knocks, ACQ_REL))});
+    model_check(&(struct model){"two threads share the doorbells", set_up,
+                                &(struct load){2, 2, 1, .client = execute_each}, 1,
+                                .mutations = MUTATIONS(WEAKEN(pealq_poll_record, ACQUIRE),
+                                                       WEAKEN(pealq_fill_slot, RELEASE),
+                                                       WEAKEN(pealq_move_tail, ACQUIRE),
+                                                       WEAKEN(pealq_combine_enter, ACQ_REL),
+                                                       WEAKEN(pealq_combine_leave, ACQ_REL))});
     model_check(&(struct model){"two threads share one identifier", set_up,
                                 &(struct load){1, 2, 1, .client = execute_each}, 2,
                                 .mutations = MUTATIONS(WEAKEN(pealq_claim, ACQUIRE),
@@ -210,9 +210,9 @@ void check_queue(void)
     model_check(&(struct model){
         "two threads time out", set_up,
         &(struct load){2, 2, 1, .client = execute_impatiently, .timeout_ns = MICROSECOND}, 2,
-        .mutations = MUTATIONS(WEAKEN(pealq_withholds, ACQUIRE))});
+        .mutations = MUTATIONS(WEAKEN(pealq_is_quarantined, ACQUIRE))});
     model_check(
-        &(struct model){"a device and its watcher", set_up,
+        &(struct model){"a device and its poller", set_up,
                         &(struct load){1, 1, 1, .client = execute_each, .is_hardware = true}, 2,
                         .mutations = MUTATIONS(WEAKEN(event_count_notify, SEQ_CST))});
 }

@@ -48,7 +48,7 @@ int fdatasync(int file)
 {
     syncs->pages_missing = pages_missing();
     syncs->calls++;
-    for (int naps = 0; syncs->held && naps < 60000; naps++)
+    for (int sleeps = 0; syncs->held && sleeps < 60000; sleeps++)
         nanosleep(&(struct timespec){0, MILLISECOND}, NULL);
     errno = atomic_exchange(&syncs->error, 0);
     return errno ? -1 : (int)syscall(SYS_fdatasync, file);
@@ -205,7 +205,7 @@ static void exit_among_writers(void)
     peal_queue *queue = new_queue(leave_writes(1, PEAL_SUBMIT_MORE), 2, 0);
     writers = crowd_start(4, write_on, queue);
     while (count(queue).commands < 50)
-        nap();
+        sleep_briefly();
     exit(!writers);
 }
 
@@ -293,7 +293,7 @@ static void hurry(peal_device *device)
     }
 }
 
-static void be_patient(peal_device *device)
+static void use_long_timeout(peal_device *device)
 {
     for (peal_queue *queue = device->queues; queue; queue = queue->next)
         queue->finish_ns = queue->flush_ns = 60 * SECOND;
@@ -310,7 +310,7 @@ TEST(a_close_whose_sync_timed_out_can_be_repeated)
         syncs->error = error;
         syncs->held = false;
         assert_int_equal(status, PEAL_ERR_TIMEOUT);
-        be_patient(device);
+        use_long_timeout(device);
         assert_int_equal(peal_device_close(device), error ? PEAL_ERR_DEVICE : PEAL_OK);
     }
 }
@@ -326,7 +326,7 @@ TEST(a_repeated_close_loses_neither_writes_nor_failures)
     peal_status status = peal_device_close(device);
     shuffler_stopped = false;
     assert_int_equal(status, PEAL_ERR_TIMEOUT);
-    be_patient(device);
+    use_long_timeout(device);
     assert_int_equal(peal_queue_destroy(queue), PEAL_ERR_DEVICE);
     assert_true(pattern_holds(device->own, 0, PAGE, 1));
     assert_ok(peal_device_close(device));
@@ -360,10 +360,10 @@ static const char *answer_a_flush(void *queue, unsigned number)
 {
     (void)number;
     while (!puppet_waiting(queue))
-        nap();
-    struct pealq_entry entry = puppet_fetch(queue);
-    puppet_post(queue, entry.id, 0, 0);
-    return entry.opcode == PEAL_COMMAND_FLUSH ? NULL : "not a flush";
+        sleep_briefly();
+    struct pealq_sqe sqe = puppet_fetch(queue);
+    puppet_post(queue, sqe.id, 0, 0);
+    return sqe.opcode == PEAL_COMMAND_FLUSH ? NULL : "not a flush";
 }
 
 TEST(a_write_that_fails_after_its_time_out_is_reported)

@@ -5,57 +5,57 @@ _Atomic uint64_t shuffler_fetched, shuffler_served, shuffler_reordered;
 atomic_bool shuffler_stopped;
 
 struct shuffler {
-    struct engine engine;
+    struct io_engine engine;
     char *disk;
     uint64_t seed, asleep_until;
     uint32_t held;
-    struct order *orders[];
+    struct io_command *commands[];
 };
 
 /* Follows the entry's pointers as a device would, a page at a time. */
-static void transfer(char *disk, const struct order *order)
+static void transfer(char *disk, const struct io_command *command)
 {
     const uint64_t *next = NULL;
-    uint64_t address = order->entry.prp1;
-    for (size_t done = 0; done < order->size;) {
-        size_t size = size_min(PEALQ_PAGE - address % PEALQ_PAGE, order->size - done);
-        if (order->entry.opcode == PEAL_COMMAND_READ)
-            memcpy((void *)address, disk + order->offset + done, size);
+    uint64_t address = command->sqe.prp1;
+    for (size_t done = 0; done < command->size;) {
+        size_t size = size_min(PEALQ_PAGE - address % PEALQ_PAGE, command->size - done);
+        if (command->sqe.opcode == PEAL_COMMAND_READ)
+            memcpy((void *)address, disk + command->offset + done, size);
         else
-            memcpy(disk + order->offset + done, (void *)address, size);
+            memcpy(disk + command->offset + done, (void *)address, size);
         done += size;
-        if (!next && order->size - done > PEALQ_PAGE)
-            next = (const uint64_t *)order->entry.prp2;
-        if (done < order->size)
-            address = next ? *next++ : order->entry.prp2;
+        if (!next && command->size - done > PEALQ_PAGE)
+            next = (const uint64_t *)command->sqe.prp2;
+        if (done < command->size)
+            address = next ? *next++ : command->sqe.prp2;
     }
 }
 
-static void shuffler_begin(struct engine *engine, struct order *order)
+static void shuffler_begin(struct io_engine *engine, struct io_command *command)
 {
     struct shuffler *shuffler = (struct shuffler *)engine;
     for (uint32_t i = 0; i < shuffler->held; i++)
-        if (shuffler->orders[i]->entry.id == order->entry.id)
+        if (shuffler->commands[i]->sqe.id == command->sqe.id)
             abort(); /* an identifier is in flight twice */
-    shuffler->orders[shuffler->held++] = order;
+    shuffler->commands[shuffler->held++] = command;
     shuffler_fetched++;
 }
 
 /* Now and then it pauses for long enough that waiters fall asleep. */
-static struct order *shuffler_advance(struct engine *engine)
+static struct io_command *shuffler_advance(struct io_engine *engine)
 {
     struct shuffler *shuffler = (struct shuffler *)engine;
-    struct order *finished = NULL;
+    struct io_command *finished = NULL;
     while (shuffler->held && !shuffler_stopped && clock_now() >= shuffler->asleep_until &&
            random_next(&shuffler->seed) % 4) {
         uint32_t chosen = random_next(&shuffler->seed) % shuffler->held;
-        struct order *order = shuffler->orders[chosen];
+        struct io_command *command = shuffler->commands[chosen];
         for (uint32_t i = chosen; i + 1 < shuffler->held; i++)
-            shuffler->orders[i] = shuffler->orders[i + 1];
+            shuffler->commands[i] = shuffler->commands[i + 1];
         shuffler->held--;
-        transfer(shuffler->disk, order);
-        order->next = finished;
-        finished = order;
+        transfer(shuffler->disk, command);
+        command->next = finished;
+        finished = command;
         shuffler_served++;
         shuffler_reordered += chosen > 0;
         if (random_next(&shuffler->seed) % 128 == 0)
@@ -65,7 +65,7 @@ static struct order *shuffler_advance(struct engine *engine)
     return finished;
 }
 
-static void shuffler_destroy(struct engine *engine)
+static void shuffler_destroy(struct io_engine *engine)
 {
     free(engine);
 }
@@ -76,7 +76,7 @@ static peal_status shuffler_start(peal_queue *queue)
     if (!shuffler)
         return PEAL_ERR_MEMORY;
     shuffler->engine =
-        (struct engine){shuffler_begin, shuffler_advance, shuffler_destroy, .fd = -1};
+        (struct io_engine){shuffler_begin, shuffler_advance, shuffler_destroy, .fd = -1};
     shuffler->disk = queue->device->own;
     shuffler->seed = (uint64_t)queue->id << 32;
     return emulator_start(queue, &shuffler->engine);
@@ -163,17 +163,17 @@ uint32_t puppet_waiting(peal_queue *queue)
     return (queue->registers[TAIL] - queue->registers[FETCHED]) % queue->state.slots;
 }
 
-struct pealq_entry puppet_fetch(peal_queue *queue)
+struct pealq_sqe puppet_fetch(peal_queue *queue)
 {
     assert_true(puppet_waiting(queue));
-    return queue->state.entries[queue->registers[FETCHED]++ % queue->state.slots].entry;
+    return queue->state.sq[queue->registers[FETCHED]++ % queue->state.slots].sqe;
 }
 
 void puppet_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result)
 {
     uint32_t slots = queue->state.slots, position = queue->registers[POSTED]++;
     assert_int_not_equal((position + 1) % slots, queue->registers[HEAD]);
-    struct pealq_answer *answer = &queue->state.answers[position % slots];
-    answer->result = result;
-    answer->last = id | (position / slots % 2 == 0) << 16 | status << 17;
+    struct pealq_cqe *cqe = &queue->state.cq[position % slots];
+    cqe->result = result;
+    cqe->last = id | (position / slots % 2 == 0) << 16 | status << 17;
 }

@@ -86,8 +86,9 @@ TEST(time_outs_that_race_with_completions_lose_no_identifier)
                           .buffer = new_buffer(device, 16 * BLOCK)};
     crowd_join(crowd_start(16, read_in_a_hurry, &hurry));
     assert_true(hurry.time_outs > 0);
-    while (peal_buffer_test(device, hurry.buffer) == PEAL_PENDING || hurry.queue->state.head_knocks)
-        nap();
+    while (peal_buffer_test(device, hurry.buffer) == PEAL_PENDING ||
+           hurry.queue->state.head_combining)
+        sleep_briefly();
     assert_int_equal(hurry.queue->state.vacant[0], 0xff);
     assert_int_equal(hurry.queue->state.abandoned, 0);
     assert_int_equal(count(hurry.queue).strays, 0);
@@ -102,7 +103,7 @@ TEST(a_queue_outlives_a_command_that_the_controller_keeps)
     shuffler_stopped = true;
     assert_int_equal(peal_queue_read(queue, 0, buffer, NULL), PEAL_ERR_TIMEOUT);
     while (!shuffler_fetched)
-        nap();
+        sleep_briefly();
     assert_int_equal(peal_device_close(device), PEAL_ERR_TIMEOUT);
     assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
     shuffler_stopped = false;

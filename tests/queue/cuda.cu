@@ -160,18 +160,18 @@ static void test_many_threads(bool shared)
 }
 
 /* The doorbell is just an address: with another one, the controller hears nothing. */
-__device__ static pealq_port *doorbell;
+__device__ static pealq_register *doorbell;
 
 __global__ void cut_doorbell(peal_gpu_queue *queue, peal_buffer elsewhere)
 {
     doorbell = reinterpret_cast<pealq *>(queue)->tail_doorbell;
-    reinterpret_cast<pealq *>(queue)->tail_doorbell = static_cast<pealq_port *>(elsewhere.data);
+    reinterpret_cast<pealq *>(queue)->tail_doorbell = static_cast<pealq_register *>(elsewhere.data);
 }
 
 __global__ void mend_doorbell(peal_gpu_queue *queue, peal_buffer elsewhere)
 {
     reinterpret_cast<pealq *>(queue)->tail_doorbell = doorbell;
-    doorbell->store(static_cast<pealq_port *>(elsewhere.data)->load());
+    doorbell->store(static_cast<pealq_register *>(elsewhere.data)->load());
 }
 
 static void test_stopped_controller(void)

@@ -233,7 +233,7 @@ int fdatasync(int fd)
 {
     int error = atomic_exchange(&sync_error, 0);
     syncs++;
-    for (int naps = 0; sync_held && naps < 60000; naps++)
+    for (int sleeps = 0; sync_held && sleeps < 60000; sleeps++)
         nanosleep(&(struct timespec){0, MILLISECOND}, NULL);
     errno = error;
     return error ? -1 : (int)syscall(SYS_fdatasync, fd);
@@ -255,12 +255,12 @@ static void flush_beside_a_held_sync(int error)
     sync_held = true;
     assert_ok(peal_queue_submit(held, &flush, &first));
     while (!syncs)
-        nap();
+        sleep_briefly();
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_ok(peal_queue_submit(queue, &flush, &others[i]));
     assert_ok(peal_queue_read(queue, 0, new_buffer(device, PAGE), NULL)); /* fetched after them */
-    for (int naps = 0; naps < 10; naps++)
-        nap();
+    for (int sleeps = 0; sleeps < 10; sleeps++)
+        sleep_briefly();
     peal_status early = peal_queue_test(queue, &others[0], NULL);
     sync_held = false;
     assert_int_equal(early, PEAL_PENDING);

@@ -88,7 +88,7 @@ TEST(the_controller_serves_threads_that_cannot_wake_it)
     assert_int_equal(peal_queue_flush(queue, NULL), PEAL_ERR_STATE);
     assert_null(peal_queue_on_gpu(new_queue(device, 1, 0)));
     while (!queue->emulator_asleep)
-        nap();
+        sleep_briefly();
     crowd_join(crowd_start(16, gather, &kernel));
     assert_int_equal(count(queue).completions, 16 * 50);
     assert_ok(peal_device_close(device));

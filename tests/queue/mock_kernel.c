@@ -1,5 +1,5 @@
 /* The protocol with a back-off like a GPU's: it polls, and wakes nobody. */
-#define pealq_await_answer mock_await_answer
+#define pealq_await_completion mock_await_completion
 #define pealq_await_room mock_await_room
 #define pealq_room_is_wanted mock_room_is_wanted
 #define pealq_wake_controller mock_wake_controller
@@ -14,8 +14,8 @@ void mock_await_room(struct pealq *queue, struct pealq_waiter *waiter)
     nanosleep(&(struct timespec){0, 1000}, NULL);
 }
 
-void mock_await_answer(struct pealq *queue, struct pealq_record *record,
-                       struct pealq_waiter *waiter)
+void mock_await_completion(struct pealq *queue, struct pealq_record *record,
+                           struct pealq_waiter *waiter)
 {
     (void)record;
     mock_await_room(queue, waiter);

@@ -123,7 +123,8 @@ TEST(a_controller_that_is_reset_times_out_and_opens_again)
     peal_device *device = open_nvme(small_blocks, 0);
     peal_queue *queue = new_queue(device, 4, 100 * MILLISECOND);
     struct nvme *nvme = device->own;
-    atomic_store_explicit((pealq_port *)(nvme->vfio.registers + NVME_CC), 0, memory_order_release);
+    atomic_store_explicit((pealq_register *)(nvme->vfio.registers + NVME_CC), 0,
+                          memory_order_release);
     crowd_join(crowd_start(16, expect_failure, queue));
     assert_int_equal(peal_device_close(device), PEAL_ERR_DEVICE);
     write_and_read_back(small_blocks, 0, BLOCK);

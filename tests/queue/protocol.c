@@ -3,7 +3,7 @@
 #include "queue/nvme.h"
 #include "support.h"
 
-#define PATIENT (60 * SECOND)
+#define LONG_TIMEOUT (60 * SECOND)
 
 static peal_device *device;
 static peal_queue *queue;
@@ -42,23 +42,23 @@ static peal_queue_request submit(uint64_t block, uint32_t flags)
     return request;
 }
 
-TEST(an_entry_has_the_layout_of_nvme)
+TEST(an_sqe_has_the_layout_of_nvme)
 {
-    queue = new_queue(device, 4, PATIENT);
+    queue = new_queue(device, 4, LONG_TIMEOUT);
     peal_command command = {PEAL_COMMAND_WRITE, 0, UINT64_C(0x1122334455) * BLOCK,
                             peal_buffer_part(buffer, BLOCK, 3 * BLOCK)};
     peal_queue_request request;
     assert_ok(peal_queue_submit(queue, &command, &request));
-    struct pealq_entry entry = puppet_fetch(queue);
+    struct pealq_sqe sqe = puppet_fetch(queue);
     uint64_t address = (uintptr_t)command.buffer.data;
     const uint32_t dwords[16] = {
-        [0] = 0x01 | entry.id << 16, [1] = 1,     [6] = address, [7] = address >> 32,
-        [10] = 0x22334455,           [11] = 0x11, [12] = 2};
-    assert_memory_equal(&entry, dwords, 64);
+        [0] = 0x01 | sqe.id << 16, [1] = 1,     [6] = address, [7] = address >> 32,
+        [10] = 0x22334455,         [11] = 0x11, [12] = 2};
+    assert_memory_equal(&sqe, dwords, 64);
 
     peal_completion completion;
     assert_int_equal(peal_queue_test(queue, &request, &completion), PEAL_PENDING);
-    puppet_post(queue, entry.id, 0x4281, 77); /* with "do not retry" */
+    puppet_post(queue, sqe.id, 0x4281, 77); /* with "do not retry" */
     assert_int_equal(peal_queue_test(queue, &request, &completion), PEAL_ERR_DEVICE);
     assert_int_equal(completion.status, PEAL_NVME_READ_ERROR);
     assert_int_equal(completion.result, 77);
@@ -66,7 +66,7 @@ TEST(an_entry_has_the_layout_of_nvme)
 
 TEST(a_batch_takes_one_doorbell_each_way_across_the_wrap)
 {
-    queue = new_queue(device, 7, PATIENT);
+    queue = new_queue(device, 7, LONG_TIMEOUT);
     uint32_t start = queue->state.tickets;
     for (uint64_t lap = 1; lap <= 10; lap++) {
         peal_queue_request requests[7], extra;
@@ -75,11 +75,11 @@ TEST(a_batch_takes_one_doorbell_each_way_across_the_wrap)
             requests[i] = submit(i, i < 6 ? PEAL_SUBMIT_MORE : 0);
         }
         assert_int_equal(peal_queue_submit(queue, &(peal_command){0}, &extra), PEAL_ERR_FULL);
-        struct pealq_entry entries[7];
+        struct pealq_sqe sq[7];
         for (unsigned i = 0; i < 7; i++)
-            entries[i] = puppet_fetch(queue);
+            sq[i] = puppet_fetch(queue);
         for (unsigned i = 7; i--;)
-            puppet_post(queue, entries[i].id, 0, 100 + entries[i].words[0]);
+            puppet_post(queue, sq[i].id, 0, 100 + sq[i].words[0]);
         for (unsigned i = 0; i < 7; i++) {
             peal_completion completion;
             assert_ok(peal_queue_wait(queue, &requests[i], &completion));
@@ -93,7 +93,7 @@ TEST(a_batch_takes_one_doorbell_each_way_across_the_wrap)
 
 TEST(a_request_ends_once_even_when_its_count_wraps)
 {
-    queue = new_queue(device, 1, PATIENT);
+    queue = new_queue(device, 1, LONG_TIMEOUT);
     queue->state.records[0].state = UINT32_MAX - 2 * (PEALQ_STAGE + 1) + 1;
     peal_queue_request stale = {0};
     for (int use = 0; use < 4; use++) {
@@ -111,7 +111,7 @@ TEST(a_request_ends_once_even_when_its_count_wraps)
 
 TEST(completions_of_no_command_are_ignored)
 {
-    queue = new_queue(device, 7, PATIENT);
+    queue = new_queue(device, 7, LONG_TIMEOUT);
     peal_queue_request request = submit(0, 0);
     uint32_t id = puppet_fetch(queue).id;
     puppet_post(queue, 0xffff, 1, 0);
@@ -133,31 +133,31 @@ static const char *read_own_block(void *shared, unsigned number)
 }
 
 /* Takes a ticket as a thread does that then loses its core. */
-static struct pealq_entry hold_a_slot(void)
+static struct pealq_sqe hold_a_slot(void)
 {
     uint32_t id = 0;
     assert_true(pealq_claim(&queue->state, &id));
-    struct pealq_entry entry =
+    struct pealq_sqe sqe =
         pealq_encode(&queue->state, id, &(peal_command){PEAL_COMMAND_FLUSH, .flags = 0});
     pealq_take_slot(&queue->state, id);
-    return entry;
+    return sqe;
 }
 
 TEST(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell)
 {
-    queue = new_queue(device, 64, PATIENT);
-    struct pealq_entry held = hold_a_slot();
+    queue = new_queue(device, 64, LONG_TIMEOUT);
+    struct pealq_sqe held = hold_a_slot();
     struct crowd *crowd = crowd_start(50, read_own_block, NULL);
     while (queue->sleepers < 50)
-        nap();
+        sleep_briefly();
     assert_int_equal(puppet_waiting(queue), 0);
 
     pealq_finish_slot(&queue->state, &held, true);
     assert_int_equal(puppet_waiting(queue), 51);
     assert_int_equal(count(queue).doorbells, 1);
     while (puppet_waiting(queue)) {
-        struct pealq_entry entry = puppet_fetch(queue);
-        puppet_post(queue, entry.id, 0, entry.words[0]);
+        struct pealq_sqe sqe = puppet_fetch(queue);
+        puppet_post(queue, sqe.id, 0, sqe.words[0]);
     }
     backoff_serve_sleepers(queue);
     crowd_join(crowd);
@@ -165,8 +165,8 @@ TEST(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell)
 
 TEST(a_command_that_leaves_its_doorbell_holds_up_nobody)
 {
-    queue = new_queue(device, 4, PATIENT);
-    struct pealq_entry held = hold_a_slot();
+    queue = new_queue(device, 4, LONG_TIMEOUT);
+    struct pealq_sqe held = hold_a_slot();
     submit(0, 0);
     assert_int_equal(puppet_waiting(queue), 0);
     pealq_finish_slot(&queue->state, &held, false);
@@ -226,24 +226,25 @@ TEST(a_time_out_names_its_cause)
 
 TEST(time_away_from_the_queue_causes_no_time_out)
 {
-    queue = new_queue(device, 2, PATIENT);
+    queue = new_queue(device, 2, LONG_TIMEOUT);
     peal_queue_request request = submit(0, 0);
     request.opaque[PEALQ_REQUEST_DEADLINE] = 1; /* as after a breakpoint */
     assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
 
     request.opaque[PEALQ_REQUEST_DEADLINE] = 1;
     puppet_post(queue, puppet_fetch(queue).id, 0, 0);
-    assert_true(pealq_knock(&queue->state.head_knocks)); /* a reaper that has lost its core */
+    assert_true(
+        pealq_combine_enter(&queue->state.head_combining)); /* a reaper that has lost its core */
     assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
-    queue->state.head_knocks = 0;
+    queue->state.head_combining = 0;
     assert_ok(peal_queue_test(queue, &request, NULL));
 }
 
 /* QEMU's controller has only the smallest stride. */
 TEST(doorbells_lie_a_stride_apart)
 {
-    new_queue(device, 1, PATIENT);
-    queue = new_queue(device, 1, PATIENT);
+    new_queue(device, 1, LONG_TIMEOUT);
+    queue = new_queue(device, 1, LONG_TIMEOUT);
     char *registers = buffer.data;
     nvme_place_doorbells(&(struct nvme){.doorbell_stride = 64}, registers, queue);
     submit(0, 0);
@@ -261,13 +262,13 @@ TEST(a_wait_for_room_rings_for_commands_that_were_left_unsent)
 
 TEST(a_timed_out_command_keeps_its_identifier_and_its_buffer)
 {
-    peal_queue *other = new_queue(device, 2, PATIENT);
+    peal_queue *other = new_queue(device, 2, LONG_TIMEOUT);
     queue = new_queue(device, 2, 5 * MILLISECOND);
     peal_queue_request request = submit(1, 0), again;
     uint32_t lost = puppet_fetch(queue).id;
     peal_status status;
     while ((status = peal_queue_test(queue, &request, NULL)) == PEAL_PENDING)
-        nap();
+        sleep_briefly();
     assert_int_equal(status, PEAL_ERR_TIMEOUT);
     assert_int_equal(peal_queue_wait(queue, &request, NULL), PEAL_ERR_HANDLE);
 
@@ -302,7 +303,8 @@ static peal_status submit_to(peal_queue *target, peal_opcode opcode, uint64_t bl
 
 TEST(no_write_is_taken_that_a_timed_out_one_could_undo)
 {
-    peal_queue *queues[] = {new_queue(device, 16, PATIENT), new_queue(device, 16, MILLISECOND)};
+    peal_queue *queues[] = {new_queue(device, 16, LONG_TIMEOUT),
+                            new_queue(device, 16, MILLISECOND)};
     queue = queues[1];
     assert_int_equal(peal_queue_write(queue, 10 * BLOCK, new_buffer(device, 4 * BLOCK), NULL),
                      PEAL_ERR_TIMEOUT);
@@ -321,7 +323,7 @@ TEST(no_write_is_taken_that_a_timed_out_one_could_undo)
 
 TEST(testing_a_buffer_rings_for_a_command_that_was_left_unsent)
 {
-    queue = new_queue(device, 2, PATIENT);
+    queue = new_queue(device, 2, LONG_TIMEOUT);
     submit(0, PEAL_SUBMIT_MORE);
     assert_int_equal(peal_buffer_test(device, buffer), PEAL_PENDING);
     puppet_post(queue, puppet_fetch(queue).id, 0, 0);
@@ -330,7 +332,7 @@ TEST(testing_a_buffer_rings_for_a_command_that_was_left_unsent)
 
 TEST(bad_commands_are_refused_and_send_nothing)
 {
-    queue = new_queue(device, 2, PATIENT);
+    queue = new_queue(device, 2, LONG_TIMEOUT);
     peal_device *stranger = open_puppet(NULL);
     peal_buffer large = new_buffer(device, QUEUE_MAX_TRANSFER + BLOCK);
     const struct {
@@ -400,7 +402,7 @@ TEST(bad_options_are_refused_and_longer_ones_taken)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASE(an_entry_has_the_layout_of_nvme),
+        CASE(an_sqe_has_the_layout_of_nvme),
         CASE(a_batch_takes_one_doorbell_each_way_across_the_wrap),
         CASE(a_request_ends_once_even_when_its_count_wraps),
         CASE(completions_of_no_command_are_ignored),

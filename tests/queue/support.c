@@ -55,10 +55,10 @@ peal_queue *new_queue(peal_device *device, uint32_t depth, int64_t timeout_ns)
     return queue;
 }
 
-void nap(void)
+void sleep_briefly(void)
 {
-    static unsigned naps;
-    assert_true(++naps < 60000);
+    static unsigned sleeps;
+    assert_true(++sleeps < 60000);
     nanosleep(&(struct timespec){0, MILLISECOND}, NULL);
 }
 
@@ -215,8 +215,8 @@ uint64_t run_traffic(const struct traffic *traffic)
     }
     crowd_join(crowd_start(traffic->threads, drive, &run));
     for (unsigned i = 0; i < traffic->n_queues; i++) {
-        while (traffic->queues[i]->state.head_knocks) /* a controller may still be reaping */
-            nap();
+        while (traffic->queues[i]->state.head_combining) /* a controller may still be reaping */
+            sleep_briefly();
         peal_queue_counts counts = count(traffic->queues[i]);
         sent += counts.commands;
         completed += counts.completions;

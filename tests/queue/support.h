@@ -28,7 +28,7 @@ peal_buffer new_buffer(peal_device *device, size_t size);
 peal_queue *new_queue(peal_device *device, uint32_t depth, int64_t timeout_ns);
 
 /* Sleeps a little. Fails the test once it has been called for a minute in all. */
-void nap(void);
+void sleep_briefly(void);
 
 /* Returns the child's wait status, and skips the test if it exits with SKIPPED. A failed assertion
  * there aborts it. */
@@ -59,7 +59,7 @@ extern atomic_bool shuffler_stopped; /* it fetches, and completes nothing */
 peal_device *open_puppet(const peal_gpu *gpu);
 void puppet_reset(peal_device *device); /* so that closing does not wait for answers */
 uint32_t puppet_waiting(peal_queue *queue);
-struct pealq_entry puppet_fetch(peal_queue *queue);
+struct pealq_sqe puppet_fetch(peal_queue *queue);
 void puppet_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result);
 
 #endif

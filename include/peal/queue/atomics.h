@@ -3,9 +3,9 @@
  *
  * The queue protocol's atomics, in C11 and in CUDA.
  *
- * A pealq_word or pealq_wide is shared among a queue's threads. A pealq_port is shared with the
- * controller, and is only loaded and stored: a GPU's read-modify-write need not be atomic against
- * the CPU, while its aligned loads and stores of mapped memory are. */
+ * A pealq_atomic32 or pealq_atomic64 is shared among a queue's threads. A pealq_register is shared
+ * with the controller, and is only loaded and stored: a GPU's read-modify-write need not be atomic
+ * against the CPU, while its aligned loads and stores of mapped memory are. */
 #ifndef PEAL_QUEUE_ATOMICS_H
 #define PEAL_QUEUE_ATOMICS_H
 
@@ -20,9 +20,9 @@
 
 #include <cuda/atomic>
 
-typedef cuda::atomic<uint32_t, cuda::thread_scope_device> pealq_word;
-typedef cuda::atomic<uint64_t, cuda::thread_scope_device> pealq_wide;
-typedef cuda::atomic<uint32_t, cuda::thread_scope_system> pealq_port;
+typedef cuda::atomic<uint32_t, cuda::thread_scope_device> pealq_atomic32;
+typedef cuda::atomic<uint64_t, cuda::thread_scope_device> pealq_atomic64;
+typedef cuda::atomic<uint32_t, cuda::thread_scope_system> pealq_register;
 
 #define PEALQ_FUNCTION static inline __device__
 #define PEALQ_LONG_FUNCTION static inline __device__ __noinline__
@@ -30,7 +30,7 @@ typedef cuda::atomic<uint32_t, cuda::thread_scope_system> pealq_port;
 #define PEALQ_STORE(at, value, order) (at)->store(value, cuda::std::memory_order_##order)
 #define PEALQ_APPLY(operation, at, value, order) \
     (at)->operation(value, cuda::std::memory_order_##order)
-#define PEALQ_REPLACE(at, expected, value)                                             \
+#define PEALQ_COMPARE_EXCHANGE(at, expected, value)                                    \
     (at)->compare_exchange_strong(*(expected), value, cuda::std::memory_order_acq_rel, \
                                   cuda::std::memory_order_acquire)
 #define PEALQ_LOWEST_BIT(bits) ((uint32_t)__ffs((int)(bits)) - 1)
@@ -43,9 +43,9 @@ typedef cuda::atomic<uint32_t, cuda::thread_scope_system> pealq_port;
 #include <stdalign.h>
 #include <stdatomic.h>
 
-typedef _Atomic uint32_t pealq_word;
-typedef _Atomic uint64_t pealq_wide;
-typedef _Atomic uint32_t pealq_port;
+typedef _Atomic uint32_t pealq_atomic32;
+typedef _Atomic uint64_t pealq_atomic64;
+typedef _Atomic uint32_t pealq_register;
 
 #define PEALQ_FUNCTION static inline
 #define PEALQ_LONG_FUNCTION static inline
@@ -53,7 +53,7 @@ typedef _Atomic uint32_t pealq_port;
 #define PEALQ_STORE(at, value, order) atomic_store_explicit(at, value, memory_order_##order)
 #define PEALQ_APPLY(operation, at, value, order) \
     atomic_##operation##_explicit(at, value, memory_order_##order)
-#define PEALQ_REPLACE(at, expected, value)                                             \
+#define PEALQ_COMPARE_EXCHANGE(at, expected, value)                                    \
     atomic_compare_exchange_strong_explicit(at, expected, value, memory_order_acq_rel, \
                                             memory_order_acquire)
 #define PEALQ_LOWEST_BIT(bits) ((uint32_t)__builtin_ctz(bits))

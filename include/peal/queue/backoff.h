@@ -18,7 +18,7 @@ struct pealq_waiter {
 #ifdef __CUDACC__
 
 /* A look at the completion queue crosses the bus, so only the thread that reaps takes one. */
-#define PEALQ_ANSWERS_ARE_NEAR 0
+#define PEALQ_CQ_IS_LOCAL 0
 
 struct pealq_wakeups {
     uint32_t count;
@@ -54,22 +54,22 @@ PEALQ_FUNCTION uint32_t pealq_take_ticket(struct pealq *queue)
     return __shfl_sync(lanes, first, (int)PEALQ_LOWEST_BIT(lanes)) + rank;
 }
 
-PEALQ_FUNCTION void pealq_nap(struct pealq_waiter *waiter, uint32_t most_doublings)
+PEALQ_FUNCTION void pealq_back_off(struct pealq_waiter *waiter, uint32_t max_doublings)
 {
     __nanosleep(64U << waiter->steps);
-    waiter->steps += waiter->steps < most_doublings;
+    waiter->steps += waiter->steps < max_doublings;
 }
 
-PEALQ_FUNCTION void pealq_await_answer(struct pealq *, struct pealq_record *,
-                                       struct pealq_waiter *waiter)
+PEALQ_FUNCTION void pealq_await_completion(struct pealq *, struct pealq_record *,
+                                           struct pealq_waiter *waiter)
 {
-    pealq_nap(waiter, 7);
+    pealq_back_off(waiter, 7);
 }
 
 /* Longer, since a whole GPU's threads may be waiting here. */
 PEALQ_FUNCTION void pealq_await_room(struct pealq *, struct pealq_waiter *waiter)
 {
-    pealq_nap(waiter, 12);
+    pealq_back_off(waiter, 12);
 }
 
 /* Those that wait for room poll, and so have the same chance as a newcomer. */
@@ -100,7 +100,7 @@ PEALQ_FUNCTION void pealq_wake_owners(struct pealq_wakeups *)
 
 #else
 
-#define PEALQ_ANSWERS_ARE_NEAR 1
+#define PEALQ_CQ_IS_LOCAL 1
 
 /* Owners are woken after the reaping, since one may take the reaper's core. */
 struct pealq_wakeups {
@@ -116,8 +116,8 @@ PEALQ_FUNCTION uint32_t pealq_take_ticket(struct pealq *queue)
 /* These are inside the library. Each wait passes some time, and may return early. */
 uint64_t pealq_now(void);
 uint32_t pealq_thread_number(void);
-void pealq_await_answer(struct pealq *queue, struct pealq_record *record,
-                        struct pealq_waiter *waiter);
+void pealq_await_completion(struct pealq *queue, struct pealq_record *record,
+                            struct pealq_waiter *waiter);
 void pealq_await_room(struct pealq *queue, struct pealq_waiter *waiter);
 bool pealq_room_is_wanted(struct pealq *queue);
 void pealq_give_way(struct pealq *queue);

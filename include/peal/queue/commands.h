@@ -34,7 +34,7 @@ PEALQ_FUNCTION peal_status pealq_check(struct pealq *queue, const peal_command *
         return PEAL_ERR_ALIGNMENT;
     if (command->opcode == PEAL_COMMAND_WRITE && !queue->writable)
         return PEAL_ERR_DENIED;
-    return pealq_withholds(queue, command) ? PEAL_ERR_IN_USE : PEAL_OK;
+    return pealq_is_quarantined(queue, command) ? PEAL_ERR_IN_USE : PEAL_OK;
 }
 
 /* NVMe's second data pointer: nothing for one page, the second of two, or a list of all but the
@@ -53,10 +53,10 @@ PEALQ_FUNCTION uint64_t pealq_further_pages(struct pealq *queue, uint32_t id, ui
     return queue->lists_bus + first * sizeof *next;
 }
 
-PEALQ_FUNCTION struct pealq_entry pealq_encode(struct pealq *queue, uint32_t id,
-                                               const peal_command *command)
+PEALQ_FUNCTION struct pealq_sqe pealq_encode(struct pealq *queue, uint32_t id,
+                                             const peal_command *command)
 {
-    struct pealq_entry entry = {
+    struct pealq_sqe sqe = {
         (uint8_t)command->opcode, 0, (uint16_t)id, queue->namespace_id, 0, 0, 0, 0, {0}};
     uint64_t begin = 0, size = 0;
     if (command->opcode != PEAL_COMMAND_FLUSH) {
@@ -64,17 +64,17 @@ PEALQ_FUNCTION struct pealq_entry pealq_encode(struct pealq *queue, uint32_t id,
         uint64_t block = command->offset >> queue->block_shift;
         begin = (uintptr_t)command->buffer.data;
         size = command->buffer.size;
-        entry.prp1 = whole[PEALQ_BUFFER_BUS] + (begin - whole[PEALQ_BUFFER_BEGIN]);
-        entry.prp2 = pealq_further_pages(queue, id, entry.prp1, size);
-        entry.words[0] = (uint32_t)block;
-        entry.words[1] = (uint32_t)(block >> 32);
-        entry.words[2] = (uint32_t)(size >> queue->block_shift) - 1;
+        sqe.prp1 = whole[PEALQ_BUFFER_BUS] + (begin - whole[PEALQ_BUFFER_BEGIN]);
+        sqe.prp2 = pealq_further_pages(queue, id, sqe.prp1, size);
+        sqe.words[0] = (uint32_t)block;
+        sqe.words[1] = (uint32_t)(block >> 32);
+        sqe.words[2] = (uint32_t)(size >> queue->block_shift) - 1;
     }
     /* Release pairs with pealq_touches: who sees this range sees that the last use has ended. */
     PEALQ_STORE(&queue->records[id].begin, begin, release);
     PEALQ_STORE(&queue->records[id].end, begin + size, release);
     PEALQ_STORE(&queue->records[id].action, pealq_action(command), release);
-    return entry;
+    return sqe;
 }
 
 PEALQ_FUNCTION peal_status pealq_submit(struct pealq *queue, const peal_command *command,
@@ -93,8 +93,8 @@ PEALQ_FUNCTION peal_status pealq_submit(struct pealq *queue, const peal_command 
         if (!pealq_claim(queue, &id))
             return PEAL_ERR_FULL;
     }
-    struct pealq_entry entry = pealq_encode(queue, id, command);
-    pealq_send(queue, &entry, !(command->flags & PEAL_SUBMIT_MORE), request);
+    struct pealq_sqe sqe = pealq_encode(queue, id, command);
+    pealq_send(queue, &sqe, !(command->flags & PEAL_SUBMIT_MORE), request);
     return PEAL_OK;
 }
 
@@ -106,9 +106,9 @@ PEALQ_FUNCTION peal_status pealq_execute_piece(struct pealq *queue, const peal_c
     uint32_t id;
     if (!pealq_claim(queue, &id) && pealq_wait_for_room(queue, &id, completion) != PEAL_OK)
         return PEAL_ERR_TIMEOUT;
-    struct pealq_entry entry = pealq_encode(queue, id, piece);
+    struct pealq_sqe sqe = pealq_encode(queue, id, piece);
     peal_queue_request request;
-    pealq_send(queue, &entry, true, &request);
+    pealq_send(queue, &sqe, true, &request);
     return pealq_end(queue, &request, true, completion);
 }
 

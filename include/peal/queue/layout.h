@@ -15,7 +15,7 @@
 #define PEALQ_PAGE 4096U
 
 /* NVMe's submission queue entry. */
-struct pealq_entry {
+struct pealq_sqe {
     alignas(16) uint8_t opcode;
     uint8_t flags;
     uint16_t id;
@@ -27,7 +27,7 @@ struct pealq_entry {
 
 /* Written 16 bytes at a time, since each of a GPU's stores crosses the bus. */
 union pealq_slot {
-    struct pealq_entry entry;
+    struct pealq_sqe sqe;
     struct pealq_quarter {
         alignas(16) uint64_t low;
         uint64_t high;
@@ -35,13 +35,13 @@ union pealq_slot {
 };
 
 /* NVMe's completion queue entry. */
-struct pealq_answer {
+struct pealq_cqe {
     uint32_t result, reserved;
     uint16_t submission_head, queue_id;
-    pealq_port last; /* identifier in bits 0 to 15, phase in bit 16, status from bit 17 */
+    pealq_register last; /* identifier in bits 0 to 15, phase in bit 16, status from bit 17 */
 };
 
-static_assert(sizeof(struct pealq_entry) == 64 && sizeof(struct pealq_answer) == 16, "as in NVMe");
+static_assert(sizeof(struct pealq_sqe) == 64 && sizeof(struct pealq_cqe) == 16, "as in NVMe");
 
 /* NVMe's controller status register. */
 enum {
@@ -52,7 +52,7 @@ enum {
 /* The low bits of a record's state. The others count its uses, to expose a stale request. */
 enum {
     PEALQ_VACANT,
-    PEALQ_FLYING,
+    PEALQ_IN_FLIGHT,
     PEALQ_SLEEPING,  /* in flight, and its owner must be woken */
     PEALQ_ABANDONED, /* in flight, and its owner has timed out */
     PEALQ_DONE,
@@ -61,12 +61,12 @@ enum {
 
 /* One for each command identifier: where the completion meets its owner. */
 struct pealq_record {
-    alignas(64) pealq_word state;
+    alignas(64) pealq_atomic32 state;
     uint32_t ticket;
-    pealq_word status;
+    pealq_atomic32 status;
     uint32_t result;
-    pealq_wide begin, end; /* the memory that the command touches */
-    pealq_wide action;     /* its offset on the device, a multiple of 512, plus its opcode */
+    pealq_atomic64 begin, end; /* the memory that the command touches */
+    pealq_atomic64 action;     /* its offset on the device, a multiple of 512, plus its opcode */
 };
 
 /* The meaning of peal_buffer's opaque words, and of peal_queue_request's. */
@@ -87,14 +87,14 @@ enum {
  * Tickets, the tail and the head count on and wrap at 2^32, which `slots` divides. */
 struct pealq {
     uint32_t version;
-    pealq_word abandoned; /* records in that stage */
-    union pealq_slot *entries;
-    struct pealq_answer *answers;
-    pealq_port *tail_doorbell, *head_doorbell, *controller_status;
+    pealq_atomic32 abandoned; /* records in that stage */
+    union pealq_slot *sq;
+    struct pealq_cqe *cq;
+    pealq_register *tail_doorbell, *head_doorbell, *controller_status;
     uint64_t *lists; /* a PRP list for each identifier; NULL if the controller needs none */
     uint64_t lists_bus;
-    pealq_word *marks;  /* for each slot, the ticket that last filled it */
-    pealq_word *vacant; /* a bit for each identifier */
+    pealq_atomic32 *sequences; /* for each slot, the ticket that last filled it */
+    pealq_atomic32 *vacant;    /* a bit for each identifier */
     struct pealq_record *records;
     uint64_t device, timeout_ns;
     uint32_t depth, slots; /* slots is a power of two above depth */
@@ -103,14 +103,14 @@ struct pealq {
     bool writable;
     bool warp_tickets; /* a warp shares one ticket operation; off until measured to be faster */
 
-    alignas(64) pealq_word tickets;
-    pealq_word tail_knocks, tail;
-    pealq_wide commands, doorbells;
+    alignas(64) pealq_atomic32 tickets;
+    pealq_atomic32 tail_combining, tail;
+    pealq_atomic64 commands, doorbells;
 
-    alignas(64) pealq_word head_knocks;
-    pealq_word head;
-    pealq_wide completions, head_doorbells, strays;
-    pealq_wide late_failures; /* of writes and flushes that had timed out */
+    alignas(64) pealq_atomic32 head_combining;
+    pealq_atomic32 head;
+    pealq_atomic64 completions, head_doorbells, strays;
+    pealq_atomic64 late_failures; /* of writes and flushes that had timed out */
 };
 
 static_assert(sizeof(struct pealq) == 256 && sizeof(struct pealq_record) == 64,

@@ -8,7 +8,7 @@
 #include <peal/queue/rings.h>
 
 /* How long a queue that is full of timed-out commands is given to recover. */
-#define PEALQ_LAST_HOPE_NS UINT64_C(1000000)
+#define PEALQ_RECOVERY_NS UINT64_C(1000000)
 
 PEALQ_FUNCTION void pealq_report(peal_completion *completion, uint32_t status, uint32_t result,
                                  peal_cause cause)
@@ -94,7 +94,7 @@ PEALQ_FUNCTION bool pealq_touches(const struct pealq_record *records, uint32_t c
 
 /* A timed-out command may still run. It would then change the memory under a new command, or undo
  * a new write that had been reported as done. */
-PEALQ_FUNCTION bool pealq_withholds(struct pealq *queue, const peal_command *command)
+PEALQ_FUNCTION bool pealq_is_quarantined(struct pealq *queue, const peal_command *command)
 {
     /* Acquire pairs with pealq_deliver: another thread may have seen the late command end, and the
      * caller's use of the memory must come after the controller's. */
@@ -140,8 +140,8 @@ PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id
             waiter.deadline = waiter.now + queue->timeout_ns;
             waiter.extended = false;
         }
-        if (abandoned == queue->depth && waiter.deadline > waiter.now + PEALQ_LAST_HOPE_NS)
-            waiter.deadline = waiter.now + PEALQ_LAST_HOPE_NS;
+        if (abandoned == queue->depth && waiter.deadline > waiter.now + PEALQ_RECOVERY_NS)
+            waiter.deadline = waiter.now + PEALQ_RECOVERY_NS;
         if (pealq_is_late(queue, &waiter))
             return pealq_time_out(queue, pealq_why_no_room(queue), completion);
         pealq_await_room(queue, &waiter);
@@ -149,23 +149,23 @@ PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id
 }
 
 /* Sends an entry whose identifier the caller has claimed. Its time runs from the doorbell. */
-PEALQ_FUNCTION void pealq_send(struct pealq *queue, const struct pealq_entry *entry, bool ring,
+PEALQ_FUNCTION void pealq_send(struct pealq *queue, const struct pealq_sqe *sqe, bool ring,
                                peal_queue_request *request)
 {
-    uint32_t state = pealq_take_slot(queue, entry->id);
-    pealq_finish_slot(queue, entry, ring);
+    uint32_t state = pealq_take_slot(queue, sqe->id);
+    pealq_finish_slot(queue, sqe, ring);
     request->opaque[PEALQ_REQUEST_QUEUE] = (uintptr_t)queue;
-    request->opaque[PEALQ_REQUEST_RECORD] = (uint64_t)state << 32 | entry->id;
+    request->opaque[PEALQ_REQUEST_RECORD] = (uint64_t)state << 32 | sqe->id;
     request->opaque[PEALQ_REQUEST_DEADLINE] = ring ? pealq_now() + queue->timeout_ns : 0;
     request->opaque[PEALQ_REQUEST_EXTENDED] = false;
 }
 
 /* Whether the completion has come, and only waits for another thread's reaping. */
-PEALQ_FUNCTION bool pealq_is_answered(struct pealq *queue, uint32_t id)
+PEALQ_FUNCTION bool pealq_has_cqe(struct pealq *queue, uint32_t id)
 {
     uint32_t head = PEALQ_LOAD(&queue->head, acquire); /* pairs with pealq_move_head */
     for (uint32_t position = head; position - head < queue->slots; position++) {
-        uint32_t last = PEALQ_LOAD(&queue->answers[position & (queue->slots - 1)].last, acquire);
+        uint32_t last = PEALQ_LOAD(&queue->cq[position & (queue->slots - 1)].last, acquire);
         if (!pealq_is_new(queue, position, last))
             break;
         if ((last & 0xffff) == id)
@@ -178,23 +178,23 @@ PEALQ_FUNCTION bool pealq_is_answered(struct pealq *queue, uint32_t id)
 PEALQ_FUNCTION bool pealq_abandon(struct pealq *queue, struct pealq_record *record, uint32_t state)
 {
     PEALQ_APPLY(fetch_add, &queue->abandoned, 1, relaxed); /* before the reaper can subtract it */
-    if (PEALQ_REPLACE(&record->state, &state, pealq_at_stage(state, PEALQ_ABANDONED)))
+    if (PEALQ_COMPARE_EXCHANGE(&record->state, &state, pealq_at_stage(state, PEALQ_ABANDONED)))
         return true;
     PEALQ_APPLY(fetch_sub, &queue->abandoned, 1, relaxed);
     return false;
 }
 
 /* Acquire pairs with pealq_deliver. */
-PEALQ_FUNCTION uint32_t pealq_look(struct pealq *queue, struct pealq_record *record)
+PEALQ_FUNCTION uint32_t pealq_poll_record(struct pealq *queue, struct pealq_record *record)
 {
     if (pealq_stage(PEALQ_LOAD(&record->state, relaxed)) != PEALQ_DONE)
         pealq_reap(queue);
     return PEALQ_LOAD(&record->state, acquire);
 }
 
-/* Returns PEAL_PENDING only if `patient` is false. */
+/* Returns PEAL_PENDING only if `may_block` is false. */
 PEALQ_LONG_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_request *request,
-                                          bool patient, peal_completion *completion)
+                                          bool may_block, peal_completion *completion)
 {
     pealq_report(completion, 0, 0, PEAL_CAUSE_NONE);
     if (!queue || !request)
@@ -202,7 +202,7 @@ PEALQ_LONG_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_reques
     if (queue->version != PEALQ_VERSION)
         return PEAL_ERR_PROTOCOL;
     uint32_t id = (uint32_t)request->opaque[PEALQ_REQUEST_RECORD];
-    uint32_t flying = (uint32_t)(request->opaque[PEALQ_REQUEST_RECORD] >> 32);
+    uint32_t in_flight = (uint32_t)(request->opaque[PEALQ_REQUEST_RECORD] >> 32);
     if (request->opaque[PEALQ_REQUEST_QUEUE] != (uintptr_t)queue || id >= queue->depth)
         return PEAL_ERR_HANDLE;
     struct pealq_record *record = &queue->records[id];
@@ -210,8 +210,8 @@ PEALQ_LONG_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_reques
 
     struct pealq_waiter waiter = pealq_begin_wait(0, 0);
     for (uint32_t state;
-         (state = pealq_look(queue, record)) != pealq_at_stage(flying, PEALQ_DONE);) {
-        if (state != flying)
+         (state = pealq_poll_record(queue, record)) != pealq_at_stage(in_flight, PEALQ_DONE);) {
+        if (state != in_flight)
             return PEAL_ERR_HANDLE;
         if (!*deadline) {
             pealq_publish(queue);
@@ -222,13 +222,13 @@ PEALQ_LONG_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_reques
             waiter = pealq_begin_wait(waiter.now, *deadline);
             waiter.extended = request->opaque[PEALQ_REQUEST_EXTENDED];
         }
-        if (pealq_is_late(queue, &waiter) && !pealq_is_answered(queue, id)) {
+        if (pealq_is_late(queue, &waiter) && !pealq_has_cqe(queue, id)) {
             bool sent = (int32_t)(PEALQ_LOAD(&queue->tail, relaxed) - record->ticket) > 0;
             if (pealq_abandon(queue, record, state))
                 return pealq_time_out(queue, sent ? PEAL_CAUSE_SILENT : PEAL_CAUSE_UNSENT,
                                       completion);
-        } else if (patient) {
-            pealq_await_answer(queue, record, &waiter);
+        } else if (may_block) {
+            pealq_await_completion(queue, record, &waiter);
         } else {
             *deadline = waiter.deadline;
             request->opaque[PEALQ_REQUEST_EXTENDED] = waiter.extended;
@@ -237,7 +237,7 @@ PEALQ_LONG_FUNCTION peal_status pealq_end(struct pealq *queue, peal_queue_reques
     }
     uint32_t status = PEALQ_LOAD(&record->status, relaxed);
     pealq_report(completion, status, record->result, PEAL_CAUSE_NONE);
-    pealq_vacate(queue, id, flying);
+    pealq_vacate(queue, id, in_flight);
     return status ? PEAL_ERR_DEVICE : PEAL_OK;
 }
 

@@ -72,25 +72,26 @@ PEALQ_FUNCTION void pealq_vacate(struct pealq *queue, uint32_t id, uint32_t stat
 
 /* Release and acquire, here and below, pass each knocker's work to the thread whose turn it is,
  * and that thread's to the next. */
-PEALQ_FUNCTION bool pealq_knock(pealq_word *knocks)
+PEALQ_FUNCTION bool pealq_combine_enter(pealq_atomic32 *counter)
 {
-    return PEALQ_APPLY(fetch_add, knocks, 1, acq_rel) == 0;
+    return PEALQ_APPLY(fetch_add, counter, 1, acq_rel) == 0;
 }
 
 /* Returns the knocks that came meanwhile. With none, the turn is over. */
-PEALQ_FUNCTION uint32_t pealq_answer_knocks(pealq_word *knocks, uint32_t answered)
+PEALQ_FUNCTION uint32_t pealq_combine_leave(pealq_atomic32 *counter, uint32_t answered)
 {
-    return PEALQ_APPLY(fetch_sub, knocks, answered, acq_rel) - answered;
+    return PEALQ_APPLY(fetch_sub, counter, answered, acq_rel) - answered;
 }
 
 /* For a count that is written only during a turn. */
-PEALQ_FUNCTION void pealq_tally(pealq_wide *count, uint32_t more)
+PEALQ_FUNCTION void pealq_count(pealq_atomic64 *count, uint32_t more)
 {
     PEALQ_STORE(count, PEALQ_LOAD(count, relaxed) + more, relaxed);
 }
 
 /* Release gives the controller all that this thread has written or acquired. */
-PEALQ_FUNCTION void pealq_ring(const struct pealq *queue, pealq_port *doorbell, uint32_t position)
+PEALQ_FUNCTION void pealq_ring(const struct pealq *queue, pealq_register *doorbell,
+                               uint32_t position)
 {
     PEALQ_BUS_FENCE();
     PEALQ_STORE(doorbell, position & (queue->slots - 1), release);
@@ -103,54 +104,54 @@ PEALQ_FUNCTION void pealq_ring(const struct pealq *queue, pealq_port *doorbell, 
 PEALQ_FUNCTION uint32_t pealq_take_slot(struct pealq *queue, uint32_t id)
 {
     struct pealq_record *record = &queue->records[id];
-    uint32_t state = PEALQ_LOAD(&record->state, relaxed) + PEALQ_STAGE + 1 + PEALQ_FLYING;
+    uint32_t state = PEALQ_LOAD(&record->state, relaxed) + PEALQ_STAGE + 1 + PEALQ_IN_FLIGHT;
     /* Release pairs with pealq_touches, which reads the record's range. */
     PEALQ_STORE(&record->state, state, release);
     record->ticket = pealq_take_ticket(queue);
     return state;
 }
 
-PEALQ_FUNCTION void pealq_fill_slot(struct pealq *queue, const struct pealq_entry *entry,
+PEALQ_FUNCTION void pealq_fill_slot(struct pealq *queue, const struct pealq_sqe *sqe,
                                     uint32_t ticket)
 {
     uint32_t slot = ticket & (queue->slots - 1);
-    union pealq_slot *target = &queue->entries[slot], filled;
-    memcpy(&filled, entry, sizeof filled);
+    union pealq_slot *target = &queue->sq[slot], filled;
+    memcpy(&filled, sqe, sizeof filled);
     for (int i = 0; i < 4; i++)
         target->quarters[i] = filled.quarters[i];
-    PEALQ_STORE(&queue->marks[slot], ticket, release); /* pairs with pealq_move_tail */
+    PEALQ_STORE(&queue->sequences[slot], ticket, release); /* pairs with pealq_move_tail */
 }
 
 PEALQ_FUNCTION void pealq_move_tail(struct pealq *queue)
 {
     uint32_t first = PEALQ_LOAD(&queue->tail, relaxed), tail = first;
-    while (PEALQ_LOAD(&queue->marks[tail & (queue->slots - 1)], acquire) == tail)
+    while (PEALQ_LOAD(&queue->sequences[tail & (queue->slots - 1)], acquire) == tail)
         tail++;
     if (tail == first)
         return;
     PEALQ_STORE(&queue->tail, tail, relaxed);
-    pealq_tally(&queue->commands, tail - first);
-    pealq_tally(&queue->doorbells, 1);
+    pealq_count(&queue->commands, tail - first);
+    pealq_count(&queue->doorbells, 1);
     pealq_ring(queue, queue->tail_doorbell, tail);
 }
 
 /* Sees to it that the doorbell rings for every slot that is finished and has no gap before it. */
 PEALQ_FUNCTION void pealq_publish(struct pealq *queue)
 {
-    if (!pealq_knock(&queue->tail_knocks))
+    if (!pealq_combine_enter(&queue->tail_combining))
         return;
-    for (uint32_t knocks = 1; knocks; knocks = pealq_answer_knocks(&queue->tail_knocks, knocks))
+    for (uint32_t counter = 1; counter;
+         counter = pealq_combine_leave(&queue->tail_combining, counter))
         pealq_move_tail(queue);
     pealq_wake_controller(queue);
 }
 
 /* Even without `ring` the doorbell is due if a thread is behind: it may have knocked while this
  * slot was a gap, and will not again. Adding no ticket releases the mark to any that come later. */
-PEALQ_FUNCTION void pealq_finish_slot(struct pealq *queue, const struct pealq_entry *entry,
-                                      bool ring)
+PEALQ_FUNCTION void pealq_finish_slot(struct pealq *queue, const struct pealq_sqe *sqe, bool ring)
 {
-    uint32_t ticket = queue->records[entry->id].ticket;
-    pealq_fill_slot(queue, entry, ticket);
+    uint32_t ticket = queue->records[sqe->id].ticket;
+    pealq_fill_slot(queue, sqe, ticket);
     if (ring || PEALQ_APPLY(fetch_add, &queue->tickets, 0, acq_rel) != ticket + 1)
         pealq_publish(queue);
 }
@@ -169,7 +170,7 @@ PEALQ_FUNCTION void pealq_deliver(struct pealq *queue, uint32_t last, uint32_t r
     uint32_t id = last & 0xffff;
     uint32_t state = id < queue->depth ? PEALQ_LOAD(&queue->records[id].state, acquire) : 0;
     if (!pealq_in_flight(state)) {
-        pealq_tally(&queue->strays, 1);
+        pealq_count(&queue->strays, 1);
         return;
     }
     struct pealq_record *record = &queue->records[id];
@@ -182,7 +183,7 @@ PEALQ_FUNCTION void pealq_deliver(struct pealq *queue, uint32_t last, uint32_t r
         pealq_wake_later(wakeups, record);
     } else if (pealq_stage(state) == PEALQ_ABANDONED) {
         if (status && pealq_opcode_of(PEALQ_LOAD(&record->action, relaxed)) != PEAL_COMMAND_READ)
-            pealq_tally(&queue->late_failures, 1);
+            pealq_count(&queue->late_failures, 1);
         PEALQ_APPLY(fetch_sub, &queue->abandoned, 1, release);
         pealq_vacate(queue, id, state);
     }
@@ -192,39 +193,40 @@ PEALQ_FUNCTION void pealq_move_head(struct pealq *queue, struct pealq_wakeups *w
 {
     uint32_t first = PEALQ_LOAD(&queue->head, relaxed), head = first;
     for (; head - first < queue->slots - 1; head++) {
-        const struct pealq_answer *answer = &queue->answers[head & (queue->slots - 1)];
+        const struct pealq_cqe *cqe = &queue->cq[head & (queue->slots - 1)];
         /* The controller writes the phase after the rest of the entry, and after the data. */
-        uint32_t last = PEALQ_LOAD(&answer->last, acquire);
+        uint32_t last = PEALQ_LOAD(&cqe->last, acquire);
         if (!pealq_is_new(queue, head, last))
             break;
         PEALQ_BUS_FENCE();
-        pealq_deliver(queue, last, answer->result, wakeups);
+        pealq_deliver(queue, last, cqe->result, wakeups);
     }
     if (head == first)
         return;
     PEALQ_STORE(&queue->head, head, release);
-    pealq_tally(&queue->completions, head - first);
-    pealq_tally(&queue->head_doorbells, 1);
+    pealq_count(&queue->completions, head - first);
+    pealq_count(&queue->head_doorbells, 1);
     pealq_ring(queue, queue->head_doorbell, head);
 }
 
 PEALQ_FUNCTION bool pealq_worth_reaping(struct pealq *queue)
 {
-    if (!PEALQ_ANSWERS_ARE_NEAR)
-        return PEALQ_LOAD(&queue->head_knocks, relaxed) == 0;
+    if (!PEALQ_CQ_IS_LOCAL)
+        return PEALQ_LOAD(&queue->head_combining, relaxed) == 0;
     uint32_t head = PEALQ_LOAD(&queue->head, relaxed);
-    uint32_t last = PEALQ_LOAD(&queue->answers[head & (queue->slots - 1)].last, relaxed);
+    uint32_t last = PEALQ_LOAD(&queue->cq[head & (queue->slots - 1)].last, relaxed);
     return pealq_is_new(queue, head, last);
 }
 
 /* Sees to it that completions reach their records. */
 PEALQ_FUNCTION void pealq_reap(struct pealq *queue)
 {
-    if (!pealq_worth_reaping(queue) || !pealq_knock(&queue->head_knocks))
+    if (!pealq_worth_reaping(queue) || !pealq_combine_enter(&queue->head_combining))
         return;
     struct pealq_wakeups wakeups;
     wakeups.count = 0;
-    for (uint32_t knocks = 1; knocks; knocks = pealq_answer_knocks(&queue->head_knocks, knocks))
+    for (uint32_t counter = 1; counter;
+         counter = pealq_combine_leave(&queue->head_combining, counter))
         pealq_move_head(queue, &wakeups);
     if (wakeups.count)
         pealq_wake_owners(&wakeups);
