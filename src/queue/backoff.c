@@ -1,5 +1,5 @@
-/* How CPU threads wait on a queue: spin briefly, yield, then sleep until woken singly. The job's
- * waiting routine does not fit, since there may be no job and its bell wakes every sleeper. */
+/* How CPU threads wait on a queue: spin briefly, yield, then sleep until woken one by one. The
+ * job's wait does not fit: there may be no job, and its event count wakes every sleeper. */
 #include "queue/backoff.h"
 
 #include <linux/futex.h>
@@ -29,7 +29,7 @@ uint32_t pealq_thread_number(void)
     static _Atomic uint32_t threads;
     static THREAD_LOCAL uint32_t number;
     if (UNLIKELY(!number))
-        number = ++threads;
+        number = PEALQ_APPLY(fetch_add, &threads, 1, relaxed) + 1;
     return number;
 }
 
@@ -66,7 +66,8 @@ static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
     return true;
 }
 
-/* A waiter that is past its deadline knows that it is about to be woken. */
+/* Past the deadline the subtraction wraps to MAX_SLEEP. That happens only when the CQE has been
+ * posted, so a reaper is about to wake this thread. */
 static void futex_sleep(peal_queue *queue, enum awaited awaited, _Atomic uint32_t *word,
                         uint32_t value, const struct pealq_waiter *waiter)
 {
@@ -83,9 +84,9 @@ static void futex_wake_one(_Atomic uint32_t *word)
 
 static void join_sleepers(peal_queue *queue)
 {
-    queue->sleepers++;
-    /* The fence in this call pairs with that in backoff_serve_sleepers: the controller sees a
-     * sleeper, or the last look below sees its completions. */
+    PEALQ_APPLY(fetch_add, &queue->sleepers, 1, seq_cst);
+    /* The fence in this call pairs with the one in backoff_serve_sleepers: either the controller
+     * sees a sleeper, or the reap below sees its completions. */
     event_count_notify(&queue->first_sleeper);
     pealq_reap(&queue->state);
 }
@@ -104,13 +105,14 @@ void pealq_await_completion(struct pealq *state, struct pealq_record *record,
     if (stay_awake(queue, waiter))
         return;
     join_sleepers(queue);
-    uint32_t in_flight = pealq_at_stage(record->state, PEALQ_IN_FLIGHT);
+    uint32_t in_flight = pealq_at_stage(PEALQ_LOAD(&record->state, relaxed), PEALQ_IN_FLIGHT);
     uint32_t sleeping = pealq_at_stage(in_flight, PEALQ_SLEEPING);
-    if (atomic_compare_exchange_strong(&record->state, &in_flight, sleeping)) {
+    /* Races with the exchange in pealq_deliver: either this fails, or the reaper wakes us. */
+    if (PEALQ_COMPARE_EXCHANGE(&record->state, &in_flight, sleeping)) {
         futex_sleep(queue, AWAITED_COMPLETION, &record->state, sleeping, waiter);
-        atomic_compare_exchange_strong(&record->state, &sleeping, in_flight);
+        PEALQ_COMPARE_EXCHANGE(&record->state, &sleeping, in_flight);
     }
-    queue->sleepers--;
+    PEALQ_APPLY(fetch_sub, &queue->sleepers, 1, seq_cst);
 }
 
 void pealq_wake_later(struct pealq_wakeups *wakeups, struct pealq_record *record)
@@ -130,23 +132,25 @@ void pealq_wake_owners(struct pealq_wakeups *wakeups)
 static bool has_room_for(const struct pealq *state, int commands)
 {
     for (uint32_t id = 0; id < state->depth && commands > 0; id += 32)
-        commands -= __builtin_popcount(state->vacant[id / 32]);
+        commands -= __builtin_popcount(PEALQ_LOAD(&state->vacant[id / 32], seq_cst));
     return commands <= 0;
 }
 
-/* Only one sleeper is called at a time, and calls the next if there is room for both. A call may
- * have found nobody, so each thread forgets it both before it sleeps and after. */
-static void sleep_for_room(peal_queue *queue, const struct pealq_waiter *waiter, bool even_if_some)
+/* Sleepers are woken one at a time, and each wakes the next if there is room for both. A wake-up
+ * may have found no sleeper, so each thread clears `room_wake_pending` both before it sleeps and
+ * after. */
+static void sleep_for_room(peal_queue *queue, const struct pealq_waiter *waiter,
+                           bool even_with_room)
 {
-    uint32_t seen = queue->room_futex;
-    queue->room_sleepers++;
-    queue->room_wake_pending = false;
+    uint32_t seen = PEALQ_LOAD(&queue->room_futex, seq_cst);
+    PEALQ_APPLY(fetch_add, &queue->room_sleepers, 1, seq_cst);
+    PEALQ_STORE(&queue->room_wake_pending, false, seq_cst);
     join_sleepers(queue);
-    if (even_if_some || !has_room_for(&queue->state, 1))
+    if (even_with_room || !has_room_for(&queue->state, 1))
         futex_sleep(queue, AWAITED_ROOM, &queue->room_futex, seen, waiter);
-    queue->sleepers--;
-    queue->room_sleepers--;
-    queue->room_wake_pending = false;
+    PEALQ_APPLY(fetch_sub, &queue->sleepers, 1, seq_cst);
+    PEALQ_APPLY(fetch_sub, &queue->room_sleepers, 1, seq_cst);
+    PEALQ_STORE(&queue->room_wake_pending, false, seq_cst);
     if (has_room_for(&queue->state, 2))
         pealq_wake_for_room(&queue->state);
 }
@@ -163,14 +167,16 @@ bool pealq_room_is_wanted(struct pealq *state)
     return atomic_load_explicit(&((peal_queue *)state)->room_sleepers, memory_order_relaxed);
 }
 
-/* A running thread takes back its identifier before the sleeper that it woke can, which is fast
- * but would starve the sleeper. So every so often, one goes to the end of the line. */
+/* A running thread reclaims the identifier that it freed before the sleeper that it woke can. That
+ * is fast, but would starve the sleeper. So now and then a running thread sleeps behind the others.
+ */
 void pealq_give_way(struct pealq *state)
 {
     peal_queue *queue = (peal_queue *)state;
-    uint64_t last = queue->gave_way, now = clock_now();
+    uint64_t last = PEALQ_LOAD(&queue->gave_way, relaxed), now = clock_now();
     if (now - last > GIVE_WAY_EVERY &&
-        atomic_compare_exchange_strong(&queue->gave_way, &last, now)) {
+        atomic_compare_exchange_strong_explicit(&queue->gave_way, &last, now, memory_order_relaxed,
+                                                memory_order_relaxed)) {
         struct pealq_waiter waiter = pealq_begin_wait(now, now + MILLISECOND);
         sleep_for_room(queue, &waiter, true);
     }
@@ -180,9 +186,9 @@ void pealq_wake_for_room(struct pealq *state)
 {
     peal_queue *queue = (peal_queue *)state;
     atomic_thread_fence(memory_order_seq_cst); /* pairs with join_sleepers */
-    if (UNLIKELY(pealq_room_is_wanted(state)) && !queue->room_wake_pending &&
-        !atomic_exchange(&queue->room_wake_pending, true)) {
-        queue->room_futex++;
+    if (UNLIKELY(pealq_room_is_wanted(state)) && !PEALQ_LOAD(&queue->room_wake_pending, seq_cst) &&
+        !PEALQ_APPLY(exchange, &queue->room_wake_pending, true, seq_cst)) {
+        PEALQ_APPLY(fetch_add, &queue->room_futex, 1, seq_cst);
         futex_wake_one(&queue->room_futex);
     }
 }
@@ -190,8 +196,8 @@ void pealq_wake_for_room(struct pealq *state)
 void pealq_wake_controller(struct pealq *state)
 {
     peal_queue *queue = (peal_queue *)state;
-    atomic_thread_fence(memory_order_seq_cst); /* pairs with the emulator's, before its last look */
+    atomic_thread_fence(memory_order_seq_cst); /* pairs with the one in sleep_until_work */
     if (atomic_load_explicit(&queue->emulator_asleep, memory_order_relaxed) &&
-        atomic_exchange(&queue->emulator_asleep, false))
+        PEALQ_APPLY(exchange, &queue->emulator_asleep, false, seq_cst))
         eventfd_write(queue->wake_fd, 1);
 }

@@ -7,7 +7,8 @@
 /* Yields once. False, without doing so, when the waiter should sleep instead. */
 bool backoff_yield(struct pealq_waiter *waiter);
 
-/* What an interrupt would do. A controller calls it after it has posted completions. */
+/* Stands in for an interrupt: an emulator calls it after posting completions, and it reaps them if
+ * any thread is asleep. */
 void backoff_serve_sleepers(peal_queue *queue);
 
 #endif

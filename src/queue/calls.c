@@ -8,9 +8,11 @@ static COLD bool is_quarantined_by_any_queue(peal_device *device, const peal_com
     pthread_mutex_lock(&device->lock);
     for (peal_queue *queue = device->queues; queue; queue = queue->next) {
         quarantined |= pealq_is_quarantined(&queue->state, command);
-        any |= queue->state.abandoned != 0;
+        any |= PEALQ_LOAD(&queue->state.abandoned, acquire) != 0;
     }
-    device->had_time_out = any;
+    /* Acquire above and release here pair with pealq_deliver and with admit: a thread that skips
+     * this check still uses the memory after the late command has. */
+    PEALQ_STORE(&device->had_time_out, any, release);
     pthread_mutex_unlock(&device->lock);
     return quarantined;
 }
@@ -21,17 +23,18 @@ static peal_status admit(const peal_queue *queue, const peal_command *command)
         return PEAL_ERR_ARGUMENT;
     if (queue->on_gpu)
         return PEAL_ERR_STATE;
-    if (UNLIKELY(queue->device->had_time_out) && command && command->opcode != PEAL_COMMAND_FLUSH &&
+    if (UNLIKELY(PEALQ_LOAD(&queue->device->had_time_out, acquire)) && command &&
+        command->opcode != PEAL_COMMAND_FLUSH &&
         is_quarantined_by_any_queue(queue->device, command))
         return PEAL_ERR_IN_USE;
     return PEAL_OK;
 }
 
-static peal_status note(const peal_queue *queue, peal_status status)
+static peal_status note_time_out(const peal_queue *queue, peal_status status)
 {
     if (UNLIKELY(status == PEAL_ERR_TIMEOUT)) {
         pthread_mutex_lock(&queue->device->lock);
-        queue->device->had_time_out = true;
+        PEALQ_STORE(&queue->device->had_time_out, true, release);
         pthread_mutex_unlock(&queue->device->lock);
     }
     return status;
@@ -50,7 +53,7 @@ static peal_status execute(const char *routine, peal_queue *queue, const peal_co
     peal_status status = admit(queue, command);
     if (status != PEAL_OK)
         return refuse(status, completion);
-    return note(queue, pealq_execute(&queue->state, command, completion));
+    return note_time_out(queue, pealq_execute(&queue->state, command, completion));
 }
 
 peal_status peal_queue_execute(peal_queue *queue, const peal_command *command,
@@ -91,7 +94,7 @@ static peal_status end(peal_queue *queue, peal_queue_request *request, bool may_
     peal_status status = admit(queue, NULL);
     if (status != PEAL_OK)
         return refuse(status, completion);
-    return note(queue, pealq_end(&queue->state, request, may_block, completion));
+    return note_time_out(queue, pealq_end(&queue->state, request, may_block, completion));
 }
 
 peal_status peal_queue_test(peal_queue *queue, peal_queue_request *request,

@@ -31,7 +31,7 @@ struct controller {
     /* Both NULL if the controller uses this process's addresses. */
     peal_status (*map)(peal_device *device, struct dma *memory);
     void (*unmap)(peal_device *device, const struct dma *memory);
-    bool aborts;      /* `stop` ends even the commands that get no answer */
+    bool aborts;      /* `stop` ends even the commands that never complete */
     bool needs_lists; /* otherwise a command's memory is taken to be contiguous */
 };
 
@@ -52,7 +52,7 @@ struct peal_device {
     uint32_t namespace_id;
     struct peal_gpu gpu; /* version 0 if there is none */
     int gpu_ordinal;
-    atomic_bool had_time_out; /* some CPU queue may be withholding memory */
+    atomic_bool had_time_out; /* a CPU queue may hold a quarantine; written under the lock */
     bool had_failure;         /* in a queue that an unfinished close has destroyed */
     peal_device *next;        /* among those to finish at exit */
 
@@ -72,24 +72,27 @@ struct peal_queue {
     uintptr_t gpu_register_offset; /* from the host's address of a register to the GPU's */
     bool taken_back;               /* from the GPU, to be finished by the host */
     bool had_failure;              /* found by a call to destroy it, which may be repeated */
-    bool takes_no_flush;           /* from exit: it is closing or stuck. Under the device's lock */
-    uint64_t finish_ns, flush_ns;  /* what that call allows each command, and its flush */
-    void *tables;                  /* records, marks and identifiers; for a GPU, a copy */
+    bool takes_no_flush;          /* exit must not use it: it is closing or stuck. Under the lock */
+    uint64_t finish_ns, flush_ns; /* time-outs at a close: for each command, and the flush */
+    void *tables;                 /* records, sequences and identifiers; for a GPU, a copy */
     peal_device *device;
     void *own;         /* the controller's */
-    struct dma *rings; /* entries, answers, a page for the registers of an emulator, and lists */
+    struct dma *rings; /* the SQ, the CQ, an emulator's registers, and PRP lists */
     pealq_register *registers;
     uint16_t id;
     int wake_fd; /* an eventfd, where an emulator sleeps */
     peal_queue *next;
 
+    /* Sleeping and waking. Each side writes its own flag, fences, and then reads the other's, so
+     * one of them always sees the other. These are sequentially consistent, unless a fence
+     * precedes. */
     alignas(CACHE_LINE) atomic_bool emulator_asleep;
-    atomic_bool emulator_yielded;   /* it has given up its core; only a hint */
+    atomic_bool emulator_yielded;   /* it has given up its core; a relaxed hint */
     _Atomic uint32_t sleepers;      /* threads that no longer poll the completion queue */
     _Atomic uint32_t room_sleepers; /* those of them that wait for an identifier */
     _Atomic uint32_t room_futex;
-    atomic_bool room_wake_pending; /* one of those has been woken, and has not yet looked */
-    _Atomic uint64_t gave_way;     /* when a thread last let them go first */
+    atomic_bool room_wake_pending; /* one of those has been woken, and has not yet run */
+    _Atomic uint64_t gave_way;     /* when a thread last let them go first; relaxed */
     struct event_count first_sleeper;
 };
 
@@ -118,7 +121,7 @@ peal_status pair_retire(peal_queue *queue);
 /* Whether a command in flight may touch the range. True if a GPU cannot be asked. */
 bool pair_touches(peal_queue *queue, uint64_t begin, uint64_t end);
 
-/* Starts a thread that takes no signals. */
-peal_status thread_start(pthread_t *thread, void *(*body)(void *), void *argument);
+/* thread_start_masked, with a name and a status. */
+peal_status queue_thread_start(pthread_t *thread, void *(*body)(void *), void *argument);
 
 #endif

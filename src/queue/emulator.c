@@ -12,7 +12,7 @@
 #include "queue/backoff.h"
 #include "queue/explain.h"
 
-#define SPIN_TIME (12 * MICROSECOND) /* outlasts a change of thread on a caller's core */
+#define SPIN_TIME (12 * MICROSECOND) /* longer than a context switch between callers */
 #define MAX_SLEEP (500 * MICROSECOND)
 
 enum {
@@ -24,11 +24,11 @@ struct emulator {
     peal_queue *queue;
     struct io_engine *engine;
     pthread_t thread;
-    atomic_bool stopping;
+    atomic_bool stopping; /* relaxed: the write to `wake_fd` that follows orders it */
     uint64_t blocks;
     uint32_t fetched, posted; /* counts since the start */
-    uint32_t room;            /* completion slots known to be free, and promised to no order */
-    unsigned misses;          /* idle times since spinning last found work */
+    uint32_t room;   /* completion slots known to be free, and not reserved for a command */
+    unsigned misses; /* idle periods since spinning last found work */
     struct io_command *unused;
     struct io_command commands[];
 };
@@ -73,7 +73,9 @@ static uint32_t sqes_waiting(const struct emulator *emulator)
 {
     const struct pealq *state = &emulator->queue->state;
     uint32_t tail = atomic_load_explicit(state->tail_doorbell, memory_order_acquire);
-    return emulator->stopping ? 0 : (tail - emulator->fetched) & (state->slots - 1);
+    return PEALQ_LOAD(&emulator->stopping, relaxed)
+               ? 0
+               : (tail - emulator->fetched) & (state->slots - 1);
 }
 
 /* A command is fetched only when its completion is sure of a slot. */
@@ -119,15 +121,16 @@ static bool work(struct emulator *emulator)
 
 static bool is_finished(const struct emulator *emulator)
 {
-    return emulator->stopping && emulator->posted == emulator->fetched;
+    return PEALQ_LOAD(&emulator->stopping, relaxed) && emulator->posted == emulator->fetched;
 }
 
-/* A GPU's doorbell wakes nobody, nor does a head doorbell. Then the thread naps for a small share
- * of the time it has been idle. True if its last look found work. */
+/* Neither a GPU's doorbell nor a head doorbell wakes this thread. If it depends on one, it sleeps
+ * only for an eighth of the time that it has been idle. True if it found work instead of sleeping.
+ */
 static bool sleep_until_work(struct emulator *emulator, uint64_t idle_ns)
 {
     peal_queue *queue = emulator->queue;
-    queue->emulator_asleep = true;
+    PEALQ_STORE(&queue->emulator_asleep, true, seq_cst);
     atomic_thread_fence(memory_order_seq_cst); /* pairs with pealq_wake_controller */
     bool worked = work(emulator);
     if (!worked && !is_finished(emulator)) {
@@ -138,12 +141,12 @@ static bool sleep_until_work(struct emulator *emulator, uint64_t idle_ns)
         if (ppoll(fds, COUNT_OF(fds), polls ? &interval : NULL, NULL) > 0 && fds[0].revents)
             eventfd_read(queue->wake_fd, &count);
     }
-    queue->emulator_asleep = false;
+    PEALQ_STORE(&queue->emulator_asleep, false, seq_cst);
     return worked;
 }
 
-/* Spinning in vain keeps the core from the very threads that would bring work, so after a few
- * misses it is only tried now and then. */
+/* A fruitless spin takes the core from the threads that would bring work, so after a few misses
+ * only every 16th idle period spins. */
 static bool spin_for_work(struct emulator *emulator, uint64_t since)
 {
     const struct pealq *state = &emulator->queue->state;
@@ -215,9 +218,9 @@ peal_status emulator_start(peal_queue *queue, struct io_engine *engine)
     state->tail_doorbell = queue->registers;
     state->head_doorbell = queue->registers + stride;
     state->controller_status = queue->registers + 2 * stride;
-    *state->controller_status = PEALQ_READY;
+    PEALQ_STORE(state->controller_status, PEALQ_READY, relaxed);
 
-    peal_status status = thread_start(&emulator->thread, serve, emulator);
+    peal_status status = queue_thread_start(&emulator->thread, serve, emulator);
     if (status != PEAL_OK)
         discard(queue, engine);
     return status;
@@ -235,8 +238,8 @@ static bool join_soon(pthread_t thread)
 peal_status emulator_stop(peal_queue *queue)
 {
     struct emulator *emulator = queue->own;
-    emulator->stopping = true;
-    *queue->state.controller_status = 0;
+    PEALQ_STORE(&emulator->stopping, true, relaxed);
+    PEALQ_STORE(queue->state.controller_status, 0, relaxed);
     eventfd_write(queue->wake_fd, 1);
 
     struct pealq_waiter waiter = pealq_begin_wait(clock_now(), 0);

@@ -1,4 +1,4 @@
-/* The controller's side of a queue pair, played by a host thread. An engine does the work. */
+/* The controller's side of a queue pair, emulated by a host thread. An I/O engine does the work. */
 #ifndef PEAL_QUEUE_EMULATOR_H
 #define PEAL_QUEUE_EMULATOR_H
 
@@ -10,7 +10,7 @@ struct io_command {
     char *data;
     uint64_t offset;
     size_t size, done;
-    uint64_t syncs_before;   /* for a file's flush: those that had begun when it came */
+    uint64_t syncs_before;   /* for a file's flush: the syncs begun before it came */
     uint32_t status, result; /* 0 unless the engine sets them */
     struct io_command *next;
 };
@@ -18,10 +18,10 @@ struct io_command {
 /* Called by the emulator's thread only, but for `destroy`. */
 struct io_engine {
     void (*begin)(struct io_engine *engine, struct io_command *command);
-    /* Starts what has begun, without waiting. Returns a list of the orders that have finished. */
+    /* Starts what has begun, without waiting. Returns a list of the commands that have finished. */
     struct io_command *(*advance)(struct io_engine *engine);
-    void (*destroy)(struct io_engine *engine); /* with no order in hand */
-    int fd;      /* readable when an order has finished; or -1, and see pealq_wake_controller */
+    void (*destroy)(struct io_engine *engine); /* with no command pending */
+    int fd;      /* readable when a command has finished; or -1, and see pealq_wake_controller */
     bool polled; /* it needs a call of `advance` soon, whatever happens */
 };
 

@@ -69,8 +69,8 @@ static bool take(pthread_mutex_t *mutex)
     return false;
 }
 
-/* A flush on any queue covers the device. If requests that nobody has ended fill all that can
- * take it, it needs a new one: their owners may yet end them. */
+/* A flush on any queue covers the device. If every usable queue is full of requests, it makes a new
+ * queue, since the owners of those requests may still end them. */
 static bool flush(peal_device *device)
 {
     peal_status status = PEAL_ERR_FULL;
@@ -108,7 +108,7 @@ static bool finish_device(peal_device *device)
         if (finish_commands(queue) != PEAL_CAUSE_NONE)
             failed = queue->takes_no_flush = true;
         failed |= finish_finds_failure(queue, false);
-        used |= queue->state.commands != 0;
+        used |= PEALQ_LOAD(&queue->state.commands, relaxed) != 0;
     }
     return (!used || flush(device)) && !failed;
 }

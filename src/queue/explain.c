@@ -10,7 +10,7 @@
 
 THREAD_LOCAL const char *explain_routine = "a queue's call";
 
-/* The words are made once, since every sleep copies them. A path's end says the most. */
+/* The texts are formatted once, since every sleep copies them. A long path keeps its end. */
 void explain_name_device(peal_device *device, const char *name)
 {
     static const char *const starts[] = {[AWAITED_COMPLETION] = "an answer from",
@@ -49,7 +49,8 @@ static void explain_test(peal_device *device, uint64_t since, uint64_t now)
     wait_outside_end();
 }
 
-/* An extended deadline no longer says when the doorbell rang, but is about to end the request. */
+/* The deadline less the time-out is when the doorbell rang. An extended deadline is skipped, since
+ * the request is then about to end. */
 void explain_request_test(peal_queue *queue, const peal_queue_request *request)
 {
     static THREAD_LOCAL unsigned tests;

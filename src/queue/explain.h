@@ -1,4 +1,4 @@
-/* Telling the wait warning, and pealrun's account of a hang, what a thread waits for. */
+/* Telling the wait warning, and pealrun's hang report, what a thread waits for. */
 #ifndef PEAL_QUEUE_EXPLAIN_H
 #define PEAL_QUEUE_EXPLAIN_H
 

@@ -40,21 +40,22 @@ static bool fail(struct io_command *command, int error)
 
 void file_receive_flush(const struct file *file, struct io_command *command)
 {
-    command->syncs_before = file->syncs_begun;
+    command->syncs_before = PEALQ_LOAD(&file->syncs_begun, seq_cst);
 }
 
 /* After writes have been lost, no flush may claim that they are safe. */
 static void settle_flush(const struct file *file, struct io_command *command)
 {
-    if (file->sync_error)
-        fail(command, file->sync_error);
+    int error = PEALQ_LOAD(&file->sync_error, seq_cst);
+    if (error)
+        fail(command, error);
 }
 
 enum flush_step file_step_flush(struct file *file, struct io_command *command, bool may_block)
 {
     bool has_lock = (may_block ? pthread_mutex_lock : pthread_mutex_trylock)(&file->sync_lock) == 0;
-    if (file->syncs_ended <= command->syncs_before) {
-        file->syncs_begun += has_lock;
+    if (PEALQ_LOAD(&file->syncs_ended, seq_cst) <= command->syncs_before) {
+        PEALQ_APPLY(fetch_add, &file->syncs_begun, has_lock, seq_cst);
         return has_lock ? FLUSH_SYNCS : FLUSH_WAITS;
     }
     if (has_lock)
@@ -69,8 +70,8 @@ bool file_settle(struct file *file, struct io_command *command, int64_t result)
         return false;
     if (command->sqe.opcode == PEAL_COMMAND_FLUSH) {
         if (result < 0)
-            file->sync_error = (int)-result;
-        file->syncs_ended++;
+            PEALQ_STORE(&file->sync_error, (int)-result, seq_cst);
+        PEALQ_APPLY(fetch_add, &file->syncs_ended, 1, seq_cst);
         pthread_mutex_unlock(&file->sync_lock);
         settle_flush(file, command);
         return true;
@@ -85,7 +86,8 @@ bool file_settle(struct file *file, struct io_command *command, int64_t result)
     return command->done == command->size;
 }
 
-/* The unit of direct transfers, or 0 if there can be none. Older kernels tell only by refusing. */
+/* The alignment that O_DIRECT needs, or 0 if it cannot be used. Older kernels do not report it, so
+ * it is found by trying reads. */
 static uint32_t direct_unit(int fd)
 {
 #ifdef STATX_DIOALIGN

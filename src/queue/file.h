@@ -8,16 +8,17 @@ struct file {
     int fd;
     uint64_t size;
 
-    /* Linux reports lost writes to one sync only, so another beside it could succeed and be
-     * believed. Hence a file's syncs take turns, and each serves all flushes that came before it.
-     */
+    /* Linux reports lost writes to only one sync, so a concurrent one could falsely succeed. Hence
+     * one sync runs at a time, and serves every flush that came before it began. The atomics are
+     * sequentially consistent, and read without the lock. The error is stored before `syncs_ended`
+     * rises, so a flush that sees its sync ended sees the error. */
     pthread_mutex_t sync_lock;
     _Atomic uint64_t syncs_begun, syncs_ended;
     atomic_int sync_error;
 };
 
 enum flush_step {
-    FLUSH_WAITS, /* for another's sync; only if it is not `may_block` */
+    FLUSH_WAITS, /* for another's sync; only if it may not block */
     FLUSH_SYNCS, /* this thread must sync the file, and call file_settle */
     FLUSH_IS_SETTLED
 };
@@ -25,7 +26,7 @@ enum flush_step {
 void file_receive_flush(const struct file *file, struct io_command *command);
 enum flush_step file_step_flush(struct file *file, struct io_command *command, bool may_block);
 
-/* Takes the result of one attempt at the rest of an order: bytes, or minus errno. False if it
+/* Takes the result of one attempt at the rest of a command: bytes, or minus errno. False if it
  * needs another. */
 bool file_settle(struct file *file, struct io_command *command, int64_t result);
 

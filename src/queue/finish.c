@@ -10,7 +10,8 @@
 #define MIN_SLEEP (10 * MICROSECOND)
 #define MAX_SLEEP (5 * MILLISECOND)
 
-static void complain(const peal_queue *queue, const char *what, const peal_completion *completion)
+static void log_failure(const peal_queue *queue, const char *what,
+                        const peal_completion *completion)
 {
     log_line("%s: %s: %s: %s", explain_routine, queue->device->name, what,
              peal_completion_string(completion));
@@ -34,7 +35,10 @@ static peal_cause await_record(peal_queue *queue, struct pealq_record *record, u
         if (!pealq_in_flight(latest) || pealq_at_stage(latest, 0) != pealq_at_stage(first, 0))
             return PEAL_CAUSE_NONE;
         peal_completion why;
-        pealq_time_out(state, state->tail == state->tickets ? PEAL_CAUSE_SILENT : PEAL_CAUSE_UNSENT,
+        pealq_time_out(state,
+                       PEALQ_LOAD(&state->tail, relaxed) == PEALQ_LOAD(&state->tickets, relaxed)
+                           ? PEAL_CAUSE_SILENT
+                           : PEAL_CAUSE_UNSENT,
                        &why);
         if (why.cause == PEAL_CAUSE_FAILED || why.cause == PEAL_CAUSE_GONE ||
             pealq_is_late(state, &waiter))
@@ -46,8 +50,8 @@ static peal_cause await_record(peal_queue *queue, struct pealq_record *record, u
     }
 }
 
-/* The time allowed starts anew for each command, so a slow controller with a deep queue is not
- * given up on. */
+/* The time-out restarts for each command, so that a slow controller with a deep queue is not given
+ * up on. */
 peal_cause finish_commands(peal_queue *queue)
 {
     struct pealq *state = &queue->state;
@@ -56,7 +60,7 @@ peal_cause finish_commands(peal_queue *queue)
     for (uint32_t id = 0; id < state->depth && !cause; id++)
         cause = await_record(queue, &state->records[id], since, queue->finish_ns);
     if (cause)
-        complain(queue, "commands have not finished", &(peal_completion){.cause = cause});
+        log_failure(queue, "commands have not finished", &(peal_completion){.cause = cause});
     return cause;
 }
 
@@ -80,7 +84,7 @@ bool finish_finds_failure(peal_queue *queue, bool reads_too)
             shown_status = status;
         }
     }
-    uint64_t late = queue->state.late_failures;
+    uint64_t late = PEALQ_LOAD(&queue->state.late_failures, relaxed);
     if (late)
         log_line("%s: %s: writes or flushes that had timed out went on to fail: %" PRIu64,
                  explain_routine, queue->device->name, late);
@@ -94,7 +98,7 @@ bool finish_finds_failure(peal_queue *queue, bool reads_too)
                    "failed commands that nobody waited for: %" PRIu32
                    ", such as a %s at offset %" PRIu64,
                    failures, names[pealq_opcode_of(shown)], shown - pealq_opcode_of(shown));
-    complain(queue, what, &(peal_completion){.status = shown_status});
+    log_failure(queue, what, &(peal_completion){.status = shown_status});
     return true;
 }
 
@@ -109,23 +113,25 @@ peal_status finish_with_flush(peal_queue *queue)
                                       await_record(queue, record, clock_now(), queue->flush_ns)};
     if (!completion.cause && pealq_end(state, &request, true, &completion) == PEAL_OK)
         return PEAL_OK;
-    complain(queue, "writes may not be durable", &completion);
+    log_failure(queue, "writes may not be durable", &completion);
     return completion.cause == PEAL_CAUSE_SILENT ? PEAL_ERR_TIMEOUT : PEAL_ERR_DEVICE;
 }
 
-/* Another thread that is reaping a timed-out command has yet to count its failure and free its
- * identifier. A turn waits for nothing, so this is short. */
+/* Waits for a combiner that may be reaping a timed-out command, and has yet to count its failure
+ * and free its identifier. A combiner never blocks, so this is short. Acquire pairs with
+ * pealq_combine_leave. */
 static void await_reaper(const struct pealq *state)
 {
-    while (state->head_combining)
+    while (PEALQ_LOAD(&state->head_combining, acquire))
         nanosleep(&(struct timespec){0, MIN_SLEEP}, NULL);
 }
 
-/* The flush needs an identifier. */
+/* Frees the identifiers of finished requests, since the flush needs one. Acquire pairs with
+ * pealq_deliver. */
 static void end_requests(struct pealq *state)
 {
     for (uint32_t id = 0; id < state->depth; id++) {
-        uint32_t latest = state->records[id].state;
+        uint32_t latest = PEALQ_LOAD(&state->records[id].state, acquire);
         if (pealq_stage(latest) == PEALQ_DONE)
             pealq_vacate(state, id, latest);
     }
@@ -144,7 +150,7 @@ static peal_status finish(peal_queue *queue)
     await_reaper(&queue->state);
     queue->had_failure |= finish_finds_failure(queue, true);
     end_requests(&queue->state);
-    if (!queue->state.writable || !queue->state.commands)
+    if (!queue->state.writable || !PEALQ_LOAD(&queue->state.commands, relaxed))
         return PEAL_OK;
     return finish_with_flush(queue);
 }
@@ -154,7 +160,8 @@ static peal_status finish(peal_queue *queue)
 peal_status finish_and_destroy(peal_queue *queue)
 {
     peal_device *device = queue->device;
-    /* If another thread's exit flushed here, each would take the other's request. */
+    /* Keep another thread's exit from flushing on this queue: each would end the other's request.
+     */
     pthread_mutex_lock(&device->lock);
     queue->takes_no_flush = true;
     pthread_mutex_unlock(&device->lock);

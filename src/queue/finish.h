@@ -1,5 +1,5 @@
 /* Finishing what a queue was given, before it is destroyed or the process exits. Each function
- * explains its failure on standard error, since no completion is left to. */
+ * explains its failure on standard error, since the caller gets no completion. */
 #ifndef PEAL_QUEUE_FINISH_H
 #define PEAL_QUEUE_FINISH_H
 

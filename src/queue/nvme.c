@@ -91,7 +91,7 @@ static peal_status identify_namespace(peal_device *device, const struct dma *pag
     return PEAL_OK;
 }
 
-/* The counts are one less than they mean. */
+/* NVMe encodes these counts less one. */
 static peal_status reserve_queues(peal_device *device)
 {
     struct nvme *nvme = device->own;
@@ -154,7 +154,8 @@ static peal_status open_nvme(peal_device *device, const char *address,
     return status;
 }
 
-/* A controller that keeps a queue whose memory is about to go must lose its way to memory. */
+/* If the deletion fails, the controller is cut off from memory, since the queue is about to be
+ * freed. */
 static void delete_queue(struct nvme *nvme, enum nvme_admin_opcode opcode, uint16_t id)
 {
     if (nvme_administer(nvme, (struct pealq_sqe){(uint8_t)opcode, .words = {id}}, NULL) != PEAL_OK)

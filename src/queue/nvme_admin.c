@@ -23,7 +23,8 @@ static uint32_t get(const struct nvme *nvme, enum nvme_register offset)
     return atomic_load_explicit(register_at(nvme, offset), memory_order_acquire);
 }
 
-/* A sequentially consistent store would be an exchange, which a register does not take. */
+/* Release, since a sequentially consistent store compiles to an exchange, which a register does not
+ * support. */
 static void set(const struct nvme *nvme, enum nvme_register offset, uint32_t value)
 {
     PEALQ_BUS_FENCE();

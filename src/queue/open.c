@@ -29,11 +29,9 @@ peal_status status_of_errno(int error)
     }
 }
 
-peal_status thread_start(pthread_t *thread, void *(*body)(void *), void *argument)
+peal_status queue_thread_start(pthread_t *thread, void *(*body)(void *), void *argument)
 {
-    sigset_t mask = signals_block();
-    int error = pthread_create(thread, NULL, body, argument);
-    signals_restore(&mask);
+    int error = thread_start_masked(thread, 0, body, argument);
     if (error)
         return status_of_errno(error);
     pthread_setname_np(*thread, "peal-queue");
@@ -57,7 +55,7 @@ peal_status device_open(const struct controller *controller, const char *name,
         return PEAL_ERR_MEMORY;
     explain_name_device(device, controller == &null_controller ? "the null device" : name);
     device->controller = controller;
-    device->serial = ++serials;
+    device->serial = PEALQ_APPLY(fetch_add, &serials, 1, relaxed) + 1;
     device->namespace_id = 1;
     device->info = (peal_device_info){.block_size = 512,
                                       .max_transfer = QUEUE_MAX_TRANSFER,

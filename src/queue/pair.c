@@ -33,7 +33,7 @@ static void place_tables(struct pealq *state, char *tables)
     state->vacant = (pealq_atomic32 *)(tables + vacant_offset(state));
 }
 
-/* The counters start two laps before they wrap, so that every queue goes through that early. */
+/* The counters start two laps before they wrap, so that any bug in wrapping shows early. */
 static peal_status make_tables(peal_queue *queue)
 {
     struct pealq *state = &queue->state;
@@ -151,19 +151,20 @@ static bool upload(peal_queue *queue)
            gpu_copy(queue, tables_on_gpu(queue), queue->tables, tables_size(&copy));
 }
 
-/* Only the counters are replaced, since the controller's thread reads the rest of the state. */
+/* Only the counters are replaced, since the controller's thread reads the rest of the state.
+ * Relaxed: no other thread uses them now. */
 static bool download(peal_queue *queue)
 {
     struct pealq copy, *state = &queue->state;
     if (!gpu_copy(queue, &copy, queue->on_gpu, sizeof copy) ||
         !gpu_copy(queue, queue->tables, tables_on_gpu(queue), tables_size(state)))
         return false;
-    state->abandoned = copy.abandoned;
-    state->tickets = copy.tickets;
-    state->tail = copy.tail;
-    state->head = copy.head;
-    state->commands = copy.commands;
-    state->late_failures = copy.late_failures;
+    PEALQ_STORE(&state->abandoned, PEALQ_LOAD(&copy.abandoned, relaxed), relaxed);
+    PEALQ_STORE(&state->tickets, PEALQ_LOAD(&copy.tickets, relaxed), relaxed);
+    PEALQ_STORE(&state->tail, PEALQ_LOAD(&copy.tail, relaxed), relaxed);
+    PEALQ_STORE(&state->head, PEALQ_LOAD(&copy.head, relaxed), relaxed);
+    PEALQ_STORE(&state->commands, PEALQ_LOAD(&copy.commands, relaxed), relaxed);
+    PEALQ_STORE(&state->late_failures, PEALQ_LOAD(&copy.late_failures, relaxed), relaxed);
     return true;
 }
 
@@ -251,9 +252,9 @@ peal_gpu_queue *peal_queue_on_gpu(const peal_queue *queue)
     return queue ? (peal_gpu_queue *)queue->on_gpu : NULL;
 }
 
-/* Only a kernel reaps, and none may be running, so the copy takes in late completions itself. The
- * head is read second: a command is abandoned only once it has passed the identifier's earlier
- * completions, so any that lies beyond it is this command's or a later one's. */
+/* Only kernels reap, and none may be running, so this looks for late CQEs itself. It reads the head
+ * after the records. A command is abandoned only once the head has passed its identifier's earlier
+ * CQEs, so a CQE beyond the head is this command's or a later one's. */
 static bool download_records(peal_queue *queue)
 {
     struct pealq *state = &queue->state;
@@ -262,8 +263,9 @@ static bool download_records(peal_queue *queue)
         !gpu_copy(queue, &state->head, &queue->on_gpu->head, sizeof state->head))
         return false;
     for (uint32_t id = 0; id < state->depth; id++)
-        if (pealq_stage(records[id].state) == PEALQ_ABANDONED && pealq_has_cqe(state, id))
-            records[id].state = PEALQ_VACANT;
+        if (pealq_stage(PEALQ_LOAD(&records[id].state, relaxed)) == PEALQ_ABANDONED &&
+            pealq_has_cqe(state, id))
+            PEALQ_STORE(&records[id].state, PEALQ_VACANT, relaxed);
     return true;
 }
 
@@ -276,9 +278,9 @@ bool pair_touches(peal_queue *queue, uint64_t begin, uint64_t end)
     else if (!download_records(queue))
         return true;
     bool touches = pealq_touches(queue->tables, state->depth, begin, end, 0, false);
+    /* A command that deferred its doorbell would otherwise hold the range for ever. */
     if (touches && on_cpu)
-        pealq_publish(
-            state); /* or a command that left its doorbell would hold the range for ever */
+        pealq_publish(state);
     return touches;
 }
 
@@ -289,10 +291,10 @@ peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts)
     struct pealq copy, *state = queue->on_gpu ? &copy : &queue->state;
     if (queue->on_gpu && !gpu_copy(queue, &copy, queue->on_gpu, sizeof copy))
         return PEAL_ERR_DEVICE;
-    peal_queue_counts own = {.commands = state->commands,
-                             .doorbells = state->doorbells,
-                             .completions = state->completions,
-                             .strays = state->strays};
+    peal_queue_counts own = {.commands = PEALQ_LOAD(&state->commands, relaxed),
+                             .doorbells = PEALQ_LOAD(&state->doorbells, relaxed),
+                             .completions = PEALQ_LOAD(&state->completions, relaxed),
+                             .strays = PEALQ_LOAD(&state->strays, relaxed)};
     return options_write(counts, &own, OPTIONS_END(peal_queue_counts, strays)) ? PEAL_OK
                                                                                : PEAL_ERR_ARGUMENT;
 }

@@ -1,4 +1,4 @@
-/* Carries out a file's orders through io_uring. */
+/* Carries out a file's commands through io_uring. */
 #include <errno.h>
 
 #include "queue/file.h"
@@ -15,10 +15,10 @@ struct uring {
     struct io_engine engine;
     struct file *file;
     struct io_uring ring;
-    struct io_command *flushes, **flushes_end; /* those that wait for a turn, oldest first */
+    struct io_command *flushes, **flushes_end; /* those that wait for the sync lock, oldest first */
 };
 
-/* The ring has an entry for every order, so it is never full. */
+/* The ring has an entry for every command, so it is never full. */
 static void attempt(struct uring *uring, struct io_command *command)
 {
     struct io_uring_sqe *sqe = io_uring_get_sqe(&uring->ring);
@@ -88,7 +88,8 @@ static struct io_command *advance(struct io_engine *engine)
         io_uring_cqe_seen(&uring->ring, result);
     }
     *step_flushes(uring, end) = NULL;
-    /* Retries, what the kernel put off, or a turn that another queue may have. */
+    /* Poll while entries are unsubmitted, or while flushes wait for a sync that may be another
+     * queue's. */
     engine->polled = io_uring_sq_ready(&uring->ring) || uring->flushes;
     return finished;
 }

@@ -23,11 +23,6 @@
 #define LOWEST_BUS_ADDRESS (UINT64_C(1) << 32)
 #define NARROWEST_IOMMU_END (UINT64_C(1) << 39)
 
-struct vfio_range {
-    uint64_t begin, end;
-    struct vfio_range *next;
-};
-
 static peal_status refuse(const struct vfio *vfio, peal_status status, const char *why)
 {
     log_line("NVMe %s: %s", vfio->address, why);
@@ -41,24 +36,15 @@ static peal_status complain(const struct vfio *vfio, const char *what)
     return status_of_errno(error);
 }
 
-/* Merges with its neighbours. Without memory for a record, the addresses are not used again. */
-static void add_unused(struct vfio *vfio, uint64_t begin, uint64_t end)
+/* The kernel lists the ranges in ascending order. The gap before each becomes a block that is never
+ * freed. */
+static void add_bus_range(struct vfio *vfio, uint64_t begin, uint64_t end)
 {
-    struct vfio_range **link = &vfio->unused;
-    while (*link && (*link)->end < begin)
-        link = &(*link)->next;
-    while (*link && (*link)->begin <= end) {
-        struct vfio_range *neighbour = *link;
-        begin = size_min(begin, neighbour->begin);
-        end = size_max(end, neighbour->end);
-        *link = neighbour->next;
-        free(neighbour);
-    }
-    struct vfio_range *range = begin < end ? malloc(sizeof *range) : NULL;
-    if (range) {
-        *range = (struct vfio_range){begin, end, *link};
-        *link = range;
-    }
+    if (begin >= end || begin < vfio->bus_end)
+        return;
+    if (begin > vfio->bus_end)
+        arena_take(&vfio->bus_addresses, vfio->bus_end, begin - vfio->bus_end);
+    vfio->bus_end = end;
 }
 
 static void find_bus_addresses(struct vfio *vfio)
@@ -75,12 +61,12 @@ static void find_bus_addresses(struct vfio *vfio)
              list.header.id == VFIO_IOMMU_TYPE1_INFO_CAP_IOVA_RANGE && i < list.nr_iovas; i++) {
             struct vfio_iova_range range;
             memcpy(&range, reply + at + sizeof list + i * sizeof range, sizeof range);
-            add_unused(vfio, size_max(range.start, LOWEST_BUS_ADDRESS),
-                       size_min(range.end, INT64_MAX) + 1);
+            add_bus_range(vfio, size_max(range.start, LOWEST_BUS_ADDRESS),
+                          size_min(range.end, INT64_MAX) + 1);
         }
     }
-    if (!vfio->unused)
-        add_unused(vfio, LOWEST_BUS_ADDRESS, NARROWEST_IOMMU_END);
+    if (!vfio->bus_end)
+        add_bus_range(vfio, LOWEST_BUS_ADDRESS, NARROWEST_IOMMU_END);
 }
 
 /* The last part of a link's target in the function's sysfs folder, or "". */
@@ -188,11 +174,7 @@ void vfio_close(struct vfio *vfio)
     for (size_t i = 0; i < COUNT_OF(fds); i++)
         if (fds[i] >= 0)
             close(fds[i]);
-    while (vfio->unused) {
-        struct vfio_range *range = vfio->unused;
-        vfio->unused = range->next;
-        free(range);
-    }
+    arena_clear(&vfio->bus_addresses);
 }
 
 bool vfio_allow_dma(struct vfio *vfio, bool allowed)
@@ -209,23 +191,21 @@ bool vfio_allow_dma(struct vfio *vfio, bool allowed)
 
 peal_status vfio_map(struct vfio *vfio, struct dma *memory)
 {
-    struct vfio_range *range = vfio->unused;
-    while (range && range->end - range->begin < memory->size)
-        range = range->next;
-    if (!range)
+    uint64_t bus = arena_find(&vfio->bus_addresses, memory->size, PEALQ_PAGE);
+    if (bus + memory->size > vfio->bus_end)
         return PEAL_ERR_MEMORY;
     struct vfio_iommu_type1_dma_map map = {.argsz = sizeof map,
                                            .flags =
                                                VFIO_DMA_MAP_FLAG_READ | VFIO_DMA_MAP_FLAG_WRITE,
                                            .vaddr = (uintptr_t)memory->start,
-                                           .iova = range->begin,
+                                           .iova = bus,
                                            .size = memory->size};
     if (ioctl(vfio->container, VFIO_IOMMU_MAP_DMA, &map) != 0) {
         complain(vfio, "cannot pin memory (see ulimit -l)");
         return PEAL_ERR_MEMORY;
     }
-    memory->bus = range->begin;
-    range->begin += memory->size;
+    memory->bus = bus;
+    arena_take(&vfio->bus_addresses, bus, memory->size);
     return PEAL_OK;
 }
 
@@ -235,5 +215,5 @@ void vfio_unmap(struct vfio *vfio, const struct dma *memory)
     struct vfio_iommu_type1_dma_unmap unmap = {
         .argsz = sizeof unmap, .iova = memory->bus, .size = memory->size};
     if (ioctl(vfio->container, VFIO_IOMMU_UNMAP_DMA, &unmap) == 0)
-        add_unused(vfio, memory->bus, memory->bus + memory->size);
+        arena_free(&vfio->bus_addresses, memory->bus);
 }

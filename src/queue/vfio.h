@@ -2,9 +2,8 @@
 #ifndef PEAL_QUEUE_VFIO_H
 #define PEAL_QUEUE_VFIO_H
 
+#include "base/arena.h"
 #include "queue/device.h"
-
-struct vfio_range;
 
 struct vfio {
     char address[16];
@@ -12,7 +11,8 @@ struct vfio {
     uint64_t config_offset;
     char *registers; /* the start of BAR 0 */
     size_t registers_size;
-    struct vfio_range *unused; /* bus addresses, in order */
+    struct arena bus_addresses;
+    uint64_t bus_end; /* the IOMMU maps no address from here on */
 };
 
 /* Opens an NVMe function that is already bound to vfio-pci, or says on standard error why not.

@@ -1,4 +1,4 @@
-/* Carries out a file's orders with pread and pwrite. Each call blocks, so keeping many in flight
+/* Carries out a file's commands with pread and pwrite. Each call blocks, so keeping many in flight
  * takes as many threads; they start as they are needed. */
 #include <errno.h>
 #include <stdlib.h>
@@ -12,14 +12,15 @@ struct workers {
     struct io_engine engine;
     struct file *file;
     peal_queue *queue;
+    /* A lock-free stack. Release in `work` pairs with acquire in `advance`. */
     _Atomic(struct io_command *) finished;
-    unsigned pending, count; /* orders and threads; the emulator's own */
+    unsigned pending, count; /* commands and threads; only the emulator's thread uses them */
     pthread_t threads[MAX_WORKERS];
 
     pthread_mutex_t lock; /* guards what follows */
     pthread_cond_t changed;
     struct io_command *first, **end;
-    bool leaving;
+    bool stopping;
 };
 
 static int64_t attempt(int fd, const struct io_command *command)
@@ -35,11 +36,11 @@ static int64_t attempt(int fd, const struct io_command *command)
     return result < 0 ? -errno : result;
 }
 
-/* NULL when it is time to leave. */
+/* NULL when the worker is to stop. */
 static struct io_command *take(struct workers *workers)
 {
     pthread_mutex_lock(&workers->lock);
-    while (!workers->first && !workers->leaving)
+    while (!workers->first && !workers->stopping)
         pthread_cond_wait(&workers->changed, &workers->lock);
     struct io_command *command = workers->first;
     if (command) {
@@ -65,10 +66,11 @@ static void *work(void *argument)
     struct workers *workers = argument;
     for (struct io_command *command; (command = take(workers));) {
         carry_out(workers->file, command);
-        struct io_command *others = workers->finished;
+        struct io_command *others = PEALQ_LOAD(&workers->finished, relaxed);
         do
             command->next = others;
-        while (!atomic_compare_exchange_weak(&workers->finished, &others, command));
+        while (!atomic_compare_exchange_weak_explicit(&workers->finished, &others, command,
+                                                      memory_order_release, memory_order_relaxed));
         pealq_wake_controller(&workers->queue->state);
     }
     return NULL;
@@ -76,7 +78,7 @@ static void *work(void *argument)
 
 static bool start_worker(struct workers *workers)
 {
-    bool started = thread_start(&workers->threads[workers->count], work, workers) == PEAL_OK;
+    bool started = queue_thread_start(&workers->threads[workers->count], work, workers) == PEAL_OK;
     workers->count += started;
     return started;
 }
@@ -98,8 +100,9 @@ static void begin(struct io_engine *engine, struct io_command *command)
 static struct io_command *advance(struct io_engine *engine)
 {
     struct workers *workers = (struct workers *)engine;
-    struct io_command *finished =
-        workers->finished ? atomic_exchange(&workers->finished, NULL) : NULL;
+    struct io_command *finished = PEALQ_LOAD(&workers->finished, relaxed)
+                                      ? PEALQ_APPLY(exchange, &workers->finished, NULL, acquire)
+                                      : NULL;
     for (const struct io_command *command = finished; command; command = command->next)
         workers->pending--;
     return finished;
@@ -109,7 +112,7 @@ static void destroy(struct io_engine *engine)
 {
     struct workers *workers = (struct workers *)engine;
     pthread_mutex_lock(&workers->lock);
-    workers->leaving = true;
+    workers->stopping = true;
     pthread_mutex_unlock(&workers->lock);
     pthread_cond_broadcast(&workers->changed);
     for (unsigned i = 0; i < workers->count; i++)

@@ -39,7 +39,7 @@ static unsigned pages_missing(void)
     unsigned missing = 0;
     uint64_t page[PAGE / 8];
     for (off_t offset = 0; offset < DEPTH * PAGE; offset += PAGE)
-        missing += pread(fd, page, PAGE, offset) != PAGE || !pattern_holds(page, offset, PAGE, 1);
+        missing += pread(fd, page, PAGE, offset) != PAGE || !disk_holds(page, offset, PAGE, 1);
     return missing;
 }
 
@@ -67,7 +67,7 @@ static peal_device *open_empty_file(void)
 static void submit(peal_queue *queue, peal_opcode opcode, uint32_t flags, uint64_t page)
 {
     peal_command command = {opcode, flags, page * PAGE, new_buffer(queue->device, PAGE)};
-    pattern_fill(command.buffer.data, command.offset, PAGE, 1);
+    disk_fill(command.buffer.data, command.offset, PAGE, 1);
     assert_ok(peal_queue_submit(queue, &command, &(peal_queue_request){0}));
 }
 
@@ -118,7 +118,7 @@ TEST(destroying_finishes_reads)
     peal_command command = {PEAL_COMMAND_READ, PEAL_SUBMIT_MORE, 0, new_buffer(device, 8 * PAGE)};
     assert_ok(peal_queue_submit(queue, &command, &(peal_queue_request){0}));
     assert_ok(peal_queue_destroy(queue));
-    assert_true(pattern_holds(command.buffer.data, 0, 8 * PAGE, 1));
+    assert_true(disk_holds(command.buffer.data, 0, 8 * PAGE, 1));
     assert_int_equal(((struct file *)device->own)->syncs_ended, 0);
     assert_ok(peal_device_close(device));
 }
@@ -192,7 +192,7 @@ static const char *write_on(void *shared, unsigned number)
 {
     peal_queue *queue = shared;
     peal_buffer buffer = new_buffer(queue->device, PAGE);
-    pattern_fill(buffer.data, number * PAGE, PAGE, 1);
+    disk_fill(buffer.data, number * PAGE, PAGE, 1);
     for (uint64_t end = clock_now() + 60 * SECOND; clock_now() < end;)
         if (peal_queue_write(queue, number * PAGE, buffer, NULL) != PEAL_OK)
             break;
@@ -201,9 +201,9 @@ static const char *write_on(void *shared, unsigned number)
 
 static void exit_among_writers(void)
 {
-    static struct crowd *volatile writers; /* never joined, and no leak */
+    static struct group *volatile writers; /* never joined, and no leak */
     peal_queue *queue = new_queue(leave_writes(1, PEAL_SUBMIT_MORE), 2, 0);
-    writers = crowd_start(4, write_on, queue);
+    writers = group_start(4, write_on, queue);
     while (count(queue).commands < 50)
         sleep_briefly();
     exit(!writers);
@@ -269,10 +269,10 @@ static const char *close_device(void *device, unsigned number)
 
 static void exit_during_a_close(void)
 {
-    static struct crowd *volatile closer; /* never joined, and no leak */
+    static struct group *volatile closer; /* never joined, and no leak */
     peal_device *device = open_empty_file();
     assert_ok(peal_queue_write(new_queue(device, 1, 0), 0, new_buffer(device, PAGE), NULL));
-    closer = crowd_start(1, close_device, device);
+    closer = group_start(1, close_device, device);
     nanosleep(&(struct timespec){0, exit_delay}, NULL);
     exit(!closer);
 }
@@ -328,7 +328,7 @@ TEST(a_repeated_close_loses_neither_writes_nor_failures)
     assert_int_equal(status, PEAL_ERR_TIMEOUT);
     use_long_timeout(device);
     assert_int_equal(peal_queue_destroy(queue), PEAL_ERR_DEVICE);
-    assert_true(pattern_holds(device->own, 0, PAGE, 1));
+    assert_true(disk_holds(device->own, 0, PAGE, 1));
     assert_ok(peal_device_close(device));
 }
 
@@ -374,9 +374,9 @@ TEST(a_write_that_fails_after_its_time_out_is_reported)
         assert_int_equal(peal_queue_write(queue, 0, new_buffer(device, PAGE), NULL),
                          PEAL_ERR_TIMEOUT);
         puppet_post(queue, puppet_fetch(queue).id, status, 0);
-        struct crowd *controller = crowd_start(1, answer_a_flush, queue);
+        struct group *controller = group_start(1, answer_a_flush, queue);
         assert_int_equal(peal_device_close(device), status ? PEAL_ERR_DEVICE : PEAL_OK);
-        crowd_join(controller);
+        group_join(controller);
     }
 }
 

@@ -115,7 +115,7 @@ peal_device *open_shuffler(size_t size, uint32_t max_transfer, const peal_gpu *g
     device->own = malloc(size);
     if (!device->own)
         abort();
-    pattern_fill(device->own, 0, size, 0);
+    disk_fill(device->own, 0, size, 0);
     shuffler_fetched = 0;
     shuffler_served = 0;
     shuffler_reordered = 0;

@@ -27,9 +27,9 @@ TEST(a_thousand_threads_share_a_queue)
     shuffle(1000, 1, 100, 1, 2);
 }
 
-TEST(a_crowd_shares_depth_two)
+TEST(many_threads_share_depth_two)
 {
-    shuffle(CROWD, 1, 2, 1, 1);
+    shuffle(MANY_THREADS, 1, 2, 1, 1);
 }
 
 TEST(a_ring_of_two_slots_works)
@@ -49,7 +49,7 @@ TEST(a_long_command_runs_in_pieces)
     peal_queue *queue = new_queue(device, 1, 0);
     peal_buffer part = peal_buffer_part(new_buffer(device, size), 3 * BLOCK, size - 3 * BLOCK);
     assert_ok(peal_queue_read(queue, BLOCK, part, NULL));
-    assert_true(pattern_holds(part.data, BLOCK, part.size, 0));
+    assert_true(disk_holds(part.data, BLOCK, part.size, 0));
     assert_int_equal(count(queue).commands, 7);
     assert_int_equal(peal_queue_read(queue, 150 * BLOCK, part, NULL), PEAL_ERR_DEVICE);
     assert_int_equal(count(queue).commands, 9);
@@ -73,7 +73,7 @@ static const char *read_in_a_hurry(void *shared, unsigned number)
         hurry->time_outs += status == PEAL_ERR_TIMEOUT;
         if (status == PEAL_ERR_TIMEOUT || status == PEAL_ERR_IN_USE)
             nanosleep(&(struct timespec){0, 100 * MICROSECOND}, NULL);
-        else if (status != PEAL_OK || !pattern_holds(part.data, offset, BLOCK, 0))
+        else if (status != PEAL_OK || !disk_holds(part.data, offset, BLOCK, 0))
             return "a read has another's data or status";
     }
     return NULL;
@@ -84,7 +84,7 @@ TEST(time_outs_that_race_with_completions_lose_no_identifier)
     peal_device *device = open_shuffler(64 * BLOCK, 32 * BLOCK, NULL);
     struct hurry hurry = {new_queue(device, 8, 100 * MICROSECOND),
                           .buffer = new_buffer(device, 16 * BLOCK)};
-    crowd_join(crowd_start(16, read_in_a_hurry, &hurry));
+    group_join(group_start(16, read_in_a_hurry, &hurry));
     assert_true(hurry.time_outs > 0);
     while (peal_buffer_test(device, hurry.buffer) == PEAL_PENDING ||
            hurry.queue->state.head_combining)
@@ -108,7 +108,7 @@ TEST(a_queue_outlives_a_command_that_the_controller_keeps)
     assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
     shuffler_stopped = false;
     assert_ok(peal_queue_destroy(queue));
-    assert_true(pattern_holds(buffer.data, 0, BLOCK, 0));
+    assert_true(disk_holds(buffer.data, 0, BLOCK, 0));
     assert_ok(peal_device_close(device));
 }
 
@@ -139,7 +139,7 @@ TEST(no_thread_starves)
     peal_device *device;
     assert_ok(peal_device_open(NULL, &options, &device));
     struct rivals rivals = {.queue = new_queue(device, 1, 0)};
-    crowd_join(crowd_start(8, compete, &rivals));
+    group_join(group_start(8, compete, &rivals));
     assert_ok(peal_device_close(device));
 }
 
@@ -148,7 +148,7 @@ int main(int argc, char **argv)
     if (argc > 1)
         scale = strtoul(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_crowd_shares_depth_two),
+        cmocka_unit_test(many_threads_share_depth_two),
         cmocka_unit_test(a_ring_of_two_slots_works),
         cmocka_unit_test(several_pairs_take_page_lists),
         cmocka_unit_test(a_long_command_runs_in_pieces),

@@ -6,20 +6,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#define CHECK(condition) check(condition, #condition, __LINE__)
+#include "../harness/check.h"
 
 static const unsigned THREADS = 8192, PER_BLOCK = 128, RECORD = 4096, WORDS = RECORD / 8;
 
 __managed__ unsigned faults;
-
-static void check(bool holds, const char *text, int line)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "line %d: %s is false; %s\n", line, text,
-            cudaGetErrorString(cudaGetLastError()));
-    exit(1);
-}
 
 __device__ static void expect(bool holds)
 {

@@ -25,7 +25,7 @@ static char folder[] = "queue-XXXXXX", path[32];
 static void make_file(size_t size)
 {
     static uint64_t data[SIZE / 8];
-    pattern_fill(data, 0, size, 0);
+    disk_fill(data, 0, size, 0);
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     assert_int_equal(write(fd, data, size), size);
     close(fd);
@@ -36,7 +36,7 @@ static peal_device *open_file(uint32_t flags)
     peal_device_options options = {sizeof options, .flags = flags | mode};
     peal_device *device;
     assert_ok(peal_device_open(path, &options, &device));
-    assert_int_equal(describe(device).flags & options.flags, options.flags);
+    assert_int_equal(device_info(device).flags & options.flags, options.flags);
     return device;
 }
 
@@ -46,7 +46,7 @@ static bool file_holds(uint64_t offset, uint64_t version)
     int fd = open(path, O_RDONLY);
     bool whole = fd >= 0 && pread(fd, page, PAGE, (off_t)offset) == PAGE;
     close(fd);
-    return whole && pattern_holds(page, offset, PAGE, version);
+    return whole && disk_holds(page, offset, PAGE, version);
 }
 
 static void assert_fails(peal_queue *queue, peal_command command, uint32_t status, uint32_t error)
@@ -71,12 +71,12 @@ TEST(the_last_block_is_padded_and_the_next_is_out_of_range)
     make_file(SIZE - PAGE + 104);
     peal_device *device = open_file(0);
     peal_queue *queue = new_queue(device, 0, 0);
-    size_t block = describe(device).block_size, end = SIZE - PAGE + block;
-    assert_int_equal(describe(device).capacity, SIZE - PAGE + 104);
+    size_t block = device_info(device).block_size, end = SIZE - PAGE + block;
+    assert_int_equal(device_info(device).capacity, SIZE - PAGE + 104);
     peal_buffer buffer = new_buffer(device, end);
     memset(buffer.data, 1, end);
     assert_ok(peal_queue_read(queue, 0, buffer, NULL));
-    assert_true(pattern_holds(buffer.data, 0, SIZE - PAGE + 104, 0));
+    assert_true(disk_holds(buffer.data, 0, SIZE - PAGE + 104, 0));
     for (size_t i = SIZE - PAGE + 104; i < end; i++)
         assert_int_equal(((char *)buffer.data)[i], 0);
 
@@ -147,7 +147,7 @@ static void fill_a_small_disk(void)
          write_text("/proc/self/setgroups", "deny") && write_text("/proc/self/gid_map", group));
     if (!alone || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0 ||
         mount("none", folder, "tmpfs", 0, "size=64k") != 0)
-        _exit(SKIPPED);
+        _exit(EXIT_SKIPPED);
     make_file(0);
     assert_int_equal(truncate(path, SIZE), 0);
     write_too_much(ENOSPC);
@@ -175,7 +175,7 @@ static void write_flush_and_die(void)
     peal_device *device = open_file(PEAL_DEVICE_WRITE);
     peal_queue *queue = new_queue(device, 0, 0);
     peal_buffer buffer = new_buffer(device, PAGE);
-    pattern_fill(buffer.data, PAGE, PAGE, 1);
+    disk_fill(buffer.data, PAGE, PAGE, 1);
     assert_ok(peal_queue_write(queue, PAGE, buffer, NULL));
     assert_ok(peal_queue_flush(queue, NULL));
     raise(SIGKILL);
@@ -201,17 +201,17 @@ static void forbid_a_call(void)
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(rules), rules}) !=
             0)
-        _exit(SKIPPED);
+        _exit(EXIT_SKIPPED);
 }
 
 static void read_without_the_call(void)
 {
     forbid_a_call();
     peal_device *device = open_file(0);
-    assert_true(describe(device).flags & PEAL_DEVICE_NO_URING);
+    assert_true(device_info(device).flags & PEAL_DEVICE_NO_URING);
     peal_buffer buffer = new_buffer(device, PAGE);
     assert_ok(peal_queue_read(new_queue(device, 0, 0), 0, buffer, NULL));
-    assert_true(pattern_holds(buffer.data, 0, PAGE, 0));
+    assert_true(disk_holds(buffer.data, 0, PAGE, 0));
     assert_ok(peal_device_close(device));
 }
 
@@ -335,7 +335,7 @@ int main(void)
          mode += PEAL_DEVICE_CACHED) {
         make_file(PAGE);
         peal_device *device = open_file(0);
-        printf("flags asked for: %u; in effect: %u\n", mode, describe(device).flags);
+        printf("flags asked for: %u; in effect: %u\n", mode, device_info(device).flags);
         peal_device_close(device);
         failed += cmocka_run_group_tests(tests, NULL, NULL);
     }

@@ -39,13 +39,13 @@ static bool copy(int ordinal, void *target, const void *source, size_t size)
     return !copies_fail;
 }
 
-static struct crowd *running; /* a kernel that nobody has waited for */
+static struct group *running; /* a kernel that nobody has waited for */
 
 static bool synchronize(int ordinal)
 {
     assert_int_equal(ordinal, 3);
     if (running)
-        crowd_join(running);
+        group_join(running);
     running = NULL;
     return true;
 }
@@ -72,7 +72,7 @@ static const char *gather(void *shared, unsigned number)
     peal_buffer part = peal_buffer_part(kernel->buffer, number * 24 * BLOCK, 24 * BLOCK);
     for (uint64_t offset = number * BLOCK; offset < (number + 50) * BLOCK; offset += BLOCK)
         if (kernel_read(kernel->queue, offset, part) != PEAL_OK ||
-            !pattern_holds(part.data, offset, part.size, 0))
+            !disk_holds(part.data, offset, part.size, 0))
             return "a read failed";
     return NULL;
 }
@@ -89,7 +89,7 @@ TEST(the_controller_serves_threads_that_cannot_wake_it)
     assert_null(peal_queue_on_gpu(new_queue(device, 1, 0)));
     while (!queue->emulator_asleep)
         sleep_briefly();
-    crowd_join(crowd_start(16, gather, &kernel));
+    group_join(group_start(16, gather, &kernel));
     assert_int_equal(count(queue).completions, 16 * 50);
     assert_ok(peal_device_close(device));
     assert_true(pins == 0 && allocations == 0);
@@ -174,11 +174,11 @@ static void destroy_behind_a_kernel(uint64_t offset, peal_status wanted, size_t 
     assert_ok(create(device, 0, &queue));
     struct kernel kernel = {(struct pealq *)peal_queue_on_gpu(queue),
                             new_buffer(device, 4 * BLOCK)};
-    pattern_fill(kernel.buffer.data, 0, 4 * BLOCK, 1);
+    disk_fill(kernel.buffer.data, 0, 4 * BLOCK, 1);
     last_offset = offset;
-    running = crowd_start(1, write_and_leave, &kernel);
+    running = group_start(1, write_and_leave, &kernel);
     assert_int_equal(peal_queue_destroy(queue), wanted);
-    assert_true(pattern_holds(device->own, 0, written * BLOCK, 1));
+    assert_true(disk_holds(device->own, 0, written * BLOCK, 1));
     assert_int_equal(shuffler_served, written + 1); /* and a flush */
     assert_ok(peal_device_close(device));
 }

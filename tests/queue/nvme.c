@@ -29,7 +29,7 @@ static peal_device *open_nvme(const char *address, uint32_t flags)
 TEST(limits_come_from_the_device)
 {
     peal_device *device = open_nvme(small_blocks, 0);
-    peal_device_info info = describe(device);
+    peal_device_info info = device_info(device);
     assert_true(info.capacity == SIZE && info.block_size == 512 && info.flags == 0);
     assert_true(info.max_transfer == 32768 && info.max_queues == 4 && info.max_depth == 2047);
     peal_queue *queues[4], *extra;
@@ -41,7 +41,7 @@ TEST(limits_come_from_the_device)
     assert_ok(peal_device_close(device));
 
     device = open_nvme(large_blocks, 0); /* its first active namespace is the third */
-    info = describe(device);
+    info = device_info(device);
     assert_true(info.capacity == SIZE && info.block_size == 4096 && info.max_transfer == 2 << 20);
     assert_ok(peal_device_close(device));
 }
@@ -80,13 +80,13 @@ static void write_and_read_back(const char *address, size_t skew, size_t size)
     peal_device *device = open_nvme(address, PEAL_DEVICE_WRITE);
     peal_queue *queue = new_queue(device, 0, 0);
     peal_buffer first = new_buffer(device, skew + size), part = peal_buffer_part(first, skew, size);
-    pattern_fill(part.data, 0, size, size);
+    disk_fill(part.data, 0, size, size);
     assert_ok(peal_queue_write(queue, 0, part, NULL));
     assert_ok(peal_buffer_free(device, first));
     part = new_buffer(device, size);
     assert_int_equal(part.opaque[PEALQ_BUFFER_BUS], first.opaque[PEALQ_BUFFER_BUS]);
     assert_ok(peal_queue_read(queue, 0, part, NULL));
-    assert_true(pattern_holds(part.data, 0, size, size));
+    assert_true(disk_holds(part.data, 0, size, size));
     assert_ok(peal_device_close(device));
 }
 
@@ -125,7 +125,7 @@ TEST(a_controller_that_is_reset_times_out_and_opens_again)
     struct nvme *nvme = device->own;
     atomic_store_explicit((pealq_register *)(nvme->vfio.registers + NVME_CC), 0,
                           memory_order_release);
-    crowd_join(crowd_start(16, expect_failure, queue));
+    group_join(group_start(16, expect_failure, queue));
     assert_int_equal(peal_device_close(device), PEAL_ERR_DEVICE);
     write_and_read_back(small_blocks, 0, BLOCK);
 }
@@ -160,7 +160,7 @@ static peal_device *leave_writes(uint64_t version, uint64_t last_offset)
     peal_device *device = open_nvme(small_blocks, PEAL_DEVICE_WRITE);
     peal_queue *queue = new_queue(device, 63, 0);
     peal_buffer buffer = new_buffer(device, 63 * BLOCK);
-    pattern_fill(buffer.data, 0, buffer.size, version);
+    disk_fill(buffer.data, 0, buffer.size, version);
     for (uint64_t i = 0; i < 63; i++) {
         peal_command command = {PEAL_COMMAND_WRITE, PEAL_SUBMIT_MORE,
                                 i < 62 ? i * BLOCK : last_offset,
@@ -175,7 +175,7 @@ static void assert_written(uint64_t version, size_t blocks)
     peal_device *device = open_nvme(small_blocks, 0);
     peal_buffer buffer = new_buffer(device, blocks * BLOCK);
     assert_ok(peal_queue_read(new_queue(device, 0, 0), 0, buffer, NULL));
-    assert_true(pattern_holds(buffer.data, 0, buffer.size, version));
+    assert_true(disk_holds(buffer.data, 0, buffer.size, version));
     assert_ok(peal_device_close(device));
 }
 
@@ -204,7 +204,7 @@ TEST(the_file_controller_takes_a_block_device)
     peal_device *device, *other;
     assert_ok(peal_device_open(block_device, &options, &device));
     assert_int_equal(peal_device_open(block_device, &options, &other), PEAL_ERR_IN_USE);
-    peal_device_info info = describe(device);
+    peal_device_info info = device_info(device);
     assert_true(info.capacity == SIZE && info.block_size == 4096 &&
                 !(info.flags & PEAL_DEVICE_CACHED));
     peal_queue *queue = new_queue(device, 8, 0);

@@ -147,7 +147,7 @@ TEST(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell)
 {
     queue = new_queue(device, 64, LONG_TIMEOUT);
     struct pealq_sqe held = hold_a_slot();
-    struct crowd *crowd = crowd_start(50, read_own_block, NULL);
+    struct group *group = group_start(50, read_own_block, NULL);
     while (queue->sleepers < 50)
         sleep_briefly();
     assert_int_equal(puppet_waiting(queue), 0);
@@ -160,7 +160,7 @@ TEST(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell)
         puppet_post(queue, sqe.id, 0, sqe.words[0]);
     }
     backoff_serve_sleepers(queue);
-    crowd_join(crowd);
+    group_join(group);
 }
 
 TEST(a_command_that_leaves_its_doorbell_holds_up_nobody)
@@ -186,7 +186,7 @@ static const char *expect_silence(void *shared, unsigned number)
 TEST(a_stopped_controller_times_out_every_waiter)
 {
     queue = new_queue(device, 8, 50 * MILLISECOND);
-    crowd_join(crowd_start(CROWD, expect_silence, NULL));
+    group_join(group_start(MANY_THREADS, expect_silence, NULL));
     assert_int_equal(count(queue).commands, 8);
 
     while (puppet_waiting(queue))

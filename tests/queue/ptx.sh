@@ -1,14 +1,15 @@
-#!/bin/sh
-# Usage: ptx.sh TEST-FOLDER FOLDER-OF-PTX
+#!/bin/bash
+# Usage: ptx.sh FOLDER-OF-PTX
 # What can be checked without a GPU: the CUDA test's kernels share memory with the host only by
 # loads and stores that acquire and release, and every read-modify-write stays within the GPU.
-folder=$2
-# shellcheck source=../packaging/check.sh
-. "$1/packaging/check.sh"
+folder=$1
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 cat "$folder"/cuda*.ptx >ptx
 for wanted in 'ld\.acquire\.sys' 'st\.release\.sys' 'atom\.[a-z_.]*gpu' nanosleep; do
     grep -Eq "$wanted" ptx || fail "no $wanted"
 done
-output=$(grep -E '\b(atom|red)\.[a-z_.]*sys' ptx || true)
-[ -z "$output" ] || fail "not within the GPU: $output"
+if grep -E '\b(atom|red)\.[a-z_.]*sys' ptx; then
+    fail "a read-modify-write is not within the GPU"
+fi

@@ -34,7 +34,7 @@ static const char *wait_in_one_way(void *shared, unsigned way)
         peal_queue_read(queue, 0, command.buffer, NULL);
     assert_ok(peal_queue_submit(queue, &command, &request));
     if (way == ROOM)
-        crowd_join(crowd_start(8, flush, queue));
+        group_join(group_start(8, flush, queue));
     else if (way == WAIT)
         peal_queue_wait(queue, &request, NULL);
     else if (way == DESTROY)
@@ -56,9 +56,9 @@ int main(int argc, char **argv)
     peal_queue *queues[WAYS];
     for (unsigned way = 0; way < WAYS; way++)
         queues[way] = new_queue(open_puppet(NULL), 1, LONG);
-    struct crowd *crowd = crowd_start(WAYS, wait_in_one_way, queues);
+    struct group *group = group_start(WAYS, wait_in_one_way, queues);
     if (argc > 1)
-        crowd_join(crowd);
+        group_join(group);
     sleep(3);
     _exit(0);
 }

@@ -12,13 +12,13 @@ static uint64_t pattern_word(uint64_t offset, uint64_t version)
     return hash_mix(version, offset);
 }
 
-void pattern_fill(void *data, uint64_t offset, size_t size, uint64_t version)
+void disk_fill(void *data, uint64_t offset, size_t size, uint64_t version)
 {
     for (size_t i = 0; i < size / 8; i++)
         ((uint64_t *)data)[i] = pattern_word(offset + 8 * i, version);
 }
 
-bool pattern_holds(const void *data, uint64_t offset, size_t size, uint64_t version)
+bool disk_holds(const void *data, uint64_t offset, size_t size, uint64_t version)
 {
     for (size_t i = 0; i < size / 8; i++)
         if (((const uint64_t *)data)[i] != pattern_word(offset + 8 * i, version))
@@ -26,7 +26,7 @@ bool pattern_holds(const void *data, uint64_t offset, size_t size, uint64_t vers
     return true;
 }
 
-peal_device_info describe(const peal_device *device)
+peal_device_info device_info(const peal_device *device)
 {
     peal_device_info info = {.size = sizeof info};
     assert_ok(peal_device_describe(device, &info));
@@ -73,60 +73,60 @@ int in_child(void (*body)(void))
     }
     int status = -1;
     assert_int_equal(waitpid(child, &status, 0), child);
-    if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED)
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SKIPPED)
         skip();
     return status;
 }
 
 struct member {
-    struct crowd *crowd;
+    struct group *group;
     pthread_t thread;
 };
 
-struct crowd {
+struct group {
     const char *(*body)(void *shared, unsigned number);
     void *shared;
     unsigned threads;
-    pthread_barrier_t gate;
+    pthread_barrier_t start;
     struct member members[];
 };
 
 static void *run_member(void *argument)
 {
     struct member *member = argument;
-    struct crowd *crowd = member->crowd;
-    pthread_barrier_wait(&crowd->gate);
-    return (void *)crowd->body(crowd->shared, member - crowd->members);
+    struct group *group = member->group;
+    pthread_barrier_wait(&group->start);
+    return (void *)group->body(group->shared, member - group->members);
 }
 
-struct crowd *crowd_start(unsigned threads, const char *(*body)(void *shared, unsigned number),
+struct group *group_start(unsigned threads, const char *(*body)(void *shared, unsigned number),
                           void *shared)
 {
-    struct crowd *crowd = calloc(1, sizeof *crowd + threads * sizeof *crowd->members);
-    if (!crowd)
+    struct group *group = calloc(1, sizeof *group + threads * sizeof *group->members);
+    if (!group)
         abort();
-    *crowd = (struct crowd){body, shared, .threads = threads};
-    pthread_barrier_init(&crowd->gate, NULL, threads);
+    *group = (struct group){body, shared, .threads = threads};
+    pthread_barrier_init(&group->start, NULL, threads);
     pthread_attr_t small;
     pthread_attr_init(&small);
     pthread_attr_setstacksize(&small, STACK);
-    for (struct member *member = crowd->members; member < crowd->members + threads; member++) {
-        member->crowd = crowd;
+    for (struct member *member = group->members; member < group->members + threads; member++) {
+        member->group = group;
         assert_int_equal(pthread_create(&member->thread, &small, run_member, member), 0);
     }
     pthread_attr_destroy(&small);
-    return crowd;
+    return group;
 }
 
-void crowd_join(struct crowd *crowd)
+void group_join(struct group *group)
 {
     const char *fault = NULL;
-    for (unsigned i = 0; i < crowd->threads; i++) {
+    for (unsigned i = 0; i < group->threads; i++) {
         void *result = NULL;
-        assert_int_equal(pthread_join(crowd->members[i].thread, &result), 0);
+        assert_int_equal(pthread_join(group->members[i].thread, &result), 0);
         fault = fault ? fault : result;
     }
-    free(crowd);
+    free(group);
     if (fault)
         fail_msg("%s", fault);
 }
@@ -178,7 +178,7 @@ static const char *drive(void *shared, unsigned number)
         uint64_t offset =
             number * share + random_next(&seed) % (traffic->blocks - blocks + 1) * block;
         peal_buffer part = peal_buffer_part(run->buffer, offset + number * block, size);
-        pattern_fill(part.data, offset, size, version);
+        disk_fill(part.data, offset, size, version);
         if (peal_queue_write(queue, offset, part, NULL) != PEAL_OK)
             return "a write failed";
         memset(part.data, 0, size);
@@ -195,8 +195,8 @@ static const char *drive(void *shared, unsigned number)
             return fault;
         if (statuses[0] || statuses[1] != PEAL_NVME_OUT_OF_RANGE || statuses[2])
             return "a command has another's status";
-        if (!pattern_holds(part.data, offset, size, version) ||
-            (version % 8 && !pattern_holds(spare.data, offset, block, version)))
+        if (!disk_holds(part.data, offset, size, version) ||
+            (version % 8 && !disk_holds(spare.data, offset, block, version)))
             return "a read has other data than was written";
         run->commands += 1 + WINDOW;
     }
@@ -205,7 +205,7 @@ static const char *drive(void *shared, unsigned number)
 
 uint64_t run_traffic(const struct traffic *traffic)
 {
-    struct run run = {traffic, .info = describe(traffic->device)};
+    struct run run = {traffic, .info = device_info(traffic->device)};
     size_t share = (size_t)(traffic->blocks + 1) * run.info.block_size;
     run.buffer = new_buffer(traffic->device, traffic->threads * share);
     uint64_t sent = 0, completed = 0;
@@ -213,7 +213,7 @@ uint64_t run_traffic(const struct traffic *traffic)
         sent -= count(traffic->queues[i]).commands;
         completed -= count(traffic->queues[i]).completions;
     }
-    crowd_join(crowd_start(traffic->threads, drive, &run));
+    group_join(group_start(traffic->threads, drive, &run));
     for (unsigned i = 0; i < traffic->n_queues; i++) {
         while (traffic->queues[i]->state.head_combining) /* a controller may still be reaping */
             sleep_briefly();

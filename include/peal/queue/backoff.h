@@ -8,16 +8,16 @@
 
 #include <peal/queue/layout.h>
 
-/* One wait. `now` is the time of its latest look. */
+/* One wait. `now` is the time of its latest poll. */
 struct pealq_waiter {
     uint64_t since, now, deadline;
     uint32_t steps;
-    bool extended; /* the deadline */
+    bool extended; /* pealq_is_late has extended the deadline */
 };
 
 #ifdef __CUDACC__
 
-/* A look at the completion queue crosses the bus, so only the thread that reaps takes one. */
+/* Reading the completion queue crosses the bus, so only the thread that reaps reads it. */
 #define PEALQ_CQ_IS_LOCAL 0
 
 struct pealq_wakeups {
@@ -38,8 +38,8 @@ PEALQ_FUNCTION uint32_t pealq_thread_number(void)
            threadIdx.x;
 }
 
-/* The lanes that happen to be here together, for the same queue, take consecutive tickets. The
- * warp barriers extend the leader's acquire and release to the others. */
+/* With `warp_tickets`, the active lanes that use the same queue take consecutive tickets in one
+ * atomic operation. The warp barriers extend the leader's acquire and release to the others. */
 PEALQ_FUNCTION uint32_t pealq_take_ticket(struct pealq *queue)
 {
     if (!queue->warp_tickets)
@@ -102,7 +102,7 @@ PEALQ_FUNCTION void pealq_wake_owners(struct pealq_wakeups *)
 
 #define PEALQ_CQ_IS_LOCAL 1
 
-/* Owners are woken after the reaping, since one may take the reaper's core. */
+/* Owners are woken only after the reaping, since a woken one may preempt the reaper. */
 struct pealq_wakeups {
     uint32_t count;
     struct pealq_record *records[64];
@@ -113,7 +113,7 @@ PEALQ_FUNCTION uint32_t pealq_take_ticket(struct pealq *queue)
     return PEALQ_APPLY(fetch_add, &queue->tickets, 1, acq_rel);
 }
 
-/* These are inside the library. Each wait passes some time, and may return early. */
+/* These are in the library. Each pealq_await_ call waits a little, and may return early. */
 uint64_t pealq_now(void);
 uint32_t pealq_thread_number(void);
 void pealq_await_completion(struct pealq *queue, struct pealq_record *record,

@@ -1,7 +1,7 @@
 /* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
  * kernels compile it, and anything in it may change in any release.
  *
- * The queue protocol, for CPU and GPU threads: checking a command and making its entry. */
+ * The queue protocol, for CPU and GPU threads: checking a command and making its SQE. */
 #ifndef PEAL_QUEUE_COMMANDS_H
 #define PEAL_QUEUE_COMMANDS_H
 
@@ -70,7 +70,8 @@ PEALQ_FUNCTION struct pealq_sqe pealq_encode(struct pealq *queue, uint32_t id,
         sqe.words[1] = (uint32_t)(block >> 32);
         sqe.words[2] = (uint32_t)(size >> queue->block_shift) - 1;
     }
-    /* Release pairs with pealq_touches: who sees this range sees that the last use has ended. */
+    /* Release pairs with pealq_touches: a thread that sees this range also sees that the record's
+     * previous use has ended. */
     PEALQ_STORE(&queue->records[id].begin, begin, release);
     PEALQ_STORE(&queue->records[id].end, begin + size, release);
     PEALQ_STORE(&queue->records[id].action, pealq_action(command), release);

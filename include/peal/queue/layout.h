@@ -14,7 +14,7 @@
 #define PEALQ_VERSION 2
 #define PEALQ_PAGE 4096U
 
-/* NVMe's submission queue entry. */
+/* NVMe's submission queue entry (SQE). */
 struct pealq_sqe {
     alignas(16) uint8_t opcode;
     uint8_t flags;
@@ -34,7 +34,7 @@ union pealq_slot {
     } quarters[4];
 };
 
-/* NVMe's completion queue entry. */
+/* NVMe's completion queue entry (CQE). */
 struct pealq_cqe {
     uint32_t result, reserved;
     uint16_t submission_head, queue_id;
@@ -49,7 +49,8 @@ enum {
     PEALQ_FATAL = 2
 };
 
-/* The low bits of a record's state. The others count its uses, to expose a stale request. */
+/* A record's stage, in the low bits of its state. The other bits count its uses, so that a stale
+ * request is recognized. */
 enum {
     PEALQ_VACANT,
     PEALQ_IN_FLIGHT,
@@ -59,7 +60,8 @@ enum {
     PEALQ_STAGE = 7
 };
 
-/* One for each command identifier: where the completion meets its owner. */
+/* One for each command identifier. The thread that reaps a CQE leaves the result here for the
+ * command's owner. */
 struct pealq_record {
     alignas(64) pealq_atomic32 state;
     uint32_t ticket;
@@ -83,8 +85,9 @@ enum {
     PEALQ_REQUEST_EXTENDED
 };
 
-/* What a queue's threads share. For a GPU it is in device memory, with marks, vacant and records.
- * Tickets, the tail and the head count on and wrap at 2^32, which `slots` divides. */
+/* What a queue's threads share. For a GPU it is in device memory, as are `sequences`, `vacant` and
+ * `records`. A ticket is a position in the submission queue. Tickets, the tail and the head run
+ * freely and wrap at 2^32, which `slots` divides. */
 struct pealq {
     uint32_t version;
     pealq_atomic32 abandoned; /* records in that stage */

@@ -1,7 +1,7 @@
 /* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
  * kernels compile it, and anything in it may change in any release.
  *
- * The queue protocol, for CPU and GPU threads: sending an entry, waiting, and giving up. */
+ * The queue protocol, for CPU and GPU threads: sending an SQE, waiting, and giving up. */
 #ifndef PEAL_QUEUE_REQUESTS_H
 #define PEAL_QUEUE_REQUESTS_H
 
@@ -20,7 +20,7 @@ PEALQ_FUNCTION void pealq_report(peal_completion *completion, uint32_t status, u
     completion->cause = cause;
 }
 
-/* `suspect` is the cause if the controller says that it is well. */
+/* Reports `suspect` as the cause, unless the controller's status shows a failure. */
 PEALQ_FUNCTION peal_status pealq_time_out(struct pealq *queue, peal_cause suspect,
                                           peal_completion *completion)
 {
@@ -39,8 +39,8 @@ PEALQ_FUNCTION struct pealq_waiter pealq_begin_wait(uint64_t now, uint64_t deadl
     return waiter;
 }
 
-/* The time may have passed with the whole program stopped, as in a debugger. So a controller that
- * has missed nothing yet gets a little more, from when its lateness is first seen. */
+/* The whole program may have been stopped past the deadline, as in a debugger. So unless a command
+ * has timed out already, the deadline is extended once, by a sixteenth of the time-out. */
 PEALQ_FUNCTION bool pealq_is_late(struct pealq *queue, struct pealq_waiter *waiter)
 {
     if (waiter->now < waiter->deadline)
@@ -84,7 +84,7 @@ PEALQ_FUNCTION bool pealq_touches(const struct pealq_record *records, uint32_t c
             continue;
         if (!pealq_conflicts(record, begin, end, action))
             continue;
-        /* The range may have been that of the record's next command. */
+        /* The record may have been reused while we read its range, so check its use count again. */
         uint32_t again = PEALQ_LOAD(&record->state, acquire);
         if (pealq_in_flight(again) && pealq_at_stage(again, 0) == pealq_at_stage(state, 0))
             return true;
@@ -92,8 +92,9 @@ PEALQ_FUNCTION bool pealq_touches(const struct pealq_record *records, uint32_t c
     return false;
 }
 
-/* A timed-out command may still run. It would then change the memory under a new command, or undo
- * a new write that had been reported as done. */
+/* A timed-out command may still run, so its memory and the blocks that it writes are quarantined.
+ * It could otherwise change a new command's memory, or undo a new write that was reported as done.
+ */
 PEALQ_FUNCTION bool pealq_is_quarantined(struct pealq *queue, const peal_command *command)
 {
     /* Acquire pairs with pealq_deliver: another thread may have seen the late command end, and the
@@ -117,9 +118,9 @@ PEALQ_FUNCTION peal_cause pealq_why_no_room(struct pealq *queue)
     return PEAL_CAUSE_UNENDED;
 }
 
-/* The time allowed starts anew whenever another thread gets in, so only a queue that stands still
- * times out. One that is full of timed-out commands does so soon, or a kernel with many waves of
- * threads would wait once for each. */
+/* The deadline restarts whenever another thread takes a ticket, so only a stalled queue times out.
+ * A queue that is full of timed-out commands gets only PEALQ_RECOVERY_NS, or each wave of a
+ * kernel's threads would wait a whole time-out. */
 PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id,
                                                peal_completion *completion)
 {
@@ -127,7 +128,7 @@ PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id
     struct pealq_waiter waiter = pealq_begin_wait(now, now + queue->timeout_ns);
     uint32_t tickets = PEALQ_LOAD(&queue->tickets, relaxed);
     if (tickets != PEALQ_LOAD(&queue->tail, relaxed))
-        pealq_publish(queue); /* a command may have left its doorbell to this one */
+        pealq_publish(queue); /* an earlier command may have deferred its doorbell */
     for (;; waiter.now = pealq_now()) {
         uint32_t abandoned = PEALQ_LOAD(&queue->abandoned, relaxed);
         if (abandoned || waiter.now >= waiter.deadline)
@@ -148,7 +149,7 @@ PEALQ_FUNCTION peal_status pealq_wait_for_room(struct pealq *queue, uint32_t *id
     }
 }
 
-/* Sends an entry whose identifier the caller has claimed. Its time runs from the doorbell. */
+/* Sends an SQE whose identifier the caller has claimed. Its time-out runs from the doorbell. */
 PEALQ_FUNCTION void pealq_send(struct pealq *queue, const struct pealq_sqe *sqe, bool ring,
                                peal_queue_request *request)
 {
@@ -160,7 +161,7 @@ PEALQ_FUNCTION void pealq_send(struct pealq *queue, const struct pealq_sqe *sqe,
     request->opaque[PEALQ_REQUEST_EXTENDED] = false;
 }
 
-/* Whether the completion has come, and only waits for another thread's reaping. */
+/* Whether the command's CQE has been posted but not yet reaped. */
 PEALQ_FUNCTION bool pealq_has_cqe(struct pealq *queue, uint32_t id)
 {
     uint32_t head = PEALQ_LOAD(&queue->head, acquire); /* pairs with pealq_move_head */

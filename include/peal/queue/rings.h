@@ -3,13 +3,14 @@
  *
  * The queue protocol, for CPU and GPU threads: identifiers, tickets, the tail and the head.
  *
- * A command takes an identifier and then a ticket. There are fewer identifiers than slots, and a
- * controller fetches in order, so the ticket's slot is always free: of any depth + 1 consecutive
- * tickets one has completed, and everything before it has been fetched. No thread ever waits while
- * it holds a slot, and none that gives up leaves a hole.
+ * A command takes an identifier, and then a ticket, which is its position in the submission queue.
+ * The ticket's slot is always free: there are fewer identifiers than slots, so of any depth + 1
+ * consecutive tickets one has completed, and a controller fetches in order. So no thread waits
+ * while it holds a slot, and one that times out leaves no gap.
  *
- * One thread at a time moves the tail, and one the head. A thread that wants either moved knocks.
- * If it is the first, it does the work, and repeats it for as long as others have knocked. */
+ * Doorbell writes are combined. A thread that wants the tail or the head advanced increments its
+ * combining counter. The thread that finds it 0 becomes the combiner, and advances the index for
+ * every thread that arrives before it finishes. */
 #ifndef PEAL_QUEUE_RINGS_H
 #define PEAL_QUEUE_RINGS_H
 
@@ -68,28 +69,29 @@ PEALQ_FUNCTION void pealq_vacate(struct pealq *queue, uint32_t id, uint32_t stat
     pealq_wake_for_room(queue);
 }
 
-/* ---- Taking turns ---- */
+/* ---- Combining ---- */
 
-/* Release and acquire, here and below, pass each knocker's work to the thread whose turn it is,
- * and that thread's to the next. */
+/* True if this thread becomes the combiner. Release and acquire, here and in pealq_combine_leave,
+ * pass each arriving thread's writes to the combiner, and the combiner's to the next one. */
 PEALQ_FUNCTION bool pealq_combine_enter(pealq_atomic32 *counter)
 {
     return PEALQ_APPLY(fetch_add, counter, 1, acq_rel) == 0;
 }
 
-/* Returns the knocks that came meanwhile. With none, the turn is over. */
-PEALQ_FUNCTION uint32_t pealq_combine_leave(pealq_atomic32 *counter, uint32_t answered)
+/* Returns how many threads have arrived meanwhile. At 0 this thread is no longer the combiner. */
+PEALQ_FUNCTION uint32_t pealq_combine_leave(pealq_atomic32 *counter, uint32_t served)
 {
-    return PEALQ_APPLY(fetch_sub, counter, answered, acq_rel) - answered;
+    return PEALQ_APPLY(fetch_sub, counter, served, acq_rel) - served;
 }
 
-/* For a count that is written only during a turn. */
+/* Adds to a count that only the combiner writes. */
 PEALQ_FUNCTION void pealq_count(pealq_atomic64 *count, uint32_t more)
 {
     PEALQ_STORE(count, PEALQ_LOAD(count, relaxed) + more, relaxed);
 }
 
-/* Release gives the controller all that this thread has written or acquired. */
+/* Release pairs with the controller's read of the doorbell: it then sees the SQEs, or may reuse the
+ * CQEs. */
 PEALQ_FUNCTION void pealq_ring(const struct pealq *queue, pealq_register *doorbell,
                                uint32_t position)
 {
@@ -99,8 +101,8 @@ PEALQ_FUNCTION void pealq_ring(const struct pealq *queue, pealq_register *doorbe
 
 /* ---- Submission ---- */
 
-/* Returns the record's new state. The ticket's acquire and release order the slot's new contents
- * after the completion that proved it free, whichever thread saw that. */
+/* Returns the record's new state. Taking the ticket acquires and releases, so the slot is
+ * overwritten only after the completion that proved it free, whichever thread reaped that. */
 PEALQ_FUNCTION uint32_t pealq_take_slot(struct pealq *queue, uint32_t id)
 {
     struct pealq_record *record = &queue->records[id];
@@ -135,19 +137,21 @@ PEALQ_FUNCTION void pealq_move_tail(struct pealq *queue)
     pealq_ring(queue, queue->tail_doorbell, tail);
 }
 
-/* Sees to it that the doorbell rings for every slot that is finished and has no gap before it. */
+/* Rings the doorbell for every filled slot that has no unfilled one before it, or leaves that to
+ * the combiner. */
 PEALQ_FUNCTION void pealq_publish(struct pealq *queue)
 {
     if (!pealq_combine_enter(&queue->tail_combining))
         return;
-    for (uint32_t counter = 1; counter;
-         counter = pealq_combine_leave(&queue->tail_combining, counter))
+    for (uint32_t arrivals = 1; arrivals;
+         arrivals = pealq_combine_leave(&queue->tail_combining, arrivals))
         pealq_move_tail(queue);
     pealq_wake_controller(queue);
 }
 
-/* Even without `ring` the doorbell is due if a thread is behind: it may have knocked while this
- * slot was a gap, and will not again. Adding no ticket releases the mark to any that come later. */
+/* Publishes even without `ring` if a later ticket has been taken: its thread may have tried to
+ * publish while this slot was unfilled, and will not try again. The add of 0 releases this slot's
+ * sequence to any thread that takes a ticket afterwards. */
 PEALQ_FUNCTION void pealq_finish_slot(struct pealq *queue, const struct pealq_sqe *sqe, bool ring)
 {
     uint32_t ticket = queue->records[sqe->id].ticket;
@@ -177,7 +181,7 @@ PEALQ_FUNCTION void pealq_deliver(struct pealq *queue, uint32_t last, uint32_t r
     uint32_t status = last >> 17 & 0x7ff;
     PEALQ_STORE(&record->status, status, relaxed); /* exit may read it while the record is reused */
     record->result = result;
-    /* Release gives the owner the status and the data; acquire pairs with its giving up. */
+    /* Release gives the owner the status and the data. Acquire pairs with pealq_abandon. */
     state = PEALQ_APPLY(exchange, &record->state, pealq_at_stage(state, PEALQ_DONE), acq_rel);
     if (pealq_stage(state) == PEALQ_SLEEPING) {
         pealq_wake_later(wakeups, record);
@@ -218,15 +222,15 @@ PEALQ_FUNCTION bool pealq_worth_reaping(struct pealq *queue)
     return pealq_is_new(queue, head, last);
 }
 
-/* Sees to it that completions reach their records. */
+/* Delivers new CQEs to their records, or leaves that to the combiner. */
 PEALQ_FUNCTION void pealq_reap(struct pealq *queue)
 {
     if (!pealq_worth_reaping(queue) || !pealq_combine_enter(&queue->head_combining))
         return;
     struct pealq_wakeups wakeups;
     wakeups.count = 0;
-    for (uint32_t counter = 1; counter;
-         counter = pealq_combine_leave(&queue->head_combining, counter))
+    for (uint32_t arrivals = 1; arrivals;
+         arrivals = pealq_combine_leave(&queue->head_combining, arrivals))
         pealq_move_head(queue, &wakeups);
     if (wakeups.count)
         pealq_wake_owners(&wakeups);
