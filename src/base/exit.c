@@ -6,9 +6,8 @@
 
 #include "base/signals.h"
 
-/* Stored with release and loaded with acquire, so a hook sees what was done before it was set. */
+/* Stored with release and loaded with acquire, so it sees what was done before it was set. */
 static bool (*_Atomic saver)(void);
-static void (*_Atomic idle_hook)(void);
 
 static void *flush_all(void *unused)
 {
@@ -37,21 +36,4 @@ bool exit_save_writes(void)
 {
     bool (*save)(void) = atomic_load_explicit(&saver, memory_order_acquire);
     return !save || save();
-}
-
-void exit_announce(void (*on_idle)(void))
-{
-    atomic_store_explicit(&idle_hook, on_idle, memory_order_release);
-}
-
-bool exit_is_announced(void)
-{
-    return atomic_load_explicit(&idle_hook, memory_order_acquire) != NULL;
-}
-
-void exit_note_idle(void)
-{
-    void (*on_idle)(void) = atomic_load_explicit(&idle_hook, memory_order_acquire);
-    if (on_idle)
-        on_idle();
 }

@@ -18,12 +18,4 @@ void exit_flush_streams(void);
 void exit_set_saver(bool (*save)(void));
 bool exit_save_writes(void);
 
-/* Records that another PE has begun a global exit, and what exit_note_idle is to call. */
-void exit_announce(void (*on_idle)(void));
-bool exit_is_announced(void);
-
-/* Called by a thread that has nothing to do until another PE acts, so that an announced exit need
- * not wait for this PE any longer. */
-void exit_note_idle(void);
-
 #endif

@@ -4,12 +4,11 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "base/wait.h"
-#include "progress/message.h"
+#include "progress/polling.h"
+#include "progress/progress.h"
+#include "progress/wait.h"
 #include "report/report.h"
 #include "transport/topology.h"
-
-#define MAX_NAMED 8
 
 static struct {
     /* For each PE: it has flushed, and is idle or is ending the job too. Relaxed: it only keeps a
@@ -42,6 +41,8 @@ static void send_outcome(int pe, enum message_kind kind)
 
 static void answer_requests(void)
 {
+    if (!atomic_load_explicit(&state.n_done, memory_order_relaxed))
+        return;
     lock_acquire(&state.lock);
     struct buffer_queue unanswered = buffer_queue_take(&state.unanswered);
     lock_release(&state.lock);
@@ -56,7 +57,7 @@ static void note_done(const struct buffer *message)
     if (message->size != 1)
         message_reject(message, "exit flush");
     note_outcome(!message->data[0]);
-    exit_announce(answer_requests);
+    polling_expect_exit();
     /* Release pairs with all_are_done, so that a PE's failure is seen once the PE is counted. */
     if (!atomic_exchange_explicit(&state.is_done[message->pe], true, memory_order_relaxed))
         atomic_fetch_add_explicit(&state.n_done, 1, memory_order_release);
@@ -85,25 +86,25 @@ static void handle_flushed(struct buffer *message)
 
 void exit_flush_open(void)
 {
+    static const struct progress_source source = {
+        .handlers = {[MESSAGE_EXIT_FLUSH] = handle_exit_flush, [MESSAGE_FLUSHED] = handle_flushed},
+        .on_idle = answer_requests};
     if (!state.is_done) /* every job of a process has the same PEs */
         state.is_done = must_calloc((size_t)topology()->n_pes, sizeof *state.is_done);
-    message_handle(MESSAGE_EXIT_FLUSH, handle_exit_flush);
-    message_handle(MESSAGE_FLUSHED, handle_flushed);
+    progress_add_source(&source);
 }
 
 static void name_busy_pes(const char *routine, int status)
 {
-    struct text names = {0};
-    size_t count = 0;
+    struct pe_list busy = {0};
     for (int pe = 0; pe < topology()->n_pes; pe++)
-        if (pe != topology()->pe &&
-            !atomic_load_explicit(&state.is_done[pe], memory_order_relaxed) && count++ < MAX_NAMED)
-            text_add(&names, "%s%d", count > 1 ? ", " : "", pe);
-    if (count > MAX_NAMED)
-        text_add(&names, " and %zu more", count - MAX_NAMED);
-    if (count)
-        log_line("%s(%d) ends PE%s %s, which may still be working", routine, status,
-                 text_plural(count), names.chars);
+        if (pe != topology()->pe && !atomic_load_explicit(&state.is_done[pe], memory_order_relaxed))
+            pe_list_add(&busy, pe);
+    if (!busy.count)
+        return;
+    struct text names = {0};
+    pe_list_format(&names, &busy);
+    log_line("%s(%d) ends %s, which may still be working", routine, status, names.chars);
 }
 
 bool exit_flush_all_pes(const char *routine, int status)
@@ -113,10 +114,11 @@ bool exit_flush_all_pes(const char *routine, int status)
     for (int pe = 0; pe < topology()->n_pes && clock_now() < deadline; pe++)
         if (pe != topology()->pe)
             send_outcome(pe, MESSAGE_EXIT_FLUSH);
-    struct waiter waiter = {.what = "the job's exit", .on_memory = true};
+    struct wait wait = wait_begin("the job's exit", WAIT_ON_MEMORY, WAIT_NO_PE);
     while (!all_are_done() && clock_now() < deadline)
-        wait_step(&waiter);
-    message_progress(true); /* answers may have come while this thread was descheduled */
+        wait_poll(&wait);
+    wait_end(&wait);
+    progress_poll(true); /* answers may have come while this thread was descheduled */
     name_busy_pes(routine, status);
     return !has_failed();
 }

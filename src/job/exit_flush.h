@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 #include "base/exit.h"
-#define farewell_is_near exit_is_announced
-#define farewell_note_idle exit_note_idle
+#include "progress/progress.h"
+#define farewell_note_idle progress_note_idle
 
 void exit_flush_open(void);
 

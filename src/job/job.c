@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "am/am.h"
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/exit.h"
@@ -24,8 +25,8 @@
 #include "memory/bounds.h"
 #include "memory/globals.h"
 #include "progress/deadlock.h"
-#include "progress/message.h"
-#include "progress/peer_wait.h"
+#include "progress/peer_state.h"
+#include "progress/wait.h"
 #include "report/report.h"
 #include "rma/completion.h"
 #include "rma/exclusion.h"
@@ -46,8 +47,6 @@ static struct {
     void (*_Atomic releases[8])(void); /* filled from the first, by any thread */
     rlim_t file_limit_before, file_limit_raised;
 } job = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-THREAD_LOCAL bool job_in_handler;
 
 /* Acquire pairs with job_start and job_stop: a thread that exits sees the job fully opened. */
 static int n_starts(void)
@@ -92,7 +91,7 @@ static void finish_one_sided(const char *routine)
 static void finish_operations(const char *routine, enum completion_cause cause)
 {
     if (cause == BEFORE_EXIT)
-        deadlock_note_leaving();
+        deadlock_note_exiting();
     finish_one_sided(routine);
     deferred_complete(routine, team_world(), cause);
     finish_one_sided(routine);
@@ -106,12 +105,12 @@ static void leave_job(const char *routine)
         log_fatal("%s: an operation was lost, and no flush has reported it: PE %d unregistered its "
                   "region while the operation was in flight, or before",
                   routine, pe);
-    vigils_leave(is_exiting());
+    peer_state_finalize(is_exiting());
     collective_last_barrier(routine);
     if (!atomic_load_explicit(&job.abandons_collectives, memory_order_relaxed))
         schedules_check_leftovers(routine);
     report_write();
-    messages_disconnect();
+    progress_disconnect();
 }
 
 /* Handles a failed or global exit. The other PEs may be anywhere, so this one waits for none of
@@ -129,7 +128,7 @@ static void note_exit(int status, void *unused)
     report_write_early();
     /* The threads must stop before UCX's destructors run, and cannot if a signal handler called
      * exit under one of Peal's locks. */
-    if (!messages_stop_serving(SECOND)) {
+    if (!progress_stop_threads(SECOND)) {
         exit_flush_streams();
         _exit(status);
     }
@@ -214,11 +213,13 @@ static peal_status open_job(void)
     remote_open();
     transfers_open();
     exit_flush_open();
-    vigils_open();
-    messages_open();
+    waits_open();
+    progress_open();
+    am_open();
+    progress_connect();
     threads_note_helpers();
     if (!globals_all_mapped())
-        messages_serve_local();
+        progress_serve_local();
     local_disconnect();
     announce();
     executable_check("initialization");
@@ -241,11 +242,12 @@ static void run_releases(void)
 static void close_job(const char *routine)
 {
     leave_job(routine);
-    messages_close();
+    am_close();
+    progress_close();
     deferred_close();
     run_releases();
     symmetric_close();
-    vigils_close();
+    waits_close();
     transfers_close();
     remote_close();
     collectives_close();
@@ -275,7 +277,7 @@ peal_status job_stop(const char *routine)
 {
     if (is_exiting() || (n_starts() > 0 && !is_pe()))
         return PEAL_OK; /* in an exit handler or a forked child, no other PE waits for us */
-    if (job_in_handler)
+    if (progress_in_handler())
         return PEAL_ERR_STATE;
     int saved_errno = errno;
     if (n_starts() > 0)
@@ -295,7 +297,7 @@ peal_status job_stop(const char *routine)
 void job_abandon_collectives(void)
 {
     atomic_store_explicit(&job.abandons_collectives, true, memory_order_relaxed);
-    vigils_abandon();
+    peer_state_ignore_peers();
 }
 
 bool job_has_run(void)

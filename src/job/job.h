@@ -5,6 +5,7 @@
 #include <peal.h>
 #include <stdbool.h>
 
+#include "progress/progress.h"
 #include "transport/topology.h"
 
 /* topology()->pe and topology()->n_pes name this PE and the job's size while this is true. */
@@ -16,12 +17,9 @@ static inline bool job_running(void)
 /* Whether this process has ever started a job. */
 bool job_has_run(void);
 
-/* Set while this thread runs the program's handlers: it must neither wait nor run others. */
-extern HIDDEN THREAD_LOCAL bool job_in_handler;
-
 static inline bool job_allows_collective(void)
 {
-    return job_running() && !job_in_handler;
+    return job_running() && !progress_in_handler();
 }
 
 /* Counted and collective, as peal_init and peal_finalize. A program that exits with status 0

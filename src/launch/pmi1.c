@@ -5,8 +5,8 @@
 #include "base/clock.h"
 #include "base/environment.h"
 #include "base/log.h"
-#include "base/wait_board.h"
 #include "base/wait_outside.h"
+#include "base/wait_table.h"
 #include "launch/backend.h"
 #include "launch/mpi.h"
 #include "launch/pmi_wire.h"
@@ -190,9 +190,9 @@ static const char *pmi1_open(int *pe, int *n_pes)
     await_success("response_to_init", &reply);
     learn_limits();
     learn_kvsname();
-    long board;
-    if (server.is_pealrun && pmi_number(environment_get(BOARD_VARIABLE), 0, INT_MAX, &board))
-        board_open((int)board, *pe, *n_pes);
+    long table;
+    if (server.is_pealrun && pmi_number(environment_get(WAIT_TABLE_VARIABLE), 0, INT_MAX, &table))
+        wait_table_open((int)table, *pe, *n_pes);
     return server.is_pealrun ? "pealrun" : "PMI-1";
 }
 
@@ -278,7 +278,7 @@ static void pmi1_close(void)
 
 static void pmi1_set_running(bool running)
 {
-    board_set_started(false);
+    wait_table_set_started(false);
     if (server.is_pealrun && !send_line("cmd=" PMI_PEALRUN_RUNNING " value=%d\n", running))
         mpi_explain_lost_socket();
 }

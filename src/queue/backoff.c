@@ -3,19 +3,18 @@
 #include "queue/backoff.h"
 
 #include <linux/futex.h>
-#include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/cpu.h"
+#include "base/yield.h"
 #include "queue/explain.h"
 
 #define SPIN_TIME (4 * MICROSECOND)
 #define YIELD_TIME (50 * MICROSECOND)
-#define YIELDS 8                     /* at least, since one may outlast YIELD_TIME */
-#define BUSY_PACE (50 * MICROSECOND) /* between commands */
+#define YIELDS 8 /* at least, since one may outlast YIELD_TIME */
 #define MAX_SLEEP (250 * MILLISECOND)
 #define GIVE_WAY_EVERY (100 * MICROSECOND)
 
@@ -33,21 +32,12 @@ uint32_t pealq_thread_number(void)
     return number;
 }
 
-/* A yield to a thread that computes loses a time slice, while a sleeper is woken at once. So after
- * such a yield the thread sleeps instead for a while, unless the slice went to the users of `busy`:
- * had they all slept, the controller would spend its time waking them. */
-static bool yield(struct pealq_waiter *waiter, const struct pealq *busy)
+static bool yield(struct pealq_waiter *waiter, const pealq_atomic32 *tickets)
 {
-    static THREAD_LOCAL uint64_t no_yield_until;
-    if (waiter->now < no_yield_until ||
-        (waiter->now - waiter->since > YIELD_TIME && waiter->steps >= YIELDS))
+    if ((waiter->now - waiter->since > YIELD_TIME && waiter->steps >= YIELDS) ||
+        !yield_try(waiter->now, tickets))
         return false;
     waiter->steps++;
-    uint32_t tickets = busy ? busy->tickets : 0;
-    sched_yield();
-    uint64_t lost = clock_now() - waiter->now;
-    if (lost > MILLISECOND && (!busy || busy->tickets - tickets < lost / BUSY_PACE))
-        no_yield_until = waiter->now + 8 * size_min(lost, 4 * MILLISECOND);
     return true;
 }
 
@@ -61,7 +51,7 @@ static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
 {
     if (waiter->now - waiter->since >= SPIN_TIME ||
         atomic_load_explicit(&queue->emulator_yielded, memory_order_relaxed))
-        return yield(waiter, &queue->state);
+        return yield(waiter, &queue->state.tickets);
     cpu_relax();
     return true;
 }
@@ -186,9 +176,11 @@ void pealq_wake_for_room(struct pealq *state)
 {
     peal_queue *queue = (peal_queue *)state;
     atomic_thread_fence(memory_order_seq_cst); /* pairs with join_sleepers */
-    if (UNLIKELY(pealq_room_is_wanted(state)) && !PEALQ_LOAD(&queue->room_wake_pending, seq_cst) &&
-        !PEALQ_APPLY(exchange, &queue->room_wake_pending, true, seq_cst)) {
-        PEALQ_APPLY(fetch_add, &queue->room_futex, 1, seq_cst);
+    if (UNLIKELY(pealq_room_is_wanted(state)) && !PEALQ_LOAD(&queue->room_wake_pending, relaxed) &&
+        !PEALQ_APPLY(exchange, &queue->room_wake_pending, true, acq_rel)) {
+        /* Release pairs with sleep_for_room: a thread that sees the new value clears the flag after
+         * we set it, so the flag is never left set with no wake-up on its way. */
+        PEALQ_APPLY(fetch_add, &queue->room_futex, 1, release);
         futex_wake_one(&queue->room_futex);
     }
 }
@@ -198,6 +190,6 @@ void pealq_wake_controller(struct pealq *state)
     peal_queue *queue = (peal_queue *)state;
     atomic_thread_fence(memory_order_seq_cst); /* pairs with the one in sleep_until_work */
     if (atomic_load_explicit(&queue->emulator_asleep, memory_order_relaxed) &&
-        PEALQ_APPLY(exchange, &queue->emulator_asleep, false, seq_cst))
+        PEALQ_APPLY(exchange, &queue->emulator_asleep, false, relaxed))
         eventfd_write(queue->wake_fd, 1);
 }

@@ -83,9 +83,8 @@ struct peal_queue {
     int wake_fd; /* an eventfd, where an emulator sleeps */
     peal_queue *next;
 
-    /* Sleeping and waking. Each side writes its own flag, fences, and then reads the other's, so
-     * one of them always sees the other. These are sequentially consistent, unless a fence
-     * precedes. */
+    /* Sleeping and waking. Each side writes its own flag, makes a sequentially consistent fence,
+     * and then reads the other's, so at least one of them sees the other. */
     alignas(CACHE_LINE) atomic_bool emulator_asleep;
     atomic_bool emulator_yielded;   /* it has given up its core; a relaxed hint */
     _Atomic uint32_t sleepers;      /* threads that no longer poll the completion queue */

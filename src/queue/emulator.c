@@ -130,7 +130,7 @@ static bool is_finished(const struct emulator *emulator)
 static bool sleep_until_work(struct emulator *emulator, uint64_t idle_ns)
 {
     peal_queue *queue = emulator->queue;
-    PEALQ_STORE(&queue->emulator_asleep, true, seq_cst);
+    PEALQ_STORE(&queue->emulator_asleep, true, relaxed);
     atomic_thread_fence(memory_order_seq_cst); /* pairs with pealq_wake_controller */
     bool worked = work(emulator);
     if (!worked && !is_finished(emulator)) {
@@ -141,7 +141,7 @@ static bool sleep_until_work(struct emulator *emulator, uint64_t idle_ns)
         if (ppoll(fds, COUNT_OF(fds), polls ? &interval : NULL, NULL) > 0 && fds[0].revents)
             eventfd_read(queue->wake_fd, &count);
     }
-    PEALQ_STORE(&queue->emulator_asleep, false, seq_cst);
+    PEALQ_STORE(&queue->emulator_asleep, false, relaxed);
     return worked;
 }
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "base/wait.h"
+#include "base/settings.h"
 
 #define TESTS_PER_POST 64
 #define MAX_GAP (2 * SECOND) /* between tests that count as one loop */
@@ -28,7 +28,7 @@ void explain_name_device(peal_device *device, const char *name)
  * else, and is relaxed. */
 static bool claim_warning(peal_device *device, const struct pealq_waiter *waiter)
 {
-    uint64_t timeout_ns = wait_patience();
+    uint64_t timeout_ns = setting_duration(SETTING_WAIT_WARNING);
     if (!timeout_ns || waiter->now - waiter->since < timeout_ns)
         return false;
     uint64_t last = atomic_load_explicit(&device->warned_at, memory_order_relaxed);
