@@ -14,25 +14,25 @@ struct blocks {
 size_t blocks_offset(const struct blocks *blocks, int block, int count);
 
 /* All members get the reduction of `size` bytes. With a size of 0 it is a barrier. */
-void plan_reduce_all(struct collective *collective, const struct group *group, void *target,
-                     const void *source, size_t size);
+void algorithm_allreduce(struct collective *collective, const struct group *group, void *target,
+                         const void *source, size_t size);
 
 /* Rank 0 gets the reduction; other targets are overwritten. */
-void plan_reduce_to_first(struct collective *collective, const struct group *group, void *target,
-                          const void *source, size_t size);
+void algorithm_reduce(struct collective *collective, const struct group *group, void *target,
+                      const void *source, size_t size);
 
 /* All members but the root get the root's `source` in `target`. Leaves its last round open. */
-void plan_broadcast(struct collective *collective, const struct group *group, int root,
-                    void *target, const void *source, size_t size);
+void algorithm_broadcast(struct collective *collective, const struct group *group, int root,
+                         void *target, const void *source, size_t size);
 
 /* Each member has its own block in `target`, and gets the others. */
-void plan_gather_all(struct collective *collective, const struct group *group, void *target,
-                     struct blocks blocks);
+void algorithm_allgather(struct collective *collective, const struct group *group, void *target,
+                         struct blocks blocks);
 
 /* These two, in shuffle.c, are as in coll/collective.h, and use the schedule's scratch memory. */
-void plan_exchange(struct collective *collective, const struct group *group, char *target,
-                   const char *source, size_t size);
-void plan_scan(struct collective *collective, const struct group *group, void *target,
-               const void *source, size_t size, bool inclusive);
+void algorithm_alltoall(struct collective *collective, const struct group *group, char *target,
+                        const char *source, size_t size);
+void algorithm_scan(struct collective *collective, const struct group *group, void *target,
+                    const void *source, size_t size, bool inclusive);
 
 #endif

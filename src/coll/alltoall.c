@@ -33,8 +33,8 @@ static size_t add_packing(struct collective *collective, bool pack, char *blocks
 }
 
 /* Bruck's exchange: block i has i ranks to go, and moves once for each bit of i. */
-static void exchange_in_hops(struct collective *collective, const struct group *group, char *target,
-                             const char *source, size_t size)
+static void bruck_alltoall(struct collective *collective, const struct group *group, char *target,
+                           const char *source, size_t size)
 {
     size_t count = (size_t)group->size, rank = (size_t)group->rank;
     char *blocks = collective->scratch = must_realloc(NULL, 2 * count * size);
@@ -53,11 +53,11 @@ static void exchange_in_hops(struct collective *collective, const struct group *
         add_copy(collective, target + (rank + count - i) % count * size, blocks + i * size, size);
 }
 
-void plan_exchange(struct collective *collective, const struct group *group, char *target,
-                   const char *source, size_t size)
+void algorithm_alltoall(struct collective *collective, const struct group *group, char *target,
+                        const char *source, size_t size)
 {
     if (size <= SMALL_BLOCK && group->size > PARTNERS_AT_ONCE) {
-        exchange_in_hops(collective, group, target, source, size);
+        bruck_alltoall(collective, group, target, source, size);
         return;
     }
     size_t count = (size_t)group->size, rank = (size_t)group->rank;
@@ -80,8 +80,8 @@ void plan_exchange(struct collective *collective, const struct group *group, cha
 
 /* Each round doubles the ranks that a partial result covers. Two buffers take turns, since a
  * large send is read while its round writes. */
-void plan_scan(struct collective *collective, const struct group *group, void *target,
-               const void *source, size_t size, bool inclusive)
+void algorithm_scan(struct collective *collective, const struct group *group, void *target,
+                    const void *source, size_t size, bool inclusive)
 {
     char *spare[2];
     spare[0] = collective->scratch = must_calloc(2, size);

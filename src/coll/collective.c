@@ -11,29 +11,29 @@
 
 void collectives_open(void)
 {
-    teams_open();
-    schedules_open();
+    team_open_world();
+    schedule_open();
     shm_barrier_open();
 }
 
 void collectives_close(void)
 {
     shm_barrier_close();
-    schedules_close();
-    teams_close();
+    schedule_close();
+    team_close_world();
 }
 
-static void plan_team_reduce(struct collective *collective, const struct team *team, void *target,
-                             const void *source, size_t size)
+static void hierarchy_allreduce(struct collective *collective, const struct team *team,
+                                void *target, const void *source, size_t size)
 {
-    if (!team_is_layered(team)) {
-        plan_reduce_all(collective, &team->all, target, source, size);
+    if (!team_has_two_levels(team)) {
+        algorithm_allreduce(collective, &team->all, target, source, size);
         return;
     }
-    plan_reduce_to_first(collective, &team->local_pes, target, source, size);
+    algorithm_reduce(collective, &team->local_pes, target, source, size);
     if (team->leaders.rank >= 0)
-        plan_reduce_all(collective, &team->leaders, target, target, size);
-    plan_broadcast(collective, &team->local_pes, 0, target, target, size);
+        algorithm_allreduce(collective, &team->leaders, target, target, size);
+    algorithm_broadcast(collective, &team->local_pes, 0, target, target, size);
 }
 
 void collective_reduce_start(struct collective *collective, const char *routine, struct team *team,
@@ -42,7 +42,7 @@ void collective_reduce_start(struct collective *collective, const char *routine,
 {
     schedule_begin(collective, routine, team, COLLECTIVE_REDUCE, call_detail(reduction->id, count));
     collective->reduction = *reduction;
-    plan_team_reduce(collective, team, target, source, count * reduction->item_size);
+    hierarchy_allreduce(collective, team, target, source, count * reduction->item_size);
     schedule_start(collective);
 }
 
@@ -53,19 +53,20 @@ void collective_broadcast_start(struct collective *collective, const char *routi
     schedule_begin(collective, routine, team, COLLECTIVE_BROADCAST,
                    call_detail((uint64_t)root, size));
     bool is_root = team->all.rank == root;
-    if (!team_is_layered(team)) {
-        plan_broadcast(collective, &team->all, root, target, source, size);
+    if (!team_has_two_levels(team)) {
+        algorithm_broadcast(collective, &team->all, root, target, source, size);
     } else {
         int root_pe = group_pe(&team->all, root),
             root_local_rank = group_rank_of(&team->local_pes, root_pe);
         if (root_local_rank >= 0)
-            plan_broadcast(collective, &team->local_pes, root_local_rank, target, source, size);
+            algorithm_broadcast(collective, &team->local_pes, root_local_rank, target, source,
+                                size);
         schedule_end_round(collective);
         if (team->leaders.rank >= 0)
-            plan_broadcast(collective, &team->leaders, team_leader_of(team, root_pe), target,
-                           is_root ? source : target, size);
+            algorithm_broadcast(collective, &team->leaders, team_leader_of(team, root_pe), target,
+                                is_root ? source : target, size);
         if (root_local_rank < 0)
-            plan_broadcast(collective, &team->local_pes, 0, target, target, size);
+            algorithm_broadcast(collective, &team->local_pes, 0, target, target, size);
     }
     if (is_root && root_too)
         schedule_add(collective, STEP_COPY, topology()->pe, target, source, size);
@@ -73,7 +74,7 @@ void collective_broadcast_start(struct collective *collective, const char *routi
 }
 
 /* Each host's blocks are one stretch, which its members fill and its leader exchanges. */
-static void plan_layered_gather(struct collective *collective, const struct team *team,
+static void two_level_allgather(struct collective *collective, const struct team *team,
                                 char *target, struct blocks blocks)
 {
     const struct group *local_pes = &team->local_pes, *leaders = &team->leaders;
@@ -84,22 +85,22 @@ static void plan_layered_gather(struct collective *collective, const struct team
     size_t end = blocks_offset(&blocks, first + local_pes->size, team->all.size);
     for (int local_pe = 0; local_pe < local_pes->size; local_pe++)
         offsets[local_pe] = blocks_offset(&blocks, first + local_pe, team->all.size) - start;
-    plan_gather_all(collective, local_pes, target + start,
-                    (struct blocks){end - start, 0, offsets});
+    algorithm_allgather(collective, local_pes, target + start,
+                        (struct blocks){end - start, 0, offsets});
 
     if (leaders->rank >= 0) {
         for (int leader = 0, rank = 0; leader < leaders->size; rank++)
             if (group_pe(&team->all, rank) == group_pe(leaders, leader))
                 offsets[leader++] = blocks_offset(&blocks, rank, team->all.size);
-        plan_gather_all(collective, leaders, target, (struct blocks){blocks.total, 0, offsets});
+        algorithm_allgather(collective, leaders, target, (struct blocks){blocks.total, 0, offsets});
     }
-    plan_broadcast(collective, local_pes, 0, target, target, blocks.total);
+    algorithm_broadcast(collective, local_pes, 0, target, target, blocks.total);
     free(offsets);
 }
 
-static void start_gather(struct collective *collective, const char *routine, struct team *team,
-                         enum collective_kind kind, char *target, const void *source,
-                         struct blocks blocks)
+static void start_allgather(struct collective *collective, const char *routine, struct team *team,
+                            enum collective_kind kind, char *target, const void *source,
+                            struct blocks blocks)
 {
     schedule_begin(collective, routine, team, kind,
                    call_detail(0, blocks.each ? blocks.each : blocks.total));
@@ -108,10 +109,10 @@ static void start_gather(struct collective *collective, const char *routine, str
         size_t to = blocks_offset(&blocks, team->all.rank + 1, team->all.size);
         schedule_add(collective, STEP_COPY, topology()->pe, target + from, source, to - from);
         schedule_end_round(collective);
-        if (team_is_layered(team) && team->hosts_in_order)
-            plan_layered_gather(collective, team, target, blocks);
+        if (team_has_two_levels(team) && team->hosts_in_order)
+            two_level_allgather(collective, team, target, blocks);
         else
-            plan_gather_all(collective, &team->all, target, blocks);
+            algorithm_allgather(collective, &team->all, target, blocks);
     }
     schedule_start(collective);
 }
@@ -119,16 +120,17 @@ static void start_gather(struct collective *collective, const char *routine, str
 void collective_gather_start(struct collective *collective, const char *routine, struct team *team,
                              void *target, const void *source, size_t size)
 {
-    start_gather(collective, routine, team, COLLECTIVE_GATHER, target, source,
-                 (struct blocks){size * (size_t)team->all.size, size, NULL});
+    start_allgather(collective, routine, team, COLLECTIVE_ALLGATHER, target, source,
+                    (struct blocks){size * (size_t)team->all.size, size, NULL});
 }
 
-size_t *collective_gather_offsets(const char *routine, struct team *team, size_t size)
+size_t *coll_allgatherv_offsets(const char *routine, struct team *team, size_t size)
 {
     size_t *offsets = must_calloc((size_t)team->all.size + 1, sizeof *offsets);
     struct collective sizes;
-    start_gather(&sizes, routine, team, COLLECTIVE_SIZES, (char *)(offsets + 1), &size,
-                 (struct blocks){sizeof size * (size_t)team->all.size, sizeof size, NULL});
+    start_allgather(&sizes, routine, team, COLLECTIVE_ALLGATHERV_SIZES, (char *)(offsets + 1),
+                    &size,
+                    (struct blocks){sizeof size * (size_t)team->all.size, sizeof size, NULL});
     schedule_end(&sizes);
     for (int rank = 1; rank <= team->all.size; rank++)
         if (__builtin_add_overflow(offsets[rank], offsets[rank - 1], &offsets[rank]))
@@ -136,33 +138,33 @@ size_t *collective_gather_offsets(const char *routine, struct team *team, size_t
     return offsets;
 }
 
-void collective_gather_uneven_start(struct collective *collective, const char *routine,
-                                    struct team *team, void *target, const void *source,
-                                    size_t *offsets)
+void coll_allgatherv_start(struct collective *collective, const char *routine, struct team *team,
+                           void *target, const void *source, size_t *offsets)
 {
-    start_gather(collective, routine, team, COLLECTIVE_UNEVEN, target, source,
-                 (struct blocks){offsets[team->all.size], 0, offsets});
+    start_allgather(collective, routine, team, COLLECTIVE_ALLGATHERV, target, source,
+                    (struct blocks){offsets[team->all.size], 0, offsets});
     free(offsets);
 }
 
-void collective_exchange_start(struct collective *collective, const char *routine,
-                               struct team *team, void *target, const void *source, size_t size)
+void coll_alltoall_start(struct collective *collective, const char *routine, struct team *team,
+                         void *target, const void *source, size_t size)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_EXCHANGE, call_detail(0, size));
+    schedule_begin(collective, routine, team, COLLECTIVE_ALLTOALL, call_detail(0, size));
     if (size)
-        plan_exchange(collective, &team->all, target, source, size);
+        algorithm_alltoall(collective, &team->all, target, source, size);
     schedule_start(collective);
 }
 
-void collective_scan_start(struct collective *collective, const char *routine, struct team *team,
-                           void *target, const void *source, size_t count,
-                           const struct reduction *reduction, bool inclusive)
+void coll_scan_start(struct collective *collective, const char *routine, struct team *team,
+                     void *target, const void *source, size_t count,
+                     const struct reduction *reduction, bool inclusive)
 {
     schedule_begin(collective, routine, team, COLLECTIVE_SCAN,
                    call_detail(2 * (uint64_t)reduction->id + inclusive, count));
     collective->reduction = *reduction;
     if (count)
-        plan_scan(collective, &team->all, target, source, count * reduction->item_size, inclusive);
+        algorithm_scan(collective, &team->all, target, source, count * reduction->item_size,
+                       inclusive);
     schedule_start(collective);
 }
 
@@ -173,7 +175,7 @@ void collective_agree(const char *routine, struct team *team, enum collective_ki
     schedule_begin(&collective, routine, team, kind, detail);
     if (count)
         collective.reduction = reduction_of(REDUCE_U64, REDUCE_MIN);
-    plan_team_reduce(&collective, team, values, values, count * sizeof *values);
+    hierarchy_allreduce(&collective, team, values, values, count * sizeof *values);
     schedule_start(&collective);
     schedule_end(&collective);
 }
@@ -205,17 +207,18 @@ void collective_least(const char *routine, uint64_t *values, size_t count)
 
 void coll_barrier_checked(const char *routine, uint64_t signature)
 {
-    collective_meet(routine, signature % (1U << CALL_KIND_BITS), signature >> CALL_KIND_BITS);
+    collective_meet(routine, signature % (1U << SIGNATURE_KIND_BITS),
+                    signature >> SIGNATURE_KIND_BITS);
 }
 
 void coll_min_max(const char *routine, struct team *team, uint64_t signature,
                   struct min_max *values, size_t count)
 {
     struct collective collective;
-    schedule_begin(&collective, routine, team, signature % (1U << CALL_KIND_BITS),
-                   signature >> CALL_KIND_BITS);
+    schedule_begin(&collective, routine, team, signature % (1U << SIGNATURE_KIND_BITS),
+                   signature >> SIGNATURE_KIND_BITS);
     collective.reduction = reduction_min_max();
-    plan_team_reduce(&collective, team, values, values, count * sizeof *values);
+    hierarchy_allreduce(&collective, team, values, values, count * sizeof *values);
     schedule_start(&collective);
     schedule_end(&collective);
 }
@@ -235,8 +238,8 @@ void coll_alltoall_strided(const char *routine, struct team *team, void *target,
     if (out)
         repack(out, source, (struct strided){block, layout->count, block, layout->source_stride});
     struct collective collective;
-    collective_exchange_start(&collective, routine, team, in ? in : target, out ? out : source,
-                              size / (size_t)team->all.size);
+    coll_alltoall_start(&collective, routine, team, in ? in : target, out ? out : source,
+                        size / (size_t)team->all.size);
     schedule_end(&collective);
     if (in)
         repack(target, in, (struct strided){block, layout->count, layout->target_stride, block});

@@ -28,20 +28,19 @@ void collective_gather_start(struct collective *collective, const char *routine,
 
 /* Block j of member i's `source` becomes block i of member j's `target`; blocks of `size` bytes.
  * Large ones go straight to each member, in O(P) messages. */
-void collective_exchange_start(struct collective *collective, const char *routine,
-                               struct team *team, void *target, const void *source, size_t size);
+void coll_alltoall_start(struct collective *collective, const char *routine, struct team *team,
+                         void *target, const void *source, size_t size);
 
 /* The reduction over the lower ranks, and with `inclusive` this one. An empty one is zero bytes. */
-void collective_scan_start(struct collective *collective, const char *routine, struct team *team,
-                           void *target, const void *source, size_t count,
-                           const struct reduction *reduction, bool inclusive);
+void coll_scan_start(struct collective *collective, const char *routine, struct team *team,
+                     void *target, const void *source, size_t count,
+                     const struct reduction *reduction, bool inclusive);
 
 /* The first half of a gather whose members give different sizes: waits, and returns the running
  * totals, one for each rank and then the whole. The second half takes them over. */
-size_t *collective_gather_offsets(const char *routine, struct team *team, size_t size);
-void collective_gather_uneven_start(struct collective *collective, const char *routine,
-                                    struct team *team, void *target, const void *source,
-                                    size_t *offsets);
+size_t *coll_allgatherv_offsets(const char *routine, struct team *team, size_t size);
+void coll_allgatherv_start(struct collective *collective, const char *routine, struct team *team,
+                           void *target, const void *source, size_t *offsets);
 
 /* These wait. The last barrier is the job's, and meets only its like. */
 void collective_barrier(const char *routine, struct team *team);

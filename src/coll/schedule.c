@@ -12,97 +12,98 @@
 #include "rma/session.h"
 
 /* Bytes that a receiver lets its sender have in flight. */
-#define WINDOW ((size_t)32 * SCHEDULE_PIECE)
+#define WINDOW ((size_t)32 * SCHEDULE_FRAGMENT)
 /* Every so many collectives each send waits for its receiver, so a root cannot run far ahead.
  * Under PEAL_CHECK each does, so that no PE leaves a call that others do not make. */
-#define PACE 64
+#define SYNCHRONOUS_EVERY 64
 
-enum note_kind {
-    NOTE_DATA,       /* all of a small send */
-    NOTE_PACED_DATA, /* the same, to be answered with DONE */
-    NOTE_OFFER,      /* a large send, read in place or else in pieces, then answered with DONE */
-    NOTE_GRANT,      /* send pieces up to this many bytes */
-    NOTE_PIECE,
-    NOTE_DONE,
-    NOTE_PROBE /* only the signature, from a PE that has waited long */
+enum header_kind {
+    EAGER,             /* all of a small send */
+    EAGER_SYNCHRONOUS, /* the same, to be replied with DONE */
+    REQUEST_TO_SEND,   /* a large send, read in place or else in pieces, then replied with DONE */
+    CLEAR_TO_SEND,     /* send pieces up to this many bytes */
+    FRAGMENT,
+    RECEIVED,
+    PROBE /* only the signature, from a PE that has waited long */
 };
 
-struct note {
+struct header {
     uint64_t team, signature;
-    uint32_t sequence, kind : 8, routine : CALL_ROUTINE_BITS;
+    uint32_t sequence, kind : 8, routine : SIGNATURE_ROUTINE_BITS;
     uint32_t send_step, receive_step;
 };
 
-struct offer {
+struct request_to_send {
     uint64_t size;
     struct location at; /* SEGMENT_COUNT if the receiver cannot map it */
 };
 
-_Static_assert(sizeof(struct note) + SCHEDULE_PIECE <= MESSAGE_MAX, "a piece is one message");
-_Static_assert(sizeof(struct note) + 2 * SCHEDULE_PIECE <= FAR_MESSAGE_MAX,
+_Static_assert(sizeof(struct header) + SCHEDULE_FRAGMENT <= MESSAGE_MAX,
+               "a fragment is one message");
+_Static_assert(sizeof(struct header) + 2 * SCHEDULE_FRAGMENT <= FAR_MESSAGE_MAX,
                "between hosts, two are");
 
 static struct {
     struct lock lock;
     struct collective *active;
     struct buffer_queue early; /* notes for a collective or a round that has not started */
-    struct note recent[64];
+    struct header recent[64];
     uint64_t sent, handled;
 } state;
 
-static const struct note *note_of(const struct buffer *message)
+static const struct header *header_of(const struct buffer *message)
 {
-    return (const struct note *)message->data;
+    return (const struct header *)message->data;
 }
 
-static struct call call_in(const struct note *note)
+static struct named_signature signature_in(const struct header *header)
 {
-    return (struct call){note->signature, note->routine};
+    return (struct named_signature){header->signature, header->routine};
 }
 
-static struct note note_about(const struct collective *collective, enum note_kind kind)
+static struct header header_for(const struct collective *collective, enum header_kind kind)
 {
-    return (struct note){.team = collective->team,
-                         .signature = collective->signature,
-                         .sequence = collective->sequence,
-                         .kind = kind & 0xffU,
-                         .routine = call_routine(collective->routine) & 0xffffffU};
+    return (struct header){.team = collective->team,
+                           .signature = collective->signature,
+                           .sequence = collective->sequence,
+                           .kind = kind & 0xffU,
+                           .routine = signature_routine(collective->routine) & 0xffffffU};
 }
 
-static bool is_about(const struct note *note, const struct collective *collective)
+static bool is_about(const struct header *header, const struct collective *collective)
 {
-    return note->team == collective->team && note->sequence == collective->sequence;
+    return header->team == collective->team && header->sequence == collective->sequence;
 }
 
-static struct note *recent_slot(uint64_t team, uint32_t sequence)
+static struct header *recent_slot(uint64_t team, uint32_t sequence)
 {
     return &state.recent[(team + sequence) % COUNT_OF(state.recent)];
 }
 
-static void check_signature(struct call mine, const struct buffer *message)
+static void check_signature(struct named_signature mine, const struct buffer *message)
 {
-    if (UNLIKELY(note_of(message)->signature != mine.signature))
-        call_mismatch(mine, message->pe, call_in(note_of(message)));
+    if (UNLIKELY(header_of(message)->signature != mine.signature))
+        signature_mismatch(mine, message->pe, signature_in(header_of(message)));
 }
 
-static void send_note(const struct collective *collective, int pe, enum note_kind kind,
-                      uint32_t send_step, uint32_t receive_step, const void *body, size_t size)
+static void send_message(const struct collective *collective, int pe, enum header_kind kind,
+                         uint32_t send_step, uint32_t receive_step, const void *body, size_t size)
 {
-    /* Symmetric memory is writable, as the network needs, and a piece is kept until DONE. */
-    bool in_place = kind == NOTE_PIECE && topology()->local_rank_of[pe] < 0 &&
+    /* Symmetric memory is writable, as the network needs, and a fragment is kept until DONE. */
+    bool in_place = kind == FRAGMENT && topology()->local_rank_of[pe] < 0 &&
                     symmetric_map(topology()->pe, body, size);
-    struct buffer *message = buffer_get(sizeof(struct note) + (in_place ? 0 : size));
-    struct note note = note_about(collective, kind);
-    note.send_step = send_step;
-    note.receive_step = receive_step;
-    *(struct note *)message->data = note;
+    struct buffer *message = buffer_get(sizeof(struct header) + (in_place ? 0 : size));
+    struct header header = header_for(collective, kind);
+    header.send_step = send_step;
+    header.receive_step = receive_step;
+    *(struct header *)message->data = header;
     state.sent++;
     if (in_place) {
         message_send_with_tail(pe, MESSAGE_COLLECTIVE, message, body, size);
         return;
     }
     if (size)
-        memcpy(message->data + sizeof(struct note), body, size);
+        memcpy(message->data + sizeof(struct header), body, size);
     message_send(pe, MESSAGE_COLLECTIVE, message);
 }
 
@@ -117,18 +118,20 @@ static void start_send(struct collective *collective, uint32_t index)
     struct step *step = &collective->steps[index];
     stats_operation(STATS_COLLECTIVE, step->pe, step->size);
     bool in_place =
-        step->size > SCHEDULE_COPIED && symmetric_map(step->pe, step->source, step->size);
-    if (in_place || step->size > SCHEDULE_PIECE) {
-        struct offer offer = {step->size, symmetric_locate(step->source)};
+        step->size > SCHEDULE_EAGER_LOCAL && symmetric_map(step->pe, step->source, step->size);
+    if (in_place || step->size > SCHEDULE_FRAGMENT) {
+        struct request_to_send request = {step->size, symmetric_locate(step->source)};
         if (!in_place)
-            offer.at.segment = SEGMENT_COUNT;
-        send_note(collective, step->pe, NOTE_OFFER, index, 0, &offer, sizeof offer);
+            request.at.segment = SEGMENT_COUNT;
+        send_message(collective, step->pe, REQUEST_TO_SEND, index, 0, &request, sizeof request);
         return;
     }
-    bool paced = (collective->sequence % PACE == PACE - 1 || bounds_checked) && step->size > 0;
-    send_note(collective, step->pe, paced ? NOTE_PACED_DATA : NOTE_DATA, index, 0, step->source,
-              step->size);
-    if (!paced)
+    bool synchronous =
+        (collective->sequence % SYNCHRONOUS_EVERY == SYNCHRONOUS_EVERY - 1 || bounds_checked) &&
+        step->size > 0;
+    send_message(collective, step->pe, synchronous ? EAGER_SYNCHRONOUS : EAGER, index, 0,
+                 step->source, step->size);
+    if (!synchronous)
         finish(collective, step);
 }
 
@@ -151,13 +154,13 @@ static void absorb(struct collective *collective, struct step *step, const void 
         finish(collective, step);
 }
 
-static void grant(struct collective *collective, uint32_t send_step, uint32_t index)
+static void clear_to_send(struct collective *collective, uint32_t send_step, uint32_t index)
 {
     struct step *step = &collective->steps[index];
-    if (step->granted == step->size || step->granted - step->moved > WINDOW / 2)
+    if (step->cleared == step->size || step->cleared - step->moved > WINDOW / 2)
         return;
-    uint64_t granted = step->granted = size_min(step->size, step->moved + WINDOW);
-    send_note(collective, step->pe, NOTE_GRANT, send_step, index, &granted, sizeof granted);
+    uint64_t cleared = step->cleared = size_min(step->size, step->moved + WINDOW);
+    send_message(collective, step->pe, CLEAR_TO_SEND, send_step, index, &cleared, sizeof cleared);
 }
 
 /* Gives the first message of a send to its receive. False if that is in a later round. */
@@ -171,35 +174,35 @@ static bool match(struct collective *collective, const struct buffer *message)
     if (index == collective->round_end)
         return false;
     step->matched = true;
-    step->answered = note_of(message)->kind != NOTE_DATA;
+    step->replied = header_of(message)->kind != EAGER;
 
-    const struct note *note = note_of(message);
-    const void *data = note + 1;
-    size_t size = message->size - sizeof *note;
-    if (note->kind == NOTE_OFFER) {
-        if (size != sizeof(struct offer))
-            message_reject(message, "offer");
-        const struct offer *offer = data;
-        size = offer->size;
-        data = symmetric_resolve(message->pe, offer->at, size);
+    const struct header *header = header_of(message);
+    const void *data = header + 1;
+    size_t size = message->size - sizeof *header;
+    if (header->kind == REQUEST_TO_SEND) {
+        if (size != sizeof(struct request_to_send))
+            message_reject(message, "request");
+        const struct request_to_send *request = data;
+        size = request->size;
+        data = symmetric_resolve(message->pe, request->at, size);
     }
     if (size != step->size)
         log_fatal("%s: PE %d gives %zu bytes where %zu are expected", collective->routine,
                   message->pe, size, step->size);
     if (!data) {
-        grant(collective, note->send_step, index);
+        clear_to_send(collective, header->send_step, index);
         return true;
     }
     absorb(collective, step, data, size);
-    if (note->kind != NOTE_DATA)
-        send_note(collective, step->pe, NOTE_DONE, note->send_step, index, NULL, 0);
+    if (header->kind != EAGER)
+        send_message(collective, step->pe, RECEIVED, header->send_step, index, NULL, 0);
     return true;
 }
 
 static struct step *step_named(struct collective *collective, const struct buffer *message)
 {
-    bool receives = note_of(message)->kind == NOTE_PIECE;
-    uint32_t index = receives ? note_of(message)->receive_step : note_of(message)->send_step;
+    bool receives = header_of(message)->kind == FRAGMENT;
+    uint32_t index = receives ? header_of(message)->receive_step : header_of(message)->send_step;
     if (index < collective->round || index >= collective->round_end)
         message_reject(message, "collective message");
     struct step *step = &collective->steps[index];
@@ -208,53 +211,54 @@ static struct step *step_named(struct collective *collective, const struct buffe
     return step;
 }
 
-static void send_pieces(struct collective *collective, const struct buffer *message)
+static void send_fragments(struct collective *collective, const struct buffer *message)
 {
-    const struct note *note = note_of(message);
+    const struct header *header = header_of(message);
     struct step *step = step_named(collective, message);
-    if (message->size != sizeof *note + sizeof(uint64_t))
-        message_reject(message, "grant");
-    size_t granted = size_min(*(const uint64_t *)(note + 1), step->size);
-    while (step->moved < granted) {
-        size_t size =
-            size_min(topology()->local_rank_of[step->pe] < 0 ? 2 * SCHEDULE_PIECE : SCHEDULE_PIECE,
-                     granted - step->moved);
-        send_note(collective, step->pe, NOTE_PIECE, note->send_step, note->receive_step,
-                  (const char *)step->source + step->moved, size);
+    if (message->size != sizeof *header + sizeof(uint64_t))
+        message_reject(message, "clear_to_send");
+    size_t cleared = size_min(*(const uint64_t *)(header + 1), step->size);
+    while (step->moved < cleared) {
+        size_t size = size_min(topology()->local_rank_of[step->pe] < 0 ? 2 * SCHEDULE_FRAGMENT
+                                                                       : SCHEDULE_FRAGMENT,
+                               cleared - step->moved);
+        send_message(collective, step->pe, FRAGMENT, header->send_step, header->receive_step,
+                     (const char *)step->source + step->moved, size);
         step->moved += size;
     }
 }
 
-static void take_piece(struct collective *collective, const struct buffer *message)
+static void take_fragment(struct collective *collective, const struct buffer *message)
 {
-    const struct note *note = note_of(message);
+    const struct header *header = header_of(message);
     struct step *step = step_named(collective, message);
-    size_t size = message->size - sizeof *note;
-    if (size > step->granted - step->moved)
-        message_reject(message, "piece");
-    absorb(collective, step, note + 1, size);
+    size_t size = message->size - sizeof *header;
+    if (size > step->cleared - step->moved)
+        message_reject(message, "fragment");
+    absorb(collective, step, header + 1, size);
     if (step->finished)
-        send_note(collective, step->pe, NOTE_DONE, note->send_step, 0, NULL, 0);
+        send_message(collective, step->pe, RECEIVED, header->send_step, 0, NULL, 0);
     else
-        grant(collective, note->send_step, note->receive_step);
+        clear_to_send(collective, header->send_step, header->receive_step);
 }
 
 /* False if the message must wait for a later round. */
 static bool take(struct collective *collective, const struct buffer *message)
 {
-    check_signature((struct call){collective->signature, call_routine(collective->routine)},
-                    message);
-    switch (note_of(message)->kind) {
-    case NOTE_GRANT:
-        send_pieces(collective, message);
+    check_signature(
+        (struct named_signature){collective->signature, signature_routine(collective->routine)},
+        message);
+    switch (header_of(message)->kind) {
+    case CLEAR_TO_SEND:
+        send_fragments(collective, message);
         return true;
-    case NOTE_PIECE:
-        take_piece(collective, message);
+    case FRAGMENT:
+        take_fragment(collective, message);
         return true;
-    case NOTE_DONE:
+    case RECEIVED:
         finish(collective, step_named(collective, message));
         return true;
-    case NOTE_PROBE:
+    case PROBE:
         return true;
     default:
         return match(collective, message);
@@ -265,11 +269,11 @@ static void take_early(struct collective *collective)
 {
     struct buffer_queue early = buffer_queue_take(&state.early);
     for (struct buffer *message; (message = buffer_queue_pop(&early));) {
-        const struct note *note = note_of(message);
+        const struct header *header = header_of(message);
         /* Or it would meet another call when the sequence wraps. */
-        bool stale = note->kind == NOTE_PROBE && note->team == collective->team &&
-                     (int32_t)(note->sequence - collective->sequence) < 0;
-        if (stale || (is_about(note, collective) && take(collective, message)))
+        bool stale = header->kind == PROBE && header->team == collective->team &&
+                     (int32_t)(header->sequence - collective->sequence) < 0;
+        if (stale || (is_about(header, collective) && take(collective, message)))
             buffer_put(message);
         else
             buffer_queue_push(&state.early, message);
@@ -305,40 +309,40 @@ static void advance(struct collective *collective)
     while (*link != collective)
         link = &(*link)->next;
     *link = collective->next;
-    *recent_slot(collective->team, collective->sequence) = note_about(collective, NOTE_DONE);
+    *recent_slot(collective->team, collective->sequence) = header_for(collective, RECEIVED);
     atomic_store_explicit(&collective->done, true, memory_order_release);
 }
 
 /* A probe from the gate meets no schedule if this PE was merely late, so only the last is kept. */
 static bool replaces_probe(const struct buffer *message)
 {
-    const struct note *note = note_of(message);
-    for (struct buffer *old = state.early.first; old && note->kind == NOTE_PROBE; old = old->next) {
-        if (old->pe == message->pe && note_of(old)->kind == NOTE_PROBE &&
-            note_of(old)->team == note->team) {
-            *(struct note *)old->data = *note;
+    const struct header *header = header_of(message);
+    for (struct buffer *old = state.early.first; old && header->kind == PROBE; old = old->next) {
+        if (old->pe == message->pe && header_of(old)->kind == PROBE &&
+            header_of(old)->team == header->team) {
+            *(struct header *)old->data = *header;
             return true;
         }
     }
     return false;
 }
 
-static void handle_note(struct buffer *message)
+static void handle_message(struct buffer *message)
 {
-    const struct note *note = note_of(message);
-    if (message->size < sizeof *note || note->kind > NOTE_PROBE)
+    const struct header *header = header_of(message);
+    if (message->size < sizeof *header || header->kind > PROBE)
         message_reject(message, "collective message");
 
     lock_acquire(&state.lock);
     struct collective *collective = state.active;
-    while (collective && !is_about(note, collective))
+    while (collective && !is_about(header, collective))
         collective = collective->next;
     bool taken = collective && take(collective, message);
-    const struct note *past = recent_slot(note->team, note->sequence);
+    const struct header *past = recent_slot(header->team, header->sequence);
     if (taken) {
         advance(collective);
-    } else if (past->team == note->team && past->sequence == note->sequence) {
-        check_signature(call_in(past), message);
+    } else if (past->team == header->team && past->sequence == header->sequence) {
+        check_signature(signature_in(past), message);
         taken = true;
     }
     taken = taken || replaces_probe(message);
@@ -350,12 +354,12 @@ static void handle_note(struct buffer *message)
         buffer_put(message);
 }
 
-void schedules_open(void)
+void schedule_open(void)
 {
-    message_handle(MESSAGE_COLLECTIVE, handle_note);
+    message_handle(MESSAGE_COLLECTIVE, handle_message);
 }
 
-void schedules_close(void)
+void schedule_close(void)
 {
     buffer_queue_discard(&state.early);
     memset(state.recent, 0, sizeof state.recent);
@@ -379,19 +383,20 @@ void schedule_probe(struct collective *collective)
     lock_acquire(&state.lock);
     for (uint32_t index = collective->round; index < collective->round_end; index++)
         if (!collective->steps[index].finished)
-            send_note(collective, collective->steps[index].pe, NOTE_PROBE, 0, 0, NULL, 0);
+            send_message(collective, collective->steps[index].pe, PROBE, 0, 0, NULL, 0);
     lock_release(&state.lock);
 }
 
-void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct call call, int pe)
+void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct named_signature call,
+                            int pe)
 {
-    struct buffer *probe = buffer_get(sizeof(struct note));
-    *(struct note *)probe->data = (struct note){
-        team->id, call.signature, sequence, NOTE_PROBE, call.routine & 0xffffffU, 0, 0};
+    struct buffer *probe = buffer_get(sizeof(struct header));
+    *(struct header *)probe->data =
+        (struct header){team->id, call.signature, sequence, PROBE, call.routine & 0xffffffU, 0, 0};
     lock_acquire(&state.lock);
     /* A broadcast's root may have gone on, and hears nothing while it computes. */
     for (const struct buffer *early = state.early.first; early; early = early->next)
-        if (note_of(early)->team == team->id && note_of(early)->sequence == sequence)
+        if (header_of(early)->team == team->id && header_of(early)->sequence == sequence)
             check_signature(call, early);
     state.sent++;
     message_send(pe, MESSAGE_COLLECTIVE, probe);
@@ -414,13 +419,13 @@ void schedules_check_leftovers(const char *routine)
 {
     lock_acquire(&state.lock);
     for (const struct buffer *message = state.early.first; message; message = message->next) {
-        const struct note *note = note_of(message);
-        bool is_to_come = note->team == team_world()->id &&
-                          (int32_t)(note->sequence - team_world()->sequence) >= 0;
-        if (note->kind == NOTE_PROBE || is_to_come)
+        const struct header *header = header_of(message);
+        bool is_to_come = header->team == team_world()->id &&
+                          (int32_t)(header->sequence - team_world()->sequence) >= 0;
+        if (header->kind == PROBE || is_to_come)
             continue;
         struct text call = {0};
-        call_describe(&call, call_in(note));
+        signature_describe(&call, signature_in(header));
         log_fatal("%s: PE %d has called %s, a collective call that PE %d never matched", routine,
                   message->pe, call.chars, topology()->pe);
     }
@@ -442,7 +447,7 @@ bool schedule_release(struct collective *collective)
         return false;
     for (uint32_t index = 0; index < collective->n_steps; index++) {
         const struct step *step = &collective->steps[index];
-        if ((step->kind == STEP_SEND || step->answered) && message_held_back(step->pe))
+        if ((step->kind == STEP_SEND || step->replied) && message_held_back(step->pe))
             return false;
     }
     if (collective->steps != collective->first_steps)

@@ -2,7 +2,8 @@
  * driven by arriving messages, so that any number can be under way at once.
  *
  * The nth send from one PE to another meets the other's nth receive from it. A round starts when
- * the last has ended, and reads what it sends of up to SCHEDULE_COPIED bytes before it writes. */
+ * the last has ended, and reads what it sends of up to SCHEDULE_EAGER_LOCAL bytes before it writes.
+ */
 #ifndef PEAL_COLL_SCHEDULE_H
 #define PEAL_COLL_SCHEDULE_H
 
@@ -14,9 +15,9 @@
 #include "coll/team.h"
 
 /* Larger sends to a local PE are read in place, if they lie in symmetric memory. */
-#define SCHEDULE_COPIED 2048
+#define SCHEDULE_EAGER_LOCAL 2048
 /* Larger sends to any PE wait for their receiver, and go in pieces of about this size. */
-#define SCHEDULE_PIECE 32640
+#define SCHEDULE_FRAGMENT 32640
 
 /* out[i] = left[i] op right[i], for a commutative op. `out` may be either input. */
 struct reduction {
@@ -39,9 +40,9 @@ struct step {
     void *target;
     const void *source;
     size_t size;
-    size_t moved, granted;
+    size_t moved, cleared;
     bool ends_round, matched, finished;
-    bool answered; /* a receive that sent something back */
+    bool replied; /* a receive that sent something back */
 };
 
 /* The caller's memory, which stays in place from schedule_begin to schedule_end. */
@@ -59,12 +60,12 @@ struct collective {
     atomic_bool done;
     bool probed; /* these three are schedule_test's */
     unsigned tests;
-    uint64_t looked_at;
+    uint64_t checked_at;
     struct step first_steps[12];
 };
 
-void schedules_open(void);
-void schedules_close(void);
+void schedule_open(void);
+void schedule_close(void);
 
 /* Takes the team's next turn. The kind and `detail`, from call_detail, are the call's signature:
  * if members differ in it, the job ends with a message. `routine` is a constant of the library. */
@@ -93,7 +94,8 @@ void schedule_explain(const void *collective, struct wait_note *note);
 void schedule_probe(struct collective *collective);
 
 /* The same for a barrier that is not a schedule, and one PE. */
-void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct call call, int pe);
+void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct named_signature call,
+                            int pe);
 
 /* Ends the job if another PE has made a collective call that this one never will. */
 void schedules_check_leftovers(const char *routine);

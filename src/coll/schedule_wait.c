@@ -2,7 +2,7 @@
 #include "coll/schedule.h"
 #include "progress/peer_wait.h"
 
-#define TESTS_PER_LOOK 16
+#define TESTS_PER_CLOCK_READ 16
 
 void schedule_end(struct collective *collective)
 {
@@ -34,14 +34,14 @@ bool schedule_test(struct collective *collective)
 {
     if (schedule_release(collective))
         return true;
-    if (++collective->tests % TESTS_PER_LOOK)
+    if (++collective->tests % TESTS_PER_CLOCK_READ)
         return false;
     uint64_t now = clock_now();
-    if (!collective->looked_at)
-        collective->looked_at = now;
-    if (now - collective->looked_at < VIGIL_PATIENCE)
+    if (!collective->checked_at)
+        collective->checked_at = now;
+    if (now - collective->checked_at < VIGIL_PATIENCE)
         return false;
-    collective->looked_at = now;
+    collective->checked_at = now;
     if (!collective->probed)
         schedule_probe(collective);
     collective->probed = true;

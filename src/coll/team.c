@@ -33,24 +33,24 @@ static void append(struct group *group, int pe)
     group->list[group->size++] = pe;
 }
 
-static void find_layers(struct team *team)
+static void find_levels(struct team *team)
 {
-    bool *led = must_calloc((size_t)topology()->n_hosts, sizeof *led);
+    bool *has_leader = must_calloc((size_t)topology()->n_hosts, sizeof *has_leader);
     team->local_pes = empty_list(topology()->n_local);
     team->leaders = empty_list(topology()->n_hosts);
     team->hosts_in_order = true;
     for (int rank = 0; rank < team->all.size; rank++) {
         int pe = group_pe(&team->all, rank);
-        if (led[topology()->host_of[pe]] &&
+        if (has_leader[topology()->host_of[pe]] &&
             topology()->host_of[pe] != topology()->host_of[group_pe(&team->all, rank - 1)])
             team->hosts_in_order = false;
         if (topology()->local_rank_of[pe] >= 0)
             append(&team->local_pes, pe);
-        if (!led[topology()->host_of[pe]])
+        if (!has_leader[topology()->host_of[pe]])
             append(&team->leaders, pe);
-        led[topology()->host_of[pe]] = true;
+        has_leader[topology()->host_of[pe]] = true;
     }
-    free(led);
+    free(has_leader);
 }
 
 int team_leader_of(const struct team *team, int pe)
@@ -71,13 +71,13 @@ void team_describe_call(char *text, size_t size, uint64_t id, struct team_name n
                        name.size, name.first);
 }
 
-void teams_open(void)
+void team_open_world(void)
 {
     world = (struct team){.id = 1, .all = {topology()->n_pes, topology()->pe, 0, 1, NULL}};
-    find_layers(&world);
+    find_levels(&world);
 }
 
-void teams_close(void)
+void team_close_world(void)
 {
     team_release(&world);
 }
@@ -102,7 +102,7 @@ void team_init(struct team *team, const struct team *parent, uint64_t tag, int s
             (struct group){size, (parent->all.rank - start) / stride, group_pe(&parent->all, start),
                            parent->all.stride * stride, NULL};
     }
-    find_layers(team);
+    find_levels(team);
 }
 
 void team_init_private(struct team *team, const char *name)
@@ -114,9 +114,9 @@ void team_init_host(struct team *team)
 {
     *team = (struct team){.id = hash_mix(0, (uint32_t)topology()->local_pes[0])};
     team->all = empty_list(topology()->n_local);
-    for (int place = 0; place < topology()->n_local; place++)
-        append(&team->all, topology()->local_pes[place]);
-    find_layers(team);
+    for (int local_rank = 0; local_rank < topology()->n_local; local_rank++)
+        append(&team->all, topology()->local_pes[local_rank]);
+    find_levels(team);
 }
 
 void team_release(struct team *team)

@@ -50,7 +50,7 @@ void team_describe_call(char *text, size_t size, uint64_t id, struct team_name n
 int group_rank_of(const struct group *group, int pe);
 
 /* Whether collectives gain by working within each host first. */
-static inline bool team_is_layered(const struct team *team)
+static inline bool team_has_two_levels(const struct team *team)
 {
     return team->leaders.size > 1 && team->leaders.size < team->all.size;
 }
@@ -58,8 +58,8 @@ static inline bool team_is_layered(const struct team *team)
 /* The rank among the leaders of the one on this member's host. */
 int team_leader_of(const struct team *team, int pe);
 
-void teams_open(void);
-void teams_close(void);
+void team_open_world(void);
+void team_close_world(void);
 struct team *team_world(void);
 
 /* The parent's ranks start, start + stride, ..., which include this PE's. The members give the

@@ -10,15 +10,16 @@
 #define SMALL_SIZES 8 /* classes, so up to 64 bytes */
 #define LONG_RUN (50 * MILLISECOND)
 
-struct study {
+struct analysis {
     const struct report *report;
     uint64_t operations; /* the program's own, so not the transfers of collectives */
     struct report_hints hints;
 };
 
-static void PRINTF_LIKE(3) hint(struct study *study, const char *advice, const char *format, ...)
+static void PRINTF_LIKE(3)
+    hint(struct analysis *analysis, const char *advice, const char *format, ...)
 {
-    struct report_hints *hints = &study->hints;
+    struct report_hints *hints = &analysis->hints;
     if (hints->count == COUNT_OF(hints->list))
         return;
     va_list arguments;
@@ -35,18 +36,18 @@ static int percent(uint64_t part, uint64_t whole)
     return whole ? (int)(100 * (double)part / (double)whole) : 0;
 }
 
-static struct traffic traffic_of(const struct study *study, enum stats_kind kind,
+static struct traffic traffic_of(const struct analysis *analysis, enum stats_kind kind,
                                  enum stats_place place, size_t sizes)
 {
-    return report_sum(study->report->totals->operations[kind][place], sizes);
+    return report_sum(analysis->report->totals->operations[kind][place], sizes);
 }
 
-static void find_round_trips(struct study *study, enum stats_kind kind, const char *name,
+static void find_round_trips(struct analysis *analysis, enum stats_kind kind, const char *name,
                              const char *advice)
 {
-    const struct traffic *sizes = study->report->totals->operations[kind][STATS_OTHER_HOST];
+    const struct traffic *sizes = analysis->report->totals->operations[kind][STATS_OTHER_HOST];
     uint64_t count = report_sum(sizes, SMALL_SIZES).count;
-    if (count < MANY || percent(count, study->operations) < 10)
+    if (count < MANY || percent(count, analysis->operations) < 10)
         return;
     char size_text[24] = "small";
     for (size_t size = 1; size < SMALL_SIZES; size++) {
@@ -56,37 +57,37 @@ static void find_round_trips(struct study *study, enum stats_kind kind, const ch
             count = sizes[size].count;
         }
     }
-    hint(study, advice, "%d%% of operations were blocking %s %s to other hosts",
-         percent(count, study->operations), size_text, name);
+    hint(analysis, advice, "%d%% of operations were blocking %s %s to other hosts",
+         percent(count, analysis->operations), size_text, name);
 }
 
-static void find_single_updates(struct study *study)
+static void find_single_updates(struct analysis *analysis)
 {
-    uint64_t near = traffic_of(study, STATS_ATOMIC, STATS_SAME_HOST, SMALL_SIZES).count +
-                    traffic_of(study, STATS_ATOMIC, STATS_SELF, SMALL_SIZES).count;
-    if (near >= 100 * MANY && percent(near, study->operations) >= 40)
-        hint(study,
+    uint64_t on_host = traffic_of(analysis, STATS_ATOMIC, STATS_SAME_HOST, SMALL_SIZES).count +
+                       traffic_of(analysis, STATS_ATOMIC, STATS_SELF, SMALL_SIZES).count;
+    if (on_host >= 100 * MANY && percent(on_host, analysis->operations) >= 40)
+        hint(analysis,
              "Each is a locked instruction that waits for its cache miss. If they are scattered "
              "over a large table, a batch session (shmem_ctx_session_start) prefetches them, and "
              "aggregation (peal_update_many) needs no locked instruction at all.",
              "%d%% of operations were single posted atomics within a host",
-             percent(near, study->operations));
+             percent(on_host, analysis->operations));
 }
 
-static void find_empty_batches(struct study *study, enum stats_batch_kind kind, const char *name,
-                               const char *advice)
+static void find_empty_batches(struct analysis *analysis, enum stats_batch_kind kind,
+                               const char *name, const char *advice)
 {
-    const struct traffic *fills = study->report->totals->batches[kind];
+    const struct traffic *fills = analysis->report->totals->batches[kind];
     struct traffic all = report_sum(fills, STATS_FILLS);
     if (all.count >= MANY && percent(fills[0].count, all.count) >= 75 &&
-        percent(all.bytes, study->report->totals->batch_capacity[kind]) < 10)
-        hint(study, advice, "%d%% of %s left less than a tenth full",
+        percent(all.bytes, analysis->report->totals->batch_capacity[kind]) < 10)
+        hint(analysis, advice, "%d%% of %s left less than a tenth full",
              percent(fills[0].count, all.count), name);
 }
 
-static void find_hot_target(struct study *study)
+static void find_hot_target(struct analysis *analysis)
 {
-    const struct report *report = study->report;
+    const struct report *report = analysis->report;
     int side = stats_columns(report->n_pes), width = stats_pes_per_column(report->n_pes), top = 0;
     uint64_t all = 0, received[STATS_MAX_COLUMNS] = {0};
     for (int from = 0; from < side; from++)
@@ -99,7 +100,7 @@ static void find_hot_target(struct study *study)
     uint64_t times = all ? received[top] * (uint64_t)side / all : 0;
     if (received[top] < MANY || times < 3)
         return;
-    hint(study,
+    hint(analysis,
          "The job goes at the pace of its busiest target. Spread hot elements with a cyclic "
          "distribution or a hash of the index, or combine updates before sending them.",
          "%s %d received %d%% of all operations between PEs, %" PRIu64 " times the average",
@@ -107,9 +108,9 @@ static void find_hot_target(struct study *study)
          times);
 }
 
-static void find_busy_source(struct study *study)
+static void find_busy_source(struct analysis *analysis)
 {
-    const struct report *report = study->report;
+    const struct report *report = analysis->report;
     uint64_t all = 0;
     int top = 0;
     for (int pe = 0; pe < report->n_pes; pe++) {
@@ -119,7 +120,7 @@ static void find_busy_source(struct study *study)
     uint64_t most = report->pes[top].sent.count;
     uint64_t times = all ? most * (uint64_t)report->n_pes / all : 0;
     if (most >= MANY && times >= 3)
-        hint(study, "Unless it is meant to serve the others, share out its work.",
+        hint(analysis, "Unless it is meant to serve the others, share out its work.",
              "PE %d issued %d%% of all operations, %" PRIu64 " times the average", top,
              percent(most, all), times);
 }
@@ -153,9 +154,9 @@ static const char *longest_routine(const struct report *report)
     return longest;
 }
 
-static void find_waiting(struct study *study)
+static void find_waiting(struct analysis *analysis)
 {
-    const struct report *report = study->report;
+    const struct report *report = analysis->report;
     uint64_t waited = 0, time = 0;
     int least = 0, least_share = 100;
     for (int pe = 0; pe < report->n_pes; pe++) {
@@ -173,12 +174,12 @@ static void find_waiting(struct study *study)
     const char *routine = longest_routine(report);
     if (least_share * 3 < share)
         hint(
-            study,
+            analysis,
             "The others are probably waiting for it: it has more work, or a slower or shared core.",
             "PEs waited for %d%% of the run, most of all in %s, but PE %d for only %d%%", share,
             routine, least, least_share);
     else
-        hint(study,
+        hint(analysis,
              "No one PE holds up the rest. Synchronize less often, keep more operations in flight, "
              "and check that each PE has a core of its own.",
              "PEs waited for %d%% of the run, most of all in %s", share, routine);
@@ -186,38 +187,38 @@ static void find_waiting(struct study *study)
 
 struct report_hints report_hints(const struct report *report)
 {
-    struct study study = {.report = report};
+    struct analysis analysis = {.report = report};
     if (report->extent == REPORT_OF_PE_0) {
-        hint(&study, "Under pealrun, the report of such a job has every PE's counts.",
+        hint(&analysis, "Under pealrun, the report of such a job has every PE's counts.",
              "The job ended early, and these counts are PE 0's alone");
-        return study.hints;
+        return analysis.hints;
     }
     if (report->extent == REPORT_CUT_SHORT)
-        hint(&study, "Its standard error says why. The waits include those that never ended.",
+        hint(&analysis, "Its standard error says why. The waits include those that never ended.",
              "The job ended early, and these counts stop where it did");
     for (enum stats_kind kind = 0; kind < STATS_COLLECTIVE; kind++)
         for (enum stats_place place = 0; place < STATS_PLACES; place++)
-            study.operations += traffic_of(&study, kind, place, STATS_SIZES).count;
+            analysis.operations += traffic_of(&analysis, kind, place, STATS_SIZES).count;
 
-    size_t earlier = study.hints.count;
-    find_round_trips(&study, STATS_GET, "gets",
+    size_t earlier = analysis.hints.count;
+    find_round_trips(&analysis, STATS_GET, "gets",
                      "Each waits for a round trip. Issue many with shmem_get_nbi and then one "
                      "shmem_quiet, or use peal_fetch_many, and they share batches.");
-    find_round_trips(&study, STATS_FETCH, "fetching atomics",
+    find_round_trips(&analysis, STATS_FETCH, "fetching atomics",
                      "Each waits for a round trip. Use the non-fetching form where the old value "
                      "is not needed, and otherwise the _nbi form or peal_fetch_many.");
     /* Round trips leave batches empty too, which needs no second hint. */
-    if (study.hints.count == earlier)
+    if (analysis.hints.count == earlier)
         find_empty_batches(
-            &study, STATS_ONE_SIDED_BATCH, "batches of one-sided operations",
+            &analysis, STATS_ONE_SIDED_BATCH, "batches of one-sided operations",
             "Operations share a batch only while an earlier one is in flight. Issue "
             "more of them between one quiet, barrier or blocking call and the next.");
-    find_empty_batches(&study, STATS_AGGREGATED_BATCH, "aggregated batches",
+    find_empty_batches(&analysis, STATS_AGGREGATED_BATCH, "aggregated batches",
                        "A poll or a barrier sends every batch, however empty. Issue more "
                        "operations between them.");
-    find_single_updates(&study);
-    find_hot_target(&study);
-    find_busy_source(&study);
-    find_waiting(&study);
-    return study.hints;
+    find_single_updates(&analysis);
+    find_hot_target(&analysis);
+    find_busy_source(&analysis);
+    find_waiting(&analysis);
+    return analysis.hints;
 }

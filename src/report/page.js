@@ -132,14 +132,14 @@ function drawSummary() {
   $('origin').textContent = `Started ${new Date(data.started * 1000).toLocaleString()} · ` +
     `launcher: ${data.launcher} · Peal ${data.peal_version}`;
   const count = sum(data.operations, each => each.count);
-  const far = sum(data.operations, each => each.target === 'other host' ? each.count : 0);
+  const toOtherHosts = sum(data.operations, each => each.target === 'other host' ? each.count : 0);
   const figures = {
     'PEs': data.n_pes.toLocaleString(),
     'Hosts': data.n_hosts.toLocaleString(),
     'Run time': formats.time(largest(data.pes.map(pe => pe.run_ns))),
     'Operations': formats.count(count),
     'Data': formats.bytes(sum(data.operations, each => each.bytes)),
-    'To other hosts': percent(far, count),
+    'To other hosts': percent(toOtherHosts, count),
     'Waiting': percent(sum(data.pes, pe => pe.waited_ns), sum(data.pes, threadTime)),
   };
   $('figures').replaceChildren(...Object.entries(figures).map(
@@ -195,7 +195,7 @@ function hostEdges(first) {
     i => i && data.pes[(first + i) * cellPes].host !== data.pes[(first + i - 1) * cellPes].host);
 }
 
-function watchMap(canvas, {left, top, extent, step}, {n, squares}) {
+function handleMapEvents(canvas, {left, top, extent, step}, {n, squares}) {
   const cellAt = event => [event.offsetY - top, event.offsetX - left].map(
     at => Math.max(0, Math.min(view.size - 1, Math.floor(at / extent * view.size))));
   const squareAt = event => {
@@ -273,7 +273,7 @@ function drawMap() {
     ...[most ? least : 0, most].map(end => element('span', format(Math.round(end)))));
   $('whole').disabled = view === WHOLE;
   $('whole').hidden = side <= 16;
-  watchMap(canvas, {left, top, extent, step}, merged);
+  handleMapEvents(canvas, {left, top, extent, step}, merged);
 }
 
 function drawBusiest() {

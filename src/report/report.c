@@ -75,7 +75,7 @@ static void gather(struct stats_totals *totals, struct report_pe *pes, struct tr
     size_t pes_per_row = (size_t)stats_pes_per_column(topology()->n_pes),
            mine = subtree_size(topology()->pe);
     struct collective tree;
-    schedule_begin(&tree, routine, team_world(), COLLECTIVE_GATHER, 0);
+    schedule_begin(&tree, routine, team_world(), COLLECTIVE_ALLGATHER, 0);
     tree.reduction = reduction_of(REDUCE_U64, REDUCE_SUM);
     for (size_t distance = 1; distance < mine; distance *= 2) {
         int child = topology()->pe + (int)distance;

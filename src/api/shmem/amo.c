@@ -4,8 +4,8 @@
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 
-uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, void *fetch,
-                 const char *routine)
+uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second, void *fetch,
+                  const char *routine)
 {
     uint64_t old = 0;
     if (amo.form == AMO_FETCH_NBI)
@@ -20,21 +20,21 @@ uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second, 
     return old;
 }
 
-void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *near,
+void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *mapped,
                       struct session *session)
 {
     exclusion_claim_word(amo.pe, dest);
     if (session_is_open(session))
-        session_post(session, near, operand, amo_type(amo.size), amo.op);
+        session_post(session, mapped, operand, amo_type(amo.size), amo.op);
     else
-        word_apply_atomic(near, amo_type(amo.size), amo.op, operand, 0);
+        word_apply_atomic(mapped, amo_type(amo.size), amo.op, operand, 0);
 }
 
 uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,
-                           void *fetch, void *near)
+                           void *fetch, void *mapped)
 {
     exclusion_claim_word(amo.pe, dest);
-    uint64_t old = rma_apply(near, amo_type(amo.size), amo.op, operand, second);
+    uint64_t old = rma_apply(mapped, amo_type(amo.size), amo.op, operand, second);
     if (amo.form == AMO_FETCH_NBI)
         word_store(fetch, amo.size, old);
     return old;

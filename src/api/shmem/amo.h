@@ -12,7 +12,7 @@ enum amo_form {
     AMO_FETCH_NBI
 };
 
-/* Travels in one register, so that amo_far has six arguments: a jump, with no stack frame. */
+/* Travels in one register, so that amo_slow has six arguments: a jump, with no stack frame. */
 struct amo {
     int pe;
     uint8_t size, op;
@@ -21,14 +21,14 @@ struct amo {
 
 /* Everything but a good call to a local PE, with no session to drain first.
  * Returns what AMO_FETCH fetched. */
-NOINLINE uint64_t amo_far(void *dest, uint64_t operand, struct amo amo, uint64_t second,
-                          void *fetch, const char *routine);
+NOINLINE uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second,
+                           void *fetch, const char *routine);
 
-/* A good call to a local PE that may need a claim. `near` is the word as it is mapped here. */
-NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *near,
+/* A good call to a local PE that may need a claim. `mapped` is the word as it is mapped here. */
+NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *mapped,
                                struct session *session);
 NOINLINE uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,
-                                    void *fetch, void *near);
+                                    void *fetch, void *mapped);
 
 ALWAYS_INLINE peal_type amo_type(size_t size)
 {
@@ -39,16 +39,16 @@ ALWAYS_INLINE void amo_post(const char *routine, struct session *session, peal_o
                             void *dest, uint64_t operand, int pe)
 {
     struct site site = site_of(dest);
-    void *near = site_reach(pe, site, size);
-    if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U))))
-        amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, 0, NULL, routine);
+    void *mapped = site_reach(pe, site, size);
+    if (UNLIKELY(!mapped || ((uintptr_t)dest & (size - 1U))))
+        amo_slow(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, 0, NULL, routine);
     else if (UNLIKELY(exclusion_in_hull(site)))
-        amo_post_guarded(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, near,
+        amo_post_guarded(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, mapped,
                          session);
     else if (UNLIKELY(session_is_open(session)))
-        session_post(session, near, operand, amo_type(size), op);
+        session_post(session, mapped, operand, amo_type(size), op);
     else
-        word_apply_atomic(near, amo_type(size), op, operand, 0);
+        word_apply_atomic(mapped, amo_type(size), op, operand, 0);
 }
 
 /* `fetch` is for AMO_FETCH_NBI only. */
@@ -56,14 +56,14 @@ ALWAYS_INLINE uint64_t amo_fetch(const char *routine, enum amo_form form, peal_o
                                  void *fetch, void *dest, uint64_t operand, uint64_t second, int pe)
 {
     struct site site = site_of(dest);
-    void *near = site_reach_to_fetch(pe, site, size);
-    if (UNLIKELY(!near || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch)))
-        return amo_far(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,
-                       fetch, routine);
+    void *mapped = site_reach_to_fetch(pe, site, size);
+    if (UNLIKELY(!mapped || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch)))
+        return amo_slow(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,
+                        fetch, routine);
     if (UNLIKELY(exclusion_in_hull(site)))
         return amo_fetch_guarded(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form},
-                                 second, fetch, near);
-    uint64_t old = rma_apply(near, amo_type(size), op, operand, second);
+                                 second, fetch, mapped);
+    uint64_t old = rma_apply(mapped, amo_type(size), op, operand, second);
     if (form == AMO_FETCH_NBI)
         word_store(fetch, size, old);
     return old;

@@ -33,14 +33,14 @@ ROUTINE(int, shmem_team_sync, shmem_team_t team)
 
 ROUTINE(void, shmem_barrier, int PE_start, int logPE_stride, int PE_size, long *pSync)
 {
-    struct team *members = AM_SET;
+    struct team *members = ACTIVE_SET;
     rma_quiet(CALLER);
     collective_barrier(CALLER, members);
 }
 
 ROUTINE(void, shmem_sync, int PE_start, int logPE_stride, int PE_size, long *pSync)
 {
-    collective_barrier(CALLER, AM_SET);
+    collective_barrier(CALLER, ACTIVE_SET);
 }
 
 /* Returns the size of one member's share, having checked that `dest` holds them all. */
@@ -96,10 +96,10 @@ static NOINLINE int collect(const char *routine, struct team *team, void *dest, 
         return PEAL_ERR_ARGUMENT;
     size_t size = require_count(routine, nelems, element_size);
     require_buffer(routine, "source", source, size);
-    size_t *offsets = collective_gather_offsets(routine, team, size);
+    size_t *offsets = coll_allgatherv_offsets(routine, team, size);
     require_buffer(routine, "dest", dest, offsets[team->all.size]);
     struct collective collective;
-    collective_gather_uneven_start(&collective, routine, team, dest, source, offsets);
+    coll_allgatherv_start(&collective, routine, team, dest, source, offsets);
     schedule_end(&collective);
     return PEAL_OK;
 }
@@ -126,7 +126,7 @@ static NOINLINE int fcollect(const char *routine, struct team *team, void *dest,
     NO_CONTEXT(void, name,                                                                         \
                (void *dest, const void *source, UNPACK parameters, int PE_start, int logPE_stride, \
                 int PE_size, long *pSync),                                                         \
-               function(CALLER, AM_SET, dest, source, __VA_ARGS__))
+               function(CALLER, ACTIVE_SET, dest, source, __VA_ARGS__))
 
 #define FAMILY(T, bytes, PREFIX, SUFFIX)                                                          \
     ON_TEAM(T, PREFIX##alltoall##SUFFIX, (size_t nelems), alltoalls, bytes, 1, 1, nelems)         \

@@ -25,8 +25,8 @@ static COLD _Noreturn void refuse(const char *routine, const void *ptr)
 }
 
 /* Returns whether there was room; any other failure ends the job. */
-static bool granted(const char *routine, peal_status status, const void *ptr, size_t size,
-                    size_t alignment)
+static bool succeeded(const char *routine, peal_status status, const void *ptr, size_t size,
+                      size_t alignment)
 {
     if (status == PEAL_ERR_ADDRESS)
         refuse(routine, ptr);
@@ -44,7 +44,7 @@ static void *allocate(const char *routine, size_t size, size_t alignment, bool z
         log_fatal("%s: alignment %zu is not a power of two", routine, alignment);
     void *memory = NULL;
     peal_status status = heap_alloc(routine, size, alignment, zeroed, &memory);
-    return granted(routine, status, NULL, size, alignment) ? memory : NULL;
+    return succeeded(routine, status, NULL, size, alignment) ? memory : NULL;
 }
 
 static void release(const char *routine, void *ptr)
@@ -52,7 +52,7 @@ static void release(const char *routine, void *ptr)
     if (!ptr)
         return;
     require_job(routine);
-    granted(routine, heap_free(routine, ptr), ptr, 0, 1);
+    succeeded(routine, heap_free(routine, ptr), ptr, 0, 1);
 }
 
 static void *resize(const char *routine, void *ptr, size_t size)
@@ -65,7 +65,7 @@ static void *resize(const char *routine, void *ptr, size_t size)
     }
     require_job(routine);
     peal_status status = heap_resize(routine, size, &ptr);
-    return granted(routine, status, ptr, size, 1) ? ptr : NULL;
+    return succeeded(routine, status, ptr, size, 1) ? ptr : NULL;
 }
 
 ROUTINE(void *, shmem_malloc, size_t size)

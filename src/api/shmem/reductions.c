@@ -6,7 +6,7 @@
 #include "coll/collective.h"
 #include "coll/reduce_ops.h"
 
-enum reach {
+enum scope {
     WHOLE_TEAM,
     INCLUSIVE_SCAN,
     EXCLUSIVE_SCAN
@@ -14,9 +14,9 @@ enum reach {
 
 /* Travels in one register. */
 struct form {
-    uint8_t type, op, reach;
+    uint8_t type, op, scope;
 };
-#define FORM(T, op, reach) ((struct form){REDUCE_TYPE(T), op, reach})
+#define FORM(T, op, scope) ((struct form){REDUCE_TYPE(T), op, scope})
 
 static void combine(const char *routine, struct team *team, void *dest, const void *source,
                     size_t count, struct form form)
@@ -29,11 +29,11 @@ static void combine(const char *routine, struct team *team, void *dest, const vo
     if (distance && size_min(distance, -distance) < size)
         log_fatal("%s: dest %p and source %p overlap in part", routine, dest, source);
     struct collective collective;
-    if (form.reach == WHOLE_TEAM)
+    if (form.scope == WHOLE_TEAM)
         collective_reduce_start(&collective, routine, team, dest, source, count, &reduction);
     else
-        collective_scan_start(&collective, routine, team, dest, source, count, &reduction,
-                              form.reach == INCLUSIVE_SCAN);
+        coll_scan_start(&collective, routine, team, dest, source, count, &reduction,
+                        form.scope == INCLUSIVE_SCAN);
     schedule_end(&collective);
 }
 
@@ -55,9 +55,9 @@ static NOINLINE void on_set(struct team *members, void *dest, const void *source
     combine(routine, members, dest, source, (size_t)nreduce, form);
 }
 
-#define ON_TEAM(T, name, op, reach, count)                                              \
+#define ON_TEAM(T, name, op, scope, count)                                              \
     NO_CONTEXT(int, name, (shmem_team_t team, T * dest, const T *source, size_t count), \
-               return on_team(team, dest, source, count, FORM(T, op, reach), CALLER))
+               return on_team(team, dest, source, count, FORM(T, op, scope), CALLER))
 #define REDUCE(T, name, op) ON_TEAM(T, name, op, WHOLE_TEAM, nreduce)
 
 /* shmem_TYPENAME_and_reduce, shmem_TYPENAME_or_reduce, shmem_TYPENAME_xor_reduce */
@@ -86,7 +86,7 @@ PEAL_SHMEM_ARITHMETIC_TYPES(ARITHMETIC)
     NO_CONTEXT(void, name,                                                              \
                (T * dest, const T *source, int nreduce, int PE_start, int logPE_stride, \
                 int PE_size, __attribute__((unused)) T *pWrk, long *pSync),             \
-               on_set(AM_SET, dest, source, nreduce, FORM(T, op, WHOLE_TEAM), CALLER))
+               on_set(ACTIVE_SET, dest, source, nreduce, FORM(T, op, WHOLE_TEAM), CALLER))
 
 /* Deprecated: shmem_TYPENAME_and_to_all, shmem_TYPENAME_or_to_all, shmem_TYPENAME_xor_to_all */
 #define OLD_BITWISE(T, NAME)                 \

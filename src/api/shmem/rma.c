@@ -15,8 +15,8 @@ struct form {
 #define BLOCKING(element_size) ((struct form){element_size, RMA_NOW})
 #define NBI(element_size) ((struct form){element_size, RMA_AT_QUIET})
 
-static NOINLINE void put_far(void *dest, const void *source, size_t nelems, int pe,
-                             struct form form, const char *routine)
+static NOINLINE void put_slow(void *dest, const void *source, size_t nelems, int pe,
+                              struct form form, const char *routine)
 {
     size_t size = require_count(routine, nelems, form.element_size);
     peal_status status = rma_put_far(pe, dest, source, size, form.mode);
@@ -27,8 +27,8 @@ static NOINLINE void put_far(void *dest, const void *source, size_t nelems, int 
     }
 }
 
-static NOINLINE void get_far(void *dest, const void *source, size_t nelems, int pe,
-                             struct form form, const char *routine)
+static NOINLINE void get_slow(void *dest, const void *source, size_t nelems, int pe,
+                              struct form form, const char *routine)
 {
     size_t size = require_count(routine, nelems, form.element_size);
     peal_status status = rma_get_far(pe, dest, source, size, form.mode);
@@ -50,35 +50,35 @@ static NOINLINE void put(void *dest, const void *source, size_t nelems, int pe, 
                          const char *routine)
 {
     size_t size = size_of(nelems, form);
-    void *near = symmetric_reach(pe, dest, size);
-    if (LIKELY(near && source))
-        word_copy_in(near, source, size);
+    void *mapped = symmetric_reach(pe, dest, size);
+    if (LIKELY(mapped && source))
+        word_copy_in(mapped, source, size);
     else
-        put_far(dest, source, nelems, pe, form, routine);
+        put_slow(dest, source, nelems, pe, form, routine);
 }
 
 static NOINLINE void get(void *dest, const void *source, size_t nelems, int pe, struct form form,
                          const char *routine)
 {
     size_t size = size_of(nelems, form);
-    const void *near = symmetric_reach_to_fetch(pe, source, size);
-    if (LIKELY(near && dest))
-        word_copy_out(dest, near, size);
+    const void *mapped = symmetric_reach_to_fetch(pe, source, size);
+    if (LIKELY(mapped && dest))
+        word_copy_out(dest, mapped, size);
     else
-        get_far(dest, source, nelems, pe, form, routine);
+        get_slow(dest, source, nelems, pe, form, routine);
 }
 
-static NOINLINE void put_bits_far(void *dest, uint64_t bits, int pe, uint32_t size,
-                                  const char *routine)
+static NOINLINE void put_bits_slow(void *dest, uint64_t bits, int pe, uint32_t size,
+                                   const char *routine)
 {
-    put_far(dest, &bits, 1, pe, BLOCKING(size), routine);
+    put_slow(dest, &bits, 1, pe, BLOCKING(size), routine);
 }
 
-static NOINLINE uint64_t get_bits_far(const void *source, int pe, uint32_t size,
-                                      const char *routine)
+static NOINLINE uint64_t get_bits_slow(const void *source, int pe, uint32_t size,
+                                       const char *routine)
 {
     uint64_t bits = 0;
-    get_far(&bits, source, 1, pe, BLOCKING(size), routine);
+    get_slow(&bits, source, 1, pe, BLOCKING(size), routine);
     return bits;
 }
 
@@ -91,28 +91,29 @@ ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *va
                              uint32_t size, const char *routine)
 {
     uint64_t bits = 0;
-    void *near = symmetric_reach(pe, dest, size);
-    if (UNLIKELY(near && session_is_open(session) && is_word(dest, size)))
-        session_post(session, near, word_load(value, size), amo_type(size), PEAL_PUT);
-    else if (LIKELY(near))
-        word_copy_in(near, value, size);
+    void *mapped = symmetric_reach(pe, dest, size);
+    if (UNLIKELY(mapped && session_is_open(session) && is_word(dest, size)))
+        session_post(session, mapped, word_load(value, size), amo_type(size), PEAL_PUT);
+    else if (LIKELY(mapped))
+        word_copy_in(mapped, value, size);
     else if (size <= sizeof bits) /* without size_min, GCC warns of long double at -O0 */
-        put_bits_far(dest, *(uint64_t *)memcpy(&bits, value, size_min(size, 8)), pe, size, routine);
+        put_bits_slow(dest, *(uint64_t *)memcpy(&bits, value, size_min(size, 8)), pe, size,
+                      routine);
     else
-        put_far(dest, value, 1, pe, BLOCKING(size), routine);
+        put_slow(dest, value, 1, pe, BLOCKING(size), routine);
 }
 
 /* Returns `value`, filled. */
 ALWAYS_INLINE void *get_value(void *value, const void *source, int pe, uint32_t size,
                               const char *routine)
 {
-    const void *near = symmetric_reach_to_fetch(pe, source, size);
-    if (LIKELY(near))
-        word_copy_out(value, near, size);
+    const void *mapped = symmetric_reach_to_fetch(pe, source, size);
+    if (LIKELY(mapped))
+        word_copy_out(value, mapped, size);
     else if (size <= sizeof(uint64_t))
-        memcpy(value, &(uint64_t){get_bits_far(source, pe, size, routine)}, size_min(size, 8));
+        memcpy(value, &(uint64_t){get_bits_slow(source, pe, size, routine)}, size_min(size, 8));
     else
-        get_far(value, source, 1, pe, BLOCKING(size), routine);
+        get_slow(value, source, 1, pe, BLOCKING(size), routine);
     return value;
 }
 

@@ -26,7 +26,7 @@ struct condition {
                          is_vector})
 #define SINGLE(T, ivar, cmp) CONDITION(T, ivar, 1, NULL, cmp, &cmp_value, false)
 
-enum patience {
+enum mode {
     TEST,
     WAIT
 };
@@ -46,7 +46,7 @@ static void begin(const struct condition *condition, const char *name)
 }
 
 /* Acquires, so that what was put before a variable changed is seen after it. */
-static uint64_t look(const struct condition *condition, const void *array, size_t i)
+static uint64_t load(const struct condition *condition, const void *array, size_t i)
 {
     const void *word = (const char *)array + i * condition->size;
     if (condition->size == sizeof(uint16_t))
@@ -55,14 +55,14 @@ static uint64_t look(const struct condition *condition, const void *array, size_
 }
 
 /* Maps the values of any integer type, in order, onto unsigned ones. */
-static uint64_t rank(const struct condition *condition, uint64_t bits)
+static uint64_t sort_key(const struct condition *condition, uint64_t bits)
 {
     return (bits << (64 - 8 * condition->size)) ^ ((uint64_t)condition->is_signed << 63);
 }
 
 static bool satisfies(const struct condition *condition, uint64_t seen, uint64_t value)
 {
-    uint64_t left = rank(condition, seen), right = rank(condition, value);
+    uint64_t left = sort_key(condition, seen), right = sort_key(condition, value);
     switch (condition->cmp) {
     case SHMEM_CMP_EQ:
         return left == right;
@@ -86,8 +86,8 @@ static bool is_included(const struct condition *condition, size_t i)
 
 static bool is_met(const struct condition *condition, size_t i)
 {
-    return satisfies(condition, look(condition, condition->ivars, i),
-                     look(condition, condition->values, condition->is_vector ? i : 0));
+    return satisfies(condition, load(condition, condition->ivars, i),
+                     load(condition, condition->values, condition->is_vector ? i : 0));
 }
 
 static void add_value(struct text *text, const struct condition *condition, uint64_t bits)
@@ -105,23 +105,23 @@ static void explain(const void *subject, struct wait_note *note)
         [SHMEM_CMP_EQ] = "==", [SHMEM_CMP_NE] = "!=", [SHMEM_CMP_GT] = ">",
         [SHMEM_CMP_GE] = ">=", [SHMEM_CMP_LT] = "<",  [SHMEM_CMP_LE] = "<="};
     const struct condition *condition = subject;
-    char place[64];
-    symmetric_describe(place, sizeof place, condition->ivars);
+    char address[64];
+    symmetric_describe(address, sizeof address, condition->ivars);
     size_t i = 0;
     while (i + 1 < condition->nelems && (!is_included(condition, i) || is_met(condition, i)))
         i++;
     struct text state = {0};
     if (condition->nelems == 1) {
-        (void)snprintf(note->object, sizeof note->object, "the word at %s", place);
+        (void)snprintf(note->object, sizeof note->object, "the word at %s", address);
         text_add(&state, "it holds ");
     } else {
         (void)snprintf(note->object, sizeof note->object, "%zu words from %s", condition->nelems,
-                       place);
+                       address);
         text_add(&state, "word %zu holds ", i);
     }
-    add_value(&state, condition, look(condition, condition->ivars, i));
+    add_value(&state, condition, load(condition, condition->ivars, i));
     text_add(&state, ", and must be %s ", signs[condition->cmp]);
-    add_value(&state, condition, look(condition, condition->values, condition->is_vector ? i : 0));
+    add_value(&state, condition, load(condition, condition->values, condition->is_vector ? i : 0));
     memcpy(note->state, state.chars, sizeof note->state - 1);
 }
 
@@ -134,10 +134,10 @@ static struct vigil vigil_for(const struct condition *condition)
                           .on_any_store = true};
 }
 
-/* After a look that found nothing. Returns whether to look again, which a test does once. */
-static bool persist(struct vigil *vigil, enum patience patience, bool *polled)
+/* After a load that found nothing. Returns whether to load again, which a test does once. */
+static bool try_again(struct vigil *vigil, enum mode mode, bool *polled)
 {
-    if (patience == WAIT) {
+    if (mode == WAIT) {
         vigil_step(vigil);
         return true;
     }
@@ -147,8 +147,7 @@ static bool persist(struct vigil *vigil, enum patience patience, bool *polled)
     return *polled = true;
 }
 
-static NOINLINE int find_all(const struct condition *condition, const char *name,
-                             enum patience patience)
+static NOINLINE int find_all(const struct condition *condition, const char *name, enum mode mode)
 {
     begin(condition, name);
     size_t i = 0;
@@ -162,29 +161,30 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
     bool polled = false;
     for (; i < condition->nelems; i++)
         while (is_included(condition, i) && !is_met(condition, i))
-            if (!persist(&vigil, patience, &polled))
+            if (!try_again(&vigil, mode, &polled))
                 return 0;
     vigil_end(&vigil);
     wait_note_work();
     return 1;
 }
 
-/* Gives the indices of up to `most` variables that meet the condition, looking from `first` round.
+/* Gives the indices of up to `max_found` variables that meet the condition, looking from `first`
+ * round.
  */
-static size_t find(const struct condition *condition, enum patience patience, size_t first,
-                   size_t *indices, size_t most)
+static size_t find(const struct condition *condition, enum mode mode, size_t first, size_t *indices,
+                   size_t max_found)
 {
     struct vigil vigil = vigil_for(condition);
     bool polled = false, any_included = false;
     size_t found = 0;
     do {
-        for (size_t n = 0, i = first; n < condition->nelems && found < most; n++) {
+        for (size_t n = 0, i = first; n < condition->nelems && found < max_found; n++) {
             any_included |= is_included(condition, i);
             if (is_included(condition, i) && is_met(condition, i))
                 indices[found++] = i;
             i = i + 1 < condition->nelems ? i + 1 : 0;
         }
-    } while (!found && any_included && persist(&vigil, patience, &polled));
+    } while (!found && any_included && try_again(&vigil, mode, &polled));
     vigil_end(&vigil);
     if (found)
         wait_note_work();
@@ -193,34 +193,33 @@ static size_t find(const struct condition *condition, enum patience patience, si
 
 /* Repeated calls must come to every variable that meets the condition. Taking turns could fall
  * into step with a program that alternates between sets, so the search starts at random. */
-static NOINLINE size_t find_any(const struct condition *condition, enum patience patience)
+static NOINLINE size_t find_any(const struct condition *condition, enum mode mode)
 {
     static THREAD_LOCAL uint64_t calls;
     begin(condition, "ivars");
     size_t index = SIZE_MAX;
     if (condition->nelems > 0)
-        find(condition, patience, hash_mix(calls++, 0) % condition->nelems, &index, 1);
+        find(condition, mode, hash_mix(calls++, 0) % condition->nelems, &index, 1);
     return index;
 }
 
-static NOINLINE size_t find_some(const struct condition *condition, enum patience patience,
-                                 size_t *indices)
+static NOINLINE size_t find_some(const struct condition *condition, enum mode mode, size_t *indices)
 {
     begin(condition, "ivars");
     if (condition->nelems > 0)
         require_pointer(condition->routine, "indices", indices);
-    return find(condition, patience, 0, indices, condition->nelems);
+    return find(condition, mode, 0, indices, condition->nelems);
 }
 
 /* Returns the value that ended the wait. */
 static NOINLINE uint64_t wait_until(const struct condition *condition, const char *name)
 {
     begin(condition, name);
-    uint64_t seen, value = look(condition, condition->values, 0);
-    if (satisfies(condition, seen = look(condition, condition->ivars, 0), value))
+    uint64_t seen, value = load(condition, condition->values, 0);
+    if (satisfies(condition, seen = load(condition, condition->ivars, 0), value))
         return seen;
     struct vigil vigil = vigil_for(condition);
-    while (!satisfies(condition, seen = look(condition, condition->ivars, 0), value))
+    while (!satisfies(condition, seen = load(condition, condition->ivars, 0), value))
         vigil_step(&vigil);
     vigil_end(&vigil);
     return seen;

@@ -186,8 +186,8 @@ ROUTINE(int, shmem_team_split_strided, shmem_team_t parent_team, int start, int 
 {
     struct team *parent = team_find(CALLER, parent_team);
     require_pointer(CALLER, "new_team", new_team);
-    uint64_t ranks = ((uint32_t)start & CALL_SMALL_MASK) << CALL_SMALL_BITS |
-                     ((uint32_t)stride & CALL_SMALL_MASK);
+    uint64_t ranks = ((uint32_t)start & SIGNATURE_SMALL_MASK) << CALL_SMALL_BITS |
+                     ((uint32_t)stride & SIGNATURE_SMALL_MASK);
     return split(CALLER, parent, COLLECTIVE_SPLIT, call_detail((uint32_t)size, ranks),
                  &(struct part){start, stride, size, config, config_mask, new_team}, 1);
 }
