@@ -1,16 +1,18 @@
+/* Reductions, broadcast and allgather. All-to-all and scans have files of their own. */
 #include "coll/algorithms.h"
 
 #include "base/compiler.h"
+#include "base/log.h"
 #include "transport/topology.h"
 
-/* From here on a broadcast is cut in blocks, so that no PE sends it more than twice over. */
+/* From this size a broadcast is cut into blocks, so that no PE sends more than twice the data. */
 #define LARGE_BROADCAST ((size_t)128 << 10)
 
-/* A group as seen from one rank, the origin, with the buffer that its blocks travel in. */
+/* A group whose ranks count from `root`, with a buffer that has a block for each relative rank. */
 struct rotated_group {
     struct collective *collective;
     const struct group *group;
-    int origin;
+    int root;
     struct blocks blocks;
     char *target;
     const char *source;
@@ -18,12 +20,12 @@ struct rotated_group {
 
 static int relative_rank(const struct rotated_group *rotated)
 {
-    return (rotated->group->rank - rotated->origin + rotated->group->size) % rotated->group->size;
+    return (rotated->group->rank - rotated->root + rotated->group->size) % rotated->group->size;
 }
 
 static int pe_at(const struct rotated_group *rotated, int relative)
 {
-    return group_pe(rotated->group, (rotated->origin + relative) % rotated->group->size);
+    return group_pe(rotated->group, (rotated->root + relative) % rotated->group->size);
 }
 
 size_t blocks_offset(const struct blocks *blocks, int block, int count)
@@ -34,8 +36,14 @@ size_t blocks_offset(const struct blocks *blocks, int block, int count)
                            : size_min((size_t)block * blocks->each, blocks->total);
 }
 
+static struct blocks even_blocks(const struct group *group, size_t size)
+{
+    size_t each = (size + (size_t)group->size - 1) / (size_t)group->size;
+    return (struct blocks){.total = size, .each = round_up(each, CACHE_LINE)};
+}
+
 /* One step for `count` blocks from `first` on, or two where they wrap around. */
-static void add_blocks(const struct rotated_group *rotated, enum step_kind kind, int relative,
+static void add_blocks(const struct rotated_group *rotated, enum step_kind kind, int partner,
                        int first, int count)
 {
     int size = rotated->group->size;
@@ -44,61 +52,11 @@ static void add_blocks(const struct rotated_group *rotated, enum step_kind kind,
         size_t from = blocks_offset(&rotated->blocks, first, size);
         size_t to = blocks_offset(&rotated->blocks, last, size);
         if (to > from)
-            schedule_add(rotated->collective, kind, pe_at(rotated, relative),
+            schedule_add(rotated->collective, kind, pe_at(rotated, partner),
                          rotated->target ? rotated->target + from : NULL, rotated->source + from,
                          to - from);
         count -= last - first;
     }
-}
-
-/* The distances of the rounds below: the group's size, halved and rounded up `times` times. */
-static int halved(int size, int times)
-{
-    return ((size - 1) >> times) + 1;
-}
-
-static int rounds_for(int size)
-{
-    int rounds = 0;
-    while (halved(size, rounds) > 1)
-        rounds++;
-    return rounds;
-}
-
-/* Each relative starts with its own block. The run of blocks that it holds about doubles each
- * round, and each block travels once to each relative, for a group of any size. */
-static void bruck_allgather(const struct rotated_group *rotated, bool origin_has_all)
-{
-    int size = rotated->group->size, me = relative_rank(rotated);
-    for (int round = rounds_for(size); round > 0; round--) {
-        int held = halved(size, round), count = halved(size, round - 1) - held;
-        int to = (me - held + size) % size;
-        if (!origin_has_all || to != 0)
-            add_blocks(rotated, STEP_SEND, to, me, count);
-        if (!origin_has_all || me != 0)
-            add_blocks(rotated, STEP_RECEIVE, me + held, me + held, count);
-        schedule_end_round(rotated->collective);
-    }
-}
-
-/* The same backwards: each relative ends with the reduction of its own block. */
-static void reduce_scatter(struct rotated_group *rotated)
-{
-    int size = rotated->group->size, me = relative_rank(rotated);
-    for (int round = 1; round <= rounds_for(size); round++) {
-        int kept = halved(size, round), count = halved(size, round - 1) - kept;
-        add_blocks(rotated, STEP_SEND, me + kept, me + kept, count);
-        add_blocks(rotated, STEP_REDUCE_LEFT, me - kept + size, me, count);
-        add_blocks(rotated, STEP_COPY, me, me + count, kept - count);
-        schedule_end_round(rotated->collective);
-        rotated->source = rotated->target;
-    }
-}
-
-static struct blocks even_blocks(const struct group *group, size_t size)
-{
-    size_t each = (size + (size_t)group->size - 1) / (size_t)group->size;
-    return (struct blocks){size, round_up(each, CACHE_LINE), NULL};
 }
 
 static void add_round(struct collective *collective, enum step_kind kind, int pe, void *target,
@@ -108,13 +66,55 @@ static void add_round(struct collective *collective, enum step_kind kind, int pe
     schedule_end_round(collective);
 }
 
-/* Pairs exchange everything. Both put the lower rank's value on the left, so all get the same
- * bits. Ranks beyond a power of two hand their value to a neighbour, and get the result back. */
+/* `size` divided by 2 to the power of `times`, rounded up. */
+static int halved(int size, int times)
+{
+    return ((size - 1) >> times) + 1;
+}
+
+static int ceil_log2(int size)
+{
+    return size > 1 ? 32 - __builtin_clz((unsigned)size - 1) : 0;
+}
+
+/* Each rank starts with its own block, and the run of blocks that it holds about doubles in each
+ * round. Each block travels once to each rank, in a group of any size. */
+static void bruck_allgather(const struct rotated_group *rotated, bool root_has_all)
+{
+    int size = rotated->group->size, me = relative_rank(rotated);
+    for (int round = ceil_log2(size); round > 0; round--) {
+        int held = halved(size, round), count = halved(size, round - 1) - held;
+        int to = (me - held + size) % size;
+        if (!root_has_all || to != 0)
+            add_blocks(rotated, STEP_SEND, to, me, count);
+        if (!root_has_all || me != 0)
+            add_blocks(rotated, STEP_RECEIVE, me + held, me + held, count);
+        schedule_end_round(rotated->collective);
+    }
+}
+
+/* Recursive halving, the allgather above in reverse: each rank ends with its own block reduced. */
+static void reduce_scatter(struct rotated_group *rotated)
+{
+    int size = rotated->group->size, me = relative_rank(rotated);
+    for (int round = 1; round <= ceil_log2(size); round++) {
+        int kept = halved(size, round), count = halved(size, round - 1) - kept;
+        add_blocks(rotated, STEP_SEND, me + kept, me + kept, count);
+        add_blocks(rotated, STEP_REDUCE_LEFT, me - kept + size, me, count);
+        add_blocks(rotated, STEP_COPY, me, me + count, kept - count);
+        schedule_end_round(rotated->collective);
+        rotated->source = rotated->target;
+    }
+}
+
+/* Partners exchange all their data. Both put the lower rank's on the left, so all get the same
+ * bits. To leave a power of two, the first odd ranks hand their data to the rank below, and get the
+ * result back at the end. */
 static void recursive_doubling(struct collective *collective, const struct group *group,
                                void *target, const void *source, size_t size)
 {
-    int paired = 1 << (31 - __builtin_clz((unsigned)group->size));
-    int extra = group->size - paired, rank = group->rank;
+    int power_of_two = 1 << (31 - __builtin_clz((unsigned)group->size));
+    int extra = group->size - power_of_two, rank = group->rank;
     bool folded = rank < 2 * extra;
     int neighbour = folded ? group_pe(group, rank ^ 1) : -1;
     if (folded && rank % 2) {
@@ -126,19 +126,19 @@ static void recursive_doubling(struct collective *collective, const struct group
         add_round(collective, STEP_REDUCE_RIGHT, neighbour, target, source, size);
         source = target;
     }
-    int relative = folded ? rank / 2 : rank - extra;
-    for (int bit = 1; bit < paired; bit *= 2, source = target) {
-        int other = relative ^ bit, pe = group_pe(group, other < extra ? 2 * other : other + extra);
+    int me = folded ? rank / 2 : rank - extra; /* among the ranks that remain */
+    for (int bit = 1; bit < power_of_two; bit *= 2, source = target) {
+        int other = me ^ bit, pe = group_pe(group, other < extra ? 2 * other : other + extra);
         schedule_add(collective, STEP_SEND, pe, NULL, source, size);
-        add_round(collective, other < relative ? STEP_REDUCE_LEFT : STEP_REDUCE_RIGHT, pe, target,
-                  source, size);
+        add_round(collective, other < me ? STEP_REDUCE_LEFT : STEP_REDUCE_RIGHT, pe, target, source,
+                  size);
     }
     if (folded)
         add_round(collective, STEP_SEND, neighbour, NULL, target, size);
 }
 
-/* A group lies on one host, or has one member on each. */
-static bool is_small(const struct group *group, size_t size)
+/* A reduction's group lies on one host, or has one member on each, so any other member will do. */
+static bool is_eager(const struct group *group, size_t size)
 {
     int other = group_pe(group, group->rank == 0 ? group->size - 1 : 0);
     return size <=
@@ -149,68 +149,102 @@ void algorithm_allreduce(struct collective *collective, const struct group *grou
                          const void *source, size_t size)
 {
     if (group->size == 1) {
-        add_round(collective, STEP_COPY, topology()->pe, target, source, size);
-    } else if (is_small(group, size)) {
+        schedule_add_copy(collective, target, source, size);
+        schedule_end_round(collective);
+    } else if (is_eager(group, size)) {
         recursive_doubling(collective, group, target, source, size);
-    } else {
-        struct rotated_group rotated = {collective, group, 0, even_blocks(group, size),
-                                        target,     source};
-        reduce_scatter(&rotated);
-        bruck_allgather(&rotated, false);
+    } else { /* Rabenseifner's algorithm */
+        struct rotated_group all = {collective, group, 0, even_blocks(group, size), target, source};
+        reduce_scatter(&all);
+        bruck_allgather(&all, false);
     }
 }
 
-/* In a binomial tree, a relative heads this many seats from itself on, some of which may not exist.
- */
-static int binomial_span(int relative, int size)
+static int binomial_parent(int rank)
 {
-    return relative ? relative & -relative : 1 << rounds_for(size);
+    return rank & (rank - 1);
+}
+
+static void send_to_parent(struct collective *collective, const struct group *group,
+                           const void *source, size_t size)
+{
+    if (group->rank)
+        add_round(collective, STEP_SEND, group_pe(group, binomial_parent(group->rank)), NULL,
+                  source, size);
 }
 
 void algorithm_reduce(struct collective *collective, const struct group *group, void *target,
                       const void *source, size_t size)
 {
-    if (group->size == 1 || !is_small(group, size)) {
+    if (group->size == 1 || !is_eager(group, size)) {
         algorithm_allreduce(collective, group, target, source, size);
         return;
     }
-    int me = group->rank, span = binomial_span(me, group->size);
-    for (int bit = 1; bit < span && me + bit < group->size; bit *= 2, source = target)
+    int me = group->rank;
+    for (int bit = 1; bit < binomial_subtree(me, group->size); bit *= 2, source = target)
         add_round(collective, STEP_REDUCE_RIGHT, group_pe(group, me + bit), target, source, size);
-    if (me)
-        add_round(collective, STEP_SEND, group_pe(group, me - span), NULL, source, size);
+    send_to_parent(collective, group, source, size);
 }
 
-/* Down the tree: everything, or for a large broadcast the blocks of the child's seats. */
-static void add_branch(const struct rotated_group *rotated, enum step_kind kind, int relative,
-                       int child)
+const void *algorithm_reduce_by_program(struct collective *collective, const struct group *group,
+                                        const void *source, size_t size)
 {
-    int size = rotated->group->size, span = binomial_span(child, size);
-    if (rotated->blocks.each)
-        add_blocks(rotated, kind, relative, child, span < size - child ? span : size - child);
-    else
-        schedule_add(rotated->collective, kind, pe_at(rotated, relative), rotated->target,
-                     rotated->source, rotated->blocks.total);
+    char *partial = collective->scratch = must_realloc(NULL, 2 * size), *incoming = partial + size;
+    schedule_add_copy(collective, partial, source, size);
+    schedule_end_round(collective);
+    for (int bit = 1; bit < binomial_subtree(group->rank, group->size); bit *= 2) {
+        int child = group_pe(group, group->rank + bit);
+        add_round(collective, STEP_RECEIVE, child, incoming, NULL, size);
+        add_round(collective, STEP_PROGRAM, -1, incoming, partial, size);
+        char *result = incoming;
+        incoming = partial;
+        partial = result;
+    }
+    send_to_parent(collective, group, partial, size);
+    return partial;
 }
 
+void algorithm_reduce_runs(struct collective *collective, const struct group *group, void *items,
+                           size_t item_size, int run)
+{
+    int me = group->rank, subtree = binomial_subtree(me, group->size);
+    for (int bit = 1; bit < subtree; bit *= 2) {
+        char *theirs = (char *)items + (size_t)(bit / run) * item_size;
+        int count = (binomial_subtree(me + bit, group->size) - 1) / run + 1;
+        add_round(collective, STEP_REDUCE_RIGHT, group_pe(group, me + bit), theirs, theirs,
+                  (size_t)count * item_size);
+    }
+    send_to_parent(collective, group, items, (size_t)((subtree - 1) / run + 1) * item_size);
+}
+
+/* What passes from a parent to `child`: everything, or in a scatter the blocks of its subtree. */
+static void add_edge(const struct rotated_group *tree, enum step_kind kind, int partner, int child)
+{
+    if (tree->blocks.each)
+        add_blocks(tree, kind, partner, child, binomial_subtree(child, tree->group->size));
+    else
+        schedule_add(tree->collective, kind, pe_at(tree, partner), tree->target, tree->source,
+                     tree->blocks.total);
+}
+
+/* A binomial tree. Large data is scattered down the tree and then allgathered (van de Geijn). */
 void algorithm_broadcast(struct collective *collective, const struct group *group, int root,
                          void *target, const void *source, size_t size)
 {
     bool large = size >= LARGE_BROADCAST && group->size > 2;
     struct blocks blocks = large ? even_blocks(group, size) : (struct blocks){.total = size};
-    struct rotated_group rotated = {collective, group,  root,
-                                    blocks,     target, group->rank == root ? source : target};
-    int me = relative_rank(&rotated), span = binomial_span(me, group->size);
+    const void *data = group->rank == root ? source : target;
+    struct rotated_group tree = {collective, group, root, blocks, target, data};
+    int me = relative_rank(&tree);
     if (me) {
-        add_branch(&rotated, STEP_RECEIVE, me - span, me);
+        add_edge(&tree, STEP_RECEIVE, binomial_parent(me), me);
         schedule_end_round(collective);
     }
-    for (int bit = span / 2; bit > 0; bit /= 2)
-        if (me + bit < group->size)
-            add_branch(&rotated, STEP_SEND, me + bit, me + bit);
+    for (int bit = (1 << ceil_log2(binomial_subtree(me, group->size))) / 2; bit > 0; bit /= 2)
+        add_edge(&tree, STEP_SEND, me + bit, me + bit);
     if (large) {
         schedule_end_round(collective);
-        bruck_allgather(&rotated, true);
+        bruck_allgather(&tree, true);
     }
 }
 

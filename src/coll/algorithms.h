@@ -1,10 +1,11 @@
-/* The communication patterns that collectives are made of. Each adds rounds to a schedule. */
+/* The algorithms that collectives are made of. Each only adds this member's steps to a schedule,
+ * and takes O(log P) rounds unless it says otherwise. Sizes are in bytes. */
 #ifndef PEAL_COLL_ALGORITHMS_H
 #define PEAL_COLL_ALGORITHMS_H
 
 #include "coll/schedule.h"
 
-/* A buffer cut in one block for each rank: at `offsets`, or else every `each` bytes. */
+/* A buffer cut into one block for each rank: at `offsets`, or else every `each` bytes. */
 struct blocks {
     size_t total, each;
     const size_t *offsets;
@@ -13,13 +14,31 @@ struct blocks {
 /* Where one of `count` blocks starts; `count` itself gives the end. */
 size_t blocks_offset(const struct blocks *blocks, int block, int count);
 
-/* All members get the reduction of `size` bytes. With a size of 0 it is a barrier. */
+/* How many ranks, from `rank` on, form its subtree in the binomial tree whose root is rank 0. Its
+ * children are rank + 1, + 2, + 4 and so on, within that number. */
+static inline int binomial_subtree(int rank, int size)
+{
+    return rank && (rank & -rank) < size - rank ? rank & -rank : size - rank;
+}
+
+/* All members get the reduction, with the same bits. With a size of 0 it is a barrier. */
 void algorithm_allreduce(struct collective *collective, const struct group *group, void *target,
                          const void *source, size_t size);
 
 /* Rank 0 gets the reduction; other targets are overwritten. */
 void algorithm_reduce(struct collective *collective, const struct group *group, void *target,
                       const void *source, size_t size);
+
+/* A reduction to rank 0 in the order of the ranks, made by STEP_PROGRAM steps. Returns where in the
+ * schedule's scratch memory rank 0 has the result. */
+const void *algorithm_reduce_by_program(struct collective *collective, const struct group *group,
+                                        const void *source, size_t size);
+
+/* Rank 0 gets one item for each `run` consecutive ranks, the reduction of theirs. `run` is a power
+ * of two or the group's size. `items` has room for those of this member's subtree, and starts with
+ * its own item followed by the operation's identity. */
+void algorithm_reduce_runs(struct collective *collective, const struct group *group, void *items,
+                           size_t item_size, int run);
 
 /* All members but the root get the root's `source` in `target`. Leaves its last round open. */
 void algorithm_broadcast(struct collective *collective, const struct group *group, int root,
@@ -29,7 +48,7 @@ void algorithm_broadcast(struct collective *collective, const struct group *grou
 void algorithm_allgather(struct collective *collective, const struct group *group, void *target,
                          struct blocks blocks);
 
-/* These two, in shuffle.c, are as in coll/collective.h, and use the schedule's scratch memory. */
+/* As coll_alltoall_start and coll_scan_start. Both use the schedule's scratch memory. */
 void algorithm_alltoall(struct collective *collective, const struct group *group, char *target,
                         const char *source, size_t size);
 void algorithm_scan(struct collective *collective, const struct group *group, void *target,

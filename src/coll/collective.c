@@ -1,13 +1,10 @@
 #include "coll/collective.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/log.h"
-#include "coll/algorithms.h"
-#include "coll/reduce_ops.h"
+#include "coll/hierarchy.h"
 #include "coll/shm_barrier.h"
-#include "transport/topology.h"
 
 void collectives_open(void)
 {
@@ -23,26 +20,33 @@ void collectives_close(void)
     team_close_world();
 }
 
-static void hierarchy_allreduce(struct collective *collective, const struct team *team,
-                                void *target, const void *source, size_t size)
-{
-    if (!team_has_two_levels(team)) {
-        algorithm_allreduce(collective, &team->all, target, source, size);
-        return;
-    }
-    algorithm_reduce(collective, &team->local_pes, target, source, size);
-    if (team->leaders.rank >= 0)
-        algorithm_allreduce(collective, &team->leaders, target, target, size);
-    algorithm_broadcast(collective, &team->local_pes, 0, target, target, size);
-}
-
 void collective_reduce_start(struct collective *collective, const char *routine, struct team *team,
                              void *target, const void *source, size_t count,
                              const struct reduction *reduction)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_REDUCE, call_detail(reduction->id, count));
+    schedule_begin(collective, routine, team,
+                   signature_of(COLLECTIVE_REDUCE, reduction->id, count));
     collective->reduction = *reduction;
     hierarchy_allreduce(collective, team, target, source, count * reduction->item_size);
+    schedule_start(collective);
+}
+
+void coll_user_reduce_start(struct collective *collective, const char *routine, struct team *team,
+                            int root, void *target, const void *source, size_t count,
+                            size_t item_size)
+{
+    schedule_begin(collective, routine, team,
+                   signature_of(COLLECTIVE_USER_REDUCE, (uint64_t)root ^ item_size << 10, count));
+    size_t size = count * item_size;
+    const void *result = algorithm_reduce_by_program(collective, &team->all, source, size);
+    if (root == COLL_TO_ALL)
+        hierarchy_broadcast(collective, team, 0, target, result, size);
+    if (team->all.rank == 0 && (root == 0 || root == COLL_TO_ALL))
+        schedule_add_copy(collective, target, result, size);
+    else if (team->all.rank == 0)
+        schedule_add(collective, STEP_SEND, group_pe(&team->all, root), NULL, result, size);
+    else if (team->all.rank == root)
+        schedule_add(collective, STEP_RECEIVE, group_pe(&team->all, 0), target, NULL, size);
     schedule_start(collective);
 }
 
@@ -50,69 +54,26 @@ void collective_broadcast_start(struct collective *collective, const char *routi
                                 struct team *team, int root, void *target, const void *source,
                                 size_t size, bool root_too)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_BROADCAST,
-                   call_detail((uint64_t)root, size));
-    bool is_root = team->all.rank == root;
-    if (!team_has_two_levels(team)) {
-        algorithm_broadcast(collective, &team->all, root, target, source, size);
-    } else {
-        int root_pe = group_pe(&team->all, root),
-            root_local_rank = group_rank_of(&team->local_pes, root_pe);
-        if (root_local_rank >= 0)
-            algorithm_broadcast(collective, &team->local_pes, root_local_rank, target, source,
-                                size);
-        schedule_end_round(collective);
-        if (team->leaders.rank >= 0)
-            algorithm_broadcast(collective, &team->leaders, team_leader_of(team, root_pe), target,
-                                is_root ? source : target, size);
-        if (root_local_rank < 0)
-            algorithm_broadcast(collective, &team->local_pes, 0, target, target, size);
-    }
-    if (is_root && root_too)
-        schedule_add(collective, STEP_COPY, topology()->pe, target, source, size);
+    schedule_begin(collective, routine, team,
+                   signature_of(COLLECTIVE_BROADCAST, (uint64_t)root, size));
+    hierarchy_broadcast(collective, team, root, target, source, size);
+    if (team->all.rank == root && root_too)
+        schedule_add_copy(collective, target, source, size);
     schedule_start(collective);
-}
-
-/* Each host's blocks are one stretch, which its members fill and its leader exchanges. */
-static void two_level_allgather(struct collective *collective, const struct team *team,
-                                char *target, struct blocks blocks)
-{
-    const struct group *local_pes = &team->local_pes, *leaders = &team->leaders;
-    size_t *offsets =
-        must_calloc(size_max((size_t)local_pes->size, (size_t)leaders->size), sizeof *offsets);
-    int first = team->all.rank - local_pes->rank;
-    size_t start = blocks_offset(&blocks, first, team->all.size);
-    size_t end = blocks_offset(&blocks, first + local_pes->size, team->all.size);
-    for (int local_pe = 0; local_pe < local_pes->size; local_pe++)
-        offsets[local_pe] = blocks_offset(&blocks, first + local_pe, team->all.size) - start;
-    algorithm_allgather(collective, local_pes, target + start,
-                        (struct blocks){end - start, 0, offsets});
-
-    if (leaders->rank >= 0) {
-        for (int leader = 0, rank = 0; leader < leaders->size; rank++)
-            if (group_pe(&team->all, rank) == group_pe(leaders, leader))
-                offsets[leader++] = blocks_offset(&blocks, rank, team->all.size);
-        algorithm_allgather(collective, leaders, target, (struct blocks){blocks.total, 0, offsets});
-    }
-    algorithm_broadcast(collective, local_pes, 0, target, target, blocks.total);
-    free(offsets);
 }
 
 static void start_allgather(struct collective *collective, const char *routine, struct team *team,
                             enum collective_kind kind, char *target, const void *source,
                             struct blocks blocks)
 {
-    schedule_begin(collective, routine, team, kind,
-                   call_detail(0, blocks.each ? blocks.each : blocks.total));
+    schedule_begin(collective, routine, team,
+                   signature_of(kind, 0, blocks.each ? blocks.each : blocks.total));
     if (blocks.total) {
         size_t from = blocks_offset(&blocks, team->all.rank, team->all.size);
         size_t to = blocks_offset(&blocks, team->all.rank + 1, team->all.size);
-        schedule_add(collective, STEP_COPY, topology()->pe, target + from, source, to - from);
+        schedule_add_copy(collective, target + from, source, to - from);
         schedule_end_round(collective);
-        if (team_has_two_levels(team) && team->hosts_in_order)
-            two_level_allgather(collective, team, target, blocks);
-        else
-            algorithm_allgather(collective, &team->all, target, blocks);
+        hierarchy_allgather(collective, team, target, blocks);
     }
     schedule_start(collective);
 }
@@ -121,18 +82,17 @@ void collective_gather_start(struct collective *collective, const char *routine,
                              void *target, const void *source, size_t size)
 {
     start_allgather(collective, routine, team, COLLECTIVE_ALLGATHER, target, source,
-                    (struct blocks){size * (size_t)team->all.size, size, NULL});
+                    (struct blocks){.total = size * (size_t)team->all.size, .each = size});
 }
 
 size_t *coll_allgatherv_offsets(const char *routine, struct team *team, size_t size)
 {
-    size_t *offsets = must_calloc((size_t)team->all.size + 1, sizeof *offsets);
+    size_t members = (size_t)team->all.size, *offsets = must_calloc(members + 1, sizeof *offsets);
     struct collective sizes;
     start_allgather(&sizes, routine, team, COLLECTIVE_ALLGATHERV_SIZES, (char *)(offsets + 1),
-                    &size,
-                    (struct blocks){sizeof size * (size_t)team->all.size, sizeof size, NULL});
+                    &size, (struct blocks){.total = sizeof size * members, .each = sizeof size});
     schedule_end(&sizes);
-    for (int rank = 1; rank <= team->all.size; rank++)
+    for (size_t rank = 1; rank <= members; rank++)
         if (__builtin_add_overflow(offsets[rank], offsets[rank - 1], &offsets[rank]))
             log_fatal("%s: the total count overflows", routine);
     return offsets;
@@ -142,25 +102,16 @@ void coll_allgatherv_start(struct collective *collective, const char *routine, s
                            void *target, const void *source, size_t *offsets)
 {
     start_allgather(collective, routine, team, COLLECTIVE_ALLGATHERV, target, source,
-                    (struct blocks){offsets[team->all.size], 0, offsets});
+                    (struct blocks){.total = offsets[team->all.size], .offsets = offsets});
     free(offsets);
-}
-
-void coll_alltoall_start(struct collective *collective, const char *routine, struct team *team,
-                         void *target, const void *source, size_t size)
-{
-    schedule_begin(collective, routine, team, COLLECTIVE_ALLTOALL, call_detail(0, size));
-    if (size)
-        algorithm_alltoall(collective, &team->all, target, source, size);
-    schedule_start(collective);
 }
 
 void coll_scan_start(struct collective *collective, const char *routine, struct team *team,
                      void *target, const void *source, size_t count,
                      const struct reduction *reduction, bool inclusive)
 {
-    schedule_begin(collective, routine, team, COLLECTIVE_SCAN,
-                   call_detail(2 * (uint64_t)reduction->id + inclusive, count));
+    schedule_begin(collective, routine, team,
+                   signature_of(COLLECTIVE_SCAN, 2 * (uint64_t)reduction->id + inclusive, count));
     collective->reduction = *reduction;
     if (count)
         algorithm_scan(collective, &team->all, target, source, count * reduction->item_size,
@@ -168,65 +119,13 @@ void coll_scan_start(struct collective *collective, const char *routine, struct 
     schedule_start(collective);
 }
 
-void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
-                      uint64_t detail, uint64_t *values, size_t count)
+void collective_exchange_start(struct collective *collective, const char *routine,
+                               struct team *team, void *target, const void *source, size_t size)
 {
-    struct collective collective;
-    schedule_begin(&collective, routine, team, kind, detail);
-    if (count)
-        collective.reduction = reduction_of(REDUCE_U64, REDUCE_MIN);
-    hierarchy_allreduce(&collective, team, values, values, count * sizeof *values);
-    schedule_start(&collective);
-    schedule_end(&collective);
-}
-
-void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail)
-{
-    if (!shm_barrier_wait(routine, call_signature(kind, detail)))
-        collective_agree(routine, team_world(), kind, detail, NULL, 0);
-}
-
-void collective_barrier(const char *routine, struct team *team)
-{
-    if (team == team_world())
-        collective_meet(routine, COLLECTIVE_BARRIER, 0);
-    else
-        collective_agree(routine, team, COLLECTIVE_BARRIER, 0, NULL, 0);
-}
-
-void collective_last_barrier(const char *routine)
-{
-    collective_agree(routine, team_world(), COLLECTIVE_LAST_BARRIER, 0, NULL, 0);
-}
-
-void collective_least(const char *routine, uint64_t *values, size_t count)
-{
-    collective_agree(routine, team_world(), COLLECTIVE_SET_UP, call_detail(0, count), values,
-                     count);
-}
-
-void coll_barrier_checked(const char *routine, uint64_t signature)
-{
-    collective_meet(routine, signature % (1U << SIGNATURE_KIND_BITS),
-                    signature >> SIGNATURE_KIND_BITS);
-}
-
-void coll_min_max(const char *routine, struct team *team, uint64_t signature,
-                  struct min_max *values, size_t count)
-{
-    struct collective collective;
-    schedule_begin(&collective, routine, team, signature % (1U << SIGNATURE_KIND_BITS),
-                   signature >> SIGNATURE_KIND_BITS);
-    collective.reduction = reduction_min_max();
-    hierarchy_allreduce(&collective, team, values, values, count * sizeof *values);
-    schedule_start(&collective);
-    schedule_end(&collective);
-}
-
-static void repack(char *target, const char *source, struct strided layout)
-{
-    for (size_t i = 0; i < layout.count; i++)
-        memcpy(target + i * layout.target_stride, source + i * layout.source_stride, layout.block);
+    schedule_begin(collective, routine, team, signature_of(COLLECTIVE_ALLTOALL, 0, size));
+    if (size)
+        algorithm_alltoall(collective, &team->all, target, source, size);
+    schedule_start(collective);
 }
 
 void coll_alltoall_strided(const char *routine, struct team *team, void *target, const void *source,
@@ -236,13 +135,77 @@ void coll_alltoall_strided(const char *routine, struct team *team, void *target,
     void *out = size && layout->source_stride != block ? must_realloc(NULL, size) : NULL;
     void *in = size && layout->target_stride != block ? must_realloc(NULL, size) : NULL;
     if (out)
-        repack(out, source, (struct strided){block, layout->count, block, layout->source_stride});
+        strided_copy(out, source,
+                     (struct strided){block, layout->count, block, layout->source_stride});
     struct collective collective;
-    coll_alltoall_start(&collective, routine, team, in ? in : target, out ? out : source,
-                        size / (size_t)team->all.size);
+    collective_exchange_start(&collective, routine, team, in ? in : target, out ? out : source,
+                              size / (size_t)team->all.size);
     schedule_end(&collective);
     if (in)
-        repack(target, in, (struct strided){block, layout->count, layout->target_stride, block});
+        strided_copy(target, in,
+                     (struct strided){block, layout->count, layout->target_stride, block});
     free(out);
     free(in);
+}
+
+static void allreduce_checked(const char *routine, struct team *team, uint64_t signature,
+                              void *values, size_t count, const struct reduction *reduction)
+{
+    struct collective collective;
+    schedule_begin(&collective, routine, team, signature);
+    collective.reduction = *reduction;
+    hierarchy_allreduce(&collective, team, values, values, count * reduction->item_size);
+    schedule_start(&collective);
+    schedule_end(&collective);
+}
+
+static void scheduled_barrier(const char *routine, struct team *team, uint64_t signature)
+{
+    allreduce_checked(routine, team, signature, NULL, 0, &(struct reduction){0});
+}
+
+void coll_barrier_checked(const char *routine, uint64_t signature)
+{
+    if (!shm_barrier_wait(routine, signature))
+        scheduled_barrier(routine, team_world(), signature);
+}
+
+void collective_barrier(const char *routine, struct team *team)
+{
+    if (team == team_world())
+        coll_barrier_checked(routine, signature_of(COLLECTIVE_BARRIER, 0, 0));
+    else
+        scheduled_barrier(routine, team, signature_of(COLLECTIVE_BARRIER, 0, 0));
+}
+
+void collective_last_barrier(const char *routine)
+{
+    scheduled_barrier(routine, team_world(), signature_of(COLLECTIVE_LAST_BARRIER, 0, 0));
+}
+
+void coll_min_max(const char *routine, struct team *team, uint64_t signature,
+                  struct min_max *values, size_t count)
+{
+    struct reduction min_max = reduction_min_max();
+    allreduce_checked(routine, team, signature, values, count, &min_max);
+}
+
+void collective_least(const char *routine, uint64_t *values, size_t count)
+{
+    struct reduction min = reduction_of(REDUCE_U64, REDUCE_MIN);
+    allreduce_checked(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, count), values,
+                      count, &min);
+}
+
+/* OLD */
+void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail)
+{
+    coll_barrier_checked(routine, detail << SIGNATURE_KIND_BITS | kind);
+}
+
+void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
+                      uint64_t detail, uint64_t *values, size_t count)
+{
+    struct reduction min = reduction_of(REDUCE_U64, REDUCE_MIN);
+    allreduce_checked(routine, team, detail << SIGNATURE_KIND_BITS | kind, values, count, &min);
 }

@@ -1,13 +1,14 @@
-/* Collective operations on a team. Each takes O(log P) rounds, and works on any memory.
- * The caller has checked that sizes do not overflow.
- * A `_start` call returns at once; coll/schedule.h tests and ends the collective.
- * `routine` names the caller in messages. */
+/* Collective operations on a team. They work on any memory, and the caller has checked that sizes
+ * do not overflow. `routine` names the caller in messages.
+ * A `_start` call returns at once; schedule_test or schedule_wait completes it. The others wait. */
 #ifndef PEAL_COLL_COLLECTIVE_H
 #define PEAL_COLL_COLLECTIVE_H
 
 #include "coll/reduce_ops.h"
 #include "coll/schedule.h"
 #include "rma/strided.h"
+
+#define COLL_TO_ALL (-1) /* in place of a root */
 
 void collectives_open(void);
 void collectives_close(void);
@@ -17,54 +18,59 @@ void collective_reduce_start(struct collective *collective, const char *routine,
                              void *target, const void *source, size_t count,
                              const struct reduction *reduction);
 
+/* A reduction by the program's own function, in the order of the ranks, to `root` or COLL_TO_ALL.
+ * It ends only if the caller runs the steps that schedule_program_step returns. */
+void coll_user_reduce_start(struct collective *collective, const char *routine, struct team *team,
+                            int root, void *target, const void *source, size_t count,
+                            size_t item_size);
+
 /* Every member but the root gets the root's `source`; with `root_too`, the root does as well. */
 void collective_broadcast_start(struct collective *collective, const char *routine,
                                 struct team *team, int root, void *target, const void *source,
                                 size_t size, bool root_too);
 
-/* Each member's `size` bytes, in the order of their ranks. */
+/* Every member gets each member's `size` bytes, in the order of their ranks. */
 void collective_gather_start(struct collective *collective, const char *routine, struct team *team,
                              void *target, const void *source, size_t size);
 
-/* Block j of member i's `source` becomes block i of member j's `target`; blocks of `size` bytes.
- * Large ones go straight to each member, in O(P) messages. */
-void coll_alltoall_start(struct collective *collective, const char *routine, struct team *team,
-                         void *target, const void *source, size_t size);
+/* An allgather whose members give different sizes has two calls. The first returns the offset of
+ * each rank's block, and then the total size. The second frees that array. */
+size_t *coll_allgatherv_offsets(const char *routine, struct team *team, size_t size);
+void coll_allgatherv_start(struct collective *collective, const char *routine, struct team *team,
+                           void *target, const void *source, size_t *offsets);
 
 /* The reduction over the lower ranks, and with `inclusive` this one. An empty one is zero bytes. */
 void coll_scan_start(struct collective *collective, const char *routine, struct team *team,
                      void *target, const void *source, size_t count,
                      const struct reduction *reduction, bool inclusive);
 
-/* The first half of a gather whose members give different sizes: waits, and returns the running
- * totals, one for each rank and then the whole. The second half takes them over. */
-size_t *coll_allgatherv_offsets(const char *routine, struct team *team, size_t size);
-void coll_allgatherv_start(struct collective *collective, const char *routine, struct team *team,
-                           void *target, const void *source, size_t *offsets);
+/* Part j of member i's `source` becomes part i of member j's `target`; a part has `size` bytes. */
+void collective_exchange_start(struct collective *collective, const char *routine,
+                               struct team *team, void *target, const void *source, size_t size);
 
-/* These wait. The last barrier is the job's, and meets only its like. */
+/* The same, where the layout covers all the parts, which have equal numbers of blocks. */
+void coll_alltoall_strided(const char *routine, struct team *team, void *target, const void *source,
+                           const struct strided *layout);
+
 void collective_barrier(const char *routine, struct team *team);
-void collective_last_barrier(const char *routine);
-
-/* Replaces each value with the least that any PE of the job gave. */
-void collective_least(const char *routine, uint64_t *values, size_t count);
-
-/* The world's barrier, and that reduction on any team, as the first step of a call with a
- * signature of its own. */
-void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail);
-void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
-                      uint64_t detail, uint64_t *values, size_t count);
 
 /* The world's barrier, as one step of a call with this signature, from signature_of. */
 void coll_barrier_checked(const char *routine, uint64_t signature);
+
+/* The barrier that ends the job. It matches no other call. */
+void collective_last_barrier(const char *routine);
 
 /* Replaces each value with the least `min` and the greatest `max` that any member gave. The job
  * ends if members give different signatures. */
 void coll_min_max(const char *routine, struct team *team, uint64_t signature,
                   struct min_max *values, size_t count);
 
-/* An all-to-all that waits. The layout covers every member's share, each of as many blocks. */
-void coll_alltoall_strided(const char *routine, struct team *team, void *target, const void *source,
-                           const struct strided *layout);
+/* Replaces each value with the least that any PE of the job gave. */
+void collective_least(const char *routine, uint64_t *values, size_t count);
+
+/* OLD */
+void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail);
+void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
+                      uint64_t detail, uint64_t *values, size_t count);
 
 #endif

@@ -1,7 +1,7 @@
-/* Every PE must agree on whether a collective call completes operations first. Calls on the world
- * team are in order with deferred_open, which is one. Those on another team of all PEs are so only
- * if the same thread makes them: otherwise one could come before it here and after it elsewhere. So
- * if any other thread has made such a call by then, those teams never complete operations. */
+/* All PEs must agree on whether a collective call first completes deferred operations, that is, on
+ * whether it comes after deferred_open. On the world team they do, since deferred_open is a call on
+ * that team. On another team of all PEs they do only if the thread that opens makes those calls
+ * too. So if any other thread has made one by then, such teams never complete operations. */
 #include "coll/deferred.h"
 
 #include "base/lock.h"
@@ -17,9 +17,10 @@ enum other_teams {
 };
 
 static struct {
+    /* Release and acquire, so that a thread that sees either also sees the upper layer set up. */
     const struct deferred_hooks *_Atomic hooks;
-    struct lock lock;
     _Atomic enum other_teams others;
+    struct lock lock;
     const char *caller; /* the thread that has made calls on other teams, while undecided */
     bool has_several_callers;
 } state;
@@ -28,22 +29,24 @@ static THREAD_LOCAL char this_thread;
 
 void deferred_open(const char *routine, const struct deferred_hooks *hooks)
 {
-    collective_barrier(routine, team_world()); /* so that deciding waits for nobody's program */
+    /* Other threads wait while we decide, so first make sure that every PE is here. */
+    collective_barrier(routine, team_world());
     lock_acquire(&state.lock);
-    state.others = DECIDING;
+    atomic_store_explicit(&state.others, DECIDING, memory_order_release);
     uint64_t in_order =
         !state.has_several_callers && (!state.caller || state.caller == &this_thread);
     lock_release(&state.lock);
     collective_least(routine, &in_order, 1);
-    state.hooks = hooks;
-    state.others = in_order ? COMPLETE : DO_NOT_COMPLETE;
+    atomic_store_explicit(&state.hooks, hooks, memory_order_release);
+    atomic_store_explicit(&state.others, in_order ? COMPLETE : DO_NOT_COMPLETE,
+                          memory_order_release);
     wait_notify();
 }
 
 void deferred_close(void)
 {
-    state.hooks = NULL;
-    state.others = UNDECIDED;
+    atomic_store_explicit(&state.hooks, NULL, memory_order_release);
+    atomic_store_explicit(&state.others, UNDECIDED, memory_order_release);
     state.caller = NULL;
     state.has_several_callers = false;
 }
@@ -51,13 +54,14 @@ void deferred_close(void)
 static NOINLINE bool other_teams_complete(const char *routine)
 {
     lock_acquire(&state.lock);
-    enum other_teams others = state.others;
+    enum other_teams others = atomic_load_explicit(&state.others, memory_order_acquire);
     if (others == UNDECIDED) {
         state.has_several_callers |= state.caller && state.caller != &this_thread;
         state.caller = &this_thread;
     }
     lock_release(&state.lock);
-    for (struct waiter waiter = {.what = routine}; others == DECIDING; others = state.others)
+    for (struct waiter waiter = {.what = routine}; others == DECIDING;
+         others = atomic_load_explicit(&state.others, memory_order_acquire))
         wait_step(&waiter);
     return others == COMPLETE;
 }
@@ -67,14 +71,14 @@ void deferred_complete(const char *routine, struct team *team, enum completion_c
     if ((job_in_handler && cause != BEFORE_EXIT) ||
         (team != team_world() && !other_teams_complete(routine)))
         return;
-    const struct deferred_hooks *hooks = state.hooks;
+    const struct deferred_hooks *hooks = atomic_load_explicit(&state.hooks, memory_order_acquire);
     if (hooks)
         hooks->complete(routine, team, cause);
 }
 
 void deferred_note_freed(const void *start, size_t size)
 {
-    const struct deferred_hooks *hooks = state.hooks;
+    const struct deferred_hooks *hooks = atomic_load_explicit(&state.hooks, memory_order_acquire);
     if (hooks && size)
         hooks->freed(start, size);
 }

@@ -1,4 +1,5 @@
-/* How collective calls, finalizing and the heap reach a layer above that defers operations. */
+/* Hooks for an upper layer that defers operations. A collective over all PEs, and finalizing,
+ * complete those operations first, and the heap reports what it frees. */
 #ifndef PEAL_COLL_DEFERRED_H
 #define PEAL_COLL_DEFERRED_H
 

@@ -7,8 +7,8 @@
 
 #define VECTOR 16 /* bytes */
 
-/* A vector's worth is computed before any of it is stored, so the compiler may use one instruction
- * though `out` may be an input. Items in a message need not be aligned. */
+/* A whole vector of results is computed before any is stored, so that the compiler may use vector
+ * instructions though `out` may be an input. Items in a message need not be aligned. */
 #define LOOP(name, T, expression)                                                                \
     static inline T name##_item(T a, T b)                                                        \
     {                                                                                            \
@@ -67,47 +67,29 @@ ARITHMETIC(long double, long_double)
 ARITHMETIC(float _Complex, complex_float)
 ARITHMETIC(double _Complex, complex_double)
 
-/* Rows of the table, in the order of enum reduce_op. */
-#define INTEGER(SIGN, BITS)                                                                    \
-    {                                                                                          \
-        (BITS) / 8,                                                                            \
-        {                                                                                      \
-            and_##BITS, or_##BITS, xor_##BITS, max_##SIGN##BITS, min_##SIGN##BITS, sum_##BITS, \
-                prod_##BITS                                                                    \
-        }                                                                                      \
-    }
-#define REAL(T, NAME)                                                      \
-    {                                                                      \
-        sizeof(T),                                                         \
-        {                                                                  \
-            [REDUCE_MAX] = max_##NAME, min_##NAME, sum_##NAME, prod_##NAME \
-        }                                                                  \
-    }
-#define COMPLEX(T, NAME)                           \
-    {                                              \
-        sizeof(T),                                 \
-        {                                          \
-            [REDUCE_SUM] = sum_##NAME, prod_##NAME \
-        }                                          \
-    }
+/* The loops of a row of the table, in the order of enum reduce_op. */
+#define INTEGER(SIGN, BITS) \
+    and_##BITS, or_##BITS, xor_##BITS, max_##SIGN##BITS, min_##SIGN##BITS, sum_##BITS, prod_##BITS
+#define REAL(NAME) [REDUCE_MAX] = max_##NAME, min_##NAME, sum_##NAME, prod_##NAME
+#define COMPLEX(NAME) [REDUCE_SUM] = sum_##NAME, prod_##NAME
 
 static const struct {
     size_t item_size;
     void (*combine[REDUCE_OPS])(void *out, const void *left, const void *right, size_t count);
 } types[REDUCE_TYPES] = {
-    [REDUCE_I8] = INTEGER(i, 8),
-    [REDUCE_I16] = INTEGER(i, 16),
-    [REDUCE_I32] = INTEGER(i, 32),
-    [REDUCE_I64] = INTEGER(i, 64),
-    [REDUCE_U8] = INTEGER(u, 8),
-    [REDUCE_U16] = INTEGER(u, 16),
-    [REDUCE_U32] = INTEGER(u, 32),
-    [REDUCE_U64] = INTEGER(u, 64),
-    [REDUCE_FLOAT] = REAL(float, float),
-    [REDUCE_DOUBLE] = REAL(double, double),
-    [REDUCE_LONG_DOUBLE] = REAL(long double, long_double),
-    [REDUCE_COMPLEX_FLOAT] = COMPLEX(float _Complex, complex_float),
-    [REDUCE_COMPLEX_DOUBLE] = COMPLEX(double _Complex, complex_double),
+    [REDUCE_I8] = {1, {INTEGER(i, 8)}},
+    [REDUCE_I16] = {2, {INTEGER(i, 16)}},
+    [REDUCE_I32] = {4, {INTEGER(i, 32)}},
+    [REDUCE_I64] = {8, {INTEGER(i, 64)}},
+    [REDUCE_U8] = {1, {INTEGER(u, 8)}},
+    [REDUCE_U16] = {2, {INTEGER(u, 16)}},
+    [REDUCE_U32] = {4, {INTEGER(u, 32)}},
+    [REDUCE_U64] = {8, {INTEGER(u, 64)}},
+    [REDUCE_FLOAT] = {sizeof(float), {REAL(float)}},
+    [REDUCE_DOUBLE] = {sizeof(double), {REAL(double)}},
+    [REDUCE_LONG_DOUBLE] = {sizeof(long double), {REAL(long_double)}},
+    [REDUCE_COMPLEX_FLOAT] = {sizeof(float _Complex), {COMPLEX(complex_float)}},
+    [REDUCE_COMPLEX_DOUBLE] = {sizeof(double _Complex), {COMPLEX(complex_double)}},
 };
 
 struct reduction reduction_of(enum reduce_type type, enum reduce_op op)

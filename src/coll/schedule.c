@@ -1,3 +1,4 @@
+/* Running schedules: the eager and rendezvous protocols, and matching messages to steps. */
 #include "coll/schedule.h"
 
 #include <stdlib.h>
@@ -13,15 +14,15 @@
 
 /* Bytes that a receiver lets its sender have in flight. */
 #define WINDOW ((size_t)32 * SCHEDULE_FRAGMENT)
-/* Every so many collectives each send waits for its receiver, so a root cannot run far ahead.
- * Under PEAL_CHECK each does, so that no PE leaves a call that others do not make. */
+/* In one collective of this many, eager sends wait for their receiver too, so that a root cannot
+ * run far ahead. Under PEAL_CHECK all do, so that no PE leaves a call that others do not make. */
 #define SYNCHRONOUS_EVERY 64
 
 enum header_kind {
-    EAGER,             /* all of a small send */
-    EAGER_SYNCHRONOUS, /* the same, to be replied with DONE */
-    REQUEST_TO_SEND,   /* a large send, read in place or else in pieces, then replied with DONE */
-    CLEAR_TO_SEND,     /* send pieces up to this many bytes */
+    EAGER,             /* the data follows */
+    EAGER_SYNCHRONOUS, /* the same, and the sender waits for RECEIVED */
+    REQUEST_TO_SEND,   /* opens a rendezvous, which RECEIVED closes */
+    CLEAR_TO_SEND,     /* asks for fragments, up to this many bytes in all */
     FRAGMENT,
     RECEIVED,
     PROBE /* only the signature, from a PE that has waited long */
@@ -46,8 +47,8 @@ _Static_assert(sizeof(struct header) + 2 * SCHEDULE_FRAGMENT <= FAR_MESSAGE_MAX,
 static struct {
     struct lock lock;
     struct collective *active;
-    struct buffer_queue early; /* notes for a collective or a round that has not started */
-    struct header recent[64];
+    struct buffer_queue early; /* messages for a collective or a round that has not started */
+    struct header recent[64];  /* finished collectives, to check late messages against */
     uint64_t sent, handled;
 } state;
 
@@ -89,7 +90,8 @@ static void check_signature(struct named_signature mine, const struct buffer *me
 static void send_message(const struct collective *collective, int pe, enum header_kind kind,
                          uint32_t send_step, uint32_t receive_step, const void *body, size_t size)
 {
-    /* Symmetric memory is writable, as the network needs, and a fragment is kept until DONE. */
+    /* The network may send from the source itself: symmetric memory is writable, as registering it
+     * requires, and the source does not change before RECEIVED. */
     bool in_place = kind == FRAGMENT && topology()->local_rank_of[pe] < 0 &&
                     symmetric_map(topology()->pe, body, size);
     struct buffer *message = buffer_get(sizeof(struct header) + (in_place ? 0 : size));
@@ -135,7 +137,7 @@ static void start_send(struct collective *collective, uint32_t index)
         finish(collective, step);
 }
 
-static void absorb(struct collective *collective, struct step *step, const void *in, size_t size)
+static void deliver(struct collective *collective, struct step *step, const void *in, size_t size)
 {
     const struct reduction *reduction = &collective->reduction;
     if (size) {
@@ -163,7 +165,8 @@ static void clear_to_send(struct collective *collective, uint32_t send_step, uin
     send_message(collective, step->pe, CLEAR_TO_SEND, send_step, index, &cleared, sizeof cleared);
 }
 
-/* Gives the first message of a send to its receive. False if that is in a later round. */
+/* Matches an eager message or a request to send with its receive. False if that is in a later
+ * round. */
 static bool match(struct collective *collective, const struct buffer *message)
 {
     uint32_t index = collective->round;
@@ -181,7 +184,7 @@ static bool match(struct collective *collective, const struct buffer *message)
     size_t size = message->size - sizeof *header;
     if (header->kind == REQUEST_TO_SEND) {
         if (size != sizeof(struct request_to_send))
-            message_reject(message, "request");
+            message_reject(message, "request to send");
         const struct request_to_send *request = data;
         size = request->size;
         data = symmetric_resolve(message->pe, request->at, size);
@@ -193,7 +196,7 @@ static bool match(struct collective *collective, const struct buffer *message)
         clear_to_send(collective, header->send_step, index);
         return true;
     }
-    absorb(collective, step, data, size);
+    deliver(collective, step, data, size);
     if (header->kind != EAGER)
         send_message(collective, step->pe, RECEIVED, header->send_step, index, NULL, 0);
     return true;
@@ -216,7 +219,7 @@ static void send_fragments(struct collective *collective, const struct buffer *m
     const struct header *header = header_of(message);
     struct step *step = step_named(collective, message);
     if (message->size != sizeof *header + sizeof(uint64_t))
-        message_reject(message, "clear_to_send");
+        message_reject(message, "clear to send");
     size_t cleared = size_min(*(const uint64_t *)(header + 1), step->size);
     while (step->moved < cleared) {
         size_t size = size_min(topology()->local_rank_of[step->pe] < 0 ? 2 * SCHEDULE_FRAGMENT
@@ -235,7 +238,7 @@ static void take_fragment(struct collective *collective, const struct buffer *me
     size_t size = message->size - sizeof *header;
     if (size > step->cleared - step->moved)
         message_reject(message, "fragment");
-    absorb(collective, step, header + 1, size);
+    deliver(collective, step, header + 1, size);
     if (step->finished)
         send_message(collective, step->pe, RECEIVED, header->send_step, 0, NULL, 0);
     else
@@ -270,7 +273,7 @@ static void take_early(struct collective *collective)
     struct buffer_queue early = buffer_queue_take(&state.early);
     for (struct buffer *message; (message = buffer_queue_pop(&early));) {
         const struct header *header = header_of(message);
-        /* Or it would meet another call when the sequence wraps. */
+        /* Drop a probe for a past call, or it would match another when the sequence wraps. */
         bool stale = header->kind == PROBE && header->team == collective->team &&
                      (int32_t)(header->sequence - collective->sequence) < 0;
         if (stale || (is_about(header, collective) && take(collective, message)))
@@ -294,6 +297,8 @@ static void start_round(struct collective *collective)
         if (step->kind == STEP_COPY) {
             memmove(step->target, step->source, step->size);
             finish(collective, step);
+        } else if (step->kind == STEP_PROGRAM) {
+            atomic_store_explicit(&collective->program_step, step, memory_order_release);
         }
     }
     take_early(collective);
@@ -313,7 +318,8 @@ static void advance(struct collective *collective)
     atomic_store_explicit(&collective->done, true, memory_order_release);
 }
 
-/* A probe from the gate meets no schedule if this PE was merely late, so only the last is kept. */
+/* If this PE was merely late for the shared-memory barrier, no schedule ever takes the probe. So
+ * that these do not pile up, only the latest from each PE and team is kept. */
 static bool replaces_probe(const struct buffer *message)
 {
     const struct header *header = header_of(message);
@@ -378,11 +384,25 @@ void schedule_start(struct collective *collective)
     lock_release(&state.lock);
 }
 
+void schedule_resume(struct collective *collective)
+{
+    lock_acquire(&state.lock);
+    finish(collective,
+           atomic_exchange_explicit(&collective->program_step, NULL, memory_order_relaxed));
+    advance(collective);
+    lock_release(&state.lock);
+}
+
+static bool awaits_message(const struct step *step)
+{
+    return !step->finished && step->kind != STEP_PROGRAM;
+}
+
 void schedule_probe(struct collective *collective)
 {
     lock_acquire(&state.lock);
     for (uint32_t index = collective->round; index < collective->round_end; index++)
-        if (!collective->steps[index].finished)
+        if (awaits_message(&collective->steps[index]))
             send_message(collective, collective->steps[index].pe, PROBE, 0, 0, NULL, 0);
     lock_release(&state.lock);
 }
@@ -391,10 +411,14 @@ void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct n
                             int pe)
 {
     struct buffer *probe = buffer_get(sizeof(struct header));
-    *(struct header *)probe->data =
-        (struct header){team->id, call.signature, sequence, PROBE, call.routine & 0xffffffU, 0, 0};
+    *(struct header *)probe->data = (struct header){.team = team->id,
+                                                    .signature = call.signature,
+                                                    .sequence = sequence,
+                                                    .kind = PROBE,
+                                                    .routine = call.routine & 0xffffffU};
     lock_acquire(&state.lock);
-    /* A broadcast's root may have gone on, and hears nothing while it computes. */
+    /* The root of a broadcast may be computing by now, and will not read the probe. So check what
+     * it has sent. */
     for (const struct buffer *early = state.early.first; early; early = early->next)
         if (header_of(early)->team == team->id && header_of(early)->sequence == sequence)
             check_signature(call, early);
@@ -410,7 +434,7 @@ void schedule_explain(const void *subject, struct wait_note *note)
                        collective->sequence);
     lock_acquire(&state.lock);
     for (uint32_t index = collective->round; index < collective->round_end; index++)
-        if (!collective->steps[index].finished)
+        if (awaits_message(&collective->steps[index]))
             wait_note_pe(note, collective->steps[index].pe);
     lock_release(&state.lock);
 }
@@ -420,9 +444,9 @@ void schedules_check_leftovers(const char *routine)
     lock_acquire(&state.lock);
     for (const struct buffer *message = state.early.first; message; message = message->next) {
         const struct header *header = header_of(message);
-        bool is_to_come = header->team == team_world()->id &&
-                          (int32_t)(header->sequence - team_world()->sequence) >= 0;
-        if (header->kind == PROBE || is_to_come)
+        bool is_for_later_call = header->team == team_world()->id &&
+                                 (int32_t)(header->sequence - team_world()->sequence) >= 0;
+        if (header->kind == PROBE || is_for_later_call)
             continue;
         struct text call = {0};
         signature_describe(&call, signature_in(header));
@@ -442,7 +466,6 @@ void schedule_count_messages(uint64_t *sent, uint64_t *handled)
 
 bool schedule_release(struct collective *collective)
 {
-    /* Acquire pairs with the release in advance, by the thread that ran the last step. */
     if (!atomic_load_explicit(&collective->done, memory_order_acquire))
         return false;
     for (uint32_t index = 0; index < collective->n_steps; index++) {

@@ -1,9 +1,9 @@
-/* A collective as a state machine: rounds of sends, receives and copies, planned in full and then
- * driven by arriving messages, so that any number can be under way at once.
+/* A collective as a schedule: rounds of sends, receives and copies. It is built in full and then
+ * driven by arriving messages, so any number of collectives can be under way at once.
  *
- * The nth send from one PE to another meets the other's nth receive from it. A round starts when
- * the last has ended, and reads what it sends of up to SCHEDULE_EAGER_LOCAL bytes before it writes.
- */
+ * The nth send from one PE to another matches the other's nth receive from it. A round starts when
+ * the one before has ended. An eager send is copied as its round starts, so the round may overwrite
+ * its source. A rendezvous send waits for its receiver, and may be read until the round ends. */
 #ifndef PEAL_COLL_SCHEDULE_H
 #define PEAL_COLL_SCHEDULE_H
 
@@ -14,9 +14,10 @@
 #include "coll/signature.h"
 #include "coll/team.h"
 
-/* Larger sends to a local PE are read in place, if they lie in symmetric memory. */
+/* Sends up to this size are always eager. A larger one from symmetric memory to a local PE is a
+ * rendezvous, and its receiver reads it in place. */
 #define SCHEDULE_EAGER_LOCAL 2048
-/* Larger sends to any PE wait for their receiver, and go in pieces of about this size. */
+/* Any send above this size is a rendezvous. Unless it is read in place, it goes in fragments. */
 #define SCHEDULE_FRAGMENT 32640
 
 /* out[i] = left[i] op right[i], for a commutative op. `out` may be either input. */
@@ -29,6 +30,7 @@ struct reduction {
 enum step_kind {
     STEP_SEND,         /* source, to pe */
     STEP_COPY,         /* target = source */
+    STEP_PROGRAM,      /* target = source op target, by the program; a round of its own */
     STEP_RECEIVE,      /* target = incoming */
     STEP_REDUCE_LEFT,  /* target = incoming op source */
     STEP_REDUCE_RIGHT, /* target = source op incoming */
@@ -36,13 +38,13 @@ enum step_kind {
 
 struct step {
     enum step_kind kind;
-    int pe;
+    int pe; /* -1 if the step has no message */
     void *target;
     const void *source;
     size_t size;
-    size_t moved, cleared;
+    size_t moved, cleared; /* bytes: transferred, and that the receiver has asked for */
     bool ends_round, matched, finished;
-    bool replied; /* a receive that sent something back */
+    bool replied; /* a receive that has sent a message back */
 };
 
 /* The caller's memory, which stays in place from schedule_begin to schedule_end. */
@@ -56,7 +58,10 @@ struct collective {
     void *scratch; /* freed at the end */
     struct step *steps;
     uint32_t n_steps, capacity;
-    uint32_t round, round_end, unfinished;
+    uint32_t round, round_end, unfinished; /* the current round's steps, and how many are left */
+    /* The thread that ends a round stores these with release, and the program's loads acquire, so
+     * that it sees what the earlier steps wrote. */
+    struct step *_Atomic program_step;
     atomic_bool done;
     bool probed; /* these three are schedule_test's */
     unsigned tests;
@@ -67,20 +72,30 @@ struct collective {
 void schedule_open(void);
 void schedule_close(void);
 
-/* Takes the team's next turn. The kind and `detail`, from call_detail, are the call's signature:
- * if members differ in it, the job ends with a message. `routine` is a constant of the library. */
+/* Takes the team's next sequence number. If members differ in the signature, the job ends with a
+ * message. `routine` must be a constant of the library. */
 void schedule_begin(struct collective *collective, const char *routine, struct team *team,
-                    enum collective_kind kind, uint64_t detail);
+                    uint64_t signature);
 void schedule_add(struct collective *collective, enum step_kind kind, int pe, void *target,
                   const void *source, size_t size);
+void schedule_add_copy(struct collective *collective, void *target, const void *source,
+                       size_t size);
 void schedule_end_round(struct collective *collective);
 void schedule_start(struct collective *collective);
+
+/* Message handlers may not run the program's code, so a schedule stops at each STEP_PROGRAM. This
+ * returns that step, or NULL. One of the program's threads does it, and then resumes. */
+static inline const struct step *schedule_program_step(struct collective *collective)
+{
+    return atomic_load_explicit(&collective->program_step, memory_order_acquire);
+}
+void schedule_resume(struct collective *collective);
 
 /* If the collective is done and its messages have left, frees what it holds and returns true. */
 bool schedule_release(struct collective *collective);
 
 /* The same, for a caller that may never wait. Like a wait, a long run of tests ends the job if a
- * PE that it needs has made another call, or has left. */
+ * PE that it needs has made a different call, or has finalized. */
 bool schedule_test(struct collective *collective);
 
 /* Waits until schedule_release succeeds. */
@@ -89,11 +104,11 @@ void schedule_end(struct collective *collective);
 /* As a waiter's `explain`, with a collective as its subject. */
 void schedule_explain(const void *collective, struct wait_note *note);
 
-/* PEs that disagree may exchange nothing, so one that has waited long shows its call to those it
- * waits for. schedule_end and schedule_test do. */
+/* PEs that make different calls may send each other nothing. So after a long wait, as in
+ * schedule_wait and schedule_test, a PE sends its signature to those it waits for. */
 void schedule_probe(struct collective *collective);
 
-/* The same for a barrier that is not a schedule, and one PE. */
+/* The same for the shared-memory barrier, and one PE. */
 void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct named_signature call,
                             int pe);
 

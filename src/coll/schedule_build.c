@@ -1,18 +1,18 @@
-/* Writing down a collective's steps, before schedule.c runs them. */
+/* Building the list of a collective's steps, before schedule.c runs them. */
 #include <string.h>
 
 #include "base/log.h"
 #include "coll/schedule.h"
 
 void schedule_begin(struct collective *collective, const char *routine, struct team *team,
-                    enum collective_kind kind, uint64_t detail)
+                    uint64_t signature)
 {
     memset(collective, 0, offsetof(struct collective, first_steps));
     collective->routine = routine;
     collective->team = team->id;
     collective->sequence = team->sequence++;
     collective->team_name = team_name(team);
-    collective->signature = call_signature(kind, detail);
+    collective->signature = signature;
     collective->steps = collective->first_steps;
     collective->capacity = COUNT_OF(collective->first_steps);
 }
@@ -32,6 +32,11 @@ void schedule_add(struct collective *collective, enum step_kind kind, int pe, vo
     }
     collective->steps[collective->n_steps++] =
         (struct step){.kind = kind, .pe = pe, .target = target, .source = source, .size = size};
+}
+
+void schedule_add_copy(struct collective *collective, void *target, const void *source, size_t size)
+{
+    schedule_add(collective, STEP_COPY, -1, target, source, size);
 }
 
 void schedule_end_round(struct collective *collective)

@@ -14,11 +14,13 @@
 #define MAX_PES 16
 #define BYTES_PER_PE ((size_t)64 << 10)
 
-/* Holds episode << 32 | the team's sequence number. A PE can be one pass ahead of another, so two
- * flags take turns. */
+/* A PE can be one episode of the barrier ahead of another, so it has two flags, which alternate. */
 struct flag {
+    /* episode << 32 | the team's sequence number. Every access is sequentially consistent: each PE
+     * stores its own and then loads all, so the last to arrive sees all and wakes the others. */
     alignas(CACHE_LINE) _Atomic uint64_t word;
-    _Atomic uint64_t signature; /* these are written first */
+    /* Relaxed: they are stored before `word`, and loaded after it. */
+    _Atomic uint64_t signature;
     _Atomic uint32_t routine;
 };
 
@@ -33,7 +35,7 @@ void shm_barrier_open(void)
     shm_barrier.size = BYTES_PER_PE * (size_t)topology()->n_pes;
     shm_barrier.episode = 0;
     if (topology()->n_hosts == 1 && topology()->n_pes <= MAX_PES)
-        shm_barrier.memory = local_map_shared("peal-gate", &shm_barrier.size, BYTES_PER_PE);
+        shm_barrier.memory = local_map_shared("peal-barrier", &shm_barrier.size, BYTES_PER_PE);
 }
 
 void shm_barrier_close(void)
@@ -48,14 +50,21 @@ static struct flag *flag_of(int pe)
     return &((struct flag *)shm_barrier.memory)[2 * pe + (int)(shm_barrier.episode % 2)];
 }
 
-/* The first PE from `pe` on that has not come, or the job's size. One that has come at another of
- * the team's turns counts as missing, and the probe finds out what it has called meanwhile. */
+static bool has_arrived(int pe, uint64_t word)
+{
+    return atomic_load_explicit(&flag_of(pe)->word, memory_order_seq_cst) == word;
+}
+
+/* The first PE from `pe` on that has not arrived, or the job's size. One that has arrived with
+ * another sequence number counts as missing, and the probe finds out what else it has called. */
 static int first_missing(int pe, uint64_t word, struct named_signature mine)
 {
-    for (; pe < topology()->n_pes && flag_of(pe)->word == word; pe++) {
+    for (; pe < topology()->n_pes && has_arrived(pe, word); pe++) {
         uint64_t theirs = atomic_load_explicit(&flag_of(pe)->signature, memory_order_relaxed);
-        if (UNLIKELY(theirs != mine.signature))
-            signature_mismatch(mine, pe, (struct named_signature){theirs, flag_of(pe)->routine});
+        if (UNLIKELY(theirs != mine.signature)) {
+            uint32_t routine = atomic_load_explicit(&flag_of(pe)->routine, memory_order_relaxed);
+            signature_mismatch(mine, pe, (struct named_signature){theirs, routine});
+        }
     }
     return pe;
 }
@@ -66,7 +75,7 @@ static void explain(const void *subject, struct wait_note *note)
     team_describe_call(note->object, sizeof note->object, team_world()->id, team_name(team_world()),
                        (uint32_t)word);
     for (int pe = 0; pe < topology()->n_pes; pe++)
-        if (flag_of(pe)->word != word)
+        if (!has_arrived(pe, word))
             wait_note_pe(note, pe);
 }
 
@@ -97,8 +106,7 @@ bool shm_barrier_wait(const char *routine, uint64_t signature)
     struct flag *flag = flag_of(topology()->pe);
     atomic_store_explicit(&flag->signature, mine.signature, memory_order_relaxed);
     atomic_store_explicit(&flag->routine, mine.routine, memory_order_relaxed);
-    /* Sequentially consistent, as the loads are: the last to come sees that all have. */
-    flag->word = word;
+    atomic_store_explicit(&flag->word, word, memory_order_seq_cst);
     int missing = first_missing(0, word, mine);
     for (int pe = 0; missing == topology()->n_pes && pe < topology()->n_pes; pe++)
         if (pe != topology()->pe)

@@ -11,16 +11,17 @@
 
 const char signature_name_base[] = "";
 
-/* Sets *room to how many bytes may be read at the landmark plus *room, if they share a segment. */
+/* A dl_iterate_phdr callback. *room is an offset from the name base, and becomes the number of
+ * bytes from there to the end of the base's segment: 0 if the offset lies outside it. */
 static int find_room(struct dl_phdr_info *object, size_t size, void *argument)
 {
     (void)size;
     intptr_t *room = argument;
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
          part++) {
-        uintptr_t landmark = (uintptr_t)signature_name_base - object->dlpi_addr - part->p_vaddr;
-        if (part->p_type == PT_LOAD && landmark < part->p_filesz) {
-            uintptr_t at = landmark + (uintptr_t)*room;
+        uintptr_t base = (uintptr_t)signature_name_base - object->dlpi_addr - part->p_vaddr;
+        if (part->p_type == PT_LOAD && base < part->p_filesz) {
+            uintptr_t at = base + (uintptr_t)*room;
             *room = at < part->p_filesz ? (intptr_t)(part->p_filesz - at) : 0;
             return 1;
         }
@@ -28,12 +29,12 @@ static int find_room(struct dl_phdr_info *object, size_t size, void *argument)
     return 0;
 }
 
-/* The number may come from another build of the library, so what it leads to is checked. */
+/* The offset may come from another build of the library, so check that it leads to a name. */
 static const char *name_of(uint32_t routine)
 {
     uint32_t sign = 1U << (SIGNATURE_ROUTINE_BITS - 1);
     intptr_t distance = (intptr_t)((routine % (2 * sign)) ^ sign) - (intptr_t)sign, room = distance;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it lies outside the landmark
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the name is another object than the base
     const char *name = (const char *)((intptr_t)signature_name_base + distance);
     if (!dl_iterate_phdr(find_room, &room))
         room = 0;
@@ -58,6 +59,7 @@ static void add_arguments(struct text *text, enum collective_kind kind, uint64_t
     uint64_t sign = SIGNATURE_SMALL_MASK / 2 + 1;
     switch (kind) {
     case COLLECTIVE_REDUCE:
+    case COLLECTIVE_USER_REDUCE:
     case COLLECTIVE_SCAN:
         add_count(text, large, "item");
         break;
@@ -86,13 +88,13 @@ static void add_arguments(struct text *text, enum collective_kind kind, uint64_t
 void signature_describe(struct text *text, struct named_signature call)
 {
     enum collective_kind kind = call.signature % (1U << SIGNATURE_KIND_BITS);
-    uint64_t detail = call.signature >> SIGNATURE_KIND_BITS;
+    uint64_t arguments = call.signature >> SIGNATURE_KIND_BITS;
     text_add(text, "%s", name_of(call.routine));
     if (kind <= COLLECTIVE_LAST_BARRIER || kind == COLLECTIVE_ALLGATHERV_SIZES ||
         kind >= COLLECTIVE_SET_UP)
         return;
     text_add(text, " (");
-    add_arguments(text, kind, detail & SIGNATURE_SMALL_MASK, detail >> CALL_SMALL_BITS);
+    add_arguments(text, kind, arguments & SIGNATURE_SMALL_MASK, arguments >> CALL_SMALL_BITS);
     text_add(text, ")");
 }
 

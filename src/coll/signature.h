@@ -1,5 +1,5 @@
-/* A collective call, in the few bytes that each of its messages carries: enough to see that two
- * PEs disagree, and to say how. */
+/* A collective call's signature: its kind and main arguments in one word, which each of its
+ * messages carries. That is enough to see that two PEs disagree, and to say how. */
 #ifndef PEAL_COLL_SIGNATURE_H
 #define PEAL_COLL_SIGNATURE_H
 
@@ -7,23 +7,24 @@
 
 #include "base/text.h"
 
-/* With what each keeps in its detail: the small number, then the large one. */
+/* With the `small` and `large` arguments of each. */
 enum collective_kind {
     COLLECTIVE_BARRIER,
     COLLECTIVE_LAST_BARRIER,
-    COLLECTIVE_REDUCE,           /* the reduction's id, items */
-    COLLECTIVE_BROADCAST,        /* the root, bytes */
-    COLLECTIVE_ALLGATHER,        /* 0, bytes from each */
-    COLLECTIVE_ALLGATHERV_SIZES, /* the first half of an uneven gather */
-    COLLECTIVE_ALLGATHERV,       /* 0, bytes in all */
-    COLLECTIVE_ALLTOALL,         /* 0, bytes to each */
-    COLLECTIVE_SCAN,             /* twice the reduction's id, plus 1 if inclusive; items */
-    COLLECTIVE_ALLOCATE,         /* the alignment's logarithm, bytes */
-    COLLECTIVE_RESIZE,           /* 0, bytes */
-    COLLECTIVE_FREE,             /* 0, the offset in the heap */
-    COLLECTIVE_SPLIT,            /* the size; the start, above CALL_SMALL_BITS of the stride */
-    COLLECTIVE_SPLIT_2D,         /* 0, the width */
-    COLLECTIVE_SET_UP,           /* which of an upper layer's calls, how many values */
+    COLLECTIVE_REDUCE,      /* the reduction's id; items */
+    COLLECTIVE_USER_REDUCE, /* a hash of the root and the item size; items */
+    COLLECTIVE_BROADCAST,   /* the root; bytes */
+    COLLECTIVE_ALLGATHER,   /* 0; bytes from each */
+    COLLECTIVE_ALLGATHERV_SIZES,
+    COLLECTIVE_ALLGATHERV, /* 0; bytes in all */
+    COLLECTIVE_ALLTOALL,   /* 0; bytes to each */
+    COLLECTIVE_SCAN,       /* twice the reduction's id, plus 1 if inclusive; items */
+    COLLECTIVE_ALLOCATE,   /* the alignment's logarithm; bytes */
+    COLLECTIVE_RESIZE,     /* 0; bytes */
+    COLLECTIVE_FREE,       /* 0; the offset in the heap */
+    COLLECTIVE_SPLIT,      /* the size; the start, above SIGNATURE_SMALL_BITS of the stride */
+    COLLECTIVE_SPLIT_2D,   /* 0; the width */
+    COLLECTIVE_SET_UP,     /* which of an upper layer's steps; how many values */
 };
 
 #define SIGNATURE_KIND_BITS 5
@@ -32,23 +33,23 @@ enum collective_kind {
 #define SIGNATURE_LARGE_MAX (UINT64_MAX >> (SIGNATURE_KIND_BITS + CALL_SMALL_BITS))
 #define SIGNATURE_ROUTINE_BITS 24
 
-static inline uint64_t call_detail(uint64_t small, uint64_t large)
-{
-    return size_min(large, SIGNATURE_LARGE_MAX) << CALL_SMALL_BITS | (small & SIGNATURE_SMALL_MASK);
-}
-
-static inline uint64_t call_signature(enum collective_kind kind, uint64_t detail)
-{
-    return detail << SIGNATURE_KIND_BITS | kind;
-}
-
-/* `small` and `large` are the call's arguments, as listed for each kind above. */
+/* `small` is truncated, and `large` saturates. */
 static inline uint64_t signature_of(enum collective_kind kind, uint64_t small, uint64_t large)
 {
-    return call_signature(kind, call_detail(small, large));
+    uint64_t arguments =
+        size_min(large, SIGNATURE_LARGE_MAX) << CALL_SMALL_BITS | (small & SIGNATURE_SMALL_MASK);
+    return arguments << SIGNATURE_KIND_BITS | kind;
 }
 
-/* A routine's name travels as its place among the library's constants. */
+/* OLD */
+static inline uint64_t call_detail(uint64_t small, uint64_t large)
+{
+    return signature_of(0, small, large) >> SIGNATURE_KIND_BITS;
+}
+
+/* A routine's name travels as its offset from this constant of the library, which takes one
+ * subtraction and three bytes. The name itself would take each barrier message into a second cache
+ * line, and an index would need a table of the hundreds of routines that macros define. */
 extern HIDDEN const char signature_name_base[];
 
 static inline uint32_t signature_routine(const char *name)
@@ -57,9 +58,10 @@ static inline uint32_t signature_routine(const char *name)
            ((1U << SIGNATURE_ROUTINE_BITS) - 1);
 }
 
+/* Only signatures are compared, since different routines may make the same collective. */
 struct named_signature {
     uint64_t signature;
-    uint32_t routine;
+    uint32_t routine; /* from signature_routine */
 };
 
 /* Such as "shmem_malloc (100 bytes)". */

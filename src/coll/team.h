@@ -17,7 +17,7 @@ struct group {
 struct team {
     uint64_t id;       /* the same on each member, and never used for another team */
     uint32_t sequence; /* of the next collective */
-    uint64_t splits;   /* the members count alike, so it serves as the next team_init's tag */
+    uint64_t splits;   /* the same on each member, so it serves as the next team_init's tag */
     struct group all;
     struct group local_pes; /* the members on this host */
     struct group leaders;   /* the first member on each host */
@@ -32,7 +32,7 @@ static inline int group_pe(const struct group *group, int rank)
     return group->list ? group->list[rank] : group->start + rank * group->stride;
 }
 
-/* Enough to tell a reader which team is meant. */
+/* What a message shows to identify a team. */
 struct team_name {
     int size, first;
 };
@@ -49,13 +49,7 @@ void team_describe_call(char *text, size_t size, uint64_t id, struct team_name n
 /* -1 if the PE is not a member. */
 int group_rank_of(const struct group *group, int pe);
 
-/* Whether collectives gain by working within each host first. */
-static inline bool team_has_two_levels(const struct team *team)
-{
-    return team->leaders.size > 1 && team->leaders.size < team->all.size;
-}
-
-/* The rank among the leaders of the one on this member's host. */
+/* The rank in `leaders` of the leader on `pe`'s host. */
 int team_leader_of(const struct team *team, int pe);
 
 void team_open_world(void);

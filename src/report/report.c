@@ -8,8 +8,8 @@
 #include "base/clock.h"
 #include "base/environment.h"
 #include "base/log.h"
+#include "coll/algorithms.h"
 #include "coll/collective.h"
-#include "coll/reduce_ops.h"
 #include "job/exit_flush.h"
 #include "launch/launch.h"
 #include "launch/report_path.h"
@@ -24,8 +24,10 @@ static struct {
     char *path; /* on PE 0 */
     time_t started;
     uint64_t opened_at, run_ns;
-    atomic_bool is_due; /* on PE 0, until a thread sets about writing it */
-    atomic_bool is_lost;
+    /* On PE 0. Whichever thread clears it writes the report. Its acquire pairs with the release in
+     * report_open, so that a thread that ends the job sees the fields above. */
+    atomic_bool is_due;
+    atomic_bool is_lost; /* relaxed: it guards no other data */
 } state;
 
 void report_open(void)
@@ -42,7 +44,7 @@ void report_open(void)
         state.started = time(NULL);
     state.opened_at = clock_now();
     stats_start(topology()->pe, topology()->n_pes, topology()->host_of);
-    state.is_due = topology()->pe == 0;
+    atomic_store_explicit(&state.is_due, topology()->pe == 0, memory_order_release);
 }
 
 static void describe_this_pe(struct report_pe *pe, struct stats_totals *totals, struct traffic *row,
@@ -56,42 +58,19 @@ static void describe_this_pe(struct report_pe *pe, struct stats_totals *totals, 
     report_add_pe(&sums, topology()->n_pes, pe, totals, row);
 }
 
-/* How many PEs, from `pe` on, report through it in a binomial tree. */
-static size_t subtree_size(int pe)
-{
-    return size_min((size_t)(pe ? pe & -pe : topology()->n_pes), (size_t)(topology()->n_pes - pe));
-}
-
-static size_t rows_for(size_t n_pes)
-{
-    return (n_pes - 1) / (size_t)stats_pes_per_column(topology()->n_pes) + 1;
-}
-
 /* Each PE ends with its subtree's records and rows, and their totals. No PE talks to more than
- * log P others, and only PE 0 holds the whole map. */
+ * log P others, and only PE 0 holds the whole map. Records are added to zeroes, which copies them.
+ */
 static void gather(struct stats_totals *totals, struct report_pe *pes, struct traffic *map)
 {
-    size_t columns = (size_t)stats_columns(topology()->n_pes), row_size = columns * sizeof *map;
-    size_t pes_per_row = (size_t)stats_pes_per_column(topology()->n_pes),
-           mine = subtree_size(topology()->pe);
+    const struct group *all = &team_world()->all;
+    size_t row_size = (size_t)stats_columns(all->size) * sizeof *map;
     struct collective tree;
-    schedule_begin(&tree, routine, team_world(), COLLECTIVE_ALLGATHER, 0);
+    schedule_begin(&tree, routine, team_world(), signature_of(COLLECTIVE_ALLGATHER, 0, 0));
     tree.reduction = reduction_of(REDUCE_U64, REDUCE_SUM);
-    for (size_t distance = 1; distance < mine; distance *= 2) {
-        int child = topology()->pe + (int)distance;
-        size_t theirs = subtree_size(child);
-        struct traffic *rows = map + distance / pes_per_row * columns;
-        schedule_add(&tree, STEP_REDUCE_LEFT, child, totals, totals, sizeof *totals);
-        schedule_add(&tree, STEP_RECEIVE, child, pes + distance, NULL, theirs * sizeof *pes);
-        schedule_add(&tree, STEP_REDUCE_LEFT, child, rows, rows, rows_for(theirs) * row_size);
-        schedule_end_round(&tree);
-    }
-    if (topology()->pe > 0) {
-        int parent = topology()->pe & (topology()->pe - 1);
-        schedule_add(&tree, STEP_SEND, parent, NULL, totals, sizeof *totals);
-        schedule_add(&tree, STEP_SEND, parent, NULL, pes, mine * sizeof *pes);
-        schedule_add(&tree, STEP_SEND, parent, NULL, map, rows_for(mine) * row_size);
-    }
+    algorithm_reduce_runs(&tree, all, totals, sizeof *totals, all->size);
+    algorithm_reduce_runs(&tree, all, pes, sizeof *pes, 1);
+    algorithm_reduce_runs(&tree, all, map, row_size, stats_pes_per_column(all->size));
     schedule_start(&tree);
     schedule_end(&tree);
 }
@@ -114,8 +93,9 @@ static void save(struct report report)
     report.started = state.started;
     report.n_pes = topology()->n_pes;
     report.n_hosts = topology()->n_hosts;
-    state.is_lost = !report_save(state.path, &report);
-    if (state.is_lost)
+    bool is_lost = !report_save(state.path, &report);
+    atomic_store_explicit(&state.is_lost, is_lost, memory_order_relaxed);
+    if (is_lost)
         log_line("cannot write the report %s: %s", state.path, strerror(errno));
 }
 
@@ -123,13 +103,15 @@ void report_write(void)
 {
     if (!stats_on)
         return;
-    size_t n_pes = subtree_size(topology()->pe), columns = (size_t)stats_columns(topology()->n_pes);
+    size_t n_pes = (size_t)binomial_subtree(topology()->pe, topology()->n_pes);
+    size_t rows = (n_pes - 1) / (size_t)stats_pes_per_column(topology()->n_pes) + 1;
+    size_t columns = (size_t)stats_columns(topology()->n_pes);
     struct stats_totals *totals = must_calloc(1, sizeof *totals);
     struct report_pe *pes = must_calloc(n_pes, sizeof *pes);
-    struct traffic *map = must_calloc(rows_for(n_pes) * columns, sizeof *map);
+    struct traffic *map = must_calloc(rows * columns, sizeof *map);
     describe_this_pe(pes, totals, map, true);
     gather(totals, pes, map);
-    if (atomic_exchange(&state.is_due, false))
+    if (atomic_exchange_explicit(&state.is_due, false, memory_order_acquire))
         save((struct report){.totals = totals, .pes = pes, .map = map});
     stats_settle();
     free(totals);
@@ -137,10 +119,10 @@ void report_write(void)
     free(map);
 }
 
-/* The job may be ending for want of memory, so this gives up without it. */
+/* The job may be ending because memory has run out, so a failed allocation is not an error here. */
 void report_write_early(void)
 {
-    if (stats_has_ledger() || !atomic_exchange(&state.is_due, false))
+    if (stats_has_ledger() || !atomic_exchange_explicit(&state.is_due, false, memory_order_acquire))
         return;
     size_t columns = (size_t)stats_columns(topology()->n_pes);
     struct stats_totals *totals = calloc(1, sizeof *totals);
@@ -172,6 +154,6 @@ static void fail_exit(int status, void *unused)
 void report_at_exit(void)
 {
     /* A handler that is added this late runs after every destructor. */
-    if (state.is_lost)
+    if (atomic_load_explicit(&state.is_lost, memory_order_relaxed))
         on_exit(fail_exit, NULL);
 }

@@ -7,7 +7,6 @@
 #include "api/gasnet/user_reduction.h"
 #include "base/log.h"
 #include "coll/collective.h"
-#include "coll/reduce_ops.h"
 
 struct collective_event {
     struct gex_impl_event event;
@@ -100,7 +99,7 @@ static gex_Event_t reduce(const char *routine, struct team *team, int root, void
                           struct user_operation operation)
 {
     size_t size;
-    bool gets_result = root == TO_ALL || root == team->all.rank;
+    bool gets_result = root == COLL_TO_ALL || root == team->all.rank;
     if (__builtin_mul_overflow(operation.item_size, operation.count, &size) || size > PTRDIFF_MAX ||
         !size)
         log_fatal("%s: %zu elements of %zu bytes are none, or too many", routine, operation.count,
@@ -138,6 +137,6 @@ gex_Event_t gex_Coll_ReduceToAllNB(gex_TM_t team, void *target, const void *sour
                                    gex_Coll_ReduceFn_t function, void *cdata, gex_Flags_t flags)
 {
     (void)flags;
-    return reduce(__func__, enter(__func__, team), TO_ALL, target, source, type, op,
+    return reduce(__func__, enter(__func__, team), COLL_TO_ALL, target, source, type, op,
                   (struct user_operation){function, cdata, item_size, count});
 }

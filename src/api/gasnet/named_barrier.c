@@ -4,21 +4,21 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "coll/collective.h"
-#include "coll/reduce_ops.h"
 #include "progress/polling.h"
 
 #define NO_NAME UINT64_MAX
 
-/* The least of each over all ranks. */
 struct votes {
-    uint64_t name, inverse, agreed;
+    struct min_max name;     /* {NO_NAME, 0} from a rank that gives none */
+    struct min_max mismatch; /* 1 from a rank that forces one */
 };
 
 static struct {
     bool notified;
-    struct votes votes, last;
+    struct votes votes;
+    uint64_t last_name;
     struct collective collective;
-} barrier = {.last.name = NO_NAME};
+} barrier = {.last_name = NO_NAME};
 
 static void notify(const char *routine, int name, int flags)
 {
@@ -28,13 +28,13 @@ static void notify(const char *routine, int name, int flags)
         log_fatal("%s: the last gasnet_barrier_notify has not been waited for", routine);
     bool named = !(flags & GASNET_BARRIERFLAG_ANONYMOUS);
     barrier.notified = true;
-    barrier.votes =
-        (struct votes){named ? (uint32_t)name : NO_NAME, named ? ~(uint32_t)name : NO_NAME,
-                       !(flags & GASNET_BARRIERFLAG_MISMATCH)};
-    struct reduction least = reduction_of(REDUCE_U64, REDUCE_MIN);
+    barrier.votes.name = named ? min_max_of((uint32_t)name) : (struct min_max){NO_NAME, 0};
+    barrier.votes.mismatch = min_max_of((flags & GASNET_BARRIERFLAG_MISMATCH) != 0);
+    struct reduction min_max = reduction_min_max();
     am_hurry();
     collective_reduce_start(&barrier.collective, "gasnet_barrier", team, &barrier.votes,
-                            &barrier.votes, sizeof(struct votes) / sizeof(uint64_t), &least);
+                            &barrier.votes, sizeof(struct votes) / sizeof(struct min_max),
+                            &min_max);
 }
 
 static void require_notified(const char *routine)
@@ -48,13 +48,13 @@ static void require_notified(const char *routine)
 
 static int conclude(int name, int flags)
 {
-    const struct votes *votes = &barrier.votes;
+    struct min_max names = barrier.votes.name;
     barrier.notified = false;
-    barrier.last = *votes;
-    bool differ = votes->name != NO_NAME &&
-                  (votes->name != (uint32_t)~votes->inverse ||
-                   (!(flags & GASNET_BARRIERFLAG_ANONYMOUS) && votes->name != (uint32_t)name));
-    return differ || !votes->agreed || flags & GASNET_BARRIERFLAG_MISMATCH
+    barrier.last_name = names.min;
+    bool differ = names.min != NO_NAME &&
+                  (names.min != names.max ||
+                   (!(flags & GASNET_BARRIERFLAG_ANONYMOUS) && names.min != (uint32_t)name));
+    return differ || barrier.votes.mismatch.max || flags & GASNET_BARRIERFLAG_MISMATCH
                ? GASNET_ERR_BARRIER_MISMATCH
                : GASNET_OK;
 }
@@ -91,7 +91,7 @@ int gasnet_barrier_result(int *name)
 {
     if (barrier.notified)
         log_fatal("%s: called between a notify and its wait", __func__);
-    if (name && barrier.last.name != NO_NAME)
-        *name = (int)(uint32_t)barrier.last.name;
-    return barrier.last.name == NO_NAME;
+    if (name && barrier.last_name != NO_NAME)
+        *name = (int)(uint32_t)barrier.last_name;
+    return barrier.last_name == NO_NAME;
 }

@@ -1,6 +1,4 @@
-/* Reductions by the client's own function. The core's progress thread runs none of the program's
- * code, so these go in steps: the core moves the operands, and the program's threads combine them.
- */
+/* Reductions by the client's own function, which runs wherever its handlers may. */
 #ifndef PEAL_API_GASNET_USER_REDUCTION_H
 #define PEAL_API_GASNET_USER_REDUCTION_H
 
@@ -8,19 +6,17 @@
 
 #include "coll/team.h"
 
-#define TO_ALL (-1)
-
 struct user_operation {
     gex_Coll_ReduceFn_t function;
     const void *cdata;
     size_t item_size, count;
 };
 
-/* Operands are combined in the order of their ranks. `root` may be TO_ALL. */
+/* Operands are combined in the order of their ranks. `root` may be COLL_TO_ALL. */
 gex_Event_t user_reduction_start(const char *routine, struct team *team, int root, void *target,
                                  const void *source, struct user_operation operation);
 
-/* Takes every step that is due. True if there was any. */
+/* Runs the function for each reduction that waits for it. True if anything happened. */
 bool user_reductions_advance(void);
 
 #endif

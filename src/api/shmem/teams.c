@@ -156,21 +156,22 @@ static bool make(const char *routine, const struct part *part, const struct team
 }
 
 /* Makes every part on every member of the parent, or none on any. */
-static int split(const char *routine, struct team *parent, enum collective_kind kind,
-                 uint64_t detail, const struct part *parts, size_t count)
+static int split(const char *routine, struct team *parent, uint64_t signature,
+                 const struct part *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         *parts[i].handle = SHMEM_TEAM_INVALID;
     if (!parent)
         return PEAL_ERR_ARGUMENT;
     collective_begin(routine, parent);
-    uint64_t made = true;
+    bool made = true;
     for (size_t i = 0; i < count; i++) {
         require_config(routine, parts[i].config, parts[i].mask);
         made &= make(routine, &parts[i], parent, parent->splits++);
     }
-    collective_agree(routine, parent, kind, detail, &made, 1);
-    if (made)
+    struct min_max all_made = min_max_of(made);
+    coll_min_max(routine, parent, signature, &all_made, 1);
+    if (all_made.min)
         return PEAL_OK;
     handles_lock();
     for (size_t i = 0; i < count; i++) {
@@ -188,7 +189,7 @@ ROUTINE(int, shmem_team_split_strided, shmem_team_t parent_team, int start, int 
     require_pointer(CALLER, "new_team", new_team);
     uint64_t ranks = ((uint32_t)start & SIGNATURE_SMALL_MASK) << CALL_SMALL_BITS |
                      ((uint32_t)stride & SIGNATURE_SMALL_MASK);
-    return split(CALLER, parent, COLLECTIVE_SPLIT, call_detail((uint32_t)size, ranks),
+    return split(CALLER, parent, signature_of(COLLECTIVE_SPLIT, (uint32_t)size, ranks),
                  &(struct part){start, stride, size, config, config_mask, new_team}, 1);
 }
 
@@ -211,7 +212,7 @@ ROUTINE(int, shmem_team_split_2d, shmem_team_t parent_team, int xrange,
         axes[1].stride = width;
         axes[1].size = (size - x - 1) / width + 1;
     }
-    return split(CALLER, parent, COLLECTIVE_SPLIT_2D, call_detail(0, (uint32_t)xrange), axes,
+    return split(CALLER, parent, signature_of(COLLECTIVE_SPLIT_2D, 0, (uint32_t)xrange), axes,
                  COUNT_OF(axes));
 }
 
