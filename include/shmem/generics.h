@@ -23,8 +23,7 @@
 
 #if defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
 
-/* Endings of names keep their underscore, so that no macro of the program's, such as `p`, hits one.
- */
+/* A name's ending keeps its underscore, or a macro of the program's, such as `p`, could match. */
 #define PEAL_SHMEM_CASE(T, NAME, ending) , T : shmem_##NAME##ending
 #define PEAL_SHMEM_CTX_CASE(T, NAME, ending) , T : shmem_ctx_##NAME##ending
 

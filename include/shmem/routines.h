@@ -1,5 +1,5 @@
 /* Every OpenSHMEM routine, by the specification's chapters. Include <shmem.h>, not this file.
- * It has no guard: <pshmem.h> reads it a second time, with PEAL_SHMEM shifting the names. */
+ * It has no guard: <pshmem.h> reads it a second time, with PEAL_SHMEM giving the pshmem_ names. */
 #ifndef PEAL_SHMEM
 #include <shmem.h>
 #else

@@ -129,7 +129,7 @@ static void start_send(struct collective *collective, uint32_t index)
         return;
     }
     bool synchronous =
-        (collective->sequence % SYNCHRONOUS_EVERY == SYNCHRONOUS_EVERY - 1 || bounds_checked) &&
+        (collective->sequence % SYNCHRONOUS_EVERY == SYNCHRONOUS_EVERY - 1 || bounds_enabled()) &&
         step->size > 0;
     send_message(collective, step->pe, synchronous ? EAGER_SYNCHRONOUS : EAGER, index, 0,
                  step->source, step->size);

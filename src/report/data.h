@@ -20,7 +20,7 @@ struct report_pe {
 enum report_extent {
     REPORT_WHOLE,
     REPORT_CUT_SHORT, /* the job did not come to its end */
-    REPORT_OF_PE_0,   /* nor could the other PEs' counts be had */
+    REPORT_OF_PE_0,   /* the same, and only PE 0's counts are known */
 };
 
 struct report {
@@ -58,7 +58,7 @@ struct report_hints report_hints(const struct report *report);
 void report_add_pe(const struct stats_sums *sums, int n_pes, struct report_pe *pe,
                    struct stats_totals *totals, struct traffic *row);
 
-/* In the form that the name asks for. False, with errno set, if it cannot. */
+/* As JSON or as a page, by the path's ending. False, with errno set, if it cannot. */
 bool report_save(const char *path, const struct report *report);
 
 /* The caller checks the stream for errors. */

@@ -1,4 +1,5 @@
-/* Each rule looks for one common way to lose time, and keeps quiet unless it is a large one. */
+/* The report's hints. Each rule looks for one common way to lose time, and gives a hint only if
+ * the loss is large. */
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
@@ -7,7 +8,7 @@
 #include "report/data.h"
 
 #define MANY 1000     /* operations: fewer cost nothing that matters */
-#define SMALL_SIZES 8 /* classes, so up to 64 bytes */
+#define SMALL_SIZES 8 /* the size classes up to 64 bytes */
 #define LONG_RUN (50 * MILLISECOND)
 
 struct analysis {
@@ -139,7 +140,7 @@ static uint64_t time_in(const struct report *report, const char *routine)
     return ns;
 }
 
-/* Among those that a sample of PEs waited in longest. */
+/* The routine with the most waiting in all. The candidates are the top routines of some PEs. */
 static const char *longest_routine(const struct report *report)
 {
     const char *longest = "";

@@ -159,7 +159,8 @@ function cellValue(metric, row, column) {
   return row === column && !$('self').checked ? 0 : data.traffic[metric][row][column];
 }
 
-// The view in squares of `merge` cells a side, each with its busiest cell: a sum would hide it.
+// Cuts the view into squares of `merge` cells a side. Each shows its busiest cell, not the sum,
+// which would hide a hot spot.
 function mergeCells(metric, merge) {
   const n = Math.ceil(view.size / merge);
   const squares = range(n * n).map(() => ({value: 0, row: 0, column: 0}));
@@ -360,7 +361,7 @@ function drawWaits() {
     ns: pe => Math.max(0, pe.waited_ns - sum(named, routine => routine.ns(pe))),
   }].filter(routine => sum(data.pes, routine.ns));
 
-  // Of the PEs that share a bar, the one that waited least is the one to know of.
+  // Where PEs share a bar it shows the one that waited least, since the others may wait for it.
   const share = pe => pe.waited_ns / threadTime(pe), canvas = $('waits');
   const merge = powerOfTwoAbove(2 * data.n_pes / (canvas.clientWidth - 60));
   const byShare = pes => pes.sort((a, b) => share(data.pes[a]) - share(data.pes[b]));

@@ -7,10 +7,10 @@
 
 #include "base/clock.h"
 #include "base/environment.h"
+#include "base/exit.h"
 #include "base/log.h"
 #include "coll/algorithms.h"
 #include "coll/collective.h"
-#include "job/exit_flush.h"
 #include "launch/launch.h"
 #include "launch/report_path.h"
 #include "report/data.h"
@@ -101,7 +101,7 @@ static void save(struct report report)
 
 void report_write(void)
 {
-    if (!stats_on)
+    if (!stats_enabled())
         return;
     size_t n_pes = (size_t)binomial_subtree(topology()->pe, topology()->n_pes);
     size_t rows = (n_pes - 1) / (size_t)stats_pes_per_column(topology()->n_pes) + 1;

@@ -9,7 +9,8 @@ void report_open(void);
 /* Gathers the counts on PE 0, which writes the file. Messages must still flow. */
 void report_write(void);
 
-/* For a job that ends before that. PE 0 writes its own counts, unless pealrun will write all. */
+/* For a job that ends without report_write. PE 0 writes its own counts, unless pealrun will write
+ * all. */
 void report_write_early(void);
 
 /* From a destructor. Turns an exit status of 0 into 1 if the report could not be written. The

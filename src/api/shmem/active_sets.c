@@ -4,10 +4,11 @@
 
 #include <stdlib.h>
 
-#include "api/shmem/handles.h"
 #include "api/shmem/require.h"
 #include "base/hash.h"
+#include "base/lock.h"
 #include "coll/deferred.h"
+#include "memory/bounds.h"
 #include "memory/symmetric.h"
 
 #define TAG_OF_A_SET (UINT64_C(1) << 62) /* above any count of splits */
@@ -18,7 +19,20 @@ struct set {
     struct team team;
 };
 
+static struct lock lock;
 static struct set *buckets[1024];
+
+static void release_all(void)
+{
+    for (size_t i = 0; i < COUNT_OF(buckets); i++) {
+        while (buckets[i]) {
+            struct set *set = buckets[i];
+            buckets[i] = set->next;
+            team_release(&set->team);
+            free(set);
+        }
+    }
+}
 
 static struct group require_members(const char *routine, int start, int log_stride, int size)
 {
@@ -36,7 +50,7 @@ static struct group require_members(const char *routine, int start, int log_stri
     return members;
 }
 
-/* Arrays that are not symmetric have no name that PEs share, and count as one. */
+/* A pSync that is not symmetric has no location that all PEs share, so all such get one tag. */
 static uint64_t tag_of(const long *sync)
 {
     if (symmetric_check(topology()->pe, sync, 1) != PEAL_OK)
@@ -58,27 +72,16 @@ struct team *active_set(const char *routine, int start, int log_stride, int size
     uint64_t tag = tag_of(sync);
     uint64_t hash = hash_mix(tag, (uint64_t)start << 32 | (uint32_t)size);
     struct set **link = &buckets[hash % COUNT_OF(buckets)];
-    handles_lock();
+    lock_acquire(&lock);
     while (*link && !matches(*link, tag, &members))
         link = &(*link)->next;
     if (!*link) {
+        job_at_stop(release_all);
         *link = must_calloc(1, sizeof **link);
         (*link)->tag = tag;
         team_init(&(*link)->team, team_world(), tag, start, members.stride, size);
     }
     struct team *team = &(*link)->team;
-    handles_unlock();
+    lock_release(&lock);
     return collective_begin(routine, team);
-}
-
-void active_sets_forget(void)
-{
-    for (size_t i = 0; i < COUNT_OF(buckets); i++) {
-        while (buckets[i]) {
-            struct set *set = buckets[i];
-            buckets[i] = set->next;
-            team_release(&set->team);
-            free(set);
-        }
-    }
 }

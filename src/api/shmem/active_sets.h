@@ -10,6 +10,4 @@ struct team *active_set(const char *routine, int start, int log_stride, int size
 /* Within a routine that has the specification's parameters. */
 #define ACTIVE_SET active_set(CALLER, PE_start, logPE_stride, PE_size, pSync)
 
-void active_sets_forget(void);
-
 #endif

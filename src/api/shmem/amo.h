@@ -12,19 +12,19 @@ enum amo_form {
     AMO_FETCH_NBI
 };
 
-/* Travels in one register, so that amo_slow has six arguments: a jump, with no stack frame. */
+/* Fits one register, so that amo_slow has six arguments and a call of it is a jump. */
 struct amo {
     int pe;
     uint8_t size, op;
     uint16_t form;
 };
 
-/* Everything but a good call to a local PE, with no session to drain first.
+/* The slow path: a bad argument, a word that is not mapped here, or a session to drain first.
  * Returns what AMO_FETCH fetched. */
 NOINLINE uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second,
                            void *fetch, const char *routine);
 
-/* A good call to a local PE that may need a claim. `mapped` is the word as it is mapped here. */
+/* For a mapped word that its owner may be updating with plain instructions: see rma/exclusion.h. */
 NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *mapped,
                                struct session *session);
 NOINLINE uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,

@@ -1,4 +1,4 @@
-/* OpenSHMEM: collective routines, but for reductions and scans.
+/* OpenSHMEM: collective routines, except reductions and scans.
  * Each function takes NULL for a bad team, and then fails. */
 #include "api/shmem/active_sets.h"
 #include "api/shmem/require.h"
@@ -117,7 +117,7 @@ static NOINLINE int fcollect(const char *routine, struct team *team, void *dest,
     return PEAL_OK;
 }
 
-/* `parameters` follow dest and source; so do the last arguments, in the call. */
+/* `parameters` follow dest and source in the routine, and `...` follows them in the call. */
 #define ON_TEAM(T, name, parameters, function, ...)                                   \
     NO_CONTEXT(                                                                       \
         int, name, (shmem_team_t team, T * dest, const T *source, UNPACK parameters), \

@@ -1,6 +1,4 @@
 /* OpenSHMEM: communication contexts and sessions. */
-#include "api/shmem/contexts.h"
-
 #include <unistd.h>
 
 #include "api/shmem/require.h"
@@ -8,66 +6,7 @@
 #include "api/shmem/teams.h"
 #include "rma/rma.h"
 
-#define NOT_A_CONTEXT "%s: ctx %p is not a context, or was destroyed"
-
-struct context default_context = {.team = SHMEM_TEAM_WORLD};
-struct handles created_contexts;
-
-void context_refuse(const char *routine, shmem_ctx_t ctx)
-{
-    require_job(routine);
-    if (ctx == SHMEM_CTX_INVALID)
-        log_fatal("%s: ctx is SHMEM_CTX_INVALID", routine);
-    log_fatal(NOT_A_CONTEXT, routine, (void *)ctx);
-}
-
-void context_refuse_pe(const char *routine, const struct context *context, int pe)
-{
-    log_fatal("%s: PE out of range: pe %d is not in 0 to %d, the context's team", routine, pe,
-              context->pes->size - 1);
-}
-
-void context_check_owner(const char *routine, const struct context *context)
-{
-    if (context->owner != gettid())
-        log_fatal("%s: ctx %p is SHMEM_CTX_PRIVATE to thread %d, but thread %d uses it", routine,
-                  handle_of(&context->record), context->owner, gettid());
-}
-
-static void destroy(struct context *context)
-{
-    session_release(&context->session);
-    handles_remove(&created_contexts, &context->record);
-}
-
-void contexts_destroy_of(const char *routine, shmem_team_t team)
-{
-    bool any = false;
-    handles_lock();
-    for (size_t slot = 0; slot < created_contexts.count; slot++) {
-        struct context *context = handles_at(&created_contexts, slot);
-        if (context && context->team == team) {
-            destroy(context);
-            any = true;
-        }
-    }
-    handles_unlock();
-    if (any)
-        rma_quiet(routine);
-}
-
-void contexts_forget(void)
-{
-    session_release(&default_context.session);
-    for (size_t slot = 0; slot < created_contexts.count; slot++) {
-        struct context *context = handles_at(&created_contexts, slot);
-        if (context)
-            destroy(context);
-    }
-    handles_clear(&created_contexts);
-}
-
-/* The options are promises that would save nothing here. */
+/* The options are promises by the program. None would make anything faster here. */
 static int create(const char *routine, shmem_team_t team, long options, shmem_ctx_t *ctx)
 {
     const struct team *members = team_find(routine, team);
@@ -79,18 +18,12 @@ static int create(const char *routine, shmem_team_t team, long options, shmem_ct
         log_line("%s: options %#lx has unknown bits", routine, (unsigned long)options);
         return PEAL_ERR_ARGUMENT;
     }
-    handles_lock();
-    struct context *context = handles_add(&created_contexts, sizeof *context);
-    if (context) {
-        context->team = team;
-        context->owner = bounds_checked && (options & SHMEM_CTX_PRIVATE) ? gettid() : 0;
-        context->pes = team == SHMEM_TEAM_WORLD ? NULL : &members->all;
-        *ctx = handle_of(&context->record);
-    }
-    handles_unlock();
-    if (!context)
-        log_line("%s: this PE has %d contexts, which is the limit", routine, HANDLE_SLOTS);
-    return context ? PEAL_OK : PEAL_ERR_MEMORY;
+    *ctx = context_create(team, team == SHMEM_TEAM_WORLD ? NULL : &members->all,
+                          bounds_enabled() && (options & SHMEM_CTX_PRIVATE) ? gettid() : 0);
+    if (*ctx != SHMEM_CTX_INVALID)
+        return PEAL_OK;
+    log_line("%s: this PE has %d contexts, which is the limit", routine, HANDLE_SLOTS);
+    return PEAL_ERR_MEMORY;
 }
 
 ROUTINE(int, shmem_ctx_create, long options, shmem_ctx_t *ctx)
@@ -111,12 +44,7 @@ ROUTINE(void, shmem_ctx_destroy, shmem_ctx_t ctx)
         log_fatal("%s: ctx is SHMEM_CTX_DEFAULT, which cannot be destroyed", CALLER);
     require_job(CALLER);
     rma_quiet(CALLER);
-    handles_lock();
-    struct context *context = context_find(ctx);
-    if (context)
-        destroy(context);
-    handles_unlock();
-    if (!context)
+    if (!context_destroy(ctx))
         context_refuse(CALLER, ctx);
 }
 
@@ -124,11 +52,8 @@ ROUTINE(int, shmem_ctx_get_team, shmem_ctx_t ctx, shmem_team_t *team)
 {
     require_job(CALLER);
     require_pointer(CALLER, "team", team);
-    const struct context *context = context_find(ctx);
-    if (!context && ctx != SHMEM_CTX_INVALID)
-        context_refuse(CALLER, ctx);
-    *team = context ? context->team : SHMEM_TEAM_INVALID;
-    return context ? PEAL_OK : PEAL_ERR_ARGUMENT;
+    *team = ctx == SHMEM_CTX_INVALID ? SHMEM_TEAM_INVALID : context_require(CALLER, ctx)->team;
+    return ctx == SHMEM_CTX_INVALID ? PEAL_ERR_ARGUMENT : PEAL_OK;
 }
 
 /* Options are hints, and no combination is an error. Nothing depends on total_ops. */
@@ -141,11 +66,8 @@ ROUTINE(void, shmem_ctx_session_start, shmem_ctx_t ctx, long options,
     struct context *context = context_require(CALLER, ctx);
     if (config_mask)
         require_pointer(CALLER, "config", config);
-    if (options & SHMEM_CTX_SESSION_BATCH) {
-        handles_lock(); /* so that the job's end stops it */
-        session_start(&context->session);
-        handles_unlock();
-    }
+    if (options & SHMEM_CTX_SESSION_BATCH)
+        context_start_session(context);
 }
 
 ROUTINE(void, shmem_ctx_session_stop, shmem_ctx_t ctx)

@@ -2,7 +2,7 @@
 #include <shmemx.h>
 
 #include "api/shmem/amo.h"
-#include "api/shmem/contexts.h"
+#include "api/shmem/context_table.h"
 #include "api/shmem/require.h"
 #include "api/shmem/setup.h"
 #include "api/shmem/signal.h"

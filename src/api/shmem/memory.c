@@ -3,7 +3,7 @@
 #include "api/shmem/routine.h"
 #include "job/heap.h"
 
-/* Programs often use the NULL unchecked, so the first is explained. */
+/* Programs often use the NULL unchecked, so PE 0 explains the first failure. */
 static COLD void explain_shortage(const char *routine, size_t size, size_t alignment)
 {
     static bool explained;

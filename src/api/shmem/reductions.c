@@ -12,7 +12,7 @@ enum scope {
     EXCLUSIVE_SCAN
 };
 
-/* Travels in one register. */
+/* Fits one register. */
 struct form {
     uint8_t type, op, scope;
 };

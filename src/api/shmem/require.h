@@ -1,5 +1,6 @@
 /* Argument checks. One that fails ends the job with "ROUTINE: cause"; `name` is the argument's.
- * The short paths make none of these calls: they come here to explain what the core refused. */
+ * The fast paths make none of these calls. They come here to explain a status from a lower layer.
+ */
 #ifndef PEAL_API_SHMEM_REQUIRE_H
 #define PEAL_API_SHMEM_REQUIRE_H
 
@@ -21,7 +22,7 @@ static inline void require_pointer(const char *routine, const char *name, const 
         log_fatal("%s: %s is NULL", routine, name);
 }
 
-/* This PE's own, which need not be symmetric. */
+/* A local buffer, which need not be symmetric. */
 static inline void require_buffer(const char *routine, const char *name, const void *buffer,
                                   size_t size)
 {

@@ -1,13 +1,13 @@
 /* OpenSHMEM: remote memory access.
- * A short path ends in a tail call to a _far function, and so needs no stack frame. For that, each
- * takes at most six arguments, the routine's own first. */
+ * A fast path ends in a tail call to a _slow function, and so needs no stack frame. For that, each
+ * of those takes at most six arguments, in the order of the routine's own. */
 #include "rma/rma.h"
 
 #include "api/shmem/amo.h"
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 
-/* Travels in one register. */
+/* Fits one register. */
 struct form {
     uint32_t element_size;
     enum rma_mode mode;

@@ -4,7 +4,7 @@
 
 #include <pshmem.h>
 
-#include "api/shmem/contexts.h"
+#include "api/shmem/context_table.h"
 
 /* Heads the definition of the pshmem_ twin. `name` is a weak alias, which a profiler replaces. */
 #define ROUTINE(result, name, ...)                                     \
@@ -14,8 +14,7 @@
 /* Within a ROUTINE: its name as the program spells it, for messages. */
 #define CALLER (&__func__[1])
 
-/* Defines a member of a typed family, given its name without "shmem_". The body is one statement.
- */
+/* Defines a routine of a typed family, named without "shmem_". The body is one statement. */
 #define NO_CONTEXT(result, name, parameters, body)   \
     ROUTINE(result, shmem_##name, UNPACK parameters) \
     {                                                \

@@ -30,7 +30,7 @@ ROUTINE(int, shmem_init_thread, int requested, int *provided)
     return status;
 }
 
-/* One too many does nothing: programs finalize both in main and in an exit handler. */
+/* An extra call does nothing: programs finalize both in main and in an exit handler. */
 ROUTINE(void, shmem_finalize, void)
 {
     if (!job_has_run())
@@ -109,7 +109,8 @@ ROUTINE(void, shmem_pcontrol, int level, ...)
 
 /* Deprecated names. */
 
-/* Unlike shmem_init it is not counted. The job's exit handler is the implicit finalize. */
+/* Unlike shmem_init, repeated calls do not nest. The job's exit handler is the implicit finalize.
+ */
 ROUTINE(void, start_pes, int npes)
 {
     (void)npes;

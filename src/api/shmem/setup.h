@@ -5,7 +5,7 @@
 #include <peal.h>
 #include <shmem.h>
 
-/* The core is always safe for threads, so this is provided whatever was requested. */
+/* The library is always thread-safe, so this is provided whatever was requested. */
 #define THREAD_LEVEL SHMEM_THREAD_MULTIPLE
 
 /* On failure, has said why on standard error. */

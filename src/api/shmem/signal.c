@@ -42,7 +42,7 @@ PEAL_SHMEM_RMA_TYPES(PUT_SIGNAL)
     SIGNALING(void, put##SIZE##_signal_nbi, bytes, RMA_AT_QUIET)
 PEAL_SHMEM_SIZES(PUT_SIGNAL_SIZED)
 
-/* No session holds a signal back: somebody is waiting for it. */
+/* A session never delays a signal, since another PE is waiting for it. */
 static NOINLINE void update(const char *routine, peal_op op, uint64_t *sig_addr, uint64_t signal,
                             int pe)
 {

@@ -45,7 +45,7 @@ static void begin(const struct condition *condition, const char *name)
     sessions_drain();
 }
 
-/* Acquires, so that what was put before a variable changed is seen after it. */
+/* Acquire, so that whatever another PE put before it changed the variable is seen afterwards. */
 static uint64_t load(const struct condition *condition, const void *array, size_t i)
 {
     const void *word = (const char *)array + i * condition->size;
@@ -134,7 +134,7 @@ static struct vigil vigil_for(const struct condition *condition)
                           .on_any_store = true};
 }
 
-/* After a load that found nothing. Returns whether to load again, which a test does once. */
+/* Makes progress after a failed check. Returns whether to check again, which a test does once. */
 static bool try_again(struct vigil *vigil, enum mode mode, bool *polled)
 {
     if (mode == WAIT) {
@@ -168,9 +168,7 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
     return 1;
 }
 
-/* Gives the indices of up to `max_found` variables that meet the condition, looking from `first`
- * round.
- */
+/* Gives the indices of variables that meet the condition, searching cyclically from `first`. */
 static size_t find(const struct condition *condition, enum mode mode, size_t first, size_t *indices,
                    size_t max_found)
 {
@@ -191,8 +189,8 @@ static size_t find(const struct condition *condition, enum mode mode, size_t fir
     return found;
 }
 
-/* Repeated calls must come to every variable that meets the condition. Taking turns could fall
- * into step with a program that alternates between sets, so the search starts at random. */
+/* Repeated calls must in the end return every variable that meets the condition. Round robin could
+ * starve one if the program alternates between sets, so the search starts at a random index. */
 static NOINLINE size_t find_any(const struct condition *condition, enum mode mode)
 {
     static THREAD_LOCAL uint64_t calls;

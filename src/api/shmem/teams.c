@@ -1,32 +1,47 @@
 /* OpenSHMEM: team management. */
 #include "api/shmem/teams.h"
 
+#include <stdlib.h>
+
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "coll/collective.h"
 #include "coll/deferred.h"
 #include "memory/symmetric.h"
-
-#define NOT_A_TEAM "%s: team %p is not a team, or was destroyed"
+#include "rma/rma.h"
 
 struct created_team {
-    struct record record;
     struct team team;
     shmem_team_config_t config;
 };
 
-static struct handles created;
-static struct team shared; /* made on first use */
-static atomic_bool shared_made;
+static struct lock lock; /* for changes to these three */
+static struct handle_table created;
+static struct team shared;      /* made on first use */
+static atomic_bool shared_made; /* its release and acquire publish `shared` */
+
+static void release(void *team)
+{
+    team_release(&((struct created_team *)team)->team);
+    free(team);
+}
+
+static void release_all(void)
+{
+    handle_table_clear(&created, release);
+    team_release(&shared);
+    atomic_store_explicit(&shared_made, false, memory_order_relaxed);
+}
 
 static struct team *shared_team(void)
 {
-    if (!shared_made) {
-        handles_lock();
-        if (!shared_made)
+    if (!atomic_load_explicit(&shared_made, memory_order_acquire)) {
+        job_at_stop(release_all);
+        lock_acquire(&lock);
+        if (!shared.all.size)
             team_init_host(&shared);
-        shared_made = true;
-        handles_unlock();
+        atomic_store_explicit(&shared_made, true, memory_order_release);
+        lock_release(&lock);
     }
     return &shared;
 }
@@ -38,10 +53,12 @@ struct team *team_find(const char *routine, shmem_team_t team)
         return team_world();
     if (team == SHMEM_TEAM_SHARED)
         return shared_team();
-    struct created_team *found = handles_find(&created, team);
-    if (!found && team != SHMEM_TEAM_INVALID)
-        log_fatal(NOT_A_TEAM, routine, (void *)team);
-    return found ? &found->team : NULL;
+    if (team == SHMEM_TEAM_INVALID)
+        return NULL;
+    struct created_team *found = handle_table_find(&created, (uintptr_t)team);
+    if (!found)
+        log_fatal("%s: team %p is not a team, or was destroyed", routine, (void *)team);
+    return &found->team;
 }
 
 struct team *team_for_collective(const char *routine, shmem_team_t team)
@@ -51,21 +68,16 @@ struct team *team_for_collective(const char *routine, shmem_team_t team)
     return collective_begin(routine, team_find(routine, team));
 }
 
-static void destroy(struct created_team *team)
+/* Does nothing for SHMEM_TEAM_INVALID. */
+static void destroy(shmem_team_t handle)
 {
-    if (!team)
-        return;
-    team_release(&team->team);
-    handles_remove(&created, &team->record);
-}
-
-void teams_forget(void)
-{
-    for (size_t slot = 0; slot < created.count; slot++)
-        destroy(handles_at(&created, slot));
-    handles_clear(&created);
-    team_release(&shared);
-    shared_made = false;
+    lock_acquire(&lock);
+    struct created_team *team = handle_table_find(&created, (uintptr_t)handle);
+    if (team) {
+        handle_table_remove(&created, (uintptr_t)handle);
+        release(team);
+    }
+    lock_release(&lock);
 }
 
 ROUTINE(int, shmem_team_my_pe, shmem_team_t team)
@@ -93,7 +105,7 @@ ROUTINE(int, shmem_team_get_config, shmem_team_t team, long config_mask,
     if (!team_find(CALLER, team))
         return PEAL_ERR_ARGUMENT;
     require_config(CALLER, config, config_mask);
-    const struct created_team *found = handles_find(&created, team);
+    const struct created_team *found = handle_table_find(&created, (uintptr_t)team);
     if (config_mask)
         config->num_contexts = found ? found->config.num_contexts : 0;
     return PEAL_OK;
@@ -118,67 +130,67 @@ ROUTINE(void *, shmem_team_ptr, shmem_team_t team, const void *dest, int pe)
 }
 
 /* One team that a split asks for, in the parent's ranks. */
-struct part {
+struct new_team {
     int start, stride, size;
     const shmem_team_config_t *config;
     long mask;
     shmem_team_t *handle;
 };
 
-static bool fits(const struct part *part, const struct team *parent)
+static bool fits(const struct new_team *wanted, const struct team *parent)
 {
-    int64_t last = part->start + (int64_t)part->stride * ((int64_t)part->size - 1);
-    return part->size > 0 && (part->stride != 0 || part->size == 1) && part->start >= 0 &&
-           part->start < parent->all.size && last >= 0 && last < parent->all.size;
+    int64_t last = wanted->start + (int64_t)wanted->stride * ((int64_t)wanted->size - 1);
+    return wanted->size > 0 && (wanted->stride != 0 || wanted->size == 1) && wanted->start >= 0 &&
+           wanted->start < parent->all.size && last >= 0 && last < parent->all.size;
 }
 
-/* Makes the part, if this PE is in it. False if it cannot be made. */
-static bool make(const char *routine, const struct part *part, const struct team *parent,
+/* Makes the team, if this PE is in it. False if it cannot be made. */
+static bool make(const char *routine, const struct new_team *wanted, const struct team *parent,
                  uint64_t tag)
 {
-    shmem_team_config_t config = part->mask ? *part->config : (shmem_team_config_t){0};
-    if (!fits(part, parent) || config.num_contexts < 0)
+    shmem_team_config_t config = wanted->mask ? *wanted->config : (shmem_team_config_t){0};
+    if (!fits(wanted, parent) || config.num_contexts < 0)
         return false;
-    struct group ranks = {.size = part->size, .start = part->start, .stride = part->stride};
+    struct group ranks = {.size = wanted->size, .start = wanted->start, .stride = wanted->stride};
     if (group_rank_of(&ranks, parent->all.rank) < 0)
         return true;
-    handles_lock();
-    struct created_team *team = handles_add(&created, sizeof *team);
-    if (team) {
-        team_init(&team->team, parent, tag, part->start, part->stride, part->size);
-        team->config = config;
-        *part->handle = handle_of(&team->record);
-    }
-    handles_unlock();
-    if (!team)
-        log_line("%s: this PE has %d teams, which is the limit", routine, HANDLE_SLOTS);
-    return team != NULL;
+    job_at_stop(release_all);
+    struct created_team *team = must_realloc(NULL, sizeof *team);
+    team_init(&team->team, parent, tag, wanted->start, wanted->stride, wanted->size);
+    team->config = config;
+    lock_acquire(&lock);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a handle is never dereferenced
+    *wanted->handle = (shmem_team_t)handle_table_add(&created, team);
+    lock_release(&lock);
+    if (*wanted->handle != SHMEM_TEAM_INVALID)
+        return true;
+    release(team);
+    log_line("%s: this PE has %d teams, which is the limit", routine, HANDLE_SLOTS);
+    return false;
 }
 
-/* Makes every part on every member of the parent, or none on any. */
+/* Makes every team on every member of the parent, or none on any. */
 static int split(const char *routine, struct team *parent, uint64_t signature,
-                 const struct part *parts, size_t count)
+                 const struct new_team *teams, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        *parts[i].handle = SHMEM_TEAM_INVALID;
+        *teams[i].handle = SHMEM_TEAM_INVALID;
     if (!parent)
         return PEAL_ERR_ARGUMENT;
     collective_begin(routine, parent);
     bool made = true;
     for (size_t i = 0; i < count; i++) {
-        require_config(routine, parts[i].config, parts[i].mask);
-        made &= make(routine, &parts[i], parent, parent->splits++);
+        require_config(routine, teams[i].config, teams[i].mask);
+        made &= make(routine, &teams[i], parent, parent->splits++);
     }
     struct min_max all_made = min_max_of(made);
     coll_min_max(routine, parent, signature, &all_made, 1);
     if (all_made.min)
         return PEAL_OK;
-    handles_lock();
     for (size_t i = 0; i < count; i++) {
-        destroy(handles_find(&created, *parts[i].handle));
-        *parts[i].handle = SHMEM_TEAM_INVALID;
+        destroy(*teams[i].handle);
+        *teams[i].handle = SHMEM_TEAM_INVALID;
     }
-    handles_unlock();
     return PEAL_ERR_ARGUMENT;
 }
 
@@ -190,7 +202,7 @@ ROUTINE(int, shmem_team_split_strided, shmem_team_t parent_team, int start, int 
     uint64_t ranks = ((uint32_t)start & SIGNATURE_SMALL_MASK) << CALL_SMALL_BITS |
                      ((uint32_t)stride & SIGNATURE_SMALL_MASK);
     return split(CALLER, parent, signature_of(COLLECTIVE_SPLIT, (uint32_t)size, ranks),
-                 &(struct part){start, stride, size, config, config_mask, new_team}, 1);
+                 &(struct new_team){start, stride, size, config, config_mask, new_team}, 1);
 }
 
 ROUTINE(int, shmem_team_split_2d, shmem_team_t parent_team, int xrange,
@@ -200,8 +212,8 @@ ROUTINE(int, shmem_team_split_2d, shmem_team_t parent_team, int xrange,
     struct team *parent = team_find(CALLER, parent_team);
     require_pointer(CALLER, "xaxis_team", xaxis_team);
     require_pointer(CALLER, "yaxis_team", yaxis_team);
-    struct part axes[] = {{.config = xaxis_config, .mask = xaxis_mask, .handle = xaxis_team},
-                          {.config = yaxis_config, .mask = yaxis_mask, .handle = yaxis_team}};
+    struct new_team axes[] = {{.config = xaxis_config, .mask = xaxis_mask, .handle = xaxis_team},
+                              {.config = yaxis_config, .mask = yaxis_mask, .handle = yaxis_team}};
     if (parent && xrange > 0) { /* otherwise they stay empty, and the split fails */
         int size = parent->all.size, width = xrange < size ? xrange : size;
         int x = parent->all.rank % width, row = parent->all.rank - x;
@@ -220,13 +232,10 @@ ROUTINE(void, shmem_team_destroy, shmem_team_t team)
 {
     if (team == SHMEM_TEAM_INVALID)
         return;
-    require_job(CALLER);
+    team_find(CALLER, team);
     if (team == SHMEM_TEAM_WORLD || team == SHMEM_TEAM_SHARED)
         log_fatal("%s: team is predefined, and cannot be destroyed", CALLER);
-    if (!handles_find(&created, team))
-        log_fatal(NOT_A_TEAM, CALLER, (void *)team);
-    contexts_destroy_of(CALLER, team);
-    handles_lock();
-    destroy(handles_find(&created, team));
-    handles_unlock();
+    if (context_destroy_all_of(team))
+        rma_quiet(CALLER);
+    destroy(team);
 }

@@ -1,4 +1,4 @@
-/* From a team's handle to the core's team. Each call ends the job if none is running. */
+/* From a team's handle to its struct team. Each call is a fatal error while no job is running. */
 #ifndef PEAL_API_SHMEM_TEAMS_H
 #define PEAL_API_SHMEM_TEAMS_H
 
@@ -6,12 +6,10 @@
 
 #include "coll/team.h"
 
-/* NULL for SHMEM_TEAM_INVALID. What is not a team ends the job. */
+/* NULL for SHMEM_TEAM_INVALID. Any other handle that names no team ends the job. */
 struct team *team_find(const char *routine, shmem_team_t team);
 
-/* The same for a collective, where SHMEM_TEAM_INVALID is a mistake too. */
+/* The same, as the first step of a collective call. It also reports SHMEM_TEAM_INVALID. */
 struct team *team_for_collective(const char *routine, shmem_team_t team);
-
-void teams_forget(void);
 
 #endif

@@ -1,16 +1,17 @@
-/* Contexts. All share the core's completion state, so one is a numbering of PEs and a session. */
-#ifndef PEAL_API_SHMEM_CONTEXTS_H
-#define PEAL_API_SHMEM_CONTEXTS_H
+/* The contexts that exist. All share one completion state, so a context is only a numbering of PEs
+ * and a session. */
+#ifndef PEAL_API_SHMEM_CONTEXT_TABLE_H
+#define PEAL_API_SHMEM_CONTEXT_TABLE_H
 
 #include <shmem.h>
 #include <sys/types.h>
 
-#include "api/shmem/handles.h"
+#include "base/handle_table.h"
 #include "coll/team.h"
 #include "rma/session.h"
 
 struct context {
-    struct record record;
+    shmem_ctx_t handle;
     shmem_team_t team;
     const struct group *pes; /* NULL for the job's own numbering */
     struct session session;
@@ -18,7 +19,7 @@ struct context {
 };
 
 extern HIDDEN struct context default_context;
-extern HIDDEN struct handles created_contexts;
+extern HIDDEN struct handle_table created_contexts;
 
 _Noreturn COLD void context_refuse(const char *routine, shmem_ctx_t ctx);
 _Noreturn COLD void context_refuse_pe(const char *routine, const struct context *context, int pe);
@@ -28,7 +29,8 @@ void context_check_owner(const char *routine, const struct context *context);
 
 ALWAYS_INLINE struct context *context_find(shmem_ctx_t ctx)
 {
-    return ctx == SHMEM_CTX_DEFAULT ? &default_context : handles_find(&created_contexts, ctx);
+    return ctx == SHMEM_CTX_DEFAULT ? &default_context
+                                    : handle_table_find(&created_contexts, (uintptr_t)ctx);
 }
 
 ALWAYS_INLINE struct context *context_require(const char *routine, shmem_ctx_t ctx)
@@ -49,9 +51,15 @@ ALWAYS_INLINE int context_pe(const char *routine, const struct context *context,
     return group_pe(context->pes, pe);
 }
 
-/* Completes and destroys those made from a team. */
-void contexts_destroy_of(const char *routine, shmem_team_t team);
+/* Returns SHMEM_CTX_INVALID if the table is full. */
+shmem_ctx_t context_create(shmem_team_t team, const struct group *pes, pid_t owner);
 
-void contexts_forget(void);
+/* False if there is no such context. */
+bool context_destroy(shmem_ctx_t ctx);
+
+/* Destroys those made from a team. True if there were any. */
+bool context_destroy_all_of(shmem_team_t team);
+
+void context_start_session(struct context *context);
 
 #endif
