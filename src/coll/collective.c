@@ -198,11 +198,6 @@ void collective_least(const char *routine, uint64_t *values, size_t count)
 }
 
 /* OLD */
-void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail)
-{
-    coll_barrier_checked(routine, detail << SIGNATURE_KIND_BITS | kind);
-}
-
 void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
                       uint64_t detail, uint64_t *values, size_t count)
 {

@@ -69,7 +69,6 @@ void coll_min_max(const char *routine, struct team *team, uint64_t signature,
 void collective_least(const char *routine, uint64_t *values, size_t count);
 
 /* OLD */
-void collective_meet(const char *routine, enum collective_kind kind, uint64_t detail);
 void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
                       uint64_t detail, uint64_t *values, size_t count);
 

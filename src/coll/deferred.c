@@ -5,9 +5,9 @@
 #include "coll/deferred.h"
 
 #include "base/lock.h"
-#include "base/wait.h"
 #include "coll/collective.h"
-#include "job/job.h"
+#include "progress/progress.h"
+#include "progress/wait.h"
 
 enum other_teams {
     UNDECIDED,
@@ -60,15 +60,16 @@ static NOINLINE bool other_teams_complete(const char *routine)
         state.caller = &this_thread;
     }
     lock_release(&state.lock);
-    for (struct waiter waiter = {.what = routine}; others == DECIDING;
-         others = atomic_load_explicit(&state.others, memory_order_acquire))
-        wait_step(&waiter);
+    struct wait wait = wait_begin(routine, 0, WAIT_NO_PE);
+    for (; others == DECIDING; others = atomic_load_explicit(&state.others, memory_order_acquire))
+        wait_poll(&wait);
+    wait_end(&wait);
     return others == COMPLETE;
 }
 
 void deferred_complete(const char *routine, struct team *team, enum completion_cause cause)
 {
-    if ((job_in_handler && cause != BEFORE_EXIT) ||
+    if ((progress_in_handler() && cause != BEFORE_EXIT) ||
         (team != team_world() && !other_teams_complete(routine)))
         return;
     const struct deferred_hooks *hooks = atomic_load_explicit(&state.hooks, memory_order_acquire);

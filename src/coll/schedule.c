@@ -9,7 +9,7 @@
 #include "base/stats.h"
 #include "memory/bounds.h"
 #include "memory/symmetric.h"
-#include "progress/message.h"
+#include "progress/progress.h"
 #include "rma/session.h"
 
 /* Bytes that a receiver lets its sender have in flight. */
@@ -360,9 +360,19 @@ static void handle_message(struct buffer *message)
         buffer_put(message);
 }
 
+static void count_messages(uint64_t *sent, uint64_t *handled)
+{
+    lock_acquire(&state.lock);
+    *sent = state.sent;
+    *handled = state.handled;
+    lock_release(&state.lock);
+}
+
 void schedule_open(void)
 {
-    message_handle(MESSAGE_COLLECTIVE, handle_message);
+    static const struct progress_source source = {
+        .handlers = {[MESSAGE_COLLECTIVE] = handle_message}, .count_messages = count_messages};
+    progress_add_source(&source);
 }
 
 void schedule_close(void)
@@ -427,15 +437,15 @@ void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct n
     lock_release(&state.lock);
 }
 
-void schedule_explain(const void *subject, struct wait_note *note)
+void schedule_explain(const void *subject, struct wait_description *description)
 {
     const struct collective *collective = subject;
-    team_describe_call(note->object, sizeof note->object, collective->team, collective->team_name,
-                       collective->sequence);
+    team_describe_call(description->object, sizeof description->object, collective->team,
+                       collective->team_name, collective->sequence);
     lock_acquire(&state.lock);
     for (uint32_t index = collective->round; index < collective->round_end; index++)
         if (awaits_message(&collective->steps[index]))
-            wait_note_pe(note, collective->steps[index].pe);
+            wait_description_add_pe(description, collective->steps[index].pe);
     lock_release(&state.lock);
 }
 
@@ -453,14 +463,6 @@ void schedules_check_leftovers(const char *routine)
         log_fatal("%s: PE %d has called %s, a collective call that PE %d never matched", routine,
                   message->pe, call.chars, topology()->pe);
     }
-    lock_release(&state.lock);
-}
-
-void schedule_count_messages(uint64_t *sent, uint64_t *handled)
-{
-    lock_acquire(&state.lock);
-    *sent = state.sent;
-    *handled = state.handled;
     lock_release(&state.lock);
 }
 

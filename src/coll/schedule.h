@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-#include "base/wait.h"
+#include "base/wait_description.h"
 #include "coll/signature.h"
 #include "coll/team.h"
 
@@ -101,8 +101,8 @@ bool schedule_test(struct collective *collective);
 /* Waits until schedule_release succeeds. */
 void schedule_end(struct collective *collective);
 
-/* As a waiter's `explain`, with a collective as its subject. */
-void schedule_explain(const void *collective, struct wait_note *note);
+/* A wait_describer, with a collective as its subject. */
+void schedule_explain(const void *collective, struct wait_description *description);
 
 /* PEs that make different calls may send each other nothing. So after a long wait, as in
  * schedule_wait and schedule_test, a PE sends its signature to those it waits for. */
@@ -114,7 +114,5 @@ void schedule_probe_barrier(const struct team *team, uint32_t sequence, struct n
 
 /* Ends the job if another PE has made a collective call that this one never will. */
 void schedules_check_leftovers(const char *routine);
-
-void schedule_count_messages(uint64_t *sent, uint64_t *handled);
 
 #endif

@@ -1,33 +1,21 @@
 /* Waiting or polling for a collective, and noticing that it can never end. */
 #include "coll/schedule.h"
-#include "progress/peer_wait.h"
+#include "progress/wait.h"
 
 #define TESTS_PER_CLOCK_READ 16
 
-void schedule_end(struct collective *collective)
+static struct wait wait_for(const struct collective *collective)
 {
-    struct vigil vigil = {.waiter = {.what = collective->routine,
-                                     .explain = schedule_explain,
-                                     .subject = collective}};
-    while (!schedule_release(collective))
-        if (vigil_step(&vigil))
-            schedule_probe(collective);
-    vigil_end(&vigil);
+    return wait_begin_described(collective->routine, WAIT_ON_PEER, schedule_explain, collective);
 }
 
-static void require_partners(const struct collective *collective)
+void schedule_end(struct collective *collective)
 {
-    struct wait_note before = {0};
-    schedule_explain(collective, &before);
-    for (unsigned i = 0; i < before.n_pes; i++) {
-        if (!vigil_has_lost(before.pes[i]))
-            continue;
-        struct wait_note after = {0}; /* its last message may have come meanwhile */
-        schedule_explain(collective, &after);
-        for (unsigned j = 0; j < after.n_pes; j++)
-            if (after.pes[j] == before.pes[i])
-                vigil_fail(collective->routine, &after, after.pes[j]);
-    }
+    struct wait wait = wait_for(collective);
+    while (!schedule_release(collective))
+        if (wait_poll(&wait))
+            schedule_probe(collective);
+    wait_end(&wait);
 }
 
 bool schedule_test(struct collective *collective)
@@ -39,12 +27,13 @@ bool schedule_test(struct collective *collective)
     uint64_t now = clock_now();
     if (!collective->checked_at)
         collective->checked_at = now;
-    if (now - collective->checked_at < VIGIL_PATIENCE)
+    if (now - collective->checked_at < WAIT_STALL_TIME)
         return false;
     collective->checked_at = now;
     if (!collective->probed)
         schedule_probe(collective);
     collective->probed = true;
-    require_partners(collective);
+    struct wait wait = wait_for(collective);
+    wait_require_peers(&wait);
     return false;
 }

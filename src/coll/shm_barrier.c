@@ -4,7 +4,7 @@
 
 #include "coll/schedule.h"
 #include "progress/message.h"
-#include "progress/peer_wait.h"
+#include "progress/wait.h"
 #include "rma/session.h"
 #include "transport/local.h"
 #include "transport/topology.h"
@@ -69,14 +69,14 @@ static int first_missing(int pe, uint64_t word, struct named_signature mine)
     return pe;
 }
 
-static void explain(const void *subject, struct wait_note *note)
+static void describe(const void *subject, struct wait_description *description)
 {
     uint64_t word = *(const uint64_t *)subject;
-    team_describe_call(note->object, sizeof note->object, team_world()->id, team_name(team_world()),
-                       (uint32_t)word);
+    team_describe_call(description->object, sizeof description->object, team_world()->id,
+                       team_name(team_world()), (uint32_t)word);
     for (int pe = 0; pe < topology()->n_pes; pe++)
         if (!has_arrived(pe, word))
-            wait_note_pe(note, pe);
+            wait_description_add_pe(description, pe);
 }
 
 static COLD void probe(uint64_t word, struct named_signature mine)
@@ -88,11 +88,11 @@ static COLD void probe(uint64_t word, struct named_signature mine)
 static NOINLINE void await_the_rest(const char *routine, int missing, uint64_t word,
                                     struct named_signature mine)
 {
-    struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = &word}};
+    struct wait wait = wait_begin_described(routine, WAIT_ON_PEER, describe, &word);
     while ((missing = first_missing(missing, word, mine)) < topology()->n_pes)
-        if (vigil_step(&vigil))
+        if (wait_poll(&wait))
             probe(word, mine);
-    vigil_end(&vigil);
+    wait_end(&wait);
 }
 
 bool shm_barrier_wait(const char *routine, uint64_t signature)

@@ -9,7 +9,6 @@ WEAK void sessions_drain_all(void);
 WEAK bool remote_is_idle(void);
 WEAK bool transfers_are_idle(void);
 WEAK void transfers_complete(const char *routine, int pe);
-WEAK void schedule_count_messages(uint64_t *sent, uint64_t *handled);
 WEAK void exit_note_idle(void);
 WEAK bool exit_is_announced(void);
 extern WEAK void *open_sessions;
@@ -41,8 +40,6 @@ static bool is_idle(void)
 }
 static void count(uint64_t *sent, uint64_t *handled)
 {
-    if (schedule_count_messages)
-        schedule_count_messages(sent, handled);
     *sent += n_sent;
     *handled += n_handled;
 }

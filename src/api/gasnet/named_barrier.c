@@ -2,9 +2,9 @@
 #include "api/gasnet/events.h"
 #include "api/gasnet/teams.h"
 #include "base/log.h"
-#include "base/wait.h"
 #include "coll/collective.h"
 #include "progress/polling.h"
+#include "progress/wait.h"
 
 #define NO_NAME UINT64_MAX
 

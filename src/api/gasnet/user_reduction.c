@@ -5,8 +5,8 @@
 #include "api/gasnet/events.h"
 #include "base/lock.h"
 #include "base/log.h"
-#include "base/wait.h"
 #include "coll/collective.h"
+#include "progress/wait.h"
 
 struct user_reduction {
     struct gex_impl_event event;

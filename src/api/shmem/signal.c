@@ -64,5 +64,9 @@ ON_CONTEXT(void, signal_set, (uint64_t * sig_addr, uint64_t signal, int pe),
 ROUTINE(uint64_t, shmem_signal_fetch, const uint64_t *sig_addr)
 {
     require_word(CALLER, "sig_addr", sig_addr, sizeof *sig_addr, topology()->pe);
-    return polling_read(CALLER, sig_addr); /* programs call this in a loop */
+    bool sampled = polling_in(CALLER); /* programs call this in a loop */
+    uint64_t value = rma_apply((uint64_t *)sig_addr, PEAL_UINT64, PEAL_GET, 0, 0);
+    if (UNLIKELY(sampled))
+        polling_note_read(sig_addr, value);
+    return value;
 }

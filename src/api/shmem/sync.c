@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "batch/word.h"
 #include "memory/symmetric.h"
-#include "progress/peer_wait.h"
 #include "progress/polling.h"
+#include "progress/wait.h"
 
 struct condition {
     const char *routine;
@@ -99,7 +99,7 @@ static void add_value(struct text *text, const struct condition *condition, uint
         text_add(text, "%" PRIu64, bits);
 }
 
-static void explain(const void *subject, struct wait_note *note)
+static void describe(const void *subject, struct wait_description *description)
 {
     static const char *const signs[] = {
         [SHMEM_CMP_EQ] = "==", [SHMEM_CMP_NE] = "!=", [SHMEM_CMP_GT] = ">",
@@ -112,38 +112,35 @@ static void explain(const void *subject, struct wait_note *note)
         i++;
     struct text state = {0};
     if (condition->nelems == 1) {
-        (void)snprintf(note->object, sizeof note->object, "the word at %s", address);
+        (void)snprintf(description->object, sizeof description->object, "the word at %s", address);
         text_add(&state, "it holds ");
     } else {
-        (void)snprintf(note->object, sizeof note->object, "%zu words from %s", condition->nelems,
-                       address);
+        (void)snprintf(description->object, sizeof description->object, "%zu words from %s",
+                       condition->nelems, address);
         text_add(&state, "word %zu holds ", i);
     }
     add_value(&state, condition, load(condition, condition->ivars, i));
     text_add(&state, ", and must be %s ", signs[condition->cmp]);
     add_value(&state, condition, load(condition, condition->values, condition->is_vector ? i : 0));
-    memcpy(note->state, state.chars, sizeof note->state - 1);
+    memcpy(description->state, state.chars, sizeof description->state - 1);
 }
 
-static struct vigil vigil_for(const struct condition *condition)
+static struct wait wait_for(const struct condition *condition)
 {
-    return (struct vigil){.waiter = {.what = condition->routine,
-                                     .explain = explain,
-                                     .subject = condition,
-                                     .on_memory = true},
-                          .on_any_store = true};
+    return wait_begin_described(
+        condition->routine, WAIT_ON_PEER | WAIT_ON_MEMORY | WAIT_ON_USER_WORD, describe, condition);
 }
 
 /* Makes progress after a failed check. Returns whether to check again, which a test does once. */
-static bool try_again(struct vigil *vigil, enum mode mode, bool *polled)
+static bool try_again(struct wait *wait, enum mode mode, bool *polled)
 {
     if (mode == WAIT) {
-        vigil_step(vigil);
+        wait_poll(wait);
         return true;
     }
     if (*polled)
         return false;
-    polling_test(vigil->waiter.what, &vigil->waiter);
+    polling_for(wait);
     return *polled = true;
 }
 
@@ -157,13 +154,13 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
         wait_note_work();
         return 1;
     }
-    struct vigil vigil = vigil_for(condition);
+    struct wait wait = wait_for(condition);
     bool polled = false;
     for (; i < condition->nelems; i++)
         while (is_included(condition, i) && !is_met(condition, i))
-            if (!try_again(&vigil, mode, &polled))
+            if (!try_again(&wait, mode, &polled))
                 return 0;
-    vigil_end(&vigil);
+    wait_end(&wait);
     wait_note_work();
     return 1;
 }
@@ -172,7 +169,7 @@ static NOINLINE int find_all(const struct condition *condition, const char *name
 static size_t find(const struct condition *condition, enum mode mode, size_t first, size_t *indices,
                    size_t max_found)
 {
-    struct vigil vigil = vigil_for(condition);
+    struct wait wait = wait_for(condition);
     bool polled = false, any_included = false;
     size_t found = 0;
     do {
@@ -182,8 +179,8 @@ static size_t find(const struct condition *condition, enum mode mode, size_t fir
                 indices[found++] = i;
             i = i + 1 < condition->nelems ? i + 1 : 0;
         }
-    } while (!found && any_included && try_again(&vigil, mode, &polled));
-    vigil_end(&vigil);
+    } while (!found && any_included && try_again(&wait, mode, &polled));
+    wait_end(&wait);
     if (found)
         wait_note_work();
     return found;
@@ -216,10 +213,10 @@ static NOINLINE uint64_t wait_until(const struct condition *condition, const cha
     uint64_t seen, value = load(condition, condition->values, 0);
     if (satisfies(condition, seen = load(condition, condition->ivars, 0), value))
         return seen;
-    struct vigil vigil = vigil_for(condition);
+    struct wait wait = wait_for(condition);
     while (!satisfies(condition, seen = load(condition, condition->ivars, 0), value))
-        vigil_step(&vigil);
-    vigil_end(&vigil);
+        wait_poll(&wait);
+    wait_end(&wait);
     return seen;
 }
 
