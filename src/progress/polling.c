@@ -89,11 +89,18 @@ static struct reading take_reading(uint64_t now)
                             usage.ru_nvcsw - wait_count_sleeps()};
 }
 
-/* A timed poll includes a system call, which leaves room for a loop that yields. */
+/* The CPU time that sleeping may cost. Waking from a long sleep costs more, since the caches have
+ * gone cold, so a loop that sleeps is always allowed 1% of the time. */
+static uint64_t cost_of_sleeps(uint64_t sleeps, uint64_t length)
+{
+    return sleeps ? size_min(size_max(sleeps * COST_OF_SLEEP, length / 100), length / 2) : 0;
+}
+
+/* Timing a poll takes a system call, so the allowance also covers a loop that yields. */
 static bool is_idle(const struct reading *start, const struct reading *end, uint64_t sleeps)
 {
     uint64_t for_polls = 3 * self->timed_ns / self->n_timed * self->polls;
-    uint64_t for_sleeps = size_min(sleeps * COST_OF_SLEEP, (end->at - start->at) / 2);
+    uint64_t for_sleeps = cost_of_sleeps(sleeps, end->at - start->at);
     return start->at && end->work == start->work && end->writes == start->writes &&
            polling_counts.messages <= FEW_MESSAGES &&
            end->cpu_ns - start->cpu_ns <= for_polls + for_sleeps;

@@ -81,7 +81,7 @@ static void yield(void)
     sched_yield();
 }
 
-static void nap(void)
+static void sleep_briefly(void)
 {
     fetch();
     usleep(2000);
@@ -92,6 +92,13 @@ static void compute(void)
     test();
     for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 2000;)
         continue;
+}
+
+/* The computing stands for a slow wake-up. */
+static void sleep_long(void)
+{
+    compute();
+    usleep(300000);
 }
 
 static void put(void)
@@ -139,10 +146,10 @@ static const struct loop {
     const char *name;
     void (*step)(void);
 } loops[] = {
-    LOOP(test),        LOOP(test_any),   LOOP(test_lock),    LOOP(fetch),    LOOP(compare_swap),
-    LOOP(get),         LOOP(region_get), LOOP(signal_fetch), LOOP(progress), LOOP(poll_habu),
-    LOOP(poll_gasnet), LOOP(yield),      LOOP(nap),          LOOP(compute),  LOOP(put),
-    LOOP(count),       LOOP(scan),       LOOP(pass),         LOOP(request),
+    LOOP(test),        LOOP(test_any),   LOOP(test_lock),     LOOP(fetch),    LOOP(compare_swap),
+    LOOP(get),         LOOP(region_get), LOOP(signal_fetch),  LOOP(progress), LOOP(poll_habu),
+    LOOP(poll_gasnet), LOOP(yield),      LOOP(sleep_briefly), LOOP(compute),  LOOP(put),
+    LOOP(count),       LOOP(scan),       LOOP(pass),          LOOP(request),  LOOP(sleep_long),
 };
 
 static void start(const struct loop *loop)

@@ -66,7 +66,11 @@ stays_after_warning() {
 }
 
 test_loop_that_sleeps_only_warns() {
-    stays_after_warning nap
+    stays_after_warning sleep_briefly
+}
+
+test_slow_wake_up_is_not_work() {
+    stays_after_warning sleep_long
 }
 
 # The loop could be watching a clock or a file, or computing a little between its polls.
