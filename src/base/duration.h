@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* What duration_parse takes, for a message. */
+/* The forms that duration_parse accepts, for an error message. */
 #define DURATION_FORMS "seconds, such as 30 or 1.5, a time such as 500ms, 10m or 2h, or off"
 
 /* Gives nanoseconds, and 0 for "off". Any other time is a whole number of milliseconds, at least

@@ -9,20 +9,24 @@
 
 uint32_t event_count_prepare_wait(struct event_count *event)
 {
-    uint32_t ticket = atomic_fetch_or(&event->state, 1) | 1;
+    uint32_t key = atomic_fetch_or_explicit(&event->state, 1, memory_order_relaxed) | 1;
+    /* Pairs with the fence in event_count_notify, so that no wake-up is lost. */
     atomic_thread_fence(memory_order_seq_cst);
-    return ticket;
+    return key;
 }
 
-void event_count_wait(struct event_count *event, uint32_t ticket, uint64_t most_ns)
+void event_count_wait(struct event_count *event, uint32_t key, uint64_t timeout_ns)
 {
-    struct timespec most = {(time_t)(most_ns / SECOND), (long)(most_ns % SECOND)};
-    syscall(SYS_futex, &event->state, FUTEX_WAIT, ticket, &most, NULL, 0);
+    struct timespec timeout = {(time_t)(timeout_ns / SECOND), (long)(timeout_ns % SECOND)};
+    syscall(SYS_futex, &event->state, FUTEX_WAIT, key, &timeout, NULL, 0);
 }
 
-void event_count_wake(struct event_count *event, uint32_t armed_state)
+void event_count_wake(struct event_count *event, uint32_t key)
 {
-    /* Whoever disarms the bell wakes everyone, so a burst of rings costs one system call. */
-    if (atomic_compare_exchange_strong(&event->state, &armed_state, armed_state + 1))
+    /* Whoever clears the low bit wakes everyone, so a burst of notifications costs one system call.
+     * Release pairs with the fence in event_count_prepare_wait: a waiter whose key comes after this
+     * sees the condition. */
+    if (atomic_compare_exchange_strong_explicit(&event->state, &key, key + 1, memory_order_release,
+                                                memory_order_relaxed))
         syscall(SYS_futex, &event->state, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
 }

@@ -1,5 +1,5 @@
-/* Where threads sleep until something happens; it may lie in memory shared between processes.
- * A sleeper arms the bell, checks its condition again, then sleeps. */
+/* An event count: threads sleep on it until a condition may have changed. A waiter prepares, tests
+ * its condition again, then waits. It may lie in memory shared between processes. */
 #ifndef PEAL_BASE_EVENT_COUNT_H
 #define PEAL_BASE_EVENT_COUNT_H
 
@@ -9,16 +9,17 @@
 #include "base/compiler.h"
 
 struct event_count {
-    _Atomic uint32_t state; /* twice the number of rings, plus 1 while armed */
+    _Atomic uint32_t state; /* twice the number of wake-ups, plus 1 while anyone has prepared */
 };
 
-/* Returns the ticket for event_count_wait. */
+/* Returns the key for event_count_wait, which is never 0. */
 uint32_t event_count_prepare_wait(struct event_count *event);
 
-/* Returns at once if the bell has rung since the ticket was taken. */
-void event_count_wait(struct event_count *event, uint32_t ticket, uint64_t most_ns);
+/* Returns at once if there has been a notification since the key was taken. */
+void event_count_wait(struct event_count *event, uint32_t key, uint64_t timeout_ns);
 
-void event_count_wake(struct event_count *event, uint32_t armed_state);
+/* For the inline functions below. */
+void event_count_wake(struct event_count *event, uint32_t key);
 
 /* For a caller that has issued a full fence since it made the condition true. */
 static inline void event_count_notify_fenced(struct event_count *event)
@@ -30,8 +31,8 @@ static inline void event_count_notify_fenced(struct event_count *event)
 
 static inline void event_count_notify(struct event_count *event)
 {
-    /* Pairs with the fence in event_count_prepare_wait: the sleeper sees the condition, or we see
-     * the sleeper. */
+    /* Pairs with the fence in event_count_prepare_wait: the waiter sees the condition, or we see
+     * the waiter. */
     atomic_thread_fence(memory_order_seq_cst);
     event_count_notify_fenced(event);
 }

@@ -6,7 +6,7 @@
 
 void lock_contend(struct lock *lock)
 {
-    /* The holder may be off its core, and may need this one. */
+    /* Test and test-and-set. It soon yields, since the holder may be waiting for this core. */
     for (unsigned spins = 0;
          atomic_load_explicit(&lock->held, memory_order_relaxed) || !lock_try(lock); spins++) {
         if (spins < 64)

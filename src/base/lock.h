@@ -1,4 +1,5 @@
-/* A lock for short sections. It is free when zeroed, and costs one exchange when uncontended. */
+/* A spin lock for short sections. It is free when zeroed, and costs one exchange when uncontended.
+ */
 #ifndef PEAL_BASE_LOCK_H
 #define PEAL_BASE_LOCK_H
 
@@ -15,7 +16,7 @@ void lock_contend(struct lock *lock);
 
 static inline bool lock_try(struct lock *lock)
 {
-    /* Acquire pairs with lock_release. */
+    /* Acquire pairs with lock_release, so we see what the last holder wrote. */
     return !atomic_exchange_explicit(&lock->held, true, memory_order_acquire);
 }
 
@@ -25,7 +26,7 @@ static inline void lock_acquire(struct lock *lock)
         lock_contend(lock);
 }
 
-/* Waits for the lock only if `insist`. */
+/* Waits for the lock only if `may_block`. Returns whether it now holds it. */
 static inline bool lock_take(struct lock *lock, bool may_block)
 {
     if (may_block)

@@ -89,6 +89,8 @@ void threads_note_helpers(void)
     helpers = kept;
 }
 
+/* The mask tells a helper from a thread that the program started meanwhile: signals_block blocks
+ * SIGPWR but not SIGNAL_LEFT_OPEN, which a program is unlikely to do. */
 static bool is_helper(pid_t thread, const char *status)
 {
     static const char name[] = "Name:\tpeal-progress\n";
@@ -124,7 +126,7 @@ bool threads_may_be_signalled(void)
     return has_waking_handler(status);
 }
 
-bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *trace)
+bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *fingerprint)
 {
     struct list all = list_threads();
     bool parked = all.count > 0;
@@ -136,12 +138,12 @@ bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *trace)
         read_file(thread, "status", status, sizeof status);
         if (is_helper(thread, status))
             continue;
-        /* A thread that has run since has gone to sleep once more. */
+        /* A thread that runs and parks again raises this count. */
         uint64_t sleeps = field(status, "\nvoluntary_ctxt_switches:", 10);
-        /* One that a debugger holds shows the same call, even if it has been woken. */
+        /* Check the state too: a thread that a debugger has stopped still shows the futex call. */
         parked = sleeps && strstr(status, "\nState:\tS") && !has_waking_handler(status) &&
                  is_parked(thread, &all);
-        *trace = hash_mix(hash_mix(*trace, (uint64_t)thread), sleeps);
+        *fingerprint = hash_mix(hash_mix(*fingerprint, (uint64_t)thread), sleeps);
     }
     free(all.threads);
     return parked;

@@ -7,17 +7,17 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* Threads that start between these two under signals_block belong to the libraries that Peal
- * opens. Like its progress threads, they never run the program's code. */
+/* Call these before and after opening libraries such as UCX. A thread that starts in between, under
+ * signals_block, is a helper: like a progress thread, it never runs the program's code. */
 void threads_expect_helpers(void);
 void threads_note_helpers(void);
 
 /* Whether the program handles a signal that a timer or another process might send. */
 bool threads_may_be_signalled(void);
 
-/* Whether each of the program's threads, but for those that `is_excused` names, sleeps until
- * another of them wakes it. False if that cannot be known. Mixes into *trace a value that changes
- * if any of them runs; with no such thread, nothing. */
-bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *trace);
+/* Whether every thread is parked: asleep until another thread of the process wakes it. Helpers and
+ * those that `is_excused` names are skipped. False if it cannot be known. For each parked thread,
+ * it mixes into *fingerprint a value that changes when that thread runs. */
+bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *fingerprint);
 
 #endif

@@ -10,8 +10,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/ledger.h"
 #include "base/lock.h"
+#include "base/stats.h"
 
 #define READ_ATTEMPTS 1000
 
@@ -51,7 +51,7 @@ static size_t size_of_file(int descriptor, int n_pes)
     if (seals < 0 || !(seals & F_SEAL_SHRINK) || fstat(descriptor, &file) != 0)
         return 0;
     size_t size = (size_t)file.st_size, tables = (size_t)n_pes * sizeof(struct wait_table);
-    return size == tables || size == tables + (size_t)n_pes * LEDGER_SIZE ? size : 0;
+    return size == tables || size == tables + (size_t)n_pes * SHARED_STATS_SIZE ? size : 0;
 }
 
 static void *map_part(int descriptor, size_t offset, size_t size)
@@ -91,7 +91,8 @@ void wait_table_open(int descriptor, int pe, int n_pes)
         return;
     take_table(descriptor, pe, true);
     if (size > tables)
-        stats_use_ledger(map_part(descriptor, tables + (size_t)pe * LEDGER_SIZE, LEDGER_SIZE));
+        stats_use_ledger(
+            map_part(descriptor, tables + (size_t)pe * SHARED_STATS_SIZE, SHARED_STATS_SIZE));
     close(descriptor);
 }
 

@@ -37,7 +37,7 @@ struct wait_slot {
 };
 
 /* One PE's table. The file holds one for each PE, in order, and then, if the job is to have a
- * report, a ledger for each. Only the pages in use take memory. */
+ * report, the shared statistics of each. Only the pages in use take memory. */
 struct wait_table {
     atomic_int process;  /* 0 until Peal first starts */
     atomic_bool started; /* initialization has come far enough to wait for other PEs */

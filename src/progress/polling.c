@@ -1,6 +1,6 @@
-/* A thread's polls are sampled, and judged an interval at a time. An interval is idle if the thread
- * ran no handler, passed no test, fetched nothing new, and spent little more CPU time than the
- * polls themselves take; and if no thread of the PE issued a put or a posted atomic. */
+/* A thread's polls are sampled, and time is divided into intervals. An interval is idle if the
+ * thread ran no handler, passed no test, fetched nothing new, and spent little more CPU time than
+ * the polls themselves take; and if no thread of the PE issued a put or a posted atomic. */
 #include "progress/polling.h"
 
 #include <inttypes.h>
@@ -22,17 +22,18 @@
 
 #define INTERVAL (100 * MILLISECOND)
 #define LAST_INTERVAL (5 * MILLISECOND) /* while another PE is about to end the job */
-/* Calls between samples. They are primes, so that a loop over a few words shows them all. */
+/* The max_stride calls between samples. They are primes, so that a loop over a few words samples
+ * each. */
 #define MAX_TESTS 127
 #define MAX_FETCHES 4093
 #define JITTER 64
 #define TIMED_POLLS 4   /* in each interval */
 #define FEW_MESSAGES 32 /* in an interval: a stuck job has pings and probes */
 #define COST_OF_SLEEP (200 * MICROSECOND)
-/* A busy interval cancels this many idle ones, so noise cancels no warning. */
+/* An interval with too much CPU time cancels only this many idle ones, since it may be noise. */
 #define BUSY_WEIGHT 4
 #define MAX_BYTES 64 /* a larger get is work */
-#define PLACES 32    /* and so is reading more places than this in turn */
+#define HISTORY 32   /* and so is reading more addresses than this in turn */
 
 struct sampler {
     int stride;
@@ -51,17 +52,17 @@ struct poller {
     struct reading start; /* of this interval */
     unsigned polls, n_timed;
     uint64_t timed_ns, timed_from;
-    uint64_t idle_ns;
+    uint64_t idle_ns; /* the sum of the idle intervals */
     bool warned;
     const char *routine; /* of the last test */
     bool has_word;
     struct location word; /* the last that was fetched in this interval */
     uint64_t value;
     int pe;
-    uint8_t next_place;
-    struct place {
-        uint16_t where, value; /* hashes */
-    } places[PLACES];
+    uint8_t next_sample;
+    struct sample {
+        uint16_t address, value; /* hashes */
+    } history[HISTORY];
 };
 
 THREAD_LOCAL struct polling_counts polling_counts;
@@ -106,7 +107,7 @@ static bool is_idle(const struct reading *start, const struct reading *end, uint
            end->cpu_ns - start->cpu_ns <= for_polls + for_sleeps;
 }
 
-/* Rather than only fetching. Some tests fetch too. */
+/* Whether the loop calls a test, and does not only fetch. */
 static bool is_testing(void)
 {
     return self->routine && self->tests.sampled_at + INTERVAL > self->start.at;
@@ -119,11 +120,11 @@ static struct wait_description describe_loop(const struct wait *wait)
     struct wait_description loop = wait_description_of(is_testing() ? self->routine : fetching);
     if (!self->has_word)
         return loop;
-    char place[64] = "an offset in a region";
+    char where[64] = "an offset in a region";
     if (self->word.segment < SEGMENT_COUNT)
-        symmetric_describe(place, sizeof place,
+        symmetric_describe(where, sizeof where,
                            segment_get(self->word.segment)->base + self->word.offset);
-    (void)snprintf(loop.object, sizeof loop.object, "the word at %s", place);
+    (void)snprintf(loop.object, sizeof loop.object, "the word at %s", where);
     (void)snprintf(loop.state, sizeof loop.state, "it holds %#" PRIx64, self->value);
     if (self->pe != topology()->pe)
         wait_description_add_pe(&loop, self->pe);
@@ -193,24 +194,24 @@ static void begin_sample(void)
     self->timed_from = self->n_timed < TIMED_POLLS ? cpu_now() : 0;
 }
 
-/* Returns how many calls to skip. A slow loop is sampled at each. */
-static int end_sample(struct sampler *sampler, int most, const struct wait *wait)
+/* Returns how many calls to skip before the next sample: none, in a slow loop. */
+static int end_sample(struct sampler *sampler, int max_stride, const struct wait *wait)
 {
     if (self->timed_from) {
         self->timed_ns += cpu_now() - self->timed_from;
         self->n_timed++;
     }
-    self->timed_from = 0; /* a poll within a poll has been timed in its place */
+    self->timed_from = 0; /* if this poll is inside another, the outer one is not timed */
     uint64_t now = clock_now(), gap = now - sampler->sampled_at;
     self->polls += (unsigned)sampler->stride;
     sampler->sampled_at = now;
     if (gap > 5 * MILLISECOND || !sampler->stride)
         sampler->stride = 1;
     else if (gap < MILLISECOND)
-        sampler->stride = sampler->stride < most / 2 ? 2 * sampler->stride + 1 : most;
-    bool hurries =
+        sampler->stride = sampler->stride < max_stride / 2 ? 2 * sampler->stride + 1 : max_stride;
+    bool is_urgent =
         atomic_load_explicit(&exit_is_near, memory_order_relaxed) || legacy_exit_is_near();
-    if (self->n_timed && now - self->start.at >= (hurries ? LAST_INTERVAL : INTERVAL))
+    if (self->n_timed && now - self->start.at >= (is_urgent ? LAST_INTERVAL : INTERVAL))
         end_interval(now, wait);
     return sampler->stride - 1;
 }
@@ -223,24 +224,25 @@ void polling_sample_test(const char *routine, const struct wait *wait)
     polling_counts.tests_left = end_sample(&self->tests, MAX_TESTS, wait);
 }
 
-/* Whether the place held the same when it was last sampled. */
+/* Whether this address held the same value when it was last sampled. */
 static bool repeats(int pe, struct location source, const unsigned char *value, size_t size)
 {
     uint64_t hash = size;
     for (size_t i = 0; i < size; i++)
         hash = hash_mix(hash, value[i]);
-    struct place seen = {(uint16_t)hash_mix(source.offset, source.segment << 32 | (uint64_t)pe),
-                         (uint16_t)hash};
-    struct place *place = self->places;
-    while (place < self->places + PLACES && place->where != seen.where)
-        place++;
-    if (place == self->places + PLACES)
-        place = &self->places[self->next_place++ % PLACES];
-    bool same = place->where == seen.where && place->value == seen.value;
-    *place = seen;
+    struct sample seen = {(uint16_t)hash_mix(source.offset, source.segment << 32 | (uint64_t)pe),
+                          (uint16_t)hash};
+    struct sample *sample = self->history;
+    while (sample < self->history + HISTORY && sample->address != seen.address)
+        sample++;
+    if (sample == self->history + HISTORY)
+        sample = &self->history[self->next_sample++ % HISTORY];
+    bool same = sample->address == seen.address && sample->value == seen.value;
+    *sample = seen;
     return same;
 }
 
+/* True if the fetch brought nothing new. */
 static bool note_fetch(int pe, struct location source, const void *value, size_t size)
 {
     if (!value || size > MAX_BYTES || !repeats(pe, source, value, size)) {
@@ -277,7 +279,7 @@ void polling_end_fetch(int pe, struct location source, const void *value, size_t
 {
     if (!topology()->n_pes)
         return;
-    /* Between hosts each fetch shows as a wait, and a test that fetches has shown itself. */
+    /* A fetch from another host is a wait, and so is already in the table. So is a test. */
     if (note_fetch(pe, source, value, size) && self->idle_ns &&
         topology()->local_rank_of[pe] >= 0 && !is_testing())
         wait_publish_polling(fetching);

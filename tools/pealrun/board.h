@@ -5,7 +5,7 @@
 /* Its descriptor, which is closed on exec; or -1. */
 extern int board_file;
 
-/* Sets and returns board_file. It has ledgers if PEAL_REPORT is set and there is room. */
+/* Sets and returns board_file. It holds statistics too, if PEAL_REPORT is set and there is room. */
 int board_create(int n_pes);
 
 #endif
