@@ -1,5 +1,5 @@
 /* Explanations of jobs larger than a test can start. */
-#include "../unit/unit.h"
+#include "harness/unit.h"
 
 #include <stdio.h>
 
@@ -55,6 +55,16 @@ TEST(test_a_word_for_each_pe_is_one_group)
            "  Every PE is waiting, and no other thread is running.\n");
 }
 
+TEST(test_a_list_counts_each_pe_once)
+{
+    struct pe_list list = {0};
+    struct text text = {0};
+    for (int thread = 0; thread < 28; thread++) /* two threads on every other PE */
+        pe_list_add(&list, thread / 2 * 2);
+    pe_list_format(&text, &list);
+    assert_string_equal(text.chars, "PEs 0,2,4,6,8,10,12,14,16,18,20,22 and 2 more");
+}
+
 TEST(test_long_lists_are_cut)
 {
     all_wait_in("shmem_quiet");
@@ -73,6 +83,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_only_the_absent_are_blamed),
         cmocka_unit_test(test_a_word_for_each_pe_is_one_group),
+        cmocka_unit_test(test_a_list_counts_each_pe_once),
         cmocka_unit_test(test_long_lists_are_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,7 @@
 #!/bin/bash
 # What pealrun says of a job on --timeout and SIGQUIT.
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/../launch/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 has_all() {
     for pattern in "$@"; do

@@ -1,13 +1,13 @@
 #!/bin/bash
 # Loops that only poll warn, and end when the launcher or the job has gone. Loops that work do not.
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/../launch/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 export PEAL_WAIT_WARNING=100ms
 
 # ends_alone LOOP ROUTINE [OPTION...]
 ends_alone() {
-    [[ -z $TSAN ]] || skip "ThreadSanitizer's own thread keeps a job alive"
+    [[ $SANITIZED != *thread* ]] || skip "ThreadSanitizer's own thread keeps a job alive"
     expect 1 "$PEALRUN" -n 2 "${@:3}" "$POLLER" leave "$1"
     grep -q "PE 0: warning: still polling with $2 after 0.1 s" err || fail "$1 gave no warning"
     grep -q "one PE polls, and every other is exiting: PE 0 waits.* in $2" err ||

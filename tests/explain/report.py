@@ -1,4 +1,5 @@
 """Usage: report.py CHECK FILE [ARGUMENT]...  Checks a report, in either form; run by report.sh."""
+
 import collections
 import html.parser
 import json
@@ -54,20 +55,39 @@ def known(report, n_pes, n_hosts):
     cells, matrix = collections.Counter(), collections.Counter()
     for pe in range(n):
         to = (pe + 1) % n
-        issued = [("put", to, 8, pe + 1), ("put", to, 100000, 1), ("blocking get", to, 8, 20),
-                  ("non-blocking get", to, 24, 1), ("blocking fetching atomic", to, 8, 1),
-                  ("posted atomic", 0, 8, 1000), ("aggregated fetch", to, 8, 30),
-                  ("aggregated update", to, 8, 6003), ("aggregated fetch", to, 8, 1604),
-                  ("aggregated handler call", to, 24, 7)]
+        issued = [
+            ("put", to, 8, pe + 1),
+            ("put", to, 100000, 1),
+            ("blocking get", to, 8, 20),
+            ("non-blocking get", to, 24, 1),
+            ("blocking fetching atomic", to, 8, 1),
+            ("posted atomic", 0, 8, 1000),
+            ("aggregated fetch", to, 8, 30),
+            ("aggregated update", to, 8, 6003),
+            ("aggregated fetch", to, 8, 1604),
+            ("aggregated handler call", to, 24, 7),
+        ]
         issued += [("aggregated update", target, 8, 10000) for target in range(n)]
         for kind, target, size, count in issued:
-            place = "self" if target == pe else "same host" if hosts[target] == hosts[pe] else "other host"
+            place = (
+                "self"
+                if target == pe
+                else "same host"
+                if hosts[target] == hosts[pe]
+                else "other host"
+            )
             cells[kind, place, 1 << (size - 1).bit_length(), "count"] += count
             cells[kind, place, 1 << (size - 1).bit_length(), "bytes"] += count * size
             matrix[pe, target] += count
-    same({(cell["kind"], cell["target"], cell["size_up_to"], field): cell[field]
-          for cell in report["operations"] for field in ("count", "bytes")
-          if cell["kind"] != "collective transfer"}, dict(cells))
+    same(
+        {
+            (cell["kind"], cell["target"], cell["size_up_to"], field): cell[field]
+            for cell in report["operations"]
+            for field in ("count", "bytes")
+            if cell["kind"] != "collective transfer"
+        },
+        dict(cells),
+    )
     for pe, row in enumerate(report["traffic"]["count"]):
         same(sum(row), report["pes"][pe]["count"])
         assert all(count >= matrix[pe, target] for target, count in enumerate(row)), (pe, row)
@@ -78,7 +98,9 @@ def known(report, n_pes, n_hosts):
     for each in batches.values():
         same(sum(each["count_by_tenths_full"]), each["count"])
     for pe in report["pes"]:
-        assert total(pe["waits"], "ns") <= pe["waited_ns"] <= pe["run_ns"] * pe["waiting_threads"], pe
+        assert (
+            total(pe["waits"], "ns") <= pe["waited_ns"] <= pe["run_ns"] * pe["waiting_threads"]
+        ), pe
     if n > 1:  # the last PE sleeps before the barrier
         assert "shmem_barrier_all" in [wait["in"] for pe in report["pes"] for wait in pe["waits"]]
 
@@ -88,8 +110,10 @@ def early(report, *gets):
     consistent(report)
     same(report["finished"], False)
     assert "ended early" in report["hints"][0]["finding"], report["hints"]
-    same(total([cell for cell in report["operations"] if cell["kind"] == "blocking get"], "count"),
-         sum(map(int, gets)))
+    same(
+        total([cell for cell in report["operations"] if cell["kind"] == "blocking get"], "count"),
+        sum(map(int, gets)),
+    )
     for pe, row in enumerate(report["traffic"]["count"]):
         assert row[(pe + 1) % len(gets)] >= int(gets[pe]), (pe, row)
 
@@ -101,14 +125,18 @@ def hints(report, *findings):
 
 def arguments(report, *words):
     expected = [os.fsencode(word).decode("utf-8", "replace") for word in words]
-    same(report["command"][-len(words):], expected)
+    same(report["command"][-len(words) :], expected)
 
 
 def side(report, cells, pes_per_cell):
     consistent(report)
     same(report["traffic"]["pes_per_cell"], int(pes_per_cell))
-    same({len(row) for row in report["traffic"]["count"]} | {len(report["traffic"]["bytes"])}, {int(cells)})
+    same(
+        {len(row) for row in report["traffic"]["count"]} | {len(report["traffic"]["bytes"])},
+        {int(cells)},
+    )
 
 
 {check.__name__: check for check in (known, early, hints, arguments, side)}[sys.argv[1]](
-    load(sys.argv[2]), *sys.argv[3:])
+    load(sys.argv[2]), *sys.argv[3:]
+)

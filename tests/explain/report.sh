@@ -1,12 +1,11 @@
 #!/bin/bash
 # pealrun --report and PEAL_REPORT.
-checker=$(dirname "$(readlink -f "$0")")/report.py
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/../launch/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 check() {
     command -v python3 >/dev/null || skip "no python3"
-    python3 "$checker" "$@" || fail "the report is wrong: $1 $2"
+    python3 "$SOURCE_DIR/tests/explain/report.py" "$@" || fail "the report is wrong: $1 $2"
 }
 
 test_counts_on_one_host() {

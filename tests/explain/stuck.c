@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PATIENCE_SECONDS 50
+#define TIMEOUT_SECONDS 50
 #define THREADS 3
 
 static long flag, lock;
@@ -126,7 +126,7 @@ static void play(const char *role)
 
 int main(int argc, char **argv)
 {
-    alarm(PATIENCE_SECONDS);
+    alarm(TIMEOUT_SECONDS);
     const char *rank = getenv("PMI_RANK");
     long pe = rank ? strtol(rank, NULL, 10) : 0;
     const char *role = argv[pe + 1 < argc ? pe + 1 : 1];

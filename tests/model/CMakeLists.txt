@@ -1,8 +1,7 @@
 # The model checker, and the library's own sources compiled to run under it. ThreadSanitizer's
 # instrumentation reports each access, and checker/ takes the place of its runtime.
 if(PEAL_SANITIZE)
-  add_test(NAME model.all COMMAND sh -c "echo skipped: it replaces the sanitizer && exit 77")
-  set_tests_properties(model.all PROPERTIES SKIP_RETURN_CODE 77)
+  peal_test(model.all COMMAND sh -c "echo skipped: it replaces the sanitizer && exit 77")
   return()
 endif()
 
@@ -30,6 +29,5 @@ list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(model-checker PRIVATE -no-pie ${wrapped})
 
 foreach(subject IN LISTS subjects)
-  add_test(NAME model.${subject} COMMAND model-checker ${subject})
-  set_tests_properties(model.${subject} PROPERTIES TIMEOUT 120)
+  peal_test(model.${subject} COMMAND model-checker ${subject})
 endforeach()

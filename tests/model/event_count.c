@@ -7,26 +7,26 @@
 static struct event_count event;
 static atomic_uint count;
 
-struct crowd {
-    unsigned sleepers, ringers, rings_each;
+struct counts {
+    unsigned sleepers, notifiers, notifications_each;
 };
 
-static void sleep_until_all_have_rung(const void *argument)
+static void sleep_until_all_have_notified(const void *argument)
 {
-    const struct crowd *crowd = argument;
+    const struct counts *counts = argument;
     for (;;) {
-        uint32_t ticket = event_count_prepare_wait(&event);
+        uint32_t key = event_count_prepare_wait(&event);
         if (atomic_load_explicit(&count, memory_order_relaxed) ==
-            crowd->ringers * crowd->rings_each)
+            counts->notifiers * counts->notifications_each)
             return;
-        event_count_wait(&event, ticket, SECOND);
+        event_count_wait(&event, key, SECOND);
     }
 }
 
-static void ring(const void *argument)
+static void notify(const void *argument)
 {
-    const struct crowd *crowd = argument;
-    for (unsigned i = 0; i < crowd->rings_each; i++) {
+    const struct counts *counts = argument;
+    for (unsigned i = 0; i < counts->notifications_each; i++) {
         atomic_fetch_add_explicit(&count, 1, memory_order_relaxed);
         event_count_notify(&event);
     }
@@ -34,23 +34,23 @@ static void ring(const void *argument)
 
 static void set_up(const void *argument)
 {
-    const struct crowd *crowd = argument;
-    for (unsigned i = 0; i < crowd->sleepers; i++)
-        model_add_thread(sleep_until_all_have_rung, crowd);
-    for (unsigned i = 0; i < crowd->ringers; i++)
-        model_add_thread(ring, crowd);
+    const struct counts *counts = argument;
+    for (unsigned i = 0; i < counts->sleepers; i++)
+        model_add_thread(sleep_until_all_have_notified, counts);
+    for (unsigned i = 0; i < counts->notifiers; i++)
+        model_add_thread(notify, counts);
 }
 
 void check_event_count(void)
 {
     const struct mutation *fences =
         MUTATIONS(WEAKEN(event_count_prepare_wait, SEQ_CST), WEAKEN(event_count_notify, SEQ_CST));
-    model_check(&(struct model){"a sleeper and three rings", set_up, &(struct crowd){1, 1, 3},
+    model_check(&(struct model){"a sleeper and three notifications", set_up,
+                                &(struct counts){1, 1, 3}, EXHAUSTIVE, .mutations = fences});
+    model_check(&(struct model){"a sleeper and two notifiers", set_up, &(struct counts){1, 2, 1},
                                 EXHAUSTIVE, .mutations = fences});
-    model_check(&(struct model){"a sleeper and two ringers", set_up, &(struct crowd){1, 2, 1},
+    model_check(&(struct model){"two sleepers and a notifier", set_up, &(struct counts){2, 1, 1},
                                 EXHAUSTIVE, .mutations = fences});
-    model_check(&(struct model){"two sleepers and a ringer", set_up, &(struct crowd){2, 1, 1},
-                                EXHAUSTIVE, .mutations = fences});
-    model_check(&(struct model){"two sleepers and two ringers", set_up, &(struct crowd){2, 2, 1}, 2,
-                                .mutations = fences});
+    model_check(&(struct model){"two sleepers and two notifiers", set_up, &(struct counts){2, 2, 1},
+                                2, .mutations = fences});
 }

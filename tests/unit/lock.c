@@ -3,9 +3,10 @@
 
 #include <sched.h>
 
-#include "unit.h"
+#include "harness/unit.h"
 
 #define ROUNDS 20000
+#define THREADS 4
 
 static struct lock lock;
 static uint64_t counter;
@@ -19,9 +20,9 @@ TEST(try_fails_only_while_held)
     lock_release(&lock);
 }
 
-static void *count(void *number)
+static void count(int thread, void *unused)
 {
-    (void)number;
+    (void)thread, (void)unused;
     for (int round = 0; round < ROUNDS; round++) {
         lock_acquire(&lock);
         uint64_t seen = counter;
@@ -30,12 +31,11 @@ static void *count(void *number)
         counter = seen + 1;
         lock_release(&lock);
     }
-    return NULL;
 }
 
 TEST(holders_exclude_each_other)
 {
-    run_threads(count);
+    run_threads(THREADS, count, NULL);
     assert_int_equal(counter, THREADS * ROUNDS);
 }
 

@@ -2,23 +2,25 @@
 #include <peal.h>
 #include <sched.h>
 
+#include "base/clock.h"
+#include "harness/unit.h"
 #include "job/job.h"
 #include "progress/thread.h"
-#include "unit.h"
 
 #define ROUNDS 300
+#define THREADS 4
 
-static struct progress_thread server;
+static struct progress_thread thread;
 static atomic_int serving, most_serving;
 static const struct transport transport;
 
-/* As a handler on the progress thread may, it asks for the server that is running it. */
+/* As a handler on the progress thread may, it tries to start the thread that is running it. */
 static bool serve_briefly(void)
 {
     int count = ++serving;
     if (count > most_serving)
         most_serving = count;
-    progress_thread_start(&server, &transport);
+    progress_thread_start(&thread, &transport);
     sched_yield();
     serving--;
     return false;
@@ -30,21 +32,21 @@ static void wake(void)
 
 static const struct transport transport = {.sleep = serve_briefly, .wake = wake};
 
-static void *start_or_stop(void *number)
+static void start_or_stop(int number, void *unused)
 {
+    (void)unused;
     for (int round = 0; round < ROUNDS; round++) {
-        if ((round + (uintptr_t)number) % 2)
-            progress_thread_start(&server, &transport);
-        else if (!progress_thread_stop(&server, UINT64_C(20) * 1000 * 1000 * 1000))
-            return "the server did not stop";
+        if ((round + number) % 2)
+            progress_thread_start(&thread, &transport);
+        else
+            CHECK(progress_thread_stop(&thread, 20 * SECOND));
     }
-    return NULL;
 }
 
-TEST(a_server_has_one_thread_whoever_starts_and_stops_it)
+TEST(there_is_one_progress_thread_whoever_starts_and_stops_it)
 {
-    run_threads(start_or_stop);
-    assert_true(progress_thread_stop(&server, UINT64_MAX));
+    run_threads(THREADS, start_or_stop, NULL);
+    assert_true(progress_thread_stop(&thread, UINT64_MAX));
     assert_int_equal(serving, 0);
     assert_in_range(most_serving, 0, 1);
 }
@@ -62,14 +64,14 @@ RELEASE(1)
 RELEASE(2)
 RELEASE(3)
 
-static void *ask_for_releases(void *number)
+static void ask_for_releases(int number, void *unused)
 {
+    (void)unused;
     static void (*const releases[THREADS])(void) = {release_0, release_1, release_2, release_3};
     for (ready++; ready < THREADS;)
         sched_yield();
     for (size_t i = 0; i < THREADS; i++)
-        job_at_stop(releases[((uintptr_t)number + i) % THREADS]);
-    return NULL;
+        job_at_stop(releases[(number + i) % THREADS]);
 }
 
 TEST(each_release_runs_once_whoever_asks)
@@ -77,7 +79,7 @@ TEST(each_release_runs_once_whoever_asks)
     for (int round = 1; round <= ROUNDS; round++) {
         assert_int_equal(peal_init(), PEAL_OK);
         ready = 0;
-        run_threads(ask_for_releases);
+        run_threads(THREADS, ask_for_releases, NULL);
         assert_int_equal(peal_finalize(), PEAL_OK);
         for (size_t i = 0; i < THREADS; i++)
             assert_int_equal(released[i], round);
@@ -87,7 +89,7 @@ TEST(each_release_runs_once_whoever_asks)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_server_has_one_thread_whoever_starts_and_stops_it),
+        cmocka_unit_test(there_is_one_progress_thread_whoever_starts_and_stops_it),
         cmocka_unit_test(each_release_runs_once_whoever_asks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -280,7 +280,7 @@ static bool would_write(const struct update *update, const struct store *store)
     return update && (update->change != COMPARE_EXCHANGE || store->value == update->expected);
 }
 
-/* The place of the store that an access reads or follows. `update` is NULL for a load. */
+/* The index of the store that an access reads or follows. `update` is NULL for a load. */
 static unsigned choose_store(const struct location *location, int order,
                              const struct update *update)
 {
@@ -289,14 +289,14 @@ static unsigned choose_store(const struct location *location, int order,
     struct view view = state.threads[running].view;
     if (order == __ATOMIC_SEQ_CST)
         join(&view, &state.seq_cst);
-    unsigned places[MAX_STORES], n_stale = 0;
-    places[0] = location->count - 1;
-    for (unsigned place = places[0]; place && !knows(&view, location->stores[place]);) {
-        const struct store *store = location->stores[--place];
+    unsigned indices[MAX_STORES], n_stale = 0;
+    indices[0] = location->count - 1;
+    for (unsigned index = indices[0]; index && !knows(&view, location->stores[index]);) {
+        const struct store *store = location->stores[--index];
         if (!store->is_replaced || !would_write(update, store))
-            places[++n_stale] = place;
+            indices[++n_stale] = index;
     }
-    return places[choose(1, n_stale)];
+    return indices[choose(1, n_stale)];
 }
 
 static void read_store(struct store *store, int order)
@@ -332,8 +332,8 @@ static struct store *add_store(struct location *location, unsigned after, uint64
             link_of(store, stores[after + 1]) - link_of(stores[after], stores[after + 1]);
     else
         poke(location->address, location->size, value); /* for plain reads */
-    for (unsigned place = location->count++; place > after + 1; place--)
-        stores[place] = stores[place - 1];
+    for (unsigned index = location->count++; index > after + 1; index--)
+        stores[index] = stores[index - 1];
     return stores[after + 1] = store;
 }
 
@@ -351,10 +351,10 @@ static uint64_t load(struct access access, bool newest)
         return peek(access.address, access.size);
     schedule();
     struct location *location = location_of(access, false);
-    unsigned place = newest ? location->count - 1 : choose_store(location, access.order, NULL);
-    struct store *store = location->stores[place];
+    unsigned index = newest ? location->count - 1 : choose_store(location, access.order, NULL);
+    struct store *store = location->stores[index];
     read_store(store, access.order);
-    end_access("loads", access, store->value, place + 1 < location->count);
+    end_access("loads", access, store->value, index + 1 < location->count);
     return store->value;
 }
 
@@ -376,9 +376,9 @@ void memory_store(struct access access, uint64_t value)
     }
     schedule();
     struct location *location = location_of(access, true);
-    unsigned place = choose_store(location, access.order, &(struct update){.change = EXCHANGE});
-    add_store(location, place, value, access.order);
-    end_access("stores", access, value, place + 2 < location->count);
+    unsigned index = choose_store(location, access.order, &(struct update){.change = EXCHANGE});
+    add_store(location, index, value, access.order);
+    end_access("stores", access, value, index + 2 < location->count);
 }
 
 static uint64_t changed(uint64_t old, struct update update, size_t size)
@@ -405,9 +405,9 @@ uint64_t memory_update(struct access access, struct update update)
     struct location *location = location_of(access, true);
     int failure_order = update.change == COMPARE_EXCHANGE ? update.failure_order : access.order;
     /* The order for failure is never the stronger, so this allows every store that either does. */
-    unsigned place = choose_store(location, failure_order, &update);
-    bool stale = place + 1 < location->count;
-    struct store *old = location->stores[place];
+    unsigned index = choose_store(location, failure_order, &update);
+    bool stale = index + 1 < location->count;
+    struct store *old = location->stores[index];
     if (!would_write(&update, old)) {
         read_store(old, failure_order);
         end_access("fails to replace", access, old->value, stale);
@@ -416,7 +416,7 @@ uint64_t memory_update(struct access access, struct update update)
     read_store(old, access.order);
     old->is_replaced = true;
     struct store *store =
-        add_store(location, place, changed(old->value, update, access.size), access.order);
+        add_store(location, index, changed(old->value, update, access.size), access.order);
     join(&store->released, &old->released); /* it continues the release sequence */
     end_access("updates", access, store->value, stale);
     return old->value;

@@ -221,10 +221,10 @@ static int next_thread(void)
     for (int i = 0; i < n_threads; i++) {
         if (!threads[i].sleeps_on || !threads[i].may_time_out)
             continue;
-        unsigned place = count++;
-        for (; place > n_awake && threads[ready[place - 1]].slept_at > threads[i].slept_at; place--)
-            ready[place] = ready[place - 1];
-        ready[place] = i;
+        unsigned index = count++;
+        for (; index > n_awake && threads[ready[index - 1]].slept_at > threads[i].slept_at; index--)
+            ready[index] = ready[index - 1];
+        ready[index] = i;
     }
     if (!count)
         model_fail(LOST_WAKE_UP, "a lost wake-up: every thread that is left sleeps");
@@ -286,9 +286,9 @@ int wake_on(const void *address, int most)
             sleepers[count++] = i;
     int n_woken = count < most ? count : most;
     for (int i = 0; i < n_woken; i++) {
-        unsigned place = n_woken < count + i ? choose(count, 0) : 0;
-        int thread = sleepers[place];
-        sleepers[place] = sleepers[--count];
+        unsigned index = n_woken < count + i ? choose(count, 0) : 0;
+        int thread = sleepers[index];
+        sleepers[index] = sleepers[--count];
         threads[thread].sleeps_on = NULL;
         memory_note(running, thread);
         memory_synchronize(running, thread);
