@@ -1,6 +1,7 @@
 #include "explain.h"
 
 #include "base/clock.h"
+#include "support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "board.h"
+#include "job.h"
 #include "tasks.h"
 
 #include <ctype.h>

@@ -3,7 +3,10 @@
 #define PEALRUN_SIGHTING_H
 
 #include "base/wait_table.h"
-#include "job.h"
+
+#include <sys/types.h>
+
+struct job;
 
 /* In the order of an explanation. The first four wait for others. */
 enum activity {
