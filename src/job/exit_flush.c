@@ -15,8 +15,7 @@ static struct {
      * PE from being counted twice. */
     atomic_bool *is_done;
     atomic_int n_done;
-    atomic_bool
-        has_failed; /* relaxed: a local failure is its own thread's, or `n_done` orders it */
+    atomic_bool has_failed; /* relaxed: `n_done` orders it */
     struct lock lock;
     struct buffer_queue unanswered; /* requests to answer once this PE is idle */
 } state;

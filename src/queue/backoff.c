@@ -158,8 +158,7 @@ bool pealq_room_is_wanted(struct pealq *state)
 }
 
 /* A running thread reclaims the identifier that it freed before the sleeper that it woke can. That
- * is fast, but would starve the sleeper. So now and then a running thread sleeps behind the others.
- */
+ * is fast, but would starve the sleeper, so now and then a running thread sleeps too. */
 void pealq_give_way(struct pealq *state)
 {
     peal_queue *queue = (peal_queue *)state;

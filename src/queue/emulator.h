@@ -15,6 +15,18 @@ struct io_command {
     struct io_command *next;
 };
 
+/* First in, first out; empty when zeroed. */
+struct io_list {
+    struct io_command *first, *last;
+};
+
+static inline void io_list_push(struct io_list *list, struct io_command *command)
+{
+    command->next = NULL;
+    *(list->first ? &list->last->next : &list->first) = command;
+    list->last = command;
+}
+
 /* Called by the emulator's thread only, but for `destroy`. */
 struct io_engine {
     void (*begin)(struct io_engine *engine, struct io_command *command);

@@ -5,22 +5,20 @@
 
 struct null_engine {
     struct io_engine engine;
-    struct io_command *first, **end;
+    struct io_list begun;
 };
 
 static void begin(struct io_engine *engine, struct io_command *command)
 {
-    struct null_engine *null = (struct null_engine *)engine;
-    *null->end = command;
-    null->end = &command->next;
+    io_list_push(&((struct null_engine *)engine)->begun, command);
 }
 
 static struct io_command *advance(struct io_engine *engine)
 {
     struct null_engine *null = (struct null_engine *)engine;
-    *null->end = NULL;
-    null->end = &null->first;
-    return null->first;
+    struct io_command *finished = null->begun.first;
+    null->begun.first = NULL;
+    return finished;
 }
 
 static void destroy(struct io_engine *engine)
@@ -33,7 +31,7 @@ static peal_status start(peal_queue *queue)
     struct null_engine *null = malloc(sizeof *null);
     if (!null)
         return PEAL_ERR_MEMORY;
-    *null = (struct null_engine){{begin, advance, destroy, .fd = -1}, .end = &null->first};
+    *null = (struct null_engine){.engine = {begin, advance, destroy, .fd = -1}};
     return emulator_start(queue, &null->engine);
 }
 

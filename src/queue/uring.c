@@ -15,7 +15,7 @@ struct uring {
     struct io_engine engine;
     struct file *file;
     struct io_uring ring;
-    struct io_command *flushes, **flushes_end; /* those that wait for the sync lock, oldest first */
+    struct io_list flushes; /* those that wait for the sync lock, oldest first */
 };
 
 /* The ring has an entry for every command, so it is never full. */
@@ -45,29 +45,23 @@ static void begin(struct io_engine *engine, struct io_command *command)
         return;
     }
     file_receive_flush(uring->file, command);
-    *uring->flushes_end = command;
-    uring->flushes_end = &command->next;
+    io_list_push(&uring->flushes, command);
 }
 
-/* Adds the settled ones at `end`, and returns the list's new end. */
-static struct io_command **step_flushes(struct uring *uring, struct io_command **end)
+static void step_flushes(struct uring *uring, struct io_list *finished)
 {
-    for (struct io_command *command; (command = uring->flushes);) {
+    for (struct io_command *command; (command = uring->flushes.first);) {
         enum flush_step step = file_step_flush(uring->file, command, false);
         if (step == FLUSH_WAITS)
             break;
-        uring->flushes = command->next;
-        if (!uring->flushes)
-            uring->flushes_end = &uring->flushes;
+        uring->flushes.first = command->next;
         if (step == FLUSH_SYNCS) {
             attempt(uring, command);
             io_uring_submit(&uring->ring);
         } else {
-            *end = command;
-            end = &command->next;
+            io_list_push(finished, command);
         }
     }
-    return end;
 }
 
 static struct io_command *advance(struct io_engine *engine)
@@ -76,22 +70,20 @@ static struct io_command *advance(struct io_engine *engine)
     if (io_uring_sq_ready(&uring->ring))
         io_uring_submit(&uring->ring);
 
-    struct io_command *finished = NULL, **end = &finished;
+    struct io_list finished = {0};
     for (struct io_uring_cqe *result; io_uring_peek_cqe(&uring->ring, &result) == 0;) {
         struct io_command *command = io_uring_cqe_get_data(result);
-        if (file_settle(uring->file, command, result->res)) {
-            *end = command;
-            end = &command->next;
-        } else {
+        if (file_settle(uring->file, command, result->res))
+            io_list_push(&finished, command);
+        else
             attempt(uring, command);
-        }
         io_uring_cqe_seen(&uring->ring, result);
     }
-    *step_flushes(uring, end) = NULL;
+    step_flushes(uring, &finished);
     /* Poll while entries are unsubmitted, or while flushes wait for a sync that may be another
      * queue's. */
-    engine->polled = io_uring_sq_ready(&uring->ring) || uring->flushes;
-    return finished;
+    engine->polled = io_uring_sq_ready(&uring->ring) || uring->flushes.first;
+    return finished.first;
 }
 
 static void destroy(struct io_engine *engine)
@@ -126,7 +118,7 @@ static bool is_usable(struct io_uring *ring)
 
 struct io_engine *uring_create(struct file *file, uint32_t depth)
 {
-    struct uring *uring = malloc(sizeof *uring);
+    struct uring *uring = calloc(1, sizeof *uring);
     if (!uring)
         return NULL;
     int error = set_up(&uring->ring, depth);
@@ -141,8 +133,6 @@ struct io_engine *uring_create(struct file *file, uint32_t depth)
     }
     uring->engine = (struct io_engine){begin, advance, destroy, .fd = uring->ring.ring_fd};
     uring->file = file;
-    uring->flushes = NULL;
-    uring->flushes_end = &uring->flushes;
     return &uring->engine;
 }
 

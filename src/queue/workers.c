@@ -19,7 +19,7 @@ struct workers {
 
     pthread_mutex_t lock; /* guards what follows */
     pthread_cond_t changed;
-    struct io_command *first, **end;
+    struct io_list waiting;
     bool stopping;
 };
 
@@ -40,14 +40,11 @@ static int64_t attempt(int fd, const struct io_command *command)
 static struct io_command *take(struct workers *workers)
 {
     pthread_mutex_lock(&workers->lock);
-    while (!workers->first && !workers->stopping)
+    while (!workers->waiting.first && !workers->stopping)
         pthread_cond_wait(&workers->changed, &workers->lock);
-    struct io_command *command = workers->first;
-    if (command) {
-        workers->first = command->next;
-        if (!workers->first)
-            workers->end = &workers->first;
-    }
+    struct io_command *command = workers->waiting.first;
+    if (command)
+        workers->waiting.first = command->next;
     pthread_mutex_unlock(&workers->lock);
     return command;
 }
@@ -89,8 +86,7 @@ static void begin(struct io_engine *engine, struct io_command *command)
     if (command->sqe.opcode == PEAL_COMMAND_FLUSH)
         file_receive_flush(workers->file, command);
     pthread_mutex_lock(&workers->lock);
-    *workers->end = command;
-    workers->end = &command->next;
+    io_list_push(&workers->waiting, command);
     pthread_mutex_unlock(&workers->lock);
     pthread_cond_signal(&workers->changed);
     if (++workers->pending > workers->count && workers->count < MAX_WORKERS)
@@ -130,7 +126,6 @@ struct io_engine *workers_create(struct file *file, peal_queue *queue)
     workers->engine = (struct io_engine){begin, advance, destroy, .fd = -1};
     workers->file = file;
     workers->queue = queue;
-    workers->end = &workers->first;
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->changed, NULL);
     if (start_worker(workers))

@@ -1,5 +1,4 @@
-/* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
- * kernels compile it, and anything in it may change in any release.
+/* Installed only for kernels to compile, and may change in any release. Include peal/queue_cuda.h.
  *
  * How the queue protocol's threads wait and contend: CPU threads sleep and are woken, and GPU
  * threads poll. */

@@ -1,5 +1,4 @@
-/* Not for programs: include peal/queue.h or peal/queue_cuda.h. This file is installed only because
- * kernels compile it, and anything in it may change in any release.
+/* Installed only for kernels to compile, and may change in any release. Include peal/queue_cuda.h.
  *
  * The queue protocol, for CPU and GPU threads: identifiers, tickets, the tail and the head.
  *
