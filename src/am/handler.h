@@ -1,20 +1,94 @@
-/* The table of active-message handlers, and the call of one. */
+/* The client of active messages, its table of handlers, and the call of one. */
 #ifndef PEAL_AM_HANDLER_H
 #define PEAL_AM_HANDLER_H
 
 #include <stdatomic.h>
 
-#include "am/am.h"
+#include "am/record.h"
+#include "progress/progress.h"
 
-struct am_handler {
-    /* Takes the token; unless it is for Shorts, the payload and its size; then the arguments. */
-    void (*function)(void);
-    /* For replies and requests of each kind: 0 if it takes none, else its count of arguments + 1.
-     */
-    atomic_uchar takes[2][AM_KINDS];
+/* What a handler knows of its message. */
+struct am_token {
+    int pe;
+    bool is_request, replied;
+    const struct am_record *record;
+    struct am_local_pe *local_pe; /* NULL if the sender is on another host */
 };
 
+/* The interface that uses active messages. There is at most one. */
+struct am_client {
+    /* Ends the job: the handler does not accept the message, or returned with handlers disabled. */
+    __attribute__((noreturn)) void (*refuse)(const struct am_token *token);
+    /* Unless NULL, more of the program's code, to be run wherever handlers may run. */
+    bool (*progress)(void);
+    /* If false, one thread at a time sends and runs handlers, and takes no locks. */
+    bool threaded;
+};
+
+struct am_thread {
+    union {
+        unsigned disabled, holds;
+    };                      /* while above 0, this thread runs no handlers */
+    struct am_token *token; /* of the handler that it is running */
+    struct am_local_pe *last_sender;
+};
+
+struct am_handler {
+    /* Its parameters are the token; unless it is for Shorts, the payload and its size; and the
+     * arguments. */
+    void (*function)(void);
+    atomic_uchar accepts[AM_DIRECTIONS][AM_KINDS]; /* its count of arguments plus 1, or 0 */
+};
+
+extern HIDDEN struct am_client am_client;
+extern HIDDEN THREAD_LOCAL struct am_thread am_thread;
 extern HIDDEN struct am_handler am_handlers[UINT8_MAX + 1];
+
+/* Set a handler's function first, then each sort of message that it accepts. */
+void am_set_handler(uint8_t index, void (*function)(void));
+void am_accept(uint8_t index, enum am_direction direction, enum am_kind kind, unsigned n_args);
+
+/* The memory that other PEs' Longs may be written to. */
+void am_expose(void *base, size_t size);
+bool am_is_exposed(const void *address, size_t size);
+
+ALWAYS_INLINE bool am_is_threaded(void)
+{
+    return am_client.threaded;
+}
+
+/* Differs between any two live threads. */
+ALWAYS_INLINE const void *am_thread_id(void)
+{
+    return &am_thread;
+}
+
+/* NULL outside a handler. */
+ALWAYS_INLINE struct am_token *am_current_token(void)
+{
+    return am_thread.token;
+}
+
+/* These apply to the calling thread, and nest. */
+ALWAYS_INLINE void am_disable_handlers(void)
+{
+    am_thread.disabled++;
+}
+
+ALWAYS_INLINE void am_enable_handlers(void)
+{
+    am_thread.disabled--;
+}
+
+ALWAYS_INLINE bool am_handlers_are_disabled(void)
+{
+    return am_thread.disabled;
+}
+
+ALWAYS_INLINE bool am_may_run(void)
+{
+    return !am_handlers_are_disabled() && !progress_in_handler();
+}
 
 /* clang-format off */
 #define AM_ARGS_0(F)
@@ -51,14 +125,14 @@ extern HIDDEN struct am_handler am_handlers[UINT8_MAX + 1];
         break;
 
 /* Runs the handler for a record that is known to be of this kind, and to hold its payload. */
-ALWAYS_INLINE void am_run(struct am_token *token, bool is_request, unsigned kind,
+ALWAYS_INLINE void am_run(struct am_token *token, enum am_direction direction, unsigned kind,
                           const struct am_record *record)
 {
     const struct am_handler *handler = &am_handlers[record->handler];
     size_t n_args = record->n_args;
     token->record = record;
-    /* Acquire pairs with the store that registered the function. */
-    if (UNLIKELY(atomic_load_explicit(&handler->takes[is_request][kind], memory_order_acquire) !=
+    /* Acquire pairs with am_accept, so that we see the function. */
+    if (UNLIKELY(atomic_load_explicit(&handler->accepts[direction][kind], memory_order_acquire) !=
                  n_args + 1))
         am_client.refuse(token);
     void (*function)(void) = handler->function;
@@ -69,14 +143,14 @@ ALWAYS_INLINE void am_run(struct am_token *token, bool is_request, unsigned kind
             __builtin_unreachable();
         }
     } else {
-        void *payload = kind == AM_MEDIUM ? record_payload(record) : record_target(record);
+        void *payload = kind == AM_MEDIUM ? am_record_payload(record) : am_record_target(record);
         switch (n_args) {
             AM_EACH_COUNT(AM_CALL_WITH_PAYLOAD)
         default:
             __builtin_unreachable();
         }
     }
-    if (UNLIKELY(am_thread.holds))
+    if (UNLIKELY(am_handlers_are_disabled()))
         am_client.refuse(token);
 }
 

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/wait.h"
 #include "progress/message.h"
+#include "transport/topology.h"
 
 /* Messages weigh their size and this, against a window for each PE and direction. The windows
  * share ALL_WINDOWS, so in a large job they and the batches are smaller. */
@@ -123,7 +124,7 @@ static size_t stride_of(size_t length)
 static void append(struct peer *peer, enum direction direction, const struct am_message *message)
 {
     struct stream *stream = &peer->streams[direction];
-    size_t length = record_length(message->kind, message->n_args, message->size);
+    size_t length = am_record_length(message->kind, message->n_args, message->size);
     size_t stride = stride_of(length);
     if (stream->open && stream->open->size + stride > stream->open->capacity)
         send_open_batch(peer, direction);
@@ -133,7 +134,7 @@ static void append(struct peer *peer, enum direction direction, const struct am_
     }
     struct buffer *batch = stream->open;
     struct am_record *record = (struct am_record *)(batch->data + batch->size);
-    record_write(record, message);
+    am_record_write(record, message);
     batch->size += (uint32_t)stride;
     if (batch->size + stride > batch->capacity) /* the next is likely to be as long */
         send_open_batch(peer, direction);
@@ -165,7 +166,7 @@ bool am_net_has_room(int pe)
     return room;
 }
 
-bool am_net_send(int pe, bool is_request, const struct am_message *message, bool if_room)
+static bool send(int pe, bool is_request, const struct am_message *message, bool if_room)
 {
     enum direction direction = is_request ? REQUESTS : REPLIES;
     lock_acquire(&far.lock);
@@ -182,7 +183,7 @@ bool am_net_send(int pe, bool is_request, const struct am_message *message, bool
         at_once = true;
     } else if (message->kind == AM_LONG) {
         carried = *message;
-        carried.kind = AM_LONG_CARRIED;
+        carried.kind = AM_LONG_INLINE;
         message = &carried;
     }
     append(peer, direction, message);
@@ -197,7 +198,17 @@ bool am_net_send(int pe, bool is_request, const struct am_message *message, bool
     return true;
 }
 
-void am_net_hurry(void)
+void am_net_send(int pe, enum am_direction direction, const struct am_message *message)
+{
+    send(pe, direction == AM_REQUEST, message, false);
+}
+
+bool am_net_try_request(int pe, const struct am_message *message)
+{
+    return send(pe, true, message, true);
+}
+
+void am_net_send_batches(void)
 {
     if (!atomic_load_explicit(&far.gathering, memory_order_relaxed))
         return;
@@ -271,12 +282,12 @@ static size_t run_records(const struct buffer *batch, size_t offset, bool is_req
     am_thread.token = &token;
     while (offset < batch->size && !token.replied) {
         const struct am_record *record = (const struct am_record *)(batch->data + offset);
-        size_t length = record_check(record, batch->size - offset);
+        size_t length = am_record_check(record, batch->size - offset);
         if (UNLIKELY(!length))
             message_reject(batch, "active message");
-        if (record->kind == AM_LONG_CARRIED)
-            place(batch, record_target(record), record_payload(record), record->size);
-        am_run(&token, is_request, record->kind, record);
+        if (record->kind == AM_LONG_INLINE)
+            place(batch, am_record_target(record), am_record_payload(record), record->size);
+        am_run(&token, is_request ? AM_REQUEST : AM_REPLY, record->kind, record);
         offset += stride_of(length);
     }
     am_thread.token = NULL;

@@ -1,23 +1,22 @@
-/* Active messages between hosts. They batch themselves.
- *
- * With no request to a PE still to be run, a request leaves at once. Behind one, requests gather,
- * and leave when the batch fills or word comes that the earlier ones have run. Replies leave when
- * the batch that caused them has been run. */
+/* Active messages between hosts. Requests are coalesced as rma/coalescer.h describes, and a batch
+ * is acknowledged once its handlers have run. Replies are sent when the batch of requests that
+ * caused them has been run. */
 #ifndef PEAL_AM_NET_H
 #define PEAL_AM_NET_H
 
-#include "am/am.h"
+#include "am/record.h"
 
 void am_net_open(void);
 void am_net_close(void);
 bool am_net_progress(bool may_block);
-void am_net_hurry(void);
+void am_net_send_batches(void);
 
-/* Whether a request to `pe` would be within its window. */
+/* Whether the window for requests to `pe` is open. */
 bool am_net_has_room(int pe);
 
-/* Copies the message, and never waits. With `if_room`, returns false instead of passing the
- * window. */
-bool am_net_send(int pe, bool is_request, const struct am_message *message, bool if_room);
+/* Each copies the message, and never waits. The first ignores the window; the second sends
+ * nothing and returns false if it is closed. */
+void am_net_send(int pe, enum am_direction direction, const struct am_message *message);
+bool am_net_try_request(int pe, const struct am_message *message);
 
 #endif

@@ -23,12 +23,14 @@ static inline bool doorbell_ring(atomic_uchar *byte)
     atomic_thread_fence(memory_order_seq_cst);
     if (atomic_load_explicit(byte, memory_order_relaxed))
         return false;
+    /* Release: a receiver that acquires the byte sees the message. The fence orders the byte before
+     * the caller's test for a sleeping receiver. */
     atomic_store_explicit(byte, 1, memory_order_release);
     atomic_thread_fence(memory_order_seq_cst);
     return true;
 }
 
-/* The receiver must look in the ring once more afterwards. */
+/* The receiver must poll the ring once more afterwards. The fence pairs with doorbell_ring. */
 static inline void doorbell_clear(atomic_uchar *byte)
 {
     atomic_store_explicit(byte, 0, memory_order_relaxed);

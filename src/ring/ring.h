@@ -27,8 +27,8 @@ struct ring_end {
     struct ring *ring;
     size_t capacity;
     uint64_t position;
-    uint64_t consumed; /* the writer's last look at ring->consumed */
-    uint64_t limit;    /* the writer has room, in one piece, at least up to here */
+    uint64_t consumed; /* the writer's cached copy of ring->consumed */
+    uint64_t limit;    /* the writer has contiguous room at least up to this position */
 };
 
 struct ring_message {
@@ -48,8 +48,8 @@ static inline uint64_t ring_stamp(uint64_t position)
     return (uint32_t)(position / CACHE_LINE) | UINT32_C(1) << 31;
 }
 
-/* Of a message that fills one line. Up to the ring's edge, the next line's is RING_NEXT_LINE more.
- */
+/* The header of a message that fills one line. Until the ring wraps around, the header for the next
+ * line is larger by RING_NEXT_LINE. */
 static inline uint64_t ring_line_header(uint64_t position, uint8_t kind)
 {
     return ring_stamp(position) << 32 | (uint64_t)kind << 24 | (CACHE_LINE - RING_HEADER);
@@ -90,8 +90,8 @@ ALWAYS_INLINE bool ring_has_room(struct ring_end *writer, size_t size)
     return ring_has_bytes(writer, span > to_edge ? to_edge + span : span);
 }
 
-/* As ring_stage, but NULL too whenever it would have to look at the reader or wrap around. */
-ALWAYS_INLINE void *ring_stage_quickly(const struct ring_end *writer, size_t size)
+/* As ring_stage, but also NULL if it would have to read the reader's position or wrap around. */
+ALWAYS_INLINE void *ring_stage_cached(const struct ring_end *writer, size_t size)
 {
     if (UNLIKELY(writer->position + ring_span(size) > writer->limit))
         return NULL;
@@ -101,18 +101,19 @@ ALWAYS_INLINE void *ring_stage_quickly(const struct ring_end *writer, size_t siz
 void *ring_make_room(struct ring_end *writer, size_t size);
 
 /* Room for a message of at most capacity - RING_HEADER bytes, or NULL while the ring is full.
- * A NULL may leave padding for the reader to pass, so tell the reader either way. */
+ * A NULL may leave padding for the reader to pass, so ring its doorbell either way. */
 ALWAYS_INLINE void *ring_stage(struct ring_end *writer, size_t size)
 {
-    void *room = ring_stage_quickly(writer, size);
+    void *room = ring_stage_cached(writer, size);
     return LIKELY(room) ? room : ring_make_room(writer, size);
 }
 
 /* Publishes the staged message, which may have shrunk. */
 ALWAYS_INLINE void ring_publish(struct ring_end *writer, size_t size, uint8_t kind)
 {
-    /* Old payload where the next header goes might pass for that header. It almost never does,
-     * and a load leaves the line in the reader's cache where a store would not. */
+    /* Old payload where the next header will go could be mistaken for that header, and must then be
+     * cleared. We test first, because a load leaves the line in the reader's cache and a store
+     * would not. Relaxed: only the writer stores there. */
     uint64_t position = writer->position, next = position + ring_span(size);
     _Atomic uint64_t *header = ring_header_at(writer, position);
     _Atomic uint64_t *following = ring_header_at(writer, next);
@@ -120,12 +121,13 @@ ALWAYS_INLINE void ring_publish(struct ring_end *writer, size_t size, uint8_t ki
         atomic_store_explicit(following, 0, memory_order_relaxed);
 
     writer->position = next;
-    /* Release pairs with ring_peek: the payload and the store above come first. */
+    /* Release pairs with ring_look: the payload and the store above come first. */
     atomic_store_explicit(header, ring_stamp(position) << 32 | (uint64_t)kind << 24 | size,
                           memory_order_release);
 }
 
-/* Room for a message of one line, where the next line is in the same piece; or NULL. */
+/* Room for a message of one line, if the next line is free too and does not wrap around; or NULL.
+ */
 ALWAYS_INLINE void *ring_stage_line(const struct ring_end *writer)
 {
     return LIKELY(writer->position + CACHE_LINE < writer->limit)
@@ -133,7 +135,7 @@ ALWAYS_INLINE void *ring_stage_line(const struct ring_end *writer)
                : NULL;
 }
 
-/* ring_publish for such a message, which is taken to fill its line. */
+/* ring_publish for such a message, with the same orderings. It counts as a whole line. */
 ALWAYS_INLINE void ring_publish_line(struct ring_end *writer, void *room, uint8_t kind)
 {
     _Atomic uint64_t *header = (_Atomic uint64_t *)room - 1,
@@ -145,8 +147,8 @@ ALWAYS_INLINE void ring_publish_line(struct ring_end *writer, void *room, uint8_
     atomic_store_explicit(header, ring_line_header(position, kind), memory_order_release);
 }
 
-/* Takes a line away from the reader, so that a later store to it does not wait. It may lie past the
- * ring. */
+/* Prefetches a line for writing, so that a later store does not wait to take it from the reader's
+ * cache. The address may lie past the ring. */
 ALWAYS_INLINE void ring_claim_ahead(const void *room, size_t ahead)
 {
 #if defined(__x86_64__)
@@ -165,6 +167,7 @@ static inline void ring_pass(struct ring_end *reader, size_t size)
 /* Gives the writer the room of all that was passed. */
 static inline void ring_release(struct ring_end *reader)
 {
+    /* Release pairs with ring_has_bytes: our reads end before the writer reuses the bytes. */
     atomic_store_explicit(&reader->ring->consumed, reader->position, memory_order_release);
 }
 
@@ -174,7 +177,7 @@ static inline void ring_consume(struct ring_end *reader, size_t size)
     ring_release(reader);
 }
 
-/* Or padding. */
+/* Padding counts too. Relaxed: the caller reads the header again before it reads any data. */
 ALWAYS_INLINE bool ring_has_message(const struct ring_end *reader)
 {
     _Atomic uint64_t *at = ring_header_at(reader, reader->position);
@@ -186,6 +189,7 @@ ALWAYS_INLINE enum ring_result ring_look(const struct ring_end *reader,
                                          struct ring_message *message)
 {
     _Atomic uint64_t *at = ring_header_at(reader, reader->position);
+    /* Acquire pairs with ring_publish, so that we see the payload. */
     uint64_t header = atomic_load_explicit(at, memory_order_acquire);
     if (header >> 32 != ring_stamp(reader->position))
         return RING_EMPTY;
@@ -193,7 +197,7 @@ ALWAYS_INLINE enum ring_result ring_look(const struct ring_end *reader,
     return LIKELY(ring_span(message->size) <= ring_to_edge(reader)) ? RING_MESSAGE : RING_CORRUPT;
 }
 
-/* The oldest message stays in place until it is consumed. */
+/* Finds the oldest message, skipping padding. It stays in place until it is consumed. */
 ALWAYS_INLINE enum ring_result ring_peek(struct ring_end *reader, struct ring_message *message)
 {
     enum ring_result result = ring_look(reader, message);

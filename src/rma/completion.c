@@ -1,7 +1,7 @@
 #include "rma/completion.h"
 
 #include "base/lock.h"
-#include "base/wait.h"
+#include "progress/wait.h"
 
 static struct {
     struct lock lock;

@@ -24,7 +24,7 @@ enum {
     SPACE_COUNT
 };
 
-/* One thread's, in one job. */
+/* The local PEs that one thread has claimed, in one job. */
 struct claims {
     unsigned epoch;
     int count;
@@ -37,18 +37,17 @@ static struct {
     pid_t process;
     _Atomic uint64_t *own_word;
     /* Any thread reads these while one changes them. All accesses are relaxed: the barrier after
-     * exclusion_guard publishes a range, and one that is seen half changed costs at most a claim.
-     */
+     * exclusion_add_range publishes a range, and reading a half-written one costs only a claim. */
     atomic_uint n_slots; /* one past the last that guards anything */
     struct guarded_range ranges[SPACE_COUNT][EXCLUSION_SLOTS];
 } exclusion;
 
-static THREAD_LOCAL struct claims *mine;
+static THREAD_LOCAL struct claims *own_claims;
 static pthread_key_t exit_key;
 
 /* ---- Ranges ---- */
 
-static size_t bound(const atomic_size_t *which)
+static size_t load_bound(const atomic_size_t *which)
 {
     return atomic_load_explicit(which, memory_order_relaxed);
 }
@@ -62,11 +61,12 @@ static void range_set(struct guarded_range *range, size_t start, size_t end)
 static struct location locate(const void *address)
 {
     struct location at = symmetric_locate(address);
-    return at.offset < segments[at.segment].reserved
+    return at.offset < segment_get(at.segment)->reserved
                ? at
                : (struct location){SPACE_PRIVATE, (uintptr_t)address};
 }
 
+/* A segment's hull is the smallest range that covers all its guarded ranges. */
 static void update_hulls(void)
 {
     unsigned n_slots = 0;
@@ -74,14 +74,14 @@ static void update_hulls(void)
         size_t start = SIZE_MAX, end = 0;
         for (unsigned slot = 0; slot < EXCLUSION_SLOTS; slot++) {
             const struct guarded_range *range = &exclusion.ranges[space][slot];
-            if (!bound(&range->end))
+            if (!load_bound(&range->end))
                 continue;
-            start = size_min(start, bound(&range->start));
-            end = size_max(end, bound(&range->end));
+            start = size_min(start, load_bound(&range->start));
+            end = size_max(end, load_bound(&range->end));
             n_slots = slot < n_slots ? n_slots : slot + 1;
         }
         if (space != SPACE_PRIVATE)
-            range_set(&segments[space].guarded, start, end);
+            range_set(&segment_edit(space)->guarded, start, end);
     }
     atomic_store_explicit(&exclusion.n_slots, n_slots, memory_order_relaxed);
 }
@@ -89,20 +89,20 @@ static void update_hulls(void)
 void exclusion_add_range(const char *routine, unsigned slot, const void *start, size_t size,
                          exclusion_allreduce *allreduce_min)
 {
-    /* For each space the start and the end's complement, so that the least of each is the hull. */
-    uint64_t least[2 * SPACE_COUNT];
-    for (size_t i = 0; i < COUNT_OF(least); i++)
-        least[i] = UINT64_MAX;
+    /* Each space has a start and a complemented end, so the minimums cover every PE's range. */
+    uint64_t bounds[2 * SPACE_COUNT];
+    for (size_t i = 0; i < COUNT_OF(bounds); i++)
+        bounds[i] = UINT64_MAX;
     if (size) {
         struct location at = locate(start);
-        size_t limit = at.segment == SPACE_PRIVATE ? SIZE_MAX : segments[at.segment].reserved;
+        size_t limit = at.segment == SPACE_PRIVATE ? SIZE_MAX : segment_get(at.segment)->reserved;
         /* Atomics are looked up by their first byte, which may lie just before the range. */
-        least[2 * at.segment] = at.offset - at.offset % sizeof(uint64_t);
-        least[2 * at.segment + 1] = ~(at.offset + size_min(size, limit - at.offset));
+        bounds[2 * at.segment] = at.offset - at.offset % sizeof(uint64_t);
+        bounds[2 * at.segment + 1] = ~(at.offset + size_min(size, limit - at.offset));
     }
-    allreduce_min(routine, least, (size_t)2 * SEGMENT_COUNT);
+    allreduce_min(routine, bounds, (size_t)2 * SEGMENT_COUNT);
     for (size_t space = 0; space < SPACE_COUNT; space++)
-        range_set(&exclusion.ranges[space][slot], least[2 * space], ~least[2 * space + 1]);
+        range_set(&exclusion.ranges[space][slot], bounds[2 * space], ~bounds[2 * space + 1]);
     update_hulls();
 }
 
@@ -124,7 +124,8 @@ bool exclusion_guards(const void *address)
     const struct guarded_range *ranges = exclusion.ranges[at.segment];
     unsigned n_slots = atomic_load_explicit(&exclusion.n_slots, memory_order_relaxed);
     for (unsigned slot = 0; slot < n_slots; slot++)
-        if (at.offset < bound(&ranges[slot].end) && at.offset >= bound(&ranges[slot].start))
+        if (at.offset < load_bound(&ranges[slot].end) &&
+            at.offset >= load_bound(&ranges[slot].start))
             return true;
     return false;
 }
@@ -133,8 +134,8 @@ bool exclusion_guards(const void *address)
 
 bool exclusion_begin_plain(void)
 {
-    /* Relaxed, as the addition decides. Without this look, an owner that kept trying could keep a
-     * claim from ever seeing the low half at 0. */
+    /* Relaxed, as the addition decides. Without this test, an owner that kept retrying could stop
+     * a claim from ever seeing the low half at 0. */
     if (atomic_load_explicit(exclusion.own_word, memory_order_relaxed) >= CLAIM)
         return false;
     /* Acquire pairs with release_word: the section's loads must not miss the atomics of a claim
@@ -182,50 +183,50 @@ void exclusion_end_serving(void)
 
 /* ---- A thread's claims ---- */
 
-static NOINLINE void claim_if_guarded(int place, const void *address)
+static NOINLINE void claim_if_guarded(int local_rank, const void *address)
 {
     if (!exclusion_guards(address))
         return;
-    if (!mine || mine->epoch != exclusion.epoch) {
-        free(mine);
-        mine = must_calloc(1, sizeof *mine +
-                                  (size_t)topology()->n_local * sizeof mine->on_local_pe[0]);
-        mine->epoch = exclusion.epoch;
-        if (pthread_setspecific(exit_key, mine) != 0)
+    if (!own_claims || own_claims->epoch != exclusion.epoch) {
+        free(own_claims);
+        own_claims = must_calloc(1, sizeof *own_claims + (size_t)topology()->n_local *
+                                                             sizeof own_claims->on_local_pe[0]);
+        own_claims->epoch = exclusion.epoch;
+        if (pthread_setspecific(exit_key, own_claims) != 0)
             log_fatal("cannot note a thread's atomics on a registered array: out of memory");
     }
-    claim_word(regions_spare_line(place));
-    mine->on_local_pe[place] = true;
-    mine->count++;
+    claim_word(regions_exclusion_word(local_rank));
+    own_claims->on_local_pe[local_rank] = true;
+    own_claims->count++;
 }
 
 void exclusion_claim_word(int pe, const void *address)
 {
-    int place = topology()->local_rank_of[pe];
-    if (!mine || mine->epoch != exclusion.epoch || !mine->on_local_pe[place])
-        claim_if_guarded(place, address);
+    int local_rank = topology()->local_rank_of[pe];
+    if (!own_claims || own_claims->epoch != exclusion.epoch || !own_claims->on_local_pe[local_rank])
+        claim_if_guarded(local_rank, address);
 }
 
 static NOINLINE void release_all(void)
 {
     lock_acquire(&exclusion.lock);
-    if (mine->epoch == exclusion.epoch) {
-        /* A session holds atomics that count on these claims. This takes the sessions' lock even
+    if (own_claims->epoch == exclusion.epoch) {
+        /* A session may hold atomics that rely on these claims. This takes the sessions' lock even
          * if none is open, which orders us after another thread that has just drained ours. */
         sessions_drain_all();
-        for (int place = 0; place < topology()->n_local; place++) {
-            if (mine->on_local_pe[place])
-                release_word(regions_spare_line(place));
-            mine->on_local_pe[place] = false;
+        for (int local_rank = 0; local_rank < topology()->n_local; local_rank++) {
+            if (own_claims->on_local_pe[local_rank])
+                release_word(regions_exclusion_word(local_rank));
+            own_claims->on_local_pe[local_rank] = false;
         }
     }
-    mine->count = 0;
+    own_claims->count = 0;
     lock_release(&exclusion.lock);
 }
 
 void exclusion_release_claims(void)
 {
-    if (UNLIKELY(mine && mine->count))
+    if (UNLIKELY(own_claims && own_claims->count))
         release_all();
 }
 
@@ -234,7 +235,7 @@ static void release_at_exit(void *claims)
     if (getpid() == exclusion.process) /* a forked child has a copy of its parent's record */
         exclusion_release_claims();
     free(claims);
-    mine = NULL;
+    own_claims = NULL;
 }
 
 /* ---- The job's start and end ---- */
@@ -253,7 +254,7 @@ void exclusion_open(void)
             log_fatal("cannot start: the process has no thread-specific key left");
         exclusion.process = getpid();
     }
-    exclusion.own_word = regions_spare_line(topology()->local_rank_of[topology()->pe]);
+    exclusion.own_word = regions_exclusion_word(topology()->local_rank_of[topology()->pe]);
     set_epoch(topology()->epoch + 1);
 }
 

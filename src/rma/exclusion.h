@@ -13,16 +13,16 @@
 
 #define EXCLUSION_SLOTS 255
 
-/* Inside regions_open and regions_close. Closing makes every thread's claims void. */
+/* After regions_open, and before regions_close. Closing cancels every thread's claims. */
 void exclusion_open(void);
 void exclusion_close(void);
 
 /* Replaces each value with its minimum over all PEs. Collectives lie in a higher layer. */
 typedef void exclusion_allreduce(const char *routine, uint64_t *values, size_t count);
 
-/* Collective. Guards `size` bytes of this PE's memory, under a number that is the same on every
- * PE. A PE may give none, and a size that passes the end of its segment stops there. Once a barrier
- * has followed, no atomic there goes unnoticed. */
+/* Collective. Guards `size` bytes of this PE's memory, in a slot that is the same on every PE. The
+ * size may be 0, and is cut off at the end of its segment. After the next barrier, every atomic in
+ * the range takes a claim. */
 void exclusion_add_range(const char *routine, unsigned slot, const void *start, size_t size,
                          exclusion_allreduce *allreduce_min);
 exclusion_allreduce collective_least;
@@ -44,8 +44,8 @@ void exclusion_release_claims(void);
 ALWAYS_INLINE bool exclusion_in_hull(struct site site)
 {
     const struct guarded_range *hull = &site.segment->guarded;
-    /* Relaxed: a barrier follows exclusion_guard. While another range comes or goes, the old and
-     * the new value of each bound both enclose the ranges that stay. */
+    /* Relaxed: a barrier follows exclusion_add_range. While another range comes or goes, the old
+     * and the new value of each bound both enclose the ranges that stay. */
     return UNLIKELY(site.offset < atomic_load_explicit(&hull->end, memory_order_relaxed)) &&
            site.offset >= atomic_load_explicit(&hull->start, memory_order_relaxed);
 }

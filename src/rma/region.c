@@ -61,17 +61,17 @@ void regions_close(void)
     regions.capacity = regions.first_free = 0;
 }
 
-void *regions_spare_line(int place)
+_Atomic uint64_t *regions_exclusion_word(int place)
 {
-    return (void *)&regions.states[(size_t)place * PART_WORDS + SLOTS];
+    return &regions.states[(size_t)place * PART_WORDS + SLOTS];
 }
 
-void regions_hold(void)
+void regions_lock(void)
 {
     lock_acquire(&regions.lock);
 }
 
-void regions_release(void)
+void regions_unlock(void)
 {
     lock_release(&regions.lock);
 }
@@ -120,7 +120,7 @@ static uint32_t take_slot(void)
 
 peal_status region_add(struct span span, region_id *id)
 {
-    regions_hold();
+    regions_lock();
     uint32_t slot = take_slot();
     if (slot) {
         regions.slots[slot].span = span;
@@ -128,27 +128,27 @@ peal_status region_add(struct span span, region_id *id)
         *state_of(topology()->pe, slot) |= (uint64_t)regions.latest << 32;
         *id = (region_id)regions.latest * SLOTS + slot;
     }
-    regions_release();
+    regions_unlock();
     return slot ? PEAL_OK : PEAL_ERR_LIMIT;
 }
 
 peal_status region_remove(region_id id)
 {
     _Atomic uint64_t *state = state_of(topology()->pe, id);
-    regions_hold();
+    regions_lock();
     bool exists = is_of(id, *state);
     if (exists)
         *state &= UINT32_MAX;
-    regions_release();
+    regions_unlock();
     if (!exists)
         return PEAL_ERR_HANDLE;
 
     struct waiter waiter = {.what = "peal_region_unregister", .on_memory = true};
     while (*state)
         wait_step(&waiter);
-    regions_hold();
+    regions_lock();
     regions.slots[slot_of(id)].next_free = regions.first_free;
     regions.first_free = slot_of(id);
-    regions_release();
+    regions_unlock();
     return PEAL_OK;
 }

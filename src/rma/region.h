@@ -1,9 +1,14 @@
-/* The regions that this PE has registered. A key carries the slot's generation, so one that has
+/* The regions that this PE has registered. A region's id includes a generation, so a key that has
  * outlived its region finds nothing. */
 #ifndef PEAL_RMA_REGION_H
 #define PEAL_RMA_REGION_H
 
-#include "rma/target.h"
+#include <peal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* A segment's number, or generation << 16 | slot with a generation of 32 bits, never 0. */
+typedef uint64_t region_id;
 
 struct span {
     char *base;
@@ -14,22 +19,24 @@ struct span {
 void regions_open(void);
 void regions_close(void);
 
-/* A zeroed cache line for each local PE, by its place, that all of them map. It is
- * rma/exclusion.c's, and lies in the regions' shared memory to spare each start a mapping. */
-void *regions_spare_line(int place);
+/* A local PE's word for rma/exclusion.c: zeroed, and alone in its cache line. It lies in the
+ * regions' shared memory, which saves a mapping at each start. */
+_Atomic uint64_t *regions_exclusion_word(int local_rank);
 
-/* Fail with PEAL_ERR_LIMIT and PEAL_ERR_HANDLE. */
+/* They fail with PEAL_ERR_LIMIT and PEAL_ERR_HANDLE. */
 peal_status region_add(struct span span, region_id *id);
 peal_status region_remove(region_id id);
 
-/* While held, no region comes or goes. The segments count as regions too. */
-void regions_hold(void);
-void regions_release(void);
+/* region_find needs the lock, and its result is valid until the unlock. It finds segments too. */
+void regions_lock(void);
+void regions_unlock(void);
 bool region_find(region_id id, struct span *span);
 
-/* For a local PE's region that this PE can map, and so need not ask about. False if it has gone;
- * otherwise its owner's region_remove waits until region_leave. */
+/* These enclose an access in place to a local PE's region. False if the region has gone; otherwise
+ * its owner's region_remove waits until region_leave. */
 bool region_enter(int owner_pe, region_id id);
 void region_leave(int owner_pe, region_id id);
+
+#include "rma/target.h"
 
 #endif

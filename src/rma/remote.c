@@ -8,6 +8,7 @@
 #include "base/wait.h"
 #include "progress/message.h"
 #include "rma/session.h"
+#include "rma/target.h"
 #include "transport/topology.h"
 
 /* Batches not yet answered, the open ones included: how many to one PE, and their buffers' bytes
@@ -117,7 +118,7 @@ ALWAYS_INLINE bool fits(struct peer *peer, uint64_t key, size_t payload_size, si
     if (!writer->buffer)
         return false;
     struct flight *flight = peer->last;
-    if (flight->fetched + fetched > ACCESS_MAX_FETCHED ||
+    if (flight->fetched + fetched > TARGET_MAX_FETCHED ||
         (flight->landings &&
          flight->landings->size == flight->most_landings * sizeof(struct landing)))
         return false;
@@ -178,7 +179,7 @@ ALWAYS_INLINE void issue(struct remote at, peal_type type, peal_op op, const voi
                          struct completion *completion)
 {
     uint64_t key = access_key(at.region, type, op,
-                              (fetched ? ACCESS_FETCHES : 0) | (completion ? ACCESS_TRACKED : 0));
+                              (fetched ? ACCESS_FETCHES : 0) | (completion ? TARGET_TRACKED : 0));
     if (fetched)
         sessions_drain();
     lock_acquire(&state.lock);
@@ -206,7 +207,7 @@ void remote_put(struct remote at, const void *source, size_t size, struct comple
 void remote_get(struct remote at, void *target, size_t size, struct completion *completion)
 {
     for (uint64_t done = 0, piece; done < size; done += piece, at.offset += piece) {
-        piece = size_min(size - done, ACCESS_MAX_FETCHED / 2);
+        piece = size_min(size - done, TARGET_MAX_FETCHED / 2);
         issue(at, PEAL_BYTES, PEAL_GET, &piece, sizeof piece, (char *)target + done, piece,
               completion);
     }
@@ -232,7 +233,7 @@ static void note_failure(struct peer *peer)
 /* False if the results are not those of this flight. */
 static bool land(const struct flight *flight, const struct buffer *results)
 {
-    const struct results_header *header = (const struct results_header *)results->data;
+    const struct target_results *header = (const struct target_results *)results->data;
     if (results->size < sizeof *header ||
         (results->size - sizeof *header) / sizeof(uint16_t) < header->n_failed)
         return false;
@@ -266,7 +267,7 @@ static void handle_results(struct buffer *results)
     struct peer *peer = state.peers[results->pe];
     if (!peer || !peer->first || !land(peer->first, results))
         message_reject(results, "answer");
-    if (((const struct results_header *)results->data)->posted_failed)
+    if (((const struct target_results *)results->data)->untracked_failed)
         note_failure(peer);
     close_flight(peer);
     if (peer->n_flights == 1)
@@ -286,7 +287,7 @@ static void handle_requests(struct buffer *requests)
     buffer_put(requests);
 }
 
-void remote_hurry(int pe)
+void remote_send_batch(int pe)
 {
     lock_acquire(&state.lock);
     send_open_batch(pe);
@@ -295,7 +296,7 @@ void remote_hurry(int pe)
 
 peal_status remote_wait(int pe, struct completion *completion)
 {
-    remote_hurry(pe);
+    remote_send_batch(pe);
     completion_release(completion);
     struct waiter waiter = {.what = "a get or a fetching atomic", .whom = WAIT_FOR_PE(pe)};
     while (!completion_is_done(completion))
@@ -373,35 +374,25 @@ void remote_note_failure(int pe)
     lock_release(&state.lock);
 }
 
-peal_status remote_take_failure(int pe)
+int remote_take_failure(int pe)
 {
     if (!state.n_failed)
-        return PEAL_OK;
-    peal_status status = PEAL_OK;
+        return -1;
+    int lowest = -1;
     lock_acquire(&state.lock);
     for (int each = pe == EVERY_PE ? 0 : pe; each < (pe == EVERY_PE ? topology()->n_pes : pe + 1);
          each++) {
         if (state.peers[each] && state.peers[each]->failed) {
             state.peers[each]->failed = false;
             state.n_failed--;
-            status = PEAL_ERR_HANDLE;
+            lowest = lowest < 0 ? each : lowest;
         }
     }
     lock_release(&state.lock);
-    return status;
+    return lowest;
 }
 
-int remote_first_failure(void)
-{
-    int found = -1;
-    lock_acquire(&state.lock);
-    for (int pe = 0; state.n_failed && found < 0 && pe < topology()->n_pes; pe++)
-        if (state.peers[pe] && state.peers[pe]->failed)
-            found = pe;
-    lock_release(&state.lock);
-    return found;
-}
-
+bool remote_is_idle(void);
 bool remote_is_idle(void)
 {
     return !state.n_flights;

@@ -1,9 +1,8 @@
-/* What the inline paths leave: errors, other hosts, globals that a local PE cannot map, and
- * every access while they are watched; fetches while a session is open, or to be sampled; and
- * atomics that may need a claim.
+/* The slow path. It handles errors, memory that this PE cannot map, accesses that must be checked
+ * or counted, fetches that must drain a session or be sampled, and atomics that may need a claim.
  *
- * Three routes lead to a PE: stores, batches and large transfers. Each but the last keeps its own
- * order, so a fence completes what a later operation could overtake. */
+ * Three routes lead to a PE: stores, batches and zero-copy transfers. The first two each keep their
+ * own order, so a fence completes only what a later operation could overtake. */
 #include "rma/rma.h"
 
 #include "base/stats.h"
@@ -14,7 +13,7 @@
 #include "rma/session.h"
 #include "rma/zero_copy.h"
 
-THREAD_LOCAL bool rma_fence_is_owed;
+THREAD_LOCAL bool rma_fence_is_deferred;
 
 ALWAYS_INLINE peal_status check_copy(int pe, const void *remote, const void *local, size_t size)
 {
@@ -34,17 +33,17 @@ static struct remote remote_of(int pe, const void *address)
     return (struct remote){pe, at.segment, at.offset};
 }
 
-/* Returns PEAL_PENDING if the word is not mapped. Here and below, a write that a session would have
- * held on the short path must not overtake those that it does hold. */
+/* Returns PEAL_PENDING if the word is not mapped. Here and below, a write drains the sessions
+ * first, so that it cannot overtake the writes that they hold. */
 ALWAYS_INLINE peal_status apply_if_mapped(int pe, void *target, peal_type type,
                                           const struct word_update *update, void *old)
 {
-    void *near = symmetric_map(pe, target, word_size(type));
-    if (!near)
+    void *mapped = symmetric_map(pe, target, word_size(type));
+    if (!mapped)
         return PEAL_PENDING;
     sessions_drain();
     exclusion_before_atomic(pe, target);
-    uint64_t previous = rma_apply(near, type, update->op, update->operand, update->second);
+    uint64_t previous = rma_apply(mapped, type, update->op, update->operand, update->second);
     if (old)
         word_store(old, word_size(type), previous);
     return PEAL_OK;
@@ -54,24 +53,24 @@ ALWAYS_INLINE peal_status apply_if_mapped(int pe, void *target, peal_type type,
 ALWAYS_INLINE peal_status copy_if_mapped(enum stats_kind kind, int pe, void *target,
                                          const void *source, size_t size)
 {
-    void *near = symmetric_map(pe, kind == STATS_PUT ? target : source, size);
-    if (!near)
+    void *mapped = symmetric_map(pe, kind == STATS_PUT ? target : source, size);
+    if (!mapped)
         return PEAL_PENDING;
     if (kind == STATS_PUT) {
         sessions_drain();
-        word_copy_in(near, source, size);
+        word_copy_in(mapped, source, size);
     } else {
-        word_copy_out(target, near, size);
+        word_copy_out(target, mapped, size);
     }
     return PEAL_OK;
 }
 
-/* These check and count a watched access. They return PEAL_PENDING, or apply it if it is mapped. */
+/* These check and count an access. Then they apply it if it is mapped, or return PEAL_PENDING. */
 
-static NOINLINE peal_status watch_copy(enum stats_kind kind, int pe, void *target,
-                                       const void *source, size_t size)
+static NOINLINE peal_status instrumented_copy(enum stats_kind kind, int pe, void *target,
+                                              const void *source, size_t size)
 {
-    if (bounds_checked && (!bounds_hold(target, size) || !bounds_hold(source, size)))
+    if (bounds_enabled() && (!bounds_hold(target, size) || !bounds_hold(source, size)))
         return PEAL_ERR_RANGE;
     if (kind == STATS_PUT)
         symmetric_note_write();
@@ -79,12 +78,12 @@ static NOINLINE peal_status watch_copy(enum stats_kind kind, int pe, void *targe
     return copy_if_mapped(kind, pe, target, source, size);
 }
 
-static NOINLINE peal_status watch_atomic(int pe, void *target, peal_type type,
-                                         const struct word_update *update, void *old,
-                                         enum rma_mode mode)
+static NOINLINE peal_status instrumented_atomic(int pe, void *target, peal_type type,
+                                                const struct word_update *update, void *old,
+                                                enum rma_mode mode)
 {
     size_t size = word_size(type);
-    if (bounds_checked && !bounds_hold(target, size))
+    if (bounds_enabled() && !bounds_hold(target, size))
         return PEAL_ERR_RANGE;
     if (!old)
         symmetric_note_write();
@@ -105,14 +104,14 @@ ALWAYS_INLINE peal_status send_atomic(int pe, void *target, peal_type type,
     return waited ? remote_wait(pe, waited) : PEAL_OK;
 }
 
-/* Returns how many bytes are left for batches, from the end. */
-static size_t try_transfer(bool put, int pe, const void *remote, void *local, size_t size,
-                           enum rma_mode mode)
+/* Returns how many bytes it moved. The caller sends the rest in batches. */
+ALWAYS_INLINE size_t try_zero_copy(struct zero_copy transfer, const void *remote)
 {
-    if (size < TRANSFER_MIN || topology()->local_rank_of[pe] >= 0)
-        return size;
-    remote_complete_fenced("a large transfer", pe);
-    return size - transfer(put, pe, symmetric_locate(remote), local, size, mode == RMA_NOW);
+    if (transfer.size < ZERO_COPY_MIN || topology()->local_rank_of[transfer.pe] >= 0)
+        return 0;
+    remote_complete_fenced("a large transfer", transfer.pe);
+    transfer.at = symmetric_locate(remote);
+    return zero_copy_start(transfer);
 }
 
 peal_status rma_put_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
@@ -120,13 +119,17 @@ peal_status rma_put_far(int pe, void *target, const void *source, size_t size, e
     peal_status status = check_copy(pe, target, source, size);
     if (status != PEAL_OK || !size)
         return status;
-    /* The watch that sent it here may be over by now. */
-    status = UNLIKELY(symmetric_is_watched()) ? watch_copy(STATS_PUT, pe, target, source, size)
-                                              : copy_if_mapped(STATS_PUT, pe, target, source, size);
+    /* Instrumentation may have ended since the inline path declined, so the range may be mapped. */
+    status = UNLIKELY(symmetric_is_watched())
+                 ? instrumented_copy(STATS_PUT, pe, target, source, size)
+                 : copy_if_mapped(STATS_PUT, pe, target, source, size);
     if (status != PEAL_PENDING)
         return status;
-    size_t rest = try_transfer(true, pe, target, (void *)source, size, mode), done = size - rest;
-    remote_put(remote_of(pe, (char *)target + done), (const char *)source + done, rest, NULL);
+    struct zero_copy put = {
+        .is_put = true, .waits = mode == RMA_NOW, .pe = pe, .local = (char *)source, .size = size};
+    size_t done = try_zero_copy(put, target);
+    remote_put(remote_of(pe, (char *)target + done), (const char *)source + done, size - done,
+               NULL);
     return PEAL_OK;
 }
 
@@ -158,15 +161,17 @@ peal_status rma_get_far(int pe, void *target, const void *source, size_t size, e
     if (status != PEAL_OK || !size)
         return status;
     enum stats_kind kind = mode == RMA_NOW ? STATS_GET : STATS_GET_NBI;
-    status = UNLIKELY(symmetric_is_watched()) ? watch_copy(kind, pe, target, source, size)
+    status = UNLIKELY(symmetric_is_watched()) ? instrumented_copy(kind, pe, target, source, size)
                                               : copy_if_mapped(kind, pe, target, source, size);
     if (status != PEAL_PENDING)
         return status;
-    if (size == sizeof(uint64_t) && (uintptr_t)source % size == 0) /* half the bytes to ask for */
+    /* As an atomic, its record is half as long as a get's. */
+    if (size == sizeof(uint64_t) && (uintptr_t)source % size == 0)
         return send_atomic(pe, (void *)source, PEAL_UINT64, &(struct word_update){PEAL_GET, 0, 0},
                            target, mode);
 
-    size_t rest = try_transfer(false, pe, source, target, size, mode), done = size - rest;
+    struct zero_copy get = {.waits = mode == RMA_NOW, .pe = pe, .local = target, .size = size};
+    size_t done = try_zero_copy(get, source), rest = size - done;
     struct completion completion = {.pending = 1},
                       *waited = mode == RMA_NOW && rest ? &completion : NULL;
     remote_get(remote_of(pe, (const char *)source + done), (char *)target + done, rest, waited);
@@ -178,13 +183,13 @@ static COLD peal_status sample_atomic(int pe, void *target, peal_type type, peal
                                       enum rma_mode mode)
 {
     polling_begin_fetch();
-    peal_status status = rma_atomic_far(pe, target, type, op, operand, second, old, mode);
+    peal_status status = rma_atomic_slow(pe, target, type, op, operand, second, old, mode);
     polling_end_fetch(pe, symmetric_locate(target), fetched(status, old, mode), word_size(type));
     return status;
 }
 
-peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uint64_t operand,
-                           uint64_t second, void *old, enum rma_mode mode)
+peal_status rma_atomic_slow(int pe, void *target, peal_type type, peal_op op, uint64_t operand,
+                            uint64_t second, void *old, enum rma_mode mode)
 {
     if (UNLIKELY(symmetric_fetch_is_sampled()) && old)
         return sample_atomic(pe, target, type, op, operand, second, old, mode);
@@ -192,8 +197,9 @@ peal_status rma_atomic_far(int pe, void *target, peal_type type, peal_op op, uin
     if (status != PEAL_OK)
         return status;
     struct word_update update = {op, operand, second};
-    status = UNLIKELY(symmetric_is_watched()) ? watch_atomic(pe, target, type, &update, old, mode)
-                                              : apply_if_mapped(pe, target, type, &update, old);
+    status = UNLIKELY(symmetric_is_watched())
+                 ? instrumented_atomic(pe, target, type, &update, old, mode)
+                 : apply_if_mapped(pe, target, type, &update, old);
     return status == PEAL_PENDING ? send_atomic(pe, target, type, &update, old, mode) : status;
 }
 
@@ -201,7 +207,7 @@ peal_status rma_put_signal(int pe, void *target, const void *source, size_t size
                            peal_op op, uint64_t value, enum rma_mode mode)
 {
     peal_status status = check_word(pe, signal, sizeof *signal);
-    if (UNLIKELY(bounds_checked) && status == PEAL_OK)
+    if (bounds_enabled() && status == PEAL_OK)
         status = symmetric_check(pe, signal, sizeof *signal);
     if (status == PEAL_OK)
         status = rma_put(pe, target, source, size, mode);
@@ -209,26 +215,28 @@ peal_status rma_put_signal(int pe, void *target, const void *source, size_t size
         return status;
     if (topology()->local_rank_of[pe] >= 0)
         remote_complete_local("a put with a signal");
-    else if (size >= TRANSFER_MIN)
-        transfers_complete("a put with a signal", pe);
-    return rma_atomic(pe, signal, PEAL_UINT64, op, value, 0, NULL, mode); /* it releases */
+    else if (size >= ZERO_COPY_MIN)
+        zero_copy_complete("a put with a signal", pe);
+    return rma_atomic(pe, signal, PEAL_UINT64, op, value, 0, NULL, mode); /* with release order */
 }
 
 void rma_fence(void)
 {
     sessions_drain();
-    transfers_complete("a fence", EVERY_PE);
+    zero_copy_complete("a fence", EVERY_PE);
     remote_fence();
     /* Orders later stores, for a reader that acquires. rma_apply orders later loads. */
     atomic_thread_fence(memory_order_release);
-    rma_fence_is_owed = true;
+    rma_fence_is_deferred = true;
 }
 
 void rma_quiet_pe(const char *routine, int pe)
 {
     sessions_drain();
     remote_complete(routine, pe);
-    transfers_complete(routine, pe);
+    zero_copy_complete(routine, pe);
+    /* Our stores become visible before any later load or store. Pairs with the same on other PEs.
+     */
     atomic_thread_fence(memory_order_seq_cst);
 }
 

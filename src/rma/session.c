@@ -1,19 +1,20 @@
 #include "rma/session.h"
 
 #include "memory/symmetric.h"
+#include "progress/progress.h"
 
 struct session *_Atomic open_sessions;
 static struct lock list_lock; /* taken before a session's */
 static THREAD_LOCAL char this_thread;
 
-ALWAYS_INLINE void apply(const struct held *held)
+ALWAYS_INLINE void apply(const struct session_entry *entry)
 {
-    if (LIKELY(held->type == PEAL_UINT64 && held->op == PEAL_ADD))
-        word_apply_atomic(held->word, PEAL_UINT64, PEAL_ADD, held->operand, 0);
-    else if (held->type == PEAL_UINT64)
-        word_apply_atomic(held->word, PEAL_UINT64, held->op, held->operand, 0);
+    if (LIKELY(entry->type == PEAL_UINT64 && entry->op == PEAL_ADD))
+        word_apply_atomic(entry->word, PEAL_UINT64, PEAL_ADD, entry->operand, 0);
+    else if (entry->type == PEAL_UINT64)
+        word_apply_atomic(entry->word, PEAL_UINT64, entry->op, entry->operand, 0);
     else
-        word_apply_atomic(held->word, PEAL_UINT32, held->op, held->operand, 0);
+        word_apply_atomic(entry->word, PEAL_UINT32, entry->op, entry->operand, 0);
 }
 
 /* With the session's lock. */
@@ -21,9 +22,10 @@ static void drain(struct session *session)
 {
     /* Acquire pairs with session_post. */
     unsigned count = atomic_load_explicit(&session->count, memory_order_acquire);
-    const struct held *first = session->held + session->applied, *end = session->held + count;
-    for (const struct held *held = first; held < end; held++)
-        apply(held);
+    const struct session_entry *first = session->entries + session->applied,
+                               *end = session->entries + count;
+    for (const struct session_entry *entry = first; entry < end; entry++)
+        apply(entry);
     session->applied = count;
 }
 
@@ -33,31 +35,36 @@ static NOINLINE void empty(struct session *session)
     lock_acquire(&session->lock);
     drain(session);
     session->applied = 0;
-    atomic_store_explicit(&session->count, 0, memory_order_relaxed);
+    atomic_store_explicit(&session->count, 0, memory_order_relaxed); /* the lock orders it */
     lock_release(&session->lock);
 }
 
 static NOINLINE void apply_now(void *word, uint64_t operand, peal_type type, peal_op op)
 {
-    apply(&(struct held){word, operand, type, op});
+    apply(&(struct session_entry){word, operand, type, op});
 }
 
-static bool is_mine(const struct session *session)
+static const char *poster_of(const struct session *session)
 {
-    return atomic_load_explicit(&session->poster, memory_order_relaxed) == &this_thread;
+    return atomic_load_explicit(&session->poster, memory_order_relaxed);
+}
+
+static struct session *first_open(void)
+{
+    return atomic_load_explicit(&open_sessions, memory_order_relaxed);
 }
 
 void session_post(struct session *session, void *word, uint64_t operand, peal_type type, peal_op op)
 {
-    if (UNLIKELY(!is_mine(session))) {
+    if (UNLIKELY(poster_of(session) != &this_thread)) {
         apply_now(word, operand, type, op);
         return;
     }
     unsigned count = atomic_load_explicit(&session->count, memory_order_relaxed);
-    /* An atomic waits for every prefetch before it, so none is applied until the session is full.
-     */
+    /* An atomic waits for all earlier prefetches, so we apply none until the session is full. */
     __builtin_prefetch(word, 1);
-    session->held[count++] = (struct held){word, operand, type, op};
+    session->entries[count++] = (struct session_entry){word, operand, type, op};
+    /* Release pairs with drain, which may read the entry on another thread. */
     atomic_store_explicit(&session->count, count, memory_order_release);
     if (UNLIKELY(count == SESSION_DEPTH))
         empty(session);
@@ -66,7 +73,7 @@ void session_post(struct session *session, void *word, uint64_t operand, peal_ty
 void sessions_drain_all(void)
 {
     lock_acquire(&list_lock);
-    for (struct session *session = open_sessions; session; session = session->next) {
+    for (struct session *session = first_open(); session; session = session->next) {
         lock_acquire(&session->lock);
         drain(session);
         lock_release(&session->lock);
@@ -74,31 +81,40 @@ void sessions_drain_all(void)
     lock_release(&list_lock);
 }
 
+static bool poll_source(bool may_block)
+{
+    (void)may_block;
+    sessions_drain();
+    return false;
+}
+
 void session_start(struct session *session)
 {
+    static const struct progress_source source = {.poll = poll_source};
+    progress_add_source(&source);
     lock_acquire(&list_lock);
-    if (!session->poster) {
-        session->poster = &this_thread;
-        session->next = open_sessions;
-        open_sessions = session;
+    if (!poster_of(session)) {
+        atomic_store_explicit(&session->poster, &this_thread, memory_order_relaxed);
+        session->next = first_open();
+        atomic_store_explicit(&open_sessions, session, memory_order_relaxed);
         symmetric_divert_fetches(true);
     }
-    session->open = true;
+    atomic_store_explicit(&session->open, true, memory_order_relaxed);
     lock_release(&list_lock);
 }
 
 void session_release(struct session *session)
 {
     lock_acquire(&list_lock);
-    session->open = false;
-    if (session->poster) {
+    atomic_store_explicit(&session->open, false, memory_order_relaxed);
+    if (poster_of(session)) {
         empty(session);
-        session->poster = NULL;
-        struct session *before = open_sessions;
+        atomic_store_explicit(&session->poster, NULL, memory_order_relaxed);
+        struct session *before = first_open();
         while (before != session && before->next != session)
             before = before->next;
         if (before == session)
-            open_sessions = session->next;
+            atomic_store_explicit(&open_sessions, session->next, memory_order_relaxed);
         else
             before->next = session->next;
         symmetric_divert_fetches(sessions_any_open());
@@ -108,11 +124,11 @@ void session_release(struct session *session)
 
 void session_stop(struct session *session)
 {
-    if (is_mine(session)) {
+    if (poster_of(session) == &this_thread) {
         session_release(session);
         return;
     }
-    /* Its poster may be adding one more just now, so it stays where later drains will look. */
-    session->open = false;
+    /* The posting thread may be adding an entry just now, so the session stays on the list. */
+    atomic_store_explicit(&session->open, false, memory_order_relaxed);
     sessions_drain();
 }

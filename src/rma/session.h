@@ -8,7 +8,7 @@
 
 #define SESSION_DEPTH 96
 
-struct held {
+struct session_entry {
     void *word;
     uint64_t operand;
     peal_type type;
@@ -18,15 +18,17 @@ struct held {
 /* Closed when zeroed. Threads may share one, but only the operations of the thread that started
  * it are held, so that holding one takes no lock. Any thread may drain it. */
 struct session {
-    atomic_bool open;
+    atomic_bool open; /* relaxed: a thread that shares the session may see a change late */
     struct lock lock;
     atomic_uint count;
     unsigned applied;
-    const char *_Atomic poster;
+    const char *_Atomic poster; /* relaxed: it changes under the list's lock */
     struct session *next;
-    struct held held[SESSION_DEPTH];
+    struct session_entry entries[SESSION_DEPTH];
 };
 
+/* It changes under a lock. Relaxed: a call that must drain an operation is ordered after it by the
+ * program, and so after the start of its session. */
 extern HIDDEN struct session *_Atomic open_sessions;
 
 /* Each does nothing if it has been done. Release a session, once no thread uses it, before its
@@ -51,9 +53,9 @@ ALWAYS_INLINE bool sessions_any_open(void)
 
 void sessions_drain_all(void);
 
-/* The progress loop, fences and quiets call this, and so does each route that a get or a fetch can
- * take. Their short paths decline while a session is open. An interface calls it only for a test
- * or a wait, which may succeed without the progress loop. */
+/* The progress loop, fences, quiets and the slow path of every fetch call this. The inline path of
+ * a fetch declines while a session is open. An interface calls it only in a test or a wait, which
+ * may succeed without entering the progress loop. */
 ALWAYS_INLINE void sessions_drain(void)
 {
     if (UNLIKELY(sessions_any_open()))

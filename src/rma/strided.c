@@ -1,9 +1,6 @@
 #include "rma/strided.h"
 
-#include <stdlib.h>
-
-#include "base/log.h"
-#include "coll/collective.h"
+#include "memory/bounds.h"
 #include "memory/globals.h"
 #include "rma/rma.h"
 #include "rma/session.h"
@@ -51,9 +48,9 @@ peal_status strided_put(int pe, void *target, const void *source, const struct s
         return PEAL_ERR_ARGUMENT;
     size_t span = strided_span(layout, layout->target_stride);
     symmetric_note_write();
-    void *near = symmetric_reach(pe, target, span);
-    if (near) {
-        copy(near, source, *layout, true);
+    void *mapped = symmetric_reach(pe, target, span);
+    if (mapped) {
+        copy(mapped, source, *layout, true);
         return PEAL_OK;
     }
     peal_status status = symmetric_check(pe, target, span);
@@ -73,13 +70,13 @@ peal_status strided_get(const char *routine, int pe, void *target, const void *s
         return PEAL_ERR_ARGUMENT;
     sessions_drain();
     size_t span = strided_span(layout, layout->source_stride);
-    symmetric_note_write(); /* it is work too, and should have the short path */
-    const void *near = symmetric_reach(pe, source, span);
-    peal_status status = near ? PEAL_OK : symmetric_check(pe, source, span);
+    symmetric_note_write(); /* counts as work, and reopens the inline path that we use below */
+    const void *mapped = symmetric_reach(pe, source, span);
+    peal_status status = mapped ? PEAL_OK : symmetric_check(pe, source, span);
     if (status == PEAL_ERR_ADDRESS && globals_constant(source, span))
-        near = source;
-    if (near) {
-        strided_copy(target, near, *layout);
+        mapped = source;
+    if (mapped) {
+        strided_copy(target, mapped, *layout);
         return PEAL_OK;
     }
     for (size_t i = 0; i < layout->count && status == PEAL_OK; i++)
@@ -89,24 +86,4 @@ peal_status strided_get(const char *routine, int pe, void *target, const void *s
     if (status == PEAL_OK)
         rma_quiet_pe(routine, pe);
     return status;
-}
-
-void strided_exchange(const char *routine, struct team *team, void *target, const void *source,
-                      const struct strided *layout)
-{
-    size_t block = layout->block, size = layout->count * block;
-    void *out = size && layout->source_stride != block ? must_realloc(NULL, size) : NULL;
-    void *in = size && layout->target_stride != block ? must_realloc(NULL, size) : NULL;
-    if (out)
-        strided_copy(out, source,
-                     (struct strided){block, layout->count, block, layout->source_stride});
-    struct collective collective;
-    collective_exchange_start(&collective, routine, team, in ? in : target, out ? out : source,
-                              size / (size_t)team->all.size);
-    schedule_end(&collective);
-    if (in)
-        strided_copy(target, in,
-                     (struct strided){block, layout->count, layout->target_stride, block});
-    free(out);
-    free(in);
 }

@@ -4,8 +4,6 @@
 
 #include <peal.h>
 
-#include "coll/team.h"
-
 /* In bytes. The caller has checked that strides are at least `block`, and spans do not overflow. */
 struct strided {
     size_t block, count;
@@ -25,9 +23,5 @@ void strided_copy(void *target, const void *source, struct strided layout);
 peal_status strided_put(int pe, void *target, const void *source, const struct strided *layout);
 peal_status strided_get(const char *routine, int pe, void *target, const void *source,
                         const struct strided *layout);
-
-/* An all-to-all, which waits. The layout covers every member's share, each of as many blocks. */
-void strided_exchange(const char *routine, struct team *team, void *target, const void *source,
-                      const struct strided *layout);
 
 #endif

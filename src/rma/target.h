@@ -1,23 +1,19 @@
-/* One-sided operations that travel as messages and are applied by their target's CPU.
+/* The target's side of one-sided operations that travel as messages: its CPU applies them.
  *
- * Requests are a batch whose records hold a byte offset. Each is answered, in order, by one
- * message of results: the header, the fetched bytes back to back, then the numbers of the runs
- * whose region had gone, which fetched nothing. */
+ * Requests are a batch whose records start with a byte offset. Each batch is answered, in order, by
+ * one message of results. That holds a struct target_results, then the fetched bytes back to back,
+ * then the 16-bit numbers of the runs whose region had gone. Those runs fetched nothing. */
 #ifndef PEAL_RMA_TARGET_H
 #define PEAL_RMA_TARGET_H
 
-#include <peal.h>
-
 #include "batch/batch.h"
-
-/* A region's id is a segment, or generation << 16 | slot. */
-typedef uint64_t region_id;
+#include "rma/region.h"
 
 /* A run's key: op, type and flags in two bytes, then the region. With PEAL_BYTES a put's payload
  * is its data, and a get's is its size. */
 enum {
     ACCESS_FETCHES = 1 << 12,
-    ACCESS_TRACKED = 1 << 13 /* a completion hears of its failure, so no flush needs to */
+    TARGET_TRACKED = 1 << 13 /* a completion reports its failure, so no flush needs to */
 };
 
 static inline uint64_t access_key(region_id region, peal_type type, peal_op op, unsigned flags)
@@ -25,15 +21,15 @@ static inline uint64_t access_key(region_id region, peal_type type, peal_op op, 
     return region << 16 | flags | (unsigned)type << 8 | op;
 }
 
-struct results_header {
+struct target_results {
     uint32_t n_failed;
-    uint32_t posted_failed; /* whether any of them was not tracked */
+    uint32_t untracked_failed; /* whether any of those runs lacked TARGET_TRACKED */
 };
 
-#define ACCESS_MAX_FETCHED 24576 /* bytes in a batch, which leaves room for every run's number */
-#define ACCESS_MAX_BYTES 16384   /* in one put or get */
+#define TARGET_MAX_FETCHED 24576 /* bytes in a batch, which leaves room for every run's number */
+#define TARGET_MAX_BYTES 16384   /* in one put or get */
 
-/* At the target. Returns the results, or NULL if the batch is malformed and was not applied. */
+/* Returns the results, or NULL if the batch is malformed and was not applied. */
 struct buffer *access_serve(struct buffer *requests);
 
 #endif

@@ -4,81 +4,81 @@
 
 #include "base/lock.h"
 #include "base/log.h"
-#include "base/wait.h"
-#include "progress/message.h"
+#include "progress/progress.h"
+#include "progress/wait.h"
 #include "rma/remote.h"
 #include "transport/direct.h"
 
-#define PIECE ((size_t)4 << 20)
-/* Registering holds up the network, so it is done in steps. */
-#define MAX_EXPOSED ((size_t)1 << 30)
+#define MAX_FRAGMENT ((size_t)4 << 20)
+#define MAX_CHUNK ((size_t)1 << 30) /* the network stops while a chunk is being registered */
 
-/* A MESSAGE_KEY is this and then the network's key, if it gave one. */
-struct extent {
+/* A MESSAGE_KEY is this, followed by the network's key if the range could be registered. */
+struct chunk_range {
     struct location at;
     uint64_t size, address;
 };
 
 struct chunk {
     struct chunk *next;
-    struct extent extent;
-    struct direct_window *window; /* another PE's: NULL if it could not be registered */
-    const void *key;              /* our own */
+    struct chunk_range range;
+    struct direct_window *window; /* of another PE's chunk; NULL if it could not be registered */
+    const void *key;              /* of our own */
     size_t key_size;
 };
 
-struct peer {
-    struct chunk *chunks;
-    uint64_t started, flushed; /* counts of transfers */
-    struct peer *next_unflushed;
-    int pe;
-    bool listed;
+struct zero_copy_pe {
+    struct chunk *chunks;      /* our own record holds those that we have registered */
+    uint64_t started, flushed; /* counts of transfers; it is on the list while they differ */
+    struct zero_copy_pe *next_unflushed;
 };
 
 static struct {
     struct lock lock;
-    struct peer **peers; /* our own holds the chunks that we have exposed */
-    struct peer *_Atomic unflushed;
-    size_t exposed[SEGMENT_COUNT];
+    struct zero_copy_pe *pes;
+    struct zero_copy_pe *_Atomic unflushed; /* it changes under the lock */
+    size_t registered[SEGMENT_COUNT];
 } state;
 
-static struct peer *peer_of(int pe)
+/* Acquire pairs with set_unflushed: a thread that finds the list empty without the lock also sees
+ * the data of the gets that were flushed. */
+static struct zero_copy_pe *first_unflushed(void)
 {
-    if (!state.peers[pe]) {
-        state.peers[pe] = must_calloc(1, sizeof(struct peer));
-        state.peers[pe]->pe = pe;
-    }
-    return state.peers[pe];
+    return atomic_load_explicit(&state.unflushed, memory_order_acquire);
+}
+
+static void set_unflushed(struct zero_copy_pe *first)
+{
+    atomic_store_explicit(&state.unflushed, first, memory_order_release);
 }
 
 static struct chunk *find_chunk(int pe, struct location at)
 {
-    struct chunk *chunk = peer_of(pe)->chunks;
-    while (chunk && (chunk->extent.at.segment != at.segment ||
-                     at.offset - chunk->extent.at.offset >= chunk->extent.size))
+    struct chunk *chunk = state.pes[pe].chunks;
+    while (chunk && (chunk->range.at.segment != at.segment ||
+                     at.offset - chunk->range.at.offset >= chunk->range.size))
         chunk = chunk->next;
     return chunk;
 }
 
-static struct chunk *add_chunk(int pe, struct extent extent)
+static struct chunk *add_chunk(int pe, struct chunk_range range)
 {
     struct chunk *chunk = must_calloc(1, sizeof *chunk);
-    *chunk = (struct chunk){.next = peer_of(pe)->chunks, .extent = extent};
-    return state.peers[pe]->chunks = chunk;
+    *chunk = (struct chunk){.next = state.pes[pe].chunks, .range = range};
+    return state.pes[pe].chunks = chunk;
 }
 
-/* What the segment has grown by since the last chunk. */
-static void expose_more(uint64_t segment)
+static void register_next_chunk(uint64_t segment)
 {
-    size_t from = state.exposed[segment], to = size_min(segments[segment].size, from + MAX_EXPOSED);
-    state.exposed[segment] = to;
-    char *base = segments[segment].base + from;
+    size_t from = state.registered[segment];
+    size_t size = size_min(segment_size(segment_get(segment)) - from, MAX_CHUNK);
+    state.registered[segment] += size;
+    char *base = segment_get(segment)->base + from;
     struct chunk *chunk =
-        add_chunk(topology()->pe, (struct extent){{segment, from}, to - from, (uintptr_t)base});
-    chunk->key = ucx_direct.expose(base, to - from, &chunk->key_size);
+        add_chunk(topology()->pe, (struct chunk_range){{segment, from}, size, (uintptr_t)base});
+    chunk->key = ucx_direct.expose(base, size, &chunk->key_size);
 }
 
-static void handle_key_wanted(struct buffer *message)
+static void handle_key_request(struct buffer *message)
 {
     const struct location *at = (const struct location *)message->data;
     if (message->size != sizeof *at || topology()->local_rank_of[message->pe] >= 0 ||
@@ -87,160 +87,168 @@ static void handle_key_wanted(struct buffer *message)
     lock_acquire(&state.lock);
     const struct chunk *chunk;
     while (!(chunk = find_chunk(topology()->pe, *at)))
-        expose_more(at->segment);
+        register_next_chunk(at->segment);
     lock_release(&state.lock);
 
-    struct buffer *answer = buffer_get(sizeof chunk->extent + chunk->key_size);
-    *(struct extent *)answer->data = chunk->extent;
+    struct buffer *reply = buffer_get(sizeof chunk->range + chunk->key_size);
+    *(struct chunk_range *)reply->data = chunk->range;
     if (chunk->key)
-        memcpy(answer->data + sizeof chunk->extent, chunk->key, chunk->key_size);
-    message_send(message->pe, MESSAGE_KEY, answer);
+        memcpy(reply->data + sizeof chunk->range, chunk->key, chunk->key_size);
+    message_send(message->pe, MESSAGE_KEY, reply);
     buffer_put(message);
 }
 
 static void handle_key(struct buffer *message)
 {
-    const struct extent *extent = (const struct extent *)message->data;
-    if (message->size < sizeof *extent || topology()->local_rank_of[message->pe] >= 0)
+    const struct chunk_range *range = (const struct chunk_range *)message->data;
+    if (message->size < sizeof *range || topology()->local_rank_of[message->pe] >= 0)
         message_reject(message, "key");
     lock_acquire(&state.lock);
-    if (!find_chunk(message->pe, extent->at)) /* two threads may have asked */
-        add_chunk(message->pe, *extent)->window =
-            message->size > sizeof *extent ? ucx_direct.attach(message->pe, extent + 1) : NULL;
+    if (!find_chunk(message->pe, range->at)) /* two threads may have asked */
+        add_chunk(message->pe, *range)->window =
+            message->size > sizeof *range ? ucx_direct.attach(message->pe, range + 1) : NULL;
     lock_release(&state.lock);
     buffer_put(message);
 }
 
-static const struct chunk *chunk_at(int pe, struct location at)
+/* The chunk that holds a location. Its key is requested on first use. */
+static const struct chunk *fetch_chunk(int pe, struct location at)
 {
-    struct waiter waiter = {.what = "a large transfer, for its target's key",
-                            .whom = WAIT_FOR_PE(pe)};
-    for (bool asked = false;; asked = true) {
+    struct wait wait = wait_begin("a large transfer, for its target's key", 0, pe);
+    for (bool requested = false;; requested = true) {
         lock_acquire(&state.lock);
         const struct chunk *chunk = find_chunk(pe, at);
         lock_release(&state.lock);
-        if (chunk)
+        if (chunk) {
+            wait_end(&wait);
             return chunk;
-        if (!asked) {
-            struct buffer *question = buffer_get(sizeof at);
-            *(struct location *)question->data = at;
-            message_send(pe, MESSAGE_KEY_WANTED, question);
         }
-        wait_step(&waiter);
+        if (!requested) {
+            struct buffer *request = buffer_get(sizeof at);
+            *(struct location *)request->data = at;
+            message_send(pe, MESSAGE_KEY_WANTED, request);
+        }
+        wait_poll(&wait);
     }
 }
 
-static void note_started(int pe)
+static void note_started(struct zero_copy_pe *to)
 {
     lock_acquire(&state.lock);
-    struct peer *peer = peer_of(pe);
-    peer->started++;
-    if (!peer->listed) {
-        peer->listed = true;
-        peer->next_unflushed = state.unflushed;
-        state.unflushed = peer;
+    if (to->started++ == to->flushed) {
+        to->next_unflushed = first_unflushed();
+        set_unflushed(to);
     }
     lock_release(&state.lock);
 }
 
-size_t transfer(bool put, int pe, struct location at, void *local, size_t size, bool wait)
+static void wait_for_network(struct wait *wait, const atomic_size_t *pending)
 {
-    struct waiter waiter = {.what = "a large transfer", .whom = WAIT_FOR_PE(pe)};
-    atomic_size_t pending = 0;
+    /* Acquire pairs with the transport's decrement, after which the buffer is ours again. */
+    while (atomic_load_explicit(pending, memory_order_acquire))
+        wait_poll(wait);
+    wait_end(wait);
+}
+
+size_t zero_copy_start(struct zero_copy transfer)
+{
+    struct wait wait = wait_begin("a large transfer", 0, transfer.pe);
+    atomic_size_t pending = 0, *counter = transfer.waits ? &pending : NULL;
     size_t moved = 0;
-    while (moved < size) {
-        const struct chunk *chunk = chunk_at(pe, at);
+    for (size_t size; moved < transfer.size; moved += size) {
+        struct location at = {transfer.at.segment, transfer.at.offset + moved};
+        const struct chunk *chunk = fetch_chunk(transfer.pe, at);
         if (!chunk->window)
             break;
         while (ucx_direct.is_full())
-            wait_step(&waiter);
-        size_t into = at.offset - chunk->extent.at.offset;
-        size_t piece = size_min(size_min(size - moved, chunk->extent.size - into), PIECE);
-        uint64_t address = chunk->extent.address + into;
-        char *bytes = (char *)local + moved;
-        atomic_size_t *counter = wait ? &pending : NULL;
-        if (!(put ? ucx_direct.put(chunk->window, address, bytes, piece, counter)
-                  : ucx_direct.get(chunk->window, address, bytes, piece, counter)))
+            wait_poll(&wait);
+        size_t offset = at.offset - chunk->range.at.offset;
+        size = size_min(size_min(transfer.size - moved, chunk->range.size - offset), MAX_FRAGMENT);
+        uint64_t address = chunk->range.address + offset;
+        char *local = transfer.local + moved;
+        if (!(transfer.is_put ? ucx_direct.put(chunk->window, address, local, size, counter)
+                              : ucx_direct.get(chunk->window, address, local, size, counter)))
             break;
-        moved += piece;
-        at.offset += piece;
     }
-    if (moved && (put || !wait))
-        note_started(pe);
-    while (pending)
-        wait_step(&waiter);
+    if (moved && (transfer.is_put || !transfer.waits))
+        note_started(&state.pes[transfer.pe]);
+    wait_for_network(&wait, &pending);
     return moved;
 }
 
-struct flushing {
-    struct peer *peer;
-    uint64_t started;
-};
-
 static NOINLINE void flush(const char *routine, int pe)
 {
+    struct snapshot {
+        int pe;
+        uint64_t started;
+    };
     atomic_size_t pending = 0;
     size_t count = 0;
     lock_acquire(&state.lock);
-    for (struct peer *peer = state.unflushed; peer; peer = peer->next_unflushed)
+    for (struct zero_copy_pe *to = first_unflushed(); to; to = to->next_unflushed)
         count++;
-    struct flushing *list = must_calloc(count, sizeof *list), *end = list;
-    for (struct peer *peer = state.unflushed; peer; peer = peer->next_unflushed) {
-        if (pe == EVERY_PE || peer->pe == pe) {
-            *end++ = (struct flushing){peer, peer->started};
-            ucx_direct.flush(peer->pe, &pending);
+    struct snapshot *list = must_calloc(count, sizeof *list), *end = list;
+    for (struct zero_copy_pe *to = first_unflushed(); to; to = to->next_unflushed) {
+        int each = (int)(to - state.pes);
+        if (pe == EVERY_PE || each == pe) {
+            *end++ = (struct snapshot){each, to->started};
+            ucx_direct.flush(each, &pending);
         }
     }
     lock_release(&state.lock);
 
-    struct waiter waiter = {.what = routine,
-                            .whom = WAIT_FOR_PE(end - list == 1 ? list->peer->pe : pe)};
-    while (pending)
-        wait_step(&waiter);
+    struct wait wait = wait_begin(routine, 0, end - list == 1 ? list->pe : pe);
+    wait_for_network(&wait, &pending);
 
-    /* A peer leaves the list only now, or another thread's quiet could return too soon. */
+    /* A PE leaves the list only now. Otherwise another thread's quiet could return too soon. */
     lock_acquire(&state.lock);
-    for (struct flushing *each = list; each < end; each++)
-        each->peer->flushed = size_max(each->peer->flushed, each->started);
-    struct peer *kept = NULL;
-    for (struct peer *peer = state.unflushed, *next; peer; peer = next) {
-        next = peer->next_unflushed;
-        peer->listed = peer->flushed != peer->started;
-        if (peer->listed) {
-            peer->next_unflushed = kept;
-            kept = peer;
+    for (struct snapshot *each = list; each < end; each++)
+        state.pes[each->pe].flushed = size_max(state.pes[each->pe].flushed, each->started);
+    struct zero_copy_pe *remaining = NULL;
+    for (struct zero_copy_pe *to = first_unflushed(), *next; to; to = next) {
+        next = to->next_unflushed;
+        if (to->flushed != to->started) {
+            to->next_unflushed = remaining;
+            remaining = to;
         }
     }
-    state.unflushed = kept;
+    set_unflushed(remaining);
     lock_release(&state.lock);
     free(list);
 }
 
-void transfers_complete(const char *routine, int pe)
+static bool is_idle(void)
 {
-    if (UNLIKELY(state.unflushed))
+    return !first_unflushed();
+}
+
+void zero_copy_complete(const char *routine, int pe)
+{
+    if (UNLIKELY(!is_idle()))
         flush(routine, pe);
 }
 
-bool transfers_are_idle(void)
+static void complete_all(const char *routine)
 {
-    return !state.unflushed;
+    zero_copy_complete(routine, EVERY_PE);
 }
 
 void transfers_open(void)
 {
-    state.peers = must_calloc((size_t)topology()->n_pes, sizeof(struct peer *));
-    message_handle(MESSAGE_KEY_WANTED, handle_key_wanted);
-    message_handle(MESSAGE_KEY, handle_key);
+    static const struct progress_source source = {
+        .handlers = {[MESSAGE_KEY_WANTED] = handle_key_request, [MESSAGE_KEY] = handle_key},
+        .is_idle = is_idle,
+        .complete = complete_all};
+    state.pes = must_calloc((size_t)topology()->n_pes, sizeof *state.pes);
+    progress_add_source(&source);
 }
 
 void transfers_close(void)
 {
-    for (int pe = 0; pe < topology()->n_pes; pe++) {
-        for (struct chunk *chunk; state.peers[pe] && (chunk = state.peers[pe]->chunks); free(chunk))
-            state.peers[pe]->chunks = chunk->next;
-        free(state.peers[pe]);
-    }
-    free(state.peers);
-    memset(state.exposed, 0, sizeof state.exposed);
+    for (struct zero_copy_pe *to = state.pes; to < state.pes + topology()->n_pes; to++)
+        for (struct chunk *chunk; (chunk = to->chunks); free(chunk))
+            to->chunks = chunk->next;
+    free(state.pes);
+    set_unflushed(NULL);
+    memset(state.registered, 0, sizeof state.registered);
 }

@@ -1,5 +1,5 @@
 /* Messages between local PEs: a ring for each ordered pair, and a doorbell byte for each sender.
- * A mate's part of the shared memory is its porch, then the rings that it reads. */
+ * A PE's part of the shared memory is its doorbell page, then the rings that it reads. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,18 +16,18 @@
 #define RING_CAPACITY ((size_t)128 << 10)
 #define RING_SIZE (sizeof(struct ring) + RING_CAPACITY)
 #define BURST 8       /* messages from one sender before the next has its turn */
-#define IDLE_POLLS 64 /* empty looks in a ring before its doorbell is cleared */
+#define IDLE_POLLS 64 /* empty polls of a ring before its doorbell is cleared */
 
-struct porch {
+struct doorbell_page {
     struct event_count event;
-    atomic_int blocked; /* how many of this mate's rings to others are full */
+    atomic_int blocked; /* how many of this PE's rings to others are full */
     alignas(CACHE_LINE) atomic_uchar doorbells[];
 };
 
 struct local_pe {
-    struct porch *porch;
+    struct doorbell_page *page;
     struct lock sending;
-    atomic_bool blocked;
+    atomic_bool blocked; /* the backlog is not empty; relaxed, as it changes under `sending` */
     struct ring_end writer;
     struct buffer_queue backlog;
     struct ring_end reader;
@@ -39,7 +39,7 @@ static struct {
     size_t size;
     struct local_pe *local_pes;
     size_t me, count;
-    struct porch *porch;
+    struct doorbell_page *page;
     doorbell_scan *scan;
     void (*deliver)(struct buffer *message);
     alignas(CACHE_LINE) struct lock receiving;
@@ -49,42 +49,42 @@ static void shm_open_all(void (*deliver)(struct buffer *message))
 {
     shm.me = (size_t)topology()->local_rank_of[topology()->pe];
     shm.count = (size_t)topology()->n_local;
-    size_t porch_size = sizeof(struct porch) + round_up(shm.count, CACHE_LINE);
-    size_t part = round_up(porch_size + shm.count * RING_SIZE, (size_t)64 << 10);
+    size_t doorbells_size = sizeof(struct doorbell_page) + round_up(shm.count, CACHE_LINE);
+    size_t part = round_up(doorbells_size + shm.count * RING_SIZE, (size_t)64 << 10);
     shm.size = part * shm.count;
     shm.memory = local_map_shared("peal-rings", &shm.size, (size_t)64 << 10);
     shm.local_pes = must_calloc(shm.count, sizeof *shm.local_pes);
-    for (size_t place = 0; place < shm.count; place++) {
-        char *theirs = shm.memory + place * part, *mine = shm.memory + shm.me * part;
-        shm.local_pes[place] = (struct local_pe){
-            .porch = (struct porch *)theirs,
-            .writer = {.ring = (struct ring *)(theirs + porch_size + shm.me * RING_SIZE),
+    for (size_t local_rank = 0; local_rank < shm.count; local_rank++) {
+        char *theirs = shm.memory + local_rank * part, *mine = shm.memory + shm.me * part;
+        shm.local_pes[local_rank] = (struct local_pe){
+            .page = (struct doorbell_page *)theirs,
+            .writer = {.ring = (struct ring *)(theirs + doorbells_size + shm.me * RING_SIZE),
                        .capacity = RING_CAPACITY},
-            .reader = {.ring = (struct ring *)(mine + porch_size + place * RING_SIZE),
+            .reader = {.ring = (struct ring *)(mine + doorbells_size + local_rank * RING_SIZE),
                        .capacity = RING_CAPACITY},
         };
     }
-    shm.porch = shm.local_pes[shm.me].porch;
+    shm.page = shm.local_pes[shm.me].page;
     shm.scan = doorbell_scan_for(cpu_vector());
     shm.deliver = deliver;
 }
 
 static void shm_close(void)
 {
-    for (size_t place = 0; place < shm.count; place++)
-        buffer_queue_discard(&shm.local_pes[place].backlog);
+    for (size_t local_rank = 0; local_rank < shm.count; local_rank++)
+        buffer_queue_discard(&shm.local_pes[local_rank].backlog);
     free(shm.local_pes);
     munmap(shm.memory, shm.size);
 }
 
 struct event_count *shm_event_count(void)
 {
-    return &shm.porch->event;
+    return &shm.page->event;
 }
 
 struct event_count *shm_event_count_of(int pe)
 {
-    return &shm.local_pes[topology()->local_rank_of[pe]].porch->event;
+    return &shm.local_pes[topology()->local_rank_of[pe]].page->event;
 }
 
 void shm_wake_pe(int pe)
@@ -92,7 +92,7 @@ void shm_wake_pe(int pe)
     event_count_notify(shm_event_count_of(pe));
 }
 
-/* Moves the backlog into the ring while there is room. The caller holds mate->sending. */
+/* Moves the backlog into the ring while there is room. The caller holds local_pe->sending. */
 static bool write_backlog(struct local_pe *local_pe)
 {
     uint64_t start = local_pe->writer.position;
@@ -109,14 +109,15 @@ static bool write_backlog(struct local_pe *local_pe)
     bool blocked = local_pe->backlog.first != NULL;
     if (blocked != atomic_load_explicit(&local_pe->blocked, memory_order_relaxed)) {
         atomic_store_explicit(&local_pe->blocked, blocked, memory_order_relaxed);
-        /* Pairs with the fence in receive_from: our next look finds room, or the reader rings. */
-        atomic_fetch_add(&shm.porch->blocked, blocked ? 1 : -1);
-        event_count_notify(&shm.porch->event); /* a thread asleep here may be the one to look */
+        /* Pairs with the fence in receive_from: either our next attempt finds room, or the reader
+         * sees this count and wakes us. */
+        atomic_fetch_add_explicit(&shm.page->blocked, blocked ? 1 : -1, memory_order_seq_cst);
+        event_count_notify(&shm.page->event); /* a sleeping thread must make that attempt */
     }
     if (local_pe->writer.position == start)
         return false;
-    doorbell_ring(&local_pe->porch->doorbells[shm.me]);
-    event_count_notify_fenced(&local_pe->porch->event);
+    doorbell_ring(&local_pe->page->doorbells[shm.me]);
+    event_count_notify_fenced(&local_pe->page->event);
     buffer_queue_discard(&written);
     return true;
 }
@@ -150,9 +151,9 @@ static NOINLINE bool retry_blocked(void)
     return moved;
 }
 
-static bool receive_from(size_t place)
+static bool receive_from(size_t local_rank)
 {
-    struct local_pe *local_pe = &shm.local_pes[place];
+    struct local_pe *local_pe = &shm.local_pes[local_rank];
     uint64_t start = local_pe->reader.position;
     for (int burst = 0; burst < BURST; burst++) {
         struct ring_message in;
@@ -160,33 +161,35 @@ static bool receive_from(size_t place)
         if (result == RING_EMPTY)
             break;
         if (result == RING_CORRUPT || in.size > MESSAGE_MAX)
-            log_fatal("the ring from PE %d has been overwritten", topology()->local_pes[place]);
+            log_fatal("the ring from PE %d has been overwritten",
+                      topology()->local_pes[local_rank]);
         struct buffer *message = buffer_get(in.size);
         memcpy(message->data, in.data, in.size);
-        message->pe = topology()->local_pes[place];
+        message->pe = topology()->local_pes[local_rank];
         message->kind = in.kind;
         ring_consume(&local_pe->reader, in.size);
         shm.deliver(message);
     }
     if (local_pe->reader.position == start)
         return false;
+    /* Pairs with write_backlog: a blocked sender sees the room, or we see that it is blocked. */
     atomic_thread_fence(memory_order_seq_cst);
-    if (atomic_load_explicit(&local_pe->porch->blocked, memory_order_relaxed))
-        event_count_notify_fenced(&local_pe->porch->event);
+    if (atomic_load_explicit(&local_pe->page->blocked, memory_order_relaxed))
+        event_count_notify_fenced(&local_pe->page->event);
     return true;
 }
 
-static bool poll_sender(size_t place)
+static bool poll_sender(size_t local_rank)
 {
-    struct local_pe *local_pe = &shm.local_pes[place];
-    if (!receive_from(place)) {
+    struct local_pe *local_pe = &shm.local_pes[local_rank];
+    if (!receive_from(local_rank)) {
         if (++local_pe->idle_polls < IDLE_POLLS)
             return false;
         local_pe->idle_polls = 0;
-        doorbell_clear(&shm.porch->doorbells[place]);
-        if (!receive_from(place))
+        doorbell_clear(&shm.page->doorbells[local_rank]);
+        if (!receive_from(local_rank))
             return false;
-        doorbell_ring(&shm.porch->doorbells[place]);
+        doorbell_ring(&shm.page->doorbells[local_rank]);
     }
     local_pe->idle_polls = 0;
     return true;
@@ -194,12 +197,13 @@ static bool poll_sender(size_t place)
 
 static bool shm_progress(bool may_block)
 {
-    bool moved = atomic_load_explicit(&shm.porch->blocked, memory_order_relaxed) && retry_blocked();
+    bool moved = atomic_load_explicit(&shm.page->blocked, memory_order_relaxed) && retry_blocked();
     if (!lock_take(&shm.receiving, may_block))
         return moved;
-    for (size_t place = 0; (place = shm.scan(shm.porch->doorbells, place, shm.count)) < shm.count;
-         place++)
-        moved |= poll_sender(place);
+    for (size_t local_rank = 0;
+         (local_rank = shm.scan(shm.page->doorbells, local_rank, shm.count)) < shm.count;
+         local_rank++)
+        moved |= poll_sender(local_rank);
     lock_release(&shm.receiving);
     return moved;
 }
@@ -208,10 +212,10 @@ static bool shm_sleep(void)
 {
     if (shm_progress(true))
         return true;
-    uint32_t ticket = event_count_prepare_wait(shm_event_count());
+    uint32_t key = event_count_prepare_wait(shm_event_count());
     if (shm_progress(true))
         return true;
-    event_count_wait(shm_event_count(), ticket, 250 * MILLISECOND);
+    event_count_wait(shm_event_count(), key, 250 * MILLISECOND);
     return false;
 }
 
@@ -220,7 +224,7 @@ static void shm_wake(void)
     event_count_notify(shm_event_count());
 }
 
-/* The launcher sees a local PE die, and ends the job. */
+/* There is no check of peers: the launcher sees a local PE die, and ends the job. */
 const struct transport shm_transport = {
     .open = shm_open_all,
     .close = shm_close,

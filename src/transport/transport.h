@@ -25,19 +25,22 @@ struct transport {
     /* Takes over a message, and sends it to message->pe. */
     void (*send)(struct buffer *message);
 
-    /* The same for a message of at most 32 bytes that goes on with `tail`, which stays unchanged
-     * until the receiver has it, and is writable. NULL if copying the tail is no dearer. */
+    /* The same for a message of at most 32 bytes that is followed by `tail`. The tail is not
+     * copied, so it must stay unchanged until the receiver has it, and be writable memory. NULL in
+     * a transport that would gain nothing. */
     void (*send_with_tail)(struct buffer *message, const void *tail, size_t size);
 
-    /* Whether messages to `pe` wait for a further call on this side. */
+    /* Whether messages to `pe` are queued here, and will not leave without a further call. */
     bool (*holds_back)(int pe);
 
-    /* As in struct wait_hooks. */
+    /* Sends and delivers what it can; true if anything moved. Unless `may_block`, it skips whatever
+     * another thread is already polling. */
     bool (*progress)(bool may_block);
 
-    /* For the progress thread. `sleep` makes progress and returns true, or else sleeps until there
-     * may be some, or `wake`, or a fraction of a second has passed. `watch` is called at least as
-     * often, and ends the job if a peer has gone. */
+    /* For the progress thread. `sleep` makes progress and returns true. If there is none to make,
+     * it sleeps until a message may have come, `wake` is called, or a fraction of a second has
+     * passed. `check_peers`, unless NULL, is called at least as often, and ends the job if a peer
+     * has gone. */
     bool (*sleep)(void);
     void (*wake)(void);
     void (*watch)(void);
@@ -45,11 +48,12 @@ struct transport {
 
 extern const struct transport shm_transport, ucx_transport;
 
-/* Rung by local PEs for each message. Valid while shm_transport is open. */
+/* A local PE's event count, which senders notify for each message. Valid while shm_transport is
+ * open. */
 struct event_count *shm_event_count(void);
 struct event_count *shm_event_count_of(int pe);
 
-/* Rings a local PE's bell, after a store that it may be waiting for. */
+/* Wakes a local PE, after a store that it may be waiting for. */
 void shm_wake_pe(int pe);
 
 #endif

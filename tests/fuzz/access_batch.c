@@ -2,7 +2,7 @@
  * nothing, and an accepted one stays inside the regions that exist. */
 #include "batch_input.h"
 #include "memory/symmetric.h"
-#include "rma/region.h"
+#include "rma/target.h"
 
 #define LARGEST 20000
 #define GONE 6
@@ -27,8 +27,8 @@ static void set_up(void)
         struct span span = {(char *)areas[i].memory, areas[i].size};
         ids[i] = i;
         if (i < SEGMENT_COUNT) { /* a valid put may write any global, the fuzzer's included */
-            segments[i].base = span.base;
-            segments[i].size = span.size;
+            segment_edit(i)->base = span.base;
+            segment_edit(i)->size = span.size;
         } else {
             assert(region_add(span, &ids[i]) == PEAL_OK);
         }
@@ -41,15 +41,15 @@ static uint64_t input_key(struct fuzz_input *input)
 {
     unsigned region = input_byte(input), kind = input_byte(input);
     return access_key(ids[region % COUNT_OF(ids)], (peal_type)(kind / 16 % 8), (peal_op)(kind % 16),
-                      (region & 16 ? ACCESS_FETCHES : 0) | (region & 32 ? ACCESS_TRACKED : 0));
+                      (region & 16 ? ACCESS_FETCHES : 0) | (region & 32 ? TARGET_TRACKED : 0));
 }
 
 static void check_results(const struct buffer *results)
 {
-    const struct results_header *header = (const struct results_header *)results->data;
+    const struct target_results *header = (const struct target_results *)results->data;
     assert(results->size <= MESSAGE_MAX && results->size >= sizeof *header);
     assert(header->n_failed * sizeof(uint16_t) <= results->size - sizeof *header);
-    assert(header->n_failed || !header->posted_failed);
+    assert(header->n_failed || !header->untracked_failed);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -72,7 +72,7 @@ static void set_up(const void *argument)
             struct local_pe *local_pe = &shm.local_pes[place];
             local_pe->writer.capacity = local_pe->reader.capacity = traffic->lines * CACHE_LINE;
             if (pe == 0 && place > 0 && traffic->was_busy) {
-                doorbell_ring(&shm.porch->doorbells[place]);
+                doorbell_ring(&shm.page->doorbells[place]);
                 local_pe->idle_polls = IDLE_POLLS - 1;
             }
         }

@@ -1,6 +1,6 @@
 /* The doorbell scan, in each form that this CPU runs. */
 #include "doorbell_forms.h"
-#include "unit.h"
+#include "harness/unit.h"
 
 static void check_form(enum cpu_vector form)
 {
@@ -32,7 +32,8 @@ TEST(the_neon_form_matches)
 TEST(a_byte_rings_and_clears)
 {
     atomic_uchar byte = 0;
-    doorbell_ring(&byte);
+    assert_true(doorbell_ring(&byte));
+    assert_false(doorbell_ring(&byte));
     assert_int_not_equal(byte, 0);
     doorbell_clear(&byte);
     assert_int_equal(byte, 0);

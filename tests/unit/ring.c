@@ -1,9 +1,11 @@
 /* The message ring. A message's size, kind and bytes all follow from its number. */
 #include "ring/ring.h"
 
+#include <pthread.h>
 #include <sched.h>
 
-#include "unit.h"
+#include "base/hash.h"
+#include "harness/unit.h"
 
 #define CAPACITY 1024
 #define LINES (CAPACITY / CACHE_LINE)

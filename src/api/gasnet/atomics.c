@@ -142,7 +142,7 @@ ALWAYS_INLINE struct word_update update_for(peal_type type, gex_OP_t op, uint64_
     }
 }
 
-/* The core has no product, so this is a loop of compare-swaps, which waits. */
+/* rma/ has no atomic multiply, so this is a compare-and-swap loop. It waits even in an NB call. */
 static NOINLINE void multiply(int pe, void *word, peal_type type, uint64_t factor, void *result)
 {
     union word old, seen = {0}, product, by = {factor};
@@ -161,16 +161,16 @@ static NOINLINE void multiply(int pe, void *word, peal_type type, uint64_t facto
         word_store(result, word_size(type), old.bits);
 }
 
-static NOINLINE gex_Event_t apply_far(bool implicit, int pe, void *word, peal_type type,
+static NOINLINE gex_Event_t apply_net(enum access_style style, int pe, void *word, peal_type type,
                                       struct word_update update, void *result)
 {
     enum access_kind kind = update.op == PEAL_PUT ? PUTS : update.op == PEAL_GET ? GETS : UPDATES;
-    struct accesses *accesses = implicit ? accesses_implicit(kind) : accesses_explicit();
+    struct accesses *accesses = style == IMPLICIT ? accesses_implicit(kind) : accesses_explicit();
     struct location at = symmetric_locate(word);
     remote_atomic((struct remote){pe, at.segment, at.offset}, type, &update, result,
                   accesses_add(accesses, pe));
     stats_operation(result ? STATS_FETCH_NBI : STATS_ATOMIC, pe, word_size(type));
-    return implicit ? GEX_EVENT_INVALID : &accesses->event;
+    return style == IMPLICIT ? GEX_EVENT_INVALID : &accesses->event;
 }
 
 static COLD _Noreturn void fail_operation(const char *routine, gex_AD_t domain, gex_DT_t type,
@@ -185,8 +185,8 @@ static COLD _Noreturn void fail_operation(const char *routine, gex_AD_t domain, 
     log_fatal("%s: the operation fetches, but the result is NULL", routine);
 }
 
-/* Every atomic of the core acquires and releases, which meets GEX_FLAG_AD_ACQ and _REL. */
-ALWAYS_INLINE gex_Event_t apply(const char *routine, bool implicit, gex_DT_t data_type,
+/* Every atomic of rma/ acquires and releases, which meets GEX_FLAG_AD_ACQ and _REL. */
+ALWAYS_INLINE gex_Event_t apply(const char *routine, enum access_style style, gex_DT_t data_type,
                                 gex_AD_t domain, void *result, gex_Rank_t rank, void *target,
                                 gex_OP_t op, const void *operand, const void *second,
                                 gex_Flags_t flags)
@@ -213,24 +213,24 @@ ALWAYS_INLINE gex_Event_t apply(const char *routine, bool implicit, gex_DT_t dat
     if (update.op == PEAL_COMPARE_SWAP)
         type = bits_type(type);
     if (UNLIKELY(!the_segment.parts[pe].mapped))
-        return apply_far(implicit, pe, word, type, update, result);
+        return apply_net(style, pe, word, type, update, result);
     rma_atomic(pe, word, type, update.op, update.operand, update.second, result, RMA_NOW);
     return GEX_EVENT_INVALID;
 }
 
 /* gex_AD_OpNB_[DATATYPE], gex_AD_OpNBI_[DATATYPE] */
-#define OPERATIONS(NAME, T)                                                                       \
-    gex_Event_t gex_AD_OpNB_##NAME(gex_AD_t domain, T *result, gex_Rank_t rank, void *target,     \
-                                   gex_OP_t op, T operand, T second, gex_Flags_t flags)           \
-    {                                                                                             \
-        return apply(__func__, false, GEX_DT_##NAME, domain, result, rank, target, op, &operand,  \
-                     &second, flags);                                                             \
-    }                                                                                             \
-    int gex_AD_OpNBI_##NAME(gex_AD_t domain, T *result, gex_Rank_t rank, void *target,            \
-                            gex_OP_t op, T operand, T second, gex_Flags_t flags)                  \
-    {                                                                                             \
-        apply(__func__, true, GEX_DT_##NAME, domain, result, rank, target, op, &operand, &second, \
-              flags);                                                                             \
-        return 0;                                                                                 \
+#define OPERATIONS(NAME, T)                                                                   \
+    gex_Event_t gex_AD_OpNB_##NAME(gex_AD_t domain, T *result, gex_Rank_t rank, void *target, \
+                                   gex_OP_t op, T operand, T second, gex_Flags_t flags)       \
+    {                                                                                         \
+        return apply(__func__, EXPLICIT, GEX_DT_##NAME, domain, result, rank, target, op,     \
+                     &operand, &second, flags);                                               \
+    }                                                                                         \
+    int gex_AD_OpNBI_##NAME(gex_AD_t domain, T *result, gex_Rank_t rank, void *target,        \
+                            gex_OP_t op, T operand, T second, gex_Flags_t flags)              \
+    {                                                                                         \
+        apply(__func__, IMPLICIT, GEX_DT_##NAME, domain, result, rank, target, op, &operand,  \
+              &second, flags);                                                                \
+        return 0;                                                                             \
     }
 GEX_IMPL_EACH_TYPE(OPERATIONS)

@@ -6,11 +6,13 @@
 #include <stdatomic.h>
 
 #include "am/am.h"
+#include "job/job.h"
 
 struct gex_impl_client {
     atomic_bool running;
     char *name;
     gex_Flags_t flags;
+    struct gex_impl_rank_info *local_pes;
     const void *cdata;
 };
 
@@ -20,6 +22,15 @@ struct gex_impl_endpoint {
 
 extern HIDDEN struct gex_impl_client the_client;
 extern HIDDEN struct gex_impl_endpoint the_endpoint;
+
+/* This thread is between a prepare and its commit or cancel. */
+extern HIDDEN THREAD_LOCAL bool client_has_descriptor;
+
+ALWAYS_INLINE bool client_is_running(void)
+{
+    /* Acquire pairs with gex_impl_init, so that another thread sees the client set up. */
+    return atomic_load_explicit(&the_client.running, memory_order_acquire);
+}
 
 /* Each ends the job unless its condition holds; `routine` names the caller. */
 void require_running(const char *routine);

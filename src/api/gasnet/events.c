@@ -1,90 +1,136 @@
 #include "api/gasnet/events.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
-#include "api/gasnet/thread.h"
 #include "base/log.h"
-#include "progress/message.h"
-#include "progress/peer_wait.h"
 #include "progress/polling.h"
+#include "progress/wait.h"
 #include "rma/rma.h"
 #include "rma/session.h"
 
 _Static_assert(GEX_EC_PUT == 1 << PUTS && GEX_EC_GET == 1 << GETS && GEX_EC_RMW == 1 << UPDATES,
                "a kind is its category's bit number");
 
+/* An access region, or a thread's NBI operations outside any. */
+struct access_set {
+    struct gex_impl_event root;
+    struct accesses leaves[ACCESS_KINDS];
+};
+
+struct thread_accesses {
+    struct access_set implicit;
+    struct access_set *region; /* NULL unless one is open */
+};
+
+static THREAD_LOCAL struct thread_accesses *own_accesses;
+static pthread_key_t exit_key;
+
 struct completion *accesses_add(struct accesses *accesses, int pe)
 {
     accesses->last_pe = pe;
-    accesses->unhurried = true;
+    accesses->may_be_unsent = true;
     return &accesses->completion;
 }
 
-void accesses_add_large(struct accesses *accesses, int pe)
+void accesses_add_zero_copy(struct accesses *accesses, int pe)
 {
-    accesses->large_to_pe = accesses->has_large && accesses->large_to_pe != pe ? EVERY_PE : pe;
-    accesses->has_large = true;
+    accesses->zero_copy_pe =
+        accesses->has_zero_copy && accesses->zero_copy_pe != pe ? EVERY_PE : pe;
+    accesses->has_zero_copy = true;
 }
 
-static bool accesses_settle(const char *routine, struct accesses *accesses, bool wait)
+static bool accesses_complete(const char *routine, struct accesses *accesses, bool may_block)
 {
-    if (accesses->has_large) {
-        rma_quiet_pe(routine, accesses->large_to_pe); /* needs nothing of the target's program */
-        accesses->has_large = false;
+    if (accesses->has_zero_copy) {
+        rma_quiet_pe(routine, accesses->zero_copy_pe); /* needs nothing of the target's program */
+        accesses->has_zero_copy = false;
     }
-    if (!wait || !accesses->completion.pending)
-        return !accesses->completion.pending;
-    if (accesses->unhurried)
-        remote_hurry(accesses->last_pe);
-    accesses->unhurried = false;
-    struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(accesses->last_pe)};
-    while (accesses->completion.pending)
-        wait_step(&waiter);
+    bool is_done = completion_is_done(&accesses->completion);
+    if (is_done || !may_block)
+        return is_done;
+    if (accesses->may_be_unsent)
+        remote_send_batch(accesses->last_pe);
+    accesses->may_be_unsent = false;
+    struct wait wait = wait_begin(routine, 0, accesses->last_pe);
+    while (!completion_is_done(&accesses->completion))
+        wait_poll(&wait);
+    wait_end(&wait);
     return true;
 }
 
-static bool settle_accesses(const char *routine, gex_Event_t event, bool wait)
+static bool complete_accesses(const char *routine, gex_Event_t event, bool may_block)
 {
-    if (!accesses_settle(routine, (struct accesses *)event, wait))
+    if (!accesses_complete(routine, (struct accesses *)event, may_block))
         return false;
     if (!event->root)
         free(event);
     return true;
 }
 
-bool access_set_settle(const char *routine, struct access_set *set, gex_EC_t categories, bool wait)
+static bool access_set_complete(const char *routine, struct access_set *set, gex_EC_t categories,
+                                bool may_block)
 {
     for (unsigned kind = 0; kind < ACCESS_KINDS; kind++)
-        if (categories >> kind & 1 && !accesses_settle(routine, &set->leaves[kind], wait))
+        if (categories >> kind & 1 && !accesses_complete(routine, &set->leaves[kind], may_block))
             return false;
     return true;
 }
 
-static bool settle_region(const char *routine, gex_Event_t event, bool wait)
+static bool complete_region(const char *routine, gex_Event_t event, bool may_block)
 {
-    if (!access_set_settle(routine, (struct access_set *)event, GEX_EC_ALL, wait))
+    if (!access_set_complete(routine, (struct access_set *)event, GEX_EC_ALL, may_block))
         return false;
     free(event);
     return true;
 }
 
-void access_set_init(struct access_set *set)
+static void access_set_init(struct access_set *set)
 {
-    *set = (struct access_set){.root.settle = settle_region};
+    *set = (struct access_set){.root.settle = complete_region};
     for (size_t kind = 0; kind < ACCESS_KINDS; kind++)
-        set->leaves[kind].event = (struct gex_impl_event){settle_accesses, &set->root};
+        set->leaves[kind].event = (struct gex_impl_event){complete_accesses, &set->root};
+}
+
+/* Results that are still on their way will be counted in the record, so we wait before the free. */
+static void release_at_exit(void *record)
+{
+    struct thread_accesses *thread = record;
+    if (thread->region)
+        event_wait("a thread's exit", &thread->region->root);
+    access_set_complete("a thread's exit", &thread->implicit, GEX_EC_ALL, true);
+    free(thread);
+    own_accesses = NULL;
+}
+
+static void create_exit_key(void)
+{
+    if (pthread_key_create(&exit_key, release_at_exit) != 0)
+        log_fatal("out of keys for threads' own data");
+}
+
+static struct thread_accesses *thread_accesses(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (UNLIKELY(!own_accesses)) {
+        own_accesses = must_calloc(1, sizeof *own_accesses);
+        access_set_init(&own_accesses->implicit);
+        pthread_once(&once, create_exit_key);
+        pthread_setspecific(exit_key, own_accesses);
+    }
+    return own_accesses;
 }
 
 struct accesses *accesses_explicit(void)
 {
     struct accesses *accesses = must_realloc(NULL, sizeof *accesses);
-    *accesses = (struct accesses){.event.settle = settle_accesses};
+    *accesses = (struct accesses){.event.settle = complete_accesses};
     return accesses;
 }
 
 struct accesses *accesses_implicit(enum access_kind kind)
 {
-    struct client_thread *thread = client_thread();
+    struct thread_accesses *thread = thread_accesses();
     return &(thread->region ? thread->region : &thread->implicit)->leaves[kind];
 }
 
@@ -94,7 +140,7 @@ static void require_event(const char *routine, gex_Event_t event)
         log_fatal("%s: the event is GEX_EVENT_NO_OP", routine);
 }
 
-static void begin_wait(const char *routine)
+static void prepare_to_wait(const char *routine)
 {
     require_unrestricted(routine);
     sessions_drain();
@@ -106,18 +152,18 @@ void event_wait(const char *routine, gex_Event_t event)
 {
     if (event->settle(routine, event, true))
         return;
-    struct vigil vigil = {.waiter = {.what = routine}};
+    struct wait wait = wait_begin(routine, WAIT_ON_PEER, WAIT_NO_PE);
     do
-        vigil_step(&vigil);
+        wait_poll(&wait);
     while (!event->settle(routine, event, true));
-    vigil_end(&vigil);
+    wait_end(&wait);
 }
 
 /* A test runs no handlers. It moves data, so that a loop of tests ends. */
 static void begin_test(const char *routine)
 {
     require_unrestricted(routine);
-    am_thread.holds++;
+    am_disable_handlers();
     sessions_drain();
 }
 
@@ -127,51 +173,52 @@ static int end_test(const char *routine, bool success)
         wait_note_work();
     else
         polling_in(routine);
-    am_thread.holds--;
+    am_enable_handlers();
     return success ? GASNET_OK : GASNET_ERR_NOT_READY;
 }
 
-struct stats_of_events {
+struct event_counts {
     size_t ended, left;
 };
 
-static struct stats_of_events settle_each(const char *routine, gex_Event_t *events, size_t count,
-                                          bool wait)
+static struct event_counts complete_each(const char *routine, gex_Event_t *events, size_t count,
+                                         bool may_block)
 {
     if (count && !events)
         log_fatal("%s: the array of events is NULL", routine);
-    struct stats_of_events tally = {0, 0};
+    struct event_counts counts = {0, 0};
     for (size_t i = 0; i < count; i++) {
         gex_Event_t event = events[i];
         require_event(routine, event);
         if (!event)
             continue;
-        if (event->settle == settle_region &&
-            access_set_settle(routine, (struct access_set *)event, GEX_EC_ALL, wait)) {
-            /* Its leaves go with it, wherever in the array they are. */
+        if (event->settle == complete_region &&
+            access_set_complete(routine, (struct access_set *)event, GEX_EC_ALL, may_block)) {
+            /* Freeing a region frees its leaves, so clear those too, wherever they are in the
+             * array. */
             for (size_t other = 0; other < count; other++) {
                 if (events[other] && events[other] != GEX_EVENT_NO_OP &&
                     events[other]->root == event) {
                     events[other] = GEX_EVENT_INVALID;
-                    tally.left -= other < i;
+                    counts.left -= other < i;
                 }
             }
-        } else if (event->settle == settle_region) {
-            tally.left++;
+        } else if (event->settle == complete_region) {
+            counts.left++;
             continue;
         }
-        bool ended = event->settle(routine, event, wait);
+        bool ended = event->settle(routine, event, may_block);
         events[i] = ended ? GEX_EVENT_INVALID : event;
-        tally.ended += ended;
-        tally.left += !ended;
+        counts.ended += ended;
+        counts.left += !ended;
     }
-    return tally;
+    return counts;
 }
 
 int gex_Event_Test(gex_Event_t event)
 {
     begin_test(__func__);
-    return end_test(__func__, !settle_each(__func__, &event, 1, false).left);
+    return end_test(__func__, !complete_each(__func__, &event, 1, false).left);
 }
 
 void gex_Event_Wait(gex_Event_t event)
@@ -181,7 +228,7 @@ void gex_Event_Wait(gex_Event_t event)
         return;
     }
     require_event(__func__, event);
-    begin_wait(__func__);
+    prepare_to_wait(__func__);
     event_wait(__func__, event);
 }
 
@@ -189,38 +236,38 @@ int gex_Event_TestSome(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
     require_no_flags(__func__, flags);
     begin_test(__func__);
-    struct stats_of_events tally = settle_each(__func__, events, count, false);
-    return end_test(__func__, tally.ended || !tally.left);
+    struct event_counts counts = complete_each(__func__, events, count, false);
+    return end_test(__func__, counts.ended || !counts.left);
 }
 
 int gex_Event_TestAll(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
     require_no_flags(__func__, flags);
     begin_test(__func__);
-    return end_test(__func__, !settle_each(__func__, events, count, false).left);
+    return end_test(__func__, !complete_each(__func__, events, count, false).left);
 }
 
 void gex_Event_WaitSome(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
     require_no_flags(__func__, flags);
-    begin_wait(__func__);
-    struct vigil vigil = {.waiter = {.what = __func__}};
-    for (;; vigil_step(&vigil)) {
-        struct stats_of_events tally = settle_each(__func__, events, count, false);
-        if (tally.ended || !tally.left)
+    prepare_to_wait(__func__);
+    struct wait wait = wait_begin(__func__, WAIT_ON_PEER, WAIT_NO_PE);
+    for (;; wait_poll(&wait)) {
+        struct event_counts counts = complete_each(__func__, events, count, false);
+        if (counts.ended || !counts.left)
             break;
     }
-    vigil_end(&vigil);
+    wait_end(&wait);
 }
 
 void gex_Event_WaitAll(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
     require_no_flags(__func__, flags);
-    begin_wait(__func__);
-    struct vigil vigil = {.waiter = {.what = __func__}};
-    while (settle_each(__func__, events, count, true).left)
-        vigil_step(&vigil);
-    vigil_end(&vigil);
+    prepare_to_wait(__func__);
+    struct wait wait = wait_begin(__func__, WAIT_ON_PEER, WAIT_NO_PE);
+    while (complete_each(__func__, events, count, true).left)
+        wait_poll(&wait);
+    wait_end(&wait);
 }
 
 /* Local completion has always happened by the time a call returns. */
@@ -231,7 +278,7 @@ gex_Event_t gex_Event_QueryLeaf(gex_Event_t root, gex_EC_t category)
         log_fatal("%s: %#x is not one category", __func__, category);
     if (!root || category == GEX_EC_LC || category == GEX_EC_AM)
         return GEX_EVENT_INVALID;
-    if (root->settle != settle_region)
+    if (root->settle != complete_region)
         log_fatal("%s: only an access region's event has a leaf of category %#x", __func__,
                   category);
     return &((struct access_set *)root)->leaves[__builtin_ctz(category)].event;
@@ -240,7 +287,7 @@ gex_Event_t gex_Event_QueryLeaf(gex_Event_t root, gex_EC_t category)
 static struct access_set *require_outside_region(const char *routine, gex_Flags_t flags)
 {
     require_no_flags(routine, flags);
-    struct client_thread *thread = client_thread();
+    struct thread_accesses *thread = thread_accesses();
     if (thread->region)
         log_fatal("%s: not allowed within an access region", routine);
     return &thread->implicit;
@@ -250,7 +297,7 @@ int gex_NBI_Test(gex_EC_t categories, gex_Flags_t flags)
 {
     struct access_set *implicit = require_outside_region(__func__, flags);
     begin_test(__func__);
-    return end_test(__func__, access_set_settle(__func__, implicit, categories, false));
+    return end_test(__func__, access_set_complete(__func__, implicit, categories, false));
 }
 
 void gex_NBI_Wait(gex_EC_t categories, gex_Flags_t flags)
@@ -258,19 +305,19 @@ void gex_NBI_Wait(gex_EC_t categories, gex_Flags_t flags)
     struct access_set *implicit = require_outside_region(__func__, flags);
     require_unrestricted(__func__);
     sessions_drain();
-    access_set_settle(__func__, implicit, categories, true);
+    access_set_complete(__func__, implicit, categories, true);
 }
 
 void gex_NBI_BeginAccessRegion(gex_Flags_t flags)
 {
     require_outside_region(__func__, flags);
-    access_set_init(client_thread()->region = must_realloc(NULL, sizeof(struct access_set)));
+    access_set_init(thread_accesses()->region = must_realloc(NULL, sizeof(struct access_set)));
 }
 
 gex_Event_t gex_NBI_EndAccessRegion(gex_Flags_t flags)
 {
     require_no_flags(__func__, flags);
-    struct client_thread *thread = client_thread();
+    struct thread_accesses *thread = thread_accesses();
     if (!thread->region)
         log_fatal("%s: no access region has begun", __func__);
     gex_Event_t event = &thread->region->root;

@@ -1,4 +1,4 @@
-/* Events, and the one-sided operations on other hosts that they follow. */
+/* Events, and the one-sided operations on other hosts that they track. */
 #ifndef PEAL_API_GASNET_EVENTS_H
 #define PEAL_API_GASNET_EVENTS_H
 
@@ -7,21 +7,28 @@
 #include "rma/remote.h"
 
 struct gex_impl_event {
-    /* Whether the operation is complete; then a root has been freed. With `wait` it may wait. */
-    bool (*settle)(const char *routine, gex_Event_t event, bool wait);
+    /* Returns whether the operation is complete. If so, and this is not a leaf, frees the event. */
+    bool (*settle)(const char *routine, gex_Event_t event, bool may_block);
     gex_Event_t root; /* of a leaf; otherwise NULL */
 };
 
 void event_wait(const char *routine, gex_Event_t event);
 
-/* Any number of operations. */
+/* Tracks any number of one-sided operations. */
 struct accesses {
     struct gex_impl_event event;
     struct completion completion;
     int last_pe;
-    bool unhurried;  /* the last may still be gathering in its batch */
-    bool has_large;  /* transfers that only a flush completes */
-    int large_to_pe; /* or EVERY_PE */
+    bool may_be_unsent; /* the last operation may still be in an open batch */
+    bool has_zero_copy; /* such transfers have no completion, and need a quiet */
+    int zero_copy_pe;   /* or EVERY_PE */
+};
+
+/* When the caller learns that an operation is complete. */
+enum access_style {
+    BLOCKING,
+    EXPLICIT, /* NB: from an event */
+    IMPLICIT  /* NBI */
 };
 
 /* The kinds of operation are the bit numbers of their GEX_EC categories. */
@@ -32,20 +39,12 @@ enum access_kind {
     ACCESS_KINDS
 };
 
-struct access_set {
-    struct gex_impl_event root;
-    struct accesses leaves[ACCESS_KINDS];
-};
-
-void access_set_init(struct access_set *set);
-bool access_set_settle(const char *routine, struct access_set *set, gex_EC_t categories, bool wait);
-
 /* Where an operation is counted: under a new event, or among this thread's NBI operations. */
 struct accesses *accesses_explicit(void);
 struct accesses *accesses_implicit(enum access_kind kind);
 
 /* The completion for a batched operation on `pe`. */
 struct completion *accesses_add(struct accesses *accesses, int pe);
-void accesses_add_large(struct accesses *accesses, int pe);
+void accesses_add_zero_copy(struct accesses *accesses, int pe);
 
 #endif

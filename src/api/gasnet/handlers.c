@@ -3,15 +3,20 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "am/handler.h"
 #include "base/log.h"
 
 #define KINDS (GEX_FLAG_AM_SHORT | GEX_FLAG_AM_MEDLONG)
 
 static struct handler {
-    _Atomic gex_Flags_t flags; /* 0 until the entry is whole; another thread may be polling */
+    _Atomic gex_Flags_t flags; /* 0 until it is registered; another thread may be polling */
     gex_AM_Entry_t entry;
 } handlers[UINT8_MAX + 1];
+
+/* Acquire pairs with install, so that the entry is whole. */
+static gex_Flags_t flags_of(const struct handler *handler)
+{
+    return atomic_load_explicit(&handler->flags, memory_order_acquire);
+}
 
 static pthread_mutex_t registering = PTHREAD_MUTEX_INITIALIZER;
 
@@ -40,13 +45,13 @@ static gex_Flags_t flags_needed(bool is_request, unsigned kind)
 static void install(const gex_AM_Entry_t *entry)
 {
     handlers[entry->gex_index].entry = *entry;
-    handlers[entry->gex_index].flags = entry->gex_flags;
-    struct am_handler *handler = &am_handlers[entry->gex_index];
-    handler->function = (void (*)(void))entry->gex_fnptr;
-    for (int is_request = 0; is_request <= 1; is_request++)
-        for (unsigned kind = 0; kind < AM_KINDS; kind++)
-            if (!(flags_needed(is_request, kind) & ~entry->gex_flags))
-                handler->takes[is_request][kind] = (unsigned char)(entry->gex_nargs + 1);
+    atomic_store_explicit(&handlers[entry->gex_index].flags, entry->gex_flags,
+                          memory_order_release);
+    am_set_handler(entry->gex_index, (void (*)(void))entry->gex_fnptr);
+    for (enum am_direction direction = 0; direction < AM_DIRECTIONS; direction++)
+        for (enum am_kind kind = 0; kind < AM_KINDS; kind++)
+            if (!(flags_needed(direction == AM_REQUEST, kind) & ~entry->gex_flags))
+                am_accept(entry->gex_index, direction, kind, entry->gex_nargs);
 }
 
 /* Registers all of the table or none of it. */
@@ -55,7 +60,7 @@ static int register_all(const char *routine, gex_AM_Entry_t *table, size_t count
     bool taken[COUNT_OF(handlers)] = {false};
     size_t n_free = 0;
     for (size_t index = GEX_AM_INDEX_BASE; index < COUNT_OF(handlers); index++) {
-        taken[index] = handlers[index].flags != 0;
+        taken[index] = flags_of(&handlers[index]) != 0;
         n_free += !taken[index];
     }
     for (size_t i = 0; i < count; i++) {
@@ -94,7 +99,7 @@ static COLD _Noreturn void fail_handler(const struct am_token *token, const char
     static const char *const kinds[] = {"Short", "Medium", "Long", "Long"};
     const struct am_record *record = token->record;
     const struct handler *handler = &handlers[record->handler];
-    const char *name = handler->flags ? handler->entry.gex_name : NULL;
+    const char *name = flags_of(handler) ? handler->entry.gex_name : NULL;
     log_fatal("PE %d sent a %s %s with %u arguments to handler %u%s%s%s, which %s", token->pe,
               kinds[record->kind % AM_KINDS], token->is_request ? "request" : "reply",
               record->n_args, record->handler, name ? " (" : "", name ? name : "", name ? ")" : "",
@@ -104,12 +109,13 @@ static COLD _Noreturn void fail_handler(const struct am_token *token, const char
 void handler_refuse(const struct am_token *token)
 {
     const struct handler *handler = &handlers[token->record->handler];
-    gex_Flags_t missing = flags_needed(token->is_request, token->record->kind) & ~handler->flags;
+    gex_Flags_t missing = flags_needed(token->is_request, token->record->kind) & ~flags_of(handler);
     char takes[32];
-    if (am_thread.holds)
-        fail_handler(token, draft_is_open() ? "returned without committing or cancelling its reply"
-                                            : "returned while it held a handler-safe lock");
-    if (!handler->flags)
+    if (am_handlers_are_disabled())
+        fail_handler(token, client_has_descriptor
+                                ? "returned without committing or cancelling its reply"
+                                : "returned while it held a handler-safe lock");
+    if (!flags_of(handler))
         fail_handler(token, "is not registered");
     if (missing & KINDS)
         fail_handler(token, "is registered for another kind of message");
@@ -121,9 +127,9 @@ void handler_refuse(const struct am_token *token)
 
 static const struct am_token *require_token(const char *routine, gex_Token_t token)
 {
-    if (!am_thread.token || (gex_Token_t)am_thread.token != token)
+    if (!am_current_token() || (gex_Token_t)am_current_token() != token)
         log_fatal("%s: the token is not that of a handler which this thread is running", routine);
-    return am_thread.token;
+    return am_current_token();
 }
 
 void fail_reply(const char *routine, gex_Token_t token)

@@ -5,8 +5,8 @@
 #include "base/log.h"
 
 struct safe_lock {
-    struct lock lock; /* taken only if the client is threaded */
-    const struct am_thread *_Atomic owner;
+    struct lock lock;          /* taken only if the client is threaded */
+    const void *_Atomic owner; /* relaxed: a thread only asks whether it is the owner itself */
 } __attribute__((may_alias));
 
 _Static_assert(sizeof(struct safe_lock) <= sizeof(gex_HSL_t), "the client allocates it");
@@ -18,7 +18,7 @@ ALWAYS_INLINE struct safe_lock *require_lock(const char *routine, gex_HSL_t *loc
     return (struct safe_lock *)lock;
 }
 
-ALWAYS_INLINE const struct am_thread *owner_of(const struct safe_lock *lock)
+ALWAYS_INLINE const void *owner_of(const struct safe_lock *lock)
 {
     return atomic_load_explicit(&lock->owner, memory_order_relaxed);
 }
@@ -26,18 +26,18 @@ ALWAYS_INLINE const struct am_thread *owner_of(const struct safe_lock *lock)
 /* Threads may use a lock before the client says whether it has any. */
 ALWAYS_INLINE bool is_shared(void)
 {
-    return !atomic_load_explicit(&the_client.running, memory_order_acquire) || am_client.threaded;
+    return !client_is_running() || am_is_threaded();
 }
 
 ALWAYS_INLINE bool take(const char *routine, gex_HSL_t *handle, bool may_block)
 {
     struct safe_lock *lock = require_lock(routine, handle);
-    if (UNLIKELY(owner_of(lock) == &am_thread))
+    if (UNLIKELY(owner_of(lock) == am_thread_id()))
         log_fatal("%s: this thread holds the lock already", routine);
     if (is_shared() && !lock_take(&lock->lock, may_block))
         return false;
-    atomic_store_explicit(&lock->owner, &am_thread, memory_order_relaxed);
-    am_thread.holds++;
+    atomic_store_explicit(&lock->owner, am_thread_id(), memory_order_relaxed);
+    am_disable_handlers();
     return true;
 }
 
@@ -65,9 +65,9 @@ int gex_HSL_Trylock(gex_HSL_t *lock)
 void gex_HSL_Unlock(gex_HSL_t *handle)
 {
     struct safe_lock *lock = require_lock(__func__, handle);
-    if (UNLIKELY(owner_of(lock) != &am_thread))
+    if (UNLIKELY(owner_of(lock) != am_thread_id()))
         log_fatal("%s: this thread does not hold the lock", __func__);
-    am_thread.holds--;
+    am_enable_handlers();
     atomic_store_explicit(&lock->owner, NULL, memory_order_relaxed);
     lock_release(&lock->lock);
 }

@@ -18,15 +18,15 @@ void segment_agree_on_limit(const char *routine)
     the_segment.parts = must_calloc((size_t)topology()->n_pes, sizeof *the_segment.parts);
 
     /* Clients attach all that they are offered, and the heap commits it, so offer a share. */
-    const struct segment *heap = &segments[SEGMENT_HEAP];
+    const struct segment *heap = segment_get(SEGMENT_HEAP);
     size_t limit = heap->reserved, share = memory_available() / 4 / (size_t)topology()->machine_pes;
     if (setting_given(SETTING_HEAP_SIZE)) {
         limit = size_min(limit, setting_number(SETTING_HEAP_SIZE));
         share *= 3;
     }
-    uint64_t least = size_min(share, limit - size_min(limit, heap->size));
-    collective_least(routine, &least, 1);
-    offered = least / GASNET_PAGESIZE * GASNET_PAGESIZE;
+    uint64_t size = size_min(share, limit - size_min(limit, segment_size(heap)));
+    collective_least(routine, &size, 1);
+    offered = size / GASNET_PAGESIZE * GASNET_PAGESIZE;
 }
 
 void fail_outside_segment(const char *routine, int pe, const void *address, size_t size)
@@ -77,17 +77,17 @@ int gex_Segment_Attach(gex_Segment_t *segment, gex_TM_t team, uintptr_t size)
 
     /* Sizes may differ, and a bad one must fail everywhere. */
     bool valid = segment && size && size % GASNET_PAGESIZE == 0;
-    uint64_t least[] = {valid, ~(uint64_t)size};
-    collective_least(__func__, least, COUNT_OF(least));
-    if (!least[0])
+    struct min_max all = min_max_of(valid ? size : 0);
+    coll_min_max(__func__, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 1), &all, 1);
+    if (!all.min)
         return report_error(GASNET_ERR_BAD_ARG,
                             "%s: every PE's size (%zu here) must be a multiple of %d above 0, "
                             "and its result not NULL",
                             __func__, (size_t)size, GASNET_PAGESIZE);
     void *own;
-    if (heap_alloc(__func__, ~least[1], GASNET_PAGESIZE, false, &own) != PEAL_OK)
+    if (heap_alloc(__func__, all.max, GASNET_PAGESIZE, false, &own) != PEAL_OK)
         return report_error(GASNET_ERR_RESOURCE, "%s: no memory for %zu bytes on each PE", __func__,
-                            (size_t)~least[1]);
+                            (size_t)all.max);
     exchange_parts(__func__, own, size);
     if (segment)
         *segment = &the_segment;

@@ -1,5 +1,5 @@
-/* The segment: one block of the symmetric heap. Programs name a PE's part by that PE's own address
- * for it, and the core by this PE's. */
+/* The segment: one block of the symmetric heap. A program names another PE's part by that PE's own
+ * address, which we translate to this PE's symmetric one. */
 #ifndef PEAL_API_GASNET_SEGMENT_H
 #define PEAL_API_GASNET_SEGMENT_H
 

@@ -11,7 +11,7 @@
 
 _Static_assert(gex_AM_MaxArgs() == AM_MAX_ARGS && gex_AM_LUBRequestMedium() == AM_MAX_MEDIUM &&
                    gex_AM_LUBRequestLong() == AM_MAX_LONG,
-               "the header states the core's limits");
+               "the header states the limits of am/");
 
 ALWAYS_INLINE size_t payload_limit(enum am_kind kind)
 {
@@ -25,31 +25,47 @@ ALWAYS_INLINE void require_payload_size(const char *routine, enum am_kind kind, 
                   payload_limit(kind));
 }
 
-/* Payloads are copied before a call returns, so any form of local completion is met at once. */
-ALWAYS_INLINE void complete_locally(const char *routine, gex_Event_t *option, bool is_request)
+/* Payloads are copied before a call returns, so any form of local lc_opt is met at once. */
+ALWAYS_INLINE void complete_locally(const char *routine, gex_Event_t *lc_opt,
+                                    enum am_direction direction)
 {
-    if (LIKELY(option == GEX_EVENT_NOW) || (option == GEX_EVENT_GROUP && is_request))
+    bool is_request = direction == AM_REQUEST;
+    if (LIKELY(lc_opt == GEX_EVENT_NOW) || (lc_opt == GEX_EVENT_GROUP && is_request))
         return;
-    if (!option || option == GEX_EVENT_DEFER || option == GEX_EVENT_GROUP)
+    if (!lc_opt || lc_opt == GEX_EVENT_DEFER || lc_opt == GEX_EVENT_GROUP)
         log_fatal("%s: lc_opt must be GEX_EVENT_NOW%s or an event's address", routine,
                   is_request ? ", GEX_EVENT_GROUP" : "");
-    *option = GEX_EVENT_INVALID;
+    *lc_opt = GEX_EVENT_INVALID;
 }
 
+struct payload {
+    const void *source;
+    size_t size;
+    void *target; /* a Long's */
+    gex_Event_t *lc_opt;
+};
+
+/* Checks the arguments. */
 ALWAYS_INLINE struct am_message message_for(const char *routine, enum am_kind kind, int pe,
-                                            gex_impl_call call, const void *payload, size_t size,
-                                            void *target)
+                                            gex_impl_call call, struct payload payload)
 {
+    size_t size = payload.size;
     require_payload_size(routine, kind, size);
-    if (UNLIKELY(size && !payload))
+    if (UNLIKELY(size && !payload.source))
         log_fatal("%s: the payload of %zu bytes is at NULL", routine, size);
     void *mapped = NULL;
     if (kind == AM_LONG && size) {
-        size_t offset = require_in_segment(routine, pe, target, size);
+        size_t offset = require_in_segment(routine, pe, payload.target, size);
         mapped = the_segment.parts[pe].mapped ? the_segment.parts[pe].mapped + offset : NULL;
     }
-    return (struct am_message){kind,          call.gex_handler, call.gex_count, (uint32_t)size,
-                               call.gex_args, payload,          target,         mapped};
+    return (struct am_message){.kind = kind,
+                               .handler = call.gex_handler,
+                               .n_args = call.gex_count,
+                               .size = (uint32_t)size,
+                               .args = call.gex_args,
+                               .payload = payload.source,
+                               .target = payload.target,
+                               .mapped = mapped};
 }
 
 /* These wait, running handlers meanwhile. */
@@ -63,22 +79,23 @@ ALWAYS_INLINE struct am_record *stage_request(const char *routine, struct am_loc
     return LIKELY(record) || immediate ? record : wait_for_ring(routine, local_pe, length);
 }
 
-ALWAYS_INLINE void place_long(const struct am_message *message)
+ALWAYS_INLINE void copy_long(const struct am_message *message)
 {
     if (message->kind == AM_LONG && message->mapped)
         memmove(message->mapped, message->payload, message->size);
 }
 
-/* By value, so that the short path's message stays in registers. */
-ALWAYS_INLINE void send_far(int pe, bool is_request, struct am_message message)
+/* By value, so that the fast path's message stays in registers. */
+ALWAYS_INLINE void send_net(int pe, enum am_direction direction, struct am_message message)
 {
-    am_net_send(pe, is_request, &message, false);
+    am_net_send(pe, direction, &message);
 }
 
-/* Programs count on requests to poll. Returns 0, for a request to return. */
+/* Programs rely on requests to poll. It returns 0, so that a request can end in a tail call to it.
+ */
 int poll_for_sender(void);
 
-ALWAYS_INLINE void poll_now_and_then(void)
+ALWAYS_INLINE void poll_periodically(void)
 {
     static THREAD_LOCAL unsigned requests;
     if (UNLIKELY(++requests % 32 == 0))

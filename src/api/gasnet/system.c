@@ -1,19 +1,8 @@
-/* A neighborhood and a host are the same thing: the PEs that share memory. */
-#include "api/gasnet/system.h"
-
+/* The gex_System queries. A neighborhood and a host are the same thing: the PEs that share
+ * memory. */
 #include "api/gasnet/client.h"
-#include "base/log.h"
 
-static struct gex_impl_rank_info *local_pes;
-
-void system_open(void)
-{
-    local_pes = must_calloc((size_t)topology()->n_local, sizeof *local_pes);
-    for (int place = 0; place < topology()->n_local; place++)
-        local_pes[place].gex_jobrank = (gex_Rank_t)topology()->local_pes[place];
-}
-
-static void give(gex_Rank_t *result, int value)
+static void set_if_wanted(gex_Rank_t *result, int value)
 {
     if (result)
         *result = (gex_Rank_t)value;
@@ -35,9 +24,9 @@ void gex_System_QueryNbrhdInfo(gex_RankInfo_t **info, gex_Rank_t *count, gex_Ran
 {
     require_running(__func__);
     if (info)
-        *info = local_pes;
-    give(count, topology()->n_local);
-    give(own_index, topology()->local_rank_of[topology()->pe]);
+        *info = the_client.local_pes;
+    set_if_wanted(count, topology()->n_local);
+    set_if_wanted(own_index, topology()->local_rank_of[topology()->pe]);
 }
 
 void gex_System_QueryHostInfo(gex_RankInfo_t **info, gex_Rank_t *count, gex_Rank_t *own_index)
@@ -50,16 +39,16 @@ void gex_System_QueryMyPosition(gex_Rank_t *n_neighborhoods, gex_Rank_t *neighbo
                                 gex_Rank_t *n_hosts, gex_Rank_t *host)
 {
     require_running(__func__);
-    give(n_neighborhoods, topology()->n_hosts);
-    give(neighborhood, topology()->host_of[topology()->pe]);
-    give(n_hosts, topology()->n_hosts);
-    give(host, topology()->host_of[topology()->pe]);
+    set_if_wanted(n_neighborhoods, topology()->n_hosts);
+    set_if_wanted(neighborhood, topology()->host_of[topology()->pe]);
+    set_if_wanted(n_hosts, topology()->n_hosts);
+    set_if_wanted(host, topology()->host_of[topology()->pe]);
 }
 
 uint64_t gex_System_QueryMaxThreads(void)
 {
     require_running(__func__);
-    return am_client.threaded ? INT32_MAX : 1;
+    return am_is_threaded() ? INT32_MAX : 1;
 }
 
 int gex_System_QueryHiddenAMConcurrencyLevel(void)

@@ -9,28 +9,27 @@
 #include "coll/collective.h"
 
 #define SIZE_QUERY (GEX_FLAG_TM_SCRATCH_SIZE_MIN | GEX_FLAG_TM_SCRATCH_SIZE_RECOMMENDED)
-#define SCRATCH_SIZE                                                            \
-    ((size_t)GASNET_PAGESIZE) /* clients take 0 to mean that they are no member \
-                               */
+#define SCRATCH_SIZE ((size_t)GASNET_PAGESIZE) /* not 0, which clients read as "not a member" */
 
 struct gex_impl_team primordial_team;
 static struct gex_impl_team pair;
 
-/* A destroyed team's record stays for a while, so that a late use of it is recognised. */
+/* A destroyed team's record stays for a while, so that a late use of it is recognized. The
+ * exchange acquires and releases, since another thread may free the record. */
 static gex_TM_t _Atomic destroyed[1024];
-static atomic_uint n_destroyed;
+static atomic_uint n_destroyed; /* relaxed: it only picks a slot */
 
 static void find_local_pes(gex_TM_t team)
 {
     const struct group *all = &team->core.all;
     team->local_pes = must_calloc((size_t)all->size, sizeof(struct am_local_pe *));
-    for (int rank = 0; rank < all->size && !stats_on; rank++)
+    for (int rank = 0; rank < all->size && !stats_enabled(); rank++)
         team->local_pes[rank] = am_local_pe_of(group_pe(all, rank));
 }
 
 gex_TM_t teams_open_primordial(void)
 {
-    team_init(&primordial_team.core, team_world(), TEAM_TAG_GASNET, 0, 1, topology()->n_pes);
+    team_init_private(&primordial_team.core, "GASNet-EX");
     primordial_team.flags = the_client.flags;
     find_local_pes(&primordial_team);
     pair = primordial_team;
@@ -60,7 +59,8 @@ void fail_rank(const char *routine, gex_TM_t team, gex_Rank_t rank)
     log_fatal("%s: rank %u is not in a team of %d", routine, rank, team->core.all.size);
 }
 
-/* Of these PEs, in this order. Teams made by one call have different first members. */
+/* A team of these PEs, in this order. Teams made by one call differ in their first members, so
+ * that member makes the id unique. */
 static gex_TM_t make_team(const struct team *parent, int *pes, int size, gex_Memvec_t scratch,
                           gex_Flags_t flags)
 {
@@ -74,13 +74,13 @@ static gex_TM_t make_team(const struct team *parent, int *pes, int size, gex_Mem
     return team;
 }
 
-struct vote {
+struct split_choice {
     int color, key, rank;
 };
 
 static int by_key(const void *left, const void *right)
 {
-    const struct vote *a = left, *b = right;
+    const struct split_choice *a = left, *b = right;
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->rank - b->rank;
 }
 
@@ -94,24 +94,24 @@ size_t gex_TM_Split(gex_TM_t *result, gex_TM_t parent_team, int color, int key, 
     if (result && color < 0)
         log_fatal("%s: the color %d is negative", __func__, color);
 
-    struct vote own = {result ? color : -1, key, parent->all.rank};
-    struct vote *votes = must_calloc((size_t)parent->all.size, sizeof *votes);
+    struct split_choice own = {result ? color : -1, key, parent->all.rank};
+    struct split_choice *choices = must_calloc((size_t)parent->all.size, sizeof *choices);
     struct collective gather;
-    collective_gather_start(&gather, __func__, parent, votes, &own, sizeof own);
+    collective_gather_start(&gather, __func__, parent, choices, &own, sizeof own);
     schedule_end(&gather);
     parent->splits++;
     if (result) {
         int size = 0, *pes = must_calloc((size_t)parent->all.size, sizeof *pes);
         for (int rank = 0; rank < parent->all.size; rank++)
-            if (votes[rank].color == color)
-                votes[size++] = votes[rank];
-        qsort(votes, (size_t)size, sizeof *votes, by_key);
+            if (choices[rank].color == color)
+                choices[size++] = choices[rank];
+        qsort(choices, (size_t)size, sizeof *choices, by_key);
         for (int rank = 0; rank < size; rank++)
-            pes[rank] = group_pe(&parent->all, votes[rank].rank);
+            pes[rank] = group_pe(&parent->all, choices[rank].rank);
         *result = make_team(parent, pes, size, (gex_Memvec_t){scratch, scratch_size}, flags);
         free(pes);
     }
-    free(votes);
+    free(choices);
     return 0;
 }
 
@@ -166,7 +166,9 @@ int gex_TM_Destroy(gex_TM_t team, gex_Memvec_t *scratch, gex_Flags_t flags)
         *scratch = team->scratch;
     team_release(&team->core);
     free(team->local_pes);
-    free(atomic_exchange(&destroyed[n_destroyed++ % COUNT_OF(destroyed)], team));
+    size_t slot =
+        atomic_fetch_add_explicit(&n_destroyed, 1, memory_order_relaxed) % COUNT_OF(destroyed);
+    free(atomic_exchange_explicit(&destroyed[slot], team, memory_order_acq_rel));
     return hands_back;
 }
 

@@ -5,12 +5,11 @@
 #include "api/gasnet/client.h"
 #include "coll/team.h"
 
-#define TEAM_TAG_GASNET (TEAM_TAG_AGGREGATION - 1)
-#define TEAM_TAG_GASNET_EXIT (TEAM_TAG_AGGREGATION - 2)
-
+/* A gex_TM_t is a pointer to this, and not a handle from base/handle_table.h, so that sending a
+ * message needs no look-up. */
 struct gex_impl_team {
     struct team core;               /* of size 0 once destroyed */
-    struct am_local_pe **local_pes; /* for each rank; NULL where requests take the long way */
+    struct am_local_pe **local_pes; /* for each rank; NULL where requests take the slow path */
     gex_Flags_t flags;
     gex_Memvec_t scratch; /* the client's; Peal only hands it back */
     const void *cdata;

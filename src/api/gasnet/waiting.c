@@ -1,17 +1,17 @@
 /* Polling, blocking on a condition, and a sender's waits for room. */
 #include "api/gasnet/send.h"
-#include "base/wait.h"
-#include "job/exit_flush.h"
-#include "progress/message.h"
 #include "progress/polling.h"
+#include "progress/wait.h"
 
-/* Looks at active messages alone for each turn of the whole progress loop, early in a wait. */
-#define QUICK_LOOKS 16
-#define QUICK_SPINS 16
+/* Early in GASNET_BLOCKUNTIL, most steps poll only active messages, and most of those only the last
+ * sender, who is the likeliest to answer. */
+#define EARLY_SPINS 16
+#define STEPS_PER_FULL_POLL 16
+#define STEPS_PER_SCAN 4 /* of all senders; the second step is the first such */
 
 static THREAD_LOCAL struct {
-    struct waiter waiter;
-    unsigned looks;
+    struct wait wait;
+    unsigned steps;
 } blocking;
 
 static void enter(const char *routine)
@@ -23,7 +23,7 @@ static void enter(const char *routine)
 
 int gasnet_AMPoll(void)
 {
-    if (!the_client.running)
+    if (!client_is_running())
         return report_error(GASNET_ERR_NOT_INIT, "%s: called before gex_Client_Init", __func__);
     enter(__func__);
     polling_in(__func__);
@@ -35,8 +35,8 @@ int poll_for_sender(void)
     static THREAD_LOCAL unsigned polls;
     am_enter();
     wait_note_work();
-    if (++polls % 32 == 0) /* between hosts, a turn costs a system call */
-        message_progress(false);
+    if (++polls % 32 == 0) /* between hosts, a full poll costs a system call */
+        progress_poll(false);
     else
         am_progress(false);
     return 0;
@@ -54,37 +54,39 @@ void gex_impl_wait_begin(void)
 {
     enter("GASNET_BLOCKUNTIL");
     am_hurry();
-    blocking.looks = 0;
-    blocking.waiter = (struct waiter){.what = "GASNET_BLOCKUNTIL", .on_memory = true};
+    blocking.steps = 0;
+    blocking.wait = wait_begin("GASNET_BLOCKUNTIL", WAIT_ON_MEMORY, WAIT_NO_PE);
 }
 
 void gex_impl_wait_step(void)
 {
-    struct waiter *waiter = &blocking.waiter;
-    bool early = waiter->spins < QUICK_SPINS && !waiter->idle_since && !topology()->oversubscribed;
-    if (UNLIKELY(waiter->idle_since))
-        farewell_note_idle();
-    if (!early || ++blocking.looks % QUICK_LOOKS == 0)
-        wait_step(waiter);
-    else if (blocking.looks % 4 != 2 ? am_linger() : am_progress(false))
-        wait_restart(waiter);
+    struct wait *wait = &blocking.wait;
+    bool early = wait->spins < EARLY_SPINS && !wait->idle_since && !topology()->oversubscribed;
+    if (UNLIKELY(wait->idle_since))
+        progress_note_idle();
+    if (!early || ++blocking.steps % STEPS_PER_FULL_POLL == 0)
+        wait_poll(wait);
+    else if (blocking.steps % STEPS_PER_SCAN == 2 ? am_progress(false) : am_shm_poll_last_sender())
+        wait_restart(wait);
 }
 
 struct am_record *wait_for_ring(const char *routine, struct am_local_pe *local_pe, size_t length)
 {
-    struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(local_pe->pe)};
+    struct wait wait = wait_begin(routine, 0, local_pe->pe);
     struct am_record *record;
     am_enter();
     do
-        wait_step(&waiter);
+        wait_poll(&wait);
     while (!(record = am_shm_stage_request(local_pe, length, true)));
+    wait_end(&wait);
     return record;
 }
 
 void wait_for_window(const char *routine, int pe)
 {
-    struct waiter waiter = {.what = routine, .whom = WAIT_FOR_PE(pe)};
+    struct wait wait = wait_begin(routine, 0, pe);
     am_enter();
     while (!am_net_has_room(pe))
-        wait_step(&waiter);
+        wait_poll(&wait);
+    wait_end(&wait);
 }

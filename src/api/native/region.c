@@ -1,5 +1,5 @@
-/* peal.h: regions, reached by key. One in this PE, or in symmetric memory on this host, is
- * accessed in place; any other through its owner, which checks that it still exists. */
+/* peal.h: regions, reached by key. A region in this PE, or in symmetric memory on this host, is
+ * accessed in place. Any other is accessed by its owner, which checks that it still exists. */
 #include "rma/region.h"
 #include "api/native/request.h"
 #include "base/hash.h"
@@ -7,8 +7,9 @@
 #include "base/stats.h"
 #include "job/job.h"
 #include "memory/bounds.h"
-#include "progress/message.h"
 #include "progress/polling.h"
+#include "progress/progress.h"
+#include "progress/wait.h"
 #include "rma/exclusion.h"
 #include "rma/remote.h"
 #include "rma/rma.h"
@@ -17,14 +18,14 @@
 struct key_fields {
     region_id region;
     uint64_t size;
-    struct location at; /* in the segment SEGMENT_COUNT, the offset is the owner's address */
+    struct location at; /* for private memory: SEGMENT_COUNT, and the owner's address */
     uint64_t pe;
-    uint64_t seal; /* catches a key that was damaged, never filled in, or of an earlier job */
+    uint64_t checksum; /* catches a key that was damaged, never filled in, or of an earlier job */
 };
 
 _Static_assert(sizeof(struct key_fields) == sizeof(peal_key), "a key is its fields");
 
-static uint64_t seal_of(const struct key_fields *key)
+static uint64_t checksum_of(const struct key_fields *key)
 {
     uint64_t where = hash_mix(key->at.offset, key->at.segment ^ key->pe << 8);
     return hash_mix(where ^ hash_mix(key->region, key->size), topology()->job);
@@ -37,8 +38,9 @@ static peal_status open_key(const peal_key *given, struct key_fields *key)
     if (!given)
         return PEAL_ERR_ARGUMENT;
     memcpy(key, given, sizeof *key);
-    return key->seal == seal_of(key) && key->pe < (uint64_t)topology()->n_pes ? PEAL_OK
-                                                                              : PEAL_ERR_HANDLE;
+    return key->checksum == checksum_of(key) && key->pe < (uint64_t)topology()->n_pes
+               ? PEAL_OK
+               : PEAL_ERR_HANDLE;
 }
 
 peal_status peal_region_register(void *memory, size_t size, peal_key *given)
@@ -58,9 +60,9 @@ peal_status peal_region_register(void *memory, size_t size, peal_key *given)
     if (!symmetric_map(topology()->pe, memory, size)) {
         key.at = (struct location){SEGMENT_COUNT, (uintptr_t)memory};
         if (topology()->n_local > 1)
-            messages_serve_local();
+            progress_serve_local();
     }
-    key.seal = seal_of(&key);
+    key.checksum = checksum_of(&key);
     memcpy(given, &key, sizeof key);
     return PEAL_OK;
 }
@@ -75,7 +77,7 @@ peal_status peal_region_unregister(const peal_key *given)
 }
 
 /* A put has `source`, a get `target`, and an atomic `update` and perhaps `target`. */
-struct operation {
+struct region_operation {
     size_t offset, size;
     const void *source;
     void *target;
@@ -83,7 +85,7 @@ struct operation {
     const struct word_update *update;
 };
 
-static void apply(char *region, const struct operation *operation)
+static void apply(char *region, const struct region_operation *operation)
 {
     const struct word_update *update = operation->update;
     char *at = region + operation->offset;
@@ -99,7 +101,8 @@ static void apply(char *region, const struct operation *operation)
 }
 
 /* Returns PEAL_PENDING if the region is out of this PE's reach. */
-static peal_status apply_in_place(const struct key_fields *key, const struct operation *operation)
+static peal_status apply_in_place(const struct key_fields *key,
+                                  const struct region_operation *operation)
 {
     int pe = (int)key->pe;
     if (operation->target)
@@ -109,7 +112,7 @@ static peal_status apply_in_place(const struct key_fields *key, const struct ope
         return PEAL_ERR_HANDLE;
     if (mapped) {
         if (operation->update)
-            exclusion_before_atomic(pe, segments[key->at.segment].base + key->at.offset +
+            exclusion_before_atomic(pe, segment_get(key->at.segment)->base + key->at.offset +
                                             operation->offset);
         apply(mapped, operation);
         region_leave(pe, key->region);
@@ -118,17 +121,17 @@ static peal_status apply_in_place(const struct key_fields *key, const struct ope
     if (pe != topology()->pe)
         return PEAL_PENDING;
     struct span span;
-    regions_hold();
+    regions_lock();
     bool exists = region_find(key->region, &span);
     if (exists && operation->update)
         exclusion_claim_word(pe, span.base + operation->offset);
     if (exists)
         apply(span.base, operation);
-    regions_release();
+    regions_unlock();
     return exists ? PEAL_OK : PEAL_ERR_HANDLE;
 }
 
-static void send_to_owner(const struct key_fields *key, const struct operation *operation,
+static void send_to_owner(const struct key_fields *key, const struct region_operation *operation,
                           struct completion *completion)
 {
     struct remote at = {(int)key->pe, key->region, operation->offset};
@@ -140,7 +143,7 @@ static void send_to_owner(const struct key_fields *key, const struct operation *
         remote_get(at, operation->target, operation->size, completion);
 }
 
-static enum stats_kind kind_of(const struct operation *operation, bool blocking)
+static enum stats_kind kind_of(const struct region_operation *operation, bool blocking)
 {
     if (!operation->target)
         return operation->update ? STATS_ATOMIC : STATS_PUT;
@@ -151,7 +154,7 @@ static enum stats_kind kind_of(const struct operation *operation, bool blocking)
 
 OPTIONS_END_WITH(peal_async, user);
 
-static peal_status perform(const peal_key *given, struct operation operation,
+static peal_status perform(const peal_key *given, struct region_operation operation,
                            const peal_async *async)
 {
     struct key_fields key;
@@ -174,9 +177,9 @@ static peal_status perform(const peal_key *given, struct operation operation,
 
     int pe = (int)key.pe;
     bool blocking = !async && operation.target;
-    if (UNLIKELY(stats_on))
+    if (stats_enabled())
         stats_add(kind_of(&operation, blocking), pe, operation.size, 1);
-    bool is_sampled = blocking && --symmetric_fetches_left < 0;
+    bool is_sampled = blocking && symmetric_count_fetch();
     if (is_sampled)
         polling_begin_fetch();
     struct completion waited = {.pending = 1};
@@ -206,14 +209,14 @@ static peal_status perform(const peal_key *given, struct operation operation,
 peal_status peal_region_put(const peal_key *key, size_t offset, const void *source, size_t size,
                             const peal_async *async)
 {
-    return perform(key, (struct operation){.offset = offset, .size = size, .source = source},
+    return perform(key, (struct region_operation){.offset = offset, .size = size, .source = source},
                    async);
 }
 
 peal_status peal_region_get(const peal_key *key, size_t offset, void *target, size_t size,
                             const peal_async *async)
 {
-    return perform(key, (struct operation){.offset = offset, .size = size, .target = target},
+    return perform(key, (struct region_operation){.offset = offset, .size = size, .target = target},
                    async);
 }
 
@@ -223,6 +226,11 @@ peal_status peal_region_atomic(const peal_key *key, size_t offset, peal_type typ
     struct word_update update;
     if (!word_update_read(&update, type, op, operand, old != NULL))
         return PEAL_ERR_ARGUMENT;
-    return perform(key, (struct operation){offset, word_size(type), NULL, old, type, &update},
+    return perform(key,
+                   (struct region_operation){.offset = offset,
+                                             .size = word_size(type),
+                                             .target = old,
+                                             .type = type,
+                                             .update = &update},
                    async);
 }

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "base/wait.h"
 #include "job/job.h"
 #include "progress/polling.h"
+#include "progress/wait.h"
 #include "rma/remote.h"
 #include "rma/session.h"
 
@@ -77,12 +77,12 @@ peal_status peal_request_test(peal_request **request)
 
 peal_status peal_request_wait(peal_request **request)
 {
-    struct waiter waiter = {.what = __func__};
     if (request && *request && !completion_is_done(&(*request)->completion)) {
-        waiter.whom = WAIT_FOR_PE((*request)->pe);
-        remote_hurry((*request)->pe);
+        struct wait wait = wait_begin(__func__, 0, (*request)->pe);
+        remote_send_batch((*request)->pe);
+        while (!completion_is_done(&(*request)->completion))
+            wait_poll(&wait);
+        wait_end(&wait);
     }
-    while (request && *request && !completion_is_done(&(*request)->completion))
-        wait_step(&waiter);
     return peal_request_test(request);
 }

@@ -55,32 +55,43 @@ peal_status peal_free(void *memory)
 }
 
 /* Only PEAL_CHECK gives PEAL_ERR_RANGE, and its findings end the job. */
-static NOINLINE peal_status copy_far(int pe, void *target, const void *source, size_t size,
-                                     bool put)
+static peal_status check_bounds(const char *routine, peal_status status, const void *target,
+                                const void *source, size_t size)
 {
-    peal_status status = (put ? rma_put_far : rma_get_far)(pe, target, source, size, RMA_NOW);
     if (status == PEAL_ERR_RANGE) {
-        bounds_require(put ? "peal_put" : "peal_get", "target", target, size);
-        bounds_require(put ? "peal_put" : "peal_get", "source", source, size);
+        bounds_require(routine, "target", target, size);
+        bounds_require(routine, "source", source, size);
     }
     return status;
 }
 
+static NOINLINE peal_status put_slow(int pe, void *target, const void *source, size_t size)
+{
+    return check_bounds("peal_put", rma_put_far(pe, target, source, size, RMA_NOW), target, source,
+                        size);
+}
+
+static NOINLINE peal_status get_slow(int pe, void *target, const void *source, size_t size)
+{
+    return check_bounds("peal_get", rma_get_far(pe, target, source, size, RMA_NOW), target, source,
+                        size);
+}
+
 peal_status peal_put(int pe, void *target, const void *source, size_t size)
 {
-    void *near = symmetric_reach(pe, target, size);
-    if (UNLIKELY(!near || !source))
-        return copy_far(pe, target, source, size, true);
-    word_copy_in(near, source, size);
+    void *mapped = symmetric_reach(pe, target, size);
+    if (UNLIKELY(!mapped || !source))
+        return put_slow(pe, target, source, size);
+    word_copy_in(mapped, source, size);
     return PEAL_OK;
 }
 
 peal_status peal_get(int pe, void *target, const void *source, size_t size)
 {
-    const void *near = symmetric_reach_to_fetch(pe, source, size);
-    if (UNLIKELY(!near || !target))
-        return copy_far(pe, target, source, size, false);
-    word_copy_out(target, near, size);
+    const void *mapped = symmetric_reach_to_fetch(pe, source, size);
+    if (UNLIKELY(!mapped || !target))
+        return get_slow(pe, target, source, size);
+    word_copy_out(target, mapped, size);
     return PEAL_OK;
 }
 
@@ -101,7 +112,7 @@ static peal_status flush(const char *routine, int pe)
 {
     rma_quiet_pe(routine, pe);
     completion_run_callbacks();
-    return remote_take_failure(pe);
+    return remote_take_failure(pe) < 0 ? PEAL_OK : PEAL_ERR_HANDLE;
 }
 
 peal_status peal_flush(int pe)
