@@ -1,118 +1,66 @@
 #include "am/net.h"
 
-#include <stdlib.h>
-
 #include "am/handler.h"
 #include "base/lock.h"
-#include "base/log.h"
-#include "base/wait.h"
-#include "progress/message.h"
+#include "progress/progress.h"
+#include "progress/wait.h"
+#include "rma/coalescer.h"
 #include "transport/topology.h"
 
-/* Messages weigh their size and this, against a window for each PE and direction. The windows
- * share ALL_WINDOWS, so in a large job they and the batches are smaller. */
-#define MESSAGE_WEIGHT 256
+/* A message costs its size plus MESSAGE_OVERHEAD in credits. There is a window for each PE and
+ * direction. The PEs share ALL_WINDOWS, so in a large job the windows and batches are smaller. */
+#define MESSAGE_OVERHEAD 256
 #define ALL_WINDOWS ((size_t)32 << 20)
-#define LARGEST_WINDOW ((size_t)1 << 20)
+#define MAX_WINDOW ((size_t)1 << 20)
 #define MIN_WINDOW ((size_t)4 << 10)
-#define LARGEST_CARRIED 8192
+#define MAX_INLINE_LONG 8192
 
-enum direction {
-    REPLIES,
-    REQUESTS,
-    DIRECTIONS
+/* Every message starts with this, so acknowledgements are piggybacked. It holds the total cost,
+ * modulo 2^32, of the receiver's messages that the sender has handled. */
+struct acknowledgement {
+    uint32_t handled[AM_DIRECTIONS];
 };
 
-/* Opens every message: the weight of the other side's messages that this side has dealt with. */
-struct receipt {
-    uint32_t done[DIRECTIONS];
-};
-
-/* A part of a Long's payload, which is put in place as it arrives. */
-struct piece {
-    struct receipt receipt;
+/* A part of a large Long's payload. It is sent ahead of the record, and copied on arrival. */
+struct fragment {
+    struct acknowledgement acknowledgement;
     void *target;
     uint64_t direction;
     unsigned char bytes[];
 };
 
-/* Weights are sums that wrap. */
-struct stream {
-    struct buffer *open;
-    uint32_t sent, acknowledged;
+/* The requests, or the replies, that we exchange with one PE. */
+struct net_channel {
+    struct coalescer out;
     struct buffer_queue inbox;
-    uint32_t done, told;
-};
-
-struct peer {
-    int pe;
-    bool due, gathering;
-    struct peer *next_due, *next_gathering;
-    struct stream streams[DIRECTIONS];
-    size_t resume_at; /* in the first batch of requests; belongs to the holder of far.running */
+    size_t resume_at;           /* in the inbox's first batch, or 0; guarded by net.running */
+    uint32_t handled, reported; /* credits: in all, and as of our last acknowledgement */
+    /* A PE is ready if it may have batches to run, or be owed an acknowledgement. Its channel of
+     * requests stands for it on the list. */
+    struct net_channel *next_ready;
+    bool is_ready;
 };
 
 static struct {
     struct lock lock;
-    struct peer **peers;
-    struct peer *_Atomic due;       /* may have messages to run, or be owed a receipt */
-    struct peer *_Atomic gathering; /* may have an open batch of requests */
-    uint32_t window, batch_size;
-    alignas(CACHE_LINE) struct lock running; /* taken before far.lock */
-} far;
+    struct coalescer_set channels[AM_DIRECTIONS];
+    /* Relaxed. It changes under the lock, and a poll that misses a PE finds it next time. */
+    struct net_channel *_Atomic ready;
+    size_t batch_size;
+    alignas(CACHE_LINE) struct lock running; /* held while handlers run; taken before net.lock */
+} net;
 
-static struct peer *peer_of(int pe)
+ALWAYS_INLINE struct net_channel *channel_of(int pe, enum am_direction direction)
 {
-    if (UNLIKELY(!far.peers[pe])) {
-        far.peers[pe] = must_calloc(1, sizeof(struct peer));
-        far.peers[pe]->pe = pe;
-    }
-    return far.peers[pe];
+    struct coalescer *coalescer = coalescer_find(&net.channels[direction], pe);
+    return (struct net_channel *)(LIKELY(coalescer)
+                                      ? coalescer
+                                      : coalescer_create(&net.channels[direction], pe));
 }
 
-static uint32_t weight_of(const struct buffer *message)
+static uint32_t cost_of(const struct buffer *message)
 {
-    return message->size + MESSAGE_WEIGHT;
-}
-
-static bool within_window(const struct stream *stream)
-{
-    return stream->sent - stream->acknowledged < far.window;
-}
-
-static void make_due(struct peer *peer)
-{
-    if (peer->due)
-        return;
-    peer->due = true;
-    peer->next_due = far.due;
-    far.due = peer;
-}
-
-static void send_with_receipt(struct peer *peer, enum message_kind kind, struct buffer *message)
-{
-    struct receipt *receipt = (struct receipt *)message->data;
-    for (int direction = 0; direction < DIRECTIONS; direction++)
-        receipt->done[direction] = peer->streams[direction].told = peer->streams[direction].done;
-    message_send(peer->pe, kind, message);
-}
-
-static void send_open_batch(struct peer *peer, enum direction direction)
-{
-    struct stream *stream = &peer->streams[direction];
-    struct buffer *batch = stream->open;
-    if (!batch)
-        return;
-    stream->open = NULL;
-    if (batch->size < batch->capacity / 4) { /* or it would hold more memory than it weighs */
-        struct buffer *small = buffer_get(batch->size);
-        memcpy(small->data, batch->data, batch->size);
-        buffer_put(batch);
-        batch = small;
-    }
-    stream->sent += weight_of(batch);
-    send_with_receipt(peer, direction == REQUESTS ? MESSAGE_AM_REQUESTS : MESSAGE_AM_REPLIES,
-                      batch);
+    return message->size + MESSAGE_OVERHEAD;
 }
 
 /* The bytes from one record's start to the next one's. */
@@ -121,107 +69,134 @@ static size_t stride_of(size_t length)
     return round_up(length, 16);
 }
 
-static void append(struct peer *peer, enum direction direction, const struct am_message *message)
+/* ---- Sending. The caller of a static function holds net.lock. ---- */
+
+/* Fills in the acknowledgement, sends the message, and returns its cost. */
+static uint32_t send_message(int pe, enum message_kind kind, struct buffer *message)
 {
-    struct stream *stream = &peer->streams[direction];
-    size_t length = am_record_length(message->kind, message->n_args, message->size);
-    size_t stride = stride_of(length);
-    if (stream->open && stream->open->size + stride > stream->open->capacity)
-        send_open_batch(peer, direction);
-    if (!stream->open) {
-        stream->open = buffer_get(size_max(sizeof(struct receipt) + stride, far.batch_size));
-        stream->open->size = sizeof(struct receipt);
+    struct acknowledgement *acknowledgement = (struct acknowledgement *)message->data;
+    for (enum am_direction direction = 0; direction < AM_DIRECTIONS; direction++) {
+        struct net_channel *channel = channel_of(pe, direction);
+        acknowledgement->handled[direction] = channel->reported = channel->handled;
     }
-    struct buffer *batch = stream->open;
-    struct am_record *record = (struct am_record *)(batch->data + batch->size);
-    am_record_write(record, message);
+    uint32_t cost = cost_of(message);
+    message_send(pe, kind, message);
+    return cost;
+}
+
+static uint32_t transmit(struct coalescer *coalescer, struct buffer *batch)
+{
+    /* Credits must bound memory, so a batch that is mostly empty moves to a smaller buffer. */
+    if (batch->size < batch->capacity / 4) {
+        struct buffer *small = buffer_get(batch->size);
+        memcpy(small->data, batch->data, batch->size);
+        buffer_put(batch);
+        batch = small;
+    }
+    bool is_request = coalescer->set == &net.channels[AM_REQUEST];
+    return send_message(coalescer->pe, is_request ? MESSAGE_AM_REQUESTS : MESSAGE_AM_REPLIES,
+                        batch);
+}
+
+static void append(struct coalescer *coalescer, const struct am_message *message)
+{
+    size_t stride = stride_of(am_record_length(message->kind, message->n_args, message->size));
+    if (coalescer->open && coalescer->open->size + stride > coalescer->open->capacity)
+        coalescer_send(coalescer);
+    if (!coalescer->open) {
+        coalescer->open =
+            buffer_get(size_max(sizeof(struct acknowledgement) + stride, net.batch_size));
+        coalescer->open->size = sizeof(struct acknowledgement);
+    }
+    struct buffer *batch = coalescer->open;
+    am_record_write((struct am_record *)(batch->data + batch->size), message);
     batch->size += (uint32_t)stride;
-    if (batch->size + stride > batch->capacity) /* the next is likely to be as long */
-        send_open_batch(peer, direction);
+    if (batch->size + stride > batch->capacity) /* the next record is likely to be as long */
+        coalescer_send(coalescer);
 }
 
 /* Drops the lock while it copies. */
-static void send_pieces(struct peer *peer, enum direction direction,
-                        const struct am_message *message)
+static void send_fragments(struct coalescer *coalescer, enum am_direction direction,
+                           const struct am_message *message)
 {
     for (size_t done = 0, size; done < message->size; done += size) {
-        lock_release(&far.lock);
-        size = size_min(message->size - done, FAR_MESSAGE_MAX - sizeof(struct piece));
-        struct buffer *buffer = buffer_get(sizeof(struct piece) + size);
-        struct piece *piece = (struct piece *)buffer->data;
-        piece->target = (char *)message->target + done;
-        piece->direction = direction;
-        memcpy(piece->bytes, (const char *)message->payload + done, size);
-        lock_acquire(&far.lock);
-        peer->streams[direction].sent += weight_of(buffer);
-        send_with_receipt(peer, MESSAGE_AM_PIECE, buffer);
+        lock_release(&net.lock);
+        size = size_min(message->size - done, FAR_MESSAGE_MAX - sizeof(struct fragment));
+        struct buffer *buffer = buffer_get(sizeof(struct fragment) + size);
+        struct fragment *fragment = (struct fragment *)buffer->data;
+        fragment->target = (char *)message->target + done;
+        fragment->direction = direction;
+        memcpy(fragment->bytes, (const char *)message->payload + done, size);
+        lock_acquire(&net.lock);
+        coalescer->sent += send_message(coalescer->pe, MESSAGE_AM_PIECE, buffer);
     }
 }
 
-bool am_net_has_room(int pe)
+ALWAYS_INLINE void send_record(struct coalescer *coalescer, enum am_direction direction,
+                               const struct am_message *message)
 {
-    lock_acquire(&far.lock);
-    bool room = within_window(&peer_of(pe)->streams[REQUESTS]);
-    lock_release(&far.lock);
-    return room;
-}
-
-static bool send(int pe, bool is_request, const struct am_message *message, bool if_room)
-{
-    enum direction direction = is_request ? REQUESTS : REPLIES;
-    lock_acquire(&far.lock);
-    struct peer *peer = peer_of(pe);
-    struct stream *stream = &peer->streams[direction];
-    if (if_room && UNLIKELY(!within_window(stream))) {
-        lock_release(&far.lock);
-        return false;
+    if (message->kind != AM_LONG) {
+        append(coalescer, message);
+    } else if (message->size <= MAX_INLINE_LONG) {
+        struct am_message with_payload = *message;
+        with_payload.kind = AM_LONG_INLINE;
+        append(coalescer, &with_payload);
+    } else {
+        send_fragments(coalescer, direction, message);
+        append(coalescer, message);
+        coalescer_send(coalescer);
     }
-    struct am_message carried;
-    bool at_once = is_request && stream->sent == stream->acknowledged;
-    if (message->kind == AM_LONG && message->size > LARGEST_CARRIED) {
-        send_pieces(peer, direction, message);
-        at_once = true;
-    } else if (message->kind == AM_LONG) {
-        carried = *message;
-        carried.kind = AM_LONG_INLINE;
-        message = &carried;
-    }
-    append(peer, direction, message);
-    if (at_once) {
-        send_open_batch(peer, direction);
-    } else if (is_request && UNLIKELY(!peer->gathering)) {
-        peer->gathering = true;
-        peer->next_gathering = far.gathering;
-        far.gathering = peer;
-    }
-    lock_release(&far.lock);
-    return true;
+    if (direction == AM_REQUEST)
+        coalescer_submit(coalescer);
 }
 
 void am_net_send(int pe, enum am_direction direction, const struct am_message *message)
 {
-    send(pe, direction == AM_REQUEST, message, false);
+    lock_acquire(&net.lock);
+    send_record(&channel_of(pe, direction)->out, direction, message);
+    lock_release(&net.lock);
 }
 
 bool am_net_try_request(int pe, const struct am_message *message)
 {
-    return send(pe, true, message, true);
+    lock_acquire(&net.lock);
+    struct coalescer *coalescer = &channel_of(pe, AM_REQUEST)->out;
+    bool has_room = coalescer_has_credit(coalescer);
+    if (LIKELY(has_room))
+        send_record(coalescer, AM_REQUEST, message);
+    lock_release(&net.lock);
+    return has_room;
+}
+
+bool am_net_has_room(int pe)
+{
+    lock_acquire(&net.lock);
+    bool has_room = coalescer_has_credit(&channel_of(pe, AM_REQUEST)->out);
+    lock_release(&net.lock);
+    return has_room;
 }
 
 void am_net_send_batches(void)
 {
-    if (!atomic_load_explicit(&far.gathering, memory_order_relaxed))
+    if (!coalescer_set_has_deferred(&net.channels[AM_REQUEST]))
         return;
-    lock_acquire(&far.lock);
-    for (struct peer *peer = atomic_exchange(&far.gathering, NULL); peer;
-         peer = peer->next_gathering) {
-        peer->gathering = false;
-        send_open_batch(peer, REQUESTS);
-    }
-    lock_release(&far.lock);
+    lock_acquire(&net.lock);
+    coalescer_set_send(&net.channels[AM_REQUEST]);
+    lock_release(&net.lock);
 }
 
-static void place(const struct buffer *message, void *target, const void *bytes, size_t size)
+/* ---- Receiving, on any thread ---- */
+
+static void mark_ready(struct net_channel *requests)
+{
+    if (requests->is_ready)
+        return;
+    requests->is_ready = true;
+    requests->next_ready = atomic_load_explicit(&net.ready, memory_order_relaxed);
+    atomic_store_explicit(&net.ready, requests, memory_order_relaxed);
+}
+
+static void copy_long(const struct buffer *message, void *target, const void *bytes, size_t size)
 {
     if (!size)
         return;
@@ -230,55 +205,54 @@ static void place(const struct buffer *message, void *target, const void *bytes,
     memcpy(target, bytes, size);
 }
 
-/* The caller holds far.lock. */
-static struct peer *take_receipt(const struct buffer *message)
+/* The caller holds net.lock. */
+static void take_acknowledgement(const struct buffer *message)
 {
-    if (message->size < sizeof(struct receipt) || topology()->local_rank_of[message->pe] >= 0)
+    const struct acknowledgement *acknowledgement = (const struct acknowledgement *)message->data;
+    if (message->size < sizeof *acknowledgement || topology()->local_rank_of[message->pe] >= 0)
         message_reject(message, "active message");
-    struct peer *peer = peer_of(message->pe);
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        struct stream *stream = &peer->streams[direction];
-        uint32_t done = ((const struct receipt *)message->data)->done[direction];
-        if (done - stream->acknowledged > stream->sent - stream->acknowledged)
-            message_reject(message, "receipt");
-        stream->acknowledged = done;
+    for (enum am_direction direction = 0; direction < AM_DIRECTIONS; direction++) {
+        struct coalescer *coalescer = &channel_of(message->pe, direction)->out;
+        if (!coalescer_acknowledge(coalescer,
+                                   acknowledgement->handled[direction] - coalescer->acknowledged))
+            message_reject(message, "acknowledgement");
     }
-    if (peer->streams[REQUESTS].sent == peer->streams[REQUESTS].acknowledged)
-        send_open_batch(peer, REQUESTS);
-    make_due(peer);
-    return peer;
+    mark_ready(channel_of(message->pe, AM_REQUEST));
 }
 
-static void handle_piece(struct buffer *message)
+static void handle_fragment(struct buffer *message)
 {
-    const struct piece *piece = (const struct piece *)message->data;
-    if (message->size < sizeof *piece || piece->direction >= DIRECTIONS)
+    const struct fragment *fragment = (const struct fragment *)message->data;
+    if (message->size < sizeof *fragment || fragment->direction >= AM_DIRECTIONS)
         message_reject(message, "Long message");
     message_show_order();
-    place(message, piece->target, piece->bytes, message->size - sizeof *piece);
-    lock_acquire(&far.lock);
-    take_receipt(message)->streams[piece->direction].done += weight_of(message);
-    lock_release(&far.lock);
+    copy_long(message, fragment->target, fragment->bytes, message->size - sizeof *fragment);
+    lock_acquire(&net.lock);
+    take_acknowledgement(message);
+    channel_of(message->pe, (enum am_direction)fragment->direction)->handled += cost_of(message);
+    lock_release(&net.lock);
     buffer_put(message);
 }
 
 static void handle_batch(struct buffer *message)
 {
-    bool has_records = message->size > sizeof(struct receipt);
-    enum direction direction = message->kind == MESSAGE_AM_REQUESTS ? REQUESTS : REPLIES;
-    lock_acquire(&far.lock);
-    struct peer *peer = take_receipt(message);
+    bool has_records = message->size > sizeof(struct acknowledgement);
+    enum am_direction direction = message->kind == MESSAGE_AM_REQUESTS ? AM_REQUEST : AM_REPLY;
+    lock_acquire(&net.lock);
+    take_acknowledgement(message);
     if (has_records)
-        buffer_queue_push(&peer->streams[direction].inbox, message);
-    lock_release(&far.lock);
+        buffer_queue_push(&channel_of(message->pe, direction)->inbox, message);
+    lock_release(&net.lock);
     if (!has_records)
         buffer_put(message);
 }
 
-/* Runs records from `offset` on, up to the end or a reply. Returns where it stopped. */
-static size_t run_records(const struct buffer *batch, size_t offset, bool is_request)
+/* ---- Running handlers, on the program's threads ---- */
+
+/* Runs records from `offset` on, until the end or until one replies. Returns where it stopped. */
+static size_t run_records(const struct buffer *batch, size_t offset, enum am_direction direction)
 {
-    struct am_token token = {.pe = batch->pe, .is_request = is_request};
+    struct am_token token = {.pe = batch->pe, .is_request = direction == AM_REQUEST};
     am_thread.token = &token;
     while (offset < batch->size && !token.replied) {
         const struct am_record *record = (const struct am_record *)(batch->data + offset);
@@ -286,71 +260,72 @@ static size_t run_records(const struct buffer *batch, size_t offset, bool is_req
         if (UNLIKELY(!length))
             message_reject(batch, "active message");
         if (record->kind == AM_LONG_INLINE)
-            place(batch, am_record_target(record), am_record_payload(record), record->size);
-        am_run(&token, is_request ? AM_REQUEST : AM_REPLY, record->kind, record);
+            copy_long(batch, am_record_target(record), am_record_payload(record), record->size);
+        am_run(&token, direction, record->kind, record);
         offset += stride_of(length);
     }
     am_thread.token = NULL;
     return offset;
 }
 
-/* Runs the first batch, or as much as its replies have room for. Drops the lock for handlers. */
-static bool run_batch(struct peer *peer, enum direction direction)
+/* Runs the first batch of an inbox. Requests stop when the window for their replies closes. It
+ * drops the lock while handlers run. */
+ALWAYS_INLINE bool run_batch(struct net_channel *channel, enum am_direction direction,
+                             const struct coalescer *replies)
 {
-    struct stream *stream = &peer->streams[direction];
-    struct buffer *batch = stream->inbox.first;
+    struct buffer *batch = channel->inbox.first;
     if (!batch)
         return false;
-    bool is_request = direction == REQUESTS;
-    size_t start = is_request && peer->resume_at ? peer->resume_at : sizeof(struct receipt);
-    size_t offset = start;
-    while (offset < batch->size && (!is_request || within_window(&peer->streams[REPLIES]))) {
-        lock_release(&far.lock);
-        offset = run_records(batch, offset, is_request);
-        lock_acquire(&far.lock);
+    size_t start = size_max(channel->resume_at, sizeof(struct acknowledgement)), offset = start;
+    while (offset < batch->size && (direction == AM_REPLY || coalescer_has_credit(replies))) {
+        lock_release(&net.lock);
+        offset = run_records(batch, offset, direction);
+        lock_acquire(&net.lock);
     }
-    if (is_request)
-        peer->resume_at = offset < batch->size ? offset : 0;
+    channel->resume_at = offset < batch->size ? offset : 0;
     if (offset >= batch->size) {
-        stream->done += weight_of(batch);
-        buffer_put(buffer_queue_pop(&stream->inbox));
+        channel->handled += cost_of(batch);
+        buffer_put(buffer_queue_pop(&channel->inbox));
     }
     return offset > start;
 }
 
-static uint32_t owed(const struct peer *peer, enum direction direction)
+static bool serve(struct net_channel *requests)
 {
-    return peer->streams[direction].done - peer->streams[direction].told;
-}
+    int pe = requests->out.pe;
+    struct net_channel *replies = channel_of(pe, AM_REPLY);
+    bool ran = run_batch(replies, AM_REPLY, &replies->out);
+    ran |= run_batch(requests, AM_REQUEST, &replies->out);
+    coalescer_send(&replies->out);
 
-static bool serve(struct peer *peer)
-{
-    bool ran = run_batch(peer, REPLIES);
-    ran |= run_batch(peer, REQUESTS);
-    send_open_batch(peer, REPLIES);
-    /* A receipt waits one turn, since the program's next request would carry it for nothing. */
-    if (owed(peer, REQUESTS) > (ran ? far.window / 4 : 0) || owed(peer, REPLIES) > far.window / 4)
-        send_with_receipt(peer, MESSAGE_AM_REPLIES, buffer_get(sizeof(struct receipt)));
+    /* The program's next request would carry the acknowledgement for free. So unless many credits
+     * are owed, requests get a separate one only on the next poll, and replies get none. */
+    uint32_t many = net.channels[AM_REQUEST].window / 4;
+    if (requests->handled - requests->reported > (ran ? many : 0) ||
+        replies->handled - replies->reported > many)
+        send_message(pe, MESSAGE_AM_REPLIES, buffer_get(sizeof(struct acknowledgement)));
     if (ran)
-        make_due(peer);
+        mark_ready(requests);
     return ran;
 }
 
 bool am_net_progress(bool may_block)
 {
-    /* A thorough look also waits for a thread that has taken the list and may yet add to it. */
-    if ((!may_block && !atomic_load_explicit(&far.due, memory_order_relaxed)) ||
-        !lock_take(&far.running, may_block))
+    /* The list is also empty while another thread serves it, and that thread may add to it again.
+     * So a caller that may go to sleep waits for that thread. */
+    if ((!may_block && !atomic_load_explicit(&net.ready, memory_order_relaxed)) ||
+        !lock_take(&net.running, may_block))
         return false;
     bool moved = false;
-    lock_acquire(&far.lock);
-    for (struct peer *peer = atomic_exchange(&far.due, NULL), *next; peer; peer = next) {
-        next = peer->next_due;
-        peer->due = false;
-        moved |= serve(peer);
+    lock_acquire(&net.lock);
+    struct net_channel *requests = atomic_exchange_explicit(&net.ready, NULL, memory_order_relaxed);
+    for (struct net_channel *next; requests; requests = next) {
+        next = requests->next_ready;
+        requests->is_ready = false;
+        moved |= serve(requests);
     }
-    lock_release(&far.lock);
-    lock_release(&far.running);
+    lock_release(&net.lock);
+    lock_release(&net.running);
     if (moved)
         wait_notify();
     return moved;
@@ -358,26 +333,29 @@ bool am_net_progress(bool may_block)
 
 void am_net_open(void)
 {
-    size_t share = ALL_WINDOWS / (size_t)topology()->n_pes;
-    far.window = (uint32_t)size_min(LARGEST_WINDOW, size_max(MIN_WINDOW, share));
-    far.batch_size = (uint32_t)size_min(FAR_MESSAGE_MAX, far.window / 4);
-    far.peers = must_calloc((size_t)topology()->n_pes, sizeof(struct peer *));
-    message_handle(MESSAGE_AM_REQUESTS, handle_batch);
-    message_handle(MESSAGE_AM_REPLIES, handle_batch);
-    message_handle(MESSAGE_AM_PIECE, handle_piece);
+    static const struct progress_source source = {
+        .handlers = {[MESSAGE_AM_REQUESTS] = handle_batch,
+                     [MESSAGE_AM_REPLIES] = handle_batch,
+                     [MESSAGE_AM_PIECE] = handle_fragment}};
+    size_t window =
+        size_min(MAX_WINDOW, size_max(MIN_WINDOW, ALL_WINDOWS / (size_t)topology()->n_pes));
+    net.batch_size = size_min(FAR_MESSAGE_MAX, window / 4);
+    for (struct coalescer_set *set = net.channels; set < net.channels + AM_DIRECTIONS; set++) {
+        *set = (struct coalescer_set){.record_size = sizeof(struct net_channel),
+                                      .window = (uint32_t)window,
+                                      .transmit = transmit};
+        coalescer_set_open(set);
+    }
+    progress_add_source(&source);
 }
 
 void am_net_close(void)
 {
-    for (int pe = 0; pe < topology()->n_pes; pe++) {
-        for (int direction = 0; far.peers[pe] && direction < DIRECTIONS; direction++) {
-            struct stream *stream = &far.peers[pe]->streams[direction];
-            buffer_queue_discard(&stream->inbox);
-            if (stream->open)
-                buffer_put(stream->open);
-        }
-        free(far.peers[pe]);
+    for (struct coalescer_set *set = net.channels; set < net.channels + AM_DIRECTIONS; set++) {
+        for (int pe = 0; pe < topology()->n_pes; pe++)
+            if (coalescer_find(set, pe))
+                buffer_queue_discard(&((struct net_channel *)coalescer_find(set, pe))->inbox);
+        coalescer_set_close(set);
     }
-    free(far.peers);
-    far.due = far.gathering = NULL;
+    atomic_store_explicit(&net.ready, NULL, memory_order_relaxed);
 }

@@ -1,5 +1,5 @@
 /* The origin's side of small one-sided operations on memory that this PE cannot map. They are
- * coalesced, and rma/target.h applies them.
+ * coalesced as rma/coalescer.h describes, and rma/target.h applies them.
  *
  * Operations on one PE are applied in the order issued, with no further call. Issuing one waits
  * while too much is in flight. */
