@@ -9,7 +9,6 @@
 
 #include "base/log.h"
 #include "mailbox/server.h"
-#include "mailbox/system.h"
 
 #define ACCEPTS_AT_ONCE 16
 #define EXTRA_PENDING 64
@@ -112,7 +111,9 @@ void server_end_pending(peal_mailbox *mailbox, struct pending_connection *pendin
 
 static peal_status welcome_local(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
-    int fds[HANDSHAKE_FDS] = {channel_create_memory(mailbox->max_message), mailbox->doorbell_fd};
+    int fds[HANDSHAKE_FDS] = {
+        sealed_memory("peal-mailbox", channel_memory_size(mailbox->max_message)),
+        mailbox->doorbell_fd};
     if (fds[0] < 0 && errno == EFBIG)
         return report_limit(mailbox, "file-size", file_size_limit());
     if (fds[0] < 0)

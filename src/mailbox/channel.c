@@ -1,34 +1,5 @@
 #include "mailbox/channel.h"
 
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include "mailbox/dense_map.h"
-#include "mailbox/system.h"
-
-/* Until a long message comes, only this much of the spill areas is mapped. Growing a mapping needs
- * no descriptor, and whole ones would scatter thousands of clients over terabytes. */
-static size_t stub_size(void)
-{
-    return (size_t)sysconf(_SC_PAGESIZE);
-}
-
-static size_t both_areas_size(const struct channel *channel)
-{
-    return 2 * large_area_size(channel->max_message);
-}
-
-int channel_create_memory(size_t max_message)
-{
-    return sealed_memory("peal-mailbox", channel_memory_size(max_message));
-}
-
-static struct ring_end ring_at(char *place, size_t capacity)
-{
-    return (struct ring_end){.ring = (struct ring *)place, .capacity = capacity};
-}
-
 static void swap(struct ring_end *one, struct ring_end *other)
 {
     struct ring_end was = *one;
@@ -36,73 +7,9 @@ static void swap(struct ring_end *one, struct ring_end *other)
     *other = was;
 }
 
-bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, size_t max_message)
-{
-    int flags = fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
-    char *mapping =
-        mmap(NULL, LARGE_AREAS_START + stub_size(), PROT_READ | PROT_WRITE, flags, fd, 0);
-    if (mapping == MAP_FAILED)
-        return false;
-    char *dense_page = fd < 0 ? NULL : dense_map_page(fd);
-    size_t shift = slot % RINGS_SHIFTS * CACHE_LINE;
-    char *hot = (dense_page ? dense_page : mapping) + shift, *back = mapping + shift + HOT_BYTES;
-    char *small = hot + sizeof(struct channel_control);
-    char *main_rings[] = {[SIDE_CLIENT] = back, [SIDE_SERVER] = back + RING_BYTES};
-    char *small_rings[] = {[SIDE_CLIENT] = small, [SIDE_SERVER] = small + SMALL_RING_BYTES};
-    *channel = (struct channel){
-        .in = ring_at(main_rings[!side], RING_CAPACITY),
-        .out = ring_at(main_rings[side], RING_CAPACITY),
-        .other_in = ring_at(small_rings[!side], SMALL_RING_CAPACITY),
-        .other_out = ring_at(small_rings[side], SMALL_RING_CAPACITY),
-        .control = (struct channel_control *)hot,
-        .side = (uint8_t)side,
-        .max_message = (uint32_t)max_message,
-        .mapping = mapping,
-        .dense_page = dense_page,
-        .large_areas = mapping + LARGE_AREAS_START,
-    };
-    if (fd >= 0) {
-        swap(&channel->in, &channel->other_in);
-        swap(&channel->out, &channel->other_out);
-    }
-    if (side == SIDE_SERVER)
-        atomic_store_explicit(&channel->control->magic, PROTOCOL_MAGIC, memory_order_relaxed);
-    return true;
-}
-
-void channel_close(struct channel *channel)
-{
-    munmap(channel->large_areas, channel->large_mapped ? both_areas_size(channel) : stub_size());
-    munmap(channel->mapping, LARGE_AREAS_START);
-    if (channel->dense_page)
-        dense_unmap_page(channel->dense_page);
-}
-
-char *channel_large_area(struct channel *channel, enum side writer)
-{
-    if (!channel->large_mapped) {
-        char *whole =
-            mremap(channel->large_areas, stub_size(), both_areas_size(channel), MREMAP_MAYMOVE);
-        if (whole == MAP_FAILED)
-            return NULL;
-        madvise(whole, both_areas_size(channel),
-                MADV_DONTDUMP); /* a core dump would touch it all */
-        channel->large_areas = whole;
-        channel->large_mapped = true;
-    }
-    channel->large_used = true;
-    return channel->large_areas + (writer == SIDE_CLIENT ? 0 : both_areas_size(channel) / 2);
-}
-
-static uint64_t consumed_of(const struct ring_end *writer)
-{
-    /* Acquire pairs with ring_consume: the reader is done with the bytes. */
-    return atomic_load_explicit(&writer->ring->consumed, memory_order_acquire);
-}
-
 static bool large_area_is_free(const struct channel *channel)
 {
-    return is_small_ring(&channel->out) || consumed_of(&channel->out) >= channel->large_until;
+    return is_small_ring(&channel->out) || reader_position(&channel->out) >= channel->large_until;
 }
 
 /* Acquire pairs with unlock_area: we see the client's message, or the pages already freed. */
@@ -125,7 +32,7 @@ static peal_status reserve_large(struct channel *channel, size_t size, void **ro
     if (large_area_is_free(channel))
         channel->large_top = 0;
     /* Room in the ring for a short message, which the commit may turn this into. */
-    if (channel->large_top + size > both_areas_size(channel) / 2 ||
+    if (channel->large_top + size > large_area_size(channel->max_message) ||
         !ring_stage(&channel->out, INLINE_MAX))
         return PEAL_PENDING;
     if (channel->side == SIDE_CLIENT && !try_lock_area(channel, AREA_WRITING))
@@ -151,7 +58,7 @@ static bool may_return_to_small_ring(struct channel *channel, size_t size)
 {
     channel->small_run = size <= SMALL_RING_MAX_MESSAGE ? (uint8_t)(channel->small_run + 1) : 0;
     return channel->small_run % 32 == 4 && !channel->link &&
-           consumed_of(&channel->out) == channel->out.position &&
+           reader_position(&channel->out) == channel->out.position &&
            small_ring_has_room(&channel->other_out, size);
 }
 
@@ -197,7 +104,7 @@ static peal_status peek_large(struct channel *channel, struct ring_message in,
     size_t offset = atomic_load_explicit(&reference->offset, memory_order_relaxed);
     size_t size = atomic_load_explicit(&reference->size, memory_order_relaxed);
     if (size <= INLINE_MAX || size > channel->max_message || offset % CACHE_LINE != 0 ||
-        offset + size > both_areas_size(channel) / 2)
+        offset + size > large_area_size(channel->max_message))
         return PEAL_ERR_PROTOCOL;
     if (channel->link && !link_has_large(channel->link, size))
         return PEAL_PENDING;
@@ -238,18 +145,11 @@ peal_status channel_peek_link(struct channel *channel, struct channel_message *f
     return PEAL_PENDING;
 }
 
-/* A hostile reader could claim any number. */
-uint64_t channel_taken(const struct channel *channel)
-{
-    return size_min(consumed_of(&channel->out), channel->out.position) +
-           size_min(consumed_of(&channel->other_out), channel->other_out.position);
-}
-
 /* A reservation that came to nothing may have left padding or a switch. */
 static bool holds_no_message(const struct ring_end *writer)
 {
     struct ring_end reader = *writer;
-    reader.position = consumed_of(writer) / CACHE_LINE * CACHE_LINE;
+    reader.position = reader_position(writer) / CACHE_LINE * CACHE_LINE;
     for (struct ring_message in; reader.position < writer->position; ring_pass(&reader, in.size))
         if (ring_look(&reader, &in) != RING_MESSAGE ||
             (in.kind != RING_PADDING && in.kind != RECORD_SWITCH))
@@ -285,24 +185,11 @@ void channel_trim(struct channel *channel)
         (channel->link && !link_is_idle(channel->link)) || !try_lock_area(channel, AREA_TRIMMING))
         return;
     struct channel_message unused;
-    if (channel_peek(channel, &unused) == PEAL_PENDING) {
-        if (!channel->link)
-            madvise(channel->large_areas, both_areas_size(channel), MADV_REMOVE);
-        channel->large_mapped =
-            mremap(channel->large_areas, both_areas_size(channel), stub_size(), 0) == MAP_FAILED;
-    }
+    if (channel_peek(channel, &unused) == PEAL_PENDING)
+        channel_unmap_areas(channel);
     unlock_area(channel);
     atomic_thread_fence(
         memory_order_seq_cst); /* pairs with channel_request_wakeup: it may await the lease */
-}
-
-void channel_discard(struct channel *channel, bool keep_replies)
-{
-    if (channel->large_mapped)
-        madvise(channel->large_areas, both_areas_size(channel) / (keep_replies ? 2 : 1),
-                MADV_REMOVE);
-    if (!keep_replies)
-        madvise(channel->mapping, LARGE_AREAS_START, MADV_REMOVE);
 }
 
 /* An honest writer changes the word where the next header goes only by publishing that header. */
@@ -317,6 +204,6 @@ bool channel_audit(struct channel *channel)
     channel->audited_position = channel_consumed(channel);
     channel->audited_word = word;
     return !corrupted &&
-           channel->out.position - consumed_of(&channel->out) <= channel->out.capacity &&
+           channel->out.position - reader_position(&channel->out) <= channel->out.capacity &&
            atomic_load_explicit(&channel->control->magic, memory_order_relaxed) == PROTOCOL_MAGIC;
 }

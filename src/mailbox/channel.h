@@ -1,67 +1,20 @@
-/* One side's view of a connection: a ring and a spill area in each direction.
- *
- * On one host both sides map the same memory, and nothing read from it is trusted. Between hosts
- * each has its own, and a link copies what is written in one to the other. */
+/* Writing and reading a channel's messages: reserve and commit, peek and consume. */
 #ifndef PEAL_MAILBOX_CHANNEL_H
 #define PEAL_MAILBOX_CHANNEL_H
 
-#include <peal.h>
-#include <stdbool.h>
 #include <string.h>
 
+#include "mailbox/channel_memory.h"
 #include "mailbox/link.h"
-#include "mailbox/protocol.h"
-
-/* What every message touches comes first. */
-struct channel {
-    struct ring_end in, out; /* the rings in use, quick or main */
-    struct channel_control *control;
-    struct link *link; /* NULL on one host */
-    uint32_t max_message;
-    uint32_t reserved; /* bytes, while `reserving` */
-    uint8_t side;
-    uint8_t small_run; /* messages in a row that would have fitted the quick ring */
-    uint8_t busy_run;  /* messages in a row while the server was polling this client */
-    bool reserving;
-    bool large_mapped, large_used;
-
-    struct ring_end other_in, other_out;
-    char *mapping, *large_areas;
-    char *dense_page;     /* the first page again, or NULL */
-    size_t large_top;     /* the outgoing area is free from here on */
-    uint64_t large_until; /* and all free once the main ring has been consumed this far */
-    uint64_t audited_position, audited_word;
-};
-
-/* A message that is still in its ring or spill area. */
-struct channel_message {
-    const void *data;
-    size_t size;
-};
-
-/* A new client's memory, which nobody can shrink. Returns -1 on failure. */
-int channel_create_memory(size_t max_message);
-
-/* Maps such memory, or private memory if `fd` is -1. The server's side comes first. */
-bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, size_t max_message);
-void channel_close(struct channel *channel);
-
-/* The spill area that `writer` fills. NULL if it cannot be mapped. */
-char *channel_large_area(struct channel *channel, enum side writer);
 
 /* Frees the pages of long messages, if there has been none since the last call. Server only. */
 void channel_trim(struct channel *channel);
-
-/* Frees the pages that the server may have touched, which would otherwise count against it for as
- * long as the client kept the file. `keep_replies` is for a client that may still be reading. */
-void channel_discard(struct channel *channel, bool keep_replies);
 
 /* False if the other side has written something that no honest one would, even if that looks like
  * an empty ring. */
 bool channel_audit(struct channel *channel);
 
-/* The other side's channel_consumed, as far as we know; and whether that is all that we wrote. */
-uint64_t channel_taken(const struct channel *channel);
+/* Whether the other side has consumed every message that we wrote. */
 bool channel_is_all_taken(const struct channel *channel);
 
 /* Tells the other side that it has been given every message, and that no more will come. */

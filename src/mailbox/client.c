@@ -6,7 +6,6 @@
 
 #include "base/log.h"
 #include "mailbox/stream.h"
-#include "mailbox/system.h"
 #include "ring/doorbell.h"
 
 #define CHECK_INTERVAL MILLISECOND
@@ -68,7 +67,7 @@ static void check_server(peal_connection *connection, uint64_t now)
         link_check_silence(link);
     }
     if (!connection->broken)
-        connection->broken = link                               ? link_status(link)
+        connection->broken = link                               ? link->status
                              : stream_drain(connection->socket) ? PEAL_OK
                                                                 : PEAL_ERR_GONE;
 }
@@ -141,9 +140,9 @@ static NOINLINE void progress_link(peal_connection *connection, struct client_wa
 {
     struct link *link = connection->channel.link;
     link_flush(link);
-    bool moved = !link_uses_rdma(link) && link_poll(link);
+    bool moved = !link->on_rdma && link_poll(link);
     moved |= connection->rdma && rdma_progress(connection->rdma);
-    connection->broken = link_status(link);
+    connection->broken = link->status;
     wait->polls += POLLS_PER_CLOCK / 4;
     if (moved) { /* the caller must see it before we sleep */
         wait->idle_since = 0;

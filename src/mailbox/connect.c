@@ -10,7 +10,6 @@
 #include "mailbox/client.h"
 #include "mailbox/doorbell_page.h"
 #include "mailbox/stream.h"
-#include "mailbox/system.h"
 
 #define RDMA_TIMEOUT (10 * SECOND)
 
@@ -124,7 +123,7 @@ static void try_rdma(peal_connection *connection, const struct attempt *attempt,
         return;
     rdma_accept(connection->rdma, link, rdma_address, rdma_address_size);
     connection_await_rdma(connection, size_min(attempt->deadline, clock_now() + RDMA_TIMEOUT));
-    if (link_uses_rdma(link))
+    if (link->on_rdma)
         return;
     if (!connection->broken)
         log_line("a mailbox connection uses TCP, since RDMA did not reach its server");
@@ -234,6 +233,5 @@ peal_connection_route peal_connection_route_of(const peal_connection *connection
 {
     if (!connection || !connection->channel.link)
         return PEAL_CONNECTION_SHARED_MEMORY;
-    return link_uses_rdma(connection->channel.link) ? PEAL_CONNECTION_RDMA
-                                                    : PEAL_CONNECTION_MESSAGES;
+    return connection->channel.link->on_rdma ? PEAL_CONNECTION_RDMA : PEAL_CONNECTION_MESSAGES;
 }

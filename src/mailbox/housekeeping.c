@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "mailbox/server.h"
-#include "mailbox/system.h"
 
 #define HOUSEKEEPING_INTERVAL (100 * MICROSECOND)
 #define SCANNED_EACH_TICK 1024 /* which bounds what an idle server spends */
@@ -80,7 +79,7 @@ static void read_link(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     if (link_poll(peer->channel.link))
         server_note_work(mailbox);
-    peal_status status = link_status(peer->channel.link);
+    peal_status status = peer->channel.link->status;
     if (status == PEAL_ERR_GONE)
         server_note_hang_up(mailbox, peer);
     else if (status != PEAL_OK)

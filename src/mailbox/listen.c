@@ -11,7 +11,6 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "mailbox/server.h"
-#include "mailbox/system.h"
 
 #define DEFAULT_MAX_CLIENTS 8192
 #define OWN_FILES 32

@@ -7,6 +7,7 @@
 #ifndef PEAL_MAILBOX_PROTOCOL_H
 #define PEAL_MAILBOX_PROTOCOL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "ring/ring.h"
@@ -102,5 +103,22 @@ static inline size_t channel_memory_size(size_t max_message)
 {
     return LARGE_AREAS_START + 2 * large_area_size(max_message);
 }
+
+/* ---- Between hosts ---- */
+
+enum frame_kind {
+    FRAME_RING,      /* bytes `from` on of the ring; with the frames sent with it, up to `until` */
+    FRAME_LARGE,     /* bytes `from` on of the spill area; all long bytes so far come to `until` */
+    FRAME_THROTTLED, /* `from` is the server's control->throttled_at */
+    FRAME_END,       /* the last frame: the ring ends at `from`, and the long bytes at `until` */
+    FRAME_HELLO      /* only over RDMA, to set that up */
+};
+
+/* Followed by `size` bytes. */
+struct frame {
+    uint32_t kind, size;
+    uint64_t from, until;
+    uint64_t consumed; /* how far the sender has emptied its own ring */
+};
 
 #endif

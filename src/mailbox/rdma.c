@@ -1,5 +1,5 @@
 /* Carries a link's frames over RDMA, each as one UCX active message. UCX hands over only whole
- * messages, and link_receive.c takes them in any order, so nothing here depends on a fence or on
+ * messages, and link.c takes them in any order, so nothing here depends on a fence or on
  * the order in which an adapter writes bytes. */
 #include "mailbox/rdma.h"
 
@@ -9,7 +9,6 @@
 
 #include "base/handle_table.h"
 #include "base/log.h"
-#include "mailbox/link_state.h"
 #include "mailbox/rdma_ports.h"
 #include "ucx/ucx.h"
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "mailbox/server.h"
-#include "mailbox/system.h"
 
 /* A client that sent one of the last few messages will likely send another, so its doorbell stays
  * set for a while and only its ring's lines move. Any other's is cleared while our reply travels.

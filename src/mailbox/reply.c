@@ -84,7 +84,7 @@ static void poll_link(peal_mailbox *mailbox, struct mailbox_peer *peer)
     struct link *link = peer->channel.link;
     if (clock_now() < peer->next_poll)
         return;
-    if (link_uses_rdma(link))
+    if (link->on_rdma)
         rdma_progress(mailbox->rdma);
     else
         link_poll_holding(link, mailbox->event.data, mailbox->held ? mailbox->held_size : 0);

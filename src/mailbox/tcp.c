@@ -6,13 +6,14 @@
 #include <linux/sockios.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/log.h"
-#include "mailbox/link_state.h"
+#include "mailbox/link.h"
 #include "mailbox/send_buffer.h"
 #include "mailbox/stream.h"
 #include "mailbox/system.h"

@@ -17,11 +17,11 @@
 #include "base/text.h"
 #include "base/wait_outside.h"
 #include "launch/launch.h"
-#include "transport/topology.h"
 
 /* Linux names an unbound socket with a zero byte and five digits. */
 #define ADDRESS_LENGTH (sizeof(sa_family_t) + 6)
 
+static int my_rank, n_local = 1; /* a job of one PE never connects */
 static int listener = -1;
 static int *sockets; /* by place: the first mate has one to each other, the rest only links[0] */
 
@@ -38,8 +38,8 @@ static _Noreturn void fail_for_size(const char *step, size_t size)
 {
     int error = errno;
     log_fatal("cannot %s %s of memory to share among this host's %d PE%s: %s", step,
-              text_amount(size).chars, topology()->n_local,
-              text_plural((size_t)topology()->n_local), resources_cause(error).chars);
+              text_amount(size).chars, n_local, text_plural((size_t)n_local),
+              resources_cause(error).chars);
 }
 
 struct local_socket_name local_listen(void)
@@ -119,14 +119,14 @@ static int receive_word(int connection, int *fd)
 
 static void accept_local_pes(void)
 {
-    for (int connected = 1; connected < topology()->n_local;) {
+    for (int connected = 1; connected < n_local;) {
         await_local_pe(listener);
         int connection = (int)TEMP_FAILURE_RETRY(accept4(listener, NULL, NULL, SOCK_CLOEXEC)),
             unused;
         if (connection < 0)
             fail("accept");
         int rank = is_same_user(connection) ? receive_word(connection, &unused) : 0;
-        if (rank > 0 && rank < topology()->n_local && sockets[rank] < 0) {
+        if (rank > 0 && rank < n_local && sockets[rank] < 0) {
             sockets[rank] = connection;
             connected++;
         } else {
@@ -135,7 +135,7 @@ static void accept_local_pes(void)
     }
 }
 
-static void connect_to_first(struct local_socket_name first)
+static void connect_to_first(int first_pe, struct local_socket_name first)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     memcpy(address.sun_path, first.name, sizeof first.name);
@@ -144,25 +144,27 @@ static void connect_to_first(struct local_socket_name first)
         TEMP_FAILURE_RETRY(connect(connection, (struct sockaddr *)&address, ADDRESS_LENGTH)))
         fail("connect");
     if (!is_same_user(connection))
-        log_fatal("PE %d, on this host, runs as another user", topology()->local_pes[0]);
-    send_word(connection, topology()->local_rank_of[topology()->pe], -1);
+        log_fatal("PE %d, on this host, runs as another user", first_pe);
+    send_word(connection, my_rank, -1);
     sockets[0] = connection;
 }
 
-void local_connect(struct local_socket_name first)
+void local_connect(int rank, int count, int first_pe, struct local_socket_name first)
 {
-    sockets = must_calloc((size_t)topology()->n_local, sizeof *sockets);
-    memset(sockets, -1, (size_t)topology()->n_local * sizeof *sockets);
-    if (topology()->local_pes[0] == topology()->pe)
+    my_rank = rank;
+    n_local = count;
+    sockets = must_calloc((size_t)n_local, sizeof *sockets);
+    memset(sockets, -1, (size_t)n_local * sizeof *sockets);
+    if (rank == 0)
         accept_local_pes();
     else
-        connect_to_first(first);
+        connect_to_first(first_pe, first);
     close(listener);
 }
 
 void local_disconnect(void)
 {
-    for (int rank = 0; sockets && rank < topology()->n_local; rank++)
+    for (int rank = 0; sockets && rank < n_local; rank++)
         if (sockets[rank] >= 0)
             close(sockets[rank]);
     free(sockets);
@@ -171,17 +173,17 @@ void local_disconnect(void)
 
 int local_share_fd(int owner, int fd)
 {
-    int me = topology()->local_rank_of[topology()->pe], copy = -1;
-    if (me != owner)
-        receive_word(sockets[me == 0 ? owner : 0], &copy);
+    int copy = -1;
+    if (my_rank != owner)
+        receive_word(sockets[my_rank == 0 ? owner : 0], &copy);
     else if (fd >= 0 && (copy = fcntl(fd, F_DUPFD_CLOEXEC, 0)) < 0)
         fail("dup");
 
-    if (me == 0) {
-        for (int rank = 1; rank < topology()->n_local; rank++)
+    if (my_rank == 0) {
+        for (int rank = 1; rank < n_local; rank++)
             if (rank != owner)
                 send_word(sockets[rank], owner, copy);
-    } else if (me == owner) {
+    } else if (my_rank == owner) {
         send_word(sockets[0], owner, copy);
     }
     return copy;
@@ -189,9 +191,8 @@ int local_share_fd(int owner, int fd)
 
 void *local_map_shared(const char *label, size_t *size, size_t alignment)
 {
-    int me = topology()->local_rank_of[topology()->pe];
-    int created = me == 0 ? memory_create(label, *size) : -1;
-    if (me == 0 && created < 0)
+    int created = my_rank == 0 ? memory_create(label, *size) : -1;
+    if (my_rank == 0 && created < 0)
         fail_for_size("create", *size);
     int fd = local_share_fd(0, created);
     if (created >= 0)
@@ -201,8 +202,7 @@ void *local_map_shared(const char *label, size_t *size, size_t alignment)
     if (fstat(fd, &file) != 0)
         fail("fstat");
     *size = (size_t)file.st_size;
-    void *memory =
-        memory_map(fd, *size, *size / (size_t)topology()->n_local * (size_t)me, alignment);
+    void *memory = memory_map(fd, *size, *size / (size_t)n_local * (size_t)my_rank, alignment);
     if (!memory)
         fail_for_size("map", *size);
     close(fd);

@@ -9,10 +9,10 @@ struct local_socket_name {
     char name[8];
 };
 
-/* Each PE listens, since none knows yet whether it is its host's first; then the rest link to
- * the first one. The steps are topology_discover's. */
+/* For topology_discover. Every PE listens, since none knows yet whether it has local rank 0. Then
+ * the others connect to the one that has, which is PE `first_pe` and listens on `first`. */
 struct local_socket_name local_listen(void);
-void local_connect(struct local_socket_name first);
+void local_connect(int rank, int count, int first_pe, struct local_socket_name first);
 void local_disconnect(void);
 
 /* Collective on the host: the mate at place `owner` gives a descriptor, or -1 for none, and each

@@ -181,7 +181,8 @@ void topology_discover(int pe, int n_pes)
     topology_state.machine_pes = mine.machine_pes;
     topology_state.oversubscribed = mine.machine_pes > mine.machine_cores;
     list_local_pes();
-    local_connect(mine.first);
+    local_connect(topology_state.local_rank_of[pe], topology_state.n_local,
+                  topology_state.local_pes[0], mine.first);
 }
 
 void topology_clear(void)

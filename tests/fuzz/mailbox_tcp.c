@@ -5,7 +5,6 @@
 
 #include "../mailbox/raw.h"
 #include "input.h"
-#include "mailbox/link_state.h"
 
 #define MAX_MESSAGE ((size_t)40 << 10)
 

@@ -3,7 +3,6 @@
 #include <sys/socket.h>
 
 #include "fixture.h"
-#include "mailbox/link_state.h"
 #include "raw.h"
 
 #define MAX_MESSAGE (2 * MIB)
@@ -157,7 +156,7 @@ static void a_held_message_cannot_be_overwritten(void)
         put((char *)&lines[1] + early, sizeof *lines - early);
         static char reply[INLINE_MAX];
         const struct link *link = server_find_peer(mailbox, hostile.client)->channel.link;
-        for (uint64_t end = clock_now() + LONG_TIMEOUT; link_status(link) == PEAL_OK;) {
+        for (uint64_t end = clock_now() + LONG_TIMEOUT; link->status == PEAL_OK;) {
             peal_mailbox_reply(mailbox, hostile.client, reply, sizeof reply);
             CHECK(*(const uint32_t *)event->data == 77 && clock_now() < end);
         }

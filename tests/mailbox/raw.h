@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "mailbox/server.h"
-#include "mailbox/system.h"
 
 struct raw {
     int socket, fds[HANDSHAKE_FDS];
