@@ -7,7 +7,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
+#include "base/resources.h"
 #include "mailbox/server.h"
 
 #define ACCEPTS_AT_ONCE 16
@@ -32,7 +34,7 @@ static peal_status report_limit(peal_mailbox *mailbox, const char *name, uint64_
 
 static peal_status report_shortage(peal_mailbox *mailbox)
 {
-    return report_limit(mailbox, "open-file", files_hard_limit());
+    return report_limit(mailbox, "open-file", resources_limit(RLIMIT_NOFILE).rlim_max);
 }
 
 static peal_status greet(peal_mailbox *mailbox, int socket, bool local, uint64_t now)
@@ -54,14 +56,9 @@ static peal_status greet(peal_mailbox *mailbox, int socket, bool local, uint64_t
         free(pending);
         return PEAL_ERR_FULL;
     }
-    *pending = (struct pending_connection){.next = mailbox->first_pending,
-                                           .link = &mailbox->first_pending,
-                                           .socket = socket,
-                                           .local = local,
-                                           .deadline = now + HELLO_TIMEOUT};
-    if (pending->next)
-        pending->next->link = &pending->next;
-    mailbox->first_pending = pending;
+    *pending = (struct pending_connection){
+        .socket = socket, .local = local, .deadline = now + HELLO_TIMEOUT};
+    LIST_INSERT_HEAD(&mailbox->pending, pending, list);
     mailbox->n_pending++;
     if (!mailbox->ticking)
         server_tick_within(mailbox, TICK);
@@ -71,7 +68,7 @@ static peal_status greet(peal_mailbox *mailbox, int socket, bool local, uint64_t
 /* With no descriptor left, a caller would wait unanswered and keep the listener readable. */
 static void refuse_with_spare(peal_mailbox *mailbox, int listener)
 {
-    close_quietly(mailbox->spare_fd);
+    descriptor_close(mailbox->spare_fd);
     int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (socket >= 0)
         refuse(socket, report_shortage(mailbox));
@@ -102,9 +99,7 @@ void server_end_pending(peal_mailbox *mailbox, struct pending_connection *pendin
         server_epoll_ctl(mailbox, EPOLL_CTL_DEL, pending->socket, 0);
         refuse(pending->socket, why);
     }
-    *pending->link = pending->next;
-    if (pending->next)
-        pending->next->link = pending->link;
+    LIST_REMOVE(pending, list);
     mailbox->n_pending--;
     free(pending);
 }
@@ -112,10 +107,10 @@ void server_end_pending(peal_mailbox *mailbox, struct pending_connection *pendin
 static peal_status welcome_local(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     int fds[HANDSHAKE_FDS] = {
-        sealed_memory("peal-mailbox", channel_memory_size(mailbox->max_message)),
+        mailbox_create_memory("peal-mailbox", channel_memory_size(mailbox->max_message)),
         mailbox->doorbell_fd};
     if (fds[0] < 0 && errno == EFBIG)
-        return report_limit(mailbox, "file-size", file_size_limit());
+        return report_limit(mailbox, "file-size", resources_limit(RLIMIT_FSIZE).rlim_cur);
     if (fds[0] < 0)
         return errno == EMFILE ? report_shortage(mailbox) : PEAL_ERR_FULL;
     struct handshake welcome = {.slot = (uint32_t)slot_of(peer->client)};

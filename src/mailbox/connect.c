@@ -5,10 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "base/options.h"
 #include "mailbox/client.h"
 #include "mailbox/doorbell_page.h"
+#include "mailbox/process.h"
 #include "mailbox/stream.h"
 
 #define RDMA_TIMEOUT (10 * SECOND)
@@ -104,12 +106,12 @@ static peal_status join_locally(peal_connection *connection, const char *name, u
     }
     if (status == PEAL_OK)
         status = map_shared(connection, fds, welcome.slot, attempt.greeting.max_message);
-    close_quietly(fds[0]);
-    close_quietly(fds[1]);
+    descriptor_close(fds[0]);
+    descriptor_close(fds[1]);
     if (status == PEAL_OK)
         connection->socket = attempt.socket;
     else
-        close_quietly(attempt.socket);
+        descriptor_close(attempt.socket);
     return status;
 }
 
@@ -181,7 +183,7 @@ static peal_status join(peal_connection *connection, const char *address, uint32
             (status = join_remotely(connection, &attempt)) == PEAL_OK)
             return PEAL_OK;
     }
-    close_quietly(attempt.socket);
+    descriptor_close(attempt.socket);
     return status;
 }
 

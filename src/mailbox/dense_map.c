@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "mailbox/system.h"
+#include "mailbox/process.h"
 
 #define BLOCK_PAGES 512
 #define UNUSED (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)

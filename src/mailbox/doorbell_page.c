@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "mailbox/system.h"
+#include "mailbox/process.h"
 
 struct mapping {
     struct mapping *next;

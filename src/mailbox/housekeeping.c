@@ -53,7 +53,7 @@ static void tick(peal_mailbox *mailbox, uint64_t now)
     uint64_t count;
     if (read(mailbox->timer, &count, sizeof count) < 0 && !mailbox->ticking)
         return;
-    if (!mailbox->n_clients && !mailbox->first_pending && !mailbox->large_copy)
+    if (!mailbox->n_clients && !mailbox->n_pending && !mailbox->large_copy)
         server_tick_within(mailbox, 0);
     server_revisit_lingering(mailbox);
     if (now < mailbox->next_scan) /* an early tick, only to make us look */
@@ -61,9 +61,9 @@ static void tick(peal_mailbox *mailbox, uint64_t now)
     mailbox->next_scan = now + TICK / 2;
 
     mailbox->scan_left = size_min(mailbox->slots_used, SCANNED_EACH_TICK);
-    for (struct pending_connection *pending = mailbox->first_pending, *next; pending;
-         pending = next) {
-        next = pending->next;
+    struct pending_connection *next = LIST_FIRST(&mailbox->pending);
+    for (struct pending_connection *pending; (pending = next);) {
+        next = LIST_NEXT(pending, list);
         if (now > pending->deadline)
             server_end_pending(mailbox, pending, PEAL_ERR_TIMEOUT);
     }

@@ -4,8 +4,12 @@
 #ifndef PEAL_MAILBOX_LINK_H
 #define PEAL_MAILBOX_LINK_H
 
+#include <peal.h>
+#include <sys/queue.h>
+#include <sys/types.h>
+
 #include "mailbox/channel_memory.h"
-#include "mailbox/system.h"
+#include "mailbox/waiting.h"
 
 /* How a link gets its server's attention. */
 struct link_server {
@@ -46,8 +50,8 @@ struct link_tcp {
     char *incoming_room;
 
     uint64_t linger_ns;
-    pid_t process;                /* that made it */
-    struct link_tcp *next, **own; /* in the process's list */
+    pid_t process;             /* that made it */
+    LIST_ENTRY(link_tcp) list; /* in the process's list */
 };
 
 struct link {

@@ -8,8 +8,10 @@
 #include <sys/random.h>
 #include <sys/timerfd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "base/resources.h"
 #include "mailbox/server.h"
 
 #define DEFAULT_MAX_CLIENTS 8192
@@ -25,8 +27,8 @@ static peal_status make_tables(peal_mailbox *mailbox)
     mailbox->peers = peers;
 
     bool shares = !(mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY);
-    if (shares &&
-        (mailbox->doorbell_fd = sealed_memory("peal-doorbells", mailbox->doorbell_page_size)) < 0)
+    if (shares && (mailbox->doorbell_fd =
+                       mailbox_create_memory("peal-doorbells", mailbox->doorbell_page_size)) < 0)
         return PEAL_ERR_SYSTEM;
     void *doorbell_page =
         mmap(NULL, mailbox->doorbell_page_size, PROT_READ | PROT_WRITE,
@@ -41,7 +43,7 @@ static peal_status make_tables(peal_mailbox *mailbox)
  * default max_message gives way first, and then shared memory does if there is a port. */
 static peal_status fit_file_size_limit(peal_mailbox *mailbox, const char *address, bool is_default)
 {
-    unsigned long long limit = file_size_limit(),
+    unsigned long long limit = resources_limit(RLIMIT_FSIZE).rlim_cur,
                        needed = channel_memory_size(mailbox->max_message);
     if ((mailbox->flags & PEAL_MAILBOX_NO_SHARED_MEMORY) || needed <= limit)
         return PEAL_OK;
@@ -116,9 +118,9 @@ peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options 
         return PEAL_ERR_ARGUMENT;
     if (!mailbox_load_settings())
         return PEAL_ERR_SETTING;
-    if (chosen.max_clients + OWN_FILES > files_hard_limit()) {
-        log_line("the open-file limit, %llu, is too low for a mailbox of %u clients",
-                 (unsigned long long)files_hard_limit(),
+    unsigned long long max_files = resources_limit(RLIMIT_NOFILE).rlim_max;
+    if (chosen.max_clients + OWN_FILES > max_files) {
+        log_line("the open-file limit, %llu, is too low for a mailbox of %u clients", max_files,
                  chosen.max_clients ? chosen.max_clients : 1);
         return PEAL_ERR_LIMIT;
     }
@@ -170,15 +172,15 @@ peal_status peal_mailbox_close(peal_mailbox *mailbox)
         return PEAL_OK;
     stop_listening(mailbox, mailbox->local_listener);
     stop_listening(mailbox, mailbox->tcp_listener);
-    while (mailbox->first_pending)
-        server_end_pending(mailbox, mailbox->first_pending, PEAL_ERR_GONE);
+    while (mailbox->n_pending)
+        server_end_pending(mailbox, LIST_FIRST(&mailbox->pending), PEAL_ERR_GONE);
     peal_status status = server_drop_all(mailbox);
     if (mailbox->rdma)
         rdma_close(mailbox->rdma);
 
     const int fds[] = {mailbox->epoll, mailbox->timer, mailbox->doorbell_fd, mailbox->spare_fd};
     for (size_t i = 0; i < COUNT_OF(fds); i++)
-        close_quietly(fds[i]);
+        descriptor_close(fds[i]);
     if (mailbox->doorbell_page) {
         /* Clients that send now try to wake us, and so learn that we have gone. */
         atomic_store_explicit(&mailbox->doorbell_page->sleep_epoch, UINT32_MAX,

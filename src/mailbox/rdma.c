@@ -9,6 +9,7 @@
 
 #include "base/handle_table.h"
 #include "base/log.h"
+#include "mailbox/process.h"
 #include "mailbox/rdma_ports.h"
 #include "ucx/ucx.h"
 

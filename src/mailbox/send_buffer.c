@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/signals.h"
-#include "mailbox/system.h"
+#include "mailbox/process.h"
 
 #define TICK_MICROSECONDS 1000
 #define IDLE_TICKS 50 /* before the thread ends */
@@ -91,9 +91,7 @@ static void *run_flusher(void *unused)
 static bool start_flusher(void)
 {
     pthread_t thread;
-    sigset_t signals = signals_block();
-    flusher.running = pthread_create(&thread, NULL, run_flusher, NULL) == 0;
-    signals_restore(&signals);
+    flusher.running = thread_start_masked(&thread, 0, run_flusher, NULL) == 0;
     if (flusher.running)
         pthread_detach(thread);
     return flusher.running;

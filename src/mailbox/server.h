@@ -6,9 +6,9 @@
 #include <peal/mailbox.h>
 
 #include "mailbox/channel.h"
+#include "mailbox/process.h"
 #include "mailbox/rdma.h"
 #include "mailbox/stream.h"
-#include "mailbox/system.h"
 #include "ring/doorbell.h"
 
 enum mailbox_peer_state {
@@ -49,7 +49,7 @@ struct mailbox_peer {
 
 /* A connection whose hello is still awaited. */
 struct pending_connection {
-    struct pending_connection *next, **link;
+    LIST_ENTRY(pending_connection) list;
     int socket;
     bool local;
     uint64_t deadline;
@@ -82,7 +82,7 @@ struct peal_mailbox {
     int epoll, timer, doorbell_fd, spare_fd;
     int local_listener, tcp_listener;
     size_t doorbell_page_size;
-    struct pending_connection *first_pending;
+    LIST_HEAD(, pending_connection) pending;
     size_t n_pending;
     bool ticking, limit_logged;
     size_t scan_cursor, scan_left;

@@ -10,9 +10,11 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
+#include "base/resources.h"
 #include "base/settings.h"
-#include "mailbox/system.h"
+#include "mailbox/process.h"
 
 #define LOCAL_PREFIX "peal-mailbox/"
 #define LOCAL_NAME_MAX 90
@@ -56,9 +58,9 @@ static int open_socket(int family)
     if (fd >= 0 && files_make_room(fd))
         return fd;
     if (fd >= 0 || errno == EMFILE) {
-        close_quietly(fd);
+        descriptor_close(fd);
         log_line("the open-file limit, %llu, is too low for another mailbox connection",
-                 (unsigned long long)files_hard_limit());
+                 (unsigned long long)resources_limit(RLIMIT_NOFILE).rlim_max);
         errno = EMFILE;
     }
     return -1;
@@ -105,7 +107,7 @@ static peal_status listen_at(const struct sockaddr *address, socklen_t length, i
         stream_set_option(fd, SOL_SOCKET, SO_PASSRIGHTS, 0);
 #endif
     if (bind(fd, address, length) != 0 || listen(fd, MAX_CLIENTS) != 0) {
-        close_quietly(fd);
+        descriptor_close(fd);
         return status_of_errno();
     }
     *listener = fd;
@@ -156,7 +158,7 @@ static peal_status connect_to(const struct sockaddr *address, socklen_t length,
     while (connect(fd, address, length) != 0 && errno != EISCONN) {
         bool waiting = errno == EINPROGRESS || errno == EALREADY, queue_full = errno == EAGAIN;
         if ((!waiting && !queue_full) || clock_now() >= deadline) {
-            close_quietly(fd);
+            descriptor_close(fd);
             return waiting || queue_full ? PEAL_ERR_TIMEOUT : status_of_errno();
         }
         if (waiting)
@@ -229,31 +231,16 @@ uint32_t stream_user(int socket)
     return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0 ? peer.uid : UINT32_MAX;
 }
 
-union descriptor_space {
-    struct cmsghdr header;
-    char bytes[CMSG_SPACE(HANDSHAKE_FDS * sizeof(int))];
-};
-
 bool stream_send(int socket, struct handshake step, const void *rdma_address, const int *fds)
 {
     step.magic = PROTOCOL_MAGIC;
     step.version = PROTOCOL_VERSION;
-    union descriptor_space space = {0};
     struct iovec parts[] = {{&step, sizeof step}, {(void *)rdma_address, step.rdma_address_size}};
-    struct msghdr message = {.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)};
-    if (fds) {
-        message.msg_control = &space;
-        message.msg_controllen = sizeof space;
-        space.header.cmsg_len = CMSG_LEN(HANDSHAKE_FDS * sizeof *fds);
-        space.header.cmsg_level = SOL_SOCKET;
-        space.header.cmsg_type = SCM_RIGHTS;
-        memcpy(CMSG_DATA(&space.header), fds, HANDSHAKE_FDS * sizeof *fds);
-    }
     /* A new socket's buffer has room for all of it. Descriptors in flight count against the
      * open-file limit. */
     ssize_t sent;
     do
-        sent = sendmsg(socket, &message, MSG_NOSIGNAL);
+        sent = descriptors_send(socket, parts, COUNT_OF(parts), fds, fds ? HANDSHAKE_FDS : 0);
     while (sent < 0 && errno == ETOOMANYREFS && files_raise_limit());
     return sent == (ssize_t)(sizeof step + step.rdma_address_size);
 }
@@ -261,18 +248,11 @@ bool stream_send(int socket, struct handshake step, const void *rdma_address, co
 peal_status stream_read(int socket, void *buffer, size_t size, size_t *done, int *fds)
 {
     while (*done < size) {
-        union descriptor_space space = {0};
         struct iovec rest = {(char *)buffer + *done, size - *done};
-        struct msghdr message = {.msg_iov = &rest, .msg_iovlen = 1};
-        if (fds && fds[0] < 0) {
-            message.msg_control = &space;
-            message.msg_controllen = sizeof space;
-        }
-        ssize_t got = recvmsg(socket, &message, MSG_CMSG_CLOEXEC);
+        size_t max_fds = fds && fds[0] < 0 ? HANDSHAKE_FDS : 0;
+        ssize_t got = descriptors_receive(socket, rest, fds, max_fds, NULL);
         if (got <= 0)
             return got < 0 && errno == EAGAIN ? PEAL_PENDING : PEAL_ERR_GONE;
-        if (fds && message.msg_controllen > 0 && space.header.cmsg_type == SCM_RIGHTS)
-            memcpy(fds, CMSG_DATA(&space.header), space.header.cmsg_len - CMSG_LEN(0));
         *done += (size_t)got;
     }
     return PEAL_OK;

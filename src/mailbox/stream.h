@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "mailbox/protocol.h"
-#include "mailbox/system.h"
+#include "mailbox/waiting.h"
 
 #define ADDRESS_MAX 280
 #define HANDSHAKE_FDS 2 /* a local welcome brings the client's memory, then the porch */

@@ -14,9 +14,9 @@
 
 #include "base/log.h"
 #include "mailbox/link.h"
+#include "mailbox/process.h"
 #include "mailbox/send_buffer.h"
 #include "mailbox/stream.h"
-#include "mailbox/system.h"
 
 #define READ_BUFFER ((size_t)16 << 10)
 #define READ_AT_ONCE ((size_t)1 << 20) /* which bounds the delay to other clients */
@@ -26,7 +26,7 @@
 #define BURST_MESSAGES 2
 #define BURST_INTERVAL (100 * MICROSECOND)
 
-static struct link_tcp *all_open;
+static LIST_HEAD(, link_tcp) all_open; /* guarded by mailbox_lock */
 
 void tcp_open(struct link_tcp *tcp, int socket, uint64_t linger_ns)
 {
@@ -34,11 +34,7 @@ void tcp_open(struct link_tcp *tcp, int socket, uint64_t linger_ns)
     tcp->socket = socket;
     tcp->process = getpid();
     mailbox_lock();
-    tcp->next = all_open;
-    tcp->own = &all_open;
-    if (all_open)
-        all_open->own = &tcp->next;
-    all_open = tcp;
+    LIST_INSERT_HEAD(&all_open, tcp, list);
     mailbox_unlock();
 }
 
@@ -50,9 +46,7 @@ void tcp_close(struct link_tcp *tcp)
     for (struct unsent_frame *unsent; (unsent = tcp->first_unsent); free(unsent))
         tcp->first_unsent = unsent->next;
     mailbox_lock();
-    *tcp->own = tcp->next;
-    if (tcp->next)
-        tcp->next->own = tcp->own;
+    LIST_REMOVE(tcp, list);
     mailbox_unlock();
 }
 
@@ -72,7 +66,7 @@ __attribute__((destructor)) static void deliver_at_exit(void)
     for (struct inactivity_timer linger = {0};; usleep(1000)) {
         size_t in_flight = send_buffer_flush_at_exit();
         uint64_t limit = 0;
-        for (const struct link_tcp *tcp = all_open; tcp; tcp = tcp->next) {
+        for (const struct link_tcp *tcp = LIST_FIRST(&all_open); tcp; tcp = LIST_NEXT(tcp, list)) {
             bool is_open = tcp->process == getpid() && !stream_has_hung_up(tcp->socket);
             size_t bytes = is_open ? tcp_in_flight(tcp) : 0;
             in_flight += bytes;

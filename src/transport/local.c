@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/resources.h"
@@ -64,26 +65,11 @@ static bool is_same_user(int connection)
            peer.uid == geteuid();
 }
 
-union descriptor_space {
-    struct cmsghdr header;
-    char bytes[CMSG_SPACE(sizeof(int))];
-};
-
 static void send_word(int connection, int word, int fd)
 {
-    union descriptor_space space = {0};
     struct iovec body = {&word, sizeof word};
-    struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1};
-    if (fd >= 0) {
-        message.msg_control = &space;
-        message.msg_controllen = sizeof space;
-        space.header.cmsg_len = CMSG_LEN(sizeof fd);
-        space.header.cmsg_level = SOL_SOCKET;
-        space.header.cmsg_type = SCM_RIGHTS;
-        memcpy(CMSG_DATA(&space.header), &fd, sizeof fd);
-    }
     /* Descriptors in flight count against the user's limit until the mates take them. */
-    for (int tries = 0; sendmsg(connection, &message, MSG_NOSIGNAL) < 0; tries++) {
+    for (int tries = 0; descriptors_send(connection, &body, 1, &fd, fd >= 0) < 0; tries++) {
         if (errno != EINTR && (errno != ETOOMANYREFS || tries > 30000))
             fail("send");
         usleep(1000);
@@ -101,19 +87,15 @@ static int receive_word(int connection, int *fd)
 {
     await_local_pe(connection);
     int word;
-    union descriptor_space space = {0};
+    bool dropped;
+    *fd = -1;
     struct iovec body = {&word, sizeof word};
-    struct msghdr message = {
-        .msg_iov = &body, .msg_iovlen = 1, .msg_control = &space, .msg_controllen = sizeof space};
-    ssize_t got = TEMP_FAILURE_RETRY(recvmsg(connection, &message, MSG_CMSG_CLOEXEC));
-    if (got != sizeof word || (message.msg_flags & MSG_CTRUNC)) {
+    ssize_t got = TEMP_FAILURE_RETRY(descriptors_receive(connection, body, fd, 1, &dropped));
+    if (got != sizeof word || dropped) {
         if (got >= 0)
             errno = got ? EMFILE : ECONNRESET;
         fail("receive");
     }
-    *fd = -1;
-    if (message.msg_controllen >= CMSG_LEN(sizeof *fd))
-        memcpy(fd, CMSG_DATA(&space.header), sizeof *fd);
     return word;
 }
 
@@ -165,8 +147,7 @@ void local_connect(int rank, int count, int first_pe, struct local_socket_name f
 void local_disconnect(void)
 {
     for (int rank = 0; sockets && rank < n_local; rank++)
-        if (sockets[rank] >= 0)
-            close(sockets[rank]);
+        descriptor_close(sockets[rank]);
     free(sockets);
     sockets = NULL;
 }
@@ -195,8 +176,7 @@ void *local_map_shared(const char *label, size_t *size, size_t alignment)
     if (my_rank == 0 && created < 0)
         fail_for_size("create", *size);
     int fd = local_share_fd(0, created);
-    if (created >= 0)
-        close(created);
+    descriptor_close(created);
 
     struct stat file;
     if (fstat(fd, &file) != 0)

@@ -130,8 +130,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     raw_close(&hostile);
 
     for (int polls = 0;
-         mailbox->n_clients > 1 || mailbox->first_pending || honest_received < honest_sent;
-         polls++) {
+         mailbox->n_clients > 1 || mailbox->n_pending || honest_received < honest_sent; polls++) {
         raw_require(polls < 10000);
         raw_periodic_scan(mailbox);
         receive(polls % 2);

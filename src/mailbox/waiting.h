@@ -1,34 +1,13 @@
-/* What both sides need from the process: settings, options, time, descriptors, sealed memory. */
-#ifndef PEAL_MAILBOX_SYSTEM_H
-#define PEAL_MAILBOX_SYSTEM_H
-
-#include <peal/mailbox.h>
-#include <pthread.h>
-#include <stdbool.h>
+/* How a server or a client waits: it spins, then yields, then sleeps in poll. This is not the job's
+ * wait, because there may be no job, and the wake-ups come over sockets. */
+#ifndef PEAL_MAILBOX_WAITING_H
+#define PEAL_MAILBOX_WAITING_H
 
 #include "base/clock.h"
 #include "base/wait_outside.h"
 
 #define NEVER UINT64_MAX
-#define ALL_FLAGS ((uint32_t)PEAL_MAILBOX_ANY_USER | PEAL_MAILBOX_NO_SHARED_MEMORY)
-#define POLLS_PER_CLOCK 64
-
-/* Loads the settings, unless a job has. False after naming a bad one. */
-bool mailbox_load_settings(void);
-
-/* Guards what a process's mailboxes and connections share. A forked child finds it free. */
-void mailbox_lock(void);
-void mailbox_unlock(void);
-
-/* A signal handler may call exit while its own thread holds a lock, so at exit a lock is waited for
- * only so long. These give false if it was not taken. */
-#define EXIT_LOCK_TIMEOUT (500 * MILLISECOND)
-bool mailbox_lock_at_exit(void);
-bool lock_within(pthread_mutex_t *lock, uint64_t nanoseconds);
-
-/* Counts the queues of accepted messages that only a later call can send, so that an exit which
- * discards some can say so. */
-void mailbox_count_backlog(int change);
+#define POLLS_PER_CLOCK 64 /* between two readings of the clock */
 
 /* Any negative time-out is for ever. */
 static inline uint64_t deadline_after(uint64_t now, int64_t timeout_ns)
@@ -75,21 +54,5 @@ static inline enum outside_kind owed_if_endless(uint64_t deadline)
  * false once the deadline has passed. A wait that only spins calls it now and then with none. */
 bool sleep_on(const struct wait_reason *reason, int fd, int other_fd, short events,
               uint64_t deadline);
-
-/* Doubles the open-file limit, as far as the hard one allows. False if it is there already. */
-bool files_raise_limit(void);
-
-/* Whether, after opening `newest`, there is room for the few more that a connection needs. */
-bool files_make_room(int newest);
-uint64_t files_hard_limit(void);
-
-/* The file-size limit, which Linux applies to sealed_memory too. */
-uint64_t file_size_limit(void);
-
-/* A nameless file of zeroes whose size nobody can change. Returns -1 on failure. */
-int sealed_memory(const char *label, size_t size);
-
-/* Closes a descriptor, unless it is -1, and keeps errno. */
-void close_quietly(int fd);
 
 #endif
