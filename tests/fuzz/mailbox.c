@@ -64,7 +64,7 @@ static void step(struct input *input)
     case 0:
         corrupt(input, raw_memory(&hostile), RINGS_BYTES);
         break;
-    case 1: /* the control line and the quick rings */
+    case 1: /* the control line and the small rings */
         corrupt(input, raw_memory(&hostile), HOT_BYTES + CACHE_LINE);
         break;
     case 2:

@@ -18,7 +18,7 @@ struct load {
     size_t size;
 };
 
-/* Each is more than the ring, or the spill area and the kernel's buffers, can hold. */
+/* Each is more than the ring, or the large-message area and the kernel's buffers, can hold. */
 static const struct load loads[] = {{3000, 64}, {200, 4000}, {3, MIB}};
 
 struct reader {
@@ -31,9 +31,9 @@ static void reply_all(peal_mailbox *mailbox, peal_mailbox_client client, struct 
 {
     for (uint64_t i = 0; i < load.count; i++) {
         void *room;
-        OK(peal_mailbox_reserve(mailbox, client, load.size, &room));
+        CHECK_OK(peal_mailbox_reserve(mailbox, client, load.size, &room));
         fill(room, load.size, i);
-        OK(peal_mailbox_commit(mailbox, client, load.size));
+        CHECK_OK(peal_mailbox_commit(mailbox, client, load.size));
     }
 }
 
@@ -47,7 +47,7 @@ static uint64_t read_to_the_end(const struct reader *reader)
         peal_status status =
             peal_connection_receive_in_place(reader->connection, LONG_TIMEOUT, &data, &size);
         if (status != PEAL_OK) {
-            EXPECT(PEAL_ERR_GONE, status);
+            CHECK_EQUAL(status, PEAL_ERR_GONE);
             return count;
         }
         CHECK(size == reader->load.size && is_filled(data, size, count));
@@ -62,7 +62,7 @@ static void *read_everything(void *argument)
     struct reader *reader = argument;
     CHECK(read_to_the_end(reader) == reader->load.count);
     CHECK(peal_connection_ended_orderly(reader->connection));
-    OK(peal_connection_close(reader->connection));
+    CHECK_OK(peal_connection_close(reader->connection));
     return NULL;
 }
 
@@ -75,10 +75,10 @@ static void replies_outlast_a_drop_and_a_close(void)
         reply_all(mailbox, pair.client, reader.load);
         pthread_t thread = start_thread(read_everything, &reader);
         if (i % 2) {
-            OK(peal_mailbox_drop(mailbox, pair.client));
-            OK(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+            CHECK_OK(peal_mailbox_drop(mailbox, pair.client));
+            CHECK_OK(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
         }
-        OK(peal_mailbox_close(mailbox));
+        CHECK_OK(peal_mailbox_close(mailbox));
         pthread_join(thread, NULL);
     }
 }
@@ -90,11 +90,11 @@ static void a_slow_reader_is_waited_for(void)
     struct reader reader = {pair.connection, loads[0], .pause = 80000};
     reply_all(mailbox, pair.client, reader.load);
     pthread_t thread = start_thread(read_everything, &reader);
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
     pthread_join(thread, NULL);
 }
 
-/* It takes longer than the linger time over any quarter of the ring. */
+/* The reader takes longer than the linger time to read any quarter of the ring. */
 static void a_slow_reader_outlasts_a_short_linger(void)
 {
     if (setup.brief) {
@@ -106,7 +106,7 @@ static void a_slow_reader_outlasts_a_short_linger(void)
     struct reader reader = {pair.connection, loads[0], .pause = 35000};
     reply_all(mailbox, pair.client, reader.load);
     pthread_t thread = start_thread(read_everything, &reader);
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
     pthread_join(thread, NULL);
 }
 
@@ -118,10 +118,10 @@ static void both_sides_learn_of_replies_that_are_given_up(void)
         struct reader reader = {.connection = pair.connection, .load = loads[0]};
         reply_all(mailbox, pair.client, reader.load);
         if (drops) {
-            OK(peal_mailbox_drop(mailbox, pair.client));
-            EXPECT(PEAL_ERR_TIMEOUT, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+            CHECK_OK(peal_mailbox_drop(mailbox, pair.client));
+            CHECK_EQUAL(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason, PEAL_ERR_TIMEOUT);
         }
-        EXPECT(drops ? PEAL_OK : PEAL_ERR_TIMEOUT, peal_mailbox_close(mailbox));
+        CHECK_EQUAL(peal_mailbox_close(mailbox), drops ? PEAL_OK : PEAL_ERR_TIMEOUT);
         uint64_t count = read_to_the_end(&reader);
         CHECK(count > 0 && count < reader.load.count);
         CHECK(!peal_connection_ended_orderly(pair.connection));
@@ -134,10 +134,10 @@ static void a_drop_learns_that_its_client_went_first(void)
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pair pair = join(mailbox);
     reply_all(mailbox, pair.client, loads[0]);
-    OK(peal_mailbox_drop(mailbox, pair.client));
-    OK(peal_connection_close(pair.connection));
-    EXPECT(PEAL_ERR_GONE, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_drop(mailbox, pair.client));
+    CHECK_OK(peal_connection_close(pair.connection));
+    CHECK_EQUAL(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason, PEAL_ERR_GONE);
+    CHECK_OK(peal_mailbox_close(mailbox));
 }
 
 /* The server has seen the hang-up by the time of the drop, and has not yet reported it. */
@@ -147,14 +147,15 @@ static void a_late_drop_learns_whether_replies_were_left(void)
         peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
         struct pair pair = join(mailbox);
         reply_all(mailbox, pair.client, (struct load){count, 64});
-        OK(peal_connection_close(pair.connection));
+        CHECK_OK(peal_connection_close(pair.connection));
         for (uint64_t end = clock_now() + LONG_TIMEOUT;
              server_find_peer(mailbox, pair.client)->state != PEER_DRAINING;
              server_housekeep(mailbox, clock_now()))
             CHECK(clock_now() < end);
-        OK(peal_mailbox_drop(mailbox, pair.client));
-        EXPECT(count ? PEAL_ERR_GONE : PEAL_OK, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
-        OK(peal_mailbox_close(mailbox));
+        CHECK_OK(peal_mailbox_drop(mailbox, pair.client));
+        CHECK_EQUAL(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason,
+                    count ? PEAL_ERR_GONE : PEAL_OK);
+        CHECK_OK(peal_mailbox_close(mailbox));
     }
 }
 
@@ -164,19 +165,20 @@ static uint64_t send_until_full(peal_connection *connection, size_t size)
     uint64_t count = 0;
     for (void *room; peal_connection_reserve(connection, size, 0, &room) == PEAL_OK; count++) {
         fill(room, size, count);
-        OK(peal_connection_commit(connection, size));
+        CHECK_OK(peal_connection_commit(connection, size));
     }
     return count;
 }
 
-/* Replies to each, unread, since those make a careless close lose what is on its way. */
+/* Replies to each request. The client reads none, and a socket that is closed with unread bytes is
+ * reset, which could lose requests. */
 static uint64_t serve_to_the_end(peal_mailbox *mailbox, size_t size, bool *orderly)
 {
     for (uint64_t count = 0;; count++) {
         const peal_mailbox_event *event;
-        OK(peal_mailbox_receive(mailbox, LONG_TIMEOUT, &event));
+        CHECK_OK(peal_mailbox_receive(mailbox, LONG_TIMEOUT, &event));
         if (event->kind == PEAL_MAILBOX_LEFT) {
-            EXPECT(PEAL_ERR_GONE, event->reason);
+            CHECK_EQUAL(event->reason, PEAL_ERR_GONE);
             *orderly = event->orderly;
             return count;
         }
@@ -187,7 +189,7 @@ static uint64_t serve_to_the_end(peal_mailbox *mailbox, size_t size, bool *order
 
 static void *close_well(void *connection)
 {
-    OK(peal_connection_close(connection));
+    CHECK_OK(peal_connection_close(connection));
     return NULL;
 }
 
@@ -203,7 +205,7 @@ static void requests_outlast_a_close_while_the_server_is_busy(void)
         CHECK(serve_to_the_end(mailbox, loads[i].size, &orderly) == accepted && orderly);
         pthread_join(thread, NULL);
     }
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
 }
 
 static void *connect_briefly(void *address)
@@ -211,7 +213,7 @@ static void *connect_briefly(void *address)
     peal_connection *connection;
     peal_connection_options options = {
         .size = sizeof options, .flags = setup.flags, .linger_ns = SHORT_LINGER};
-    OK(peal_connection_open(address, &options, LONG_TIMEOUT, &connection));
+    CHECK_OK(peal_connection_open(address, &options, LONG_TIMEOUT, &connection));
     return connection;
 }
 
@@ -227,10 +229,10 @@ static void both_sides_learn_of_requests_that_are_given_up(void)
     void *connection;
     pthread_join(thread, &connection);
     uint64_t accepted = send_until_full(connection, MIB);
-    EXPECT(PEAL_ERR_TIMEOUT, peal_connection_close(connection));
+    CHECK_EQUAL(peal_connection_close(connection), PEAL_ERR_TIMEOUT);
     bool orderly;
     CHECK(serve_to_the_end(mailbox, MIB, &orderly) < accepted && !orderly);
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
 }
 
 static void a_client_learns_whether_a_closed_server_had_its_requests(void)
@@ -239,13 +241,14 @@ static void a_client_learns_whether_a_closed_server_had_its_requests(void)
         peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
         struct pair pair = join(mailbox);
         for (int i = 0; i < 2; i++)
-            OK(peal_connection_send(pair.connection, "x", 1, LONG_TIMEOUT));
+            CHECK_OK(peal_connection_send(pair.connection, "x", 1, LONG_TIMEOUT));
         for (int i = 0; i < received; i++)
             expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
-        OK(peal_mailbox_close(mailbox));
-        EXPECT(PEAL_ERR_GONE,
-               peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &(size_t){0}));
-        EXPECT(received == 2 ? PEAL_OK : PEAL_ERR_GONE, peal_connection_close(pair.connection));
+        CHECK_OK(peal_mailbox_close(mailbox));
+        CHECK_EQUAL(peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &(size_t){0}),
+                    PEAL_ERR_GONE);
+        CHECK_EQUAL(peal_connection_close(pair.connection),
+                    received == 2 ? PEAL_OK : PEAL_ERR_GONE);
     }
 }
 
@@ -256,18 +259,18 @@ static void a_refused_send_is_not_counted_as_lost(void)
     struct pair pair = join(mailbox);
     for (uint64_t count = send_until_full(pair.connection, 5000); count > 0; count--)
         expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
-    OK(peal_mailbox_close(mailbox));
-    EXPECT(PEAL_ERR_GONE,
-           peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &(size_t){0}));
-    OK(peal_connection_close(pair.connection));
+    CHECK_OK(peal_mailbox_close(mailbox));
+    CHECK_EQUAL(peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &(size_t){0}),
+                PEAL_ERR_GONE);
+    CHECK_OK(peal_connection_close(pair.connection));
 }
 
 static void *send_in_vain(void *connection)
 {
     void *room;
-    OK(peal_connection_reserve(connection, 64 * MIB, LONG_TIMEOUT, &room));
-    EXPECT(PEAL_ERR_GONE, peal_connection_commit(connection, 64 * MIB));
-    EXPECT(PEAL_ERR_GONE, peal_connection_close(connection));
+    CHECK_OK(peal_connection_reserve(connection, 64 * MIB, LONG_TIMEOUT, &room));
+    CHECK_EQUAL(peal_connection_commit(connection, 64 * MIB), PEAL_ERR_GONE);
+    CHECK_EQUAL(peal_connection_close(connection), PEAL_ERR_GONE);
     return NULL;
 }
 
@@ -282,7 +285,7 @@ static void a_send_that_is_cut_off_fails(void)
     pthread_t thread = start_thread(send_in_vain, pair.connection);
     struct pollfd first_bytes = {server_find_peer(mailbox, pair.client)->socket, POLLIN, 0};
     CHECK(poll(&first_bytes, 1, (int)(LONG_TIMEOUT / MILLISECOND)) == 1);
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
     pthread_join(thread, NULL);
 }
 
@@ -290,7 +293,7 @@ void send_and_exit(peal_connection *connection, uint64_t count)
 {
     for (uint64_t i = 0, message[8]; i < count; i++) {
         fill(message, sizeof message, i);
-        OK(peal_connection_send(connection, message, sizeof message, LONG_TIMEOUT));
+        CHECK_OK(peal_connection_send(connection, message, sizeof message, LONG_TIMEOUT));
     }
     static peal_connection *volatile left_open; /* on purpose, so not a leak */
     left_open = connection;
@@ -308,11 +311,11 @@ static void requests_outlast_an_exit_without_a_close(void)
         int status;
         CHECK(waitpid(child, &status, 0) == child && status == 0);
     }
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
 }
 
 /* The backlog is sent and made again, so that its count has to go both ways. */
-void exit_with_replies(uint64_t backlog)
+void exit_with_replies(uint64_t count)
 {
     static peal_mailbox *mailbox; /* left open on purpose, so not a leak */
     static struct pair pair;
@@ -321,23 +324,23 @@ void exit_with_replies(uint64_t backlog)
     reply_all(mailbox, pair.client, loads[0]);
     const peal_mailbox_event *event;
     for (uint64_t read = 0, message[8]; read < loads[0].count;) {
-        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+        CHECK_EQUAL(peal_mailbox_receive(mailbox, 0, &event), PEAL_ERR_TIMEOUT);
         read += peal_connection_receive(pair.connection, message, 64, 0, &(size_t){0}) == PEAL_OK;
     }
-    reply_all(mailbox, pair.client, (struct load){backlog, 64});
+    reply_all(mailbox, pair.client, (struct load){count, 64});
     dup2(STDOUT_FILENO, STDERR_FILENO);
     exit(0);
 }
 
 static void an_exit_says_if_it_discards_replies(void)
 {
-    for (uint64_t backlog = 0; backlog <= 1000; backlog += 1000) {
+    for (uint64_t count = 0; count <= 1000; count += 1000) {
         int output, status;
-        pid_t child = spawn("hasty", "", backlog, &output);
+        pid_t child = spawn("exit-with-replies", "", count, &output);
         CHECK(waitpid(child, &status, 0) == child && status == 0);
         char said[300] = "";
         CHECK(read(output, said, sizeof said - 1) >= 0 && close(output) == 0);
-        CHECK(backlog ? strstr(said, "exiting discards mailbox messages") != NULL : !*said);
+        CHECK(count ? strstr(said, "exiting discards mailbox messages") != NULL : !*said);
     }
 }
 
@@ -364,7 +367,7 @@ static void an_exit_says_if_it_gives_up_on_a_reader(void)
     char said[500] = "";
     CHECK(read(output, said, sizeof said - 1) >= 0 && close(output) == 0);
     CHECK(strstr(said, "read nothing for 0.1 s"));
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
 }
 
 static void exit_now(int number)
@@ -381,7 +384,7 @@ void flood_until_interrupted(peal_connection *connection, uint64_t microseconds)
 
 static void an_exit_from_a_signal_handler_does_not_hang(void)
 {
-    if (is_sanitized()) {
+    if (SANITIZED) {
         skip_because("a sanitizer's own work at exit is not safe in a signal handler");
         return;
     }
@@ -394,7 +397,7 @@ static void an_exit_from_a_signal_handler_does_not_hang(void)
         int status;
         CHECK(waitpid(child, &status, 0) == child && status == 0 && !orderly);
     }
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
 }
 
 static bool has_flusher_thread(void)
@@ -420,22 +423,23 @@ static void a_burst_arrives_while_its_sender_does_something_else(void)
     struct pair pair = join(mailbox);
     exchange(mailbox, pair, 0);
     for (int i = 0; i < 100; i++)
-        OK(peal_connection_send(pair.connection, &i, sizeof i, LONG_TIMEOUT));
+        CHECK_OK(peal_connection_send(pair.connection, &i, sizeof i, LONG_TIMEOUT));
     for (int i = 0; i < 100; i++)
         CHECK(*(const int *)expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->data == i);
     for (int i = 0; i < 100; i++)
-        OK(peal_mailbox_reply(mailbox, pair.client, &i, sizeof i));
+        CHECK_OK(peal_mailbox_reply(mailbox, pair.client, &i, sizeof i));
     for (int i = 0, got; i < 100; i++) {
-        OK(peal_connection_receive(pair.connection, &got, sizeof got, LONG_TIMEOUT, &(size_t){0}));
+        CHECK_OK(
+            peal_connection_receive(pair.connection, &got, sizeof got, LONG_TIMEOUT, &(size_t){0}));
         CHECK(got == i);
     }
     for (uint64_t end = clock_now() + LONG_TIMEOUT; has_flusher_thread(); usleep(10000))
         CHECK(clock_now() < end);
     leave(mailbox, pair);
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
 }
 
-const struct test ending_tests[] = {
+const test_case ending_tests[] = {
     TEST_ENTRY(replies_outlast_a_drop_and_a_close),
     TEST_ENTRY(a_slow_reader_is_waited_for),
     TEST_ENTRY(a_slow_reader_outlasts_a_short_linger),

@@ -22,8 +22,8 @@ static void bad_addresses_and_options_are_refused(void)
     memset(too_long, 'x', sizeof too_long - 1);
     const char *addresses[] = {NULL, "", too_long, ":", ":port", ":65536", ":-1", "::1:7"};
     for (size_t i = 0; i < COUNT_OF(addresses); i++) {
-        EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_listen(addresses[i], NULL, &mailbox));
-        EXPECT(PEAL_ERR_ARGUMENT, peal_connection_open(addresses[i], NULL, 0, &connection));
+        CHECK_EQUAL(peal_mailbox_listen(addresses[i], NULL, &mailbox), PEAL_ERR_ARGUMENT);
+        CHECK_EQUAL(peal_connection_open(addresses[i], NULL, 0, &connection), PEAL_ERR_ARGUMENT);
     }
     const size_t size = sizeof(peal_mailbox_options);
     const peal_mailbox_options bad[] = {
@@ -34,16 +34,16 @@ static void bad_addresses_and_options_are_refused(void)
         {.size = size, .max_message = PEAL_MAILBOX_MAX_MESSAGE + 1},
     };
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_listen("unused", &bad[i], &mailbox));
+        CHECK_EQUAL(peal_mailbox_listen("unused", &bad[i], &mailbox), PEAL_ERR_ARGUMENT);
 
     struct {
         peal_mailbox_options known;
         uint64_t later;
     } grown = {{.size = sizeof grown}, 1};
     snprintf(too_long, sizeof too_long, "test-%d-grown", getpid());
-    EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_listen(too_long, &grown.known, &mailbox));
+    CHECK_EQUAL(peal_mailbox_listen(too_long, &grown.known, &mailbox), PEAL_ERR_ARGUMENT);
     grown.later = 0;
-    OK(peal_mailbox_listen(too_long, &grown.known, &mailbox));
+    CHECK_OK(peal_mailbox_listen(too_long, &grown.known, &mailbox));
     peal_mailbox_close(mailbox);
     peal_mailbox_close(NULL);
     peal_connection_close(NULL);
@@ -53,12 +53,12 @@ static void an_address_has_one_server_at_a_time(void)
 {
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0}), *second;
     char *address = strdup(peal_mailbox_address(mailbox));
-    EXPECT(PEAL_ERR_IN_USE, peal_mailbox_listen(address, NULL, &second));
+    CHECK_EQUAL(peal_mailbox_listen(address, NULL, &second), PEAL_ERR_IN_USE);
     peal_mailbox_close(mailbox);
-    OK(peal_mailbox_listen(address, NULL, &second));
+    CHECK_OK(peal_mailbox_listen(address, NULL, &second));
     peal_mailbox_close(second);
     peal_connection *connection;
-    EXPECT(PEAL_ERR_GONE, try_client(address, 0, &connection));
+    CHECK_EQUAL(try_client(address, 0, &connection), PEAL_ERR_GONE);
     free(address);
 }
 
@@ -68,32 +68,32 @@ static void oversized_messages_and_calls_out_of_turn_do_nothing(void)
     struct pair pair = join(mailbox);
     char bytes[101] = "";
     void *room;
-    EXPECT(PEAL_ERR_LIMIT, peal_connection_send(pair.connection, bytes, 101, 0));
-    EXPECT(PEAL_ERR_LIMIT, peal_connection_reserve(pair.connection, SIZE_MAX, 0, &room));
-    EXPECT(PEAL_ERR_LIMIT, peal_mailbox_reply(mailbox, pair.client, bytes, 101));
-    EXPECT(PEAL_ERR_ARGUMENT, peal_connection_send(pair.connection, NULL, 1, 0));
-    EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_reply(mailbox, pair.client, NULL, 1));
-    EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_receive(mailbox, 0, NULL));
-    EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, 0, bytes, 1));
-    EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, UINT64_MAX, bytes, 1));
+    CHECK_EQUAL(peal_connection_send(pair.connection, bytes, 101, 0), PEAL_ERR_LIMIT);
+    CHECK_EQUAL(peal_connection_reserve(pair.connection, SIZE_MAX, 0, &room), PEAL_ERR_LIMIT);
+    CHECK_EQUAL(peal_mailbox_reply(mailbox, pair.client, bytes, 101), PEAL_ERR_LIMIT);
+    CHECK_EQUAL(peal_connection_send(pair.connection, NULL, 1, 0), PEAL_ERR_ARGUMENT);
+    CHECK_EQUAL(peal_mailbox_reply(mailbox, pair.client, NULL, 1), PEAL_ERR_ARGUMENT);
+    CHECK_EQUAL(peal_mailbox_receive(mailbox, 0, NULL), PEAL_ERR_ARGUMENT);
+    CHECK_EQUAL(peal_mailbox_reply(mailbox, 0, bytes, 1), PEAL_ERR_GONE);
+    CHECK_EQUAL(peal_mailbox_reply(mailbox, UINT64_MAX, bytes, 1), PEAL_ERR_GONE);
 
-    EXPECT(PEAL_ERR_STATE, peal_connection_commit(pair.connection, 0));
-    OK(peal_connection_reserve(pair.connection, 100, 0, &room));
-    EXPECT(PEAL_ERR_STATE, peal_connection_send(pair.connection, bytes, 1, 0));
-    EXPECT(PEAL_ERR_ARGUMENT, peal_connection_commit(pair.connection, 101));
-    OK(peal_connection_commit(pair.connection, 100));
+    CHECK_EQUAL(peal_connection_commit(pair.connection, 0), PEAL_ERR_STATE);
+    CHECK_OK(peal_connection_reserve(pair.connection, 100, 0, &room));
+    CHECK_EQUAL(peal_connection_send(pair.connection, bytes, 1, 0), PEAL_ERR_STATE);
+    CHECK_EQUAL(peal_connection_commit(pair.connection, 101), PEAL_ERR_ARGUMENT);
+    CHECK_OK(peal_connection_commit(pair.connection, 100));
     CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size == 100);
 
-    EXPECT(PEAL_ERR_STATE, peal_mailbox_commit(mailbox, pair.client, 0));
-    OK(peal_mailbox_reserve(mailbox, pair.client, 50, &room));
-    EXPECT(PEAL_ERR_STATE, peal_mailbox_reply(mailbox, pair.client, bytes, 1));
-    EXPECT(PEAL_ERR_ARGUMENT, peal_mailbox_commit(mailbox, pair.client, 51));
-    OK(peal_mailbox_commit(mailbox, pair.client, 40));
+    CHECK_EQUAL(peal_mailbox_commit(mailbox, pair.client, 0), PEAL_ERR_STATE);
+    CHECK_OK(peal_mailbox_reserve(mailbox, pair.client, 50, &room));
+    CHECK_EQUAL(peal_mailbox_reply(mailbox, pair.client, bytes, 1), PEAL_ERR_STATE);
+    CHECK_EQUAL(peal_mailbox_commit(mailbox, pair.client, 51), PEAL_ERR_ARGUMENT);
+    CHECK_OK(peal_mailbox_commit(mailbox, pair.client, 40));
     size_t size;
-    EXPECT(PEAL_ERR_LIMIT,
-           peal_connection_receive(pair.connection, bytes, 39, LONG_TIMEOUT, &size));
+    CHECK_EQUAL(peal_connection_receive(pair.connection, bytes, 39, LONG_TIMEOUT, &size),
+                PEAL_ERR_LIMIT);
     CHECK(size == 40);
-    OK(peal_connection_receive(pair.connection, bytes, 40, 0, &size));
+    CHECK_OK(peal_connection_receive(pair.connection, bytes, 40, 0, &size));
     leave(mailbox, pair);
     peal_mailbox_close(mailbox);
 }
@@ -104,7 +104,7 @@ static void a_client_of_another_version_is_told_so(void)
     int socket = raw_connect(mailbox);
     const uint32_t hello[] = {PROTOCOL_MAGIC, PROTOCOL_VERSION + 1};
     CHECK(write(socket, hello, sizeof hello) == sizeof hello);
-    EXPECT(PEAL_ERR_PROTOCOL, raw_read_step(mailbox, socket, NULL));
+    CHECK_EQUAL(raw_read_step(mailbox, socket, NULL), PEAL_ERR_PROTOCOL);
     close(socket);
     peal_mailbox_close(mailbox);
 }
@@ -125,10 +125,10 @@ static void a_server_of_another_version_is_noticed(void)
     char name[64], address[ADDRESS_MAX];
     snprintf(name, sizeof name, "test-%d-version", getpid());
     int listener;
-    OK(stream_listen(setup.host ? ":0" : name, &listener, address));
+    CHECK_OK(stream_listen(setup.host ? ":0" : name, &listener, address));
     pthread_t thread = start_thread(greet_as_another_version, &listener);
     peal_connection *connection;
-    EXPECT(PEAL_ERR_PROTOCOL, try_client(address, 0, &connection));
+    CHECK_EQUAL(try_client(address, 0, &connection), PEAL_ERR_PROTOCOL);
     pthread_join(thread, NULL);
     close(listener);
 }
@@ -165,12 +165,12 @@ static void other_users_are_admitted_only_on_request(void)
         return;
     }
     const uint32_t any = PEAL_MAILBOX_ANY_USER;
-    OK(connect_as(NOBODY, NOBODY, 0, 0));
-    EXPECT(PEAL_ERR_DENIED, connect_as(0, NOBODY, 0, any));
-    EXPECT(PEAL_ERR_DENIED, connect_as(NOBODY, 0, 0, any));
-    OK(connect_as(0, NOBODY, any, 0));
-    EXPECT(PEAL_ERR_DENIED, connect_as(NOBODY, NOBODY - 1, any, 0));
-    OK(connect_as(NOBODY, NOBODY - 1, any, any));
+    CHECK_OK(connect_as(NOBODY, NOBODY, 0, 0));
+    CHECK_EQUAL(connect_as(0, NOBODY, 0, any), PEAL_ERR_DENIED);
+    CHECK_EQUAL(connect_as(NOBODY, 0, 0, any), PEAL_ERR_DENIED);
+    CHECK_OK(connect_as(0, NOBODY, any, 0));
+    CHECK_EQUAL(connect_as(NOBODY, NOBODY - 1, any, 0), PEAL_ERR_DENIED);
+    CHECK_OK(connect_as(NOBODY, NOBODY - 1, any, any));
 }
 
 static void fill_up_under_a_low_limit(void)
@@ -178,7 +178,7 @@ static void fill_up_under_a_low_limit(void)
     CHECK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){32, 100}) == 0);
     peal_mailbox *mailbox;
     peal_mailbox_options options = {.size = sizeof options, .max_clients = 100};
-    EXPECT(PEAL_ERR_LIMIT, peal_mailbox_listen("unused", &options, &mailbox));
+    CHECK_EQUAL(peal_mailbox_listen("unused", &options, &mailbox), PEAL_ERR_LIMIT);
     mailbox = open_server((peal_mailbox_options){0});
     pid_t clients = spawn("crowd", peal_mailbox_address(mailbox), 60, NULL);
     int status;
@@ -208,21 +208,22 @@ static void serve_under_file_size_limits(void)
     CHECK(pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) == STDERR_FILENO);
     peal_mailbox *mailbox, *earlier = open_server((peal_mailbox_options){0});
     limit_file_size(9 * MIB);
-    EXPECT(PEAL_ERR_FULL, try_to_join(earlier));
-    OK(peal_mailbox_close(earlier));
+    CHECK_EQUAL(try_to_join(earlier), PEAL_ERR_FULL);
+    CHECK_OK(peal_mailbox_close(earlier));
 
     peal_mailbox_options options = {.size = sizeof options, .max_message = 5 * MIB};
-    EXPECT(PEAL_ERR_LIMIT, peal_mailbox_listen("unused", &options, &mailbox));
+    CHECK_EQUAL(peal_mailbox_listen("unused", &options, &mailbox), PEAL_ERR_LIMIT);
     struct echo echo = {0};
     echo_start(&echo, (peal_mailbox_options){0});
     peal_connection *connection = open_client(echo.address);
     round_trip(connection, 4 * MIB, 1);
-    EXPECT(PEAL_ERR_LIMIT, peal_connection_reserve(connection, 4 * MIB + 1, 0, &(void *){NULL}));
-    OK(peal_connection_close(connection));
+    CHECK_EQUAL(peal_connection_reserve(connection, 4 * MIB + 1, 0, &(void *){NULL}),
+                PEAL_ERR_LIMIT);
+    CHECK_OK(peal_connection_close(connection));
     echo_stop(&echo);
 
     limit_file_size(0);
-    EXPECT(PEAL_ERR_LIMIT, peal_mailbox_listen("unused", NULL, &mailbox));
+    CHECK_EQUAL(peal_mailbox_listen("unused", NULL, &mailbox), PEAL_ERR_LIMIT);
     setup.host = "";
     setup.route = PEAL_CONNECTION_MESSAGES;
     mailbox = open_server((peal_mailbox_options){0});
@@ -264,7 +265,7 @@ static void only_loopback_is_listened_on_by_default(void)
     peal_mailbox_close(mailbox);
 }
 
-const struct test error_tests[] = {
+const test_case error_tests[] = {
     TEST_ENTRY(bad_addresses_and_options_are_refused),
     TEST_ENTRY(an_address_has_one_server_at_a_time),
     TEST_ENTRY(oversized_messages_and_calls_out_of_turn_do_nothing),

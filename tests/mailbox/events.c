@@ -14,14 +14,14 @@ static void slots_are_reused_and_clients_are_not(void)
     peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_clients = 2});
     struct pair first = join(mailbox), second = join(mailbox);
     CHECK(first.slot == 0 && second.slot == 1);
-    EXPECT(PEAL_ERR_FULL, try_to_join(mailbox));
+    CHECK_EQUAL(try_to_join(mailbox), PEAL_ERR_FULL);
     exchange(mailbox, first, 1);
     leave(mailbox, first);
 
     struct pair third = join(mailbox);
     CHECK(third.slot == 0 && third.client != first.client);
-    EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, first.client, "x", 1));
-    EXPECT(PEAL_ERR_GONE, peal_mailbox_drop(mailbox, first.client));
+    CHECK_EQUAL(peal_mailbox_reply(mailbox, first.client, "x", 1), PEAL_ERR_GONE);
+    CHECK_EQUAL(peal_mailbox_drop(mailbox, first.client), PEAL_ERR_GONE);
     exchange(mailbox, third, 2);
     exchange(mailbox, second, 3);
     leave(mailbox, second);
@@ -33,21 +33,22 @@ static void a_dropped_client_reads_its_last_reply(void)
 {
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pair pair = join(mailbox);
-    OK(peal_connection_send(pair.connection, "hello", 5, LONG_TIMEOUT));
+    CHECK_OK(peal_connection_send(pair.connection, "hello", 5, LONG_TIMEOUT));
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     CHECK(event->user == (setup.route == PEAL_CONNECTION_SHARED_MEMORY ? geteuid() : UINT32_MAX));
-    OK(peal_connection_send(pair.connection, "unheard", 7, LONG_TIMEOUT));
-    OK(peal_mailbox_reply(mailbox, pair.client, "no", 2));
-    OK(peal_mailbox_drop(mailbox, pair.client));
-    EXPECT(PEAL_ERR_GONE, peal_mailbox_reply(mailbox, pair.client, "more", 4));
-    OK(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+    CHECK_OK(peal_connection_send(pair.connection, "unheard", 7, LONG_TIMEOUT));
+    CHECK_OK(peal_mailbox_reply(mailbox, pair.client, "no", 2));
+    CHECK_OK(peal_mailbox_drop(mailbox, pair.client));
+    CHECK_EQUAL(peal_mailbox_reply(mailbox, pair.client, "more", 4), PEAL_ERR_GONE);
+    CHECK_OK(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
 
     char reply[8];
     size_t size;
-    OK(peal_connection_receive(pair.connection, reply, sizeof reply, LONG_TIMEOUT, &size));
+    CHECK_OK(peal_connection_receive(pair.connection, reply, sizeof reply, LONG_TIMEOUT, &size));
     CHECK(size == 2);
-    EXPECT(PEAL_ERR_GONE, peal_connection_receive(pair.connection, reply, 8, LONG_TIMEOUT, &size));
-    EXPECT(PEAL_ERR_GONE, peal_connection_send(pair.connection, "x", 1, LONG_TIMEOUT));
+    CHECK_EQUAL(peal_connection_receive(pair.connection, reply, 8, LONG_TIMEOUT, &size),
+                PEAL_ERR_GONE);
+    CHECK_EQUAL(peal_connection_send(pair.connection, "x", 1, LONG_TIMEOUT), PEAL_ERR_GONE);
     peal_connection_close(pair.connection);
     peal_mailbox_close(mailbox);
 }
@@ -61,15 +62,15 @@ static void waits_end_on_time(void)
     for (int64_t timeout_ns = 0; timeout_ns <= 10 * (int64_t)MILLISECOND;
          timeout_ns = timeout_ns * 10 + 1000) {
         uint64_t start = clock_now();
-        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, timeout_ns, &event));
+        CHECK_EQUAL(peal_mailbox_receive(mailbox, timeout_ns, &event), PEAL_ERR_TIMEOUT);
         CHECK(clock_now() - start >= (uint64_t)timeout_ns);
-        EXPECT(PEAL_ERR_TIMEOUT,
-               peal_connection_receive(pair.connection, NULL, 0, timeout_ns, &size));
+        CHECK_EQUAL(peal_connection_receive(pair.connection, NULL, 0, timeout_ns, &size),
+                    PEAL_ERR_TIMEOUT);
         CHECK(clock_now() - start >= 2 * (uint64_t)timeout_ns);
     }
     peal_connection *unanswered;
-    EXPECT(PEAL_ERR_TIMEOUT,
-           peal_connection_open(peal_mailbox_address(mailbox), NULL, MILLISECOND, &unanswered));
+    CHECK_EQUAL(peal_connection_open(peal_mailbox_address(mailbox), NULL, MILLISECOND, &unanswered),
+                PEAL_ERR_TIMEOUT);
 
     static uint64_t message[500];
     peal_status status;
@@ -77,7 +78,7 @@ static void waits_end_on_time(void)
     while ((status = peal_connection_send(pair.connection, message, sizeof message, 1000)) ==
            PEAL_OK)
         CHECK(++sent < 100);
-    EXPECT(PEAL_ERR_TIMEOUT, status);
+    CHECK_EQUAL(status, PEAL_ERR_TIMEOUT);
     while (sent-- > 0)
         expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     leave(mailbox, pair);
@@ -96,9 +97,9 @@ static void a_flood_starves_nobody(void)
         struct pair flooder = pairs[round / 200], quiet = pairs[(round / 200 + 1 + round % 2) % 3];
         while (peal_connection_send(flooder.connection, "flood", 5, 0) == PEAL_OK)
             continue;
-        OK(peal_connection_send(quiet.connection, "me", 2, 0));
+        CHECK_OK(peal_connection_send(quiet.connection, "me", 2, 0));
         for (int ahead = 0; expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size != 2;)
-            CHECK(++ahead <= 3); /* its turn, and twice if sweeps find it */
+            CHECK(++ahead <= 3); /* its turn, and twice if the periodic scan finds it */
         const peal_mailbox_event *event;
         while (round % 200 == 199 && peal_mailbox_receive(mailbox, 0, &event) == PEAL_OK)
             continue;
@@ -119,10 +120,10 @@ static void *catch_up(void *argument)
     for (uint64_t i = 0; i < reader->count; i++) {
         const void *data;
         size_t size;
-        OK(peal_connection_receive_in_place(reader->connection, LONG_TIMEOUT, &data, &size));
+        CHECK_OK(peal_connection_receive_in_place(reader->connection, LONG_TIMEOUT, &data, &size));
         CHECK(size == 4000 && is_filled(data, size, i));
     }
-    OK(peal_connection_send(reader->connection, "caught up", 9, LONG_TIMEOUT));
+    CHECK_OK(peal_connection_send(reader->connection, "caught up", 9, LONG_TIMEOUT));
     return NULL;
 }
 
@@ -135,13 +136,13 @@ static void a_client_that_does_not_read_holds_up_only_itself(void)
     peal_status status;
     while ((status = peal_mailbox_reserve(mailbox, nonreader.client, 4000, &room)) == PEAL_OK) {
         fill(room, 4000, reader.count);
-        OK(peal_mailbox_commit(mailbox, nonreader.client, 4000));
+        CHECK_OK(peal_mailbox_commit(mailbox, nonreader.client, 4000));
         CHECK(++reader.count < 2 * MIB / 4000 + 20);
     }
-    EXPECT(PEAL_ERR_FULL, status);
+    CHECK_EQUAL(status, PEAL_ERR_FULL);
     CHECK(reader.count > 2 * MIB / 4100);
 
-    OK(peal_connection_send(nonreader.connection, "later", 5, 0));
+    CHECK_OK(peal_connection_send(nonreader.connection, "later", 5, 0));
     for (uint64_t i = 0; i < 20; i++)
         exchange(mailbox, other, i);
     pthread_t thread = start_thread(catch_up, &reader);
@@ -168,16 +169,17 @@ static void requests_run_ahead_of_replies_up_to_a_bound(void)
             while ((status = peal_connection_send(connection, message, size,
                                                   PEAL_MAILBOX_FOREVER)) == PEAL_OK &&
                    (++sent - received) * size < 4 * MIB);
-            EXPECT(PEAL_ERR_FULL, status);
+            CHECK_EQUAL(status, PEAL_ERR_FULL);
             CHECK((sent - received) * (size + 16) > MIB);
-            EXPECT(PEAL_ERR_TIMEOUT, peal_connection_send(connection, message, size, 0));
+            CHECK_EQUAL(peal_connection_send(connection, message, size, 0), PEAL_ERR_TIMEOUT);
             for (uint64_t end = round < 2 ? (received + sent) / 2 : sent; received < end;) {
-                OK(peal_connection_receive(connection, message, size, LONG_TIMEOUT, &(size_t){0}));
+                CHECK_OK(
+                    peal_connection_receive(connection, message, size, LONG_TIMEOUT, &(size_t){0}));
                 CHECK(is_filled(message, size, received++));
             }
         }
     }
-    OK(peal_connection_close(connection));
+    CHECK_OK(peal_connection_close(connection));
     echo_stop(&echo);
 }
 
@@ -193,7 +195,7 @@ static void *connect_until_forked(void *address)
 /* Another thread may be inside the library at the fork. */
 static void a_forked_child_makes_connections_of_its_own(void)
 {
-    if (is_sanitized()) {
+    if (SANITIZED) {
         skip_because("a sanitizer's allocator does not survive a fork among threads");
         return;
     }
@@ -214,7 +216,7 @@ static void a_forked_child_makes_connections_of_its_own(void)
     }
     forked = true;
     pthread_join(thread, NULL);
-    OK(peal_connection_close(parents));
+    CHECK_OK(peal_connection_close(parents));
     echo_stop(&echo);
 }
 
@@ -223,11 +225,11 @@ static void expect_quiet(peal_mailbox *mailbox)
     const peal_mailbox_event *event;
     int wakings = 0;
     for (uint64_t end = clock_now() + 100 * MILLISECOND; clock_now() < end; wakings++) {
-        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+        CHECK_EQUAL(peal_mailbox_receive(mailbox, 0, &event), PEAL_ERR_TIMEOUT);
         poll(&(struct pollfd){peal_mailbox_fd(mailbox), POLLIN, 0}, 1, 50);
     }
     CHECK(wakings < 50);
-    EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+    CHECK_EQUAL(peal_mailbox_receive(mailbox, 0, &event), PEAL_ERR_TIMEOUT);
 }
 
 static void the_descriptor_is_quiet_until_there_is_work(void)
@@ -236,7 +238,7 @@ static void the_descriptor_is_quiet_until_there_is_work(void)
     struct pollfd ready = {peal_mailbox_fd(mailbox), POLLIN, 0};
     struct pair pair = join(mailbox);
     expect_quiet(mailbox);
-    OK(peal_connection_send(pair.connection, "x", 1, 0));
+    CHECK_OK(peal_connection_send(pair.connection, "x", 1, 0));
     CHECK(poll(&ready, 1, setup.route == PEAL_CONNECTION_SHARED_MEMORY ? 0 : 60000) == 1);
     expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     leave(mailbox, pair);
@@ -249,17 +251,17 @@ static void a_descriptor_taken_after_the_last_receive_is_woken_too(void)
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pair pair = join(mailbox);
     const peal_mailbox_event *event;
-    EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
-    server_tick_within(mailbox, 0); /* or the next sweep would hide the loss */
+    CHECK_EQUAL(peal_mailbox_receive(mailbox, 0, &event), PEAL_ERR_TIMEOUT);
+    server_tick_within(mailbox, 0); /* or the periodic scan would hide a lost wake-up */
     struct pollfd ready = {peal_mailbox_fd(mailbox), POLLIN, 0};
-    OK(peal_connection_send(pair.connection, "x", 1, 0));
+    CHECK_OK(peal_connection_send(pair.connection, "x", 1, 0));
     CHECK(poll(&ready, 1, 10000) == 1);
     expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     leave(mailbox, pair);
     peal_mailbox_close(mailbox);
 }
 
-/* Its long send came while a sweep was freeing those pages, and it has gone to sleep. */
+/* The client began a large send while the scan had its area locked, and has gone to sleep. */
 static void the_periodic_scan_wakes_a_sender_with_a_backlog(void)
 {
     if (setup.host) {
@@ -270,9 +272,9 @@ static void the_periodic_scan_wakes_a_sender_with_a_backlog(void)
     struct raw raw = raw_join(mailbox);
     static char reply[INLINE_MAX];
     while (!server_find_peer(mailbox, raw.client)->backlog)
-        OK(peal_mailbox_reply(mailbox, raw.client, reply, sizeof reply));
+        CHECK_OK(peal_mailbox_reply(mailbox, raw.client, reply, sizeof reply));
     const peal_mailbox_event *event;
-    EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 0, &event));
+    CHECK_EQUAL(peal_mailbox_receive(mailbox, 0, &event), PEAL_ERR_TIMEOUT);
     channel_request_wakeup(&raw.channel, WAKE_ON_ROOM);
     mailbox->scan_left = 1;
     server_housekeep(mailbox, clock_now());
@@ -296,8 +298,8 @@ static void a_forked_child_keeps_nobody_waiting_after_a_close(void)
     peal_status old = peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &size);
     peal_status new = peal_connection_open(address, NULL, 5 * SECOND, &(peal_connection *){NULL});
     kill_and_reap(child);
-    EXPECT(PEAL_ERR_GONE, old);
-    EXPECT(PEAL_ERR_GONE, new);
+    CHECK_EQUAL(old, PEAL_ERR_GONE);
+    CHECK_EQUAL(new, PEAL_ERR_GONE);
     peal_connection_close(pair.connection);
     free(address);
 }
@@ -330,7 +332,7 @@ static void many_clients_leave_nothing_behind(void)
     free(pairs);
 }
 
-const struct test event_tests[] = {
+const test_case event_tests[] = {
     TEST_ENTRY(slots_are_reused_and_clients_are_not),
     TEST_ENTRY(a_dropped_client_reads_its_last_reply),
     TEST_ENTRY(waits_end_on_time),

@@ -1,21 +1,18 @@
 #!/bin/bash
 # Usage: example.sh KV-SERVER KV-CLIENT ADDRESS
 # The key-value example, as its manual shows it.
-set -euo pipefail
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 client=$2
 
 coproc { exec "$1" "$3"; }
-server=$COPROC_PID
-trap 'kill -KILL $server 2>/dev/null || true' EXIT
+background=$COPROC_PID
 read -r _ _ address <&"${COPROC[0]}"
 
 # gives STATUS OUTPUT WORD...
 gives() {
-    local status=0 output
-    output=$("$client" "$address" "${@:3}" 2>&1) || status=$?
-    [[ $status == "$1" && $output == "$2" ]] && return
-    echo "FAILED: ${*:3}: status $status, output '${output:0:200}'"
-    exit 1
+    expect "$1" "$client" "$address" "${@:3}"
+    same "$(output)" "$2"
 }
 
 gives 0 '' put colour blue
@@ -29,6 +26,6 @@ gives 0 "$long" put long "$long" get long
 read -ra many <<<"$(for i in $(seq 2000); do printf 'put k%s %s get k%s ' "$i" "$i" "$i"; done)"
 gives 0 "$(seq 2000)" "${many[@]}"
 
-kill -TERM "$server"
-wait "$server"
+kill -TERM "$background"
+finish 0
 gives 1 "kv-client: $address: the other side is not there" get shape

@@ -1,7 +1,6 @@
 #include "fixture.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,19 +10,6 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-void fail_at(const char *file, int line, const char *what, const char *result)
-{
-    fprintf(stderr, "%s:%d: FAILED: %s%s%s\n", file, line, what, result ? " gave: " : "",
-            result ? result : "");
-    abort();
-}
-
-void expect_at(const char *file, int line, const char *what, peal_status wanted, peal_status got)
-{
-    if (got != wanted)
-        fail_at(file, line, what, peal_status_string(got));
-}
 
 void skip_because(const char *reason)
 {
@@ -69,7 +55,7 @@ peal_mailbox *open_server(peal_mailbox_options options)
                  (unsigned long long)clock_now());
     options.size = sizeof options;
     peal_mailbox *mailbox;
-    OK(peal_mailbox_listen(address, &options, &mailbox));
+    CHECK_OK(peal_mailbox_listen(address, &options, &mailbox));
     return mailbox;
 }
 
@@ -84,14 +70,14 @@ peal_status try_client(const char *address, int64_t spin_ns, peal_connection **c
 peal_connection *open_client(const char *address)
 {
     peal_connection *connection;
-    OK(try_client(address, 0, &connection));
+    CHECK_OK(try_client(address, 0, &connection));
     return connection;
 }
 
 const peal_mailbox_event *expect_event(peal_mailbox *mailbox, peal_mailbox_event_kind kind)
 {
     const peal_mailbox_event *event;
-    OK(peal_mailbox_receive(mailbox, LONG_TIMEOUT, &event));
+    CHECK_OK(peal_mailbox_receive(mailbox, LONG_TIMEOUT, &event));
     CHECK(event->kind == kind);
     return event;
 }
@@ -137,7 +123,7 @@ static peal_status admit_one(peal_mailbox *mailbox, struct pair *pair)
 struct pair join(peal_mailbox *mailbox)
 {
     struct pair pair = {0};
-    OK(admit_one(mailbox, &pair));
+    CHECK_OK(admit_one(mailbox, &pair));
     return pair;
 }
 
@@ -157,7 +143,7 @@ void leave(peal_mailbox *mailbox, struct pair pair)
     pthread_t thread = start_thread(close_connection, pair.connection);
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
     CHECK(event->client == pair.client && event->slot == pair.slot);
-    EXPECT(PEAL_ERR_GONE, event->reason);
+    CHECK_EQUAL(event->reason, PEAL_ERR_GONE);
     CHECK(event->orderly);
     pthread_join(thread, NULL);
 }
@@ -166,12 +152,13 @@ void exchange(peal_mailbox *mailbox, struct pair pair, uint64_t tag)
 {
     uint64_t message[8];
     fill(message, sizeof message, tag);
-    OK(peal_connection_send(pair.connection, message, sizeof message, 0));
+    CHECK_OK(peal_connection_send(pair.connection, message, sizeof message, 0));
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     CHECK(event->client == pair.client && is_filled(event->data, event->size, tag));
-    OK(peal_mailbox_reply(mailbox, pair.client, event->data, event->size));
+    CHECK_OK(peal_mailbox_reply(mailbox, pair.client, event->data, event->size));
     size_t size;
-    OK(peal_connection_receive(pair.connection, message, sizeof message, LONG_TIMEOUT, &size));
+    CHECK_OK(
+        peal_connection_receive(pair.connection, message, sizeof message, LONG_TIMEOUT, &size));
     CHECK(size == sizeof message && is_filled(message, size, tag));
 }
 
@@ -184,10 +171,10 @@ void echo_event(peal_mailbox *mailbox, const peal_mailbox_event *event, bool res
                              ? peal_mailbox_reserve(mailbox, event->client, event->size, &room)
                              : peal_mailbox_reply(mailbox, event->client, event->data, event->size);
     if (status != PEAL_ERR_GONE)
-        OK(status);
+        CHECK_OK(status);
     if (status == PEAL_OK && reserving) {
         memcpy(room, event->data, event->size);
-        OK(peal_mailbox_commit(mailbox, event->client, event->size));
+        CHECK_OK(peal_mailbox_commit(mailbox, event->client, event->size));
     }
 }
 
@@ -208,7 +195,7 @@ static void *run_echo(void *argument)
             epoll_wait(epoll, &ready, 1, -1);
             continue;
         }
-        OK(status);
+        CHECK_OK(status);
         echo_event(echo->mailbox, event, random_below(&seed, 2));
     }
     close(epoll);
@@ -223,7 +210,7 @@ void echo_start(struct echo *echo, peal_mailbox_options options)
     echo->thread = start_thread(run_echo, echo);
 }
 
-/* A caller is the event that ends its wait. */
+/* A new connection wakes the server, which then sees the flag. */
 void echo_stop(struct echo *echo)
 {
     echo->stop = true;
@@ -237,12 +224,12 @@ void echo_stop(struct echo *echo)
 void round_trip(peal_connection *connection, size_t size, uint64_t tag)
 {
     void *room;
-    OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
+    CHECK_OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
     fill(room, size, tag);
-    OK(peal_connection_commit(connection, size));
+    CHECK_OK(peal_connection_commit(connection, size));
     const void *reply;
     size_t reply_size;
-    OK(peal_connection_receive_in_place(connection, LONG_TIMEOUT, &reply, &reply_size));
+    CHECK_OK(peal_connection_receive_in_place(connection, LONG_TIMEOUT, &reply, &reply_size));
     CHECK(reply_size == size && is_filled(reply, size, tag));
     peal_connection_release(connection);
 }
@@ -289,11 +276,6 @@ void run_in_child(void (*body)(void))
     CHECK(waitpid(pid, &status, 0) == pid && status == 0);
 }
 
-bool is_sanitized(void)
-{
-    return dlsym(RTLD_DEFAULT, "__asan_init") || dlsym(RTLD_DEFAULT, "__tsan_init");
-}
-
 size_t open_files(void)
 {
     size_t count = 0;
@@ -303,18 +285,4 @@ size_t open_files(void)
         count++;
     closedir(folder);
     return count;
-}
-
-size_t resident_bytes(const char *kind)
-{
-    char line[256];
-    size_t kib = SIZE_MAX;
-    FILE *status = fopen("/proc/self/status", "re");
-    CHECK(status);
-    while (fgets(line, sizeof line, status))
-        if (strncmp(line, kind, strlen(kind)) == 0)
-            kib = strtoull(line + strlen(kind) + 1, NULL, 10);
-    fclose(status);
-    CHECK(kib != SIZE_MAX);
-    return kib * KIB;
 }

@@ -1,4 +1,4 @@
-/* What the mailbox tests share. Checks abort, so any thread or child may make them. */
+/* What the mailbox tests share. */
 #ifndef PEAL_TESTS_MAILBOX_FIXTURE_H
 #define PEAL_TESTS_MAILBOX_FIXTURE_H
 
@@ -11,36 +11,24 @@
 #include "base/clock.h"
 #include "base/compiler.h"
 #include "base/hash.h"
+#include "harness/check.h"
 
 #define LONG_TIMEOUT ((int64_t)(60 * SECOND)) /* only a failing test waits so long */
-#define KIB ((size_t)1 << 10)
-#define MIB ((size_t)1 << 20)
 
-#define CHECK(condition) ((condition) ? (void)0 : fail_at(__FILE__, __LINE__, #condition, NULL))
-#define EXPECT(wanted, call) expect_at(__FILE__, __LINE__, #call, wanted, call)
-#define OK(call) EXPECT(PEAL_OK, call)
-
-_Noreturn void fail_at(const char *file, int line, const char *what, const char *result);
-void expect_at(const char *file, int line, const char *what, peal_status wanted, peal_status got);
 void skip_because(const char *reason);
 
-struct test {
-    const char *name;
-    void (*run)(void);
-};
-#define TEST_ENTRY(name) \
-    {                    \
-#name, name      \
-    }
-extern const struct test message_tests[], event_tests[], error_tests[], kill_tests[],
-    ending_tests[], hostile_tests[], frame_tests[];
+// clang-format off
+#define TEST_ENTRY(name) {#name, name}
+// clang-format on
+extern const test_case message_tests[], event_tests[], error_tests[], kill_tests[], ending_tests[],
+    hostile_tests[], frame_tests[];
 
 /* How this run connects, from the command line. */
 extern struct setup {
     peal_connection_route route;
     const char *route_name, *host;
     uint32_t flags;
-    bool brief; /* under emulation */
+    bool brief; /* the machine is emulated, so do less */
 } setup;
 
 static inline uint64_t random_below(uint64_t *seed, uint64_t limit)
@@ -48,7 +36,8 @@ static inline uint64_t random_below(uint64_t *seed, uint64_t limit)
     return hash_mix(0, ++*seed) % limit;
 }
 
-/* Bytes that depend on the tag, the size and their position. */
+/* Bytes that depend on the tag, the size and their position. Unlike pattern_fill, these work on
+ * whole words, for messages of 256 MiB, and is_filled also requires 8-byte alignment. */
 void fill(void *data, size_t size, uint64_t tag);
 bool is_filled(const void *data, size_t size, uint64_t tag);
 
@@ -59,7 +48,8 @@ peal_connection *open_client(const char *address);
 
 const peal_mailbox_event *expect_event(peal_mailbox *mailbox, peal_mailbox_event_kind kind);
 
-/* For a thread that plays both parts. Each does the client's half on another thread. */
+/* For a thread that is both server and client. Connecting and closing need the server to be
+ * receiving, so these run the client's call on another thread. */
 struct pair {
     peal_connection *connection;
     peal_mailbox_client client;
@@ -93,12 +83,10 @@ void kill_and_reap(pid_t pid);
 void run_in_child(void (*body)(void));
 int play_role(const char *role, const char *address, uint64_t seed);
 _Noreturn void flood_until_interrupted(peal_connection *connection, uint64_t microseconds);
-_Noreturn void exit_with_replies(uint64_t backlog);
+_Noreturn void exit_with_replies(uint64_t count);
 _Noreturn void exit_unread(const char *address);
 _Noreturn void send_and_exit(peal_connection *connection, uint64_t count);
 
-bool is_sanitized(void);
 size_t open_files(void);
-size_t resident_bytes(const char *kind); /* "RssShmem" or "RssAnon" */
 
 #endif

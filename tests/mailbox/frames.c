@@ -25,11 +25,11 @@ static void end_with(peal_status reason)
         shutdown(hostile.socket, SHUT_WR);
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
     CHECK(event->client == hostile.client && !event->orderly);
-    EXPECT(reason, event->reason);
+    CHECK_EQUAL(event->reason, reason);
     close(hostile.socket);
     exchange(mailbox, honest, 1);
     leave(mailbox, honest);
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
 }
 
 static void put(const void *bytes, size_t size)
@@ -99,7 +99,7 @@ static void a_message_is_seen_only_once_it_is_whole(void)
     lines[1].words[0] = 77;
     const peal_mailbox_event *event;
     for (size_t done = 0; done < 2 * sizeof *lines; done++) {
-        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 10 * MICROSECOND, &event));
+        CHECK_EQUAL(peal_mailbox_receive(mailbox, 10 * MICROSECOND, &event), PEAL_ERR_TIMEOUT);
         put((char *)lines + done, 1);
     }
     event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
@@ -113,7 +113,7 @@ static void a_hello_cannot_bring_an_address_for_ucx(void)
     begin();
     int socket = raw_connect(mailbox);
     CHECK(stream_send(socket, (struct handshake){.rdma_address_size = 4}, "addr", NULL));
-    EXPECT(PEAL_ERR_PROTOCOL, raw_read_step(mailbox, socket, NULL));
+    CHECK_EQUAL(raw_read_step(mailbox, socket, NULL), PEAL_ERR_PROTOCOL);
     close(socket);
     end_with(PEAL_ERR_GONE);
 }
@@ -132,7 +132,7 @@ static void one_that_never_reads_makes_no_queue_grow(void)
 {
     begin();
     static char reply[MAX_MESSAGE];
-    OK(peal_mailbox_reply(mailbox, hostile.client, reply, sizeof reply));
+    CHECK_OK(peal_mailbox_reply(mailbox, hostile.client, reply, sizeof reply));
     CHECK(unsent_frames() == 1);
     for (uint64_t i = 0; i < 1000; i++) {
         struct line line = line_at(i * LINE, RECORD_INLINE, 8);
@@ -152,7 +152,7 @@ static void a_held_message_cannot_be_overwritten(void)
         lines[0].words[0] = 77;
         put(lines, sizeof *lines + early);
         const peal_mailbox_event *event;
-        OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
+        CHECK_OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
         put((char *)&lines[1] + early, sizeof *lines - early);
         static char reply[INLINE_MAX];
         const struct link *link = server_find_peer(mailbox, hostile.client)->channel.link;
@@ -225,7 +225,7 @@ static void bursts_keep_their_order_through_a_full_socket(void)
     close(sockets[1]);
 }
 
-const struct test frame_tests[] = {
+const test_case frame_tests[] = {
     TEST_ENTRY(forged_frames_get_it_dropped),
     TEST_ENTRY(forged_messages_get_it_dropped),
     TEST_ENTRY(a_message_is_seen_only_once_it_is_whole),

@@ -29,9 +29,9 @@ static void end_with(peal_status reason)
         raw_close(&hostile);
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
     CHECK(event->client == hostile.client);
-    EXPECT(reason, event->reason);
+    CHECK_EQUAL(event->reason, reason);
     if (reason != PEAL_ERR_GONE) {
-        stream_drain(hostile.socket); /* its nonsense may have wished for a wake-up */
+        stream_drain(hostile.socket); /* it may have set the need-wakeup flag */
         CHECK(!stream_drain(hostile.socket));
         raw_close(&hostile);
     }
@@ -101,7 +101,7 @@ static void its_memory_cannot_be_shrunk(void)
     raw_switch_to_main(&hostile);
     raw_forge(&hostile, RECORD_LARGE, 8, 0, MAX_MESSAGE);
     const peal_mailbox_event *event;
-    OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
+    CHECK_OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
     for (size_t i = 0; i < HANDSHAKE_FDS; i++)
         CHECK(fallocate(hostile.fds[i], FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, 8 * MIB) ==
               0);
@@ -124,14 +124,14 @@ static void it_sees_nothing_of_others_past_or_present(void)
     static char secret[3 * INLINE_MAX] = "a secret";
     begin();
     for (size_t size = 16; size <= sizeof secret; size += sizeof secret - 16) {
-        OK(peal_connection_send(honest.connection, secret, size, 0));
+        CHECK_OK(peal_connection_send(honest.connection, secret, size, 0));
         echo_event(mailbox, expect_event(mailbox, PEAL_MAILBOX_MESSAGE), false);
     }
     uint32_t slot = honest.slot;
     leave(mailbox, honest);
     struct raw successor = raw_join(mailbox);
     CHECK(slot_of(successor.client) == slot);
-    OK(peal_mailbox_reply(mailbox, successor.client, "its own", 7));
+    CHECK_OK(peal_mailbox_reply(mailbox, successor.client, "its own", 7));
     CHECK(file_holds(successor.fds[0], "its own"));
     for (size_t i = 0; i < HANDSHAKE_FDS; i++)
         CHECK(!file_holds(hostile.fds[i], secret) && !file_holds(successor.fds[i], secret));
@@ -144,10 +144,10 @@ static void it_sees_nothing_of_others_past_or_present(void)
 static void fall_behind(peal_mailbox_client client, const void *reply, size_t size)
 {
     for (size_t sent = 0; sent < 2 * RING_CAPACITY; sent += size)
-        OK(peal_mailbox_reply(mailbox, client, reply, size));
+        CHECK_OK(peal_mailbox_reply(mailbox, client, reply, size));
 }
 
-/* A server may leave padding unwritten, and a client decides when its replies are kept. */
+/* A server may leave padding unwritten, and a client can force its replies into the backlog. */
 static void room_reserved_for_it_holds_nothing_of_others(void)
 {
     static char secret[1000], its_own[sizeof secret];
@@ -157,7 +157,7 @@ static void room_reserved_for_it_holds_nothing_of_others(void)
     fall_behind(honest.client, secret, sizeof secret);
     leave(mailbox, honest);
     void *room;
-    OK(peal_mailbox_reserve(mailbox, hostile.client, sizeof secret, &room));
+    CHECK_OK(peal_mailbox_reserve(mailbox, hostile.client, sizeof secret, &room));
     CHECK(memcmp(room, its_own, sizeof its_own) == 0);
     honest = join(mailbox);
     end_with(PEAL_ERR_GONE);
@@ -189,15 +189,15 @@ static void receive_with_no_memory_left(void)
     raw_switch_to_main(&hostile);
     const peal_mailbox_event *event;
     raw_forge(&hostile, RECORD_LARGE, 8, 0, PEAL_MAILBOX_MAX_MESSAGE);
-    OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
+    CHECK_OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
     raw_forge(&hostile, RECORD_LARGE, 8, 0, PEAL_MAILBOX_MAX_MESSAGE);
     CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){0, 0}) == 0);
-    EXPECT(PEAL_ERR_MEMORY, expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+    CHECK_EQUAL(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason, PEAL_ERR_MEMORY);
 }
 
 static void a_message_too_long_to_copy_fails_only_its_sender(void)
 {
-    if (is_sanitized())
+    if (SANITIZED)
         skip_because("a sanitizer does not survive a lack of address space");
     else
         run_in_child(receive_with_no_memory_left);
@@ -208,7 +208,7 @@ static void a_copied_message_is_out_of_its_reach(void)
     begin();
     for (size_t size = 64; size <= MIB; size *= 128) {
         void *room;
-        OK(channel_reserve(&hostile.channel, size, &room));
+        CHECK_OK(channel_reserve(&hostile.channel, size, &room));
         fill(room, size, 1);
         channel_commit(&hostile.channel, size);
         doorbell_ring(hostile.doorbell);
@@ -224,7 +224,7 @@ static void corrupt_doorbells_lose_nothing(void)
     begin();
     for (int value = 0; value <= 0xff; value += 0xff) {
         for (uint64_t i = 0; i < 100; i++)
-            OK(peal_connection_send(honest.connection, &i, sizeof i, 0));
+            CHECK_OK(peal_connection_send(honest.connection, &i, sizeof i, 0));
         memset(mailbox->doorbell_page, value, mailbox->doorbell_page_size);
         for (uint64_t i = 0; i < 100; i++)
             CHECK(*(const uint64_t *)expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->data == i);
@@ -241,7 +241,7 @@ static void it_cannot_stay_after_hanging_up(void)
     size_t count = 0;
     do {
         raw_forge(&hostile, RECORD_INLINE, 8, 0, 0);
-        OK(peal_mailbox_receive(mailbox, 0, &event));
+        CHECK_OK(peal_mailbox_receive(mailbox, 0, &event));
         CHECK(count++ <= (RING_CAPACITY + SMALL_RING_CAPACITY) / CACHE_LINE);
     } while (event->kind == PEAL_MAILBOX_MESSAGE);
     raw_close(&hostile);
@@ -265,7 +265,7 @@ static void silent_and_noisy_sockets_hold_nobody_up(void)
     end_with(PEAL_ERR_GONE);
 }
 
-const struct test hostile_tests[] = {
+const test_case hostile_tests[] = {
     TEST_ENTRY(forged_headers_get_it_dropped),
     TEST_ENTRY(corrupt_memory_gets_it_dropped),
     TEST_ENTRY(its_memory_cannot_be_shrunk),

@@ -39,8 +39,8 @@ static peal_status chatter(peal_connection *connection, uint64_t seed)
 static void die_in_a_message(peal_connection *connection, size_t size)
 {
     void *room;
-    OK(peal_connection_send(connection, "whole", 5, LONG_TIMEOUT));
-    OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
+    CHECK_OK(peal_connection_send(connection, "whole", 5, LONG_TIMEOUT));
+    CHECK_OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
     memset(room, 1, size / 2);
     raise(SIGKILL);
 }
@@ -48,19 +48,19 @@ static void die_in_a_message(peal_connection *connection, size_t size)
 static void read_late(peal_connection *connection, unsigned seconds)
 {
     static char bytes[20 * MIB];
-    OK(peal_connection_send(connection, bytes, sizeof bytes, LONG_TIMEOUT));
+    CHECK_OK(peal_connection_send(connection, bytes, sizeof bytes, LONG_TIMEOUT));
     sleep(seconds);
-    OK(peal_connection_receive(connection, bytes, sizeof bytes, LONG_TIMEOUT, &(size_t){0}));
+    CHECK_OK(peal_connection_receive(connection, bytes, sizeof bytes, LONG_TIMEOUT, &(size_t){0}));
 }
 
 static void serve(const char *address, uint64_t departures)
 {
     peal_mailbox *mailbox;
-    OK(peal_mailbox_listen(address, NULL, &mailbox));
+    CHECK_OK(peal_mailbox_listen(address, NULL, &mailbox));
     printf("listening on %s\n", peal_mailbox_address(mailbox));
     for (uint64_t seed = 0, messages = 0; departures > 0;) {
         const peal_mailbox_event *event;
-        OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
+        CHECK_OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
         echo_event(mailbox, event, random_below(&seed, 2));
         if (event->kind == PEAL_MAILBOX_MESSAGE && ++messages == 10)
             puts("busy");
@@ -77,7 +77,7 @@ static void connect_until_full(const char *address, uint64_t least)
     size_t count = 0;
     while ((status = try_client(address, 0, &connections[count])) == PEAL_OK)
         CHECK(++count < COUNT_OF(connections));
-    EXPECT(PEAL_ERR_FULL, status);
+    CHECK_EQUAL(status, PEAL_ERR_FULL);
     CHECK(count >= least);
     while (count > 0)
         peal_connection_close(connections[--count]);
@@ -89,12 +89,12 @@ int play_role(const char *role, const char *address, uint64_t seed)
         serve(address, seed);
     } else if (strcmp(role, "crowd") == 0) {
         connect_until_full(address, seed);
-    } else if (strcmp(role, "hasty") == 0) {
+    } else if (strcmp(role, "exit-with-replies") == 0) {
         exit_with_replies(seed);
     } else if (strcmp(role, "unread") == 0) {
         exit_unread(address);
     } else if (strcmp(role, "refused") == 0) {
-        EXPECT(PEAL_ERR_GONE, try_client(address, 0, &(peal_connection *){NULL}));
+        CHECK_EQUAL(try_client(address, 0, &(peal_connection *){NULL}), PEAL_ERR_GONE);
     } else {
         peal_connection *connection = open_client(address);
         if (strcmp(role, "dying") == 0)
@@ -106,7 +106,7 @@ int play_role(const char *role, const char *address, uint64_t seed)
         if (strcmp(role, "interrupted") == 0)
             flood_until_interrupted(connection, seed);
         if (strcmp(role, "chatter") == 0)
-            EXPECT(PEAL_ERR_GONE, chatter(connection, seed));
+            CHECK_EQUAL(chatter(connection, seed), PEAL_ERR_GONE);
         for (size_t size = seed; strcmp(role, "sizes") == 0 && size > 0; size /= 10)
             round_trip(connection, size, size);
         peal_connection_close(connection);
@@ -122,7 +122,7 @@ static void half_a_message_is_never_seen(void)
         expect_event(mailbox, PEAL_MAILBOX_JOINED);
         CHECK(expect_event(mailbox, PEAL_MAILBOX_MESSAGE)->size == 5);
         const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_LEFT);
-        EXPECT(PEAL_ERR_GONE, event->reason);
+        CHECK_EQUAL(event->reason, PEAL_ERR_GONE);
         CHECK(!event->orderly);
         kill_and_reap(child);
     }
@@ -160,14 +160,14 @@ static void a_client_is_killed_at_any_moment(void)
         for (uint64_t number = 0;; number++) {
             if (number == (round % 8 == 7 ? 0 : 3)) /* now and then, while it is still connecting */
                 thread = start_thread(kill_after_delay, &killer);
-            OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
+            CHECK_OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
             if (event->kind != PEAL_MAILBOX_MESSAGE)
                 break;
             CHECK(event->size == size_of_message(round, number));
             CHECK(is_filled(event->data, event->size, number));
             echo_event(mailbox, event, number % 2);
         }
-        EXPECT(PEAL_ERR_GONE, event->reason);
+        CHECK_EQUAL(event->reason, PEAL_ERR_GONE);
         CHECK(thread);
         pthread_join(thread, NULL);
         exchange(mailbox, bystander, round);
@@ -199,7 +199,7 @@ static void the_server_is_killed_at_any_moment(void)
                                 random_below(&seed, setup.brief ? 500000 : 10000)};
         peal_connection *busy = open_client(address), *idle = open_client(address);
         pthread_t thread = start_thread(kill_after_delay, &killer);
-        EXPECT(PEAL_ERR_GONE, chatter(busy, round));
+        CHECK_EQUAL(chatter(busy, round), PEAL_ERR_GONE);
         pthread_join(thread, NULL);
 
         size_t size;
@@ -208,16 +208,16 @@ static void the_server_is_killed_at_any_moment(void)
         while ((status = peal_connection_receive(idle, NULL, 0, timeout_ns, &size)) ==
                PEAL_ERR_TIMEOUT)
             continue;
-        EXPECT(PEAL_ERR_GONE, status);
+        CHECK_EQUAL(status, PEAL_ERR_GONE);
         CHECK(!peal_connection_ended_orderly(idle));
-        EXPECT(PEAL_ERR_GONE, peal_connection_send(idle, "x", 1, LONG_TIMEOUT));
+        CHECK_EQUAL(peal_connection_send(idle, "x", 1, LONG_TIMEOUT), PEAL_ERR_GONE);
         peal_connection_close(busy);
         peal_connection_close(idle);
         fclose(output);
     }
 }
 
-const struct test kill_tests[] = {
+const test_case kill_tests[] = {
     TEST_ENTRY(half_a_message_is_never_seen),
     TEST_ENTRY(a_client_is_killed_at_any_moment),
     TEST_ENTRY(the_server_is_killed_at_any_moment),

@@ -1,9 +1,8 @@
-/* Usage: mailbox-tests ROUTE PATTERN...
+/* Usage: mailbox-tests ROUTE GROUP.PATTERN...
  *        mailbox-tests ROUTE --role ROLE ADDRESS SEED
- * Runs the tests whose "group.name" matches. ROUTE is local, same-host (a port, and so shared
+ * Runs the matching cases of each group. ROUTE is local, same-host (a port, and so shared
  * memory), other-host, or tcp or rdma, which forgo shared memory. All but the first listen on
  * MAILBOX_HOST, or on loopback. */
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,11 +12,11 @@
 struct setup setup;
 
 static const struct {
-    const char *name;
-    const struct test *tests;
-} groups[] = {{"messages", message_tests}, {"events", event_tests},   {"errors", error_tests},
-              {"kill", kill_tests},        {"endings", ending_tests}, {"hostile", hostile_tests},
-              {"frames", frame_tests}};
+    const char *prefix;
+    const test_case *cases;
+} groups[] = {{"messages.", message_tests}, {"events.", event_tests},   {"errors.", error_tests},
+              {"kill.", kill_tests},        {"endings.", ending_tests}, {"hostile.", hostile_tests},
+              {"frames.", frame_tests}};
 
 static void choose_route(const char *name)
 {
@@ -36,21 +35,10 @@ static void choose_route(const char *name)
 
 static int run_matching(const char *pattern)
 {
-    int count = 0;
-    for (size_t group = 0; group < COUNT_OF(groups); group++) {
-        for (const struct test *test = groups[group].tests; test->name; test++) {
-            char name[200];
-            snprintf(name, sizeof name, "%s.%s", groups[group].name, test->name);
-            if (fnmatch(pattern, name, 0) != 0)
-                continue;
-            printf("%s\n", name);
-            uint64_t start = clock_now();
-            test->run();
-            printf("    %.2f s\n", (double)(clock_now() - start) / SECOND);
-            count++;
-        }
-    }
-    return count;
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (strncmp(pattern, groups[i].prefix, strlen(groups[i].prefix)) == 0)
+            return run_cases(groups[i].cases, pattern + strlen(groups[i].prefix), NULL);
+    return 0;
 }
 
 int main(int argc, char **argv)

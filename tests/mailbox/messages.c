@@ -22,14 +22,15 @@ static void every_size_comes_back(void)
         round_trip(connection, 5 * MIB + 3, 0);
 
     size_t size = 1;
-    OK(peal_connection_send(connection, NULL, 0, LONG_TIMEOUT));
-    OK(peal_connection_receive(connection, NULL, 0, LONG_TIMEOUT, &size));
+    CHECK_OK(peal_connection_send(connection, NULL, 0, LONG_TIMEOUT));
+    CHECK_OK(peal_connection_receive(connection, NULL, 0, LONG_TIMEOUT, &size));
     CHECK(size == 0);
     peal_connection_close(connection);
     echo_stop(&echo);
 }
 
-/* Clients in turn stay on their quick rings, until a burst or a larger message moves them off. */
+/* Clients that take turns stay on their small rings, until a burst or a larger message moves them
+ * to the main ones. */
 static void occasional_clients_change_rings(void)
 {
     struct echo echo = {0};
@@ -44,10 +45,11 @@ static void occasional_clients_change_rings(void)
             burst = random_below(&seed, 10) ? 0 : random_below(&seed, 20);
         for (uint64_t sent = 0; sent < burst; sent++) {
             fill(message, sent * 9, i + sent);
-            OK(peal_connection_send(connection, message, sent * 9, LONG_TIMEOUT));
+            CHECK_OK(peal_connection_send(connection, message, sent * 9, LONG_TIMEOUT));
         }
         for (size_t received = 0, size; received < burst; received++) {
-            OK(peal_connection_receive(connection, message, sizeof message, LONG_TIMEOUT, &size));
+            CHECK_OK(
+                peal_connection_receive(connection, message, sizeof message, LONG_TIMEOUT, &size));
             CHECK(size == received * 9 && is_filled(message, size, i + received));
         }
         round_trip(connection, random_below(&seed, random_below(&seed, 20) ? 190 : 20000), i);
@@ -64,7 +66,7 @@ static size_t size_of_request(uint64_t number)
     return random_below(&seed, limits[random_below(&seed, COUNT_OF(limits))]);
 }
 
-/* A reservation may be larger than its message, and a long one may end up short. */
+/* A reservation may be larger than its message, so a large one may end as an inline message. */
 static peal_status send_request(peal_connection *connection, uint64_t number, void *buffer)
 {
     size_t size = size_of_request(number);
@@ -93,7 +95,7 @@ static void *keep_many_in_flight(void *address)
         CHECK(status == PEAL_OK || status == PEAL_ERR_TIMEOUT);
         for (uint64_t count = 1 + random_below(&seed, 100); count > 0 && received < sent; count--) {
             size_t size;
-            OK(peal_connection_receive(connection, buffer, MIB, LONG_TIMEOUT, &size));
+            CHECK_OK(peal_connection_receive(connection, buffer, MIB, LONG_TIMEOUT, &size));
             CHECK(size == size_of_request(received) && is_filled(buffer, size, received));
             received++;
         }
@@ -103,7 +105,7 @@ static void *keep_many_in_flight(void *address)
     return NULL;
 }
 
-/* The smallest spill area, so that it fills too. */
+/* With the smallest large-message area, so that it fills too. */
 static void requests_in_flight_keep_their_order(void)
 {
     struct echo echo = {0};
@@ -122,7 +124,7 @@ static void sleep_between_all_messages(bool by_epoll)
     struct echo echo = {.by_epoll = by_epoll};
     echo_start(&echo, (peal_mailbox_options){.spin_ns = 1});
     peal_connection *connection;
-    OK(try_client(echo.address, 1, &connection));
+    CHECK_OK(try_client(echo.address, 1, &connection));
     for (uint64_t i = 0, seed = 0; i < (setup.brief ? 50 : 1000); i++) {
         if (i % 2)
             usleep(random_below(&seed, 100));
@@ -147,13 +149,13 @@ static void an_epoll_loop_serves(void)
 static void *stream_and_close(void *address)
 {
     peal_connection *connection;
-    OK(try_client(address, 1, &connection));
+    CHECK_OK(try_client(address, 1, &connection));
     for (uint64_t i = 0; i < STREAMED; i++) {
         void *room;
         size_t size = i % 500 == 499 ? 700 * KIB : i % 300;
-        OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
+        CHECK_OK(peal_connection_reserve(connection, size, LONG_TIMEOUT, &room));
         fill(room, size, i);
-        OK(peal_connection_commit(connection, size));
+        CHECK_OK(peal_connection_commit(connection, size));
     }
     peal_connection_close(connection);
     return NULL;
@@ -180,20 +182,21 @@ static void *read_the_stream(void *connection)
     for (uint64_t i = 0; i < STREAMED; i++) {
         const void *data;
         size_t size;
-        OK(peal_connection_receive_in_place(connection, LONG_TIMEOUT, &data, &size));
+        CHECK_OK(peal_connection_receive_in_place(connection, LONG_TIMEOUT, &data, &size));
         CHECK(is_filled(data, size, i));
     }
     return NULL;
 }
 
-/* More than the server may keep, in answer to a request that it still holds. */
+/* The replies are more than a backlog may hold, and answer a request that the server still
+ * holds. */
 static void replies_flow_while_the_server_only_sends(void)
 {
     peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = MIB});
     struct pair pair = join(mailbox);
-    OK(peal_connection_send(pair.connection, "all", 4, LONG_TIMEOUT));
+    CHECK_OK(peal_connection_send(pair.connection, "all", 4, LONG_TIMEOUT));
     const peal_mailbox_event *event;
-    OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
+    CHECK_OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
     pthread_t thread = start_thread(read_the_stream, pair.connection);
     for (uint64_t i = 0, end = clock_now() + LONG_TIMEOUT; i < STREAMED; i++) {
         void *room;
@@ -204,31 +207,31 @@ static void replies_flow_while_the_server_only_sends(void)
             CHECK(clock_now() < end);
             usleep(100);
         }
-        OK(status);
+        CHECK_OK(status);
         fill(room, size, i);
-        OK(peal_mailbox_commit(mailbox, pair.client, size));
+        CHECK_OK(peal_mailbox_commit(mailbox, pair.client, size));
     }
     CHECK(strcmp(event->data, "all") == 0);
-    OK(peal_mailbox_close(mailbox));
+    CHECK_OK(peal_mailbox_close(mailbox));
     pthread_join(thread, NULL);
-    OK(peal_connection_close(pair.connection));
+    CHECK_OK(peal_connection_close(pair.connection));
 }
 
 static void a_job_in_the_same_process_is_no_obstacle(void)
 {
     struct echo echo = {0};
-    OK(peal_init());
+    CHECK_OK(peal_init());
     echo_start(&echo, (peal_mailbox_options){0});
     peal_connection *connection = open_client(echo.address);
     round_trip(connection, 64, 1);
-    OK(peal_barrier());
-    OK(peal_finalize());
+    CHECK_OK(peal_barrier());
+    CHECK_OK(peal_finalize());
     round_trip(connection, 64, 2);
     peal_connection_close(connection);
     echo_stop(&echo);
 }
 
-/* The network's longest is left to the test across namespaces. */
+/* Over the network, namespaces.sh sends the largest message there is. */
 static size_t longest(void)
 {
     return setup.route == PEAL_CONNECTION_SHARED_MEMORY ? PEAL_MAILBOX_MAX_MESSAGE : 40 * MIB;
@@ -239,7 +242,7 @@ static void *send_the_longest(void *address)
     peal_connection *connection = open_client(address);
     round_trip(connection, longest(), 1);
     size_t size;
-    OK(peal_connection_receive(connection, NULL, 0, LONG_TIMEOUT, &size));
+    CHECK_OK(peal_connection_receive(connection, NULL, 0, LONG_TIMEOUT, &size));
     round_trip(connection, MIB, 2);
     peal_connection_close(connection);
     return NULL;
@@ -255,25 +258,26 @@ static void the_longest_message_and_its_memory_come_back(void)
     pthread_t thread = start_thread(send_the_longest, (void *)peal_mailbox_address(mailbox));
     peal_mailbox_client client = expect_event(mailbox, PEAL_MAILBOX_JOINED)->client;
     const peal_mailbox_event *event;
-    OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
+    CHECK_OK(peal_mailbox_receive_in_place(mailbox, LONG_TIMEOUT, &event));
     CHECK(event->size == longest());
     bool shared = setup.route == PEAL_CONNECTION_SHARED_MEMORY;
-    /* Over the network, the client's reply is yet to come and the server's request is to go. */
-    size_t allowed = shared ? MIB : resident_bytes("RssAnon") + longest() / 2;
+    /* Over the network, the client has yet to get its copy of the reply, and the server has yet to
+     * free its copy of the request. */
+    size_t allowed = shared ? MIB : process_status("RssAnon:") * KIB + longest() / 2;
     echo_event(mailbox, event, true);
-    for (int polls = 0; polls < 3 || resident_bytes(shared ? "RssShmem" : "RssAnon") > allowed;
-         polls++) {
+    for (int polls = 0;
+         polls < 3 || process_status(shared ? "RssShmem:" : "RssAnon:") * KIB > allowed; polls++) {
         CHECK(polls < 600);
-        EXPECT(PEAL_ERR_TIMEOUT, peal_mailbox_receive(mailbox, 100 * MILLISECOND, &event));
+        CHECK_EQUAL(peal_mailbox_receive(mailbox, 100 * MILLISECOND, &event), PEAL_ERR_TIMEOUT);
     }
-    OK(peal_mailbox_reply(mailbox, client, NULL, 0));
+    CHECK_OK(peal_mailbox_reply(mailbox, client, NULL, 0));
     echo_event(mailbox, expect_event(mailbox, PEAL_MAILBOX_MESSAGE), false);
     expect_event(mailbox, PEAL_MAILBOX_LEFT);
     pthread_join(thread, NULL);
     peal_mailbox_close(mailbox);
 }
 
-const struct test message_tests[] = {
+const test_case message_tests[] = {
     TEST_ENTRY(every_size_comes_back),
     TEST_ENTRY(occasional_clients_change_rings),
     TEST_ENTRY(requests_in_flight_keep_their_order),

@@ -12,31 +12,14 @@ if [[ $$ != 1 ]]; then
         echo "skipped: network namespaces cannot be made here: $reason"
         exit 77
     fi
-    TMPDIR=$(mktemp -d)
-    export TMPDIR
-    trap 'rm -rf "$TMPDIR"' EXIT
-    "${isolate[@]}" bash "$0" "$@"
-    exit
+    exec "${isolate[@]}" bash "$0" "$@"
 fi
 
-cd "$TMPDIR"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 export PEAL_LINK_TIMEOUT=2
 server_role=("$tests" tcp --role server)
 client_role=("$tests" other-host --role)
-
-fail() {
-    echo "FAILED: $*"
-    cat served
-    exit 1
-}
-
-eventually() {
-    for _ in {1..2000}; do
-        if "$@"; then return; fi
-        sleep 0.01
-    done
-    fail "never true: $*"
-}
 
 # shellcheck disable=SC2016 # expanded by the inner shell
 on_west=(nsenter --net=west unshare --mount sh -ec 'mount -t sysfs sysfs /sys; exec "$@"' sh)
@@ -46,13 +29,13 @@ is_wired() {
 }
 
 has_seen() {
-    grep -q "^$1" served
+    grep -q "^$1" out
 }
 
 # serve ADDRESS DEPARTURES
 serve() {
-    : >served
-    "${server_role[@]}" "$@" >>served &
+    : >out
+    "${server_role[@]}" "$@" >>out &
     server=$!
     eventually has_seen listening
 }
@@ -64,8 +47,9 @@ listens_only_on() {
 }
 
 mount -t sysfs sysfs /sys
-touch west served
+touch west
 unshare --net=west ip link set lo up
+trap 'umount west; clean_up' EXIT
 ip link set lo up
 ip link add data type veth peer name data netns ./west
 ip link add other type veth peer name other netns ./west

@@ -1,4 +1,5 @@
-/* A client made by hand on the server's own thread, which keeps what the library would hide. */
+/* A client made by hand on the server's own thread, so that a test can reach its socket and
+ * memory. */
 #ifndef PEAL_TESTS_MAILBOX_RAW_H
 #define PEAL_TESTS_MAILBOX_RAW_H
 
@@ -14,6 +15,7 @@ struct raw {
     peal_mailbox_client client;
 };
 
+/* Not CHECK: a fuzzer saves its input on an abort, but not on _exit. */
 static inline void raw_require(bool condition)
 {
     if (!condition)
@@ -108,7 +110,7 @@ static inline bool raw_lies_in(const void *data, size_t size, const void *start,
     return offset <= capacity && size <= capacity - offset;
 }
 
-/* Whether a message received in place lies in its sender's ring or spill area. */
+/* Whether a message received in place lies in its sender's ring or large-message area. */
 static inline bool raw_is_its_own(peal_mailbox *mailbox, const peal_mailbox_event *event)
 {
     const struct channel *channel = &server_find_peer(mailbox, event->client)->channel;

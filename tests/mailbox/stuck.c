@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "job/check.h"
+#include "harness/job.h"
 
 static void serve(const char *address, const char *role, int n_clients)
 {

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Waits in a mailbox get a warning when something is due, and show in the account of a hang.
-# shellcheck source=tests/launch/harness.sh
-source "$(dirname "$0")/../launch/harness.sh"
+# shellcheck source=../harness/harness.sh
+source "$SOURCE_DIR/tests/harness/harness.sh"
 
 address=waits-$$
 
