@@ -1,4 +1,4 @@
-/* How clients come. */
+/* The server's half of the handshake, from accepting a socket to giving the client a slot. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@
 static void refuse(int socket, peal_status why)
 {
     stream_send(socket, (struct handshake){.status = why}, NULL, NULL);
-    stream_drain(socket); /* unread bytes would make the close a reset, which loses ours */
+    stream_drain(socket); /* with unread bytes, the close would reset and lose ours */
     stream_close(socket);
 }
 
@@ -65,7 +65,8 @@ static peal_status greet(peal_mailbox *mailbox, int socket, bool local, uint64_t
     return PEAL_OK;
 }
 
-/* With no descriptor left, a caller would wait unanswered and keep the listener readable. */
+/* At the open-file limit, a client would wait unanswered and keep the listener readable. So we
+ * close a spare descriptor, to accept and refuse it. */
 static void refuse_with_spare(peal_mailbox *mailbox, int listener)
 {
     descriptor_close(mailbox->spare_fd);
@@ -152,7 +153,8 @@ static peal_status welcome_remote(peal_mailbox *mailbox, struct mailbox_peer *pe
     return PEAL_OK;
 }
 
-/* The lowest free slot is taken, which keeps the scan short. */
+/* Takes the lowest free slot, which keeps the doorbell scan short. The slot's last peer may still
+ * be on the ready list or the lingering list, so those links are kept. */
 static peal_status admit(peal_mailbox *mailbox, const struct pending_connection *pending)
 {
     if (mailbox->n_clients == mailbox->max_clients)

@@ -12,11 +12,13 @@ static bool large_area_is_free(const struct channel *channel)
     return is_small_ring(&channel->out) || reader_position(&channel->out) >= channel->large_until;
 }
 
-/* Acquire pairs with unlock_area: we see the client's message, or the pages already freed. */
+/* Acquire pairs with the release in unlock_area. The server then sees the client's last message,
+ * and the client writes only after the server has freed the pages. */
 static bool try_lock_area(struct channel *channel, uint32_t purpose)
 {
     uint32_t expected = AREA_UNLOCKED;
-    return atomic_compare_exchange_strong(&channel->control->area_lock, &expected, purpose);
+    return atomic_compare_exchange_strong_explicit(&channel->control->area_lock, &expected, purpose,
+                                                   memory_order_acquire, memory_order_relaxed);
 }
 
 static void unlock_area(struct channel *channel)
@@ -31,7 +33,7 @@ static peal_status reserve_large(struct channel *channel, size_t size, void **ro
         return PEAL_ERR_MEMORY;
     if (large_area_is_free(channel))
         channel->large_top = 0;
-    /* Room in the ring for a short message, which the commit may turn this into. */
+    /* The commit may shrink this to an inline message, so the ring needs room for one. */
     if (channel->large_top + size > large_area_size(channel->max_message) ||
         !ring_stage(&channel->out, INLINE_MAX))
         return PEAL_PENDING;
@@ -53,7 +55,8 @@ static bool switch_rings(struct channel *channel)
     return true;
 }
 
-/* Asking whether the main ring is empty costs a cache miss, so a busy writer seldom asks. */
+/* To learn that the main ring is empty costs a cache miss. So we ask after 4 small messages in a
+ * row, and then only once in 32. */
 static bool may_return_to_small_ring(struct channel *channel, size_t size)
 {
     channel->small_run = size <= SMALL_RING_MAX_MESSAGE ? (uint8_t)(channel->small_run + 1) : 0;
@@ -73,7 +76,8 @@ peal_status channel_reserve_slowly(struct channel *channel, size_t size, void **
 
 void channel_commit_large(struct channel *channel, size_t size)
 {
-    /* Not staged again: room that a hostile reader took back would make that fail. */
+    /* We do not call ring_stage again: it would fail if a hostile reader had moved its position
+     * back. */
     void *staged = ring_header_at(&channel->out, channel->out.position) + 1;
     size_t offset = channel->large_top;
     const char *data = channel_large_area(channel, channel->side) + offset;
@@ -115,7 +119,8 @@ static peal_status peek_large(struct channel *channel, struct ring_message in,
     return PEAL_OK;
 }
 
-/* A writer sends something between any two switches, so a second one here is nonsense. */
+/* A writer sends a message between any two switches, so a second switch here is a protocol
+ * error. */
 peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
                                 struct channel_message *found)
 {
@@ -130,7 +135,8 @@ peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
                                     : peek_large(channel, in, found);
 }
 
-/* Nothing is read beyond what has arrived whole, so padding is passed one step at a time. */
+/* ring_peek would skip padding and read past the bytes that have arrived, so we skip it
+ * ourselves. */
 peal_status channel_peek_link(struct channel *channel, struct channel_message *found)
 {
     for (struct ring_message in; link_has_message(channel->link);
@@ -145,7 +151,7 @@ peal_status channel_peek_link(struct channel *channel, struct channel_message *f
     return PEAL_PENDING;
 }
 
-/* A reservation that came to nothing may have left padding or a switch. */
+/* A reservation that was never committed may have left padding or a switch. */
 static bool holds_no_message(const struct ring_end *writer)
 {
     struct ring_end reader = *writer;
@@ -188,11 +194,12 @@ void channel_trim(struct channel *channel)
     if (channel_peek(channel, &unused) == PEAL_PENDING)
         channel_unmap_areas(channel);
     unlock_area(channel);
-    atomic_thread_fence(
-        memory_order_seq_cst); /* pairs with channel_request_wakeup: it may await the lease */
+    /* Pairs with channel_request_wakeup: the client sees the lock free, or we see its flag. */
+    atomic_thread_fence(memory_order_seq_cst);
 }
 
-/* An honest writer changes the word where the next header goes only by publishing that header. */
+/* An honest writer changes the word where the next header goes only by publishing that header. The
+ * loads are relaxed: we judge the words themselves, and read nothing through them. */
 bool channel_audit(struct channel *channel)
 {
     if (channel->link)

@@ -7,7 +7,8 @@
 #include "mailbox/channel_memory.h"
 #include "mailbox/link.h"
 
-/* Frees the pages of long messages, if there has been none since the last call. Server only. */
+/* For the server: frees the pages of large messages, if none has come or gone since the last
+ * call. */
 void channel_trim(struct channel *channel);
 
 /* False if the other side has written something that no honest one would, even if that looks like
@@ -23,14 +24,15 @@ void channel_end(struct channel *channel);
 /* Whether the other side has done that, and we have consumed them all. */
 bool channel_has_ended(struct channel *channel);
 
-/* The rarer halves of the calls below. */
+/* The slow paths of the inline calls below. */
 peal_status channel_reserve_slowly(struct channel *channel, size_t size, void **room);
 void channel_commit_large(struct channel *channel, size_t size);
 peal_status channel_peek_slowly(struct channel *channel, struct ring_message in,
                                 struct channel_message *found);
 peal_status channel_peek_link(struct channel *channel, struct channel_message *found);
 
-/* A busy client's main ring stays in the caches, and its writer seldom has to ask for room. */
+/* After this many busy messages a writer stays on its main ring. That ring is then in the caches,
+ * and being longer, it makes the writer read the reader's position less often. */
 #define BUSY_RUN 16
 
 static inline void channel_note_pace(struct channel *channel, bool busy)
@@ -43,7 +45,7 @@ static inline bool is_small_ring(const struct ring_end *end)
     return end->capacity == SMALL_RING_CAPACITY;
 }
 
-/* A line is always left for the switch to the main ring. */
+/* One line is always kept free for the record that switches to the main ring. */
 ALWAYS_INLINE bool small_ring_has_room(struct ring_end *small, size_t size)
 {
     size_t span = ring_span(size), to_edge = ring_to_edge(small);
@@ -71,9 +73,9 @@ ALWAYS_INLINE peal_status channel_reserve(struct channel *channel, size_t size, 
                          : channel_reserve_slowly(channel, size, room);
 }
 
-/* Copies a message into the room just reserved. The reader polls the first line, and would take it
- * back during a wait for the second, so both are asked for at once and the first is written last.
- */
+/* Copies a message into the room just reserved. The reader polls the first cache line, and would
+ * steal it back while we waited for the second. So we request both lines at once, and write the
+ * first one last; the signal fence keeps the compiler from reordering the two copies. */
 ALWAYS_INLINE void channel_fill(void *room, const void *data, size_t size)
 {
     const size_t first = CACHE_LINE - RING_HEADER;
@@ -88,7 +90,7 @@ ALWAYS_INLINE void channel_fill(void *room, const void *data, size_t size)
     }
 }
 
-/* The caller then tells the other side, or the link. */
+/* The caller must then notify the other side, or the link. */
 ALWAYS_INLINE void channel_commit(struct channel *channel, size_t size)
 {
     channel->reserving = false;
@@ -110,7 +112,7 @@ ALWAYS_INLINE peal_status channel_peek(struct channel *channel, struct channel_m
 {
     if (UNLIKELY(channel->link))
         return channel_peek_link(channel, found);
-    /* So that a message on two lines costs one miss, not one after the other. */
+    /* So that the misses of a two-line message overlap. */
     __builtin_prefetch(ring_header_at(&channel->in, channel->in.position + CACHE_LINE));
     struct ring_message in;
     enum ring_result result = ring_peek(&channel->in, &in);
@@ -120,37 +122,43 @@ ALWAYS_INLINE peal_status channel_peek(struct channel *channel, struct channel_m
                                             : channel_peek_slowly(channel, in, found);
 }
 
-/* Gives back the room of the message that was found, which had `size` bytes. */
+/* Frees the room of the message that channel_peek found, which had `size` bytes.
+ *
+ * The caller then checks for a writer that waits for room. Without a fence it can miss the flag,
+ * which the next message makes up for. There may be none after a large message, so that takes the
+ * fence, which pairs with channel_request_wakeup. */
 ALWAYS_INLINE void channel_consume(struct channel *channel, size_t size)
 {
     bool is_large = size > INLINE_MAX;
     ring_consume(&channel->in, is_large ? sizeof(struct large_reference) : size);
     if (UNLIKELY(channel->link))
         link_consumed(channel->link, is_large ? size : 0);
-    else if (UNLIKELY(is_large)) /* no further message need follow, to grant a wish missed now */
+    else if (UNLIKELY(is_large))
         atomic_thread_fence(memory_order_seq_cst);
 }
 
-/* For a writer with time to spare: learns now what its next reservation would have to ask. */
+/* Reads the reader's position now, if the next reservation would have to, while the writer is
+ * idle. */
 static inline void channel_look_ahead(struct channel *channel)
 {
     (void)ring_has_bytes(&channel->out, 3 * CACHE_LINE);
 }
 
-/* Fetches the line after a small message's, which ring_publish will read. */
+/* Prefetches the line after a small message, which ring_publish will read. */
 static inline void channel_expect_to_write(const struct channel *channel)
 {
     __builtin_prefetch(ring_header_at(&channel->out, channel->out.position + 2 * CACHE_LINE));
 }
 
-/* Grows with each message consumed, by at most the rings' capacities for all that are there. */
+/* Grows with each message consumed. Reading all that is there adds at most the two capacities. */
 static inline uint64_t channel_consumed(const struct channel *channel)
 {
     return channel->in.position + channel->other_in.position;
 }
 
-/* The caller must look once more afterwards: it sees the other side's work, or that side, which
- * has a fence between its work and channel_take_wakeup, sees the wish. */
+/* Sets this side's need-wakeup flag. The caller must poll once more before it sleeps. The fence
+ * pairs with one between the other side's work and its channel_take_wakeup: either we see the work,
+ * or it sees the flag. */
 static inline void channel_request_wakeup(struct channel *channel, uint32_t wake_on)
 {
     atomic_store_explicit(&channel->control->need_wakeup[channel->side], wake_on,
@@ -158,7 +166,8 @@ static inline void channel_request_wakeup(struct channel *channel, uint32_t wake
     atomic_thread_fence(memory_order_seq_cst);
 }
 
-/* Whether the other side must now be woken for this. */
+/* Whether the other side waits for this event. If so its flag is cleared, and the caller must wake
+ * it. Relaxed: the caller's fence orders the load, and the flag guards no data. */
 static inline bool channel_take_wakeup(struct channel *channel, uint32_t wake_on)
 {
     _Atomic uint32_t *theirs = &channel->control->need_wakeup[!channel->side];

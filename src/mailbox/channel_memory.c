@@ -5,8 +5,8 @@
 
 #include "mailbox/dense_map.h"
 
-/* Until a long message comes, only this much of the spill areas is mapped. Growing a mapping needs
- * no descriptor, and whole ones would scatter thousands of clients over terabytes. */
+/* Until a large message comes, only this much of the areas is mapped. A mapping can be grown
+ * without its descriptor, and whole ones would scatter thousands of clients over terabytes. */
 static size_t stub_size(void)
 {
     return (size_t)sysconf(_SC_PAGESIZE);
@@ -52,7 +52,7 @@ bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, 
         .dense_page = dense_page,
         .large_areas = mapping + LARGE_AREAS_START,
     };
-    if (side == SIDE_SERVER)
+    if (side == SIDE_SERVER) /* relaxed: only channel_audit reads it */
         atomic_store_explicit(&channel->control->magic, PROTOCOL_MAGIC, memory_order_relaxed);
     return true;
 }

@@ -7,38 +7,38 @@
 
 #include "mailbox/protocol.h"
 
-/* What every message touches comes first. */
+/* The fields that every message touches come first, to share cache lines. */
 struct channel {
-    struct ring_end in, out; /* the rings in use, quick or main */
+    struct ring_end in, out; /* the rings in use: small or main */
     struct channel_control *control;
     struct link *link; /* NULL on one host */
     uint32_t max_message;
     uint32_t reserved; /* bytes, while `reserving` */
     uint8_t side;
-    uint8_t small_run; /* messages in a row that would have fitted the quick ring */
-    uint8_t busy_run;  /* messages in a row while the server was polling this client */
+    uint8_t small_run; /* consecutive messages that would have fitted the small ring */
+    uint8_t busy_run;  /* consecutive messages sent while the server polled this client */
     bool reserving;
     bool large_mapped, large_used;
 
     struct ring_end other_in, other_out;
     char *mapping, *large_areas;
-    char *dense_page;     /* the first page again, or NULL */
+    char *dense_page;     /* a second mapping of the first page, or NULL */
     size_t large_top;     /* the outgoing area is free from here on */
-    uint64_t large_until; /* and all free once the main ring has been consumed this far */
+    uint64_t large_until; /* all of it is free once the main ring is consumed this far */
     uint64_t audited_position, audited_word;
 };
 
-/* A message that is still in its ring or spill area. */
+/* A message that is still in its ring or large-message area. */
 struct channel_message {
     const void *data;
     size_t size;
 };
 
-/* Maps such memory, or private memory if `fd` is -1. The server's side comes first. */
+/* Maps a client's memfd, or private memory if `fd` is -1. The server must open its side first. */
 bool channel_open(struct channel *channel, enum side side, int fd, size_t slot, size_t max_message);
 void channel_close(struct channel *channel);
 
-/* The spill area that `writer` fills. NULL if it cannot be mapped. */
+/* The large-message area that `writer` fills. NULL if it cannot be mapped. */
 char *channel_large_area(struct channel *channel, enum side writer);
 
 /* Frees the pages of both areas, which must hold no message. */

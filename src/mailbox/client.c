@@ -11,14 +11,14 @@
 #define CHECK_INTERVAL MILLISECOND
 #define EARLY_RINGS 63
 
-/* One wait: spin, yield, then wish and sleep. The caller looks between steps. */
+/* One wait: spin, yield, then request a wake-up and sleep. The caller polls between steps. */
 struct client_wait {
     const char *routine;
     int64_t timeout_ns;
     uint32_t wake_on;
     bool wakeup_requested, expired;
     unsigned polls;
-    uint64_t since, idle_since, deadline; /* set by the first look at the clock */
+    uint64_t since, idle_since, deadline; /* set at the first reading of the clock */
 };
 
 static COLD void wake_server(peal_connection *connection, uint32_t sleep_epoch)
@@ -33,6 +33,7 @@ ALWAYS_INLINE void ring_doorbell(peal_connection *connection)
     if (doorbell_ring(connection->doorbell))
         connection->early_rings = EARLY_RINGS;
     channel_note_pace(&connection->channel, connection->early_rings == 0);
+    /* Relaxed: the fence in doorbell_ring pairs with the one in prepare_to_sleep. */
     uint32_t sleep_epoch =
         atomic_load_explicit(&connection->doorbell_page->sleep_epoch, memory_order_relaxed);
     if (UNLIKELY(sleep_epoch) && sleep_epoch != connection->woken_epoch)
@@ -40,8 +41,9 @@ ALWAYS_INLINE void ring_doorbell(peal_connection *connection)
     channel_look_ahead(&connection->channel);
 }
 
-/* A server that is not polling our ring can take its cache misses while we take ours. One that is
- * polling would only be disturbed, so now and then we leave this out, and see which it is. */
+/* Rings the doorbell before the message is written, so that the server's cache misses overlap ours.
+ * That only disturbs a server that is already polling our ring, so every EARLY_RINGS sends we leave
+ * it out, and ring_doorbell learns which case it is. Relaxed: the later ring publishes. */
 ALWAYS_INLINE void ring_doorbell_early(peal_connection *connection)
 {
     if (connection->early_rings) {
@@ -50,8 +52,8 @@ ALWAYS_INLINE void ring_doorbell_early(peal_connection *connection)
     }
 }
 
-/* The server may be keeping replies for us. With no fence after making room we can miss its wish,
- * but not for long: every wait asks again. */
+/* The server may have a backlog for us. With no fence after making room we can miss its need-wakeup
+ * flag, but not for long: every step of a wait checks again. */
 ALWAYS_INLINE void announce_room(peal_connection *connection)
 {
     if (channel_take_wakeup(&connection->channel, WAKE_ON_ROOM) && !connection->channel.link)
@@ -72,7 +74,7 @@ static void check_server(peal_connection *connection, uint64_t now)
                                                                 : PEAL_ERR_GONE;
 }
 
-/* A client that has asked nothing may be a subscriber, for which any wait is in order. */
+/* A client that has sent no request may be a subscriber, so a long wait gets no warning. */
 static struct wait_reason reason_for(const peal_connection *connection,
                                      const struct client_wait *wait)
 {
@@ -150,7 +152,7 @@ static NOINLINE void progress_link(peal_connection *connection, struct client_wa
     }
 }
 
-/* PEAL_PENDING to look again. A death or a time-out is reported only after one more look. */
+/* PEAL_PENDING to poll again. A death or a time-out is reported only after one more poll. */
 ALWAYS_INLINE peal_status wait_more(peal_connection *connection, struct client_wait *wait)
 {
     if (UNLIKELY(connection->broken || wait->expired))
@@ -175,7 +177,7 @@ void connection_await_rdma(peal_connection *connection, uint64_t deadline)
         continue;
 }
 
-/* Acquire pairs with the server's stall: we see all the room that it made before. */
+/* Acquire pairs with the release in the server's throttle: we see all the room that it had made. */
 static bool is_throttled(const struct channel *channel)
 {
     return atomic_load_explicit(&channel->control->throttled_at, memory_order_acquire) ==
@@ -212,7 +214,8 @@ ALWAYS_INLINE peal_status reserve(peal_connection *connection, size_t size, int6
     return LIKELY(status != PEAL_PENDING) ? status : await_room(connection, size, timeout_ns, room);
 }
 
-/* What the kernel or UCX has not taken moves only inside our calls, so stay while there is time. */
+/* What the kernel or UCX has not taken moves only inside our calls, so we wait until the
+ * time-out. */
 static NOINLINE peal_status send_remotely(peal_connection *connection, int64_t timeout_ns)
 {
     struct link *link = connection->channel.link;

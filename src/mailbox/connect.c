@@ -1,4 +1,4 @@
-/* A client's handshake, and its leaving. */
+/* The client's half of the handshake, and closing a connection. */
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@
 
 #define RDMA_TIMEOUT (10 * SECOND)
 
-/* A socket on which the server has greeted us. */
+/* A handshake in progress. */
 struct attempt {
     int socket;
     uint64_t deadline;
@@ -60,7 +60,7 @@ static peal_status await_greeting(struct attempt *attempt, const char *address, 
         stream_connect(address, &attempt->reason, attempt->deadline, &attempt->socket);
     if (status != PEAL_OK)
         return status;
-    /* Anyone can take a local name, so a stranger must not get our requests unasked. */
+    /* Anyone can take a local name, so another user's server gets our requests only if allowed. */
     uint32_t user = stream_user(attempt->socket);
     if (address_is_local(address) && !(flags & PEAL_MAILBOX_ANY_USER) && user != geteuid() && user)
         return PEAL_ERR_DENIED;
@@ -101,7 +101,7 @@ static peal_status join_locally(peal_connection *connection, const char *name, u
     peal_status status = await_greeting(&attempt, name, flags);
     if (status == PEAL_OK) {
         stream_send(attempt.socket, (struct handshake){0}, NULL,
-                    NULL); /* the read tells of failure */
+                    NULL); /* on failure, the read fails too */
         status = read_step(&attempt, &welcome, fds);
     }
     if (status == PEAL_OK)
@@ -115,7 +115,7 @@ static peal_status join_locally(peal_connection *connection, const char *name, u
     return status;
 }
 
-/* The link works on its socket whatever comes of this. */
+/* If this fails, the link carries on over its socket. */
 static void try_rdma(peal_connection *connection, const struct attempt *attempt,
                      const void *rdma_address, size_t rdma_address_size)
 {
@@ -150,7 +150,8 @@ static peal_status open_link(peal_connection *connection, const struct attempt *
 static peal_status join_remotely(peal_connection *connection, const struct attempt *attempt)
 {
     struct handshake welcome;
-    stream_send(attempt->socket, (struct handshake){0}, NULL, NULL); /* the read tells of failure */
+    stream_send(attempt->socket, (struct handshake){0}, NULL,
+                NULL); /* on failure, the read fails too */
     peal_status status = read_step(attempt, &welcome, NULL);
     if (status != PEAL_OK)
         return status;

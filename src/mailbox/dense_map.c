@@ -9,7 +9,8 @@
 #define BLOCK_PAGES 512
 #define UNUSED (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
-/* Addresses that are reserved, for good, but hold nothing. The list has room for all. */
+/* Pages that are reserved for good and now map nothing. The array has room for every reserved page.
+ * Guarded by mailbox_lock. */
 static char **vacant;
 static size_t n_vacant, n_reserved;
 
@@ -32,7 +33,7 @@ static void reserve_block(void)
         vacant[n_vacant++] = block + i * page_size();
 }
 
-/* A fixed mapping that fails may leave a hole for anyone to take, so its place is given up. */
+/* A MAP_FIXED that fails may leave a hole that other code could map, so that page is not reused. */
 char *dense_map_page(int fd)
 {
     mailbox_lock();

@@ -1,5 +1,6 @@
-/* Maps single pages side by side. With thousands of clients each one's page misses the TLB, and
- * only if their page-table entries are dense does the walk find them in a cache. */
+/* The dense page map puts single pages of many files side by side. With thousands of clients, each
+ * one's page misses the TLB, and the page walk is cheap only if their page-table entries share
+ * cache lines. */
 #ifndef PEAL_MAILBOX_DENSE_MAP_H
 #define PEAL_MAILBOX_DENSE_MAP_H
 

@@ -1,4 +1,6 @@
-/* The server's work besides messages: sockets, and the sweep that needs no doorbells. */
+/* The server's work besides messages: its sockets, its timer, and the periodic scan. That scan
+ * visits every client whatever its doorbell says. It frees idle pages, and catches corrupt rings
+ * and lost doorbells. */
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/timerfd.h>
@@ -7,8 +9,8 @@
 #include "mailbox/server.h"
 
 #define HOUSEKEEPING_INTERVAL (100 * MICROSECOND)
-#define SCANNED_EACH_TICK 1024 /* which bounds what an idle server spends */
-#define SCANNED_AT_ONCE 16     /* which bounds the delay to a busy one */
+#define SCANNED_EACH_TICK 1024 /* bounds what an idle server spends */
+#define SCANNED_AT_ONCE 16     /* bounds the delay to a busy one */
 
 bool server_epoll_ctl(peal_mailbox *mailbox, int operation, int fd, uint64_t tag)
 {
@@ -56,7 +58,7 @@ static void tick(peal_mailbox *mailbox, uint64_t now)
     if (!mailbox->n_clients && !mailbox->n_pending && !mailbox->large_copy)
         server_tick_within(mailbox, 0);
     server_revisit_lingering(mailbox);
-    if (now < mailbox->next_scan) /* an early tick, only to make us look */
+    if (now < mailbox->next_scan) /* an early tick, which was only to wake us */
         return;
     mailbox->next_scan = now + TICK / 2;
 
@@ -113,10 +115,12 @@ void server_housekeep(peal_mailbox *mailbox, uint64_t now)
         ticked |= kind == SOURCE_TIMER;
         read_sockets |= kind != SOURCE_TIMER && kind != SOURCE_RDMA;
     }
-    /* Last, since it frees visitors that later events might name. Short naps put the timer off. */
+    /* After the loop, since it frees pending connections that later events might name. We also
+     * check the clock, because each short sleep resets the timer and can keep it from ever
+     * firing. */
     if (ticked || now >= mailbox->next_scan + TICK)
         tick(mailbox, now);
     scan_some_peers(mailbox);
-    /* From the end, so that a client that floods its socket leaves time for the others. */
+    /* Counted from now, so that a client that floods its socket leaves time for the others. */
     mailbox->next_housekeeping = (read_sockets ? clock_now() : now) + HOUSEKEEPING_INTERVAL;
 }

@@ -88,10 +88,10 @@ void server_revisit_lingering(peal_mailbox *mailbox)
 bool server_finish_drop(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     struct channel *channel = &peer->channel;
-    bool gone = peer->reason == PEAL_ERR_GONE; /* so room that it left is of no use */
+    bool gone = peer->reason == PEAL_ERR_GONE; /* it will read nothing more */
     peal_status status =
         !peer->backlog || (!gone && server_send_backlog(mailbox, peer)) ? PEAL_OK : PEAL_PENDING;
-    if (peer->state != PEER_DROPPED) /* there was no memory for them */
+    if (peer->state != PEER_DROPPED) /* disconnected, for lack of memory */
         return true;
     uint64_t progress = channel_taken(channel);
     if (channel->link) {

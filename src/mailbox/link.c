@@ -36,7 +36,8 @@ void link_fail(struct link *link, peal_status why)
     shutdown(link->tcp.socket, SHUT_RDWR);
 }
 
-/* Linux keeps what it has acknowledged for the reader, even if our close then resets the socket. */
+/* Once the other host's kernel has acknowledged our bytes, Linux keeps them for the reader, even if
+ * our close then resets the connection. */
 peal_status link_deliver(struct link *link, uint64_t *progress)
 {
     if (channel_taken(link->channel) >= link->committed)
@@ -120,8 +121,8 @@ bool link_is_cut_off(const struct link *link)
     return link->tcp.reset || (link->status != PEAL_OK && link->tcp.first_unsent);
 }
 
-/* A sender that is closing waits only for a reader that it sees advance. So one with messages
- * still to read reports each time that the coarse clock moves, every few milliseconds. */
+/* A sender that is closing gives up on a reader that it does not see advance. So a reader with
+ * messages still to read reports whenever the coarse clock ticks, every few milliseconds. */
 static bool slow_report_is_due(struct link *link)
 {
     struct timespec coarse;
@@ -133,8 +134,8 @@ static bool slow_report_is_due(struct link *link)
     return due;
 }
 
-/* A writer that finds no room has filled more than half the ring, or waits for its spill area to
- * empty. Otherwise the news can wait for a message that goes that way. */
+/* A writer that finds no room has filled more than half the ring, or waits for its large-message
+ * area to empty. Those cases need a report now. Otherwise the next outgoing frame carries it. */
 void link_consumed(struct link *link, size_t large_size)
 {
     link->large_consumed += large_size;
@@ -214,7 +215,7 @@ static void count_received(struct received_bytes *received, const struct frame *
         received->whole = received->count;
 }
 
-/* Only this thread touches a link's memory, so the order does not matter. */
+/* Only one thread touches a link's memory, so every atomic access in this file is relaxed. */
 static void raise_to(_Atomic uint64_t *word, uint64_t value)
 {
     if (value > atomic_load_explicit(word, memory_order_relaxed))

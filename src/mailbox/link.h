@@ -1,6 +1,7 @@
-/* Carries a channel between hosts. Each side has its own copy of the rings and spill areas, and
- * the link keeps the far copy equal to the near one: over the connection's TCP socket, or over RDMA
- * once network.h has set that up. Nothing that comes over the socket is trusted. */
+/* A link carries a channel between hosts. Each side has its own copy of the rings and large-message
+ * areas, and sends frames that keep the other side's copy equal. Frames travel on the connection's
+ * TCP socket, or over RDMA once rdma.h has set that up. Nothing that comes over the socket is
+ * trusted. */
 #ifndef PEAL_MAILBOX_LINK_H
 #define PEAL_MAILBOX_LINK_H
 
@@ -13,18 +14,19 @@
 
 /* How a link gets its server's attention. */
 struct link_server {
-    atomic_uchar *doorbell;
+    atomic_uchar *doorbell; /* stores are relaxed: the server's own thread makes them */
     int epoll;
     uint64_t tag; /* the socket's, in that epoll set */
 };
 
-/* UCX messages may overtake each other, and the socket's frames. Bytes are whole up to the furthest
- * end yet heard of once as many have come, and flow control sees to it that this happens. */
+/* UCX messages may overtake each other, and frames on the socket. So we count the bytes received,
+ * and note the furthest end that any frame has named. When the two are equal, everything up to
+ * there is whole. Flow control stops the sender in time for that to happen. */
 struct received_bytes {
     uint64_t count, furthest, whole;
 };
 
-/* A frame for which the socket had no room. Its bytes are still in the ring or the spill area. */
+/* A frame for which the socket had no room. Its bytes are still in the ring or the area. */
 struct unsent_frame {
     struct unsent_frame *next;
     struct frame frame;
@@ -37,11 +39,11 @@ struct link_tcp {
     struct unsent_frame *first_unsent, *last_unsent;
     uint64_t written;    /* bytes that the kernel or the buffer has taken */
     bool reset;          /* the kernel refused some of a message's bytes for good */
-    bool unacknowledged; /* perhaps: there was a write since the socket was last seen empty */
+    bool unacknowledged; /* there was a write since the socket was last seen empty */
     struct inactivity_timer silence;
 
     struct send_buffer *buffer; /* NULL until the first burst */
-    bool buffering;             /* it may hold bytes, in which case nothing is queued */
+    bool buffering;             /* the buffer may hold bytes; if so, no frame is queued */
     unsigned burst;             /* messages since the last wait, up to BURST_MESSAGES */
     uint64_t burst_written_at;
 
@@ -50,18 +52,19 @@ struct link_tcp {
     char *incoming_room;
 
     uint64_t linger_ns;
-    pid_t process;             /* that made it */
-    LIST_ENTRY(link_tcp) list; /* in the process's list */
+    pid_t process; /* that opened it, and so not a forked child */
+    LIST_ENTRY(link_tcp) list;
 };
 
 struct link {
     struct channel *channel;
     struct link_server server; /* a client's has no doorbell */
-    peal_status status;
-    bool on_rdma;                   /* our frames go by the endpoint */
+    peal_status status;        /* PEAL_OK, or why no more will come: GONE, PROTOCOL or MEMORY */
+    bool on_rdma;              /* frames are sent over RDMA, not the socket */
     struct rdma_endpoint *endpoint; /* NULL without RDMA */
 
-    uint64_t committed, sent, reported; /* ring positions: two of ours, one of theirs */
+    uint64_t committed, sent; /* positions in the outgoing ring */
+    uint64_t reported; /* the position in the incoming ring that the other side was last told */
     uint64_t large_sent, large_consumed;
     uint64_t throttle_reported, reported_at;
     struct channel_message held; /* during link_poll_holding */
@@ -73,13 +76,14 @@ struct link {
 bool link_open(struct channel *channel, int socket, uint64_t linger_ns,
                const struct link_server *server);
 
-/* Closes the channel too, at once or when UCX has let go of its memory. The socket stays open. */
+/* Also closes the channel, at once or when UCX is done with its memory. The socket stays open. */
 void link_close(struct link *link);
 
 /* Reads what the socket has, and writes what it now has room for. True if any bytes moved. */
 bool link_poll(struct link *link);
 
-/* The same while the program holds a message in place. A frame that would change it is nonsense. */
+/* The same while the program holds a message in place. A frame that would overwrite that message is
+ * a protocol error. */
 void link_poll_holding(struct link *link, const void *data, size_t size);
 
 /* The events for which poll should watch the socket. */
@@ -89,12 +93,12 @@ short link_events(const struct link *link);
  * unacknowledged, and the caller should ask again in a second or so. */
 bool link_check_silence(struct link *link);
 
-/* After committing: sends what is new in the ring. A long message's bytes go first. False if the
- * connection has ended, so that the message cannot arrive. */
+/* link_send sends what has been committed to the ring, and returns false if the connection has
+ * ended. A large message's bytes must have gone first, with link_send_large. */
 bool link_send(struct link *link);
 void link_send_large(struct link *link, size_t offset, size_t size);
 
-/* Tells the other side how far we have read and whether we have stalled, if that is news. */
+/* Tells the other side how far we have read and whether it is throttled, if either has changed. */
 void link_report(struct link *link);
 
 /* For a side that is about to wait: sends the messages that were held back in a burst. */
@@ -103,42 +107,44 @@ void link_flush(struct link *link);
 /* Whether some of our bytes cannot leave this process without link_poll or UCX's progress. */
 bool link_is_sending(const struct link *link);
 
-/* Whether some of them never will, because the connection has ended. */
+/* Whether some of our bytes will never leave, because the connection has ended. */
 bool link_is_cut_off(const struct link *link);
 
 /* For a side that is closing: PEAL_OK once the other host has all that was sent, PEAL_PENDING until
- * then, PEAL_ERR_GONE if it never will. Adds to *progress a number that grows meanwhile. */
+ * then, and PEAL_ERR_GONE if it never will. Adds the count of acknowledged bytes to *progress. */
 peal_status link_deliver(struct link *link, uint64_t *progress);
 
 /* After link_deliver gave PEAL_OK: tells the other side that it has had everything. */
 void link_send_end(struct link *link);
 
-/* Whether the ring's next message has arrived whole; and the bytes of the next long one. */
+/* Whether the ring's next record has arrived whole, and whether the next large message's bytes
+ * have. */
 bool link_has_message(const struct link *link);
 bool link_has_large(const struct link *link, size_t size);
 
-/* After consuming a message, with its size if it was long. */
+/* Call after consuming a message. `large_size` is its size if it was large, and otherwise 0. */
 void link_consumed(struct link *link, size_t large_size);
 
-/* Whether no long message is on its way in either direction. */
+/* Whether no large message is on its way in either direction. */
 bool link_is_idle(const struct link *link);
 
 /* ---- Between link.c and the two carriers of frames, tcp.c and rdma.c ---- */
 
-/* The first failure counts. The socket is shut down, which both owners notice. */
+/* Keeps the first reason, and shuts the socket down, so that both sides notice. */
 void link_fail(struct link *link, peal_status why);
 
-/* Checks a frame that has come, and says where its bytes go. On nonsense it fails the link. */
+/* Checks a frame's header, and sets *room to where its bytes go. If it is invalid, fails the link
+ * and returns false. */
 bool link_begin_frame(struct link *link, const struct frame *frame, char **room);
 
-/* Once its bytes are there. */
+/* Applies the frame, once its bytes are in place. */
 void link_end_frame(struct link *link, const struct frame *frame);
 
 void tcp_open(struct link_tcp *tcp, int socket, uint64_t linger_ns);
 void tcp_close(struct link_tcp *tcp);
 void tcp_post(struct link *link, struct frame frame, const void *data);
 
-/* Applies these bytes of the stream. */
+/* Parses these bytes of the stream, and applies the frames that they complete. */
 void tcp_take(struct link *link, const char *bytes, size_t size);
 
 /* Bytes that the kernel has taken and the other host has not acknowledged. */
@@ -154,7 +160,7 @@ bool rdma_has_delivered(struct rdma_endpoint *endpoint);
 /* Applies the frames that have reached this host. */
 void rdma_drain(struct rdma_endpoint *endpoint);
 
-/* Takes the endpoint from its link. With a channel, closes that too once UCX has let go of it. */
+/* Takes the endpoint from its link. With a channel, also closes that once UCX is done with it. */
 void rdma_detach(struct link *link, struct channel *channel);
 
 #endif

@@ -39,8 +39,9 @@ static peal_status make_tables(peal_mailbox *mailbox)
     return PEAL_OK;
 }
 
-/* A local client's memory is a file, though it has no pages until used. Under a file-size limit a
- * default max_message gives way first, and then shared memory does if there is a port. */
+/* A local client's memory is a file, so the file-size limit applies although it has no pages yet.
+ * If it does not fit, we lower a default max_message. Failing that, a server with a port does
+ * without shared memory. */
 static peal_status fit_file_size_limit(peal_mailbox *mailbox, const char *address, bool is_default)
 {
     unsigned long long limit = resources_limit(RLIMIT_FSIZE).rlim_cur,
@@ -63,7 +64,8 @@ static peal_status fit_file_size_limit(peal_mailbox *mailbox, const char *addres
     return address_is_local(address) ? PEAL_ERR_LIMIT : PEAL_OK;
 }
 
-/* A client that can reach this name is on our host. It is random, so no other server has it. */
+/* A client that can reach this local name is on our host. It is random, so no other server has
+ * it. */
 static peal_status listen_on_alias(peal_mailbox *mailbox)
 {
     unsigned long long random[2];
@@ -182,7 +184,8 @@ peal_status peal_mailbox_close(peal_mailbox *mailbox)
     for (size_t i = 0; i < COUNT_OF(fds); i++)
         descriptor_close(fds[i]);
     if (mailbox->doorbell_page) {
-        /* Clients that send now try to wake us, and so learn that we have gone. */
+        /* Clients that send now try to wake us, and so learn that we have gone. Relaxed: it is a
+         * hint. */
         atomic_store_explicit(&mailbox->doorbell_page->sleep_epoch, UINT32_MAX,
                               memory_order_relaxed);
         munmap(mailbox->doorbell_page, mailbox->doorbell_page_size);
@@ -203,7 +206,7 @@ int peal_mailbox_fd(peal_mailbox *mailbox)
 {
     if (!mailbox)
         return -1;
-    if (!mailbox->fd_is_polled) /* earlier receives have not asked the clients to wake it */
+    if (!mailbox->fd_is_polled) /* earlier receives set no sleep epoch, so force another */
         server_tick_within(mailbox, 1);
     mailbox->fd_is_polled = true;
     return mailbox->epoll;

@@ -1,4 +1,4 @@
-/* What both sides need from the process: settings, options, time, descriptors, sealed memory. */
+/* What the mailboxes and connections of one process share: settings, a lock, and descriptors. */
 #ifndef PEAL_MAILBOX_PROCESS_H
 #define PEAL_MAILBOX_PROCESS_H
 
@@ -23,8 +23,8 @@ void mailbox_unlock(void);
 bool mailbox_lock_at_exit(void);
 bool lock_within(pthread_mutex_t *lock, uint64_t nanoseconds);
 
-/* Counts the queues of accepted messages that only a later call can send, so that an exit which
- * discards some can say so. */
+/* Adds to the number of queues of accepted messages that only a later call can send. If it is not 0
+ * at exit, a warning says that messages were discarded. */
 void mailbox_count_backlog(int change);
 
 /* Doubles the open-file limit, as far as the hard one allows. False if it is there already. */

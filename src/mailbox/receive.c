@@ -1,13 +1,15 @@
-/* Finding the server's next event: look, spin, yield, sleep. */
+/* Finding the server's next event: poll, spin, yield, sleep.
+ *
+ * The server's own stores to doorbells are relaxed, since they only remind this thread to poll. */
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "mailbox/server.h"
 
-/* A client that sent one of the last few messages will likely send another, so its doorbell stays
- * set for a while and only its ring's lines move. Any other's is cleared while our reply travels.
- */
+/* A client that sent one of the last RECENT messages will likely send another. Its doorbell stays
+ * set for BUSY_POLL_BUDGET polls, so that only its ring's lines move between cores. Any other
+ * client's doorbell is cleared at once, while our reply travels. */
 #define RECENT 8
 #define BUSY_POLL_BUDGET 1024
 #define EARLY_POLL_BUDGET 64 /* a client may ring just before it writes */
@@ -53,7 +55,7 @@ ALWAYS_INLINE bool take_message(peal_mailbox *mailbox, struct mailbox_peer *peer
     return true;
 }
 
-/* A client that is too far behind with its replies is not heard, which bounds what is kept. */
+/* A throttled client's requests are left in its ring, which bounds its backlog. */
 ALWAYS_INLINE bool poll_present_peer(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     return (LIKELY(!peer->backlog) || server_send_backlog(mailbox, peer) ||
@@ -74,7 +76,7 @@ static NOINLINE bool poll_ready_peer(peal_mailbox *mailbox, struct mailbox_peer 
         return true;
     }
     if (peer->state == PEER_PRESENT) {
-        /* From here on it takes its turn with the others. */
+        /* Ring its doorbell, so that further messages take their turn with other clients'. */
         bool found = poll_present_peer(mailbox, peer);
         if (found)
             atomic_store_explicit(doorbell_of(mailbox, peer), 1, memory_order_relaxed);
@@ -112,7 +114,7 @@ static NOINLINE bool clear_doorbell(peal_mailbox *mailbox, struct mailbox_peer *
         server_mark_ready(mailbox, peer);
     if (peer->state != PEER_PRESENT)
         return false;
-    server_wake_peer(peer, WAKE_ON_ROOM); /* now that there has been a fence since we made room */
+    server_wake_peer(peer, WAKE_ON_ROOM); /* the clear was the fence that release() left out */
     if (poll_present_peer(mailbox, peer)) {
         atomic_store_explicit(doorbell_of(mailbox, peer), 1, memory_order_relaxed);
         return true;
@@ -131,7 +133,7 @@ ALWAYS_INLINE bool answer_doorbell(peal_mailbox *mailbox, struct mailbox_peer *p
     return clear_doorbell(mailbox, peer);
 }
 
-/* Once round, from just after the last client served, and one message at most: nobody starves. */
+/* Round robin: one pass, from just after the last client served, for at most one message. */
 ALWAYS_INLINE bool poll_doorbells(peal_mailbox *mailbox)
 {
     const atomic_uchar *doorbells = mailbox->doorbell_page->doorbells;
@@ -159,6 +161,7 @@ static bool poll_once(peal_mailbox *mailbox)
     return poll_doorbells(mailbox) || (UNLIKELY(mailbox->first_ready) && poll_ready_list(mailbox));
 }
 
+/* Relaxed: prepare_to_sleep has the fence. The load spares clients a cache miss. */
 static void set_sleep_epoch(peal_mailbox *mailbox, uint32_t sleep_epoch)
 {
     mailbox->sleep_epoch = sleep_epoch;
@@ -174,13 +177,13 @@ static void wake_up(peal_mailbox *mailbox, uint64_t now)
     set_sleep_epoch(mailbox, 0);
 }
 
-/* PEAL_OK with an event, PEAL_PENDING to look again, or PEAL_ERR_TIMEOUT when it is safe to sleep
- * on the descriptor. */
+/* Publishes a new sleep epoch, so that clients wake us, and polls once more. Returns PEAL_OK with
+ * an event, PEAL_PENDING to poll again, or PEAL_ERR_TIMEOUT when it is safe to sleep. */
 static peal_status prepare_to_sleep(peal_mailbox *mailbox)
 {
     mailbox->last_sleep_epoch = mailbox->last_sleep_epoch % (UINT32_MAX - 1) + 1;
     set_sleep_epoch(mailbox, mailbox->last_sleep_epoch);
-    /* Pairs with the fence in doorbell_ring: we see the doorbell, or the client sees the nap. */
+    /* Pairs with the fence in doorbell_ring: we see the doorbell, or the client sees the epoch. */
     atomic_thread_fence(memory_order_seq_cst);
     bool found = poll_once(mailbox);
     uint64_t sleep = !found && mailbox->rdma ? rdma_arm(mailbox->rdma) : NEVER;
@@ -193,7 +196,7 @@ static peal_status prepare_to_sleep(peal_mailbox *mailbox)
     return PEAL_ERR_TIMEOUT;
 }
 
-/* Their messages ring no doorbell until chores have read the sockets. */
+/* Their messages ring no doorbell until housekeeping has read the sockets. */
 static bool has_tcp_clients(const peal_mailbox *mailbox)
 {
     return mailbox->n_links > (mailbox->rdma ? rdma_link_count(mailbox->rdma) : 0);
@@ -214,9 +217,11 @@ static peal_status wait_for_event(peal_mailbox *mailbox, int64_t timeout_ns)
 {
     uint64_t now = clock_now(), deadline = deadline_after(now, timeout_ns);
     struct wait_reason reason = {
-        mailbox->closing ? "peal_mailbox_close" : "peal_mailbox_receive",
-        mailbox->closing ? "replies to be read by the clients of" : "a client of", mailbox->address,
-        now, mailbox->closing ? OUTSIDE_OWED : OUTSIDE_IDLE};
+        .routine = mailbox->closing ? "peal_mailbox_close" : "peal_mailbox_receive",
+        .awaited = mailbox->closing ? "replies to be read by the clients of" : "a client of",
+        .address = mailbox->address,
+        .since = now,
+        .kind = mailbox->closing ? OUTSIDE_OWED : OUTSIDE_IDLE};
     for (uint64_t next_report = now + MILLISECOND;; now = clock_now()) {
         if (mailbox->served != mailbox->served_when_idle) {
             mailbox->served_when_idle = mailbox->served;
@@ -252,8 +257,8 @@ static void release(peal_mailbox *mailbox)
     server_wake_peer(peer, WAKE_ON_ROOM);
 }
 
-/* A server that is never idle must still hear its sockets. Counting messages serves a fast one,
- * and the coarse clock, which costs next to nothing, a slow one. */
+/* A server that is never idle must still serve its sockets. A fast one reads the clock every
+ * MESSAGES_PER_CLOCK messages, and a slow one whenever the coarse clock, which is cheap, ticks. */
 ALWAYS_INLINE bool housekeeping_may_be_due(peal_mailbox *mailbox)
 {
     struct timespec coarse;
@@ -286,7 +291,7 @@ peal_status peal_mailbox_receive_in_place(peal_mailbox *mailbox, int64_t timeout
     return status;
 }
 
-/* Any client can claim to have sent a long message, so a lack of memory is its own failure. */
+/* Any client can claim to have sent a large message, so a lack of memory fails only that client. */
 static NOINLINE bool copy_large(peal_mailbox *mailbox)
 {
     size_t size = mailbox->event.size;

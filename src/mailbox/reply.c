@@ -17,7 +17,8 @@ ALWAYS_INLINE void notify_client(struct mailbox_peer *peer)
         link_send(peer->channel.link);
         return;
     }
-    atomic_thread_fence(memory_order_seq_cst); /* pairs with channel_request_wakeup */
+    /* Pairs with channel_request_wakeup: the client sees our store, or we see its flag. */
+    atomic_thread_fence(memory_order_seq_cst);
     server_wake_peer(peer, WAKE_ON_MESSAGE);
     channel_look_ahead(&peer->channel);
 }
@@ -46,7 +47,7 @@ static bool drain_backlog(peal_mailbox *mailbox, struct mailbox_peer *peer)
     return !peer->backlog;
 }
 
-/* Lets a client that waits for room learn that none will come until it reads. */
+/* Tells a client that waits for room that none will come until it reads its replies. */
 static void throttle(struct mailbox_peer *peer, uint64_t taken)
 {
     struct channel *channel = &peer->channel;
@@ -54,7 +55,8 @@ static void throttle(struct mailbox_peer *peer, uint64_t taken)
     if (atomic_exchange_explicit(&channel->control->throttled_at, taken + 1,
                                  memory_order_release) == taken + 1)
         return;
-    atomic_thread_fence(memory_order_seq_cst); /* pairs with channel_request_wakeup */
+    /* Pairs with channel_request_wakeup: the client sees our store, or we see its flag. */
+    atomic_thread_fence(memory_order_seq_cst);
     if (channel->link)
         link_report(channel->link);
     else
@@ -69,7 +71,8 @@ bool server_send_backlog(peal_mailbox *mailbox, struct mailbox_peer *peer)
     uint64_t taken = channel_taken(&peer->channel);
     if (drain_backlog(mailbox, peer))
         return true;
-    /* A message that the program still holds will make room. The peer is then looked at again. */
+    /* If the program holds one of its messages, releasing that will make room, so it is not
+     * stuck. */
     if (!server_takes_requests(mailbox, peer) && mailbox->held != peer)
         throttle(peer, taken);
     if (peer->channel.link)
@@ -77,8 +80,8 @@ bool server_send_backlog(peal_mailbox *mailbox, struct mailbox_peer *peer)
     return false;
 }
 
-/* A server that only sends must still hear of the room that a network client has made. Not for use
- * within a receive, which might then sleep with no event left to tell of what was read. */
+/* A server that only sends must still learn of the room that a network client has made. A receive
+ * must not call this: it could then sleep with the socket already read, and nothing to wake it. */
 static void poll_link(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     struct link *link = peer->channel.link;
@@ -98,12 +101,11 @@ static NOINLINE void send_remotely(peal_mailbox *mailbox, struct mailbox_peer *p
         poll_link(mailbox, peer);
 }
 
-/* Kept replies go first, so there is never one while room in the ring is reserved. */
+/* Replies keep their order, so room in the ring is reserved only when the backlog is empty. */
 static NOINLINE peal_status reserve_slowly(peal_mailbox *mailbox, struct mailbox_peer *peer,
                                            size_t size, void **room)
 {
-    server_mark_ready(mailbox,
-                      peer); /* its doorbell may have been cleared while it was not heard */
+    server_mark_ready(mailbox, peer); /* its doorbell may have been cleared while throttled */
     if (peer->channel.link)
         poll_link(mailbox, peer);
     if (server_send_backlog(mailbox, peer)) {

@@ -50,7 +50,7 @@ static bool send_some(struct send_buffer *buffer)
     return buffer->size > 0;
 }
 
-/* A buffer that its owner has locked for longer than `patience` is left for the next time. */
+/* Skips a buffer whose mutex is not free within `timeout`. Returns how many bytes found no room. */
 static size_t flush_listed(uint64_t timeout)
 {
     size_t left = 0;
@@ -97,7 +97,8 @@ static bool start_flusher(void)
     return flusher.running;
 }
 
-/* Takes the buffer's mutex, and sees that the thread knows of the buffer if that can be done. */
+/* Takes the buffer's mutex, and puts the buffer on the thread's list unless the thread cannot
+ * start. */
 static void lock_listed(struct send_buffer *buffer)
 {
     pthread_mutex_lock(&buffer->mutex);

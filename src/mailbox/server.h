@@ -1,5 +1,5 @@
-/* The server's state. listen.c makes it, admit.c lets clients in, leave.c lets them out, chores.c
- * serves sockets and timers, receive.c finds events, and reply.c sends. */
+/* The server's state. listen.c makes it, admit.c lets clients in, leave.c lets them out,
+ * housekeeping.c serves sockets and timers, receive.c finds events, and reply.c sends. */
 #ifndef PEAL_MAILBOX_SERVER_H
 #define PEAL_MAILBOX_SERVER_H
 
@@ -16,25 +16,28 @@ enum mailbox_peer_state {
     PEER_PRESENT,
     PEER_JOINING,  /* the program has not been told yet */
     PEER_DRAINING, /* it has hung up; what it sent whole is still to be received */
-    PEER_DROPPED,  /* it is no longer heard, but some of its replies are still on their way */
+    PEER_DROPPED,  /* its requests are ignored, but some replies are still on their way */
     PEER_LEAVING   /* only the last event remains */
 };
 
-/* A reply for which the client had no room. */
+/* A reply for which the client had no room. A client's queue of these is its backlog. */
 struct pending_reply {
     struct pending_reply *next;
     size_t size;
     unsigned char data[];
 };
 
-/* What every message touches comes first. */
+/* The server's record of one client. The fields that every message touches come first.
+ *
+ * Records lie in an array by slot, and not behind a handle table, whose pointer would cost each
+ * message one more cache miss. */
 struct mailbox_peer {
     alignas(CACHE_LINE) enum mailbox_peer_state state;
     uint32_t user;
     peal_mailbox_client client;
     uint32_t last_served; /* mailbox->served at its last message */
-    uint32_t poll_budget; /* empty looks in its ring before its doorbell is cleared */
-    struct pending_reply *backlog, *reservation; /* a queue, and one reserved but not committed */
+    uint32_t poll_budget; /* empty polls of its ring before its doorbell is cleared */
+    struct pending_reply *backlog, *reservation; /* the second is reserved but not committed */
     struct channel channel;
 
     struct pending_reply *backlog_last;
@@ -64,22 +67,23 @@ struct peal_mailbox {
     size_t slots_used, cursor; /* no slot from slots_used on is taken */
     struct rdma_worker *rdma;  /* NULL without RDMA */
     size_t n_links;
-    /* Peers to be looked at whatever their doorbells say, since any client can change those. */
+    /* The ready list: peers to poll whatever their doorbells say, since any client can change
+     * those. */
     struct mailbox_peer *first_ready, *last_ready;
     bool ready_goes_first;
     struct mailbox_peer *held; /* its message, which the event describes, has not been consumed */
     size_t held_size;
     peal_mailbox_event event;
-    uint32_t served, served_when_idle;
-    uint32_t sleep_epoch, last_sleep_epoch;
+    uint32_t served, served_when_idle;      /* events so far, and when idle_since was set */
+    uint32_t sleep_epoch, last_sleep_epoch; /* our own copy of the doorbell page's */
     uint64_t idle_since, spin_ns, next_housekeeping, next_scan, coarse_time;
     bool fd_is_polled, closing;
 
     uint32_t flags;
     size_t max_clients, max_message, n_clients, lowest_free;
     uint64_t joins, linger_ns;
-    struct mailbox_peer *first_lingering; /* dropped peers, to be looked at on the next tick */
-    int epoll, timer, doorbell_fd, spare_fd;
+    struct mailbox_peer *first_lingering;    /* dropped peers, to be made ready on the next tick */
+    int epoll, timer, doorbell_fd, spare_fd; /* see refuse_with_spare */
     int local_listener, tcp_listener;
     size_t doorbell_page_size;
     LIST_HEAD(, pending_connection) pending;
@@ -94,8 +98,8 @@ struct peal_mailbox {
     alignas(CACHE_LINE) unsigned char inline_copy[INLINE_MAX];
 };
 
-/* What a descriptor in the epoll set stands for. The low bits of its tag are one of these; the rest
- * are a visitor's address, or a client shifted up. */
+/* What a descriptor in the epoll set stands for. The low bits of its tag are one of these. The rest
+ * are a pending connection's address, or a client's id. */
 enum epoll_source {
     SOURCE_PEER,
     SOURCE_PENDING,
@@ -108,16 +112,16 @@ enum epoll_source {
 
 bool server_epoll_ctl(peal_mailbox *mailbox, int operation, int fd, uint64_t tag);
 
-/* Accepts, hears of deaths and wake-ups, and sweeps. Never waits. */
+/* Accepts connections, reads sockets, and continues the periodic scan. Never waits. */
 void server_housekeep(peal_mailbox *mailbox, uint64_t now);
 
-/* For work that no event comes of: the server has not been idle. */
+/* Restarts the idle time, after work that gave no event. */
 static inline void server_note_work(peal_mailbox *mailbox)
 {
     mailbox->served_when_idle = mailbox->served - 1;
 }
 
-/* Makes the next tick come within so many nanoseconds, and more follow while there is need. */
+/* Makes the next tick come after `delay` nanoseconds, and one each TICK from then. 0 stops them. */
 void server_tick_within(peal_mailbox *mailbox, uint64_t delay);
 #define TICK (250 * MILLISECOND)
 
@@ -125,24 +129,27 @@ void server_accept(peal_mailbox *mailbox, bool local, uint64_t now);
 void server_read_hello(peal_mailbox *mailbox, struct pending_connection *pending);
 void server_end_pending(peal_mailbox *mailbox, struct pending_connection *pending, peal_status why);
 
+/* Each puts the peer on the ready list. The last two lead to its LEFT event. */
 void server_mark_ready(peal_mailbox *mailbox, struct mailbox_peer *peer);
 void server_note_hang_up(peal_mailbox *mailbox, struct mailbox_peer *peer);
 void server_disconnect(peal_mailbox *mailbox, struct mailbox_peer *peer, peal_status reason);
+
 void server_free_peer(peal_mailbox *mailbox, struct mailbox_peer *peer);
 
-/* Sends on a dropped peer's replies. False while it must wait; otherwise its reason is set. */
+/* Continues to send a dropped peer's replies. False while it must wait; otherwise sets its
+ * reason. */
 bool server_finish_drop(peal_mailbox *mailbox, struct mailbox_peer *peer);
 
-/* Makes every lingering peer due. */
+/* Puts every lingering peer on the ready list. */
 void server_revisit_lingering(peal_mailbox *mailbox);
 
 /* Drops every client, and waits as each drop does. Returns the first failure. */
 peal_status server_drop_all(peal_mailbox *mailbox);
 
-/* Moves kept replies into the ring. False while some remain. */
+/* Moves the backlog into the ring. False while some remains. */
 bool server_send_backlog(peal_mailbox *mailbox, struct mailbox_peer *peer);
 
-/* Past so many bytes of kept replies, a client's requests wait until it has read some. */
+/* With a longer backlog than this, a client is throttled: its requests wait until it reads. */
 static inline size_t server_backlog_limit(const peal_mailbox *mailbox)
 {
     return size_min(large_area_size(mailbox->max_message), (size_t)16 << 20);

@@ -200,7 +200,7 @@ static int silence_seconds(void)
 void stream_configure_tcp(int socket)
 {
     stream_set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
-    /* Or the kernel would hold megabytes for each peer that does not read. */
+    /* Otherwise the kernel would hold megabytes for each peer that does not read. */
     stream_set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, MAX_UNSENT);
     int quarter = (silence_seconds() + 3) / 4;
     stream_set_option(socket, SOL_SOCKET, SO_KEEPALIVE, quarter > 0);
@@ -211,8 +211,8 @@ void stream_configure_tcp(int socket)
     stream_set_option(socket, IPPROTO_TCP, TCP_KEEPCNT, 3);
 }
 
-/* TCP_USER_TIMEOUT would also end a connection whose reader is alive, but busy with a full buffer.
- * That one's kernel answers each probe of its window, and nothing is retransmitted to it. */
+/* TCP_USER_TIMEOUT would also end a connection whose reader is alive but has a full buffer. We tell
+ * the two apart: a live host answers window probes, and needs no retransmissions. */
 bool stream_is_silent(int socket, struct inactivity_timer *timer, uint64_t acknowledged)
 {
     struct tcp_info info;
@@ -267,7 +267,7 @@ bool handshake_is_ours(const struct handshake *step, size_t done)
 
 bool stream_wake(int socket)
 {
-    /* A full socket holds wake-ups enough. */
+    /* If the socket is full, it already holds a wake-up. */
     return send(socket, "", 1, MSG_NOSIGNAL) == 1 || (errno != EPIPE && errno != ECONNRESET);
 }
 

@@ -9,7 +9,7 @@
 #include "mailbox/waiting.h"
 
 #define ADDRESS_MAX 280
-#define HANDSHAKE_FDS 2 /* a local welcome brings the client's memory, then the porch */
+#define HANDSHAKE_FDS 2 /* the client's memory, then the doorbell page */
 
 bool address_is_local(const char *address);
 
@@ -20,17 +20,18 @@ peal_status stream_connect(const char *address, const struct wait_reason *reason
 
 void stream_set_option(int socket, int level, int name, int value);
 
-/* Makes a TCP socket prompt, and has it fail when the other host falls silent while it is idle. */
+/* Turns off Nagle's algorithm, bounds unsent bytes, and turns on keep-alive for an idle socket. */
 void stream_configure_tcp(int socket);
 
-/* For one that has unacknowledged bytes: whether the other host has fallen silent. `watch` keeps
- * the time when the count of acknowledged bytes last grew. */
+/* Keep-alive does not cover a socket with unacknowledged bytes. For one of those: whether the other
+ * host has fallen silent. `timer` keeps the time when `acknowledged` last grew. */
 bool stream_is_silent(int socket, struct inactivity_timer *timer, uint64_t acknowledged);
 
 /* The user at the other end of a local socket, or UINT32_MAX. */
 uint32_t stream_user(int socket);
 
-/* Sends one step of a handshake, with its card, and with descriptors unless `fds` is NULL. */
+/* Sends one step of a handshake with the RDMA address that it announces, and with HANDSHAKE_FDS
+ * descriptors unless `fds` is NULL. */
 bool stream_send(int socket, struct handshake step, const void *rdma_address, const int *fds);
 
 /* Reads on until *done reaches `size`; PEAL_PENDING until then. With `fds`, descriptors that come
@@ -40,11 +41,11 @@ peal_status stream_read(int socket, void *buffer, size_t size, size_t *done, int
 /* Whether the first `done` bytes of a step could be from this version. */
 bool handshake_is_ours(const struct handshake *step, size_t done);
 
-/* Each returns false if the other side has hung up. */
+/* Send one wake-up byte, and discard those that have come. False if the other side has hung up. */
 bool stream_wake(int socket);
 bool stream_drain(int socket);
 
-/* Even if bytes from before that are still to be read. */
+/* Whether the other side has hung up, even if bytes from before that are still to be read. */
 bool stream_has_hung_up(int socket);
 
 /* Ends a connection, or listening, even if a forked child has a copy. -1 is allowed. */

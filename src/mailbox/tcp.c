@@ -19,10 +19,10 @@
 #include "mailbox/stream.h"
 
 #define READ_BUFFER ((size_t)16 << 10)
-#define READ_AT_ONCE ((size_t)1 << 20) /* which bounds the delay to other clients */
-#define JOINED_MAX 512                 /* one buffer is cheaper for the kernel than two */
+#define READ_AT_ONCE ((size_t)1 << 20) /* bounds the delay to other clients */
+#define JOINED_MAX 512                 /* up to here, a copy and send cost less than sendmsg */
 
-/* After so many messages with no wait between, writes are at least so far apart. */
+/* After this many messages with no wait between them, writes are at least this far apart. */
 #define BURST_MESSAGES 2
 #define BURST_INTERVAL (100 * MICROSECOND)
 
@@ -57,8 +57,9 @@ size_t tcp_in_flight(const struct link_tcp *tcp)
     return (size_t)bytes;
 }
 
-/* Exiting with unread bytes resets a socket, which discards what the kernel has yet to send. Other
- * threads may still be using the links, so only their sockets are touched. */
+/* If a process exits with unread bytes, the kernel resets the connection and discards what it has
+ * not yet sent. So we wait for that to be acknowledged. Other threads may still be using the links,
+ * so only their sockets are touched. */
 __attribute__((destructor)) static void deliver_at_exit(void)
 {
     if (!mailbox_lock_at_exit())
@@ -90,7 +91,8 @@ __attribute__((destructor)) static void deliver_at_exit(void)
 static ssize_t send_rest(int socket, const struct unsent_frame *unsent)
 {
     const struct frame *frame = &unsent->frame;
-    /* The frame that makes a message whole always follows these. */
+    /* Another frame follows these at once and completes the message, so the kernel may wait for
+     * it. */
     bool more = frame->kind == FRAME_LARGE ||
                 (frame->kind == FRAME_RING && frame->from + frame->size != frame->until);
     int flags = MSG_NOSIGNAL | (more ? MSG_MORE : 0);
@@ -161,8 +163,8 @@ static void write_or_queue(struct link *link, struct unsent_frame now, bool copy
     }
 }
 
-/* Whatever is left is queued as the payload of a frame whose header has already gone. That frame is
- * whole, or the kernel would be told to wait for another. */
+/* What the socket does not take is queued as the payload of a ring frame whose header counts as
+ * sent. That frame's `until` marks it complete, or send_rest would pass MSG_MORE. */
 static void flush_buffer(struct link *link)
 {
     struct link_tcp *tcp = &link->tcp;
@@ -188,7 +190,7 @@ static bool add_to_buffer(struct link *link, struct frame frame, const void *dat
         (!tcp->buffer && !(tcp->buffer = send_buffer_create(tcp->socket))) ||
         !send_buffer_add(tcp->buffer, parts))
         return false;
-    if (link->server.doorbell && !tcp->buffering) /* so that the server comes by, and flushes */
+    if (link->server.doorbell && !tcp->buffering) /* the server flushes when it next polls us */
         atomic_store_explicit(link->server.doorbell, 1, memory_order_relaxed);
     tcp->buffering = tcp->unacknowledged = true;
     tcp->written += sizeof frame + frame.size;
@@ -265,7 +267,7 @@ static char *next_room(struct link_tcp *tcp)
                                        : tcp->incoming_room + (done - sizeof tcp->incoming);
 }
 
-/* So many bytes were put at next_room. They are all header or all payload. */
+/* Accounts for `size` bytes stored at next_room. They are all header or all payload. */
 static void advance(struct link *link, size_t size)
 {
     struct link_tcp *tcp = &link->tcp;
@@ -305,7 +307,7 @@ static bool read_frames(struct link *link)
         if (got < 0 && errno == EAGAIN)
             break;
         if (got <= 0) {
-            if (link->endpoint) /* its last messages may have come that way */
+            if (link->endpoint) /* its last messages may have come over RDMA */
                 rdma_drain(link->endpoint);
             link_fail(link, PEAL_ERR_GONE);
             break;

@@ -25,7 +25,7 @@ static inline uint64_t linger_time(int64_t option)
     return option ? deadline_after(0, option) : 20 * SECOND;
 }
 
-/* A closing side's wait for the other to take what is left. Zero it first. */
+/* Measures how long a count has not grown. Zero it first. */
 struct inactivity_timer {
     uint64_t progress, deadline;
 };
@@ -33,8 +33,8 @@ struct inactivity_timer {
 /* False once `progress` has not grown for `limit` nanoseconds. */
 bool inactivity_is_within(struct inactivity_timer *linger, uint64_t progress, uint64_t limit);
 
-/* Between bouts of spinning: whether to go on, or sleep. It may yield, since the other side may be
- * waiting for this very core. */
+/* Call after each POLLS_PER_CLOCK polls: whether to poll on rather than sleep. It may yield, since
+ * the other side may be waiting for this core. `idle` and `spin` are the time spent and allowed. */
 bool keep_spinning(uint64_t now, uint64_t idle, uint64_t spin);
 
 /* What hang reports say of a wait: "in ROUTINE for AWAITED ADDRESS". */

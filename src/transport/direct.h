@@ -18,15 +18,16 @@ struct direct {
 
     struct direct_window *(*attach)(int pe, const void *key);
 
-    /* Each adds 1 to `pending` unless it is NULL, and takes it off when the local buffer is free
-     * or filled. `address` is the owner's. A put has landed only after a flush. False if the
-     * network will not take the local buffer: it registers none that is read-only. */
+    /* Each adds 1 to `pending`, unless it is NULL, and subtracts it with release order when the
+     * local buffer is free or filled. `address` is in the owner's address space. A put is complete
+     * at its target only after a flush. False if the network cannot register the local buffer, as
+     * when it is read-only. */
     bool (*put)(struct direct_window *window, uint64_t address, const void *source, size_t size,
                 atomic_size_t *pending);
     bool (*get)(struct direct_window *window, uint64_t address, void *target, size_t size,
                 atomic_size_t *pending);
 
-    /* The same, for the completion of all earlier transfers with `pe`. */
+    /* Counts in `pending` until all earlier transfers with `pe` are complete. */
     void (*flush)(int pe, atomic_size_t *pending);
 
     /* Whether so much is under way that a caller should wait before it adds more. */

@@ -24,13 +24,13 @@
 
 static int my_rank, n_local = 1; /* a job of one PE never connects */
 static int listener = -1;
-static int *sockets; /* by place: the first mate has one to each other, the rest only links[0] */
+static int *sockets; /* by local rank; rank 0 has one to each PE, the rest only sockets[0] */
 
 static _Noreturn void fail(const char *step)
 {
     int error = errno;
     if (error == ECONNRESET || error == ECONNREFUSED || error == EPIPE)
-        sleep(1); /* a mate has failed, and knows better why */
+        sleep(1); /* a local PE has failed, so let it report the cause first */
     log_fatal("cannot share memory with this host's other PEs: %s: %s", step,
               resources_cause(error).chars);
 }
@@ -68,7 +68,7 @@ static bool is_same_user(int connection)
 static void send_word(int connection, int word, int fd)
 {
     struct iovec body = {&word, sizeof word};
-    /* Descriptors in flight count against the user's limit until the mates take them. */
+    /* Descriptors in flight count against the user's limit until they are received. */
     for (int tries = 0; descriptors_send(connection, &body, 1, &fd, fd >= 0) < 0; tries++) {
         if (errno != EINTR && (errno != ETOOMANYREFS || tries > 30000))
             fail("send");

@@ -15,12 +15,13 @@ struct local_socket_name local_listen(void);
 void local_connect(int rank, int count, int first_pe, struct local_socket_name first);
 void local_disconnect(void);
 
-/* Collective on the host: the mate at place `owner` gives a descriptor, or -1 for none, and each
- * gets its own copy to close, or -1. */
+/* Collective on the host. The PE with local rank `owner` gives a descriptor, or -1 for none. Each
+ * PE gets its own copy to close, or -1. */
 int local_share_fd(int owner, int fd);
 
-/* Collective on the host: one piece of zeroed memory that all map, of *size bytes as the first
- * mate says. It is cut in equal parts, and this mate's starts on a multiple of `alignment`. */
+/* Collective on the host. Maps one piece of zeroed memory in every local PE, and sets *size to the
+ * size that local rank 0 gave. It has an equal part for each, and this PE's part starts on a
+ * multiple of `alignment`. */
 void *local_map_shared(const char *label, size_t *size, size_t alignment);
 
 #endif

@@ -1,5 +1,6 @@
-/* Launchers do not all say who shares a host, so each PE publishes a card. PE 0 reads them and
- * publishes a short map, which keeps the look-ups in a job proportional to its size. */
+/* Not every launcher says which PEs share a host, so each PE publishes where it runs. PE 0 reads
+ * all of that and publishes a short map, so a job's look-ups grow with its size and not its
+ * square. */
 #include "transport/topology.h"
 
 #include <fcntl.h>
@@ -47,7 +48,7 @@ static struct pe_info describe_self(void)
     bool has_boot = fd >= 0 && read(fd, boot, sizeof boot - 1) > 0;
     if (fd >= 0)
         close(fd);
-    struct stat network = {0}; /* mates meet on a socket, which one network namespace confines */
+    struct stat network = {0}; /* a local socket reaches only one network namespace */
     (void)stat("/proc/self/ns/net", &network);
 
     struct pe_info info = {.machine = hash_text(0, has_boot ? boot : name)};
@@ -71,12 +72,12 @@ static struct pe_info read_info(int pe)
 }
 
 struct host {
-    struct pe_info first; /* in a machine's first host, the cores are all that the machine gives */
-    int machine;          /* that first host */
+    struct pe_info first; /* its first PE; in a machine's first host, with all the cores */
+    int machine;          /* the first host that runs on the same kernel */
     int machine_pes;
 };
 
-/* The host with this card, added if it is new. The latest are the likeliest. */
+/* The PE's host, added if it is new. We search backwards, since neighbours usually share one. */
 static int find_host(struct host *known, int *count, const struct pe_info *info)
 {
     int machine = *count;
@@ -117,7 +118,7 @@ static void publish_map(void)
     free(known);
 }
 
-/* Fills in host_of and count, and returns this PE's stretch. */
+/* Fills in host_of and n_hosts, and returns this PE's range. */
 static struct pe_range read_map(void)
 {
     size_t size;

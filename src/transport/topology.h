@@ -13,7 +13,7 @@ struct topology {
     int *host_of;        /* for each PE */
     int n_local;         /* PEs on this host, this one included */
     int *local_pes;      /* their numbers, ascending */
-    int *local_rank_of;  /* for each PE: its place among the mates, or -1 */
+    int *local_rank_of;  /* for each PE: its index in local_pes, or -1 */
     int machine_pes;     /* PEs that draw on this kernel's memory; several hosts may share one */
     bool oversubscribed; /* they outnumber their cores */
     unsigned epoch;      /* counts the jobs this process has started */
@@ -27,7 +27,7 @@ static inline const struct topology *topology(void)
     return &topology_state;
 }
 
-/* Collective, through the launcher. Leaves the mates linked for local_share_fd. */
+/* Collective, through the launcher. Leaves the local PEs connected for local_share_fd. */
 void topology_discover(int pe, int n_pes);
 void topology_clear(void);
 

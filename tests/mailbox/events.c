@@ -36,7 +36,7 @@ static void a_dropped_client_reads_its_last_reply(void)
     CHECK_OK(peal_connection_send(pair.connection, "hello", 5, LONG_TIMEOUT));
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     CHECK(event->user == (setup.route == PEAL_CONNECTION_SHARED_MEMORY ? geteuid() : UINT32_MAX));
-    CHECK_OK(peal_connection_send(pair.connection, "unheard", 7, LONG_TIMEOUT));
+    CHECK_OK(peal_connection_send(pair.connection, "ignored", 7, LONG_TIMEOUT));
     CHECK_OK(peal_mailbox_reply(mailbox, pair.client, "no", 2));
     CHECK_OK(peal_mailbox_drop(mailbox, pair.client));
     CHECK_EQUAL(peal_mailbox_reply(mailbox, pair.client, "more", 4), PEAL_ERR_GONE);
