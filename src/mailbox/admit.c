@@ -132,14 +132,10 @@ static uint64_t tag_of(const struct mailbox_peer *peer)
 static peal_status welcome_remote(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
     struct channel *channel = &peer->channel;
-    if (!channel_open(channel, SIDE_SERVER, -1, 0, mailbox->max_message))
-        return PEAL_ERR_FULL;
     struct link_server server = {&mailbox->doorbell_page->doorbells[slot_of(peer->client)],
                                  mailbox->epoll, tag_of(peer)};
-    if (!link_open(channel, peer->socket, mailbox->linger_ns, &server)) {
-        channel_close(channel);
+    if (!link_open(channel, mailbox->max_message, peer->socket, mailbox->linger_ns, &server))
         return PEAL_ERR_FULL;
-    }
     size_t size = 0;
     void *rdma_address = mailbox->rdma ? rdma_offer(mailbox->rdma, channel->link, &size) : NULL;
     bool sent = stream_send(peer->socket, (struct handshake){.rdma_address_size = (uint32_t)size},

@@ -134,19 +134,6 @@ static void try_rdma(peal_connection *connection, const struct attempt *attempt,
     connection->rdma = NULL;
 }
 
-static peal_status open_link(peal_connection *connection, const struct attempt *attempt)
-{
-    struct channel *channel = &connection->channel;
-    if (!channel_open(channel, SIDE_CLIENT, -1, 0, attempt->greeting.max_message))
-        return PEAL_ERR_MEMORY;
-    if (!link_open(channel, attempt->socket, connection->linger_ns, NULL)) {
-        channel_close(channel);
-        return PEAL_ERR_MEMORY;
-    }
-    connection->socket = attempt->socket;
-    return PEAL_OK;
-}
-
 static peal_status join_remotely(peal_connection *connection, const struct attempt *attempt)
 {
     struct handshake welcome;
@@ -158,8 +145,10 @@ static peal_status join_remotely(peal_connection *connection, const struct attem
     void *rdma_address = malloc(size_max(welcome.rdma_address_size, 1));
     status = rdma_address ? read_all(attempt, rdma_address, welcome.rdma_address_size, NULL, false)
                           : PEAL_ERR_MEMORY;
-    if (status == PEAL_OK)
-        status = open_link(connection, attempt);
+    connection->socket = attempt->socket;
+    if (status == PEAL_OK && !link_open(&connection->channel, attempt->greeting.max_message,
+                                        attempt->socket, connection->linger_ns, NULL))
+        status = PEAL_ERR_MEMORY;
     if (status == PEAL_OK && welcome.rdma_address_size > 0)
         try_rdma(connection, attempt, rdma_address, welcome.rdma_address_size);
     free(rdma_address);

@@ -4,12 +4,14 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-bool link_open(struct channel *channel, int socket, uint64_t linger_ns,
+bool link_open(struct channel *channel, size_t max_message, int socket, uint64_t linger_ns,
                const struct link_server *server)
 {
     struct link *link = calloc(1, sizeof *link);
-    if (!link)
+    if (!link || !channel_open(channel, server ? SIDE_SERVER : SIDE_CLIENT, -1, 0, max_message)) {
+        free(link);
         return false;
+    }
     link->channel = channel;
     if (server)
         link->server = *server;

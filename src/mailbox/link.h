@@ -72,8 +72,8 @@ struct link {
     struct link_tcp tcp;
 };
 
-/* Gives the channel a link. `server` is NULL for a client. False if there is no memory. */
-bool link_open(struct channel *channel, int socket, uint64_t linger_ns,
+/* Opens a channel with a link. `server` is NULL for a client. False if there is no memory. */
+bool link_open(struct channel *channel, size_t max_message, int socket, uint64_t linger_ns,
                const struct link_server *server);
 
 /* Also closes the channel, at once or when UCX is done with its memory. The socket stays open. */

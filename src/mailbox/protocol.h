@@ -80,7 +80,7 @@ struct large_reference {
  * 1. The hot bytes: the control line, then the small rings for requests and for replies.
  * 2. The main rings for requests and for replies.
  * 3. From LARGE_AREAS_START, the large-message areas for requests and for replies. They take no
- * memory until used.
+ *    memory until used.
  *
  * On one host, a writer uses its small ring while its messages are small and few. Such a client
  * touches a few lines of one page, so thousands of them fit the caches. The first two parts are

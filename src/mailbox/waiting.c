@@ -8,12 +8,12 @@
 
 #define TIME_BEFORE_YIELD (5 * MICROSECOND)
 
-bool inactivity_is_within(struct inactivity_timer *linger, uint64_t progress, uint64_t limit)
+bool inactivity_is_within(struct inactivity_timer *timer, uint64_t progress, uint64_t limit)
 {
     uint64_t now = clock_now();
-    if (!linger->deadline || progress > linger->progress)
-        *linger = (struct inactivity_timer){progress, limit == NEVER ? NEVER : now + limit};
-    return now < linger->deadline;
+    if (!timer->deadline || progress > timer->progress)
+        *timer = (struct inactivity_timer){progress, limit == NEVER ? NEVER : now + limit};
+    return now < timer->deadline;
 }
 
 bool keep_spinning(uint64_t now, uint64_t idle, uint64_t spin)

@@ -31,7 +31,7 @@ struct inactivity_timer {
 };
 
 /* False once `progress` has not grown for `limit` nanoseconds. */
-bool inactivity_is_within(struct inactivity_timer *linger, uint64_t progress, uint64_t limit);
+bool inactivity_is_within(struct inactivity_timer *timer, uint64_t progress, uint64_t limit);
 
 /* Call after each POLLS_PER_CLOCK polls: whether to poll on rather than sleep. It may yield, since
  * the other side may be waiting for this core. `idle` and `spin` are the time spent and allowed. */

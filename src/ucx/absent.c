@@ -1,4 +1,4 @@
-/* Replaces the rest of this folder in a build without UCX. */
+/* Replaces ucx.c in a build without UCX. */
 #include "ucx/ucx.h"
 
 static bool is_available(void)

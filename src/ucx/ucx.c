@@ -1,14 +1,122 @@
 #include "ucx/ucx.h"
 
+#include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <ucp/api/ucp.h>
+#include <unistd.h>
 
 #include "base/environment.h"
+#include "base/resources.h"
 #include "base/signals.h"
-#include "ucx/library.h"
 
 #define MESSAGE_ID 0
+
+/* ---- Loading libucp, which a program on one host never needs ---- */
+
+#define UCX_FUNCTIONS(X)               \
+    X(ucp_am_recv_data_nbx);           \
+    X(ucp_am_send_nbx);                \
+    X(ucp_cleanup);                    \
+    X(ucp_config_modify);              \
+    X(ucp_config_read);                \
+    X(ucp_config_release);             \
+    X(ucp_context_print_info);         \
+    X(ucp_ep_close_nbx);               \
+    X(ucp_ep_create);                  \
+    X(ucp_ep_flush_nbx);               \
+    X(ucp_ep_rkey_unpack);             \
+    X(ucp_get_nbx);                    \
+    X(ucp_get_version);                \
+    X(ucp_init_version);               \
+    X(ucp_mem_map);                    \
+    X(ucp_mem_unmap);                  \
+    X(ucp_put_nbx);                    \
+    X(ucp_request_free);               \
+    X(ucp_rkey_buffer_release);        \
+    X(ucp_rkey_destroy);               \
+    X(ucp_rkey_pack);                  \
+    X(ucp_worker_arm);                 \
+    X(ucp_worker_create);              \
+    X(ucp_worker_destroy);             \
+    X(ucp_worker_get_address);         \
+    X(ucp_worker_get_efd);             \
+    X(ucp_worker_progress);            \
+    X(ucp_worker_release_address);     \
+    X(ucp_worker_set_am_recv_handler); \
+    X(ucp_worker_signal);              \
+    X(ucs_status_string)
+
+#define UCX_POINTER(name) __typeof__(name) *name
+static struct {
+    UCX_FUNCTIONS(UCX_POINTER);
+} libucp;
+
+static char load_error[256];
+static _Atomic pid_t loader; /* the process that loaded UCX; relaxed, since it guards no data */
+
+static void *find(void *library, const char *name)
+{
+    void *function = dlsym(library, name);
+    if (!function)
+        (void)snprintf(load_error, sizeof load_error, "UCX is too old: it has no %s", name);
+    return function;
+}
+
+/* As it loads, UCX installs handlers for SIGHUP and the fault signals, and replaces this thread's
+ * signal stack. We undo both. ucs_debug_disable_signals restores the handlers, and keeps UCX from
+ * restoring them again at exit over the program's later ones. If the program had loaded UCX itself,
+ * its handlers stay. */
+static void *open_library(void)
+{
+    void *earlier = dlopen("libucs.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    stack_t stack;
+    sigaltstack(NULL, &stack);
+    void *library = dlopen("libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
+    if (!library)
+        library = dlopen(PEAL_UCX_LIBDIR "/libucp.so.0", RTLD_NOW | RTLD_GLOBAL);
+    void (*disable_signals)(void) = NULL;
+    if (!library)
+        (void)snprintf(load_error, sizeof load_error, "UCX cannot be loaded: %s", dlerror());
+    else if (!earlier)
+        *(void **)&disable_signals = find(library, "ucs_debug_disable_signals");
+    if (disable_signals)
+        disable_signals();
+    sigaltstack(&stack, NULL);
+    return library;
+}
+
+static void load(void)
+{
+    atomic_store_explicit(&loader, getpid(), memory_order_relaxed);
+    if (resources_libc_is_static()) {
+        (void)snprintf(load_error, sizeof load_error,
+                       "a program linked with -static cannot load UCX");
+        return;
+    }
+    void *library = open_library();
+    if (!library)
+        return;
+#define UCX_FIND(name) *(void **)&libucp.name = find(library, #name)
+    UCX_FUNCTIONS(UCX_FIND);
+}
+
+/* Any thread may call. Returns NULL, or why UCX cannot be used. */
+static const char *libucp_load(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    return *load_error ? load_error : NULL;
+}
+
+/* A forked child lacks the threads of a UCX that its parent had loaded. */
+static bool libucp_is_usable(void)
+{
+    pid_t process = atomic_load_explicit(&loader, memory_order_relaxed);
+    return process == 0 || process == getpid();
+}
 
 static const char *error_of(ucs_status_t status)
 {

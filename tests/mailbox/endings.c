@@ -97,10 +97,8 @@ static void a_slow_reader_is_waited_for(void)
 /* The reader takes longer than the linger time to read any quarter of the ring. */
 static void a_slow_reader_outlasts_a_short_linger(void)
 {
-    if (setup.brief) {
-        skip_because("emulation makes any reader pause for longer");
+    if (skip_if(setup.brief, "emulation makes any reader pause for longer"))
         return;
-    }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){.linger_ns = 450 * MILLISECOND});
     struct pair pair = join(mailbox);
     struct reader reader = {pair.connection, loads[0], .pause = 35000};
@@ -219,10 +217,8 @@ static void *connect_briefly(void *address)
 
 static void both_sides_learn_of_requests_that_are_given_up(void)
 {
-    if (setup.route != PEAL_CONNECTION_MESSAGES) {
-        skip_because("it needs TCP");
+    if (skip_if(setup.route != PEAL_CONNECTION_MESSAGES, "it needs TCP"))
         return;
-    }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = 16 * MIB});
     pthread_t thread = start_thread(connect_briefly, (void *)peal_mailbox_address(mailbox));
     expect_event(mailbox, PEAL_MAILBOX_JOINED);
@@ -276,10 +272,8 @@ static void *send_in_vain(void *connection)
 
 static void a_send_that_is_cut_off_fails(void)
 {
-    if (setup.route != PEAL_CONNECTION_MESSAGES) {
-        skip_because("it needs TCP");
+    if (skip_if(setup.route != PEAL_CONNECTION_MESSAGES, "it needs TCP"))
         return;
-    }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pair pair = join(mailbox);
     pthread_t thread = start_thread(send_in_vain, pair.connection);
@@ -308,8 +302,7 @@ static void requests_outlast_an_exit_without_a_close(void)
         expect_event(mailbox, PEAL_MAILBOX_JOINED);
         bool orderly;
         CHECK(serve_to_the_end(mailbox, 64, &orderly) == count && !orderly);
-        int status;
-        CHECK(waitpid(child, &status, 0) == child && status == 0);
+        expect_success(child);
     }
     CHECK_OK(peal_mailbox_close(mailbox));
 }
@@ -335,9 +328,9 @@ void exit_with_replies(uint64_t count)
 static void an_exit_says_if_it_discards_replies(void)
 {
     for (uint64_t count = 0; count <= 1000; count += 1000) {
-        int output, status;
+        int output;
         pid_t child = spawn("exit-with-replies", "", count, &output);
-        CHECK(waitpid(child, &status, 0) == child && status == 0);
+        expect_success(child);
         char said[300] = "";
         CHECK(read(output, said, sizeof said - 1) >= 0 && close(output) == 0);
         CHECK(count ? strstr(said, "exiting discards mailbox messages") != NULL : !*said);
@@ -355,15 +348,13 @@ void exit_unread(const char *address)
 
 static void an_exit_says_if_it_gives_up_on_a_reader(void)
 {
-    if (setup.route != PEAL_CONNECTION_MESSAGES) {
-        skip_because("it needs TCP");
+    if (skip_if(setup.route != PEAL_CONNECTION_MESSAGES, "it needs TCP"))
         return;
-    }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){.max_message = 16 * MIB});
-    int output, status;
+    int output;
     pid_t child = spawn("unread", peal_mailbox_address(mailbox), 0, &output);
     expect_event(mailbox, PEAL_MAILBOX_JOINED);
-    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    expect_success(child);
     char said[500] = "";
     CHECK(read(output, said, sizeof said - 1) >= 0 && close(output) == 0);
     CHECK(strstr(said, "read nothing for 0.1 s"));
@@ -384,18 +375,16 @@ void flood_until_interrupted(peal_connection *connection, uint64_t microseconds)
 
 static void an_exit_from_a_signal_handler_does_not_hang(void)
 {
-    if (SANITIZED) {
-        skip_because("a sanitizer's own work at exit is not safe in a signal handler");
+    if (skip_if(SANITIZED, "a sanitizer's own work at exit is not safe in a signal handler"))
         return;
-    }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     for (uint64_t delay = 2000; delay < 3000; delay += 250) {
         pid_t child = spawn("interrupted", peal_mailbox_address(mailbox), delay, NULL);
         expect_event(mailbox, PEAL_MAILBOX_JOINED);
         bool orderly;
         serve_to_the_end(mailbox, 64, &orderly);
-        int status;
-        CHECK(waitpid(child, &status, 0) == child && status == 0 && !orderly);
+        expect_success(child);
+        CHECK(!orderly);
     }
     CHECK_OK(peal_mailbox_close(mailbox));
 }

@@ -160,10 +160,9 @@ static peal_status connect_as(uid_t server, uid_t client, uint32_t server_flags,
 
 static void other_users_are_admitted_only_on_request(void)
 {
-    if (setup.host || geteuid() != 0 || seteuid(NOBODY) != 0 || seteuid(0) != 0) {
-        skip_because("it needs a local name, and the right to become another user");
+    if (skip_if(setup.host || geteuid() != 0 || seteuid(NOBODY) != 0 || seteuid(0) != 0,
+                "it needs a local name, and the right to become another user"))
         return;
-    }
     const uint32_t any = PEAL_MAILBOX_ANY_USER;
     CHECK_OK(connect_as(NOBODY, NOBODY, 0, 0));
     CHECK_EQUAL(connect_as(0, NOBODY, 0, any), PEAL_ERR_DENIED);
@@ -191,9 +190,7 @@ static void fill_up_under_a_low_limit(void)
 
 static void the_open_file_limit_is_raised_or_named(void)
 {
-    if (setup.host)
-        skip_because("it needs a local name");
-    else
+    if (!skip_if(setup.host, "it needs a local name"))
         run_in_child(fill_up_under_a_low_limit);
 }
 
@@ -235,18 +232,15 @@ static void serve_under_file_size_limits(void)
 
 static void a_file_size_limit_is_named_and_kills_nobody(void)
 {
-    if (setup.host)
-        skip_because("it needs a local name");
-    else
+    if (!skip_if(setup.host, "it needs a local name"))
         run_in_child(serve_under_file_size_limits);
 }
 
 static void only_loopback_is_listened_on_by_default(void)
 {
-    if (setup.route != PEAL_CONNECTION_MESSAGES || *setup.host) {
-        skip_because("it needs a port with no host");
+    if (skip_if(setup.route != PEAL_CONNECTION_MESSAGES || *setup.host,
+                "it needs a port with no host"))
         return;
-    }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pair pair = join(mailbox);
     int listening = 0;

@@ -87,10 +87,9 @@ static void waits_end_on_time(void)
 
 static void a_flood_starves_nobody(void)
 {
-    if (setup.route != PEAL_CONNECTION_SHARED_MEMORY) {
-        skip_because("the network decides when a message has arrived");
+    if (skip_if(setup.route != PEAL_CONNECTION_SHARED_MEMORY,
+                "the network decides when a message has arrived"))
         return;
-    }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct pair pairs[3] = {join(mailbox), join(mailbox), join(mailbox)};
     for (size_t round = 0; round < 600; round++) {
@@ -195,10 +194,8 @@ static void *connect_until_forked(void *address)
 /* Another thread may be inside the library at the fork. */
 static void a_forked_child_makes_connections_of_its_own(void)
 {
-    if (SANITIZED) {
-        skip_because("a sanitizer's allocator does not survive a fork among threads");
+    if (skip_if(SANITIZED, "a sanitizer's allocator does not survive a fork among threads"))
         return;
-    }
     struct echo echo = {0};
     echo_start(&echo, (peal_mailbox_options){0});
     peal_connection *parents = open_client(echo.address);
@@ -210,8 +207,7 @@ static void a_forked_child_makes_connections_of_its_own(void)
             round_trip(connection, 100 * KIB, round);
             exit(peal_connection_close(connection) != PEAL_OK);
         }
-        int status;
-        CHECK(waitpid(child, &status, 0) == child && status == 0);
+        expect_success(child);
         round_trip(parents, 64, round);
     }
     forked = true;
@@ -264,10 +260,8 @@ static void a_descriptor_taken_after_the_last_receive_is_woken_too(void)
 /* The client began a large send while the scan had its area locked, and has gone to sleep. */
 static void the_periodic_scan_wakes_a_sender_with_a_backlog(void)
 {
-    if (setup.host) {
-        skip_because("it needs a local name");
+    if (skip_if(setup.host, "it needs a local name"))
         return;
-    }
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
     struct raw raw = raw_join(mailbox);
     static char reply[INLINE_MAX];

@@ -11,9 +11,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void skip_because(const char *reason)
+bool skip_if(bool condition, const char *reason)
 {
-    printf("    skipped: %s\n", reason);
+    if (condition)
+        printf("    skipped: %s\n", reason);
+    return condition;
 }
 
 /* Unchecked by the thread sanitizer, which would take a minute over the longest message. */
@@ -258,6 +260,12 @@ pid_t spawn(const char *role, const char *address, uint64_t seed, int *output)
     return pid;
 }
 
+void expect_success(pid_t pid)
+{
+    int status;
+    CHECK(waitpid(pid, &status, 0) == pid && status == 0);
+}
+
 void kill_and_reap(pid_t pid)
 {
     int status;
@@ -267,13 +275,12 @@ void kill_and_reap(pid_t pid)
 
 void run_in_child(void (*body)(void))
 {
-    int status;
     pid_t pid = fork();
     if (pid == 0) {
         body();
         _exit(0);
     }
-    CHECK(waitpid(pid, &status, 0) == pid && status == 0);
+    expect_success(pid);
 }
 
 size_t open_files(void)

@@ -15,7 +15,8 @@
 
 #define LONG_TIMEOUT ((int64_t)(60 * SECOND)) /* only a failing test waits so long */
 
-void skip_because(const char *reason);
+/* Returns the condition. If it holds, says that the case is skipped. */
+bool skip_if(bool condition, const char *reason);
 
 // clang-format off
 #define TEST_ENTRY(name) {#name, name}
@@ -79,6 +80,7 @@ void round_trip(peal_connection *connection, size_t size, uint64_t tag);
 
 /* Runs this program again, as `role`. Returns its standard output through *output, if asked. */
 pid_t spawn(const char *role, const char *address, uint64_t seed, int *output);
+void expect_success(pid_t pid);
 void kill_and_reap(pid_t pid);
 void run_in_child(void (*body)(void));
 int play_role(const char *role, const char *address, uint64_t seed);

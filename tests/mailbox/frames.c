@@ -192,9 +192,8 @@ static void bursts_keep_their_order_through_a_full_socket(void)
     struct channel from, to;
     CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, sockets) == 0);
     stream_set_option(sockets[0], SOL_SOCKET, SO_SNDBUF, 1);
-    CHECK(channel_open(&from, SIDE_CLIENT, -1, 0, MIB) &&
-          link_open(&from, sockets[0], SECOND, NULL));
-    CHECK(channel_open(&to, SIDE_SERVER, -1, 0, MIB) && link_open(&to, sockets[1], SECOND, NULL));
+    CHECK(link_open(&from, MIB, sockets[0], SECOND, NULL));
+    CHECK(link_open(&to, MIB, sockets[1], SECOND, &(struct link_server){0}));
     for (uint64_t sent = 0, received = 0, seed = 1, turns = 0; received < 20000; turns++) {
         CHECK(turns < 1000000);
         void *room;

@@ -197,9 +197,7 @@ static void receive_with_no_memory_left(void)
 
 static void a_message_too_long_to_copy_fails_only_its_sender(void)
 {
-    if (SANITIZED)
-        skip_because("a sanitizer does not survive a lack of address space");
-    else
+    if (!skip_if(SANITIZED, "a sanitizer does not survive a lack of address space"))
         run_in_child(receive_with_no_memory_left);
 }
 

@@ -251,7 +251,7 @@ static void *send_the_longest(void *address)
 static void the_longest_message_and_its_memory_come_back(void)
 {
 #if defined(__SANITIZE_THREAD__)
-    skip_because("the sanitizer's records of it would take gigabytes");
+    skip_if(true, "the sanitizer's records of it would take gigabytes");
     return;
 #endif
     peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
