@@ -186,47 +186,23 @@ static void print_group(const struct account *account, const struct snapshot *gr
     fputc('\n', out);
 }
 
-/* The suspects are PEs that are free to act, because they are not just waiting. If others wait for
- * some of them, only those are marked. Returns the lowest. */
-static const struct snapshot *mark_suspects(const struct account *account,
-                                            const struct snapshot *snapshots, size_t count)
+/* Marks the PEs that are free to act, because they are not just waiting, and that have all the
+ * marks in `required`. False if there are none. */
+static bool mark_free(const struct account *account, unsigned required)
 {
-    const struct snapshot *first = NULL;
-    for (int named = 1; named >= 0 && !first; named--) {
-        for (const struct snapshot *each = snapshots; each < snapshots + count; each++) {
-            uint8_t *marks = &account->marks[each->pe];
-            if ((*marks & (WAITS | WORKS)) == WAITS || (named && !(*marks & WANTED)))
-                continue;
+    for (uint8_t *marks = account->marks; marks < account->marks + account->n_pes; marks++)
+        if ((*marks & (WAITS | WORKS)) != WAITS && (*marks & required) == required)
             *marks |= SUSPECT;
-            first = first && first->pe < each->pe ? first : each;
-        }
-    }
-    return first;
+    return count_marked(account, SUSPECT) > 0;
 }
 
-static const struct snapshot *mark_all_that(const struct account *account, enum activity activity,
-                                            const struct snapshot *snapshots, size_t count)
+static bool mark_all_that(const struct account *account, enum activity activity,
+                          const struct snapshot *snapshots, size_t count)
 {
-    const struct snapshot *first = NULL;
-    for (const struct snapshot *each = snapshots; each < snapshots + count; each++) {
-        if (each->activity != activity)
-            continue;
-        account->marks[each->pe] |= SUSPECT;
-        first = first && first->pe < each->pe ? first : each;
-    }
-    return first;
-}
-
-static void print_suspects(const struct account *account, const struct snapshot *first,
-                           const char *state)
-{
-    fputs("  Look first at ", account->out);
-    print_marked(account, SUSPECT);
-    fprintf(account->out, ", which %s %s", count_marked(account, SUSPECT) > 1 ? "are" : "is",
-            state);
-    if (first->process)
-        fprintf(account->out, " (PE %d is process %d)", first->pe, first->process);
-    fputs(".\n", account->out);
+    for (size_t i = 0; i < count; i++)
+        if (snapshots[i].activity == activity)
+            account->marks[snapshots[i].pe] |= SUSPECT;
+    return count_marked(account, SUSPECT) > 0;
 }
 
 /* Two samples cannot show a deadlock: a message may be on its way, or a thread may wake. The PEs
@@ -234,17 +210,28 @@ static void print_suspects(const struct account *account, const struct snapshot 
 static void print_conclusion(const struct account *account, const struct snapshot *snapshots,
                              size_t count)
 {
-    const struct snapshot *first;
-    if (count_marked(account, WAITS) == 0)
-        return;
-    if ((first = mark_suspects(account, snapshots, count)))
-        print_suspects(account, first, "not waiting");
-    else if ((first = mark_all_that(account, OUTSIDE, snapshots, count)))
-        print_suspects(account, first, "waiting for something outside the job");
-    else if ((first = mark_all_that(account, POLLING, snapshots, count)))
-        print_suspects(account, first, "polling");
-    else
+    const char *state = NULL;
+    if (mark_free(account, WANTED) || mark_free(account, 0))
+        state = "not waiting";
+    else if (mark_all_that(account, OUTSIDE, snapshots, count))
+        state = "waiting for something outside the job";
+    else if (mark_all_that(account, POLLING, snapshots, count))
+        state = "polling";
+    const struct snapshot *first = NULL;
+    for (const struct snapshot *each = snapshots; each < snapshots + count; each++)
+        if ((account->marks[each->pe] & SUSPECT) && (!first || each->pe < first->pe))
+            first = each;
+    if (!state || !first) {
         fputs("  Every PE is waiting, and no other thread is running.\n", account->out);
+        return;
+    }
+    fputs("  Look first at ", account->out);
+    print_marked(account, SUSPECT);
+    fprintf(account->out, ", which %s %s", count_marked(account, SUSPECT) > 1 ? "are" : "is",
+            state);
+    if (first->process)
+        fprintf(account->out, " (PE %d is process %d)", first->pe, first->process);
+    fputs(".\n", account->out);
 }
 
 char *explain(struct snapshot *snapshots, size_t count, int n_pes, uint64_t job_ns)
@@ -271,7 +258,8 @@ char *explain(struct snapshot *snapshots, size_t count, int n_pes, uint64_t job_
     }
     if (unlisted)
         fprintf(account.out, "  %zu more threads wait in other routines.\n", unlisted);
-    print_conclusion(&account, snapshots, count);
+    if (count_marked(&account, WAITS) > 0)
+        print_conclusion(&account, snapshots, count);
     free(account.marks);
     return allocated(fclose(account.out) == 0 ? result : NULL);
 }
