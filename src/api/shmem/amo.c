@@ -1,17 +1,34 @@
-/* OpenSHMEM: atomic memory operations. */
-#include "api/shmem/amo.h"
+/* OpenSHMEM: atomic memory operations. None depends on sign or floating point, so values are
+ * bits, as in batch/word.h. */
+#include <shmemx.h>
 
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
+#include "rma/rma.h"
 
-uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second, void *fetch,
-                  const char *routine)
+enum amo_form {
+    AMO_POST,
+    AMO_FETCH,
+    AMO_FETCH_NBI
+};
+
+/* Fits one register, so that amo_slow has six arguments and a call of it is a jump. */
+struct amo {
+    int pe;
+    uint8_t size, op;
+    uint16_t form;
+};
+
+/* The slow path: a bad argument, a word that is not mapped here, or a session to drain first.
+ * Returns what AMO_FETCH fetched. */
+static NOINLINE uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second,
+                                  void *fetch, const char *routine)
 {
     uint64_t old = 0;
     if (amo.form == AMO_FETCH_NBI)
         require_pointer(routine, "fetch", fetch);
     bool now = amo.form == AMO_FETCH;
-    peal_status status = rma_atomic(amo.pe, dest, amo_type(amo.size), amo.op, operand, second,
+    peal_status status = rma_atomic(amo.pe, dest, unsigned_type(amo.size), amo.op, operand, second,
                                     now ? &old : fetch, now ? RMA_NOW : RMA_AT_QUIET);
     if (status != PEAL_OK) {
         require_word(routine, amo.op == PEAL_GET ? "source" : "dest", dest, amo.size, amo.pe);
@@ -20,23 +37,58 @@ uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second,
     return old;
 }
 
-void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *mapped,
-                      struct session *session)
+/* These two are for a mapped word that its owner may be updating with plain instructions. */
+static NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *mapped,
+                                      struct session *session)
 {
     exclusion_claim_word(amo.pe, dest);
     if (session_is_open(session))
-        session_post(session, mapped, operand, amo_type(amo.size), amo.op);
+        session_post(session, mapped, operand, unsigned_type(amo.size), amo.op);
     else
-        word_apply_atomic(mapped, amo_type(amo.size), amo.op, operand, 0);
+        word_apply_atomic(mapped, unsigned_type(amo.size), amo.op, operand, 0);
 }
 
-uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,
-                           void *fetch, void *mapped)
+static NOINLINE uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo,
+                                           uint64_t second, void *fetch, void *mapped)
 {
     exclusion_claim_word(amo.pe, dest);
-    uint64_t old = rma_apply(mapped, amo_type(amo.size), amo.op, operand, second);
+    uint64_t old = rma_apply(mapped, unsigned_type(amo.size), amo.op, operand, second);
     if (amo.form == AMO_FETCH_NBI)
         word_store(fetch, amo.size, old);
+    return old;
+}
+
+ALWAYS_INLINE void amo_post(const char *routine, struct session *session, peal_op op, uint8_t size,
+                            void *dest, uint64_t operand, int pe)
+{
+    struct site site = site_of(dest);
+    void *mapped = site_reach(pe, site, size);
+    if (UNLIKELY(!mapped || ((uintptr_t)dest & (size - 1U))))
+        amo_slow(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, 0, NULL, routine);
+    else if (UNLIKELY(exclusion_in_hull(site)))
+        amo_post_guarded(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, mapped,
+                         session);
+    else if (UNLIKELY(session_is_open(session)))
+        session_post(session, mapped, operand, unsigned_type(size), op);
+    else
+        word_apply_atomic(mapped, unsigned_type(size), op, operand, 0);
+}
+
+/* `fetch` is for AMO_FETCH_NBI only. */
+ALWAYS_INLINE uint64_t amo_fetch(const char *routine, enum amo_form form, peal_op op, uint8_t size,
+                                 void *fetch, void *dest, uint64_t operand, uint64_t second, int pe)
+{
+    struct site site = site_of(dest);
+    void *mapped = site_reach_to_fetch(pe, site, size);
+    if (UNLIKELY(!mapped || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch)))
+        return amo_slow(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,
+                        fetch, routine);
+    if (UNLIKELY(exclusion_in_hull(site)))
+        return amo_fetch_guarded(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form},
+                                 second, fetch, mapped);
+    uint64_t old = rma_apply(mapped, unsigned_type(size), op, operand, second);
+    if (form == AMO_FETCH_NBI)
+        word_store(fetch, size, old);
     return old;
 }
 
@@ -165,3 +217,16 @@ PEAL_SHMEM_EXTENDED_AMO_TYPES(OLD_EXTENDED)
     ON_DEFAULT_CONTEXT(T, NAME##_fadd, (T * dest, T value, int pe),                          \
                        return FETCH(T, ADD, dest, BITS(value), 0))
 PEAL_SHMEM_AMO_TYPES(OLD)
+
+/* Cray's extensions. */
+void shmemx_long_add_nb(long *dest, long value, int pe, void **handle)
+{
+    (void)handle;
+    amo_post(__func__, &default_context.session, PEAL_ADD, sizeof *dest, dest, (uint64_t)value, pe);
+}
+
+void shmemx_long_fadd_nb(long *fetch, long *dest, long value, int pe, void **handle)
+{
+    (void)handle;
+    amo_fetch(__func__, AMO_FETCH_NBI, PEAL_ADD, sizeof *dest, fetch, dest, (uint64_t)value, 0, pe);
+}

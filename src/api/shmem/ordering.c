@@ -1,4 +1,6 @@
 /* OpenSHMEM: memory ordering. A fence or quiet on one context covers them all. */
+#include <shmemx.h>
+
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "rma/rma.h"
@@ -70,3 +72,10 @@ NO_CONTEXT(void, udcflush, (void), )
 NO_CONTEXT(void, clear_cache_line_inv, (void *dest), (void)dest)
 NO_CONTEXT(void, set_cache_line_inv, (void *dest), (void)dest)
 NO_CONTEXT(void, udcflush_line, (void *dest), (void)dest)
+
+/* Cray's extension. */
+void shmemx_thread_quiet(void)
+{
+    require_job(__func__);
+    rma_quiet(__func__);
+}

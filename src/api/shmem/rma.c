@@ -3,7 +3,6 @@
  * of those takes at most six arguments, in the order of the routine's own. */
 #include "rma/rma.h"
 
-#include "api/shmem/amo.h"
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 
@@ -93,7 +92,7 @@ ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *va
     uint64_t bits = 0;
     void *mapped = symmetric_reach(pe, dest, size);
     if (UNLIKELY(mapped && session_is_open(session) && is_word(dest, size)))
-        session_post(session, mapped, word_load(value, size), amo_type(size), PEAL_PUT);
+        session_post(session, mapped, word_load(value, size), unsigned_type(size), PEAL_PUT);
     else if (LIKELY(mapped))
         word_copy_in(mapped, value, size);
     else if (size <= sizeof bits) /* without size_min, GCC warns of long double at -O0 */

@@ -40,4 +40,10 @@
         body;                                                               \
     }
 
+/* The type in which a word of 4 or 8 bytes goes to the layers below. */
+ALWAYS_INLINE peal_type unsigned_type(size_t size)
+{
+    return size == sizeof(uint32_t) ? PEAL_UINT32 : PEAL_UINT64;
+}
+
 #endif

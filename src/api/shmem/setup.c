@@ -1,13 +1,15 @@
 /* OpenSHMEM: set-up, exit and queries, and thread support. */
-#include "api/shmem/setup.h"
-
+#include <shmemx.h>
 #include <string.h>
 
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "memory/symmetric.h"
 
-peal_status setup_start(const char *routine, int requested)
+/* The library is always thread-safe, so this is provided whatever was requested. */
+#define THREAD_LEVEL SHMEM_THREAD_MULTIPLE
+
+static peal_status start_with_level(const char *routine, int requested)
 {
     if (requested < SHMEM_THREAD_SINGLE || requested > SHMEM_THREAD_MULTIPLE) {
         log_line("%s: requested %d is not a SHMEM_THREAD_ level", routine, requested);
@@ -24,7 +26,7 @@ ROUTINE(void, shmem_init, void)
 ROUTINE(int, shmem_init_thread, int requested, int *provided)
 {
     require_pointer(CALLER, "provided", provided);
-    peal_status status = setup_start(CALLER, requested);
+    peal_status status = start_with_level(CALLER, requested);
     if (status == PEAL_OK)
         *provided = THREAD_LEVEL;
     return status;
@@ -128,4 +130,22 @@ ROUTINE(int, _num_pes, void)
 {
     require_job(CALLER);
     return topology()->n_pes;
+}
+
+/* Cray's extensions. */
+int shmemx_init_thread(int requested)
+{
+    require_ok(__func__, start_with_level(__func__, requested));
+    return THREAD_LEVEL;
+}
+
+int shmemx_local_npes(void)
+{
+    require_job(__func__);
+    return topology()->n_local;
+}
+
+void shmemx_thread_register(void)
+{
+    require_job(__func__);
 }

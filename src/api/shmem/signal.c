@@ -1,13 +1,14 @@
 /* OpenSHMEM: signaling operations. */
-#include "api/shmem/signal.h"
+#include <shmemx.h>
 
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "progress/polling.h"
+#include "rma/rma.h"
 
-NOINLINE void signal_put(void *dest, const void *source, size_t nelems, uint64_t *sig_addr,
-                         uint64_t signal, int sig_op, int pe, size_t element_size,
-                         enum rma_mode mode, const char *routine)
+static NOINLINE void signal_put(void *dest, const void *source, size_t nelems, uint64_t *sig_addr,
+                                uint64_t signal, int sig_op, int pe, size_t element_size,
+                                enum rma_mode mode, const char *routine)
 {
     size_t size = require_count(routine, nelems, element_size);
     if (sig_op != SHMEM_SIGNAL_SET && sig_op != SHMEM_SIGNAL_ADD)
@@ -69,4 +70,26 @@ ROUTINE(uint64_t, shmem_signal_fetch, const uint64_t *sig_addr)
     if (UNLIKELY(sampled))
         polling_note_read(sig_addr, value);
     return value;
+}
+
+/* Cray's extensions. */
+void shmemx_put64_signal(void *dest, const void *source, size_t nelems, uint64_t *sig_addr,
+                         uint64_t signal, int pe)
+{
+    signal_put(dest, source, nelems, sig_addr, signal, SHMEM_SIGNAL_SET, pe, sizeof(uint64_t),
+               RMA_NOW, __func__);
+}
+
+void shmemx_putmem_signal(void *dest, const void *source, size_t nelems, uint64_t *sig_addr,
+                          uint64_t signal, int pe)
+{
+    signal_put(dest, source, nelems, sig_addr, signal, SHMEM_SIGNAL_SET, pe, 1, RMA_NOW, __func__);
+}
+
+void shmemx_put64_signal_nb(void *dest, const void *source, size_t nelems, uint64_t *sig_addr,
+                            uint64_t signal, int pe, void **handle)
+{
+    (void)handle;
+    signal_put(dest, source, nelems, sig_addr, signal, SHMEM_SIGNAL_SET, pe, sizeof(uint64_t),
+               RMA_AT_QUIET, __func__);
 }
