@@ -54,4 +54,13 @@ void algorithm_alltoall(struct collective *collective, const struct group *group
 void algorithm_scan(struct collective *collective, const struct group *group, void *target,
                     const void *source, size_t size, bool inclusive);
 
+/* These choose among the above for a whole team. Where it has two levels, the members on each host
+ * work among themselves, and only one of them, the leader, talks to other hosts. */
+void hierarchy_allreduce(struct collective *collective, const struct team *team, void *target,
+                         const void *source, size_t size);
+void hierarchy_broadcast(struct collective *collective, const struct team *team, int root,
+                         void *target, const void *source, size_t size);
+void hierarchy_allgather(struct collective *collective, const struct team *team, char *target,
+                         struct blocks blocks);
+
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "coll/hierarchy.h"
+#include "coll/algorithms.h"
 #include "coll/shm_barrier.h"
 
 void collectives_open(void)

@@ -1,8 +1,8 @@
-#include "coll/hierarchy.h"
-
+/* Two-level collectives: within each host, and among the hosts' leaders. */
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "coll/algorithms.h"
 
 static bool has_two_levels(const struct team *team)
 {

@@ -22,6 +22,17 @@ void report_add_pe(const struct stats_sums *sums, int n_pes, struct report_pe *p
         ((uint64_t *)totals)[i] += ((const uint64_t *)&sums->totals)[i];
 }
 
+/* page.html and page.js, as strings; see cmake/ReportPage.cmake. */
+extern const unsigned char report_page_html[], report_page_js[];
+
+void report_print_page(FILE *out, const struct report *report)
+{
+    (void)fputs((const char *)report_page_html, out);
+    (void)fputs("<script type=\"application/json\" id=\"data\">\n", out);
+    report_print_json(out, report);
+    (void)fprintf(out, "</script>\n<script>\n%s</script>\n", (const char *)report_page_js);
+}
+
 bool report_save(const char *path, const struct report *report)
 {
     FILE *out = fopen(path, "we");

@@ -75,20 +75,14 @@ static void gather(struct stats_totals *totals, struct report_pe *pes, struct tr
     schedule_end(&tree);
 }
 
-static size_t read_command(char *command)
-{
-    FILE *file = fopen("/proc/self/cmdline", "re");
-    size_t size = file ? fread(command, 1, MAX_COMMAND_BYTES, file) : 0;
-    if (file)
-        (void)fclose(file);
-    return size;
-}
-
 static void save(struct report report)
 {
     static char command[MAX_COMMAND_BYTES + 1];
+    FILE *file = fopen("/proc/self/cmdline", "re");
     report.command = command;
-    report.command_size = read_command(command);
+    report.command_size = file ? fread(command, 1, MAX_COMMAND_BYTES, file) : 0;
+    if (file)
+        (void)fclose(file);
     report.launcher = launch_name();
     report.started = state.started;
     report.n_pes = topology()->n_pes;

@@ -1,5 +1,5 @@
 /* Every collective algorithm, on teams of up to 1,000 members, with no job. */
-#include "coll/hierarchy.h"
+#include "coll/algorithms.h"
 #include "harness/unit.h"
 #include "simulator.h"
 #include "transport/topology.h"

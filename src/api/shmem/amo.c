@@ -19,10 +19,18 @@ struct amo {
     uint16_t form;
 };
 
+/* Not static, or GCC would split `amo` into its fields, and callers would need a stack frame. */
+NOINLINE uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second,
+                           void *fetch, const char *routine);
+NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *mapped,
+                               struct session *session);
+NOINLINE uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,
+                                    void *fetch, void *mapped);
+
 /* The slow path: a bad argument, a word that is not mapped here, or a session to drain first.
  * Returns what AMO_FETCH fetched. */
-static NOINLINE uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second,
-                                  void *fetch, const char *routine)
+uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, uint64_t second, void *fetch,
+                  const char *routine)
 {
     uint64_t old = 0;
     if (amo.form == AMO_FETCH_NBI)
@@ -38,8 +46,8 @@ static NOINLINE uint64_t amo_slow(void *dest, uint64_t operand, struct amo amo, 
 }
 
 /* These two are for a mapped word that its owner may be updating with plain instructions. */
-static NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *mapped,
-                                      struct session *session)
+void amo_post_guarded(void *dest, uint64_t operand, struct amo amo, void *mapped,
+                      struct session *session)
 {
     exclusion_claim_word(amo.pe, dest);
     if (session_is_open(session))
@@ -48,8 +56,8 @@ static NOINLINE void amo_post_guarded(void *dest, uint64_t operand, struct amo a
         word_apply_atomic(mapped, unsigned_type(amo.size), amo.op, operand, 0);
 }
 
-static NOINLINE uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo,
-                                           uint64_t second, void *fetch, void *mapped)
+uint64_t amo_fetch_guarded(void *dest, uint64_t operand, struct amo amo, uint64_t second,
+                           void *fetch, void *mapped)
 {
     exclusion_claim_word(amo.pe, dest);
     uint64_t old = rma_apply(mapped, unsigned_type(amo.size), amo.op, operand, second);
