@@ -260,12 +260,12 @@ static struct blocking *bins_for(struct context *context, unsigned array, struct
 {
     struct array_use *use = &context->uses[array];
     struct blocking *self = use->updates;
-    bool is_sorted = run->index_mask == UINT16_MAX;
+    bool is_sorted = run->index_mask == UINT16_MAX, is_packed = run->index_mask != UINT64_MAX;
     if (!is_sorted && arrays[array].count * arrays[array].item_size <
                           MIN_BYTES_TO_SORT * (unsigned)engine.n_contexts)
         return NULL;
     if (run->count < BLOCKING_MIN_RUN || (!self && !blocking_suits(context, array)) ||
-        !is_scattered(run))
+        !is_scattered(run) || (!is_packed && is_skewed(run)))
         return NULL;
     if (self && self->bins.format.op != format.op && !self->count)
         set_format(self, format);
@@ -300,14 +300,14 @@ static uint64_t read_keys(struct columns run, size_t count, uint64_t origin,
 }
 
 /* Sorts a run of any format into the bins. Its indices count from `window`. */
-static enum blocking_verdict sort_in(struct blocking *self, uint64_t window, struct columns run)
+static bool sort_in(struct blocking *self, uint64_t window, struct columns run)
 {
     peal_type type = arrays[self->array].type;
     size_t missing = run.operand_shift / 8;
     uint64_t keys[STRIP_LENGTH], widened[STRIP_LENGTH];
     for (size_t count; (count = size_min(run.count, STRIP_LENGTH)); run.count -= count) {
         if (read_keys(run, count, window - self->words.first, keys) >= self->words.count)
-            return BLOCKING_OUT_OF_RANGE;
+            return false;
         struct operands operands = {run.operands + missing, run.operand_stride};
         if (self->bins.format.operand_size != word_size(type) - missing) {
             for (size_t i = 0; missing && i < count; i++)
@@ -323,7 +323,7 @@ static enum blocking_verdict sort_in(struct blocking *self, uint64_t window, str
         run.indices += count * run.index_stride;
         run.operands += count * run.operand_stride;
     }
-    return BLOCKING_TAKEN;
+    return true;
 }
 
 enum blocking_verdict blocking_take_records(struct context *context, unsigned array, peal_op op,
@@ -336,10 +336,10 @@ enum blocking_verdict blocking_take_records(struct context *context, unsigned ar
     struct columns run = records_columns(records, type);
     if (!records->payload_size)
         columns_set_operands(&run, &format.shared, 0, word_size(type), type);
-    struct blocking *self = blocking_suits(context, array) && !is_skewed(&run)
-                                ? bins_for(context, array, format, &run)
-                                : NULL;
-    return self ? sort_in(self, 0, run) : BLOCKING_DECLINED;
+    struct blocking *self = bins_for(context, array, format, &run);
+    if (!self)
+        return BLOCKING_DECLINED;
+    return sort_in(self, 0, run) ? BLOCKING_TAKEN : BLOCKING_OUT_OF_RANGE;
 }
 
 /* The bin whose stretch this window is, or n_bins. */
@@ -365,65 +365,48 @@ static void append(struct blocking *self, size_t bin, const char *records, size_
     }
 }
 
-static enum blocking_verdict take_gets(struct blocking *self, uint64_t window,
-                                       const struct packed_header *header, const char *records)
+/* Returns how many of the run's gets it has kept. */
+static size_t take_gets(struct blocking *self, uint64_t window, const struct packed_header *header,
+                        const char *records)
 {
     if (!self || header->op != PEAL_GET || !header->is_dense)
-        return BLOCKING_DECLINED;
-    size_t bin = bin_of(self, window, packed_format(header));
-    if (bin == self->n_bins || !has_free_chunk(self))
-        return BLOCKING_DECLINED;
-    /* A sender with more memory than this context has longer runs than its chunks. */
-    for (size_t done = 0, count; (count = header->count - done); done += count) {
-        struct return_address to = {header->slot_id + done, header->origin};
-        const char *rest = records + done * sizeof(uint16_t);
-        if (!has_free_chunk(self))
-            return packed_apply(self->context, self->array, window, &self->bins.format, rest, count,
-                                &to, NULL)
-                       ? BLOCKING_TAKEN
-                       : BLOCKING_OUT_OF_RANGE;
+        return 0;
+    size_t bin = bin_of(self, window, packed_format(header)), done = 0;
+    /* A sender with more memory than this context has runs that are longer than our chunks. */
+    while (bin < self->n_bins && done < header->count && has_free_chunk(self)) {
         struct chunk *chunk = add_chunk(self, bin);
-        count = size_min(count, self->capacity);
-        chunk->count = (uint32_t)count;
-        chunk->to = to;
-        memcpy(chunk->records, rest, count * sizeof(uint16_t));
-        self->lists[bin].count += count;
-        self->count += count;
+        chunk->count = (uint32_t)size_min(header->count - done, self->capacity);
+        chunk->to = (struct return_address){header->slot_id + done, header->origin};
+        memcpy(chunk->records, records + done * sizeof(uint16_t), chunk->count * sizeof(uint16_t));
+        self->lists[bin].count += chunk->count;
+        self->count += chunk->count;
+        done += chunk->count;
     }
-    return BLOCKING_TAKEN;
-}
-
-static enum blocking_verdict blocking_take_packed(struct context *context, unsigned array,
-                                                  uint64_t window,
-                                                  const struct packed_header *header,
-                                                  const char *records)
-{
-    if (header->fetches)
-        return take_gets(context->uses[array].gets, window, header, records);
-    struct format given = packed_format(header), kept = given;
-    struct columns run = format_columns(&given, arrays[array].type, records, header->count);
-    kept.offset_size = 2;
-    struct blocking *self = bins_for(context, array, kept, &run);
-    if (!self)
-        return BLOCKING_DECLINED;
-    size_t bin = bin_of(self, window, given);
-    if (bin == self->n_bins || given.operand_size != self->bins.format.operand_size ||
-        (!given.operand_size && given.shared != self->bins.format.shared))
-        return sort_in(self, window, run);
-    append(self, bin, records, header->count);
-    return BLOCKING_TAKEN;
+    return done;
 }
 
 bool blocking_run_packed(struct context *context, unsigned array, uint64_t window,
                          const struct packed_header *header, const char *records)
 {
-    enum blocking_verdict verdict = blocking_take_packed(context, array, window, header, records);
-    if (verdict != BLOCKING_DECLINED)
-        return verdict == BLOCKING_TAKEN;
-    struct format format = packed_format(header);
-    struct return_address to = {header->slot_id, header->origin};
-    return packed_apply(context, array, window, &format, records, header->count,
-                        header->fetches ? &to : NULL, NULL);
+    struct format given = packed_format(header), kept = given;
+    if (header->fetches) {
+        size_t done = take_gets(context->uses[array].gets, window, header, records);
+        struct return_address to = {header->slot_id + done, header->origin};
+        return done == header->count ||
+               packed_apply(context, array, window, &given, records + done * sizeof(uint16_t),
+                            header->count - done, &to, NULL);
+    }
+    struct columns run = format_columns(&given, arrays[array].type, records, header->count);
+    kept.offset_size = 2;
+    struct blocking *self = bins_for(context, array, kept, &run);
+    if (!self)
+        return packed_apply(context, array, window, &given, records, header->count, NULL, NULL);
+    size_t bin = bin_of(self, window, given);
+    if (bin == self->n_bins || given.operand_size != self->bins.format.operand_size ||
+        (!given.operand_size && given.shared != self->bins.format.shared))
+        return sort_in(self, window, run);
+    append(self, bin, records, header->count);
+    return true;
 }
 
 bool blocking_step(struct context *context)

@@ -3,7 +3,7 @@
 #include "aggregate/context_thread.h"
 #include "aggregate/sorter.h"
 #include "base/stats.h"
-#include "job/job.h"
+#include "progress/progress.h"
 #include "rma/session.h"
 
 /* These wait, and apply operations of their own, so they are not for handlers. */
@@ -20,7 +20,7 @@ static void issue_in_runs(struct input *input)
         sorter_close(&sorter);
         input->first = input->end;
     }
-    if (UNLIKELY(stats_on) && input->first != first)
+    if (stats_enabled() && input->first != first)
         input_add_stats(input, first, input->first);
 }
 
@@ -30,7 +30,7 @@ void bulk_issue(struct input *input, int number)
         sessions_drain();
     input->context = &engine.contexts[number];
     bool entered = context_enter(input->routine, input->context);
-    if (entered && !job_in_handler && input->end - input->first >= SORTER_MIN_RUN)
+    if (entered && !progress_in_handler() && input->end - input->first >= SORTER_MIN_RUN)
         issue_in_runs(input);
     bulk_issue_unsorted(input);
     if (entered)

@@ -129,8 +129,7 @@ bool bulk_combine(struct input *input)
         return false;
     struct scratch scratch;
     size_t n_words = others * copy.share;
-    if (copy.share > UINT32_MAX ||
-        !scratch_take(context, input->array, size_max(n_words, 1) * copy.size, FROM_ANYWHERE,
+    if (!scratch_take(context, input->array, size_max(n_words, 1) * copy.size, FROM_ANYWHERE,
                       &scratch))
         return false;
 

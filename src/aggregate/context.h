@@ -66,11 +66,10 @@ struct context {
     struct buffer_queue early; /* from endpoints that have left a barrier that we are still in */
     uint64_t early_since;      /* the phase and engine.collectives when `early` was last sorted */
     uint32_t n_ready;
-    uint32_t deep_runs;      /* batches run that lay far along a chain of handlers */
-    uint32_t steps;          /* counts the steps of waits */
-    uint32_t backlog;        /* batches that wait for a credit, over all hops */
-    uint64_t sent, received; /* batches of every kind, credit messages included */
-    uint64_t settled;
+    uint32_t deep_runs;          /* batches run that lay far along a chain of handlers */
+    uint32_t steps;              /* counts the steps of waits */
+    uint32_t backlog;            /* batches that wait for a credit, over all hops */
+    uint64_t sent, received;     /* batches of every kind, credit messages included */
     uint64_t confirmed;          /* how many of `sent` are known to have run */
     const char *_Atomic caller;  /* the thread that has entered it, or NULL */
     const char *_Atomic routine; /* that thread's call; relaxed, since only an error shows it */
@@ -102,8 +101,8 @@ struct engine {
     size_t batch_size;
     struct divisor pes;
     bool has_avx2;
-    /* How many collective calls this PE has completed operations for. Relaxed: a thread that reads
-     * an old count only sets a batch aside until it looks again. */
+    /* How many collective calls this PE has completed operations for. Loads are relaxed: a thread
+     * that reads an old count only sets a batch aside until it looks again. */
     _Atomic uint32_t collectives;
     struct unregistering {
         const char *routine; /* unless NULL, no operation may name this id any more */

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "progress/peer_wait.h"
+#include "progress/wait.h"
 
 THREAD_LOCAL char context_this_thread;
 
@@ -24,11 +24,18 @@ static struct {
     const char *holders[MAX_CONTEXTS];
     bool is_worker[MAX_CONTEXTS]; /* the holder, of an OpenMP team */
     bool has_other_threads;       /* a holder has been neither that nor the main thread */
-    atomic_uint wanted;           /* by so many threads */
+    /* Threads that wait for a context. Sequentially consistent, so that a borrower sees it before
+     * it sleeps, or is woken. */
+    atomic_uint wanted;
     unsigned acquisitions;
     pthread_once_t once;
     pthread_key_t at_exit;
 } state = {.once = PTHREAD_ONCE_INIT};
+
+static void set_short_path_thread(int number, const char *thread)
+{
+    atomic_store_explicit(&engine.short_path_threads[number], thread, memory_order_relaxed);
+}
 
 static void on_thread_exit(void *unused)
 {
@@ -39,8 +46,7 @@ static void on_thread_exit(void *unused)
             continue;
         state.holders[number] = NULL;
         if (context_is_mine(number))
-            engine.short_path_threads[number] =
-                NULL; /* a later thread may get this one's address */
+            set_short_path_thread(number, NULL); /* a later thread may get this one's address */
     }
     lock_release(&state.lock);
 }
@@ -50,27 +56,28 @@ static void create_key(void)
     pthread_key_create(&state.at_exit, on_thread_exit);
 }
 
-static void explain_use(const void *subject, struct wait_note *note)
+static void describe_use(const void *subject, struct wait_description *description)
 {
     const struct context *context = subject;
-    (void)snprintf(note->state, sizeof note->state, "another thread uses context %d",
+    (void)snprintf(description->state, sizeof description->state, "another thread uses context %d",
                    context->number);
 }
 
-/* Waits until `mark` is NULL. Its load acquires what the thread that set it did. */
+/* Waits until `mark`, a context's borrower or caller, is NULL. Acquire pairs with the release that
+ * clears it, so that the other thread's use of the context is over. */
 static void wait_until_clear(const char *routine, const struct context *context,
                              const char *_Atomic const *mark)
 {
-    struct vigil vigil = {
-        .waiter = {.what = routine, .explain = explain_use, .subject = context, .on_memory = true}};
-    if (!*mark)
+    if (!atomic_load_explicit(mark, memory_order_acquire))
         return;
-    state.wanted++;
+    struct wait wait =
+        wait_begin_described(routine, WAIT_ON_PEER | WAIT_ON_MEMORY, describe_use, context);
+    atomic_fetch_add_explicit(&state.wanted, 1, memory_order_seq_cst);
     wait_notify();
-    while (*mark)
-        vigil_step(&vigil);
-    vigil_end(&vigil);
-    state.wanted--;
+    while (atomic_load_explicit(mark, memory_order_acquire))
+        wait_poll(&wait);
+    wait_end(&wait);
+    atomic_fetch_sub_explicit(&state.wanted, 1, memory_order_seq_cst);
 }
 
 static bool is_main_thread(void)
@@ -100,20 +107,22 @@ void context_hold(const char *routine, struct context *context)
     state.has_other_threads |= is_other;
     lock_release(&state.lock);
     wait_until_clear(routine, context, &context->borrower);
-    engine.short_path_threads[context->number] = &context_this_thread;
+    set_short_path_thread(context->number, &context_this_thread);
 }
 
 static bool may_borrow(const struct context *context, bool unheld_too)
 {
     const char *holder = state.holders[context->number];
     bool is_idle = !holder || (state.is_worker[context->number] && workers_are_idle());
-    return (holder == &context_this_thread || (unheld_too && is_idle)) && !context->borrower &&
-           !context->caller;
+    /* The lock orders `borrower`. Acquire pairs with context_leave. */
+    return (holder == &context_this_thread || (unheld_too && is_idle)) &&
+           !atomic_load_explicit(&context->borrower, memory_order_relaxed) &&
+           !atomic_load_explicit(&context->caller, memory_order_acquire);
 }
 
-bool contexts_borrow(int *n_borrowed)
+bool contexts_borrow(int *end)
 {
-    *n_borrowed = 0;
+    *end = 0;
     lock_acquire(&state.lock);
     bool all = !state.acquisitions;
     for (int number = 0; all && number < engine.n_contexts; number++)
@@ -121,9 +130,11 @@ bool contexts_borrow(int *n_borrowed)
     for (int number = 0; !state.acquisitions && number < engine.n_contexts; number++) {
         if (!may_borrow(&engine.contexts[number], all))
             continue;
-        engine.contexts[number].borrower = &context_this_thread;
-        engine.short_path_threads[number] = &context_this_thread;
-        ++*n_borrowed;
+        /* Relaxed: context_hold and contexts_acquire_all take the lock before they look. */
+        atomic_store_explicit(&engine.contexts[number].borrower, &context_this_thread,
+                              memory_order_relaxed);
+        set_short_path_thread(number, &context_this_thread);
+        *end = number + 1;
     }
     lock_release(&state.lock);
     return all;
@@ -131,14 +142,14 @@ bool contexts_borrow(int *n_borrowed)
 
 bool contexts_are_wanted(void)
 {
-    return state.wanted;
+    return atomic_load_explicit(&state.wanted, memory_order_seq_cst);
 }
 
 /* With the lock. */
 static void end_use(struct context *context)
 {
     if (state.holders[context->number] != &context_this_thread)
-        engine.short_path_threads[context->number] = NULL;
+        set_short_path_thread(context->number, NULL);
 }
 
 void contexts_give_back(void)
@@ -148,7 +159,8 @@ void contexts_give_back(void)
         struct context *context = &engine.contexts[number];
         if (context_is_borrowed(context)) {
             end_use(context);
-            context->borrower = NULL;
+            /* Release pairs with wait_until_clear. */
+            atomic_store_explicit(&context->borrower, NULL, memory_order_release);
         }
     }
     lock_release(&state.lock);
@@ -163,7 +175,7 @@ void contexts_acquire_all(const char *routine)
         struct context *context = &engine.contexts[number];
         wait_until_clear(routine, context, &context->borrower);
         wait_until_clear(routine, context, &context->caller);
-        engine.short_path_threads[number] = &context_this_thread;
+        set_short_path_thread(number, &context_this_thread);
     }
 }
 
@@ -172,7 +184,7 @@ void contexts_forget_holders(void)
     lock_acquire(&state.lock);
     for (int number = 0; number < engine.n_contexts; number++) {
         state.holders[number] = NULL;
-        engine.short_path_threads[number] = NULL;
+        set_short_path_thread(number, NULL);
     }
     state.has_other_threads = false;
     lock_release(&state.lock);
@@ -190,7 +202,7 @@ void contexts_release_all(void)
 
 void context_refuse_sharing(const char *routine, const struct context *context)
 {
-    const char *other = context->routine;
+    const char *other = atomic_load_explicit(&context->routine, memory_order_relaxed);
     log_fatal("%s: context %d is used by two threads at once: another is in %s", routine,
               context->number, other ? other : routine);
 }

@@ -19,8 +19,9 @@ ALWAYS_INLINE bool context_is_mine(int number)
 COLD void context_hold(const char *routine, struct context *context);
 
 /* For a collective call. Borrows every context and returns true, or if another thread holds any,
- * borrows only the caller's own. The borrower must give them back as soon as they are wanted. */
-bool contexts_borrow(int *n_borrowed);
+ * borrows only the caller's own. The borrower must give them back as soon as they are wanted. All
+ * that it borrowed lie below *end, which is 0 if there are none. */
+bool contexts_borrow(int *end);
 bool contexts_are_wanted(void);
 void contexts_give_back(void);
 

@@ -47,12 +47,12 @@ static void bound_cycles(struct array *array)
 
 void array_distribute(const char *routine, struct array *array)
 {
-    uint64_t least[] = {array->count, ~array->count,
-                        ~(array->count == COUNT_UNKNOWN ? 0 : array->count)};
-    collective_least(routine, least, COUNT_OF(least));
-    array->min_count = least[0];
-    array->max_count = ~least[2];
-    if (least[0] == ~least[1]) {
+    struct min_max all[] = {min_max_of(array->count),
+                            min_max_of(array->count == COUNT_UNKNOWN ? 0 : array->count)};
+    coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 0), all, COUNT_OF(all));
+    array->min_count = all[0].min;
+    array->max_count = all[1].max;
+    if (all[0].min == all[0].max) {
         array->first_gap = array->limit =
             capped((__uint128_t)array->max_count * (unsigned)topology()->n_pes);
         array->block = divisor_of(size_max(array->max_count, 1));

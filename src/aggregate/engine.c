@@ -14,37 +14,34 @@
 #include "job/job.h"
 #include "progress/message.h"
 #include "progress/polling.h"
+#include "progress/progress.h"
 
-struct text engine_mismatch;
-
-static COLD void describe_mismatch(const char *routine, struct checked_argument argument,
-                                   uint64_t least, uint64_t most)
+static COLD void describe_mismatch(struct setup_call *call, struct checked_argument argument,
+                                   struct min_max all)
 {
     uint64_t me = (uint64_t)topology()->pe;
-    uint64_t pes[] = {argument.value == least ? me : UINT64_MAX,
-                      argument.value == most ? me : UINT64_MAX};
-    collective_least(routine, pes, COUNT_OF(pes));
-    text_add(&engine_mismatch,
+    uint64_t pes[] = {argument.value == all.min ? me : UINT64_MAX,
+                      argument.value == all.max ? me : UINT64_MAX};
+    collective_least(call->routine, pes, COUNT_OF(pes));
+    text_add(&call->mismatch,
              "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64,
-             argument.name, (int64_t)least, pes[0], (int64_t)most, pes[1]);
+             argument.name, (int64_t)all.min, pes[0], (int64_t)all.max, pes[1]);
 }
 
-peal_status engine_agree(const char *routine, enum engine_step step, peal_status problem,
+peal_status engine_agree(struct setup_call *call, enum engine_step step,
                          const struct checked_argument *arguments, size_t count)
 {
-    uint64_t least[1 + 2 * MAX_ARGUMENTS] = {~(uint64_t)-problem};
+    struct min_max all[MAX_ARGUMENTS + 1];
+    for (size_t i = 0; i < count; i++)
+        all[i] = min_max_of(arguments[i].value);
+    all[count] = min_max_of((uint64_t)-call->problem);
+    coll_min_max(call->routine, team_world(), signature_of(COLLECTIVE_SET_UP, step, 0), all,
+                 count + 1);
+    if (all[count].max)
+        return (peal_status)(-(int)all[count].max);
     for (size_t i = 0; i < count; i++) {
-        least[1 + 2 * i] = arguments[i].value;
-        least[2 + 2 * i] = ~arguments[i].value;
-    }
-    collective_agree(routine, team_world(), COLLECTIVE_SET_UP, call_detail(step, 0), least,
-                     1 + 2 * count);
-    engine_mismatch.length = 0;
-    if (~least[0])
-        return (peal_status) - (int)~least[0];
-    for (size_t i = 0; i < count; i++) {
-        if (least[1 + 2 * i] != ~least[2 + 2 * i]) {
-            describe_mismatch(routine, arguments[i], least[1 + 2 * i], ~least[2 + 2 * i]);
+        if (all[i].min != all[i].max) {
+            describe_mismatch(call, arguments[i], all[i]);
             return PEAL_ERR_ARGUMENT;
         }
     }
@@ -55,7 +52,7 @@ static void arrays_note_freed(const void *start, size_t size)
 {
     for (struct array *array = arrays; array < arrays + NO_ID; array++)
         if (array->handle && array_overlaps(array, start, size))
-            array->freed = true;
+            atomic_store_explicit(&array->freed, true, memory_order_relaxed);
 }
 
 /* All their operations are complete, unless a callback has issued one since. */
@@ -78,17 +75,13 @@ static void close_engine(void)
     contexts_acquire_all("finalizing");
     close_contexts();
     contexts_release_all();
-    engine.collectives = 0;
+    atomic_store_explicit(&engine.collectives, 0, memory_order_relaxed);
     barrier_close();
     registry_clear();
 }
 
-static peal_status start(const char *routine)
+static COLD void start(const char *routine)
 {
-    if (!job_allows_collective())
-        return PEAL_ERR_STATE;
-    if (engine.contexts)
-        return PEAL_OK;
     contexts_acquire_all(routine);
     contexts_create(1);
     contexts_release_all();
@@ -97,34 +90,45 @@ static peal_status start(const char *routine)
     job_at_stop(close_engine);
     struct checked_argument routing = {"choice", (uint64_t)routes_have_two_hops(0) +
                                                      routes_have_two_hops(UINT32_MAX)};
-    if (engine_agree(routine, STEP_START, PEAL_OK, &routing, 1) != PEAL_OK)
+    struct setup_call call = {.routine = routine};
+    if (engine_agree(&call, STEP_START, &routing, 1) != PEAL_OK)
         log_fatal(
             "%s: PEAL_ROUTING differs between the PEs: of direct (0), auto (1) and two-hop (2), %s",
-            routine, engine_mismatch.chars);
+            routine, call.mismatch.chars);
     static const struct deferred_hooks hooks = {contexts_complete, arrays_note_freed};
     deferred_open(routine, &hooks);
+}
+
+static peal_status ensure_started(const char *routine)
+{
+    if (!job_allows_collective())
+        return PEAL_ERR_STATE;
+    if (!engine.contexts)
+        start(routine);
     return PEAL_OK;
 }
 
 peal_status engine_enter(const char *routine)
 {
-    /* A PE that is still issuing may need this one to run its operations before it can come. */
-    peal_status status = start(routine);
+    peal_status status = ensure_started(routine);
     if (status != PEAL_OK)
         return status;
+    /* A PE that is still issuing may need this one to run its operations before it can arrive. */
     contexts_acquire_all(routine);
     contexts_barrier(routine, 0, engine.n_contexts);
     contexts_release_all();
     return PEAL_OK;
 }
 
-peal_status engine_set_contexts(const char *routine, int count)
+peal_status engine_set_contexts(struct setup_call *call, int count)
 {
+    const char *routine = call->routine;
     peal_status status = engine_enter(routine);
     if (status != PEAL_OK)
         return status;
-    bool valid = count >= 1 && count <= MAX_CONTEXTS && count <= INT32_MAX / topology()->n_pes;
-    status = engine_agree(routine, STEP_SET_CONTEXTS, valid ? PEAL_OK : PEAL_ERR_ARGUMENT,
+    if (count < 1 || count > MAX_CONTEXTS || count > INT32_MAX / topology()->n_pes)
+        call->problem = PEAL_ERR_ARGUMENT;
+    status = engine_agree(call, STEP_SET_CONTEXTS,
                           &(struct checked_argument){"number of contexts", (uint64_t)count}, 1);
     if (status != PEAL_OK)
         return status;
@@ -139,7 +143,7 @@ peal_status engine_set_contexts(const char *routine, int count)
 
 peal_status context_poll(const char *routine, int number)
 {
-    if (job_in_handler)
+    if (progress_in_handler())
         return PEAL_ERR_STATE;
     if (!engine.contexts) {
         polling_in(routine);
@@ -164,7 +168,7 @@ peal_status context_poll(const char *routine, int number)
 peal_status context_barrier(const char *routine, int number)
 {
     /* Until the engine starts there is one context, so this is as collective as the start. */
-    peal_status status = start(routine);
+    peal_status status = ensure_started(routine);
     if (status == PEAL_OK)
         contexts_barrier(routine, number, 1);
     return status;

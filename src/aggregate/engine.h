@@ -6,7 +6,14 @@
 #include "aggregate/execute.h"
 #include "base/text.h"
 
-/* Each collective set-up call begins with this. It starts aggregation if need be and completes all
+/* A collective call that changes the contexts, arrays or user operations. */
+struct setup_call {
+    const char *routine;
+    peal_status problem;  /* what this PE has found wrong with its arguments, if anything */
+    struct text mismatch; /* if the call fails because the PEs' arguments differ, says how */
+};
+
+/* Each set-up call begins with this. It starts aggregation if need be and completes all
  * operations, or fails with PEAL_ERR_STATE. */
 peal_status engine_enter(const char *routine);
 
@@ -26,13 +33,12 @@ struct checked_argument {
 };
 #define MAX_ARGUMENTS 3
 
-/* Gives every PE the same status: some PE's problem, or PEAL_ERR_ARGUMENT if they differ in a
- * term. Then, and only then, engine_mismatch says how. */
-peal_status engine_agree(const char *routine, enum engine_step step, peal_status problem,
+/* Returns the same status on every PE: some PE's problem, or PEAL_ERR_ARGUMENT if the PEs differ in
+ * one of the arguments. */
+peal_status engine_agree(struct setup_call *call, enum engine_step step,
                          const struct checked_argument *arguments, size_t count);
-extern HIDDEN struct text engine_mismatch;
 
-peal_status engine_set_contexts(const char *routine, int count);
+peal_status engine_set_contexts(struct setup_call *call, int count);
 
 /* For a checked context. These fail with PEAL_ERR_STATE in a handler. */
 peal_status context_poll(const char *routine, int number);

@@ -8,7 +8,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "batch/apply.h"
-#include "job/job.h"
+#include "progress/progress.h"
 #include "rma/exclusion.h"
 
 static const char routine[] = "an aggregated operation"; /* never shown: nothing here waits */
@@ -330,7 +330,7 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
     bool valid = is_well_formed(context, batch, relayed, from_local);
     struct batch_reader reader = runs_of(batch);
     struct plain_section section = {0}; /* one lasts over consecutive short runs */
-    job_in_handler = true;
+    progress_set_in_handler(true);
     for (struct records run; valid && batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
         if (!relayed && op_is_on_word(key.op)) {
@@ -349,6 +349,6 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
     }
     plain_section_end(&section);
     memory_end_streaming(); /* the context may pass to another thread */
-    job_in_handler = false;
+    progress_set_in_handler(false);
     return valid;
 }

@@ -5,8 +5,6 @@
 #include "aggregate/ownership.h"
 #include "aggregate/receive.h"
 #include "aggregate/sorter.h"
-#include "progress/message.h"
-#include "progress/peer_wait.h"
 
 /* An ordinary gather stays in the caches, and several are under way at once. */
 #define SPARSE_COUNT 16384
@@ -58,41 +56,30 @@ static uint32_t ask(struct sorter *sorter, size_t count, char *values, uint32_t 
     return sorter->gather;
 }
 
-static struct vigil vigil_for(const struct input *input)
-{
-    return (struct vigil){.waiter = {.what = input->routine,
-                                     .explain = context_explain_wait,
-                                     .subject = input->context}};
-}
-
 /* One step of a wait for values. Unlike a wait for room it sends lanes that are not full, since
  * they may hold the requests, or the answers that another such wait needs. */
-static void await_values(const struct input *input, struct vigil *vigil)
+static void await_values(const struct input *input, struct wait *wait)
 {
     struct context *context = input->context;
     bool worked = context_receive(context);
     worked |= !context_is_throttled(context) && blocking_answer_gets(context, input->array);
     if (!worked || context_flush_is_due(context))
         worked |= context_flush(context);
-    if (worked) {
-        vigil_restart(vigil);
-        message_progress(false);
-    } else {
-        vigil_step(vigil);
-    }
+    flow_wait_step(wait, worked);
 }
 
 /* False if there is none even with no other gather under way. */
 static bool await_scratch(const struct input *input, size_t size, struct scratch *scratch)
 {
     struct context *context = input->context;
-    struct vigil vigil = vigil_for(input);
+    struct wait wait =
+        wait_begin_described(input->routine, WAIT_ON_PEER, context_describe_wait, context);
     bool has_it;
     while (!(has_it = gathers_with_scratch(context) * size < SPARSE_BYTES &&
                       scratch_take(context, input->array, size, FROM_SHARED, scratch)) &&
            gathers_with_scratch(context))
-        await_values(input, &vigil);
-    vigil_end(&vigil);
+        await_values(input, &wait);
+    wait_end(&wait);
     return has_it;
 }
 
@@ -163,11 +150,12 @@ static void gather_densely(struct dense *dense, size_t count, char *values)
                       : values + bytes_of_values(&dense->sorter, count);
     uint32_t number = ask(&dense->sorter, count, values, (uint32_t *)slots, (struct scratch){0});
     context_flush(context);
-    struct vigil vigil = vigil_for(input);
+    struct wait wait =
+        wait_begin_described(input->routine, WAIT_ON_PEER, context_describe_wait, context);
     while (gather_awaited(context, number) > 1 || blocking_has_gets(context, input->array) ||
            context->holds_gather_records)
-        await_values(input, &vigil);
-    vigil_end(&vigil);
+        await_values(input, &wait);
+    wait_end(&wait);
     gather_count_down(context, number, 1);
 }
 

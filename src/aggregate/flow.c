@@ -4,8 +4,12 @@
 
 #include "aggregate/batch_stats.h"
 #include "base/stats.h"
-#include "progress/deadlock.h"
 #include "progress/message.h"
+#include "progress/progress.h"
+
+/* Messages between PEs, for deadlock detection. Sequentially consistent, so that its check cannot
+ * see a message counted as handled and miss the batch in the inbox. */
+static _Atomic uint64_t messages_sent, messages_handled;
 
 void batch_queue_by_depth(struct buffer_queue *queue, struct buffer *batch)
 {
@@ -37,12 +41,22 @@ static void handle_batch(struct buffer *batch)
         header->depth >= DEPTHS || header->kind > BATCH_CREDIT)
         message_reject(batch, "batch");
     post(&engine.contexts[header->to_context], batch);
-    deadlock_count_handled();
+    atomic_fetch_add_explicit(&messages_handled, 1, memory_order_seq_cst);
+}
+
+static void count_messages(uint64_t *sent, uint64_t *handled)
+{
+    *sent = atomic_load_explicit(&messages_sent, memory_order_seq_cst);
+    *handled = atomic_load_explicit(&messages_handled, memory_order_seq_cst);
 }
 
 void flow_open(void)
 {
-    message_handle(MESSAGE_AGGREGATE, handle_batch);
+    static const struct progress_source source = {.handlers = {[MESSAGE_AGGREGATE] = handle_batch},
+                                                  .count_messages = count_messages};
+    atomic_store_explicit(&messages_sent, 0, memory_order_seq_cst);
+    atomic_store_explicit(&messages_handled, 0, memory_order_seq_cst);
+    progress_add_source(&source);
 }
 
 static void transmit(struct context *context, uint32_t endpoint, struct buffer *batch)
@@ -55,7 +69,7 @@ static void transmit(struct context *context, uint32_t endpoint, struct buffer *
     header->collectives = atomic_load_explicit(&engine.collectives, memory_order_relaxed);
     wait_note_work();
     if (pe != topology()->pe) {
-        deadlock_count_sent();
+        atomic_fetch_add_explicit(&messages_sent, 1, memory_order_seq_cst);
         message_send(pe, MESSAGE_AGGREGATE, batch);
         return;
     }
@@ -102,7 +116,7 @@ void flow_send(struct context *context, struct send_buffer *sendbuf, uint16_t de
     bool direct = hop >= engine.relay_links;
     struct buffer *batch = batch_finish(&sendbuf->writer);
     sendbuf->bound = 0;
-    if (UNLIKELY(stats_on))
+    if (stats_enabled())
         batch_stats_sent(batch, context->hops[hop].endpoint, !direct);
     *header_of(batch) = (struct batch_header){
         .hop = hop, .depth = depth, .kind = direct ? BATCH_DIRECT : BATCH_RELAYED};
@@ -157,17 +171,27 @@ bool context_flush(struct context *context)
     return flow_flush(context, context->n_ready ? context->depth : 0, false);
 }
 
-void context_note_slow_receivers(const struct context *context, struct wait_note *note)
+void context_note_slow_receivers(const struct context *context,
+                                 struct wait_description *description)
 {
     for (const struct next_hop *hop = context->hops; hop < context->hops + engine.n_hops; hop++)
         if (!hop->credits)
-            wait_note_pe(note, endpoint_pe(hop->endpoint));
+            wait_description_add_pe(description, endpoint_pe(hop->endpoint));
 }
 
-void context_explain_wait(const void *context, struct wait_note *note)
+void context_describe_wait(const void *context, struct wait_description *description)
 {
-    context_note_slow_receivers(context, note);
+    context_note_slow_receivers(context, description);
     (void)snprintf(
-        note->state, sizeof note->state,
+        description->state, sizeof description->state,
         "its earlier operations run only in their owner's aggregation or collective calls");
+}
+
+bool flow_wait_step(struct wait *wait, bool worked)
+{
+    if (!worked)
+        return wait_poll(wait);
+    wait_restart(wait);
+    progress_poll(false);
+    return false;
 }

@@ -10,7 +10,7 @@
 #define PEAL_AGGREGATE_FLOW_H
 
 #include "aggregate/context.h"
-#include "base/wait.h"
+#include "progress/wait.h"
 
 void flow_open(void);
 
@@ -30,8 +30,12 @@ void flow_take_credit(struct context *context, struct buffer *credit);
 void batch_queue_by_depth(struct buffer_queue *queue, struct buffer *batch);
 
 /* These describe a wait by the PEs that owe this context credits. */
-void context_note_slow_receivers(const struct context *context, struct wait_note *note);
-void context_explain_wait(const void *context, struct wait_note *note);
+void context_note_slow_receivers(const struct context *context,
+                                 struct wait_description *description);
+void context_describe_wait(const void *context, struct wait_description *description);
+
+/* One step of a wait in which the context may have had work of its own. Returns as wait_poll. */
+bool flow_wait_step(struct wait *wait, bool worked);
 
 /* Whether the program must wait before it adds to the backlog. */
 static inline bool context_is_throttled(const struct context *context)

@@ -127,7 +127,7 @@ static void deliver(struct context *context, const struct gather *gather)
                 stage_reserve(context, endpoint_of(element, OP_BLOCK),
                               key_for(OP_BLOCK, element.array), element.index + done,
                               count * gather->size));
-        if (UNLIKELY(stats_on)) /* it is counted as it leaves, but is not the program's operation */
+        if (stats_enabled()) /* it is counted as it leaves, but is not the program's operation */
             stats_add(STATS_BLOCK, element.pe, count * gather->size, -1);
     }
 }

@@ -2,11 +2,11 @@
 
 #include "aggregate/distribution.h"
 #include "aggregate/receive.h"
-#include "job/job.h"
+#include "progress/progress.h"
 
 void issue_make_room(const char *routine, int number)
 {
-    if (job_in_handler)
+    if (progress_in_handler())
         return;
     struct context *context = &engine.contexts[number];
     context_enter(routine, context);

@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "base/stats.h"
 #include "progress/message.h"
-#include "progress/peer_wait.h"
+#include "progress/progress.h"
 
 /* A poll allows more, since its caller may be waiting for a batch to run before it lets the PE that
  * is behind come. */
@@ -44,7 +44,7 @@ static void run(struct context *context, struct buffer *batch)
     context->depth = (uint16_t)((header->depth + 1) % DEPTHS);
     if (!batch_execute(context, batch, relayed, topology()->local_rank_of[batch->pe] >= 0))
         message_reject(batch, "batch");
-    if (UNLIKELY(stats_on))
+    if (stats_enabled())
         batch_stats_executed(batch, relayed);
     if (header->credits || header->is_extra)
         flow_return_credit(context, header);
@@ -113,19 +113,18 @@ bool context_receive(struct context *context)
 
 void context_make_room(const char *routine, struct context *context)
 {
-    message_progress(false);
+    progress_poll(false);
     context_receive(context);
     if (context->holds_gather_records && ++context->flush_delay > MAX_FLUSH_DELAY)
         context_flush(context);
     if (!context_is_throttled(context))
         return;
-    struct vigil vigil = {
-        .waiter = {.what = routine, .explain = context_explain_wait, .subject = context}};
+    struct wait wait = wait_begin_described(routine, WAIT_ON_PEER, context_describe_wait, context);
     uint32_t turn = context->deep_runs / DEEP_RUNS_PER_FLUSH;
     do {
-        vigil_step(&vigil);
+        wait_poll(&wait);
         if (context_receive(context))
-            vigil_restart(&vigil);
+            wait_restart(&wait);
     } while (context_is_throttled(context) && context->deep_runs / DEEP_RUNS_PER_FLUSH == turn);
-    vigil_end(&vigil);
+    wait_end(&wait);
 }

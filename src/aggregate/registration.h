@@ -8,9 +8,8 @@
 
 /* These take a description and give it an id. An array is described by its type, distribution,
  * base, item size and count, and a user operation by all but its handle. */
-peal_status array_add(const char *routine, struct array array, peal_status problem, unsigned *id);
-peal_status user_op_add(const char *routine, struct user_op operation, peal_status problem,
-                        unsigned *id);
+peal_status array_add(struct setup_call *call, struct array array, unsigned *id);
+peal_status user_op_add(struct setup_call *call, struct user_op operation, unsigned *id);
 
 /* The id that the next user operation will get, or NO_ID. */
 unsigned user_op_next_id(void);
@@ -21,7 +20,7 @@ enum in_flight {
     FORBID_OPERATIONS
 };
 
-peal_status array_remove(const char *routine, unsigned id, enum in_flight in_flight);
-peal_status user_op_remove(const char *routine, unsigned id, enum in_flight in_flight);
+peal_status array_remove(struct setup_call *call, unsigned id, enum in_flight in_flight);
+peal_status user_op_remove(struct setup_call *call, unsigned id, enum in_flight in_flight);
 
 #endif

@@ -1,8 +1,8 @@
 #include "aggregate/stage.h"
 
 #include "aggregate/flow.h"
-#include "job/job.h"
 #include "memory/bounds.h"
+#include "progress/progress.h"
 
 /* The most bytes of a block in one record, unless one item is larger. */
 #define BLOCK_PIECE 8000
@@ -29,7 +29,7 @@ static void set_bounds(struct send_buffer *sendbuf, uint64_t key, uint32_t endpo
     /* Blocks and packed runs do not take the short path. Under
      * PEAL_CHECK nothing does, so that each call enters its context. */
     sendbuf->bound =
-        bounds_checked || (parts.op < OP_FIRST_USER && !op_is_on_word(parts.op))
+        bounds_enabled() || (parts.op < OP_FIRST_USER && !op_is_on_word(parts.op))
             ? 0
             : array_bound(array, relayed ? array->min_count : array_count_on(array, pe), parts.op);
     if (parts.gathers)
@@ -46,7 +46,7 @@ static NOINLINE void renew(struct context *context, struct send_buffer *sendbuf,
     static const char routine[] = "an aggregated operation";
     bool entered = context_enter(routine, context);
     if (sendbuf->writer.buffer)
-        flow_send(context, sendbuf, job_in_handler ? context->depth : 0);
+        flow_send(context, sendbuf, progress_in_handler() ? context->depth : 0);
     else
         context->open_buffers[context->n_open_buffers++] =
             (uint32_t)(sendbuf - context->send_buffers);
@@ -127,7 +127,7 @@ bool stage_request(const char *routine, int number, const struct request *reques
         sessions_drain();
     uint64_t sent = context->sent;
     const char *thread = atomic_load_explicit(&context->caller, memory_order_relaxed);
-    if (UNLIKELY(bounds_checked || (thread && thread != &context_this_thread)))
+    if (UNLIKELY(bounds_enabled() || (thread && thread != &context_this_thread)))
         stage_guarded(routine, context, request);
     else
         stage_fields(context, request);

@@ -10,17 +10,8 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "coll/collective.h"
-#include "progress/message.h"
-#include "progress/peer_wait.h"
+#include "progress/progress.h"
 #include "rma/exclusion.h"
-
-enum {
-    SENT,
-    RECEIVED,
-    UNSETTLED, /* of those sent, how many no earlier barrier or completion has covered */
-    UNAVAILABLE,
-    N_SUMS
-};
 
 static uint64_t run_count_operations(const struct records *run)
 {
@@ -86,65 +77,113 @@ uint64_t context_count_operations(struct context *context)
     return count;
 }
 
-static struct {
-    struct team team; /* its own, so that waves and the program's collectives may interleave */
-    struct lock lock;
-    int joined;
-    uint64_t sums[2], totals[2];
+/* What a wave adds up over the job. */
+enum {
+    SENT,
+    RECEIVED,
+    UNCONFIRMED, /* batches sent that no earlier detection has covered */
+    UNAVAILABLE, /* PEs that could not count all their contexts */
+    N_SUMS
+};
+
+struct wave {
+    struct team *team;
+    struct lock lock; /* the threads of a barrier share one wave */
+    int joined;       /* contexts that have added their counts to `sums` */
+    uint64_t sums[N_SUMS], totals[N_SUMS];
     bool under_way;
     struct collective sum;
-    uint64_t finished;
-} wave;
+    uint64_t finished; /* waves so far */
+};
+
+/* One thread's part in a detection. */
+struct detector {
+    const char *routine;
+    struct wave *wave;
+    int first, end; /* the contexts that it drives */
+    bool is_barrier;
+    bool borrows;    /* it drives only those of them that it has borrowed */
+    bool lacks_some; /* of the PE's contexts */
+    bool is_exiting; /* it drives none, and counts those that no thread has entered */
+};
+
+/* The barrier has its own team, so that its waves and the program's collectives may interleave. */
+static struct team barrier_team;
+static struct wave barrier_wave = {.team = &barrier_team};
 
 void barrier_open(void)
 {
-    const struct team *world = team_world();
-    team_init(&wave.team, world, TEAM_TAG_AGGREGATION, 0, 1, world->all.size);
+    team_init_private(&barrier_team, "aggregation");
 }
 
 void barrier_close(void)
 {
-    team_release(&wave.team);
+    team_release(&barrier_team);
 }
 
-/* Returns how many waves had finished. The last of a PE's contexts to join starts the sum. */
-static uint64_t join_wave(const char *routine, const struct context *contexts, int count)
+/* Returns the detector's context after `last`, or its first if `last` is NULL, or else NULL. */
+static struct context *next_context(const struct detector *self, const struct context *last)
 {
-    lock_acquire(&wave.lock);
-    uint64_t finished = wave.finished;
-    for (int i = 0; i < count; i++) {
-        wave.sums[SENT] += contexts[i].sent;
-        wave.sums[RECEIVED] += contexts[i].received;
-    }
-    wave.joined += count;
-    if (wave.joined == engine.n_contexts) {
-        struct reduction sum = reduction_of(REDUCE_U64, REDUCE_SUM);
-        wave.under_way = true;
-        collective_reduce_start(&wave.sum, routine, &wave.team, wave.totals, wave.sums,
-                                COUNT_OF(wave.sums), &sum);
-    }
-    lock_release(&wave.lock);
-    return finished;
+    for (int number = last ? last->number + 1 : self->first; number < self->end; number++)
+        if (!self->borrows || context_is_borrowed(&engine.contexts[number]))
+            return &engine.contexts[number];
+    return NULL;
 }
 
-/* Once true, the totals stand until the caller joins another wave. */
-static bool wave_has_ended(uint64_t finished_before)
+static void leave_contexts(struct detector *self)
 {
-    lock_acquire(&wave.lock);
-    if (wave.under_way && schedule_release(&wave.sum)) {
-        wave.under_way = false;
-        wave.joined = 0;
-        wave.sums[SENT] = wave.sums[RECEIVED] = 0;
-        wave.finished++;
-        wait_notify();
-    }
-    bool ended = wave.finished != finished_before;
-    lock_release(&wave.lock);
-    return ended;
+    for (struct context *each = NULL; (each = next_context(self, each));)
+        context_leave(self->routine, each);
+    if (self->borrows && self->end)
+        contexts_give_back();
+    self->end = 0;
+    self->lacks_some = true;
 }
 
-/* Lanes leave, and blocked records are applied, when nothing has arrived. That lets both grow while
- * there is work. */
+/* Whether the context holds records that its counts of batches do not show. */
+static bool holds_records(const struct context *context)
+{
+    return context->n_open_buffers || blocking_count_operations(context);
+}
+
+static bool any_holds_records(const struct detector *self)
+{
+    struct context *each = next_context(self, NULL);
+    while (each && !holds_records(each))
+        each = next_context(self, each);
+    return each;
+}
+
+/* Held records count as one more batch sent, which keeps the totals from becoming equal. */
+static void count_context(const struct context *context, uint64_t *sums)
+{
+    uint64_t sent = context->sent + holds_records(context);
+    sums[SENT] += sent;
+    sums[RECEIVED] += context->received;
+    sums[UNCONFIRMED] += sent - context->confirmed;
+}
+
+/* An exiting PE may run nothing, so the job ends if it holds an operation. */
+static void count_at_exit(const char *routine, uint64_t *sums)
+{
+    uint64_t lost = 0;
+    for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts;
+         each++) {
+        /* Acquire pairs with context_leave, so that we read what the last caller left. */
+        if (atomic_load_explicit(&each->caller, memory_order_acquire)) {
+            sums[UNAVAILABLE] = 1;
+            continue;
+        }
+        lost += context_count_operations(each);
+        count_context(each, sums);
+        sums[RECEIVED] += context_count_credits(each);
+    }
+    if (lost)
+        operations_lost(routine, lost);
+}
+
+/* Flushing and applying bins come second to running what has arrived, so that send buffers and bins
+ * keep filling while there is other work. */
 static bool context_work(struct context *context)
 {
     if (context_flush_is_due(context)) {
@@ -155,227 +194,131 @@ static bool context_work(struct context *context)
     return context_receive(context) || context_flush(context) || blocking_step(context);
 }
 
-static void context_settle(struct context *context)
+/* Takes one step in each context, and returns whether any had work. */
+static bool work(struct detector *self)
 {
-    context->confirmed = context->sent;
-    blocking_release(context);
-}
-
-static bool context_holds_records(const struct context *context)
-{
-    return context->n_open_buffers || blocking_count_operations(context);
-}
-
-static bool work(struct context *contexts, int count)
-{
+    if (self->is_exiting)
+        count_at_exit(self->routine, (uint64_t[N_SUMS]){0});
+    if (self->borrows && self->end && contexts_are_wanted())
+        leave_contexts(self);
     bool worked = false;
-    for (int i = 0; i < count; i++)
-        worked |= context_work(&contexts[i]);
-    return worked;
-}
-
-static void work_or_wait(struct context *contexts, int count, struct vigil *vigil)
-{
-    if (work(contexts, count)) {
-        vigil_restart(vigil);
-        message_progress(false);
-    } else {
-        vigil_step(vigil);
-    }
-}
-
-static bool hold_records(const struct context *contexts, int count)
-{
-    for (int i = 0; i < count; i++)
-        if (context_holds_records(&contexts[i]))
-            return true;
-    return false;
-}
-
-/* The contexts that one thread drives. */
-struct shrink {
-    const struct context *contexts;
-    int count;
-};
-
-static void explain(const void *subject, struct wait_note *note)
-{
-    const struct shrink *shrink = subject;
-    lock_acquire(&wave.lock);
-    if (hold_records(shrink->contexts, shrink->count)) {
-        for (int i = 0; i < shrink->count; i++)
-            context_note_slow_receivers(&shrink->contexts[i], note);
-    } else if (wave.under_way) {
-        schedule_explain(&wave.sum, note);
-        note->object[0] = '\0';
-    } else if (wave.joined) {
-        (void)snprintf(note->state, sizeof note->state, "%d of the %d contexts here ha%s come",
-                       wave.joined, engine.n_contexts, wave.joined == 1 ? "s" : "ve");
-    }
-    lock_release(&wave.lock);
-}
-
-void contexts_barrier(const char *routine, int first, int count)
-{
-    struct context *contexts = &engine.contexts[first];
-    for (int i = 0; i < count; i++)
-        context_enter(routine, &contexts[i]);
-    exclusion_release_claims();
-    struct shrink shrink = {contexts, count};
-    struct vigil vigil = {.waiter = {.what = routine, .explain = explain, .subject = &shrink}};
-    uint64_t received = contexts->settled;
-    for (;; received = wave.totals[RECEIVED]) {
-        while (work(contexts, count))
-            message_progress(false);
-        while (hold_records(contexts, count))
-            work_or_wait(contexts, count, &vigil);
-        uint64_t finished = join_wave(routine, contexts, count);
-        while (!wave_has_ended(finished))
-            work_or_wait(contexts, count, &vigil);
-        vigil_restart(&vigil);
-        if (wave.totals[SENT] == received)
-            break;
-    }
-    for (int i = 0; i < count; i++) {
-        contexts[i].settled = received;
-        contexts[i].phase++;
-        context_settle(&contexts[i]);
-        context_leave(routine, &contexts[i]);
-    }
-}
-
-struct completer {
-    const char *routine;
-    enum completion_cause cause;
-    int n_taken;
-    bool has_all;
-};
-
-/* The context after `last`, or the first, that this thread has taken; or NULL. */
-static struct context *next_taken(const struct completer *self, const struct context *last)
-{
-    for (int number = last ? last->number + 1 : 0; self->n_taken && number < engine.n_contexts;
-         number++)
-        if (self->cause == BEFORE_FINALIZING || context_is_borrowed(&engine.contexts[number]))
-            return &engine.contexts[number];
-    return NULL;
-}
-
-static void take_contexts(struct completer *self)
-{
-    if (self->cause == BEFORE_FINALIZING) {
-        contexts_acquire_all(self->routine);
-        self->n_taken = engine.n_contexts;
-        self->has_all = true;
-    } else if (self->cause == BEFORE_COLLECTIVE) {
-        self->has_all = contexts_borrow(&self->n_taken);
-    }
-    for (struct context *each = NULL; (each = next_taken(self, each));)
-        context_enter(self->routine, each);
-}
-
-static void give_contexts_back(struct completer *self)
-{
-    for (struct context *each = NULL; (each = next_taken(self, each));)
-        context_leave(self->routine, each);
-    if (self->cause == BEFORE_FINALIZING)
-        contexts_release_all();
-    else if (self->n_taken)
-        contexts_give_back();
-    self->n_taken = 0;
-    self->has_all = false;
-}
-
-/* A PE that exits takes no context, and only looks at those that no thread has a call in. */
-static void require_all_run(const struct completer *self)
-{
-    uint64_t lost = 0;
-    for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts; each++)
-        lost += each->caller ? 0 : context_count_operations(each);
-    if (lost)
-        operations_lost(self->routine, lost);
-}
-
-static bool work_taken(struct completer *self)
-{
-    if (self->cause == BEFORE_EXIT)
-        require_all_run(self);
-    if (self->cause == BEFORE_COLLECTIVE && self->n_taken && contexts_are_wanted())
-        give_contexts_back(self);
-    bool worked = false;
-    for (struct context *each = NULL; (each = next_taken(self, each));)
+    for (struct context *each = NULL; (each = next_context(self, each));)
         worked |= context_work(each);
     return worked;
 }
 
-/* Unlike the barrier this does not wait until its records have left, since their owner's context
- * may be unavailable. They count as one more batch sent, which keeps the totals from meeting. */
-static void count_context(const struct context *context, uint64_t *sums)
+/* Returns how many waves had finished. The last of a PE's threads to join starts the sum. */
+static uint64_t join_wave(const struct detector *self)
 {
-    uint64_t sent = context->sent + context_holds_records(context);
-    sums[SENT] += sent;
-    sums[RECEIVED] += context->received;
-    sums[UNSETTLED] += sent - context->confirmed;
+    struct wave *wave = self->wave;
+    lock_acquire(&wave->lock);
+    uint64_t finished = wave->finished;
+    for (struct context *each = NULL; (each = next_context(self, each)); wave->joined++)
+        count_context(each, wave->sums);
+    wave->sums[UNAVAILABLE] += self->lacks_some;
+    if (self->is_exiting)
+        count_at_exit(self->routine, wave->sums);
+    if (!self->is_barrier || wave->joined == engine.n_contexts) {
+        struct reduction sum = reduction_of(REDUCE_U64, REDUCE_SUM);
+        wave->under_way = true;
+        collective_reduce_start(&wave->sum, self->routine, wave->team, wave->totals, wave->sums,
+                                N_SUMS, &sum);
+    }
+    lock_release(&wave->lock);
+    return finished;
 }
 
-static void count(const struct completer *self, uint64_t *sums)
+/* Once this is true, the totals stay as they are until the caller joins another wave. */
+static bool wave_has_ended(const struct detector *self, uint64_t finished_before)
 {
-    if (self->cause != BEFORE_EXIT) {
-        for (struct context *each = NULL; (each = next_taken(self, each));)
-            count_context(each, sums);
-        sums[UNAVAILABLE] = !self->has_all;
-        return;
+    struct wave *wave = self->wave;
+    lock_acquire(&wave->lock);
+    if (wave->under_way && schedule_release(&wave->sum)) {
+        wave->under_way = false;
+        wave->joined = 0;
+        memset(wave->sums, 0, sizeof wave->sums);
+        wave->finished++;
+        if (self->is_barrier)
+            wait_notify();
     }
-    require_all_run(self);
-    for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts;
-         each++) {
-        if (each->caller) {
-            sums[UNAVAILABLE] = 1;
-            continue;
-        }
-        count_context(each, sums);
-        sums[RECEIVED] += context_count_credits(each);
-    }
+    bool ended = wave->finished != finished_before;
+    lock_release(&wave->lock);
+    return ended;
 }
 
-static void run_wave(struct completer *self, struct team *team, uint64_t *totals)
+static void describe(const void *subject, struct wait_description *description)
 {
-    uint64_t sums[N_SUMS] = {0};
-    count(self, sums);
-    struct collective reduction;
-    struct reduction sum = reduction_of(REDUCE_U64, REDUCE_SUM);
-    collective_reduce_start(&reduction, self->routine, team, totals, sums, N_SUMS, &sum);
-    struct vigil vigil = {
-        .waiter = {.what = self->routine, .explain = schedule_explain, .subject = &reduction}};
-    while (!schedule_release(&reduction)) {
-        if (work_taken(self)) {
-            vigil_restart(&vigil);
-            message_progress(false);
-        } else if (vigil_step(&vigil)) {
-            schedule_probe(&reduction);
-        }
+    const struct detector *self = subject;
+    struct wave *wave = self->wave;
+    lock_acquire(&wave->lock);
+    if (self->is_barrier && any_holds_records(self)) {
+        for (struct context *each = NULL; (each = next_context(self, each));)
+            context_note_slow_receivers(each, description);
+    } else if (wave->under_way) {
+        schedule_explain(&wave->sum, description);
+        if (self->is_barrier)
+            description->object[0] = '\0'; /* the program does not know this team */
+    } else if (wave->joined) {
+        (void)snprintf(description->state, sizeof description->state,
+                       "%d of the %d contexts here ha%s come", wave->joined, engine.n_contexts,
+                       wave->joined == 1 ? "s" : "ve");
     }
-    vigil_end(&vigil);
+    lock_release(&wave->lock);
+}
+
+/* Runs waves until nothing is left, or until some PE cannot count all its contexts. */
+static void detect_termination(struct detector *self)
+{
+    exclusion_release_claims();
+    for (struct context *each = NULL; (each = next_context(self, each));)
+        context_enter(self->routine, each);
+    struct wait wait = wait_begin_described(self->routine, WAIT_ON_PEER, describe, self);
+    const uint64_t *totals = self->wave->totals;
+    for (uint64_t received = UINT64_MAX;; received = totals[RECEIVED]) {
+        /* Outside a barrier, a thread elsewhere may hold a context. It could supply work for ever,
+         * or never take our records, so the first wave comes before any work or flushing. */
+        while ((self->is_barrier || received != UINT64_MAX) && work(self))
+            progress_poll(false);
+        while (self->is_barrier && any_holds_records(self))
+            flow_wait_step(&wait, work(self));
+        for (uint64_t finished = join_wave(self); !wave_has_ended(self, finished);)
+            if (flow_wait_step(&wait, work(self)) && !self->is_barrier)
+                schedule_probe(&self->wave->sum);
+        wait_restart(&wait);
+        if (totals[UNAVAILABLE] || !totals[UNCONFIRMED] || totals[SENT] == received)
+            break;
+    }
+    wait_end(&wait);
+    for (struct context *each = NULL; !totals[UNAVAILABLE] && (each = next_context(self, each));) {
+        each->confirmed = each->sent;
+        each->phase += self->is_barrier;
+        blocking_release(each);
+    }
+    leave_contexts(self);
+}
+
+void contexts_barrier(const char *routine, int first, int count)
+{
+    detect_termination(
+        &(struct detector){routine, &barrier_wave, first, first + count, .is_barrier = true});
 }
 
 void contexts_complete(const char *routine, struct team *team, enum completion_cause cause)
 {
-    struct completer self = {routine, cause, 0, false};
-    exclusion_release_claims();
-    take_contexts(&self);
-    uint64_t totals[N_SUMS];
-    /* No work comes before the first reduction, since a thread elsewhere could supply it for ever.
-     */
-    for (uint64_t received = UINT64_MAX;; received = totals[RECEIVED]) {
-        run_wave(&self, team, totals);
-        if (totals[UNAVAILABLE] || !totals[UNSETTLED] || totals[SENT] == received)
-            break;
-        while (work_taken(&self))
-            message_progress(false);
+    struct wave wave = {.team = team};
+    struct detector self = {routine, &wave, .borrows = cause == BEFORE_COLLECTIVE,
+                            .is_exiting = cause == BEFORE_EXIT};
+    if (cause == BEFORE_FINALIZING) {
+        contexts_acquire_all(routine);
+        self.end = engine.n_contexts;
+    } else if (self.borrows) {
+        self.lacks_some = !contexts_borrow(&self.end);
     }
-    for (struct context *each = NULL; !totals[UNAVAILABLE] && (each = next_taken(&self, each));)
-        context_settle(each);
-    give_contexts_back(&self);
-    engine.collectives++;
-    wait_notify(); /* another thread may have put batches aside until now */
+    detect_termination(&self);
+    if (cause == BEFORE_FINALIZING)
+        contexts_release_all();
+    /* Another thread may have set batches aside until now. Sequentially consistent, so that it sees
+     * the new count before it sleeps, or is woken. */
+    atomic_fetch_add_explicit(&engine.collectives, 1, memory_order_seq_cst);
+    wait_notify();
 }

@@ -3,7 +3,7 @@
 #include "aggregate/distribution.h"
 #include "aggregate/receive.h"
 #include "aggregate/stage.h"
-#include "job/job.h"
+#include "progress/progress.h"
 
 #define GROUP 4
 #define LONGEST_RECORD 40
@@ -63,7 +63,7 @@ static void stage_one(const struct unsorted *self, size_t position, const char *
     uint64_t sent = context->sent;
     stage_record(context, endpoint_of(ref, PEAL_GET), self->key, ref.index, reply_index, operand,
                  self->operand_size);
-    if (context->sent != sent && !job_in_handler)
+    if (context->sent != sent && !progress_in_handler())
         context_make_room(self->input->routine, context);
 }
 

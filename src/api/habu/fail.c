@@ -54,10 +54,16 @@ void require_ok(const char *routine, peal_status status)
 {
     if (status == PEAL_ERR_STATE)
         log_fatal("%s: not allowed in a handler", routine);
-    if (status == PEAL_ERR_ARGUMENT && engine_mismatch.length)
-        log_fatal("%s: the arguments differ between PEs: %s", routine, engine_mismatch.chars);
+
     if (status == PEAL_ERR_ARGUMENT)
         log_fatal("%s: invalid argument: a NULL pointer, or item sizes that differ", routine);
     if (status < PEAL_OK)
         log_fatal("%s: %s", routine, peal_status_string(status));
+}
+
+void require_set_up(const struct setup_call *call, peal_status status)
+{
+    if (call->mismatch.length)
+        log_fatal("%s: the arguments differ between PEs: %s", call->routine, call->mismatch.chars);
+    require_ok(call->routine, status);
 }

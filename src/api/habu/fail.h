@@ -11,5 +11,6 @@ const struct array *require_memory(const char *routine, unsigned memory);
 void require_element(const char *routine, const char *role, struct element_ref ref, unsigned op,
                      uint64_t count);
 void require_ok(const char *routine, peal_status status);
+void require_set_up(const struct setup_call *call, peal_status status);
 
 #endif

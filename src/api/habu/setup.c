@@ -5,8 +5,7 @@
 #include "api/habu/fail.h"
 #include "base/log.h"
 #include "base/settings.h"
-#include "batch/apply.h"
-#include "batch/word.h"
+#include "batch/columns.h"
 #include "job/job.h"
 
 typedef void op_handler(habu_mem_t, int64_t, void *, void *, int);
@@ -30,7 +29,8 @@ int habu_init(int contexts)
         log_fatal("%s: OpenSHMEM is not initialized: call shmem_init first", __func__);
     if (contexts < 1 || contexts > MAX_CONTEXTS)
         log_fatal("%s: %d contexts is out of range: 1 to %d", __func__, contexts, MAX_CONTEXTS);
-    require_ok(__func__, engine_set_contexts(__func__, contexts));
+    struct setup_call call = {.routine = __func__};
+    require_set_up(&call, engine_set_contexts(&call, contexts));
     max_contexts = contexts;
     job_at_stop(forget_habu);
     return 0;
@@ -41,7 +41,8 @@ void habu_set_num_contexts(int count)
     require_habu(__func__);
     if (count < 1 || count > max_contexts)
         log_fatal("%s: %d contexts is out of range: 1 to %d", __func__, count, max_contexts);
-    require_ok(__func__, engine_set_contexts(__func__, count));
+    struct setup_call call = {.routine = __func__};
+    require_set_up(&call, engine_set_contexts(&call, count));
 }
 
 int habu_get_max_contexts(void)
@@ -54,15 +55,16 @@ int habu_get_num_contexts(void)
     return contexts_count();
 }
 
-static unsigned char handle_or_exhausted(const char *routine, peal_status status, unsigned id,
-                                         int limit)
+static unsigned char handle_or_exhausted(const struct setup_call *call, peal_status status,
+                                         unsigned id, int limit)
 {
     if (status == PEAL_ERR_LIMIT) {
         if (topology()->pe == 0)
-            log_line("%s: all %d handles are in use, so it returns %d", routine, limit, NO_ID);
+            log_line("%s: all %d handles are in use, so it returns %d", call->routine, limit,
+                     NO_ID);
         return NO_ID;
     }
-    require_ok(routine, status);
+    require_set_up(call, status);
     return (unsigned char)id;
 }
 
@@ -79,15 +81,17 @@ habu_mem_t habu_register_memory(void *memory, int item_size, int64_t num_local_e
         .count = num_local_elements > 0 ? (uint64_t)num_local_elements : COUNT_UNKNOWN,
     };
     unsigned id = NO_ID;
-    peal_status status = array_add(__func__, array, PEAL_OK, &id);
-    return handle_or_exhausted(__func__, status, id, NO_ID);
+    struct setup_call call = {.routine = __func__};
+    peal_status status = array_add(&call, array, &id);
+    return handle_or_exhausted(&call, status, id, NO_ID);
 }
 
 void habu_unregister_memory(habu_mem_t memory)
 {
     require_habu(__func__);
     require_memory(__func__, memory);
-    require_ok(__func__, array_remove(__func__, memory, FORBID_OPERATIONS));
+    struct setup_call call = {.routine = __func__};
+    require_set_up(&call, array_remove(&call, memory, FORBID_OPERATIONS));
 }
 
 static void call_op(const peal_call *call)
@@ -118,8 +122,9 @@ static habu_op_t add_handler(const char *routine, struct handler handler, int pa
     struct user_op operation = {0, handler.op ? REPLIES_NEVER : REPLIES_ALWAYS,
                                 (size_t)payload_size, handler.op ? call_op : call_fop,
                                 &handlers[id]};
-    peal_status status = user_op_add(routine, operation, PEAL_OK, &id);
-    return handle_or_exhausted(routine, status, id, NO_ID - OP_FIRST_USER);
+    struct setup_call call = {.routine = routine};
+    peal_status status = user_op_add(&call, operation, &id);
+    return handle_or_exhausted(&call, status, id, NO_ID - OP_FIRST_USER);
 }
 
 habu_op_t habu_register_op(op_handler *handler, int payload_size, void *local_args)
@@ -137,7 +142,8 @@ static void remove_handler(const char *routine, habu_op_t op)
     require_habu(routine);
     if (!user_op_of(op)->handle)
         log_fatal("%s: unknown operation handle %u", routine, op);
-    require_ok(routine, user_op_remove(routine, op, FORBID_OPERATIONS));
+    struct setup_call call = {.routine = routine};
+    require_set_up(&call, user_op_remove(&call, op, FORBID_OPERATIONS));
 }
 
 void habu_unregister_op(habu_op_t op)

@@ -7,16 +7,17 @@
 #include "job/job.h"
 
 /* A status cannot say which PEs differ, or in what. */
-static peal_status report_mismatch(const char *routine, peal_status status)
+static peal_status report_mismatch(const struct setup_call *call, peal_status status)
 {
-    if (status == PEAL_ERR_ARGUMENT && engine_mismatch.length && topology()->pe == 0)
-        log_line("%s: the arguments differ between PEs: %s", routine, engine_mismatch.chars);
+    if (call->mismatch.length && topology()->pe == 0)
+        log_line("%s: the arguments differ between PEs: %s", call->routine, call->mismatch.chars);
     return status;
 }
 
 peal_status peal_contexts_set(int count)
 {
-    return report_mismatch(__func__, engine_set_contexts(__func__, count));
+    struct setup_call call = {.routine = __func__};
+    return report_mismatch(&call, engine_set_contexts(&call, count));
 }
 
 OPTIONS_END_WITH(peal_array_options, item_size);
@@ -42,8 +43,9 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
 {
     unsigned id;
     struct array array = {.base = memory, .count = count};
-    peal_status problem = handle ? describe(&array, options) : PEAL_ERR_ARGUMENT;
-    peal_status status = report_mismatch(__func__, array_add(__func__, array, problem, &id));
+    struct setup_call call = {__func__,
+                              .problem = handle ? describe(&array, options) : PEAL_ERR_ARGUMENT};
+    peal_status status = report_mismatch(&call, array_add(&call, array, &id));
     if (status == PEAL_OK && handle)
         *handle = array_of(id)->handle;
     return status;
@@ -51,7 +53,8 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
 
 peal_status peal_array_unregister(peal_array array)
 {
-    return report_mismatch(__func__, array_remove(__func__, array_id(array), COMPLETE_OPERATIONS));
+    struct setup_call call = {.routine = __func__};
+    return report_mismatch(&call, array_remove(&call, array_id(array), COMPLETE_OPERATIONS));
 }
 
 peal_status peal_locate(peal_array array, uint64_t global_index, peal_place *place)
@@ -80,18 +83,20 @@ peal_status peal_handler_register(void (*function)(const peal_call *call), size_
                                   void *user, peal_handler *handler)
 {
     unsigned id;
-    struct user_op operation = {0, REPLIES_IF_ASKED, payload_size, function, user};
-    peal_status status =
-        user_op_add(__func__, operation, function && handler ? PEAL_OK : PEAL_ERR_ARGUMENT, &id);
+    struct user_op operation = {.replies = REPLIES_IF_ASKED, payload_size, function, user};
+    struct setup_call call = {__func__,
+                              .problem = function && handler ? PEAL_OK : PEAL_ERR_ARGUMENT};
+    peal_status status = user_op_add(&call, operation, &id);
     if (status == PEAL_OK && handler)
         *handler = user_op_of(id)->handle;
-    return report_mismatch(__func__, status);
+    return report_mismatch(&call, status);
 }
 
 peal_status peal_handler_unregister(peal_handler handler)
 {
-    return report_mismatch(__func__,
-                           user_op_remove(__func__, operation_id(handler), COMPLETE_OPERATIONS));
+    struct setup_call call = {.routine = __func__};
+    return report_mismatch(&call,
+                           user_op_remove(&call, operation_id(handler), COMPLETE_OPERATIONS));
 }
 
 /* A registered array also shows that the job is running. */
