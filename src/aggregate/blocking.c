@@ -8,16 +8,16 @@
 #include "base/memory.h"
 #include "batch/apply.h"
 
-/* The least of an array that a context must own for runs that are sorted by stretch already to be
- * kept, and for others to repay being sorted. */
+/* Blocking pays if a context owns MIN_BYTES of an array and runs arrive sorted by tile. Runs that
+ * must first be sorted here need MIN_BYTES_TO_SORT. */
 #define MIN_BYTES ((size_t)3 << 20)
 #define MIN_BYTES_TO_SORT ((size_t)6 << 20)
 #define MAX_TILES 65536
 #define CHUNK_SIZE 8192
-/* A spell's first operations are applied as they come, one for every so many bytes of the array.
- * A short one then pays nothing for bins that it would not fill. */
+/* An epoch's first operations are applied on arrival, one for every so many bytes of the array, so
+ * that a short epoch pays nothing for bins that it would not fill. */
 #define BYTES_PER_UNBLOCKED 2048
-/* Runs whose neighbours are this close, in words, make good use of the caches as they are. */
+/* A run whose successive indices are this close uses the caches well without blocking. */
 #define CLOSE_WORDS 128
 /* How many chunks of gets are answered before the backlog is looked at again. */
 #define GETS_AT_A_TIME 64
@@ -25,7 +25,7 @@
 
 _Static_assert(CHUNK_SIZE / 2 <= CHUNK_MAX_RECORDS, "a cursor can count a chunk's records");
 
-/* Chunks are named by where they start in the memory. */
+/* A bin is a list of chunks. A chunk is named by its offset in the scratch memory. */
 struct chunk {
     uint32_t next, count;
     struct return_address to; /* for gets, which have a chunk for each run */
@@ -34,7 +34,7 @@ struct chunk {
 
 struct bin {
     uint32_t first, last; /* for updates, the last is the one that the cursor is in */
-    uint64_t count;       /* in the others */
+    uint64_t count;       /* records in all but that chunk */
 };
 
 struct blocking {
@@ -47,10 +47,10 @@ struct blocking {
     struct bin *lists;
     struct scratch scratch;
     size_t chunk_size, capacity; /* in bytes; in records */
-    uint32_t free, fresh;        /* a list of chunks; the first that was never used */
+    uint32_t free, fresh;        /* the free list; the first chunk that was never used */
     uint64_t count;
-    size_t next_bin; /* stretches are applied in turn, round and round */
-    bool is_cached;  /* that stretch has been read into the cache */
+    size_t next_bin; /* tiles are applied in turn, round and round */
+    bool is_cached;  /* that tile has been read into the cache */
     bool is_partly_applied;
 };
 
@@ -77,7 +77,7 @@ static struct chunk *add_chunk(struct blocking *self, size_t bin)
         self->free = chunk->next;
     else
         self->fresh += (uint32_t)self->chunk_size;
-    /* It will be read as the next is taken, and was last touched long ago. */
+    /* The next free chunk was last touched long ago, and the next call reads it. */
     __builtin_prefetch(chunk_at(self, self->free != NO_CHUNK ? self->free : added), 1);
     struct bin *list = &self->lists[bin];
     *(list->first == NO_CHUNK ? &list->first : &chunk_at(self, list->last)->next) = added;
@@ -105,7 +105,7 @@ static uint64_t count_in(const struct blocking *self, size_t bin)
     return self->lists[bin].count + open_count(self, bin);
 }
 
-/* Reads the whole stretch in order, if that costs less than a miss for each record. */
+/* Reads the whole tile in order, if that costs less than a miss for each record. */
 static void prepare_tile(struct blocking *self, size_t bin)
 {
     const struct array *array = &arrays[self->array];
@@ -139,8 +139,8 @@ static void apply_chunk(struct blocking *self, size_t bin)
     self->free = applied;
 }
 
-/* Some bin is not empty. Taking them in turn, and only as memory is needed, gives each twice the
- * records that it would have if all were emptied at once. */
+/* Some bin must hold records. Bins are applied in turn, and only when memory is needed. Each then
+ * has twice the records that it would have if all were emptied at once. */
 static void apply_next_tile(struct blocking *self)
 {
     array_require_allocated(self->array);
@@ -159,7 +159,7 @@ static void apply_next_tile(struct blocking *self)
     self->next_bin = (bin + 1) % self->n_bins;
 }
 
-static void renew(struct bins *bins, size_t bin)
+static void replace_chunk(struct bins *bins, size_t bin)
 {
     struct blocking *self = (struct blocking *)bins;
     while (!has_free_chunk(self))
@@ -209,7 +209,7 @@ static struct blocking *create(struct context *context, unsigned array, struct f
         return NULL;
     struct blocking *self = must_calloc(1, sizeof *self);
     *self = (struct blocking){.bins = {scratch.memory, must_calloc(n_bins, sizeof(uint64_t)),
-                                       .window_bits = TILE_BITS, .on_full = renew},
+                                       .window_bits = TILE_BITS, .on_full = replace_chunk},
                               .context = context,
                               .array = array,
                               .words = words,
@@ -229,7 +229,7 @@ static void destroy(struct blocking *self)
     free(self);
 }
 
-/* Samples three pairs of neighbours. */
+/* Whether successive indices are far apart, judged from three pairs. */
 static bool is_scattered(const struct columns *run)
 {
     int close_pairs = 0;
@@ -239,8 +239,8 @@ static bool is_scattered(const struct columns *run)
     return close_pairs < 3;
 }
 
-/* Whether a sample has repeats. Then the common words stay in the caches as it is, and sorting a
- * record for each would cost more than it saves. */
+/* Whether a sample of the indices has repeats. The popular words then stay in the caches anyway,
+ * and sorting unpacked records would cost more than it saves. */
 static bool is_skewed(const struct columns *run)
 {
     uint32_t seen[256] = {0};
@@ -253,8 +253,8 @@ static bool is_skewed(const struct columns *run)
     return repeats >= 2;
 }
 
-/* The bins that are to take these operations, or NULL. They hold one kind of operation at a time,
- * and the first to come has them until they are empty. */
+/* Returns the bins for this run, or NULL if it is to be applied at once. The bins hold one kind of
+ * operation at a time, and change to another only when they are empty. */
 static struct blocking *bins_for(struct context *context, unsigned array, struct format format,
                                  const struct columns *run)
 {
@@ -342,7 +342,7 @@ enum blocking_verdict blocking_take_records(struct context *context, unsigned ar
     return sort_in(self, 0, run) ? BLOCKING_TAKEN : BLOCKING_OUT_OF_RANGE;
 }
 
-/* The bin whose stretch this window is, or n_bins. */
+/* Returns the bin whose tile is exactly this window, or else n_bins. */
 static size_t bin_of(const struct blocking *self, uint64_t window, struct format format)
 {
     uint64_t offset = window - self->words.first;
@@ -361,7 +361,7 @@ static void append(struct blocking *self, size_t bin, const char *records, size_
         *cursor += piece * cursor_step(stride);
         self->count += piece;
         if (cursor_is_full(*cursor))
-            renew(&self->bins, bin);
+            replace_chunk(&self->bins, bin);
     }
 }
 

@@ -1,8 +1,8 @@
-/* Cache blocking at the owner (propagation blocking; Beamer, Asanovic and Patterson, 2017).
+/* Cache blocking at the owner: propagation blocking (Beamer, Asanovic and Patterson, 2017).
  *
- * Operations on a large array are not applied as they come, but kept in a bin for each stretch of
- * the array. A stretch is then read in order, which memory does far faster than at random, and its
- * operations are applied in the cache. */
+ * Operations on a large array are not applied on arrival, but collected in a bin for each tile of
+ * the array. A tile is then read into the cache in order, which is much faster than at random, and
+ * its bin is applied there. */
 #ifndef PEAL_AGGREGATE_BLOCKING_H
 #define PEAL_AGGREGATE_BLOCKING_H
 
@@ -20,7 +20,7 @@ enum blocking_verdict {
 /* Whether this context's part of the array is too large for the caches. */
 bool blocking_suits(const struct context *context, unsigned array);
 
-/* For a checked run that does not fetch. */
+/* Puts a checked run that does not fetch in the bins, if that pays. */
 enum blocking_verdict blocking_take_records(struct context *context, unsigned array, peal_op op,
                                             const struct records *run);
 
@@ -28,22 +28,22 @@ enum blocking_verdict blocking_take_records(struct context *context, unsigned ar
 bool blocking_run_packed(struct context *context, unsigned array, uint64_t window,
                          const struct packed_header *header, const char *records);
 
-/* Applies the next stretch of what is kept; false if nothing is. */
+/* Applies the next bin of updates; false if all are empty. */
 bool blocking_step(struct context *context);
 
-/* Applies all that is kept, and gives the memory back; false if nothing was. */
+/* Applies all bins of updates, and frees their memory; false if all were empty. */
 bool blocking_release(struct context *context);
 
 uint64_t blocking_count_operations(const struct context *context);
 
-/* Gets are kept only between these calls, which a context makes around a dense gather of its own,
- * since nothing else is sure to answer them. All must have been answered before the end. */
+/* Gets are put in bins only between these two calls, which a context makes around a dense gather of
+ * its own: at other times nothing is sure to answer them. All must be answered before the end. */
 void blocking_begin_gets(struct context *context, unsigned array, size_t size, size_t run_length);
 void blocking_end_gets(struct context *context, unsigned array);
 
 bool blocking_has_gets(const struct context *context, unsigned array);
 
-/* Answers some of them; false if none is kept. */
+/* Answers some of the gets in the bins; false if there are none. */
 bool blocking_answer_gets(struct context *context, unsigned array);
 
 #endif

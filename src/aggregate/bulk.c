@@ -6,7 +6,7 @@
 #include "progress/progress.h"
 #include "rma/session.h"
 
-/* These wait, and apply operations of their own, so they are not for handlers. */
+/* These methods wait and run operations, so a handler may not use them. */
 static void issue_in_runs(struct input *input)
 {
     struct sorter sorter;

@@ -1,6 +1,6 @@
-/* Combining at the sender. When a call has several operations for each word of the array, it
- * applies them to a private copy of the other contexts' parts, and sends each word that changed
- * once. Its own part it updates in place. */
+/* Combining at the sender. A bulk call with several operations for each word of the array applies
+ * them to a private copy of the other contexts' shares, and then sends each changed word once. It
+ * updates its own share in place. */
 #include <math.h>
 
 #include "aggregate/bulk.h"
@@ -10,11 +10,11 @@
 
 #define MIN_PER_WORD 3
 #define MIN_COUNT 64
-/* A larger part of its own is better updated a stretch at a time. */
+/* A larger share of its own is better left to cache blocking. */
 #define MAX_OWN_BYTES ((size_t)6 << 20)
 #define RUN_LENGTH 640
 
-/* The operand that changes nothing. False if the operation has none. */
+/* Finds the operand that leaves a word unchanged. False if the operation cannot be combined. */
 static bool find_identity(peal_type type, peal_op op, uint64_t *identity)
 {
     union word word = {0};
@@ -40,7 +40,7 @@ struct combiner {
     char *words;
 };
 
-/* Where an endpoint's part is. The copy leaves out this context's own. */
+/* Where an endpoint's share lies in the copy, which leaves out this context's own. */
 static char *part_of(const struct combiner *copy, uint32_t endpoint)
 {
     return copy->words +
@@ -74,8 +74,8 @@ static void reduce(struct combiner *copy)
     }
 }
 
-/* Packs the words from *next on that have changed, up to `end` or a run's length. Words that have
- * not are left out, since their owner's program may be writing them. */
+/* Packs the changed words from *next on, up to `end` or RUN_LENGTH of them. Unchanged words must
+ * not be sent, because their owner's program may be writing them. */
 ALWAYS_INLINE size_t pack_changed(const char *words, size_t *next, size_t end, uint64_t identity,
                                   char *records, size_t size)
 {
@@ -122,7 +122,8 @@ bool bulk_combine(struct input *input)
                             .share = array_max_share(array),
                             .size = word_size(array->type)};
     size_t count = input->end - input->first, others = engine.n_endpoints - 1;
-    /* Where indices have gaps, one that changed after its check could land outside the array. */
+    /* If the global indices have gaps, one that changed after its check could fall outside the
+     * array. */
     if (count < MIN_COUNT || count / MIN_PER_WORD / copy.share < others ||
         array->first_gap != array->limit || !find_identity(array->type, copy.op, &copy.identity) ||
         copy.share * copy.size > MAX_OWN_BYTES)

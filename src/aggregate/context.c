@@ -18,7 +18,7 @@ static void *aligned_calloc(size_t count, size_t size)
 {
     void *memory = aligned_alloc(CACHE_LINE, count * size);
     if (!memory)
-        log_fatal("out of memory for %zu contexts or lanes: %s", count,
+        log_fatal("out of memory for %zu contexts or send buffers: %s", count,
                   resources_cause(ENOMEM).chars);
     return memset(memory, 0, count * size);
 }
@@ -45,7 +45,7 @@ static void lay_out_grid(int n_contexts)
     engine.n_hops = engine.relay_links + ((n_endpoints - 1) >> bits) + 1;
     engine.buffer_bits = two_hops ? 0 : (uint32_t)__builtin_ctz(BUFFERS_PER_HOP);
     engine.buffer_mask = (1U << engine.buffer_bits) - 1;
-    /* Many links keep the job busy between them, so each needs less in flight. */
+    /* With many next hops, each needs fewer batches in flight to keep the job busy. */
     engine.credits_per_hop = engine.n_hops <= 16 ? 8 : engine.n_hops <= 64 ? 4 : 2;
     engine.batch_size = engine.n_hops <= 256 ? MESSAGE_MAX : MESSAGE_MAX / 2;
 }
@@ -54,7 +54,7 @@ static uint32_t endpoint_of_hop(const struct context *context, uint32_t hop)
 {
     if (hop >= engine.relay_links)
         return (hop - engine.relay_links) << engine.column_bits | context->column;
-    /* Where the last row is short, the row before it stands in. */
+    /* If the last row is too short to have this column, the row before it relays. */
     uint32_t endpoint = context->endpoint - context->column + hop;
     return endpoint < engine.n_endpoints ? endpoint : endpoint - engine.relay_links;
 }

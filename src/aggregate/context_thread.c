@@ -1,9 +1,7 @@
-/* Which thread may use a context.
- *
- * The short path leaves no mark, so nobody else can tell whether a context's holder is in it, or
- * is reading the elements that the context owns. A collective call therefore runs a context's
- * operations only if the caller holds it, no living thread does, or its holder is a worker of
- * OpenMP's between two parallel regions. */
+/* The short path leaves no mark, so no other thread can tell whether a context's holder is in it,
+ * or is reading the elements that the context owns. A collective call therefore runs a context's
+ * operations only if the caller holds it, if no living thread does, or if its holder is an OpenMP
+ * worker between two parallel regions. */
 #include "aggregate/context_thread.h"
 
 #include <pthread.h>
@@ -20,10 +18,10 @@ extern int omp_get_level(void) __attribute__((weak));
 extern int omp_get_thread_num(void) __attribute__((weak));
 
 static struct {
-    struct lock lock; /* over holders and borrowers, and the contexts' existence unless seized */
+    struct lock lock; /* guards holders, borrowers, and the creation of contexts */
     const char *holders[MAX_CONTEXTS];
-    bool is_worker[MAX_CONTEXTS]; /* the holder, of an OpenMP team */
-    bool has_other_threads;       /* a holder has been neither that nor the main thread */
+    bool is_worker[MAX_CONTEXTS]; /* the holder is an OpenMP worker */
+    bool has_other_threads;       /* some holder was neither that nor the main thread */
     /* Threads that wait for a context. Sequentially consistent, so that a borrower sees it before
      * it sleeps, or is woken. */
     atomic_uint wanted;
@@ -88,8 +86,8 @@ static bool is_main_thread(void)
     return answer;
 }
 
-/* With the lock. OpenMP does not say whose team a worker is in, so they are taken for the main
- * thread's unless some other thread, which might have a team too, has used a context. */
+/* The caller has the lock. OpenMP does not say whose team a worker is in. We assume the main
+ * thread's, unless another thread, which might have a team too, has used a context. */
 static bool workers_are_idle(void)
 {
     return omp_get_level && omp_get_level() == 0 && !state.has_other_threads && is_main_thread();
@@ -145,7 +143,7 @@ bool contexts_are_wanted(void)
     return atomic_load_explicit(&state.wanted, memory_order_seq_cst);
 }
 
-/* With the lock. */
+/* The caller has the lock. */
 static void end_use(struct context *context)
 {
     if (state.holders[context->number] != &context_this_thread)

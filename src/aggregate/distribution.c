@@ -3,7 +3,8 @@
 #include "base/log.h"
 #include "coll/collective.h"
 
-/* With many more entries than PEs, the first PE that is tried is nearly always the right one. */
+/* The table of first PEs has many more entries than there are PEs, so its guess is nearly always
+ * right. */
 #define MIN_FIRST_PES 1024
 
 static uint64_t capped(__uint128_t count)

@@ -55,7 +55,7 @@ static void arrays_note_freed(const void *start, size_t size)
             atomic_store_explicit(&array->freed, true, memory_order_relaxed);
 }
 
-/* All their operations are complete, unless a callback has issued one since. */
+/* All operations are complete by now, unless a callback has issued one since. */
 static void close_contexts(void)
 {
     for (int number = 0; number < engine.n_contexts; number++) {
@@ -167,7 +167,7 @@ peal_status context_poll(const char *routine, int number)
 
 peal_status context_barrier(const char *routine, int number)
 {
-    /* Until the engine starts there is one context, so this is as collective as the start. */
+    /* Until aggregation starts each PE has one context, so this is collective and may start it. */
     peal_status status = ensure_started(routine);
     if (status == PEAL_OK)
         contexts_barrier(routine, number, 1);

@@ -11,7 +11,7 @@
 #include "progress/progress.h"
 #include "rma/exclusion.h"
 
-static const char routine[] = "an aggregated operation"; /* never shown: nothing here waits */
+static const char routine[] = "an aggregated operation"; /* for error messages */
 
 /* See rma/exclusion.h. */
 struct plain_section {
@@ -64,7 +64,8 @@ static size_t element_size(struct key_parts key)
     return op_is_on_word(key.op) ? word_size(arrays[key.array].type) : arrays[key.array].item_size;
 }
 
-/* The loops that apply a run stop at a bad index anyway. This finds one before any is applied. */
+/* The loops that apply a run stop at a bad index, but only after applying the records before it.
+ * This finds one in advance. */
 static bool stays_in_bounds(const struct records *run, struct key_parts key)
 {
     const struct array *array = &arrays[key.array], *replies = &arrays[key.reply_array];
@@ -128,8 +129,8 @@ static bool payloads_are_valid(struct context *context, const struct records *ru
     return true;
 }
 
-/* Checks every run before any is applied. On the way it prefetches for each run's first record,
- * which is all the prefetching that a batch of short runs gets. */
+/* Checks every run before any is applied. It also prefetches the element of each run's first
+ * record, because a batch of short runs gets no other prefetching. */
 static bool is_well_formed(struct context *context, struct buffer *batch, bool relayed,
                            bool from_local)
 {
@@ -174,8 +175,8 @@ static bool relay(struct context *context, const struct records *run)
     return true;
 }
 
-/* With one context on each PE, all of a run's results go to one lane. This moves as many as its
- * open run takes, and returns the first record that is left. */
+/* With simple routing, all of a run's results go to one send buffer. This appends as many as fit
+ * its open run, and returns the first record that is left. */
 static const uint64_t *append_results(struct send_buffer *sendbuf, uint64_t key,
                                       const uint64_t *record, const uint64_t *end, size_t stride,
                                       size_t size)
@@ -226,7 +227,7 @@ static void return_to_gathers(struct context *context, const struct records *run
                      record, element_size(key));
 }
 
-/* apply_plain while direct atomics may land on the same words. */
+/* Does the work of apply_plain while direct atomics may hit the same words. */
 static size_t apply_among_atomics(const struct records *run, struct key_parts key, uint64_t last)
 {
     const struct array *array = &arrays[key.array];
@@ -329,7 +330,7 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
 {
     bool valid = is_well_formed(context, batch, relayed, from_local);
     struct batch_reader reader = runs_of(batch);
-    struct plain_section section = {0}; /* one lasts over consecutive short runs */
+    struct plain_section section = {0}; /* kept open across consecutive runs */
     progress_set_in_handler(true);
     for (struct records run; valid && batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
@@ -348,7 +349,7 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
             valid = run_blocks(context->number, &run, key);
     }
     plain_section_end(&section);
-    memory_end_streaming(); /* the context may pass to another thread */
+    memory_end_streaming(); /* another thread may use the context next */
     progress_set_in_handler(false);
     return valid;
 }

@@ -1,4 +1,4 @@
-/* Dividing a bulk call that fetches into gathers, and waiting for the memory that they take. */
+/* A bulk call that fetches: dividing it into gathers, and waiting for memory for them. */
 #include "aggregate/blocking.h"
 #include "aggregate/bulk.h"
 #include "aggregate/flow.h"
@@ -6,7 +6,7 @@
 #include "aggregate/receive.h"
 #include "aggregate/sorter.h"
 
-/* An ordinary gather stays in the caches, and several are under way at once. */
+/* A sparse gather is small enough to stay in the caches, and several are in flight at once. */
 #define SPARSE_COUNT 16384
 #define SPARSE_BYTES ((size_t)1 << 20)
 #define COUNT_PER_ENDPOINT 64
@@ -37,9 +37,10 @@ static size_t bytes_of_values(const struct sorter *sorter, size_t count)
     return round_up(sorter_slots_for(sorter, count) * value_size(sorter->input), CACHE_LINE);
 }
 
-/* Asks for the next `count` results. The gather lasts until the caller counts it down by one. */
-static uint32_t ask(struct sorter *sorter, size_t count, char *values, uint32_t *slots,
-                    struct scratch own)
+/* Requests the next `count` results. The gather cannot end until the caller counts it down by
+ * one. */
+static uint32_t request_results(struct sorter *sorter, size_t count, char *values, uint32_t *slots,
+                                struct scratch own)
 {
     struct input *input = sorter->input;
     struct gather gather = {.awaited = (uint32_t)count + 1,
@@ -56,8 +57,8 @@ static uint32_t ask(struct sorter *sorter, size_t count, char *values, uint32_t 
     return sorter->gather;
 }
 
-/* One step of a wait for values. Unlike a wait for room it sends lanes that are not full, since
- * they may hold the requests, or the answers that another such wait needs. */
+/* One step of a wait for values. Unlike context_make_room it flushes partly filled send buffers,
+ * which may hold our requests, or the answers that another context waits for. */
 static void await_values(const struct input *input, struct wait *wait)
 {
     struct context *context = input->context;
@@ -68,7 +69,8 @@ static void await_values(const struct input *input, struct wait *wait)
     flow_wait_step(wait, worked);
 }
 
-/* False if there is none even with no other gather under way. */
+/* Waits for earlier gathers to free enough memory. False if there is not enough even when all have
+ * ended. */
 static bool await_scratch(const struct input *input, size_t size, struct scratch *scratch)
 {
     struct context *context = input->context;
@@ -86,26 +88,27 @@ static bool await_scratch(const struct input *input, size_t size, struct scratch
 static void fetch_sparsely(struct input *input)
 {
     struct context *context = input->context;
-    size_t most = size_max(SPARSE_COUNT, (size_t)COUNT_PER_ENDPOINT * engine.n_endpoints);
+    size_t max_count = size_max(SPARSE_COUNT, (size_t)COUNT_PER_ENDPOINT * engine.n_endpoints);
     struct sorter sorter;
-    if (!sorter_open(&sorter, input, size_min(most, input->end - input->first)))
+    if (!sorter_open(&sorter, input, size_min(max_count, input->end - input->first)))
         return;
     while (input->first < input->end) {
-        size_t count = size_min(most, run_of_results(input)),
+        size_t count = size_min(max_count, run_of_results(input)),
                bytes = bytes_of_values(&sorter, count);
         struct scratch scratch;
         if (!await_scratch(input, bytes + count * sizeof(uint32_t), &scratch))
             break;
-        gather_count_down(
-            context,
-            ask(&sorter, count, scratch.memory, (uint32_t *)(scratch.memory + bytes), scratch), 1);
+        gather_count_down(context,
+                          request_results(&sorter, count, scratch.memory,
+                                          (uint32_t *)(scratch.memory + bytes), scratch),
+                          1);
     }
     sorter_close(&sorter);
 }
 
-/* Gets that are many beside the array are asked for in gathers as large as memory allows, one at a
- * time, so that their owners can answer a stretch at a time. Where the results' memory may be
- * borrowed, a gather of 8-byte values lies in it like this:
+/* A dense fetch has about as many gets as the array has cache lines. It makes one gather at a time,
+ * as large as memory allows, so that owners can answer a whole tile from the cache. If it may
+ * borrow the caller's results array, a gather of 8-byte values lies in that array like this:
  *
  *     | results done | unused | slots | values, in the order asked |
  *                     \______________/
@@ -113,20 +116,20 @@ static void fetch_sparsely(struct input *input)
  */
 struct dense {
     struct sorter sorter;
-    size_t least; /* gets in a gather, for that to pay */
+    size_t min_count; /* the fewest gets for which a dense gather pays */
     size_t room;
-    bool borrows; /* results that are yet to come lend their memory */
+    bool borrows; /* it uses the part of the results array that is not yet filled */
 };
 
-/* If every context does the same, each is asked for as many gets as it asks for. It keeps two bytes
- * of each, in chunks that are not full. */
+/* If all contexts fetch alike, each receives as many gets as it sends. It keeps two bytes for each,
+ * plus a margin for partly filled chunks. */
 static size_t bytes_to_keep_gets(size_t count)
 {
     return count * 5 / 2;
 }
 
-/* Nothing may look at the results until they are complete. Elements of an array could be, and so
- * could indices that are to be replaced by their values. */
+/* The results array may be borrowed only if nothing reads it meanwhile. That rules out one that
+ * overlaps a registered array, or the indices. */
 static bool may_borrow_results(const struct input *input)
 {
     uintptr_t results = (uintptr_t)input->results.memory,
@@ -139,16 +142,18 @@ static bool may_borrow_results(const struct input *input)
            results - indices >= input->end * word_size(input->given->index_type);
 }
 
-/* Asks for `count` results, and answers the others' gets until it has them. */
+/* Requests `count` results, and answers other contexts' gets until they have arrived. */
 static void gather_densely(struct dense *dense, size_t count, char *values)
 {
     struct input *input = dense->sorter.input;
     struct context *context = input->context;
-    /* Borrowed slots lie at the end of their own results, which then never overtake them. */
+    /* Borrowed slot numbers lie at the end of this gather's results, so writing results from the
+     * left never overwrites one that is still needed. */
     char *slots = dense->borrows
                       ? next_results(input).memory + count * (value_size(input) - sizeof(uint32_t))
                       : values + bytes_of_values(&dense->sorter, count);
-    uint32_t number = ask(&dense->sorter, count, values, (uint32_t *)slots, (struct scratch){0});
+    uint32_t number =
+        request_results(&dense->sorter, count, values, (uint32_t *)slots, (struct scratch){0});
     context_flush(context);
     struct wait wait =
         wait_begin_described(input->routine, WAIT_ON_PEER, context_describe_wait, context);
@@ -167,20 +172,20 @@ static size_t bytes_of_scratch(const struct dense *dense, size_t count)
 static size_t max_in_scratch(const struct dense *dense)
 {
     size_t count = size_min(dense->room / value_size(dense->sorter.input), MAX_SLOTS / 2);
-    while (count >= dense->least &&
+    while (count >= dense->min_count &&
            bytes_of_scratch(dense, count) + bytes_to_keep_gets(count) > dense->room)
         count -= count / 64;
     return count;
 }
 
-/* The most whose values fit the memory of the results after them. */
+/* The largest gather whose values fit in the part of the results array after its own results. */
 static size_t max_in_results(const struct dense *dense)
 {
     const struct input *input = dense->sorter.input;
     size_t left = input->end - input->first, count = size_min(left / 2, MAX_SLOTS / 2);
-    while (count >= dense->least && (bytes_to_keep_gets(count) > dense->room ||
-                                     bytes_of_values(&dense->sorter, count) + CACHE_LINE >
-                                         (left - count) * value_size(input)))
+    while (count >= dense->min_count && (bytes_to_keep_gets(count) > dense->room ||
+                                         bytes_of_values(&dense->sorter, count) + CACHE_LINE >
+                                             (left - count) * value_size(input)))
         count -= count / 64;
     return count;
 }
@@ -188,12 +193,12 @@ static size_t max_in_results(const struct dense *dense)
 static void gather_in_results(struct dense *dense)
 {
     struct input *input = dense->sorter.input;
-    size_t least = size_max(max_in_scratch(dense), dense->least);
-    if (max_in_results(dense) < least)
+    size_t min_count = size_max(max_in_scratch(dense), dense->min_count);
+    if (max_in_results(dense) < min_count)
         return;
     blocking_begin_gets(input->context, input->array, dense->room,
                         sorter_longest_run(&dense->sorter));
-    for (size_t count; (count = max_in_results(dense)) >= least;) {
+    for (size_t count; (count = max_in_results(dense)) >= min_count;) {
         char *spare = next_results(input).memory + count * value_size(input);
         gather_densely(dense, count, spare + -(uintptr_t)spare % CACHE_LINE);
     }
@@ -204,16 +209,17 @@ static void gather_in_scratch(struct dense *dense)
 {
     struct input *input = dense->sorter.input;
     struct context *context = input->context;
-    size_t most = size_min(max_in_scratch(dense), input->end - input->first);
+    size_t max_count = size_min(max_in_scratch(dense), input->end - input->first);
     struct scratch scratch;
-    if (most < dense->least ||
-        !scratch_take(context, input->array, bytes_of_scratch(dense, most), FROM_QUARTER, &scratch))
+    if (max_count < dense->min_count ||
+        !scratch_take(context, input->array, bytes_of_scratch(dense, max_count), FROM_QUARTER,
+                      &scratch))
         return;
     blocking_begin_gets(context, input->array, dense->room - scratch.size,
                         sorter_longest_run(&dense->sorter));
-    for (size_t run; (run = run_of_results(input)) >= dense->least &&
+    for (size_t run; (run = run_of_results(input)) >= dense->min_count &&
                      destination_memory(context, next_results(input));) {
-        size_t gathers = (run - 1) / most + 1;
+        size_t gathers = (run - 1) / max_count + 1;
         gather_densely(dense, (run - 1) / gathers + 1, scratch.memory);
     }
     blocking_end_gets(context, input->array);
@@ -226,13 +232,13 @@ static void fetch_densely(struct input *input)
     size_t left = input->end - input->first;
     if (input->given->op != PEAL_GET || !blocking_suits(context, input->array))
         return;
-    struct dense dense = {.least = context_own_words(context, input->array).count *
-                                   value_size(input) / CACHE_LINE * 3 / 4};
-    if (left < dense.least)
+    struct dense dense = {.min_count = context_own_words(context, input->array).count *
+                                       value_size(input) / CACHE_LINE * 3 / 4};
+    if (left < dense.min_count)
         return;
     dense.room = scratch_room(context, input->array);
     size_t bytes_each = value_size(input) + sizeof(uint32_t) + bytes_to_keep_gets(1);
-    if (dense.room < bytes_to_keep_gets(dense.least) ||
+    if (dense.room < bytes_to_keep_gets(dense.min_count) ||
         !sorter_open(&dense.sorter, input, size_min(left, dense.room / bytes_each)))
         return;
     if (dense.sorter.bins.format.offset_size == 2) {

@@ -79,7 +79,7 @@ static void transmit(struct context *context, uint32_t endpoint, struct buffer *
         wait_notify();
 }
 
-/* Takes a place in the window, or the extra one of the batch's depth. False if neither is free. */
+/* Takes a credit, or else the extra place of the batch's depth. False if neither is free. */
 static bool admit(struct next_hop *hop, struct batch_header *header)
 {
     unsigned depth = header->depth;
@@ -92,7 +92,8 @@ static bool admit(struct next_hop *hop, struct batch_header *header)
         return true;
     }
     hop->credits--;
-    /* Batches of one depth run in order, so the last of a group can ask for all its credits. */
+    /* Batches of one depth run in order, so the last of a group can ask for the whole group's
+     * credits. */
     if (depth >= GROUPED_DEPTHS) {
         header->credits = 1;
     } else if (++hop->uncredited[depth] == engine.credits_per_hop / 2) {
@@ -164,7 +165,7 @@ bool flow_flush(struct context *context, uint16_t depth, bool without_credit)
     return kept != open;
 }
 
-/* With no batch waiting here, depth makes no difference, and depth 0 takes the fewest credit
+/* If no batch is waiting to run here, depth does not matter, and depth 0 needs the fewest credit
  * messages. */
 bool context_flush(struct context *context)
 {

@@ -37,7 +37,7 @@ void context_describe_wait(const void *context, struct wait_description *descrip
 /* One step of a wait in which the context may have had work of its own. Returns as wait_poll. */
 bool flow_wait_step(struct wait *wait, bool worked);
 
-/* Whether the program must wait before it adds to the backlog. */
+/* Whether the program must wait before it issues more operations. */
 static inline bool context_is_throttled(const struct context *context)
 {
     return context->backlog > 4;

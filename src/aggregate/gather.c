@@ -14,7 +14,7 @@
 #define STREAM_AHEAD 512
 
 struct gathers {
-    uint32_t count, first_free; /* the second is `count` if none is */
+    uint32_t count, first_free; /* first_free is `count` if none is free */
     uint32_t with_scratch;
     struct gather all[];
 };
@@ -117,7 +117,7 @@ static void deliver(struct context *context, const struct gather *gather)
     for (size_t done = 0, count;
          (count = size_min(gather->count - done, BLOCK_BYTES / gather->size)); done += count) {
         if (memory) {
-            /* By way of a block, since the slots may lie in the results' own memory. */
+            /* Copied through a buffer, because the slot numbers may lie in the results array. */
             uint64_t block[BLOCK_BYTES / sizeof(uint64_t)];
             reorder(gather, done, count, (char *)block);
             copy_values(gather, memory + done * gather->size, block, count * gather->size);

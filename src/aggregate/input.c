@@ -6,12 +6,12 @@
 #include "base/log.h"
 #include "base/stats.h"
 
-/* A row's operand is written this many times whatever its length, which spares a branch that the
- * CPU cannot foresee. */
+/* A row's operand is written this many times however short the row is, which avoids an
+ * unpredictable branch. */
 #define ROW_FILL 16
 
-/* Whether all are below `bound`, which is at most 2^63, or 2^31 for 4 bytes. It reads several
- * streams at once, since one does not keep memory busy. */
+/* Whether all numbers are below `bound`, which is at most 2^63, or 2^31 for 4-byte numbers. It
+ * reads several streams at once, because one alone does not use the memory's full bandwidth. */
 ALWAYS_INLINE bool all_below(const char *numbers, size_t count, size_t size, uint64_t bound)
 {
     enum {
@@ -22,7 +22,8 @@ ALWAYS_INLINE bool all_below(const char *numbers, size_t count, size_t size, uin
     uint64_t last = bound - 1;
     pair beyond = {0};
     size_t each = count * size / 8 / (STREAMS * STEP) * STEP;
-    /* A borrow between the halves of a word arises only if the lower is beyond. */
+    /* Two 4-byte numbers are subtracted as one word. The lower borrows from the upper only if it is
+     * itself out of range. */
     uint64_t lasts = size == 4 ? last << 32 | last : last;
     for (size_t i = 0; i < each; i += STEP) {
         for (size_t stream = 0; stream < STREAMS; stream++) {
@@ -49,14 +50,14 @@ bool input_indices_exist(const struct input *input)
     const peal_bulk *given = input->given;
     size_t size = word_size(given->index_type), count = input->end - input->first;
     const char *first = (const char *)given->indices + input->first * size;
-    uint64_t dense = arrays[input->array].first_gap;
-    if (size == 4 ? all_below(first, count, 4, size_min(dense, UINT64_C(1) << 31))
-                  : all_below(first, count, 8, dense))
+    uint64_t first_gap = arrays[input->array].first_gap;
+    if (size == 4 ? all_below(first, count, 4, size_min(first_gap, UINT64_C(1) << 31))
+                  : all_below(first, count, 8, first_gap))
         return true;
     for (size_t i = input->first; i < input->end; i++) {
         uint64_t index = input_index(input, i);
         if ((word_is_signed(given->index_type) && index >> (8 * size - 1)) ||
-            (index >= dense && !global_exists(input->array, index)))
+            (index >= first_gap && !global_exists(input->array, index)))
             return false;
     }
     return true;
@@ -99,20 +100,20 @@ static bool has_valid_types(peal_bulk *given, peal_type type)
 peal_status input_check(struct input *input)
 {
     peal_bulk *given = input->given;
-    const size_t most = PTRDIFF_MAX / (2 * sizeof(uint64_t));
+    const size_t max_count = PTRDIFF_MAX / (2 * sizeof(uint64_t));
     if (input->array == NO_ID || array_is_freed(&arrays[input->array]))
         return PEAL_ERR_HANDLE;
     if (!has_valid_types(given, arrays[input->array].type) ||
         (given->op == PEAL_GET && !input->fetches && given->count))
         return PEAL_ERR_ARGUMENT;
-    if (given->count > most)
+    if (given->count > max_count)
         return PEAL_ERR_OVERFLOW;
     input->end = given->count;
     peal_status status =
         given->operand_layout == PEAL_PER_ROW && given->count ? check_rows(input) : PEAL_OK;
     if (status != PEAL_OK || input->first == input->end)
         return status;
-    if (input->end > most)
+    if (input->end > max_count)
         return PEAL_ERR_OVERFLOW;
     return given->indices && (given->operands || !word_operand_count(given->op))
                ? PEAL_OK
@@ -139,7 +140,7 @@ uint64_t input_convert(const void *number, peal_type from, peal_type to)
     return out.bits;
 }
 
-/* Writes `count` numbers, from that of operand `first` on, in the array's type. */
+/* Converts `count` numbers, starting with operand `first`, to the array's type. */
 static void convert(const struct input *input, size_t first, size_t count, char *out)
 {
     peal_type from = input->given->operand_type, to = arrays[input->array].type;

@@ -1,4 +1,4 @@
-/* The arguments of a bulk call, and reading them a block at a time. */
+/* The arguments of a bulk call: checking them, and reading them a strip at a time. */
 #ifndef PEAL_AGGREGATE_INPUT_H
 #define PEAL_AGGREGATE_INPUT_H
 
@@ -13,7 +13,7 @@ struct input {
     size_t first, end; /* positions in the indices */
     bool fetches;
     struct destination results;
-    size_t row; /* the first that the next block may lie in */
+    size_t row; /* the first row that the next strip may lie in */
 };
 
 /* Checks `given` but for its indices' values, and fills in its defaults, `first` and `end`. */
@@ -26,33 +26,33 @@ ALWAYS_INLINE uint64_t input_index(const struct input *input, size_t position)
     return word_load((const char *)input->given->indices + position * size, size);
 }
 
-/* Room for a block of any operands, and for the overshoot of filling it by rows. */
+/* Room for a strip of the widest operands, and for what fill_by_rows writes past its end. */
 struct operand_strip {
     uint64_t words[2 * STRIP_LENGTH + 32];
 };
 
-/* The operands of up to STRIP_LENGTH positions, in the array's type. Successive calls move forward.
- */
+/* Returns the operands of up to STRIP_LENGTH positions, in the array's type. Each call must start
+ * where the last one ended, or later. */
 struct operands input_operands(struct input *input, size_t position, size_t count,
                                struct operand_strip *strip);
 
-/* The bits of a number of one type, converted to another. Not from floating to integer. */
+/* Converts a number to another type, and returns its bits. Not from floating to integer. */
 uint64_t input_convert(const void *number, peal_type from, peal_type to);
 
-/* How an element's key follows from the endpoint that owns it and its offset in that one's share:
- * (endpoint * step << shift) + offset. With `apart`, the keys of this context's own elements start
- * at `own_base`, and those of the others at `base`, with no gap where its own would be. */
+/* An element's sort key is (endpoint * step << shift) + offset, where the offset is into the share
+ * of the endpoint that owns it. With `own_apart`, this context's own elements instead have keys
+ * from `own_base` on, and the others' keys start at `base` and leave no gap for this context. */
 struct key_plan {
     uint64_t base, own_base;
     uint32_t step, shift;
     bool own_apart;
 };
 
-/* keys.c. For up to STRIP_LENGTH positions. */
+/* Computes the sort keys of up to STRIP_LENGTH positions. It is in keys.c. */
 void input_keys(const struct input *input, size_t position, size_t count,
                 const struct key_plan *plan, uint64_t *keys);
 
-/* The input of the block after the one at `position`. */
+/* What to prefetch for the strip after the one at `position`. */
 ALWAYS_INLINE struct readahead input_readahead(const struct input *input, size_t position)
 {
     const peal_bulk *given = input->given;

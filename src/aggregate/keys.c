@@ -1,7 +1,6 @@
-/* From a bulk call's global indices to the keys that it is sorted or combined by.
- *
- * Indices have been checked. One that has changed since is taken for the array's last, so that its
- * key is still one of those planned for. */
+/* Turns a bulk call's global indices into the keys that it is sorted or combined by. The indices
+ * have been checked, but one that has changed since is clamped to the array's last, so that its key
+ * stays in range. */
 #include "aggregate/distribution.h"
 #include "aggregate/input.h"
 
@@ -15,7 +14,7 @@ enum shape {
     CYCLES
 };
 
-/* What the loops read, as copies that no store can change. */
+/* Local copies of what the loops read, so that the compiler knows that no store changes them. */
 struct finder {
     const struct array *array;
     const char *indices;
@@ -77,8 +76,8 @@ ALWAYS_INLINE void choose_shape(struct finder finder, size_t first, size_t count
 }
 
 #ifdef __x86_64__
-/* The same, four at a time, for indices below 2^31. The vector unit multiplies no wider ones, and
- * finds an uneven block by comparing with the end of each. */
+/* The same, four at a time. Indices must be below 2^31, because AVX2 multiplies no wider numbers.
+ * An uneven block is found by comparing the index with the end of every block. */
 #define MAX_UNEVEN_PES 8
 #define AVX2 __attribute__((target("avx2")))
 
@@ -91,7 +90,7 @@ struct vector_divisor {
     __m256i value, multiplier, shift;
 };
 
-/* For numbers of 31 bits, the top half of the multiplier serves, rounded up. */
+/* For 31-bit numbers, the top half of the multiplier, rounded up, is exact. */
 AVX2 ALWAYS_INLINE struct vector_divisor vector_divisor_of(struct divisor divisor)
 {
     return (struct vector_divisor){all_of(divisor.value),
@@ -123,7 +122,7 @@ AVX2 ALWAYS_INLINE void find_keys_avx2(struct finder finder, size_t count, uint6
 #pragma GCC unroll 2
     for (size_t i = 0; i + 4 <= count; i += 4) {
         const void *at = finder.indices + i * size;
-        if (plan.own_apart) /* a sort reads ahead itself */
+        if (plan.own_apart) /* otherwise partition prefetches the indices */
             __builtin_prefetch(element_at(at, 2 * STRIP_LENGTH, size));
         __m256i index =
             size == 4 ? _mm256_cvtepu32_epi64(_mm_loadu_si128(at)) : _mm256_loadu_si256(at);

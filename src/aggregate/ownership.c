@@ -4,7 +4,7 @@
 #include "job/heap.h"
 #include "memory/symmetric.h"
 
-/* With no length to divide, contexts take turns owning parts of this many items. */
+/* The items in a share, if the array's length is unknown. */
 #define UNKNOWN_PERIOD 4096
 #define UNDIVIDED (UINT64_C(1) << 63)
 
@@ -12,7 +12,7 @@ size_t array_extent(const struct array *array)
 {
     if (array->count != COUNT_UNKNOWN || !array->base)
         return array->base ? array->count * array->item_size : 0;
-    /* As far as it could go: to the end of its allocation, of the globals, or of memory. */
+    /* The length is unknown: take the end of its allocation, of the globals, or of memory. */
     size_t rest = heap_rest_of_block(array->base);
     if (rest)
         return rest;
@@ -34,7 +34,7 @@ static bool is_symmetric(const void *address)
 
 bool array_overlaps(const struct array *array, const void *start, size_t size)
 {
-    /* Private memory of unknown length does not run on into a segment. */
+    /* Private memory of unknown length is assumed to end before any symmetric segment. */
     if (array->count == COUNT_UNKNOWN && is_symmetric(start) != is_symmetric(array->base))
         return false;
     return ranges_overlap(array->base, array->extent, start, size);
@@ -45,7 +45,7 @@ static bool has_memory(const struct array *array)
     return array->handle && array->extent && !array_is_freed(array);
 }
 
-/* Most such memory is separate allocations, so it is taken to end where the next array begins. */
+/* Memory of unknown length is assumed to end where the next registered array begins. */
 static void find_reach(struct array *array)
 {
     array->reach = array->extent;
@@ -61,8 +61,8 @@ static size_t word_size_of(const struct array *array)
     return array->type == PEAL_BYTES ? 1 : word_size(array->type);
 }
 
-/* The fewest items that make whole words. HABU's built-in operations index words whatever the item.
- */
+/* The fewest items that fill whole words. A share must not split a word, because HABU's built-in
+ * operations index words whatever the item size. */
 static uint64_t items_per_unit(const struct array *array)
 {
     size_t word = word_size_of(array);
@@ -86,7 +86,8 @@ static void divide_evenly(struct array *array)
     array->word_share = divisor_of(share / unit * (unit * array->item_size / word_size_of(array)));
 }
 
-/* Whether `array`, which is divided, cannot stay so beside `other`. */
+/* Whether dividing `array` would give some byte two owners, or divide parallel arrays
+ * differently. */
 static bool conflicts(const struct array *array, const struct array *other)
 {
     bool is_undivided = other->item_share.value == UNDIVIDED;
@@ -109,8 +110,8 @@ static bool may_stay_divided(const struct array *array)
     return true;
 }
 
-/* Overlapping arrays that would be divided differently go whole to context 0. That may put one at
- * odds with a third, on another PE, so it is repeated until nothing changes. */
+/* Overlapping arrays that would be divided differently go whole to context 0. That may cause a
+ * conflict with a third array on another PE, so it is repeated until nothing changes. */
 void arrays_assign_owners(const char *routine)
 {
     for (struct array *array = arrays; array < arrays + NO_ID; array++) {

@@ -18,7 +18,7 @@ struct word_range {
 };
 struct word_range context_own_words(const struct context *context, unsigned id);
 
-/* Contexts own equal stretches of a PE's elements. Where the length is unknown they take turns. */
+/* If the array's length is unknown, the contexts own its shares in rotation. */
 ALWAYS_INLINE uint32_t owner_of(unsigned array, unsigned op, uint64_t index)
 {
     if (engine.n_contexts == 1)

@@ -8,7 +8,8 @@
 #include "aggregate/partition.h"
 #include "aggregate/registry.h"
 
-/* Four such runs fill a batch. The second limit is on the previous values that one asks for. */
+/* Four runs of PACKED_MAX_BYTES fill a batch. PACKED_MAX_FETCHED limits the values that a run
+ * fetches. */
 #define PACKED_MAX_BYTES 7936
 #define PACKED_MAX_FETCHED 1008
 
@@ -26,7 +27,7 @@ struct packed_header {
     uint16_t count;
     uint8_t op, offset_size, operand_size;
     uint8_t fetches;
-    uint8_t is_dense; /* the sender has about as many for each line of the array, and can wait */
+    uint8_t is_dense; /* it is part of a dense gather, so the owner may keep it in a bin */
     uint8_t unused[5];
 };
 
@@ -34,18 +35,19 @@ struct packed_header {
 void packed_stage(struct context *context, uint32_t endpoint, unsigned array, uint64_t window,
                   const struct packed_header *header, const char *records);
 
-/* For a payload from another context. Offsets are checked as they are used, or here if `thorough`.
- */
+/* Checks a payload from another context. Without `check_offsets`, its offsets are checked only as
+ * they are used. */
 bool packed_is_valid(unsigned array, uint64_t window, const void *payload, size_t size,
                      bool check_offsets);
 
-/* Applies them now; `to` is NULL unless they fetch. With `cached`, the window is a whole stretch
- * that is in the cache, and the next records lie so many bytes on. */
+/* Applies packed records at once. `to` is NULL unless they fetch. If `cached` is not NULL, the
+ * window is a whole tile that is in the cache, and the next records lie *cached bytes further
+ * on. */
 bool packed_apply(struct context *context, unsigned array, uint64_t window,
                   const struct format *format, const char *records, size_t count,
                   const struct return_address *to, const ptrdiff_t *cached);
 
-/* apply_columns or apply_cached on an array's words, with atomics if direct ones may land there. */
+/* Calls apply_columns or apply_cached, or uses atomics if direct atomics may hit the same words. */
 bool array_apply(const struct array *array, const struct columns *columns, void *base,
                  uint64_t last, peal_op op, const ptrdiff_t *cached);
 

@@ -53,8 +53,8 @@ struct shape {
     unsigned window_bits;
 };
 
-/* A load may have to wait for the address of every store before it, so first all places are
- * claimed, and then all are filled. Returns whether some chunk has become full. */
+/* All of a group's cursors are advanced before any record is written, for the reason given at GROUP
+ * in batch/columns.c. Returns whether some chunk has become full. */
 ALWAYS_INLINE bool place_group(char *memory, uint64_t *cursors, const uint64_t *keys,
                                struct operands operands, uint32_t *slots, struct shape shape,
                                size_t count)
@@ -73,7 +73,8 @@ ALWAYS_INLINE bool place_group(char *memory, uint64_t *cursors, const uint64_t *
         char *record =
             memory + (shape.numbered ? place[i] % (1U << CURSOR_SLOT_SHIFT) : (uint32_t)place[i]) -
             stride;
-        /* The next line only when this one is nearly full, or each bin would keep two cached. */
+        /* Prefetches the next line only when this one is nearly full, so that a bin takes one cache
+         * line. */
         __builtin_prefetch(record + 3 * stride, 1);
         uint64_t offset = keys[i] & ((UINT64_C(1) << shape.window_bits) - 1);
         memcpy(record, &offset, shape.offset_size);
@@ -86,7 +87,7 @@ ALWAYS_INLINE bool place_group(char *memory, uint64_t *cursors, const uint64_t *
     return cursor_is_full(all);
 }
 
-static NOINLINE void renew_full(struct bins *bins, const uint64_t *keys, size_t count)
+static NOINLINE void replace_full_chunks(struct bins *bins, const uint64_t *keys, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         size_t bin = keys[i] >> bins->window_bits;
@@ -109,7 +110,7 @@ ALWAYS_INLINE void place_some(struct work *work, char *memory, uint64_t *cursors
 {
     if (UNLIKELY(
             place_group(memory, cursors, work->keys, work->operands, work->slots, shape, count)))
-        renew_full(work->bins, work->keys, count);
+        replace_full_chunks(work->bins, work->keys, count);
     work->keys += count;
     if (shape.operand_size)
         work->operands.first += count * work->operands.stride;

@@ -7,11 +7,12 @@
 
 #include "batch/columns.h"
 
-/* The window of a 2-byte offset. It fits a core's second-level cache. */
+/* A tile is the window of a 2-byte offset. It fits a core's second-level cache. */
 #define TILE_BITS 16
 #define TILE_WORDS (UINT64_C(1) << TILE_BITS)
 
-/* The bulk loops work on so many operations at a time, in the first-level cache. */
+/* Bulk loops are strip-mined: they work on so many operations at a time, in the first-level
+ * cache. */
 #define STRIP_LENGTH 512
 
 struct format {
@@ -34,7 +35,7 @@ struct operands {
 /* The narrowest format for one operand. */
 struct format format_for(peal_type type, peal_op op, size_t offset_size, const void *operand);
 
-/* The narrowest that can hold all that `format` can, and these operands. */
+/* The narrowest format that can hold these operands and everything that `format` can. */
 struct format format_widened(struct format format, peal_type type, struct operands operands,
                              size_t count);
 
@@ -54,14 +55,14 @@ ALWAYS_INLINE struct columns format_columns(const struct format *format, peal_ty
     return columns;
 }
 
-/* Records are placed so many at a time, so a chunk needs room for this many less one beyond its
- * capacity. */
+/* Records are placed so many at a time, so a chunk needs room for PARTITION_GROUP - 1 records
+ * beyond its capacity. */
 #define PARTITION_GROUP 8
 #define CHUNK_MAX_RECORDS 8191
 
-/* A bin's cursor is one word, so that a single addition steps all its fields. From the top: how
- * many more records fit its chunk, less one; with `slots`, the number of the next record; and where
- * that goes, from `memory`. */
+/* A bin's cursor is one word, so that one addition steps all its fields. From the top they are: how
+ * many more records fit the chunk, less one; the next record's slot, if slots are wanted; and the
+ * next record's offset in `memory`. */
 #define CURSOR_ROOM_SHIFT 50
 #define CURSOR_SLOT_SHIFT 24
 #define MAX_SLOTS (UINT32_C(1) << (CURSOR_ROOM_SHIFT - CURSOR_SLOT_SHIFT))
@@ -93,20 +94,20 @@ struct bins {
     uint64_t *cursors;
     struct format format;
     unsigned window_bits; /* TILE_BITS for 2-byte offsets, and up to 32 for those of 4 */
-    /* Gives the bin a chunk with room. It may do so for others too, but changes nothing else here.
-     */
+    /* Gives the bin a chunk with room. It may change other bins' cursors too, but no other
+     * field. */
     void (*on_full)(struct bins *bins, size_t bin);
 };
 
-/* Two arrays of the caller's that it will read next, an item of each for every record. Fetching
- * them while records are placed hides the time that memory takes. */
+/* Two arrays that the caller will read next, with the size of an item of each. partition prefetches
+ * one item of each for every record that it places. */
 struct readahead {
     uintptr_t next[2];
     size_t size[2];
 };
 
-/* A key is a bin's number, then an offset in its window. Unless NULL, slots[i] gets the
- * number of record i. */
+/* Appends a record to a bin for each key. A key is the bin's number, followed by an offset in its
+ * window. Unless `slots` is NULL, slots[i] gets the slot of record i. */
 void partition(struct bins *bins, const uint64_t *keys, struct operands operands, size_t count,
                uint32_t *slots, const struct readahead *ahead);
 

@@ -8,14 +8,15 @@
 #include "progress/message.h"
 #include "progress/progress.h"
 
-/* A poll allows more, since its caller may be waiting for a batch to run before it lets the PE that
- * is behind come. */
+/* With a longer backlog than this, less deep batches are not run. A poll allows more, because its
+ * caller may need a batch to run before it can unblock the slow PE. */
 #define BACKLOG_TO_DEFER 8
 #define BACKLOG_TO_DEFER_IN_POLL (64 + engine.n_hops)
-/* Lanes that a gather waits for leave unfilled after about so many other batches. */
+/* Send buffers that a gather waits for are flushed after about so many other batches. */
 #define MAX_FLUSH_DELAY 32
-/* Handlers may resend themselves until some other operation has run, and keep the links full for
- * ever. So each time that many batches this deep have run, what waits for room goes without it. */
+/* Handlers may resend themselves until some other operation has run, and so use up every credit for
+ * ever. So after every DEEP_RUNS_PER_FLUSH batches of depth DEEP or more, the send buffers are
+ * flushed without credits, and a throttled program goes on. */
 #define DEEP 64
 #define DEEP_RUNS_PER_FLUSH 1024
 
@@ -54,7 +55,7 @@ static void run(struct context *context, struct buffer *batch)
     buffer_put(batch);
 }
 
-/* A batch waits if it was issued after a barrier or a collective that this side is still in. */
+/* A batch is set aside if it was sent after a barrier or collective call that we are still in. */
 static void sort_arrivals(struct context *context, struct buffer_queue batches,
                           uint32_t collectives)
 {
@@ -98,7 +99,7 @@ static bool may_run(const struct context *context, struct buffer *batch)
     return true;
 }
 
-/* Runs no more batches than had arrived, so that busy senders cannot hold the thread. */
+/* Runs no more batches than had arrived at the start, so that busy senders cannot keep it here. */
 bool context_receive(struct context *context)
 {
     uint64_t received = context->received;
@@ -120,11 +121,11 @@ void context_make_room(const char *routine, struct context *context)
     if (!context_is_throttled(context))
         return;
     struct wait wait = wait_begin_described(routine, WAIT_ON_PEER, context_describe_wait, context);
-    uint32_t turn = context->deep_runs / DEEP_RUNS_PER_FLUSH;
+    uint32_t flushes = context->deep_runs / DEEP_RUNS_PER_FLUSH;
     do {
         wait_poll(&wait);
         if (context_receive(context))
             wait_restart(&wait);
-    } while (context_is_throttled(context) && context->deep_runs / DEEP_RUNS_PER_FLUSH == turn);
+    } while (context_is_throttled(context) && context->deep_runs / DEEP_RUNS_PER_FLUSH == flushes);
     wait_end(&wait);
 }

@@ -10,6 +10,8 @@
 
 _Static_assert(EXCLUSION_SLOTS == NO_ID, "an array is guarded under its id");
 
+/* Records carry the id, so it must be one byte and the same on every PE, and the public handles
+ * have 32 bits. base/handle_table.h gives neither. */
 static uint32_t new_handle(unsigned id)
 {
     static uint32_t generation;
@@ -50,8 +52,8 @@ peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
     exclusion_add_range(call->routine, *id, array.base, array.type == PEAL_BYTES ? 0 : array.extent,
                         collective_least);
     arrays_assign_owners(call->routine);
-    collective_barrier(call->routine,
-                       team_world()); /* no record names it before every PE knows it */
+    /* No record may name the array before every PE knows it. */
+    collective_barrier(call->routine, team_world());
     return PEAL_OK;
 }
 

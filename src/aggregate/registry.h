@@ -18,22 +18,22 @@ struct array {
     char *base;
     size_t item_size;
     uint64_t count;                /* on this PE */
-    uint64_t min_count, max_count; /* on any PE; `most` is 0 if no count is known */
+    uint64_t min_count, max_count; /* over all PEs; max_count is 0 if no count is known */
     uint64_t *counts;              /* for each PE; NULL if all are the same */
     atomic_bool freed;             /* this PE's part was on the heap, and has gone back to it */
 
-    /* distribution.c's. Global indices below `dense` exist, and none from `limit` on. Only a cyclic
-     * array whose counts differ by more than one has any in between. */
+    /* Set by array_distribute. All global indices below `first_gap` exist, and none from `limit`
+     * on. The two differ only for a cyclic array whose counts differ by more than one. */
     uint64_t first_gap, limit;
-    struct divisor block; /* without `counts`: the count */
-    uint64_t *ends;       /* with them, for a block array: their running totals */
-    uint32_t *first_pes;  /* and where to start looking for an index, by its high bits */
+    struct divisor block; /* the count, if `counts` is NULL */
+    uint64_t *ends;       /* for a block array with `counts`: their running totals */
+    uint32_t *first_pes;  /* and the first PE to try, by an index's high bits */
     unsigned first_pe_shift;
 
-    /* ownership.c's. Each context owns a stretch of this many items, or of these words. */
+    /* Set by arrays_assign_owners. A context's share, in items and in words. */
     struct divisor item_share, word_share;
     size_t extent; /* the bytes that operations may reach from `base` on */
-    size_t reach;  /* less, where the length is unknown and another array lies in the way */
+    size_t reach;  /* `extent`, or less if the length is unknown and another array follows */
 };
 
 enum replies {
@@ -84,7 +84,7 @@ static inline bool array_is_freed(const struct array *array)
     return atomic_load_explicit(&array->freed, memory_order_relaxed);
 }
 
-/* The words of HABU memory may be unaligned, and then no atomic can name one. */
+/* HABU memory may be unaligned, and then no atomic can be applied to it. */
 static inline bool array_takes_atomics(const struct array *array)
 {
     return (uintptr_t)array->base % word_size(array->type) == 0;
@@ -92,7 +92,7 @@ static inline bool array_takes_atomics(const struct array *array)
 
 _Noreturn COLD void array_refuse_freed(unsigned id);
 
-/* For an operation that was accepted, and is about to run. */
+/* Ends the job if the array was freed after an operation on it was accepted. */
 static inline void array_require_allocated(unsigned id)
 {
     if (UNLIKELY(array_is_freed(&arrays[id])))

@@ -7,7 +7,8 @@
 #include "base/memory.h"
 #include "base/settings.h"
 
-/* A mapping is sure to go back to the system, but costs a fault for each page. */
+/* Larger blocks are mapped, which costs a fault for each page but surely returns them to the
+ * system. */
 #define MAX_MALLOCED ((size_t)256 << 10)
 
 static size_t room_in_quarter(const struct context *context, unsigned array)
@@ -24,19 +25,19 @@ static size_t room_in_setting(const struct context *context)
            context->scratch_bytes;
 }
 
-/* All of the machine's contexts may be asking at once, and the program needs memory too. Asking
- * the kernel takes too long to do it for small amounts. */
+/* Limits `size` by the free memory, which all the machine's contexts and the program must share.
+ * Small sizes skip this, because asking the kernel is slow. */
 static size_t affordable(const struct context *context, size_t size)
 {
     if (size <= SCRATCH_SHARED)
         return size;
     size_t takers = (size_t)topology()->machine_pes * (unsigned)engine.n_contexts;
     size_t share = memory_available() / 4 / takers;
-    /* What it has taken may not have been touched yet, and then still counts as available. */
+    /* Memory that the context has taken but not yet touched still shows as available. */
     return size_min(size, share - size_min(share, context->scratch_bytes));
 }
 
-/* A last huge page that is nearly filled is worth the rest. */
+/* Rounds up to a huge page if the last one would be nearly full. */
 static size_t mapped_size(size_t size)
 {
     return size_max(size, (size + HUGE_PAGE / 8) / HUGE_PAGE * HUGE_PAGE);

@@ -1,7 +1,6 @@
-/* Memory for sorting, blocking and combining, within a budget.
- *
- * For each array a context may use a quarter of the size of its own part, and SCRATCH_SHARED more
- * for all arrays together. PEAL_BUFFER_SIZE and the host's free memory may lower that. */
+/* Memory for sorting, blocking and combining, within a budget. For each array, a context may use a
+ * quarter of the size of its share. It may use SCRATCH_SHARED more for all arrays together.
+ * PEAL_BUFFER_SIZE and the host's free memory may lower these limits. */
 #ifndef PEAL_AGGREGATE_SCRATCH_H
 #define PEAL_AGGREGATE_SCRATCH_H
 
@@ -15,7 +14,7 @@ size_t scratch_room(struct context *context, unsigned array);
 enum scratch_source {
     FROM_QUARTER,
     FROM_SHARED,
-    FROM_ANYWHERE /* what is shared goes first */
+    FROM_ANYWHERE /* the shared budget first, then the quarter */
 };
 
 /* False if the budget or the memory is lacking. */
@@ -23,7 +22,7 @@ bool scratch_take(struct context *context, unsigned array, size_t size, enum scr
                   struct scratch *scratch);
 void scratch_give_back(struct context *context, struct scratch *scratch);
 
-/* The last large block that was given back may have been kept for the next call. */
+/* Frees the last large block that was given back, which is otherwise kept for the next call. */
 void scratch_drop_spare(struct context *context);
 
 #endif

@@ -5,17 +5,17 @@
 #include "aggregate/receive.h"
 #include "base/memory.h"
 
-/* Past this many bins, their open lines no longer stay in the first two caches. */
+/* With more bins, the lines being written no longer fit the first two cache levels. */
 #define MAX_TILE_BINS 2048
-/* As SORTER_MIN_RUN, for bins that take far more memory than one for each endpoint would. */
+/* Replaces SORTER_MIN_RUN if a share has several tiles, whose bins take much more memory. */
 #define MIN_TILE_RUN 128
-/* Slots are set aside for whole chunks, so those of a fetch are short beside a bin's total. */
+/* Slots are reserved for whole chunks, so a fetch uses short chunks to waste few slots. */
 #define FETCH_RUNS_PER_BIN 8
 #define MAX_WINDOW_BINS 256
 #define MIN_WINDOW_RUN 512
 #define MIN_WINDOW_BITS 20
 #define BIN_BYTES ((size_t)2 << 20)
-/* A context that sends nothing still runs what has arrived, after so many blocks. */
+/* A context that has sent nothing still runs what has arrived, after so many strips. */
 #define STRIPS_PER_RECEIVE 16
 
 void packed_send(const struct input *input, uint32_t endpoint, uint64_t window,
@@ -68,7 +68,7 @@ static void send_chunk(struct sorter *self, size_t bin)
     packed_send(input, endpoint, window, &header, self->bins.memory + chunk_offset(self, bin));
 }
 
-static void renew(struct bins *bins, size_t bin)
+static void replace_chunk(struct bins *bins, size_t bin)
 {
     send_chunk((struct sorter *)bins, bin);
     open_chunk((struct sorter *)bins, bin);
@@ -82,7 +82,8 @@ static void make_room(struct sorter *self)
     self->strips = 0;
 }
 
-/* Each context starts with another's bins, and takes the endpoints in turn. */
+/* Each context starts with the endpoint after its own, so that they do not all send to one at
+ * once. */
 static void flush(struct sorter *self)
 {
     const struct context *context = self->input->context;
@@ -145,13 +146,13 @@ static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, siz
                                (uint64_t *)self->scratch.memory,
                                {.offset_size = (uint8_t)offset_size},
                                window_bits,
-                               renew};
+                               replace_chunk};
     self->first_slots = (uint32_t *)(self->bins.cursors + self->n_bins);
     return true;
 }
 
-/* An owner that sorts again is much faster if each run fills whole lines of a few of its bins. So
- * windows are as small as they can be while runs stay long. */
+/* The owner sorts these runs again, which is much faster if each run goes to few of its bins. So
+ * windows are made as small as they can be while runs stay long. */
 static unsigned wide_window_bits(const struct sorter *self, size_t count)
 {
     size_t max_bins = self->input->fetches ? 0 : size_min(MAX_WINDOW_BINS, count / MIN_WINDOW_RUN);
@@ -188,11 +189,11 @@ size_t sorter_slots_for(const struct sorter *self, size_t count)
     const struct input *input = self->input;
     size_t operand_size =
         word_operand_count(input->given->op) * word_size(arrays[input->array].type);
-    size_t least = capacity_for(self, self->bins.format.offset_size + operand_size);
-    /* Every bin has a chunk open at the end, and each time that the operands widen: they have at
-     * most four sizes in turn, 0, 2, 4 and 8. */
+    size_t min_capacity = capacity_for(self, self->bins.format.offset_size + operand_size);
+    /* Each bin has a partly filled chunk at the end, and whenever the operands widen. They take at
+     * most four sizes in turn: 0, 2, 4 and 8 bytes. */
     size_t starts = operand_size ? 4 : 1;
-    return count + count / least * PARTITION_GROUP +
+    return count + count / min_capacity * PARTITION_GROUP +
            starts * self->n_bins * sorter_longest_run(self);
 }
 
@@ -225,5 +226,5 @@ void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
             make_room(self);
     }
     flush(self);
-    memory_end_streaming(); /* the context may pass to another thread */
+    memory_end_streaming(); /* another thread may use the context next */
 }

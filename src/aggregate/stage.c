@@ -26,8 +26,8 @@ static void set_bounds(struct send_buffer *sendbuf, uint64_t key, uint32_t endpo
     struct key_parts parts = key_parts(key);
     const struct array *array = &arrays[parts.array], *replies = &arrays[parts.reply_array];
     int pe = endpoint_pe(endpoint);
-    /* Blocks and packed runs do not take the short path. Under
-     * PEAL_CHECK nothing does, so that each call enters its context. */
+    /* A bound of 0 keeps records off the short path: blocks and packed runs always, and everything
+     * under PEAL_CHECK, so that each call enters its context. */
     sendbuf->bound =
         bounds_enabled() || (parts.op < OP_FIRST_USER && !op_is_on_word(parts.op))
             ? 0
@@ -39,10 +39,11 @@ static void set_bounds(struct send_buffer *sendbuf, uint64_t key, uint32_t endpo
             array_bound(replies, array_count_on(replies, parts.reply_pe), parts.op);
 }
 
-static NOINLINE void renew(struct context *context, struct send_buffer *sendbuf, uint64_t key,
-                           size_t words, size_t payload_size)
+static NOINLINE void start_batch(struct context *context, struct send_buffer *sendbuf, uint64_t key,
+                                 size_t words, size_t payload_size)
 {
-    /* Two threads would both come here for a full lane, and one would send it a second time. */
+    /* Two threads that wrongly shared the context would both send the full buffer, so detect them
+     * here. */
     static const char routine[] = "an aggregated operation";
     bool entered = context_enter(routine, context);
     if (sendbuf->writer.buffer)
@@ -59,7 +60,7 @@ static NOINLINE void renew(struct context *context, struct send_buffer *sendbuf,
         context_leave(routine, context);
 }
 
-/* Returns the record's index, which is past the final endpoint if it has one. */
+/* Returns the address of the new record's index, having written any final endpoint before it. */
 static uint64_t *take_record(struct context *context, uint32_t endpoint, uint64_t key,
                              size_t payload_size)
 {
@@ -69,7 +70,7 @@ static uint64_t *take_record(struct context *context, uint32_t endpoint, uint64_
     struct send_buffer *sendbuf = send_buffer_to(context, endpoint, key);
     bool same_key = sendbuf->writer.key == key && sendbuf->writer.run;
     if (!batch_select(&sendbuf->writer, key, words, payload_size)) {
-        renew(context, sendbuf, key, words, payload_size);
+        start_batch(context, sendbuf, key, words, payload_size);
         same_key = false;
     }
     if (!same_key)
@@ -86,7 +87,7 @@ void stage_record(struct context *context, uint32_t endpoint, uint64_t key, uint
     struct key_parts parts = key_parts(key);
     uint64_t *record = take_record(context, endpoint, key, payload_size);
     record_fill(record, key, index, reply_index, payload, payload_size);
-    if (parts.op == OP_BLOCK + OP_FETCHING) /* so that one batch asks for only a few in return */
+    if (parts.op == OP_BLOCK + OP_FETCHING) /* limits the replies that one batch asks for */
         batch_shrink(&send_buffer_to(context, endpoint, key)->writer,
                      record[2] * arrays[parts.array].item_size / 2);
 }
@@ -95,7 +96,7 @@ void *stage_reserve(struct context *context, uint32_t endpoint, uint64_t key, ui
                     size_t payload_size)
 {
     uint64_t *record = take_record(context, endpoint, key, payload_size);
-    record[(payload_size + 7) / 8] = 0; /* padding leaves the process, so it holds nothing */
+    record[(payload_size + 7) / 8] = 0; /* padding is sent, so it must not leak old data */
     record[0] = index;
     if (key_parts(key).op == OP_RESULTS)
         context->holds_gather_records = true;
@@ -126,6 +127,7 @@ bool stage_request(const char *routine, int number, const struct request *reques
     if (request->replies)
         sessions_drain();
     uint64_t sent = context->sent;
+    /* Relaxed: as in context_enter. */
     const char *thread = atomic_load_explicit(&context->caller, memory_order_relaxed);
     if (UNLIKELY(bounds_enabled() || (thread && thread != &context_this_thread)))
         stage_guarded(routine, context, request);

@@ -39,7 +39,7 @@ void stage_block(const char *routine, int context, struct request request, uint6
 void stage_record(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
                   uint64_t reply_index, const void *payload, size_t payload_size);
 
-/* The same for one without a reply, whose payload the caller writes at once where this says. */
+/* Stages a record without a reply, and returns where the caller must write its payload at once. */
 void *stage_reserve(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
                     size_t payload_size);
 
@@ -67,13 +67,15 @@ ALWAYS_INLINE bool is_simple(int context, int pe)
 
 ALWAYS_INLINE struct send_buffer *simple_send_buffer(int pe, uint64_t key)
 {
-    /* The PE is what a caller's loop learns last, and the next call waits for this address. */
+    /* The empty asm makes the compiler add the PE last. The caller's loop learns the PE last, and
+     * its next call depends on this address. */
     struct send_buffer *of_first_pe = &engine.simple_buffers[key_hash(key) % BUFFERS_PER_HOP];
     __asm__("" : "+r"(of_first_pe));
     return of_first_pe + (size_t)(unsigned)pe * BUFFERS_PER_HOP;
 }
 
-/* While a batch session is open a fetch is left to issue_request, which drains the session. */
+/* While a batch session is open, a fetch must go through stage_request, which drains the
+ * session. */
 ALWAYS_INLINE bool send_buffer_admits(const struct send_buffer *sendbuf, uint64_t key,
                                       uint64_t index, uint64_t reply_index)
 {
@@ -90,7 +92,7 @@ ALWAYS_INLINE void record_fill(uint64_t *record, uint64_t key, uint64_t index, u
     record_set_payload(record, payload, size);
 }
 
-/* Stands for the size that the key's operation always has. */
+/* As a payload size: whatever the open run has, for an operation whose size never varies. */
 #define SIZE_OF_OPEN_RUN SIZE_MAX
 
 /* The short path for any routing. The key names the target's array. */

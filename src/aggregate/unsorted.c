@@ -1,4 +1,5 @@
-/* A bulk call that is too short to sort, or is made by a handler: a record for each operation. */
+/* A bulk call that is too short to sort, or is made by a handler. It stages one record for each
+ * operation. */
 #include "aggregate/bulk.h"
 #include "aggregate/distribution.h"
 #include "aggregate/receive.h"
@@ -15,10 +16,9 @@ struct unsorted {
     uint64_t share;
 };
 
-/* Stages GROUP records in runs that are open and have room, or none. A load may have to wait for
- * the address of every store before it, so first all places are claimed, and then all are filled.
- * `plain` is the commonest shape: simple routing, one word of operand, and no reply.
- */
+/* Stages GROUP records if all fit runs that are open, and otherwise none. All are reserved before
+ * any is written, for the reason given at GROUP in batch/columns.c. `plain` selects the commonest
+ * case: simple routing, an 8-byte operand and no reply. */
 ALWAYS_INLINE bool stage_group(const struct unsorted *self, const uint64_t *places,
                                struct operands operands, uint64_t reply_index, bool plain)
 {
@@ -97,7 +97,8 @@ void bulk_issue_unsorted(struct input *input)
         size_t grouped = self.share <= UINT32_MAX ? count / GROUP * GROUP : 0;
         if (grouped)
             input_keys(input, input->first, grouped, &by_endpoint, places);
-        /* A program that makes short calls is likely to go on from where this one ends. */
+        /* A program that makes short calls is likely to continue where this one ends, so prefetch
+         * that. */
         struct readahead ahead = input_readahead(input, input->first);
         for (size_t i = 0; i < count; i += CACHE_LINE / sizeof(uint64_t))
             for (size_t each = 0; each < COUNT_OF(ahead.next); each++)

@@ -29,8 +29,9 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
         *record = old;
 }
 
-/* A prefetch that misses the TLB holds its place in the pipeline, so the fewer instructions a
- * record takes, the more misses overlap. Hence the constant stride and the unrolling. */
+/* A prefetch that misses the TLB stays in the pipeline until it is resolved, so the fewer
+ * instructions a record takes, the more misses overlap. That is why the stride is a constant and
+ * the loop is unrolled, and why these loops are kept beside the more general ones of columns.c. */
 ALWAYS_INLINE size_t apply_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
 {
     size_t stride = record_size(loop.words, word_operand_count(op) * word_size(type)) / 8;

@@ -23,12 +23,12 @@ ALWAYS_INLINE void records_prefetch(const struct records *records, size_t i, con
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
                    peal_op op, bool fetching);
 
-/* apply_plain with atomics, for anyone's memory. Here an index counts bytes, and the caller has
- * checked it, and it is a record's only leading word. */
+/* Like apply_plain, but with atomics, so any thread may use it. Here an index counts bytes, has
+ * been checked by the caller, and is a record's only leading word. */
 void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,
                   bool fetching);
 
-/* A run whose payloads are operands of this type. */
+/* Describes a run as columns. Its payloads are operands of this type. */
 static inline struct columns records_columns(const struct records *records, peal_type type)
 {
     struct columns columns = {.count = records->count,

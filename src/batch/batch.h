@@ -36,12 +36,12 @@ ALWAYS_INLINE void record_set_payload(uint64_t *words, const void *payload, size
     } else if (size == 16) {
         memcpy(words, payload, 16);
     } else if (size) {
-        words[(size - 1) / 8] = 0; /* padding leaves the process, so it holds nothing */
+        words[(size - 1) / 8] = 0; /* padding is sent, so it must not leak old data */
         memcpy(words, payload, size);
     }
 }
 
-/* Idle when zeroed. */
+/* A zeroed writer has no batch. */
 struct batch_writer {
     uint64_t key; /* of the open run, as are the stride and the payload size */
     unsigned char *cursor, *end;
@@ -70,17 +70,17 @@ ALWAYS_INLINE uint64_t *batch_take(struct batch_writer *writer)
     return (uint64_t *)record;
 }
 
-/* The same, or NULL if the batch is full. */
+/* The next record of the open run, or NULL if the batch is full. */
 ALWAYS_INLINE uint64_t *batch_claim(struct batch_writer *writer)
 {
     if (UNLIKELY(!batch_has_room(writer)))
         return NULL;
     if (!writer->cursor)
-        __builtin_unreachable(); /* spares the caller its test */
+        __builtin_unreachable(); /* lets the compiler drop the caller's test for NULL */
     return batch_take(writer);
 }
 
-/* Makes the batch full `size` bytes sooner, for records that cause more work than they weigh. */
+/* Reduces the batch's capacity, after a record that causes more work than its size suggests. */
 static inline void batch_shrink(struct batch_writer *writer, size_t size)
 {
     writer->end -= size_min(size, (size_t)(writer->end - writer->cursor));
@@ -89,7 +89,7 @@ static inline void batch_shrink(struct batch_writer *writer, size_t size)
 /* The batch as it stands, to be read. The writer keeps it. */
 struct buffer *batch_so_far(struct batch_writer *writer);
 
-/* Hands over the batch, and leaves the writer idle. */
+/* Returns the batch, which the caller then owns, and zeroes the writer. */
 struct buffer *batch_finish(struct batch_writer *writer);
 
 struct batch_reader {
@@ -109,7 +109,7 @@ static inline struct batch_reader batch_read(struct buffer *batch, size_t header
     return (struct batch_reader){batch->data + header_size, batch->data + batch->size};
 }
 
-/* False at the end of the batch, or at a run that is empty or does not add up. */
+/* Reads the next run. False at the end of the batch, or at a run that is empty or malformed. */
 bool batch_next(struct batch_reader *reader, struct records *records);
 
 /* After batch_next has returned false: whether the batch was well formed. */

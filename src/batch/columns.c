@@ -1,8 +1,8 @@
 /* The loops that apply columns. Each operation and type has a function of its own. */
 #include "batch/columns.h"
 
-/* Records that are read before any of them is applied. Where speculative store bypass is off, as
- * in many virtual machines, a load waits for the addresses of all earlier stores. */
+/* So many records are read before any of them is applied. Many virtual machines turn speculative
+ * store bypass off, and a load then waits for the addresses of all earlier stores. */
 #define GROUP 4
 
 /* Applies the next `count` records and steps past them, or none and returns false. */
@@ -90,7 +90,7 @@ LOOPS(DEFINE_LOOP)
 static size_t (*const loops[PEAL_FLOAT + 1][PEAL_COMPARE_SWAP + 1])(const struct columns *, void *,
                                                                     uint64_t) = {LOOPS(LIST_LOOP)};
 
-/* Additions at whole addresses, as from combining. The constants spare the loop their work. */
+/* Additions whose indices are addresses, as in combining. Constant fields make the loop shorter. */
 ALWAYS_INLINE size_t add_at_addresses(const struct columns *given, peal_type type)
 {
     struct columns columns = *given;
@@ -115,7 +115,7 @@ size_t apply_columns(const struct columns *columns, void *base, uint64_t last, p
     return loops[type][op] ? loops[type][op](columns, base, last) : 0;
 }
 
-/* In the cache it is instructions that count, so the commonest records get constant strides. */
+/* In the cache, speed depends on the instruction count, so common records get constant strides. */
 ALWAYS_INLINE void cached_loop(const struct columns *given, void *base, peal_type type, peal_op op,
                                size_t operand_size, ptrdiff_t ahead)
 {

@@ -12,10 +12,11 @@
 /* A table of up to this size stays in a core's own caches. */
 #define CACHED_BYTES ((size_t)512 << 10)
 
-/* Enough misses in flight to keep memory busy. */
+/* In records: enough cache misses in flight to keep memory busy. */
 #define PREFETCH_DISTANCE 64
 
-/* Indices come from other processes and may be wild, so this is arithmetic on numbers. */
+/* Indices from other processes may be out of range, so this uses integer arithmetic, which is
+ * always defined. */
 ALWAYS_INLINE void *element_at(const void *base, uint64_t index, size_t size)
 {
     return (void *)((uintptr_t)base + index * size); // NOLINT(performance-no-int-to-ptr)
@@ -24,10 +25,11 @@ ALWAYS_INLINE void *element_at(const void *base, uint64_t index, size_t size)
 struct columns {
     size_t count;
     const char *indices, *operands;
-    size_t index_stride, operand_stride; /* the second is 0 if one operand serves all */
+    size_t index_stride, operand_stride; /* operand_stride is 0 if one operand serves all */
     uint64_t index_mask;
-    unsigned operand_shift; /* the bits that an operand lacks; they precede it in `operands` */
-    bool are_cached;        /* the elements, so that prefetching would only cost time */
+    unsigned operand_shift; /* bits missing from a narrow operand, which is read with the bytes
+                               before it */
+    bool are_cached;        /* the elements are in the cache, so prefetching would only cost time */
     char *results;          /* unless NULL, gets the previous values, one after another */
 };
 
@@ -67,8 +69,8 @@ size_t apply_columns(const struct columns *columns, void *base, uint64_t last, p
 size_t apply_columns_atomic(const struct columns *columns, size_t result_stride, void *base,
                             uint64_t last, peal_type type, peal_op op);
 
-/* apply_columns for records of a 16-bit index and then any operand, into 2^16 words that are in the
- * cache. It prefetches the records that lie `ahead` bytes on instead. Only PEAL_GET has results. */
+/* Like apply_columns, for records of a 16-bit index and then any operand, applied to 2^16 words
+ * that are in the cache. It prefetches the records `ahead` bytes on. Only PEAL_GET has results. */
 void apply_cached(const struct columns *columns, void *base, peal_type type, peal_op op,
                   ptrdiff_t ahead);
 

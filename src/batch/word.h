@@ -70,7 +70,7 @@ struct word_update {
     uint64_t operand, second;
 };
 
-/* Takes an operation as peal.h gives it. False if there is no such thing. */
+/* Reads an operation as peal.h's calls give it. False if it is not valid. */
 ALWAYS_INLINE bool word_update_read(struct word_update *update, peal_type type, peal_op op,
                                     const void *operands, bool fetching)
 {
@@ -155,7 +155,8 @@ ALWAYS_INLINE uint64_t word_apply_plain(void *word, peal_type type, peal_op op, 
     return old;
 }
 
-/* Programs build locks and flags from these, so each acquires and releases. */
+/* Programs build locks and flags from these atomics, and we cannot know which access pairs with
+ * which. So every load acquires, every store releases, and every update does both. */
 #define WORD_ATOMIC(builtin, type, word, value)                                              \
     (word_size(type) == 4 ? builtin((uint32_t *)(word), (uint32_t)(value), __ATOMIC_ACQ_REL) \
                           : builtin((uint64_t *)(word), (uint64_t)(value), __ATOMIC_ACQ_REL))
@@ -180,7 +181,7 @@ ALWAYS_INLINE uint64_t word_load_atomic(const void *word, size_t size)
                      : __atomic_load_n((const uint64_t *)word, __ATOMIC_ACQUIRE);
 }
 
-/* Returns the previous value, which equals `expected` if the word was replaced. */
+/* Returns the previous value, which equals `expected` if the word was replaced. A full barrier. */
 ALWAYS_INLINE uint64_t word_compare_swap(void *word, size_t size, uint64_t expected, uint64_t next)
 {
     if (size == 4)
@@ -192,7 +193,7 @@ ALWAYS_INLINE uint64_t word_compare_swap(void *word, size_t size, uint64_t expec
 ALWAYS_INLINE bool word_op_may_only_load(peal_type type, peal_op op)
 {
 #if !defined(__x86_64__)
-    /* One that fails is a load on Arm. On x86 it is still a full fence. */
+    /* A compare-swap that fails is only a load on Arm. On x86 it is still a full fence. */
     if (op == PEAL_COMPARE_SWAP)
         return true;
 #endif
@@ -200,7 +201,7 @@ ALWAYS_INLINE bool word_op_may_only_load(peal_type type, peal_op op)
            (op == PEAL_ADD && word_is_floating(type));
 }
 
-/* For anyone, on an aligned word. Returns the previous value, except that a put returns 0. */
+/* For any thread, on an aligned word. Returns the previous value, except that a put returns 0. */
 ALWAYS_INLINE uint64_t word_apply_atomic(void *word, peal_type type, peal_op op, uint64_t operand,
                                          uint64_t second)
 {

@@ -91,8 +91,8 @@ static uint64_t input_slot_id(struct fuzz_input *input)
     return gather_ticket(gather, (uint32_t)input_number(input));
 }
 
-/* Zeros give a sound run, so any field can be the only thing that is wrong with one. Returns the
- * size of the payload, or 0 if it does not fit. */
+/* Zeros give a valid run, so any one field can be the only fault. Returns the size of the payload,
+ * or 0 if it does not fit. */
 static size_t generate_packed(struct fuzz_input *input, unsigned char *out, size_t room)
 {
     struct packed_header header = {.op = (uint8_t)input_byte(input)};
@@ -119,8 +119,8 @@ static size_t generate_packed(struct fuzz_input *input, unsigned char *out, size
     return size;
 }
 
-/* Tickets and packed runs are too unlike small numbers to be found by chance. Any run may still be
- * spelled in the usual way, if its next byte is odd. */
+/* The fuzzer would not find slot ids and packed runs by chance, so they are generated here. If the
+ * next byte is odd, the run is generated in the usual way instead. */
 static bool generate_record(struct fuzz_input *input, struct run *run, unsigned char *out,
                             size_t room)
 {
@@ -161,7 +161,7 @@ static void open_gathers(struct context *context)
     }
 }
 
-/* Only a gather knows which tickets it has given out, so an owner answers any. */
+/* Only the requester knows which slot ids it has given out, so an owner answers any. */
 static bool returns_results(struct buffer *batch)
 {
     struct batch_reader reader = runs_of(batch);
@@ -171,8 +171,8 @@ static bool returns_results(struct buffer *batch)
     return false;
 }
 
-/* Takes what the context has staged for itself, and leaves its only link as good as new. The
- * engine would end the job at the first of these batches that it rejects. */
+/* Takes what the context has staged for itself, and resets its only next hop. The library would end
+ * the job at the first of these batches that it rejected. */
 static struct buffer_queue take_staged(struct context *context)
 {
     for (uint32_t i = 0; i < context->n_open_buffers; i++)
@@ -201,7 +201,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     batch_execute(engine.contexts, batch, relayed, size % 2);
     free(batch);
 
-    /* A relay leaves indices for the owner to check, but an owner's replies are sound. */
+    /* A relay leaves indices for the owner to check, but an owner's replies must be valid. */
     for (struct buffer_queue staged; (staged = take_staged(engine.contexts)).first; relayed = false)
         for (; (batch = buffer_queue_pop(&staged)); buffer_put(batch))
             if (((const struct batch_header *)batch->data)->kind == BATCH_DIRECT)

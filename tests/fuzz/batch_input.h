@@ -55,21 +55,22 @@ static inline uint64_t input_number(struct fuzz_input *input)
     return number;
 }
 
-/* What a target knows of its decoder's runs. */
+/* How a target generates runs for its decoder. */
 struct spelling {
     uint64_t (*key)(struct fuzz_input *input);
-    /* Unless NULL, may spell the run's one record and set its shape. If so it returns true. */
+    /* Unless NULL, may generate the run's one record and fill in the run; it returns true if it
+     * did. */
     bool (*record)(struct fuzz_input *input, struct run *run, unsigned char *out, size_t room);
 };
 
-static inline size_t generate_runs(struct fuzz_input *input, struct spelling spelling,
+static inline size_t generate_runs(struct fuzz_input *input, struct spelling generator,
                                    unsigned char *out, size_t room)
 {
     size_t size = 0;
     while (input->next < input->end) {
-        struct run run = {.key = spelling.key(input)};
-        if (spelling.record && room - size > sizeof run &&
-            spelling.record(input, &run, out + size + sizeof run, room - size - sizeof run)) {
+        struct run run = {.key = generator.key(input)};
+        if (generator.record && room - size > sizeof run &&
+            generator.record(input, &run, out + size + sizeof run, room - size - sizeof run)) {
             memcpy(out + size, &run, sizeof run);
             size += sizeof run + run.size;
             continue;
@@ -88,11 +89,11 @@ static inline size_t generate_runs(struct fuzz_input *input, struct spelling spe
     return size;
 }
 
-/* If the first byte is odd, the rest is the batch. Few such batches add up, so otherwise it spells
- * out runs that do, and the first byte may cut their end off. The result comes from malloc and has
- * no slack, so that the sanitizer sees a read past it. */
+/* If the first byte is odd, the rest is the batch. Few such batches are well formed, so otherwise
+ * the input drives a generator of well-formed runs, and the first byte may truncate them. The
+ * result comes from malloc and has no slack, so that the sanitizer sees a read past it. */
 static inline struct buffer *input_batch(struct fuzz_input *input, size_t header_size,
-                                         struct spelling spelling)
+                                         struct spelling generator)
 {
     static unsigned char runs[MESSAGE_MAX];
     unsigned form = input_byte(input);
@@ -101,7 +102,7 @@ static inline struct buffer *input_batch(struct fuzz_input *input, size_t header
         size = size_min((size_t)(input->end - input->next), room);
         memcpy(runs, input->next, size);
     } else {
-        size = generate_runs(input, spelling, runs, room);
+        size = generate_runs(input, generator, runs, room);
         size -= form < 224 ? 0 : size_min(size, form - 223);
     }
     struct buffer *batch = calloc(1, sizeof *batch + header_size + size);

@@ -1,7 +1,7 @@
 /* Writing batches, and reading them back, whole or damaged. */
 #include "batch/batch.h"
 
-#include "unit.h"
+#include "harness/unit.h"
 
 #define HEADER 16
 #define CAPACITY 1024

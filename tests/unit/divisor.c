@@ -1,7 +1,7 @@
 /* Division by multiplication, against the processor's. */
 #include "base/divisor.h"
 
-#include "unit.h"
+#include "harness/unit.h"
 
 static uint64_t seed = 1;
 

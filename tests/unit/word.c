@@ -3,9 +3,10 @@
 
 #include <stdalign.h>
 
-#include "unit.h"
+#include "harness/unit.h"
 
 #define GUARD UINT64_C(0xa5a5a5a5a5a5a5a5)
+#define THREADS 4
 #define ROUNDS 20000
 
 /* Each model takes and gives bits. Sums go through SUM, where overflow is defined. */
@@ -152,20 +153,20 @@ static struct {
     double sum;
 } shared;
 
-static void *contend(void *number)
+static void contend(int thread, void *unused)
 {
+    (void)unused;
     for (uint64_t round = 0; round < ROUNDS; round++) {
         word_apply_atomic(&shared.count, PEAL_UINT32, PEAL_INC, 0, 0);
         word_apply_atomic(&shared.sum, PEAL_DOUBLE, PEAL_ADD, (union word){.f64 = 1}.bits, 0);
         word_apply_atomic(&shared.greatest, PEAL_INT64, PEAL_MAX,
-                          round * THREADS + (uintptr_t)number, 0);
+                          round * THREADS + (unsigned)thread, 0);
     }
-    return NULL;
 }
 
 TEST(threads_lose_no_update)
 {
-    run_threads(contend);
+    run_threads(THREADS, contend, NULL);
     assert_int_equal(shared.count, THREADS * ROUNDS);
     assert_int_equal((uint64_t)shared.sum, THREADS * ROUNDS);
     assert_int_equal(shared.greatest, THREADS * ROUNDS - 1);

@@ -87,7 +87,9 @@ static NOINLINE void route_fop(habu_mem_t return_memory, int64_t return_index, i
     uint64_t key = key_with_reply(key_for(op, memory), return_memory, reply.pe);
     if (UNLIKELY(!stage_quickly(context, key, target.pe, target.index, reply.index, payload,
                                 SIZE_OF_OPEN_RUN)))
-        issue_slowly("habu_fop", context, (struct request){op, true, target, reply, payload, 0});
+        issue_slowly(
+            "habu_fop", context,
+            (struct request){op, .replies = true, target, reply, payload, .payload_size = 0});
 }
 
 void habu_fop(habu_mem_t return_memory, int64_t return_index, int return_pe, habu_mem_t memory,
@@ -133,6 +135,6 @@ void habu_barrier(int context)
 int64_t habu_poll(int context)
 {
     require_context(__func__, context);
-    return context_poll(__func__, context) !=
-           PEAL_OK; /* inside a handler, the context is not idle */
+    /* In a handler the poll fails, and 1 is right: the context is not idle. */
+    return context_poll(__func__, context) != PEAL_OK;
 }

@@ -1,4 +1,4 @@
-/* habu.h: starting, registering, and queries. HABU's handles are the engine's ids. */
+/* habu.h: starting, registering, and queries. HABU's handles are aggregation's one-byte ids. */
 #include <habu.h>
 #include <inttypes.h>
 
@@ -119,8 +119,9 @@ static habu_op_t add_handler(const char *routine, struct handler handler, int pa
                   PEAL_MAX_PAYLOAD);
     unsigned id = user_op_next_id();
     handlers[id] = handler;
-    struct user_op operation = {0, handler.op ? REPLIES_NEVER : REPLIES_ALWAYS,
-                                (size_t)payload_size, handler.op ? call_op : call_fop,
+    struct user_op operation = {.replies = handler.op ? REPLIES_NEVER : REPLIES_ALWAYS,
+                                (size_t)payload_size,
+                                handler.op ? call_op : call_fop,
                                 &handlers[id]};
     struct setup_call call = {.routine = routine};
     peal_status status = user_op_add(&call, operation, &id);
@@ -129,12 +130,14 @@ static habu_op_t add_handler(const char *routine, struct handler handler, int pa
 
 habu_op_t habu_register_op(op_handler *handler, int payload_size, void *local_args)
 {
-    return add_handler(__func__, (struct handler){handler, NULL, local_args}, payload_size);
+    return add_handler(__func__, (struct handler){.op = handler, .local_args = local_args},
+                       payload_size);
 }
 
 habu_op_t habu_register_fop(fop_handler *handler, int payload_size, void *local_args)
 {
-    return add_handler(__func__, (struct handler){NULL, handler, local_args}, payload_size);
+    return add_handler(__func__, (struct handler){.fop = handler, .local_args = local_args},
+                       payload_size);
 }
 
 static void remove_handler(const char *routine, habu_op_t op)

@@ -6,7 +6,7 @@
 #include "base/options.h"
 #include "job/job.h"
 
-/* A status cannot say which PEs differ, or in what. */
+/* A status cannot say which PEs differ, or in what, so PE 0 logs it. */
 static peal_status report_mismatch(const struct setup_call *call, peal_status status)
 {
     if (call->mismatch.length && topology()->pe == 0)
@@ -24,16 +24,16 @@ OPTIONS_END_WITH(peal_array_options, item_size);
 
 static peal_status describe(struct array *array, const peal_array_options *given)
 {
-    peal_array_options own, *options = &own;
-    if (!given || !options_read(&own, sizeof own, given) || (unsigned)options->type > PEAL_FLOAT ||
-        (unsigned)options->distribution > PEAL_CYCLIC)
+    peal_array_options options;
+    if (!given || !options_read(&options, sizeof options, given) ||
+        (unsigned)options.type > PEAL_FLOAT || (unsigned)options.distribution > PEAL_CYCLIC)
         return PEAL_ERR_ARGUMENT;
-    array->type = options->type;
-    array->distribution = options->distribution;
-    array->item_size = options->type == PEAL_BYTES ? options->item_size : word_size(options->type);
-    if (options->item_size && options->item_size != array->item_size)
+    array->type = options.type;
+    array->distribution = options.distribution;
+    array->item_size = options.type == PEAL_BYTES ? options.item_size : word_size(options.type);
+    if (options.item_size && options.item_size != array->item_size)
         return PEAL_ERR_ARGUMENT;
-    if (options->type != PEAL_BYTES && (uintptr_t)array->base % array->item_size)
+    if (options.type != PEAL_BYTES && (uintptr_t)array->base % array->item_size)
         return PEAL_ERR_ALIGNMENT;
     return array->count == COUNT_UNKNOWN ? PEAL_ERR_OVERFLOW : PEAL_OK;
 }
@@ -99,7 +99,7 @@ peal_status peal_handler_unregister(peal_handler handler)
                            user_op_remove(&call, operation_id(handler), COMPLETE_OPERATIONS));
 }
 
-/* A registered array also shows that the job is running. */
+/* If the array is registered, the job must be running. */
 ALWAYS_INLINE bool is_registered(peal_place place)
 {
     return array_id(place.array) != NO_ID;

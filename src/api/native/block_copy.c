@@ -14,7 +14,7 @@ static peal_status check_global_block(int context, struct request request, uint6
         return PEAL_ERR_OVERFLOW;
     if (first > UINT64_MAX - count)
         return PEAL_ERR_RANGE;
-    /* Whatever the distribution, the last few hold the highest index on each PE. */
+    /* In either distribution, it is enough to check the last n_pes indices. */
     for (uint64_t back = 1; back <= size_min(count, (size_t)topology()->n_pes); back++)
         if (!global_exists(array, first + count - back))
             return PEAL_ERR_RANGE;

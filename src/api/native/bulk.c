@@ -1,5 +1,5 @@
 /* peal.h: one aggregated operation on many elements. Each call checks them all before it issues
- * any, then takes the cheapest way that their number allows. */
+ * any. */
 #include "aggregate/bulk.h"
 #include "aggregate/distribution.h"
 #include "base/options.h"
@@ -65,7 +65,8 @@ peal_status peal_fetch_many(int context, peal_array array, const uint64_t *indic
                  &results);
 }
 
-/* peal/typed.h. A compare-swap takes two values, so the forms with one refuse it. */
+/* The functions behind peal/typed.h. Those that take one value refuse a compare-swap, which needs
+ * two. */
 
 peal_status peal_typed_scatter(int context, peal_array array, peal_op op, const void *indices,
                                peal_type index_type, const void *row_starts,
