@@ -41,8 +41,8 @@ static void lay_out_grid(int n_contexts)
     engine.pes = divisor_of((uint64_t)topology()->n_pes);
     engine.column_bits = bits;
     engine.column_mask = (1U << bits) - 1;
-    engine.relay_links = bits ? 1U << bits : 0;
-    engine.n_hops = engine.relay_links + ((n_endpoints - 1) >> bits) + 1;
+    engine.relay_hops = bits ? 1U << bits : 0;
+    engine.n_hops = engine.relay_hops + ((n_endpoints - 1) >> bits) + 1;
     engine.buffer_bits = two_hops ? 0 : (uint32_t)__builtin_ctz(BUFFERS_PER_HOP);
     engine.buffer_mask = (1U << engine.buffer_bits) - 1;
     /* With many next hops, each needs fewer batches in flight to keep the job busy. */
@@ -52,11 +52,11 @@ static void lay_out_grid(int n_contexts)
 
 static uint32_t endpoint_of_hop(const struct context *context, uint32_t hop)
 {
-    if (hop >= engine.relay_links)
-        return (hop - engine.relay_links) << engine.column_bits | context->column;
+    if (hop >= engine.relay_hops)
+        return (hop - engine.relay_hops) << engine.column_bits | context->column;
     /* If the last row is too short to have this column, the row before it relays. */
     uint32_t endpoint = context->endpoint - context->column + hop;
-    return endpoint < engine.n_endpoints ? endpoint : endpoint - engine.relay_links;
+    return endpoint < engine.n_endpoints ? endpoint : endpoint - engine.relay_hops;
 }
 
 void contexts_create(int count)

@@ -94,7 +94,7 @@ struct engine {
     uint64_t simple_pes; /* the job's size if routing is simple, otherwise 0 */
     int n_contexts;
     struct context *contexts; /* NULL until aggregation starts */
-    uint32_t n_endpoints, n_hops, relay_links;
+    uint32_t n_endpoints, n_hops, relay_hops;
     uint32_t column_bits, column_mask;
     uint32_t buffer_bits, buffer_mask; /* select one of a hop's send buffers */
     uint32_t credits_per_hop;

@@ -61,9 +61,9 @@ void array_distribute(const char *routine, struct array *array)
     }
     array->counts = must_calloc((size_t)topology()->n_pes, sizeof *array->counts);
     struct collective gather;
-    collective_gather_start(&gather, routine, team_world(), array->counts, &array->count,
-                            sizeof array->count);
-    schedule_end(&gather);
+    coll_allgather_start(&gather, routine, team_world(), array->counts, &array->count,
+                         sizeof array->count);
+    schedule_wait(&gather);
     if (array->distribution == PEAL_BLOCK)
         index_blocks(array);
     else

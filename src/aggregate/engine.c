@@ -22,7 +22,7 @@ static COLD void describe_mismatch(struct setup_call *call, struct checked_argum
     uint64_t me = (uint64_t)topology()->pe;
     uint64_t pes[] = {argument.value == all.min ? me : UINT64_MAX,
                       argument.value == all.max ? me : UINT64_MAX};
-    collective_least(call->routine, pes, COUNT_OF(pes));
+    coll_allreduce_min(call->routine, pes, COUNT_OF(pes));
     text_add(&call->mismatch,
              "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64,
              argument.name, (int64_t)all.min, pes[0], (int64_t)all.max, pes[1]);
@@ -137,7 +137,7 @@ peal_status engine_set_contexts(struct setup_call *call, int count)
     contexts_create(count);
     contexts_release_all();
     arrays_assign_owners(routine);
-    collective_barrier(routine, team_world());
+    coll_barrier(routine, team_world());
     return PEAL_OK;
 }
 

@@ -114,7 +114,7 @@ static void spend_credits(struct context *context, struct next_hop *hop)
 void flow_send(struct context *context, struct send_buffer *sendbuf, uint16_t depth)
 {
     uint32_t hop = (uint32_t)(sendbuf - context->send_buffers) >> engine.buffer_bits;
-    bool direct = hop >= engine.relay_links;
+    bool direct = hop >= engine.relay_hops;
     struct buffer *batch = batch_finish(&sendbuf->writer);
     sendbuf->bound = 0;
     if (stats_enabled())

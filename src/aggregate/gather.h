@@ -27,7 +27,7 @@ struct gather {
     struct scratch scratch; /* given back at its end */
 };
 
-static inline uint64_t gather_ticket(uint32_t gather, uint32_t slot)
+static inline uint64_t gather_slot_id(uint32_t gather, uint32_t slot)
 {
     return (uint64_t)gather << 32 | slot;
 }

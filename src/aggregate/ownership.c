@@ -124,7 +124,7 @@ void arrays_assign_owners(const char *routine)
         uint64_t stays[NO_ID];
         for (unsigned id = 0; id < NO_ID; id++)
             stays[id] = may_stay_divided(&arrays[id]);
-        collective_least(routine, stays, NO_ID);
+        coll_allreduce_min(routine, stays, NO_ID);
         changed = false;
         for (unsigned id = 0; id < NO_ID; id++) {
             if (!stays[id]) {

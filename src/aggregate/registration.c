@@ -50,10 +50,10 @@ peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
     array.handle = new_handle(*id);
     arrays[*id] = array;
     exclusion_add_range(call->routine, *id, array.base, array.type == PEAL_BYTES ? 0 : array.extent,
-                        collective_least);
+                        coll_allreduce_min);
     arrays_assign_owners(call->routine);
     /* No record may name the array before every PE knows it. */
-    collective_barrier(call->routine, team_world());
+    coll_barrier(call->routine, team_world());
     return PEAL_OK;
 }
 
@@ -82,7 +82,7 @@ peal_status user_op_add(struct setup_call *call, struct user_op operation, unsig
         return status;
     operation.handle = new_handle(*id);
     user_ops[*id] = operation;
-    collective_barrier(call->routine, team_world());
+    coll_barrier(call->routine, team_world());
     return PEAL_OK;
 }
 

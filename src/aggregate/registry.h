@@ -73,7 +73,7 @@ static inline unsigned array_id(peal_array handle)
     return handle && arrays[handle & NO_ID].handle == handle ? handle & NO_ID : NO_ID;
 }
 
-static inline unsigned operation_id(peal_handler handle)
+static inline unsigned user_op_id(peal_handler handle)
 {
     return handle && user_ops[handle & NO_ID].handle == handle ? handle & NO_ID : NO_ID;
 }

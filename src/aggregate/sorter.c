@@ -52,7 +52,7 @@ static void send_chunk(struct sorter *self, size_t bin)
     struct format format = self->bins.format;
     struct packed_header header = {
         .shared = format.shared,
-        .slot_id = gather_ticket(self->gather, self->first_slots[bin]),
+        .slot_id = gather_slot_id(self->gather, self->first_slots[bin]),
         .origin = input->context->endpoint,
         .count = (uint16_t)cursor_count(self->bins.cursors[bin], self->capacity),
         .op = format.op,

@@ -53,7 +53,7 @@ ALWAYS_INLINE struct send_buffer *send_buffer_to(const struct context *context, 
 {
     uint32_t hop = is_relayed(context, endpoint)
                        ? endpoint & engine.column_mask
-                       : engine.relay_links + (endpoint >> engine.column_bits);
+                       : engine.relay_hops + (endpoint >> engine.column_bits);
     return &context->send_buffers[hop << engine.buffer_bits | (key_hash(key) & engine.buffer_mask)];
 }
 

@@ -221,8 +221,8 @@ static uint64_t join_wave(const struct detector *self)
     if (!self->is_barrier || wave->joined == engine.n_contexts) {
         struct reduction sum = reduction_of(REDUCE_U64, REDUCE_SUM);
         wave->under_way = true;
-        collective_reduce_start(&wave->sum, self->routine, wave->team, wave->totals, wave->sums,
-                                N_SUMS, &sum);
+        coll_allreduce_start(&wave->sum, self->routine, wave->team, wave->totals, wave->sums,
+                             N_SUMS, &sum);
     }
     lock_release(&wave->lock);
     return finished;

@@ -91,7 +91,7 @@ void bulk_issue_unsorted(struct input *input)
         if (results.memory) {
             struct gather gather = {(uint32_t)count, (uint32_t)count, size,
                                     .values = results.memory + input->first * size};
-            reply_index = gather_ticket(gather_open(context, gather), 0);
+            reply_index = gather_slot_id(gather_open(context, gather), 0);
         }
         uint64_t places[STRIP_LENGTH]; /* the endpoint, then 32 bits of offset */
         size_t grouped = self.share <= UINT32_MAX ? count / GROUP * GROUP : 0;

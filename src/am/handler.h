@@ -26,9 +26,7 @@ struct am_client {
 };
 
 struct am_thread {
-    union {
-        unsigned disabled, holds;
-    };                      /* while above 0, this thread runs no handlers */
+    unsigned disabled;      /* while above 0, this thread runs no handlers */
     struct am_token *token; /* of the handler that it is running */
     struct am_local_pe *last_sender;
 };

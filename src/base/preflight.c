@@ -9,7 +9,7 @@
 #include "base/resources.h"
 #include "base/text.h"
 
-void resources_require_descriptors(size_t count, const char *purpose)
+void preflight_descriptors(size_t count, const char *purpose)
 {
     int taken[32];
     count = size_min(count, COUNT_OF(taken));
@@ -21,7 +21,7 @@ void resources_require_descriptors(size_t count, const char *purpose)
         close(taken[--count]);
 }
 
-void resources_require_addresses(size_t size, const char *purpose)
+void preflight_addresses(size_t size, const char *purpose)
 {
     void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (room == MAP_FAILED)

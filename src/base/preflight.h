@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 /* `count` is at most 32. */
-void resources_require_descriptors(size_t count, const char *purpose);
-void resources_require_addresses(size_t size, const char *purpose);
+void preflight_descriptors(size_t count, const char *purpose);
+void preflight_addresses(size_t size, const char *purpose);
 
 #endif

@@ -6,8 +6,6 @@
 #include <stddef.h>
 #include <sys/resource.h>
 
-#include "base/preflight.h"
-
 /* getrlimit, for an RLIMIT_ constant. */
 struct rlimit resources_limit(unsigned resource);
 

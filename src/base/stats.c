@@ -71,7 +71,7 @@ static void count_traffic(struct traffic *traffic, uint64_t count, uint64_t byte
     INCREASE(traffic->bytes, bytes);
 }
 
-void stats_use_ledger(struct shared_stats *shared)
+void stats_use_shared(struct shared_stats *shared)
 {
     stats.shared = shared;
 }
@@ -161,7 +161,7 @@ static void add_routine(struct stats_waits *waits, const struct stats_routine *r
     }
 }
 
-void add_thread(const struct thread_stats *thread, int columns, struct stats_sums *sums)
+static void add_thread(const struct thread_stats *thread, int columns, struct stats_sums *sums)
 {
     add_words(&sums->totals, &thread->totals, sizeof sums->totals);
     add_words(sums->row, thread->row, (size_t)columns * sizeof *sums->row);
@@ -187,7 +187,7 @@ static void clamp_negative(void *sums, size_t size)
         *sum = *sum > INT64_MAX ? 0 : *sum;
 }
 
-void finish_sums(int columns, struct stats_sums *sums)
+static void finish_sums(int columns, struct stats_sums *sums)
 {
     clamp_negative(&sums->totals, sizeof sums->totals);
     clamp_negative(sums->row, (size_t)columns * sizeof *sums->row);
@@ -212,7 +212,7 @@ void shared_stats_sum(const struct shared_stats *shared, int columns, struct sta
     finish_sums(columns, sums);
 }
 
-bool stats_has_ledger(void)
+bool stats_are_shared(void)
 {
     return stats.shared != NULL;
 }

@@ -105,7 +105,7 @@ struct shared_stats {
 };
 
 /* Call before stats_start. `shared` may be NULL. */
-void stats_use_ledger(struct shared_stats *shared);
+void stats_use_shared(struct shared_stats *shared);
 
 /* For pealrun: stats_collect on another process's counts, which it does not trust. */
 void shared_stats_sum(const struct shared_stats *shared, int columns, struct stats_sums *sums);
@@ -158,7 +158,7 @@ static inline int stats_columns(int n_pes)
 void stats_collect(struct stats_sums *sums, bool may_block);
 
 /* Whether pealrun can read the counts. */
-bool stats_has_ledger(void);
+bool stats_are_shared(void);
 
 /* Tells pealrun that the report is no longer its to write, until the next stats_start. */
 void stats_settle(void);

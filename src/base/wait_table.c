@@ -91,7 +91,7 @@ void wait_table_open(int descriptor, int pe, int n_pes)
         return;
     take_table(descriptor, pe, true);
     if (size > tables)
-        stats_use_ledger(
+        stats_use_shared(
             map_part(descriptor, tables + (size_t)pe * SHARED_STATS_SIZE, SHARED_STATS_SIZE));
     close(descriptor);
 }

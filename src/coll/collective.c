@@ -6,23 +6,23 @@
 #include "coll/algorithms.h"
 #include "coll/shm_barrier.h"
 
-void collectives_open(void)
+void coll_open(void)
 {
     team_open_world();
     schedule_open();
     shm_barrier_open();
 }
 
-void collectives_close(void)
+void coll_close(void)
 {
     shm_barrier_close();
     schedule_close();
     team_close_world();
 }
 
-void collective_reduce_start(struct collective *collective, const char *routine, struct team *team,
-                             void *target, const void *source, size_t count,
-                             const struct reduction *reduction)
+void coll_allreduce_start(struct collective *collective, const char *routine, struct team *team,
+                          void *target, const void *source, size_t count,
+                          const struct reduction *reduction)
 {
     schedule_begin(collective, routine, team,
                    signature_of(COLLECTIVE_REDUCE, reduction->id, count));
@@ -50,9 +50,8 @@ void coll_user_reduce_start(struct collective *collective, const char *routine, 
     schedule_start(collective);
 }
 
-void collective_broadcast_start(struct collective *collective, const char *routine,
-                                struct team *team, int root, void *target, const void *source,
-                                size_t size, bool root_too)
+void coll_broadcast_start(struct collective *collective, const char *routine, struct team *team,
+                          int root, void *target, const void *source, size_t size, bool root_too)
 {
     schedule_begin(collective, routine, team,
                    signature_of(COLLECTIVE_BROADCAST, (uint64_t)root, size));
@@ -78,8 +77,8 @@ static void start_allgather(struct collective *collective, const char *routine, 
     schedule_start(collective);
 }
 
-void collective_gather_start(struct collective *collective, const char *routine, struct team *team,
-                             void *target, const void *source, size_t size)
+void coll_allgather_start(struct collective *collective, const char *routine, struct team *team,
+                          void *target, const void *source, size_t size)
 {
     start_allgather(collective, routine, team, COLLECTIVE_ALLGATHER, target, source,
                     (struct blocks){.total = size * (size_t)team->all.size, .each = size});
@@ -91,7 +90,7 @@ size_t *coll_allgatherv_offsets(const char *routine, struct team *team, size_t s
     struct collective sizes;
     start_allgather(&sizes, routine, team, COLLECTIVE_ALLGATHERV_SIZES, (char *)(offsets + 1),
                     &size, (struct blocks){.total = sizeof size * members, .each = sizeof size});
-    schedule_end(&sizes);
+    schedule_wait(&sizes);
     for (size_t rank = 1; rank <= members; rank++)
         if (__builtin_add_overflow(offsets[rank], offsets[rank - 1], &offsets[rank]))
             log_fatal("%s: the total count overflows", routine);
@@ -119,8 +118,8 @@ void coll_scan_start(struct collective *collective, const char *routine, struct 
     schedule_start(collective);
 }
 
-void collective_exchange_start(struct collective *collective, const char *routine,
-                               struct team *team, void *target, const void *source, size_t size)
+void coll_alltoall_start(struct collective *collective, const char *routine, struct team *team,
+                         void *target, const void *source, size_t size)
 {
     schedule_begin(collective, routine, team, signature_of(COLLECTIVE_ALLTOALL, 0, size));
     if (size)
@@ -138,9 +137,9 @@ void coll_alltoall_strided(const char *routine, struct team *team, void *target,
         strided_copy(out, source,
                      (struct strided){block, layout->count, block, layout->source_stride});
     struct collective collective;
-    collective_exchange_start(&collective, routine, team, in ? in : target, out ? out : source,
-                              size / (size_t)team->all.size);
-    schedule_end(&collective);
+    coll_alltoall_start(&collective, routine, team, in ? in : target, out ? out : source,
+                        size / (size_t)team->all.size);
+    schedule_wait(&collective);
     if (in)
         strided_copy(target, in,
                      (struct strided){block, layout->count, layout->target_stride, block});
@@ -156,7 +155,7 @@ static void allreduce_checked(const char *routine, struct team *team, uint64_t s
     collective.reduction = *reduction;
     hierarchy_allreduce(&collective, team, values, values, count * reduction->item_size);
     schedule_start(&collective);
-    schedule_end(&collective);
+    schedule_wait(&collective);
 }
 
 static void scheduled_barrier(const char *routine, struct team *team, uint64_t signature)
@@ -170,7 +169,7 @@ void coll_barrier_checked(const char *routine, uint64_t signature)
         scheduled_barrier(routine, team_world(), signature);
 }
 
-void collective_barrier(const char *routine, struct team *team)
+void coll_barrier(const char *routine, struct team *team)
 {
     if (team == team_world())
         coll_barrier_checked(routine, signature_of(COLLECTIVE_BARRIER, 0, 0));
@@ -178,7 +177,7 @@ void collective_barrier(const char *routine, struct team *team)
         scheduled_barrier(routine, team, signature_of(COLLECTIVE_BARRIER, 0, 0));
 }
 
-void collective_last_barrier(const char *routine)
+void coll_last_barrier(const char *routine)
 {
     scheduled_barrier(routine, team_world(), signature_of(COLLECTIVE_LAST_BARRIER, 0, 0));
 }
@@ -190,7 +189,7 @@ void coll_min_max(const char *routine, struct team *team, uint64_t signature,
     allreduce_checked(routine, team, signature, values, count, &min_max);
 }
 
-void collective_least(const char *routine, uint64_t *values, size_t count)
+void coll_allreduce_min(const char *routine, uint64_t *values, size_t count)
 {
     struct reduction min = reduction_of(REDUCE_U64, REDUCE_MIN);
     allreduce_checked(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, count), values,

@@ -10,13 +10,13 @@
 
 #define COLL_TO_ALL (-1) /* in place of a root */
 
-void collectives_open(void);
-void collectives_close(void);
+void coll_open(void);
+void coll_close(void);
 
 /* Every member gets the same bits. `target` is `source`, or does not overlap it. */
-void collective_reduce_start(struct collective *collective, const char *routine, struct team *team,
-                             void *target, const void *source, size_t count,
-                             const struct reduction *reduction);
+void coll_allreduce_start(struct collective *collective, const char *routine, struct team *team,
+                          void *target, const void *source, size_t count,
+                          const struct reduction *reduction);
 
 /* A reduction by the program's own function, in the order of the ranks, to `root` or COLL_TO_ALL.
  * It ends only if the caller runs the steps that schedule_program_step returns. */
@@ -25,13 +25,12 @@ void coll_user_reduce_start(struct collective *collective, const char *routine, 
                             size_t item_size);
 
 /* Every member but the root gets the root's `source`; with `root_too`, the root does as well. */
-void collective_broadcast_start(struct collective *collective, const char *routine,
-                                struct team *team, int root, void *target, const void *source,
-                                size_t size, bool root_too);
+void coll_broadcast_start(struct collective *collective, const char *routine, struct team *team,
+                          int root, void *target, const void *source, size_t size, bool root_too);
 
 /* Every member gets each member's `size` bytes, in the order of their ranks. */
-void collective_gather_start(struct collective *collective, const char *routine, struct team *team,
-                             void *target, const void *source, size_t size);
+void coll_allgather_start(struct collective *collective, const char *routine, struct team *team,
+                          void *target, const void *source, size_t size);
 
 /* An allgather whose members give different sizes has two calls. The first returns the offset of
  * each rank's block, and then the total size. The second frees that array. */
@@ -45,20 +44,20 @@ void coll_scan_start(struct collective *collective, const char *routine, struct 
                      const struct reduction *reduction, bool inclusive);
 
 /* Part j of member i's `source` becomes part i of member j's `target`; a part has `size` bytes. */
-void collective_exchange_start(struct collective *collective, const char *routine,
-                               struct team *team, void *target, const void *source, size_t size);
+void coll_alltoall_start(struct collective *collective, const char *routine, struct team *team,
+                         void *target, const void *source, size_t size);
 
 /* The same, where the layout covers all the parts, which have equal numbers of blocks. */
 void coll_alltoall_strided(const char *routine, struct team *team, void *target, const void *source,
                            const struct strided *layout);
 
-void collective_barrier(const char *routine, struct team *team);
+void coll_barrier(const char *routine, struct team *team);
 
 /* The world's barrier, as one step of a call with this signature, from signature_of. */
 void coll_barrier_checked(const char *routine, uint64_t signature);
 
 /* The barrier that ends the job. It matches no other call. */
-void collective_last_barrier(const char *routine);
+void coll_last_barrier(const char *routine);
 
 /* Replaces each value with the least `min` and the greatest `max` that any member gave. The job
  * ends if members give different signatures. */
@@ -66,7 +65,7 @@ void coll_min_max(const char *routine, struct team *team, uint64_t signature,
                   struct min_max *values, size_t count);
 
 /* Replaces each value with the least that any PE of the job gave. */
-void collective_least(const char *routine, uint64_t *values, size_t count);
+void coll_allreduce_min(const char *routine, uint64_t *values, size_t count);
 
 /* OLD */
 void collective_agree(const char *routine, struct team *team, enum collective_kind kind,

@@ -30,13 +30,13 @@ static THREAD_LOCAL char this_thread;
 void deferred_open(const char *routine, const struct deferred_hooks *hooks)
 {
     /* Other threads wait while we decide, so first make sure that every PE is here. */
-    collective_barrier(routine, team_world());
+    coll_barrier(routine, team_world());
     lock_acquire(&state.lock);
     atomic_store_explicit(&state.others, DECIDING, memory_order_release);
     uint64_t in_order =
         !state.has_several_callers && (!state.caller || state.caller == &this_thread);
     lock_release(&state.lock);
-    collective_least(routine, &in_order, 1);
+    coll_allreduce_min(routine, &in_order, 1);
     atomic_store_explicit(&state.hooks, hooks, memory_order_release);
     atomic_store_explicit(&state.others, in_order ? COMPLETE : DO_NOT_COMPLETE,
                           memory_order_release);

@@ -29,7 +29,7 @@ void deferred_note_freed(const void *start, size_t size);
 
 /* The first step of each blocking collective call of the program's. Returns `team`, which may be
  * NULL. */
-static inline struct team *collective_begin(const char *routine, struct team *team)
+static inline struct team *deferred_before_collective(const char *routine, struct team *team)
 {
     if (team && team->all.size == topology()->n_pes)
         deferred_complete(routine, team, BEFORE_COLLECTIVE);

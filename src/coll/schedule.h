@@ -47,7 +47,7 @@ struct step {
     bool replied; /* a receive that has sent a message back */
 };
 
-/* The caller's memory, which stays in place from schedule_begin to schedule_end. */
+/* The caller's memory, which stays in place from schedule_begin to schedule_wait. */
 struct collective {
     struct collective *next;
     const char *routine;
@@ -99,7 +99,7 @@ bool schedule_release(struct collective *collective);
 bool schedule_test(struct collective *collective);
 
 /* Waits until schedule_release succeeds. */
-void schedule_end(struct collective *collective);
+void schedule_wait(struct collective *collective);
 
 /* A wait_describer, with a collective as its subject. */
 void schedule_explain(const void *collective, struct wait_description *description);

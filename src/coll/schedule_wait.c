@@ -9,7 +9,7 @@ static struct wait wait_for(const struct collective *collective)
     return wait_begin_described(collective->routine, WAIT_ON_PEER, schedule_explain, collective);
 }
 
-void schedule_end(struct collective *collective)
+void schedule_wait(struct collective *collective)
 {
     struct wait wait = wait_for(collective);
     while (!schedule_release(collective))

@@ -68,7 +68,7 @@ static void add_arguments(struct text *text, enum collective_kind kind, uint64_t
         break;
     case COLLECTIVE_SPLIT:
         text_add(text, "start %" PRIu64 ", stride %" PRId64 ", size %" PRIu64,
-                 large >> CALL_SMALL_BITS,
+                 large >> SIGNATURE_SMALL_BITS,
                  (int64_t)(((large & SIGNATURE_SMALL_MASK) ^ sign) - sign), small);
         break;
     case COLLECTIVE_SPLIT_2D:
@@ -94,7 +94,7 @@ void signature_describe(struct text *text, struct named_signature call)
         kind >= COLLECTIVE_SET_UP)
         return;
     text_add(text, " (");
-    add_arguments(text, kind, arguments & SIGNATURE_SMALL_MASK, arguments >> CALL_SMALL_BITS);
+    add_arguments(text, kind, arguments & SIGNATURE_SMALL_MASK, arguments >> SIGNATURE_SMALL_BITS);
     text_add(text, ")");
 }
 

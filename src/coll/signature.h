@@ -28,16 +28,16 @@ enum collective_kind {
 };
 
 #define SIGNATURE_KIND_BITS 5
-#define CALL_SMALL_BITS 19
-#define SIGNATURE_SMALL_MASK ((UINT64_C(1) << CALL_SMALL_BITS) - 1)
-#define SIGNATURE_LARGE_MAX (UINT64_MAX >> (SIGNATURE_KIND_BITS + CALL_SMALL_BITS))
+#define SIGNATURE_SMALL_BITS 19
+#define SIGNATURE_SMALL_MASK ((UINT64_C(1) << SIGNATURE_SMALL_BITS) - 1)
+#define SIGNATURE_LARGE_MAX (UINT64_MAX >> (SIGNATURE_KIND_BITS + SIGNATURE_SMALL_BITS))
 #define SIGNATURE_ROUTINE_BITS 24
 
 /* `small` is truncated, and `large` saturates. */
 static inline uint64_t signature_of(enum collective_kind kind, uint64_t small, uint64_t large)
 {
-    uint64_t arguments =
-        size_min(large, SIGNATURE_LARGE_MAX) << CALL_SMALL_BITS | (small & SIGNATURE_SMALL_MASK);
+    uint64_t arguments = size_min(large, SIGNATURE_LARGE_MAX) << SIGNATURE_SMALL_BITS |
+                         (small & SIGNATURE_SMALL_MASK);
     return arguments << SIGNATURE_KIND_BITS | kind;
 }
 

@@ -90,8 +90,8 @@ static uint64_t identity_by_variables(uint64_t hash)
 static void broadcast_from_pe0(const char *routine, void *data, size_t size)
 {
     struct collective collective;
-    collective_broadcast_start(&collective, routine, team_world(), 0, data, data, size, false);
-    schedule_end(&collective);
+    coll_broadcast_start(&collective, routine, team_world(), 0, data, data, size, false);
+    schedule_wait(&collective);
 }
 
 static void add_variable(struct text *text, int pe, const struct symbol *variable)
@@ -143,7 +143,7 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
     };
     uint64_t lowest_pe[] = {[DIFFERS] = difference.length ? me : UINT64_MAX,
                             [UNCOMPARABLE] = other && stripped ? me : UINT64_MAX};
-    collective_least(routine, lowest_pe, COUNT_OF(lowest_pe));
+    coll_allreduce_min(routine, lowest_pe, COUNT_OF(lowest_pe));
     if (lowest_pe[DIFFERS] == me)
         log_fatal("%s: PE %d runs %s and PE 0 runs %.103s, whose global variables do not match: %s",
                   routine, topology()->pe, mine.name, first.name, difference.chars);
@@ -153,7 +153,7 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
                  topology()->pe, mine.name, first.name);
     free(variables);
     free(theirs);
-    collective_barrier(routine, team_world());
+    coll_barrier(routine, team_world());
 }
 
 void executable_check(const char *routine)
@@ -176,7 +176,7 @@ void executable_check(const char *routine)
         if (topology()->pe == 0)
             log_fatal("%s: PEAL_CHECK is on for PE %" PRIu64 " and off for PE %" PRIu64, routine,
                       all[CHECKED_PES].min, all[UNCHECKED_PES].min);
-        collective_barrier(routine, team_world()); /* until PE 0 has ended the job */
+        coll_barrier(routine, team_world()); /* until PE 0 has ended the job */
     }
     if (all[IDENTITY].min != all[IDENTITY].max)
         compare_programs(routine, own);

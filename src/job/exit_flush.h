@@ -5,8 +5,6 @@
 #include <stdbool.h>
 
 #include "base/exit.h"
-#include "progress/progress.h"
-#define farewell_note_idle progress_note_idle
 
 void exit_flush_open(void);
 

@@ -188,7 +188,7 @@ struct request {
 /* Agrees on a block, and grows the heap to hold it. Completes this PE's operations first. */
 static peal_status make_room(const char *routine, struct request request)
 {
-    collective_begin(routine, team_world());
+    deferred_before_collective(routine, team_world());
     rma_quiet(routine);
     size_t others = heap.in_use - (request.old_size ? request.old_size - GAP : 0);
     heap.was_too_large = request.size > heap.limit || request.offset + request.size > heap.limit ||
@@ -218,7 +218,7 @@ static peal_status make_room(const char *routine, struct request request)
 static void await_all_pes(const char *routine)
 {
     rma_quiet(routine);
-    collective_barrier(routine, team_world());
+    coll_barrier(routine, team_world());
 }
 
 peal_status heap_alloc(const char *routine, size_t size, size_t alignment, bool zeroed,
@@ -272,7 +272,7 @@ peal_status heap_free(const char *routine, void *memory)
     size_t offset = offset_of(memory);
     if (!live_size(offset))
         return PEAL_ERR_ADDRESS;
-    collective_begin(routine, team_world());
+    deferred_before_collective(routine, team_world());
     rma_quiet(routine);
     coll_barrier_checked(routine, signature_of(COLLECTIVE_FREE, 0, offset));
     deferred_note_freed(memory, live_size(offset));

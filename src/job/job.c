@@ -36,7 +36,7 @@
 #include "rma/zero_copy.h"
 #include "transport/local.h"
 
-#define MAX_PES (1 << CALL_SMALL_BITS) /* a collective's signature must hold the root */
+#define MAX_PES (1 << SIGNATURE_SMALL_BITS) /* a collective's signature must hold the root */
 
 static struct {
     pthread_mutex_t lock;
@@ -106,7 +106,7 @@ static void leave_job(const char *routine)
                   "region while the operation was in flight, or before",
                   routine, pe);
     peer_state_finalize(is_exiting());
-    collective_last_barrier(routine);
+    coll_last_barrier(routine);
     if (!atomic_load_explicit(&job.abandons_collectives, memory_order_relaxed))
         schedules_check_leftovers(routine);
     report_write();
@@ -209,7 +209,7 @@ static peal_status open_job(void)
     globals_open();
     regions_open();
     exclusion_open();
-    collectives_open();
+    coll_open();
     remote_open();
     transfers_open();
     exit_flush_open();
@@ -250,7 +250,7 @@ static void close_job(const char *routine)
     waits_close();
     transfers_close();
     remote_close();
-    collectives_close();
+    coll_close();
     exclusion_close();
     regions_close();
     globals_close();
@@ -322,7 +322,7 @@ void job_at_stop(void (*release)(void))
 void job_barrier(const char *routine)
 {
     rma_quiet(routine);
-    collective_barrier(routine, team_world());
+    coll_barrier(routine, team_world());
 }
 
 void job_exit(const char *routine, int status)

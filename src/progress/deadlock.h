@@ -36,6 +36,4 @@ bool deadlock_poll(struct stalled_wait *wait, const struct wait_description *des
  * ends if every other PE is exiting, and nothing could still happen on any. */
 void deadlock_note_polling(const struct wait_description *description);
 
-#include "progress/legacy.h"
-
 #endif

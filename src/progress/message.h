@@ -55,6 +55,4 @@ static inline void message_show_order(void)
 extern HIDDEN atomic_bool message_network_is_open;
 extern HIDDEN THREAD_LOCAL bool message_network_closed_here; /* by this thread */
 
-#include "progress/legacy.h"
-
 #endif

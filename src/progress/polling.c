@@ -209,8 +209,7 @@ static int end_sample(struct sampler *sampler, int max_stride, const struct wait
         sampler->stride = 1;
     else if (gap < MILLISECOND)
         sampler->stride = sampler->stride < max_stride / 2 ? 2 * sampler->stride + 1 : max_stride;
-    bool is_urgent =
-        atomic_load_explicit(&exit_is_near, memory_order_relaxed) || legacy_exit_is_near();
+    bool is_urgent = atomic_load_explicit(&exit_is_near, memory_order_relaxed);
     if (self->n_timed && now - self->start.at >= (is_urgent ? LAST_INTERVAL : INTERVAL))
         end_interval(now, wait);
     return sampler->stride - 1;

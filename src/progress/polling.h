@@ -49,7 +49,4 @@ void polling_end_fetch(int pe, struct location source, const void *value, size_t
 /* Another PE is about to end the job, so an idle loop must reach the sources' on_idle soon. */
 void polling_expect_exit(void);
 
-uint64_t polling_read(const char *routine, const uint64_t *word);
-#define polling_test(routine, waiter) polling_for(legacy_wait(waiter))
-
 #endif

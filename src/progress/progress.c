@@ -24,7 +24,7 @@ static struct {
 
 static struct progress_thread shm_thread, network_thread;
 
-__attribute__((weak)) THREAD_LOCAL bool job_in_handler;
+THREAD_LOCAL bool progress_thread_in_handler;
 
 /* The source's bit. The first call gives it a slot for good. */
 static unsigned bit_of(const struct progress_source *source)
@@ -162,7 +162,6 @@ void progress_before_sleep(void)
 
 void progress_open(void)
 {
-    legacy_open();
     shm_transport.open(deliver);
 }
 
@@ -177,8 +176,8 @@ static void require_room_for_network(void)
         pthread_attr_getstacksize(&defaults, &stack);
         pthread_attr_destroy(&defaults);
     }
-    resources_require_descriptors(24, purpose);
-    resources_require_addresses(stack + ((size_t)64 << 20), purpose);
+    preflight_descriptors(24, purpose);
+    preflight_addresses(stack + ((size_t)64 << 20), purpose);
 }
 
 void progress_connect(void)

@@ -46,17 +46,17 @@ bool progress_poll(bool may_block);
 /* Calls each source's on_idle. A WAIT_ON_PEER wait and an idle polling loop do so by themselves. */
 void progress_note_idle(void);
 
-extern HIDDEN THREAD_LOCAL bool job_in_handler;
+extern HIDDEN THREAD_LOCAL bool progress_thread_in_handler;
 
 /* Whether this thread is running the program's handlers. It must then neither wait nor run more. */
 static inline bool progress_in_handler(void)
 {
-    return job_in_handler;
+    return progress_thread_in_handler;
 }
 
 static inline void progress_set_in_handler(bool in_handler)
 {
-    job_in_handler = in_handler;
+    progress_thread_in_handler = in_handler;
 }
 
 /* The collective steps of a start: open the transport on this host, then the one to other hosts.

@@ -133,6 +133,4 @@ void wait_publish_polling(const char *routine);
 /* How often this thread has slept in wait_poll. */
 long wait_count_sleeps(void);
 
-#include "progress/legacy_wait.h"
-
 #endif

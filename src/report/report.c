@@ -37,7 +37,7 @@ void report_open(void)
         log_fatal("PEAL_REPORT=%s is invalid: %s", text, problem);
     /* A launcher may pass a variable to some hosts and not to others. */
     uint64_t unwanted = !state.path;
-    collective_least("initialization", &unwanted, 1);
+    coll_allreduce_min("initialization", &unwanted, 1);
     if (unwanted)
         return;
     if (!state.started)
@@ -72,7 +72,7 @@ static void gather(struct stats_totals *totals, struct report_pe *pes, struct tr
     algorithm_reduce_runs(&tree, all, pes, sizeof *pes, 1);
     algorithm_reduce_runs(&tree, all, map, row_size, stats_pes_per_column(all->size));
     schedule_start(&tree);
-    schedule_end(&tree);
+    schedule_wait(&tree);
 }
 
 static void save(struct report report)
@@ -116,7 +116,7 @@ void report_write(void)
 /* The job may be ending because memory has run out, so a failed allocation is not an error here. */
 void report_write_early(void)
 {
-    if (stats_has_ledger() || !atomic_exchange_explicit(&state.is_due, false, memory_order_acquire))
+    if (stats_are_shared() || !atomic_exchange_explicit(&state.is_due, false, memory_order_acquire))
         return;
     size_t columns = (size_t)stats_columns(topology()->n_pes);
     struct stats_totals *totals = calloc(1, sizeof *totals);

@@ -25,9 +25,9 @@ typedef void exclusion_allreduce(const char *routine, uint64_t *values, size_t c
  * the range takes a claim. */
 void exclusion_add_range(const char *routine, unsigned slot, const void *start, size_t size,
                          exclusion_allreduce *allreduce_min);
-exclusion_allreduce collective_least;
+exclusion_allreduce coll_allreduce_min;
 #define exclusion_guard(routine, slot, start, size) \
-    exclusion_add_range(routine, slot, start, size, collective_least)
+    exclusion_add_range(routine, slot, start, size, coll_allreduce_min)
 void exclusion_unguard(unsigned slot);
 
 /* Begins a plain section, which must not wait or run the program's code. False if this PE is

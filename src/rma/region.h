@@ -37,6 +37,4 @@ bool region_find(region_id id, struct span *span);
 bool region_enter(int owner_pe, region_id id);
 void region_leave(int owner_pe, region_id id);
 
-#include "rma/target.h"
-
 #endif

@@ -56,7 +56,7 @@ struct ucx_peer *ucx_peer_of(int pe)
 
 static COLD void connect_to(struct ucx_peer *peer)
 {
-    resources_require_descriptors(1, "connect to a PE on another host");
+    preflight_descriptors(1, "connect to a PE on another host");
     size_t size;
     void *address = launch_get(peer->pe, topology_key("ucx").text, &size);
     char step[64];

@@ -2,6 +2,7 @@
 
 Compares examples/pagerank.c with a sequential PageRank, and checks how it refuses bad files.
 """
+
 import collections
 import gzip
 import math
@@ -32,7 +33,8 @@ def sequential_ranks(edges, rounds):
     for _ in range(rounds):
         spread = math.fsum(rank for vertex, rank in ranks.items() if not degrees[vertex]) / count
         ranks = {
-            vertex: 0.15 / count + 0.85 * (spread + math.fsum(ranks[s] / degrees[s] for s in sources))
+            vertex: 0.15 / count
+            + 0.85 * (spread + math.fsum(ranks[s] / degrees[s] for s in sources))
             for vertex, sources in sources_of.items()
         }
     return ranks

@@ -88,7 +88,7 @@ static uint64_t input_key(struct fuzz_input *input)
 static uint64_t input_slot_id(struct fuzz_input *input)
 {
     uint32_t gather = input_byte(input) % (COUNT_OF(gathers) + 1);
-    return gather_ticket(gather, (uint32_t)input_number(input));
+    return gather_slot_id(gather, (uint32_t)input_number(input));
 }
 
 /* Zeros give a valid run, so any one field can be the only fault. Returns the size of the payload,

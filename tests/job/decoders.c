@@ -4,7 +4,7 @@
 #include "aggregate/gather.h"
 #include "aggregate/packed.h"
 #include "aggregate/registry.h"
-#include "rma/region.h"
+#include "rma/target.h"
 
 #include <stddef.h>
 
@@ -42,7 +42,7 @@ static int start(void **state)
         peal_handler_register(count_call, 4, NULL, &new_handler))
         return -1;
     array = array_id(new_array);
-    handler = operation_id(new_handler);
+    handler = user_op_id(new_handler);
     return 0;
 }
 
@@ -304,13 +304,13 @@ static void results_that_were_not_asked_for(void **state)
                {gather + 1, 0, 8},       {UINT32_MAX, 0, 8},
                {gather, UINT32_MAX, 16}, {gather, UINT32_C(1) << 29, 8}};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        assert_false(accepts_results(gather_ticket(bad[i].gather, bad[i].slot), bad[i].size));
+        assert_false(accepts_results(gather_slot_id(bad[i].gather, bad[i].slot), bad[i].size));
     assert_memory_equal(slots, (uint64_t[4]){0}, sizeof slots);
 
-    assert_true(accepts_results(gather_ticket(gather, 1), 16));
-    assert_false(accepts_results(gather_ticket(gather, 0), 16)); /* only one is still awaited */
-    assert_true(accepts_results(gather_ticket(gather, 0), 8));
-    assert_false(accepts_results(gather_ticket(gather, 1), 8));
+    assert_true(accepts_results(gather_slot_id(gather, 1), 16));
+    assert_false(accepts_results(gather_slot_id(gather, 0), 16)); /* only one is still awaited */
+    assert_true(accepts_results(gather_slot_id(gather, 0), 8));
+    assert_false(accepts_results(gather_slot_id(gather, 1), 8));
     assert_memory_equal(slots, ((uint64_t[4]){7, 7, 8}), sizeof slots);
 }
 
@@ -319,7 +319,7 @@ static void a_gather_key_that_makes_no_sense(void **state)
     (void)state;
     uint64_t result = 0;
     uint32_t gather = gather_into(&result, 1);
-    const uint64_t record[] = {0, gather_ticket(gather, 0), 1};
+    const uint64_t record[] = {0, gather_slot_id(gather, 0), 1};
     const struct {
         unsigned op;
         int endpoint;
@@ -345,9 +345,9 @@ static void routes_switch_past_64_contexts(void **state)
 {
     (void)state;
     assert_int_equal(peal_contexts_set(64), PEAL_OK);
-    assert_int_equal(engine.relay_links, 0);
+    assert_int_equal(engine.relay_hops, 0);
     assert_int_equal(peal_contexts_set(65), PEAL_OK);
-    assert_int_equal(engine.relay_links, 8);
+    assert_int_equal(engine.relay_hops, 8);
     assert_int_equal(peal_contexts_set(1), PEAL_OK);
 }
 

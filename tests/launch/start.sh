@@ -127,7 +127,7 @@ test_no_descriptor_leaks_into_a_pe() {
     expect 0 sh -c "$count"
     inherited=$(<out)
     expect 0 "$PEALRUN" -n 2 sh -c "$count"
-    printed $((inherited + 2)) $((inherited + 2)) # the launcher's socket, and the board of waits
+    printed $((inherited + 2)) $((inherited + 2)) # the launcher's socket, and the shared file of wait tables
 }
 
 # cpus_under [COMMAND...]: a line for each CPU that each process may use.

@@ -90,14 +90,14 @@ void collectives_on_new_team(void)
     shmem_free(memory);
 }
 
-void collectives_open(void)
+void coll_open(void)
 {
     for (int thread = 0; thread < soak.n_threads; thread++)
         CHECK_OK(
             shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, soak.n_pes, NULL, 0, &teams[thread]));
 }
 
-void collectives_close(void)
+void coll_close(void)
 {
     for (int thread = 0; thread < soak.n_threads; thread++)
         shmem_team_destroy(teams[thread]);

@@ -166,13 +166,13 @@ static void open_all(void)
     model_open();
     one_sided_open();
     aggregated_open();
-    collectives_open();
+    coll_open();
     shmem_barrier_all();
 }
 
 static void close_all(void)
 {
-    collectives_close();
+    coll_close();
     aggregated_close();
     one_sided_close();
     segment_close();

@@ -107,8 +107,8 @@ void aggregated_open(void);
 void aggregated_close(void);
 void aggregated_perform(struct actor *actor, const struct step *step);
 void aggregated_finish(const struct actor *actor);
-void collectives_open(void);
-void collectives_close(void);
+void coll_open(void);
+void coll_close(void);
 void collectives_perform(int thread); /* on a team of that thread's own */
 void collectives_on_new_team(void);
 

@@ -2,7 +2,7 @@
 #ifndef PEALRUN_EXPLAIN_H
 #define PEALRUN_EXPLAIN_H
 
-#include "sighting.h"
+#include "snapshot.h"
 
 /* Lines of text, which the caller frees. Reorders the snapshots. */
 char *explain(struct snapshot *snapshots, size_t count, int n_pes, uint64_t job_ns);

@@ -72,12 +72,12 @@ static int watch_signals(sigset_t *inherited_mask)
 static void explain_job(void)
 {
     size_t count;
-    struct sighting *sightings = sightings_take(&job, &count);
+    struct snapshot *snapshots = snapshots_take(&job, &count);
     uint64_t age = (uint64_t)(now_ms() - started_at) * MILLISECOND;
-    output_say(sightings ? explain(sightings, count, job.n_pes, age)
+    output_say(snapshots ? explain(snapshots, count, job.n_pes, age)
                          : allocated(strdup("pealrun: the limits on file size or address space "
                                             "leave no way to see what the PEs are doing\n")));
-    free(sightings);
+    free(snapshots);
 }
 
 static bool is_terminating(int number)

@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/environment.h"
-#include "base/ledger.h"
-#include "base/wait_board.h"
-#include "board.h"
+#include "base/stats.h"
+#include "base/wait_table.h"
 #include "launch/report_path.h"
 #include "report/data.h"
+#include "shared_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -35,29 +35,27 @@ void report_expect(const struct options *options)
 }
 
 /* NULL if there is none. One at a time, since all together may not fit the address space. */
-static struct ledger *map_ledger(int pe, int n_pes)
+static struct shared_stats *map_stats(int pe, int n_pes)
 {
     struct stat file;
-    off_t offset = (off_t)((size_t)n_pes * sizeof(struct board) + (size_t)pe * LEDGER_SIZE);
-    if (fstat(board_file, &file) != 0 || file.st_size <= offset)
+    off_t offset =
+        (off_t)((size_t)n_pes * sizeof(struct wait_table) + (size_t)pe * SHARED_STATS_SIZE);
+    if (fstat(shared_file, &file) != 0 || file.st_size <= offset)
         return NULL;
-    void *ledger = mmap(NULL, LEDGER_SIZE, PROT_READ, MAP_SHARED, board_file, offset);
-    return ledger == MAP_FAILED ? NULL : ledger;
+    void *stats = mmap(NULL, SHARED_STATS_SIZE, PROT_READ, MAP_SHARED, shared_file, offset);
+    return stats == MAP_FAILED ? NULL : stats;
 }
 
 /* Returns the PE's host. */
-static int read_ledger(int pe, int n_pes, struct stats_sums *sums)
+static int read_stats(int pe, int n_pes, struct stats_sums *sums)
 {
     *sums = (struct stats_sums){0};
-    struct ledger *ledger = map_ledger(pe, n_pes);
-    if (!ledger)
+    struct shared_stats *stats = map_stats(pe, n_pes);
+    if (!stats)
         return 0;
-    size_t n_sheets = size_min(ledger->n_sheets, LEDGER_SHEETS);
-    for (size_t i = 0; i < n_sheets; i++)
-        sheet_add(&ledger->sheets[i], stats_columns(n_pes), sums);
-    sheets_conclude(stats_columns(n_pes), sums);
-    int host = ledger->host;
-    munmap(ledger, LEDGER_SIZE);
+    shared_stats_sum(stats, stats_columns(n_pes), sums);
+    int host = stats->host;
+    munmap(stats, SHARED_STATS_SIZE);
     return host >= 0 && host < n_pes ? host : 0;
 }
 
@@ -70,7 +68,7 @@ static char *join_command(char **command, size_t *size)
     return allocated(fclose(out) == 0 ? joined : NULL);
 }
 
-static bool save_from_ledgers(const char *path, const struct options *options)
+static bool save_from_stats(const char *path, const struct options *options)
 {
     static struct stats_totals totals;
     static struct stats_sums sums;
@@ -87,7 +85,7 @@ static bool save_from_ledgers(const char *path, const struct options *options)
                             .map = map};
     uint64_t run_ns = clock_now() - state.started_at;
     for (int pe = 0; pe < n_pes; pe++) {
-        int host = read_ledger(pe, n_pes, &sums);
+        int host = read_stats(pe, n_pes, &sums);
         report.n_hosts = host < report.n_hosts ? report.n_hosts : host + 1;
         pes[pe] = (struct report_pe){.host = (uint64_t)host, .run_ns = run_ns};
         report_add_pe(&sums, n_pes, &pes[pe], &totals,
@@ -106,7 +104,7 @@ static bool write_report(struct job *job, const struct options *options)
 {
     const char *name = environment_get("PEAL_REPORT"), *problem = NULL;
     char *path = report_path_resolve(name, &problem);
-    if (path && !save_from_ledgers(path, options))
+    if (path && !save_from_stats(path, options))
         problem = strerror(errno);
     if (problem)
         job_report(job, "cannot write the report %s: %s", name, problem);
@@ -126,11 +124,11 @@ static bool check_report(struct job *job, const struct options *options)
 
 void report_conclude(struct job *job, const struct options *options)
 {
-    struct ledger *first = map_ledger(0, job->n_pes);
+    struct shared_stats *first = map_stats(0, job->n_pes);
     bool succeeded = first && first->counting ? first->settled || write_report(job, options)
                                               : check_report(job, options);
     if (first)
-        munmap(first, LEDGER_SIZE);
+        munmap(first, SHARED_STATS_SIZE);
     if (!succeeded && job->status == 0)
         job->status = STATUS_FAILED;
 }

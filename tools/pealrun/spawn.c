@@ -1,10 +1,10 @@
 /* Gives each PE its limits, descriptors, environment and cores, and runs the program. */
 #include "spawn.h"
 
-#include "base/wait_board.h"
+#include "base/wait_table.h"
 #include "binding.h"
-#include "board.h"
 #include "output.h"
+#include "shared_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +28,7 @@
 struct plan {
     char **command;
     int n_nodes;
-    int board; /* its descriptor, or -1 */
+    int shared_file; /* its descriptor, or -1 */
     const sigset_t *mask;
     pid_t launcher;
     int exec_errors[2]; /* a pipe of errno values, which ends once every PE has exec'd */
@@ -70,14 +70,15 @@ static bool export_descriptor(const char *name, int descriptor)
     return copy >= 0 && export_number(name, copy);
 }
 
-static bool connect_descriptors(int pe, const struct ends *ends, int board)
+static bool connect_descriptors(int pe, const struct ends *ends, int shared_file)
 {
     if (pe != 0 && (close(STDIN_FILENO) != 0 || open("/dev/null", O_RDONLY) != STDIN_FILENO))
         return false;
     if (dup2(ends->output, STDOUT_FILENO) < 0 || dup2(ends->error, STDERR_FILENO) < 0)
         return false;
     return export_descriptor("PMI_FD", ends->socket) &&
-           (board < 0 ? unsetenv(BOARD_VARIABLE) == 0 : export_descriptor(BOARD_VARIABLE, board));
+           (shared_file < 0 ? unsetenv(WAIT_TABLE_VARIABLE) == 0
+                            : export_descriptor(WAIT_TABLE_VARIABLE, shared_file));
 }
 
 static _Noreturn void become_pe(const struct plan *plan, int pe, int n_pes, const struct ends *ends)
@@ -88,7 +89,7 @@ static _Noreturn void become_pe(const struct plan *plan, int pe, int n_pes, cons
     signal(SIGQUIT, SIG_IGN); /* a terminal sends it to the whole group, and it is for pealrun */
     binding_apply(pe);
     raise_limit(RLIMIT_STACK, STACK_SIZE);
-    if (connect_descriptors(pe, ends, plan->board) && export_number("PMI_RANK", pe) &&
+    if (connect_descriptors(pe, ends, plan->shared_file) && export_number("PMI_RANK", pe) &&
         export_number("PMI_SIZE", n_pes) && export_node(pe, n_pes, plan->n_nodes) &&
         sigprocmask(SIG_SETMASK, plan->mask, NULL) == 0)
         execvp(plan->command[0], plan->command);
@@ -143,7 +144,7 @@ void spawn_job(struct job *job, const struct options *options, const sigset_t *m
     raise_limit(RLIMIT_NOFILE, (rlim_t)job->n_pes * DESCRIPTORS_PER_PE + DESCRIPTORS_SPARE);
     struct plan plan = {.command = options->command,
                         .n_nodes = options->n_nodes,
-                        .board = board_create(job->n_pes),
+                        .shared_file = shared_file_create(job->n_pes),
                         .mask = mask,
                         .launcher = getpid()};
     if (pipe2(plan.exec_errors, O_CLOEXEC) != 0)

@@ -19,7 +19,7 @@ static bool settle(const char *routine, gex_Event_t event, bool wait)
     (void)routine;
     struct collective_event *own = (struct collective_event *)event;
     if (wait)
-        schedule_end(&own->collective);
+        schedule_wait(&own->collective);
     else if (!schedule_test(&own->collective))
         return false;
     free(event);
@@ -53,7 +53,7 @@ gex_Event_t gex_Coll_BarrierNB(gex_TM_t team, gex_Flags_t flags)
     struct team *core = enter(__func__, team);
     struct collective_event *event = new_event(0);
     struct reduction nothing = reduction_of(REDUCE_U64, REDUCE_MIN);
-    collective_reduce_start(&event->collective, __func__, core, NULL, NULL, 0, &nothing);
+    coll_allreduce_start(&event->collective, __func__, core, NULL, NULL, 0, &nothing);
     return &event->event;
 }
 
@@ -68,8 +68,7 @@ gex_Event_t gex_Coll_BroadcastNB(gex_TM_t team, gex_Rank_t root, void *target, c
     if (size && is_root)
         require_buffer(__func__, "src", source);
     struct collective_event *event = new_event(0);
-    collective_broadcast_start(&event->collective, __func__, core, (int)root, target, source, size,
-                               true);
+    coll_broadcast_start(&event->collective, __func__, core, (int)root, target, source, size, true);
     return &event->event;
 }
 
@@ -115,9 +114,8 @@ static gex_Event_t reduce(const char *routine, struct team *team, int root, void
     struct reduction reduction = built_in(routine, type, operation.item_size, op);
     reduction.id += (uint32_t)(root + 1) * REDUCE_TYPES * REDUCE_OPS; /* members must agree on it */
     struct collective_event *event = new_event(gets_result ? 0 : size);
-    collective_reduce_start(&event->collective, routine, team,
-                            gets_result ? target : event->discarded, source, operation.count,
-                            &reduction);
+    coll_allreduce_start(&event->collective, routine, team, gets_result ? target : event->discarded,
+                         source, operation.count, &reduction);
     return &event->event;
 }
 

@@ -50,7 +50,7 @@ static bool all_exit_in_time(void)
     static struct collective barrier; /* outlives this call if the others do not come */
     struct reduction nothing = reduction_of(REDUCE_U64, REDUCE_MIN);
     team_init_private(&team, "gasnet_exit");
-    collective_reduce_start(&barrier, "gasnet_exit", &team, NULL, NULL, 0, &nothing);
+    coll_allreduce_start(&barrier, "gasnet_exit", &team, NULL, NULL, 0, &nothing);
     struct wait wait = wait_begin("gasnet_exit", WAIT_ON_MEMORY, WAIT_NO_PE);
     uint64_t start = clock_now();
     bool is_done;

@@ -32,9 +32,8 @@ static void notify(const char *routine, int name, int flags)
     barrier.votes.mismatch = min_max_of((flags & GASNET_BARRIERFLAG_MISMATCH) != 0);
     struct reduction min_max = reduction_min_max();
     am_hurry();
-    collective_reduce_start(&barrier.collective, "gasnet_barrier", team, &barrier.votes,
-                            &barrier.votes, sizeof(struct votes) / sizeof(struct min_max),
-                            &min_max);
+    coll_allreduce_start(&barrier.collective, "gasnet_barrier", team, &barrier.votes,
+                         &barrier.votes, sizeof(struct votes) / sizeof(struct min_max), &min_max);
 }
 
 static void require_notified(const char *routine)
@@ -67,7 +66,7 @@ void gasnet_barrier_notify(int name, int flags)
 int gasnet_barrier_wait(int name, int flags)
 {
     require_notified(__func__);
-    schedule_end(&barrier.collective);
+    schedule_wait(&barrier.collective);
     return conclude(name, flags);
 }
 

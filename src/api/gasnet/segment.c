@@ -25,7 +25,7 @@ void segment_agree_on_limit(const char *routine)
         share *= 3;
     }
     uint64_t size = size_min(share, limit - size_min(limit, segment_size(heap)));
-    collective_least(routine, &size, 1);
+    coll_allreduce_min(routine, &size, 1);
     offered = size / GASNET_PAGESIZE * GASNET_PAGESIZE;
 }
 
@@ -56,8 +56,8 @@ static void exchange_parts(const char *routine, char *own, size_t size)
     struct segment_part *all = must_calloc((size_t)topology()->n_pes, sizeof *all);
     struct collective gather;
     am_expose(own, size);
-    collective_gather_start(&gather, routine, team_world(), all, &part, sizeof part);
-    schedule_end(&gather);
+    coll_allgather_start(&gather, routine, team_world(), all, &part, sizeof part);
+    schedule_wait(&gather);
     for (int pe = 0; pe < topology()->n_pes; pe++) {
         the_segment.parts[pe] = all[pe];
         the_segment.parts[pe].mapped = symmetric_resolve(pe, symmetric_locate(own), all[pe].size);

@@ -97,8 +97,8 @@ size_t gex_TM_Split(gex_TM_t *result, gex_TM_t parent_team, int color, int key, 
     struct split_choice own = {result ? color : -1, key, parent->all.rank};
     struct split_choice *choices = must_calloc((size_t)parent->all.size, sizeof *choices);
     struct collective gather;
-    collective_gather_start(&gather, __func__, parent, choices, &own, sizeof own);
-    schedule_end(&gather);
+    coll_allgather_start(&gather, __func__, parent, choices, &own, sizeof own);
+    schedule_wait(&gather);
     parent->splits++;
     if (result) {
         int size = 0, *pes = must_calloc((size_t)parent->all.size, sizeof *pes);
@@ -147,7 +147,7 @@ size_t gex_TM_Create(gex_TM_t *results, size_t n_results, gex_TM_t parent_team,
             scratch.gex_addr = scratches[flags & GEX_FLAG_TM_GLOBAL_SCRATCH ? own_rank : 0];
         *results = make_team(parent, pes, (int)size, scratch, flags);
         if (flags & GEX_FLAG_TM_LOCAL_SCRATCH)
-            collective_barrier(__func__, &(*results)->core);
+            coll_barrier(__func__, &(*results)->core);
     }
     free(named);
     free(pes);

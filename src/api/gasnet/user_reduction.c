@@ -29,9 +29,9 @@ static bool run_function(struct user_reduction *reduction)
     const struct user_operation *operation = &reduction->operation;
     bool ran = false;
     for (const struct step *step; (step = schedule_program_step(&reduction->collective));) {
-        am_thread.holds++;
+        am_disable_handlers();
         operation->function(step->source, step->target, operation->count, operation->cdata);
-        am_thread.holds--;
+        am_enable_handlers();
         schedule_resume(&reduction->collective);
         ran = true;
     }

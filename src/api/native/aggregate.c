@@ -95,8 +95,7 @@ peal_status peal_handler_register(void (*function)(const peal_call *call), size_
 peal_status peal_handler_unregister(peal_handler handler)
 {
     struct setup_call call = {.routine = __func__};
-    return report_mismatch(&call,
-                           user_op_remove(&call, operation_id(handler), COMPLETE_OPERATIONS));
+    return report_mismatch(&call, user_op_remove(&call, user_op_id(handler), COMPLETE_OPERATIONS));
 }
 
 /* If the array is registered, the job must be running. */
@@ -160,7 +159,7 @@ peal_status peal_invoke(int context, peal_place target, peal_handler handler, co
     if (UNLIKELY(!topology()->n_pes))
         return PEAL_ERR_STATE;
     struct request request = {
-        operation_id(handler), reply && reply->array, element_of_place(target), {0}, payload,
+        user_op_id(handler), reply && reply->array, element_of_place(target), {0}, payload,
         payload_size};
     if (request.replies)
         request.reply = element_of_place(*reply);

@@ -32,7 +32,7 @@ peal_status peal_barrier(void)
 {
     if (!job_allows_collective())
         return PEAL_ERR_STATE;
-    collective_begin(__func__, team_world());
+    deferred_before_collective(__func__, team_world());
     job_barrier(__func__);
     return PEAL_OK;
 }

@@ -83,5 +83,5 @@ struct team *active_set(const char *routine, int start, int log_stride, int size
     }
     struct team *team = &(*link)->team;
     lock_release(&lock);
-    return collective_begin(routine, team);
+    return deferred_before_collective(routine, team);
 }

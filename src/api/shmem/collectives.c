@@ -12,14 +12,14 @@
 ROUTINE(void, shmem_barrier_all, void)
 {
     require_job(CALLER);
-    collective_begin(CALLER, team_world());
+    deferred_before_collective(CALLER, team_world());
     job_barrier(CALLER);
 }
 
 ROUTINE(void, shmem_sync_all, void)
 {
     require_job(CALLER);
-    collective_barrier(CALLER, collective_begin(CALLER, team_world()));
+    coll_barrier(CALLER, deferred_before_collective(CALLER, team_world()));
 }
 
 ROUTINE(int, shmem_team_sync, shmem_team_t team)
@@ -27,7 +27,7 @@ ROUTINE(int, shmem_team_sync, shmem_team_t team)
     struct team *members = team_for_collective(CALLER, team);
     if (!members)
         return PEAL_ERR_ARGUMENT;
-    collective_barrier(CALLER, members);
+    coll_barrier(CALLER, members);
     return PEAL_OK;
 }
 
@@ -35,12 +35,12 @@ ROUTINE(void, shmem_barrier, int PE_start, int logPE_stride, int PE_size, long *
 {
     struct team *members = ACTIVE_SET;
     rma_quiet(CALLER);
-    collective_barrier(CALLER, members);
+    coll_barrier(CALLER, members);
 }
 
 ROUTINE(void, shmem_sync, int PE_start, int logPE_stride, int PE_size, long *pSync)
 {
-    collective_barrier(CALLER, ACTIVE_SET);
+    coll_barrier(CALLER, ACTIVE_SET);
 }
 
 /* Returns the size of one member's share, having checked that `dest` holds them all. */
@@ -84,8 +84,8 @@ static NOINLINE int broadcast(const char *routine, struct team *team, void *dest
     if (root != team->all.rank || root_too)
         require_buffer(routine, "dest", dest, size);
     struct collective collective;
-    collective_broadcast_start(&collective, routine, team, root, dest, source, size, root_too);
-    schedule_end(&collective);
+    coll_broadcast_start(&collective, routine, team, root, dest, source, size, root_too);
+    schedule_wait(&collective);
     return PEAL_OK;
 }
 
@@ -100,7 +100,7 @@ static NOINLINE int collect(const char *routine, struct team *team, void *dest, 
     require_buffer(routine, "dest", dest, offsets[team->all.size]);
     struct collective collective;
     coll_allgatherv_start(&collective, routine, team, dest, source, offsets);
-    schedule_end(&collective);
+    schedule_wait(&collective);
     return PEAL_OK;
 }
 
@@ -112,8 +112,8 @@ static NOINLINE int fcollect(const char *routine, struct team *team, void *dest,
     size_t size = require_shares(routine, team, dest, nelems, element_size);
     require_buffer(routine, "source", source, size);
     struct collective collective;
-    collective_gather_start(&collective, routine, team, dest, source, size);
-    schedule_end(&collective);
+    coll_allgather_start(&collective, routine, team, dest, source, size);
+    schedule_wait(&collective);
     return PEAL_OK;
 }
 

@@ -30,11 +30,11 @@ static void combine(const char *routine, struct team *team, void *dest, const vo
         log_fatal("%s: dest %p and source %p overlap in part", routine, dest, source);
     struct collective collective;
     if (form.scope == WHOLE_TEAM)
-        collective_reduce_start(&collective, routine, team, dest, source, count, &reduction);
+        coll_allreduce_start(&collective, routine, team, dest, source, count, &reduction);
     else
         coll_scan_start(&collective, routine, team, dest, source, count, &reduction,
                         form.scope == INCLUSIVE_SCAN);
-    schedule_end(&collective);
+    schedule_wait(&collective);
 }
 
 static NOINLINE int on_team(shmem_team_t team, void *dest, const void *source, size_t count,

@@ -65,7 +65,7 @@ struct team *team_for_collective(const char *routine, shmem_team_t team)
 {
     if (team == SHMEM_TEAM_INVALID && job_running())
         log_line("%s: team is SHMEM_TEAM_INVALID", routine);
-    return collective_begin(routine, team_find(routine, team));
+    return deferred_before_collective(routine, team_find(routine, team));
 }
 
 /* Does nothing for SHMEM_TEAM_INVALID. */
@@ -177,7 +177,7 @@ static int split(const char *routine, struct team *parent, uint64_t signature,
         *teams[i].handle = SHMEM_TEAM_INVALID;
     if (!parent)
         return PEAL_ERR_ARGUMENT;
-    collective_begin(routine, parent);
+    deferred_before_collective(routine, parent);
     bool made = true;
     for (size_t i = 0; i < count; i++) {
         require_config(routine, teams[i].config, teams[i].mask);
@@ -199,7 +199,7 @@ ROUTINE(int, shmem_team_split_strided, shmem_team_t parent_team, int start, int 
 {
     struct team *parent = team_find(CALLER, parent_team);
     require_pointer(CALLER, "new_team", new_team);
-    uint64_t ranks = ((uint32_t)start & SIGNATURE_SMALL_MASK) << CALL_SMALL_BITS |
+    uint64_t ranks = ((uint32_t)start & SIGNATURE_SMALL_MASK) << SIGNATURE_SMALL_BITS |
                      ((uint32_t)stride & SIGNATURE_SMALL_MASK);
     return split(CALLER, parent, signature_of(COLLECTIVE_SPLIT, (uint32_t)size, ranks),
                  &(struct new_team){start, stride, size, config, config_mask, new_team}, 1);

@@ -1,4 +1,4 @@
-#include "board.h"
+#include "shared_file.h"
 
 #include "base/environment.h"
 #include "base/memory.h"
@@ -9,17 +9,17 @@
 #include <errno.h>
 #include <string.h>
 
-int board_file = -1;
+int shared_file = -1;
 
-int board_create(int n_pes)
+int shared_file_create(int n_pes)
 {
     static const char label[] = "peal-wait-table";
     size_t tables = (size_t)n_pes * sizeof(struct wait_table);
     size_t stats = environment_get("PEAL_REPORT") ? (size_t)n_pes * SHARED_STATS_SIZE : 0;
-    board_file = memory_create(label, tables + stats);
-    if (board_file < 0 && errno == EFBIG)
-        board_file = memory_create(label, tables);
-    if (board_file < 0 && errno != EFBIG) /* under a low ulimit -f the job does without */
+    shared_file = memory_create(label, tables + stats);
+    if (shared_file < 0 && errno == EFBIG)
+        shared_file = memory_create(label, tables);
+    if (shared_file < 0 && errno != EFBIG) /* under a low ulimit -f the job does without */
         die(STATUS_FAILED, "cannot make memory to share with the PEs: %s", strerror(errno));
-    return board_file;
+    return shared_file;
 }

@@ -1,6 +1,6 @@
 /* What each PE's threads are doing, from the wait-state table and from /proc. */
-#ifndef PEALRUN_SIGHTING_H
-#define PEALRUN_SIGHTING_H
+#ifndef PEALRUN_SNAPSHOT_H
+#define PEALRUN_SNAPSHOT_H
 
 #include "base/wait_table.h"
 
@@ -44,8 +44,6 @@ struct snapshot {
 };
 
 /* Samples twice, a fifth of a second apart. The caller frees the result. */
-struct snapshot *sightings_take(const struct job *job, size_t *count);
-
-#define sighting snapshot
+struct snapshot *snapshots_take(const struct job *job, size_t *count);
 
 #endif

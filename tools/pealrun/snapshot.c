@@ -1,8 +1,8 @@
-#include "sighting.h"
+#include "snapshot.h"
 
 #include "base/clock.h"
-#include "board.h"
 #include "job.h"
+#include "shared_file.h"
 #include "tasks.h"
 
 #include <ctype.h>
@@ -147,10 +147,10 @@ static size_t snapshot_pe(const struct job *job, int pe, const struct wait_table
     return count;
 }
 
-struct snapshot *sightings_take(const struct job *job, size_t *count)
+struct snapshot *snapshots_take(const struct job *job, size_t *count)
 {
     size_t n_pes = (size_t)job->n_pes, size = n_pes * sizeof(struct wait_table), capacity = 0;
-    struct wait_table *tables = mmap(NULL, size, PROT_READ, MAP_SHARED, board_file, 0);
+    struct wait_table *tables = mmap(NULL, size, PROT_READ, MAP_SHARED, shared_file, 0);
     if (tables == MAP_FAILED)
         return NULL;
     struct first_sample *first = allocated(calloc(n_pes, sizeof *first));

@@ -1,1 +1,0 @@
-#include "progress/wait.h"
