@@ -101,7 +101,7 @@ uint64_t bench_nanoseconds(void)
 
 struct worker {
     pthread_t thread;
-    pthread_barrier_t *gate;
+    pthread_barrier_t *start_barrier;
     bench_kernel *kernel;
     const void *argument;
     struct bench_share share;
@@ -110,9 +110,9 @@ struct worker {
 static void *work(void *argument)
 {
     struct worker *worker = argument;
-    pthread_barrier_wait(worker->gate);
+    pthread_barrier_wait(worker->start_barrier);
     worker->kernel(worker->argument, worker->share);
-    pthread_barrier_wait(worker->gate);
+    pthread_barrier_wait(worker->start_barrier);
     return NULL;
 }
 
@@ -120,10 +120,10 @@ double bench_time(bench_kernel *kernel, const void *argument, size_t items)
 {
     static struct worker workers[BENCH_MAX_THREADS];
     int threads = (int)bench_settings.threads;
-    pthread_barrier_t gate;
-    pthread_barrier_init(&gate, NULL, (unsigned)threads);
+    pthread_barrier_t start_barrier;
+    pthread_barrier_init(&start_barrier, NULL, (unsigned)threads);
     for (int i = 0; i < threads; i++) {
-        workers[i] = (struct worker){.gate = &gate,
+        workers[i] = (struct worker){.start_barrier = &start_barrier,
                                      .kernel = kernel,
                                      .argument = argument,
                                      .share = bench_share_of(items, i)};
@@ -139,6 +139,6 @@ double bench_time(bench_kernel *kernel, const void *argument, size_t items)
 
     for (int i = 1; i < threads; i++)
         pthread_join(workers[i].thread, NULL);
-    pthread_barrier_destroy(&gate);
+    pthread_barrier_destroy(&start_barrier);
     return (double)bench_max(elapsed) * 1e-9;
 }

@@ -7,7 +7,7 @@
 
 enum {
     ADDEND = 3,
-    PATIENCE_SECONDS = 60
+    TIMEOUT_SECONDS = 60
 };
 
 enum flag {
@@ -21,7 +21,7 @@ static void compute_until_stopped(const struct route *route)
     __atomic_store_n(route->flag, FLAG_COMPUTING, __ATOMIC_RELAXED);
     /* Pairs with the origin's atomic set; the barrier that follows orders the data. */
     while (__atomic_load_n(route->flag, __ATOMIC_RELAXED) == FLAG_COMPUTING)
-        if (bench_nanoseconds() - start > PATIENCE_SECONDS * UINT64_C(1000000000))
+        if (bench_nanoseconds() - start > TIMEOUT_SECONDS * UINT64_C(1000000000))
             bench_fail("operations did not complete while their target computed");
 }
 

@@ -13,8 +13,8 @@
 #define LAST_REQUEST 0
 
 enum {
-    LOOKS_BEFORE_PROGRESS = 64,
-    LOOKS_BEFORE_CHECK = 1 << 14
+    POLLS_BEFORE_PROGRESS = 64,
+    POLLS_BEFORE_CHECK = 1 << 14
 };
 
 enum way {
@@ -53,11 +53,11 @@ static void on_notification(uint32_t offset)
     run.notified = offset;
 }
 
-static void keep_waiting(unsigned looks)
+static void keep_waiting(unsigned polls)
 {
-    if (looks % LOOKS_BEFORE_PROGRESS == 0)
+    if (polls % POLLS_BEFORE_PROGRESS == 0)
         pair_progress();
-    if (looks % LOOKS_BEFORE_CHECK == 0)
+    if (polls % POLLS_BEFORE_CHECK == 0)
         partner_check(run.other);
 }
 
@@ -70,8 +70,8 @@ static bool is_new_turn(size_t client, unsigned char turn)
     return is_new;
 }
 
-/* Each look gives the offset of a request, or 0. */
-static uint32_t look_for_notification(void)
+/* Each poll gives the offset of a request, or 0. */
+static uint32_t poll_notification(void)
 {
     pair_progress();
     uint32_t offset = run.notified;
@@ -80,7 +80,7 @@ static uint32_t look_for_notification(void)
 }
 
 /* A word that is set has a byte that is set, so the vector forms serve for words as they are. */
-static uint32_t look_at_offsets(void)
+static uint32_t poll_offsets(void)
 {
     const struct form *form = run.present->form;
     atomic_uint *words = run.memory->offsets;
@@ -96,7 +96,7 @@ static uint32_t look_at_offsets(void)
     return (word & ~MARKS) % (UINT32_C(1) << TURN_SHIFT);
 }
 
-static uint32_t look_at_flags(void)
+static uint32_t poll_flags(void)
 {
     atomic_uchar *flags = run.memory->flags;
     size_t count = run.present->clients, found = run.present->form->bytes(flags, run.cursor, count);
@@ -108,15 +108,14 @@ static uint32_t look_at_flags(void)
 static void serve(struct partner parent, void *unused)
 {
     (void)unused;
-    static uint32_t (*const looks[])(void) = {look_for_notification, look_at_offsets,
-                                              look_at_flags};
+    static uint32_t (*const polls[])(void) = {poll_notification, poll_offsets, poll_flags};
     run.other = parent;
     run.memory = pair_open(parent, sizeof *run.memory, on_notification);
     for (;;) {
         partner_hear(parent, &(char){0}, 1);
         for (bool last = false; !last;) {
             uint32_t offset;
-            for (unsigned count = 1; !(offset = looks[run.way]()); count++)
+            for (unsigned count = 1; !(offset = polls[run.way]()); count++)
                 keep_waiting(count);
             const uint64_t *request = (const uint64_t *)((char *)run.memory + offset);
             last = request[0] == LAST_REQUEST;

@@ -16,8 +16,8 @@ enum {
 static struct {
     gex_TM_t team;
     gex_Rank_t partner;
-    char *source;  /* the same bytes on both PEs */
-    char *landing; /* for Longs, as the partner addresses it */
+    char *source;      /* the same bytes on both PEs */
+    char *destination; /* for Longs, as the partner addresses it */
     struct traffic traffic;
     int32_t last;
     uint64_t arrived, sum, wrong;
@@ -44,26 +44,27 @@ static void answer_short(gex_Token_t token, gex_AM_Arg_t number)
     run.arrived++;
 }
 
-static gex_AM_SrcDesc_t filled(gex_AM_SrcDesc_t draft, const void *payload, size_t size)
+static gex_AM_SrcDesc_t filled(gex_AM_SrcDesc_t source_desc, const void *payload, size_t size)
 {
-    memcpy(gex_AM_SrcDescAddr(draft), payload, size);
-    return draft;
+    memcpy(gex_AM_SrcDescAddr(source_desc), payload, size);
+    return source_desc;
 }
 
 static void answer_payload(gex_Token_t token, void *payload, size_t size, gex_AM_Arg_t number)
 {
-    gex_AM_SrcDesc_t draft;
+    gex_AM_SrcDesc_t source_desc;
     if (run.traffic.kind == MEDIUM_MESSAGE && run.traffic.negotiated) {
-        draft = gex_AM_PrepareReplyMedium(token, NULL, size, size, NULL, 0, 1);
-        gex_AM_CommitReplyMedium1(filled(draft, payload, size), ON_PAYLOAD, size, number);
+        source_desc = gex_AM_PrepareReplyMedium(token, NULL, size, size, NULL, 0, 1);
+        gex_AM_CommitReplyMedium1(filled(source_desc, payload, size), ON_PAYLOAD, size, number);
     } else if (run.traffic.kind == MEDIUM_MESSAGE) {
         gex_AM_ReplyMedium1(token, ON_PAYLOAD, payload, size, GEX_EVENT_NOW, 0, number);
     } else if (run.traffic.negotiated) {
-        draft = gex_AM_PrepareReplyLong(token, NULL, size, size, run.landing, NULL, 0, 1);
-        gex_AM_CommitReplyLong1(filled(draft, payload, size), ON_PAYLOAD, size, run.landing,
-                                number);
+        source_desc = gex_AM_PrepareReplyLong(token, NULL, size, size, run.destination, NULL, 0, 1);
+        gex_AM_CommitReplyLong1(filled(source_desc, payload, size), ON_PAYLOAD, size,
+                                run.destination, number);
     } else {
-        gex_AM_ReplyLong1(token, ON_PAYLOAD, payload, size, run.landing, GEX_EVENT_NOW, 0, number);
+        gex_AM_ReplyLong1(token, ON_PAYLOAD, payload, size, run.destination, GEX_EVENT_NOW, 0,
+                          number);
     }
     run.arrived++;
 }
@@ -71,20 +72,21 @@ static void answer_payload(gex_Token_t token, void *payload, size_t size, gex_AM
 static void send_payload(gex_AM_Index_t handler, gex_AM_Arg_t number)
 {
     size_t size = run.traffic.size;
-    gex_AM_SrcDesc_t draft;
+    gex_AM_SrcDesc_t source_desc;
     if (run.traffic.kind == MEDIUM_MESSAGE && run.traffic.negotiated) {
-        draft = gex_AM_PrepareRequestMedium(run.team, run.partner, NULL, size, size, NULL, 0, 1);
-        gex_AM_CommitRequestMedium1(filled(draft, run.source, size), handler, size, number);
+        source_desc =
+            gex_AM_PrepareRequestMedium(run.team, run.partner, NULL, size, size, NULL, 0, 1);
+        gex_AM_CommitRequestMedium1(filled(source_desc, run.source, size), handler, size, number);
     } else if (run.traffic.kind == MEDIUM_MESSAGE) {
         gex_AM_RequestMedium1(run.team, run.partner, handler, run.source, size, GEX_EVENT_NOW, 0,
                               number);
     } else if (run.traffic.negotiated) {
-        draft = gex_AM_PrepareRequestLong(run.team, run.partner, NULL, size, size, run.landing,
-                                          NULL, 0, 1);
-        gex_AM_CommitRequestLong1(filled(draft, run.source, size), handler, size, run.landing,
-                                  number);
+        source_desc = gex_AM_PrepareRequestLong(run.team, run.partner, NULL, size, size,
+                                                run.destination, NULL, 0, 1);
+        gex_AM_CommitRequestLong1(filled(source_desc, run.source, size), handler, size,
+                                  run.destination, number);
     } else {
-        gex_AM_RequestLong1(run.team, run.partner, handler, run.source, size, run.landing,
+        gex_AM_RequestLong1(run.team, run.partner, handler, run.source, size, run.destination,
                             GEX_EVENT_NOW, 0, number);
     }
 }
@@ -164,7 +166,7 @@ void traffic_start(bool threaded, size_t largest)
         bench_fail("cannot start GASNet");
     run.partner = shmem_my_pe() == 0 ? (gex_Rank_t)shmem_n_pes() - 1 : 0;
     run.source = (char *)gex_Segment_QueryAddr(segment) + half;
-    void *landing;
-    gex_Event_Wait(gex_EP_QueryBoundSegmentNB(run.team, run.partner, &landing, NULL, NULL, 0));
-    run.landing = landing;
+    void *destination;
+    gex_Event_Wait(gex_EP_QueryBoundSegmentNB(run.team, run.partner, &destination, NULL, NULL, 0));
+    run.destination = destination;
 }

@@ -1,4 +1,4 @@
-/* The blocked form (propagation blocking): very many operations are sorted by the stretch of the
+/* The blocked form (propagation blocking): very many operations are sorted by the tile of the
  * table that they fall in. An offset then needs 16 bits, and the owner works in its L2 cache. */
 #include "exchange.h"
 
@@ -9,14 +9,14 @@
 
 enum {
     MAX_STEP = 1 << 24, /* operations between exchanges */
-    STRETCH = 1 << 16,  /* words, so 512 KiB */
+    TILE = 1 << 16,     /* words, so 512 KiB */
     LINE = 64,          /* bytes */
-    STRETCH_LINES = STRETCH * sizeof(int64_t) / LINE,
+    TILE_LINES = TILE * sizeof(int64_t) / LINE,
     INDICES_AHEAD = 4096, /* bytes */
-    BURST = 32            /* operations between prefetches of the next stretch */
+    BURST = 32            /* operations between prefetches of the next tile */
 };
 
-/* A bin is one stretch of one rank. Each rank's part is rounded up to whole stretches. */
+/* A bin is one tile of one rank. Each rank's part is rounded up to whole tilees. */
 struct bins {
     struct divisor by_words;
     uint64_t padding;
@@ -27,9 +27,9 @@ static struct exchange exchange;
 static struct bins bins;
 static size_t step;
 static int *sizes, *cursors; /* for each bin, of what this rank sends */
-static int *arrived;         /* for each sender and stretch */
+static int *arrived;         /* for each sender and tile */
 
-/* The bin times STRETCH, plus the offset within it. */
+/* The bin times TILE, plus the offset within it. */
 static inline uint64_t position_of(struct bins of, uint64_t index)
 {
     return index + divide(index, of.by_words) * of.padding;
@@ -47,7 +47,7 @@ static void count_bins(const struct work *work, const uint64_t *indices, size_t 
     int *counted = memset(sizes, 0, (size_t)work->ranks * of.per_rank * sizeof *sizes);
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(past(&indices[i], INDICES_AHEAD));
-        counted[position_of(of, indices[i]) / STRETCH]++;
+        counted[position_of(of, indices[i]) / TILE]++;
     }
     exchange_counts(sizes, arrived, of.per_rank);
     size_t bin = 0;
@@ -81,8 +81,8 @@ FOR_EACH_TASK void fill_bins(enum task task, const struct work *work, size_t fir
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(past(&indices[i], INDICES_AHEAD));
         uint64_t position = position_of(of, indices[i]);
-        int slot = next[position / STRETCH]++;
-        offsets[slot] = (uint16_t)(position % STRETCH);
+        int slot = next[position / TILE]++;
+        offsets[slot] = (uint16_t)(position % TILE);
         __builtin_prefetch(past(&offsets[slot], LINE), 1, 2);
         if (task_has_operands(task)) {
             data[slot] = operands[i];
@@ -91,22 +91,22 @@ FOR_EACH_TASK void fill_bins(enum task task, const struct work *work, size_t fir
     }
 }
 
-/* While it applies one stretch's operations, it reads the next stretch in at a pace to match. */
-FOR_EACH_TASK void apply_stretch(enum task task, const struct work *work, size_t stretch, int *done)
+/* While it applies one tile's operations, it reads the next tile in at a pace to match. */
+FOR_EACH_TASK void apply_tile(enum task task, const struct work *work, size_t tile, int *done)
 {
-    int64_t *words = work->table + stretch * STRETCH;
-    size_t total = 0, line = STRETCH_LINES;
+    int64_t *words = work->table + tile * TILE;
+    size_t total = 0, line = TILE_LINES;
     for (int sender = 0; sender < work->ranks; sender++)
-        total += (size_t)arrived[(size_t)sender * bins.per_rank + stretch];
-    size_t pace = total > STRETCH_LINES ? STRETCH_LINES * BURST / total + 1 : BURST;
+        total += (size_t)arrived[(size_t)sender * bins.per_rank + tile];
+    size_t pace = total > TILE_LINES ? TILE_LINES * BURST / total + 1 : BURST;
 
     for (int sender = 0; sender < work->ranks; sender++) {
         const struct batch batch = exchange_batch(&exchange, sender);
         const uint16_t *offsets = batch.offsets;
         size_t i = (size_t)done[sender];
-        done[sender] += arrived[(size_t)sender * bins.per_rank + stretch];
+        done[sender] += arrived[(size_t)sender * bins.per_rank + tile];
         for (size_t end = (size_t)done[sender]; i < end;) {
-            for (size_t left = pace; left > 0 && line < 2 * STRETCH_LINES; left--)
+            for (size_t left = pace; left > 0 && line < 2 * TILE_LINES; left--)
                 __builtin_prefetch(past(words, line++ * LINE), 0, 2);
             for (size_t stop = end - i < BURST ? end : i + BURST; i < stop; i++)
                 task_apply(task, words + offsets[i], batch.data, i);
@@ -123,7 +123,7 @@ static void collect(const struct work *work, size_t first, size_t count)
     int64_t *results = work->data + first;
     int *next = rewind_cursors(work);
     for (size_t i = 0; i < count; i++) {
-        const int64_t *value = &values[next[position_of(of, indices[i]) / STRETCH]++];
+        const int64_t *value = &values[next[position_of(of, indices[i]) / TILE]++];
         __builtin_prefetch(past(value, LINE), 0, 2);
         results[i] = *value;
     }
@@ -137,8 +137,8 @@ FOR_EACH_TASK void pass(enum task task, const struct work *work)
         fill_bins(task, work, first, count);
         exchange_send(&exchange);
         int *done = memset(cursors, 0, (size_t)work->ranks * sizeof *cursors);
-        for (size_t stretch = 0; stretch < bins.per_rank; stretch++)
-            apply_stretch(task, work, stretch, done);
+        for (size_t tile = 0; tile < bins.per_rank; tile++)
+            apply_tile(task, work, tile, done);
         if (task == TASK_GATHER) {
             exchange_reply(&exchange);
             collect(work, first, count);
@@ -148,8 +148,8 @@ FOR_EACH_TASK void pass(enum task task, const struct work *work)
 
 static void prepare(const struct work *work)
 {
-    size_t per_rank = (work->words + STRETCH - 1) / STRETCH, all = per_rank * (size_t)work->ranks;
-    bins = (struct bins){divisor_of(work->words), per_rank * STRETCH - work->words, per_rank};
+    size_t per_rank = (work->words + TILE - 1) / TILE, all = per_rank * (size_t)work->ranks;
+    bins = (struct bins){divisor_of(work->words), per_rank * TILE - work->words, per_rank};
     /* MPI counts in ints, and every rank's operations may go to one. */
     step = INT_MAX / work->ranks < MAX_STEP ? (size_t)(INT_MAX / work->ranks) : MAX_STEP;
     exchange_create(&exchange, work, sizeof(uint16_t), work->count < step ? work->count : step);

@@ -19,7 +19,7 @@
 #include <unistd.h>
 
 enum {
-    NAP_MICROSECONDS = 20000,
+    SLEEP_MICROSECONDS = 20000,
     FINALIZE_SECONDS = 3
 };
 
@@ -47,7 +47,7 @@ static bool receive(void *message, size_t size)
     MPI_Request request;
     MPI_Ibcast(&got, 1, MPI_INT, 0, MPI_COMM_WORLD, &request);
     for (int done = 0; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE), !done;)
-        usleep(NAP_MICROSECONDS);
+        usleep(SLEEP_MICROSECONDS);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     if (got)
         MPI_Bcast(message, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD);

@@ -53,7 +53,7 @@ enum {
 };
 
 /* `variables` is all NULL at first. */
-static void choose_variables(char **variables, bool tcp, bool crowded)
+static void choose_variables(char **variables, bool tcp, bool oversubscribed)
 {
     for (size_t i = 0; i < LENGTH(inherited); i++) {
         char **entry = environ;
@@ -63,7 +63,8 @@ static void choose_variables(char **variables, bool tcp, bool crowded)
             *variables++ = *entry;
     }
     /* Open MPI's own guess goes by the machine's cores, and not by those that the job may use. */
-    *variables++ = crowded ? "OMPI_MCA_mpi_yield_when_idle=1" : "OMPI_MCA_mpi_yield_when_idle=0";
+    *variables++ =
+        oversubscribed ? "OMPI_MCA_mpi_yield_when_idle=1" : "OMPI_MCA_mpi_yield_when_idle=0";
     memcpy(variables, always, sizeof always);
     if (tcp)
         memcpy(variables + LENGTH(always), over_tcp, sizeof over_tcp);
