@@ -6,7 +6,11 @@
  * A mailbox or a connection belongs to the process that made it, and is used by one thread at a
  * time. A time-out of 0 does not wait, a negative one never ends, and a signal does not end a
  * wait. Besides the errors named, a call that returns a status fails with PEAL_ERR_ARGUMENT or
- * PEAL_ERR_MEMORY. */
+ * PEAL_ERR_MEMORY.
+ *
+ * A server or a client that runs short of descriptors raises the process's soft open-file limit
+ * (RLIMIT_NOFILE), as far as the hard one. It never lowers it again, even after a close, and child
+ * processes inherit it. Descriptors may then be too large for select. */
 #ifndef PEAL_MAILBOX_H
 #define PEAL_MAILBOX_H
 
@@ -77,16 +81,19 @@ typedef struct peal_mailbox_event {
     int orderly;
 } peal_mailbox_event;
 
-/* Starts a server. `options` may be NULL, and port 0 takes any free one. Raises the process's
- * open-file limit as clients come. Fails with PEAL_ERR_IN_USE, PEAL_ERR_LIMIT (the hard open-file
- * limit is too low for max_clients, or the file-size limit for a local name's max_message),
- * PEAL_ERR_SETTING or PEAL_ERR_SYSTEM. */
+/* Starts a server. `options` may be NULL, and port 0 takes any free one. Fails with
+ * PEAL_ERR_IN_USE, PEAL_ERR_LIMIT (the hard open-file limit is too low for max_clients, or the
+ * file-size limit for a local name's max_message), PEAL_ERR_SETTING or PEAL_ERR_SYSTEM. */
 peal_status peal_mailbox_listen(const char *address, const peal_mailbox_options *options,
                                 peal_mailbox **mailbox);
 
 /* Stops listening, drops every client, waits for the drops to finish, and frees the mailbox
  * whatever the result. Returns PEAL_OK, or the first other reason that a drop gave. NULL is
- * allowed. */
+ * allowed.
+ *
+ * Requests that have arrived and have not been received are discarded. The close then fails, with
+ * PEAL_ERR_GONE unless another failure came first, and one line on standard error counts them. To
+ * lose none, have the clients stop sending, and receive until PEAL_ERR_TIMEOUT. */
 peal_status peal_mailbox_close(peal_mailbox *mailbox);
 
 /* The address with its real port, valid until the mailbox is closed. */
@@ -127,9 +134,10 @@ peal_status peal_mailbox_reserve(peal_mailbox *mailbox, peal_mailbox_client clie
  * room is reserved) or PEAL_ERR_ARGUMENT (fewer bytes are). */
 peal_status peal_mailbox_commit(peal_mailbox *mailbox, peal_mailbox_client client, size_t size);
 
-/* Ends a client's connection, without waiting. Its next event is LEFT, with the reason PEAL_OK once
- * every reply is where the client can read it, PEAL_ERR_GONE if it went before that, or
- * PEAL_ERR_TIMEOUT if it read nothing for linger_ns. Fails with PEAL_ERR_GONE after that event. */
+/* Ends a client's connection, without waiting, and discards its requests that have not been
+ * received. Its next event is LEFT. The reason is PEAL_OK once every reply is where the client can
+ * read it, PEAL_ERR_GONE if it went before that or if a request was discarded, or PEAL_ERR_TIMEOUT
+ * if it read nothing for linger_ns. Fails with PEAL_ERR_GONE after that event. */
 peal_status peal_mailbox_drop(peal_mailbox *mailbox, peal_mailbox_client client);
 
 /* ---- A client ----
@@ -164,11 +172,15 @@ peal_status peal_connection_open(const char *address, const peal_connection_opti
 
 /* Waits until every message is where the server can receive it, and frees the connection whatever
  * the result. Fails with PEAL_ERR_TIMEOUT if the server read nothing for linger_ns, or with
- * PEAL_ERR_GONE if it has gone and is not known to have received them all. NULL is allowed. */
+ * PEAL_ERR_GONE if it has gone and is not known to have received them all, as when its close or
+ * drop has discarded some. NULL is allowed.
+ *
+ * PEAL_OK does not say that a running server has received them; only a reply does. */
 peal_status peal_connection_close(peal_connection *connection);
 
 /* After a receive has failed with PEAL_ERR_GONE: 1 if the server closed or dropped us, and every
- * message that it sent has been received. 0 if it died, gave up or was cut off. */
+ * message that it sent has been received. 0 if it died, gave up or was cut off. Whether it received
+ * our own messages is the result of peal_connection_close. */
 int peal_connection_ended_orderly(peal_connection *connection);
 
 /* The connection's route, which does not change once it is open. */

@@ -151,16 +151,32 @@ peal_status channel_peek_link(struct channel *channel, struct channel_message *f
     return PEAL_PENDING;
 }
 
-/* A reservation that was never committed may have left padding or a switch. */
+/* Counts the messages before `end`, and moves the reader past them without freeing their room. A
+ * reservation that was never committed may have left padding or a switch, and those are none. */
+static size_t pass_messages(struct ring_end *reader, uint64_t end)
+{
+    size_t count = 0;
+    for (struct ring_message in; reader->position < end && ring_look(reader, &in) == RING_MESSAGE;
+         ring_pass(reader, in.size))
+        count += in.kind != RING_PADDING && in.kind != RECORD_SWITCH;
+    return count;
+}
+
+size_t channel_count_unread(const struct channel *channel)
+{
+    struct ring_end in = channel->in, other = channel->other_in;
+    uint64_t end = in.position + in.capacity;
+    if (channel->link)
+        return size_max(pass_messages(&in, size_min(end, channel->link->ring_in.whole)),
+                        link_is_receiving(channel->link));
+    return pass_messages(&in, end) + pass_messages(&other, other.position + other.capacity);
+}
+
 static bool holds_no_message(const struct ring_end *writer)
 {
     struct ring_end reader = *writer;
     reader.position = reader_position(writer) / CACHE_LINE * CACHE_LINE;
-    for (struct ring_message in; reader.position < writer->position; ring_pass(&reader, in.size))
-        if (ring_look(&reader, &in) != RING_MESSAGE ||
-            (in.kind != RING_PADDING && in.kind != RECORD_SWITCH))
-            return false;
-    return true;
+    return pass_messages(&reader, writer->position) == 0 && reader.position >= writer->position;
 }
 
 bool channel_is_all_taken(const struct channel *channel)

@@ -15,6 +15,9 @@ void channel_trim(struct channel *channel);
  * an empty ring. */
 bool channel_audit(struct channel *channel);
 
+/* How many messages have come and not been consumed. At least 1 if part of one has come. */
+size_t channel_count_unread(const struct channel *channel);
+
 /* Whether the other side has consumed every message that we wrote. */
 bool channel_is_all_taken(const struct channel *channel);
 

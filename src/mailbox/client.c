@@ -259,16 +259,26 @@ static peal_status deliver_remotely(peal_connection *connection)
     }
 }
 
-/* What is in a local ring stays readable after we have gone. */
+/* Reads a hung-up socket to its end, since the last frame says how much the server had received. */
+static bool server_has_gone(peal_connection *connection)
+{
+    bool hung_up = stream_has_hung_up(connection->socket);
+    do
+        check_server(connection, clock_now());
+    while (hung_up && !connection->broken);
+    return connection->broken;
+}
+
+/* What is in a local ring stays readable after we have gone. A link waits for delivery, and the
+ * server may go meanwhile, so it asks twice. */
 peal_status connection_finish(peal_connection *connection)
 {
     struct channel *channel = &connection->channel;
     peal_connection_release(connection);
-    if (channel->link)
-        check_server(connection, clock_now());
-    if (connection->broken || (!channel->link && stream_has_hung_up(connection->socket)))
+    peal_status status =
+        channel->link && !server_has_gone(connection) ? deliver_remotely(connection) : PEAL_OK;
+    if (server_has_gone(connection))
         return channel_is_all_taken(channel) ? PEAL_OK : PEAL_ERR_GONE;
-    peal_status status = channel->link ? deliver_remotely(connection) : PEAL_OK;
     if (status == PEAL_OK)
         channel_end(channel);
     return status;

@@ -1,8 +1,10 @@
 /* How clients go: by hanging up, by breaking the protocol, or by being dropped. */
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/socket.h>
 
 #include "base/log.h"
+#include "base/text.h"
 #include "mailbox/server.h"
 
 #define ACK_POLL (5 * MILLISECOND) /* no event tells of a TCP acknowledgement */
@@ -84,6 +86,19 @@ void server_revisit_lingering(peal_mailbox *mailbox)
     }
 }
 
+/* Hangs up, and then counts the requests that the program has not received. In that order, a
+ * request is either counted here, or its sender's close finds that we have gone without it. */
+static size_t hang_up(struct mailbox_peer *peer)
+{
+    struct link *link = peer->channel.link;
+    shutdown(peer->socket, SHUT_RDWR);
+    /* Pairs with the fence in doorbell_ring: we see the request, or the client sees the hang-up. */
+    atomic_thread_fence(memory_order_seq_cst);
+    while (link && link_poll(link)) /* the kernel takes no more bytes, so this ends */
+        continue;
+    return channel_count_unread(&peer->channel);
+}
+
 /* What is in a local client's ring stays readable after we have gone. */
 bool server_finish_drop(peal_mailbox *mailbox, struct mailbox_peer *peer)
 {
@@ -112,6 +127,9 @@ bool server_finish_drop(peal_mailbox *mailbox, struct mailbox_peer *peer)
     if (status == PEAL_OK)
         channel_end(channel);
     peer->reason = status;
+    peer->n_discarded = hang_up(peer);
+    if (mailbox->closing)
+        mailbox->n_discarded += peer->n_discarded;
     return true;
 }
 
@@ -145,5 +163,8 @@ peal_status server_drop_all(peal_mailbox *mailbox)
         if (peal_mailbox_receive_in_place(mailbox, PEAL_MAILBOX_FOREVER, &event) == PEAL_OK &&
             result == PEAL_OK)
             result = event->reason;
+    if (mailbox->n_discarded > 0)
+        log_line("closing mailbox %s discards %zu request%s that it had not received",
+                 mailbox->address, mailbox->n_discarded, text_plural(mailbox->n_discarded));
     return result;
 }

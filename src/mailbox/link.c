@@ -259,9 +259,14 @@ bool link_has_large(const struct link *link, size_t size)
     return link->large_consumed + size <= link->large_in.whole;
 }
 
+bool link_is_receiving(const struct link *link)
+{
+    return link->tcp.incoming_done >= sizeof link->tcp.incoming ||
+           link->large_in.count != link->large_consumed;
+}
+
 bool link_is_idle(const struct link *link)
 {
-    return !link->tcp.first_unsent && link->tcp.incoming_done == 0 &&
-           link->large_in.count == link->large_consumed &&
+    return !link->tcp.first_unsent && !link_is_receiving(link) &&
            (!link->endpoint || rdma_is_idle(link->endpoint));
 }

@@ -125,6 +125,9 @@ bool link_has_large(const struct link *link, size_t size);
 /* Call after consuming a message. `large_size` is its size if it was large, and otherwise 0. */
 void link_consumed(struct link *link, size_t large_size);
 
+/* Whether the bytes of a large message, or of an incomplete frame, have come and are unconsumed. */
+bool link_is_receiving(const struct link *link);
+
 /* Whether no large message is on its way in either direction. */
 bool link_is_idle(const struct link *link);
 

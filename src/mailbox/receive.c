@@ -91,6 +91,8 @@ static NOINLINE bool poll_ready_peer(peal_mailbox *mailbox, struct mailbox_peer 
         return false;
     describe(mailbox, peer, PEAL_MAILBOX_LEFT, (struct channel_message){0});
     mailbox->event.orderly = peer->state == PEER_DRAINING && channel_has_ended(&peer->channel);
+    if (peer->n_discarded > 0 && peer->reason == PEAL_OK)
+        mailbox->event.reason = PEAL_ERR_GONE;
     server_free_peer(mailbox, peer);
     return true;
 }

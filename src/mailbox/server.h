@@ -47,6 +47,7 @@ struct mailbox_peer {
     struct mailbox_peer *next_ready, *next_lingering;
     struct inactivity_timer linger;
     peal_status reason;
+    size_t n_discarded; /* requests that were left when its drop finished */
     uint64_t drain_end, next_poll;
 };
 
@@ -82,6 +83,7 @@ struct peal_mailbox {
     uint32_t flags;
     size_t max_clients, max_message, n_clients, lowest_free;
     uint64_t joins, linger_ns;
+    size_t n_discarded;                      /* requests, since the close began */
     struct mailbox_peer *first_lingering;    /* dropped peers, to be made ready on the next tick */
     int epoll, timer, doorbell_fd, spare_fd; /* see refuse_with_spare */
     int local_listener, tcp_listener;
@@ -136,8 +138,8 @@ void server_disconnect(peal_mailbox *mailbox, struct mailbox_peer *peer, peal_st
 
 void server_free_peer(peal_mailbox *mailbox, struct mailbox_peer *peer);
 
-/* Continues to send a dropped peer's replies. False while it must wait; otherwise sets its
- * reason. */
+/* Continues to send a dropped peer's replies. False while it must wait; otherwise hangs up,
+ * and sets its reason and n_discarded. */
 bool server_finish_drop(peal_mailbox *mailbox, struct mailbox_peer *peer);
 
 /* Puts every lingering peer on the ready list. */

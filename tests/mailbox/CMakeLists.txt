@@ -1,11 +1,11 @@
 peal_test_program(mailbox-tests
-  endings.c errors.c events.c fixture.c frames.c hostile.c kill.c main.c messages.c INTERNAL)
+  discards.c endings.c errors.c events.c fixture.c frames.c hostile.c kill.c main.c messages.c INTERNAL)
 peal_test_program(mailbox-stuck stuck.c)
 
-foreach(group messages events errors kill endings hostile)
+foreach(group messages events errors kill endings discards hostile)
   peal_test(mailbox.local.${group} COMMAND mailbox-tests local ${group}.* LABELS threads)
 endforeach()
-foreach(group messages events errors kill endings frames)
+foreach(group messages events errors kill endings discards frames)
   peal_test(mailbox.tcp.${group} COMMAND mailbox-tests tcp ${group}.* LABELS threads)
 endforeach()
 peal_test(mailbox.same_host COMMAND mailbox-tests same-host events.slots_* messages.every_size_*)

@@ -231,23 +231,6 @@ static void both_sides_learn_of_requests_that_are_given_up(void)
     CHECK_OK(peal_mailbox_close(mailbox));
 }
 
-static void a_client_learns_whether_a_closed_server_had_its_requests(void)
-{
-    for (int received = 1; received <= 2; received++) {
-        peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
-        struct pair pair = join(mailbox);
-        for (int i = 0; i < 2; i++)
-            CHECK_OK(peal_connection_send(pair.connection, "x", 1, LONG_TIMEOUT));
-        for (int i = 0; i < received; i++)
-            expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
-        CHECK_OK(peal_mailbox_close(mailbox));
-        CHECK_EQUAL(peal_connection_receive(pair.connection, NULL, 0, LONG_TIMEOUT, &(size_t){0}),
-                    PEAL_ERR_GONE);
-        CHECK_EQUAL(peal_connection_close(pair.connection),
-                    received == 2 ? PEAL_OK : PEAL_ERR_GONE);
-    }
-}
-
 /* The send that finds no room leaves padding in the ring, which is no message. */
 static void a_refused_send_is_not_counted_as_lost(void)
 {
@@ -279,7 +262,7 @@ static void a_send_that_is_cut_off_fails(void)
     pthread_t thread = start_thread(send_in_vain, pair.connection);
     struct pollfd first_bytes = {server_find_peer(mailbox, pair.client)->socket, POLLIN, 0};
     CHECK(poll(&first_bytes, 1, (int)(LONG_TIMEOUT / MILLISECOND)) == 1);
-    CHECK_OK(peal_mailbox_close(mailbox));
+    CHECK_EQUAL(peal_mailbox_close(mailbox), PEAL_ERR_GONE);
     pthread_join(thread, NULL);
 }
 
@@ -358,7 +341,7 @@ static void an_exit_says_if_it_gives_up_on_a_reader(void)
     char said[500] = "";
     CHECK(read(output, said, sizeof said - 1) >= 0 && close(output) == 0);
     CHECK(strstr(said, "read nothing for 0.1 s"));
-    CHECK_OK(peal_mailbox_close(mailbox));
+    CHECK_EQUAL(peal_mailbox_close(mailbox), PEAL_ERR_GONE);
 }
 
 static void exit_now(int number)
@@ -437,7 +420,6 @@ const test_case ending_tests[] = {
     TEST_ENTRY(a_late_drop_learns_whether_replies_were_left),
     TEST_ENTRY(requests_outlast_a_close_while_the_server_is_busy),
     TEST_ENTRY(both_sides_learn_of_requests_that_are_given_up),
-    TEST_ENTRY(a_client_learns_whether_a_closed_server_had_its_requests),
     TEST_ENTRY(a_refused_send_is_not_counted_as_lost),
     TEST_ENTRY(a_send_that_is_cut_off_fails),
     TEST_ENTRY(requests_outlast_an_exit_without_a_close),

@@ -37,10 +37,11 @@ static void a_dropped_client_reads_its_last_reply(void)
     const peal_mailbox_event *event = expect_event(mailbox, PEAL_MAILBOX_MESSAGE);
     CHECK(event->user == (setup.route == PEAL_CONNECTION_SHARED_MEMORY ? geteuid() : UINT32_MAX));
     CHECK_OK(peal_connection_send(pair.connection, "ignored", 7, LONG_TIMEOUT));
+    await_arrival(mailbox, pair, 1);
     CHECK_OK(peal_mailbox_reply(mailbox, pair.client, "no", 2));
     CHECK_OK(peal_mailbox_drop(mailbox, pair.client));
     CHECK_EQUAL(peal_mailbox_reply(mailbox, pair.client, "more", 4), PEAL_ERR_GONE);
-    CHECK_OK(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+    CHECK_EQUAL(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason, PEAL_ERR_GONE);
 
     char reply[8];
     size_t size;

@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "mailbox/server.h"
+
 bool skip_if(bool condition, const char *reason)
 {
     if (condition)
@@ -148,6 +150,18 @@ void leave(peal_mailbox *mailbox, struct pair pair)
     CHECK_EQUAL(event->reason, PEAL_ERR_GONE);
     CHECK(event->orderly);
     pthread_join(thread, NULL);
+}
+
+void await_arrival(peal_mailbox *mailbox, struct pair pair, size_t count)
+{
+    const struct mailbox_peer *peer = server_find_peer(mailbox, pair.client);
+    for (uint64_t end = clock_now() + LONG_TIMEOUT;
+         channel_count_unread(&peer->channel) < count + (mailbox->held == peer); usleep(100)) {
+        CHECK(clock_now() < end);
+        server_housekeep(mailbox, clock_now());
+        if (mailbox->rdma)
+            rdma_progress(mailbox->rdma);
+    }
 }
 
 void exchange(peal_mailbox *mailbox, struct pair pair, uint64_t tag)

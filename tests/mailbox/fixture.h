@@ -22,7 +22,7 @@ bool skip_if(bool condition, const char *reason);
 #define TEST_ENTRY(name) {#name, name}
 // clang-format on
 extern const test_case message_tests[], event_tests[], error_tests[], kill_tests[], ending_tests[],
-    hostile_tests[], frame_tests[];
+    discard_tests[], hostile_tests[], frame_tests[];
 
 /* How this run connects, from the command line. */
 extern struct setup {
@@ -59,6 +59,9 @@ struct pair {
 struct pair join(peal_mailbox *mailbox);
 peal_status try_to_join(peal_mailbox *mailbox);
 void leave(peal_mailbox *mailbox, struct pair pair);
+
+/* Waits until the server has so many of the client's requests, without receiving them. */
+void await_arrival(peal_mailbox *mailbox, struct pair pair, size_t count);
 
 /* A short request and its reply, with no other event between. */
 void exchange(peal_mailbox *mailbox, struct pair pair, uint64_t tag);

@@ -14,9 +14,10 @@ struct setup setup;
 static const struct {
     const char *prefix;
     const test_case *cases;
-} groups[] = {{"messages.", message_tests}, {"events.", event_tests},   {"errors.", error_tests},
-              {"kill.", kill_tests},        {"endings.", ending_tests}, {"hostile.", hostile_tests},
-              {"frames.", frame_tests}};
+} groups[] = {{"messages.", message_tests}, {"events.", event_tests},
+              {"errors.", error_tests},     {"kill.", kill_tests},
+              {"endings.", ending_tests},   {"hostile.", hostile_tests},
+              {"frames.", frame_tests},     {"discards.", discard_tests}};
 
 static void choose_route(const char *name)
 {
