@@ -17,19 +17,28 @@
 extern "C" {
 #endif
 
+/* An open file or NVMe namespace, with its buffers and queues. */
 typedef struct peal_device peal_device;
+
+/* A queue pair: a submission queue and its completion queue. */
 typedef struct peal_queue peal_queue;
-typedef struct peal_gpu peal_gpu;             /* from peal_cuda() */
-typedef struct peal_gpu_queue peal_gpu_queue; /* a queue as kernels name it */
+
+/* How the library reaches a GPU. peal_cuda() gives one. */
+typedef struct peal_gpu peal_gpu;
+
+/* A queue as kernels name it. peal_queue_on_gpu gives one. */
+typedef struct peal_gpu_queue peal_gpu_queue;
 
 /* ---- Devices ---- */
 
+/* What carries out a device's commands. */
 typedef enum peal_controller {
     PEAL_CONTROLLER_FILE = 0, /* the name is the path of a file or block device */
     PEAL_CONTROLLER_NVME = 1, /* the name is a PCI address bound to vfio-pci: "0000:01:00.0" */
     PEAL_CONTROLLER_NULL = 2  /* completes commands and moves no data; the name is not used */
 } peal_controller;
 
+/* A device's flags. */
 enum {
     PEAL_DEVICE_WRITE = 1,   /* without it, the device is read-only */
     PEAL_DEVICE_CACHED = 2,  /* a file: through the page cache, not O_DIRECT */
@@ -63,6 +72,7 @@ typedef struct peal_device_info {
 peal_status peal_device_open(const char *name, const peal_device_options *options,
                              peal_device **device);
 
+/* Fills in `info`, whose `size` the caller has set. */
 peal_status peal_device_describe(const peal_device *device, peal_device_info *info);
 
 /* Destroys the device's queues as peal_queue_destroy does, shuts it down and frees its buffers.
@@ -110,6 +120,7 @@ peal_status peal_buffer_free(peal_device *device, peal_buffer buffer);
 
 /* ---- Queue pairs ---- */
 
+/* A queue's flags. */
 enum {
     PEAL_QUEUE_GPU = 1 /* for GPU threads, and not for CPU threads */
 };
@@ -117,7 +128,7 @@ enum {
 /* Set `size` to sizeof(peal_queue_options) and zero what is not used. */
 typedef struct peal_queue_options {
     size_t size;
-    uint32_t depth; /* commands in flight; 0 is 255, or the device's most if that is less */
+    uint32_t depth; /* commands in flight; 0 is 255, or the device's max_depth if less */
     uint32_t flags;
     int64_t timeout_ns; /* for each command; 0 is 30 s, and none is negative */
 } peal_queue_options;
@@ -157,6 +168,7 @@ peal_status peal_queue_count(peal_queue *queue, peal_queue_counts *counts);
  * blocks that this one would) or PEAL_ERR_STATE (a GPU's queue). A call that ends one fails with
  * PEAL_ERR_DEVICE or PEAL_ERR_TIMEOUT, and says more in `completion`, which may be NULL. */
 
+/* What a command does. */
 typedef enum peal_opcode {
     PEAL_COMMAND_FLUSH = 0, /* makes durable the writes that have completed, on any queue */
     PEAL_COMMAND_WRITE = 1,
@@ -168,6 +180,7 @@ enum {
     PEAL_SUBMIT_MORE = 1 /* the doorbell may wait for a later command, or this one's wait or test */
 };
 
+/* One read, write or flush. */
 typedef struct peal_command {
     peal_opcode opcode;
     uint32_t flags;
@@ -195,6 +208,7 @@ typedef enum peal_cause {
     PEAL_CAUSE_UNENDED = 5 /* finished requests that nobody waits for fill the queue */
 } peal_cause;
 
+/* How a command ended. peal_completion_string puts it in words. */
 typedef struct peal_completion {
     uint32_t status; /* 0, or an NVMe status */
     uint32_t result; /* the completion's first word; from a file, errno or 0 */

@@ -29,6 +29,7 @@ static inline const peal_gpu *peal_cuda(void)
     return &gpu;
 }
 
+/* peal_queue_execute, for a GPU thread. */
 static inline __device__ peal_status peal_gpu_execute(peal_gpu_queue *queue,
                                                       const peal_command *command,
                                                       peal_completion *completion)
@@ -36,6 +37,7 @@ static inline __device__ peal_status peal_gpu_execute(peal_gpu_queue *queue,
     return pealq_execute(reinterpret_cast<pealq *>(queue), command, completion);
 }
 
+/* peal_queue_read, for a GPU thread. */
 static inline __device__ peal_status peal_gpu_read(peal_gpu_queue *queue, uint64_t offset,
                                                    peal_buffer buffer, peal_completion *completion)
 {
@@ -43,6 +45,7 @@ static inline __device__ peal_status peal_gpu_read(peal_gpu_queue *queue, uint64
     return peal_gpu_execute(queue, &command, completion);
 }
 
+/* peal_queue_write, for a GPU thread. */
 static inline __device__ peal_status peal_gpu_write(peal_gpu_queue *queue, uint64_t offset,
                                                     peal_buffer buffer, peal_completion *completion)
 {
@@ -50,6 +53,7 @@ static inline __device__ peal_status peal_gpu_write(peal_gpu_queue *queue, uint6
     return peal_gpu_execute(queue, &command, completion);
 }
 
+/* peal_queue_flush, for a GPU thread. */
 static inline __device__ peal_status peal_gpu_flush(peal_gpu_queue *queue,
                                                     peal_completion *completion)
 {
@@ -57,6 +61,7 @@ static inline __device__ peal_status peal_gpu_flush(peal_gpu_queue *queue,
     return peal_gpu_execute(queue, &command, completion);
 }
 
+/* peal_queue_submit, for a GPU thread. */
 static inline __device__ peal_status peal_gpu_submit(peal_gpu_queue *queue,
                                                      const peal_command *command,
                                                      peal_queue_request *request)
@@ -64,6 +69,7 @@ static inline __device__ peal_status peal_gpu_submit(peal_gpu_queue *queue,
     return pealq_submit(reinterpret_cast<pealq *>(queue), command, request);
 }
 
+/* peal_queue_test, for a GPU thread. */
 static inline __device__ peal_status peal_gpu_test(peal_gpu_queue *queue,
                                                    peal_queue_request *request,
                                                    peal_completion *completion)
@@ -71,6 +77,7 @@ static inline __device__ peal_status peal_gpu_test(peal_gpu_queue *queue,
     return pealq_end(reinterpret_cast<pealq *>(queue), request, false, completion);
 }
 
+/* peal_queue_wait, for a GPU thread. */
 static inline __device__ peal_status peal_gpu_wait(peal_gpu_queue *queue,
                                                    peal_queue_request *request,
                                                    peal_completion *completion)
