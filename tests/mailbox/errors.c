@@ -179,7 +179,7 @@ static void fill_up_under_a_low_limit(void)
     peal_mailbox_options options = {.size = sizeof options, .max_clients = 100};
     CHECK_EQUAL(peal_mailbox_listen("unused", &options, &mailbox), PEAL_ERR_LIMIT);
     mailbox = open_server((peal_mailbox_options){0});
-    pid_t clients = spawn("crowd", peal_mailbox_address(mailbox), 60, NULL);
+    pid_t clients = spawn("until-full", peal_mailbox_address(mailbox), 60, NULL);
     int status;
     const peal_mailbox_event *event;
     while (waitpid(clients, &status, WNOHANG) == 0)

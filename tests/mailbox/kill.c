@@ -70,7 +70,7 @@ static void serve(const char *address, uint64_t departures)
 }
 
 /* Connects until the server is full, which must be after so many. */
-static void connect_until_full(const char *address, uint64_t least)
+static void connect_until_full(const char *address, uint64_t minimum)
 {
     static peal_connection *connections[1000];
     peal_status status;
@@ -78,7 +78,7 @@ static void connect_until_full(const char *address, uint64_t least)
     while ((status = try_client(address, 0, &connections[count])) == PEAL_OK)
         CHECK(++count < COUNT_OF(connections));
     CHECK_EQUAL(status, PEAL_ERR_FULL);
-    CHECK(count >= least);
+    CHECK(count >= minimum);
     while (count > 0)
         peal_connection_close(connections[--count]);
 }
@@ -87,7 +87,7 @@ int play_role(const char *role, const char *address, uint64_t seed)
 {
     if (strcmp(role, "server") == 0) {
         serve(address, seed);
-    } else if (strcmp(role, "crowd") == 0) {
+    } else if (strcmp(role, "until-full") == 0) {
         connect_until_full(address, seed);
     } else if (strcmp(role, "exit-with-replies") == 0) {
         exit_with_replies(seed);

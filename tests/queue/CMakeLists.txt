@@ -1,12 +1,12 @@
 add_library(queue_support STATIC support.c controllers.c)
 target_link_libraries(queue_support PUBLIC peal_parts test_harness)
 
-foreach(name protocol crowds file closing mock_gpu nvme stuck ending)
+foreach(name protocol many_threads file closing mock_gpu nvme stuck ending)
   peal_test_program(queue-${name} ${name}.c INTERNAL LINK queue_support)
 endforeach()
 target_sources(queue-mock_gpu PRIVATE mock_kernel.c)
 
-foreach(name protocol crowds file closing mock_gpu)
+foreach(name protocol many_threads file closing mock_gpu)
   peal_test(queue.${name} COMMAND queue-${name} LABELS threads TIMEOUT 180)
 endforeach()
 peal_test(queue.bench SCRIPT bench.sh $<TARGET_FILE:peal-bench> LABELS threads)

@@ -285,7 +285,7 @@ TEST(exit_and_another_threads_close_do_not_fail_each_other)
     }
 }
 
-static void hurry(peal_device *device)
+static void use_short_timeout(peal_device *device)
 {
     for (peal_queue *queue = device->queues; queue; queue = queue->next) {
         queue->state.timeout_ns = MILLISECOND;
@@ -322,7 +322,7 @@ TEST(a_repeated_close_loses_neither_writes_nor_failures)
     shuffler_stopped = true;
     submit(queue, PEAL_COMMAND_WRITE, PEAL_SUBMIT_MORE, 0);
     submit(queue, PEAL_COMMAND_WRITE, PEAL_SUBMIT_MORE, 1); /* past the end */
-    hurry(device);
+    use_short_timeout(device);
     peal_status status = peal_device_close(device);
     shuffler_stopped = false;
     assert_int_equal(status, PEAL_ERR_TIMEOUT);
@@ -334,9 +334,9 @@ TEST(a_repeated_close_loses_neither_writes_nor_failures)
 
 static peal_device *leave_an_unanswered_write(void)
 {
-    peal_device *device = open_puppet(NULL);
+    peal_device *device = open_manual(NULL);
     submit(new_queue(device, 4, 0), PEAL_COMMAND_WRITE, 0, 0);
-    hurry(device);
+    use_short_timeout(device);
     return device;
 }
 
@@ -352,28 +352,28 @@ TEST(a_silent_controller_holds_neither_close_nor_exit)
     assert_int_equal(in_child(exit_unanswered), FAILED_EXIT);
 
     peal_device *device = leave_an_unanswered_write(); /* now it is silent only about the flush */
-    puppet_post(device->queues, puppet_fetch(device->queues).id, 0, 0);
+    manual_post(device->queues, manual_fetch(device->queues).id, 0, 0);
     assert_int_equal(peal_device_close(device), PEAL_ERR_DEVICE);
 }
 
 static const char *answer_a_flush(void *queue, unsigned number)
 {
     (void)number;
-    while (!puppet_waiting(queue))
+    while (!manual_waiting(queue))
         sleep_briefly();
-    struct pealq_sqe sqe = puppet_fetch(queue);
-    puppet_post(queue, sqe.id, 0, 0);
+    struct pealq_sqe sqe = manual_fetch(queue);
+    manual_post(queue, sqe.id, 0, 0);
     return sqe.opcode == PEAL_COMMAND_FLUSH ? NULL : "not a flush";
 }
 
 TEST(a_write_that_fails_after_its_time_out_is_reported)
 {
     for (uint32_t status = 0; status <= PEAL_NVME_WRITE_FAULT; status += PEAL_NVME_WRITE_FAULT) {
-        peal_device *device = open_puppet(NULL);
+        peal_device *device = open_manual(NULL);
         peal_queue *queue = new_queue(device, 1, MILLISECOND);
         assert_int_equal(peal_queue_write(queue, 0, new_buffer(device, PAGE), NULL),
                          PEAL_ERR_TIMEOUT);
-        puppet_post(queue, puppet_fetch(queue).id, status, 0);
+        manual_post(queue, manual_fetch(queue).id, status, 0);
         struct group *controller = group_start(1, answer_a_flush, queue);
         assert_int_equal(peal_device_close(device), status ? PEAL_ERR_DEVICE : PEAL_OK);
         group_join(controller);

@@ -122,7 +122,7 @@ peal_device *open_shuffler(size_t size, uint32_t max_transfer, const peal_gpu *g
     return device;
 }
 
-enum puppet_register {
+enum manual_register {
     TAIL,
     HEAD,
     STATUS,
@@ -130,7 +130,7 @@ enum puppet_register {
     POSTED
 };
 
-static peal_status puppet_start(peal_queue *queue)
+static peal_status manual_start(peal_queue *queue)
 {
     queue->state.tail_doorbell = &queue->registers[TAIL];
     queue->state.head_doorbell = &queue->registers[HEAD];
@@ -139,37 +139,37 @@ static peal_status puppet_start(peal_queue *queue)
     return PEAL_OK;
 }
 
-static peal_status puppet_stop(peal_queue *queue)
+static peal_status manual_stop(peal_queue *queue)
 {
     (void)queue;
     return PEAL_OK;
 }
 
-peal_device *open_puppet(const peal_gpu *gpu)
+peal_device *open_manual(const peal_gpu *gpu)
 {
-    static const struct controller puppet = {open_any, close_any, puppet_start, .stop = puppet_stop,
+    static const struct controller manual = {open_any, close_any, manual_start, .stop = manual_stop,
                                              .aborts = true};
-    return open_controller(&puppet, gpu);
+    return open_controller(&manual, gpu);
 }
 
-void puppet_reset(peal_device *device)
+void manual_reset(peal_device *device)
 {
     for (peal_queue *queue = device->queues; queue; queue = queue->next)
         queue->registers[STATUS] = 0;
 }
 
-uint32_t puppet_waiting(peal_queue *queue)
+uint32_t manual_waiting(peal_queue *queue)
 {
     return (queue->registers[TAIL] - queue->registers[FETCHED]) % queue->state.slots;
 }
 
-struct pealq_sqe puppet_fetch(peal_queue *queue)
+struct pealq_sqe manual_fetch(peal_queue *queue)
 {
-    assert_true(puppet_waiting(queue));
+    assert_true(manual_waiting(queue));
     return queue->state.sq[queue->registers[FETCHED]++ % queue->state.slots].sqe;
 }
 
-void puppet_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result)
+void manual_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result)
 {
     uint32_t slots = queue->state.slots, position = queue->registers[POSTED]++;
     assert_int_not_equal((position + 1) % slots, queue->registers[HEAD]);

@@ -97,7 +97,7 @@ TEST(the_controller_serves_threads_that_cannot_wake_it)
 
 TEST(the_host_keeps_a_buffer_that_a_kernel_gave_up_on)
 {
-    peal_device *device = open_puppet(&gpu);
+    peal_device *device = open_manual(&gpu);
     peal_queue *queue;
     assert_ok(create(device, 5 * MILLISECOND, &queue));
     peal_buffer buffer = new_buffer(device, BLOCK);
@@ -108,10 +108,10 @@ TEST(the_host_keeps_a_buffer_that_a_kernel_gave_up_on)
 
     peal_buffer other = new_buffer(device, BLOCK);
     assert_int_equal(kernel_read(on_gpu, 0, other), PEAL_ERR_TIMEOUT);
-    puppet_post(queue, puppet_fetch(queue).id, 0, 0); /* late, with no kernel to see it */
+    manual_post(queue, manual_fetch(queue).id, 0, 0); /* late, with no kernel to see it */
     assert_ok(peal_buffer_test(device, buffer));
     assert_int_equal(peal_buffer_test(device, other), PEAL_PENDING);
-    puppet_reset(device);
+    manual_reset(device);
     assert_int_equal(peal_queue_destroy(queue), PEAL_ERR_DEVICE);
     assert_ok(peal_buffer_free(device, other));
     assert_ok(peal_device_close(device));
@@ -124,14 +124,14 @@ TEST(gpu_code_of_another_version_is_refused)
     peal_device *device;
     assert_int_equal(peal_device_open(NULL, &options, &device), PEAL_ERR_PROTOCOL);
 
-    device = open_puppet(&gpu); /* by one part of a program, for the kernels of another */
+    device = open_manual(&gpu); /* by one part of a program, for the kernels of another */
     peal_queue *queue;
     assert_ok(create(device, 0, &queue));
     struct pealq *on_gpu = (struct pealq *)peal_queue_on_gpu(queue);
     on_gpu->version++;
     assert_int_equal(kernel_read(on_gpu, 0, new_buffer(device, BLOCK)), PEAL_ERR_PROTOCOL);
     assert_int_equal(pealq_end(on_gpu, &(peal_queue_request){0}, true, NULL), PEAL_ERR_PROTOCOL);
-    assert_int_equal(puppet_waiting(queue), 0);
+    assert_int_equal(manual_waiting(queue), 0);
     assert_ok(peal_device_close(device));
 }
 
@@ -204,7 +204,7 @@ TEST(closing_fails_if_the_gpu_cannot_be_read)
 static void exit_with_a_gpu_queue(void)
 {
     peal_queue *queue;
-    assert_ok(create(open_puppet(&gpu), 0, &queue));
+    assert_ok(create(open_manual(&gpu), 0, &queue));
     exit(0);
 }
 

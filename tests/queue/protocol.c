@@ -12,7 +12,7 @@ static peal_buffer buffer;
 static int set_up(void **state)
 {
     (void)state;
-    device = open_puppet(NULL);
+    device = open_manual(NULL);
     buffer = new_buffer(device, 1000 * BLOCK);
     return 0;
 }
@@ -24,7 +24,7 @@ static int tear_down(void **state)
     bool used = false;
     for (const peal_queue *each = device->queues; each; each = each->next)
         used |= each->state.tickets != 0 - 2 * each->state.slots || each->state.commands;
-    puppet_reset(device);
+    manual_reset(device);
     return peal_device_close(device) != (used ? PEAL_ERR_DEVICE : PEAL_OK);
 }
 
@@ -49,7 +49,7 @@ TEST(an_sqe_has_the_layout_of_nvme)
                             peal_buffer_part(buffer, BLOCK, 3 * BLOCK)};
     peal_queue_request request;
     assert_ok(peal_queue_submit(queue, &command, &request));
-    struct pealq_sqe sqe = puppet_fetch(queue);
+    struct pealq_sqe sqe = manual_fetch(queue);
     uint64_t address = (uintptr_t)command.buffer.data;
     const uint32_t dwords[16] = {
         [0] = 0x01 | sqe.id << 16, [1] = 1,     [6] = address, [7] = address >> 32,
@@ -58,7 +58,7 @@ TEST(an_sqe_has_the_layout_of_nvme)
 
     peal_completion completion;
     assert_int_equal(peal_queue_test(queue, &request, &completion), PEAL_PENDING);
-    puppet_post(queue, sqe.id, 0x4281, 77); /* with "do not retry" */
+    manual_post(queue, sqe.id, 0x4281, 77); /* with "do not retry" */
     assert_int_equal(peal_queue_test(queue, &request, &completion), PEAL_ERR_DEVICE);
     assert_int_equal(completion.status, PEAL_NVME_READ_ERROR);
     assert_int_equal(completion.result, 77);
@@ -71,15 +71,15 @@ TEST(a_batch_takes_one_doorbell_each_way_across_the_wrap)
     for (uint64_t lap = 1; lap <= 10; lap++) {
         peal_queue_request requests[7], extra;
         for (unsigned i = 0; i < 7; i++) {
-            assert_int_equal(puppet_waiting(queue), 0);
+            assert_int_equal(manual_waiting(queue), 0);
             requests[i] = submit(i, i < 6 ? PEAL_SUBMIT_MORE : 0);
         }
         assert_int_equal(peal_queue_submit(queue, &(peal_command){0}, &extra), PEAL_ERR_FULL);
         struct pealq_sqe sq[7];
         for (unsigned i = 0; i < 7; i++)
-            sq[i] = puppet_fetch(queue);
+            sq[i] = manual_fetch(queue);
         for (unsigned i = 7; i--;)
-            puppet_post(queue, sq[i].id, 0, 100 + sq[i].words[0]);
+            manual_post(queue, sq[i].id, 0, 100 + sq[i].words[0]);
         for (unsigned i = 0; i < 7; i++) {
             peal_completion completion;
             assert_ok(peal_queue_wait(queue, &requests[i], &completion));
@@ -100,7 +100,7 @@ TEST(a_request_ends_once_even_when_its_count_wraps)
         peal_queue_request request = submit(0, PEAL_SUBMIT_MORE);
         assert_int_equal(peal_queue_wait(queue, &stale, NULL), PEAL_ERR_HANDLE);
         assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING); /* and rings */
-        puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+        manual_post(queue, manual_fetch(queue).id, 0, 0);
         assert_int_equal(peal_queue_wait(new_queue(device, 1, MILLISECOND), &request, NULL),
                          PEAL_ERR_HANDLE);
         stale = request;
@@ -113,11 +113,11 @@ TEST(completions_of_no_command_are_ignored)
 {
     queue = new_queue(device, 7, LONG_TIMEOUT);
     peal_queue_request request = submit(0, 0);
-    uint32_t id = puppet_fetch(queue).id;
-    puppet_post(queue, 0xffff, 1, 0);
-    puppet_post(queue, (id + 1) % 7, 1, 0);
-    puppet_post(queue, id, 0, 0);
-    puppet_post(queue, id, 1, 0);
+    uint32_t id = manual_fetch(queue).id;
+    manual_post(queue, 0xffff, 1, 0);
+    manual_post(queue, (id + 1) % 7, 1, 0);
+    manual_post(queue, id, 0, 0);
+    manual_post(queue, id, 1, 0);
     assert_ok(peal_queue_wait(queue, &request, NULL));
     assert_int_equal(count(queue).strays, 3);
 }
@@ -150,14 +150,14 @@ TEST(threads_behind_an_unfinished_slot_sleep_and_share_its_doorbell)
     struct group *group = group_start(50, read_own_block, NULL);
     while (queue->sleepers < 50)
         sleep_briefly();
-    assert_int_equal(puppet_waiting(queue), 0);
+    assert_int_equal(manual_waiting(queue), 0);
 
     pealq_finish_slot(&queue->state, &held, true);
-    assert_int_equal(puppet_waiting(queue), 51);
+    assert_int_equal(manual_waiting(queue), 51);
     assert_int_equal(count(queue).doorbells, 1);
-    while (puppet_waiting(queue)) {
-        struct pealq_sqe sqe = puppet_fetch(queue);
-        puppet_post(queue, sqe.id, 0, sqe.words[0]);
+    while (manual_waiting(queue)) {
+        struct pealq_sqe sqe = manual_fetch(queue);
+        manual_post(queue, sqe.id, 0, sqe.words[0]);
     }
     backoff_serve_sleepers(queue);
     group_join(group);
@@ -168,9 +168,9 @@ TEST(a_command_that_leaves_its_doorbell_holds_up_nobody)
     queue = new_queue(device, 4, LONG_TIMEOUT);
     struct pealq_sqe held = hold_a_slot();
     submit(0, 0);
-    assert_int_equal(puppet_waiting(queue), 0);
+    assert_int_equal(manual_waiting(queue), 0);
     pealq_finish_slot(&queue->state, &held, false);
-    assert_int_equal(puppet_waiting(queue), 2);
+    assert_int_equal(manual_waiting(queue), 2);
 }
 
 static const char *expect_silence(void *shared, unsigned number)
@@ -189,8 +189,8 @@ TEST(a_stopped_controller_times_out_every_waiter)
     group_join(group_start(MANY_THREADS, expect_silence, NULL));
     assert_int_equal(count(queue).commands, 8);
 
-    while (puppet_waiting(queue))
-        puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    while (manual_waiting(queue))
+        manual_post(queue, manual_fetch(queue).id, 0, 0);
     for (unsigned i = 0; i < 8; i++) /* it has come back, and so have the identifiers */
         submit(i, 0);
 }
@@ -220,7 +220,7 @@ TEST(a_time_out_names_its_cause)
 
     queue = new_queue(device, 1, 5 * MILLISECOND);
     submit(0, 0);
-    puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    manual_post(queue, manual_fetch(queue).id, 0, 0);
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_UNENDED);
 }
 
@@ -232,7 +232,7 @@ TEST(time_away_from_the_queue_causes_no_time_out)
     assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
 
     request.opaque[PEALQ_REQUEST_DEADLINE] = 1;
-    puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    manual_post(queue, manual_fetch(queue).id, 0, 0);
     assert_true(
         pealq_combine_enter(&queue->state.head_combining)); /* a reaper that has lost its core */
     assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
@@ -257,7 +257,7 @@ TEST(a_wait_for_room_rings_for_commands_that_were_left_unsent)
     queue = new_queue(device, 1, 5 * MILLISECOND);
     submit(0, PEAL_SUBMIT_MORE);
     assert_int_equal(cause_of_time_out(), PEAL_CAUSE_SILENT);
-    assert_int_equal(puppet_waiting(queue), 1);
+    assert_int_equal(manual_waiting(queue), 1);
 }
 
 TEST(a_timed_out_command_keeps_its_identifier_and_its_buffer)
@@ -265,7 +265,7 @@ TEST(a_timed_out_command_keeps_its_identifier_and_its_buffer)
     peal_queue *other = new_queue(device, 2, LONG_TIMEOUT);
     queue = new_queue(device, 2, 5 * MILLISECOND);
     peal_queue_request request = submit(1, 0), again;
-    uint32_t lost = puppet_fetch(queue).id;
+    uint32_t lost = manual_fetch(queue).id;
     peal_status status;
     while ((status = peal_queue_test(queue, &request, NULL)) == PEAL_PENDING)
         sleep_briefly();
@@ -279,18 +279,18 @@ TEST(a_timed_out_command_keeps_its_identifier_and_its_buffer)
     assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
     for (unsigned i = 0; i < 10; i++) {
         request = submit(i % 2 * 2, 0); /* the blocks on either side */
-        uint32_t id = puppet_fetch(queue).id;
+        uint32_t id = manual_fetch(queue).id;
         assert_int_not_equal(id, lost);
-        puppet_post(queue, id, 0, 0);
+        manual_post(queue, id, 0, 0);
         assert_ok(peal_queue_wait(queue, &request, NULL));
     }
 
-    puppet_post(queue, lost, 0, 0);
+    manual_post(queue, lost, 0, 0);
     assert_ok(peal_buffer_test(device, buffer));
     submit(1, 0);
     submit(2, 0);
     assert_int_equal(peal_buffer_free(device, buffer), PEAL_ERR_IN_USE);
-    puppet_reset(device);
+    manual_reset(device);
     assert_int_equal(peal_queue_destroy(queue), PEAL_ERR_DEVICE);
     assert_ok(peal_buffer_free(device, buffer));
 }
@@ -317,7 +317,7 @@ TEST(no_write_is_taken_that_a_timed_out_one_could_undo)
         assert_ok(submit_to(queues[i], PEAL_COMMAND_WRITE, 14, 1));
         assert_ok(submit_to(queues[i], PEAL_COMMAND_READ, 10, 1));
     }
-    puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    manual_post(queue, manual_fetch(queue).id, 0, 0);
     assert_ok(submit_to(queues[0], PEAL_COMMAND_WRITE, 10, 4));
 }
 
@@ -326,14 +326,14 @@ TEST(testing_a_buffer_rings_for_a_command_that_was_left_unsent)
     queue = new_queue(device, 2, LONG_TIMEOUT);
     submit(0, PEAL_SUBMIT_MORE);
     assert_int_equal(peal_buffer_test(device, buffer), PEAL_PENDING);
-    puppet_post(queue, puppet_fetch(queue).id, 0, 0);
+    manual_post(queue, manual_fetch(queue).id, 0, 0);
     assert_ok(peal_buffer_test(device, buffer));
 }
 
 TEST(bad_commands_are_refused_and_send_nothing)
 {
     queue = new_queue(device, 2, LONG_TIMEOUT);
-    peal_device *stranger = open_puppet(NULL);
+    peal_device *stranger = open_manual(NULL);
     peal_buffer large = new_buffer(device, QUEUE_MAX_TRANSFER + BLOCK);
     const struct {
         peal_status status;
@@ -359,7 +359,7 @@ TEST(bad_commands_are_refused_and_send_nothing)
     assert_int_equal(peal_queue_submit(queue, &(peal_command){0}, NULL), PEAL_ERR_ARGUMENT);
     assert_int_equal(peal_queue_flush(NULL, NULL), PEAL_ERR_ARGUMENT);
     assert_int_equal(peal_queue_wait(queue, NULL, NULL), PEAL_ERR_ARGUMENT);
-    assert_int_equal(puppet_waiting(queue), 0);
+    assert_int_equal(manual_waiting(queue), 0);
     assert_ok(peal_device_close(stranger));
 }
 
@@ -383,7 +383,7 @@ TEST(bad_options_are_refused_and_longer_ones_taken)
     peal_queue_request request = submit(0, 0);
     assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
     assert_int_equal(peal_queue_test(queue, &request, NULL), PEAL_PENDING);
-    puppet_reset(device);
+    manual_reset(device);
     assert_int_equal(peal_queue_destroy(queue), PEAL_ERR_DEVICE);
     options.known = (peal_queue_options){sizeof options.known, .depth = UINT32_MAX};
     assert_int_equal(peal_queue_create(device, &options.known, &queue), PEAL_ERR_LIMIT);

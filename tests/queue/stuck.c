@@ -55,7 +55,7 @@ int main(int argc, char **argv)
         assert_ok(peal_init());
     peal_queue *queues[WAYS];
     for (unsigned way = 0; way < WAYS; way++)
-        queues[way] = new_queue(open_puppet(NULL), 1, LONG);
+        queues[way] = new_queue(open_manual(NULL), 1, LONG);
     struct group *group = group_start(WAYS, wait_in_one_way, queues);
     if (argc > 1)
         group_join(group);

@@ -54,10 +54,10 @@ extern _Atomic uint64_t shuffler_fetched, shuffler_served, shuffler_reordered;
 extern atomic_bool shuffler_stopped; /* it fetches, and completes nothing */
 
 /* A controller that does nothing by itself: the test fetches and posts for it. */
-peal_device *open_puppet(const peal_gpu *gpu);
-void puppet_reset(peal_device *device); /* so that closing does not wait for completions */
-uint32_t puppet_waiting(peal_queue *queue);
-struct pealq_sqe puppet_fetch(peal_queue *queue);
-void puppet_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result);
+peal_device *open_manual(const peal_gpu *gpu);
+void manual_reset(peal_device *device); /* so that closing does not wait for completions */
+uint32_t manual_waiting(peal_queue *queue);
+struct pealq_sqe manual_fetch(peal_queue *queue);
+void manual_post(peal_queue *queue, uint32_t id, uint32_t status, uint32_t result);
 
 #endif

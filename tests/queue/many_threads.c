@@ -56,21 +56,21 @@ TEST(a_long_command_runs_in_pieces)
     assert_ok(peal_device_close(device));
 }
 
-struct hurry {
+struct readers {
     peal_queue *queue;
     peal_buffer buffer;
     _Atomic unsigned time_outs;
 };
 
 /* Reuses one block for reads from different places, so a late transfer would show. */
-static const char *read_in_a_hurry(void *shared, unsigned number)
+static const char *read_with_short_timeout(void *shared, unsigned number)
 {
-    struct hurry *hurry = shared;
-    peal_buffer part = peal_buffer_part(hurry->buffer, number * BLOCK, BLOCK);
+    struct readers *readers = shared;
+    peal_buffer part = peal_buffer_part(readers->buffer, number * BLOCK, BLOCK);
     for (uint64_t round = 0; round < 300 * scale; round++) {
         uint64_t offset = (round + number) % 64 * BLOCK;
-        peal_status status = peal_queue_read(hurry->queue, offset, part, NULL);
-        hurry->time_outs += status == PEAL_ERR_TIMEOUT;
+        peal_status status = peal_queue_read(readers->queue, offset, part, NULL);
+        readers->time_outs += status == PEAL_ERR_TIMEOUT;
         if (status == PEAL_ERR_TIMEOUT || status == PEAL_ERR_IN_USE)
             nanosleep(&(struct timespec){0, 100 * MICROSECOND}, NULL);
         else if (status != PEAL_OK || !disk_holds(part.data, offset, BLOCK, 0))
@@ -82,16 +82,16 @@ static const char *read_in_a_hurry(void *shared, unsigned number)
 TEST(time_outs_that_race_with_completions_lose_no_identifier)
 {
     peal_device *device = open_shuffler(64 * BLOCK, 32 * BLOCK, NULL);
-    struct hurry hurry = {new_queue(device, 8, 100 * MICROSECOND),
-                          .buffer = new_buffer(device, 16 * BLOCK)};
-    group_join(group_start(16, read_in_a_hurry, &hurry));
-    assert_true(hurry.time_outs > 0);
-    while (peal_buffer_test(device, hurry.buffer) == PEAL_PENDING ||
-           hurry.queue->state.head_combining)
+    struct readers readers = {new_queue(device, 8, 100 * MICROSECOND),
+                              .buffer = new_buffer(device, 16 * BLOCK)};
+    group_join(group_start(16, read_with_short_timeout, &readers));
+    assert_true(readers.time_outs > 0);
+    while (peal_buffer_test(device, readers.buffer) == PEAL_PENDING ||
+           readers.queue->state.head_combining)
         sleep_briefly();
-    assert_int_equal(hurry.queue->state.vacant[0], 0xff);
-    assert_int_equal(hurry.queue->state.abandoned, 0);
-    assert_int_equal(count(hurry.queue).strays, 0);
+    assert_int_equal(readers.queue->state.vacant[0], 0xff);
+    assert_int_equal(readers.queue->state.abandoned, 0);
+    assert_int_equal(count(readers.queue).strays, 0);
     assert_ok(peal_device_close(device));
 }
 
@@ -112,23 +112,24 @@ TEST(a_queue_outlives_a_command_that_the_controller_keeps)
     assert_ok(peal_device_close(device));
 }
 
-struct rivals {
+struct competitors {
     peal_queue *queue;
     _Atomic unsigned satisfied;
 };
 
-/* Nobody lets up until everybody has had some turns. The first never waits for room. */
+/* No thread stops until each has had some turns. The first never waits for room. */
 static const char *compete(void *shared, unsigned number)
 {
-    struct rivals *rivals = shared;
+    struct competitors *competitors = shared;
     peal_command flush = {.opcode = PEAL_COMMAND_FLUSH};
-    for (unsigned turns = 1; rivals->satisfied < 8; turns++) {
+    for (unsigned turns = 1; competitors->satisfied < 8; turns++) {
         peal_queue_request request;
-        bool sent = number == 0 && peal_queue_submit(rivals->queue, &flush, &request) == PEAL_OK;
-        if (sent ? peal_queue_wait(rivals->queue, &request, NULL)
-                 : peal_queue_execute(rivals->queue, &flush, NULL))
+        bool sent =
+            number == 0 && peal_queue_submit(competitors->queue, &flush, &request) == PEAL_OK;
+        if (sent ? peal_queue_wait(competitors->queue, &request, NULL)
+                 : peal_queue_execute(competitors->queue, &flush, NULL))
             return "a flush failed";
-        rivals->satisfied += turns == 200;
+        competitors->satisfied += turns == 200;
     }
     return NULL;
 }
@@ -138,8 +139,8 @@ TEST(no_thread_starves)
     peal_device_options options = {sizeof options, .controller = PEAL_CONTROLLER_NULL};
     peal_device *device;
     assert_ok(peal_device_open(NULL, &options, &device));
-    struct rivals rivals = {.queue = new_queue(device, 1, 0)};
-    group_join(group_start(8, compete, &rivals));
+    struct competitors competitors = {.queue = new_queue(device, 1, 0)};
+    group_join(group_start(8, compete, &competitors));
     assert_ok(peal_device_close(device));
 }
 
