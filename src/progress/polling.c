@@ -32,6 +32,8 @@
 #define COST_OF_SLEEP (200 * MICROSECOND)
 /* An interval with too much CPU time cancels only this many idle ones, since it may be noise. */
 #define BUSY_WEIGHT 4
+/* For the same reason, pealrun is told of work only if this many of the last eight were busy. */
+#define BUSY_OF_EIGHT 3
 #define MAX_BYTES 64 /* a larger get is work */
 #define HISTORY 32   /* and so is reading more addresses than this in turn */
 
@@ -53,6 +55,7 @@ struct poller {
     unsigned polls, n_timed;
     uint64_t timed_ns, timed_from;
     uint64_t idle_ns; /* the sum of the idle intervals */
+    uint8_t busy_intervals; /* a bit for each of the last eight */
     bool warned;
     const char *routine; /* of the last test */
     bool has_word;
@@ -152,17 +155,19 @@ static void end_interval(uint64_t now, const struct wait *wait)
     uint64_t length = now - self->start.at, limit = setting_duration(SETTING_WAIT_WARNING);
     uint64_t sleeps =
         end.sleeps > self->start.sleeps ? (uint64_t)(end.sleeps - self->start.sleeps) : 0;
+    self->busy_intervals = (uint8_t)(self->busy_intervals << 1);
     if (is_idle(&self->start, &end, sleeps)) {
         self->idle_ns += length;
         progress_note_idle();
         if (limit && self->idle_ns >= limit)
             handle_idle_loop(wait, limit, sleeps * 1000 <= self->polls);
-    } else {
+    } else if (self->start.at) {
         bool has_worked = end.work != self->start.work || end.writes != self->start.writes;
         self->idle_ns -= has_worked ? self->idle_ns : size_min(self->idle_ns, BUSY_WEIGHT * length);
         self->warned &= self->idle_ns > 0;
-        if (self->start.at)
-            wait_note_work(); /* for pealrun to see */
+        self->busy_intervals |= 1;
+        if (has_worked || __builtin_popcount(self->busy_intervals) >= BUSY_OF_EIGHT)
+            wait_note_work();
     }
     self->start = end;
     self->start.work = wait_work_count();

@@ -87,11 +87,16 @@ static void sleep_briefly(void)
     usleep(2000);
 }
 
+static void use_cpu(long microseconds)
+{
+    for (clock_t start = clock(); clock() - start < microseconds;)
+        continue;
+}
+
 static void compute(void)
 {
     test();
-    for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 2000;)
-        continue;
+    use_cpu(500);
 }
 
 /* The computing stands for a slow wake-up. */
@@ -99,6 +104,20 @@ static void sleep_long(void)
 {
     compute();
     usleep(300000);
+}
+
+/* Sleeps for $SLEEP_US microseconds. About once a second it is slow to wake. */
+static void sleep_as_told(void)
+{
+    const char *told = getenv("SLEEP_US");
+    unsigned long microseconds = told ? strtoul(told, NULL, 10) : 1;
+    static time_t woke_at;
+    test();
+    usleep((useconds_t)microseconds);
+    time_t now = time(NULL);
+    if (woke_at && now != woke_at)
+        use_cpu(5000);
+    woke_at = now;
 }
 
 static void put(void)
@@ -146,10 +165,11 @@ static const struct loop {
     const char *name;
     void (*step)(void);
 } loops[] = {
-    LOOP(test),        LOOP(test_any),   LOOP(test_lock),     LOOP(fetch),    LOOP(compare_swap),
-    LOOP(get),         LOOP(region_get), LOOP(signal_fetch),  LOOP(progress), LOOP(poll_habu),
-    LOOP(poll_gasnet), LOOP(yield),      LOOP(sleep_briefly), LOOP(compute),  LOOP(put),
-    LOOP(count),       LOOP(scan),       LOOP(pass),          LOOP(request),  LOOP(sleep_long),
+    LOOP(test),          LOOP(test_any),   LOOP(test_lock),     LOOP(fetch),    LOOP(compare_swap),
+    LOOP(get),           LOOP(region_get), LOOP(signal_fetch),  LOOP(progress), LOOP(poll_habu),
+    LOOP(poll_gasnet),   LOOP(yield),      LOOP(sleep_briefly), LOOP(compute),  LOOP(put),
+    LOOP(count),         LOOP(scan),       LOOP(pass),          LOOP(request),  LOOP(sleep_long),
+    LOOP(sleep_as_told),
 };
 
 static void start(const struct loop *loop)

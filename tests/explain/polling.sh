@@ -73,6 +73,38 @@ test_slow_wake_up_is_not_work() {
     stays_after_warning sleep_long
 }
 
+explanations_reach() {
+    (($(grep -c '^pealrun: the job after' err) >= $1))
+}
+
+# Eight explanations in a row span at least one slow wake-up.
+test_loop_that_sleeps_is_explained_as_polling() {
+    # shellcheck disable=SC2016 # the PEs expand these
+    start "$PEALRUN" -n 5 bash -c 'shift "$PMI_RANK"; SLEEP_US=$1 exec "$POLLER" stay sleep_as_told' \
+        - 100 1000 10000 50000 200000
+    eventually has_lines 5 pids
+    sleep 1.5
+    for count in {1..8}; do
+        kill -QUIT "$background"
+        eventually explanations_reach "$count"
+    done
+    stop
+    same "$(grep -o 'PE .: warning: still polling with shmem_long_test' err | sort -u | wc -l)" 5
+    output_matches '^  PEs 0-4: polling with shmem_long_test'
+    output_lacks 'running handlers'
+}
+
+test_long_sleep_between_polls_names_the_routine() {
+    expect 124 "$PEALRUN" -n 1 --timeout 1.5 -x SLEEP_US=30000000 "$POLLER" stay sleep_as_told
+    output_matches '^  PE 0: not in Peal: asleep.*; it may be in a loop that polls with shmem_long_test$'
+}
+
+test_loop_that_computes_is_explained_as_working() {
+    start "$PEALRUN" -n 2 --timeout 1.5 "$POLLER" stay compute
+    finish 124
+    output_matches '^  PEs 0-1: running handlers or other work, in shmem_long_test'
+}
+
 # The loop could be watching a clock or a file, or computing a little between its polls.
 test_loop_goes_on_while_others_finalize() {
     start "$PEALRUN" -n 3 "$POLLER" finalize test

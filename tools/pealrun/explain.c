@@ -146,6 +146,7 @@ static void print_details(FILE *out, const struct snapshot *group, size_t size)
 
 static void print_group(const struct account *account, const struct snapshot *group, size_t size)
 {
+    static const char may_poll[] = "; it may be in a loop that polls with ";
     /* What is said, and what leads to the routine's name if there is one. */
     static const char *const words[][2] = {
         [WAITING] = {"waiting", " in "},
@@ -155,8 +156,8 @@ static void print_group(const struct account *account, const struct snapshot *gr
         [SERVING] = {"running handlers or other work", ", in "},
         [ADVANCING] = {"making progress", ", with short waits as in "},
         [STARTING] = {"initializing", NULL},
-        [COMPUTING] = {"not in Peal: computing, or spinning on memory", "; last polled with "},
-        [BLOCKED] = {"not in Peal: asleep, or blocked in a system call", "; last polled with "},
+        [COMPUTING] = {"not in Peal: computing, or spinning on memory", may_poll},
+        [BLOCKED] = {"not in Peal: asleep, or blocked in a system call", may_poll},
         [STOPPED] = {"stopped by a signal or a debugger", ", in "},
         [UNINITIALIZED] = {"not in Peal: never initialized it", NULL},
         [FINALIZED] = {"not in Peal: finalized, and still running", NULL},
