@@ -115,7 +115,7 @@ static void leave_job(const char *routine)
 
 /* Handles a failed or global exit. The other PEs may be anywhere, so this one waits for none of
  * them, and the launcher ends them. leave_at_exit handles the rest. */
-static void note_exit(int status, void *unused)
+static void handle_abnormal_exit(int status, void *unused)
 {
     (void)unused;
     if (status == 0)
@@ -150,7 +150,7 @@ __attribute__((destructor)) static void leave_at_exit(void)
 }
 
 /* Under a launcher, output is a pipe, which stdio would hold back until exit, or lose. */
-__attribute__((constructor)) static void write_whole_lines(void)
+__attribute__((constructor)) static void make_stdout_line_buffered(void)
 {
     int saved_errno = errno; /* C promises main a zero */
     if (launch_present())
@@ -158,7 +158,7 @@ __attribute__((constructor)) static void write_whole_lines(void)
     errno = saved_errno;
 }
 
-static void announce(void)
+static void print_start_messages(void)
 {
     if (topology()->pe == 0 && (setting_given(SETTING_VERSION) || setting_given(SETTING_INFO)))
         printf("Peal %s\n", peal_version());
@@ -193,9 +193,9 @@ static peal_status open_job(void)
     log_attach(pe, end_job);
     bool is_first = !atomic_exchange_explicit(&job.process, getpid(), memory_order_relaxed);
     if (is_first)
-        on_exit(note_exit, NULL);
+        on_exit(handle_abnormal_exit, NULL);
     if (is_first && n_pes > 1)
-        mpi_watch(launch_name(), n_pes);
+        mpi_start_checking(launch_name(), n_pes);
     if (!is_valid || !settings_load(pe == 0) || !cpu_vector_check())
         return PEAL_ERR_SETTING;
 
@@ -221,7 +221,7 @@ static peal_status open_job(void)
     if (!globals_all_mapped())
         progress_serve_local();
     local_disconnect();
-    announce();
+    print_start_messages();
     executable_check("initialization");
     report_open();
     symmetric_open(bounds_enabled() || stats_enabled());

@@ -27,7 +27,7 @@ static struct text claim_name(void)
         hash = hash_mix(hash_text(hash, value ? value : ""), 0);
     }
     struct text name = {0};
-    text_add(&name, "peal-place-%016llx", (unsigned long long)hash);
+    text_add(&name, "peal-rank-%016llx", (unsigned long long)hash);
     return name;
 }
 

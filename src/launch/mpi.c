@@ -22,7 +22,7 @@
 static struct {
     const char *launcher;
     int n_pes;
-    _Atomic pid_t process; /* 0 until mpi_watch, whose release publishes the two above */
+    _Atomic pid_t process; /* 0 until mpi_start_checking, whose release publishes the two above */
 } job;
 
 /* Only ever tried, never waited for: its holder may be waiting for the dynamic loader's lock. */
@@ -33,10 +33,10 @@ static struct {
     int (*initialized)(int *flag), (*finalized)(int *flag);
     void *comm_size;
     void *open_mpi_world; /* NULL for MPICH and those with its ABI */
-    bool is_foreign;      /* known not to speak this launcher's protocol */
+    bool is_incompatible; /* known not to speak this launcher's protocol */
     bool has_pmix;
-    atomic_bool found;   /* release and acquire publish the fields above, which then never change */
-    atomic_bool settled; /* it has started, and not as a job of one rank; orders nothing */
+    atomic_bool found; /* release and acquire publish the fields above, which then never change */
+    atomic_bool verified; /* it has started, and not as a job of one rank; orders nothing */
 } mpi;
 
 static bool is_pe(void)
@@ -49,9 +49,9 @@ static bool is_found(void)
     return atomic_load_explicit(&mpi.found, memory_order_acquire);
 }
 
-static bool is_settled(void)
+static bool is_verified(void)
 {
-    return atomic_load_explicit(&mpi.settled, memory_order_relaxed);
+    return atomic_load_explicit(&mpi.verified, memory_order_relaxed);
 }
 
 struct search {
@@ -77,7 +77,7 @@ static int note_library(struct dl_phdr_info *object, size_t size, void *argument
 
 /* Open MPI speaks PMIx, and PMI-1 only through Slurm's or Flux's library. MPICH speaks PMIx if it
  * was built to, and PMI-1 otherwise. What derives from MPICH is not known. */
-static bool is_foreign(const char *version)
+static bool is_incompatible(const char *version)
 {
     bool under_pmix = strcmp(job.launcher, "PMIx") == 0;
     bool under_hydra = !under_pmix && environment_get("MPI_LOCALNRANKS");
@@ -103,7 +103,7 @@ static void load_routines(void *library)
     void *copy = world ? dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") : NULL;
     mpi.open_mpi_world = copy ? copy : world;
     mpi.has_pmix = mpi.open_mpi_world || dlsym(library, "PMIx_Init");
-    mpi.is_foreign = is_foreign(version);
+    mpi.is_incompatible = is_incompatible(version);
     bool known = mpi.open_mpi_world || strstr(version, "MPICH") || strstr(version, "Intel(R) MPI");
     atomic_store_explicit(&mpi.found, known, memory_order_release);
     free(version);
@@ -143,9 +143,9 @@ static _Noreturn void refuse(void)
     const char *remedy = "the launcher that came with that MPI";
     if (mpi.open_mpi_world)
         remedy = "Open MPI's mpirun (mpirun.openmpi on Debian) or srun --mpi=pmix";
-    else if (mpi.is_foreign && mpi.has_pmix)
+    else if (mpi.is_incompatible && mpi.has_pmix)
         remedy = "a PMIx launcher, such as Open MPI's mpirun or srun --mpi=pmix";
-    else if (mpi.is_foreign)
+    else if (mpi.is_incompatible)
         remedy = "pealrun or mpiexec.hydra";
     log_fatal("this program also uses %s, which %s cannot start: each of the %d PEs is an MPI job "
               "of one rank; start the program with %s",
@@ -163,17 +163,17 @@ static void check_world_size(bool may_ask)
             find_library();
         lock_release(&searching);
     }
-    if (!is_found() || !(may_ask || mpi.is_foreign) || !ask(mpi.initialized))
+    if (!is_found() || !(may_ask || mpi.is_incompatible) || !ask(mpi.initialized))
         return;
-    bool is_alone = ask(mpi.finalized) ? mpi.is_foreign : world_size() == 1;
+    bool is_alone = ask(mpi.finalized) ? mpi.is_incompatible : world_size() == 1;
     if (is_alone && is_pe()) /* a forked child is not a PE */
         refuse();
-    atomic_store_explicit(&mpi.settled, true, memory_order_relaxed);
+    atomic_store_explicit(&mpi.verified, true, memory_order_relaxed);
 }
 
 void mpi_check(void)
 {
-    if (atomic_load_explicit(&job.process, memory_order_acquire) && !is_settled())
+    if (atomic_load_explicit(&job.process, memory_order_acquire) && !is_verified())
         check_world_size(false);
 }
 
@@ -184,7 +184,7 @@ static struct {
 
 static void *check_periodically(void *unused)
 {
-    for (; !is_settled() && !atomic_load_explicit(&checker.stopping, memory_order_relaxed);
+    for (; !is_verified() && !atomic_load_explicit(&checker.stopping, memory_order_relaxed);
          usleep(CHECK_INTERVAL_US))
         mpi_check();
     return unused;
@@ -210,14 +210,14 @@ static void start_checker(void)
     pthread_setspecific(key, &checker);
 }
 
-void mpi_watch(const char *launcher, int n_pes)
+void mpi_start_checking(const char *launcher, int n_pes)
 {
     job.launcher = launcher;
     job.n_pes = n_pes;
     atomic_store_explicit(&job.process, getpid(), memory_order_release);
     check_world_size(true);
     /* Only its use is a mistake: many programs are linked with an MPI that they never start. */
-    if (is_found() && mpi.is_foreign && !is_settled())
+    if (is_found() && mpi.is_incompatible && !is_verified())
         start_checker();
 }
 

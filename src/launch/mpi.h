@@ -5,7 +5,7 @@
 
 /* For a job of several PEs, once. Checks now, and as soon as an MPI that is already loaded
  * starts. `launcher` is launch_name's. */
-void mpi_watch(const char *launcher, int n_pes);
+void mpi_start_checking(const char *launcher, int n_pes);
 
 /* Checks again, also for an MPI that has been loaded since. It makes no system call unless the
  * process has loaded a library. */

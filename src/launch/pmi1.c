@@ -1,7 +1,7 @@
 /* A PMI-1 client, for pealrun and MPICH's mpiexec.hydra.
  *
  * PMI carries short text. A value travels in hexadecimal pieces under the keys NAME.PE.0,
- * NAME.PE.1 and so on, and every piece but the last starts with MORE_FOLLOWS. */
+ * NAME.PE.1 and so on, and every fragment but the last starts with MORE_FOLLOWS. */
 #include "base/clock.h"
 #include "base/environment.h"
 #include "base/log.h"
@@ -24,15 +24,15 @@
 #include <time.h>
 
 #define MORE_FOLLOWS '+'
-#define LAST_PIECE '.'
+#define LAST_FRAGMENT '.'
 /* Keeps a whole put within the 1024-byte line that every server accepts. */
-#define PIECE_MAX 320
+#define FRAGMENT_MAX 320
 
 /* The socket is never closed, since another thread may be about to abort through it. */
 static struct {
     int socket, pe;
     bool is_pealrun, in_barrier;
-    size_t key_max, piece_max;
+    size_t key_max, fragment_max;
     char kvsname[PMI_KVSNAME_MAX];
     struct pmi_reader reader;
 } server;
@@ -53,11 +53,11 @@ static int find_socket(void)
 
 static bool poll_socket(short events, const struct timespec *timeout)
 {
-    struct pollfd watch = {.fd = server.socket, .events = events};
-    return ppoll(&watch, 1, timeout, NULL) > 0;
+    struct pollfd entry = {.fd = server.socket, .events = events};
+    return ppoll(&entry, 1, timeout, NULL) > 0;
 }
 
-/* A line this short enters a local socket in one piece, so threads that hold no lock cannot mix
+/* A line this short enters a local socket in one fragment, so threads that hold no lock cannot mix
  * their lines with a request. Failure ends the stream, for whoever awaits a reply to notice. */
 static bool PRINTF_LIKE(1) send_line(const char *format, ...)
 {
@@ -149,7 +149,7 @@ static long need_number(const char *what, const char *text, long least, long mos
     return number;
 }
 
-static void learn_limits(void)
+static void query_limits(void)
 {
     struct pmi_message reply;
     send_line("cmd=get_maxes\n");
@@ -157,11 +157,11 @@ static void learn_limits(void)
     long key_max = need_number("keylen_max", pmi_field(&reply, "keylen_max"), 2, LONG_MAX);
     long value_max = need_number("vallen_max", pmi_field(&reply, "vallen_max"), 4, LONG_MAX);
     server.key_max = size_min((size_t)key_max, PMI_KEY_MAX);
-    /* Two digits a byte, after the piece's first character and the terminator. */
-    server.piece_max = size_min((size_t)(value_max - 2) / 2, PIECE_MAX);
+    /* Two digits a byte, after the fragment's first character and the terminator. */
+    server.fragment_max = size_min((size_t)(value_max - 2) / 2, FRAGMENT_MAX);
 }
 
-static void learn_kvsname(void)
+static void query_kvsname(void)
 {
     struct pmi_message reply;
     send_line("cmd=get_my_kvsname\n");
@@ -188,32 +188,32 @@ static const char *pmi1_open(int *pe, int *n_pes)
     struct pmi_message reply;
     send_line("cmd=init pmi_version=1 pmi_subversion=1\n");
     await_success("response_to_init", &reply);
-    learn_limits();
-    learn_kvsname();
+    query_limits();
+    query_kvsname();
     long table;
     if (server.is_pealrun && pmi_number(environment_get(WAIT_TABLE_VARIABLE), 0, INT_MAX, &table))
         wait_table_open((int)table, *pe, *n_pes);
     return server.is_pealrun ? "pealrun" : "PMI-1";
 }
 
-static void name_piece(char key[PMI_KEY_MAX], const char *name, int pe, size_t piece)
+static void make_key(char key[PMI_KEY_MAX], const char *name, int pe, size_t fragment)
 {
-    if ((size_t)snprintf(key, PMI_KEY_MAX, "%s.%d.%zu", name, pe, piece) >= server.key_max)
+    if ((size_t)snprintf(key, PMI_KEY_MAX, "%s.%d.%zu", name, pe, fragment) >= server.key_max)
         log_fatal("PMI: the key %s is too long for this launcher", key);
 }
 
 static void pmi1_put(const char *name, const void *value, size_t size)
 {
     const char *rest = value;
-    for (size_t piece = 0;; piece++) {
-        char key[PMI_KEY_MAX], digits[2 * PIECE_MAX + 1];
-        size_t count = size_min(size, server.piece_max);
-        name_piece(key, name, server.pe, piece);
+    for (size_t fragment = 0;; fragment++) {
+        char key[PMI_KEY_MAX], digits[2 * FRAGMENT_MAX + 1];
+        size_t count = size_min(size, server.fragment_max);
+        make_key(key, name, server.pe, fragment);
         pmi_hex_encode(digits, rest, count);
 
         struct pmi_message reply;
         send_line("cmd=put kvsname=%s key=%s value=%c%s\n", server.kvsname, key,
-                  count < size ? MORE_FOLLOWS : LAST_PIECE, digits);
+                  count < size ? MORE_FOLLOWS : LAST_FRAGMENT, digits);
         await_success("put_result", &reply);
         if (count == size)
             return;
@@ -227,9 +227,9 @@ static void *pmi1_get(int pe, const char *name, size_t *size)
     char *value = NULL;
     size_t capacity = 0;
     *size = 0;
-    for (size_t piece = 0;; piece++) {
+    for (size_t fragment = 0;; fragment++) {
         char key[PMI_KEY_MAX];
-        name_piece(key, name, pe, piece);
+        make_key(key, name, pe, fragment);
         struct pmi_message reply;
         send_line("cmd=get kvsname=%s key=%s\n", server.kvsname, key);
         if (!await_reply("get_result", &reply)) {
@@ -237,17 +237,17 @@ static void *pmi1_get(int pe, const char *name, size_t *size)
             return NULL;
         }
 
-        if (!value || capacity - *size < PIECE_MAX) {
-            capacity = 2 * capacity + PIECE_MAX;
+        if (!value || capacity - *size < FRAGMENT_MAX) {
+            capacity = 2 * capacity + FRAGMENT_MAX;
             value = must_realloc(value, capacity);
         }
         const char *text = pmi_field(&reply, "value");
         size_t count;
-        if (!text || (text[0] != MORE_FOLLOWS && text[0] != LAST_PIECE) ||
-            !pmi_hex_decode(text + 1, value + *size, PIECE_MAX, &count))
+        if (!text || (text[0] != MORE_FOLLOWS && text[0] != LAST_FRAGMENT) ||
+            !pmi_hex_decode(text + 1, value + *size, FRAGMENT_MAX, &count))
             log_fatal("PMI: the value of %s is malformed", key);
         *size += count;
-        if (text[0] == LAST_PIECE)
+        if (text[0] == LAST_FRAGMENT)
             return value;
     }
 }

@@ -112,7 +112,7 @@ static void note_registration(pmix_status_t status, size_t handler, void *unused
     (void)status, (void)handler, (void)unused;
 }
 
-static void watch_server(void)
+static void register_for_lost_server(void)
 {
 #ifdef PMIX_ERR_LOST_CONNECTION
     static pmix_status_t events[] = {PMIX_ERR_LOST_CONNECTION};
@@ -201,7 +201,7 @@ static const char *client_open(int *pe, int *n_pes)
     load_library();
     sem_init(&fence.wakeup, 0, 0);
     check(init_in_thread(), "reach the launcher that PMIX_NAMESPACE names");
-    watch_server();
+    register_for_lost_server();
 
     pmix_proc_t everyone = process(PMIX_RANK_WILDCARD);
     pmix_value_t *size = NULL;
@@ -214,7 +214,7 @@ static const char *client_open(int *pe, int *n_pes)
     return "PMIx";
 }
 
-static void name_key(pmix_key_t key, const char *name)
+static void make_key(pmix_key_t key, const char *name)
 {
     snprintf(key, sizeof(pmix_key_t), "peal.%s", name);
 }
@@ -222,7 +222,7 @@ static void name_key(pmix_key_t key, const char *name)
 static void client_put(const char *name, const void *bytes, size_t size)
 {
     pmix_key_t key;
-    name_key(key, name);
+    make_key(key, name);
     pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {(char *)bytes, size}};
     check(library.Put(PMIX_GLOBAL, key, &value), "publish a value");
     check(library.Commit(), "publish a value");
@@ -234,7 +234,7 @@ static void *client_get(int pe, const char *name, size_t *size)
     static const pmix_info_t timeout = {
         .key = PMIX_TIMEOUT, .value = {.type = PMIX_INT, .data.integer = GET_TIMEOUT_SECONDS}};
     pmix_key_t key;
-    name_key(key, name);
+    make_key(key, name);
     pmix_proc_t owner = process((pmix_rank_t)pe);
     pmix_value_t *value = NULL;
     pmix_status_t status = library.Get(&owner, key, &timeout, 1, &value);

@@ -14,7 +14,7 @@ static bool counts_several(const char *variable)
     return pmi_number(environment_get(variable), 2, LONG_MAX, &count);
 }
 
-static const char *find_fault(void)
+static const char *find_launcher_fault(void)
 {
     if (counts_several("PMI_SIZE"))
         return "PMI_SIZE tells of several PEs, but PMI_FD is not the launcher's socket; "
@@ -30,14 +30,14 @@ static const char *find_fault(void)
 
 static bool unreachable_present(void)
 {
-    return find_fault() != NULL;
+    return find_launcher_fault() != NULL;
 }
 
 static const char *unreachable_open(int *pe, int *n_pes)
 {
     (void)pe;
     (void)n_pes;
-    log_fatal("%s", find_fault());
+    log_fatal("%s", find_launcher_fault());
 }
 
 const struct launch_backend launch_unreachable = {

@@ -17,13 +17,13 @@
 
 /* One writable ELF segment. Its pages up to `zeroed` come from the program's file; the rest is bss.
  */
-struct piece {
+struct load_segment {
     char *start, *zeroed, *end;
 };
 
 static struct data_segment data = {.fd = -1};
-static struct piece pieces[8];
-static size_t n_pieces, page;
+static struct load_segment writable[8];
+static size_t n_writable, page;
 static ino_t inode;
 static THREAD_LOCAL char *fork_copy;
 
@@ -33,7 +33,7 @@ static char *address_of(uintptr_t number)
 }
 
 /* The first object reported is the program. */
-static int find_pieces(struct dl_phdr_info *program, size_t size, void *unused)
+static int find_writable_segments(struct dl_phdr_info *program, size_t size, void *unused)
 {
     (void)size, (void)unused;
     const ElfW(Phdr) *first = program->dlpi_phdr, *last = first + program->dlpi_phnum;
@@ -51,16 +51,16 @@ static int find_pieces(struct dl_phdr_info *program, size_t size, void *unused)
             data.constants = address_of(start);
         if (header->p_flags & PF_W)
             last_byte = end;
-        if ((header->p_flags & PF_W) && end > relro_end && n_pieces < COUNT_OF(pieces))
-            pieces[n_pieces++] = (struct piece){
+        if ((header->p_flags & PF_W) && end > relro_end && n_writable < COUNT_OF(writable))
+            writable[n_writable++] = (struct load_segment){
                 address_of(size_max(start, relro_end) & ~(page - 1)),
                 address_of(round_up(start + header->p_filesz, page)),
                 address_of(round_up(end, page)),
             };
     }
-    data.start = n_pieces ? pieces[0].start : data.constants;
-    data.end = n_pieces ? pieces[n_pieces - 1].end : data.constants;
-    data.extent = n_pieces ? last_byte - (uintptr_t)data.start : 0;
+    data.start = n_writable ? writable[0].start : data.constants;
+    data.end = n_writable ? writable[n_writable - 1].end : data.constants;
+    data.extent = n_writable ? last_byte - (uintptr_t)data.start : 0;
     data.bias = program->dlpi_addr;
     data.headers = first;
     data.n_headers = program->dlpi_phnum;
@@ -80,16 +80,16 @@ copy_pages(char *target, const char *source, size_t size)
 }
 
 /* Skips pages that the kernel says were never touched: a large bss would take long to read. */
-static void copy_touched(char *copy, struct piece piece, int pagemap)
+static void copy_touched(char *copy, struct load_segment part, int pagemap)
 {
     uint64_t entries[512];
-    for (char *at = piece.start; at < piece.end;) {
-        size_t count = size_min((size_t)(piece.end - at) / page, COUNT_OF(entries));
+    for (char *at = part.start; at < part.end;) {
+        size_t count = size_min((size_t)(part.end - at) / page, COUNT_OF(entries));
         off_t offset = (off_t)((uintptr_t)at / page * sizeof *entries);
         size_t bytes = count * sizeof *entries;
         bool known = pagemap >= 0 && pread(pagemap, entries, bytes, offset) == (ssize_t)bytes;
         for (size_t i = 0; i < count; i++, at += page)
-            if (at < piece.zeroed || !known || entries[i] >> 62) /* present or swapped */
+            if (at < part.zeroed || !known || entries[i] >> 62) /* present or swapped */
                 copy_pages(copy + (at - data.start), at, page);
     }
 }
@@ -98,15 +98,15 @@ static void copy_touched(char *copy, struct piece piece, int pagemap)
  * sanitizer's mremap would forget the variables' red zones. */
 static void replace_with(char *copy)
 {
-    for (const struct piece *piece = pieces; piece < pieces + n_pieces; piece++) {
-        size_t size = (size_t)(piece->end - piece->start);
-        if (syscall(SYS_mremap, copy + (piece->start - data.start), size, size,
-                    MREMAP_MAYMOVE | MREMAP_FIXED, piece->start) == -1)
+    for (const struct load_segment *part = writable; part < writable + n_writable; part++) {
+        size_t size = (size_t)(part->end - part->start);
+        if (syscall(SYS_mremap, copy + (part->start - data.start), size, size,
+                    MREMAP_MAYMOVE | MREMAP_FIXED, part->start) == -1)
             log_fatal("cannot remap the program's global variables");
     }
-    for (size_t i = 1; i < n_pieces; i++) /* what lay between the pieces */
-        munmap(copy + (pieces[i - 1].end - data.start),
-               (size_t)(pieces[i].start - pieces[i - 1].end));
+    for (size_t i = 1; i < n_writable; i++) /* what lay between the writable */
+        munmap(copy + (writable[i - 1].end - data.start),
+               (size_t)(writable[i].start - writable[i - 1].end));
 }
 
 /* The child's copy is taken before the fork. In the child's handler it would be too late, since the
@@ -125,8 +125,8 @@ static void copy_before_fork(void)
     /* Reading a hole in the memfd would commit it. The program may have closed the descriptor. */
     struct stat file;
     bool ours = fstat(data.fd, &file) == 0 && file.st_ino == inode;
-    for (const struct piece *piece = pieces; piece < pieces + n_pieces; piece++) {
-        off_t at = piece->start - data.start, end = piece->end - data.start;
+    for (const struct load_segment *part = writable; part < writable + n_writable; part++) {
+        off_t at = part->start - data.start, end = part->end - data.start;
         while (at < end) {
             off_t next = ours ? lseek(data.fd, at, SEEK_DATA) : at;
             if (next < 0 || next >= end)
@@ -173,8 +173,8 @@ static void move_to_memfd(void)
 
     /* A write between the copy and the move would be lost. */
     sigset_t signals = signals_block();
-    for (size_t i = 0; i < n_pieces; i++)
-        copy_touched(copy, pieces[i], pagemap);
+    for (size_t i = 0; i < n_writable; i++)
+        copy_touched(copy, writable[i], pagemap);
     replace_with(copy);
     signals_restore(&signals);
 
@@ -192,8 +192,8 @@ __attribute__((constructor)) static void prepare_data_segment(void)
 {
     int saved_errno = errno;
     page = (size_t)sysconf(_SC_PAGESIZE);
-    dl_iterate_phdr(find_pieces, NULL);
-    if (n_pieces && launch_present() && getauxval(AT_BASE) && is_only_thread())
+    dl_iterate_phdr(find_writable_segments, NULL);
+    if (n_writable && launch_present() && getauxval(AT_BASE) && is_only_thread())
         move_to_memfd();
     errno = saved_errno;
 }

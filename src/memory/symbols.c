@@ -26,7 +26,7 @@ static const void *part_of(struct file file, uint64_t offset, uint64_t size)
     return offset <= file.size && size <= file.size - offset ? file.bytes + offset : NULL;
 }
 
-static int by_place(const void *left, const void *right)
+static int by_offset_then_size(const void *left, const void *right)
 {
     const struct symbol *a = left, *b = right;
     if (a->offset != b->offset)
@@ -34,10 +34,10 @@ static int by_place(const void *left, const void *right)
     return a->size != b->size ? (a->size > b->size ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-static void drop_aliases(void)
+static void merge_overlapping(void)
 {
     size_t kept = 0;
-    qsort(symbols, n_symbols, sizeof *symbols, by_place);
+    qsort(symbols, n_symbols, sizeof *symbols, by_offset_then_size);
     for (size_t i = 0; i < n_symbols; i++) {
         struct symbol *last = &symbols[kept ? kept - 1 : 0];
         if (!kept || symbols[i].offset >= last->offset + last->size)
@@ -69,7 +69,7 @@ static void read_table(struct file file, const ElfW(Shdr) * table, const ElfW(Sh
         if (number && number > symbol->name && !number[1 + strspn(number + 1, "0123456789")])
             *number = '\0';
     }
-    drop_aliases();
+    merge_overlapping();
     symbols = must_realloc(symbols, n_symbols * sizeof *symbols);
 }
 
@@ -110,7 +110,7 @@ const struct symbol *symbols_all(size_t *count)
     return symbols;
 }
 
-static int by_offset(const void *key, const void *member)
+static int compare_with_offset(const void *key, const void *member)
 {
     const struct symbol *symbol = member;
     uint64_t offset = *(const uint64_t *)key;
@@ -122,5 +122,5 @@ const struct symbol *symbols_find(const void *address)
     size_t count;
     const struct symbol *all = symbols_all(&count);
     uint64_t offset = (uintptr_t)address - (uintptr_t)data_segment_get()->start;
-    return count ? bsearch(&offset, all, count, sizeof *all, by_offset) : NULL;
+    return count ? bsearch(&offset, all, count, sizeof *all, compare_with_offset) : NULL;
 }

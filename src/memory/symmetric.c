@@ -6,10 +6,10 @@
 #include "memory/symbols.h"
 
 struct segment segments[SEGMENT_COUNT];
-atomic_uint symmetric_quick_pes, symmetric_fetch_pes;
+atomic_uint symmetric_fast_pes, symmetric_fetch_pes;
 THREAD_LOCAL int symmetric_fetches_left;
 
-static unsigned open_pes; /* what symmetric_quick_pes is while the fast paths are open */
+static unsigned open_pes; /* what symmetric_fast_pes is while the fast paths are open */
 static atomic_bool awaits_write;
 static atomic_uint writes; /* relaxed: a late count only delays a warning */
 
@@ -17,7 +17,7 @@ static void set_fast_paths(unsigned n_pes)
 {
     open_pes = n_pes;
     /* Relaxed: the job's first and last barriers order these against any access. */
-    atomic_store_explicit(&symmetric_quick_pes, n_pes, memory_order_relaxed);
+    atomic_store_explicit(&symmetric_fast_pes, n_pes, memory_order_relaxed);
     atomic_store_explicit(&symmetric_fetch_pes, n_pes, memory_order_relaxed);
 }
 
@@ -35,7 +35,7 @@ void symmetric_close(void)
  * However they interleave, the fast paths never stay closed with `awaits_write` false. */
 unsigned symmetric_count_writes(void)
 {
-    atomic_store_explicit(&symmetric_quick_pes, 0, memory_order_seq_cst);
+    atomic_store_explicit(&symmetric_fast_pes, 0, memory_order_seq_cst);
     atomic_store_explicit(&awaits_write, true, memory_order_seq_cst);
     return atomic_load_explicit(&writes, memory_order_relaxed);
 }
@@ -45,7 +45,7 @@ void symmetric_note_write(void)
     if (!atomic_load_explicit(&awaits_write, memory_order_seq_cst))
         return;
     atomic_store_explicit(&awaits_write, false, memory_order_seq_cst);
-    atomic_store_explicit(&symmetric_quick_pes, open_pes, memory_order_seq_cst);
+    atomic_store_explicit(&symmetric_fast_pes, open_pes, memory_order_seq_cst);
     atomic_fetch_add_explicit(&writes, 1, memory_order_relaxed);
 }
 

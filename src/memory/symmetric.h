@@ -33,7 +33,7 @@ extern HIDDEN struct segment segments[SEGMENT_COUNT];
 /* The fast paths accept only PEs below these bounds, so a bound of 0 sends every access to the slow
  * path, to be checked or counted. Otherwise each is the job's size. The second is for fetches, and
  * is also 0 while a batch session is open. */
-extern HIDDEN atomic_uint symmetric_quick_pes, symmetric_fetch_pes;
+extern HIDDEN atomic_uint symmetric_fast_pes, symmetric_fetch_pes;
 extern HIDDEN THREAD_LOCAL int symmetric_fetches_left;
 
 /* `id` is a SEGMENT_ constant. */
@@ -124,7 +124,7 @@ ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
 ALWAYS_INLINE void *site_reach(int pe, struct site site, size_t size)
 {
     /* Relaxed: both paths are correct, and a stale bound only delays a count. */
-    return symmetric_map_among(atomic_load_explicit(&symmetric_quick_pes, memory_order_relaxed), pe,
+    return symmetric_map_among(atomic_load_explicit(&symmetric_fast_pes, memory_order_relaxed), pe,
                                site, size);
 }
 
@@ -151,7 +151,7 @@ ALWAYS_INLINE void *symmetric_reach_to_fetch(int pe, const void *address, size_t
 
 static inline bool symmetric_is_watched(void)
 {
-    return !atomic_load_explicit(&symmetric_quick_pes, memory_order_relaxed);
+    return !atomic_load_explicit(&symmetric_fast_pes, memory_order_relaxed);
 }
 
 static inline bool symmetric_fetch_is_sampled(void)

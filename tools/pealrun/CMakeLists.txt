@@ -4,8 +4,8 @@ include(GNUInstallDirs)
 add_library(pealrun_support STATIC support.c)
 target_include_directories(pealrun_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-add_executable(pealrun main.c binding.c shared_file.c explain.c front.c host_list.c job.c open_mpi.c
-  options.c orphans.c output.c pmi_server.c report.c snapshot.c spawn.c tasks.c words.c)
+add_executable(pealrun main.c arguments.c binding.c explain.c host_list.c job.c open_mpi.c options.c
+  orphans.c output.c pmi_server.c proc.c report.c shared_file.c snapshot.c spawn.c supervisor.c)
 # From the library it takes only what needs no job: the PMI wire, durations and the report's forms.
 target_link_libraries(pealrun PRIVATE pealrun_support peal_parts)
 target_include_directories(pealrun PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -20,12 +20,12 @@ struct objects {
     struct cpu_mask *cpus;
 };
 
-static struct cpu_mask *shares;
+static struct cpu_mask *pe_cpus;
 
 static void start_plan(size_t n_pes)
 {
-    free(shares);
-    shares = allocated(calloc(n_pes, sizeof *shares));
+    free(pe_cpus);
+    pe_cpus = allocated(calloc(n_pes, sizeof *pe_cpus));
 }
 
 #ifdef PEAL_HAVE_HWLOC
@@ -115,7 +115,7 @@ static void add_cpus(struct cpu_mask *mask, hwloc_const_cpuset_t cpus)
 }
 
 /* Whole cores if there are enough, otherwise hardware threads. */
-static void share_out(hwloc_topology_t topology, unsigned n_pes)
+static void divide_cores(hwloc_topology_t topology, unsigned n_pes)
 {
     int depth = hwloc.get_type_depth(topology, HWLOC_OBJ_CORE);
     if (depth < 0 || hwloc.get_nbobjs_by_depth(topology, depth) < n_pes)
@@ -125,16 +125,16 @@ static void share_out(hwloc_topology_t topology, unsigned n_pes)
         return;
     start_plan(n_pes);
     for (unsigned i = 0; i < count; i++)
-        add_cpus(&shares[i * n_pes / count], hwloc.get_obj_by_depth(topology, depth, i)->cpuset);
+        add_cpus(&pe_cpus[i * n_pes / count], hwloc.get_obj_by_depth(topology, depth, i)->cpuset);
 }
 
-static void share_by_topology(const struct cpu_mask *allowed, int n_pes)
+static void divide_by_topology(const struct cpu_mask *allowed, int n_pes)
 {
     hwloc_topology_t topology;
     if (!load_library() || !init_without_plugins(&topology))
         return;
     if (load_cores(topology, allowed, HWLOC_OBJ_CORE))
-        share_out(topology, (unsigned)n_pes);
+        divide_cores(topology, (unsigned)n_pes);
     hwloc.topology_destroy(topology);
 }
 
@@ -167,7 +167,7 @@ static struct objects list_by_topology(const struct cpu_mask *allowed, enum leve
     return (struct objects){0};
 }
 
-static void share_by_topology(const struct cpu_mask *allowed, int n_pes)
+static void divide_by_topology(const struct cpu_mask *allowed, int n_pes)
 {
     (void)allowed;
     (void)n_pes;
@@ -179,7 +179,7 @@ static void give_one_cpu_each(const struct cpu_mask *allowed, int n_pes)
     start_plan((size_t)n_pes);
     for (size_t cpu = 0, pe = 0; pe < (size_t)n_pes; cpu++)
         if (CPU_ISSET_S(cpu, sizeof *allowed, allowed->sets))
-            CPU_SET_S(cpu, sizeof *shares, shares[pe++].sets);
+            CPU_SET_S(cpu, sizeof *pe_cpus, pe_cpus[pe++].sets);
 }
 
 /* There is at least one. The caller frees `cpus`. */
@@ -204,26 +204,26 @@ static bool overlap(const struct cpu_mask *a, const struct cpu_mask *b)
     return CPU_COUNT_S(sizeof both, both.sets) > 0;
 }
 
-/* Adds to `share` each of `objects` that has a CPU in `cpus`. */
-static void add_overlapping(struct cpu_mask *share, struct objects objects,
+/* Adds to `cpus_of_pe` each of `objects` that has a CPU in `cpus`. */
+static void add_overlapping(struct cpu_mask *cpus_of_pe, struct objects objects,
                             const struct cpu_mask *cpus)
 {
     for (unsigned i = 0; i < objects.count; i++)
         if (overlap(&objects.cpus[i], cpus))
-            CPU_OR_S(sizeof *share, share->sets, share->sets, objects.cpus[i].sets);
+            CPU_OR_S(sizeof *cpus_of_pe, cpus_of_pe->sets, cpus_of_pe->sets, objects.cpus[i].sets);
 }
 
-/* The next of `units` in `home`, going round. `*taken` counts those that it has given. */
-static const struct cpu_mask *take_unit(struct objects units, const struct cpu_mask *home,
+/* The next of `units` in `domain`, going round. `*taken` counts those that it has given. */
+static const struct cpu_mask *take_unit(struct objects units, const struct cpu_mask *domain,
                                         unsigned *taken, bool may_share)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < units.count; i++)
-        count += overlap(&units.cpus[i], home);
+        count += overlap(&units.cpus[i], domain);
     if (count == 0 || (*taken >= count && !may_share))
         die(STATUS_USAGE, "there are too few cores to give each PE as many as asked");
     const struct cpu_mask *unit = units.cpus;
-    for (unsigned skip = (*taken)++ % count; !overlap(unit, home) || skip-- > 0;)
+    for (unsigned skip = (*taken)++ % count; !overlap(unit, domain) || skip-- > 0;)
         unit++;
     return unit;
 }
@@ -241,18 +241,19 @@ static void place(unsigned n_pes, struct placement asked)
         asked.map_by = asked.bind_to;
     if (asked.map_by == unit && !asked.per_object)
         asked.map_by = LEVEL_HOST; /* so that a PE's several cores are neighbours */
-    struct objects homes = list_objects(asked.map_by), units = list_objects(unit),
+    struct objects domains = list_objects(asked.map_by), units = list_objects(unit),
                    bounds = list_objects(asked.bind_to);
-    unsigned *taken = allocated(calloc(homes.count, sizeof *taken));
+    unsigned *taken = allocated(calloc(domains.count, sizeof *taken));
     start_plan(n_pes);
     for (unsigned pe = 0; pe < n_pes; pe++) {
-        unsigned home = (asked.per_object ? pe / (unsigned)asked.per_object : pe) % homes.count;
+        unsigned domain = (asked.per_object ? pe / (unsigned)asked.per_object : pe) % domains.count;
         for (int i = 0; i == 0 || i < asked.cpus_each; i++)
-            add_overlapping(&shares[pe], bounds,
-                            take_unit(units, &homes.cpus[home], &taken[home], !asked.cpus_each));
+            add_overlapping(
+                &pe_cpus[pe], bounds,
+                take_unit(units, &domains.cpus[domain], &taken[domain], !asked.cpus_each));
     }
     free(taken);
-    free(homes.cpus);
+    free(domains.cpus);
     free(units.cpus);
     free(bounds.cpus);
 }
@@ -267,9 +268,9 @@ int binding_count(enum level level)
 void binding_report(int n_pes)
 {
     for (int pe = 0; pe < n_pes; pe++) {
-        fprintf(stderr, "pealrun: PE %d is %s", pe, shares ? "bound to CPUs" : "not bound");
-        for (size_t cpu = 0; shares && cpu < 8 * sizeof *shares; cpu++)
-            if (CPU_ISSET_S(cpu, sizeof *shares, shares[pe].sets))
+        fprintf(stderr, "pealrun: PE %d is %s", pe, pe_cpus ? "bound to CPUs" : "not bound");
+        for (size_t cpu = 0; pe_cpus && cpu < 8 * sizeof *pe_cpus; cpu++)
+            if (CPU_ISSET_S(cpu, sizeof *pe_cpus, pe_cpus[pe].sets))
                 fprintf(stderr, " %zu", cpu);
         fputc('\n', stderr);
     }
@@ -289,11 +290,11 @@ void binding_plan(int n_pes, const struct placement *placement)
     if (n_cpus == n_pes)
         give_one_cpu_each(&allowed, n_pes);
     else if (n_cpus > n_pes)
-        share_by_topology(&allowed, n_pes);
+        divide_by_topology(&allowed, n_pes);
 }
 
 void binding_apply(int pe)
 {
-    if (shares)
-        sched_setaffinity(0, sizeof shares[pe], shares[pe].sets);
+    if (pe_cpus)
+        sched_setaffinity(0, sizeof pe_cpus[pe], pe_cpus[pe].sets);
 }

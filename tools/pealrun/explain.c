@@ -11,15 +11,15 @@
 
 /* For each PE. */
 enum mark {
-    MEMBER = 1,  /* of the group at hand */
-    AWAITED = 2, /* by that group */
-    WANTED = 4,  /* by any group */
-    WAITS = 8,   /* has a thread that waits or polls */
+    MEMBER = 1,         /* of the group at hand */
+    AWAITED = 2,        /* by that group */
+    AWAITED_BY_ANY = 4, /* by any group */
+    WAITS = 8,          /* has a thread that waits or polls */
     SUSPECT = 16,
     WORKS = 32, /* has a thread that runs, and is not just waiting or polling */
 };
 
-struct account {
+struct explanation {
     FILE *out;
     int n_pes;
     uint8_t *marks;
@@ -35,9 +35,9 @@ static int compare_kinds(const struct snapshot *a, const struct snapshot *b)
 {
     if (a->activity != b->activity)
         return a->activity < b->activity ? -1 : 1;
-    if (a->activity > ADVANCING && a->part != b->part)
+    if (a->activity > PROGRESSING && a->part != b->part)
         return a->part < b->part ? -1 : 1;
-    int order = a->activity == ADVANCING ? 0 : strcmp(a->wait.routine, b->wait.routine);
+    int order = a->activity == PROGRESSING ? 0 : strcmp(a->wait.routine, b->wait.routine);
     return order ? order : strverscmp(a->wait.object, b->wait.object);
 }
 
@@ -75,46 +75,47 @@ static void sort_into_groups(struct snapshot *snapshots, size_t count)
     qsort(snapshots, count, sizeof *snapshots, compare);
 }
 
-static int count_marked(const struct account *account, enum mark mark)
+static int count_marked(const struct explanation *explanation, enum mark mark)
 {
     int count = 0;
-    for (int pe = 0; pe < account->n_pes; pe++)
-        count += (account->marks[pe] & mark) != 0;
+    for (int pe = 0; pe < explanation->n_pes; pe++)
+        count += (explanation->marks[pe] & mark) != 0;
     return count;
 }
 
-static void print_marked(const struct account *account, enum mark mark)
+static void print_marked(const struct explanation *explanation, enum mark mark)
 {
     struct pe_list list = {0};
     struct text line = {0};
-    for (int pe = 0; pe < account->n_pes; pe++)
-        if (account->marks[pe] & mark)
+    for (int pe = 0; pe < explanation->n_pes; pe++)
+        if (explanation->marks[pe] & mark)
             pe_list_add(&list, pe);
     pe_list_format(&line, &list);
-    fputs(line.chars, account->out);
+    fputs(line.chars, explanation->out);
 }
 
 /* Returns whether members wait for other members. Those are not named: in a collective or a
  * lock's queue they only pass on the wait for someone else. */
-static bool mark_group(const struct account *account, const struct snapshot *group, size_t size)
+static bool mark_group(const struct explanation *explanation, const struct snapshot *group,
+                       size_t size)
 {
     bool mutual = false;
-    for (int pe = 0; pe < account->n_pes; pe++)
-        account->marks[pe] &= (uint8_t) ~(MEMBER | AWAITED);
+    for (int pe = 0; pe < explanation->n_pes; pe++)
+        explanation->marks[pe] &= (uint8_t) ~(MEMBER | AWAITED);
     for (size_t i = 0; i < size; i++)
-        account->marks[group[i].pe] |= MEMBER;
+        explanation->marks[group[i].pe] |= MEMBER;
     for (size_t i = 0; i < size; i++) {
         const struct wait_description *wait = &group[i].wait;
         for (const int *pe = wait->pes; pe < wait->pes + wait->n_pes; pe++) {
-            if (account->marks[*pe] & MEMBER)
+            if (explanation->marks[*pe] & MEMBER)
                 mutual |= *pe != group[i].pe;
             else
-                account->marks[*pe] |= AWAITED | WANTED;
+                explanation->marks[*pe] |= AWAITED | AWAITED_BY_ANY;
         }
     }
-    for (int pe = 0; group->activity == AT_LAUNCHER && pe < account->n_pes; pe++)
-        if (!(account->marks[pe] & MEMBER))
-            account->marks[pe] |= AWAITED | WANTED;
+    for (int pe = 0; group->activity == AT_LAUNCHER && pe < explanation->n_pes; pe++)
+        if (!(explanation->marks[pe] & MEMBER))
+            explanation->marks[pe] |= AWAITED | AWAITED_BY_ANY;
     return mutual;
 }
 
@@ -144,17 +145,18 @@ static void print_details(FILE *out, const struct snapshot *group, size_t size)
     fputs(wait->state, out);
 }
 
-static void print_group(const struct account *account, const struct snapshot *group, size_t size)
+static void print_group(const struct explanation *explanation, const struct snapshot *group,
+                        size_t size)
 {
     static const char may_poll[] = "; it may be in a loop that polls with ";
     /* What is said, and what leads to the routine's name if there is one. */
-    static const char *const words[][2] = {
+    static const char *const phrases[][2] = {
         [WAITING] = {"waiting", " in "},
         [AT_LAUNCHER] = {"waiting in initialization or finalization", NULL},
         [POLLING] = {"polling", " with "},
         [OUTSIDE] = {"waiting", " in "},
-        [SERVING] = {"running handlers or other work", ", in "},
-        [ADVANCING] = {"making progress", ", with short waits as in "},
+        [WORKING] = {"running handlers or other work", ", in "},
+        [PROGRESSING] = {"making progress", ", with short waits as in "},
         [STARTING] = {"initializing", NULL},
         [COMPUTING] = {"not in Peal: computing, or spinning on memory", may_poll},
         [BLOCKED] = {"not in Peal: asleep, or blocked in a system call", may_poll},
@@ -163,25 +165,25 @@ static void print_group(const struct account *account, const struct snapshot *gr
         [FINALIZED] = {"not in Peal: finalized, and still running", NULL},
         [EXITED] = {"exited", NULL},
     };
-    FILE *out = account->out;
+    FILE *out = explanation->out;
     enum activity activity = group->activity;
-    bool mutual = mark_group(account, group, size);
+    bool mutual = mark_group(explanation, group, size);
     fputs("  ", out);
-    print_marked(account, MEMBER);
-    if (size > (size_t)count_marked(account, MEMBER))
+    print_marked(explanation, MEMBER);
+    if (size > (size_t)count_marked(explanation, MEMBER))
         fprintf(out, ", %zu threads", size);
-    else if (activity > ADVANCING && group->part != WHOLE_PE)
+    else if (activity > PROGRESSING && group->part != WHOLE_PE)
         fputs(group->part == MAIN_THREAD ? ", main thread" : ", another thread", out);
-    fprintf(out, ": %s", words[activity][0]);
-    if (words[activity][1] && *group->wait.routine)
-        fprintf(out, "%s%s", words[activity][1], group->wait.routine);
-    if (count_marked(account, AWAITED) > 0) {
+    fprintf(out, ": %s", phrases[activity][0]);
+    if (phrases[activity][1] && *group->wait.routine)
+        fprintf(out, "%s%s", phrases[activity][1], group->wait.routine);
+    if (count_marked(explanation, AWAITED) > 0) {
         fputs(", for ", out);
-        print_marked(account, AWAITED);
+        print_marked(explanation, AWAITED);
     } else if (mutual) {
         fputs(", for each other", out);
     }
-    if (activity <= SERVING && activity != AT_LAUNCHER)
+    if (activity <= WORKING && activity != AT_LAUNCHER)
         print_duration(out, group, size);
     print_details(out, group, size);
     fputc('\n', out);
@@ -189,78 +191,79 @@ static void print_group(const struct account *account, const struct snapshot *gr
 
 /* Marks the PEs that are free to act, because they are not just waiting, and that have all the
  * marks in `required`. False if there are none. */
-static bool mark_free(const struct account *account, unsigned required)
+static bool mark_unblocked(const struct explanation *explanation, unsigned required)
 {
-    for (uint8_t *marks = account->marks; marks < account->marks + account->n_pes; marks++)
+    for (uint8_t *marks = explanation->marks; marks < explanation->marks + explanation->n_pes;
+         marks++)
         if ((*marks & (WAITS | WORKS)) != WAITS && (*marks & required) == required)
             *marks |= SUSPECT;
-    return count_marked(account, SUSPECT) > 0;
+    return count_marked(explanation, SUSPECT) > 0;
 }
 
-static bool mark_all_that(const struct account *account, enum activity activity,
+static bool mark_all_that(const struct explanation *explanation, enum activity activity,
                           const struct snapshot *snapshots, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (snapshots[i].activity == activity)
-            account->marks[snapshots[i].pe] |= SUSPECT;
-    return count_marked(account, SUSPECT) > 0;
+            explanation->marks[snapshots[i].pe] |= SUSPECT;
+    return count_marked(explanation, SUSPECT) > 0;
 }
 
 /* Two samples cannot show a deadlock: a message may be on its way, or a thread may wake. The PEs
  * find those themselves, by counting, and end the job. */
-static void print_conclusion(const struct account *account, const struct snapshot *snapshots,
-                             size_t count)
+static void print_conclusion(const struct explanation *explanation,
+                             const struct snapshot *snapshots, size_t count)
 {
     const char *state = NULL;
-    if (mark_free(account, WANTED) || mark_free(account, 0))
+    if (mark_unblocked(explanation, AWAITED_BY_ANY) || mark_unblocked(explanation, 0))
         state = "not waiting";
-    else if (mark_all_that(account, OUTSIDE, snapshots, count))
+    else if (mark_all_that(explanation, OUTSIDE, snapshots, count))
         state = "waiting for something outside the job";
-    else if (mark_all_that(account, POLLING, snapshots, count))
+    else if (mark_all_that(explanation, POLLING, snapshots, count))
         state = "polling";
     const struct snapshot *first = NULL;
     for (const struct snapshot *each = snapshots; each < snapshots + count; each++)
-        if ((account->marks[each->pe] & SUSPECT) && (!first || each->pe < first->pe))
+        if ((explanation->marks[each->pe] & SUSPECT) && (!first || each->pe < first->pe))
             first = each;
     if (!state || !first) {
-        fputs("  Every PE is waiting, and no other thread is running.\n", account->out);
+        fputs("  Every PE is waiting, and no other thread is running.\n", explanation->out);
         return;
     }
-    fputs("  Look first at ", account->out);
-    print_marked(account, SUSPECT);
-    fprintf(account->out, ", which %s %s", count_marked(account, SUSPECT) > 1 ? "are" : "is",
-            state);
+    fputs("  Look first at ", explanation->out);
+    print_marked(explanation, SUSPECT);
+    fprintf(explanation->out, ", which %s %s",
+            count_marked(explanation, SUSPECT) > 1 ? "are" : "is", state);
     if (first->process)
-        fprintf(account->out, " (PE %d is process %d)", first->pe, first->process);
-    fputs(".\n", account->out);
+        fprintf(explanation->out, " (PE %d is process %d)", first->pe, first->process);
+    fputs(".\n", explanation->out);
 }
 
 char *explain(struct snapshot *snapshots, size_t count, int n_pes, uint64_t job_ns)
 {
     char *result;
     size_t length, listed = 0, unlisted = 0;
-    struct account account = {allocated(open_memstream(&result, &length)), n_pes,
-                              allocated(calloc((size_t)n_pes, 1))};
-    fprintf(account.out, "pealrun: the job after %.1f s:\n", (double)job_ns / SECOND);
+    struct explanation explanation = {allocated(open_memstream(&result, &length)), n_pes,
+                                      allocated(calloc((size_t)n_pes, 1))};
+    fprintf(explanation.out, "pealrun: the job after %.1f s:\n", (double)job_ns / SECOND);
     sort_into_groups(snapshots, count);
     for (size_t i = 0; i < count; i++) {
         enum activity activity = snapshots[i].activity;
         if (activity <= COMPUTING)
-            account.marks[snapshots[i].pe] |= waits(activity) ? WAITS : WORKS;
+            explanation.marks[snapshots[i].pe] |= waits(activity) ? WAITS : WORKS;
     }
     for (size_t i = 0, size; i < count; i += size) {
         size = group_size(snapshots + i, snapshots + count);
         if (!waits(snapshots[i].activity) || listed++ < MAX_GROUPS) {
-            print_group(&account, snapshots + i, size);
+            print_group(&explanation, snapshots + i, size);
         } else {
-            mark_group(&account, snapshots + i, size);
+            mark_group(&explanation, snapshots + i, size);
             unlisted += size;
         }
     }
     if (unlisted)
-        fprintf(account.out, "  %zu more threads wait in other routines.\n", unlisted);
-    if (count_marked(&account, WAITS) > 0)
-        print_conclusion(&account, snapshots, count);
-    free(account.marks);
-    return allocated(fclose(account.out) == 0 ? result : NULL);
+        fprintf(explanation.out, "  %zu more threads wait in other routines.\n", unlisted);
+    if (count_marked(&explanation, WAITS) > 0)
+        print_conclusion(&explanation, snapshots, count);
+    free(explanation.marks);
+    return allocated(fclose(explanation.out) == 0 ? result : NULL);
 }

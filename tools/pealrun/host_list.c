@@ -1,8 +1,8 @@
 #include "host_list.h"
 
+#include "arguments.h"
 #include "base/environment.h"
 #include "support.h"
-#include "words.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -72,7 +72,7 @@ int host_list_read(const char *list)
         if (colon)
             *colon = '\0';
         require_this_host("--host", name);
-        slots = add_slots(slots, colon ? word_count("--host", "slots", colon + 1) : 1);
+        slots = add_slots(slots, colon ? argument_number("--host", "slots", colon + 1) : 1);
     }
     free(copy);
     if (slots == 0)
@@ -92,10 +92,10 @@ static int read_line(char *line)
     int slots = 0;
     for (const char *key; (key = strtok_r(NULL, "=" SPACES, &rest));) {
         const char *value = strtok_r(NULL, "=" SPACES, &rest);
-        bool is_limit = word_is(key, "max_slots") || word_is(key, "max-slots");
-        if (!value || !(is_limit || word_is(key, "slots")))
+        bool is_limit = argument_is(key, "max_slots") || argument_is(key, "max-slots");
+        if (!value || !(is_limit || argument_is(key, "slots")))
             die(STATUS_USAGE, "--hostfile takes lines of HOST or HOST slots=N, not \"%s\"", key);
-        int count = word_count("--hostfile", "slots", value);
+        int count = argument_number("--hostfile", "slots", value);
         slots = is_limit && slots ? slots : count;
     }
     return slots;

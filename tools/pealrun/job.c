@@ -11,15 +11,15 @@
 /* An aborting PE runs its exit handlers and flushes its files. */
 #define ABORT_GRACE_MS 10000
 
-void job_report(struct job *job, const char *format, ...)
+void job_add_message(struct job *job, const char *format, ...)
 {
     char text[256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    size_t used = strlen(job->report);
-    snprintf(job->report + used, sizeof job->report - used, "pealrun: %s\n", text);
+    size_t used = strlen(job->messages);
+    snprintf(job->messages + used, sizeof job->messages - used, "pealrun: %s\n", text);
 }
 
 void job_signal(struct job *job, int number)
@@ -53,10 +53,11 @@ int job_enforce_end(struct job *job)
         if (!job->pes[pe].pid)
             continue;
         int64_t left = (job->pes[pe].phase == PE_ABORTING ? ABORT_GRACE_MS : GRACE_MS) - elapsed;
-        if (left <= 0 && job->pes[pe].phase == PE_ABORTING && !job->cut_exit_short)
-            job_report(job, "killed PE %d, which was still exiting %d s after it ended the job", pe,
-                       ABORT_GRACE_MS / 1000);
-        job->cut_exit_short |= left <= 0 && job->pes[pe].phase == PE_ABORTING;
+        if (left <= 0 && job->pes[pe].phase == PE_ABORTING && !job->killed_aborting_pe)
+            job_add_message(job,
+                            "killed PE %d, which was still exiting %d s after it ended the job", pe,
+                            ABORT_GRACE_MS / 1000);
+        job->killed_aborting_pe |= left <= 0 && job->pes[pe].phase == PE_ABORTING;
         job->killed |= left <= 0;
         if (left <= 0)
             kill(job->pes[pe].pid, SIGKILL);
@@ -73,7 +74,7 @@ static bool caused_abort(const struct job *job, int pe, int how)
            WIFSIGNALED(how) && WTERMSIG(how) != SIGTERM && !job->killed;
 }
 
-void job_judge_exit(struct job *job, int pe, int how)
+void job_check_exit(struct job *job, int pe, int how)
 {
     if (caused_abort(job, pe, how)) {
         job->aborted = false;
@@ -84,17 +85,17 @@ void job_judge_exit(struct job *job, int pe, int how)
     enum pe_phase phase = job->pes[pe].phase;
     int status = WEXITSTATUS(how);
     if (WIFSIGNALED(how)) {
-        job_report(job, "PE %d was killed by signal %d (%s)", pe, WTERMSIG(how),
-                   strsignal(WTERMSIG(how)));
+        job_add_message(job, "PE %d was killed by signal %d (%s)", pe, WTERMSIG(how),
+                        strsignal(WTERMSIG(how)));
         job_end(job, STATUS_SIGNAL + WTERMSIG(how), SIGTERM);
     } else if (status != 0 && phase != PE_FINALIZED) {
-        job_report(job, "PE %d exited with status %d", pe, status);
+        job_add_message(job, "PE %d exited with status %d", pe, status);
         job_end(job, status, SIGTERM);
     } else if (status != 0 && job->status == 0) {
-        job_report(job, "PE %d exited with status %d", pe, status);
+        job_add_message(job, "PE %d exited with status %d", pe, status);
         job->status = status;
     } else if (phase == PE_RUNNING) {
-        job_report(job, "PE %d exited without finalizing", pe);
+        job_add_message(job, "PE %d exited without finalizing", pe);
         job_end(job, STATUS_FAILED, SIGTERM);
     }
 }
@@ -105,7 +106,7 @@ void job_check_barrier(struct job *job)
         return;
     for (int pe = 0; pe < job->n_pes; pe++) {
         if (!job->pes[pe].pid && !job->pes[pe].in_barrier) {
-            job_report(job, "PE %d has exited, but others wait for it in a barrier", pe);
+            job_add_message(job, "PE %d has exited, but others wait for it in a barrier", pe);
             job_end(job, STATUS_FAILED, SIGTERM);
             return;
         }

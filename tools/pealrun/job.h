@@ -25,17 +25,17 @@ struct pe {
 struct job {
     int n_pes, n_alive, n_in_barrier;
     struct pe *pes;
-    int status;          /* the first that is not 0 */
-    bool ending;         /* from here on, exits are pealrun's doing and are not judged */
-    bool aborted;        /* a PE ended it, and no other has yet been found at fault */
-    bool killed;         /* pealrun has sent SIGKILL */
-    bool cut_exit_short; /* and to a PE that had aborted */
-    int64_t ended_at;    /* in now_ms's time */
-    char report[1024];   /* lines to print after the PEs' output */
+    int status;              /* the first that is not 0 */
+    bool ending;             /* from here on, exits are pealrun's doing and are not judged */
+    bool aborted;            /* a PE ended it, and no other has yet been found at fault */
+    bool killed;             /* pealrun has sent SIGKILL */
+    bool killed_aborting_pe; /* and to a PE that had aborted */
+    int64_t ended_at;        /* in now_ms's time */
+    char messages[1024];     /* lines to print after the PEs' output */
 };
 
 /* Adds a line to the report. */
-void job_report(struct job *job, const char *format, ...) PRINTF_LIKE(2);
+void job_add_message(struct job *job, const char *format, ...) PRINTF_LIKE(2);
 
 /* Sends a signal to every PE. */
 void job_signal(struct job *job, int number);
@@ -48,7 +48,7 @@ void job_end(struct job *job, int status, int number);
 int job_enforce_end(struct job *job);
 
 /* Applies the failure rules to a PE's exit. `how` is from waitpid. */
-void job_judge_exit(struct job *job, int pe, int how);
+void job_check_exit(struct job *job, int pe, int how);
 
 /* Fails the job if a barrier waits for a PE that has exited. */
 void job_check_barrier(struct job *job);

@@ -1,8 +1,7 @@
-/* pealrun: starts a job on this host, and watches it until every PE has gone. */
+/* pealrun: starts a job on this host, and pollfds it until every PE has gone. */
 #include "base/clock.h"
 #include "binding.h"
 #include "explain.h"
-#include "front.h"
 #include "job.h"
 #include "options.h"
 #include "orphans.h"
@@ -10,6 +9,7 @@
 #include "pmi_server.h"
 #include "report.h"
 #include "spawn.h"
+#include "supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,13 +26,13 @@
 /* How long a signalled pealrun waits for a reader to take the last output. */
 #define LAST_OUTPUT_MS 1000
 /* After a good end, a process that a PE started may still be writing out what it was sent. */
-#define ORPHANS_MS 1000
+#define ORPHAN_GRACE_MS 1000
 
 enum {
-    WATCH_SIGNALS,
-    WATCH_FRONT,
-    WATCH_OUTPUT,
-    WATCH_FIRST_PE,
+    POLL_SIGNALS,
+    POLL_PARENT,
+    POLL_OUTPUT,
+    POLL_FIRST_PE,
 };
 
 static struct job job;
@@ -48,7 +48,7 @@ static void fill_standard_descriptors(void)
             die(STATUS_FAILED, "cannot open /dev/null: %s", strerror(errno));
 }
 
-static int watch_signals(sigset_t *inherited_mask)
+static int open_signalfd(sigset_t *inherited_mask)
 {
     static const int numbers[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
     sigset_t set;
@@ -74,9 +74,9 @@ static void explain_job(void)
     size_t count;
     struct snapshot *snapshots = snapshots_take(&job, &count);
     uint64_t age = (uint64_t)(now_ms() - started_at) * MILLISECOND;
-    output_say(snapshots ? explain(snapshots, count, job.n_pes, age)
-                         : allocated(strdup("pealrun: the limits on file size or address space "
-                                            "leave no way to see what the PEs are doing\n")));
+    output_message(snapshots ? explain(snapshots, count, job.n_pes, age)
+                             : allocated(strdup("pealrun: the limits on file size or address space "
+                                                "leave no way to see what the PEs are doing\n")));
     free(snapshots);
 }
 
@@ -99,7 +99,7 @@ static void stop(const struct signalfd_siginfo *info)
     job_end(&job, STATUS_SIGNAL + number, to_send);
 }
 
-static void pass_on(const struct signalfd_siginfo *info)
+static void forward_signal(const struct signalfd_siginfo *info)
 {
     static int64_t stop_time;
     int number = (int)info->ssi_signo;
@@ -115,19 +115,19 @@ static void pass_on(const struct signalfd_siginfo *info)
 
 /* Signals count as the front passes them on. One sent to the whole group must be heeded sooner,
  * or the PEs that die of it would be blamed. */
-static void read_signals(const struct pollfd *watches)
+static void read_signals(const struct pollfd *pollfds)
 {
     struct signalfd_siginfo info;
-    while (read(watches[WATCH_SIGNALS].fd, &info, sizeof info) == sizeof info)
+    while (read(pollfds[POLL_SIGNALS].fd, &info, sizeof info) == sizeof info)
         if (is_terminating((int)info.ssi_signo))
             stop(&info);
     bool asked = false;
     ssize_t size;
-    while ((size = read(watches[WATCH_FRONT].fd, &info, sizeof info)) == sizeof info) {
+    while ((size = read(pollfds[POLL_PARENT].fd, &info, sizeof info)) == sizeof info) {
         if (info.ssi_signo == SIGQUIT)
             asked = true;
         else
-            pass_on(&info);
+            forward_signal(&info);
     }
     if (size == 0) {
         job_signal(&job, SIGKILL);
@@ -139,14 +139,14 @@ static void read_signals(const struct pollfd *watches)
 }
 
 /* Returns the milliseconds until it must be called again, or -1. */
-static int keep_time(void)
+static int check_timers(void)
 {
     if (deadline && !job.ending) {
         int64_t left = deadline - now_ms();
         if (left > 0)
             return left < INT_MAX ? (int)left : INT_MAX;
         explain_job();
-        job_report(&job, "timed out after %g s", (double)(deadline - started_at) / 1000);
+        job_add_message(&job, "timed out after %g s", (double)(deadline - started_at) / 1000);
         job_end(&job, STATUS_TIMED_OUT, SIGTERM);
     }
     return job_enforce_end(&job);
@@ -161,7 +161,7 @@ static void note_exit(int pe, int how)
     bool suspect = how != 0 || job.pes[pe].phase == PE_RUNNING;
     for (int other = 0; other < job.n_pes && suspect && !job.ending; other++)
         pmi_server_serve(&job, other);
-    job_judge_exit(&job, pe, how);
+    job_check_exit(&job, pe, how);
 }
 
 static void reap_children(void)
@@ -174,7 +174,7 @@ static void reap_children(void)
 }
 
 /* False once forwarding has finished. */
-static bool read_output_news(int descriptor)
+static bool read_output_error(int descriptor)
 {
     return read(descriptor, &output_error, sizeof output_error) == sizeof output_error;
 }
@@ -185,33 +185,33 @@ static int output_status(void)
     return output_error == EPIPE ? STATUS_SIGNAL + SIGPIPE : STATUS_FAILED;
 }
 
-static void supervise(struct pollfd *watches)
+static void supervise(struct pollfd *pollfds)
 {
     while (job.n_alive > 0) {
         for (int pe = 0; pe < job.n_pes; pe++)
-            watches[WATCH_FIRST_PE + pe] = (struct pollfd){job.pes[pe].socket, POLLIN, 0};
-        if (poll(watches, WATCH_FIRST_PE + (nfds_t)job.n_pes, keep_time()) < 0 && errno != EINTR)
+            pollfds[POLL_FIRST_PE + pe] = (struct pollfd){job.pes[pe].socket, POLLIN, 0};
+        if (poll(pollfds, POLL_FIRST_PE + (nfds_t)job.n_pes, check_timers()) < 0 && errno != EINTR)
             die(STATUS_FAILED, "cannot watch the PEs: %s", strerror(errno));
 
         for (int pe = 0; pe < job.n_pes; pe++)
-            if (watches[WATCH_FIRST_PE + pe].revents)
+            if (pollfds[POLL_FIRST_PE + pe].revents)
                 pmi_server_serve(&job, pe);
-        if (watches[WATCH_SIGNALS].revents || watches[WATCH_FRONT].revents) {
-            read_signals(watches);
+        if (pollfds[POLL_SIGNALS].revents || pollfds[POLL_PARENT].revents) {
+            read_signals(pollfds);
             reap_children();
         }
-        if (watches[WATCH_OUTPUT].revents && read_output_news(watches[WATCH_OUTPUT].fd))
+        if (pollfds[POLL_OUTPUT].revents && read_output_error(pollfds[POLL_OUTPUT].fd))
             job_end(&job, output_status(), SIGTERM);
         job_check_barrier(&job);
     }
 }
 
-static void await_output(struct pollfd *watches)
+static void await_output(struct pollfd *pollfds)
 {
-    output_finish(job.report);
-    while (poll(watches, WATCH_FIRST_PE, stop_signal ? LAST_OUTPUT_MS : -1) != 0) {
-        read_signals(watches);
-        if (watches[WATCH_OUTPUT].revents && !read_output_news(watches[WATCH_OUTPUT].fd))
+    output_finish(job.messages);
+    while (poll(pollfds, POLL_FIRST_PE, stop_signal ? LAST_OUTPUT_MS : -1) != 0) {
+        read_signals(pollfds);
+        if (pollfds[POLL_OUTPUT].revents && !read_output_error(pollfds[POLL_OUTPUT].fd))
             return;
     }
 }
@@ -220,15 +220,15 @@ int main(int argc, char **argv)
 {
     fill_standard_descriptors();
     struct options options = options_parse(argc, argv);
-    report_expect(&options);
+    report_open(&options);
     sigset_t inherited_mask;
-    int signals = watch_signals(&inherited_mask), front = front_split(signals);
+    int signals = open_signalfd(&inherited_mask), parent = supervisor_fork(signals);
     started_at = now_ms();
     deadline = options.timeout_ms ? started_at + options.timeout_ms : 0;
 
     job.n_pes = options.n_pes;
     job.pes = allocated(calloc((size_t)job.n_pes, sizeof *job.pes));
-    struct pollfd *watches = allocated(calloc(WATCH_FIRST_PE + (size_t)job.n_pes, sizeof *watches));
+    struct pollfd *pollfds = allocated(calloc(POLL_FIRST_PE + (size_t)job.n_pes, sizeof *pollfds));
     if (options.bind)
         binding_plan(job.n_pes, &options.placement);
     if (options.reports_bindings)
@@ -236,20 +236,20 @@ int main(int argc, char **argv)
     pmi_server_init(&job);
     output_init(job.n_pes);
 
-    watches[WATCH_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
-    watches[WATCH_FRONT] = (struct pollfd){front, POLLIN, 0};
+    pollfds[POLL_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
+    pollfds[POLL_PARENT] = (struct pollfd){parent, POLLIN, 0};
     spawn_job(&job, &options, &inherited_mask);
-    watches[WATCH_OUTPUT] = (struct pollfd){output_start(), POLLIN, 0};
+    pollfds[POLL_OUTPUT] = (struct pollfd){output_start(), POLLIN, 0};
 
-    supervise(watches);
-    struct orphans_killed killed = orphans_kill(job.ending ? 0 : ORPHANS_MS);
+    supervise(pollfds);
+    struct orphans_killed killed = orphans_kill(job.ending ? 0 : ORPHAN_GRACE_MS);
     if (killed.count && job.status == 0)
-        job_report(&job, "killed %d process%s that the PEs left running, %s %s", killed.count,
-                   killed.count > 1 ? "es" : "", killed.count > 1 ? "such as" : "named",
-                   killed.name);
-    report_conclude(&job, &options);
-    await_output(watches);
-    free(watches);
+        job_add_message(&job, "killed %d process%s that the PEs left running, %s %s", killed.count,
+                        killed.count > 1 ? "es" : "", killed.count > 1 ? "such as" : "named",
+                        killed.name);
+    report_close(&job, &options);
+    await_output(pollfds);
+    free(pollfds);
 
     if (output_error && job.status == 0)
         job.status = output_status();

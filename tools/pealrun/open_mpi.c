@@ -1,9 +1,9 @@
 #include "open_mpi.h"
 
+#include "arguments.h"
 #include "base/environment.h"
 #include "host_list.h"
 #include "support.h"
-#include "words.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -20,7 +20,7 @@ static bool is_oshrun(void)
     return strcmp(program_invocation_short_name, "oshrun") == 0;
 }
 
-static enum level parse_level(const struct use *use, const char *text)
+static enum level parse_level(const struct option_use *use, const char *text)
 {
     static const struct {
         const char *name;
@@ -30,114 +30,115 @@ static enum level parse_level(const struct use *use, const char *text)
                   {"socket", LEVEL_PACKAGE},  {"package", LEVEL_PACKAGE}, {"node", LEVEL_HOST},
                   {"board", LEVEL_HOST},      {"slot", LEVEL_UNSET},      {"", LEVEL_UNSET}};
     for (size_t i = 0; text && i < COUNT_OF(levels); i++)
-        if (word_is(text, levels[i].name))
+        if (argument_is(text, levels[i].name))
             return levels[i].level;
     die(STATUS_USAGE,
         "%s takes hwthread, core, l1cache, l2cache, l3cache, numa, socket, node or %s, not \"%s\"",
         use->name, strstr(use->name, "bind") ? "none" : "slot, after ppr:N: or alone", use->value);
 }
 
-static _Noreturn void refuse_modifier(const struct use *use, const char *modifier)
+static _Noreturn void refuse_modifier(const struct option_use *use, const char *modifier)
 {
     die(STATUS_USAGE, "%s: cannot honour the modifier \"%s\"", use->name, modifier);
 }
 
-static void bind_to(const struct use *use)
+static void bind_to(const struct option_use *use)
 {
     char *copy = allocated(strdup(use->value)), *rest = copy;
     const char *level = strsep(&rest, ":");
-    use->options->bind = !word_is(level, "none");
+    use->options->bind = !argument_is(level, "none");
     if (use->options->bind)
         use->options->placement.bind_to = parse_level(use, level);
     for (const char *modifier; (modifier = strsep(&rest, ":,"));)
-        if (!word_is(modifier, "overload-allowed"))
+        if (!argument_is(modifier, "overload-allowed"))
             refuse_modifier(use, modifier);
     free(copy);
 }
 
-static void map_by(const struct use *use)
+static void map_by(const struct option_use *use)
 {
     struct placement *placement = &use->options->placement;
     char *copy = allocated(strdup(use->value)), *rest = copy;
     const char *level = strsep(&rest, ":");
-    if (word_is(level, "ppr") && rest) {
-        placement->per_object = word_count(use->name, "PEs", strsep(&rest, ":"));
+    if (argument_is(level, "ppr") && rest) {
+        placement->per_object = argument_number(use->name, "PEs", strsep(&rest, ":"));
         level = strsep(&rest, ":");
     }
     placement->map_by = parse_level(use, level);
     given.maps_by_node = placement->map_by == LEVEL_HOST;
     for (const char *modifier; (modifier = strsep(&rest, ":,"));) {
         if (strncasecmp(modifier, "PE=", 3) == 0)
-            placement->cpus_each = word_count(use->name, "cores", modifier + 3);
-        else if (word_is(modifier, "hwtcpus"))
+            placement->cpus_each = argument_number(use->name, "cores", modifier + 3);
+        else if (argument_is(modifier, "hwtcpus"))
             placement->counts_threads = true;
-        else if (!word_is(modifier, "oversubscribe") && !word_is(modifier, "span"))
+        else if (!argument_is(modifier, "oversubscribe") && !argument_is(modifier, "span"))
             refuse_modifier(use, modifier);
     }
     free(copy);
 }
 
-static void count_per_node(const struct use *use)
+static void count_per_node(const struct option_use *use)
 {
     use->options->placement.map_by = LEVEL_HOST;
-    use->options->placement.per_object = use->value ? word_count(use->name, "PEs", use->value) : 1;
+    use->options->placement.per_object =
+        use->value ? argument_number(use->name, "PEs", use->value) : 1;
 }
 
 /* Other launchers' -N counts hosts, so it is Open MPI's only under Open MPI's name. */
-static void count_per_node_as_oshrun(const struct use *use)
+static void count_per_node_as_oshrun(const struct option_use *use)
 {
     if (!is_oshrun())
         die(STATUS_USAGE, "-N could mean either of -n, the number of PEs, and --nodes");
     count_per_node(use);
 }
 
-static void count_per_socket(const struct use *use)
+static void count_per_socket(const struct option_use *use)
 {
     use->options->placement.map_by = LEVEL_PACKAGE;
-    use->options->placement.per_object = word_count(use->name, "PEs", use->value);
+    use->options->placement.per_object = argument_number(use->name, "PEs", use->value);
 }
 
-static void count_cpus_each(const struct use *use)
+static void count_cpus_each(const struct option_use *use)
 {
-    use->options->placement.cpus_each = word_count(use->name, "cores", use->value);
+    use->options->placement.cpus_each = argument_number(use->name, "cores", use->value);
 }
 
-static void count_threads(const struct use *use)
+static void count_threads(const struct option_use *use)
 {
     use->options->placement.counts_threads = true;
 }
 
-static void report_bindings(const struct use *use)
+static void report_bindings(const struct option_use *use)
 {
     use->options->reports_bindings = true;
 }
 
-static void name_hosts(const struct use *use)
+static void name_hosts(const struct option_use *use)
 {
     given.names_hosts = true;
     given.slots = host_list_read(use->value);
 }
 
-static void name_hosts_in_file(const struct use *use)
+static void name_hosts_in_file(const struct option_use *use)
 {
     given.names_hosts = true;
     given.slots = host_list_read_file(use->value);
 }
 
-static void name_folder(const struct use *use)
+static void name_folder(const struct option_use *use)
 {
     given.folder = use->value;
 }
 
-static void direct_input(const struct use *use)
+static void redirect_input(const struct option_use *use)
 {
-    if (!word_is(use->value, "0") && !word_is(use->value, "none"))
+    if (!argument_is(use->value, "0") && !argument_is(use->value, "none"))
         die(STATUS_USAGE, "%s takes 0 or none, not \"%s\"", use->name, use->value);
-    if (word_is(use->value, "none") && !freopen("/dev/null", "r", stdin))
+    if (argument_is(use->value, "none") && !freopen("/dev/null", "r", stdin))
         die(STATUS_FAILED, "cannot open /dev/null: %s", strerror(errno));
 }
 
-static void merge_output(const struct use *use)
+static void merge_output(const struct option_use *use)
 {
     (void)use;
     dup2(STDOUT_FILENO, STDERR_FILENO);
@@ -145,7 +146,7 @@ static void merge_output(const struct use *use)
 
 /* Parameters choose and tune Open MPI's own parts, so they do nothing to Peal. The exceptions
  * stand for options. */
-static void set_parameter(const struct use *use)
+static void set_parameter(const struct option_use *use)
 {
     static const char *const exceptions[][2] = {
         {"mca_base_env_list", "-x"},
@@ -159,7 +160,7 @@ static void set_parameter(const struct use *use)
         {"orte_default_dash_host", "--host"},
     };
     for (size_t i = 0; i < COUNT_OF(exceptions); i++)
-        if (word_is(use->value, exceptions[i][0]))
+        if (argument_is(use->value, exceptions[i][0]))
             die(STATUS_USAGE, "cannot honour %s %s; use %s", use->name, use->value,
                 exceptions[i][1]);
 }
@@ -184,7 +185,7 @@ const struct option_rule open_mpi_rules[] = {
     {"--display-map", 0, .apply = report_bindings},
     {"--wdir", 1, .apply = name_folder},
     {"--wd", 1, .apply = name_folder},
-    {"--stdin", 1, .apply = direct_input},
+    {"--stdin", 1, .apply = redirect_input},
     {"--merge-stderr-to-stdout", 0, .apply = merge_output},
     {"--mca", 2, .apply = set_parameter},
     {"--gmca", 2, .apply = set_parameter},
@@ -221,7 +222,7 @@ const struct option_rule open_mpi_rules[] = {
     {0},
 };
 
-static void settle_count(struct options *options)
+static void derive_pe_count(struct options *options)
 {
     const struct placement *placement = &options->placement;
     if (placement->per_object) {
@@ -254,7 +255,7 @@ void open_mpi_finish(struct options *options)
         if (strcmp(*word, ":") == 0 && word[1])
             die(STATUS_USAGE, "oshrun runs one program, so it cannot honour \":\"; use Open MPI's "
                               "mpirun, or pealrun if that is the program's own argument");
-    settle_count(options);
+    derive_pe_count(options);
     if (given.folder)
         enter_folder(given.folder);
 }

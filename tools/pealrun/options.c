@@ -1,13 +1,13 @@
 /* Reads the command line. Options end at the program's name. */
 #include "options.h"
 
+#include "arguments.h"
 #include "base/clock.h"
 #include "base/duration.h"
 #include "base/environment.h"
 #include "launch/report_path.h"
 #include "open_mpi.h"
 #include "support.h"
-#include "words.h"
 
 #include <ctype.h>
 #include <getopt.h>
@@ -48,37 +48,37 @@ static _Noreturn void print_and_exit(const char *text)
     exit(fputs(text, stdout) < 0 || fflush(stdout) != 0 ? STATUS_FAILED : 0);
 }
 
-static void print_help(const struct use *use)
+static void print_help(const struct option_use *use)
 {
     (void)use;
     print_and_exit(help);
 }
 
-static void print_version(const struct use *use)
+static void print_version(const struct option_use *use)
 {
     (void)use;
     print_and_exit("pealrun (Peal) " PEAL_VERSION "\n");
 }
 
-static void count_pes(const struct use *use)
+static void count_pes(const struct option_use *use)
 {
-    use->options->n_pes = word_count("-n", "PEs", use->value);
+    use->options->n_pes = argument_number("-n", "PEs", use->value);
 }
 
-static void count_nodes(const struct use *use)
+static void count_nodes(const struct option_use *use)
 {
-    use->options->n_nodes = word_count("--nodes", "hosts", use->value);
+    use->options->n_nodes = argument_number("--nodes", "hosts", use->value);
 }
 
-static void choose_binding(const struct use *use)
+static void choose_binding(const struct option_use *use)
 {
     const char *text = use->value;
-    if (!word_is(text, "cores") && !word_is(text, "core") && !word_is(text, "none"))
+    if (!argument_is(text, "cores") && !argument_is(text, "core") && !argument_is(text, "none"))
         die(STATUS_USAGE, "--bind takes cores or none, not \"%s\"", text);
-    use->options->bind = !word_is(text, "none");
+    use->options->bind = !argument_is(text, "none");
 }
 
-static void set_timeout(const struct use *use)
+static void set_timeout(const struct option_use *use)
 {
     uint64_t ns;
     if (!duration_parse(use->value, &ns))
@@ -92,7 +92,7 @@ static void set_variable(const char *name, const char *value)
         die(STATUS_FAILED, "out of memory");
 }
 
-static void export_report(const struct use *use)
+static void export_report(const struct option_use *use)
 {
     const char *problem, *text = use->value;
     char *path = report_path_resolve(text, &problem);
@@ -106,7 +106,7 @@ static void export_report(const struct use *use)
 }
 
 /* The value is the user's own, spaces and all. */
-static void export_variable(const struct use *use)
+static void export_variable(const struct option_use *use)
 {
     const char *text = use->value;
     size_t length = strcspn(text, "=" SPACES);
@@ -169,7 +169,7 @@ static void apply_option(int argc, char **argv, const struct option *table,
             "unknown option %s; the options are -n, --nodes, -x, --bind, --timeout, --report, "
             "--help and --version, and those of Open MPI's that --help lists",
             word);
-    struct use use = {rules[at]->name, optarg ? skip_spaces(optarg) : NULL, options};
+    struct option_use use = {rules[at]->name, optarg ? skip_spaces(optarg) : NULL, options};
     if (use.value && *use.value == '=' && use.name[1] == '-') /* as in --nodes = 2 */
         use.value = use.value[1] ? use.value + 1 : argv[optind++];
     if (found == ':' || (rules[at]->n_values > 0 && !use.value))
@@ -195,9 +195,9 @@ struct options options_parse(int argc, char **argv)
         }
     }
     struct options options = {.bind = true};
-    while (optind < argc && *skip_spaces(argv[optind]) == '-' && !word_is(argv[optind], "--"))
+    while (optind < argc && *skip_spaces(argv[optind]) == '-' && !argument_is(argv[optind], "--"))
         apply_option(argc, argv, table, rules, &options);
-    options.command = optind < argc ? argv + optind + word_is(argv[optind], "--") : argv + argc;
+    options.command = optind < argc ? argv + optind + argument_is(argv[optind], "--") : argv + argc;
     if (!options.command[0])
         die(STATUS_USAGE, "no program to run; usage: pealrun -n N PROGRAM [ARGUMENT]...");
     open_mpi_finish(&options);

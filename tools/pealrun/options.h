@@ -18,7 +18,7 @@ struct options {
 };
 
 /* An option as it was found. */
-struct use {
+struct option_use {
     const char *name;
     const char *value; /* the first, or NULL if it takes none */
     struct options *options;
@@ -28,8 +28,8 @@ struct use {
 struct option_rule {
     const char *name;
     int n_values;
-    void (*apply)(const struct use *use); /* NULL if it has no effect */
-    const char *instead;                  /* for one that is refused, what to do in its place */
+    void (*apply)(const struct option_use *use); /* NULL if it has no effect */
+    const char *instead; /* for one that is refused, what to do in its place */
 };
 
 /* Exits after --help, --version or a mistake. Some options act at once on this process, for the PEs

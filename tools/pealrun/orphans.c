@@ -3,6 +3,7 @@
 #include "orphans.h"
 
 #include "launch/pmi_wire.h"
+#include "proc.h"
 #include "support.h"
 
 #include <dirent.h>
@@ -17,7 +18,7 @@
 
 /* Whether this process had children before it became pealrun, as after `> >(tee log)`. Their
  * orphans could not be told from the job's, so the front adopts none. */
-static bool has_strangers;
+static bool had_children;
 
 static bool has_children(void)
 {
@@ -48,22 +49,22 @@ static void kill_children(struct orphans_killed *killed)
 
 void orphans_adopt(void)
 {
-    has_strangers = has_children();
-    if (!has_strangers)
+    had_children = has_children();
+    if (!had_children)
         prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-struct orphans_killed orphans_kill(int patience_ms)
+struct orphans_killed orphans_kill(int grace_ms)
 {
     struct orphans_killed killed = {0};
-    for (int64_t start = now_ms(); !has_strangers && now_ms() - start < patience_ms;) {
+    for (int64_t start = now_ms(); !had_children && now_ms() - start < grace_ms;) {
         pid_t reaped = waitpid(-1, NULL, WNOHANG);
         if (reaped < 0)
             break;
         if (reaped == 0)
             usleep(2000);
     }
-    for (int round = 0; round < GENERATIONS_MAX && !has_strangers && has_children(); round++)
+    for (int round = 0; round < GENERATIONS_MAX && !had_children && has_children(); round++)
         kill_children(&killed);
     return killed;
 }

@@ -11,6 +11,6 @@ struct orphans_killed {
 void orphans_adopt(void);
 
 /* Gives them this long to end by themselves, then kills every descendant. */
-struct orphans_killed orphans_kill(int patience_ms);
+struct orphans_killed orphans_kill(int grace_ms);
 
 #endif

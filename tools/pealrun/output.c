@@ -44,9 +44,9 @@ static struct sink *const output_sink = &sinks[0];
 static struct sink *error_sink = &sinks[1];
 static struct stream *streams;
 static size_t stream_count;
-static int wake_event, news_pipe[2];
-static char *_Atomic pending_text;
-static const char *_Atomic final_report;
+static int wake_event, error_pipe[2];
+static char *_Atomic pending_message;
+static const char *_Atomic final_messages;
 
 static void write_all(struct sink *sink, const char *bytes, size_t size)
 {
@@ -60,21 +60,21 @@ static void write_all(struct sink *sink, const char *bytes, size_t size)
             poll(&(struct pollfd){.fd = sink->descriptor, .events = POLLOUT}, 1, -1);
         } else if (error != EINTR) {
             sink->failed = true;
-            if (write(news_pipe[1], &error, sizeof error) < 0)
+            if (write(error_pipe[1], &error, sizeof error) < 0)
                 die(STATUS_FAILED, "cannot forward output: %s", strerror(error));
         }
     }
 }
 
 /* A newline is added only to keep two authors off one line, so a lone writer's bytes are exact. */
-static void emit(struct sink *sink, const void *author, const char *bytes, size_t size)
+static void emit(struct sink *sink, const void *writer, const char *bytes, size_t size)
 {
     if (size == 0)
         return;
-    if (sink->unfinished && sink->unfinished != author)
+    if (sink->unfinished && sink->unfinished != writer)
         write_all(sink, "\n", 1);
     write_all(sink, bytes, size);
-    sink->unfinished = bytes[size - 1] == '\n' ? NULL : author;
+    sink->unfinished = bytes[size - 1] == '\n' ? NULL : writer;
 }
 
 static void release(struct stream *stream, size_t size)
@@ -148,37 +148,37 @@ static void drain(struct stream *stream)
     release(stream, stream->size);
 }
 
-static void say_pending_text(void)
+static void write_pending_message(void)
 {
-    char *text = atomic_exchange(&pending_text, NULL);
+    char *text = atomic_exchange(&pending_message, NULL);
     if (text)
-        emit(error_sink, &pending_text, text, strlen(text));
+        emit(error_sink, &pending_message, text, strlen(text));
     free(text);
 }
 
 static void *forward_until_finished(void *unused)
 {
-    struct pollfd *watches = allocated(calloc(stream_count + 1, sizeof *watches));
-    watches[stream_count] = (struct pollfd){.fd = wake_event, .events = POLLIN};
-    const char *report;
-    while (!(report = atomic_load(&final_report))) {
+    struct pollfd *pollfds = allocated(calloc(stream_count + 1, sizeof *pollfds));
+    pollfds[stream_count] = (struct pollfd){.fd = wake_event, .events = POLLIN};
+    const char *messages;
+    while (!(messages = atomic_load(&final_messages))) {
         for (size_t i = 0; i < stream_count; i++)
-            watches[i] = (struct pollfd){.fd = streams[i].descriptor, .events = POLLIN};
-        poll(watches, stream_count + 1, show_prompts());
+            pollfds[i] = (struct pollfd){.fd = streams[i].descriptor, .events = POLLIN};
+        poll(pollfds, stream_count + 1, show_prompts());
         for (size_t i = 0; i < stream_count; i++)
-            if (watches[i].revents)
+            if (pollfds[i].revents)
                 forward(&streams[i]);
-        if (watches[stream_count].revents)
+        if (pollfds[stream_count].revents)
             eventfd_read(wake_event, &(eventfd_t){0});
-        say_pending_text();
+        write_pending_message();
     }
-    say_pending_text();
-    free(watches);
+    write_pending_message();
+    free(pollfds);
 
     for (size_t i = 0; i < stream_count; i++)
         drain(&streams[i]);
-    emit(error_sink, report, report, strlen(report));
-    close(news_pipe[1]);
+    emit(error_sink, messages, messages, strlen(messages));
+    close(error_pipe[1]);
     return unused;
 }
 
@@ -232,23 +232,23 @@ int output_start(void)
 {
     pthread_t thread;
     wake_event = eventfd(0, EFD_CLOEXEC);
-    if (wake_event < 0 || pipe2(news_pipe, O_CLOEXEC) != 0)
+    if (wake_event < 0 || pipe2(error_pipe, O_CLOEXEC) != 0)
         die(STATUS_FAILED, "cannot forward output: %s", strerror(errno));
     int error = pthread_create(&thread, NULL, forward_until_finished, NULL);
     if (error != 0)
         die(STATUS_FAILED, "cannot forward output: %s", strerror(error));
     pthread_detach(thread);
-    return news_pipe[0];
+    return error_pipe[0];
 }
 
-void output_say(char *text)
+void output_message(char *text)
 {
-    free(atomic_exchange(&pending_text, text));
+    free(atomic_exchange(&pending_message, text));
     eventfd_write(wake_event, 1);
 }
 
-void output_finish(const char *report)
+void output_finish(const char *messages)
 {
-    atomic_store(&final_report, report);
+    atomic_store(&final_messages, messages);
     eventfd_write(wake_event, 1);
 }

@@ -13,10 +13,10 @@ int output_open(int target);
 int output_start(void);
 
 /* Has the thread write `text` to standard error, and free it. It replaces any not yet written. */
-void output_say(char *text);
+void output_message(char *text);
 
-/* Has the thread forward what was written so far, then write `report` to standard error and stop.
+/* Has the thread forward what was written so far, then write `messages` to standard error and stop.
  * It does not wait for the end of any stream, which a PE's orphan may hold open. */
-void output_finish(const char *report);
+void output_finish(const char *messages);
 
 #endif

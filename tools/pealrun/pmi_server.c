@@ -57,7 +57,7 @@ static void reject(struct job *job, int pe, const char *what, const char *comman
 {
     job->pes[pe].requests.start = job->pes[pe].requests.end;
     if (!job->ending)
-        job_report(job, "PE %d %s%s", pe, what, command);
+        job_add_message(job, "PE %d %s%s", pe, what, command);
     job_end(job, STATUS_FAILED, SIGTERM);
 }
 

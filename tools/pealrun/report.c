@@ -27,7 +27,7 @@ static struct timespec report_time(const struct options *options)
     return path && stat(path, &file) == 0 ? file.st_mtim : (struct timespec){0};
 }
 
-void report_expect(const struct options *options)
+void report_open(const struct options *options)
 {
     state.started = time(NULL);
     state.started_at = clock_now();
@@ -107,7 +107,7 @@ static bool write_report(struct job *job, const struct options *options)
     if (path && !save_from_stats(path, options))
         problem = strerror(errno);
     if (problem)
-        job_report(job, "cannot write the report %s: %s", name, problem);
+        job_add_message(job, "cannot write the report %s: %s", name, problem);
     free(path);
     return !problem;
 }
@@ -118,11 +118,11 @@ static bool check_report(struct job *job, const struct options *options)
     struct timespec before = state.old_report, after = report_time(options);
     if (!options->reports || after.tv_sec != before.tv_sec || after.tv_nsec != before.tv_nsec)
         return true;
-    job_report(job, "no report was written: that takes a program that initializes Peal");
+    job_add_message(job, "no report was written: that takes a program that initializes Peal");
     return false;
 }
 
-void report_conclude(struct job *job, const struct options *options)
+void report_close(struct job *job, const struct options *options)
 {
     struct shared_stats *first = map_stats(0, job->n_pes);
     bool succeeded = first && first->counting ? first->settled || write_report(job, options)

@@ -6,10 +6,10 @@
 #include "options.h"
 
 /* Before the PEs start. */
-void report_expect(const struct options *options);
+void report_open(const struct options *options);
 
 /* After they have gone. Writes the report if they counted but did not come to that, and fails a job
  * that was given --report and has none. */
-void report_conclude(struct job *job, const struct options *options);
+void report_close(struct job *job, const struct options *options);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "job.h"
+#include "proc.h"
 #include "shared_file.h"
-#include "tasks.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -46,10 +46,10 @@ static pid_t process_of(const struct pe *pe, const struct wait_table *table)
 static enum activity activity_inside(enum wait_entry_kind kind, uint64_t ns, bool has_worked)
 {
     if (kind != ENTRY_POLLING && ns < SAMPLE_GAP)
-        return ADVANCING;
+        return PROGRESSING;
     if (kind == ENTRY_OUTSIDE)
         return OUTSIDE;
-    return has_worked ? SERVING : kind == ENTRY_POLLING ? POLLING : WAITING;
+    return has_worked ? WORKING : kind == ENTRY_POLLING ? POLLING : WAITING;
 }
 
 /* Whether the slot's thread is in Peal. If not, `seen` names a routine only if it last polled. */

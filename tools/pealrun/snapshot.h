@@ -13,9 +13,9 @@ enum activity {
     WAITING,
     AT_LAUNCHER, /* in its barrier */
     POLLING,
-    OUTSIDE,   /* waiting for a mailbox, a queue or the like */
-    SERVING,   /* in a wait or a loop of polls, but getting work done */
-    ADVANCING, /* from one short wait to the next */
+    OUTSIDE,     /* waiting for a mailbox, a queue or the like */
+    WORKING,     /* in a wait or a loop of polls, but getting work done */
+    PROGRESSING, /* from one short wait to the next */
     STARTING,
     COMPUTING,
     BLOCKED,

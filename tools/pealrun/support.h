@@ -5,7 +5,6 @@
 #include "base/compiler.h"
 
 #include <stdint.h>
-#include <sys/types.h>
 
 enum {
     STATUS_FAILED = 1,
@@ -23,15 +22,5 @@ _Noreturn void die(int status, const char *format, ...) PRINTF_LIKE(2);
 void *allocated(void *memory) __attribute__((returns_nonnull));
 
 int64_t now_ms(void);
-
-struct process_status {
-    char state; /* the letter that ps shows; 0 if there is no such process */
-    pid_t parent;
-    char name[16];
-    unsigned long ticks; /* of CPU time */
-};
-
-struct process_status process_status(pid_t process);
-struct process_status thread_status(pid_t process, pid_t thread);
 
 #endif

@@ -1,10 +1,18 @@
 /* A process's threads, as the kernel shows them. */
-#ifndef PEALRUN_TASKS_H
-#define PEALRUN_TASKS_H
-
-#include "support.h"
+#ifndef PEALRUN_PROC_H
+#define PEALRUN_PROC_H
 
 #include <stdbool.h>
+#include <sys/types.h>
+
+struct process_status {
+    char state; /* the letter that ps shows; 0 if there is no such process */
+    pid_t parent;
+    char name[16];
+    unsigned long ticks; /* of CPU time */
+};
+
+struct process_status process_status(pid_t process);
 
 struct task {
     pid_t thread;

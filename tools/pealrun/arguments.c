@@ -1,4 +1,4 @@
-#include "words.h"
+#include "arguments.h"
 
 #include "base/environment.h"
 #include "launch/pmi_wire.h"
@@ -11,14 +11,14 @@ const char *skip_spaces(const char *text)
     return text + strspn(text, SPACES);
 }
 
-bool word_is(const char *word, const char *spelling)
+bool argument_is(const char *word, const char *spelling)
 {
     word = skip_spaces(word);
     size_t length = strlen(spelling);
     return strncasecmp(word, spelling, length) == 0 && !*skip_spaces(word + length);
 }
 
-int word_count(const char *name, const char *things, const char *text)
+int argument_number(const char *name, const char *things, const char *text)
 {
     long count;
     char digits[16];

@@ -1,4 +1,4 @@
-#include "front.h"
+#include "supervisor.h"
 
 #include "orphans.h"
 #include "support.h"
@@ -26,13 +26,13 @@ void die_of_signal(int number)
     _exit(STATUS_SIGNAL + number);
 }
 
-static _Noreturn void relay(int signals, int line, pid_t supervisor)
+static _Noreturn void relay(int signals, int signal_pipe, pid_t supervisor)
 {
     int how = 0;
     while (waitpid(supervisor, &how, WNOHANG) == 0) {
         poll(&(struct pollfd){signals, POLLIN, 0}, 1, -1);
         for (struct signalfd_siginfo info; read(signals, &info, sizeof info) == sizeof info;)
-            if (info.ssi_signo != SIGCHLD && write(line, &info, sizeof info) < 0)
+            if (info.ssi_signo != SIGCHLD && write(signal_pipe, &info, sizeof info) < 0)
                 break;
     }
     orphans_kill(0);
@@ -41,18 +41,18 @@ static _Noreturn void relay(int signals, int line, pid_t supervisor)
     _exit(WEXITSTATUS(how));
 }
 
-int front_split(int signals)
+int supervisor_fork(int signals)
 {
-    int line[2];
+    int signal_pipe[2];
     orphans_adopt();
-    pid_t supervisor = pipe2(line, O_CLOEXEC | O_NONBLOCK) == 0 ? fork() : -1;
+    pid_t supervisor = pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) == 0 ? fork() : -1;
     if (supervisor < 0)
         die(STATUS_FAILED, "cannot start the job: %s", strerror(errno));
-    close(line[supervisor == 0]);
+    close(signal_pipe[supervisor == 0]);
     if (supervisor > 0)
-        relay(signals, line[1], supervisor);
+        relay(signals, signal_pipe[1], supervisor);
     prctl(PR_SET_NAME, "peal-supervisor"); /* so that `killall -9 pealrun` leaves one of the two */
     prctl(PR_SET_PDEATHSIG, SIGCONT);      /* in case the job has been suspended */
     orphans_adopt();
-    return line[0];
+    return signal_pipe[0];
 }
