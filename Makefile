@@ -52,7 +52,7 @@ lint: packages-lint
 format:
 	scripts/lint.sh reformat
 
-install: all
+install: packages-install all
 	cmake --install "$(BUILD)" $(if $(PREFIX),--prefix "$(PREFIX)")
 
 package: packages-package

@@ -63,4 +63,10 @@ machine 0 cc make cmake
 expect 0 packages build
 output_has 'Going on without: pkg-config libhwloc-dev liburing-dev'
 
+# An installed Peal must work between hosts, so `make install` asks for UCX, PMIx and a launcher.
+expect 0 packages install
+output_has 'libucx-dev libpmix-dev mpich'
+expect 0 env MAKEFLAGS= make --dry-run -C "$SOURCE_DIR" install
+same "$(head -n 1 < <(grep -v ^make out))" 'scripts/packages.sh install'
+
 expect 2 packages nonsense
