@@ -75,6 +75,8 @@ static void by_polling(void)
     shmem_quiet();
     while (!shmem_int64_test(&content, SHMEM_CMP_GE, rounds * n_pes))
         CHECK(peal_context_poll(0) >= 0);
+    /* Otherwise a PE that is still polling could apply a faster PE's next updates. */
+    meet_without_a_collective();
 }
 
 static void by_a_reduction(void)
