@@ -1,7 +1,6 @@
 # Black-box tests of the public interfaces. They assume nothing about how PEs reach each other.
 add_library(job_support STATIC arrays.c keys.c model.c)
 target_link_libraries(job_support PUBLIC test_harness peal)
-add_library(job_checks ALIAS job_support)
 
 peal_test_program(job-suites main.c access.c bad_access.c bad_aggregation.c bad_regions.c blocks.c
   buffers.c builtins.c crossings.c habu_builtins.c habu_handlers.c handlers.c handles.c heap.c

@@ -6,20 +6,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../harness/check.h"
+
 int hosts = 7, segments;
 static long arrivals, departures;
 
 int log_fatal(void)
 {
     return hosts;
-}
-
-static void require(int holds, const char *what)
-{
-    if (!holds) {
-        fprintf(stderr, "PE %d: wrong: %s\n", shmem_my_pe(), what);
-        _exit(1);
-    }
 }
 
 __attribute__((constructor)) static void before_main(void)
@@ -44,8 +38,8 @@ static void fork_a_writer(void)
         _exit(0);
     }
     int status;
-    require(child > 0 && waitpid(child, &status, 0) == child && status == 0, "the child's end");
-    require(log_fatal() == 7, "a global that the child changed");
+    CHECK(child > 0 && waitpid(child, &status, 0) == child && status == 0);
+    CHECK(log_fatal() == 7);
 }
 
 int main(void)
@@ -53,9 +47,9 @@ int main(void)
     int me = shmem_my_pe(), pes = shmem_n_pes(), next = (me + 1) % pes;
     shmem_int_p(&segments, me, next);
     shmem_barrier_all();
-    require(segments == (me + pes - 1) % pes, "a put to a global");
+    CHECK(segments == (me + pes - 1) % pes);
     fork_a_writer();
-    require(shmem_int_g(&hosts, next) == 7, "a get from a global");
+    CHECK(shmem_int_g(&hosts, next) == 7);
     if (me == 0)
         printf("the next PE's globals are %s\n", shmem_ptr(&hosts, next) ? "mapped" : "apart");
     return 0;
