@@ -9,6 +9,7 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_compile_options(-Wno-conversion -UNDEBUG)
 
+find_program(PEAL_PYTHON python3)
 get_target_property(definitions peal_objects COMPILE_DEFINITIONS)
 if("PEAL_HAVE_UCX" IN_LIST definitions)
   set(peal_has_ucx yes)

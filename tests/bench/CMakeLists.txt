@@ -38,7 +38,5 @@ peal_test(bench.faults SCRIPT faults.sh $<TARGET_FILE:bench_faulty> LABELS unsan
 
 peal_test(bench.command SCRIPT command.sh)
 peal_test(bench.baseline SCRIPT baseline.sh $<TARGET_EXISTS:peal-bench-mpi> LABELS unsanitized)
-peal_test(bench.demo SCRIPT demo.sh ${PROJECT_SOURCE_DIR}/bench/demo LABELS unsanitized)
-peal_test(bench.compare SCRIPT compare.sh ${PROJECT_SOURCE_DIR}/bench LABELS unsanitized)
-peal_test(bench.chart SCRIPT chart.sh ${PROJECT_SOURCE_DIR}/bench/chart $<TARGET_FILE:peal-bench>
-  LABELS unsanitized)
+peal_test(bench.scripts NEEDS PEAL_PYTHON LABELS unsanitized
+  COMMAND ${PEAL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/scripts.py $<TARGET_FILE:peal-bench>)

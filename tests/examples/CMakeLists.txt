@@ -4,7 +4,6 @@ foreach(example bfs hash_table hello histogram histogram_habu histogram_shmem re
   peal_test(example.${example} COMMAND example-${example} PES 1 3 5/2)
 endforeach()
 
-find_program(PEAL_PYTHON python3)
 foreach(case ranks forms errors nodes)
   peal_test(example.pagerank.${case} NEEDS PEAL_PYTHON example-pagerank
     COMMAND ${PEAL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/pagerank.py ${case} $<TARGET_FILE:pealrun>

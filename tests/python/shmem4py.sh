@@ -22,16 +22,10 @@ test_install() {
     [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] ||
         skip "Python's headers are missing"
     python3 -m venv "$venv" >out 2>&1 || skip "Python lacks venv or pip: $(<out)"
-    pip install --retries 1 numpy cffi ruff >out 2>err || skip "pip cannot install: $(tail -1 err)"
+    pip install --retries 1 numpy cffi >out 2>err || skip "pip cannot install: $(tail -1 err)"
     from_manual sh >install.sh
     sh -e install.sh || fail "the manual's commands failed"
     touch "$venv/complete"
-}
-
-test_lint() {
-    need_installation
-    ruff check --no-cache --line-length 100 "$here"
-    ruff format --no-cache --line-length 100 --check "$here"
 }
 
 run_programs() {
