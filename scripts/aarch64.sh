@@ -13,7 +13,7 @@ programs='unit-apply unit-batch unit-event_count unit-buffer unit-doorbell unit-
     queue-protocol job-suites shmem-suites gasnet-seq'
 tests='^unit\.(apply|batch|event_count|buffer|doorbell|lock|ring|word)$|^queue\.protocol$'
 tests=$tests'|^(job\.(core|aggregate|habu)|gasnet\.seq|bench\.updates)\.n2$|^shmem\.collectives\.n3$'
-# Not all of shmem.calls: QEMU starts a thread before the program, so host-mates cannot map globals.
+# Not all of shmem.calls: QEMU starts a thread before the program, so local PEs cannot map globals.
 shmem_cases='every_transfer_of_every_type every_atomic_of_every_type every_wait_of_every_type
     contended_words data_is_there_when_its_signal_is locks_exclude'
 

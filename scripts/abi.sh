@@ -21,7 +21,7 @@ list_symbols() {
 
 # The types come from the headers, through a library of one pointer to each exported name and to
 # each type that they define. Unlike the real library it cannot see inside an opaque handle, and is
-# the same under any options. OpenSHMEM's typed families and profiling twins, whose signatures the
+# the same under any options. OpenSHMEM's typed families and pshmem_ routines, whose signatures the
 # standard fixes and which would be most of the record, are recorded by name only.
 write_probe() {
     typename='[us]?char|u?short|u?int[0-9]*|u?long(long)?|(long)?double|float|size|ptrdiff|complex[df]'

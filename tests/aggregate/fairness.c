@@ -90,7 +90,7 @@ static void hopping_from_the_program(void)
     try_spinners(SPINNERS, 1, false);
 }
 
-/* Nothing fills the lane that the flag leaves by. */
+/* Nothing fills the send buffer that holds the flag. */
 static void staying_from_a_handler(void)
 {
     try_spinners(SPINNERS, 0, true);

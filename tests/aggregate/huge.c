@@ -84,7 +84,7 @@ static void indices_past_32_bits(void)
             describe("%d contexts, layout %zu", contexts, i);
             uint64_t total = totals[i / 3];
             check_layout(i % 3 == 0 ? layout_make(SHAPE_EVEN, total / (uint64_t)n_pes, PEAL_BLOCK)
-                                    : layout_make(SHAPE_DEALT, total - 2,
+                                    : layout_make(SHAPE_BALANCED, total - 2,
                                                   i % 3 == 1 ? PEAL_BLOCK : PEAL_CYCLIC));
         }
     }

@@ -64,7 +64,7 @@ static void blocked_single_calls(void)
     }
 }
 
-/* More records than a quarter of the array can hold, so that stretches are applied to make room. */
+/* More records than a quarter of the array can hold, so that tiles are applied to make room. */
 static void blocked_under_pressure(void)
 {
     draws_begin("pressure");
@@ -79,7 +79,7 @@ static void blocked_under_pressure(void)
 }
 
 /* A call has `tenths` of a get for each line of a context's part. */
-static plan dense_gather(int contexts, landing results, size_t tenths)
+static plan dense_gather(int contexts, result_target results, size_t tenths)
 {
     plan self = large_plan((peal_type)draw_between(PEAL_INT32, PEAL_FLOAT), PEAL_GET, contexts);
     self.results = results;

@@ -47,7 +47,7 @@ static void check_layout(layout where)
 static void round_trips(void)
 {
     static const uint64_t sizes[] = {0, 1, 1000, 65537, (UINT64_C(1) << 40) + 12345};
-    for (shape form = SHAPE_EVEN; form <= SHAPE_DEALT; form++) {
+    for (shape form = SHAPE_EVEN; form <= SHAPE_BALANCED; form++) {
         for (size_t i = 0; i < (form == SHAPE_ONE_WORD ? 1 : COUNT_OF(sizes)); i++) {
             describe("shape %d, size %zu", form, (size_t)sizes[i]);
             check_layout(layout_make(form, sizes[i], PEAL_BLOCK));

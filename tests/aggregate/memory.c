@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static table words;
-static peal_handler visitor;
+static peal_handler visit_handler;
 
 /* Large, so that a walk of a whole level at once would show soon. */
 typedef struct node {
@@ -29,7 +29,7 @@ static void visit(const peal_call *call)
     for (uint64_t i = 0; i < child.fan_out; i++) {
         child.name = random_at(parent, i);
         CHECK_OK(peal_invoke(call->context, peal_at(words.array, (int)(child.name % n_pes), 0),
-                             visitor, &child, sizeof child, NULL));
+                             visit_handler, &child, sizeof child, NULL));
     }
 }
 
@@ -38,7 +38,8 @@ static void walk(uint64_t fan_out, uint64_t height)
     node root = {1, height, fan_out, {0}};
     words.words[0] = 0;
     if (me == 0)
-        CHECK_OK(peal_invoke(0, peal_at(words.array, 0, 0), visitor, &root, sizeof root, NULL));
+        CHECK_OK(
+            peal_invoke(0, peal_at(words.array, 0, 0), visit_handler, &root, sizeof root, NULL));
     CHECK_OK(peal_context_barrier(0));
     int64_t nodes = 1;
     for (uint64_t level = 0; level < height; level++)
@@ -51,14 +52,14 @@ static void check_walks(uint64_t fan_out, uint64_t height, uint64_t greater_heig
 {
     skip_if_sanitized("its own records count as resident memory");
     words = table_open(1);
-    visitor = handler_of(visit, sizeof(node), NULL);
+    visit_handler = handler_of(visit, sizeof(node), NULL);
     walk(fan_out, height);
     long before = process_status("VmHWM:");
     walk(fan_out, greater_height);
     long after = process_status("VmHWM:");
     describe("the peak went from %ld to %ld KiB", before, after);
     CHECK(after - before < 20 * 1024);
-    CHECK_OK(peal_handler_unregister(visitor));
+    CHECK_OK(peal_handler_unregister(visit_handler));
     table_close(words);
 }
 
@@ -80,14 +81,14 @@ static void bushy_tree(void)
 static uint32_t *indices;
 static int64_t *values;
 
-static void check_resident(long most)
+static void check_resident(long limit)
 {
     long resident = process_status("VmRSS:");
-    describe("%ld KiB are resident, and %ld may be", resident, most);
-    CHECK(resident <= most);
+    describe("%ld KiB are resident, and %ld may be", resident, limit);
+    CHECK(resident <= limit);
 }
 
-static void add_and_gather(size_t n_words, size_t count, long most_resident)
+static void add_and_gather(size_t n_words, size_t count, long max_resident)
 {
     for (size_t i = 0; i < count; i++) {
         indices[i] = (uint32_t)(random_at((uint64_t)me, i) % (n_words * (size_t)n_pes));
@@ -95,11 +96,11 @@ static void add_and_gather(size_t n_words, size_t count, long most_resident)
     }
     CHECK_OK(peal_scatter(0, words.array, PEAL_OR, indices, count, values));
     CHECK_OK(peal_context_barrier(0));
-    check_resident(most_resident);
+    check_resident(max_resident);
     memset(values, 0, count * sizeof *values);
     CHECK_OK(peal_gather(0, words.array, indices, count, values));
     CHECK_OK(peal_barrier());
-    check_resident(most_resident);
+    check_resident(max_resident);
     for (size_t i = 0; i < count; i++)
         CHECK_EQUAL(values[i], random_at(indices[i], 0) | 1);
 }
@@ -160,8 +161,8 @@ static void short_of_memory(void)
 
 static void limit_addresses(void)
 {
-    rlim_t most = (rlim_t)(process_status("VmSize:") + SLACK_KIB) * 1024;
-    CHECK_EQUAL(setrlimit(RLIMIT_AS, &(struct rlimit){most, most}), 0);
+    rlim_t limit = (rlim_t)(process_status("VmSize:") + SLACK_KIB) * 1024;
+    CHECK_EQUAL(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
 }
 
 static void short_of_addresses(void)

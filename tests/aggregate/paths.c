@@ -2,7 +2,7 @@
 #include "plan.h"
 #include "suites.h"
 
-#define STRETCH UINT64_C(65536)
+#define TILE_WORDS UINT64_C(65536)
 
 static uint64_t endpoints(const plan *self)
 {
@@ -49,9 +49,10 @@ static void dense_calls(plan *self)
 /* The same, for parts that are longer than one packed run can span. */
 static void dense_long_calls(plan *self)
 {
-    self->test.where = layout_make(SHAPE_DEALT, (STRETCH + draw_between(0, 3000)) * endpoints(self),
-                                   (peal_distribution)draw_between(PEAL_BLOCK, PEAL_CYCLIC));
-    self->test.count = self->call_length = 5 * (STRETCH + 3000) * (endpoints(self) - 1) + 100000;
+    self->test.where =
+        layout_make(SHAPE_BALANCED, (TILE_WORDS + draw_between(0, 3000)) * endpoints(self),
+                    (peal_distribution)draw_between(PEAL_BLOCK, PEAL_CYCLIC));
+    self->test.count = self->call_length = 5 * (TILE_WORDS + 3000) * (endpoints(self) - 1) + 100000;
     leave_one_pe_busy(self);
 }
 
@@ -59,7 +60,7 @@ static void dense_long_calls(plan *self)
 static void runs_in_one_window(plan *self)
 {
     uint64_t share = draw_between(0, 7) ? draw_between(3000, 20000) / (uint64_t)self->contexts
-                                        : draw_between(STRETCH - 2, STRETCH + 2);
+                                        : draw_between(TILE_WORDS - 2, TILE_WORDS + 2);
     self->test.where = layout_draw(share * (uint64_t)self->contexts);
     set_calls(self, draw_between(50 * endpoints(self), 2500), draw_between(1, 2));
 }
@@ -67,7 +68,8 @@ static void runs_in_one_window(plan *self)
 /* Calls that are long enough to be sorted by window, and to fill their bins. */
 static void runs_in_many_windows(plan *self)
 {
-    self->test.where = layout_draw(draw_between(STRETCH + 1, 2 * STRETCH + 99) * self->contexts);
+    self->test.where =
+        layout_draw(draw_between(TILE_WORDS + 1, 2 * TILE_WORDS + 99) * self->contexts);
     set_calls(self, draw_between(1000, 9000 / self->contexts) * endpoints(self), 1);
     if (endpoints(self) > 3)
         leave_one_pe_busy(self);
@@ -76,7 +78,8 @@ static void runs_in_many_windows(plan *self)
 /* Calls that are too short for that, and so take 4-byte offsets. */
 static void runs_with_long_offsets(plan *self)
 {
-    self->test.where = layout_draw(draw_between(STRETCH + 1, 2 * STRETCH + 99) * self->contexts);
+    self->test.where =
+        layout_draw(draw_between(TILE_WORDS + 1, 2 * TILE_WORDS + 99) * self->contexts);
     set_calls(self, draw_between(60, 200) * endpoints(self), 3);
 }
 
@@ -135,7 +138,7 @@ static void packed_runs(void)
 static void gathers(void)
 {
     draws_begin("gathers");
-    for (landing results = INTO_MEMORY; results <= INTO_NEXT_PES_ARRAY; results++) {
+    for (result_target results = INTO_MEMORY; results <= INTO_NEXT_PES_ARRAY; results++) {
         static const peal_op ops[] = {PEAL_GET, PEAL_ADD};
         for (size_t i = 0; i < COUNT_OF(ops); i++) {
             plan self = plan_draw((peal_type)draw_between(PEAL_INT32, PEAL_FLOAT), ops[i], true,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STRETCH 65536
+#define TILE_WORDS 65536
 
 static uint64_t stream, position;
 
@@ -24,9 +24,9 @@ void draws_begin(const char *subject)
     mix_in(getenv("PEAL_BUFFER_SIZE"));
 }
 
-uint64_t draw_between(uint64_t least, uint64_t most)
+uint64_t draw_between(uint64_t min, uint64_t max)
 {
-    return least + random_at(stream, position++) % (most - least + 1);
+    return min + random_at(stream, position++) % (max - min + 1);
 }
 
 static bool is_floating(peal_type type)
@@ -52,7 +52,7 @@ static element draw_target(const plan *self, uint64_t source, size_t number)
         return choice % 4 ? layout_element(where, self->test.seed % where->total) : any;
     case SKEW_EDGES: {
         uint64_t count = where->counts[any.pe];
-        uint64_t edge = choice % 2 ? any.index / STRETCH * STRETCH
+        uint64_t edge = choice % 2 ? any.index / TILE_WORDS * TILE_WORDS
                                    : count * (choice / 2 % 5) / (uint64_t)self->contexts;
         return (element){any.pe, (edge + 8 * count + choice / 16 % 8 - 4) % count};
     }
@@ -191,7 +191,7 @@ plan plan_draw(peal_type type, peal_op op, bool fetching, int contexts)
     if (draw_between(0, 2) == 0)
         made.operand_type =
             (peal_type)draw_between(PEAL_INT32, is_floating(type) ? PEAL_FLOAT : PEAL_UINT64);
-    made.results = (landing)(draw_between(0, 3) % 3);
+    made.results = (result_target)(draw_between(0, 3) % 3);
     return made;
 }
 
@@ -226,7 +226,7 @@ layout layout_draw(uint64_t size)
     case 0: /* a cyclic one has gaps among its global indices */
         return layout_make(SHAPE_UNEVEN, 2 * size, distribution);
     case 1:
-        return layout_make(SHAPE_DEALT, size * (uint64_t)n_pes - (size > 1), distribution);
+        return layout_make(SHAPE_BALANCED, size * (uint64_t)n_pes - (size > 1), distribution);
     default:
         return layout_make(SHAPE_EVEN, size, distribution);
     }

@@ -33,12 +33,12 @@ typedef enum issuer {
     ONE_BY_ONE /* peal_update or peal_fetch */
 } issuer;
 
-typedef enum landing {
+typedef enum result_target {
     INTO_MEMORY,
     INTO_OWN_ARRAY,
     INTO_NEXT_PES_ARRAY,
     OVER_THE_INDICES
-} landing;
+} result_target;
 
 typedef struct plan {
     trial test; /* first, so that the model's calls to `draw` lead back here */
@@ -47,7 +47,7 @@ typedef struct plan {
     peal_operand_layout operand_layout;
     peal_type index_type, row_start_type, operand_type;
     issuer by;
-    landing results;
+    result_target results;
     int contexts;       /* each has a thread, and they take the calls in turn */
     size_t call_length; /* the last call may be shorter */
 
@@ -58,7 +58,7 @@ typedef struct plan {
 /* Numbers that are the same on every PE. A run's depend on the size of its job, on Peal's settings,
  * and on TEST_SEED, which may be set to try others. */
 void draws_begin(const char *subject);
-uint64_t draw_between(uint64_t least, uint64_t most);
+uint64_t draw_between(uint64_t min, uint64_t max);
 
 /* Draws all but the array and the lengths. */
 plan plan_draw(peal_type type, peal_op op, bool fetching, int contexts);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define WORDS 1000
-#define MOST 700
+#define MAX_COUNT 700
 
 static table words;
 
@@ -29,8 +29,8 @@ static void store(void *numbers, size_t i, peal_type type, uint64_t value)
  * matter. */
 static void refuse_at_every_position(peal_array array, peal_type type, uint64_t good, uint64_t bad)
 {
-    static const size_t counts[] = {1, 2, 23, 64, 129, MOST};
-    static int64_t results[MOST];
+    static const size_t counts[] = {1, 2, 23, 64, 129, MAX_COUNT};
+    static int64_t results[MAX_COUNT];
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         void *indices = zeroed(counts[i], type_size(type));
         for (size_t at = 0; at < counts[i]; at++)
@@ -89,10 +89,10 @@ static void negative_indices_in_a_huge_array(void)
 {
     static int32_t word;
     peal_array huge = array_of(&word, UINT64_C(1) << 33, PEAL_INT32, PEAL_CYCLIC, 0);
-    static int32_t indices[MOST];
-    for (size_t at = 0; at < MOST; at += 7) {
+    static int32_t indices[MAX_COUNT];
+    for (size_t at = 0; at < MAX_COUNT; at += 7) {
         indices[at] = at % 2 ? -1 : INT32_MIN;
-        CHECK_EQUAL(peal_scatter_value(0, huge, PEAL_ADD, indices, MOST, 1), PEAL_ERR_RANGE);
+        CHECK_EQUAL(peal_scatter_value(0, huge, PEAL_ADD, indices, MAX_COUNT, 1), PEAL_ERR_RANGE);
         indices[at] = 0;
     }
     CHECK_OK(peal_array_unregister(huge));

@@ -4,7 +4,7 @@
 # shellcheck source=../harness/harness.sh
 source "$SOURCE_DIR/tests/harness/harness.sh"
 bench=$BUILD_DIR/bin/peal-bench has_baseline=$1
-# Three stretches, the last one short, and two steps of the plain form, likewise.
+# Three tiles, the last one short, and two steps of the plain form, likewise.
 small=(updates --words 140001 --accesses 20011 --rounds 1 --passes 2 --no-progress)
 
 need_baseline() {

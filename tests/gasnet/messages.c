@@ -72,47 +72,49 @@ static void send_fixed(gex_Token_t token, const void *from, size_t size, void *t
 #define COMMIT_CASE(M)                                                                             \
     case M:                                                                                        \
         if (trial.kind == MEDIUM && is_reply)                                                      \
-            gex_AM_CommitReplyMedium(draft, payload_handlers[M],                                   \
+            gex_AM_CommitReplyMedium(descriptor, payload_handlers[M],                              \
                                      size GEX_IMPL_ARGS_##M(ARGUMENT));                            \
         else if (trial.kind == MEDIUM)                                                             \
-            CHECK(!gex_AM_CommitRequestMedium_v2(draft, payload_handlers[M], size,                 \
+            CHECK(!gex_AM_CommitRequestMedium_v2(descriptor, payload_handlers[M], size,            \
                                                  GEX_FLAG_IMMEDIATE GEX_IMPL_ARGS_##M(ARGUMENT))); \
         else if (is_reply)                                                                         \
-            CHECK(!gex_AM_CommitReplyLong_v2(draft, payload_handlers[M], size, to,                 \
+            CHECK(!gex_AM_CommitReplyLong_v2(descriptor, payload_handlers[M], size, to,            \
                                              0 GEX_IMPL_ARGS_##M(ARGUMENT)));                      \
         else                                                                                       \
-            gex_AM_CommitRequestLong(draft, payload_handlers[M], size,                             \
+            gex_AM_CommitRequestLong(descriptor, payload_handlers[M], size,                        \
                                      to GEX_IMPL_ARGS_##M(ARGUMENT));                              \
         break;
 
-static void commit(bool is_reply, gex_AM_SrcDesc_t draft, size_t size, void *to)
+static void commit(bool is_reply, gex_AM_SrcDesc_t descriptor, size_t size, void *to)
 {
     switch (trial.n_args) {
         GEX_IMPL_EACH_COUNT(COMMIT_CASE)
     }
 }
 
-static gex_AM_SrcDesc_t prepare(gex_Token_t token, const void *buffer, size_t least, size_t most,
-                                gex_Event_t *done)
+static gex_AM_SrcDesc_t prepare(gex_Token_t token, const void *buffer, size_t min_size,
+                                size_t max_size, gex_Event_t *done)
 {
     unsigned count = trial.n_args;
     if (trial.kind == MEDIUM && token)
-        return gex_AM_PrepareReplyMedium(token, buffer, least, most, done, 0, count);
+        return gex_AM_PrepareReplyMedium(token, buffer, min_size, max_size, done, 0, count);
     if (trial.kind == MEDIUM)
-        return gex_AM_PrepareRequestMedium(world, next_pe, buffer, least, most, done, 0, count);
+        return gex_AM_PrepareRequestMedium(world, next_pe, buffer, min_size, max_size, done, 0,
+                                           count);
     if (token)
-        return gex_AM_PrepareReplyLong(token, buffer, least, most, NULL, done, 0, count);
-    return gex_AM_PrepareRequestLong(world, next_pe, buffer, least, most, NULL, done, 0, count);
+        return gex_AM_PrepareReplyLong(token, buffer, min_size, max_size, NULL, done, 0, count);
+    return gex_AM_PrepareRequestLong(world, next_pe, buffer, min_size, max_size, NULL, done, 0,
+                                     count);
 }
 
 static void prepare_and_cancel(gex_Token_t token)
 {
-    gex_AM_SrcDesc_t draft = prepare(token, NULL, 3000, 3000, NULL);
-    memset(gex_AM_SrcDescAddr(draft), 0xff, 3000);
+    gex_AM_SrcDesc_t descriptor = prepare(token, NULL, 3000, 3000, NULL);
+    memset(gex_AM_SrcDescAddr(descriptor), 0xff, 3000);
     int (*cancel)(gex_AM_SrcDesc_t, gex_Flags_t) =
         trial.kind == MEDIUM ? (token ? gex_AM_CancelReplyMedium : gex_AM_CancelRequestMedium)
                              : (token ? gex_AM_CancelReplyLong : gex_AM_CancelRequestLong);
-    CHECK_EQUAL(cancel(draft, 0), GASNET_OK);
+    CHECK_EQUAL(cancel(descriptor, 0), GASNET_OK);
 }
 
 static void send(gex_Token_t token, const void *from, void *to, gex_Event_t *done)
@@ -123,14 +125,16 @@ static void send(gex_Token_t token, const void *from, void *to, gex_Event_t *don
     }
     prepare_and_cancel(token);
     bool own = trial.style == CLIENT_BUFFER;
-    size_t most = trial.serial % 2 ? trial.size : SIZE_MAX;
-    gex_AM_SrcDesc_t draft = prepare(token, own ? from : NULL, trial.size, most, own ? done : NULL);
-    void *buffer = gex_AM_SrcDescAddr(draft);
-    CHECK(gex_AM_SrcDescSize(draft) >= trial.size && gex_AM_SrcDescSize(draft) <= most);
+    size_t max_size = trial.serial % 2 ? trial.size : SIZE_MAX;
+    gex_AM_SrcDesc_t descriptor =
+        prepare(token, own ? from : NULL, trial.size, max_size, own ? done : NULL);
+    void *buffer = gex_AM_SrcDescAddr(descriptor);
+    CHECK(gex_AM_SrcDescSize(descriptor) >= trial.size &&
+          gex_AM_SrcDescSize(descriptor) <= max_size);
     CHECK(own ? buffer == from : (uintptr_t)buffer % _Alignof(max_align_t) == 0);
     if (!own)
         memcpy(buffer, from, trial.size);
-    commit(token, draft, trial.size, to);
+    commit(token, descriptor, trial.size, to);
 }
 
 static void arrive(gex_Token_t token, void *payload, size_t size, int n_args,

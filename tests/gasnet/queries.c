@@ -19,11 +19,11 @@ static void objects(void)
 
 static void neighbors_map_each_other(void)
 {
-    gex_RankInfo_t *mates;
+    gex_RankInfo_t *neighborhood;
     gex_Rank_t count, own, n_hosts, found = 0;
-    gex_System_QueryNbrhdInfo(&mates, &count, &own);
+    gex_System_QueryNbrhdInfo(&neighborhood, &count, &own);
     gex_System_QueryMyPosition(NULL, NULL, &n_hosts, NULL);
-    CHECK_EQUAL(mates[own].gex_jobrank, me);
+    CHECK_EQUAL(neighborhood[own].gex_jobrank, me);
     CHECK_EQUAL(sum_over_pes(own == 0), n_hosts);
     *(int *)segment_of(me) = me;
     barrier();
@@ -34,7 +34,7 @@ static void neighbors_map_each_other(void)
         CHECK_EQUAL(size, SEGMENT_SIZE + pe * GASNET_PAGESIZE);
         CHECK_EQUAL((uintptr_t)base % GASNET_PAGESIZE, 0);
         if (mapped)
-            CHECK(mates[found++].gex_jobrank == (gex_Rank_t)pe && *(int *)mapped == pe);
+            CHECK(neighborhood[found++].gex_jobrank == (gex_Rank_t)pe && *(int *)mapped == pe);
     }
     CHECK_EQUAL(found, count);
 }

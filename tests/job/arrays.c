@@ -10,7 +10,7 @@ static uint64_t count_on(int pe, shape form, uint64_t size)
         return pe % 3 == 1 ? 0 : size / 2 + 37 * (uint64_t)pe + 1;
     case SHAPE_ONE_WORD:
         return pe == n_pes - 1;
-    case SHAPE_DEALT:
+    case SHAPE_BALANCED:
         return (size + (uint64_t)(n_pes - 1 - pe)) / (uint64_t)n_pes;
     default:
         return size;

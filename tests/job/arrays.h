@@ -8,7 +8,7 @@ typedef enum shape {
     SHAPE_EVEN,
     SHAPE_UNEVEN,   /* every PE has a different count, and every third has none */
     SHAPE_ONE_WORD, /* the last PE has one element, the others none */
-    SHAPE_DEALT     /* `size` elements in all, dealt round the PEs like cards */
+    SHAPE_BALANCED  /* `size` elements in all, spread as evenly as possible */
 } shape;
 
 /* Where an array's elements live, worked out without Peal's help. */

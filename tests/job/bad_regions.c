@@ -17,7 +17,7 @@ typedef enum kind {
 } kind;
 
 static const int64_t one = 1;
-static char ones[LARGE], landing[LARGE];
+static char ones[LARGE], fetched[LARGE];
 
 static peal_status attempt(kind what, const peal_key *key, size_t offset, size_t size,
                            const peal_async *async)
@@ -25,9 +25,9 @@ static peal_status attempt(kind what, const peal_key *key, size_t offset, size_t
     if (what == KIND_PUT)
         return peal_region_put(key, offset, ones, size, async);
     if (what == KIND_GET)
-        return peal_region_get(key, offset, landing, size, async);
+        return peal_region_get(key, offset, fetched, size, async);
     return peal_region_atomic(key, offset, size == 4 ? PEAL_UINT32 : PEAL_INT64, PEAL_ADD, &one,
-                              what == KIND_FETCH_ADD ? landing : NULL, async);
+                              what == KIND_FETCH_ADD ? fetched : NULL, async);
 }
 
 static region open_filled(home where, size_t size)
@@ -43,7 +43,7 @@ static void close_unchanged(region *area)
 {
     CHECK_OK(peal_flush_all());
     CHECK_OK(peal_barrier());
-    CHECK(pattern_matches(area->memory, area->size, me, 0) && all_zero(landing, sizeof landing));
+    CHECK(pattern_matches(area->memory, area->size, me, 0) && all_zero(fetched, sizeof fetched));
     region_close(area);
 }
 
@@ -111,12 +111,12 @@ static void bad_arguments(void)
         peal_region_put(key, 0, NULL, 8, NULL),
         peal_region_get(key, 0, NULL, 8, NULL),
         peal_region_put(key, 0, ones, 8, &(peal_async){0}),
-        peal_region_atomic(key, 0, PEAL_INT64, PEAL_ADD, NULL, landing, NULL),
+        peal_region_atomic(key, 0, PEAL_INT64, PEAL_ADD, NULL, fetched, NULL),
         peal_region_atomic(key, 0, PEAL_INT64, PEAL_GET, NULL, NULL, NULL),
-        peal_region_atomic(key, 0, PEAL_DOUBLE, PEAL_XOR, ones, landing, NULL),
-        peal_region_atomic(key, 0, PEAL_BYTES, PEAL_PUT, ones, landing, NULL),
-        peal_region_atomic(key, 0, (peal_type)7, PEAL_ADD, ones, landing, NULL),
-        peal_region_atomic(key, 0, PEAL_INT64, (peal_op)11, ones, landing, NULL),
+        peal_region_atomic(key, 0, PEAL_DOUBLE, PEAL_XOR, ones, fetched, NULL),
+        peal_region_atomic(key, 0, PEAL_BYTES, PEAL_PUT, ones, fetched, NULL),
+        peal_region_atomic(key, 0, (peal_type)7, PEAL_ADD, ones, fetched, NULL),
+        peal_region_atomic(key, 0, PEAL_INT64, (peal_op)11, ones, fetched, NULL),
         peal_region_register(NULL, 8, &unused),
         peal_region_register(ones, 8, NULL),
         peal_region_unregister(NULL),

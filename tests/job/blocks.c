@@ -93,9 +93,9 @@ static void transfer_globally(layout where, size_t item_size, int threads)
 static void transfer_both_ways(size_t item_size, size_t bytes, int threads)
 {
     uint64_t items = bytes / item_size + 11;
-    transfer_globally(layout_make(SHAPE_DEALT, items, PEAL_CYCLIC), item_size, threads);
+    transfer_globally(layout_make(SHAPE_BALANCED, items, PEAL_CYCLIC), item_size, threads);
     transfer_globally(item_size > KIB
-                          ? layout_make(SHAPE_DEALT, items, PEAL_BLOCK)
+                          ? layout_make(SHAPE_BALANCED, items, PEAL_BLOCK)
                           : layout_make(SHAPE_UNEVEN, 2 * items / (uint64_t)n_pes, PEAL_BLOCK),
                       item_size, threads);
 }

@@ -129,7 +129,7 @@ static region flooded;
 static void flood_one_sidedly(uint64_t count)
 {
     static long sum;
-    static char remote[LARGE_PIECE], source[LARGE_PIECE], landing[LARGE_PIECE];
+    static char remote[LARGE_PIECE], source[LARGE_PIECE], fetched[LARGE_PIECE];
     int last = n_pes - 1;
     uint64_t mine = me == 0 ? count : count / FACTOR;
     for (uint64_t i = 0; i < mine * (PIECE / 16); i++)
@@ -137,13 +137,13 @@ static void flood_one_sidedly(uint64_t count)
     for (uint64_t i = 0; i < mine; i++)
         shmem_putmem(remote, source, PIECE, last);
     for (uint64_t i = 0; i < mine; i++)
-        shmem_getmem_nbi(landing, remote, PIECE, last);
+        shmem_getmem_nbi(fetched, remote, PIECE, last);
     for (uint64_t i = 0; i < mine; i++)
         CHECK_OK(peal_region_put(&flooded.keys[last], 0, source, PIECE, NULL));
     for (uint64_t i = 0; i < mine / 2; i++)
         shmem_putmem_nbi(remote, source, LARGE_PIECE, last);
     for (uint64_t i = 0; i < mine / 2; i++)
-        shmem_getmem_nbi(landing, remote, LARGE_PIECE, last);
+        shmem_getmem_nbi(fetched, remote, LARGE_PIECE, last);
     int64_t total = sum_over_pes((int64_t)mine * (PIECE / 16));
     CHECK_EQUAL(sum, me == last ? total : 0);
     sum = 0;

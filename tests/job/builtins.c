@@ -175,7 +175,7 @@ static void every_layout_and_route(void)
     static const struct {
         shape form;
         uint64_t size;
-    } shapes[] = {{SHAPE_EVEN, 1024}, {SHAPE_EVEN, 1001}, {SHAPE_UNEVEN, 999}, {SHAPE_DEALT, 5}};
+    } shapes[] = {{SHAPE_EVEN, 1024}, {SHAPE_EVEN, 1001}, {SHAPE_UNEVEN, 999}, {SHAPE_BALANCED, 5}};
     size_t count = 40000 / (size_t)n_pes;
     for (size_t i = 0; i < 2 * COUNT_OF(shapes); i++) {
         layout where =

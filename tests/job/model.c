@@ -237,9 +237,9 @@ static size_t walk(step *steps, size_t count, uint64_t index, uint64_t first, ui
 
 static void verify_fetching(const trial *test, const void *elements, const void *fetched, int shift)
 {
-    size_t most = test->count * (size_t)n_pes;
-    step *steps = zeroed(most, sizeof *steps);
-    uint64_t *path = zeroed(most + 1, sizeof *path);
+    size_t max_steps = test->count * (size_t)n_pes;
+    step *steps = zeroed(max_steps, sizeof *steps);
+    uint64_t *path = zeroed(max_steps + 1, sizeof *path);
     void *values = zeroed(test->count, type_size(test->type));
     size_t count = 0;
     for (int pe = 0; pe < n_pes; pe++) {

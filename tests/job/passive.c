@@ -8,7 +8,7 @@
 #include <time.h>
 
 #define LARGE (2 * MIB)
-#define PATIENCE 30.0 /* seconds */
+#define TIMEOUT 30.0 /* seconds */
 
 static double seconds_on(clockid_t clock)
 {
@@ -20,7 +20,7 @@ static double seconds_on(clockid_t clock)
 /* Makes no call to Peal. */
 static void spin_until(const void *word, long value)
 {
-    double deadline = seconds_on(CLOCK_MONOTONIC) + PATIENCE;
+    double deadline = seconds_on(CLOCK_MONOTONIC) + TIMEOUT;
     while (*(const _Atomic long *)word != value && seconds_on(CLOCK_MONOTONIC) < deadline)
         sched_yield();
     CHECK_EQUAL(*(const _Atomic long *)word, value);

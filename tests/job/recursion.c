@@ -116,7 +116,7 @@ static void grow_forest(uint64_t words, uint64_t branches, uint64_t height, int 
 {
     describe("trees of %d branches and height %d on %d words, %d threads", (int)branches,
              (int)height, (int)words, threads);
-    uint64_t count = layout_make(SHAPE_DEALT, words, PEAL_CYCLIC).counts[me];
+    uint64_t count = layout_make(SHAPE_BALANCED, words, PEAL_CYCLIC).counts[me];
     table counts = table_open(count);
     forest trees = {words, branches, height, threads, counts.array, 0};
     trees.handler = handler_of(grow_node, sizeof(node), &trees);

@@ -41,10 +41,10 @@ static void exchange(void)
 
 static void report(void)
 {
-    int mates = 0;
+    int n_local_pes = 0;
     for (int pe = 0; pe < shmem_n_pes(); pe++)
-        mates += shmem_ptr(&global_sum, pe) != NULL;
-    printf("%d of %d, %d here\n", shmem_my_pe(), shmem_n_pes(), mates);
+        n_local_pes += shmem_ptr(&global_sum, pe) != NULL;
+    printf("%d of %d, %d here\n", shmem_my_pe(), shmem_n_pes(), n_local_pes);
 }
 
 static void announce(void)

@@ -171,7 +171,7 @@ static void *release_later(void *unused)
     return unused;
 }
 
-static void *hire_later(void *worker)
+static void *start_worker_later(void *worker)
 {
     sleep_microseconds(LONG_WAIT / 8);
     CHECK(pthread_create(worker, NULL, release_later, NULL) == 0);
@@ -179,17 +179,17 @@ static void *hire_later(void *worker)
 }
 
 /* PE 2's worker starts during initialization with signals blocked, as Peal's own threads do. */
-static void before_init_hires_a_thread(void)
+static void before_init_starts_a_thread(void)
 {
     const char *rank = getenv("PMI_RANK");
-    pthread_t hirer, worker;
-    bool hires = rank && *rank == '2';
+    pthread_t starter, worker;
+    bool has_worker = rank && *rank == '2';
     CHECK(sem_init(&initialized, 0, 0) == 0);
-    if (hires) {
+    if (has_worker) {
         sigset_t all, before;
         sigfillset(&all);
         pthread_sigmask(SIG_SETMASK, &all, &before);
-        CHECK(pthread_create(&hirer, NULL, hire_later, &worker) == 0);
+        CHECK(pthread_create(&starter, NULL, start_worker_later, &worker) == 0);
         pthread_sigmask(SIG_SETMASK, &before, NULL);
     } else {
         sleep_microseconds(LONG_WAIT / 4);
@@ -198,7 +198,7 @@ static void before_init_hires_a_thread(void)
     note_job();
     sem_post(&initialized);
     await_release();
-    CHECK(!hires || (pthread_join(hirer, NULL) == 0 && pthread_join(worker, NULL) == 0));
+    CHECK(!has_worker || (pthread_join(starter, NULL) == 0 && pthread_join(worker, NULL) == 0));
 }
 
 /* At any moment all PEs but one have waited long, and that one has only just stopped. */
@@ -298,7 +298,7 @@ const struct mistake correct_cases[] = {
     CASE(thread_woken_by_a_signal, ""),
     CASE(store_by_a_signal_handler, PERHAPS "warning: only a signal handler"),
     CASE(store_by_a_child, PERHAPS "warning: only .* a child process"),
-    CASE(before_init_hires_a_thread, ""),
+    CASE(before_init_starts_a_thread, ""),
     CASE(relay, ""),
     CASE(slow_handler, ""),
     CASE(barrier_is_quiet_and_sync, ""),

@@ -134,7 +134,8 @@ static void memory_in_flight(void)
     habu_unregister_memory(table);
 }
 
-static void linger(habu_mem_t memory, int64_t index, void *payload, void *arguments, int context)
+static void slow_handler(habu_mem_t memory, int64_t index, void *payload, void *arguments,
+                         int context)
 {
     (void)memory, (void)index, (void)payload, (void)arguments, (void)context;
     stay_away();
@@ -143,7 +144,7 @@ static void linger(habu_mem_t memory, int64_t index, void *payload, void *argume
 static void operation_in_flight(void)
 {
     habu_mem_t table = habu_table(1);
-    habu_op_t op = habu_register_op(linger, 0, NULL);
+    habu_op_t op = habu_register_op(slow_handler, 0, NULL);
     if (ODD)
         habu_op(table, 0, 1, op, NULL, 0);
     habu_unregister_op(op);
@@ -184,7 +185,7 @@ static void too_many_contexts(void)
 static void payload_too_large(void)
 {
     habu_init(1);
-    habu_register_op(linger, PEAL_MAX_PAYLOAD + 1, NULL);
+    habu_register_op(slow_handler, PEAL_MAX_PAYLOAD + 1, NULL);
 }
 
 static void item_too_large(void)

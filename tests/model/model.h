@@ -49,7 +49,7 @@ void model_add_daemon(void (*body)(const void *), const void *argument);
 void model_add_last(void (*body)(const void *), const void *argument);
 
 /* A thread that differs from the one before only in name, so that it need never start first. */
-void model_add_twin(const void *argument);
+void model_add_symmetric(const void *argument);
 
 /* Each thread that is added later gets its own copy of this memory, as it is then. So a thread can
  * play a process. */

@@ -167,7 +167,7 @@ static void set_up(const void *argument)
         if (thread == 0 || load->client == defer_or_execute)
             model_add_thread(load->client, first);
         else
-            model_add_twin(first);
+            model_add_symmetric(first);
     }
     model_add_last(require_nothing_left, NULL);
 }

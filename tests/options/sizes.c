@@ -11,7 +11,7 @@
 #include "harness/job.h"
 
 #define WORD sizeof(size_t)
-#define PATIENT 30000000000
+#define TIMEOUT_NS 30000000000
 
 static const size_t impossible_sizes[] = {0, WORD / 2, 2 * WORD + 1, 1 << 20, SIZE_MAX};
 static char *page_end;
@@ -107,7 +107,7 @@ static peal_status listen_and_close(void *given)
 static peal_status connect_and_close(void *given)
 {
     peal_connection *connection;
-    peal_status status = peal_connection_open(address, given, PATIENT, &connection);
+    peal_status status = peal_connection_open(address, given, TIMEOUT_NS, &connection);
     if (status == PEAL_OK)
         peal_connection_close(connection);
     return status;
@@ -183,7 +183,7 @@ static void check_queues(void)
     peal_device_options null = {sizeof null, PEAL_CONTROLLER_NULL, PEAL_DEVICE_WRITE, NULL, 0, 0};
     check_reader("peal_device_options", open_device, &null, sizeof null);
     CHECK_OK(peal_device_open(NULL, &null, &device));
-    peal_queue_options options = {.depth = 4, .timeout_ns = PATIENT};
+    peal_queue_options options = {.depth = 4, .timeout_ns = TIMEOUT_NS};
     check_reader("peal_queue_options", create_queue, &options, sizeof options);
 
     peal_device_info info = {.size = sizeof info};

@@ -1,8 +1,8 @@
 #!/bin/bash
 # An ordinary user with Clang and no optional dependency builds the source archive, tests it,
 # installs it, and runs the main job with the source gone.
-# shellcheck source=stranger.sh
-source "$SOURCE_DIR/tests/outside/stranger.sh"
+# shellcheck source=common.sh
+source "$SOURCE_DIR/tests/outside/common.sh"
 unpack_archive
 
 # pkg-config is shown cmocka alone.

@@ -1,8 +1,8 @@
 #!/bin/bash
 # The .deb shares no file with an installed package, Open MPI among them, and runs the main job.
 # As root, dpkg really installs it, in a mount namespace whose changes go to the scratch folder.
-# shellcheck source=stranger.sh
-source "$SOURCE_DIR/tests/outside/stranger.sh"
+# shellcheck source=common.sh
+source "$SOURCE_DIR/tests/outside/common.sh"
 command -v dpkg-shlibdeps >/dev/null || skip "no .deb without dpkg-dev"
 deb=$packages/peal_${version}_$(dpkg --print-architecture).deb
 

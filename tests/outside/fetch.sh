@@ -1,7 +1,7 @@
 #!/bin/bash
 # A CMake project takes Peal from a git URL, and gets the libraries and the launcher but no say.
-# shellcheck source=stranger.sh
-source "$SOURCE_DIR/tests/outside/stranger.sh"
+# shellcheck source=common.sh
+source "$SOURCE_DIR/tests/outside/common.sh"
 unpack_archive
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 git init --quiet --initial-branch=main source

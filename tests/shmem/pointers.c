@@ -12,13 +12,13 @@ static void store_through_pointers(long *words)
     CHECK(shmem_ptr(words, me) == words);
     for (int pe = 0; pe < n_pes; pe++) {
         long *theirs = shmem_ptr(words, pe);
-        int mate = shmem_team_translate_pe(SHMEM_TEAM_WORLD, pe, SHMEM_TEAM_SHARED);
+        int local_rank = shmem_team_translate_pe(SHMEM_TEAM_WORLD, pe, SHMEM_TEAM_SHARED);
         CHECK(shmem_addr_accessible(words, pe) && shmem_pe_accessible(pe));
-        CHECK_EQUAL(theirs != NULL, mate >= 0);
+        CHECK_EQUAL(theirs != NULL, local_rank >= 0);
         CHECK(shmem_team_ptr(SHMEM_TEAM_WORLD, words, pe) == theirs);
         CHECK(shmem_team_ptr(reversed, words, n_pes - 1 - pe) == theirs);
         if (theirs) {
-            CHECK(shmem_team_ptr(SHMEM_TEAM_SHARED, words + 3, mate) == theirs + 3);
+            CHECK(shmem_team_ptr(SHMEM_TEAM_SHARED, words + 3, local_rank) == theirs + 3);
             CHECK_EQUAL(theirs[MAX_PES - 1], pe);
             theirs[me] = 100 * me + pe + 1;
         }

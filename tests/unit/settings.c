@@ -83,7 +83,7 @@ TEST(a_flag_is_set_by_any_value)
     assert_true(setting_given(SETTING_VERSION));
 }
 
-TEST(the_standard_name_beats_the_deprecated_one)
+TEST(the_standard_name_overrides_the_deprecated_one)
 {
     assert_true(load_with("SHMEM_SYMMETRIC_HEAP_SIZE", "3k"));
     assert_int_equal(setting_number(SETTING_HEAP_SIZE), 3072);
@@ -208,8 +208,8 @@ static void *read_settings(void *unused)
 {
     (void)unused;
     while (!reloads_are_over) {
-        uint64_t patience = setting_duration(SETTING_WAIT_WARNING);
-        if (patience != SECOND && patience != 600 * SECOND)
+        uint64_t delay = setting_duration(SETTING_WAIT_WARNING);
+        if (delay != SECOND && delay != 600 * SECOND)
             return "neither value";
     }
     return NULL;
@@ -238,7 +238,7 @@ int main(void)
         cmocka_unit_test(bad_sizes_are_refused),
         cmocka_unit_test_setup(defaults_hold_when_unset, clear_environment),
         cmocka_unit_test_setup(a_flag_is_set_by_any_value, clear_environment),
-        cmocka_unit_test_setup(the_standard_name_beats_the_deprecated_one, clear_environment),
+        cmocka_unit_test_setup(the_standard_name_overrides_the_deprecated_one, clear_environment),
         cmocka_unit_test_setup(an_empty_value_means_unset, clear_environment),
         cmocka_unit_test_setup(durations_take_units_and_off, clear_environment),
         cmocka_unit_test_setup(bad_values_fail_the_load, clear_environment),

@@ -11,15 +11,15 @@
 #define THREADS 4
 
 static struct progress_thread thread;
-static atomic_int serving, most_serving;
+static atomic_int serving, max_serving;
 static const struct transport transport;
 
 /* As a handler on the progress thread may, it tries to start the thread that is running it. */
 static bool serve_briefly(void)
 {
     int count = ++serving;
-    if (count > most_serving)
-        most_serving = count;
+    if (count > max_serving)
+        max_serving = count;
     progress_thread_start(&thread, &transport);
     sched_yield();
     serving--;
@@ -48,7 +48,7 @@ TEST(there_is_one_progress_thread_whoever_starts_and_stops_it)
     run_threads(THREADS, start_or_stop, NULL);
     assert_true(progress_thread_stop(&thread, UINT64_MAX));
     assert_int_equal(serving, 0);
-    assert_in_range(most_serving, 0, 1);
+    assert_in_range(max_serving, 0, 1);
 }
 
 static int released[THREADS];

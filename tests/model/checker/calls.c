@@ -181,9 +181,9 @@ int __wrap_sched_yield(void)
 
 /* A short time-out is part of a protocol. A long one would only hide a lost wake-up, and so it
  * never comes. Returns false if the time ran out. */
-static bool sleep_while(struct access word, uint32_t value, const struct timespec *most)
+static bool sleep_while(struct access word, uint32_t value, const struct timespec *timeout)
 {
-    uint64_t limit = most ? most->tv_sec * SECOND + most->tv_nsec : UINT64_MAX;
+    uint64_t limit = timeout ? timeout->tv_sec * SECOND + timeout->tv_nsec : UINT64_MAX;
     if (memory_load_newest(word) != value || sleep_on(word.address, limit < 100 * MILLISECOND))
         return true;
     now += limit;
@@ -207,11 +207,11 @@ long __wrap_syscall(long number, ...)
     uint32_t *word = va_arg(arguments, uint32_t *);
     int operation = va_arg(arguments, int) & FUTEX_CMD_MASK;
     uint32_t value = va_arg(arguments, uint32_t);
-    const struct timespec *most = va_arg(arguments, const struct timespec *);
+    const struct timespec *timeout = va_arg(arguments, const struct timespec *);
     va_end(arguments);
     if (operation == FUTEX_WAKE)
         return wake_on(word, (int)value);
-    if (sleep_while(ACCESS(word, __ATOMIC_RELAXED), value, most))
+    if (sleep_while(ACCESS(word, __ATOMIC_RELAXED), value, timeout))
         return 0;
     errno = ETIMEDOUT;
     return -1;
@@ -235,11 +235,11 @@ int __wrap_eventfd_read(int descriptor, eventfd_t *count)
     return 0;
 }
 
-int __wrap_ppoll(struct pollfd *descriptors, nfds_t count, const struct timespec *most,
+int __wrap_ppoll(struct pollfd *descriptors, nfds_t count, const struct timespec *timeout,
                  const sigset_t *mask)
 {
     (void)count, (void)mask;
-    bool readable = sleep_while(ACCESS(&events, __ATOMIC_RELAXED), 0, most);
+    bool readable = sleep_while(ACCESS(&events, __ATOMIC_RELAXED), 0, timeout);
     descriptors[0].revents = readable ? POLLIN : 0;
     return readable;
 }

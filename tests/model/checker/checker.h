@@ -37,7 +37,7 @@ void schedule(void);
 
 /* Returns true if it was woken, and false if it timed out. */
 bool sleep_on(const void *address, bool may_time_out);
-int wake_on(const void *address, int most);
+int wake_on(const void *address, int max_woken);
 
 /* Whether other threads may reach it: not on a stack, thread-local or private. */
 bool is_shared(const void *address);

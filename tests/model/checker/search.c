@@ -28,7 +28,7 @@ static struct thread {
     void (*body)(const void *);
     const void *argument;
     enum role role;
-    bool is_twin, started, ended, may_time_out;
+    bool is_symmetric, started, ended, may_time_out;
     const void *sleeps_on;
     unsigned slept_at;
     jmp_buf start, resume;
@@ -187,7 +187,7 @@ static bool all_have_ended(void)
 static bool can_run(int i)
 {
     return threads[i].role != LAST && !threads[i].ended && !threads[i].sleeps_on &&
-           (!threads[i].is_twin || threads[i - 1].started);
+           (!threads[i].is_symmetric || threads[i - 1].started);
 }
 
 static int last_thread(void)
@@ -275,7 +275,7 @@ bool sleep_on(const void *address, bool may_time_out)
     return woken;
 }
 
-int wake_on(const void *address, int most)
+int wake_on(const void *address, int max_woken)
 {
     if (running < 0)
         return 0;
@@ -284,7 +284,7 @@ int wake_on(const void *address, int most)
     for (int i = 0; i < n_threads; i++)
         if (threads[i].sleeps_on == address)
             sleepers[count++] = i;
-    int n_woken = count < most ? count : most;
+    int n_woken = count < max_woken ? count : max_woken;
     for (int i = 0; i < n_woken; i++) {
         unsigned index = n_woken < count + i ? choose(count, 0) : 0;
         int thread = sleepers[index];
@@ -316,7 +316,7 @@ static void add(enum role role, void (*body)(const void *), const void *argument
     thread->body = body;
     thread->argument = argument;
     thread->role = role;
-    thread->is_twin = false;
+    thread->is_symmetric = false;
     copy_private(thread->first_private, true);
     static ucontext_t context;
     getcontext(&context);
@@ -332,10 +332,10 @@ void model_add_thread(void (*body)(const void *), const void *argument)
     add(ORDINARY, body, argument);
 }
 
-void model_add_twin(const void *argument)
+void model_add_symmetric(const void *argument)
 {
     add(ORDINARY, threads[n_threads - 1].body, argument);
-    threads[n_threads - 1].is_twin = true;
+    threads[n_threads - 1].is_symmetric = true;
 }
 
 void model_add_daemon(void (*body)(const void *), const void *argument)
@@ -379,12 +379,12 @@ static void execute(void)
     copy_private(own_private, false);
 }
 
-struct verdict search(unsigned most_deviations)
+struct verdict search(unsigned max_deviations)
 {
     free(explored);
     explored = NULL;
     explored_capacity = n_explored = trail_length = 0;
-    bound = most_deviations;
+    bound = max_deviations;
     verdict = (struct verdict){.bound = bound};
     do {
         execute();
