@@ -35,20 +35,20 @@ packages() {
     env -i PATH="$scratch/bin" "$SOURCE_DIR/scripts/packages.sh" "$@" </dev/null
 }
 
-machine 0 cc make cmake pkg-config
+machine 0 cc make cmake pkg-config python3
 add_apt_get
 expect 0 packages build
 [ -z "$(output)" ] || fail "a complete machine needs no message"
 expect 1 packages test
 output_has 'Cannot go on without: g++'
 
-machine 0 cc make pkg-config
+machine 0 cc make pkg-config python3
 add_apt_get
 expect 0 packages build
 output_has 'names: cmake'
 [ -e bin/cmake ] || fail "root did not install cmake"
 
-machine 1000 cc make pkg-config
+machine 1000 cc make pkg-config python3
 add_apt_get
 stand_in sudo 'exit 1'
 expect 1 packages build
@@ -61,7 +61,7 @@ expect 0 packages build
 
 machine 0 cc make cmake
 expect 0 packages build
-output_has 'Going on without: pkg-config libhwloc-dev liburing-dev'
+output_has 'Going on without: python3 pkg-config libhwloc-dev liburing-dev'
 
 # An installed Peal must work between hosts, so `make install` asks for UCX, PMIx and a launcher.
 expect 0 packages install
