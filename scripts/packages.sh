@@ -35,6 +35,10 @@ has_python_headers() {
         [ -e "$folder/Python.h" ]
 }
 
+has_jsdom() {
+    NODE_PATH=/usr/share/nodejs:${NODE_PATH:-} node -e 'require.resolve("jsdom")' 2>/dev/null
+}
+
 # want required|optional PACKAGE PROBE...
 # Probing for the thing itself accepts one that came from anywhere, on any distribution.
 want() {
@@ -157,6 +161,7 @@ want_ci() {
     done
     want optional ccache has_command ccache
     want optional groff-base has_command groff
+    want optional node-jsdom has_jsdom
 }
 
 find_missing() {
