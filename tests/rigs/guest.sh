@@ -65,7 +65,11 @@ done
 mkdir -p "$cache"
 scratch=$(mktemp -d -p "$cache")
 trap 'rm -rf "$scratch"' EXIT
-[[ -d $kernel ]] || fetch_kernel
+# Several guests may start at once, and only the first fetches the kernel.
+{
+    flock 3
+    [[ -d $kernel ]] || fetch_kernel
+} 3>"$cache/lock"
 make_initramfs "$@"
 
 timeout --foreground -k 5 "$seconds" qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 3G \
