@@ -92,7 +92,8 @@ const struct mistake gasnet_cases[] = {
     CASE(exit_before_own_reduction,
          "PE 2 is exiting while PE [01] waits for it in gex_Coll_ReduceToAllNB|deadlock: PEs 0-1 "
          "wait in gex_Event_Wait; PE 2 .*in exit"),
-    CASE(own_reduction_or_barrier,
-         "deadlock: .*in gex_Coll_BarrierNB.*PE 2 waits in gex_Event_WaitAll"),
+    CASE(
+        own_reduction_or_barrier,
+        "makes a different collective call: .*(BarrierNB.*ReduceToAllNB|ReduceToAllNB.*BarrierNB)"),
     {0},
 };
