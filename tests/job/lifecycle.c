@@ -91,14 +91,8 @@ static void no_thread(void)
     shmem_init();
     skip_if_sanitized("it may have threads of its own");
     use_the_job();
-    bool one_host = shmemx_local_npes() == n_pes;
-    long threads = process_status("Threads:");
+    CHECK_EQUAL(process_status("Threads:"), 1);
     shmem_finalize();
-    if (!one_host) {
-        puts("skipped: the job spans hosts");
-        exit(EXIT_SKIPPED);
-    }
-    CHECK_EQUAL(threads, 1);
 }
 
 static int listening_sockets(void)
