@@ -73,7 +73,7 @@ def name_of(declaration: str) -> str:
     """For an enum without a name, the prefix that its constants share."""
     code = re.sub(r"/\*.*?\*/", "", declaration, flags=re.DOTALL)
     if code.startswith("enum {"):
-        return re.findall(r"PEAL_[A-Z]+_", code)[0] + "*"
+        return f"{re.findall(r'PEAL_[A-Z]+_', code)[0]}*"
     pattern = r"#define (\w+)" if code[0] == "#" else r"(\w+)\("
     return str(re.findall(r"(\w+);" if code.startswith("typedef") else pattern, code)[-1])
 

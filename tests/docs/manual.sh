@@ -71,6 +71,34 @@ test_reference_needs_comments() {
     said '^include/peal/queue.h: peal_bare has no comment$'
 }
 
+test_settings() {
+    local names='(PEAL|SHMEM)_[A-Z_]+'
+    grep -oP "^ +X\(\w+, \"\K$names" "$SOURCE_DIR/src/base/settings.h" | sort >declared
+    grep '^|' "$SOURCE_DIR/docs/settings.md" | cut -d'|' -f2 | grep -oE "$names" | sort >described
+    diff declared described >out || fail "settings only in settings.h (<) or only in settings.md (>)"
+}
+
+# The test packaging.manual compares the help with the manual page, Open MPI's options included.
+test_pealrun_options() {
+    local option='[ `]\K--?[A-Za-z]+'
+    expect 0 "$PEALRUN" --help
+    sed -En '/^Open MPI/q; s/^ ( -([^ ]| [^ ])*).*/\1/p' out | grep -oP "$option" | sort -u >helped
+    sed -n '/^## Options/,/^## /p' "$SOURCE_DIR/docs/running.md" | grep '^|' | cut -d'|' -f2 |
+        grep -oP "$option" | sort -u >described
+    diff helped described >out || fail "options only in the help (<) or only in running.md (>)"
+}
+
+# Each row of the README's table of speeds ends with a figure, and the name of the row that has it.
+test_readme_figures() {
+    local figure row
+    sed -En 's/^\|.*\| ([0-9.]+) \| ([^ ]+) \|$/\1 \2/p' "$SOURCE_DIR/README.md" >figures
+    [[ -s figures ]] || fail "the README has no figures"
+    while read -r figure row; do
+        grep -F "| $row |" "$SOURCE_DIR/docs/performance.md" >out || fail "no row is called $row"
+        grep -Eq " ${figure//./\\.} (\|\$|times)" out || fail "the README gives $figure for $row"
+    done <figures
+}
+
 test_links() {
     need_python
     expect 0 python3 "$SOURCE_DIR/tests/docs/links.py" "$SOURCE_DIR"
@@ -80,15 +108,18 @@ test_links_finds_faults() {
     need_python
     mkdir docs src
     echo 'void here(void);' >src/a.h
-    echo 'void elsewhere(void);' >src/b.h
+    echo 'void elsewhere(int a_name);' >src/b.h
     cat >docs/internals.md <<'END'
 # A `good` title
 [a](#a-good-title) [b](../src/a.h) `src/a.h` `here()` [c](gone.md) [d](#gone) `src/gone.c` `gone()`
 | `src/a.h` | `here()`, `elsewhere()` |
+`a_name` `no_name`
 END
+    echo "For users: \`src/a.h\` \`src/lost.c\` \`lib/libpeal.so\` \`sleep()\`" >README.md
     expect 1 python3 "$SOURCE_DIR/tests/docs/links.py" .
     printed "docs/internals.md:2: "{"no file gone.md","no heading #gone","no file src/gone.c"} \
-        "docs/internals.md:"{"2: no function gone","3: no function elsewhere"}
+        "docs/internals.md:"{"2: no function gone","3: no function elsewhere","4: no name no_name"} \
+        "README.md:1: no file src/lost.c"
 }
 
 "$1"
