@@ -30,8 +30,8 @@ bool sleep_on(const struct wait_reason *reason, int fd, int other_fd, short even
         deadline, wait_outside_begin(reason->routine, awaited, reason->since, reason->kind));
     struct pollfd both[] = {{fd, events, 0}, {other_fd, events, 0}};
     uint64_t now = clock_now(), left = wake_at > now ? wake_at - now : 0;
-    struct timespec most = {(time_t)(left / SECOND), (long)(left % SECOND)};
-    int ready = ppoll(both, COUNT_OF(both), wake_at == NEVER ? NULL : &most, NULL);
+    struct timespec longest = {(time_t)(left / SECOND), (long)(left % SECOND)};
+    int ready = ppoll(both, COUNT_OF(both), wake_at == NEVER ? NULL : &longest, NULL);
     wait_outside_end();
     return ready != 0 || wake_at < deadline;
 }

@@ -61,9 +61,9 @@ static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
 static void futex_sleep(peal_queue *queue, enum awaited awaited, _Atomic uint32_t *word,
                         uint32_t value, const struct pealq_waiter *waiter)
 {
-    struct timespec most = {0, (long)size_min(waiter->deadline - waiter->now, MAX_SLEEP)};
+    struct timespec longest = {0, (long)size_min(waiter->deadline - waiter->now, MAX_SLEEP)};
     explain_sleep(queue->device, awaited, waiter);
-    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &most, NULL, 0);
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, &longest, NULL, 0);
     wait_outside_end();
 }
 

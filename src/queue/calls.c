@@ -10,14 +10,14 @@ static COLD bool is_quarantined_by_any_queue(peal_device *device, const peal_com
         quarantined |= pealq_is_quarantined(&queue->state, command);
         any |= PEALQ_LOAD(&queue->state.abandoned, acquire) != 0;
     }
-    /* Acquire above and release here pair with pealq_deliver and with admit: a thread that skips
-     * this check still uses the memory after the late command has. */
+    /* Acquire above and release here pair with pealq_deliver and with check_call: a thread that
+     * skips this check still uses the memory after the late command has. */
     PEALQ_STORE(&device->had_time_out, any, release);
     pthread_mutex_unlock(&device->lock);
     return quarantined;
 }
 
-static peal_status admit(const peal_queue *queue, const peal_command *command)
+static peal_status check_call(const peal_queue *queue, const peal_command *command)
 {
     if (!queue)
         return PEAL_ERR_ARGUMENT;
@@ -50,7 +50,7 @@ static peal_status execute(const char *routine, peal_queue *queue, const peal_co
                            peal_completion *completion)
 {
     explain_routine = routine;
-    peal_status status = admit(queue, command);
+    peal_status status = check_call(queue, command);
     if (status != PEAL_OK)
         return refuse(status, completion);
     return note_time_out(queue, pealq_execute(&queue->state, command, completion));
@@ -84,14 +84,14 @@ peal_status peal_queue_flush(peal_queue *queue, peal_completion *completion)
 peal_status peal_queue_submit(peal_queue *queue, const peal_command *command,
                               peal_queue_request *request)
 {
-    peal_status status = admit(queue, command);
+    peal_status status = check_call(queue, command);
     return status == PEAL_OK ? pealq_submit(&queue->state, command, request) : status;
 }
 
 static peal_status end(peal_queue *queue, peal_queue_request *request, bool may_block,
                        peal_completion *completion)
 {
-    peal_status status = admit(queue, NULL);
+    peal_status status = check_call(queue, NULL);
     if (status != PEAL_OK)
         return refuse(status, completion);
     return note_time_out(queue, pealq_end(&queue->state, request, may_block, completion));

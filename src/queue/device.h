@@ -115,7 +115,7 @@ peal_status pair_add(peal_device *device, const peal_queue_options *options, pea
 bool pair_take_back(peal_queue *queue);
 
 /* With the device locked: stops a queue, and destroys it if that worked. */
-peal_status pair_retire(peal_queue *queue);
+peal_status pair_remove(peal_queue *queue);
 
 /* Whether a command in flight may touch the range. True if a GPU cannot be asked. */
 bool pair_touches(peal_queue *queue, uint64_t begin, uint64_t end);

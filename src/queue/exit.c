@@ -29,7 +29,7 @@ static void forget_in_child(void)
 
 static bool finish_devices(void);
 
-static void watch_process(void)
+static void register_handlers(void)
 {
     exit_set_saver(finish_devices);
     on_exit(note_status, NULL);
@@ -39,7 +39,7 @@ static void watch_process(void)
 void exit_remember(peal_device *device)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_process);
+    pthread_once(&once, register_handlers);
     pthread_mutex_lock(&lock);
     device->next = devices;
     devices = device;
@@ -58,7 +58,7 @@ void exit_forget(peal_device *device)
 }
 
 /* A signal handler may have called exit while its thread held the lock. */
-static bool take(pthread_mutex_t *mutex)
+static bool lock_at_exit(pthread_mutex_t *mutex)
 {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
@@ -86,7 +86,7 @@ static bool flush(peal_device *device)
         queue->flush_ns = timeout_ns;
         status = finish_with_flush(queue);
         if (status != PEAL_ERR_TIMEOUT)
-            pair_retire(queue); /* or another thread's close would find a queue left over */
+            pair_remove(queue); /* or another thread's close would find a queue left over */
     }
     if (status == PEAL_ERR_FULL)
         log_line("exit: %s: writes may not be durable: no queue has room for a flush",
@@ -116,11 +116,11 @@ static bool finish_device(peal_device *device)
 static bool finish_devices(void)
 {
     explain_routine = "exit";
-    if (!take(&lock))
+    if (!lock_at_exit(&lock))
         return false;
     bool finished = true;
     for (peal_device *device = devices; device; device = device->next) {
-        bool locked = take(&device->lock);
+        bool locked = lock_at_exit(&device->lock);
         finished &= locked && finish_device(device);
         if (locked)
             pthread_mutex_unlock(&device->lock);

@@ -16,9 +16,9 @@ void explain_name_device(peal_device *device, const char *name)
     static const char *const starts[] = {[AWAITED_COMPLETION] = "an answer from",
                                          [AWAITED_ROOM] = "room in a queue of",
                                          [AWAITED_KERNELS] = "kernels that may use"};
-    size_t length = strlen(name), most = sizeof device->name - sizeof "...";
-    (void)snprintf(device->name, sizeof device->name, "%s%s", length > most ? "..." : "",
-                   name + (length > most ? length - most : 0));
+    size_t length = strlen(name), longest = sizeof device->name - sizeof "...";
+    (void)snprintf(device->name, sizeof device->name, "%s%s", length > longest ? "..." : "",
+                   name + (length > longest ? length - longest : 0));
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         (void)snprintf(device->awaited[i], sizeof device->awaited[i], "%s %s", starts[i],
                        device->name);

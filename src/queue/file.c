@@ -44,7 +44,7 @@ void file_receive_flush(const struct file *file, struct io_command *command)
 }
 
 /* After writes have been lost, no flush may claim that they are safe. */
-static void settle_flush(const struct file *file, struct io_command *command)
+static void apply_sync_error(const struct file *file, struct io_command *command)
 {
     int error = PEALQ_LOAD(&file->sync_error, seq_cst);
     if (error)
@@ -60,11 +60,11 @@ enum flush_step file_step_flush(struct file *file, struct io_command *command, b
     }
     if (has_lock)
         pthread_mutex_unlock(&file->sync_lock);
-    settle_flush(file, command);
-    return FLUSH_IS_SETTLED;
+    apply_sync_error(file, command);
+    return FLUSH_IS_DONE;
 }
 
-bool file_settle(struct file *file, struct io_command *command, int64_t result)
+bool file_apply_result(struct file *file, struct io_command *command, int64_t result)
 {
     if (result == -EINTR || result == -EAGAIN)
         return false;
@@ -73,7 +73,7 @@ bool file_settle(struct file *file, struct io_command *command, int64_t result)
             PEALQ_STORE(&file->sync_error, (int)-result, seq_cst);
         PEALQ_APPLY(fetch_add, &file->syncs_ended, 1, seq_cst);
         pthread_mutex_unlock(&file->sync_lock);
-        settle_flush(file, command);
+        apply_sync_error(file, command);
         return true;
     }
     if (result <= 0)

@@ -19,8 +19,8 @@ struct file {
 
 enum flush_step {
     FLUSH_WAITS, /* for another's sync; only if it may not block */
-    FLUSH_SYNCS, /* this thread must sync the file, and call file_settle */
-    FLUSH_IS_SETTLED
+    FLUSH_SYNCS, /* this thread must sync the file, and call file_apply_result */
+    FLUSH_IS_DONE
 };
 
 void file_receive_flush(const struct file *file, struct io_command *command);
@@ -28,7 +28,7 @@ enum flush_step file_step_flush(struct file *file, struct io_command *command, b
 
 /* Takes the result of one attempt at the rest of a command: bytes, or minus errno. False if it
  * needs another. */
-bool file_settle(struct file *file, struct io_command *command, int64_t result);
+bool file_apply_result(struct file *file, struct io_command *command, int64_t result);
 
 /* Each is NULL on failure, with errno set. */
 struct io_engine *uring_create(struct file *file, uint32_t depth);

@@ -170,7 +170,7 @@ peal_status finish_and_destroy(peal_queue *queue)
         return status;
     bool failed = queue->had_failure |= status != PEAL_OK;
     pthread_mutex_lock(&device->lock);
-    status = pair_retire(queue);
+    status = pair_remove(queue);
     pthread_mutex_unlock(&device->lock);
     return status == PEAL_OK && failed ? PEAL_ERR_DEVICE : status;
 }

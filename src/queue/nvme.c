@@ -107,7 +107,7 @@ static peal_status reserve_queues(peal_device *device)
     return status;
 }
 
-static peal_status survey(peal_device *device)
+static peal_status identify_device(peal_device *device)
 {
     struct dma *page;
     peal_status status = dma_create(device, PEALQ_PAGE, false, &page);
@@ -148,7 +148,7 @@ static peal_status open_nvme(peal_device *device, const char *address,
     device->namespace_id = options->namespace_id;
     status = nvme_enable(device);
     if (status == PEAL_OK)
-        status = survey(device);
+        status = identify_device(device);
     if (status != PEAL_OK)
         close_nvme(device);
     return status;

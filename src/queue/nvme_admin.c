@@ -38,10 +38,10 @@ static void set_wide(const struct nvme *nvme, enum nvme_register offset, uint64_
 }
 
 static peal_status await_status(const struct nvme *nvme, uint32_t field, uint32_t wanted,
-                                uint64_t most_ns, const char *what)
+                                uint64_t timeout_ns, const char *what)
 {
     for (struct pealq_waiter waiter = pealq_begin_wait(clock_now(), 0);; waiter.now = clock_now()) {
-        bool late = waiter.now - waiter.since > most_ns;
+        bool late = waiter.now - waiter.since > timeout_ns;
         uint32_t status = get(nvme, NVME_CSTS);
         bool failed = status == UINT32_MAX || (wanted && status & PEALQ_FATAL);
         if (!failed && (status & field) == wanted)

@@ -208,7 +208,7 @@ peal_status pair_add(peal_device *device, const peal_queue_options *options, pea
     queue->next = *link;
     *link = queue;
     if (queue->on_gpu && !upload(queue)) {
-        pair_retire(queue);
+        pair_remove(queue);
         return PEAL_ERR_DEVICE;
     }
     *added = queue;
@@ -234,7 +234,7 @@ peal_status peal_queue_create(peal_device *device, const peal_queue_options *giv
     return status;
 }
 
-peal_status pair_retire(peal_queue *queue)
+peal_status pair_remove(peal_queue *queue)
 {
     peal_status status = queue->device->controller->stop(queue);
     if (status != PEAL_OK)

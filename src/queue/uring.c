@@ -73,7 +73,7 @@ static struct io_command *advance(struct io_engine *engine)
     struct io_list finished = {0};
     for (struct io_uring_cqe *result; io_uring_peek_cqe(&uring->ring, &result) == 0;) {
         struct io_command *command = io_uring_cqe_get_data(result);
-        if (file_settle(uring->file, command, result->res))
+        if (file_apply_result(uring->file, command, result->res))
             io_list_push(&finished, command);
         else
             attempt(uring, command);

@@ -29,7 +29,7 @@ static peal_status refuse(const struct vfio *vfio, peal_status status, const cha
     return status;
 }
 
-static peal_status complain(const struct vfio *vfio, const char *what)
+static peal_status log_errno(const struct vfio *vfio, const char *what)
 {
     int error = errno;
     log_line("NVMe %s: %s: %s", vfio->address, what, strerror(error));
@@ -87,7 +87,7 @@ static peal_status check_function(const struct vfio *vfio)
     snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/class", vfio->address);
     FILE *file = fopen(path, "re");
     if (!file)
-        return complain(vfio, "cannot find the PCI function");
+        return log_errno(vfio, "cannot find the PCI function");
     bool is_nvme = fgets(text, sizeof text, file) && strtoul(text, NULL, 16) == NVME_CLASS;
     fclose(file);
     if (!is_nvme)
@@ -109,18 +109,18 @@ static peal_status join_group(struct vfio *vfio)
     if (!*group || (access(path, F_OK) != 0 && errno == ENOENT))
         return refuse(vfio, PEAL_ERR_UNSUPPORTED, "no group in /dev/vfio; is the IOMMU on?");
     if ((vfio->container = open("/dev/vfio/vfio", O_RDWR | O_CLOEXEC)) < 0)
-        return complain(vfio, "/dev/vfio/vfio");
+        return log_errno(vfio, "/dev/vfio/vfio");
     if ((vfio->group = open(path, O_RDWR | O_CLOEXEC)) < 0)
-        return complain(vfio, path);
+        return log_errno(vfio, path);
     struct vfio_group_status status = {.argsz = sizeof status};
     if (ioctl(vfio->group, VFIO_GROUP_GET_STATUS, &status) != 0 ||
         !(status.flags & VFIO_GROUP_FLAGS_VIABLE))
         return refuse(vfio, PEAL_ERR_IN_USE, "another driver holds a function of its IOMMU group");
     if (ioctl(vfio->group, VFIO_GROUP_SET_CONTAINER, &vfio->container) != 0 ||
         ioctl(vfio->container, VFIO_SET_IOMMU, VFIO_TYPE1v2_IOMMU) != 0)
-        return complain(vfio, "cannot set up the IOMMU");
+        return log_errno(vfio, "cannot set up the IOMMU");
     if ((vfio->device = ioctl(vfio->group, VFIO_GROUP_GET_DEVICE_FD, vfio->address)) < 0)
-        return complain(vfio, "cannot open the function");
+        return log_errno(vfio, "cannot open the function");
     find_bus_addresses(vfio);
     return PEAL_OK;
 }
@@ -132,14 +132,14 @@ static peal_status map_registers(struct vfio *vfio)
     struct vfio_region_info bar = {.argsz = sizeof bar, .index = VFIO_PCI_BAR0_REGION_INDEX};
     if (ioctl(vfio->device, VFIO_DEVICE_GET_REGION_INFO, &config) != 0 ||
         ioctl(vfio->device, VFIO_DEVICE_GET_REGION_INFO, &bar) != 0)
-        return complain(vfio, "cannot find its registers");
+        return log_errno(vfio, "cannot find its registers");
     vfio->config_offset = config.offset;
     if (!vfio_allow_dma(vfio, false))
-        return complain(vfio, "cannot enable its registers");
+        return log_errno(vfio, "cannot enable its registers");
     void *start =
         mmap(NULL, bar.size, PROT_READ | PROT_WRITE, MAP_SHARED, vfio->device, (off_t)bar.offset);
     if (start == MAP_FAILED)
-        return complain(vfio, "cannot map its registers");
+        return log_errno(vfio, "cannot map its registers");
     madvise(start, bar.size, MADV_DONTFORK);
     vfio->registers = start;
     vfio->registers_size = bar.size;
@@ -201,7 +201,7 @@ peal_status vfio_map(struct vfio *vfio, struct dma *memory)
                                            .iova = bus,
                                            .size = memory->size};
     if (ioctl(vfio->container, VFIO_IOMMU_MAP_DMA, &map) != 0) {
-        complain(vfio, "cannot pin memory (see ulimit -l)");
+        log_errno(vfio, "cannot pin memory (see ulimit -l)");
         return PEAL_ERR_MEMORY;
     }
     memory->bus = bus;

@@ -52,9 +52,9 @@ static struct io_command *take(struct workers *workers)
 static void carry_out(struct file *file, struct io_command *command)
 {
     if (command->sqe.opcode == PEAL_COMMAND_FLUSH &&
-        file_step_flush(file, command, true) == FLUSH_IS_SETTLED)
+        file_step_flush(file, command, true) == FLUSH_IS_DONE)
         return;
-    while (!file_settle(file, command, attempt(file->fd, command)))
+    while (!file_apply_result(file, command, attempt(file->fd, command)))
         continue;
 }
 
