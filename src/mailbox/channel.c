@@ -110,8 +110,8 @@ static peal_status peek_large(struct channel *channel, struct ring_message in,
     if (size <= INLINE_MAX || size > channel->max_message || offset % CACHE_LINE != 0 ||
         offset + size > large_area_size(channel->max_message))
         return PEAL_ERR_PROTOCOL;
-    if (channel->link && !link_has_large(channel->link, size))
-        return PEAL_PENDING;
+    if (channel->link && channel->link->large_consumed + size > channel->link->large_in.whole)
+        return PEAL_PENDING; /* its bytes have not all arrived */
     const char *area = channel_large_area(channel, !channel->side);
     if (!area)
         return PEAL_ERR_MEMORY;

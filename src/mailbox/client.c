@@ -172,7 +172,7 @@ void connection_await_rdma(peal_connection *connection, uint64_t deadline)
     struct client_wait wait = {.routine = "peal_connection_open",
                                .timeout_ns = PEAL_MAILBOX_FOREVER,
                                .deadline = deadline};
-    while (rdma_status(connection->channel.link) == PEAL_PENDING &&
+    while (rdma_is_connecting(connection->channel.link) &&
            wait_more(connection, &wait) == PEAL_PENDING)
         continue;
 }

@@ -17,6 +17,7 @@ struct peal_connection {
     bool awaits_reply;   /* it has sent since it last received */
     struct channel channel;
 
+    struct doorbell_mapping *doorbell_mapping;
     size_t held_size;
     uint64_t spin_ns, linger_ns;
     int socket;

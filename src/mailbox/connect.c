@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,11 +10,63 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "mailbox/client.h"
-#include "mailbox/doorbell_page.h"
 #include "mailbox/process.h"
 #include "mailbox/stream.h"
 
 #define RDMA_TIMEOUT (10 * SECOND)
+
+/* A process maps a server's doorbell page once, however many connections it has to that server, so
+ * that their doorbells cost one TLB entry. */
+struct doorbell_mapping {
+    LIST_ENTRY(doorbell_mapping) list;
+    struct doorbell_page *page;
+    size_t size, users;
+    dev_t device;
+    ino_t inode;
+};
+
+static LIST_HEAD(, doorbell_mapping) doorbell_mappings; /* guarded by mailbox_lock */
+
+static struct doorbell_mapping *find_or_map(int fd, const struct stat *file)
+{
+    size_t size = (size_t)file->st_size;
+    struct doorbell_mapping *mapping = LIST_FIRST(&doorbell_mappings);
+    for (; mapping; mapping = LIST_NEXT(mapping, list))
+        if (mapping->device == file->st_dev && mapping->inode == file->st_ino &&
+            mapping->size == size)
+            return mapping;
+    mapping = malloc(sizeof *mapping);
+    void *page = mapping ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) : MAP_FAILED;
+    if (page == MAP_FAILED) {
+        free(mapping);
+        return NULL;
+    }
+    *mapping = (struct doorbell_mapping){
+        .page = page, .size = size, .device = file->st_dev, .inode = file->st_ino};
+    LIST_INSERT_HEAD(&doorbell_mappings, mapping, list);
+    return mapping;
+}
+
+static struct doorbell_mapping *map_doorbells(int fd, const struct stat *file)
+{
+    mailbox_lock();
+    struct doorbell_mapping *mapping = find_or_map(fd, file);
+    if (mapping)
+        mapping->users++;
+    mailbox_unlock();
+    return mapping;
+}
+
+static void unmap_doorbells(struct doorbell_mapping *mapping)
+{
+    mailbox_lock();
+    if (--mapping->users == 0) {
+        LIST_REMOVE(mapping, list);
+        munmap(mapping->page, mapping->size);
+        free(mapping);
+    }
+    mailbox_unlock();
+}
 
 /* A handshake in progress. */
 struct attempt {
@@ -71,6 +124,13 @@ static peal_status await_greeting(struct attempt *attempt, const char *address, 
                : status;
 }
 
+/* If the hello cannot be sent, the read fails too. */
+static peal_status await_welcome(const struct attempt *attempt, struct handshake *welcome, int *fds)
+{
+    stream_send(attempt->socket, (struct handshake){0}, NULL, NULL);
+    return read_step(attempt, welcome, fds);
+}
+
 static peal_status map_shared(peal_connection *connection, const int fds[HANDSHAKE_FDS],
                               size_t slot, size_t max_message)
 {
@@ -78,16 +138,19 @@ static peal_status map_shared(peal_connection *connection, const int fds[HANDSHA
         errno = EMFILE;
         return PEAL_ERR_SYSTEM;
     }
-    struct stat file;
-    if (fstat(fds[0], &file) != 0 || (size_t)file.st_size != channel_memory_size(max_message))
+    struct stat memory, doorbells;
+    if (fstat(fds[0], &memory) != 0 || (size_t)memory.st_size != channel_memory_size(max_message) ||
+        fstat(fds[1], &doorbells) != 0 ||
+        (size_t)doorbells.st_size <= sizeof(struct doorbell_page) + slot)
         return PEAL_ERR_PROTOCOL;
-    peal_status status = doorbell_page_map(fds[1], slot, &connection->doorbell_page);
-    if (status != PEAL_OK)
-        return status;
-    if (!channel_open(&connection->channel, SIDE_CLIENT, fds[0], slot, max_message)) {
-        doorbell_page_unmap(connection->doorbell_page);
+    if (!channel_open(&connection->channel, SIDE_CLIENT, fds[0], slot, max_message))
+        return PEAL_ERR_MEMORY;
+    connection->doorbell_mapping = map_doorbells(fds[1], &doorbells);
+    if (!connection->doorbell_mapping) {
+        channel_close(&connection->channel);
         return PEAL_ERR_MEMORY;
     }
+    connection->doorbell_page = connection->doorbell_mapping->page;
     connection->doorbell = &connection->doorbell_page->doorbells[slot];
     return PEAL_OK;
 }
@@ -99,11 +162,8 @@ static peal_status join_locally(peal_connection *connection, const char *name, u
     struct handshake welcome;
     int fds[HANDSHAKE_FDS] = {-1, -1};
     peal_status status = await_greeting(&attempt, name, flags);
-    if (status == PEAL_OK) {
-        stream_send(attempt.socket, (struct handshake){0}, NULL,
-                    NULL); /* on failure, the read fails too */
-        status = read_step(&attempt, &welcome, fds);
-    }
+    if (status == PEAL_OK)
+        status = await_welcome(&attempt, &welcome, fds);
     if (status == PEAL_OK)
         status = map_shared(connection, fds, welcome.slot, attempt.greeting.max_message);
     descriptor_close(fds[0]);
@@ -129,7 +189,8 @@ static void try_rdma(peal_connection *connection, const struct attempt *attempt,
         return;
     if (!connection->broken)
         log_line("a mailbox connection uses TCP, since RDMA did not reach its server");
-    rdma_cancel(link);
+    if (link->endpoint) /* the link stays on its socket */
+        rdma_detach(link, NULL);
     rdma_close(connection->rdma);
     connection->rdma = NULL;
 }
@@ -137,9 +198,7 @@ static void try_rdma(peal_connection *connection, const struct attempt *attempt,
 static peal_status join_remotely(peal_connection *connection, const struct attempt *attempt)
 {
     struct handshake welcome;
-    stream_send(attempt->socket, (struct handshake){0}, NULL,
-                NULL); /* on failure, the read fails too */
-    peal_status status = read_step(attempt, &welcome, NULL);
+    peal_status status = await_welcome(attempt, &welcome, NULL);
     if (status != PEAL_OK)
         return status;
     void *rdma_address = malloc(size_max(welcome.rdma_address_size, 1));
@@ -212,7 +271,7 @@ peal_status peal_connection_close(peal_connection *connection)
         link_close(connection->channel.link);
     } else {
         channel_close(&connection->channel);
-        doorbell_page_unmap(connection->doorbell_page);
+        unmap_doorbells(connection->doorbell_mapping);
     }
     stream_close(connection->socket);
     if (connection->rdma)

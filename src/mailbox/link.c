@@ -59,7 +59,7 @@ static void post(struct link *link, struct frame frame, const void *data)
 {
     frame.consumed = link->reported = link->channel->in.position;
     if (link->on_rdma && frame.kind != FRAME_END)
-        rdma_post(link, frame, data);
+        rdma_post(link->endpoint, frame, data);
     else
         tcp_post(link, frame, data);
 }
@@ -247,16 +247,6 @@ void link_end_frame(struct link *link, const struct frame *frame)
         take_end(link, frame);
     if (link->server.doorbell)
         atomic_store_explicit(link->server.doorbell, 1, memory_order_relaxed);
-}
-
-bool link_has_message(const struct link *link)
-{
-    return link->channel->in.position < link->ring_in.whole;
-}
-
-bool link_has_large(const struct link *link, size_t size)
-{
-    return link->large_consumed + size <= link->large_in.whole;
 }
 
 bool link_is_receiving(const struct link *link)

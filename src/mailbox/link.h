@@ -117,10 +117,11 @@ peal_status link_deliver(struct link *link, uint64_t *progress);
 /* After link_deliver gave PEAL_OK: tells the other side that it has had everything. */
 void link_send_end(struct link *link);
 
-/* Whether the ring's next record has arrived whole, and whether the next large message's bytes
- * have. */
-bool link_has_message(const struct link *link);
-bool link_has_large(const struct link *link, size_t size);
+/* Whether the ring's next record has arrived whole. */
+static inline bool link_has_message(const struct link *link)
+{
+    return link->channel->in.position < link->ring_in.whole;
+}
 
 /* Call after consuming a message. `large_size` is its size if it was large, and otherwise 0. */
 void link_consumed(struct link *link, size_t large_size);
@@ -153,7 +154,7 @@ void tcp_take(struct link *link, const char *bytes, size_t size);
 /* Bytes that the kernel has taken and the other host has not acknowledged. */
 size_t tcp_in_flight(const struct link_tcp *tcp);
 
-void rdma_post(struct link *link, struct frame frame, const void *data);
+void rdma_post(struct rdma_endpoint *endpoint, struct frame frame, const void *data);
 bool rdma_is_sending(const struct rdma_endpoint *endpoint);
 bool rdma_is_idle(const struct rdma_endpoint *endpoint);
 

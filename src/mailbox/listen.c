@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/random.h>
@@ -64,8 +63,7 @@ static peal_status fit_file_size_limit(peal_mailbox *mailbox, const char *addres
     return address_is_local(address) ? PEAL_ERR_LIMIT : PEAL_OK;
 }
 
-/* A client that can reach this local name is on our host. It is random, so no other server has
- * it. */
+/* A client that can reach this local name is on our host. It is random, and so ours alone. */
 static peal_status listen_on_alias(peal_mailbox *mailbox)
 {
     unsigned long long random[2];

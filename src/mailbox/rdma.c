@@ -1,6 +1,6 @@
 /* Carries a link's frames over RDMA, each as one UCX active message. UCX hands over only whole
- * messages, and link.c takes them in any order, so nothing here depends on a fence or on
- * the order in which an adapter writes bytes. */
+ * messages, and link.c takes them in any order, so nothing here depends on a fence or on the order
+ * in which an adapter writes bytes. */
 #include "mailbox/rdma.h"
 
 #include <poll.h>
@@ -97,7 +97,7 @@ static void on_sent(struct ucx_request *request, const char *error, bool immedia
 }
 
 /* A large message goes by rendezvous: the receiver reads it from our area straight into its own. */
-static void post(struct rdma_endpoint *endpoint, struct frame frame, const void *data)
+void rdma_post(struct rdma_endpoint *endpoint, struct frame frame, const void *data)
 {
     struct transfer *transfer = endpoint->failed ? NULL : malloc(sizeof *transfer);
     if (!transfer) {
@@ -114,11 +114,6 @@ static void post(struct rdma_endpoint *endpoint, struct frame frame, const void 
                                   .size = frame.size,
                                   .is_rendezvous = frame.kind == FRAME_LARGE};
     ucx.send(&endpoint->connection, &message, &transfer->request);
-}
-
-void rdma_post(struct link *link, struct frame frame, const void *data)
-{
-    post(link->endpoint, frame, data);
 }
 
 bool rdma_is_sending(const struct rdma_endpoint *endpoint)
@@ -171,7 +166,7 @@ static struct rdma_endpoint *add_endpoint(struct rdma_worker *rdma, struct link 
 static void send_hello(struct rdma_endpoint *endpoint, const void *address, size_t size)
 {
     struct frame hello = {.kind = FRAME_HELLO, .size = (uint32_t)size, .from = endpoint->token};
-    post(endpoint, hello, address);
+    rdma_post(endpoint, hello, address);
 }
 
 static void connect_to(struct rdma_endpoint *endpoint, const void *address)
@@ -203,11 +198,9 @@ void rdma_accept(struct rdma_worker *rdma, struct link *link, const void *addres
     send_hello(endpoint, rdma->worker.address, rdma->worker.address_size);
 }
 
-peal_status rdma_status(const struct link *link)
+bool rdma_is_connecting(const struct link *link)
 {
-    if (link->on_rdma)
-        return PEAL_OK;
-    return link->endpoint && !link->endpoint->failed ? PEAL_PENDING : PEAL_ERR_GONE;
+    return !link->on_rdma && link->endpoint && !link->endpoint->failed;
 }
 
 static void take_hello(struct rdma_endpoint *endpoint, const struct frame *frame, const void *data)
@@ -310,12 +303,6 @@ void rdma_detach(struct link *link, struct channel *channel)
         endpoint->channel = *channel;
     link->endpoint = NULL;
     defer(endpoint);
-}
-
-void rdma_cancel(struct link *link)
-{
-    if (link->endpoint)
-        rdma_detach(link, NULL);
 }
 
 static void free_endpoint(void *item)

@@ -14,7 +14,7 @@ struct rdma_worker;
 /* Uses the RDMA ports that go with the socket's own address. NULL if there are none that work. */
 struct rdma_worker *rdma_open(int socket);
 
-/* Each of its links must have been closed or cancelled. */
+/* Each of its links must have been closed or detached. */
 void rdma_close(struct rdma_worker *rdma);
 
 /* Moves data, and rings the doorbell of each link that got a frame. True if anything happened. */
@@ -30,11 +30,8 @@ size_t rdma_link_count(const struct rdma_worker *rdma);
 /* For a server: its RDMA address for one link, which the caller frees. NULL without memory. */
 void *rdma_offer(struct rdma_worker *rdma, struct link *link, size_t *size);
 
-/* For a client: starts to connect to that address. The status is PEAL_PENDING until it has. */
+/* For a client: starts to connect to that address. The attempt may fail later. */
 void rdma_accept(struct rdma_worker *rdma, struct link *link, const void *address, size_t size);
-peal_status rdma_status(const struct link *link);
-
-/* Leaves the link on its socket, after an attempt that did not connect. */
-void rdma_cancel(struct link *link);
+bool rdma_is_connecting(const struct link *link);
 
 #endif

@@ -44,7 +44,7 @@ static peal_status status_of_errno(void)
     }
 }
 
-void stream_set_option(int socket, int level, int name, int value)
+static void set_option(int socket, int level, int name, int value)
 {
     setsockopt(socket, level, name, &value, sizeof value);
 }
@@ -100,11 +100,11 @@ static peal_status listen_at(const struct sockaddr *address, socklen_t length, i
     int fd = open_socket(address->sa_family);
     if (fd < 0)
         return PEAL_ERR_SYSTEM;
-    stream_set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1);
+    set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1);
 #ifdef SO_PASSRIGHTS
     /* Closing a descriptor that a client pushed at us can block for as long as it likes. */
     if (address->sa_family == AF_UNIX)
-        stream_set_option(fd, SOL_SOCKET, SO_PASSRIGHTS, 0);
+        set_option(fd, SOL_SOCKET, SO_PASSRIGHTS, 0);
 #endif
     if (bind(fd, address, length) != 0 || listen(fd, MAX_CLIENTS) != 0) {
         descriptor_close(fd);
@@ -199,16 +199,16 @@ static int silence_seconds(void)
 
 void stream_configure_tcp(int socket)
 {
-    stream_set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
+    set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
     /* Otherwise the kernel would hold megabytes for each peer that does not read. */
-    stream_set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, MAX_UNSENT);
+    set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, MAX_UNSENT);
     int quarter = (silence_seconds() + 3) / 4;
-    stream_set_option(socket, SOL_SOCKET, SO_KEEPALIVE, quarter > 0);
+    set_option(socket, SOL_SOCKET, SO_KEEPALIVE, quarter > 0);
     if (quarter == 0)
         return;
-    stream_set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, quarter);
-    stream_set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, quarter);
-    stream_set_option(socket, IPPROTO_TCP, TCP_KEEPCNT, 3);
+    set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, quarter);
+    set_option(socket, IPPROTO_TCP, TCP_KEEPINTVL, quarter);
+    set_option(socket, IPPROTO_TCP, TCP_KEEPCNT, 3);
 }
 
 /* TCP_USER_TIMEOUT would also end a connection whose reader is alive but has a full buffer. We tell

@@ -18,8 +18,6 @@ peal_status stream_listen(const char *address, int *listener, char bound[ADDRESS
 peal_status stream_connect(const char *address, const struct wait_reason *reason, uint64_t deadline,
                            int *socket);
 
-void stream_set_option(int socket, int level, int name, int value);
-
 /* Turns off Nagle's algorithm, bounds unsent bytes, and turns on keep-alive for an idle socket. */
 void stream_configure_tcp(int socket);
 

@@ -91,8 +91,7 @@ __attribute__((destructor)) static void deliver_at_exit(void)
 static ssize_t send_rest(int socket, const struct unsent_frame *unsent)
 {
     const struct frame *frame = &unsent->frame;
-    /* Another frame follows these at once and completes the message, so the kernel may wait for
-     * it. */
+    /* The frame that completes the message follows these at once, so the kernel may wait. */
     bool more = frame->kind == FRAME_LARGE ||
                 (frame->kind == FRAME_RING && frame->from + frame->size != frame->until);
     int flags = MSG_NOSIGNAL | (more ? MSG_MORE : 0);

@@ -32,7 +32,7 @@ uint32_t pealq_thread_number(void)
     return number;
 }
 
-static bool yield(struct pealq_waiter *waiter, const pealq_atomic32 *tickets)
+bool backoff_yield(struct pealq_waiter *waiter, const pealq_atomic32 *tickets)
 {
     if ((waiter->now - waiter->since > YIELD_TIME && waiter->steps >= YIELDS) ||
         !yield_try(waiter->now, tickets))
@@ -41,17 +41,12 @@ static bool yield(struct pealq_waiter *waiter, const pealq_atomic32 *tickets)
     return true;
 }
 
-bool backoff_yield(struct pealq_waiter *waiter)
-{
-    return yield(waiter, NULL);
-}
-
 /* Spinning is of use only while the controller has a core. */
 static bool stay_awake(const peal_queue *queue, struct pealq_waiter *waiter)
 {
     if (waiter->now - waiter->since >= SPIN_TIME ||
         atomic_load_explicit(&queue->emulator_yielded, memory_order_relaxed))
-        return yield(waiter, &queue->state.tickets);
+        return backoff_yield(waiter, &queue->state.tickets);
     cpu_relax();
     return true;
 }
@@ -128,7 +123,8 @@ static bool has_room_for(const struct pealq *state, int commands)
 
 /* Sleepers are woken one at a time, and each wakes the next if there is room for both. A wake-up
  * may have found no sleeper, so each thread clears `room_wake_pending` both before it sleeps and
- * after. */
+ * after. The accesses are sequentially consistent, to pair with the fence in pealq_wake_for_room:
+ * we see the freed identifier, or that thread sees a sleeper. */
 static void sleep_for_room(peal_queue *queue, const struct pealq_waiter *waiter,
                            bool even_with_room)
 {
@@ -152,6 +148,7 @@ void pealq_await_room(struct pealq *state, struct pealq_waiter *waiter)
     sleep_for_room((peal_queue *)state, waiter, false);
 }
 
+/* Relaxed: a caller that must not miss a sleeper makes a fence first. */
 bool pealq_room_is_wanted(struct pealq *state)
 {
     return atomic_load_explicit(&((peal_queue *)state)->room_sleepers, memory_order_relaxed);

@@ -4,8 +4,9 @@
 
 #include "queue/device.h"
 
-/* Yields once. False, without doing so, when the waiter should sleep instead. */
-bool backoff_yield(struct pealq_waiter *waiter);
+/* Yields once. False, without doing so, when the waiter should sleep instead. `tickets` is
+ * yield_try's count of commands, or NULL. */
+bool backoff_yield(struct pealq_waiter *waiter, const pealq_atomic32 *tickets);
 
 /* Stands in for an interrupt: an emulator calls it after posting completions, and it reaps them if
  * any thread is asleep. */

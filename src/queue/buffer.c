@@ -20,9 +20,9 @@ peal_status dma_create(peal_device *device, size_t size, bool pinned, struct dma
         return PEAL_ERR_MEMORY;
     size = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
     struct dma *memory = malloc(sizeof *memory);
-    if (!memory)
-        return PEAL_ERR_MEMORY;
-    char *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *start = memory
+                      ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                      : MAP_FAILED;
     if (start == MAP_FAILED) {
         free(memory);
         return PEAL_ERR_MEMORY;

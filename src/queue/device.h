@@ -23,7 +23,7 @@ struct dma {
 struct controller {
     /* Fills in the device's `info` and `own`. A failure leaves nothing to close. */
     peal_status (*open)(peal_device *device, const char *name, const peal_device_options *options);
-    peal_status (*close)(peal_device *device);
+    peal_status (*close)(peal_device *device); /* may be NULL */
     /* Gives the queue its registers. */
     peal_status (*start)(peal_queue *queue);
     /* After PEAL_OK, nothing touches the queue or the buffers of its commands. */
@@ -80,7 +80,9 @@ struct peal_queue {
     struct dma *rings; /* the SQ, the CQ, an emulator's registers, and PRP lists */
     pealq_register *registers;
     uint16_t id;
-    int wake_fd; /* an eventfd, where an emulator sleeps */
+    int wake_fd;      /* an eventfd, where an emulator sleeps */
+    pthread_t thread; /* its emulator or its poller */
+    atomic_bool has_poller;
     peal_queue *next;
 
     /* Sleeping and waking. Each side writes its own flag, makes a sequentially consistent fence,

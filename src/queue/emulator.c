@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/cpu.h"
+#include "base/descriptor.h"
 #include "queue/backoff.h"
 #include "queue/explain.h"
 
@@ -23,7 +23,6 @@ enum {
 struct emulator {
     peal_queue *queue;
     struct io_engine *engine;
-    pthread_t thread;
     atomic_bool stopping; /* relaxed: the write to `wake_fd` that follows orders it */
     uint64_t blocks;
     uint32_t fetched, posted; /* counts since the start */
@@ -125,8 +124,7 @@ static bool is_finished(const struct emulator *emulator)
 }
 
 /* Neither a GPU's doorbell nor a head doorbell wakes this thread. If it depends on one, it sleeps
- * only for an eighth of the time that it has been idle. True if it found work instead of sleeping.
- */
+ * for only an eighth of its idle time so far. True if it found work instead of sleeping. */
 static bool sleep_until_work(struct emulator *emulator, uint64_t idle_ns)
 {
     peal_queue *queue = emulator->queue;
@@ -171,7 +169,7 @@ static void wait_for_work(struct emulator *emulator)
     for (bool worked = false; !worked && !is_finished(emulator); worked |= work(emulator)) {
         idle.now = clock_now();
         atomic_store_explicit(&emulator->queue->emulator_yielded, true, memory_order_relaxed);
-        worked = !backoff_yield(&idle) && sleep_until_work(emulator, idle.now - idle.since);
+        worked = !backoff_yield(&idle, NULL) && sleep_until_work(emulator, idle.now - idle.since);
         atomic_store_explicit(&emulator->queue->emulator_yielded, false, memory_order_relaxed);
     }
 }
@@ -189,8 +187,7 @@ static void *serve(void *argument)
 static void discard(peal_queue *queue, struct io_engine *engine)
 {
     engine->destroy(engine);
-    if (queue->wake_fd >= 0)
-        close(queue->wake_fd);
+    descriptor_close(queue->wake_fd);
     free(queue->own);
 }
 
@@ -220,7 +217,7 @@ peal_status emulator_start(peal_queue *queue, struct io_engine *engine)
     state->controller_status = queue->registers + 2 * stride;
     PEALQ_STORE(state->controller_status, PEALQ_READY, relaxed);
 
-    peal_status status = queue_thread_start(&emulator->thread, serve, emulator);
+    peal_status status = queue_thread_start(&queue->thread, serve, emulator);
     if (status != PEAL_OK)
         discard(queue, engine);
     return status;
@@ -247,7 +244,7 @@ peal_status emulator_stop(peal_queue *queue)
         if (waiter.now - waiter.since >= queue->state.timeout_ns + SECOND)
             return PEAL_ERR_TIMEOUT;
         explain_sleep(queue->device, AWAITED_COMPLETION, &waiter);
-        joined = join_soon(emulator->thread);
+        joined = join_soon(queue->thread);
         wait_outside_end();
     }
     discard(queue, emulator->engine);

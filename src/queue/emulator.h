@@ -7,9 +7,9 @@
 /* A fetched command that has passed the checks. */
 struct io_command {
     struct pealq_sqe sqe;
-    char *data;
+    char *data; /* these three describe what is still to be transferred */
     uint64_t offset;
-    size_t size, done;
+    size_t size;
     uint64_t syncs_before;   /* for a file's flush: the syncs begun before it came */
     uint32_t status, result; /* 0 unless the engine sets them */
     struct io_command *next;

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
 
 static uint32_t status_of_failure(const struct io_command *command, int error)
@@ -78,12 +79,14 @@ bool file_apply_result(struct file *file, struct io_command *command, int64_t re
     }
     if (result <= 0)
         return fail(command, (int)-result);
-    command->done += (size_t)result;
-    if (command->sqe.opcode == PEAL_COMMAND_READ && command->offset + command->done >= file->size) {
-        memset(command->data + command->done, 0, command->size - command->done);
+    command->data += result;
+    command->offset += (uint64_t)result;
+    command->size -= (size_t)result;
+    if (command->sqe.opcode == PEAL_COMMAND_READ && command->offset >= file->size) {
+        memset(command->data, 0, command->size);
         return true;
     }
-    return command->done == command->size;
+    return command->size == 0;
 }
 
 /* The alignment that O_DIRECT needs, or 0 if it cannot be used. Older kernels do not report it, so
@@ -149,8 +152,7 @@ static peal_status open_file(peal_device *device, const char *path,
     file->fd = open(path, access | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     peal_status status = file->fd < 0 ? status_of_errno(errno) : measure(file);
     if (status != PEAL_OK) {
-        if (file->fd >= 0)
-            close(file->fd);
+        descriptor_close(file->fd);
         free(file);
         return status;
     }

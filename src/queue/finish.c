@@ -160,8 +160,7 @@ static peal_status finish(peal_queue *queue)
 peal_status finish_and_destroy(peal_queue *queue)
 {
     peal_device *device = queue->device;
-    /* Keep another thread's exit from flushing on this queue: each would end the other's request.
-     */
+    /* Another thread's exit must not flush on this queue: each would end the other's request. */
     pthread_mutex_lock(&device->lock);
     queue->takes_no_flush = true;
     pthread_mutex_unlock(&device->lock);

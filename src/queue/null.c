@@ -43,11 +43,5 @@ static peal_status open_null(peal_device *device, const char *name,
     return PEAL_OK;
 }
 
-static peal_status close_null(peal_device *device)
-{
-    (void)device;
-    return PEAL_OK;
-}
-
 const struct controller null_controller = {
-    .open = open_null, .close = close_null, .start = start, .stop = emulator_stop};
+    .open = open_null, .start = start, .stop = emulator_stop};

@@ -25,7 +25,7 @@ enum {
 };
 
 #define FEATURE_NUMBER_OF_QUEUES 7
-#define CONTIGUOUS 1 /* and, for a completion queue, no interrupts */
+#define CONTIGUOUS 1 /* a new queue's flags; for a completion queue, 1 also means no interrupts */
 
 static uint32_t word_at(const struct dma *page, size_t offset)
 {
@@ -63,14 +63,15 @@ static peal_status identify_controller(peal_device *device, const struct dma *pa
     return status;
 }
 
+/* FLBAS picks one of the formats. Its bits 0 to 3 and 5 to 6 together make the index. */
 static peal_status identify_namespace(peal_device *device, const struct dma *page)
 {
     struct nvme *nvme = device->own;
     peal_status status = identify(nvme, NAMESPACE, device->namespace_id, page);
     if (status != PEAL_OK)
         return status;
-    uint64_t blocks = word_at(page, NAMESPACE_SIZE) | (uint64_t)word_at(page, NAMESPACE_SIZE + 4)
-                                                          << 32;
+    uint64_t blocks;
+    memcpy(&blocks, page->start + NAMESPACE_SIZE, sizeof blocks);
     uint32_t chosen = (uint8_t)page->start[NAMESPACE_FLBAS];
     uint32_t format =
         word_at(page, NAMESPACE_FORMATS + 4 * ((chosen & 0xf) | (chosen >> 1 & 0x30)));
@@ -189,7 +190,7 @@ static peal_status start(peal_queue *queue)
         return PEAL_ERR_UNSUPPORTED;
     queue->gpu_register_offset =
         (uintptr_t)nvme->registers_on_gpu - (uintptr_t)nvme->vfio.registers;
-    nvme_place_doorbells(nvme, nvme->vfio.registers, queue);
+    nvme_place_doorbells(nvme, queue);
     peal_status status = poller_start(queue);
     if (status != PEAL_OK)
         return status;

@@ -42,8 +42,8 @@ bool nvme_disable(struct nvme *nvme);
 
 void nvme_cut_off(struct nvme *nvme);
 
-/* Points a queue at its doorbells, within the registers. */
-void nvme_place_doorbells(const struct nvme *nvme, char *registers, peal_queue *queue);
+/* Points a queue at its doorbells. */
+void nvme_place_doorbells(const struct nvme *nvme, peal_queue *queue);
 
 /* One at a time. A failure is explained on standard error. `result` may be NULL. */
 peal_status nvme_administer(struct nvme *nvme, struct pealq_sqe sqe, uint32_t *result);

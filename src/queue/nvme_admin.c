@@ -18,6 +18,7 @@ static pealq_register *register_at(const struct nvme *nvme, enum nvme_register o
     return (pealq_register *)(nvme->vfio.registers + offset);
 }
 
+/* Acquire keeps later accesses behind the read of a status that allows them. */
 static uint32_t get(const struct nvme *nvme, enum nvme_register offset)
 {
     return atomic_load_explicit(register_at(nvme, offset), memory_order_acquire);
@@ -83,12 +84,13 @@ static peal_status read_capabilities(struct nvme *nvme)
     return PEAL_ERR_UNSUPPORTED;
 }
 
-void nvme_place_doorbells(const struct nvme *nvme, char *registers, peal_queue *queue)
+void nvme_place_doorbells(const struct nvme *nvme, peal_queue *queue)
 {
-    char *tail = registers + NVME_DOORBELLS + 2 * (size_t)queue->id * nvme->doorbell_stride;
+    char *tail =
+        nvme->vfio.registers + NVME_DOORBELLS + (size_t)queue->id * 2 * nvme->doorbell_stride;
     queue->state.tail_doorbell = (pealq_register *)tail;
     queue->state.head_doorbell = (pealq_register *)(tail + nvme->doorbell_stride);
-    queue->state.controller_status = (pealq_register *)(registers + NVME_CSTS);
+    queue->state.controller_status = register_at(nvme, NVME_CSTS);
 }
 
 uint64_t nvme_cq_bus(const peal_queue *queue)
@@ -108,7 +110,7 @@ peal_status nvme_enable(peal_device *device)
         status = pair_create(device, &admin, &nvme->admin);
     if (status != PEAL_OK)
         return status;
-    nvme_place_doorbells(nvme, nvme->vfio.registers, nvme->admin);
+    nvme_place_doorbells(nvme, nvme->admin);
     status = poller_start(nvme->admin);
     if (status != PEAL_OK)
         return status;

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/log.h"
 #include "base/options.h"
@@ -98,9 +97,8 @@ peal_status peal_device_open(const char *name, const peal_device_options *given,
 
 peal_status peal_device_describe(const peal_device *device, peal_device_info *info)
 {
-    if (!device || !options_write(info, &device->info, OPTIONS_END(peal_device_info, flags)))
-        return PEAL_ERR_ARGUMENT;
-    return PEAL_OK;
+    bool valid = device && options_write(info, &device->info, OPTIONS_END(peal_device_info, flags));
+    return valid ? PEAL_OK : PEAL_ERR_ARGUMENT;
 }
 
 /* A queue that times out does not keep the others from finishing. */
@@ -133,7 +131,7 @@ peal_status peal_device_close(peal_device *device)
         device->buffers = buffer->next;
         dma_destroy(device, buffer);
     }
-    status = device->controller->close(device);
+    status = device->controller->close ? device->controller->close(device) : PEAL_OK;
     if (device->had_failure)
         status = PEAL_ERR_DEVICE;
     pthread_mutex_unlock(&device->lock);

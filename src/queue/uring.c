@@ -23,13 +23,10 @@ static void attempt(struct uring *uring, struct io_command *command)
 {
     struct io_uring_sqe *sqe = io_uring_get_sqe(&uring->ring);
     int fd = uring->file->fd;
-    unsigned left = (unsigned)(command->size - command->done);
     if (command->sqe.opcode == PEAL_COMMAND_READ)
-        io_uring_prep_read(sqe, fd, command->data + command->done, left,
-                           command->offset + command->done);
+        io_uring_prep_read(sqe, fd, command->data, (unsigned)command->size, command->offset);
     else if (command->sqe.opcode == PEAL_COMMAND_WRITE)
-        io_uring_prep_write(sqe, fd, command->data + command->done, left,
-                            command->offset + command->done);
+        io_uring_prep_write(sqe, fd, command->data, (unsigned)command->size, command->offset);
     else
         io_uring_prep_fsync(sqe, fd, IORING_FSYNC_DATASYNC);
     io_uring_sqe_set_data(sqe, command);

@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
 
 #define NVME_CLASS 0x010802
@@ -170,10 +171,9 @@ void vfio_close(struct vfio *vfio)
 {
     if (vfio->registers)
         munmap(vfio->registers, vfio->registers_size);
-    const int fds[] = {vfio->device, vfio->group, vfio->container};
-    for (size_t i = 0; i < COUNT_OF(fds); i++)
-        if (fds[i] >= 0)
-            close(fds[i]);
+    descriptor_close(vfio->device);
+    descriptor_close(vfio->group);
+    descriptor_close(vfio->container);
     arena_clear(&vfio->bus_addresses);
 }
 

@@ -25,12 +25,11 @@ struct workers {
 
 static int64_t attempt(int fd, const struct io_command *command)
 {
-    off_t offset = (off_t)(command->offset + command->done);
     ssize_t result;
     if (command->sqe.opcode == PEAL_COMMAND_READ)
-        result = pread(fd, command->data + command->done, command->size - command->done, offset);
+        result = pread(fd, command->data, command->size, (off_t)command->offset);
     else if (command->sqe.opcode == PEAL_COMMAND_WRITE)
-        result = pwrite(fd, command->data + command->done, command->size - command->done, offset);
+        result = pwrite(fd, command->data, command->size, (off_t)command->offset);
     else
         result = fdatasync(fd);
     return result < 0 ? -errno : result;

@@ -191,7 +191,7 @@ static void bursts_keep_their_order_through_a_full_socket(void)
     int sockets[2];
     struct channel from, to;
     CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, sockets) == 0);
-    stream_set_option(sockets[0], SOL_SOCKET, SO_SNDBUF, 1);
+    CHECK(setsockopt(sockets[0], SOL_SOCKET, SO_SNDBUF, &(int){1}, sizeof(int)) == 0);
     CHECK(link_open(&from, MIB, sockets[0], SECOND, NULL));
     CHECK(link_open(&to, MIB, sockets[1], SECOND, &(struct link_server){0}));
     for (uint64_t sent = 0, received = 0, seed = 1, turns = 0; received < 20000; turns++) {

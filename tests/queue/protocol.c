@@ -246,7 +246,7 @@ TEST(doorbells_lie_a_stride_apart)
     new_queue(device, 1, LONG_TIMEOUT);
     queue = new_queue(device, 1, LONG_TIMEOUT);
     char *registers = buffer.data;
-    nvme_place_doorbells(&(struct nvme){.doorbell_stride = 64}, registers, queue);
+    nvme_place_doorbells(&(struct nvme){.vfio.registers = registers, .doorbell_stride = 64}, queue);
     submit(0, 0);
     assert_int_equal(registers[0x1000 + 4 * 64], 1);
     assert_ptr_equal(queue->state.head_doorbell, registers + 0x1000 + 5 * 64);

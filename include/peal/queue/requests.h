@@ -92,8 +92,7 @@ PEALQ_FUNCTION bool pealq_touches(const struct pealq_record *records, uint32_t c
 }
 
 /* A timed-out command may still run, so its memory and the blocks that it writes are quarantined.
- * It could otherwise change a new command's memory, or undo a new write that was reported as done.
- */
+ * It could otherwise change a new command's memory, or undo a new write that had succeeded. */
 PEALQ_FUNCTION bool pealq_is_quarantined(struct pealq *queue, const peal_command *command)
 {
     /* Acquire pairs with pealq_deliver: another thread may have seen the late command end, and the

@@ -61,6 +61,8 @@ PEALQ_FUNCTION bool pealq_claim(struct pealq *queue, uint32_t *id)
     return false;
 }
 
+/* Each release puts this use of the record, and of its memory, before what another thread does
+ * next. The first pairs with pealq_touches, and the second with pealq_claim. */
 PEALQ_FUNCTION void pealq_vacate(struct pealq *queue, uint32_t id, uint32_t state)
 {
     PEALQ_STORE(&queue->records[id].state, pealq_at_stage(state, PEALQ_VACANT), release);
@@ -123,6 +125,7 @@ PEALQ_FUNCTION void pealq_fill_slot(struct pealq *queue, const struct pealq_sqe 
     PEALQ_STORE(&queue->sequences[slot], ticket, release); /* pairs with pealq_move_tail */
 }
 
+/* For the combiner. Acquire pairs with pealq_fill_slot, so the doorbell follows whole SQEs. */
 PEALQ_FUNCTION void pealq_move_tail(struct pealq *queue)
 {
     uint32_t first = PEALQ_LOAD(&queue->tail, relaxed), tail = first;
@@ -206,12 +209,13 @@ PEALQ_FUNCTION void pealq_move_head(struct pealq *queue, struct pealq_wakeups *w
     }
     if (head == first)
         return;
-    PEALQ_STORE(&queue->head, head, release);
+    PEALQ_STORE(&queue->head, head, release); /* pairs with pealq_has_cqe */
     pealq_count(&queue->completions, head - first);
     pealq_count(&queue->head_doorbells, 1);
     pealq_ring(queue, queue->head_doorbell, head);
 }
 
+/* Relaxed, since it is only a hint: pealq_move_head reads the CQE again. */
 PEALQ_FUNCTION bool pealq_worth_reaping(struct pealq *queue)
 {
     if (!PEALQ_CQ_IS_LOCAL)
