@@ -164,7 +164,7 @@ typedef struct peal_async {
 
 /* Lets other PEs access `size` bytes of this PE's memory, and gives the key that they need. Any
  * readable and writable memory will do. Fails with PEAL_ERR_ARGUMENT, PEAL_ERR_OVERFLOW or
- * PEAL_ERR_LIMIT (65,536 regions). */
+ * PEAL_ERR_LIMIT (65,534 regions). */
 peal_status peal_region_register(void *memory, size_t size, peal_key *key);
 
 /* Withdraws a region, whose memory may then be freed. Only the PE that registered it may call this.

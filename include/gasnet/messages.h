@@ -7,7 +7,7 @@
 GASNETT_BEGIN_EXTERNC
 
 typedef struct gex_impl_token *gex_Token_t;
-typedef struct gex_impl_draft *gex_AM_SrcDesc_t;
+typedef struct gex_impl_descriptor *gex_AM_SrcDesc_t;
 typedef uint8_t gex_AM_Index_t;
 typedef int32_t gex_AM_Arg_t;
 #define GEX_AM_SRCDESC_NO_OP ((gex_AM_SrcDesc_t)0)
@@ -193,32 +193,32 @@ GASNETT_END_EXTERNC
 
 /* gex_AM_CommitRequestMedium[M], gex_AM_CommitReplyLong[M]_v2 and the like */
 #define GEX_IMPL_COMMITS_OF(WAY, M)                                                                \
-    static inline int gex_AM_Commit##WAY##Medium##M##_v2(gex_AM_SrcDesc_t gex_draft,               \
+    static inline int gex_AM_Commit##WAY##Medium##M##_v2(gex_AM_SrcDesc_t gex_desc,                \
         gex_AM_Index_t gex_handler, size_t gex_size,                                               \
         gex_Flags_t gex_flags GEX_IMPL_ARGS_##M(GEX_IMPL_PARAMETER))                               \
     {                                                                                              \
         GEX_IMPL_CALL(M, gex_flags);                                                               \
-        return gex_impl_Commit##WAY##Medium(gex_draft, gex_call, gex_size);                        \
+        return gex_impl_Commit##WAY##Medium(gex_desc, gex_call, gex_size);                         \
     }                                                                                              \
-    static inline int gex_AM_Commit##WAY##Long##M##_v2(gex_AM_SrcDesc_t gex_draft,                 \
+    static inline int gex_AM_Commit##WAY##Long##M##_v2(gex_AM_SrcDesc_t gex_desc,                  \
         gex_AM_Index_t gex_handler, size_t gex_size, void *gex_target,                             \
         gex_Flags_t gex_flags GEX_IMPL_ARGS_##M(GEX_IMPL_PARAMETER))                               \
     {                                                                                              \
         GEX_IMPL_CALL(M, gex_flags);                                                               \
-        return gex_impl_Commit##WAY##Long(gex_draft, gex_call, gex_size, gex_target);              \
+        return gex_impl_Commit##WAY##Long(gex_desc, gex_call, gex_size, gex_target);               \
     }                                                                                              \
-    static inline void gex_AM_Commit##WAY##Medium##M(gex_AM_SrcDesc_t gex_draft,                   \
+    static inline void gex_AM_Commit##WAY##Medium##M(gex_AM_SrcDesc_t gex_desc,                    \
         gex_AM_Index_t gex_handler, size_t gex_size GEX_IMPL_ARGS_##M(GEX_IMPL_PARAMETER))         \
     {                                                                                              \
         GEX_IMPL_CALL(M, 0);                                                                       \
-        (void)gex_impl_Commit##WAY##Medium(gex_draft, gex_call, gex_size);                         \
+        (void)gex_impl_Commit##WAY##Medium(gex_desc, gex_call, gex_size);                          \
     }                                                                                              \
-    static inline void gex_AM_Commit##WAY##Long##M(gex_AM_SrcDesc_t gex_draft,                     \
+    static inline void gex_AM_Commit##WAY##Long##M(gex_AM_SrcDesc_t gex_desc,                      \
         gex_AM_Index_t gex_handler, size_t gex_size,                                               \
         void *gex_target GEX_IMPL_ARGS_##M(GEX_IMPL_PARAMETER))                                    \
     {                                                                                              \
         GEX_IMPL_CALL(M, 0);                                                                       \
-        (void)gex_impl_Commit##WAY##Long(gex_draft, gex_call, gex_size, gex_target);               \
+        (void)gex_impl_Commit##WAY##Long(gex_desc, gex_call, gex_size, gex_target);                \
     }
 #define GEX_IMPL_COMMITS(M) GEX_IMPL_COMMITS_OF(Request, M) GEX_IMPL_COMMITS_OF(Reply, M)
 

@@ -58,9 +58,9 @@ void am_stop(void)
     progress_remove_source(&source);
 }
 
-void am_hurry(void)
+void am_flush(void)
 {
-    am_net_send_batches();
+    am_net_flush();
 }
 
 void am_open(void)

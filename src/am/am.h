@@ -40,6 +40,6 @@ static inline void am_enter(void)
 bool am_progress(bool may_block);
 
 /* Sends the open batches for other hosts now, for a caller that is about to wait. */
-void am_hurry(void);
+void am_flush(void);
 
 #endif

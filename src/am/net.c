@@ -176,7 +176,7 @@ bool am_net_has_room(int pe)
     return has_room;
 }
 
-void am_net_send_batches(void)
+void am_net_flush(void)
 {
     if (!coalescer_set_has_deferred(&net.channels[AM_REQUEST]))
         return;

@@ -9,7 +9,7 @@
 void am_net_open(void);
 void am_net_close(void);
 bool am_net_progress(bool may_block);
-void am_net_send_batches(void);
+void am_net_flush(void);
 
 /* Whether the window for requests to `pe` is open. */
 bool am_net_has_room(int pe);

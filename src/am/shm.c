@@ -24,8 +24,8 @@
 #define AWAKE_AFTER_SUPPRESSION (MILLISECOND / 5)
 #define POLL_AFTER_SUPPRESSION (20 * MILLISECOND)
 
-#define UNBROKEN 512 /* messages without a gap, after which the reader backs off */
-#define BACK_OFF 48  /* pause instructions before each poll */
+#define LONG_STREAM 512 /* messages without a gap, after which the reader backs off */
+#define BACK_OFF 48     /* pause instructions before each poll */
 
 struct am_local_pe *am_local_pes;
 
@@ -239,10 +239,11 @@ bool am_shm_progress(bool may_block)
 static void update_back_off(struct am_local_pe *local_pe, struct burst burst)
 {
     bool backed_off = local_pe->backs_off;
-    local_pe->unbroken = !burst.messages || (backed_off && burst.messages < BACK_OFF / 2)
-                             ? 0
-                             : (unsigned)size_min(local_pe->unbroken + burst.messages, UNBROKEN);
-    local_pe->backs_off = local_pe->unbroken == UNBROKEN && burst.bytes < BURST_BYTES / 2;
+    local_pe->consecutive =
+        !burst.messages || (backed_off && burst.messages < BACK_OFF / 2)
+            ? 0
+            : (unsigned)size_min(local_pe->consecutive + burst.messages, LONG_STREAM);
+    local_pe->backs_off = local_pe->consecutive == LONG_STREAM && burst.bytes < BURST_BYTES / 2;
 }
 
 ALWAYS_INLINE bool poll_rings(struct am_local_pe *local_pe)

@@ -23,7 +23,7 @@ struct am_local_pe {
     alignas(CACHE_LINE) struct lock running;
     int pe;
     unsigned idle_polls, small_bursts;
-    unsigned unbroken; /* messages since the last gap */
+    unsigned consecutive; /* messages since the last gap */
     bool backs_off;
     uint64_t suppressed_until; /* 0 if never, or long ago; UINT64_MAX while it lasts */
     struct ring_end requests_in, replies_in, replies_out;

@@ -14,7 +14,7 @@ struct collective_event {
     max_align_t discarded[]; /* the result of a reduction to another rank */
 };
 
-static bool settle(const char *routine, gex_Event_t event, bool wait)
+static bool complete(const char *routine, gex_Event_t event, bool wait)
 {
     (void)routine;
     struct collective_event *own = (struct collective_event *)event;
@@ -29,7 +29,7 @@ static bool settle(const char *routine, gex_Event_t event, bool wait)
 static struct collective_event *new_event(size_t discarded)
 {
     struct collective_event *event = must_realloc(NULL, sizeof *event + discarded);
-    event->event = (struct gex_impl_event){settle, NULL};
+    event->event = (struct gex_impl_event){complete, NULL};
     return event;
 }
 
@@ -37,7 +37,7 @@ static struct team *enter(const char *routine, gex_TM_t team)
 {
     struct team *core = require_team(routine, team);
     require_unrestricted(routine);
-    am_hurry();
+    am_flush();
     return core;
 }
 

@@ -87,7 +87,7 @@ static bool complete_region(const char *routine, gex_Event_t event, bool may_blo
 
 static void access_set_init(struct access_set *set)
 {
-    *set = (struct access_set){.root.settle = complete_region};
+    *set = (struct access_set){.root.complete = complete_region};
     for (size_t kind = 0; kind < ACCESS_KINDS; kind++)
         set->leaves[kind].event = (struct gex_impl_event){complete_accesses, &set->root};
 }
@@ -124,7 +124,7 @@ static struct thread_accesses *thread_accesses(void)
 struct accesses *accesses_explicit(void)
 {
     struct accesses *accesses = must_realloc(NULL, sizeof *accesses);
-    *accesses = (struct accesses){.event.settle = complete_accesses};
+    *accesses = (struct accesses){.event.complete = complete_accesses};
     return accesses;
 }
 
@@ -145,17 +145,17 @@ static void prepare_to_wait(const char *routine)
     require_unrestricted(routine);
     sessions_drain();
     am_enter();
-    am_hurry();
+    am_flush();
 }
 
 void event_wait(const char *routine, gex_Event_t event)
 {
-    if (event->settle(routine, event, true))
+    if (event->complete(routine, event, true))
         return;
     struct wait wait = wait_begin(routine, WAIT_ON_PEER, WAIT_NO_PE);
     do
         wait_poll(&wait);
-    while (!event->settle(routine, event, true));
+    while (!event->complete(routine, event, true));
     wait_end(&wait);
 }
 
@@ -192,7 +192,7 @@ static struct event_counts complete_each(const char *routine, gex_Event_t *event
         require_event(routine, event);
         if (!event)
             continue;
-        if (event->settle == complete_region &&
+        if (event->complete == complete_region &&
             access_set_complete(routine, (struct access_set *)event, GEX_EC_ALL, may_block)) {
             /* Freeing a region frees its leaves, so clear those too, wherever they are in the
              * array. */
@@ -203,11 +203,11 @@ static struct event_counts complete_each(const char *routine, gex_Event_t *event
                     counts.left -= other < i;
                 }
             }
-        } else if (event->settle == complete_region) {
+        } else if (event->complete == complete_region) {
             counts.left++;
             continue;
         }
-        bool ended = event->settle(routine, event, may_block);
+        bool ended = event->complete(routine, event, may_block);
         events[i] = ended ? GEX_EVENT_INVALID : event;
         counts.ended += ended;
         counts.left += !ended;
@@ -278,7 +278,7 @@ gex_Event_t gex_Event_QueryLeaf(gex_Event_t root, gex_EC_t category)
         log_fatal("%s: %#x is not one category", __func__, category);
     if (!root || category == GEX_EC_LC || category == GEX_EC_AM)
         return GEX_EVENT_INVALID;
-    if (root->settle != complete_region)
+    if (root->complete != complete_region)
         log_fatal("%s: only an access region's event has a leaf of category %#x", __func__,
                   category);
     return &((struct access_set *)root)->leaves[__builtin_ctz(category)].event;

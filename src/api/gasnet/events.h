@@ -8,7 +8,7 @@
 
 struct gex_impl_event {
     /* Returns whether the operation is complete. If so, and this is not a leaf, frees the event. */
-    bool (*settle)(const char *routine, gex_Event_t event, bool may_block);
+    bool (*complete)(const char *routine, gex_Event_t event, bool may_block);
     gex_Event_t root; /* of a leaf; otherwise NULL */
 };
 

@@ -84,7 +84,7 @@ void gasnet_exit(int status)
     else if (!exiting_here && status == 0 && am_may_run()) {
         exiting_here = true;
         am_enter();
-        am_hurry();
+        am_flush();
         if (all_exit_in_time()) {
             job_abandon_collectives();
             run_last_handlers();

@@ -8,14 +8,14 @@
 
 #define NO_NAME UINT64_MAX
 
-struct votes {
+struct barrier_values {
     struct min_max name;     /* {NO_NAME, 0} from a rank that gives none */
     struct min_max mismatch; /* 1 from a rank that forces one */
 };
 
 static struct {
     bool notified;
-    struct votes votes;
+    struct barrier_values values;
     uint64_t last_name;
     struct collective collective;
 } barrier = {.last_name = NO_NAME};
@@ -28,12 +28,13 @@ static void notify(const char *routine, int name, int flags)
         log_fatal("%s: the last gasnet_barrier_notify has not been waited for", routine);
     bool named = !(flags & GASNET_BARRIERFLAG_ANONYMOUS);
     barrier.notified = true;
-    barrier.votes.name = named ? min_max_of((uint32_t)name) : (struct min_max){NO_NAME, 0};
-    barrier.votes.mismatch = min_max_of((flags & GASNET_BARRIERFLAG_MISMATCH) != 0);
+    barrier.values.name = named ? min_max_of((uint32_t)name) : (struct min_max){NO_NAME, 0};
+    barrier.values.mismatch = min_max_of((flags & GASNET_BARRIERFLAG_MISMATCH) != 0);
     struct reduction min_max = reduction_min_max();
-    am_hurry();
-    coll_allreduce_start(&barrier.collective, "gasnet_barrier", team, &barrier.votes,
-                         &barrier.votes, sizeof(struct votes) / sizeof(struct min_max), &min_max);
+    am_flush();
+    coll_allreduce_start(&barrier.collective, "gasnet_barrier", team, &barrier.values,
+                         &barrier.values, sizeof(struct barrier_values) / sizeof(struct min_max),
+                         &min_max);
 }
 
 static void require_notified(const char *routine)
@@ -47,13 +48,13 @@ static void require_notified(const char *routine)
 
 static int conclude(int name, int flags)
 {
-    struct min_max names = barrier.votes.name;
+    struct min_max names = barrier.values.name;
     barrier.notified = false;
     barrier.last_name = names.min;
     bool differ = names.min != NO_NAME &&
                   (names.min != names.max ||
                    (!(flags & GASNET_BARRIERFLAG_ANONYMOUS) && names.min != (uint32_t)name));
-    return differ || barrier.votes.mismatch.max || flags & GASNET_BARRIERFLAG_MISMATCH
+    return differ || barrier.values.mismatch.max || flags & GASNET_BARRIERFLAG_MISMATCH
                ? GASNET_ERR_BARRIER_MISMATCH
                : GASNET_OK;
 }

@@ -6,8 +6,8 @@
 #include "api/gasnet/send.h"
 #include "api/gasnet/teams.h"
 
-/* What a gex_AM_SrcDesc_t points to. A thread has at max_size one. */
-struct gex_impl_draft {
+/* What a gex_AM_SrcDesc_t points to. A thread has at most one. */
+struct gex_impl_descriptor {
     enum am_kind kind;
     enum am_direction direction;
     unsigned n_args;
@@ -19,7 +19,7 @@ struct gex_impl_draft {
 };
 
 /* The arguments of a prepare. */
-struct proposal {
+struct prepare_arguments {
     const void *buffer; /* NULL if we are to provide one */
     size_t min_size, max_size;
     void *target;
@@ -27,7 +27,7 @@ struct proposal {
     unsigned n_args;
 };
 
-static THREAD_LOCAL struct gex_impl_draft descriptor;
+static THREAD_LOCAL struct gex_impl_descriptor descriptor;
 
 /* For a payload that cannot be written in a ring. */
 static THREAD_LOCAL struct {
@@ -65,7 +65,8 @@ static void *staging_buffer(size_t size)
 }
 
 /* Returns the size of payload to offer. */
-ALWAYS_INLINE size_t negotiate(const char *routine, enum am_kind kind, struct proposal asked)
+ALWAYS_INLINE size_t negotiate(const char *routine, enum am_kind kind,
+                               struct prepare_arguments asked)
 {
     require_payload_size(routine, kind, asked.min_size);
     if (UNLIKELY(asked.min_size > asked.max_size))
@@ -78,8 +79,9 @@ ALWAYS_INLINE size_t negotiate(const char *routine, enum am_kind kind, struct pr
 }
 
 /* `reserved` has the kind, the direction, the destination and the size. This fills in the rest. */
-ALWAYS_INLINE gex_AM_SrcDesc_t open_descriptor(const char *routine, struct gex_impl_draft reserved,
-                                               struct proposal asked)
+ALWAYS_INLINE gex_AM_SrcDesc_t open_descriptor(const char *routine,
+                                               struct gex_impl_descriptor reserved,
+                                               struct prepare_arguments asked)
 {
     if (UNLIKELY(!asked.buffer && asked.lc_opt))
         log_fatal("%s: lc_opt must be NULL when the library gives the buffer", routine);
@@ -102,7 +104,7 @@ ALWAYS_INLINE gex_AM_SrcDesc_t open_descriptor(const char *routine, struct gex_i
 
 ALWAYS_INLINE gex_AM_SrcDesc_t prepare_request(const char *routine, enum am_kind kind,
                                                gex_TM_t team, gex_Rank_t rank, gex_Flags_t flags,
-                                               struct proposal asked)
+                                               struct prepare_arguments asked)
 {
     int pe = require_rank(routine, team, rank);
     require_unrestricted(routine);
@@ -110,11 +112,11 @@ ALWAYS_INLINE gex_AM_SrcDesc_t prepare_request(const char *routine, enum am_kind
     bool immediate = flags & GEX_FLAG_IMMEDIATE;
     if (!immediate)
         poll_periodically();
-    struct gex_impl_draft reserved = {.kind = kind,
-                                      .direction = AM_REQUEST,
-                                      .pe = pe,
-                                      .local_pe = am_local_pe_of(pe),
-                                      .payload.size = size};
+    struct gex_impl_descriptor reserved = {.kind = kind,
+                                           .direction = AM_REQUEST,
+                                           .pe = pe,
+                                           .local_pe = am_local_pe_of(pe),
+                                           .payload.size = size};
     if (LIKELY(reserved.local_pe)) {
         size_t length = am_record_length(kind, asked.n_args, size);
         reserved.record = stage_request(routine, reserved.local_pe, length, immediate);
@@ -129,15 +131,15 @@ ALWAYS_INLINE gex_AM_SrcDesc_t prepare_request(const char *routine, enum am_kind
 }
 
 ALWAYS_INLINE gex_AM_SrcDesc_t prepare_reply(const char *routine, enum am_kind kind,
-                                             gex_Token_t handle, struct proposal asked)
+                                             gex_Token_t handle, struct prepare_arguments asked)
 {
     const struct am_token *token = require_may_reply(routine, handle);
     size_t size = negotiate(routine, kind, asked);
-    struct gex_impl_draft reserved = {.kind = kind,
-                                      .direction = AM_REPLY,
-                                      .pe = token->pe,
-                                      .local_pe = token->local_pe,
-                                      .payload.size = size};
+    struct gex_impl_descriptor reserved = {.kind = kind,
+                                           .direction = AM_REPLY,
+                                           .pe = token->pe,
+                                           .local_pe = token->local_pe,
+                                           .payload.size = size};
     if (LIKELY(token->local_pe))
         reserved.record =
             am_shm_stage_reply(token->local_pe, am_record_length(kind, asked.n_args, size));
@@ -212,7 +214,8 @@ gex_AM_SrcDesc_t gex_AM_PrepareRequestMedium(gex_TM_t team, gex_Rank_t rank, con
                                              size_t min_size, size_t max_size, gex_Event_t *lc_opt,
                                              gex_Flags_t flags, unsigned n_args)
 {
-    struct proposal asked = {buffer, min_size, max_size, .lc_opt = lc_opt, .n_args = n_args};
+    struct prepare_arguments asked = {buffer, min_size, max_size, .lc_opt = lc_opt,
+                                      .n_args = n_args};
     return prepare_request(__func__, AM_MEDIUM, team, rank, flags, asked);
 }
 
@@ -220,7 +223,7 @@ gex_AM_SrcDesc_t gex_AM_PrepareRequestLong(gex_TM_t team, gex_Rank_t rank, const
                                            size_t min_size, size_t max_size, void *target,
                                            gex_Event_t *lc_opt, gex_Flags_t flags, unsigned n_args)
 {
-    struct proposal asked = {buffer, min_size, max_size, target, lc_opt, n_args};
+    struct prepare_arguments asked = {buffer, min_size, max_size, target, lc_opt, n_args};
     return prepare_request(__func__, AM_LONG, team, rank, flags, asked);
 }
 
@@ -229,7 +232,8 @@ gex_AM_SrcDesc_t gex_AM_PrepareReplyMedium(gex_Token_t token, const void *buffer
                                            unsigned n_args)
 {
     (void)flags;
-    struct proposal asked = {buffer, min_size, max_size, .lc_opt = lc_opt, .n_args = n_args};
+    struct prepare_arguments asked = {buffer, min_size, max_size, .lc_opt = lc_opt,
+                                      .n_args = n_args};
     return prepare_reply(__func__, AM_MEDIUM, token, asked);
 }
 
@@ -238,7 +242,7 @@ gex_AM_SrcDesc_t gex_AM_PrepareReplyLong(gex_Token_t token, const void *buffer, 
                                          gex_Flags_t flags, unsigned n_args)
 {
     (void)flags;
-    struct proposal asked = {buffer, min_size, max_size, target, lc_opt, n_args};
+    struct prepare_arguments asked = {buffer, min_size, max_size, target, lc_opt, n_args};
     return prepare_reply(__func__, AM_LONG, token, asked);
 }
 

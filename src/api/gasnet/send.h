@@ -25,7 +25,7 @@ ALWAYS_INLINE void require_payload_size(const char *routine, enum am_kind kind, 
                   payload_limit(kind));
 }
 
-/* Payloads are copied before a call returns, so any form of local lc_opt is met at once. */
+/* Payloads are copied before a call returns, so any form of local completion is met at once. */
 ALWAYS_INLINE void complete_locally(const char *routine, gex_Event_t *lc_opt,
                                     enum am_direction direction)
 {

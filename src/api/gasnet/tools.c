@@ -23,14 +23,14 @@ gasnett_tick_t gasnett_ticks_now(void)
 
 double gasnett_tick_granularityus(void)
 {
-    uint64_t least = UINT64_MAX;
+    uint64_t shortest = UINT64_MAX;
     for (int trial = 0; trial < 10; trial++) {
         uint64_t start = clock_now(), end;
         while ((end = clock_now()) == start)
             continue;
-        least = size_min(least, end - start);
+        shortest = size_min(shortest, end - start);
     }
-    return (double)least / 1000;
+    return (double)shortest / 1000;
 }
 
 double gasnett_tick_overheadus(void)

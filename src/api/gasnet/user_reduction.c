@@ -13,7 +13,7 @@ struct user_reduction {
     struct user_reduction *next;
     struct user_operation operation;
     /* Release in user_reductions_advance, which has finished with the record by then, pairs with
-     * the acquire in settle, which frees it. */
+     * the acquire in complete, which frees it. */
     atomic_bool done;
     struct collective collective;
 };
@@ -61,7 +61,7 @@ bool user_reductions_advance(void)
     return moved;
 }
 
-static bool settle(const char *routine, gex_Event_t event, bool wait)
+static bool complete(const char *routine, gex_Event_t event, bool wait)
 {
     (void)routine;
     (void)wait;
@@ -77,7 +77,7 @@ gex_Event_t user_reduction_start(const char *routine, struct team *team, int roo
                                  const void *source, struct user_operation operation)
 {
     struct user_reduction *reduction = must_calloc(1, sizeof *reduction);
-    reduction->event.settle = settle;
+    reduction->event.complete = complete;
     reduction->operation = operation;
     coll_user_reduce_start(&reduction->collective, routine, team, root, target, source,
                            operation.count, operation.item_size);
