@@ -7,7 +7,6 @@
 #include "progress/progress.h"
 #include "progress/wait.h"
 #include "rma/remote.h"
-#include "transport/direct.h"
 
 #define MAX_FRAGMENT ((size_t)4 << 20)
 #define MAX_CHUNK ((size_t)1 << 30) /* the network stops while a chunk is being registered */
@@ -21,39 +20,20 @@ struct chunk_range {
 struct chunk {
     struct chunk *next;
     struct chunk_range range;
-    struct direct_window *window; /* of another PE's chunk; NULL if it could not be registered */
-    const void *key;              /* of our own */
+    const struct ucx_window *window; /* of another PE's chunk; NULL if it could not be registered */
+    const void *key;                 /* of our own */
     size_t key_size;
-};
-
-struct zero_copy_pe {
-    struct chunk *chunks;      /* our own record holds those that we have registered */
-    uint64_t started, flushed; /* counts of transfers; it is on the list while they differ */
-    struct zero_copy_pe *next_unflushed;
 };
 
 static struct {
     struct lock lock;
-    struct zero_copy_pe *pes;
-    struct zero_copy_pe *_Atomic unflushed; /* it changes under the lock */
+    struct chunk **chunks; /* a list for each PE; our own holds those that we have registered */
     size_t registered[SEGMENT_COUNT];
 } state;
 
-/* Acquire pairs with set_unflushed: a thread that finds the list empty without the lock also sees
- * the data of the gets that were flushed. */
-static struct zero_copy_pe *first_unflushed(void)
-{
-    return atomic_load_explicit(&state.unflushed, memory_order_acquire);
-}
-
-static void set_unflushed(struct zero_copy_pe *first)
-{
-    atomic_store_explicit(&state.unflushed, first, memory_order_release);
-}
-
 static struct chunk *find_chunk(int pe, struct location at)
 {
-    struct chunk *chunk = state.pes[pe].chunks;
+    struct chunk *chunk = state.chunks[pe];
     while (chunk && (chunk->range.at.segment != at.segment ||
                      at.offset - chunk->range.at.offset >= chunk->range.size))
         chunk = chunk->next;
@@ -63,8 +43,8 @@ static struct chunk *find_chunk(int pe, struct location at)
 static struct chunk *add_chunk(int pe, struct chunk_range range)
 {
     struct chunk *chunk = must_calloc(1, sizeof *chunk);
-    *chunk = (struct chunk){.next = state.pes[pe].chunks, .range = range};
-    return state.pes[pe].chunks = chunk;
+    *chunk = (struct chunk){.next = state.chunks[pe], .range = range};
+    return state.chunks[pe] = chunk;
 }
 
 static void register_next_chunk(uint64_t segment)
@@ -75,7 +55,7 @@ static void register_next_chunk(uint64_t segment)
     char *base = segment_get(segment)->base + from;
     struct chunk *chunk =
         add_chunk(topology()->pe, (struct chunk_range){{segment, from}, size, (uintptr_t)base});
-    chunk->key = ucx_direct.expose(base, size, &chunk->key_size);
+    chunk->key = net_expose(base, size, &chunk->key_size);
 }
 
 static void handle_key_request(struct buffer *message)
@@ -106,7 +86,7 @@ static void handle_key(struct buffer *message)
     lock_acquire(&state.lock);
     if (!find_chunk(message->pe, range->at)) /* two threads may have asked */
         add_chunk(message->pe, *range)->window =
-            message->size > sizeof *range ? ucx_direct.attach(message->pe, range + 1) : NULL;
+            message->size > sizeof *range ? net_attach(message->pe, range + 1) : NULL;
     lock_release(&state.lock);
     buffer_put(message);
 }
@@ -132,16 +112,6 @@ static const struct chunk *fetch_chunk(int pe, struct location at)
     }
 }
 
-static void note_started(struct zero_copy_pe *to)
-{
-    lock_acquire(&state.lock);
-    if (to->started++ == to->flushed) {
-        to->next_unflushed = first_unflushed();
-        set_unflushed(to);
-    }
-    lock_release(&state.lock);
-}
-
 static void wait_for_network(struct wait *wait, const atomic_size_t *pending)
 {
     /* Acquire pairs with the transport's decrement, after which the buffer is ours again. */
@@ -153,78 +123,39 @@ static void wait_for_network(struct wait *wait, const atomic_size_t *pending)
 size_t zero_copy_start(struct zero_copy transfer)
 {
     struct wait wait = wait_begin("a large transfer", 0, transfer.pe);
-    atomic_size_t pending = 0, *counter = transfer.waits ? &pending : NULL;
+    atomic_size_t pending = 0;
     size_t moved = 0;
     for (size_t size; moved < transfer.size; moved += size) {
         struct location at = {transfer.at.segment, transfer.at.offset + moved};
         const struct chunk *chunk = fetch_chunk(transfer.pe, at);
         if (!chunk->window)
             break;
-        while (ucx_direct.is_full())
+        while (net_is_full())
             wait_poll(&wait);
         size_t offset = at.offset - chunk->range.at.offset;
         size = size_min(size_min(transfer.size - moved, chunk->range.size - offset), MAX_FRAGMENT);
-        uint64_t address = chunk->range.address + offset;
-        char *local = transfer.local + moved;
-        if (!(transfer.is_put ? ucx_direct.put(chunk->window, address, local, size, counter)
-                              : ucx_direct.get(chunk->window, address, local, size, counter)))
+        struct ucx_copy copy = {.is_put = transfer.is_put,
+                                .local = transfer.local + moved,
+                                .window = chunk->window,
+                                .address = chunk->range.address + offset,
+                                .size = size};
+        if (!net_copy(transfer.pe, &copy, transfer.waits ? &pending : NULL))
             break;
     }
-    if (moved && (transfer.is_put || !transfer.waits))
-        note_started(&state.pes[transfer.pe]);
     wait_for_network(&wait, &pending);
     return moved;
 }
 
 static NOINLINE void flush(const char *routine, int pe)
 {
-    struct snapshot {
-        int pe;
-        uint64_t started;
-    };
     atomic_size_t pending = 0;
-    size_t count = 0;
-    lock_acquire(&state.lock);
-    for (struct zero_copy_pe *to = first_unflushed(); to; to = to->next_unflushed)
-        count++;
-    struct snapshot *list = must_calloc(count, sizeof *list), *end = list;
-    for (struct zero_copy_pe *to = first_unflushed(); to; to = to->next_unflushed) {
-        int each = (int)(to - state.pes);
-        if (pe == EVERY_PE || each == pe) {
-            *end++ = (struct snapshot){each, to->started};
-            ucx_direct.flush(each, &pending);
-        }
-    }
-    lock_release(&state.lock);
-
-    struct wait wait = wait_begin(routine, 0, end - list == 1 ? list->pe : pe);
+    struct wait wait = wait_begin(routine, 0, net_flush(pe, &pending));
     wait_for_network(&wait, &pending);
-
-    /* A PE leaves the list only now. Otherwise another thread's quiet could return too soon. */
-    lock_acquire(&state.lock);
-    for (struct snapshot *each = list; each < end; each++)
-        state.pes[each->pe].flushed = size_max(state.pes[each->pe].flushed, each->started);
-    struct zero_copy_pe *remaining = NULL;
-    for (struct zero_copy_pe *to = first_unflushed(), *next; to; to = next) {
-        next = to->next_unflushed;
-        if (to->flushed != to->started) {
-            to->next_unflushed = remaining;
-            remaining = to;
-        }
-    }
-    set_unflushed(remaining);
-    lock_release(&state.lock);
-    free(list);
-}
-
-static bool is_idle(void)
-{
-    return !first_unflushed();
 }
 
 void zero_copy_complete(const char *routine, int pe)
 {
-    if (UNLIKELY(!is_idle()))
+    if (UNLIKELY(!net_is_flushed()))
         flush(routine, pe);
 }
 
@@ -237,18 +168,17 @@ void transfers_open(void)
 {
     static const struct progress_source source = {
         .handlers = {[MESSAGE_KEY_WANTED] = handle_key_request, [MESSAGE_KEY] = handle_key},
-        .is_idle = is_idle,
+        .is_idle = net_is_flushed,
         .complete = complete_all};
-    state.pes = must_calloc((size_t)topology()->n_pes, sizeof *state.pes);
+    state.chunks = must_calloc((size_t)topology()->n_pes, sizeof(struct chunk *));
     progress_add_source(&source);
 }
 
 void transfers_close(void)
 {
-    for (struct zero_copy_pe *to = state.pes; to < state.pes + topology()->n_pes; to++)
-        for (struct chunk *chunk; (chunk = to->chunks); free(chunk))
-            to->chunks = chunk->next;
-    free(state.pes);
-    set_unflushed(NULL);
+    for (int pe = 0; pe < topology()->n_pes; pe++)
+        for (struct chunk *chunk; (chunk = state.chunks[pe]); free(chunk))
+            state.chunks[pe] = chunk->next;
+    free(state.chunks);
     memset(state.registered, 0, sizeof state.registered);
 }

@@ -7,10 +7,13 @@
 #ifndef PEAL_TRANSPORT_TRANSPORT_H
 #define PEAL_TRANSPORT_TRANSPORT_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 
 #include "base/buffer.h"
+#include "base/compiler.h"
 #include "base/event_count.h"
+#include "ucx/ucx.h"
 
 /* Four of these fill a shared-memory ring. */
 #define MESSAGE_MAX (32768 - 64)
@@ -55,5 +58,32 @@ struct event_count *shm_event_count_of(int pe);
 
 /* Wakes a local PE, after a store that it may be waiting for. */
 void shm_wake_pe(int pe);
+
+/* ---- Copies straight between the memories of two hosts, while ucx_transport is open ---- */
+
+/* Returns a key for other PEs, or NULL if the network will not take the memory. UCX checks no
+ * ranges, so expose only memory that lasts as long as the job. */
+const void *net_expose(void *base, size_t size, size_t *key_size);
+const struct ucx_window *net_attach(int pe, const void *key);
+
+/* Starts a copy. It adds 1 to `pending`, unless that is NULL, and subtracts it with release order
+ * when the local buffer is free or filled. A put, or a get without `pending`, then needs a flush.
+ * False if the network cannot register the local buffer, as when it is read-only. */
+bool net_copy(int pe, const struct ucx_copy *copy, atomic_size_t *pending);
+
+/* Whether so much is in flight that a caller should wait before it starts another copy. */
+bool net_is_full(void);
+
+/* Counts in `pending` until the earlier copies with `pe` are complete; with every PE, if `pe` is
+ * negative. Returns the PE that it flushed if there was just one, and otherwise `pe`. */
+int net_flush(int pe, atomic_size_t *pending);
+
+extern HIDDEN atomic_uint net_unflushed_peers;
+
+/* Acquire pairs with the end of a flush, so that we see the data of the gets that it covered. */
+static inline bool net_is_flushed(void)
+{
+    return !atomic_load_explicit(&net_unflushed_peers, memory_order_acquire);
+}
 
 #endif

@@ -9,10 +9,23 @@
 #include <unistd.h>
 
 #include "base/environment.h"
+#include "base/log.h"
 #include "base/resources.h"
 #include "base/signals.h"
 
 #define MESSAGE_ID 0
+
+struct ucx_registration {
+    struct ucx_registration *next;
+    ucp_mem_h memory;
+    void *key;
+};
+
+struct ucx_window {
+    struct ucx_window *next;
+    ucp_ep_h endpoint;
+    ucp_rkey_h key;
+};
 
 /* ---- Loading libucp, which a program on one host never needs ---- */
 
@@ -101,14 +114,6 @@ static void load(void)
         return;
 #define UCX_FIND(name) *(void **)&libucp.name = find(library, #name)
     UCX_FUNCTIONS(UCX_FIND);
-}
-
-/* Any thread may call. Returns NULL, or why UCX cannot be used. */
-static const char *libucp_load(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    return *load_error ? load_error : NULL;
 }
 
 /* A forked child lacks the threads of a UCX that its parent had loaded. */
@@ -236,6 +241,11 @@ static struct ucx_failure create_worker(struct ucx_worker *worker)
 
 static void close_worker(struct ucx_worker *worker)
 {
+    for (struct ucx_registration *each; (each = worker->registrations); free(each)) {
+        worker->registrations = each->next;
+        libucp.ucp_rkey_buffer_release(each->key);
+        libucp.ucp_mem_unmap(worker->context, each->memory);
+    }
     if (worker->address)
         libucp.ucp_worker_release_address(worker->handle, worker->address);
     if (worker->handle)
@@ -246,9 +256,11 @@ static void close_worker(struct ucx_worker *worker)
 
 static struct ucx_failure open_worker(struct ucx_worker *worker, struct ucx_options options)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     *worker = (struct ucx_worker){.on_message = worker->on_message};
     sigset_t signals = signals_block(); /* UCX starts threads, which inherit the mask */
-    struct ucx_failure failure = {.error = libucp_load()};
+    pthread_once(&once, load);
+    struct ucx_failure failure = {.error = *load_error ? load_error : NULL};
     if (!failure.error)
         failure = create_tuned_context(options, &worker->context);
     if (!failure.error)
@@ -301,35 +313,37 @@ static const char *connect_endpoint(struct ucx_worker *worker, struct ucx_endpoi
     return error;
 }
 
-static const char *register_memory(struct ucx_worker *worker, void *base, size_t size,
-                                   struct ucx_registration *registration)
+static const char *expose(struct ucx_worker *worker, void *base, size_t size, void **key,
+                          size_t *key_size)
 {
     ucp_mem_map_params_t range = {
         .field_mask = UCP_MEM_MAP_PARAM_FIELD_ADDRESS | UCP_MEM_MAP_PARAM_FIELD_LENGTH,
         .address = base,
         .length = size,
     };
-    *registration = (struct ucx_registration){0};
-    if (libucp.ucp_mem_map(worker->context, &range, &registration->handle) != UCS_OK)
+    ucp_mem_h memory;
+    if (libucp.ucp_mem_map(worker->context, &range, &memory) != UCS_OK)
         return NULL;
-    return error_of(libucp.ucp_rkey_pack(worker->context, registration->handle, &registration->key,
-                                         &registration->key_size));
+    const char *error = error_of(libucp.ucp_rkey_pack(worker->context, memory, key, key_size));
+    if (error)
+        return error;
+    struct ucx_registration *added = must_calloc(1, sizeof *added);
+    *added = (struct ucx_registration){worker->registrations, memory, *key};
+    worker->registrations = added;
+    return NULL;
 }
 
-static void unregister_memory(struct ucx_worker *worker, struct ucx_registration *registration)
+static const char *attach(struct ucx_endpoint *endpoint, const void *packed,
+                          struct ucx_window **window)
 {
-    libucp.ucp_rkey_buffer_release(registration->key);
-    libucp.ucp_mem_unmap(worker->context, registration->handle);
-}
-
-static const char *unpack_key(struct ucx_endpoint *endpoint, const void *packed, ucp_rkey_h *key)
-{
-    return error_of(libucp.ucp_ep_rkey_unpack(endpoint->handle, packed, key));
-}
-
-static void destroy_key(ucp_rkey_h key)
-{
-    libucp.ucp_rkey_destroy(key);
+    ucp_rkey_h key;
+    const char *error = error_of(libucp.ucp_ep_rkey_unpack(endpoint->handle, packed, &key));
+    if (error)
+        return error;
+    *window = must_calloc(1, sizeof **window);
+    **window = (struct ucx_window){endpoint->windows, endpoint->handle, key};
+    endpoint->windows = *window;
+    return NULL;
 }
 
 /* ---- Operations ---- */
@@ -389,21 +403,15 @@ static const char *start_fetch(struct ucx_worker *worker, const struct ucx_messa
     return finish_if_immediate(result, request);
 }
 
-static const char *start_put(struct ucx_remote target, const void *source, size_t size,
-                             struct ucx_request *request)
+static const char *start_copy(const struct ucx_copy *copy, struct ucx_request *request)
 {
     ucp_request_param_t params = params_for(request, 0);
-    ucs_status_ptr_t result = libucp.ucp_put_nbx(target.endpoint->handle, source, size,
-                                                 target.address, target.key, &params);
-    return finish_if_immediate(result, request);
-}
-
-static const char *start_get(void *target, struct ucx_remote source, size_t size,
-                             struct ucx_request *request)
-{
-    ucp_request_param_t params = params_for(request, 0);
-    ucs_status_ptr_t result = libucp.ucp_get_nbx(source.endpoint->handle, target, size,
-                                                 source.address, source.key, &params);
+    const struct ucx_window *window = copy->window;
+    ucs_status_ptr_t result = copy->is_put
+                                  ? libucp.ucp_put_nbx(window->endpoint, copy->local, copy->size,
+                                                       copy->address, window->key, &params)
+                                  : libucp.ucp_get_nbx(window->endpoint, copy->local, copy->size,
+                                                       copy->address, window->key, &params);
     return finish_if_immediate(result, request);
 }
 
@@ -415,6 +423,10 @@ static const char *start_flush(struct ucx_endpoint *endpoint, struct ucx_request
 
 static const char *start_disconnect(struct ucx_endpoint *endpoint, struct ucx_request *request)
 {
+    for (struct ucx_window *each; (each = endpoint->windows); free(each)) {
+        endpoint->windows = each->next;
+        libucp.ucp_rkey_destroy(each->key);
+    }
     ucp_request_param_t params = params_for(request, UCP_EP_CLOSE_FLAG_FORCE);
     ucs_status_ptr_t result = libucp.ucp_ep_close_nbx(endpoint->handle, &params);
     endpoint->handle = NULL;
@@ -429,14 +441,11 @@ const struct ucx_interface ucx = {
     .arm = arm_worker,
     .wake = wake_worker,
     .connect = connect_endpoint,
-    .register_memory = register_memory,
-    .unregister_memory = unregister_memory,
-    .unpack_key = unpack_key,
-    .destroy_key = destroy_key,
+    .expose = expose,
+    .attach = attach,
     .send = start_send,
     .fetch = start_fetch,
-    .put = start_put,
-    .get = start_get,
+    .copy = start_copy,
     .flush = start_flush,
     .disconnect = start_disconnect,
 };

@@ -28,13 +28,14 @@ struct ucx_worker {
     size_t address_size;
     struct ucp_context *context;
     struct ucp_worker *handle;
+    struct ucx_registration *registrations;
 };
 
 struct ucx_options {
     const char *devices;    /* overrides UCX_NET_DEVICES, unless NULL */
     const char *transports; /* used if UCX_TLS is not set */
     size_t n_endpoints;     /* an estimate, or 0 */
-    bool one_sided;         /* `put` and `get` will be used */
+    bool one_sided;         /* `copy` will be used */
 };
 
 struct ucx_failure {
@@ -45,14 +46,8 @@ struct ucx_failure {
 struct ucx_endpoint {
     /* Set by the caller before `connect`. It is called if the connection fails later. */
     void (*on_error)(struct ucx_endpoint *endpoint, const char *error);
-    struct ucp_ep *handle; /* NULL while not connected */
-};
-
-/* Local memory that is registered with the network, and the key that lets others reach it. */
-struct ucx_registration {
-    struct ucp_mem *handle;
-    void *key;
-    size_t key_size;
+    struct ucp_ep *handle;      /* NULL while not connected */
+    struct ucx_window *windows; /* the other side's memory that we have attached */
 };
 
 /* The caller makes this the first member of its record of an operation, and keeps it until `done`
@@ -62,11 +57,13 @@ struct ucx_request {
     void (*done)(struct ucx_request *request, const char *error, bool immediate);
 };
 
-/* A range of another process's registered memory. */
-struct ucx_remote {
-    struct ucx_endpoint *endpoint;
-    struct ucp_rkey *key;
-    uint64_t address;
+/* A put or a get. */
+struct ucx_copy {
+    bool is_put;
+    void *local;
+    const struct ucx_window *window;
+    uint64_t address; /* in the window, as its owner addresses it */
+    size_t size;
 };
 
 struct ucx_interface {
@@ -90,13 +87,14 @@ struct ucx_interface {
     const char *(*connect)(struct ucx_worker *worker, struct ucx_endpoint *endpoint,
                            const void *address);
 
-    /* If the network refuses the memory, that is no error, and the key is NULL. */
-    const char *(*register_memory)(struct ucx_worker *worker, void *base, size_t size,
-                                   struct ucx_registration *registration);
-    void (*unregister_memory)(struct ucx_worker *worker, struct ucx_registration *registration);
-    const char *(*unpack_key)(struct ucx_endpoint *endpoint, const void *packed,
-                              struct ucp_rkey **key);
-    void (*destroy_key)(struct ucp_rkey *key);
+    /* Registers memory until the worker closes, and gives the key that lets others reach it. If the
+     * network refuses the memory, that is no error, and *key is left alone. */
+    const char *(*expose)(struct ucx_worker *worker, void *base, size_t size, void **key,
+                          size_t *key_size);
+
+    /* Gives a window on the memory of the other side's key. It lasts until `disconnect`. */
+    const char *(*attach)(struct ucx_endpoint *endpoint, const void *key,
+                          struct ucx_window **window);
 
     /* The rest start an operation, and also return the error of one that fails at once. UCX reads
      * and writes their buffers, a message's header too, until the request is done. */
@@ -104,10 +102,7 @@ struct ucx_interface {
                         struct ucx_request *request);
     const char *(*fetch)(struct ucx_worker *worker, const struct ucx_message *rendezvous,
                          void *target, struct ucx_request *request);
-    const char *(*put)(struct ucx_remote target, const void *source, size_t size,
-                       struct ucx_request *request);
-    const char *(*get)(void *target, struct ucx_remote source, size_t size,
-                       struct ucx_request *request);
+    const char *(*copy)(const struct ucx_copy *copy, struct ucx_request *request);
 
     /* Done when the other side has everything that was started before. */
     const char *(*flush)(struct ucx_endpoint *endpoint, struct ucx_request *request);
