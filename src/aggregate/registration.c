@@ -28,6 +28,19 @@ static peal_status check_array(const struct array *array)
     return PEAL_OK;
 }
 
+/* A PE may use a direct atomic on any PE's part, so each guards a range that covers them all. */
+static void guard_words(const char *routine, unsigned id, const struct array *array)
+{
+    size_t size = array->type == PEAL_BYTES ? 0 : array->extent;
+    struct min_max bounds[EXCLUSION_SPACES];
+    for (unsigned space = 0; space < EXCLUSION_SPACES; space++)
+        exclusion_bounds(space, array->base, size, &bounds[space].min, &bounds[space].max);
+    coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, SEGMENT_COUNT), bounds,
+                 SEGMENT_COUNT);
+    for (unsigned space = 0; space < EXCLUSION_SPACES; space++)
+        exclusion_set_range(id, space, bounds[space].min, bounds[space].max);
+}
+
 peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
 {
     peal_status status = engine_enter(call->routine);
@@ -49,8 +62,7 @@ peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
     array.extent = array_extent(&array);
     array.handle = new_handle(*id);
     arrays[*id] = array;
-    exclusion_add_range(call->routine, *id, array.base, array.type == PEAL_BYTES ? 0 : array.extent,
-                        coll_allreduce_min);
+    guard_words(call->routine, *id, &array);
     arrays_assign_owners(call->routine);
     /* No record may name the array before every PE knows it. */
     coll_barrier(call->routine, team_world());

@@ -1,11 +1,9 @@
 #include "am/am.h"
 
-#include "am/net.h"
 #include "am/shm.h"
 
 const void *_Atomic am_owner;
-static struct lock
-    owner_lock; /* held while the owner runs handlers from another interface's wait */
+static struct lock owner_lock; /* held while the owner runs handlers in another interface's wait */
 
 bool am_progress(bool may_block)
 {
@@ -56,11 +54,6 @@ void am_start(const struct am_client *client)
 void am_stop(void)
 {
     progress_remove_source(&source);
-}
-
-void am_flush(void)
-{
-    am_net_flush();
 }
 
 void am_open(void)

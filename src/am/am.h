@@ -7,6 +7,7 @@
 #define PEAL_AM_AM_H
 
 #include "am/handler.h"
+#include "am/net.h"
 
 /* Collective on the host. */
 void am_open(void);
@@ -38,8 +39,5 @@ static inline void am_enter(void)
 /* Runs the handlers of messages that have arrived. True if there were any. The caller has checked
  * am_may_run and called am_enter. */
 bool am_progress(bool may_block);
-
-/* Sends the open batches for other hosts now, for a caller that is about to wait. */
-void am_flush(void);
 
 #endif

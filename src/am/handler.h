@@ -46,10 +46,6 @@ extern HIDDEN struct am_handler am_handlers[UINT8_MAX + 1];
 void am_set_handler(uint8_t index, void (*function)(void));
 void am_accept(uint8_t index, enum am_direction direction, enum am_kind kind, unsigned n_args);
 
-/* The memory that other PEs' Longs may be written to. */
-void am_expose(void *base, size_t size);
-bool am_is_exposed(const void *address, size_t size);
-
 ALWAYS_INLINE bool am_is_threaded(void)
 {
     return am_client.threaded;

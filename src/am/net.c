@@ -50,6 +50,11 @@ static struct {
     alignas(CACHE_LINE) struct lock running; /* held while handlers run; taken before net.lock */
 } net;
 
+/* Relaxed: they are set before the collective that lets other PEs send a Long. They are atomic only
+ * because a progress thread reads them, and the ordering passes through another process. */
+static _Atomic uintptr_t exposed_base;
+static atomic_size_t exposed_size;
+
 ALWAYS_INLINE struct net_channel *channel_of(int pe, enum am_direction direction)
 {
     struct coalescer *coalescer = coalescer_find(&net.channels[direction], pe);
@@ -196,11 +201,19 @@ static void mark_ready(struct net_channel *requests)
     atomic_store_explicit(&net.ready, requests, memory_order_relaxed);
 }
 
+void am_net_expose(void *base, size_t size)
+{
+    atomic_store_explicit(&exposed_base, (uintptr_t)base, memory_order_relaxed);
+    atomic_store_explicit(&exposed_size, size, memory_order_relaxed);
+}
+
 static void copy_long(const struct buffer *message, void *target, const void *bytes, size_t size)
 {
     if (!size)
         return;
-    if (!am_is_exposed(target, size))
+    size_t offset = (uintptr_t)target - atomic_load_explicit(&exposed_base, memory_order_relaxed);
+    size_t limit = atomic_load_explicit(&exposed_size, memory_order_relaxed);
+    if (offset > limit || size > limit - offset)
         message_reject(message, "Long message");
     memcpy(target, bytes, size);
 }
@@ -209,7 +222,7 @@ static void copy_long(const struct buffer *message, void *target, const void *by
 static void take_acknowledgement(const struct buffer *message)
 {
     const struct acknowledgement *acknowledgement = (const struct acknowledgement *)message->data;
-    if (message->size < sizeof *acknowledgement || topology()->local_rank_of[message->pe] >= 0)
+    if (message->size < sizeof *acknowledgement || topology_is_local(message->pe))
         message_reject(message, "active message");
     for (enum am_direction direction = 0; direction < AM_DIRECTIONS; direction++) {
         struct coalescer *coalescer = &channel_of(message->pe, direction)->out;

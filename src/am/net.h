@@ -9,7 +9,12 @@
 void am_net_open(void);
 void am_net_close(void);
 bool am_net_progress(bool may_block);
+
+/* Sends the open batches now, for a caller that is about to wait. */
 void am_net_flush(void);
+
+/* Names the memory that Longs from other hosts may be written to. */
+void am_net_expose(void *base, size_t size);
 
 /* Whether the window for requests to `pe` is open. */
 bool am_net_has_room(int pe);

@@ -126,8 +126,7 @@ ALWAYS_INLINE void ring_publish(struct ring_end *writer, size_t size, uint8_t ki
                           memory_order_release);
 }
 
-/* Room for a message of one line, if the next line is free too and does not wrap around; or NULL.
- */
+/* Room for a message of one line; NULL unless the next line is free too, and does not wrap. */
 ALWAYS_INLINE void *ring_stage_line(const struct ring_end *writer)
 {
     return LIKELY(writer->position + CACHE_LINE < writer->limit)

@@ -34,8 +34,7 @@ struct coalescer_set {
     uint32_t (*transmit)(struct coalescer *coalescer, struct buffer *batch);
 
     struct coalescer **coalescers; /* each is NULL until its first use */
-    /* The coalescers that may have records waiting. Relaxed: it changes under the protocol's lock.
-     */
+    /* Those that may have records waiting. Relaxed: it changes under the protocol's lock. */
     struct coalescer *_Atomic deferred;
 };
 
@@ -65,7 +64,7 @@ ALWAYS_INLINE bool coalescer_has_credit(const struct coalescer *coalescer)
 /* Sends the open batch now, if there is one. */
 void coalescer_send(struct coalescer *coalescer);
 
-void coalescer_defer(struct coalescer *coalescer);
+void coalescer_defer(struct coalescer *coalescer); /* for coalescer_submit */
 
 /* Call after adding a record: it is sent now if the coalescer is idle, and otherwise later. */
 ALWAYS_INLINE void coalescer_submit(struct coalescer *coalescer)

@@ -18,12 +18,6 @@
 #define CLAIM (UINT64_C(1) << 32)
 #define SPINS 256 /* before a claim yields to the section, which may need this core */
 
-/* A range is offsets in a segment, or addresses in this PE's private memory. */
-enum {
-    SPACE_PRIVATE = SEGMENT_COUNT,
-    SPACE_COUNT
-};
-
 /* The local PEs that one thread has claimed, in one job. */
 struct claims {
     unsigned epoch;
@@ -37,9 +31,9 @@ static struct {
     pid_t process;
     _Atomic uint64_t *own_word;
     /* Any thread reads these while one changes them. All accesses are relaxed: the barrier after
-     * exclusion_add_range publishes a range, and reading a half-written one costs only a claim. */
+     * exclusion_set_range publishes a range, and reading a half-written one costs only a claim. */
     atomic_uint n_slots; /* one past the last that guards anything */
-    struct guarded_range ranges[SPACE_COUNT][EXCLUSION_SLOTS];
+    struct guarded_range ranges[EXCLUSION_SPACES][EXCLUSION_SLOTS];
 } exclusion;
 
 static THREAD_LOCAL struct claims *own_claims;
@@ -63,14 +57,14 @@ static struct location locate(const void *address)
     struct location at = symmetric_locate(address);
     return at.offset < segment_get(at.segment)->reserved
                ? at
-               : (struct location){SPACE_PRIVATE, (uintptr_t)address};
+               : (struct location){EXCLUSION_PRIVATE, (uintptr_t)address};
 }
 
 /* A segment's hull is the smallest range that covers all its guarded ranges. */
 static void update_hulls(void)
 {
     unsigned n_slots = 0;
-    for (unsigned space = 0; space < SPACE_COUNT; space++) {
+    for (unsigned space = 0; space < EXCLUSION_SPACES; space++) {
         size_t start = SIZE_MAX, end = 0;
         for (unsigned slot = 0; slot < EXCLUSION_SLOTS; slot++) {
             const struct guarded_range *range = &exclusion.ranges[space][slot];
@@ -80,35 +74,32 @@ static void update_hulls(void)
             end = size_max(end, load_bound(&range->end));
             n_slots = slot < n_slots ? n_slots : slot + 1;
         }
-        if (space != SPACE_PRIVATE)
+        if (space != EXCLUSION_PRIVATE)
             range_set(&segment_edit(space)->guarded, start, end);
     }
     atomic_store_explicit(&exclusion.n_slots, n_slots, memory_order_relaxed);
 }
 
-void exclusion_add_range(const char *routine, unsigned slot, const void *start, size_t size,
-                         exclusion_allreduce *allreduce_min)
+void exclusion_bounds(unsigned space, const void *memory, size_t size, uint64_t *start,
+                      uint64_t *end)
 {
-    /* Each space has a start and a complemented end, so the minimums cover every PE's range. */
-    uint64_t bounds[2 * SPACE_COUNT];
-    for (size_t i = 0; i < COUNT_OF(bounds); i++)
-        bounds[i] = UINT64_MAX;
-    if (size) {
-        struct location at = locate(start);
-        size_t limit = at.segment == SPACE_PRIVATE ? SIZE_MAX : segment_get(at.segment)->reserved;
-        /* Atomics are looked up by their first byte, which may lie just before the range. */
-        bounds[2 * at.segment] = at.offset - at.offset % sizeof(uint64_t);
-        bounds[2 * at.segment + 1] = ~(at.offset + size_min(size, limit - at.offset));
-    }
-    allreduce_min(routine, bounds, (size_t)2 * SEGMENT_COUNT);
-    for (size_t space = 0; space < SPACE_COUNT; space++)
-        range_set(&exclusion.ranges[space][slot], bounds[2 * space], ~bounds[2 * space + 1]);
+    struct location at = locate(memory);
+    size_t limit = space == EXCLUSION_PRIVATE ? SIZE_MAX : segment_get(space)->reserved;
+    bool is_here = size && at.segment == space;
+    /* Atomics are looked up by their first byte, which may lie just before the range. */
+    *start = is_here ? at.offset - at.offset % sizeof(uint64_t) : UINT64_MAX;
+    *end = is_here ? at.offset + size_min(size, limit - at.offset) : 0;
+}
+
+void exclusion_set_range(unsigned slot, unsigned space, uint64_t start, uint64_t end)
+{
+    range_set(&exclusion.ranges[space][slot], start, end);
     update_hulls();
 }
 
 void exclusion_unguard(unsigned slot)
 {
-    for (size_t space = 0; space < SPACE_COUNT; space++)
+    for (size_t space = 0; space < EXCLUSION_SPACES; space++)
         range_set(&exclusion.ranges[space][slot], 0, 0);
     update_hulls();
 }

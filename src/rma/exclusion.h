@@ -13,21 +13,24 @@
 
 #define EXCLUSION_SLOTS 255
 
+/* A range is offsets in a segment, or addresses in this PE's private memory. */
+enum {
+    EXCLUSION_PRIVATE = SEGMENT_COUNT,
+    EXCLUSION_SPACES
+};
+
 /* After regions_open, and before regions_close. Closing cancels every thread's claims. */
 void exclusion_open(void);
 void exclusion_close(void);
 
-/* Replaces each value with its minimum over all PEs. Collectives lie in a higher layer. */
-typedef void exclusion_allreduce(const char *routine, uint64_t *values, size_t count);
+/* Gives the bounds, in one space, of `size` bytes of this PE's memory: UINT64_MAX and 0 if there
+ * are none there. A range is cut off at the end of its segment. */
+void exclusion_bounds(unsigned space, const void *memory, size_t size, uint64_t *start,
+                      uint64_t *end);
 
-/* Collective. Guards `size` bytes of this PE's memory, in a slot that is the same on every PE. The
- * size may be 0, and is cut off at the end of its segment. After the next barrier, every atomic in
- * the range takes a claim. */
-void exclusion_add_range(const char *routine, unsigned slot, const void *start, size_t size,
-                         exclusion_allreduce *allreduce_min);
-exclusion_allreduce coll_allreduce_min;
-#define exclusion_guard(routine, slot, start, size) \
-    exclusion_add_range(routine, slot, start, size, coll_allreduce_min)
+/* Guards a range. In a segment, every PE gives the same slot and bounds, which cover all their own.
+ * After the next barrier, every atomic in the range takes a claim. */
+void exclusion_set_range(unsigned slot, unsigned space, uint64_t start, uint64_t end);
 void exclusion_unguard(unsigned slot);
 
 /* Begins a plain section, which must not wait or run the program's code. False if this PE is
@@ -44,7 +47,7 @@ void exclusion_release_claims(void);
 ALWAYS_INLINE bool exclusion_in_hull(struct site site)
 {
     const struct guarded_range *hull = &site.segment->guarded;
-    /* Relaxed: a barrier follows exclusion_add_range. While another range comes or goes, the old
+    /* Relaxed: a barrier follows exclusion_set_range. While another range comes or goes, the old
      * and the new value of each bound both enclose the ranges that stay. */
     return UNLIKELY(site.offset < atomic_load_explicit(&hull->end, memory_order_relaxed)) &&
            site.offset >= atomic_load_explicit(&hull->start, memory_order_relaxed);

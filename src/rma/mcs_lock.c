@@ -59,7 +59,7 @@ static void node_notify(const char *routine, struct mcs_word *lock, uint32_t id,
     if (id > (uint32_t)topology()->n_pes)
         log_fatal("%s: lock %p was not zero before its first use", routine, (void *)lock);
     update(routine, (int)id - 1, &lock->node, PEAL_OR, bits, 0);
-    if (topology()->local_rank_of[id - 1] >= 0) /* if it slept on, the whole queue would wait */
+    if (topology_is_local((int)id - 1)) /* if it slept on, the whole queue would wait */
         shm_wake_pe((int)id - 1);
 }
 

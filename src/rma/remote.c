@@ -68,11 +68,6 @@ static bool count_is_zero(const atomic_uint *count)
     return !atomic_load_explicit(count, memory_order_acquire);
 }
 
-static bool is_local(int pe)
-{
-    return topology()->local_rank_of[pe] >= 0;
-}
-
 static struct remote_pe *find_pe(int pe)
 {
     return (struct remote_pe *)coalescer_find(&origin.coalescers, pe);
@@ -83,7 +78,7 @@ ALWAYS_INLINE struct remote_pe *find_or_add_pe(int pe)
     struct remote_pe *to = find_pe(pe);
     if (LIKELY(to))
         return to;
-    if (is_local(pe))
+    if (topology_is_local(pe))
         progress_serve_local();
     return (struct remote_pe *)coalescer_create(&origin.coalescers, pe);
 }
@@ -114,7 +109,7 @@ static void open_batch(struct remote_pe *to, size_t payload_size)
     *(to->first ? &to->last->next : &to->first) = batch;
     to->last = batch;
     count_add(&origin.n_inflight, 1);
-    count_add(&origin.n_inflight_local, is_local(batch->pe));
+    count_add(&origin.n_inflight_local, topology_is_local(batch->pe));
 
     /* On an idle coalescer the batch will be sent with one record, so it needs no more room. */
     bool is_single = !coalescer_unacknowledged(&to->coalescer);
@@ -134,7 +129,7 @@ static void retire_batch(struct remote_pe *to)
     *(batch->newer ? &batch->newer->older : &origin.newest) = batch->older;
     if (batch->descriptors)
         buffer_put(batch->descriptors);
-    count_add(&origin.n_inflight_local, -is_local(batch->pe));
+    count_add(&origin.n_inflight_local, -topology_is_local(batch->pe));
     count_add(&origin.n_inflight, -1);
     free(batch);
 }
@@ -339,22 +334,22 @@ static void handle_requests(struct buffer *requests)
 
 /* ---- Waiting ---- */
 
-void remote_send_batch(int pe)
+void remote_await(const char *routine, int pe, const struct completion *completion)
 {
     lock_acquire(&origin.lock);
     if (find_pe(pe))
         coalescer_send(&find_pe(pe)->coalescer);
     lock_release(&origin.lock);
+    struct wait wait = wait_begin(routine, 0, pe);
+    while (!completion_is_done(completion))
+        wait_poll(&wait);
+    wait_end(&wait);
 }
 
 peal_status remote_wait(int pe, struct completion *completion)
 {
-    remote_send_batch(pe);
     completion_release(completion);
-    struct wait wait = wait_begin("a get or a fetching atomic", 0, pe);
-    while (!completion_is_done(completion))
-        wait_poll(&wait);
-    wait_end(&wait);
+    remote_await("a get or a fetching atomic", pe, completion);
     return completion_status(completion);
 }
 
@@ -365,7 +360,8 @@ static const struct inflight_batch *next_batch(const struct inflight_batch *batc
                                                uint64_t serial)
 {
     for (; batch && batch->serial <= serial; batch = batch->newer)
-        if (pe == EVERY_PE || pe == batch->pe || (pe == EVERY_LOCAL_PE && is_local(batch->pe)))
+        if (pe == EVERY_PE || pe == batch->pe ||
+            (pe == EVERY_LOCAL_PE && topology_is_local(batch->pe)))
             return batch;
     return NULL;
 }

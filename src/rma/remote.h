@@ -7,6 +7,7 @@
 #define PEAL_RMA_REMOTE_H
 
 #include "batch/word.h"
+#include "memory/symmetric.h"
 #include "rma/completion.h"
 #include "rma/region.h"
 
@@ -18,6 +19,13 @@ struct remote {
     uint64_t offset;
 };
 
+/* For a symmetric address. */
+static inline struct remote remote_of(int pe, const void *address)
+{
+    struct location at = symmetric_locate(address);
+    return (struct remote){pe, at.segment, at.offset};
+}
+
 void remote_open(void);
 void remote_close(void);
 
@@ -27,10 +35,10 @@ void remote_get(struct remote at, void *target, size_t size, struct completion *
 void remote_atomic(struct remote at, peal_type type, const struct word_update *update, void *old,
                    struct completion *completion);
 
-/* Sends the open batch for a PE now, for a caller that is about to wait. */
-void remote_send_batch(int pe);
+/* Sends the open batch for `pe`, the target of the completion's last operation, and waits. */
+void remote_await(const char *routine, int pe, const struct completion *completion);
 
-/* Releases a completion of operations on `pe`, waits for it, and returns its status. */
+/* For a blocking call: releases the completion, awaits it, and returns its status. */
 peal_status remote_wait(int pe, struct completion *completion);
 
 /* Wait for what any thread has issued so far: to one PE or EVERY_PE, or to the local PEs. */

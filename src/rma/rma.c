@@ -27,12 +27,6 @@ ALWAYS_INLINE peal_status check_word(int pe, const void *target, size_t size)
     return status == PEAL_OK && ((uintptr_t)target & (size - 1)) ? PEAL_ERR_ALIGNMENT : status;
 }
 
-static struct remote remote_of(int pe, const void *address)
-{
-    struct location at = symmetric_locate(address);
-    return (struct remote){pe, at.segment, at.offset};
-}
-
 /* Returns PEAL_PENDING if the word is not mapped. Here and below, a write drains the sessions
  * first, so that it cannot overtake the writes that they hold. */
 ALWAYS_INLINE peal_status apply_if_mapped(int pe, void *target, peal_type type,
@@ -107,7 +101,7 @@ ALWAYS_INLINE peal_status send_atomic(int pe, void *target, peal_type type,
 /* Returns how many bytes it moved. The caller sends the rest in batches. */
 ALWAYS_INLINE size_t try_zero_copy(struct zero_copy transfer, const void *remote)
 {
-    if (transfer.size < ZERO_COPY_MIN || topology()->local_rank_of[transfer.pe] >= 0)
+    if (transfer.size < ZERO_COPY_MIN || topology_is_local(transfer.pe))
         return 0;
     remote_complete_fenced("a large transfer", transfer.pe);
     transfer.at = symmetric_locate(remote);
@@ -213,7 +207,7 @@ peal_status rma_put_signal(int pe, void *target, const void *source, size_t size
         status = rma_put(pe, target, source, size, mode);
     if (status != PEAL_OK)
         return status;
-    if (topology()->local_rank_of[pe] >= 0)
+    if (topology_is_local(pe))
         remote_complete_local("a put with a signal");
     else if (size >= ZERO_COPY_MIN)
         zero_copy_complete("a put with a signal", pe);
@@ -235,8 +229,7 @@ void rma_quiet_pe(const char *routine, int pe)
     sessions_drain();
     remote_complete(routine, pe);
     zero_copy_complete(routine, pe);
-    /* Our stores become visible before any later load or store. Pairs with the same on other PEs.
-     */
+    /* Our stores become visible before any later access. Pairs with the same on other PEs. */
     atomic_thread_fence(memory_order_seq_cst);
 }
 

@@ -3,7 +3,8 @@
 #include "memory/symmetric.h"
 #include "progress/progress.h"
 
-struct session *_Atomic open_sessions;
+atomic_bool sessions_are_listed;
+static struct session *list;
 static struct lock list_lock; /* taken before a session's */
 static THREAD_LOCAL char this_thread;
 
@@ -49,11 +50,6 @@ static const char *poster_of(const struct session *session)
     return atomic_load_explicit(&session->poster, memory_order_relaxed);
 }
 
-static struct session *first_open(void)
-{
-    return atomic_load_explicit(&open_sessions, memory_order_relaxed);
-}
-
 void session_post(struct session *session, void *word, uint64_t operand, peal_type type, peal_op op)
 {
     if (UNLIKELY(poster_of(session) != &this_thread)) {
@@ -73,7 +69,7 @@ void session_post(struct session *session, void *word, uint64_t operand, peal_ty
 void sessions_drain_all(void)
 {
     lock_acquire(&list_lock);
-    for (struct session *session = first_open(); session; session = session->next) {
+    for (struct session *session = list; session; session = session->next) {
         lock_acquire(&session->lock);
         drain(session);
         lock_release(&session->lock);
@@ -95,8 +91,9 @@ void session_start(struct session *session)
     lock_acquire(&list_lock);
     if (!poster_of(session)) {
         atomic_store_explicit(&session->poster, &this_thread, memory_order_relaxed);
-        session->next = first_open();
-        atomic_store_explicit(&open_sessions, session, memory_order_relaxed);
+        session->next = list;
+        list = session;
+        atomic_store_explicit(&sessions_are_listed, true, memory_order_relaxed);
         symmetric_divert_fetches(true);
     }
     atomic_store_explicit(&session->open, true, memory_order_relaxed);
@@ -110,14 +107,12 @@ void session_release(struct session *session)
     if (poster_of(session)) {
         empty(session);
         atomic_store_explicit(&session->poster, NULL, memory_order_relaxed);
-        struct session *before = first_open();
-        while (before != session && before->next != session)
-            before = before->next;
-        if (before == session)
-            atomic_store_explicit(&open_sessions, session->next, memory_order_relaxed);
-        else
-            before->next = session->next;
-        symmetric_divert_fetches(sessions_any_open());
+        struct session **link = &list;
+        while (*link != session)
+            link = &(*link)->next;
+        *link = session->next;
+        atomic_store_explicit(&sessions_are_listed, list != NULL, memory_order_relaxed);
+        symmetric_divert_fetches(list != NULL);
     }
     lock_release(&list_lock);
 }

@@ -29,7 +29,7 @@ struct session {
 
 /* It changes under a lock. Relaxed: a call that must drain an operation is ordered after it by the
  * program, and so after the start of its session. */
-extern HIDDEN struct session *_Atomic open_sessions;
+extern HIDDEN atomic_bool sessions_are_listed;
 
 /* Each does nothing if it has been done. Release a session, once no thread uses it, before its
  * memory or the heap goes. */
@@ -48,7 +48,7 @@ void session_post(struct session *session, void *word, uint64_t operand, peal_ty
 
 ALWAYS_INLINE bool sessions_any_open(void)
 {
-    return atomic_load_explicit(&open_sessions, memory_order_relaxed) != NULL;
+    return atomic_load_explicit(&sessions_are_listed, memory_order_relaxed);
 }
 
 void sessions_drain_all(void);

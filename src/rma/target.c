@@ -98,9 +98,8 @@ static unsigned char *apply_run(const struct action *action, const struct record
         bool guarded = touches_guarded(base, run);
         if (guarded)
             exclusion_begin_serving();
-        /* The origin may have called a fence since an earlier run, and a load could overtake that
-         * run's stores. This pairs with the fence in rma_apply, or with this one on another thread.
-         */
+        /* The origin may have called a fence since an earlier run, whose stores a load could
+         * overtake. This pairs with the fence in rma_apply, or with this one on another thread. */
         if (word_op_may_only_load(action->type, action->op))
             atomic_thread_fence(memory_order_seq_cst);
         apply_atomic(run, base, action->type, action->op, action->fetches);

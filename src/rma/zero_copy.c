@@ -61,7 +61,7 @@ static void register_next_chunk(uint64_t segment)
 static void handle_key_request(struct buffer *message)
 {
     const struct location *at = (const struct location *)message->data;
-    if (message->size != sizeof *at || topology()->local_rank_of[message->pe] >= 0 ||
+    if (message->size != sizeof *at || topology_is_local(message->pe) ||
         !symmetric_resolve(topology()->pe, *at, 1))
         message_reject(message, "request for a key");
     lock_acquire(&state.lock);
@@ -81,7 +81,7 @@ static void handle_key_request(struct buffer *message)
 static void handle_key(struct buffer *message)
 {
     const struct chunk_range *range = (const struct chunk_range *)message->data;
-    if (message->size < sizeof *range || topology()->local_rank_of[message->pe] >= 0)
+    if (message->size < sizeof *range || topology_is_local(message->pe))
         message_reject(message, "key");
     lock_acquire(&state.lock);
     if (!find_chunk(message->pe, range->at)) /* two threads may have asked */

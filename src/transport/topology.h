@@ -36,6 +36,11 @@ static inline bool topology_has_pe(int pe)
     return (unsigned)pe < (unsigned)topology_state.n_pes;
 }
 
+static inline bool topology_is_local(int pe)
+{
+    return topology_state.local_rank_of[pe] >= 0;
+}
+
 /* The launcher's name for something published in this epoch; valid until the statement ends. */
 struct topology_key {
     char text[25];

@@ -209,7 +209,7 @@ static void on_message(struct ucx_worker *worker, const struct ucx_message *in)
         log_fatal("rejected a malformed message from the network");
     struct buffer *message = buffer_get(size);
     memcpy((char *)message + offsetof(struct buffer, pe), in->header, in->header_size);
-    if (!topology_has_pe(message->pe) || topology()->local_rank_of[message->pe] >= 0 ||
+    if (!topology_has_pe(message->pe) || topology_is_local(message->pe) ||
         message->note >> 32 != (uint64_t)topology()->pe)
         log_fatal("rejected a message from the network that is not for this PE of this job");
     if (in->size)

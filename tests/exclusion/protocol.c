@@ -5,6 +5,7 @@
 #include <shmem.h>
 #include <stdlib.h>
 
+#include "coll/collective.h"
 #include "rma/exclusion.h"
 #undef COUNT_OF
 #include "routes.h"
@@ -21,9 +22,20 @@ static bool is_claimed(void)
     return false;
 }
 
+static void guard_without_barrier(unsigned slot, const void *start, size_t size)
+{
+    struct min_max bounds[EXCLUSION_SPACES];
+    for (unsigned space = 0; space < EXCLUSION_SPACES; space++)
+        exclusion_bounds(space, start, size, &bounds[space].min, &bounds[space].max);
+    coll_min_max("guard", team_world(), signature_of(COLLECTIVE_SET_UP, 0, SEGMENT_COUNT), bounds,
+                 SEGMENT_COUNT);
+    for (unsigned space = 0; space < EXCLUSION_SPACES; space++)
+        exclusion_set_range(slot, space, bounds[space].min, bounds[space].max);
+}
+
 static void guard(unsigned slot, const void *start, size_t size)
 {
-    exclusion_guard("guard", slot, start, size);
+    guard_without_barrier(slot, start, size);
     CHECK_OK(peal_barrier());
 }
 
@@ -231,7 +243,7 @@ static void move_the_hull(int thread, void *unused)
         if (thread == 1) {
             CHECK(atomic_claims(globals + 1));
         } else {
-            exclusion_guard("guard", 1, globals + (i % 2 ? 0 : 3), sizeof globals[0]);
+            guard_without_barrier(1, globals + (i % 2 ? 0 : 3), sizeof globals[0]);
             exclusion_unguard(1);
         }
     }

@@ -70,15 +70,8 @@ gex_OP_t gex_AD_QueryOps(gex_AD_t domain)
     return require_domain(__func__, domain)->ops;
 }
 
-void gex_AD_SetCData(gex_AD_t domain, const void *value)
-{
-    require_domain(__func__, domain)->cdata = value;
-}
-
-void *gex_AD_QueryCData(gex_AD_t domain)
-{
-    return (void *)require_domain(__func__, domain)->cdata;
-}
+/* gex_AD_SetCData, gex_AD_QueryCData */
+DEFINE_CDATA(gex_AD, require_domain)
 
 ALWAYS_INLINE peal_type word_type(gex_DT_t type)
 {
@@ -165,10 +158,8 @@ static NOINLINE gex_Event_t apply_net(enum access_style style, int pe, void *wor
                                       struct word_update update, void *result)
 {
     enum access_kind kind = update.op == PEAL_PUT ? PUTS : update.op == PEAL_GET ? GETS : UPDATES;
-    struct accesses *accesses = style == IMPLICIT ? accesses_implicit(kind) : accesses_explicit();
-    struct location at = symmetric_locate(word);
-    remote_atomic((struct remote){pe, at.segment, at.offset}, type, &update, result,
-                  accesses_add(accesses, pe));
+    struct accesses *accesses = accesses_for(style, kind);
+    remote_atomic(remote_of(pe, word), type, &update, result, accesses_add(accesses, pe));
     stats_operation(result ? STATS_FETCH_NBI : STATS_ATOMIC, pe, word_size(type));
     return style == IMPLICIT ? GEX_EVENT_INVALID : &accesses->event;
 }

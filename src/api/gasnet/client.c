@@ -1,4 +1,4 @@
-/* The checks, the errors, and what the client and its endpoint say of themselves. */
+/* The checks, the errors, and the queries of the client and its endpoint. */
 #include "api/gasnet/client.h"
 
 #include <stdarg.h>
@@ -108,17 +108,8 @@ const char *gex_Client_QueryName(gex_Client_t client)
     return client->name;
 }
 
-void gex_Client_SetCData(gex_Client_t client, const void *value)
-{
-    require_client(__func__, client);
-    client->cdata = value;
-}
-
-void *gex_Client_QueryCData(gex_Client_t client)
-{
-    require_client(__func__, client);
-    return (void *)client->cdata;
-}
+/* gex_Client_SetCData, gex_Client_QueryCData */
+DEFINE_CDATA(gex_Client, require_client)
 
 gex_Client_t gex_EP_QueryClient(gex_EP_t endpoint)
 {
@@ -138,14 +129,5 @@ gex_EP_Index_t gex_EP_QueryIndex(gex_EP_t endpoint)
     return 0;
 }
 
-void gex_EP_SetCData(gex_EP_t endpoint, const void *value)
-{
-    require_endpoint(__func__, endpoint);
-    endpoint->cdata = value;
-}
-
-void *gex_EP_QueryCData(gex_EP_t endpoint)
-{
-    require_endpoint(__func__, endpoint);
-    return (void *)endpoint->cdata;
-}
+/* gex_EP_SetCData, gex_EP_QueryCData */
+DEFINE_CDATA(gex_EP, require_endpoint)

@@ -47,6 +47,19 @@ ALWAYS_INLINE void require_unrestricted(const char *routine)
         fail_restricted(routine);
 }
 
+/* Defines PREFIX_SetCData and PREFIX_QueryCData, for a handle that `require` checks. */
+#define DEFINE_CDATA(PREFIX, require)                            \
+    void PREFIX##_SetCData(PREFIX##_t handle, const void *value) \
+    {                                                            \
+        require(__func__, handle);                               \
+        handle->cdata = value;                                   \
+    }                                                            \
+    void *PREFIX##_QueryCData(PREFIX##_t handle)                 \
+    {                                                            \
+        require(__func__, handle);                               \
+        return (void *)handle->cdata;                            \
+    }
+
 /* Returns `error`, after a line on standard error unless the client has asked for silence. */
 int report_error(int error, const char *format, ...) PRINTF_LIKE(2);
 

@@ -4,9 +4,10 @@
 
 #include "api/gasnet/events.h"
 #include "api/gasnet/teams.h"
-#include "api/gasnet/user_reduction.h"
+#include "base/lock.h"
 #include "base/log.h"
 #include "coll/collective.h"
+#include "progress/wait.h"
 
 struct collective_event {
     struct gex_impl_event event;
@@ -14,11 +15,11 @@ struct collective_event {
     max_align_t discarded[]; /* the result of a reduction to another rank */
 };
 
-static bool complete(const char *routine, gex_Event_t event, bool wait)
+static bool complete(const char *routine, gex_Event_t event, bool may_block)
 {
     (void)routine;
     struct collective_event *own = (struct collective_event *)event;
-    if (wait)
+    if (may_block)
         schedule_wait(&own->collective);
     else if (!schedule_test(&own->collective))
         return false;
@@ -37,7 +38,7 @@ static struct team *enter(const char *routine, gex_TM_t team)
 {
     struct team *core = require_team(routine, team);
     require_unrestricted(routine);
-    am_flush();
+    am_net_flush();
     return core;
 }
 
@@ -71,6 +72,98 @@ gex_Event_t gex_Coll_BroadcastNB(gex_TM_t team, gex_Rank_t root, void *target, c
     coll_broadcast_start(&event->collective, __func__, core, (int)root, target, source, size, true);
     return &event->event;
 }
+
+/* ---- Reductions by the client's own function, which runs wherever its handlers may ---- */
+
+struct user_operation {
+    gex_Coll_ReduceFn_t function;
+    const void *cdata;
+    size_t item_size, count;
+};
+
+struct user_reduction {
+    struct gex_impl_event event;
+    struct user_reduction *next;
+    struct user_operation operation;
+    /* Release in user_reductions_advance, which has finished with the record by then, pairs with
+     * the acquire in complete_user, which frees it. */
+    atomic_bool done;
+    struct collective collective;
+};
+
+static struct {
+    struct lock lock;
+    struct user_reduction *first;
+    atomic_bool any; /* relaxed: it only saves taking the lock */
+} running;
+
+static bool run_function(struct user_reduction *reduction)
+{
+    const struct user_operation *operation = &reduction->operation;
+    bool ran = false;
+    for (const struct step *step; (step = schedule_program_step(&reduction->collective));) {
+        am_disable_handlers();
+        operation->function(step->source, step->target, operation->count, operation->cdata);
+        am_enable_handlers();
+        schedule_resume(&reduction->collective);
+        ran = true;
+    }
+    return ran;
+}
+
+bool user_reductions_advance(void)
+{
+    if (!atomic_load_explicit(&running.any, memory_order_relaxed))
+        return false;
+    bool moved = false;
+    lock_acquire(&running.lock);
+    for (struct user_reduction **link = &running.first, *each; (each = *link);) {
+        moved |= run_function(each);
+        if (schedule_test(&each->collective)) {
+            *link = each->next;
+            atomic_store_explicit(&each->done, true, memory_order_release);
+            moved = true;
+        } else {
+            link = &each->next;
+        }
+    }
+    atomic_store_explicit(&running.any, running.first != NULL, memory_order_relaxed);
+    lock_release(&running.lock);
+    if (moved)
+        wait_notify();
+    return moved;
+}
+
+static bool complete_user(const char *routine, gex_Event_t event, bool may_block)
+{
+    (void)routine, (void)may_block;
+    struct user_reduction *reduction = (struct user_reduction *)event;
+    user_reductions_advance();
+    if (!atomic_load_explicit(&reduction->done, memory_order_acquire))
+        return false;
+    free(reduction);
+    return true;
+}
+
+/* Operands are combined in the order of their ranks. */
+static gex_Event_t user_reduction_start(const char *routine, struct team *team, int root,
+                                        void *target, const void *source,
+                                        struct user_operation operation)
+{
+    struct user_reduction *reduction = must_calloc(1, sizeof *reduction);
+    reduction->event.complete = complete_user;
+    reduction->operation = operation;
+    coll_user_reduce_start(&reduction->collective, routine, team, root, target, source,
+                           operation.count, operation.item_size);
+    lock_acquire(&running.lock);
+    reduction->next = running.first;
+    running.first = reduction;
+    atomic_store_explicit(&running.any, true, memory_order_relaxed);
+    lock_release(&running.lock);
+    return &reduction->event;
+}
+
+/* ---- Starting a reduction ---- */
 
 static struct reduction built_in(const char *routine, gex_DT_t type, size_t item_size, gex_OP_t op)
 {

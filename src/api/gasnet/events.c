@@ -29,7 +29,6 @@ static pthread_key_t exit_key;
 struct completion *accesses_add(struct accesses *accesses, int pe)
 {
     accesses->last_pe = pe;
-    accesses->may_be_unsent = true;
     return &accesses->completion;
 }
 
@@ -47,16 +46,9 @@ static bool accesses_complete(const char *routine, struct accesses *accesses, bo
         accesses->has_zero_copy = false;
     }
     bool is_done = completion_is_done(&accesses->completion);
-    if (is_done || !may_block)
-        return is_done;
-    if (accesses->may_be_unsent)
-        remote_send_batch(accesses->last_pe);
-    accesses->may_be_unsent = false;
-    struct wait wait = wait_begin(routine, 0, accesses->last_pe);
-    while (!completion_is_done(&accesses->completion))
-        wait_poll(&wait);
-    wait_end(&wait);
-    return true;
+    if (!is_done && may_block)
+        remote_await(routine, accesses->last_pe, &accesses->completion);
+    return is_done || may_block;
 }
 
 static bool complete_accesses(const char *routine, gex_Event_t event, bool may_block)
@@ -109,7 +101,7 @@ static void create_exit_key(void)
         log_fatal("out of keys for threads' own data");
 }
 
-static struct thread_accesses *thread_accesses(void)
+ALWAYS_INLINE struct thread_accesses *thread_accesses(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (UNLIKELY(!own_accesses)) {
@@ -121,17 +113,15 @@ static struct thread_accesses *thread_accesses(void)
     return own_accesses;
 }
 
-struct accesses *accesses_explicit(void)
+struct accesses *accesses_for(enum access_style style, enum access_kind kind)
 {
+    if (style == IMPLICIT) {
+        struct thread_accesses *thread = thread_accesses();
+        return &(thread->region ? thread->region : &thread->implicit)->leaves[kind];
+    }
     struct accesses *accesses = must_realloc(NULL, sizeof *accesses);
     *accesses = (struct accesses){.event.complete = complete_accesses};
     return accesses;
-}
-
-struct accesses *accesses_implicit(enum access_kind kind)
-{
-    struct thread_accesses *thread = thread_accesses();
-    return &(thread->region ? thread->region : &thread->implicit)->leaves[kind];
 }
 
 static void require_event(const char *routine, gex_Event_t event)
@@ -145,7 +135,7 @@ static void prepare_to_wait(const char *routine)
     require_unrestricted(routine);
     sessions_drain();
     am_enter();
-    am_flush();
+    am_net_flush();
 }
 
 void event_wait(const char *routine, gex_Event_t event)
@@ -177,48 +167,69 @@ static int end_test(const char *routine, bool success)
     return success ? GASNET_OK : GASNET_ERR_NOT_READY;
 }
 
-struct event_counts {
-    size_t ended, left;
+enum how_many {
+    SOME,
+    ALL
 };
 
-static struct event_counts complete_each(const char *routine, gex_Event_t *events, size_t count,
-                                         bool may_block)
+/* Ends and clears the events that are complete. True if that was enough of them. */
+static bool complete_each(const char *routine, gex_Event_t *events, size_t count,
+                          enum how_many needed, bool may_block)
 {
     if (count && !events)
         log_fatal("%s: the array of events is NULL", routine);
-    struct event_counts counts = {0, 0};
+    size_t ended = 0, left = 0;
     for (size_t i = 0; i < count; i++) {
         gex_Event_t event = events[i];
         require_event(routine, event);
         if (!event)
             continue;
-        if (event->complete == complete_region &&
-            access_set_complete(routine, (struct access_set *)event, GEX_EC_ALL, may_block)) {
-            /* Freeing a region frees its leaves, so clear those too, wherever they are in the
-             * array. */
-            for (size_t other = 0; other < count; other++) {
-                if (events[other] && events[other] != GEX_EVENT_NO_OP &&
-                    events[other]->root == event) {
-                    events[other] = GEX_EVENT_INVALID;
-                    counts.left -= other < i;
-                }
-            }
-        } else if (event->complete == complete_region) {
-            counts.left++;
+        bool is_region = event->complete == complete_region;
+        if (is_region
+                ? !access_set_complete(routine, (struct access_set *)event, GEX_EC_ALL, may_block)
+                : !event->complete(routine, event, may_block)) {
+            left++;
             continue;
         }
-        bool ended = event->complete(routine, event, may_block);
-        events[i] = ended ? GEX_EVENT_INVALID : event;
-        counts.ended += ended;
-        counts.left += !ended;
+        events[i] = GEX_EVENT_INVALID;
+        ended++;
+        if (!is_region)
+            continue;
+        /* Freeing a region frees its leaves, so clear those too, wherever they are in the array. */
+        for (size_t other = 0; other < count; other++) {
+            if (events[other] && events[other] != GEX_EVENT_NO_OP && events[other]->root == event) {
+                events[other] = GEX_EVENT_INVALID;
+                left -= other < i;
+            }
+        }
+        free(event);
     }
-    return counts;
+    return !left || (ended && needed == SOME);
+}
+
+static int test_events(const char *routine, gex_Event_t *events, size_t count, gex_Flags_t flags,
+                       enum how_many needed)
+{
+    require_no_flags(routine, flags);
+    begin_test(routine);
+    return end_test(routine, complete_each(routine, events, count, needed, false));
+}
+
+static void wait_for_events(const char *routine, gex_Event_t *events, size_t count,
+                            gex_Flags_t flags, enum how_many needed)
+{
+    require_no_flags(routine, flags);
+    prepare_to_wait(routine);
+    struct wait wait = wait_begin(routine, WAIT_ON_PEER, WAIT_NO_PE);
+    while (!complete_each(routine, events, count, needed, needed == ALL))
+        wait_poll(&wait);
+    wait_end(&wait);
 }
 
 int gex_Event_Test(gex_Event_t event)
 {
     begin_test(__func__);
-    return end_test(__func__, !complete_each(__func__, &event, 1, false).left);
+    return end_test(__func__, complete_each(__func__, &event, 1, ALL, false));
 }
 
 void gex_Event_Wait(gex_Event_t event)
@@ -234,40 +245,22 @@ void gex_Event_Wait(gex_Event_t event)
 
 int gex_Event_TestSome(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
-    require_no_flags(__func__, flags);
-    begin_test(__func__);
-    struct event_counts counts = complete_each(__func__, events, count, false);
-    return end_test(__func__, counts.ended || !counts.left);
+    return test_events(__func__, events, count, flags, SOME);
 }
 
 int gex_Event_TestAll(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
-    require_no_flags(__func__, flags);
-    begin_test(__func__);
-    return end_test(__func__, !complete_each(__func__, events, count, false).left);
+    return test_events(__func__, events, count, flags, ALL);
 }
 
 void gex_Event_WaitSome(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
-    require_no_flags(__func__, flags);
-    prepare_to_wait(__func__);
-    struct wait wait = wait_begin(__func__, WAIT_ON_PEER, WAIT_NO_PE);
-    for (;; wait_poll(&wait)) {
-        struct event_counts counts = complete_each(__func__, events, count, false);
-        if (counts.ended || !counts.left)
-            break;
-    }
-    wait_end(&wait);
+    wait_for_events(__func__, events, count, flags, SOME);
 }
 
 void gex_Event_WaitAll(gex_Event_t *events, size_t count, gex_Flags_t flags)
 {
-    require_no_flags(__func__, flags);
-    prepare_to_wait(__func__);
-    struct wait wait = wait_begin(__func__, WAIT_ON_PEER, WAIT_NO_PE);
-    while (complete_each(__func__, events, count, true).left)
-        wait_poll(&wait);
-    wait_end(&wait);
+    wait_for_events(__func__, events, count, flags, ALL);
 }
 
 /* Local completion has always happened by the time a call returns. */

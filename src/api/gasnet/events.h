@@ -3,7 +3,6 @@
 #define PEAL_API_GASNET_EVENTS_H
 
 #include "api/gasnet/client.h"
-#include "coll/schedule.h"
 #include "rma/remote.h"
 
 struct gex_impl_event {
@@ -14,12 +13,15 @@ struct gex_impl_event {
 
 void event_wait(const char *routine, gex_Event_t event);
 
+/* In collectives.c. Runs the client's function for each reduction that waits for it. True if
+ * anything happened. */
+bool user_reductions_advance(void);
+
 /* Tracks any number of one-sided operations. */
 struct accesses {
     struct gex_impl_event event;
     struct completion completion;
     int last_pe;
-    bool may_be_unsent; /* the last operation may still be in an open batch */
     bool has_zero_copy; /* such transfers have no completion, and need a quiet */
     int zero_copy_pe;   /* or EVERY_PE */
 };
@@ -39,9 +41,8 @@ enum access_kind {
     ACCESS_KINDS
 };
 
-/* Where an operation is counted: under a new event, or among this thread's NBI operations. */
-struct accesses *accesses_explicit(void);
-struct accesses *accesses_implicit(enum access_kind kind);
+/* Where an operation is counted: among this thread's NBI operations, or under a new event. */
+struct accesses *accesses_for(enum access_style style, enum access_kind kind);
 
 /* The completion for a batched operation on `pe`. */
 struct completion *accesses_add(struct accesses *accesses, int pe);

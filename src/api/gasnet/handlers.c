@@ -7,17 +7,9 @@
 
 #define KINDS (GEX_FLAG_AM_SHORT | GEX_FLAG_AM_MEDLONG)
 
-static struct handler {
-    _Atomic gex_Flags_t flags; /* 0 until it is registered; another thread may be polling */
-    gex_AM_Entry_t entry;
-} handlers[UINT8_MAX + 1];
-
-/* Acquire pairs with install, so that the entry is whole. */
-static gex_Flags_t flags_of(const struct handler *handler)
-{
-    return atomic_load_explicit(&handler->flags, memory_order_acquire);
-}
-
+/* An entry is written once, under the lock and before am_accept publishes it. So a running handler
+ * may read its own without the lock. Until then it is zero. */
+static gex_AM_Entry_t entries[UINT8_MAX + 1];
 static pthread_mutex_t registering = PTHREAD_MUTEX_INITIALIZER;
 
 static const char *fault_in(const gex_AM_Entry_t *entry, const bool *taken)
@@ -44,9 +36,7 @@ static gex_Flags_t flags_needed(bool is_request, unsigned kind)
 
 static void install(const gex_AM_Entry_t *entry)
 {
-    handlers[entry->gex_index].entry = *entry;
-    atomic_store_explicit(&handlers[entry->gex_index].flags, entry->gex_flags,
-                          memory_order_release);
+    entries[entry->gex_index] = *entry;
     am_set_handler(entry->gex_index, (void (*)(void))entry->gex_fnptr);
     for (enum am_direction direction = 0; direction < AM_DIRECTIONS; direction++)
         for (enum am_kind kind = 0; kind < AM_KINDS; kind++)
@@ -57,10 +47,10 @@ static void install(const gex_AM_Entry_t *entry)
 /* Registers all of the table or none of it. */
 static int register_all(const char *routine, gex_AM_Entry_t *table, size_t count)
 {
-    bool taken[COUNT_OF(handlers)] = {false};
+    bool taken[COUNT_OF(entries)] = {false};
     size_t n_free = 0;
-    for (size_t index = GEX_AM_INDEX_BASE; index < COUNT_OF(handlers); index++) {
-        taken[index] = flags_of(&handlers[index]) != 0;
+    for (size_t index = GEX_AM_INDEX_BASE; index < COUNT_OF(entries); index++) {
+        taken[index] = entries[index].gex_flags != 0;
         n_free += !taken[index];
     }
     for (size_t i = 0; i < count; i++) {
@@ -94,35 +84,34 @@ int gex_EP_RegisterHandlers(gex_EP_t endpoint, gex_AM_Entry_t *table, size_t cou
     return result;
 }
 
-static COLD _Noreturn void fail_handler(const struct am_token *token, const char *fault)
+/* Completes "handler N, which ...". NULL if only the count of arguments can be wrong. */
+static const char *reason_to_refuse(const struct am_token *token, gex_Flags_t registered)
 {
-    static const char *const kinds[] = {"Short", "Medium", "Long", "Long"};
-    const struct am_record *record = token->record;
-    const struct handler *handler = &handlers[record->handler];
-    const char *name = flags_of(handler) ? handler->entry.gex_name : NULL;
-    log_fatal("PE %d sent a %s %s with %u arguments to handler %u%s%s%s, which %s", token->pe,
-              kinds[record->kind % AM_KINDS], token->is_request ? "request" : "reply",
-              record->n_args, record->handler, name ? " (" : "", name ? name : "", name ? ")" : "",
-              fault);
+    gex_Flags_t missing = flags_needed(token->is_request, token->record->kind) & ~registered;
+    if (am_handlers_are_disabled())
+        return client_has_descriptor ? "returned without committing or cancelling its reply"
+                                     : "returned while it held a handler-safe lock";
+    if (!registered)
+        return "is not registered";
+    if (missing & KINDS)
+        return "is registered for another kind of message";
+    return !missing ? NULL : token->is_request ? "takes replies only" : "takes requests only";
 }
 
 void handler_refuse(const struct am_token *token)
 {
-    const struct handler *handler = &handlers[token->record->handler];
-    gex_Flags_t missing = flags_needed(token->is_request, token->record->kind) & ~flags_of(handler);
+    static const char *const kinds[] = {"Short", "Medium", "Long", "Long"};
+    const struct am_record *record = token->record;
+    pthread_mutex_lock(&registering);
+    gex_AM_Entry_t entry = entries[record->handler];
+    pthread_mutex_unlock(&registering);
+    const char *name = entry.gex_name, *reason = reason_to_refuse(token, entry.gex_flags);
     char takes[32];
-    if (am_handlers_are_disabled())
-        fail_handler(token, client_has_descriptor
-                                ? "returned without committing or cancelling its reply"
-                                : "returned while it held a handler-safe lock");
-    if (!flags_of(handler))
-        fail_handler(token, "is not registered");
-    if (missing & KINDS)
-        fail_handler(token, "is registered for another kind of message");
-    if (missing)
-        fail_handler(token, token->is_request ? "takes replies only" : "takes requests only");
-    (void)snprintf(takes, sizeof takes, "takes %u arguments", handler->entry.gex_nargs);
-    fail_handler(token, takes);
+    (void)snprintf(takes, sizeof takes, "takes %u arguments", entry.gex_nargs);
+    log_fatal("PE %d sent a %s %s with %u arguments to handler %u%s%s%s, which %s", token->pe,
+              kinds[record->kind % AM_KINDS], token->is_request ? "request" : "reply",
+              record->n_args, record->handler, name ? " (" : "", name ? name : "", name ? ")" : "",
+              reason ? reason : takes);
 }
 
 static const struct am_token *require_token(const char *routine, gex_Token_t token)
@@ -152,7 +141,7 @@ gex_TI_t gex_Token_Info(gex_Token_t token, gex_Token_Info_t *info, gex_TI_t mask
         log_fatal("%s: info is NULL", __func__);
     *info = (gex_Token_Info_t){.gex_srcrank = (gex_Rank_t)current->pe,
                                .gex_ep = &the_endpoint,
-                               .gex_entry = &handlers[current->record->handler].entry,
+                               .gex_entry = &entries[current->record->handler],
                                .gex_is_req = current->is_request,
                                .gex_is_long = current->record->kind >= AM_LONG};
     return GEX_TI_ALL;

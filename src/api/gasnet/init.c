@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "api/gasnet/events.h"
 #include "api/gasnet/handlers.h"
 #include "api/gasnet/segment.h"
 #include "api/gasnet/teams.h"
-#include "api/gasnet/user_reduction.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "coll/collective.h"
@@ -34,8 +34,8 @@ int gex_impl_init(gex_Client_t *client, gex_EP_t *endpoint, gex_TM_t *team, cons
     *client = &the_client;
     *endpoint = &the_endpoint;
     *team = teams_open_primordial();
-    atomic_store_explicit(&the_client.running, true,
-                          memory_order_release); /* see client_is_running */
+    /* Release pairs with client_is_running. */
+    atomic_store_explicit(&the_client.running, true, memory_order_release);
     am_start(&(struct am_client){
         .refuse = handler_refuse, .progress = user_reductions_advance, .threaded = threaded});
     segment_agree_on_limit(routine); /* also the barrier that the call promises */
@@ -84,7 +84,7 @@ void gasnet_exit(int status)
     else if (!exiting_here && status == 0 && am_may_run()) {
         exiting_here = true;
         am_enter();
-        am_flush();
+        am_net_flush();
         if (all_exit_in_time()) {
             job_abandon_collectives();
             run_last_handlers();

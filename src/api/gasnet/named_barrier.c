@@ -1,5 +1,4 @@
 /* The split-phase barrier with names, from GASNet-1: a reduction that finds whether they agree. */
-#include "api/gasnet/events.h"
 #include "api/gasnet/teams.h"
 #include "base/log.h"
 #include "coll/collective.h"
@@ -31,7 +30,7 @@ static void notify(const char *routine, int name, int flags)
     barrier.values.name = named ? min_max_of((uint32_t)name) : (struct min_max){NO_NAME, 0};
     barrier.values.mismatch = min_max_of((flags & GASNET_BARRIERFLAG_MISMATCH) != 0);
     struct reduction min_max = reduction_min_max();
-    am_flush();
+    am_net_flush();
     coll_allreduce_start(&barrier.collective, "gasnet_barrier", team, &barrier.values,
                          &barrier.values, sizeof(struct barrier_values) / sizeof(struct min_max),
                          &min_max);

@@ -19,7 +19,7 @@ struct gex_impl_descriptor {
 };
 
 /* The arguments of a prepare. */
-struct prepare_arguments {
+struct prepare {
     const void *buffer; /* NULL if we are to provide one */
     size_t min_size, max_size;
     void *target;
@@ -65,8 +65,7 @@ static void *staging_buffer(size_t size)
 }
 
 /* Returns the size of payload to offer. */
-ALWAYS_INLINE size_t negotiate(const char *routine, enum am_kind kind,
-                               struct prepare_arguments asked)
+ALWAYS_INLINE size_t negotiate(const char *routine, enum am_kind kind, struct prepare asked)
 {
     require_payload_size(routine, kind, asked.min_size);
     if (UNLIKELY(asked.min_size > asked.max_size))
@@ -81,7 +80,7 @@ ALWAYS_INLINE size_t negotiate(const char *routine, enum am_kind kind,
 /* `reserved` has the kind, the direction, the destination and the size. This fills in the rest. */
 ALWAYS_INLINE gex_AM_SrcDesc_t open_descriptor(const char *routine,
                                                struct gex_impl_descriptor reserved,
-                                               struct prepare_arguments asked)
+                                               struct prepare asked)
 {
     if (UNLIKELY(!asked.buffer && asked.lc_opt))
         log_fatal("%s: lc_opt must be NULL when the library gives the buffer", routine);
@@ -104,7 +103,7 @@ ALWAYS_INLINE gex_AM_SrcDesc_t open_descriptor(const char *routine,
 
 ALWAYS_INLINE gex_AM_SrcDesc_t prepare_request(const char *routine, enum am_kind kind,
                                                gex_TM_t team, gex_Rank_t rank, gex_Flags_t flags,
-                                               struct prepare_arguments asked)
+                                               struct prepare asked)
 {
     int pe = require_rank(routine, team, rank);
     require_unrestricted(routine);
@@ -131,7 +130,7 @@ ALWAYS_INLINE gex_AM_SrcDesc_t prepare_request(const char *routine, enum am_kind
 }
 
 ALWAYS_INLINE gex_AM_SrcDesc_t prepare_reply(const char *routine, enum am_kind kind,
-                                             gex_Token_t handle, struct prepare_arguments asked)
+                                             gex_Token_t handle, struct prepare asked)
 {
     const struct am_token *token = require_may_reply(routine, handle);
     size_t size = negotiate(routine, kind, asked);
@@ -214,8 +213,7 @@ gex_AM_SrcDesc_t gex_AM_PrepareRequestMedium(gex_TM_t team, gex_Rank_t rank, con
                                              size_t min_size, size_t max_size, gex_Event_t *lc_opt,
                                              gex_Flags_t flags, unsigned n_args)
 {
-    struct prepare_arguments asked = {buffer, min_size, max_size, .lc_opt = lc_opt,
-                                      .n_args = n_args};
+    struct prepare asked = {buffer, min_size, max_size, .lc_opt = lc_opt, .n_args = n_args};
     return prepare_request(__func__, AM_MEDIUM, team, rank, flags, asked);
 }
 
@@ -223,7 +221,7 @@ gex_AM_SrcDesc_t gex_AM_PrepareRequestLong(gex_TM_t team, gex_Rank_t rank, const
                                            size_t min_size, size_t max_size, void *target,
                                            gex_Event_t *lc_opt, gex_Flags_t flags, unsigned n_args)
 {
-    struct prepare_arguments asked = {buffer, min_size, max_size, target, lc_opt, n_args};
+    struct prepare asked = {buffer, min_size, max_size, target, lc_opt, n_args};
     return prepare_request(__func__, AM_LONG, team, rank, flags, asked);
 }
 
@@ -232,8 +230,7 @@ gex_AM_SrcDesc_t gex_AM_PrepareReplyMedium(gex_Token_t token, const void *buffer
                                            unsigned n_args)
 {
     (void)flags;
-    struct prepare_arguments asked = {buffer, min_size, max_size, .lc_opt = lc_opt,
-                                      .n_args = n_args};
+    struct prepare asked = {buffer, min_size, max_size, .lc_opt = lc_opt, .n_args = n_args};
     return prepare_reply(__func__, AM_MEDIUM, token, asked);
 }
 
@@ -242,7 +239,7 @@ gex_AM_SrcDesc_t gex_AM_PrepareReplyLong(gex_Token_t token, const void *buffer, 
                                          gex_Flags_t flags, unsigned n_args)
 {
     (void)flags;
-    struct prepare_arguments asked = {buffer, min_size, max_size, target, lc_opt, n_args};
+    struct prepare asked = {buffer, min_size, max_size, target, lc_opt, n_args};
     return prepare_reply(__func__, AM_LONG, token, asked);
 }
 

@@ -21,10 +21,7 @@ static NOINLINE gex_Event_t copy_net(const char *routine, struct copy how, int p
         rma_get(pe, local, remote, size, RMA_NOW);
         return GEX_EVENT_INVALID;
     }
-    struct accesses *accesses =
-        how.style == IMPLICIT ? accesses_implicit(how.is_put ? PUTS : GETS) : accesses_explicit();
-    struct location at = symmetric_locate(remote);
-    struct remote target = {pe, at.segment, at.offset};
+    struct accesses *accesses = accesses_for(how.style, how.is_put ? PUTS : GETS);
     if (size >= ZERO_COPY_MIN) {
         if (how.is_put)
             rma_put_far(pe, remote, local, size, how.defers_source ? RMA_AT_QUIET : RMA_NOW);
@@ -33,9 +30,9 @@ static NOINLINE gex_Event_t copy_net(const char *routine, struct copy how, int p
         accesses_add_zero_copy(accesses, pe);
     } else {
         if (how.is_put)
-            remote_put(target, local, size, accesses_add(accesses, pe));
+            remote_put(remote_of(pe, remote), local, size, accesses_add(accesses, pe));
         else
-            remote_get(target, local, size, accesses_add(accesses, pe));
+            remote_get(remote_of(pe, remote), local, size, accesses_add(accesses, pe));
         stats_operation(how.is_put ? STATS_PUT : STATS_GET_NBI, pe, size);
     }
     if (how.style == BLOCKING)

@@ -24,9 +24,9 @@ void segment_agree_on_limit(const char *routine)
         limit = size_min(limit, setting_number(SETTING_HEAP_SIZE));
         share *= 3;
     }
-    uint64_t size = size_min(share, limit - size_min(limit, segment_size(heap)));
-    coll_allreduce_min(routine, &size, 1);
-    offered = size / GASNET_PAGESIZE * GASNET_PAGESIZE;
+    struct min_max all = min_max_of(size_min(share, limit - size_min(limit, segment_size(heap))));
+    coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 1), &all, 1);
+    offered = all.min / GASNET_PAGESIZE * GASNET_PAGESIZE;
 }
 
 void fail_outside_segment(const char *routine, int pe, const void *address, size_t size)
@@ -55,7 +55,7 @@ static void exchange_parts(const char *routine, char *own, size_t size)
     struct segment_part part = {own, size, NULL};
     struct segment_part *all = must_calloc((size_t)topology()->n_pes, sizeof *all);
     struct collective gather;
-    am_expose(own, size);
+    am_net_expose(own, size);
     coll_allgather_start(&gather, routine, team_world(), all, &part, sizeof part);
     schedule_wait(&gather);
     for (int pe = 0; pe < topology()->n_pes; pe++) {
@@ -124,17 +124,8 @@ uintptr_t gex_Segment_QuerySize(gex_Segment_t segment)
     return require_segment(__func__, segment)->size;
 }
 
-void gex_Segment_SetCData(gex_Segment_t segment, const void *value)
-{
-    require_segment(__func__, segment);
-    segment->cdata = value;
-}
-
-void *gex_Segment_QueryCData(gex_Segment_t segment)
-{
-    require_segment(__func__, segment);
-    return (void *)segment->cdata;
-}
+/* gex_Segment_SetCData, gex_Segment_QueryCData */
+DEFINE_CDATA(gex_Segment, require_segment)
 
 gex_Segment_t gex_EP_QuerySegment(gex_EP_t endpoint)
 {

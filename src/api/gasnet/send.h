@@ -2,7 +2,6 @@
 #ifndef PEAL_API_GASNET_SEND_H
 #define PEAL_API_GASNET_SEND_H
 
-#include "am/net.h"
 #include "am/shm.h"
 #include "api/gasnet/handlers.h"
 #include "api/gasnet/segment.h"
@@ -91,8 +90,7 @@ ALWAYS_INLINE void send_net(int pe, enum am_direction direction, struct am_messa
     am_net_send(pe, direction, &message);
 }
 
-/* Programs rely on requests to poll. It returns 0, so that a request can end in a tail call to it.
- */
+/* Programs rely on requests to poll. Returns 0, so that a request can end in a tail call. */
 int poll_for_sender(void);
 
 ALWAYS_INLINE void poll_periodically(void)

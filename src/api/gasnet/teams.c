@@ -208,17 +208,8 @@ gex_Rank_t gex_TM_QuerySize(gex_TM_t team)
     return (gex_Rank_t)require_team(__func__, team)->all.size;
 }
 
-void gex_TM_SetCData(gex_TM_t team, const void *value)
-{
-    require_team(__func__, team);
-    team->cdata = value;
-}
-
-void *gex_TM_QueryCData(gex_TM_t team)
-{
-    require_team(__func__, team);
-    return (void *)team->cdata;
-}
+/* gex_TM_SetCData, gex_TM_QueryCData */
+DEFINE_CDATA(gex_TM, require_team)
 
 gex_Rank_t gex_TM_TranslateRankToJobrank(gex_TM_t team, gex_Rank_t rank)
 {

@@ -53,7 +53,7 @@ int gasnet_set_waitmode(int mode)
 void gex_impl_wait_begin(void)
 {
     enter("GASNET_BLOCKUNTIL");
-    am_flush();
+    am_net_flush();
     blocking.steps = 0;
     blocking.wait = wait_begin("GASNET_BLOCKUNTIL", WAIT_ON_MEMORY, WAIT_NO_PE);
 }

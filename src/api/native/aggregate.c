@@ -158,9 +158,11 @@ peal_status peal_invoke(int context, peal_place target, peal_handler handler, co
 {
     if (UNLIKELY(!topology()->n_pes))
         return PEAL_ERR_STATE;
-    struct request request = {
-        user_op_id(handler), reply && reply->array, element_of_place(target), {0}, payload,
-        payload_size};
+    struct request request = {.op = user_op_id(handler),
+                              .replies = reply && reply->array,
+                              .target = element_of_place(target),
+                              .payload = payload,
+                              .payload_size = payload_size};
     if (request.replies)
         request.reply = element_of_place(*reply);
     if (UNLIKELY(request.op == NO_ID))
