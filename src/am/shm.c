@@ -1,5 +1,8 @@
 /* A local PE's part of the shared memory is its doorbells, then the two rings from each local PE.
  *
+ * These rings have a poller of their own, because it receives a Short in 44 instructions. The loop
+ * of transport/shm.c takes 98, even inlined here and without its copy (callgrind, GCC 12, x86-64).
+ *
  * Ringing a doorbell takes a fence, which waits for the ring's cache line and triples the cost of a
  * flood. So a flooded receiver suppresses the doorbell, and the sender skips the fence. A message
  * sent just as suppression ends may still be in the sender's store buffer. The receiver therefore
