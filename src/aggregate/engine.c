@@ -20,12 +20,13 @@ static COLD void describe_mismatch(struct setup_call *call, struct checked_argum
                                    struct min_max all)
 {
     uint64_t me = (uint64_t)topology()->pe;
-    uint64_t pes[] = {argument.value == all.min ? me : UINT64_MAX,
-                      argument.value == all.max ? me : UINT64_MAX};
-    coll_allreduce_min(call->routine, pes, COUNT_OF(pes));
+    uint64_t low_pe =
+        coll_min_max_of(call->routine, argument.value == all.min ? me : UINT64_MAX).min;
+    uint64_t high_pe =
+        coll_min_max_of(call->routine, argument.value == all.max ? me : UINT64_MAX).min;
     text_add(&call->mismatch,
              "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64,
-             argument.name, (int64_t)all.min, pes[0], (int64_t)all.max, pes[1]);
+             argument.name, (int64_t)all.min, low_pe, (int64_t)all.max, high_pe);
 }
 
 peal_status engine_agree(struct setup_call *call, enum engine_step step,

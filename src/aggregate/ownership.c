@@ -121,13 +121,14 @@ void arrays_assign_owners(const char *routine)
         }
     }
     for (bool changed = engine.n_contexts > 1; changed;) {
-        uint64_t stays[NO_ID];
+        struct min_max stays[NO_ID];
         for (unsigned id = 0; id < NO_ID; id++)
-            stays[id] = may_stay_divided(&arrays[id]);
-        coll_allreduce_min(routine, stays, NO_ID);
+            stays[id] = min_max_of(may_stay_divided(&arrays[id]));
+        coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, NO_ID), stays,
+                     NO_ID);
         changed = false;
         for (unsigned id = 0; id < NO_ID; id++) {
-            if (!stays[id]) {
+            if (!stays[id].min) {
                 arrays[id].item_share = arrays[id].word_share = divisor_of(UNDIVIDED);
                 changed = true;
             }

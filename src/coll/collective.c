@@ -189,17 +189,16 @@ void coll_min_max(const char *routine, struct team *team, uint64_t signature,
     allreduce_checked(routine, team, signature, values, count, &min_max);
 }
 
+struct min_max coll_min_max_of(const char *routine, uint64_t value)
+{
+    struct min_max all = min_max_of(value);
+    coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 1), &all, 1);
+    return all;
+}
+
 void coll_allreduce_min(const char *routine, uint64_t *values, size_t count)
 {
     struct reduction min = reduction_of(REDUCE_U64, REDUCE_MIN);
     allreduce_checked(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, count), values,
                       count, &min);
-}
-
-/* OLD */
-void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
-                      uint64_t detail, uint64_t *values, size_t count)
-{
-    struct reduction min = reduction_of(REDUCE_U64, REDUCE_MIN);
-    allreduce_checked(routine, team, detail << SIGNATURE_KIND_BITS | kind, values, count, &min);
 }

@@ -64,11 +64,10 @@ void coll_last_barrier(const char *routine);
 void coll_min_max(const char *routine, struct team *team, uint64_t signature,
                   struct min_max *values, size_t count);
 
+/* The same for one value, over the whole job. */
+struct min_max coll_min_max_of(const char *routine, uint64_t value);
+
 /* Replaces each value with the least that any PE of the job gave. */
 void coll_allreduce_min(const char *routine, uint64_t *values, size_t count);
-
-/* OLD */
-void collective_agree(const char *routine, struct team *team, enum collective_kind kind,
-                      uint64_t detail, uint64_t *values, size_t count);
 
 #endif

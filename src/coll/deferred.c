@@ -33,10 +33,9 @@ void deferred_open(const char *routine, const struct deferred_hooks *hooks)
     coll_barrier(routine, team_world());
     lock_acquire(&state.lock);
     atomic_store_explicit(&state.others, DECIDING, memory_order_release);
-    uint64_t in_order =
-        !state.has_several_callers && (!state.caller || state.caller == &this_thread);
+    bool in_order = !state.has_several_callers && (!state.caller || state.caller == &this_thread);
     lock_release(&state.lock);
-    coll_allreduce_min(routine, &in_order, 1);
+    in_order = coll_min_max_of(routine, in_order).min;
     atomic_store_explicit(&state.hooks, hooks, memory_order_release);
     atomic_store_explicit(&state.others, in_order ? COMPLETE : DO_NOT_COMPLETE,
                           memory_order_release);

@@ -41,12 +41,6 @@ static inline uint64_t signature_of(enum collective_kind kind, uint64_t small, u
     return arguments << SIGNATURE_KIND_BITS | kind;
 }
 
-/* OLD */
-static inline uint64_t call_detail(uint64_t small, uint64_t large)
-{
-    return signature_of(0, small, large) >> SIGNATURE_KIND_BITS;
-}
-
 /* A routine's name travels as its offset from this constant of the library, which takes one
  * subtraction and three bytes. The name itself would take each barrier message into a second cache
  * line, and an index would need a table of the hundreds of routines that macros define. */

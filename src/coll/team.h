@@ -24,9 +24,6 @@ struct team {
     bool hosts_in_order;    /* each host's members have consecutive ranks */
 };
 
-/* Tags of the teams that the library makes from the world for its own use. */
-#define TEAM_TAG_AGGREGATION UINT64_MAX
-
 static inline int group_pe(const struct group *group, int rank)
 {
     return group->list ? group->list[rank] : group->start + rank * group->stride;

@@ -36,9 +36,7 @@ void report_open(void)
     if (text && !state.path && !(state.path = report_path_resolve(text, &problem)))
         log_fatal("PEAL_REPORT=%s is invalid: %s", text, problem);
     /* A launcher may pass a variable to some hosts and not to others. */
-    uint64_t unwanted = !state.path;
-    coll_allreduce_min("initialization", &unwanted, 1);
-    if (unwanted)
+    if (!coll_min_max_of("initialization", state.path != NULL).max)
         return;
     if (!state.started)
         state.started = time(NULL);
