@@ -64,11 +64,11 @@ int team_leader_of(const struct team *team, int pe)
 void team_describe_call(char *text, size_t size, uint64_t id, struct team_name name,
                         uint32_t sequence)
 {
-    if (id == world.id)
-        (void)snprintf(text, size, "call %u of the world team", sequence + 1);
-    else
-        (void)snprintf(text, size, "call %u of the team of %d PEs from PE %d", sequence + 1,
-                       name.size, name.first);
+    char team[48] = "world team";
+    if (id != world.id)
+        (void)snprintf(team, sizeof team, "team of %d PEs from PE %d", name.size, name.first);
+    (void)snprintf(text, size, "call %u of the %s, counting Peal's internal calls", sequence + 1,
+                   team);
 }
 
 void team_open_world(void)

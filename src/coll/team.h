@@ -39,7 +39,7 @@ static inline struct team_name team_name(const struct team *team)
     return (struct team_name){team->all.size, group_pe(&team->all, 0)};
 }
 
-/* Such as "call 7 of the world team". */
+/* Such as "call 7 of the world team, counting Peal's internal calls". */
 void team_describe_call(char *text, size_t size, uint64_t id, struct team_name name,
                         uint32_t sequence);
 

@@ -245,7 +245,7 @@ const struct mistake hang_cases[] = {
     CASE(register_or_malloc,
          "deadlock: PEs 0-1 wait .*in shmem_malloc.*; PE 2 waits .*in habu_register_memory"),
     CASE(different_teams, "deadlock: .*world team.*PE 2 waits for PE 0 in shmem_team_sync .call 1 "
-                          "of the team of 2 PEs"),
+                          "of the team of 2 PEs from PE 0, counting Peal's internal calls"),
     CASE(different_active_sets,
          "deadlock: .*shmem_barrier .*team of 3 PEs.*shmem_barrier .*team of 2 PEs"),
     CASE(lock_order, "deadlock: PE 0 waits for PE 2 in shmem_set_lock .the lock at lock.*PE 2 "
