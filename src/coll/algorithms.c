@@ -1,4 +1,4 @@
-/* Reductions, broadcast and allgather. All-to-all and scans have files of their own. */
+/* The algorithms for one level. hierarchy.c composes them for a team that spans hosts. */
 #include "coll/algorithms.h"
 
 #include "base/compiler.h"
@@ -7,6 +7,10 @@
 
 /* From this size a broadcast is cut into blocks, so that no PE sends more than twice the data. */
 #define LARGE_BROADCAST ((size_t)128 << 10)
+/* Up to this block size, an all-to-all uses Bruck's algorithm: P messages would cost more than
+ * forwarding each block log P times. */
+#define SMALL_BLOCK 256
+#define PARTNERS_AT_ONCE 8
 
 /* A group whose ranks count from `root`, with a buffer that has a block for each relative rank. */
 struct rotated_group {
@@ -254,4 +258,104 @@ void algorithm_allgather(struct collective *collective, const struct group *grou
     if (blocks.total)
         bruck_allgather(&(struct rotated_group){collective, group, 0, blocks, target, target},
                         false);
+}
+
+/* Recursive doubling: each round doubles the ranks that a partial result covers. Two buffers
+ * alternate, since a rendezvous send may still be read while its round writes. */
+void algorithm_scan(struct collective *collective, const struct group *group, void *target,
+                    const void *source, size_t size, bool inclusive)
+{
+    char *buffers[2];
+    buffers[0] = collective->scratch = must_calloc(2, size);
+    buffers[1] = buffers[0] + size;
+    int rank = group->rank, next = 0, first = inclusive ? 0 : 1;
+    if (!inclusive) { /* each rank takes its predecessor's value, and rank 0 keeps the zeroes */
+        if (rank + 1 < group->size)
+            schedule_add(collective, STEP_SEND, group_pe(group, rank + 1), NULL, source, size);
+        if (rank > 0)
+            schedule_add(collective, STEP_RECEIVE, group_pe(group, rank - 1), buffers[0], NULL,
+                         size);
+        schedule_end_round(collective);
+        source = buffers[next++];
+    }
+    for (int distance = 1; rank >= first && distance < group->size; distance *= 2) {
+        if (rank + distance < group->size)
+            schedule_add(collective, STEP_SEND, group_pe(group, rank + distance), NULL, source,
+                         size);
+        if (rank - distance >= first) {
+            schedule_add(collective, STEP_REDUCE_LEFT, group_pe(group, rank - distance),
+                         buffers[next % 2], source, size);
+            source = buffers[next++ % 2];
+        }
+        schedule_end_round(collective);
+    }
+    schedule_add_copy(collective, target, source, size);
+}
+
+static int pe_ahead(const struct group *group, int distance)
+{
+    return group_pe(group, (group->rank + distance + group->size) % group->size);
+}
+
+/* Copies the blocks whose number has `bit` set to or from `packed`, and returns their size. */
+static size_t add_packing(struct collective *collective, bool pack, char *blocks, char *packed,
+                          size_t count, size_t bit, size_t size)
+{
+    size_t total = 0;
+    for (size_t first = bit; first < count; first += 2 * bit) {
+        size_t length = size_min(bit, count - first) * size;
+        char *unpacked = blocks + first * size;
+        schedule_add_copy(collective, pack ? packed + total : unpacked,
+                          pack ? unpacked : packed + total, length);
+        total += length;
+    }
+    schedule_end_round(collective);
+    return total;
+}
+
+/* After a rotation, block i is for the member i ranks ahead. It moves once for each set bit of i.
+ */
+static void bruck_alltoall(struct collective *collective, const struct group *group, char *target,
+                           const char *source, size_t size)
+{
+    size_t count = (size_t)group->size, rank = (size_t)group->rank;
+    char *blocks = collective->scratch = must_realloc(NULL, 2 * count * size);
+    char *out = blocks + count * size, *in = out + count / 2 * size;
+    schedule_add_copy(collective, blocks, source + rank * size, (count - rank) * size);
+    schedule_add_copy(collective, blocks + (count - rank) * size, source, rank * size);
+    schedule_end_round(collective);
+    for (size_t bit = 1; bit < count; bit *= 2) {
+        size_t total = add_packing(collective, true, blocks, out, count, bit, size);
+        schedule_add(collective, STEP_SEND, pe_ahead(group, (int)bit), NULL, out, total);
+        add_round(collective, STEP_RECEIVE, pe_ahead(group, -(int)bit), in, NULL, total);
+        add_packing(collective, false, blocks, in, count, bit, size);
+    }
+    for (size_t i = 0; i < count; i++)
+        schedule_add_copy(collective, target + (rank + count - i) % count * size, blocks + i * size,
+                          size);
+}
+
+void algorithm_alltoall(struct collective *collective, const struct group *group, char *target,
+                        const char *source, size_t size)
+{
+    if (size <= SMALL_BLOCK && group->size > PARTNERS_AT_ONCE) {
+        bruck_alltoall(collective, group, target, source, size);
+        return;
+    }
+    size_t count = (size_t)group->size, rank = (size_t)group->rank;
+    if (target == source) {
+        source = collective->scratch = must_realloc(NULL, count * size);
+        schedule_add_copy(collective, collective->scratch, target, count * size);
+        schedule_end_round(collective);
+    }
+    schedule_add_copy(collective, target + rank * size, source + rank * size, size);
+    for (size_t distance = 1; distance < count; distance++) {
+        size_t to = (rank + distance) % count, from = (rank + count - distance) % count;
+        schedule_add(collective, STEP_SEND, group_pe(group, (int)to), NULL, source + to * size,
+                     size);
+        schedule_add(collective, STEP_RECEIVE, group_pe(group, (int)from), target + from * size,
+                     NULL, size);
+        if (distance % PARTNERS_AT_ONCE == 0)
+            schedule_end_round(collective);
+    }
 }

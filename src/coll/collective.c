@@ -8,7 +8,7 @@
 
 void coll_open(void)
 {
-    team_open_world();
+    teams_open();
     schedule_open();
     shm_barrier_open();
 }
@@ -17,7 +17,7 @@ void coll_close(void)
 {
     shm_barrier_close();
     schedule_close();
-    team_close_world();
+    teams_close();
 }
 
 void coll_allreduce_start(struct collective *collective, const char *routine, struct team *team,
@@ -118,17 +118,8 @@ void coll_scan_start(struct collective *collective, const char *routine, struct 
     schedule_start(collective);
 }
 
-void coll_alltoall_start(struct collective *collective, const char *routine, struct team *team,
-                         void *target, const void *source, size_t size)
-{
-    schedule_begin(collective, routine, team, signature_of(COLLECTIVE_ALLTOALL, 0, size));
-    if (size)
-        algorithm_alltoall(collective, &team->all, target, source, size);
-    schedule_start(collective);
-}
-
-void coll_alltoall_strided(const char *routine, struct team *team, void *target, const void *source,
-                           const struct strided *layout)
+void coll_alltoall(const char *routine, struct team *team, void *target, const void *source,
+                   const struct strided *layout)
 {
     size_t block = layout->block, size = layout->count * block;
     void *out = size && layout->source_stride != block ? must_realloc(NULL, size) : NULL;
@@ -136,9 +127,12 @@ void coll_alltoall_strided(const char *routine, struct team *team, void *target,
     if (out)
         strided_copy(out, source,
                      (struct strided){block, layout->count, block, layout->source_stride});
+    size_t each = size / (size_t)team->all.size;
     struct collective collective;
-    coll_alltoall_start(&collective, routine, team, in ? in : target, out ? out : source,
-                        size / (size_t)team->all.size);
+    schedule_begin(&collective, routine, team, signature_of(COLLECTIVE_ALLTOALL, 0, each));
+    if (each)
+        algorithm_alltoall(&collective, &team->all, in ? in : target, out ? out : source, each);
+    schedule_start(&collective);
     schedule_wait(&collective);
     if (in)
         strided_copy(target, in,
@@ -158,28 +152,26 @@ static void allreduce_checked(const char *routine, struct team *team, uint64_t s
     schedule_wait(&collective);
 }
 
-static void scheduled_barrier(const char *routine, struct team *team, uint64_t signature)
-{
-    allreduce_checked(routine, team, signature, NULL, 0, &(struct reduction){0});
-}
+/* A barrier is a reduction of no items. */
+static const struct reduction nothing;
 
 void coll_barrier_checked(const char *routine, uint64_t signature)
 {
     if (!shm_barrier_wait(routine, signature))
-        scheduled_barrier(routine, team_world(), signature);
+        allreduce_checked(routine, team_world(), signature, NULL, 0, &nothing);
 }
 
 void coll_barrier(const char *routine, struct team *team)
 {
-    if (team == team_world())
-        coll_barrier_checked(routine, signature_of(COLLECTIVE_BARRIER, 0, 0));
-    else
-        scheduled_barrier(routine, team, signature_of(COLLECTIVE_BARRIER, 0, 0));
+    uint64_t signature = signature_of(COLLECTIVE_BARRIER, 0, 0);
+    if (team != team_world() || !shm_barrier_wait(routine, signature))
+        allreduce_checked(routine, team, signature, NULL, 0, &nothing);
 }
 
 void coll_last_barrier(const char *routine)
 {
-    scheduled_barrier(routine, team_world(), signature_of(COLLECTIVE_LAST_BARRIER, 0, 0));
+    allreduce_checked(routine, team_world(), signature_of(COLLECTIVE_LAST_BARRIER, 0, 0), NULL, 0,
+                      &nothing);
 }
 
 void coll_min_max(const char *routine, struct team *team, uint64_t signature,

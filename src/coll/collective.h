@@ -43,13 +43,10 @@ void coll_scan_start(struct collective *collective, const char *routine, struct 
                      void *target, const void *source, size_t count,
                      const struct reduction *reduction, bool inclusive);
 
-/* Part j of member i's `source` becomes part i of member j's `target`; a part has `size` bytes. */
-void coll_alltoall_start(struct collective *collective, const char *routine, struct team *team,
-                         void *target, const void *source, size_t size);
-
-/* The same, where the layout covers all the parts, which have equal numbers of blocks. */
-void coll_alltoall_strided(const char *routine, struct team *team, void *target, const void *source,
-                           const struct strided *layout);
+/* Part j of member i's `source` becomes part i of member j's `target`. The layout covers all the
+ * parts, which have equal numbers of blocks. */
+void coll_alltoall(const char *routine, struct team *team, void *target, const void *source,
+                   const struct strided *layout);
 
 void coll_barrier(const char *routine, struct team *team);
 

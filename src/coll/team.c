@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "transport/topology.h"
 
-static struct team world;
+static struct team world, host;
 
 int group_rank_of(const struct group *group, int pe)
 {
@@ -71,20 +71,31 @@ void team_describe_call(char *text, size_t size, uint64_t id, struct team_name n
                    team);
 }
 
-void team_open_world(void)
+void teams_open(void)
 {
     world = (struct team){.id = 1, .all = {topology()->n_pes, topology()->pe, 0, 1, NULL}};
     find_levels(&world);
+    host = (struct team){.id = hash_mix(0, (uint32_t)topology()->local_pes[0]),
+                         .all = empty_list(topology()->n_local)};
+    for (int local_rank = 0; local_rank < topology()->n_local; local_rank++)
+        append(&host.all, topology()->local_pes[local_rank]);
+    find_levels(&host);
 }
 
-void team_close_world(void)
+void teams_close(void)
 {
     team_release(&world);
+    team_release(&host);
 }
 
 struct team *team_world(void)
 {
     return &world;
+}
+
+struct team *team_host(void)
+{
+    return &host;
 }
 
 void team_init(struct team *team, const struct team *parent, uint64_t tag, int start, int stride,
@@ -108,15 +119,6 @@ void team_init(struct team *team, const struct team *parent, uint64_t tag, int s
 void team_init_private(struct team *team, const char *name)
 {
     team_init(team, &world, hash_text(0, name), 0, 1, world.all.size);
-}
-
-void team_init_host(struct team *team)
-{
-    *team = (struct team){.id = hash_mix(0, (uint32_t)topology()->local_pes[0])};
-    team->all = empty_list(topology()->n_local);
-    for (int local_rank = 0; local_rank < topology()->n_local; local_rank++)
-        append(&team->all, topology()->local_pes[local_rank]);
-    find_levels(team);
 }
 
 void team_release(struct team *team)

@@ -49,9 +49,12 @@ int group_rank_of(const struct group *group, int pe);
 /* The rank in `leaders` of the leader on `pe`'s host. */
 int team_leader_of(const struct team *team, int pe);
 
-void team_open_world(void);
-void team_close_world(void);
+void teams_open(void);
+void teams_close(void);
+
+/* All PEs, and those on this host. */
 struct team *team_world(void);
+struct team *team_host(void);
 
 /* The parent's ranks start, start + stride, ..., which include this PE's. The members give the
  * same `tag`, one that they have not used with this parent for a team of these ranks. */
@@ -61,9 +64,6 @@ void team_init(struct team *team, const struct team *parent, uint64_t tag, int s
 /* All PEs, as a team whose collectives need not be in order with the world's. Each user within
  * the library gives a `name` of its own. */
 void team_init_private(struct team *team, const char *name);
-
-/* The PEs on this host. */
-void team_init_host(struct team *team);
 
 void team_release(struct team *team);
 

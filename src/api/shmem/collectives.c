@@ -65,7 +65,7 @@ static NOINLINE int alltoalls(const char *routine, struct team *team, void *dest
                              require_stride(routine, "sst", sst, 1, count, element_size)};
     require_buffer(routine, "dest", dest, strided_span(&layout, layout.target_stride));
     require_buffer(routine, "source", source, strided_span(&layout, layout.source_stride));
-    coll_alltoall_strided(routine, team, dest, source, &layout);
+    coll_alltoall(routine, team, dest, source, &layout);
     return PEAL_OK;
 }
 

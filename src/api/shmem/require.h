@@ -31,12 +31,6 @@ static inline void require_buffer(const char *routine, const char *name, const v
     bounds_require(routine, name, buffer, size);
 }
 
-static inline void require_bits(const char *routine, const char *name, long bits, long known)
-{
-    if (UNLIKELY(bits & ~known))
-        log_fatal("%s: %s %#lx has unknown bits", routine, name, (unsigned long)bits);
-}
-
 /* Returns the size in bytes. */
 static inline size_t require_count(const char *routine, size_t nelems, size_t element_size)
 {

@@ -15,10 +15,8 @@ struct created_team {
     shmem_team_config_t config;
 };
 
-static struct lock lock; /* for changes to these three */
 static struct handle_table created;
-static struct team shared;      /* made on first use */
-static atomic_bool shared_made; /* its release and acquire publish `shared` */
+static struct lock lock; /* for changes to the table */
 
 static void release(void *team)
 {
@@ -29,21 +27,6 @@ static void release(void *team)
 static void release_all(void)
 {
     handle_table_clear(&created, release);
-    team_release(&shared);
-    atomic_store_explicit(&shared_made, false, memory_order_relaxed);
-}
-
-static struct team *shared_team(void)
-{
-    if (!atomic_load_explicit(&shared_made, memory_order_acquire)) {
-        job_at_stop(release_all);
-        lock_acquire(&lock);
-        if (!shared.all.size)
-            team_init_host(&shared);
-        atomic_store_explicit(&shared_made, true, memory_order_release);
-        lock_release(&lock);
-    }
-    return &shared;
 }
 
 struct team *team_find(const char *routine, shmem_team_t team)
@@ -52,7 +35,7 @@ struct team *team_find(const char *routine, shmem_team_t team)
     if (team == SHMEM_TEAM_WORLD)
         return team_world();
     if (team == SHMEM_TEAM_SHARED)
-        return shared_team();
+        return team_host();
     if (team == SHMEM_TEAM_INVALID)
         return NULL;
     struct created_team *found = handle_table_find(&created, (uintptr_t)team);
@@ -94,7 +77,8 @@ ROUTINE(int, shmem_team_n_pes, shmem_team_t team)
 
 static void require_config(const char *routine, const shmem_team_config_t *config, long mask)
 {
-    require_bits(routine, "config_mask", mask, SHMEM_TEAM_NUM_CONTEXTS);
+    if (mask & ~SHMEM_TEAM_NUM_CONTEXTS)
+        log_fatal("%s: config_mask %#lx has unknown bits", routine, (unsigned long)mask);
     if (mask)
         require_pointer(routine, "config", config);
 }
