@@ -1,14 +1,13 @@
-/* Threads may run collectives on one set at once if their pSync arrays differ, so each array has
+/* The teams behind the deprecated active-set collectives.
+ * Threads may run collectives on one set at once if their pSync arrays differ, so each array has
  * its own team. A team counts its collectives, and so is kept until the job ends. */
-#include "api/shmem/active_sets.h"
-
 #include <stdlib.h>
 
 #include "api/shmem/require.h"
+#include "api/shmem/teams.h"
 #include "base/hash.h"
 #include "base/lock.h"
 #include "coll/deferred.h"
-#include "memory/bounds.h"
 #include "memory/symmetric.h"
 
 #define TAG_OF_A_SET (UINT64_C(1) << 62) /* above any count of splits */

@@ -140,27 +140,28 @@ BOTH_SIZES(XOR)
 #define FETCH_NBI(T, op, dest, operand, second) \
     (sizeof(T) == 4 ? op##_nbi_4 : op##_nbi_8)(dest, operand, pe, second, fetch, CALLER)
 
-/* shmem_TYPENAME_atomic_fetch, shmem_TYPENAME_atomic_fetch_nbi */
-#define ATOMIC_FETCH(T, NAME)                                                       \
+/* An operation with one operand that fetches, in its blocking and its non-blocking form. */
+#define FETCH_FORMS(T, op, name)                                                                \
+    ON_CONTEXT(T, name, (T * dest, T value, int pe), return FETCH(T, op, dest, BITS(value), 0)) \
+    ON_CONTEXT(void, name##_nbi, (T * fetch, T * dest, T value, int pe),                        \
+               FETCH_NBI(T, op, dest, BITS(value), 0))
+
+/* The same, and the form that does not fetch. */
+#define UPDATE(T, op, name, fetch_name)                                                 \
+    ON_CONTEXT(void, name, (T * dest, T value, int pe), POST(T, op, dest, BITS(value))) \
+    FETCH_FORMS(T, op, fetch_name)
+
+/* shmem_TYPENAME_atomic_fetch, shmem_TYPENAME_atomic_fetch_nbi, shmem_TYPENAME_atomic_set,
+ * shmem_TYPENAME_atomic_swap, shmem_TYPENAME_atomic_swap_nbi */
+#define EXTENDED(T, NAME)                                                           \
     ON_CONTEXT(T, NAME##_atomic_fetch, (const T *source, int pe),                   \
                return FETCH(T, GET, (T *)source, 0, 0))                             \
     ON_CONTEXT(void, NAME##_atomic_fetch_nbi, (T * fetch, const T *source, int pe), \
-               FETCH_NBI(T, GET, (T *)source, 0, 0))
-PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_FETCH)
-
-/* shmem_TYPENAME_atomic_set */
-#define ATOMIC_SET(T, NAME)                                          \
-    ON_CONTEXT(void, NAME##_atomic_set, (T * dest, T value, int pe), \
-               POST(T, PUT, dest, BITS(value)))
-PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_SET)
-
-/* shmem_TYPENAME_atomic_swap, shmem_TYPENAME_atomic_swap_nbi */
-#define ATOMIC_SWAP(T, NAME)                                                         \
-    ON_CONTEXT(T, NAME##_atomic_swap, (T * dest, T value, int pe),                   \
-               return FETCH(T, SWAP, dest, BITS(value), 0))                          \
-    ON_CONTEXT(void, NAME##_atomic_swap_nbi, (T * fetch, T * dest, T value, int pe), \
-               FETCH_NBI(T, SWAP, dest, BITS(value), 0))
-PEAL_SHMEM_EXTENDED_AMO_TYPES(ATOMIC_SWAP)
+               FETCH_NBI(T, GET, (T *)source, 0, 0))                                \
+    ON_CONTEXT(void, NAME##_atomic_set, (T * dest, T value, int pe),                \
+               POST(T, PUT, dest, BITS(value)))                                     \
+    FETCH_FORMS(T, SWAP, NAME##_atomic_swap)
+PEAL_SHMEM_EXTENDED_AMO_TYPES(EXTENDED)
 
 /* shmem_TYPENAME_atomic_compare_swap, shmem_TYPENAME_atomic_compare_swap_nbi */
 #define ATOMIC_COMPARE_SWAP(T, NAME)                                               \
@@ -179,29 +180,18 @@ PEAL_SHMEM_AMO_TYPES(ATOMIC_COMPARE_SWAP)
                FETCH_NBI(T, INC, dest, 0, 0))
 PEAL_SHMEM_AMO_TYPES(ATOMIC_INC)
 
-/* An operation with one operand, in its three forms. */
-#define UPDATE(T, op, name, fetch_name)                                                 \
-    ON_CONTEXT(void, name, (T * dest, T value, int pe), POST(T, op, dest, BITS(value))) \
-    ON_CONTEXT(T, fetch_name, (T * dest, T value, int pe),                              \
-               return FETCH(T, op, dest, BITS(value), 0))                               \
-    ON_CONTEXT(void, fetch_name##_nbi, (T * fetch, T * dest, T value, int pe),          \
-               FETCH_NBI(T, op, dest, BITS(value), 0))
-
 /* shmem_TYPENAME_atomic_add, shmem_TYPENAME_atomic_fetch_add and its _nbi */
 #define ATOMIC_ADD(T, NAME) UPDATE(T, ADD, NAME##_atomic_add, NAME##_atomic_fetch_add)
 PEAL_SHMEM_AMO_TYPES(ATOMIC_ADD)
 
-/* shmem_TYPENAME_atomic_and, shmem_TYPENAME_atomic_fetch_and and its _nbi */
-#define ATOMIC_AND(T, NAME) UPDATE(T, AND, NAME##_atomic_and, NAME##_atomic_fetch_and)
-PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_AND)
-
-/* shmem_TYPENAME_atomic_or, shmem_TYPENAME_atomic_fetch_or and its _nbi */
-#define ATOMIC_OR(T, NAME) UPDATE(T, OR, NAME##_atomic_or, NAME##_atomic_fetch_or)
-PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_OR)
-
-/* shmem_TYPENAME_atomic_xor, shmem_TYPENAME_atomic_fetch_xor and its _nbi */
-#define ATOMIC_XOR(T, NAME) UPDATE(T, XOR, NAME##_atomic_xor, NAME##_atomic_fetch_xor)
-PEAL_SHMEM_BITWISE_AMO_TYPES(ATOMIC_XOR)
+/* shmem_TYPENAME_atomic_and, shmem_TYPENAME_atomic_or, shmem_TYPENAME_atomic_xor, and
+ * shmem_TYPENAME_atomic_fetch_and, shmem_TYPENAME_atomic_fetch_or, shmem_TYPENAME_atomic_fetch_xor,
+ * each with its _nbi */
+#define BITWISE(T, NAME)                                       \
+    UPDATE(T, AND, NAME##_atomic_and, NAME##_atomic_fetch_and) \
+    UPDATE(T, OR, NAME##_atomic_or, NAME##_atomic_fetch_or)    \
+    UPDATE(T, XOR, NAME##_atomic_xor, NAME##_atomic_fetch_xor)
+PEAL_SHMEM_BITWISE_AMO_TYPES(BITWISE)
 
 /* Deprecated: shmem_TYPENAME_fetch, shmem_TYPENAME_set, shmem_TYPENAME_swap */
 #define OLD_EXTENDED(T, NAME)                                         \

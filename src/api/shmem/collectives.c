@@ -1,13 +1,11 @@
 /* OpenSHMEM: collective routines, except reductions and scans.
  * Each function takes NULL for a bad team, and then fails. */
-#include "api/shmem/active_sets.h"
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "api/shmem/teams.h"
 #include "coll/collective.h"
 #include "coll/deferred.h"
 #include "rma/rma.h"
-#include "rma/strided.h"
 
 ROUTINE(void, shmem_barrier_all, void)
 {

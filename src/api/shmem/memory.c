@@ -16,20 +16,16 @@ static COLD void explain_shortage(const char *routine, size_t size, size_t align
              text_amount(size).chars, cause.chars);
 }
 
-static COLD _Noreturn void refuse(const char *routine, const void *ptr)
-{
-    struct text cause = {0};
-    heap_explain_address(&cause, ptr);
-    log_fatal("%s: ptr %p is not a live allocation of the symmetric heap: %s", routine, ptr,
-              cause.chars);
-}
-
 /* Returns whether there was room; any other failure ends the job. */
 static bool succeeded(const char *routine, peal_status status, const void *ptr, size_t size,
                       size_t alignment)
 {
-    if (status == PEAL_ERR_ADDRESS)
-        refuse(routine, ptr);
+    if (status == PEAL_ERR_ADDRESS) {
+        struct text cause = {0};
+        heap_explain_address(&cause, ptr);
+        log_fatal("%s: ptr %p is not a live allocation of the symmetric heap: %s", routine, ptr,
+                  cause.chars);
+    }
     if (status == PEAL_ERR_MEMORY)
         explain_shortage(routine, size, alignment);
     return status == PEAL_OK;

@@ -1,10 +1,8 @@
 /* OpenSHMEM: reductions and scans. */
-#include "api/shmem/active_sets.h"
 #include "api/shmem/require.h"
 #include "api/shmem/routine.h"
 #include "api/shmem/teams.h"
 #include "coll/collective.h"
-#include "coll/reduce_ops.h"
 
 enum scope {
     WHOLE_TEAM,

@@ -1,6 +1,5 @@
 /* Argument checks. One that fails ends the job with "ROUTINE: cause"; `name` is the argument's.
- * The fast paths make none of these calls. They come here to explain a status from a lower layer.
- */
+ * The fast paths make none of these calls, but come here to explain a lower layer's status. */
 #ifndef PEAL_API_SHMEM_REQUIRE_H
 #define PEAL_API_SHMEM_REQUIRE_H
 

@@ -119,39 +119,23 @@ ALWAYS_INLINE void *get_value(void *value, const void *source, int pe, uint32_t 
 #define TRANSFER(T, name, transfer, form)                                      \
     ON_CONTEXT(void, name, (T * dest, const T *source, size_t nelems, int pe), \
                transfer(dest, source, nelems, pe, form, CALLER))
+#define TRANSFERS(T, bytes, put_name, get_name)  \
+    TRANSFER(T, put_name, put, BLOCKING(bytes))  \
+    TRANSFER(T, put_name##_nbi, put, NBI(bytes)) \
+    TRANSFER(T, get_name, get, BLOCKING(bytes))  \
+    TRANSFER(T, get_name##_nbi, get, NBI(bytes))
 
-/* shmem_TYPENAME_put, shmem_TYPENAME_put_nbi */
-#define PUT(T, NAME)                                  \
-    TRANSFER(T, NAME##_put, put, BLOCKING(sizeof(T))) \
-    TRANSFER(T, NAME##_put_nbi, put, NBI(sizeof(T)))
-PEAL_SHMEM_RMA_TYPES(PUT)
-
-/* shmem_putSIZE, shmem_putSIZE_nbi, shmem_putmem, shmem_putmem_nbi */
-#define PUT_SIZED(bytes, SIZE)                      \
-    TRANSFER(void, put##SIZE, put, BLOCKING(bytes)) \
-    TRANSFER(void, put##SIZE##_nbi, put, NBI(bytes))
-PEAL_SHMEM_SIZES(PUT_SIZED)
-
-/* shmem_TYPENAME_p */
-#define P(T, NAME)                                          \
-    ON_CONTEXT(void, NAME##_p, (T * dest, T value, int pe), \
-               put_value(&context->session, dest, &value, pe, sizeof(T), CALLER))
-PEAL_SHMEM_RMA_TYPES(P)
-
-/* shmem_TYPENAME_get, shmem_TYPENAME_get_nbi */
-#define GET(T, NAME)                                  \
-    TRANSFER(T, NAME##_get, get, BLOCKING(sizeof(T))) \
-    TRANSFER(T, NAME##_get_nbi, get, NBI(sizeof(T)))
-PEAL_SHMEM_RMA_TYPES(GET)
-
-/* shmem_getSIZE, shmem_getSIZE_nbi, shmem_getmem, shmem_getmem_nbi */
-#define GET_SIZED(bytes, SIZE)                      \
-    TRANSFER(void, get##SIZE, get, BLOCKING(bytes)) \
-    TRANSFER(void, get##SIZE##_nbi, get, NBI(bytes))
-PEAL_SHMEM_SIZES(GET_SIZED)
-
-/* shmem_TYPENAME_g */
-#define G(T, NAME)                                     \
-    ON_CONTEXT(T, NAME##_g, (const T *source, int pe), \
+/* shmem_TYPENAME_put, shmem_TYPENAME_put_nbi, shmem_TYPENAME_get, shmem_TYPENAME_get_nbi,
+ * shmem_TYPENAME_p, shmem_TYPENAME_g */
+#define TYPED(T, NAME)                                                            \
+    TRANSFERS(T, sizeof(T), NAME##_put, NAME##_get)                               \
+    ON_CONTEXT(void, NAME##_p, (T * dest, T value, int pe),                       \
+               put_value(&context->session, dest, &value, pe, sizeof(T), CALLER)) \
+    ON_CONTEXT(T, NAME##_g, (const T *source, int pe),                            \
                return *(T *)get_value(&(T){0}, source, pe, sizeof(T), CALLER))
-PEAL_SHMEM_RMA_TYPES(G)
+PEAL_SHMEM_RMA_TYPES(TYPED)
+
+/* shmem_putSIZE, shmem_putSIZE_nbi, shmem_putmem, shmem_putmem_nbi,
+ * shmem_getSIZE, shmem_getSIZE_nbi, shmem_getmem, shmem_getmem_nbi */
+#define SIZED(bytes, SIZE) TRANSFERS(void, bytes, put##SIZE, get##SIZE)
+PEAL_SHMEM_SIZES(SIZED)

@@ -111,8 +111,7 @@ ROUTINE(void, shmem_pcontrol, int level, ...)
 
 /* Deprecated names. */
 
-/* Unlike shmem_init, repeated calls do not nest. The job's exit handler is the implicit finalize.
- */
+/* Unlike shmem_init, repeated calls do not nest. The job's exit handler finalizes. */
 ROUTINE(void, start_pes, int npes)
 {
     (void)npes;

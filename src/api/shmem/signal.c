@@ -54,11 +54,9 @@ static NOINLINE void update(const char *routine, peal_op op, uint64_t *sig_addr,
     }
 }
 
-/* shmem_signal_add */
+/* shmem_signal_add, shmem_signal_set */
 ON_CONTEXT(void, signal_add, (uint64_t * sig_addr, uint64_t signal, int pe),
            update(CALLER, PEAL_ADD, sig_addr, signal, pe))
-
-/* shmem_signal_set */
 ON_CONTEXT(void, signal_set, (uint64_t * sig_addr, uint64_t signal, int pe),
            update(CALLER, PEAL_PUT, sig_addr, signal, pe))
 
