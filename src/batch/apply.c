@@ -1,10 +1,8 @@
 #include "batch/apply.h"
 
-#include "batch/word.h"
-
 struct loop {
     uint64_t *first;
-    size_t count, words;
+    size_t count;
     void *base;
     uint64_t last;
     bool atomic;
@@ -15,11 +13,16 @@ ALWAYS_INLINE void *word_of(struct loop loop, const uint64_t *record, peal_type 
     return element_at(loop.base, *record, loop.atomic ? 1 : word_size(type));
 }
 
+ALWAYS_INLINE size_t leading_words(struct loop loop, bool fetching)
+{
+    return fetching && !loop.atomic ? 2 : 1;
+}
+
 ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type type, peal_op op,
                                 bool fetching)
 {
     size_t size = word_size(type), operands = word_operand_count(op);
-    const char *payload = (const char *)(record + loop.words);
+    const char *payload = (const char *)(record + leading_words(loop, fetching));
     uint64_t operand = operands > 0 ? word_load(payload, size) : 0;
     uint64_t second = operands > 1 ? word_load(payload + size, size) : 0;
     void *word = word_of(loop, record, type);
@@ -34,7 +37,8 @@ ALWAYS_INLINE void apply_record(struct loop loop, uint64_t *record, peal_type ty
  * the loop is unrolled, and why these loops are kept beside the more general ones of columns.c. */
 ALWAYS_INLINE size_t apply_loop(struct loop loop, peal_type type, peal_op op, bool fetching)
 {
-    size_t stride = record_size(loop.words, word_operand_count(op) * word_size(type)) / 8;
+    size_t stride =
+        record_size(leading_words(loop, fetching), word_operand_count(op) * word_size(type)) / 8;
     size_t lead = PREFETCH_DISTANCE * stride;
     uint64_t *record = loop.first, *end = record + loop.count * stride;
     for (size_t ahead = 1; ahead < size_min(loop.count, PREFETCH_DISTANCE); ahead++)
@@ -53,80 +57,32 @@ ALWAYS_INLINE size_t apply_loop(struct loop loop, peal_type type, peal_op op, bo
     return (size_t)(record - loop.first) / stride;
 }
 
-/* The functions below turn each choice into a constant, so that each loop is compiled alone. */
-
-ALWAYS_INLINE size_t choose_fetching(struct loop loop, peal_type type, peal_op op, bool fetching)
-{
-    if (!word_op_exists(type, op))
-        return 0;
-    if (fetching) {
-        loop.words = loop.atomic ? 1 : 2;
-        return apply_loop(loop, type, op, true);
+/* loop_TYPE_OP. It makes the other choices constants too, so that each loop is compiled alone. */
+#define DEFINE_LOOP(TYPE, OP)                                                              \
+    static size_t loop_##TYPE##_##OP(const struct records *run, void *base, uint64_t last, \
+                                     bool atomic, bool fetching)                           \
+    {                                                                                      \
+        struct loop plain = {run->first, run->count, base, last, .atomic = false};         \
+        struct loop shared = {run->first, run->count, base, UINT64_MAX, .atomic = true};   \
+        if (atomic)                                                                        \
+            return fetching ? apply_loop(shared, PEAL_##TYPE, PEAL_##OP, true)             \
+                            : apply_loop(shared, PEAL_##TYPE, PEAL_##OP, false);           \
+        return fetching ? apply_loop(plain, PEAL_##TYPE, PEAL_##OP, true)                  \
+                        : apply_loop(plain, PEAL_##TYPE, PEAL_##OP, false);                \
     }
-    loop.words = 1;
-    return apply_loop(loop, type, op, false);
-}
+WORD_LOOPS(DEFINE_LOOP)
 
-ALWAYS_INLINE size_t choose_op(struct loop loop, peal_type type, peal_op op, bool fetching)
-{
-#define OP_CASE(OP) \
-    case OP:        \
-        return choose_fetching(loop, type, OP, fetching)
-    switch (op) {
-        OP_CASE(PEAL_PUT);
-        OP_CASE(PEAL_GET);
-        OP_CASE(PEAL_ADD);
-        OP_CASE(PEAL_INC);
-        OP_CASE(PEAL_AND);
-        OP_CASE(PEAL_OR);
-        OP_CASE(PEAL_XOR);
-        OP_CASE(PEAL_MIN);
-        OP_CASE(PEAL_MAX);
-        OP_CASE(PEAL_SWAP);
-        OP_CASE(PEAL_COMPARE_SWAP);
-    }
-    return 0;
-}
-
-/* Where neither sign nor floating point matters, the unsigned loop of the same width serves. */
-ALWAYS_INLINE size_t choose_arithmetic(struct loop loop, peal_type type, peal_op op, bool fetching)
-{
-    if (op == PEAL_MIN)
-        return choose_fetching(loop, type, PEAL_MIN, fetching);
-    if (op == PEAL_MAX || type == PEAL_INT32 || type == PEAL_INT64)
-        return choose_fetching(loop, type, PEAL_MAX, fetching);
-    return choose_fetching(loop, type, PEAL_ADD, fetching);
-}
-
-ALWAYS_INLINE size_t choose_type(struct loop loop, peal_type type, peal_op op, bool fetching)
-{
-    bool compares = op == PEAL_MIN || op == PEAL_MAX;
-    if (type == PEAL_INT32 && compares)
-        return choose_arithmetic(loop, PEAL_INT32, op, fetching);
-    if (type == PEAL_INT64 && compares)
-        return choose_arithmetic(loop, PEAL_INT64, op, fetching);
-    if (type == PEAL_DOUBLE && (compares || op == PEAL_ADD))
-        return choose_arithmetic(loop, PEAL_DOUBLE, op, fetching);
-    if (type == PEAL_FLOAT && (compares || op == PEAL_ADD))
-        return choose_arithmetic(loop, PEAL_FLOAT, op, fetching);
-    return word_size(type) == 4 ? choose_op(loop, PEAL_UINT32, op, fetching)
-                                : choose_op(loop, PEAL_UINT64, op, fetching);
-}
-
-ALWAYS_INLINE struct loop loop_over(const struct records *records, void *base, uint64_t last,
-                                    bool atomic)
-{
-    return (struct loop){records->first, records->count, records->words, base, last, atomic};
-}
+typedef size_t loop_function(const struct records *, void *, uint64_t, bool, bool);
+static loop_function *const loops[PEAL_FLOAT + 1][PEAL_COMPARE_SWAP + 1] = {WORD_LOOPS(LIST_LOOP)};
 
 size_t apply_plain(const struct records *records, void *base, uint64_t last, peal_type type,
                    peal_op op, bool fetching)
 {
-    return choose_type(loop_over(records, base, last, false), type, op, fetching);
+    return loops[loop_type(type, op)][op](records, base, last, false, fetching);
 }
 
 void apply_atomic(const struct records *records, void *base, peal_type type, peal_op op,
                   bool fetching)
 {
-    choose_type(loop_over(records, base, UINT64_MAX, true), type, op, fetching);
+    loops[loop_type(type, op)][op](records, base, UINT64_MAX, true, fetching);
 }

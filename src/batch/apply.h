@@ -2,8 +2,6 @@
 #ifndef PEAL_BATCH_APPLY_H
 #define PEAL_BATCH_APPLY_H
 
-#include <peal.h>
-
 #include "batch/batch.h"
 #include "batch/columns.h"
 

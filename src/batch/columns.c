@@ -1,4 +1,3 @@
-/* The loops that apply columns. Each operation and type has a function of its own. */
 #include "batch/columns.h"
 
 /* So many records are read before any of them is applied. Many virtual machines turn speculative
@@ -64,31 +63,17 @@ ALWAYS_INLINE size_t apply_loop(const struct columns *given, struct columns colu
     return given->count - columns.count;
 }
 
-/* X(the type whose loop serves, op). Where neither sign nor floating point matters, that is the
- * unsigned type of the same width. */
-// clang-format off
-#define UNSIGNED_LOOPS(X, TYPE) \
-    X(TYPE, PUT) X(TYPE, GET) X(TYPE, ADD) X(TYPE, INC) \
-    X(TYPE, AND) X(TYPE, OR) X(TYPE, XOR) X(TYPE, COMPARE_SWAP)
-#define ORDER_LOOPS(X, TYPE) X(TYPE, MIN) X(TYPE, MAX)
-#define LOOPS(X) \
-    UNSIGNED_LOOPS(X, UINT32) ORDER_LOOPS(X, UINT32) ORDER_LOOPS(X, INT32) \
-    UNSIGNED_LOOPS(X, UINT64) ORDER_LOOPS(X, UINT64) ORDER_LOOPS(X, INT64) \
-    X(FLOAT, ADD) ORDER_LOOPS(X, FLOAT) \
-    X(DOUBLE, ADD) ORDER_LOOPS(X, DOUBLE)
-// clang-format on
-
 /* loop_TYPE_OP */
 #define DEFINE_LOOP(TYPE, OP)                                                                  \
     static size_t loop_##TYPE##_##OP(const struct columns *columns, void *base, uint64_t last) \
     {                                                                                          \
         return apply_loop(columns, *columns, base, last, PEAL_##TYPE, PEAL_##OP);              \
     }
-LOOPS(DEFINE_LOOP)
+WORD_LOOPS(DEFINE_LOOP)
 
-#define LIST_LOOP(TYPE, OP) [PEAL_##TYPE][PEAL_##OP] = loop_##TYPE##_##OP,
 static size_t (*const loops[PEAL_FLOAT + 1][PEAL_COMPARE_SWAP + 1])(const struct columns *, void *,
-                                                                    uint64_t) = {LOOPS(LIST_LOOP)};
+                                                                    uint64_t) = {
+    WORD_LOOPS(LIST_LOOP)};
 
 /* Additions whose indices are addresses, as in combining. Constant fields make the loop shorter. */
 ALWAYS_INLINE size_t add_at_addresses(const struct columns *given, peal_type type)
@@ -109,10 +94,7 @@ size_t apply_columns(const struct columns *columns, void *base, uint64_t last, p
         columns->index_mask == UINT64_MAX && !columns->operand_shift)
         return type == PEAL_DOUBLE ? add_at_addresses(columns, PEAL_DOUBLE)
                                    : add_at_addresses(columns, PEAL_UINT64);
-    op = op == PEAL_SWAP ? PEAL_PUT : op;
-    if (!loops[type][op])
-        type = word_size(type) == 4 ? PEAL_UINT32 : PEAL_UINT64;
-    return loops[type][op] ? loops[type][op](columns, base, last) : 0;
+    return loops[loop_type(type, op)][op](columns, base, last);
 }
 
 /* In the cache, speed depends on the instruction count, so common records get constant strides. */
@@ -165,9 +147,7 @@ void apply_cached(const struct columns *columns, void *base, peal_type type, pea
                   ptrdiff_t ahead)
 {
     size_t operand_size = columns->index_stride - sizeof(uint16_t);
-    peal_type serving = op == PEAL_ADD && word_is_floating(type) ? type
-                        : word_size(type) == 4                   ? PEAL_UINT32
-                                                                 : PEAL_UINT64;
+    peal_type serving = loop_type(type, op);
     if (op <= PEAL_ADD && cached_loops[serving][op][operand_size / 2]) {
         cached_loops[serving][op][operand_size / 2](columns, base, ahead);
         return;

@@ -22,6 +22,29 @@ ALWAYS_INLINE void *element_at(const void *base, uint64_t index, size_t size)
     return (void *)((uintptr_t)base + index * size); // NOLINT(performance-no-int-to-ptr)
 }
 
+/* Each operation and type has a loop of its own. Where neither sign nor floating point matters, the
+ * loop of the unsigned type of the same width serves. */
+ALWAYS_INLINE peal_type loop_type(peal_type type, peal_op op)
+{
+    if (op == PEAL_MIN || op == PEAL_MAX || (op == PEAL_ADD && word_is_floating(type)))
+        return type;
+    return word_size(type) == 4 ? PEAL_UINT32 : PEAL_UINT64;
+}
+
+/* X(type, op) for each of those loops. LIST_LOOP makes a table of the functions loop_TYPE_OP. */
+// clang-format off
+#define UNSIGNED_LOOPS(X, TYPE) \
+    X(TYPE, PUT) X(TYPE, GET) X(TYPE, ADD) X(TYPE, INC) \
+    X(TYPE, AND) X(TYPE, OR) X(TYPE, XOR) X(TYPE, SWAP) X(TYPE, COMPARE_SWAP)
+#define ORDER_LOOPS(X, TYPE) X(TYPE, MIN) X(TYPE, MAX)
+#define WORD_LOOPS(X) \
+    UNSIGNED_LOOPS(X, UINT32) ORDER_LOOPS(X, UINT32) ORDER_LOOPS(X, INT32) \
+    UNSIGNED_LOOPS(X, UINT64) ORDER_LOOPS(X, UINT64) ORDER_LOOPS(X, INT64) \
+    X(FLOAT, ADD) ORDER_LOOPS(X, FLOAT) \
+    X(DOUBLE, ADD) ORDER_LOOPS(X, DOUBLE)
+// clang-format on
+#define LIST_LOOP(TYPE, OP) [PEAL_##TYPE][PEAL_##OP] = loop_##TYPE##_##OP,
+
 struct columns {
     size_t count;
     const char *indices, *operands;
