@@ -59,13 +59,10 @@ static void arrays_note_freed(const void *start, size_t size)
 /* All operations are complete by now, unless a callback has issued one since. */
 static void close_contexts(void)
 {
+    contexts_require_empty("finalizing");
     for (int number = 0; number < engine.n_contexts; number++) {
-        struct context *context = &engine.contexts[number];
-        uint64_t lost = context_count_operations(context);
-        if (lost)
-            operations_lost("finalizing", lost);
-        blocking_release(context);
-        gathers_close(context);
+        blocking_release(&engine.contexts[number]);
+        gathers_close(&engine.contexts[number]);
     }
     contexts_forget_holders();
     contexts_destroy();

@@ -26,55 +26,38 @@ static uint64_t run_count_operations(const struct records *run)
     return count;
 }
 
-void operations_lost(const char *routine, uint64_t count)
-{
-    log_fatal("%s: %" PRIu64 " aggregated operation%s never ran; complete them with a barrier, or "
-              "finalize, before the program ends",
-              routine, count, text_plural(count));
-}
+/* What a context holds that has not run. */
+struct pending {
+    uint64_t operations, credit_messages;
+};
 
-static uint64_t batch_count_operations(struct buffer *batch)
+static void count_batch(struct pending *pending, struct buffer *batch)
 {
-    uint64_t count = 0;
     struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);)
-        count += run_count_operations(&run);
-    return count;
+        pending->operations += run_count_operations(&run);
 }
 
-static uint64_t count_queued(const struct buffer_queue *batches)
+static void count_queue(struct pending *pending, const struct buffer_queue *batches)
 {
-    uint64_t count = 0;
-    for (struct buffer *batch = batches->first; batch; batch = batch->next)
-        count += batch_count_operations(batch);
-    return count;
+    for (struct buffer *batch = batches->first; batch; batch = batch->next) {
+        count_batch(pending, batch);
+        pending->credit_messages += header_of(batch)->kind == BATCH_CREDIT;
+    }
 }
 
-static uint64_t context_count_credits(struct context *context)
-{
-    uint64_t count = 0;
-    lock_acquire(&context->inbox_lock);
-    const struct buffer_queue *queues[] = {&context->inbox, &context->early};
-    for (size_t i = 0; i < COUNT_OF(queues); i++)
-        for (struct buffer *batch = queues[i]->first; batch; batch = batch->next)
-            count += header_of(batch)->kind == BATCH_CREDIT;
-    lock_release(&context->inbox_lock);
-    return count;
-}
-
-uint64_t context_count_operations(struct context *context)
+static void count_pending(struct pending *pending, struct context *context)
 {
     lock_acquire(&context->inbox_lock);
-    uint64_t count = count_queued(&context->inbox);
+    count_queue(pending, &context->inbox);
     lock_release(&context->inbox_lock);
-    count += blocking_count_operations(context) + count_queued(&context->ready) +
-             count_queued(&context->early);
-    for (uint32_t i = 0; i < context->n_open_buffers; i++)
-        count += batch_count_operations(
-            batch_so_far(&context->send_buffers[context->open_buffers[i]].writer));
+    count_queue(pending, &context->ready);
+    count_queue(pending, &context->early);
     for (uint32_t hop = 0; hop < engine.n_hops; hop++)
-        count += count_queued(&context->hops[hop].backlog);
-    return count;
+        count_queue(pending, &context->hops[hop].backlog);
+    for (uint32_t i = 0; i < context->n_open_buffers; i++)
+        count_batch(pending, batch_so_far(&context->send_buffers[context->open_buffers[i]].writer));
+    pending->operations += blocking_count_operations(context);
 }
 
 /* What a wave adds up over the job. */
@@ -166,7 +149,7 @@ static void count_context(const struct context *context, uint64_t *sums)
 /* An exiting PE may run nothing, so the job ends if it holds an operation. */
 static void count_at_exit(const char *routine, uint64_t *sums)
 {
-    uint64_t lost = 0;
+    struct pending pending = {0};
     for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts;
          each++) {
         /* Acquire pairs with context_leave, so that we read what the last caller left. */
@@ -174,12 +157,20 @@ static void count_at_exit(const char *routine, uint64_t *sums)
             sums[UNAVAILABLE] = 1;
             continue;
         }
-        lost += context_count_operations(each);
+        count_pending(&pending, each);
         count_context(each, sums);
-        sums[RECEIVED] += context_count_credits(each);
     }
-    if (lost)
-        operations_lost(routine, lost);
+    sums[RECEIVED] += pending.credit_messages;
+    if (pending.operations)
+        log_fatal("%s: %" PRIu64
+                  " aggregated operation%s never ran; complete them with a barrier, or "
+                  "finalize, before the program ends",
+                  routine, pending.operations, text_plural(pending.operations));
+}
+
+void contexts_require_empty(const char *routine)
+{
+    count_at_exit(routine, (uint64_t[N_SUMS]){0});
 }
 
 /* Flushing and applying bins come second to running what has arrived, so that send buffers and bins
@@ -198,7 +189,7 @@ static bool context_work(struct context *context)
 static bool work(struct detector *self)
 {
     if (self->is_exiting)
-        count_at_exit(self->routine, (uint64_t[N_SUMS]){0});
+        contexts_require_empty(self->routine);
     if (self->borrows && self->end && contexts_are_wanted())
         leave_contexts(self);
     bool worked = false;

@@ -18,10 +18,7 @@ void contexts_barrier(const char *routine, int first, int count);
  * and gives up after one wave if another thread holds a context anywhere in the job. */
 void contexts_complete(const char *routine, struct team *team, enum completion_cause cause);
 
-/* The operations that the context holds, in any form. */
-uint64_t context_count_operations(struct context *context);
-
-/* Ends the job, because so many operations will never run. */
-_Noreturn COLD void operations_lost(const char *routine, uint64_t count);
+/* Ends the job if a context that no thread has entered holds an operation, in any form. */
+void contexts_require_empty(const char *routine);
 
 #endif
