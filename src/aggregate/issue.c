@@ -1,7 +1,11 @@
 #include "aggregate/issue.h"
 
+#include "aggregate/blocking.h"
 #include "aggregate/distribution.h"
+#include "aggregate/flow.h"
 #include "aggregate/receive.h"
+#include "progress/message.h"
+#include "progress/polling.h"
 #include "progress/progress.h"
 
 void issue_make_room(const char *routine, int number)
@@ -32,4 +36,28 @@ void issue_global_block(const char *routine, int context, struct request request
         index += piece;
         count -= piece;
     }
+}
+
+peal_status context_poll(const char *routine, int number)
+{
+    if (progress_in_handler())
+        return PEAL_ERR_STATE;
+    if (!engine.contexts) {
+        polling_in(routine);
+        return PEAL_OK;
+    }
+    struct context *context = &engine.contexts[number];
+    context_enter(routine, context);
+    polling_in(routine);
+    context->is_polling = true;
+    bool busy = context_receive(context);
+    busy |= context_flush(context);
+    busy |= context_receive(context);
+    context->is_polling = false;
+    busy |= blocking_release(context);
+    if (busy)
+        wait_note_work();
+    busy |= context->n_open_buffers || context->backlog || context->n_ready;
+    context_leave(routine, context);
+    return busy || message_any_held_back() ? PEAL_PENDING : PEAL_OK;
 }

@@ -25,4 +25,8 @@ static inline void issue_block(const char *routine, int context, struct request 
 void issue_global_block(const char *routine, int context, struct request request, uint64_t index,
                         uint64_t count);
 
+/* Runs what has arrived, and sends what is staged. Returns PEAL_OK if the context was idle, or else
+ * PEAL_PENDING; PEAL_ERR_STATE in a handler. */
+peal_status context_poll(const char *routine, int number);
+
 #endif

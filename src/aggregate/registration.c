@@ -1,14 +1,183 @@
 #include "aggregate/registration.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "aggregate/blocking.h"
 #include "aggregate/context_thread.h"
 #include "aggregate/distribution.h"
+#include "aggregate/flow.h"
+#include "aggregate/gather.h"
 #include "aggregate/ownership.h"
+#include "aggregate/termination.h"
 #include "coll/collective.h"
 #include "job/job.h"
 #include "memory/bounds.h"
 #include "rma/exclusion.h"
 
 _Static_assert(EXCLUSION_SLOTS == NO_ID, "an array is guarded under its id");
+
+/* Goes into the signature, so that PEs that make different calls are told so. */
+enum setup_kind {
+    SETUP_START = 1,
+    SETUP_CONTEXTS,
+    SETUP_ADD_ARRAY,
+    SETUP_REMOVE_ARRAY,
+    SETUP_ADD_OPERATION,
+    SETUP_REMOVE_OPERATION
+};
+
+/* An argument that must be the same on every PE. */
+struct checked_argument {
+    const char *name;
+    uint64_t value;
+};
+#define MAX_ARGUMENTS 3
+
+static COLD void describe_mismatch(struct setup_call *call, struct checked_argument argument,
+                                   struct min_max all)
+{
+    uint64_t me = (uint64_t)topology()->pe;
+    uint64_t low_pe =
+        coll_min_max_of(call->routine, argument.value == all.min ? me : UINT64_MAX).min;
+    uint64_t high_pe =
+        coll_min_max_of(call->routine, argument.value == all.max ? me : UINT64_MAX).min;
+    text_add(&call->mismatch,
+             "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64,
+             argument.name, (int64_t)all.min, low_pe, (int64_t)all.max, high_pe);
+}
+
+/* Returns the same status on every PE: some PE's problem, or PEAL_ERR_ARGUMENT if the PEs differ in
+ * one of the arguments. */
+static peal_status agree(struct setup_call *call, enum setup_kind kind,
+                         const struct checked_argument *arguments, size_t count)
+{
+    struct min_max all[MAX_ARGUMENTS + 1];
+    for (size_t i = 0; i < count; i++)
+        all[i] = min_max_of(arguments[i].value);
+    all[count] = min_max_of((uint64_t)-call->problem);
+    coll_min_max(call->routine, team_world(), signature_of(COLLECTIVE_SET_UP, kind, 0), all,
+                 count + 1);
+    if (all[count].max)
+        return (peal_status)(-(int)all[count].max);
+    for (size_t i = 0; i < count; i++) {
+        if (all[i].min != all[i].max) {
+            describe_mismatch(call, arguments[i], all[i]);
+            return PEAL_ERR_ARGUMENT;
+        }
+    }
+    return PEAL_OK;
+}
+
+static void arrays_note_freed(const void *start, size_t size)
+{
+    for (struct array *array = arrays; array < arrays + NO_ID; array++)
+        if (array->handle && array_overlaps(array, start, size))
+            atomic_store_explicit(&array->freed, true, memory_order_relaxed);
+}
+
+/* All operations are complete by now, unless a callback has issued one since. */
+static void close_contexts(void)
+{
+    contexts_require_empty("finalizing");
+    for (int number = 0; number < engine.n_contexts; number++) {
+        blocking_release(&engine.contexts[number]);
+        gathers_close(&engine.contexts[number]);
+    }
+    contexts_forget_holders();
+    contexts_destroy();
+}
+
+static void array_clear(unsigned id)
+{
+    exclusion_unguard(id);
+    free(arrays[id].counts);
+    free(arrays[id].ends);
+    free(arrays[id].first_pes);
+    arrays[id] = (struct array){0};
+}
+
+static void close_engine(void)
+{
+    contexts_acquire_all("finalizing");
+    close_contexts();
+    contexts_release_all();
+    atomic_store_explicit(&engine.collectives, 0, memory_order_relaxed);
+    barrier_close();
+    for (unsigned id = 0; id < NO_ID; id++)
+        if (arrays[id].handle)
+            array_clear(id);
+    memset(user_ops, 0, sizeof user_ops);
+}
+
+static COLD void start(const char *routine)
+{
+    contexts_acquire_all(routine);
+    contexts_create(1);
+    contexts_release_all();
+    barrier_open();
+    flow_open();
+    job_at_stop(close_engine);
+    struct checked_argument routing = {"choice", (uint64_t)routes_have_two_hops(0) +
+                                                     routes_have_two_hops(UINT32_MAX)};
+    struct setup_call call = {.routine = routine};
+    if (agree(&call, SETUP_START, &routing, 1) != PEAL_OK)
+        log_fatal(
+            "%s: PEAL_ROUTING differs between the PEs: of direct (0), auto (1) and two-hop (2), %s",
+            routine, call.mismatch.chars);
+    static const struct deferred_hooks hooks = {contexts_complete, arrays_note_freed};
+    deferred_open(routine, &hooks);
+}
+
+static peal_status ensure_started(const char *routine)
+{
+    if (!job_allows_collective())
+        return PEAL_ERR_STATE;
+    if (!engine.contexts)
+        start(routine);
+    return PEAL_OK;
+}
+
+peal_status context_barrier(const char *routine, int number)
+{
+    /* Until aggregation starts each PE has one context, so this is collective and may start it. */
+    peal_status status = ensure_started(routine);
+    if (status == PEAL_OK)
+        contexts_barrier(routine, number, 1);
+    return status;
+}
+
+/* The first step of a set-up call: completes all operations, and then returns as `agree` does. */
+static peal_status begin_setup(struct setup_call *call, enum setup_kind kind,
+                               const struct checked_argument *arguments, size_t count)
+{
+    peal_status status = ensure_started(call->routine);
+    if (status != PEAL_OK)
+        return status;
+    /* A PE that is still issuing may need this one to run its operations before it can arrive. */
+    contexts_acquire_all(call->routine);
+    contexts_barrier(call->routine, 0, engine.n_contexts);
+    contexts_release_all();
+    return agree(call, kind, arguments, count);
+}
+
+peal_status engine_set_contexts(struct setup_call *call, int count)
+{
+    const char *routine = call->routine;
+    if (count < 1 || count > MAX_CONTEXTS || (int64_t)count * topology()->n_pes > INT32_MAX)
+        call->problem = PEAL_ERR_ARGUMENT;
+    peal_status status = begin_setup(
+        call, SETUP_CONTEXTS, &(struct checked_argument){"number of contexts", (uint64_t)count}, 1);
+    if (status != PEAL_OK)
+        return status;
+    contexts_acquire_all(routine);
+    close_contexts();
+    contexts_create(count);
+    contexts_release_all();
+    arrays_assign_owners(routine);
+    coll_barrier(routine, team_world());
+    return PEAL_OK;
+}
 
 /* Records carry the id, so it must be one byte and the same on every PE, and the public handles
  * have 32 bits. base/handle_table.h gives neither. */
@@ -43,9 +212,6 @@ static void guard_words(const char *routine, unsigned id, const struct array *ar
 
 peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
 {
-    peal_status status = engine_enter(call->routine);
-    if (status != PEAL_OK)
-        return status;
     for (*id = 0; arrays[*id].handle;)
         ++*id;
     if (call->problem == PEAL_OK)
@@ -54,7 +220,7 @@ peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
         bounds_require(call->routine, "memory", array.base, array.count * array.item_size);
     struct checked_argument shape[] = {
         {"item size", array.item_size}, {"type", array.type}, {"distribution", array.distribution}};
-    status = engine_agree(call, STEP_ADD_ARRAY, shape, COUNT_OF(shape));
+    peal_status status = begin_setup(call, SETUP_ADD_ARRAY, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
         return status;
 
@@ -79,9 +245,6 @@ unsigned user_op_next_id(void)
 
 peal_status user_op_add(struct setup_call *call, struct user_op operation, unsigned *id)
 {
-    peal_status status = engine_enter(call->routine);
-    if (status != PEAL_OK)
-        return status;
     *id = user_op_next_id();
     bool too_large =
         operation.payload_size > PEAL_MAX_PAYLOAD && operation.payload_size != PEAL_VARIABLE_SIZE;
@@ -89,7 +252,7 @@ peal_status user_op_add(struct setup_call *call, struct user_op operation, unsig
         call->problem = PEAL_ERR_LIMIT;
     struct checked_argument shape[] = {{"payload size", operation.payload_size},
                                        {"number of replies", operation.replies}};
-    status = engine_agree(call, STEP_ADD_OPERATION, shape, COUNT_OF(shape));
+    peal_status status = begin_setup(call, SETUP_ADD_OPERATION, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
         return status;
     operation.handle = new_handle(*id);
@@ -108,12 +271,11 @@ static peal_status remove_id(struct setup_call *call, struct unregistering what,
     contexts_acquire_all(call->routine);
     if (in_flight == FORBID_OPERATIONS)
         engine.unregistering = what;
-    peal_status status = engine_enter(call->routine);
+    peal_status status =
+        begin_setup(call, what.is_array ? SETUP_REMOVE_ARRAY : SETUP_REMOVE_OPERATION,
+                    &(struct checked_argument){"handle", what.id}, 1);
     engine.unregistering.routine = NULL;
     contexts_release_all();
-    if (status == PEAL_OK)
-        status = engine_agree(call, what.is_array ? STEP_REMOVE_ARRAY : STEP_REMOVE_OPERATION,
-                              &(struct checked_argument){"handle", what.id}, 1);
     if (status == PEAL_OK && what.is_array) {
         array_clear(what.id);
         arrays_assign_owners(call->routine);

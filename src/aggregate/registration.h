@@ -1,10 +1,22 @@
-/* Adding and removing arrays and user operations. These calls are collective, complete all
- * aggregated operations first, and fail on every PE or on none. */
+/* The set-up calls, which change the contexts, arrays or user operations. They are collective,
+ * start aggregation if need be, complete all its operations first, and fail on every PE or on none.
+ */
 #ifndef PEAL_AGGREGATE_REGISTRATION_H
 #define PEAL_AGGREGATE_REGISTRATION_H
 
-#include "aggregate/engine.h"
 #include "aggregate/registry.h"
+#include "base/text.h"
+
+struct setup_call {
+    const char *routine;
+    peal_status problem;  /* what this PE has found wrong with its arguments, if anything */
+    struct text mismatch; /* if the call fails because the PEs' arguments differ, says how */
+};
+
+peal_status engine_set_contexts(struct setup_call *call, int count);
+
+/* The barrier of a checked context, which starts aggregation too. PEAL_ERR_STATE in a handler. */
+peal_status context_barrier(const char *routine, int number);
 
 /* These take a description and give it an id. An array is described by its type, distribution,
  * base, item size and count, and a user operation by all but its handle. */

@@ -1,9 +1,5 @@
 #include "aggregate/registry.h"
 
-#include <stdlib.h>
-
-#include "base/log.h"
-#include "rma/exclusion.h"
 #include "transport/topology.h"
 
 struct array arrays[NO_ID + 1];
@@ -17,24 +13,6 @@ uint64_t array_bound(const struct array *array, uint64_t count, unsigned op)
                                        : count * array->item_size / 8;
 }
 
-void array_clear(unsigned id)
-{
-    exclusion_unguard(id);
-    free(arrays[id].counts);
-    free(arrays[id].ends);
-    free(arrays[id].first_pes);
-    arrays[id] = (struct array){0};
-}
-
-void registry_clear(void)
-{
-    for (unsigned id = 0; id < NO_ID; id++) {
-        if (arrays[id].handle)
-            array_clear(id);
-        user_ops[id] = (struct user_op){0};
-    }
-}
-
 peal_status element_check(struct element_ref ref, unsigned op, uint64_t count)
 {
     const struct array *array = &arrays[ref.array];
@@ -46,10 +24,4 @@ peal_status element_check(struct element_ref ref, unsigned op, uint64_t count)
         return PEAL_ERR_OVERFLOW;
     uint64_t bound = array_bound(array, array_count_on(array, ref.pe), op);
     return bound_holds(bound, ref.index, count) ? PEAL_OK : PEAL_ERR_RANGE;
-}
-
-void array_refuse_freed(unsigned id)
-{
-    log_fatal("an aggregated operation names the array at %p, whose memory has been freed",
-              (void *)arrays[id].base);
 }

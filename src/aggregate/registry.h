@@ -6,6 +6,7 @@
 
 #include "aggregate/protocol.h"
 #include "base/divisor.h"
+#include "base/log.h"
 #include "batch/word.h"
 
 /* The length of HABU memory that was registered without one. */
@@ -63,10 +64,6 @@ static inline const struct user_op *user_op_of(unsigned id)
     return &user_ops[id];
 }
 
-/* These free one array's id, and every id. */
-void array_clear(unsigned id);
-void registry_clear(void);
-
 /* The id of a native handle, or NO_ID, which is never in use. */
 static inline unsigned array_id(peal_array handle)
 {
@@ -90,13 +87,12 @@ static inline bool array_takes_atomics(const struct array *array)
     return (uintptr_t)array->base % word_size(array->type) == 0;
 }
 
-_Noreturn COLD void array_refuse_freed(unsigned id);
-
 /* Ends the job if the array was freed after an operation on it was accepted. */
 static inline void array_require_allocated(unsigned id)
 {
     if (UNLIKELY(array_is_freed(&arrays[id])))
-        array_refuse_freed(id);
+        log_fatal("an aggregated operation names the array at %p, whose memory has been freed",
+                  (void *)arrays[id].base);
 }
 
 /* The most words that any context owns, of an array whose items are words. */

@@ -1,6 +1,6 @@
 /* Damaged batches, handed straight to the two decoders in a job of one PE. Each starts with a
  * sound run, which must not be applied either. */
-#include "aggregate/engine.h"
+#include "aggregate/execute.h"
 #include "aggregate/gather.h"
 #include "aggregate/packed.h"
 #include "aggregate/registry.h"
