@@ -7,11 +7,9 @@
 /* For an input that has passed every check. */
 void bulk_issue(struct input *input, int context);
 
-/* The methods, each in a file of its own. bulk_combine issues all of the input or none,
- * and returns which. The others advance `first` past what they issue. Only the last, which issues
- * all that are left, may be used in a handler. */
+/* Two of the methods, in fetch.c and combine.c. Each advances `first` past what it issues.
+ * bulk_combine issues all of the input or none, and returns which. */
 void bulk_fetch(struct input *input);
 bool bulk_combine(struct input *input);
-void bulk_issue_unsorted(struct input *input);
 
 #endif

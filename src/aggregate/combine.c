@@ -50,7 +50,6 @@ static char *part_of(const struct combiner *copy, uint32_t endpoint)
 static void reduce(struct combiner *copy)
 {
     struct input *input = copy->input;
-    peal_type type = arrays[input->array].type;
     struct operand_strip strip;
     uint64_t keys[STRIP_LENGTH]; /* addresses, counted in words */
     struct key_plan plan = {.base = (uintptr_t)copy->words / copy->size,
@@ -67,7 +66,7 @@ static void reduce(struct combiner *copy)
                                   .index_stride = sizeof *keys,
                                   .index_mask = UINT64_MAX};
         columns.are_cached = copy->share * copy->size * engine.n_endpoints <= CACHED_BYTES;
-        columns_set_operands(&columns, operands.first, operands.stride, copy->size, type);
+        columns_set_operands(&columns, operands.first, operands.stride, copy->size, input->type);
         array_apply(&arrays[input->array], &columns, NULL, UINT64_MAX, copy->op, NULL);
         if ((position - input->first) / STRIP_LENGTH % 64 == 63)
             context_make_room(input->routine, input->context);
@@ -120,7 +119,7 @@ bool bulk_combine(struct input *input)
     struct combiner copy = {.input = input,
                             .op = input->given->op == PEAL_INC ? PEAL_ADD : input->given->op,
                             .share = array_max_share(array),
-                            .size = word_size(array->type)};
+                            .size = input->word_size};
     size_t count = input->end - input->first, others = engine.n_endpoints - 1;
     /* If the global indices have gaps, one that changed after its check could fall outside the
      * array. */
@@ -144,5 +143,6 @@ bool bulk_combine(struct input *input)
     for (uint32_t i = 1; i <= others; i++)
         send_part(&copy, (context->endpoint + i) % engine.n_endpoints);
     scratch_give_back(context, &scratch);
+    input->first = input->end;
     return true;
 }

@@ -80,6 +80,7 @@ struct context {
     size_t scratch_bytes, shared_scratch_bytes; /* in all, and beyond the arrays' quarters */
     struct scratch spare_scratch;
     struct gathers *gathers;
+    uint32_t gathers_with_scratch;
     bool holds_gather_records; /* a gather elsewhere may be waiting for a send buffer to leave */
     uint32_t flush_delay;      /* calls of context_make_room since then */
     bool is_polling;

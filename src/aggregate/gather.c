@@ -15,7 +15,6 @@
 
 struct gathers {
     uint32_t count, first_free; /* first_free is `count` if none is free */
-    uint32_t with_scratch;
     struct gather all[];
 };
 
@@ -32,17 +31,16 @@ uint32_t gather_open(struct context *context, struct gather gather)
 {
     struct gathers *table = context->gathers;
     if (!table || table->first_free == table->count) {
-        struct gathers old = table ? *table : (struct gathers){0};
-        uint32_t count = 2 * old.count + 8;
+        uint32_t old = table ? table->count : 0, count = 2 * old + 8;
         table = context->gathers = must_realloc(table, sizeof *table + count * sizeof *table->all);
-        *table = (struct gathers){count, old.count, old.with_scratch};
-        for (uint32_t number = old.count; number < count; number++)
+        *table = (struct gathers){.count = count, .first_free = old};
+        for (uint32_t number = old; number < count; number++)
             table->all[number] = (struct gather){.next_free = number + 1};
     }
     uint32_t number = table->first_free;
     table->first_free = table->all[number].next_free;
     table->all[number] = gather;
-    table->with_scratch += gather.scratch.size > 0;
+    context->gathers_with_scratch += gather.scratch.size > 0;
     return number;
 }
 
@@ -54,11 +52,6 @@ void gathers_close(struct context *context)
 uint32_t gather_awaited(const struct context *context, uint32_t number)
 {
     return context->gathers->all[number].awaited;
-}
-
-uint32_t gathers_with_scratch(const struct context *context)
-{
-    return context->gathers ? context->gathers->with_scratch : 0;
 }
 
 bool gather_expects(const struct context *context, uint64_t slot_id, size_t bytes)
@@ -144,7 +137,7 @@ void gather_count_down(struct context *context, uint32_t number, uint32_t count)
     }
     if (gather->scratch.size) {
         scratch_give_back(context, &gather->scratch);
-        table->with_scratch--;
+        context->gathers_with_scratch--;
     }
     gather->next_free = table->first_free;
     table->first_free = number;

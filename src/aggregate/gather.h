@@ -42,7 +42,6 @@ bool gather_expects(const struct context *context, uint64_t slot_id, size_t byte
 bool gather_take_values(struct context *context, uint64_t slot_id, const void *values,
                         size_t bytes);
 
-uint32_t gathers_with_scratch(const struct context *context);
 void gathers_close(struct context *context);
 
 /* Where this context may write the results itself, or NULL if another owns them. */
