@@ -13,23 +13,12 @@
 
 static const char routine[] = "an aggregated operation"; /* for error messages */
 
-/* See rma/exclusion.h. */
-struct plain_section {
-    bool open;
-};
-
-/* False if the array's words must be updated with atomics. */
-static bool plain_section_begin(struct plain_section *section, const struct array *array)
+/* A plain section (see rma/exclusion.h) is kept open across consecutive runs on words. */
+static void end_section(bool *in_section)
 {
-    section->open = section->open || exclusion_begin_plain();
-    return section->open || !array_takes_atomics(array);
-}
-
-static void plain_section_end(struct plain_section *section)
-{
-    if (section->open)
+    if (*in_section)
         exclusion_end_plain();
-    section->open = false;
+    *in_section = false;
 }
 
 static bool suits_operation(struct key_parts key, size_t payload_size)
@@ -218,15 +207,6 @@ static bool send_results(int context, const struct records *run, struct key_part
     return true;
 }
 
-static void return_to_gathers(struct context *context, const struct records *run,
-                              struct key_parts key)
-{
-    const uint64_t *end = run->first + run->count * run->stride;
-    for (const uint64_t *record = run->first; record < end; record += run->stride)
-        stage_record(context, (uint32_t)key.reply_pe, key_for(OP_RESULTS, key.array), record[1], 0,
-                     record, element_size(key));
-}
-
 /* Does the work of apply_plain while direct atomics may hit the same words. */
 static size_t apply_among_atomics(const struct records *run, struct key_parts key, uint64_t last)
 {
@@ -238,30 +218,34 @@ static size_t apply_among_atomics(const struct records *run, struct key_parts ke
 }
 
 static bool run_words(struct context *context, const struct records *run, struct key_parts key,
-                      struct plain_section *section)
+                      bool *in_section)
 {
     const struct array *array = &arrays[key.array];
     uint64_t bound = array_bound(array, array->count, key.op);
     if (!bound)
         return false;
     if (!key.replies && run->count >= BLOCKING_MIN_RUN) {
-        plain_section_end(section);
+        end_section(in_section);
         enum blocking_verdict verdict =
             blocking_take_records(context, key.array, (peal_op)key.op, run);
         if (verdict != BLOCKING_DECLINED)
             return verdict == BLOCKING_TAKEN;
     }
     uint64_t last = bound - (bound != COUNT_UNKNOWN);
-    bool valid = plain_section_begin(section, array)
+    *in_section = *in_section || exclusion_begin_plain();
+    bool valid = *in_section || !array_takes_atomics(array)
                      ? apply_plain(run, array->base, last, array->type,
                                    (peal_op)(key.op % OP_FETCHING), key.replies) == run->count
                      : apply_among_atomics(run, key, last) == run->count;
     if (!valid || !key.replies)
         return valid;
-    plain_section_end(section);
+    end_section(in_section);
     if (!key.gathers)
         return send_results(context->number, run, key);
-    return_to_gathers(context, run, key);
+    const uint64_t *end = run->first + run->count * run->stride;
+    for (const uint64_t *record = run->first; record < end; record += run->stride)
+        stage_record(context, (uint32_t)key.reply_pe, key_for(OP_RESULTS, key.array), record[1], 0,
+                     record, element_size(key));
     return true;
 }
 
@@ -330,15 +314,15 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
 {
     bool valid = is_well_formed(context, batch, relayed, from_local);
     struct batch_reader reader = runs_of(batch);
-    struct plain_section section = {0}; /* kept open across consecutive runs */
+    bool in_section = false;
     progress_set_in_handler(true);
     for (struct records run; valid && batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
         if (!relayed && op_is_on_word(key.op)) {
-            valid = run_words(context, &run, key, &section);
+            valid = run_words(context, &run, key, &in_section);
             continue;
         }
-        plain_section_end(&section);
+        end_section(&in_section);
         if (relayed)
             valid = relay(context, &run);
         else if (key.op >= OP_FIRST_USER)
@@ -348,7 +332,7 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
         else
             valid = run_blocks(context->number, &run, key);
     }
-    plain_section_end(&section);
+    end_section(&in_section);
     memory_end_streaming(); /* another thread may use the context next */
     progress_set_in_handler(false);
     return valid;

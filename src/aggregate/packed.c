@@ -13,7 +13,6 @@ static size_t payload_size_of(const struct packed_header *header)
 void packed_stage(struct context *context, uint32_t endpoint, unsigned array, uint64_t window,
                   const struct packed_header *header, const char *records)
 {
-
     size_t size = payload_size_of(header);
     char *payload = stage_reserve(context, endpoint, key_for(OP_PACKED, array), window, size);
     memset(payload + size - 2 * COLUMNS_SLACK, 0, 2 * COLUMNS_SLACK);
