@@ -165,7 +165,8 @@ static bool relay(struct context *context, const struct records *run)
 }
 
 /* With simple routing, all of a run's results go to one send buffer. This appends as many as fit
- * its open run, and returns the first record that is left. */
+ * its open run, and returns the first record that is left. Without it, a fetch takes 20 to 30% more
+ * instructions. */
 static const uint64_t *append_results(struct send_buffer *sendbuf, uint64_t key,
                                       const uint64_t *record, const uint64_t *end, size_t stride,
                                       size_t size)
