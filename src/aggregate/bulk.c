@@ -74,14 +74,14 @@ static void stage_one(const struct unsorted *self, size_t position, const char *
 
 static const struct key_plan by_endpoint = {.step = 1, .shift = 32};
 
-static NOINLINE void issue_unsorted(struct input *input)
+static void issue_unsorted(struct input *input)
 {
     struct context *context = input->context;
     struct destination results = input->results;
-    size_t size = input->word_size;
+    size_t size = word_size(arrays[input->array].type);
     struct unsorted self = {
         input, key_for(input->given->op + (input->fetches ? OP_FETCHING : 0), input->array),
-        input->operand_size, array_max_share(&arrays[input->array])};
+        word_operand_count(input->given->op) * size, array_max_share(&arrays[input->array])};
     bool is_plain = engine.simple_pes && !input->fetches && self.operand_size == 8;
     if (results.memory)
         self.key = key_with_reply(self.key, 0, (int)context->endpoint) | KEY_GATHER;
@@ -130,8 +130,8 @@ static void add_stats(const struct input *input, size_t first, size_t end)
         counts[element_of_global(input->array, input_index(input, i)).pe]++;
     for (int pe = 0; pe < topology()->n_pes; pe++)
         if (counts[pe])
-            stats_add(input->fetches ? STATS_UPDATE_FETCH : STATS_UPDATE, pe, input->word_size,
-                      counts[pe]);
+            stats_add(input->fetches ? STATS_UPDATE_FETCH : STATS_UPDATE, pe,
+                      word_size(arrays[input->array].type), counts[pe]);
     free(counts);
 }
 

@@ -50,6 +50,7 @@ static char *part_of(const struct combiner *copy, uint32_t endpoint)
 static void reduce(struct combiner *copy)
 {
     struct input *input = copy->input;
+    peal_type type = arrays[input->array].type;
     struct operand_strip strip;
     uint64_t keys[STRIP_LENGTH]; /* addresses, counted in words */
     struct key_plan plan = {.base = (uintptr_t)copy->words / copy->size,
@@ -66,7 +67,7 @@ static void reduce(struct combiner *copy)
                                   .index_stride = sizeof *keys,
                                   .index_mask = UINT64_MAX};
         columns.are_cached = copy->share * copy->size * engine.n_endpoints <= CACHED_BYTES;
-        columns_set_operands(&columns, operands.first, operands.stride, copy->size, input->type);
+        columns_set_operands(&columns, operands.first, operands.stride, copy->size, type);
         array_apply(&arrays[input->array], &columns, NULL, UINT64_MAX, copy->op, NULL);
         if ((position - input->first) / STRIP_LENGTH % 64 == 63)
             context_make_room(input->routine, input->context);
@@ -119,7 +120,7 @@ bool bulk_combine(struct input *input)
     struct combiner copy = {.input = input,
                             .op = input->given->op == PEAL_INC ? PEAL_ADD : input->given->op,
                             .share = array_max_share(array),
-                            .size = input->word_size};
+                            .size = word_size(array->type)};
     size_t count = input->end - input->first, others = engine.n_endpoints - 1;
     /* If the global indices have gaps, one that changed after its check could fall outside the
      * array. */

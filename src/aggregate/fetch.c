@@ -11,11 +11,16 @@
 #define SPARSE_BYTES ((size_t)1 << 20)
 #define COUNT_PER_ENDPOINT 64
 
+static size_t value_size(const struct input *input)
+{
+    return word_size(arrays[input->array].type);
+}
+
 static struct destination next_results(const struct input *input)
 {
     struct destination results = input->results;
     if (results.memory)
-        results.memory += input->first * input->word_size;
+        results.memory += input->first * value_size(input);
     results.element.index += input->first;
     return results;
 }
@@ -29,7 +34,7 @@ static size_t run_of_results(const struct input *input)
 
 static size_t bytes_of_values(const struct sorter *sorter, size_t count)
 {
-    return round_up(sorter_slots_for(sorter, count) * sorter->input->word_size, CACHE_LINE);
+    return round_up(sorter_slots_for(sorter, count) * value_size(sorter->input), CACHE_LINE);
 }
 
 /* Requests the next `count` results. The gather cannot end until the caller counts it down by
@@ -40,7 +45,7 @@ static uint32_t request_results(struct sorter *sorter, size_t count, char *value
     struct input *input = sorter->input;
     struct gather gather = {.awaited = (uint32_t)count + 1,
                             .n_slots = (uint32_t)sorter_slots_for(sorter, count),
-                            .size = input->word_size,
+                            .size = value_size(input),
                             .values = values,
                             .slots = slots,
                             .count = (uint32_t)count,
@@ -129,7 +134,7 @@ static bool may_borrow_results(const struct input *input)
 {
     uintptr_t results = (uintptr_t)input->results.memory,
               indices = (uintptr_t)input->given->indices;
-    size_t size = input->end * input->word_size;
+    size_t size = input->end * value_size(input);
     for (const struct array *array = arrays; results && array < arrays + NO_ID; array++)
         if (array->handle && array_overlaps(array, input->results.memory, size))
             return false;
@@ -145,7 +150,7 @@ static void gather_densely(struct dense *dense, size_t count, char *values)
     /* Borrowed slot numbers lie at the end of this gather's results, so writing results from the
      * left never overwrites one that is still needed. */
     char *slots = dense->borrows
-                      ? next_results(input).memory + count * (input->word_size - sizeof(uint32_t))
+                      ? next_results(input).memory + count * (value_size(input) - sizeof(uint32_t))
                       : values + bytes_of_values(&dense->sorter, count);
     uint32_t number =
         request_results(&dense->sorter, count, values, (uint32_t *)slots, (struct scratch){0});
@@ -166,7 +171,7 @@ static size_t bytes_of_scratch(const struct dense *dense, size_t count)
 
 static size_t max_in_scratch(const struct dense *dense)
 {
-    size_t count = size_min(dense->room / dense->sorter.input->word_size, MAX_SLOTS / 2);
+    size_t count = size_min(dense->room / value_size(dense->sorter.input), MAX_SLOTS / 2);
     while (count >= dense->min_count &&
            bytes_of_scratch(dense, count) + bytes_to_keep_gets(count) > dense->room)
         count -= count / 64;
@@ -180,7 +185,7 @@ static size_t max_in_results(const struct dense *dense)
     size_t left = input->end - input->first, count = size_min(left / 2, MAX_SLOTS / 2);
     while (count >= dense->min_count && (bytes_to_keep_gets(count) > dense->room ||
                                          bytes_of_values(&dense->sorter, count) + CACHE_LINE >
-                                             (left - count) * input->word_size))
+                                             (left - count) * value_size(input)))
         count -= count / 64;
     return count;
 }
@@ -194,7 +199,7 @@ static void gather_in_results(struct dense *dense)
     blocking_begin_gets(input->context, input->array, dense->room,
                         sorter_longest_run(&dense->sorter));
     for (size_t count; (count = max_in_results(dense)) >= min_count;) {
-        char *spare = next_results(input).memory + count * input->word_size;
+        char *spare = next_results(input).memory + count * value_size(input);
         gather_densely(dense, count, spare + -(uintptr_t)spare % CACHE_LINE);
     }
     blocking_end_gets(input->context, input->array);
@@ -228,11 +233,11 @@ static void fetch_densely(struct input *input)
     if (input->given->op != PEAL_GET || !blocking_suits(context, input->array))
         return;
     struct dense dense = {.min_count = context_own_words(context, input->array).count *
-                                       input->word_size / CACHE_LINE * 3 / 4};
+                                       value_size(input) / CACHE_LINE * 3 / 4};
     if (left < dense.min_count)
         return;
     dense.room = scratch_room(context, input->array);
-    size_t bytes_each = input->word_size + sizeof(uint32_t) + bytes_to_keep_gets(1);
+    size_t bytes_each = value_size(input) + sizeof(uint32_t) + bytes_to_keep_gets(1);
     if (dense.room < bytes_to_keep_gets(dense.min_count) ||
         !sorter_open(&dense.sorter, input, size_min(left, dense.room / bytes_each)))
         return;

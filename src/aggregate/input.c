@@ -1,6 +1,7 @@
 #include "aggregate/input.h"
 
 #include "aggregate/distribution.h"
+#include "base/log.h"
 
 /* A row's operand is written this many times however short the row is, which avoids an
  * unpredictable branch. */
@@ -99,10 +100,7 @@ peal_status input_check(struct input *input)
     const size_t max_count = PTRDIFF_MAX / (2 * sizeof(uint64_t));
     if (input->array == NO_ID || array_is_freed(&arrays[input->array]))
         return PEAL_ERR_HANDLE;
-    input->type = arrays[input->array].type;
-    input->word_size = (uint8_t)word_size(input->type);
-    input->operand_size = (uint8_t)(word_operand_count(given->op) * input->word_size);
-    if (!has_valid_types(given, input->type) ||
+    if (!has_valid_types(given, arrays[input->array].type) ||
         (given->op == PEAL_GET && !input->fetches && given->count))
         return PEAL_ERR_ARGUMENT;
     if (given->count > max_count)
@@ -142,7 +140,7 @@ uint64_t input_convert(const void *number, peal_type from, peal_type to)
 /* Converts `count` numbers, starting with operand `first`, to the array's type. */
 static void convert(const struct input *input, size_t first, size_t count, char *out)
 {
-    peal_type from = input->given->operand_type, to = input->type;
+    peal_type from = input->given->operand_type, to = arrays[input->array].type;
     const char *in = (const char *)input->given->operands +
                      first * word_operand_count(input->given->op) * word_size(from);
     for (size_t i = 0; i < count; i++)
@@ -155,7 +153,7 @@ ALWAYS_INLINE void fill_by_rows(struct input *input, size_t position, size_t cou
                                 size_t size)
 {
     const peal_bulk given = *input->given;
-    bool converts = given.operand_type != input->type;
+    bool converts = given.operand_type != arrays[input->array].type;
     size_t row = input->row;
     for (size_t filled = 0;; row++) {
         uint64_t operand[2], converted[2];
@@ -183,7 +181,8 @@ struct operands input_operands(struct input *input, size_t position, size_t coun
                                struct operand_strip *strip)
 {
     const peal_bulk *given = input->given;
-    size_t numbers = word_operand_count(given->op), size = input->operand_size;
+    peal_type type = arrays[input->array].type;
+    size_t numbers = word_operand_count(given->op), size = numbers * word_size(type);
     char *out = (char *)strip->words;
     if (!numbers || given->operand_layout == PEAL_PER_CALL) {
         strip->words[0] = 1; /* for an increment */
@@ -198,7 +197,7 @@ struct operands input_operands(struct input *input, size_t position, size_t coun
             fill_by_rows(input, position, count, out, 8);
         else
             fill_by_rows(input, position, count, out, 16);
-    } else if (given->operand_type != input->type) {
+    } else if (given->operand_type != type) {
         convert(input, position, count * numbers, out);
     } else {
         return (struct operands){(const char *)given->operands + position * size, size};

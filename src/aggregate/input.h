@@ -9,17 +9,14 @@ struct input {
     const char *routine;
     struct context *context;
     unsigned array;
-    peal_type type;    /* the array's */
     peal_bulk *given;  /* with its defaults filled in */
     size_t first, end; /* positions in the indices */
     bool fetches;
-    uint8_t word_size, operand_size; /* the second is of one index's operands together, in `type` */
     struct destination results;
     size_t row; /* the first row that the next strip may lie in */
 };
 
-/* Checks `given` but for its indices' values, and fills in its defaults, the positions and sizes.
- */
+/* Checks `given` but for its indices' values, and fills in its defaults, `first` and `end`. */
 peal_status input_check(struct input *input);
 bool input_indices_exist(const struct input *input);
 

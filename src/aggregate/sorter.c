@@ -125,7 +125,8 @@ static bool lay_out(struct sorter *self, size_t count, unsigned window_bits, siz
         (offset_size == 2 && self->windows > 1 && self->n_bins > MAX_TILE_BINS))
         return false;
 
-    size_t widest = offset_size + input->operand_size;
+    size_t widest =
+        offset_size + word_operand_count(input->given->op) * word_size(arrays[input->array].type);
     size_t records = 2 * count / self->n_bins;
     self->chunk_size = size_min(size_min((records + PARTITION_GROUP) * widest, PACKED_MAX_BYTES),
                                 BIN_BYTES / self->n_bins);
@@ -185,7 +186,9 @@ size_t sorter_longest_run(const struct sorter *self)
 
 size_t sorter_slots_for(const struct sorter *self, size_t count)
 {
-    size_t operand_size = self->input->operand_size;
+    const struct input *input = self->input;
+    size_t operand_size =
+        word_operand_count(input->given->op) * word_size(arrays[input->array].type);
     size_t min_capacity = capacity_for(self, self->bins.format.offset_size + operand_size);
     /* Each bin has a partly filled chunk at the end, and whenever the operands widen. They take at
      * most four sizes in turn: 0, 2, 4 and 8 bytes. */
@@ -197,6 +200,7 @@ size_t sorter_slots_for(const struct sorter *self, size_t count)
 void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
 {
     struct input *input = self->input;
+    peal_type type = arrays[input->array].type;
     struct operand_strip strip;
     uint64_t keys[STRIP_LENGTH];
     self->next_slot = 0;
@@ -204,11 +208,11 @@ void sorter_send(struct sorter *self, size_t first, size_t end, uint32_t *slots)
          position += count) {
         input_keys(input, position, count, &self->keys, keys);
         struct operands operands = input_operands(input, position, count, &strip);
-        struct format format = position > first
-                                   ? self->bins.format
-                                   : format_for(input->type, input->given->op,
-                                                self->bins.format.offset_size, operands.first);
-        format = format_widened(format, input->type, operands, count);
+        struct format format =
+            position > first
+                ? self->bins.format
+                : format_for(type, input->given->op, self->bins.format.offset_size, operands.first);
+        format = format_widened(format, type, operands, count);
         if (position == first) {
             start(self, format);
         } else if (format.operand_size != self->bins.format.operand_size) {
