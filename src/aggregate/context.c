@@ -91,6 +91,7 @@ void contexts_destroy(void)
         free(context->open_buffers);
         free(context->hops);
         free(context->uses);
+        free(context->gathers.all);
     }
     free(engine.contexts);
     engine.contexts = NULL;

@@ -79,8 +79,11 @@ struct context {
     uint32_t epoch;             /* how often a barrier or poll has released the scratch memory */
     size_t scratch_bytes, shared_scratch_bytes; /* in all, and beyond the arrays' quarters */
     struct scratch spare_scratch;
-    struct gathers *gathers;
-    uint32_t gathers_with_scratch;
+    struct gathers {
+        struct gather *all;
+        uint32_t count, first_free; /* first_free is `count` if none is free */
+        uint32_t with_scratch;
+    } gathers;
     bool holds_gather_records; /* a gather elsewhere may be waiting for a send buffer to leave */
     uint32_t flush_delay;      /* calls of context_make_room since then */
     bool is_polling;

@@ -77,9 +77,9 @@ static bool await_scratch(const struct input *input, size_t size, struct scratch
     struct wait wait =
         wait_begin_described(input->routine, WAIT_ON_PEER, context_describe_wait, context);
     bool has_it;
-    while (!(has_it = context->gathers_with_scratch * size < SPARSE_BYTES &&
+    while (!(has_it = context->gathers.with_scratch * size < SPARSE_BYTES &&
                       scratch_take(context, input->array, size, FROM_SHARED, scratch)) &&
-           context->gathers_with_scratch)
+           context->gathers.with_scratch)
         await_values(input, &wait);
     wait_end(&wait);
     return has_it;
@@ -157,7 +157,7 @@ static void gather_densely(struct dense *dense, size_t count, char *values)
     context_flush(context);
     struct wait wait =
         wait_begin_described(input->routine, WAIT_ON_PEER, context_describe_wait, context);
-    while (gather_awaited(context, number) > 1 || blocking_has_gets(context, input->array) ||
+    while (context->gathers.all[number].awaited > 1 || blocking_has_gets(context, input->array) ||
            context->holds_gather_records)
         await_values(input, &wait);
     wait_end(&wait);

@@ -1,7 +1,5 @@
 #include "aggregate/gather.h"
 
-#include <stdlib.h>
-
 #include "aggregate/stage.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -12,11 +10,6 @@
 #define BLOCK_BYTES 4096
 /* In slots. Hardware prefetchers stop at the edge of a page. */
 #define STREAM_AHEAD 512
-
-struct gathers {
-    uint32_t count, first_free; /* first_free is `count` if none is free */
-    struct gather all[];
-};
 
 /* A large gather's values would not stay in the caches anyway. */
 static void copy_values(const struct gather *gather, void *target, const void *source, size_t bytes)
@@ -29,35 +22,24 @@ static void copy_values(const struct gather *gather, void *target, const void *s
 
 uint32_t gather_open(struct context *context, struct gather gather)
 {
-    struct gathers *table = context->gathers;
-    if (!table || table->first_free == table->count) {
-        uint32_t old = table ? table->count : 0, count = 2 * old + 8;
-        table = context->gathers = must_realloc(table, sizeof *table + count * sizeof *table->all);
-        *table = (struct gathers){.count = count, .first_free = old};
-        for (uint32_t number = old; number < count; number++)
+    struct gathers *table = &context->gathers;
+    if (table->first_free == table->count) {
+        table->count = 2 * table->count + 8;
+        table->all = must_realloc(table->all, table->count * sizeof *table->all);
+        for (uint32_t number = table->first_free; number < table->count; number++)
             table->all[number] = (struct gather){.next_free = number + 1};
     }
     uint32_t number = table->first_free;
     table->first_free = table->all[number].next_free;
     table->all[number] = gather;
-    context->gathers_with_scratch += gather.scratch.size > 0;
+    table->with_scratch += gather.scratch.size > 0;
     return number;
-}
-
-void gathers_close(struct context *context)
-{
-    free(context->gathers);
-}
-
-uint32_t gather_awaited(const struct context *context, uint32_t number)
-{
-    return context->gathers->all[number].awaited;
 }
 
 bool gather_expects(const struct context *context, uint64_t slot_id, size_t bytes)
 {
-    const struct gathers *table = context->gathers;
-    if (!table || slot_id >> 32 >= table->count)
+    const struct gathers *table = &context->gathers;
+    if (slot_id >> 32 >= table->count)
         return false;
     const struct gather *gather = &table->all[slot_id >> 32];
     size_t slot = (uint32_t)slot_id;
@@ -127,7 +109,7 @@ static void deliver(struct context *context, const struct gather *gather)
 
 void gather_count_down(struct context *context, uint32_t number, uint32_t count)
 {
-    struct gathers *table = context->gathers;
+    struct gathers *table = &context->gathers;
     struct gather *gather = &table->all[number];
     if ((gather->awaited -= count))
         return;
@@ -137,7 +119,7 @@ void gather_count_down(struct context *context, uint32_t number, uint32_t count)
     }
     if (gather->scratch.size) {
         scratch_give_back(context, &gather->scratch);
-        context->gathers_with_scratch--;
+        table->with_scratch--;
     }
     gather->next_free = table->first_free;
     table->first_free = number;
@@ -148,7 +130,7 @@ bool gather_take_values(struct context *context, uint64_t slot_id, const void *v
     if (!gather_expects(context, slot_id, bytes))
         return false;
     uint32_t number = (uint32_t)(slot_id >> 32);
-    const struct gather *gather = &context->gathers->all[number];
+    const struct gather *gather = &context->gathers.all[number];
     copy_values(gather, gather->values + (uint32_t)slot_id * gather->size, values, bytes);
     gather_count_down(context, number, (uint32_t)(bytes / gather->size));
     return true;

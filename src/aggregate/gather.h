@@ -34,15 +34,12 @@ static inline uint64_t gather_slot_id(uint32_t gather, uint32_t slot)
 
 /* Returns the gather's number. It delivers its results and ends when `awaited` reaches 0. */
 uint32_t gather_open(struct context *context, struct gather gather);
-uint32_t gather_awaited(const struct context *context, uint32_t number);
 void gather_count_down(struct context *context, uint32_t number, uint32_t count);
 
 /* Whether the gather expects so many bytes of values at this slot. The second also stores them. */
 bool gather_expects(const struct context *context, uint64_t slot_id, size_t bytes);
 bool gather_take_values(struct context *context, uint64_t slot_id, const void *values,
                         size_t bytes);
-
-void gathers_close(struct context *context);
 
 /* Where this context may write the results itself, or NULL if another owns them. */
 char *destination_memory(const struct context *context, struct destination results);

@@ -7,7 +7,6 @@
 #include "aggregate/context_thread.h"
 #include "aggregate/distribution.h"
 #include "aggregate/flow.h"
-#include "aggregate/gather.h"
 #include "aggregate/ownership.h"
 #include "aggregate/termination.h"
 #include "coll/collective.h"
@@ -80,10 +79,8 @@ static void arrays_note_freed(const void *start, size_t size)
 static void close_contexts(void)
 {
     contexts_require_empty("finalizing");
-    for (int number = 0; number < engine.n_contexts; number++) {
+    for (int number = 0; number < engine.n_contexts; number++)
         blocking_release(&engine.contexts[number]);
-        gathers_close(&engine.contexts[number]);
-    }
     contexts_forget_holders();
     contexts_destroy();
 }

@@ -150,8 +150,8 @@ static bool generate_record(struct fuzz_input *input, struct run *run, unsigned 
 
 static void open_gathers(struct context *context)
 {
-    gathers_close(context);
-    context->gathers = NULL;
+    free(context->gathers.all);
+    context->gathers = (struct gathers){0};
     for (uint32_t i = 0; i < COUNT_OF(gathers); i++) {
         struct gather gather = {.awaited = gathers[i].count,
                                 .n_slots = gathers[i].count,
