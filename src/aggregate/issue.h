@@ -1,5 +1,5 @@
-/* Issuing the program's operations: staging them, and then, outside a handler, applying
- * back-pressure. The arguments have been checked. */
+/* The program's side of a context: polling it, and issuing operations, which stages them and then,
+ * outside a handler, applies back-pressure. The arguments have been checked. */
 #ifndef PEAL_AGGREGATE_ISSUE_H
 #define PEAL_AGGREGATE_ISSUE_H
 

@@ -313,8 +313,7 @@ static size_t add_packing(struct collective *collective, bool pack, char *blocks
     return total;
 }
 
-/* After a rotation, block i is for the member i ranks ahead. It moves once for each set bit of i.
- */
+/* After a rotation, block i is for the member i ranks ahead. It moves once for each 1 bit of i. */
 static void bruck_alltoall(struct collective *collective, const struct group *group, char *target,
                            const char *source, size_t size)
 {

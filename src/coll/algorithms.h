@@ -48,7 +48,7 @@ void algorithm_broadcast(struct collective *collective, const struct group *grou
 void algorithm_allgather(struct collective *collective, const struct group *group, void *target,
                          struct blocks blocks);
 
-/* As coll_alltoall, for parts of `size` bytes, and as coll_scan_start. Both use the schedule's
+/* As coll_alltoall, with parts of `size` bytes, and as coll_scan_start. Both use the schedule's
  * scratch memory. */
 void algorithm_alltoall(struct collective *collective, const struct group *group, char *target,
                         const char *source, size_t size);
