@@ -129,7 +129,7 @@ bool exclusion_begin_plain(void)
      * a claim from ever seeing the low half at 0. */
     if (atomic_load_explicit(exclusion.own_word, memory_order_relaxed) >= CLAIM)
         return false;
-    /* Acquire pairs with release_word: the section's loads must not miss the atomics of a claim
+    /* Acquire pairs with remove_claim: the section's loads must not miss the atomics of a claim
      * that has ended. */
     if (atomic_fetch_add_explicit(exclusion.own_word, PLAIN, memory_order_acquire) < CLAIM)
         return true;
@@ -139,11 +139,11 @@ bool exclusion_begin_plain(void)
 
 void exclusion_end_plain(void)
 {
-    /* Release pairs with claim_word: a late store of the section would overwrite an atomic. */
+    /* Release pairs with add_claim: a late store of the section would overwrite an atomic. */
     atomic_fetch_sub_explicit(exclusion.own_word, PLAIN, memory_order_release);
 }
 
-static void claim_word(_Atomic uint64_t *word)
+static void add_claim(_Atomic uint64_t *word)
 {
     /* Each acquire pairs with exclusion_end_plain, so that our atomics follow its stores. */
     uint64_t seen = atomic_fetch_add_explicit(word, CLAIM, memory_order_acquire);
@@ -156,7 +156,7 @@ static void claim_word(_Atomic uint64_t *word)
     }
 }
 
-static void release_word(_Atomic uint64_t *word)
+static void remove_claim(_Atomic uint64_t *word)
 {
     /* Release pairs with exclusion_begin_plain: a late atomic would be overwritten by a section. */
     atomic_fetch_sub_explicit(word, CLAIM, memory_order_release);
@@ -164,12 +164,12 @@ static void release_word(_Atomic uint64_t *word)
 
 void exclusion_begin_serving(void)
 {
-    claim_word(exclusion.own_word);
+    add_claim(exclusion.own_word);
 }
 
 void exclusion_end_serving(void)
 {
-    release_word(exclusion.own_word);
+    remove_claim(exclusion.own_word);
 }
 
 /* ---- A thread's claims ---- */
@@ -186,7 +186,7 @@ static NOINLINE void claim_if_guarded(int local_rank, const void *address)
         if (pthread_setspecific(exit_key, own_claims) != 0)
             log_fatal("cannot note a thread's atomics on a registered array: out of memory");
     }
-    claim_word(regions_exclusion_word(local_rank));
+    add_claim(regions_exclusion_word(local_rank));
     own_claims->on_local_pe[local_rank] = true;
     own_claims->count++;
 }
@@ -207,7 +207,7 @@ static NOINLINE void release_all(void)
         sessions_drain_all();
         for (int local_rank = 0; local_rank < topology()->n_local; local_rank++) {
             if (own_claims->on_local_pe[local_rank])
-                release_word(regions_exclusion_word(local_rank));
+                remove_claim(regions_exclusion_word(local_rank));
             own_claims->on_local_pe[local_rank] = false;
         }
     }

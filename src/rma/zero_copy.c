@@ -20,8 +20,8 @@ struct chunk_range {
 struct chunk {
     struct chunk *next;
     struct chunk_range range;
-    const struct ucx_window *window; /* of another PE's chunk; NULL if it could not be registered */
-    const void *key;                 /* of our own */
+    const struct ucx_rkey *rkey; /* of another PE's chunk; NULL if it could not be registered */
+    const void *key;             /* of our own */
     size_t key_size;
 };
 
@@ -85,7 +85,7 @@ static void handle_key(struct buffer *message)
         message_reject(message, "key");
     lock_acquire(&state.lock);
     if (!find_chunk(message->pe, range->at)) /* two threads may have asked */
-        add_chunk(message->pe, *range)->window =
+        add_chunk(message->pe, *range)->rkey =
             message->size > sizeof *range ? net_attach(message->pe, range + 1) : NULL;
     lock_release(&state.lock);
     buffer_put(message);
@@ -128,7 +128,7 @@ size_t zero_copy_start(struct zero_copy transfer)
     for (size_t size; moved < transfer.size; moved += size) {
         struct location at = {transfer.at.segment, transfer.at.offset + moved};
         const struct chunk *chunk = fetch_chunk(transfer.pe, at);
-        if (!chunk->window)
+        if (!chunk->rkey)
             break;
         while (net_is_full())
             wait_poll(&wait);
@@ -136,7 +136,7 @@ size_t zero_copy_start(struct zero_copy transfer)
         size = size_min(size_min(transfer.size - moved, chunk->range.size - offset), MAX_FRAGMENT);
         struct ucx_copy copy = {.is_put = transfer.is_put,
                                 .local = transfer.local + moved,
-                                .window = chunk->window,
+                                .rkey = chunk->rkey,
                                 .address = chunk->range.address + offset,
                                 .size = size};
         if (!net_copy(transfer.pe, &copy, transfer.waits ? &pending : NULL))

@@ -64,7 +64,7 @@ void shm_wake_pe(int pe);
 /* Returns a key for other PEs, or NULL if the network will not take the memory. UCX checks no
  * ranges, so expose only memory that lasts as long as the job. */
 const void *net_expose(void *base, size_t size, size_t *key_size);
-const struct ucx_window *net_attach(int pe, const void *key);
+const struct ucx_rkey *net_attach(int pe, const void *key);
 
 /* Starts a copy. It adds 1 to `pending`, unless that is NULL, and subtracts it with release order
  * when the local buffer is free or filled. A put, or a get without `pending`, then needs a flush.

@@ -239,13 +239,13 @@ const void *net_expose(void *base, size_t size, size_t *key_size)
     return key;
 }
 
-const struct ucx_window *net_attach(int pe, const void *key)
+const struct ucx_rkey *net_attach(int pe, const void *key)
 {
-    struct ucx_window *window;
+    struct ucx_rkey *rkey;
     lock_acquire(&net.lock);
-    require_success(ucx.attach(&connected_peer(pe)->endpoint, key, &window), "use a PE's key");
+    require_success(ucx.attach(&connected_peer(pe)->endpoint, key, &rkey), "use a PE's key");
     lock_release(&net.lock);
-    return window;
+    return rkey;
 }
 
 /* An immediate error is left to the function that started the transfer. */

@@ -21,10 +21,10 @@ struct ucx_registration {
     void *key;
 };
 
-struct ucx_window {
-    struct ucx_window *next;
+struct ucx_rkey {
+    struct ucx_rkey *next;
     ucp_ep_h endpoint;
-    ucp_rkey_h key;
+    ucp_rkey_h handle;
 };
 
 /* ---- Loading libucp, which a program on one host never needs ---- */
@@ -333,16 +333,15 @@ static const char *expose(struct ucx_worker *worker, void *base, size_t size, vo
     return NULL;
 }
 
-static const char *attach(struct ucx_endpoint *endpoint, const void *packed,
-                          struct ucx_window **window)
+static const char *attach(struct ucx_endpoint *endpoint, const void *packed, struct ucx_rkey **rkey)
 {
     ucp_rkey_h key;
     const char *error = error_of(libucp.ucp_ep_rkey_unpack(endpoint->handle, packed, &key));
     if (error)
         return error;
-    *window = must_calloc(1, sizeof **window);
-    **window = (struct ucx_window){endpoint->windows, endpoint->handle, key};
-    endpoint->windows = *window;
+    *rkey = must_calloc(1, sizeof **rkey);
+    **rkey = (struct ucx_rkey){endpoint->rkeys, endpoint->handle, key};
+    endpoint->rkeys = *rkey;
     return NULL;
 }
 
@@ -406,12 +405,12 @@ static const char *start_fetch(struct ucx_worker *worker, const struct ucx_messa
 static const char *start_copy(const struct ucx_copy *copy, struct ucx_request *request)
 {
     ucp_request_param_t params = params_for(request, 0);
-    const struct ucx_window *window = copy->window;
+    const struct ucx_rkey *rkey = copy->rkey;
     ucs_status_ptr_t result = copy->is_put
-                                  ? libucp.ucp_put_nbx(window->endpoint, copy->local, copy->size,
-                                                       copy->address, window->key, &params)
-                                  : libucp.ucp_get_nbx(window->endpoint, copy->local, copy->size,
-                                                       copy->address, window->key, &params);
+                                  ? libucp.ucp_put_nbx(rkey->endpoint, copy->local, copy->size,
+                                                       copy->address, rkey->handle, &params)
+                                  : libucp.ucp_get_nbx(rkey->endpoint, copy->local, copy->size,
+                                                       copy->address, rkey->handle, &params);
     return finish_if_immediate(result, request);
 }
 
@@ -423,9 +422,9 @@ static const char *start_flush(struct ucx_endpoint *endpoint, struct ucx_request
 
 static const char *start_disconnect(struct ucx_endpoint *endpoint, struct ucx_request *request)
 {
-    for (struct ucx_window *each; (each = endpoint->windows); free(each)) {
-        endpoint->windows = each->next;
-        libucp.ucp_rkey_destroy(each->key);
+    for (struct ucx_rkey *each; (each = endpoint->rkeys); free(each)) {
+        endpoint->rkeys = each->next;
+        libucp.ucp_rkey_destroy(each->handle);
     }
     ucp_request_param_t params = params_for(request, UCP_EP_CLOSE_FLAG_FORCE);
     ucs_status_ptr_t result = libucp.ucp_ep_close_nbx(endpoint->handle, &params);

@@ -46,8 +46,8 @@ struct ucx_failure {
 struct ucx_endpoint {
     /* Set by the caller before `connect`. It is called if the connection fails later. */
     void (*on_error)(struct ucx_endpoint *endpoint, const char *error);
-    struct ucp_ep *handle;      /* NULL while not connected */
-    struct ucx_window *windows; /* the other side's memory that we have attached */
+    struct ucp_ep *handle;  /* NULL while not connected */
+    struct ucx_rkey *rkeys; /* from `attach` */
 };
 
 /* The caller makes this the first member of its record of an operation, and keeps it until `done`
@@ -61,8 +61,8 @@ struct ucx_request {
 struct ucx_copy {
     bool is_put;
     void *local;
-    const struct ucx_window *window;
-    uint64_t address; /* in the window, as its owner addresses it */
+    const struct ucx_rkey *rkey;
+    uint64_t address; /* of the remote bytes, as their owner addresses them */
     size_t size;
 };
 
@@ -92,9 +92,8 @@ struct ucx_interface {
     const char *(*expose)(struct ucx_worker *worker, void *base, size_t size, void **key,
                           size_t *key_size);
 
-    /* Gives a window on the memory of the other side's key. It lasts until `disconnect`. */
-    const char *(*attach)(struct ucx_endpoint *endpoint, const void *key,
-                          struct ucx_window **window);
+    /* Unpacks the other side's key into a remote key (rkey), which lasts until `disconnect`. */
+    const char *(*attach)(struct ucx_endpoint *endpoint, const void *key, struct ucx_rkey **rkey);
 
     /* The rest start an operation, and also return the error of one that fails at once. UCX reads
      * and writes their buffers, a message's header too, until the request is done. */

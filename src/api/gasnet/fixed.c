@@ -170,8 +170,9 @@ int gex_impl_RequestMedium(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, c
 int gex_impl_RequestLong(gex_TM_t team, gex_Rank_t rank, gex_impl_call call, const void *payload,
                          size_t size, void *target, gex_Event_t *lc_opt)
 {
-    return request("gex_AM_RequestLong", AM_LONG, team, rank, call,
-                   (struct payload){payload, size, target, lc_opt});
+    return request(
+        "gex_AM_RequestLong", AM_LONG, team, rank, call,
+        (struct payload){.source = payload, .size = size, .target = target, .lc_opt = lc_opt});
 }
 
 static NOINLINE int reply_short(gex_Token_t token, gex_impl_call call)
@@ -204,8 +205,9 @@ int gex_impl_ReplyMedium(gex_Token_t token, gex_impl_call call, const void *payl
 int gex_impl_ReplyLong(gex_Token_t token, gex_impl_call call, const void *payload, size_t size,
                        void *target, gex_Event_t *lc_opt)
 {
-    return reply("gex_AM_ReplyLong", AM_LONG, token, call,
-                 (struct payload){payload, size, target, lc_opt});
+    return reply(
+        "gex_AM_ReplyLong", AM_LONG, token, call,
+        (struct payload){.source = payload, .size = size, .target = target, .lc_opt = lc_opt});
 }
 
 static size_t limit_for(const char *routine, enum am_kind kind, unsigned n_args)

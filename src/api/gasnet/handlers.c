@@ -12,7 +12,7 @@
 static gex_AM_Entry_t entries[UINT8_MAX + 1];
 static pthread_mutex_t registering = PTHREAD_MUTEX_INITIALIZER;
 
-static const char *fault_in(const gex_AM_Entry_t *entry, const bool *taken)
+static const char *problem_with(const gex_AM_Entry_t *entry, const bool *taken)
 {
     gex_Flags_t kind = entry->gex_flags & KINDS;
     if (!entry->gex_fnptr)
@@ -54,9 +54,9 @@ static int register_all(const char *routine, gex_AM_Entry_t *table, size_t count
         n_free += !taken[index];
     }
     for (size_t i = 0; i < count; i++) {
-        const char *fault = fault_in(&table[i], taken);
-        if (fault)
-            return report_error(GASNET_ERR_BAD_ARG, "%s: entry %zu %s", routine, i, fault);
+        const char *problem = problem_with(&table[i], taken);
+        if (problem)
+            return report_error(GASNET_ERR_BAD_ARG, "%s: entry %zu %s", routine, i, problem);
         taken[table[i].gex_index] = true;
     }
     if (count > n_free)
