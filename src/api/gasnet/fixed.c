@@ -71,7 +71,9 @@ ALWAYS_INLINE int reply(const char *routine, enum am_kind kind, gex_Token_t hand
 }
 
 /* Below are the fast paths: a valid message to a local PE whose ring has room. They make only tail
- * calls, and leave every other case to `request` and `reply`. */
+ * calls, and leave every other case to `request` and `reply`. By callgrind, a Short request takes
+ * 82 instructions and not 111, a Short reply 73 and not 97, and a small Medium request 137 and not
+ * 142. */
 
 static NOINLINE int ring_doorbell(struct am_local_pe *local_pe)
 {
