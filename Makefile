@@ -1,12 +1,18 @@
 # A front door to CMake; docs/building.md and docs/testing.md describe the targets.
 BUILD ?= build
 JOBS ?= $(shell nproc)
-export BUILD JOBS CMAKE_FLAGS
+# Many tests mostly wait, so more of them run at once than there are cores.
+TEST_JOBS ?= $(shell echo $$((2 * $(JOBS))))
+# CMake reads this only for a new build folder.
+CMAKE_GENERATOR ?= $(if $(shell command -v ninja),Ninja,Unix Makefiles)
+export BUILD JOBS TEST_JOBS CMAKE_FLAGS CMAKE_GENERATOR
+
+CTEST = cd "$(BUILD)" && ctest --output-on-failure --no-tests=error --parallel $(TEST_JOBS)
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo compare test test-rigs test-python test-outside test-aarch64 fuzz lint format \
-	abi-check abi-record install package clean
+.PHONY: all demo compare test test-long test-rigs test-python test-outside test-aarch64 \
+	test-address test-thread fuzz lint format abi-check abi-record install package clean
 
 # Configuring every time picks up packages that were installed since the last build.
 all:
@@ -22,18 +28,24 @@ compare: all
 	bench/targets -b "$(BUILD)" $(PARTS)
 
 test: packages-test all
-	cd "$(BUILD)" && ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(CTEST_FLAGS)
+	$(CTEST) $(CTEST_FLAGS)
 
-# Verbose, so that a test that is skipped says why.
+test-long: packages-test all
+	$(CTEST) -C long -L '^long$$' $(CTEST_FLAGS)
+
+# The next three are verbose, so that a test that is skipped says why.
 test-rigs: packages-rigs all
-	cd "$(BUILD)" && ctest -C rigs -L rig --verbose --no-tests=error $(CTEST_FLAGS)
+	$(CTEST) -C rigs -L rigs --verbose $(CTEST_FLAGS)
 
 test-python: packages-python all
-	cd "$(BUILD)" && ctest -C python -L python --verbose --no-tests=error $(CTEST_FLAGS)
+	$(CTEST) -C python -L python --verbose $(CTEST_FLAGS)
 
 test-outside: packages-outside package
 	cmake -S . -B "$(BUILD)" $(CMAKE_FLAGS)
-	cd "$(BUILD)" && ctest -C outside -L outside --verbose --no-tests=error --parallel $(JOBS) $(CTEST_FLAGS)
+	$(CTEST) -C outside -L outside --verbose $(CTEST_FLAGS)
+
+test-address test-thread: packages-test
+	scripts/sanitize.sh $(@:test-%=%) $(CTEST_FLAGS)
 
 test-aarch64: packages-aarch64
 	scripts/aarch64.sh $(CTEST_FLAGS)

@@ -48,4 +48,4 @@ export SHMEM_SYMMETRIC_SIZE=256M
 for case in $shmem_cases; do
     qemu-aarch64 bin/pealrun -n 2 --timeout 120 qemu-aarch64 tests/shmem-suites calls "$case"
 done
-exec ctest --output-on-failure --no-tests=error --parallel "$jobs" -R "$tests" "$@"
+exec ctest --output-on-failure --no-tests=error --parallel "${TEST_JOBS:-$jobs}" -R "$tests" "$@"

@@ -5,6 +5,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 folder=${BUILD:-build}/fuzz
+jobs=${JOBS:-$(nproc)}
 
 if [ $# = 0 ]; then
     for source in tests/fuzz/*.c; do
@@ -28,11 +29,26 @@ fuzz() {
 CC=clang cmake -S . -B "$folder" -DPEAL_SANITIZE=address,undefined,fuzzer-no-link \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' >/dev/null
 for name; do
-    cmake --build "$folder" --parallel "${JOBS:-$(nproc)}" --target "fuzz-$name" >/dev/null
-    if ! fuzz >"$folder/$name.log" 2>&1; then
+    cmake --build "$folder" --parallel "$jobs" --target "fuzz-$name" >/dev/null
+done
+
+# A target uses one core, so they run `jobs` at a time.
+running=0
+for name; do
+    rm -f "$folder/$name.passed"
+    { fuzz >"$folder/$name.log" 2>&1 && touch "$folder/$name.passed"; } &
+    [ $(((running += 1) % jobs)) != 0 ] || wait
+done
+wait
+
+status=0
+for name; do
+    if [ -e "$folder/$name.passed" ]; then
+        echo "fuzz: $name: $(tail -n 1 "$folder/$name.log")"
+    else
         tail -n 60 "$folder/$name.log"
         echo "fuzz: $name failed" >&2
-        exit 1
+        status=1
     fi
-    echo "fuzz: $name: $(tail -n 1 "$folder/$name.log")"
 done
+exit $status

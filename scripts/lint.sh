@@ -1,6 +1,6 @@
 #!/bin/sh
-# Usage: lint.sh [format|shell|python|layers|tidy]...   runs these checks, or all of them
-#        lint.sh reformat                               applies clang-format and ruff format
+# Usage: lint.sh [format|shell|python|js|layers|tidy]...   runs these checks, or all of them
+#        lint.sh reformat                                  applies clang-format and ruff format
 set -eu
 cd "$(dirname "$0")/.."
 build=${BUILD:-build}
@@ -50,6 +50,10 @@ check_python() {
         xargs "$python_tools/mypy" --strict --scripts-are-modules --cache-dir "$build/lint/mypy"
 }
 
+check_js() {
+    files -name '*.js' | xargs -n 1 node --check
+}
+
 reformat() {
     c_files | xargs clang-format -i
     install_python_tools
@@ -70,12 +74,12 @@ check_tidy() {
         sh "$build/lint" --extra-arg="-I$PWD/include"
 }
 
-[ $# -gt 0 ] || set -- format shell python layers tidy
+[ $# -gt 0 ] || set -- format shell python js layers tidy
 failed=
 for check; do
     case $check in
     reformat) reformat ;;
-    format | shell | python | layers | tidy)
+    format | shell | python | js | layers | tidy)
         echo "lint: $check"
         "check_$check" || failed="$failed $check"
         ;;

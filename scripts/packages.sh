@@ -86,6 +86,7 @@ want_test() {
     want required pkg-config has_command pkg-config
     want required libcmocka-dev has_module cmocka
     want required g++ has_command c++
+    want optional ninja-build has_command ninja
     want optional openmpi-bin has_command mpirun.openmpi
     want optional libopenmpi-dev has_module ompi-c
     want optional mpich has_command mpiexec.hydra
@@ -121,6 +122,7 @@ want_lint() {
         want required $tool has_command $tool
     done
     want required python3-venv has_python_venv
+    want required nodejs has_command node
 }
 
 want_abi() {

@@ -1,15 +1,14 @@
 #!/bin/sh
 # Usage: sanitize.sh address|thread [CTEST-ARGUMENT...]
-# Runs the tests under ASan and UBSan, or the tests labelled "threads" under TSan. Any report
-# fails its test.
+# Runs the tests under ASan and UBSan, except those labelled "unsanitized"; or the tests labelled
+# "threads" under TSan. Any report fails its test.
 set -eu
 cd "$(dirname "$0")/.."
 jobs=${JOBS:-$(nproc)}
 
-runs_no_peal_code='^scripts\.|^packaging\.(headers|exports)$'
 kind=${1:-}
 case $kind in
-address) shift && sanitizers=address,undefined && set -- -E "$runs_no_peal_code" "$@" ;;
+address) shift && sanitizers=address,undefined && set -- -LE unsanitized "$@" ;;
 thread) shift && sanitizers=thread && set -- -L threads "$@" ;;
 *) echo "Usage: $0 address|thread [CTEST-ARGUMENT...]" >&2 && exit 2 ;;
 esac
@@ -37,7 +36,7 @@ cmake -S . -B "$folder" -DPEAL_SANITIZE="$sanitizers" -DCMAKE_BUILD_TYPE=None -D
 cmake --build "$folder" --parallel "$jobs"
 echo 'int main(void) { return 0; }' | "$folder/bin/pealcc" -x c - -o "$folder/probe"
 
-set -- ctest --output-on-failure --no-tests=error --parallel "$jobs" "$@"
+set -- ctest --output-on-failure --no-tests=error --parallel "${TEST_JOBS:-$jobs}" "$@"
 if ! starts_reliably; then
     if ! starts_reliably setarch -R; then
         echo "An empty program built with -fsanitize=$sanitizers does not start here" >&2

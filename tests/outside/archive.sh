@@ -1,6 +1,6 @@
 #!/bin/bash
-# An ordinary user with Clang and no optional dependency builds the source archive, tests it,
-# installs it, and runs the main job with the source gone.
+# An ordinary user with Clang and no optional dependency builds the source archive, runs some
+# of its tests, installs it, and runs the main job with the source gone.
 # shellcheck source=common.sh
 source "$SOURCE_DIR/tests/outside/common.sh"
 unpack_archive
@@ -17,14 +17,15 @@ as_user() {
 }
 [ "$(id -u)" != 0 ] || chown -R nobody "$scratch"
 
-# Left out: large jobs and long repetitions, which neither the user nor the dependencies affect.
-slow='\.n([5-9]|1[0-9])$|^soak\.endings\.random|many_launches|^packaging\.headers|^scripts\.abi'
-slow=$slow'|^bench\.faults|^aggregate\.(large|huge|two_hop|small_buffers)|huge_transfers|large_jobs|page_in_a_browser'
+# One short job for each interface, and the tests that the user or a missing dependency can affect.
+smoke='^(job\.(core|aggregate|habu|regions)|shmem\.calls|gasnet\.seq)\.n2$|^example\..*\.n3$|ptrace'
+smoke+='|^(unit|launch\.(start|client)|queue\.(file|protocol)|mailbox\.[a-z]+\.(messages|errors))'
+smoke+='|^mistakes\.(no_|small_)|^packaging\.(static|wrapper)'
 as_user cmake -S source -B build -DPEAL_WERROR=ON -DPEAL_CUDA=OFF -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_C_FLAGS=-O1 -DCMAKE_INSTALL_PREFIX="$scratch/prefix"
 as_user cmake --build build --parallel "${JOBS:-$(nproc)}" >/dev/null
 (cd build && as_user ctest --output-on-failure --no-tests=error --parallel "${JOBS:-$(nproc)}" \
-    -LE nodes -E "$slow")
+    -LE nodes -R "$smoke")
 expect 0 as_user cmake --install build
 rm -r source build
 

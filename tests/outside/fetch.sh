@@ -3,6 +3,7 @@
 # shellcheck source=common.sh
 source "$SOURCE_DIR/tests/outside/common.sh"
 unpack_archive
+unset CMAKE_GENERATOR # so that one build in CI uses Make
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 git init --quiet --initial-branch=main source
 git -C source add --all

@@ -24,7 +24,8 @@ test_install() {
     python3 -m venv "$venv" >out 2>&1 || skip "Python lacks venv or pip: $(<out)"
     pip install --retries 1 numpy cffi >out 2>err || skip "pip cannot install: $(tail -1 err)"
     from_manual sh >install.sh
-    sh -e install.sh || fail "the manual's commands failed"
+    # Optimising its generated C would take most of this stage's time.
+    CFLAGS='-O0 -g0' sh -e install.sh || fail "the manual's commands failed"
     touch "$venv/complete"
 }
 

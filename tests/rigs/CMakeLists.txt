@@ -7,3 +7,4 @@ foreach(launcher mpirun hydra)
   peal_test(rig.${launcher} SCRIPT namespaces.sh ${launcher} TIMEOUT 150 ${rig})
 endforeach()
 peal_test(rig.verbs SCRIPT verbs.sh NEEDS peal_has_ucx TIMEOUT 900 ${rig})
+set_tests_properties(rig.verbs PROPERTIES COST 100) # the longest, so it starts first
