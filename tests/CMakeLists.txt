@@ -42,16 +42,16 @@ endfunction()
 #          adds name.n5.nodes2, with 5 PEs on 2 nodes that talk through UCX.
 # SCRIPT   Runs a bash script that uses harness/harness.sh. Each function test_CASE in it becomes a
 #          test name.CASE, with test_CASE as the last argument. Without any, it is one test.
-# LABELS   "threads" also runs the test under ThreadSanitizer; docs/testing.md lists the others.
+# LABELS   "threads" also runs the test under ThreadSanitizer, and "unsanitized" keeps it from
+#          AddressSanitizer.
 # ENV      NAME=VALUE...
 # TIMEOUT  In seconds; 120 by default.
 # NEEDS    Variables or targets. The test is skipped unless each is true, or exists.
 # STAGE    rigs, python, outside or long: only `make test-STAGE` runs the test.
-# ALONE    No other test runs at the same time.
 #
 # A test whose name ends in "nodes" or "nodesN" is labelled "nodes", and needs UCX.
 function(peal_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test ALONE "TIMEOUT;STAGE" "COMMAND;SCRIPT;PES;LABELS;ENV;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "TIMEOUT;STAGE" "COMMAND;SCRIPT;PES;LABELS;ENV;NEEDS")
   if(DEFINED test_UNPARSED_ARGUMENTS OR NOT (test_COMMAND OR test_SCRIPT))
     message(FATAL_ERROR "peal_test needs a name and a COMMAND or SCRIPT; it got: ${ARGV}")
   endif()
@@ -107,7 +107,7 @@ function(peal_test_register name)
   list(APPEND test_LABELS ${test_STAGE})
   add_test(NAME ${name} COMMAND ${command} CONFIGURATIONS ${test_STAGE})
   set_tests_properties(${name} PROPERTIES TIMEOUT ${test_TIMEOUT} SKIP_RETURN_CODE 77
-    RUN_SERIAL ${test_ALONE} LABELS "${test_LABELS}" ENVIRONMENT "${test_ENV}")
+    LABELS "${test_LABELS}" ENVIRONMENT "${test_ENV}")
 endfunction()
 
 peal_add_subfolders()
