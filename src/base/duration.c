@@ -1,43 +1,9 @@
 #include "base/duration.h"
 
-#include <ctype.h>
-#include <strings.h>
-
 #include "base/clock.h"
-#include "base/compiler.h"
-#include "base/environment.h"
+#include "base/text.h"
 
 #define MAX_MS 1e12
-
-/* Whether the text, but for spaces around it, is one of the words between bars. */
-static bool is_among(const char *text, const char *words)
-{
-    text += strspn(text, SPACES);
-    size_t length = strcspn(text, SPACES);
-    if (text[length + strspn(text + length, SPACES)])
-        return false;
-    for (const char *word = words; *word; word += *word == '|') {
-        size_t size = strcspn(word, "|");
-        if (size == length && strncasecmp(word, text, length) == 0)
-            return true;
-        word += size;
-    }
-    return false;
-}
-
-/* Returns what follows the number, or NULL. strtod would follow the program's locale. */
-static const char *read_decimal(const char *text, double *number)
-{
-    size_t digits = 0;
-    *number = 0;
-    for (; isdigit((unsigned char)*text); text++, digits++)
-        *number = 10 * *number + (*text - '0');
-    double scale = 1;
-    if (*text == '.')
-        for (text++; isdigit((unsigned char)*text); text++, digits++)
-            *number += (*text - '0') * (scale /= 10);
-    return digits ? text : NULL;
-}
 
 bool duration_parse(const char *text, uint64_t *ns)
 {
@@ -50,13 +16,13 @@ bool duration_parse(const char *text, uint64_t *ns)
                  {"h|hr|hrs|hour|hours", 36e5},
                  {"d|day|days", 864e5}};
     *ns = 0;
-    if (is_among(text, "off|never|none|no|false|disable|disabled"))
+    if (text_is_one_of(text, "off|never|none|no|false|disable|disabled"))
         return true;
     double number;
-    const char *unit = read_decimal(text + strspn(text, SPACES), &number);
+    const char *unit = text_read_decimal(text, "0123456789.", &number);
     for (size_t i = 0; unit && i < COUNT_OF(units); i++) {
         double ms = number * units[i].ms;
-        if (is_among(unit, units[i].names) && ms <= MAX_MS) {
+        if (text_is_one_of(unit, units[i].names) && ms <= MAX_MS) {
             *ns = (ms > 0 && ms < 1 ? 1 : (uint64_t)(ms + 0.5)) * MILLISECOND;
             return true;
         }

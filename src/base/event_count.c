@@ -17,7 +17,7 @@ uint32_t event_count_prepare_wait(struct event_count *event)
 
 void event_count_wait(struct event_count *event, uint32_t key, uint64_t timeout_ns)
 {
-    struct timespec timeout = {(time_t)(timeout_ns / SECOND), (long)(timeout_ns % SECOND)};
+    struct timespec timeout = clock_timespec(timeout_ns);
     syscall(SYS_futex, &event->state, FUTEX_WAIT, key, &timeout, NULL, 0);
 }
 

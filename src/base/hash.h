@@ -1,9 +1,9 @@
-/* A fast hash, with which PEs derive the same identifier without communicating. Not cryptographic.
- */
+/* A fast, non-cryptographic hash. PEs use it to derive equal identifiers without communicating. */
 #ifndef PEAL_BASE_HASH_H
 #define PEAL_BASE_HASH_H
 
 #include <stdint.h>
+#include <string.h>
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
@@ -12,11 +12,16 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
     return hash ^ (hash >> 32);
 }
 
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = hash_mix(hash, ((const unsigned char *)bytes)[i]);
+    return hash;
+}
+
 static inline uint64_t hash_text(uint64_t hash, const char *text)
 {
-    for (; *text; text++)
-        hash = hash_mix(hash, (unsigned char)*text);
-    return hash;
+    return hash_bytes(hash, text, strlen(text));
 }
 
 #endif

@@ -1,6 +1,5 @@
 #include "base/log.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -10,6 +9,9 @@
 
 #include "base/environment.h"
 #include "base/resources.h"
+
+/* How long a second thread to fail waits for the first to end the process. */
+#define FATAL_WAIT_SECONDS 5
 
 /* Atomic, since a mailbox's or a queue's threads may log while the job starts. The function is
  * stored with release and loaded with acquire, so that it sees the open launcher. */
@@ -22,21 +24,12 @@ void log_attach(int pe, void (*end_job)(int status))
     atomic_store_explicit(&log_end_job, end_job, memory_order_release);
 }
 
-/* Until the job has started, only the launcher's variables say which PE this is. */
-static int own_pe(void)
-{
-    const char *rank = environment_get("PMI_RANK");
-    if (!rank)
-        rank = environment_get("PMIX_RANK");
-    return rank && isdigit((unsigned char)*rank) ? (int)strtol(rank, NULL, 10) : -1;
-}
-
 static void write_line(const char *format, va_list arguments)
 {
     char line[1024];
     int pe = atomic_load_explicit(&log_pe, memory_order_relaxed);
-    if (pe < 0)
-        pe = own_pe();
+    if (pe < 0) /* until the job has started, only the launcher's variables name this PE */
+        pe = environment_number(environment_get("PMI_RANK") ? "PMI_RANK" : "PMIX_RANK");
     size_t length = (size_t)(pe < 0 ? snprintf(line, sizeof line, "peal: ")
                                     : snprintf(line, sizeof line, "peal: PE %d: ", pe));
     length += (size_t)vsnprintf(line + length, sizeof line - length, format, arguments);
@@ -56,10 +49,10 @@ void log_line(const char *format, ...)
 
 void log_fatal(const char *format, ...)
 {
-    /* Only the first thread to fail prints. The others wait for it to end the process. */
+    /* Only the first thread to fail prints. Relaxed: the flag guards no data. */
     static atomic_flag failing = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set_explicit(&failing, memory_order_relaxed)) {
-        sleep(5);
+        sleep(FATAL_WAIT_SECONDS);
         _exit(EXIT_FAILURE);
     }
     if (ftrylockfile(stdout) == 0)

@@ -5,15 +5,14 @@
 #include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
-#include "base/compiler.h"
 #include "base/descriptor.h"
 #include "base/resources.h"
+#include "base/text.h"
 
 #ifdef __x86_64__
 #include <emmintrin.h>
@@ -38,39 +37,30 @@ int memory_create(const char *label, size_t size)
     return fd;
 }
 
-/* Of a mapping of `size` and `spare` bytes, keeps `size` from `skip` on. */
-static void *trim(char *room, size_t skip, size_t size, size_t spare)
-{
-    if (skip)
-        munmap(room, skip);
-    munmap(room + skip + size, spare - skip);
-    return room + skip;
-}
-
 void *memory_map(int fd, size_t size, size_t offset, size_t alignment)
 {
+    /* Reserve too much, map at the aligned address within that, and give the rest back. */
     size = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
     char *room = mmap(NULL, size + alignment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (room == MAP_FAILED)
         return NULL;
     size_t skip = -((uintptr_t)room + offset) & (alignment - 1);
-    char *start = mmap(room + skip, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0);
-    if (start == MAP_FAILED) {
+    int kind = fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
+    if (mmap(room + skip, size, PROT_READ | PROT_WRITE, kind | MAP_FIXED, fd, 0) == MAP_FAILED) {
         munmap(room, size + alignment);
         return NULL;
     }
-    return trim(room, skip, size, alignment);
+    if (skip)
+        munmap(room, skip);
+    munmap(room + skip + size, alignment - skip);
+    return room + skip;
 }
 
 void *memory_map_private(size_t size)
 {
-    size = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
-    char *room =
-        mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED)
-        return NULL;
-    char *start = trim(room, -(uintptr_t)room & (HUGE_PAGE - 1), size, HUGE_PAGE);
-    madvise(start, size, MADV_HUGEPAGE);
+    void *start = memory_map(-1, size, 0, HUGE_PAGE);
+    if (start)
+        madvise(start, size, MADV_HUGEPAGE);
     return start;
 }
 
@@ -144,25 +134,11 @@ size_t memory_total(void)
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
-/* The number on the first line that starts with `label`, or `fallback`. */
 static size_t read_number(const char *folder, const char *name, const char *label, size_t fallback)
 {
-    char path[PATH_MAX + 64], line[256];
-    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return fallback;
-    size_t number = fallback;
-    while (fgets(line, sizeof line, file)) {
-        if (strncmp(line, label, strlen(label)) != 0)
-            continue;
-        char *digits = line + strlen(label), *end;
-        size_t parsed = strtoull(digits, &end, 10);
-        number = end == digits ? fallback : parsed;
-        break;
-    }
-    (void)fclose(file);
-    return number;
+    char text[4096];
+    text_read_file(text, sizeof text, "%s/%s", folder, name);
+    return text_number_after(text, label, 10, fallback);
 }
 
 struct cgroup_files {
@@ -191,7 +167,8 @@ static size_t cgroup_headroom(const struct cgroup_files *files, const char *grou
 size_t memory_available(void)
 {
     static const struct cgroup_files versions[] = {
-        {"::", "/sys/fs/cgroup", "memory.max", "memory.current", "active_file ", "inactive_file "},
+        {"::", "/sys/fs/cgroup", "memory.max", "memory.current", "\nactive_file ",
+         "\ninactive_file "},
         {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
          "total_active_file ", "total_inactive_file "},
     };
@@ -199,12 +176,9 @@ size_t memory_available(void)
     struct sysinfo system;
     size_t unused = sysinfo(&system) == 0 ? system.freeram * system.mem_unit : memory_total();
     size_t available = read_number("/proc", "meminfo", "MemAvailable:", unused >> 10) << 10;
-    FILE *groups = fopen("/proc/self/cgroup", "re");
-    if (!groups)
-        return available;
-    char line[PATH_MAX / 2];
-    while (fgets(line, sizeof line, groups)) {
-        line[strcspn(line, "\n")] = '\0';
+    char groups[2 * PATH_MAX], *rest = groups;
+    text_read_file(groups, sizeof groups, "/proc/self/cgroup");
+    for (const char *line; (line = strsep(&rest, "\n"));) {
         for (size_t i = 0; i < COUNT_OF(versions); i++) {
             const char *match = strstr(line, versions[i].controller);
             if (match) {
@@ -213,6 +187,5 @@ size_t memory_available(void)
             }
         }
     }
-    (void)fclose(groups);
     return available;
 }

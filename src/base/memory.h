@@ -11,8 +11,8 @@
  * shrank it would kill the others with SIGBUS. Returns -1 on failure, with errno set. */
 int memory_create(const char *label, size_t size);
 
-/* Maps such a file so that the byte at `offset` lands on a multiple of `alignment`, a power of
- * two. Returns NULL on failure. */
+/* Maps such a file, or private memory for an `fd` of -1, so that the byte at `offset` lands on a
+ * multiple of `alignment`, a power of two. Returns NULL on failure. */
 void *memory_map(int fd, size_t size, size_t offset, size_t alignment);
 
 /* Private memory that gets huge pages as it is touched, for munmap. Returns NULL on failure. */

@@ -4,8 +4,6 @@
 #include <link.h>
 #include <string.h>
 
-#include "base/text.h"
-
 struct rlimit resources_limit(unsigned resource)
 {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
@@ -27,7 +25,7 @@ static void add_size_limit(struct text *text, unsigned resource, char option, co
         text_add(text, "; ulimit -%c allows %s %s", option, text_amount(limit).chars, of);
 }
 
-struct cause resources_cause(int error)
+struct text resources_cause(int error)
 {
     struct text text = {0};
     text_add(&text, "%s", strerror(error));
@@ -40,9 +38,7 @@ struct cause resources_cause(int error)
         add_size_limit(&text, RLIMIT_AS, 'v', "of address space");
         add_size_limit(&text, RLIMIT_DATA, 'd', "of data");
     }
-    struct cause cause = {""};
-    memcpy(cause.chars, text.chars, sizeof cause.chars - 1);
-    return cause;
+    return text;
 }
 
 /* The first object reported is the program. */

@@ -3,8 +3,9 @@
 #define PEAL_BASE_RESOURCES_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <sys/resource.h>
+
+#include "base/text.h"
 
 /* getrlimit, for an RLIMIT_ constant. */
 struct rlimit resources_limit(unsigned resource);
@@ -14,10 +15,7 @@ struct rlimit resources_limit(unsigned resource);
 bool resources_raise_limit(unsigned resource, rlim_t wanted);
 
 /* strerror, and then the limit that is likely to blame. Valid until the statement ends. */
-struct cause {
-    char chars[192];
-};
-struct cause resources_cause(int error);
+struct text resources_cause(int error);
 
 /* Whether the C library is linked statically. UCX and PMIx would then load a second one, and crash.
  */

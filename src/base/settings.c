@@ -1,7 +1,6 @@
 #include "base/settings.h"
 
 #include <ctype.h>
-#include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include "base/duration.h"
 #include "base/environment.h"
 #include "base/log.h"
+#include "base/text.h"
 
 #define MAX_COUNT "999999999"
 
@@ -64,20 +64,10 @@ static const struct value *current(size_t id)
 
 bool settings_parse_size(const char *text, uint64_t *bytes)
 {
-    text += strspn(text, SPACES);
-    /* Digits only, since strtod also takes signs, "inf" and hexadecimal. */
-    size_t numeric = strspn(text, "0123456789.eE+-");
-    if (!isdigit((unsigned char)text[0]) && text[0] != '.')
+    double size;
+    const char *end = text_read_decimal(text, "0123456789.eE+-", &size);
+    if (!end)
         return false;
-    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
-    if (!plain)
-        return false;
-    char *end;
-    double size = strtod_l(text, &end, plain);
-    freelocale(plain);
-    if (end == text || end != text + numeric)
-        return false;
-
     end += strspn(end, SPACES);
     if (*end) { /* OpenSHMEM ignores whatever follows the suffix, as in "20kk" or "1GB" */
         static const char suffixes[] = "bkmgt";
@@ -100,38 +90,16 @@ static bool parse_count(const char *text, uint64_t *count)
     return digits > 0 && digits <= strlen(MAX_COUNT) && !text[digits];
 }
 
-/* The length of the choice that `text` spells in any case, having set *found to it; or 0. */
-static size_t find_choice(const char *text, const char *choices, const char **found)
-{
-    for (*found = choices ? choices : ""; **found; *found += **found == '|') {
-        size_t length = strcspn(*found, "|"), same = 0;
-        while (same < length && (*found)[same] == (strchr("_ ", text[same]) && text[same]
-                                                       ? '-'
-                                                       : tolower((unsigned char)text[same])))
-            same++;
-        if (same == length && !text[length])
-            return length;
-        *found += length;
-    }
-    return 0;
-}
-
-static bool is_among(const char *text, const char *choices)
-{
-    return find_choice(text, choices, &(const char *){NULL}) > 0;
-}
-
 /* Rewrites the value as the table spells it. */
 static bool parse_choice(char *text, size_t size, const char *choices)
 {
-    const char *found, *word = text;
-    if (!is_among(text, choices) && is_among(text, "1|yes|y|true|enable|enabled"))
-        word = "on";
-    else if (!is_among(text, choices) && is_among(text, "0|no|n|false|disable|disabled"))
-        word = "off";
-    size_t length = find_choice(word, choices, &found);
-    (void)snprintf(text, size, "%.*s", (int)length, found);
-    return length > 0;
+    for (char *at = text; *at; at++)
+        *at = (char)(*at == '_' || *at == ' ' ? '-' : tolower((unsigned char)*at));
+    if (text_is_one_of(text, "1|yes|y|true|enable|enabled"))
+        (void)snprintf(text, size, "on");
+    else if (text_is_one_of(text, "0|no|n|false|disable|disabled"))
+        (void)snprintf(text, size, "off");
+    return text_is_one_of(text, choices);
 }
 
 /* Returns NULL, or what the value should have been. */
@@ -223,27 +191,27 @@ static void warn_of_unknown_names(void)
     }
 }
 
-static atomic_bool loaded; /* release and acquire: a thread that sees it set sees the values */
+/* Recursive, since settings_load_once calls settings_load. */
+static pthread_mutex_t loading = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static bool loaded; /* under that lock */
 
 bool settings_load(bool warn)
 {
-    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
     bool valid = true;
     pthread_mutex_lock(&loading);
     for (size_t id = 0; id < SETTINGS_COUNT; id++)
         valid &= load(id);
+    loaded = valid;
     pthread_mutex_unlock(&loading);
     if (warn)
         warn_of_unknown_names();
-    atomic_store_explicit(&loaded, valid, memory_order_release);
     return valid;
 }
 
 bool settings_load_once(void)
 {
-    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&loading);
-    bool valid = atomic_load_explicit(&loaded, memory_order_acquire) || settings_load(true);
+    bool valid = loaded || settings_load(true);
     pthread_mutex_unlock(&loading);
     return valid;
 }

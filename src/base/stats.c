@@ -14,7 +14,7 @@ static struct {
     struct thread_stats *threads;
     struct shared_stats *shared;
     pthread_key_t key;
-    uint8_t *places; /* for each PE */
+    uint8_t *localities; /* for each PE */
     int columns, column_shift;
 } stats;
 
@@ -80,19 +80,20 @@ void stats_start(int pe, int n_pes, const int *host_of)
 {
     if (stats.shared) {
         atomic_store_explicit(&stats.shared->host, host_of[pe], memory_order_relaxed);
-        atomic_store_explicit(&stats.shared->settled, false, memory_order_relaxed);
+        atomic_store_explicit(&stats.shared->reported, false, memory_order_relaxed);
         atomic_store_explicit(&stats.shared->counting, true, memory_order_relaxed);
     }
     if (stats_on)
         return;
     if (pthread_key_create(&stats.key, release_thread_stats) != 0)
         log_fatal("cannot count for the report: the process is out of thread-specific keys");
-    stats.places = must_calloc((size_t)n_pes, sizeof *stats.places);
+    stats.localities = must_calloc((size_t)n_pes, sizeof *stats.localities);
     stats.columns = stats_columns(n_pes);
     stats.column_shift = __builtin_ctz((unsigned)stats_pes_per_column(n_pes));
     for (int other = 0; other < n_pes; other++)
-        stats.places[other] = host_of[other] == host_of[pe] ? STATS_SAME_HOST : STATS_OTHER_HOST;
-    stats.places[pe] = STATS_SELF;
+        stats.localities[other] =
+            host_of[other] == host_of[pe] ? STATS_SAME_HOST : STATS_OTHER_HOST;
+    stats.localities[pe] = STATS_SELF;
     stats_on = true;
 }
 
@@ -105,7 +106,7 @@ void stats_add(enum stats_kind kind, int pe, size_t size, int64_t count)
 {
     struct thread_stats *thread = this_thread();
     uint64_t bytes = (uint64_t)count * size;
-    count_traffic(&thread->totals.operations[kind][stats.places[pe]][size_class(size)],
+    count_traffic(&thread->totals.operations[kind][stats.localities[pe]][size_class(size)],
                   (uint64_t)count, bytes);
     count_traffic(&thread->row[pe >> stats.column_shift], (uint64_t)count, bytes);
 }
@@ -220,5 +221,5 @@ bool stats_are_shared(void)
 void stats_settle(void)
 {
     if (stats.shared)
-        atomic_store_explicit(&stats.shared->settled, true, memory_order_relaxed);
+        atomic_store_explicit(&stats.shared->reported, true, memory_order_relaxed);
 }

@@ -98,7 +98,7 @@ struct thread_stats {
  * that fails. The atomics are relaxed: pealrun reads them once the PEs have ended. */
 struct shared_stats {
     atomic_bool counting;
-    atomic_bool settled; /* nothing has been counted since PE 0 last tried to write the report */
+    atomic_bool reported; /* nothing has been counted since PE 0 last tried to write the report */
     atomic_int host;
     atomic_uint n_threads;
     struct thread_stats threads[SHARED_STATS_THREADS];

@@ -1,10 +1,8 @@
 #include "base/threads.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <linux/futex.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -13,6 +11,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/signals.h"
+#include "base/text.h"
 
 #define BIT(signal) (UINT64_C(1) << ((signal)-1))
 /* Those by which a timer or another process could have a handler wake a thread. */
@@ -55,23 +54,6 @@ static struct list list_threads(void)
     return list;
 }
 
-static void read_file(pid_t thread, const char *name, char *text, size_t size)
-{
-    char path[64];
-    (void)snprintf(path, sizeof path, "/proc/self/task/%d/%s", thread, name);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
-    text[length < 0 ? 0 : length] = '\0';
-    if (fd >= 0)
-        close(fd);
-}
-
-static uint64_t field(const char *status, const char *label, int base)
-{
-    const char *line = strstr(status, label);
-    return line ? strtoull(line + strlen(label), NULL, base) : 0;
-}
-
 void threads_expect_helpers(void)
 {
     free(earlier.threads);
@@ -94,7 +76,8 @@ void threads_note_helpers(void)
 static bool is_helper(pid_t thread, const char *status)
 {
     static const char name[] = "Name:\tpeal-progress\n";
-    uint64_t blocked = field(status, "SigBlk:", 16) & (BIT(SIGPWR) | BIT(SIGNAL_LEFT_OPEN));
+    uint64_t blocked =
+        text_number_after(status, "SigBlk:", 16, 0) & (BIT(SIGPWR) | BIT(SIGNAL_LEFT_OPEN));
     return (has(&helpers, thread) || strncmp(status, name, strlen(name)) == 0) &&
            blocked == BIT(SIGPWR);
 }
@@ -103,7 +86,7 @@ static bool is_helper(pid_t thread, const char *status)
 static bool is_parked(pid_t thread, const struct list *all)
 {
     char call[256], *at;
-    read_file(thread, "syscall", call, sizeof call);
+    text_read_file(call, sizeof call, "/proc/self/task/%d/syscall", thread);
     if (strtol(call, &at, 10) != SYS_futex)
         return false;
     uint64_t arguments[4];
@@ -116,13 +99,13 @@ static bool is_parked(pid_t thread, const struct list *all)
 
 static bool has_waking_handler(const char *status)
 {
-    return field(status, "SigCgt:", 16) & WAKING_SIGNALS;
+    return text_number_after(status, "SigCgt:", 16, 0) & WAKING_SIGNALS;
 }
 
 bool threads_may_be_signalled(void)
 {
     char status[8192];
-    read_file(gettid(), "status", status, sizeof status);
+    text_read_file(status, sizeof status, "/proc/self/task/%d/status", gettid());
     return has_waking_handler(status);
 }
 
@@ -135,11 +118,11 @@ bool threads_are_parked(bool (*is_excused)(pid_t thread), uint64_t *fingerprint)
         if (is_excused(thread))
             continue;
         char status[8192];
-        read_file(thread, "status", status, sizeof status);
+        text_read_file(status, sizeof status, "/proc/self/task/%d/status", thread);
         if (is_helper(thread, status))
             continue;
         /* A thread that runs and parks again raises this count. */
-        uint64_t sleeps = field(status, "\nvoluntary_ctxt_switches:", 10);
+        uint64_t sleeps = text_number_after(status, "\nvoluntary_ctxt_switches:", 10, 0);
         /* Check the state too: a thread that a debugger has stopped still shows the futex call. */
         parked = sleeps && strstr(status, "\nState:\tS") && !has_waking_handler(status) &&
                  is_parked(thread, &all);

@@ -3,7 +3,6 @@
 #define PEAL_BASE_THREADS_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
 

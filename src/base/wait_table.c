@@ -1,15 +1,13 @@
 #include "base/wait_table.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "base/lock.h"
 #include "base/stats.h"
 
@@ -96,20 +94,14 @@ void wait_table_open(int descriptor, int pe, int n_pes)
     close(descriptor);
 }
 
-static int number_in(const char *variable)
-{
-    const char *text = getenv(variable);
-    return text && isdigit((unsigned char)*text) ? (int)strtol(text, NULL, 10) : -1;
-}
-
 void wait_table_open_without_job(void)
 {
     static atomic_bool tried;
     if (table() || atomic_load_explicit(&tried, memory_order_relaxed) ||
         atomic_exchange_explicit(&tried, true, memory_order_relaxed))
         return;
-    int descriptor = number_in(WAIT_TABLE_VARIABLE), pe = number_in("PMI_RANK"),
-        n_pes = number_in("PMI_SIZE");
+    int descriptor = environment_number(WAIT_TABLE_VARIABLE), pe = environment_number("PMI_RANK"),
+        n_pes = environment_number("PMI_SIZE");
     if (descriptor >= 0 && pe >= 0 && pe < n_pes && size_of_file(descriptor, n_pes))
         take_table(descriptor, pe, false);
 }
@@ -128,7 +120,7 @@ struct wait_slot *wait_slot_claim(void)
     struct wait_table *mine = table();
     if (!mine)
         return NULL;
-    int self = (int)syscall(SYS_gettid);
+    int self = gettid();
     for (unsigned i = 0; i < WAIT_TABLE_SLOTS; i++) {
         struct wait_slot *slot = &mine->slots[i];
         if (!atomic_compare_exchange_strong_explicit(&slot->thread, &(int){0}, self,

@@ -21,13 +21,6 @@ struct program {
     char name[104];
 };
 
-static uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        hash = hash_mix(hash, bytes[i]);
-    return hash;
-}
-
 /* A hash of the program's segment sizes and ELF notes, which usually hold the linker's build id. */
 static uint64_t identity(bool *has_build_id)
 {
@@ -94,6 +87,14 @@ static void broadcast_from_pe0(const char *routine, void *data, size_t size)
     schedule_wait(&collective);
 }
 
+/* Collective. Returns -1 if the condition holds on no PE. */
+static int lowest_pe_where(const char *routine, bool condition)
+{
+    struct min_max pes = min_max_of(condition ? (uint64_t)topology()->pe : UINT64_MAX);
+    coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 0), &pes, 1);
+    return pes.min == UINT64_MAX ? -1 : (int)pes.min;
+}
+
 static void add_variable(struct text *text, int pe, const struct symbol *variable)
 {
     if (variable->size)
@@ -136,18 +137,12 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
     else if (other && mine.extent != first.extent)
         text_add(&difference, "they take %" PRIu64 " bytes on PE %d and %" PRIu64 " on PE 0",
                  mine.extent, topology()->pe, first.extent);
-    uint64_t me = (uint64_t)topology()->pe;
-    enum {
-        DIFFERS,
-        UNCOMPARABLE
-    };
-    uint64_t lowest_pe[] = {[DIFFERS] = difference.length ? me : UINT64_MAX,
-                            [UNCOMPARABLE] = other && stripped ? me : UINT64_MAX};
-    coll_allreduce_min(routine, lowest_pe, COUNT_OF(lowest_pe));
-    if (lowest_pe[DIFFERS] == me)
+    int differs = lowest_pe_where(routine, difference.length > 0);
+    int uncomparable = lowest_pe_where(routine, other && stripped);
+    if (differs == topology()->pe)
         log_fatal("%s: PE %d runs %s and PE 0 runs %.103s, whose global variables do not match: %s",
                   routine, topology()->pe, mine.name, first.name, difference.chars);
-    if (lowest_pe[UNCOMPARABLE] == me && lowest_pe[DIFFERS] == UINT64_MAX)
+    if (uncomparable == topology()->pe && differs < 0)
         log_line("warning: PE %d runs %s and PE 0 runs %.103s; without symbol tables their global "
                  "variables cannot be compared",
                  topology()->pe, mine.name, first.name);
@@ -159,25 +154,19 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
 void executable_check(const char *routine)
 {
     bool has_build_id;
-    uint64_t own = identity(&has_build_id), me = (uint64_t)topology()->pe;
+    uint64_t own = identity(&has_build_id);
     if (!has_build_id && topology()->n_pes > 1)
         own = identity_by_variables(own);
-    const struct min_max none = {UINT64_MAX, 0};
-    enum {
-        IDENTITY,
-        CHECKED_PES,
-        UNCHECKED_PES
-    };
-    struct min_max all[] = {
-        [IDENTITY] = min_max_of(own), [CHECKED_PES] = none, [UNCHECKED_PES] = none};
-    all[bounds_enabled() ? CHECKED_PES : UNCHECKED_PES] = min_max_of(me);
+    struct min_max all[] = {min_max_of(own), min_max_of(bounds_enabled())};
+    const struct min_max *identities = &all[0], *checks = &all[1];
     coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 0), all, COUNT_OF(all));
-    if (all[CHECKED_PES].min != none.min && all[UNCHECKED_PES].min != none.min) {
+    if (checks->min != checks->max) {
+        int on = lowest_pe_where(routine, bounds_enabled());
+        int off = lowest_pe_where(routine, !bounds_enabled());
         if (topology()->pe == 0)
-            log_fatal("%s: PEAL_CHECK is on for PE %" PRIu64 " and off for PE %" PRIu64, routine,
-                      all[CHECKED_PES].min, all[UNCHECKED_PES].min);
+            log_fatal("%s: PEAL_CHECK is on for PE %d and off for PE %d", routine, on, off);
         coll_barrier(routine, team_world()); /* until PE 0 has ended the job */
     }
-    if (all[IDENTITY].min != all[IDENTITY].max)
+    if (identities->min != identities->max)
         compare_programs(routine, own);
 }

@@ -4,8 +4,6 @@
 
 #include <stdbool.h>
 
-#include "base/exit.h"
-
 void exit_flush_open(void);
 
 /* Returns when every PE has flushed and is idle, or after a timeout, naming those that are not.

@@ -100,7 +100,7 @@ static void finish_operations(const char *routine, enum completion_cause cause)
 static void leave_job(const char *routine)
 {
     mpi_check();
-    int pe = remote_first_failure();
+    int pe = remote_take_failure(EVERY_PE);
     if (pe >= 0)
         log_fatal("%s: an operation was lost, and no flush has reported it: PE %d unregistered its "
                   "region while the operation was in flight, or before",
@@ -224,7 +224,7 @@ static peal_status open_job(void)
     print_start_messages();
     executable_check("initialization");
     report_open();
-    symmetric_open(bounds_enabled() || stats_enabled());
+    symmetric_set_fast_paths(!bounds_enabled() && !stats_enabled());
     job_barrier("initialization");
     return PEAL_OK;
 }
@@ -246,7 +246,7 @@ static void close_job(const char *routine)
     progress_close();
     deferred_close();
     run_releases();
-    symmetric_close();
+    symmetric_set_fast_paths(false);
     waits_close();
     transfers_close();
     remote_close();
@@ -329,10 +329,8 @@ void job_exit(const char *routine, int status)
 {
     bool first = begin_exit();
     exit_flush_streams();
-    if (first && job_running() && is_pe()) {
-        if (!exit_flush_all_pes(routine, status) && status == 0)
-            status = EXIT_FAILURE;
-    }
+    if (first && job_running() && is_pe() && !exit_flush_all_pes(routine, status) && status == 0)
+        status = EXIT_FAILURE;
     end_job(status);
     exit(status);
 }

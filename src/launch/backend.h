@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 struct launch_backend {
     bool (*present)(void);
@@ -13,17 +14,17 @@ struct launch_backend {
     const char *(*open)(int *pe, int *n_pes);
     void (*put)(const char *name, const void *value, size_t size);
     void *(*get)(int pe, const char *name, size_t *size);
-    void (*fence_start)(void); /* NULL if there is nobody to wait for */
+    void (*fence_start)(void);
     bool (*fence_ended)(void); /* does not block */
-    void (*close)(void);       /* may be NULL */
+    void (*close)(void);
 
-    /* Called at any time between open and close, even during the calls above. May be NULL. */
-    void (*fence_sleep)(long nanoseconds); /* less than a second; may return early */
-    void (*set_running)(bool running);
+    /* Called at any time between open and close, even during the calls above. */
+    void (*fence_sleep)(uint64_t ns);  /* may return early */
+    void (*set_running)(bool running); /* may be NULL */
     bool (*alive)(void);
     void (*abort)(int status);
 };
 
-extern const struct launch_backend launch_alone, launch_pmi1, launch_pmix, launch_unreachable;
+extern const struct launch_backend launch_pmi1, launch_pmix;
 
 #endif

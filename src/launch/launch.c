@@ -2,23 +2,31 @@
 #include "launch/launch.h"
 
 #include "base/clock.h"
+#include "base/environment.h"
+#include "base/hash.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "base/wait_outside.h"
 #include "launch/backend.h"
-#include "launch/claim.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define NAME_LENGTH_MAX 24
+#define MAX_ANCESTORS 256 /* bounds a search, should processes come and go during it */
+#define CLAIM_FD_MIN 100  /* above the numbers that a shell script is likely to reuse */
 #define OUTPUT_DRAIN_MS 500
-#define PROGRESS_INTERVAL_NS 200000
+#define PROGRESS_INTERVAL (200 * MICROSECOND)
 /* Bounded, because another thread's get may consume the reply that ends the fence. */
-#define IDLE_INTERVAL_NS 100000000
+#define IDLE_INTERVAL (100 * MILLISECOND)
 
 /* Error-checking, so that a fence inside a fence's progress function is reported and does not
  * hang. `fence_lock` is held throughout a fence, and is taken first. */
@@ -27,24 +35,98 @@ static pthread_mutex_t fence_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
 /* Written once, under the lock, before `connection`. */
 static struct {
+    bool is_open;
     const char *launcher;
     int pe, n_pes;
     pid_t process;
-} job;
+} job = {.launcher = "none", .n_pes = 1};
 
-/* NULL before open and after close. The release in launch_open publishes `job` to the calls that
- * take no lock, which load this with acquire. */
+/* NULL without a launcher, before open and after close. Stored with release and loaded with
+ * acquire, so that a call that takes no lock sees `job` filled in. */
 static const struct launch_backend *_Atomic connection;
 static atomic_bool aborted; /* relaxed: it publishes nothing */
 
-/* PMI-1 comes first: environment variables may be left over from an outer launcher, but a socket
- * cannot be. So pealrun can start a job from within another launcher's. */
-static const struct launch_backend *find_backend(void)
+/* A program that a PE starts inherits the launcher's variables, but is not that PE. So a PE claims
+ * its rank by holding an empty memfd of this name, and its descendants look for it. Setting a
+ * variable would be simpler, but other threads may be reading the environment.
+ *
+ * A launcher that the PE itself starts changes these variables, so its processes are PEs again. */
+static struct text claim_name(void)
 {
-    if (launch_pmi1.present())
-        return &launch_pmi1;
-    const struct launch_backend *named = launch_pmix.present() ? &launch_pmix : &launch_unreachable;
-    return named->present() && !claim_is_inherited() ? named : &launch_alone;
+    static const char *const variables[] = {"PMI_RANK",      "PMI_SIZE",      "PMIX_RANK",
+                                            "SLURM_PROCID",  "SLURM_STEP_ID", "SLURM_JOB_ID",
+                                            "PMIX_NAMESPACE"};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = environment_get(variables[i]);
+        hash = hash_mix(hash_text(hash, value ? value : ""), 0);
+    }
+    struct text name = {0};
+    text_add(&name, "peal-rank-%016llx", (unsigned long long)hash);
+    return name;
+}
+
+/* Unlike memory_create's, the descriptor stays open across exec, for a child that outlives its
+ * parent. */
+static void claim_rank(void)
+{
+    int file = memfd_create(claim_name().chars, 0);
+    if (file >= 0 && fcntl(file, F_DUPFD, CLAIM_FD_MIN) >= 0)
+        close(file);
+}
+
+static bool holds(const char *process, const char *name)
+{
+    char path[64];
+    (void)snprintf(path, sizeof path, "/proc/%s/fd", process);
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    bool found = false;
+    for (const struct dirent *entry; !found && (entry = readdir(folder));) {
+        char target[64] = "";
+        found = readlinkat(dirfd(folder), entry->d_name, target, sizeof target - 1) > 0 &&
+                strstr(target, name);
+    }
+    closedir(folder);
+    return found;
+}
+
+/* Replaces the number with its parent's. False if there is none. */
+static bool step_to_parent(char process[static 16])
+{
+    char line[256];
+    text_read_file(line, sizeof line, "/proc/%s/stat", process);
+    /* The line starts "PID (NAME) STATE PARENT", and the name may hold anything. */
+    const char *name_end = strrchr(line, ')');
+    return name_end && sscanf(name_end, ") %*c %15[0-9]", process) == 1 && *process != '0';
+}
+
+/* Ancestors count too, since Python and others close every descriptor in a child. */
+static bool claim_is_inherited(void)
+{
+    struct text name = claim_name();
+    char process[16] = "self";
+    for (int i = 0; !holds(process, name.chars); i++)
+        if (i == MAX_ANCESTORS || !step_to_parent(process))
+            return false;
+    return true;
+}
+
+/* Why the processes that a launcher started cannot reach each other, or NULL. Running each as a job
+ * of one PE would look like success, so this is an error. */
+static const char *find_launcher_fault(void)
+{
+    if (environment_number("PMI_SIZE") > 1)
+        return "PMI_SIZE tells of several PEs, but PMI_FD is not the launcher's socket; "
+               "a wrapper must leave that descriptor open";
+    if (environment_get("PMI_PORT"))
+        return "the launcher offers PMI on a port, and Peal needs a descriptor; leave out "
+               "-pmi-port";
+    if (environment_number("SLURM_STEP_NUM_TASKS") > 1)
+        return "srun started several tasks without PMI, so they cannot form a job; "
+               "use srun --mpi=pmix, or pealrun -n 1 for a job in each task";
+    return NULL;
 }
 
 /* A forked child shares the PE's socket and runs its exit handlers, but must not speak for it. */
@@ -79,21 +161,29 @@ static void check_name(const char *routine, const char *name)
 
 bool launch_present(void)
 {
-    const struct launch_backend *backend = atomic_load_explicit(&connection, memory_order_acquire);
-    return (backend ? backend : find_backend()) != &launch_alone;
+    return atomic_load_explicit(&connection, memory_order_acquire) || launch_pmi1.present() ||
+           ((launch_pmix.present() || find_launcher_fault()) && !claim_is_inherited());
+}
+
+/* PMI-1 comes first. PMIx's variables may be left over from an outer launcher, but PMI-1's socket
+ * cannot be, so pealrun can start a job from inside another launcher's job. */
+static void connect_to_launcher(void)
+{
+    const struct launch_backend *backend = launch_pmi1.present() ? &launch_pmi1 : &launch_pmix;
+    if (!backend->present())
+        log_fatal("%s", find_launcher_fault());
+    claim_rank();
+    job.launcher = backend->open(&job.pe, &job.n_pes);
+    job.process = getpid();
+    atomic_store_explicit(&connection, backend, memory_order_release);
 }
 
 void launch_open(int *pe, int *n_pes)
 {
     take_lock(&lock, __func__);
-    if (!job.launcher) {
-        const struct launch_backend *backend = find_backend();
-        if (backend != &launch_alone)
-            claim_rank();
-        job.launcher = backend->open(&job.pe, &job.n_pes);
-        job.process = getpid();
-        atomic_store_explicit(&connection, backend, memory_order_release);
-    }
+    if (!job.is_open && launch_present())
+        connect_to_launcher();
+    job.is_open = true;
     *pe = job.pe;
     *n_pes = job.n_pes;
     pthread_mutex_unlock(&lock);
@@ -108,7 +198,7 @@ void launch_close(void)
     take_lock(&lock, __func__);
     const struct launch_backend *backend =
         atomic_exchange_explicit(&connection, NULL, memory_order_relaxed);
-    if (backend && backend->close)
+    if (backend)
         backend->close();
     pthread_mutex_unlock(&lock);
     pthread_mutex_unlock(&fence_lock);
@@ -116,7 +206,7 @@ void launch_close(void)
 
 const char *launch_name(void)
 {
-    return job.launcher ? job.launcher : "none";
+    return job.launcher;
 }
 
 void launch_put(const char *name, const void *value, size_t size)
@@ -151,16 +241,15 @@ void launch_fence(void (*progress)(void))
 {
     take_lock(&fence_lock, __func__);
     const struct launch_backend *backend = lock_connection(__func__);
-    if (backend->fence_start)
-        backend->fence_start();
+    backend->fence_start();
     pthread_mutex_unlock(&lock);
-    for (uint64_t since = clock_now(); backend->fence_start && !fence_ended();) {
+    for (uint64_t since = clock_now(); !fence_ended();) {
         if (progress)
             progress();
         wait_outside_begin("the launcher's barrier",
                            "a PE that is late to initialize or finalize, or that has exited", since,
                            OUTSIDE_OWED);
-        backend->fence_sleep(progress ? PROGRESS_INTERVAL_NS : IDLE_INTERVAL_NS);
+        backend->fence_sleep(progress ? PROGRESS_INTERVAL : IDLE_INTERVAL);
         wait_outside_end();
     }
     pthread_mutex_unlock(&fence_lock);
@@ -176,7 +265,7 @@ void launch_set_running(bool running)
 bool launch_alive(void)
 {
     const struct launch_backend *backend = own_connection();
-    return !backend || !backend->alive || backend->alive();
+    return !backend || backend->alive();
 }
 
 void launch_require(void)
@@ -206,8 +295,7 @@ static void await_output_drained(void)
 void launch_abort(int status)
 {
     const struct launch_backend *backend = own_connection();
-    if (!backend || atomic_exchange_explicit(&aborted, true, memory_order_relaxed) ||
-        !backend->abort)
+    if (!backend || atomic_exchange_explicit(&aborted, true, memory_order_relaxed))
         return;
     await_output_drained();
     backend->abort(status);

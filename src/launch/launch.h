@@ -22,8 +22,9 @@ const char *launch_name(void);
  * job; otherwise the rest are left to finish. Other launchers are not told. */
 void launch_set_running(bool running);
 
-/* Publishes any number of bytes under a name of at most 24 characters, used once by each PE.
- * They can be read after the next launch_fence. */
+/* Publishes any number of bytes under a name of at most 24 characters, used once by each PE. They
+ * can be read after the next launch_fence. This call and the next two need a launcher, which a job
+ * of one PE may not have. */
 void launch_put(const char *name, const void *value, size_t size);
 
 /* What `pe` published, in memory that the caller frees. */

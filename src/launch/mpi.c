@@ -37,6 +37,8 @@ static struct {
     bool has_pmix;
     atomic_bool found; /* release and acquire publish the fields above, which then never change */
     atomic_bool verified; /* it has started, and not as a job of one rank; orders nothing */
+    pthread_t checker;
+    atomic_bool checker_stops; /* relaxed: it guards no data */
 } mpi;
 
 static bool is_pe(void)
@@ -177,14 +179,9 @@ void mpi_check(void)
         check_world_size(false);
 }
 
-static struct {
-    pthread_t thread;
-    atomic_bool stopping; /* orders nothing */
-} checker;
-
 static void *check_periodically(void *unused)
 {
-    for (; !is_verified() && !atomic_load_explicit(&checker.stopping, memory_order_relaxed);
+    for (; !is_verified() && !atomic_load_explicit(&mpi.checker_stops, memory_order_relaxed);
          usleep(CHECK_INTERVAL_US))
         mpi_check();
     return unused;
@@ -193,9 +190,9 @@ static void *check_periodically(void *unused)
 static void stop_checker(void *unused)
 {
     (void)unused;
-    atomic_store_explicit(&checker.stopping, true, memory_order_relaxed);
+    atomic_store_explicit(&mpi.checker_stops, true, memory_order_relaxed);
     if (is_pe()) /* a forked child has no such thread */
-        pthread_join(checker.thread, NULL);
+        pthread_join(mpi.checker, NULL);
 }
 
 /* It ends with the calling thread, or it would keep alive a process whose threads have all left
@@ -204,10 +201,10 @@ static void start_checker(void)
 {
     pthread_key_t key;
     if (pthread_key_create(&key, stop_checker) != 0 ||
-        thread_start_masked(&checker.thread, 0, check_periodically, NULL) != 0)
+        thread_start_masked(&mpi.checker, 0, check_periodically, NULL) != 0)
         return;
-    pthread_setname_np(checker.thread, "peal-progress");
-    pthread_setspecific(key, &checker);
+    pthread_setname_np(mpi.checker, "peal-progress");
+    pthread_setspecific(key, &mpi);
 }
 
 void mpi_start_checking(const char *launcher, int n_pes)

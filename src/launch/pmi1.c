@@ -21,7 +21,6 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <time.h>
 
 #define MORE_FOLLOWS '+'
 #define LAST_FRAGMENT '.'
@@ -41,20 +40,18 @@ static struct {
  * something else. Launchers pass one end of a socket pair. */
 static int find_socket(void)
 {
-    long number;
-    if (!pmi_number(environment_get("PMI_FD"), 0, INT_MAX, &number))
-        return -1;
+    int fd = environment_number("PMI_FD");
     struct sockaddr_un peer = {0};
     socklen_t length = sizeof peer;
-    if (getpeername((int)number, (struct sockaddr *)&peer, &length) != 0)
+    if (fd < 0 || getpeername(fd, (struct sockaddr *)&peer, &length) != 0)
         return -1;
-    return peer.sun_family == AF_UNIX && length == sizeof peer.sun_family ? (int)number : -1;
+    return peer.sun_family == AF_UNIX && length == sizeof peer.sun_family ? fd : -1;
 }
 
-static bool poll_socket(short events, const struct timespec *timeout)
+static bool poll_socket(short events, uint64_t timeout_ns)
 {
-    struct pollfd entry = {.fd = server.socket, .events = events};
-    return ppoll(&entry, 1, timeout, NULL) > 0;
+    struct timespec timeout = clock_timespec(timeout_ns);
+    return ppoll(&(struct pollfd){server.socket, events, 0}, 1, &timeout, NULL) > 0;
 }
 
 /* A line this short enters a local socket in one fragment, so threads that hold no lock cannot mix
@@ -72,7 +69,7 @@ static bool PRINTF_LIKE(1) send_line(const char *format, ...)
         if (count >= 0)
             sent += (size_t)count;
         else if (errno == EAGAIN)
-            poll_socket(POLLOUT, NULL);
+            poll_socket(POLLOUT, SECOND);
         else if (errno != EINTR)
             break;
     }
@@ -190,9 +187,8 @@ static const char *pmi1_open(int *pe, int *n_pes)
     await_success("response_to_init", &reply);
     query_limits();
     query_kvsname();
-    long table;
-    if (server.is_pealrun && pmi_number(environment_get(WAIT_TABLE_VARIABLE), 0, INT_MAX, &table))
-        wait_table_open((int)table, *pe, *n_pes);
+    if (server.is_pealrun)
+        wait_table_open(environment_number(WAIT_TABLE_VARIABLE), *pe, *n_pes);
     return server.is_pealrun ? "pealrun" : "PMI-1";
 }
 
@@ -225,7 +221,6 @@ static void pmi1_put(const char *name, const void *value, size_t size)
 static void *pmi1_get(int pe, const char *name, size_t *size)
 {
     char *value = NULL;
-    size_t capacity = 0;
     *size = 0;
     for (size_t fragment = 0;; fragment++) {
         char key[PMI_KEY_MAX];
@@ -237,10 +232,7 @@ static void *pmi1_get(int pe, const char *name, size_t *size)
             return NULL;
         }
 
-        if (!value || capacity - *size < FRAGMENT_MAX) {
-            capacity = 2 * capacity + FRAGMENT_MAX;
-            value = must_realloc(value, capacity);
-        }
+        value = must_realloc(value, *size + FRAGMENT_MAX);
         const char *text = pmi_field(&reply, "value");
         size_t count;
         if (!text || (text[0] != MORE_FOLLOWS && text[0] != LAST_FRAGMENT) ||
@@ -264,9 +256,9 @@ static bool pmi1_fence_ended(void)
     return !server.in_barrier || take_reply("barrier_out", &reply);
 }
 
-static void pmi1_fence_sleep(long nanoseconds)
+static void pmi1_fence_sleep(uint64_t ns)
 {
-    poll_socket(POLLIN, &(struct timespec){.tv_nsec = nanoseconds});
+    poll_socket(POLLIN, ns);
 }
 
 static void pmi1_close(void)
@@ -285,8 +277,7 @@ static void pmi1_set_running(bool running)
 
 static bool pmi1_alive(void)
 {
-    const struct timespec no_wait = {0};
-    if (!poll_socket(POLLRDHUP, &no_wait))
+    if (!poll_socket(POLLRDHUP, 0))
         return true;
     mpi_explain_lost_socket();
     return false;

@@ -1,6 +1,9 @@
 /* Parses PMI-1 lines in place. Every byte here comes from another process. */
 #include "launch/pmi_wire.h"
 
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char hex_digits[] = "0123456789abcdef";
@@ -17,14 +20,6 @@ char *pmi_reader_space(struct pmi_reader *reader, size_t *room)
 void pmi_reader_add(struct pmi_reader *reader, size_t count)
 {
     reader->end += count;
-}
-
-static bool has_control_byte(const char *line, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        if ((unsigned char)line[i] < ' ')
-            return true;
-    return false;
 }
 
 static bool split_fields(char *line, struct pmi_message *message)
@@ -56,9 +51,10 @@ enum pmi_result pmi_reader_next(struct pmi_reader *reader, struct pmi_message *m
     size_t length = (size_t)(newline - line);
     reader->start += length + 1;
     *newline = '\0';
-    if (has_control_byte(line, length) || !split_fields(line, message))
-        return PMI_MALFORMED;
-    return PMI_MESSAGE;
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)line[i] < ' ')
+            return PMI_MALFORMED;
+    return split_fields(line, message) ? PMI_MESSAGE : PMI_MALFORMED;
 }
 
 const char *pmi_field(const struct pmi_message *message, const char *key)
@@ -71,17 +67,12 @@ const char *pmi_field(const struct pmi_message *message, const char *key)
 
 bool pmi_number(const char *text, long least, long most, long *number)
 {
-    if (!text)
+    if (!text || !isdigit((unsigned char)text[*text == '-'])) /* strtol would take " 1" and "+1" */
         return false;
-    bool negative = *text == '-';
-    const char *digit = negative ? text + 1 : text;
-    long value = 0;
-    do {
-        if (*digit < '0' || *digit > '9' || __builtin_mul_overflow(value, 10, &value) ||
-            __builtin_add_overflow(value, negative ? '0' - *digit : *digit - '0', &value))
-            return false;
-    } while (*++digit);
-    if (value < least || value > most)
+    char *end;
+    errno = 0;
+    long value = strtol(text, &end, 10);
+    if (*end || errno || value < least || value > most)
         return false;
     *number = value;
     return true;

@@ -25,7 +25,6 @@ static bool launcher_present(void)
 #include <pmix.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -53,13 +52,18 @@ static struct {
 static pmix_proc_t self;
 static atomic_bool server_lost; /* relaxed: it publishes nothing */
 
-/* PMIx's thread stores `status`, releases `ended`, which client_fence_ended acquires, and posts
- * `wakeup`. */
+/* The initialization or the fence that is under way on another thread. That thread stores `status`
+ * and then `ended` with release, which pairs with the acquire in operation_ended. */
 static struct {
     pmix_status_t status;
     atomic_bool ended;
     sem_t wakeup;
-} fence;
+} operation;
+
+static bool client_alive(void)
+{
+    return !atomic_load_explicit(&server_lost, memory_order_relaxed);
+}
 
 static void *need_symbol(void *handle, const char *name)
 {
@@ -90,7 +94,7 @@ static void check(pmix_status_t status, const char *what)
 {
     if (status == PMIX_SUCCESS)
         return;
-    if (atomic_load_explicit(&server_lost, memory_order_relaxed))
+    if (!client_alive())
         log_fatal("the launcher has gone");
     log_fatal("PMIx: cannot %s: %s", what, library.Error_string(status));
 }
@@ -157,49 +161,51 @@ static pmix_status_t init_on_copied_environment(void)
     return status;
 }
 
-struct attempt {
-    pmix_status_t status;
-    sem_t ended;
-};
-
-static void *attempt_init(void *argument)
+static void finish_operation(pmix_status_t status, void *unused)
 {
-    struct attempt *attempt = argument;
-    attempt->status = init_on_copied_environment();
-    sem_post(&attempt->ended);
-    return NULL;
+    (void)unused;
+    operation.status = status;
+    atomic_store_explicit(&operation.ended, true, memory_order_release);
+    sem_post(&operation.wakeup);
 }
 
-static bool sleep_on(sem_t *wakeup, uint64_t until)
+static void *run_init(void *unused)
 {
-    struct timespec deadline = {(time_t)(until / SECOND), (long)(until % SECOND)};
-    return sem_clockwait(wakeup, CLOCK_MONOTONIC, &deadline) == 0;
+    finish_operation(init_on_copied_environment(), NULL);
+    return unused;
+}
+
+static void client_sleep(uint64_t ns)
+{
+    struct timespec deadline = clock_timespec(clock_now() + ns);
+    sem_clockwait(&operation.wakeup, CLOCK_MONOTONIC, &deadline);
+}
+
+static bool operation_ended(void)
+{
+    return atomic_load_explicit(&operation.ended, memory_order_acquire);
 }
 
 /* PMIx_Init blocks, so it runs on a thread of its own, and this one can warn of a long wait. PMIx's
  * own thread inherits that thread's signal mask. */
 static pmix_status_t init_in_thread(void)
 {
-    struct attempt attempt;
-    sem_init(&attempt.ended, 0, 0);
     pthread_t thread;
-    int error = thread_start_masked(&thread, 0, attempt_init, &attempt);
+    int error = thread_start_masked(&thread, 0, run_init, NULL);
     if (error)
         log_fatal("PMIx: cannot start a thread: %s", strerror(error));
-    uint64_t since = clock_now();
-    for (bool ended = false; !ended; wait_outside_end()) {
-        uint64_t wake_at = wait_outside_begin("PMIx_Init", "the launcher", since, OUTSIDE_OWED);
-        ended = sleep_on(&attempt.ended, size_min(wake_at, clock_now() + SECOND));
+    for (uint64_t since = clock_now(); !operation_ended(); wait_outside_end()) {
+        wait_outside_begin("PMIx_Init", "the launcher", since, OUTSIDE_OWED);
+        client_sleep(100 * MILLISECOND);
     }
     pthread_join(thread, NULL);
-    sem_destroy(&attempt.ended);
-    return attempt.status;
+    return operation.status;
 }
 
 static const char *client_open(int *pe, int *n_pes)
 {
     load_library();
-    sem_init(&fence.wakeup, 0, 0);
+    sem_init(&operation.wakeup, 0, 0);
     check(init_in_thread(), "reach the launcher that PMIX_NAMESPACE names");
     register_for_lost_server();
 
@@ -249,14 +255,6 @@ static void *client_get(int pe, const char *name, size_t *size)
     return bytes;
 }
 
-static void note_fence_end(pmix_status_t status, void *unused)
-{
-    (void)unused;
-    fence.status = status;
-    atomic_store_explicit(&fence.ended, true, memory_order_release);
-    sem_post(&fence.wakeup);
-}
-
 /* Always collects: a server that fetches on demand keeps its first copy of a PE's values, and
  * would miss those put later. */
 static void client_fence_start(void)
@@ -264,32 +262,22 @@ static void client_fence_start(void)
     static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA,
                                         .value = {.type = PMIX_BOOL, .data.flag = true}};
     pmix_proc_t everyone = process(PMIX_RANK_WILDCARD);
-    atomic_store_explicit(&fence.ended, false, memory_order_relaxed);
-    pmix_status_t status = library.Fence_nb(&everyone, 1, &collect, 1, note_fence_end, NULL);
+    atomic_store_explicit(&operation.ended, false, memory_order_relaxed);
+    pmix_status_t status = library.Fence_nb(&everyone, 1, &collect, 1, finish_operation, NULL);
     if (status == PMIX_OPERATION_SUCCEEDED)
-        note_fence_end(PMIX_SUCCESS, NULL);
+        finish_operation(PMIX_SUCCESS, NULL);
     else
         check(status, "start a barrier");
 }
 
 static bool client_fence_ended(void)
 {
-    if (atomic_load_explicit(&server_lost, memory_order_relaxed))
+    if (!client_alive())
         log_fatal("the launcher has gone");
-    if (!atomic_load_explicit(&fence.ended, memory_order_acquire))
+    if (!operation_ended())
         return false;
-    check(fence.status, "complete a barrier");
+    check(operation.status, "complete a barrier");
     return true;
-}
-
-static void client_fence_sleep(long nanoseconds)
-{
-    sleep_on(&fence.wakeup, clock_now() + (uint64_t)nanoseconds);
-}
-
-static bool client_alive(void)
-{
-    return !atomic_load_explicit(&server_lost, memory_order_relaxed);
 }
 
 static void client_close(void)
@@ -311,7 +299,7 @@ const struct launch_backend launch_pmix = {
     .get = client_get,
     .fence_start = client_fence_start,
     .fence_ended = client_fence_ended,
-    .fence_sleep = client_fence_sleep,
+    .fence_sleep = client_sleep,
     .close = client_close,
     .alive = client_alive,
     .abort = client_abort,

@@ -39,8 +39,6 @@ void bounds_note_allocated(size_t offset, size_t size)
 
 void bounds_note_freed(size_t offset)
 {
-    if (!bounds_checked)
-        return;
     lock_acquire(&blocks.lock);
     arena_take(&blocks.freed, offset, arena_size_of(&blocks.known, offset));
     lock_release(&blocks.lock);

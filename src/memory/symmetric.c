@@ -13,22 +13,12 @@ static unsigned open_pes; /* what symmetric_fast_pes is while the fast paths are
 static atomic_bool awaits_write;
 static atomic_uint writes; /* relaxed: a late count only delays a warning */
 
-static void set_fast_paths(unsigned n_pes)
+void symmetric_set_fast_paths(bool open)
 {
-    open_pes = n_pes;
-    /* Relaxed: the job's first and last barriers order these against any access. */
-    atomic_store_explicit(&symmetric_fast_pes, n_pes, memory_order_relaxed);
-    atomic_store_explicit(&symmetric_fetch_pes, n_pes, memory_order_relaxed);
-}
-
-void symmetric_open(bool slow_paths_only)
-{
-    set_fast_paths(slow_paths_only ? 0 : (unsigned)topology()->n_pes);
-}
-
-void symmetric_close(void)
-{
-    set_fast_paths(0);
+    open_pes = open ? (unsigned)topology()->n_pes : 0;
+    /* Relaxed: the job's first and last barriers order these stores against any access. */
+    atomic_store_explicit(&symmetric_fast_pes, open_pes, memory_order_relaxed);
+    atomic_store_explicit(&symmetric_fetch_pes, open_pes, memory_order_relaxed);
 }
 
 /* This and symmetric_note_write make their two stores in opposite orders, sequentially consistent.

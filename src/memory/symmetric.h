@@ -165,8 +165,10 @@ static inline bool symmetric_fetch_is_sampled(void)
 unsigned symmetric_count_writes(void);
 void symmetric_note_write(void);
 
-void symmetric_open(bool slow_paths_only);
-void symmetric_close(void);
+/* They stay closed outside a job, and in one whose accesses are checked or counted. */
+void symmetric_set_fast_paths(bool open);
+
+/* Sends gets and fetching atomics to the slow path, or stops doing so. */
 void symmetric_divert_fetches(bool divert);
 
 /* Such as "heap+0x40", or a variable's name. */
@@ -185,8 +187,5 @@ ALWAYS_INLINE peal_status symmetric_check_segment(int pe, const void *address, s
     struct site site = site_of(address);
     return !size || segment_holds(site.segment, site.offset, size) ? PEAL_OK : PEAL_ERR_ADDRESS;
 }
-
-/* DELETE: memory/bounds.h declares this. */
-peal_status symmetric_check(int pe, const void *address, size_t size);
 
 #endif

@@ -219,36 +219,32 @@ static bool is_stalled(pid_t thread)
     return wait;
 }
 
-static bool is_blocked(uint64_t *fingerprint)
-{
-    uint64_t without_parked = *fingerprint;
-    if (!threads_are_parked(is_stalled, fingerprint) || !progress_is_idle())
-        return false;
-    /* One of the program's handlers could wake a parked thread, or write a word. */
-    bool handlers_could_help = *fingerprint != without_parked;
-    for (const struct stalled_wait *wait = state.stalled; wait; wait = wait->next)
-        handlers_could_help |= wait->on_memory;
-    return !progress_runs_handlers() || !handlers_could_help;
-}
-
 /* Adds this PE to the token, if it is blocked. PE 0 first judges the lap that has just ended. */
 static bool add_this_pe(struct token *token)
 {
-    uint64_t sent, handled;
-    progress_count_messages(&sent, &handled);
-    uint64_t fingerprint = hash_mix(hash_mix(state.changes, sent), handled);
-    if (!is_blocked(&fingerprint))
+    uint64_t parked = 0; /* stays 0 if there is no parked thread */
+    if (!threads_are_parked(is_stalled, &parked))
         return false;
+    struct progress_summary sources = progress_summarize();
+    /* One of the program's handlers could wake a parked thread, or write a word. */
+    bool handlers_could_help = parked != 0;
+    for (const struct stalled_wait *wait = state.stalled; wait; wait = wait->next)
+        handlers_could_help |= wait->on_memory;
+    if (!sources.is_idle || (sources.runs_handlers && handlers_could_help))
+        return false;
+
     bool has_outside_writer =
         atomic_load_explicit(&state.has_forked, memory_order_relaxed) || threads_may_be_signalled();
-    fingerprint = hash_mix(fingerprint, has_outside_writer); /* a handler may remove itself */
+    /* It includes has_outside_writer because a signal handler may remove itself. */
+    uint64_t facts[] = {parked, state.changes, sources.sent, sources.handled, has_outside_writer};
+    uint64_t fingerprint = hash_bytes(0, facts, sizeof facts);
     if (topology()->pe == 0) {
         if (!token->changed && !token->unhandled && fingerprint == state.last_fingerprint)
             report(token);
         *token = (struct token){.laps = token->laps + 1};
     }
     token->changed |= fingerprint != state.last_fingerprint;
-    token->unhandled += sent - handled;
+    token->unhandled += sources.sent - sources.handled;
     state.last_fingerprint = fingerprint;
     token->has_outside_writer |= has_outside_writer;
     bool is_polling = false;

@@ -50,9 +50,4 @@ static inline void message_show_order(void)
 }
 #endif
 
-/* The rest is for progress.c. Whether other hosts can be reached: set with release and read with
- * acquire, so that whoever sees it true sees the opened transport. */
-extern HIDDEN atomic_bool message_network_is_open;
-extern HIDDEN THREAD_LOCAL bool message_network_closed_here; /* by this thread */
-
 #endif

@@ -63,11 +63,8 @@ void peer_state_ignore_peers(void)
     atomic_store_explicit(&state.ignores_peers, true, memory_order_relaxed);
 }
 
-void peer_state_answer_queries(void)
+static void answer_queries(enum peer_state own)
 {
-    enum peer_state own = atomic_load_explicit(&state.own, memory_order_acquire);
-    if (own == RUNNING)
-        return;
     lock_acquire(&state.lock);
     struct buffer_queue queries = buffer_queue_take(&state.queries);
     lock_release(&state.lock);
@@ -88,23 +85,30 @@ static bool has_finalized(int pe)
     return seen > QUERIED;
 }
 
-int peer_state_first_finalized(const struct wait_description *wait)
-{
-    /* In the last barrier it is right to wait for PEs that are finalizing. */
-    if (atomic_load_explicit(&state.own, memory_order_acquire) != RUNNING ||
-        atomic_load_explicit(&state.ignores_peers, memory_order_relaxed))
-        return -1;
-    for (unsigned i = 0; i < wait->n_pes; i++)
-        if (has_finalized(wait->pes[i]))
-            return wait->pes[i];
-    return -1;
-}
-
-void peer_state_fail(const struct wait_description *wait, int pe)
+static _Noreturn void fail(const struct wait_description *wait, int pe)
 {
     struct text text = {0};
     wait_format(&text, wait);
     bool exits = atomic_load_explicit(&state.peers[pe], memory_order_relaxed) == EXITING;
     log_fatal("%s: PE %d %s while PE %d waits for it in %s", wait->routine, pe,
               exits ? "is exiting" : "has called finalize", topology()->pe, text.chars);
+}
+
+bool peer_state_poll(const struct wait_description *wait, int *finalized_pe)
+{
+    enum peer_state own = atomic_load_explicit(&state.own, memory_order_acquire);
+    if (own != RUNNING)
+        answer_queries(own);
+    /* In the last barrier it is right to wait for PEs that are finalizing. */
+    if (own != RUNNING || atomic_load_explicit(&state.ignores_peers, memory_order_relaxed))
+        return false;
+    for (const int *pe = wait->pes; pe < wait->pes + wait->n_pes; pe++) {
+        if (!has_finalized(*pe))
+            continue;
+        if (*finalized_pe == *pe)
+            fail(wait, *pe);
+        *finalized_pe = *pe;
+        return true;
+    }
+    return false;
 }

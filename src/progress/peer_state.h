@@ -16,12 +16,10 @@ void peer_state_ignore_peers(void);
 void peer_state_open(void);
 void peer_state_close(void);
 
-/* Does nothing until peer_state_finalize. */
-void peer_state_answer_queries(void);
-
-/* The first of the wait's PEs to have answered, or -1. Queries those not yet asked. */
-int peer_state_first_finalized(const struct wait_description *wait);
-
-_Noreturn void peer_state_fail(const struct wait_description *wait, int pe);
+/* Queries the wait's PEs, or answers queries if this PE is finalizing. True if one of those PEs has
+ * finalized, and stores it in *finalized_pe. The caller must then test its condition again, since
+ * that PE's last message may have satisfied it. If the next call finds the same PE, the job ends.
+ */
+bool peer_state_poll(const struct wait_description *wait, int *finalized_pe);
 
 #endif

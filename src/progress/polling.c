@@ -54,7 +54,7 @@ struct poller {
     struct reading start; /* of this interval */
     unsigned polls, n_timed;
     uint64_t timed_ns, timed_from;
-    uint64_t idle_ns; /* the sum of the idle intervals */
+    uint64_t idle_ns;       /* the sum of the idle intervals */
     uint8_t busy_intervals; /* a bit for each of the last eight */
     bool warned;
     const char *routine; /* of the last test */
@@ -78,19 +78,12 @@ static atomic_bool exit_is_near; /* relaxed: it guards no data */
 
 static const char fetching[] = "gets or atomics";
 
-static uint64_t cpu_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
-}
-
 static struct reading take_reading(uint64_t now)
 {
     struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
-    return (struct reading){now, cpu_now(), wait_work_count(), symmetric_count_writes(),
-                            usage.ru_nvcsw - wait_count_sleeps()};
+    return (struct reading){now, clock_read(CLOCK_THREAD_CPUTIME_ID), wait_work_count(),
+                            symmetric_count_writes(), usage.ru_nvcsw - wait_count_sleeps()};
 }
 
 /* The CPU time that sleeping may cost. Waking from a long sleep costs more, since the caches have
@@ -196,14 +189,14 @@ static void begin_sample(void)
         self = must_calloc(1, sizeof *self);
         pthread_setspecific(poller_key, self);
     }
-    self->timed_from = self->n_timed < TIMED_POLLS ? cpu_now() : 0;
+    self->timed_from = self->n_timed < TIMED_POLLS ? clock_read(CLOCK_THREAD_CPUTIME_ID) : 0;
 }
 
 /* Returns how many calls to skip before the next sample: none, in a slow loop. */
 static int end_sample(struct sampler *sampler, int max_stride, const struct wait *wait)
 {
     if (self->timed_from) {
-        self->timed_ns += cpu_now() - self->timed_from;
+        self->timed_ns += clock_read(CLOCK_THREAD_CPUTIME_ID) - self->timed_from;
         self->n_timed++;
     }
     self->timed_from = 0; /* if this poll is inside another, the outer one is not timed */
@@ -229,13 +222,10 @@ void polling_sample_test(const char *routine, const struct wait *wait)
 }
 
 /* Whether this address held the same value when it was last sampled. */
-static bool repeats(int pe, struct location source, const unsigned char *value, size_t size)
+static bool repeats(int pe, struct location source, const void *value, size_t size)
 {
-    uint64_t hash = size;
-    for (size_t i = 0; i < size; i++)
-        hash = hash_mix(hash, value[i]);
     struct sample seen = {(uint16_t)hash_mix(source.offset, source.segment << 32 | (uint64_t)pe),
-                          (uint16_t)hash};
+                          (uint16_t)hash_bytes(size, value, size)};
     struct sample *sample = self->history;
     while (sample < self->history + HISTORY && sample->address != seen.address)
         sample++;

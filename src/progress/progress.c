@@ -24,6 +24,10 @@ static struct {
 
 static struct progress_thread shm_thread, network_thread;
 
+/* Stored with release and loaded with acquire, so whoever sees it true sees the open transport. */
+static atomic_bool network_is_open;
+static THREAD_LOCAL bool network_closed_here; /* by this thread */
+
 THREAD_LOCAL bool progress_thread_in_handler;
 
 /* The source's bit. The first call gives it a slot for good. */
@@ -88,32 +92,21 @@ void progress_note_idle(void)
     }
 }
 
-bool progress_is_idle(void)
+struct progress_summary progress_summarize(void)
 {
+    struct progress_summary summary = {
+        .is_idle = true,
+        .runs_handlers = atomic_load_explicit(&sources.runs_handlers, memory_order_acquire)};
     for (unsigned set = active_sources(); set;) {
         const struct progress_source *source = take(&set);
-        if (source->is_idle && !source->is_idle())
-            return false;
-    }
-    return true;
-}
-
-void progress_count_messages(uint64_t *sent, uint64_t *handled)
-{
-    *sent = *handled = 0;
-    for (unsigned set = active_sources(); set;) {
-        const struct progress_source *source = take(&set);
-        uint64_t its_sent = 0, its_handled = 0;
+        uint64_t sent = 0, handled = 0;
         if (source->count_messages)
-            source->count_messages(&its_sent, &its_handled);
-        *sent += its_sent;
-        *handled += its_handled;
+            source->count_messages(&sent, &handled);
+        summary.sent += sent;
+        summary.handled += handled;
+        summary.is_idle &= !source->is_idle || source->is_idle();
     }
-}
-
-bool progress_runs_handlers(void)
-{
-    return atomic_load_explicit(&sources.runs_handlers, memory_order_acquire);
+    return summary;
 }
 
 void progress_complete(const char *routine)
@@ -124,6 +117,54 @@ void progress_complete(const char *routine)
             source->complete(routine);
     }
 }
+
+void message_send(int pe, enum message_kind kind, struct buffer *message)
+{
+    bool is_local = topology()->local_rank_of[pe] >= 0;
+    if (UNLIKELY(!is_local && !atomic_load_explicit(&network_is_open, memory_order_acquire))) {
+        if (network_closed_here)
+            log_fatal("cannot reach PE %d: this PE has left the job and is exiting", pe);
+        buffer_put(message); /* another thread is ending the process */
+        return;
+    }
+    message->pe = pe;
+    message->kind = kind;
+    (is_local ? &shm_transport : &ucx_transport)->send(message);
+}
+
+void message_send_with_tail(int pe, enum message_kind kind, struct buffer *message,
+                            const void *tail, size_t size)
+{
+    message->pe = pe;
+    message->kind = kind;
+    ucx_transport.send_with_tail(message, tail, size);
+}
+
+bool message_held_back(int pe)
+{
+    return topology()->local_rank_of[pe] >= 0 && shm_transport.holds_back(pe);
+}
+
+bool message_any_held_back(void)
+{
+    for (int rank = 0; rank < topology()->n_local; rank++)
+        if (shm_transport.holds_back(topology()->local_pes[rank]))
+            return true;
+    return false;
+}
+
+void message_reject(const struct buffer *message, const char *what)
+{
+    log_fatal("rejected a malformed %s from PE %d", what, message->pe);
+}
+
+#ifdef __SANITIZE_THREAD__
+void message_show_order(void)
+{
+    static atomic_uint order;
+    atomic_fetch_add_explicit(&order, 1, memory_order_acq_rel); /* pairs with every other call */
+}
+#endif
 
 static void deliver(struct buffer *message)
 {
@@ -139,7 +180,7 @@ bool progress_poll(bool may_block)
 {
     progress_thread_stand_by(&shm_thread);
     bool moved = shm_transport.progress(may_block);
-    if (atomic_load_explicit(&message_network_is_open, memory_order_acquire)) {
+    if (atomic_load_explicit(&network_is_open, memory_order_acquire)) {
         progress_thread_stand_by(&network_thread);
         moved |= ucx_transport.progress(may_block);
     }
@@ -187,7 +228,7 @@ void progress_connect(void)
         return;
     require_room_for_network();
     ucx_transport.open(deliver);
-    atomic_store_explicit(&message_network_is_open, true, memory_order_release);
+    atomic_store_explicit(&network_is_open, true, memory_order_release);
     progress_thread_start(&network_thread, &ucx_transport);
 }
 
@@ -205,9 +246,9 @@ bool progress_stop_threads(uint64_t timeout_ns)
 
 void progress_disconnect(void)
 {
-    message_network_closed_here = true;
+    network_closed_here = true;
     progress_stop_threads(UINT64_MAX);
-    if (atomic_exchange_explicit(&message_network_is_open, false, memory_order_acq_rel))
+    if (atomic_exchange_explicit(&network_is_open, false, memory_order_acq_rel))
         ucx_transport.close();
 }
 

@@ -79,10 +79,14 @@ void progress_close(void);
 /* The calling thread is about to sleep on shm_event_count(). */
 void progress_before_sleep(void);
 
-/* Each calls the function of that name in every source that has one, and combines the results. */
-bool progress_is_idle(void);
-void progress_count_messages(uint64_t *sent, uint64_t *handled);
-bool progress_runs_handlers(void);
+/* The fields of those names, combined over every source. */
+struct progress_summary {
+    uint64_t sent, handled;
+    bool is_idle, runs_handlers;
+};
+struct progress_summary progress_summarize(void);
+
+/* Calls each source's `complete`. */
 void progress_complete(const char *routine);
 
 #endif

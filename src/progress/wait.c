@@ -174,12 +174,6 @@ static uint64_t sleep_time(const struct wait *wait, uint64_t idle_ns)
     return size_min(idle_ns / size_max(8, (size_t)topology()->n_local), LONGEST_SLEEP_ON_MEMORY);
 }
 
-static bool try_yield(uint64_t now, uint64_t idle_ns)
-{
-    return idle_ns < YIELD_TIME && !atomic_load_explicit(&sleeps_at_once, memory_order_relaxed) &&
-           yield_try(now, NULL);
-}
-
 /* Yields, prepares to sleep, or sleeps. The caller tests its condition between the last two. */
 static NOINLINE void back_off(struct wait *wait)
 {
@@ -195,7 +189,8 @@ static NOINLINE void back_off(struct wait *wait)
     publish_waiting(wait, now);
 
     wait_slot_set_off_core(true);
-    if (try_yield(now, idle_ns)) {
+    if (idle_ns < YIELD_TIME && !atomic_load_explicit(&sleeps_at_once, memory_order_relaxed) &&
+        yield_try(now, NULL)) {
         /* that was this poll's pause */
     } else if (!wait->key) {
         wait->key = event_count_prepare_wait(shm_event_count());
@@ -243,28 +238,20 @@ ALWAYS_INLINE void step(struct wait *wait)
 
 void wait_require_peers(const struct wait *wait)
 {
-    struct wait_description before = wait_describe(wait);
-    int pe = peer_state_first_finalized(&before);
-    if (pe < 0)
+    int finalized_pe = WAIT_NO_PE;
+    struct wait_description description = wait_describe(wait);
+    if (!peer_state_poll(&description, &finalized_pe))
         return;
-    struct wait_description after = wait_describe(wait); /* its last message may have come since */
-    for (unsigned i = 0; i < after.n_pes; i++)
-        if (after.pes[i] == pe)
-            peer_state_fail(&after, pe);
+    description = wait_describe(wait); /* that PE's last message may have come since */
+    peer_state_poll(&description, &finalized_pe);
 }
 
 /* Hang detection for a stalled wait. True if the caller is to test its condition again first. */
 static bool needs_retest(struct wait *wait)
 {
     struct wait_description description = wait_describe(wait);
-    peer_state_answer_queries();
-    int pe = peer_state_first_finalized(&description);
-    if (pe < 0)
-        return deadlock_poll(wait->stalled, &description);
-    if (wait->stalled->finalized_pe == pe)
-        peer_state_fail(&description, pe);
-    wait->stalled->finalized_pe = pe; /* its last message may have satisfied the condition */
-    return true;
+    return peer_state_poll(&description, &wait->stalled->finalized_pe) ||
+           deadlock_poll(wait->stalled, &description);
 }
 
 static void stall(struct wait *wait)

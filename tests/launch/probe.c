@@ -63,6 +63,8 @@ static void exchange(void)
     CHECK(again == me && n_again == n_pes && launch_alive());
     CHECK(strcmp(launch_name(), argument) == 0);
     CHECK(launch_present() == (strcmp(argument, "none") != 0));
+    if (!launch_present())
+        return;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         publish(sizes[i]);
         launch_fence(NULL);

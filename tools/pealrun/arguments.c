@@ -11,13 +11,6 @@ const char *skip_spaces(const char *text)
     return text + strspn(text, SPACES);
 }
 
-bool argument_is(const char *word, const char *spelling)
-{
-    word = skip_spaces(word);
-    size_t length = strlen(spelling);
-    return strncasecmp(word, spelling, length) == 0 && !*skip_spaces(word + length);
-}
-
 int argument_number(const char *name, const char *things, const char *text)
 {
     long count;

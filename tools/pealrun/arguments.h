@@ -2,12 +2,9 @@
 #ifndef PEALRUN_ARGUMENTS_H
 #define PEALRUN_ARGUMENTS_H
 
-#include <stdbool.h>
-
 #define PES_MAX 65536
 
 const char *skip_spaces(const char *text);
-bool argument_is(const char *word, const char *spelling);
 
 /* A number of `things` from 1 to PES_MAX. Anything else is a mistake in the option `name`. */
 int argument_number(const char *name, const char *things, const char *text);

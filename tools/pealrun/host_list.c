@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "base/environment.h"
+#include "base/text.h"
 #include "support.h"
 
 #include <arpa/inet.h>
@@ -92,8 +93,8 @@ static int read_line(char *line)
     int slots = 0;
     for (const char *key; (key = strtok_r(NULL, "=" SPACES, &rest));) {
         const char *value = strtok_r(NULL, "=" SPACES, &rest);
-        bool is_limit = argument_is(key, "max_slots") || argument_is(key, "max-slots");
-        if (!value || !(is_limit || argument_is(key, "slots")))
+        bool is_limit = text_is_one_of(key, "max_slots|max-slots");
+        if (!value || !(is_limit || text_is_one_of(key, "slots")))
             die(STATUS_USAGE, "--hostfile takes lines of HOST or HOST slots=N, not \"%s\"", key);
         int count = argument_number("--hostfile", "slots", value);
         slots = is_limit && slots ? slots : count;

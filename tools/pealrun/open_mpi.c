@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "base/environment.h"
+#include "base/text.h"
 #include "host_list.h"
 #include "support.h"
 
@@ -25,12 +26,17 @@ static enum level parse_level(const struct option_use *use, const char *text)
     static const struct {
         const char *name;
         enum level level;
-    } levels[] = {{"hwthread", LEVEL_THREAD}, {"core", LEVEL_CORE},       {"l1cache", LEVEL_L1},
-                  {"l2cache", LEVEL_L2},      {"l3cache", LEVEL_L3},      {"numa", LEVEL_NUMA},
-                  {"socket", LEVEL_PACKAGE},  {"package", LEVEL_PACKAGE}, {"node", LEVEL_HOST},
-                  {"board", LEVEL_HOST},      {"slot", LEVEL_UNSET},      {"", LEVEL_UNSET}};
+    } levels[] = {{"hwthread", LEVEL_THREAD},
+                  {"core", LEVEL_CORE},
+                  {"l1cache", LEVEL_L1},
+                  {"l2cache", LEVEL_L2},
+                  {"l3cache", LEVEL_L3},
+                  {"numa", LEVEL_NUMA},
+                  {"socket|package", LEVEL_PACKAGE},
+                  {"node|board", LEVEL_HOST},
+                  {"|slot", LEVEL_UNSET}};
     for (size_t i = 0; text && i < COUNT_OF(levels); i++)
-        if (argument_is(text, levels[i].name))
+        if (text_is_one_of(text, levels[i].name))
             return levels[i].level;
     die(STATUS_USAGE,
         "%s takes hwthread, core, l1cache, l2cache, l3cache, numa, socket, node or %s, not \"%s\"",
@@ -46,11 +52,11 @@ static void bind_to(const struct option_use *use)
 {
     char *copy = allocated(strdup(use->value)), *rest = copy;
     const char *level = strsep(&rest, ":");
-    use->options->bind = !argument_is(level, "none");
+    use->options->bind = !text_is_one_of(level, "none");
     if (use->options->bind)
         use->options->placement.bind_to = parse_level(use, level);
     for (const char *modifier; (modifier = strsep(&rest, ":,"));)
-        if (!argument_is(modifier, "overload-allowed"))
+        if (!text_is_one_of(modifier, "overload-allowed"))
             refuse_modifier(use, modifier);
     free(copy);
 }
@@ -60,7 +66,7 @@ static void map_by(const struct option_use *use)
     struct placement *placement = &use->options->placement;
     char *copy = allocated(strdup(use->value)), *rest = copy;
     const char *level = strsep(&rest, ":");
-    if (argument_is(level, "ppr") && rest) {
+    if (text_is_one_of(level, "ppr") && rest) {
         placement->per_object = argument_number(use->name, "PEs", strsep(&rest, ":"));
         level = strsep(&rest, ":");
     }
@@ -69,9 +75,9 @@ static void map_by(const struct option_use *use)
     for (const char *modifier; (modifier = strsep(&rest, ":,"));) {
         if (strncasecmp(modifier, "PE=", 3) == 0)
             placement->cpus_each = argument_number(use->name, "cores", modifier + 3);
-        else if (argument_is(modifier, "hwtcpus"))
+        else if (text_is_one_of(modifier, "hwtcpus"))
             placement->counts_threads = true;
-        else if (!argument_is(modifier, "oversubscribe") && !argument_is(modifier, "span"))
+        else if (!text_is_one_of(modifier, "oversubscribe|span"))
             refuse_modifier(use, modifier);
     }
     free(copy);
@@ -132,9 +138,9 @@ static void name_folder(const struct option_use *use)
 
 static void redirect_input(const struct option_use *use)
 {
-    if (!argument_is(use->value, "0") && !argument_is(use->value, "none"))
+    if (!text_is_one_of(use->value, "0|none"))
         die(STATUS_USAGE, "%s takes 0 or none, not \"%s\"", use->name, use->value);
-    if (argument_is(use->value, "none") && !freopen("/dev/null", "r", stdin))
+    if (text_is_one_of(use->value, "none") && !freopen("/dev/null", "r", stdin))
         die(STATUS_FAILED, "cannot open /dev/null: %s", strerror(errno));
 }
 
@@ -160,7 +166,7 @@ static void set_parameter(const struct option_use *use)
         {"orte_default_dash_host", "--host"},
     };
     for (size_t i = 0; i < COUNT_OF(exceptions); i++)
-        if (argument_is(use->value, exceptions[i][0]))
+        if (text_is_one_of(use->value, exceptions[i][0]))
             die(STATUS_USAGE, "cannot honour %s %s; use %s", use->name, use->value,
                 exceptions[i][1]);
 }

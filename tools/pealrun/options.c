@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/duration.h"
 #include "base/environment.h"
+#include "base/text.h"
 #include "launch/report_path.h"
 #include "open_mpi.h"
 #include "support.h"
@@ -73,9 +74,9 @@ static void count_nodes(const struct option_use *use)
 static void choose_binding(const struct option_use *use)
 {
     const char *text = use->value;
-    if (!argument_is(text, "cores") && !argument_is(text, "core") && !argument_is(text, "none"))
+    if (!text_is_one_of(text, "cores|core|none"))
         die(STATUS_USAGE, "--bind takes cores or none, not \"%s\"", text);
-    use->options->bind = !argument_is(text, "none");
+    use->options->bind = !text_is_one_of(text, "none");
 }
 
 static void set_timeout(const struct option_use *use)
@@ -195,9 +196,11 @@ struct options options_parse(int argc, char **argv)
         }
     }
     struct options options = {.bind = true};
-    while (optind < argc && *skip_spaces(argv[optind]) == '-' && !argument_is(argv[optind], "--"))
+    while (optind < argc && *skip_spaces(argv[optind]) == '-' &&
+           !text_is_one_of(argv[optind], "--"))
         apply_option(argc, argv, table, rules, &options);
-    options.command = optind < argc ? argv + optind + argument_is(argv[optind], "--") : argv + argc;
+    options.command =
+        optind < argc ? argv + optind + text_is_one_of(argv[optind], "--") : argv + argc;
     if (!options.command[0])
         die(STATUS_USAGE, "no program to run; usage: pealrun -n N PROGRAM [ARGUMENT]...");
     open_mpi_finish(&options);

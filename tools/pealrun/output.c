@@ -45,6 +45,8 @@ static struct sink *error_sink = &sinks[1];
 static struct stream *streams;
 static size_t stream_count;
 static int wake_event, error_pipe[2];
+/* The main thread stores these with release, and the forwarding thread loads them with acquire, so
+ * that it sees the whole text. */
 static char *_Atomic pending_message;
 static const char *_Atomic final_messages;
 
@@ -150,7 +152,7 @@ static void drain(struct stream *stream)
 
 static void write_pending_message(void)
 {
-    char *text = atomic_exchange(&pending_message, NULL);
+    char *text = atomic_exchange_explicit(&pending_message, NULL, memory_order_acquire);
     if (text)
         emit(error_sink, &pending_message, text, strlen(text));
     free(text);
@@ -161,7 +163,7 @@ static void *forward_until_finished(void *unused)
     struct pollfd *pollfds = allocated(calloc(stream_count + 1, sizeof *pollfds));
     pollfds[stream_count] = (struct pollfd){.fd = wake_event, .events = POLLIN};
     const char *messages;
-    while (!(messages = atomic_load(&final_messages))) {
+    while (!(messages = atomic_load_explicit(&final_messages, memory_order_acquire))) {
         for (size_t i = 0; i < stream_count; i++)
             pollfds[i] = (struct pollfd){.fd = streams[i].descriptor, .events = POLLIN};
         poll(pollfds, stream_count + 1, show_prompts());
@@ -243,12 +245,12 @@ int output_start(void)
 
 void output_message(char *text)
 {
-    free(atomic_exchange(&pending_message, text));
+    free(atomic_exchange_explicit(&pending_message, text, memory_order_release));
     eventfd_write(wake_event, 1);
 }
 
 void output_finish(const char *messages)
 {
-    atomic_store(&final_messages, messages);
+    atomic_store_explicit(&final_messages, messages, memory_order_release);
     eventfd_write(wake_event, 1);
 }

@@ -1,5 +1,6 @@
 #include "proc.h"
 
+#include "base/text.h"
 #include "launch/pmi_wire.h"
 #include "support.h"
 
@@ -9,14 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct process_status read_status(const char *path)
+static struct process_status thread_status(pid_t process, pid_t thread)
 {
     char line[512];
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return (struct process_status){0};
-    line[fread(line, 1, sizeof line - 1, file)] = '\0';
-    fclose(file);
+    text_read_file(line, sizeof line, "/proc/%d/task/%d/stat", process, thread);
     /* The line starts "PID (NAME) STATE PARENT", and the name may hold anything. The user and
      * system times are its 14th and 15th fields. */
     char *name = strchr(line, '('), *name_end = strrchr(line, ')'), *at;
@@ -35,16 +32,7 @@ static struct process_status read_status(const char *path)
 
 struct process_status process_status(pid_t process)
 {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/stat", process);
-    return read_status(path);
-}
-
-static struct process_status thread_status(pid_t process, pid_t thread)
-{
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/task/%d/stat", process, thread);
-    return read_status(path);
+    return thread_status(process, process);
 }
 
 struct tasks tasks_of(pid_t process)

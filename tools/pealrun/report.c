@@ -2,8 +2,6 @@
 
 #include "base/clock.h"
 #include "base/environment.h"
-#include "base/stats.h"
-#include "base/wait_table.h"
 #include "launch/report_path.h"
 #include "report/data.h"
 #include "shared_file.h"
@@ -34,27 +32,15 @@ void report_open(const struct options *options)
     state.old_report = report_time(options);
 }
 
-/* NULL if there is none. One at a time, since all together may not fit the address space. */
-static struct shared_stats *map_stats(int pe, int n_pes)
-{
-    struct stat file;
-    off_t offset =
-        (off_t)((size_t)n_pes * sizeof(struct wait_table) + (size_t)pe * SHARED_STATS_SIZE);
-    if (fstat(shared_file, &file) != 0 || file.st_size <= offset)
-        return NULL;
-    void *stats = mmap(NULL, SHARED_STATS_SIZE, PROT_READ, MAP_SHARED, shared_file, offset);
-    return stats == MAP_FAILED ? NULL : stats;
-}
-
 /* Returns the PE's host. */
 static int read_stats(int pe, int n_pes, struct stats_sums *sums)
 {
     *sums = (struct stats_sums){0};
-    struct shared_stats *stats = map_stats(pe, n_pes);
+    struct shared_stats *stats = shared_file_map_stats(pe, n_pes);
     if (!stats)
         return 0;
     shared_stats_sum(stats, stats_columns(n_pes), sums);
-    int host = stats->host;
+    int host = atomic_load_explicit(&stats->host, memory_order_relaxed);
     munmap(stats, SHARED_STATS_SIZE);
     return host >= 0 && host < n_pes ? host : 0;
 }
@@ -124,9 +110,13 @@ static bool check_report(struct job *job, const struct options *options)
 
 void report_close(struct job *job, const struct options *options)
 {
-    struct shared_stats *first = map_stats(0, job->n_pes);
-    bool succeeded = first && first->counting ? first->settled || write_report(job, options)
-                                              : check_report(job, options);
+    struct shared_stats *first = shared_file_map_stats(0, job->n_pes);
+    bool succeeded = true;
+    /* Relaxed: the PEs that wrote these have exited. */
+    if (!first || !atomic_load_explicit(&first->counting, memory_order_relaxed))
+        succeeded = check_report(job, options);
+    else if (!atomic_load_explicit(&first->reported, memory_order_relaxed))
+        succeeded = write_report(job, options);
     if (first)
         munmap(first, SHARED_STATS_SIZE);
     if (!succeeded && job->status == 0)

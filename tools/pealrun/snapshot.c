@@ -150,8 +150,8 @@ static size_t snapshot_pe(const struct job *job, int pe, const struct wait_table
 struct snapshot *snapshots_take(const struct job *job, size_t *count)
 {
     size_t n_pes = (size_t)job->n_pes, size = n_pes * sizeof(struct wait_table), capacity = 0;
-    struct wait_table *tables = mmap(NULL, size, PROT_READ, MAP_SHARED, shared_file, 0);
-    if (tables == MAP_FAILED)
+    struct wait_table *tables = shared_file_map_tables(job->n_pes);
+    if (!tables)
         return NULL;
     struct first_sample *first = allocated(calloc(n_pes, sizeof *first));
     for (size_t pe = 0; pe < n_pes; pe++) {

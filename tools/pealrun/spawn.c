@@ -1,6 +1,8 @@
 /* Gives each PE its limits, descriptors, environment and cores, and runs the program. */
 #include "spawn.h"
 
+#include "base/descriptor.h"
+#include "base/resources.h"
 #include "base/wait_table.h"
 #include "binding.h"
 #include "output.h"
@@ -12,7 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -37,15 +38,6 @@ struct spawn {
 struct streams {
     int socket, output, error;
 };
-
-static void raise_limit(unsigned resource, rlim_t wanted)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur >= wanted)
-        return;
-    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
-    setrlimit(resource, &limit);
-}
 
 static bool export_number(const char *name, int number)
 {
@@ -89,7 +81,7 @@ static _Noreturn void exec_pe(const struct spawn *spawn, int pe, int n_pes,
         _exit(STATUS_FAILED);
     signal(SIGQUIT, SIG_IGN); /* a terminal sends it to the whole group, and it is for pealrun */
     binding_apply(pe);
-    raise_limit(RLIMIT_STACK, STACK_SIZE);
+    resources_raise_limit(RLIMIT_STACK, STACK_SIZE);
     if (connect_descriptors(pe, streams, spawn->shared_file) && export_number("PMI_RANK", pe) &&
         export_number("PMI_SIZE", n_pes) && export_node(pe, n_pes, spawn->n_nodes) &&
         sigprocmask(SIG_SETMASK, spawn->mask, NULL) == 0)
@@ -120,10 +112,9 @@ static void spawn_pe(struct job *job, const struct spawn *spawn, int pe)
         job_add_message(job, "cannot start PE %d of %d: %s", pe, job->n_pes, strerror(errno));
         job_end(job, STATUS_FAILED, SIGKILL);
     }
-    const int unused[] = {streams.socket, streams.output, streams.error};
-    for (size_t i = 0; i < COUNT_OF(unused); i++)
-        if (unused[i] >= 0)
-            close(unused[i]);
+    descriptor_close(streams.socket);
+    descriptor_close(streams.output);
+    descriptor_close(streams.error);
 }
 
 static void await_execs(struct job *job, const struct spawn *spawn)
@@ -142,7 +133,8 @@ static void await_execs(struct job *job, const struct spawn *spawn)
 
 void spawn_job(struct job *job, const struct options *options, const sigset_t *mask)
 {
-    raise_limit(RLIMIT_NOFILE, (rlim_t)job->n_pes * DESCRIPTORS_PER_PE + DESCRIPTORS_SPARE);
+    resources_raise_limit(RLIMIT_NOFILE,
+                          (rlim_t)job->n_pes * DESCRIPTORS_PER_PE + DESCRIPTORS_SPARE);
     struct spawn spawn = {.command = options->command,
                           .n_nodes = options->n_nodes,
                           .shared_file = shared_file_create(job->n_pes),
