@@ -13,7 +13,7 @@ struct buffer {
     uint32_t size, capacity;
     int32_t pe;    /* in a message: the sender once received */
     uint32_t kind; /* in a message: which handler takes it */
-    uint64_t note; /* for whoever holds the buffer */
+    uint64_t note; /* free for the buffer's current owner to use */
     alignas(16) unsigned char data[];
 };
 

@@ -10,7 +10,8 @@
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-/* On a variable that a fast path reads: address it directly, not through the GOT. */
+/* For a variable that a fast path reads, so that it is addressed directly and not through the
+ * GOT. */
 #define HIDDEN __attribute__((visibility("hidden")))
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 

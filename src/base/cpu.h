@@ -1,10 +1,10 @@
-/* What this CPU offers. */
+/* The choice of vector instructions, and the pause for spin loops. */
 #ifndef PEAL_BASE_CPU_H
 #define PEAL_BASE_CPU_H
 
 #include <stdbool.h>
 
-/* The better forms come later. */
+/* In order of preference, the best last. */
 enum cpu_vector {
     CPU_SCALAR,
     CPU_SSE2,
@@ -14,8 +14,8 @@ enum cpu_vector {
 
 bool cpu_has(enum cpu_vector vector);
 
-/* Settings must be loaded for these two. The first returns false, after saying so on standard
- * error, if PEAL_VECTOR forces a form that the CPU lacks; the second ends the job in that case. */
+/* The settings must be loaded for these two. If PEAL_VECTOR asks for instructions that the CPU
+ * lacks, the first prints a message and returns false, and the second ends the job. */
 bool cpu_vector_check(void);
 enum cpu_vector cpu_vector(void);
 

@@ -6,7 +6,7 @@
 
 #include "base/signals.h"
 
-/* Stored with release and loaded with acquire, so it sees what was done before it was set. */
+/* Stored with release and loaded with acquire, so the function sees the state set up for it. */
 static bool (*_Atomic saver)(void);
 
 static void *flush_all(void *unused)

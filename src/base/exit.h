@@ -1,5 +1,5 @@
-/* How low layers take part in a global exit, in which one PE ends the whole job. The launcher then
- * kills the PEs, so their exit handlers may not run. The protocol is in job/exit_flush.c. */
+/* Saving output before a global exit, in which one PE ends the whole job. The launcher then kills
+ * the PEs, so their exit handlers may not run. job/exit_flush.c tells each PE to call these. */
 #ifndef PEAL_BASE_EXIT_H
 #define PEAL_BASE_EXIT_H
 

@@ -16,7 +16,7 @@
 /* Empty when zeroed. Make it static or calloc it: only the pages in use then take memory. */
 struct handle_table {
     struct handle_slot {
-        _Atomic uint64_t handle; /* 0 at first; inverted once free, to name another slot */
+        _Atomic uint64_t handle; /* 0 at first; inverted when freed, so that it cannot match */
         void *_Atomic item;      /* NULL while the slot is free */
     } slots[HANDLE_SLOTS];
     size_t count;
@@ -46,8 +46,7 @@ ALWAYS_INLINE void *handle_table_find(const struct handle_table *table, uint64_t
                                                                                        : NULL;
 }
 
-/* Puts an item, not NULL, in the lowest free slot. Returns its handle, or 0 if the table is full.
- */
+/* Puts a non-NULL item in the lowest free slot. Returns its handle, or 0 if the table is full. */
 uint64_t handle_table_add(struct handle_table *table, void *item);
 
 /* The handle must be in use. The item remains the caller's to free. */

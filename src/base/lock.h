@@ -1,5 +1,4 @@
-/* A spin lock for short sections. It is free when zeroed, and costs one exchange when uncontended.
- */
+/* A spin lock for short sections, free when zeroed. Uncontended, it costs one exchange. */
 #ifndef PEAL_BASE_LOCK_H
 #define PEAL_BASE_LOCK_H
 

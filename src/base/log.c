@@ -13,8 +13,9 @@
 /* How long a second thread to fail waits for the first to end the process. */
 #define FATAL_WAIT_SECONDS 5
 
-/* Atomic, since a mailbox's or a queue's threads may log while the job starts. The function is
- * stored with release and loaded with acquire, so that it sees the open launcher. */
+/* Atomic, since a mailbox's or a queue's threads may log while the job starts. The number is
+ * relaxed. The function is stored with release and loaded with acquire, so that it finds the
+ * launcher open. */
 static atomic_int log_pe = -1;
 static void (*_Atomic log_end_job)(int status);
 

@@ -4,7 +4,8 @@
 
 #include "base/compiler.h"
 
-/* Names the PE in later messages, and says how log_fatal ends the whole job. */
+/* Gives the PE number for later messages, and the function by which log_fatal ends every PE.
+ * Without this call, log_fatal ends only this process. */
 void log_attach(int pe, void (*end_job)(int status));
 
 /* Each writes "peal: PE 3: " and the text as one line, in one write. */

@@ -73,8 +73,8 @@ void memory_commit(void *start, size_t size)
 
 bool memory_make_huge(void *start, size_t size)
 {
-    /* The kernel collapses only ranges with a page present. Range by range, so that one failure
-     * does not cost the rest their huge pages. */
+    /* The kernel collapses a range into a huge page only if one of its pages is present. We ask for
+     * one at a time, so that one failure does not affect the rest. */
     bool all = true;
     for (char *page = start; page < (char *)start + size; page += HUGE_PAGE) {
         memory_commit(page, 1);
@@ -145,7 +145,8 @@ struct cgroup_files {
     const char *controller, *root, *limit, *usage, *active_cache, *inactive_cache;
 };
 
-/* The least headroom of a cgroup and its ancestors. The page cache counts as free. */
+/* The least memory left under the limit of a cgroup or of any of its ancestors. The page cache
+ * counts as free. */
 static size_t cgroup_headroom(const struct cgroup_files *files, const char *group)
 {
     char folder[PATH_MAX];
@@ -172,7 +173,7 @@ size_t memory_available(void)
         {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
          "total_active_file ", "total_inactive_file "},
     };
-    /* Without /proc, or a descriptor to spare, the page cache counts as in use. */
+    /* The fallback, for when /proc cannot be read. It counts the page cache as in use. */
     struct sysinfo system;
     size_t unused = sysinfo(&system) == 0 ? system.freeram * system.mem_unit : memory_total();
     size_t available = read_number("/proc", "meminfo", "MemAvailable:", unused >> 10) << 10;

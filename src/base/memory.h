@@ -18,7 +18,7 @@ void *memory_map(int fd, size_t size, size_t offset, size_t alignment);
 /* Private memory that gets huge pages as it is touched, for munmap. Returns NULL on failure. */
 void *memory_map_private(size_t size);
 
-/* Gives a range of a shared mapping its pages now. */
+/* Makes the kernel allocate the pages of a range of a shared mapping now. */
 void memory_commit(void *start, size_t size);
 
 /* The same with huge pages, for a range of whole ones. False if any could not be had. */

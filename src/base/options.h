@@ -1,19 +1,20 @@
-/* Public structs that start with their own size, so that they can grow. A new field goes past
- * the old size and never into padding, where an older caller may have left anything. */
+/* Public structs whose first field is their size, so that later versions can add fields. A new
+ * field must go past the old size, never into padding, which an older caller may have left
+ * uninitialized. */
 #ifndef PEAL_BASE_OPTIONS_H
 #define PEAL_BASE_OPTIONS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Copies a caller's struct into `own`, of this library's `own_size`. Fields that an older caller
- * lacks become 0, which is their default, and so does all of it for NULL. False if the caller's
- * size cannot be one, or if a newer caller sets a field that this library does not know. */
+/* Copies a caller's struct into `own`, which has `own_size` bytes. Fields that an older caller
+ * lacks become 0, their default; for NULL, all do. False if the caller's size is invalid, or if a
+ * newer caller sets a field that this library does not know. */
 bool options_read(void *own, size_t own_size, const void *given);
 
 /* The reverse, for a struct that Peal fills in, whose fields end `own_end` bytes into `own`. Keeps
  * the caller's size and writes nothing past it; fields that this library lacks become 0. False,
- * with nothing written, for NULL or a size that cannot be one. */
+ * with nothing written, for NULL or an invalid size. */
 bool options_write(void *given, const void *own, size_t own_end);
 
 #define OPTIONS_END(type, last_field) \

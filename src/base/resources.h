@@ -10,15 +10,13 @@
 /* getrlimit, for an RLIMIT_ constant. */
 struct rlimit resources_limit(unsigned resource);
 
-/* Raises the soft limit to `wanted`, or as far as the hard limit allows. False if it did not rise.
- */
+/* Raises the soft limit towards `wanted`, up to the hard limit. False if it did not rise. */
 bool resources_raise_limit(unsigned resource, rlim_t wanted);
 
-/* strerror, and then the limit that is likely to blame. Valid until the statement ends. */
+/* strerror's text, followed by the ulimit that probably caused the error. */
 struct text resources_cause(int error);
 
-/* Whether the C library is linked statically. UCX and PMIx would then load a second one, and crash.
- */
+/* Whether libc is linked statically. UCX and PMIx would then load a second libc, and crash. */
 bool resources_libc_is_static(void);
 
 #endif

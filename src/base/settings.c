@@ -54,7 +54,7 @@ struct value {
  * a value is never changed or freed, only replaced. */
 static const struct value *_Atomic values[SETTINGS_COUNT];
 
-/* Acquire pairs with `store`, so the value is whole. */
+/* Acquire pairs with the release in store, so we never see a half-written value. */
 static const struct value *current(size_t id)
 {
     static const struct value unloaded;
@@ -160,7 +160,7 @@ static bool load(size_t id)
     return false;
 }
 
-/* The letters that remain once the common prefix and suffix of two names are removed. */
+/* A rough edit distance: how many letters are left after removing the common prefix and suffix. */
 static size_t name_distance(const char *typed, size_t length, const char *name)
 {
     size_t other = strlen(name);

@@ -60,8 +60,8 @@ static struct thread_stats *this_thread(void)
     return LIKELY(own_stats) ? own_stats : take_thread_stats();
 }
 
-/* Only the owning thread writes. The store is atomic because the report may read while the thread
- * runs. */
+/* Only the owning thread writes, so no atomic addition is needed. The store is a relaxed atomic
+ * because load_counter may read the counter meanwhile. */
 #define INCREASE(counter, amount) \
     __atomic_store_n(&(counter), (counter) + (amount), __ATOMIC_RELAXED)
 

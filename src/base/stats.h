@@ -56,7 +56,7 @@ struct traffic {
     uint64_t count, bytes;
 };
 
-/* Only sums, so that PEs' totals add word by word. */
+/* It holds only 64-bit sums, so the totals of several PEs can be added word by word. */
 struct stats_totals {
     struct traffic operations[STATS_KIND_COUNT][STATS_PLACES][STATS_SIZES];
     struct traffic batches[STATS_BATCH_KINDS][STATS_FILLS];
@@ -65,7 +65,7 @@ struct stats_totals {
 
 struct stats_waits {
     uint64_t total_ns;
-    unsigned threads; /* that have waited; one that follows another's exit is not counted again */
+    unsigned threads; /* that have waited, less those that reuse an exited thread's counters */
     struct stats_routine {
         char name[72]; /* empty after the last */
         uint64_t ns;
@@ -90,7 +90,7 @@ struct thread_stats {
     struct traffic row[STATS_MAX_COLUMNS];
 };
 
-/* The counts of further threads are missing from a failed job's report. */
+/* Further threads count in private memory, so a failed job's report lacks their counts. */
 #define SHARED_STATS_THREADS 128
 #define SHARED_STATS_SIZE round_up(sizeof(struct shared_stats), 65536)
 
@@ -118,7 +118,7 @@ ALWAYS_INLINE bool stats_enabled(void)
     return UNLIKELY(stats_on);
 }
 
-/* Counts go on from any earlier job of this process. */
+/* Starts counting. The counts of any earlier job of this process are kept. */
 void stats_start(int pe, int n_pes, const int *host_of);
 
 /* `count` operations of `size` bytes each. A negative count cancels operations that this PE counts
@@ -153,14 +153,15 @@ static inline int stats_columns(int n_pes)
     return (n_pes - 1) / stats_pes_per_column(n_pes) + 1;
 }
 
-/* Adds all threads' counts to these; the routines come longest first. Unless `may_block` it takes
- * no lock that another thread holds, and may then add nothing. */
+/* Adds every thread's counts to `sums`, and sorts the routines by their time, longest first. Unless
+ * `may_block`, it adds nothing if another thread holds the lock. */
 void stats_collect(struct stats_sums *sums, bool may_block);
 
 /* Whether pealrun can read the counts. */
 bool stats_are_shared(void);
 
-/* Tells pealrun that the report is no longer its to write, until the next stats_start. */
+/* Tells pealrun that PE 0 has dealt with the report, so pealrun must not write one. The next
+ * stats_start undoes this. */
 void stats_settle(void);
 
 #endif

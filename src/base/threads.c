@@ -14,7 +14,7 @@
 #include "base/text.h"
 
 #define BIT(signal) (UINT64_C(1) << ((signal)-1))
-/* Those by which a timer or another process could have a handler wake a thread. */
+/* The signals that a timer or another process might send. A handler for one could wake a thread. */
 #define WAKING_SIGNALS                                                                      \
     (BIT(SIGINT) | BIT(SIGTERM) | BIT(SIGUSR1) | BIT(SIGUSR2) | BIT(SIGALRM) | BIT(SIGIO) | \
      BIT(SIGCHLD) | BIT(SIGVTALRM) | ~(BIT(SIGRTMIN) - 1))
@@ -71,8 +71,8 @@ void threads_note_helpers(void)
     helpers = kept;
 }
 
-/* The mask tells a helper from a thread that the program started meanwhile: signals_block blocks
- * SIGPWR but not SIGNAL_LEFT_OPEN, which a program is unlikely to do. */
+/* The program may have started a thread at the same time as a helper, so check the signal mask too.
+ * signals_block blocks SIGPWR but not SIGNAL_LEFT_OPEN, which a program is unlikely to do. */
 static bool is_helper(pid_t thread, const char *status)
 {
     static const char name[] = "Name:\tpeal-progress\n";
@@ -82,7 +82,8 @@ static bool is_helper(pid_t thread, const char *status)
            blocked == BIT(SIGPWR);
 }
 
-/* In a futex wait with no time limit: one private to the process, or for a thread's end. */
+/* Whether the thread is in a futex wait that has no timeout, and that only this process can end:
+ * the futex is private, or the wait is a pthread_join. */
 static bool is_parked(pid_t thread, const struct list *all)
 {
     char call[256], *at;

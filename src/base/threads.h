@@ -1,4 +1,4 @@
-/* What the kernel says of this process's threads. */
+/* Reads the state of this process's threads from /proc, for deadlock detection. */
 #ifndef PEAL_BASE_THREADS_H
 #define PEAL_BASE_THREADS_H
 
@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 /* Call these before and after opening libraries such as UCX. A thread that starts in between, under
- * signals_block, is a helper: like a progress thread, it never runs the program's code. */
+ * signals_block, counts as a helper thread: it never runs the program's code. */
 void threads_expect_helpers(void);
 void threads_note_helpers(void);
 

@@ -29,8 +29,8 @@ uint64_t wait_outside_begin(const char *routine, const char *awaited, uint64_t s
 /* Call after each sleep. Leaves errno alone. */
 void wait_outside_end(void);
 
-/* Call when a mailbox is opened. A loop that polls the job may then be serving it too, so Peal
- * does not end the loop when every other PE exits. */
+/* Call when a mailbox is opened. A loop that polls the job may then be serving the mailbox too, so
+ * it must not be ended when every other PE exits. */
 void wait_outside_expect(void);
 bool wait_outside_is_expected(void);
 

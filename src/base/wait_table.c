@@ -17,7 +17,8 @@ _Static_assert(sizeof(struct wait_table) == 65536, "a table is whole pages of an
 
 THREAD_LOCAL struct wait_thread wait_thread;
 
-/* Stored with release and loaded with acquire, so that whoever sees it sees `slot_key` too. */
+/* Stored with release and loaded with acquire, so that whoever sees the table sees `slot_key`
+ * too. */
 static struct wait_table *_Atomic own_table;
 static pthread_key_t slot_key;
 
@@ -96,7 +97,7 @@ void wait_table_open(int descriptor, int pe, int n_pes)
 
 void wait_table_open_without_job(void)
 {
-    static atomic_bool tried;
+    static atomic_bool tried; /* relaxed: it guards no data */
     if (table() || atomic_load_explicit(&tried, memory_order_relaxed) ||
         atomic_exchange_explicit(&tried, true, memory_order_relaxed))
         return;

@@ -9,7 +9,8 @@
 
 #include "base/wait_description.h"
 
-/* Holds the file's descriptor. A new layout needs a new name. */
+/* The environment variable that holds the file's descriptor. Change its name if the layout
+ * changes. */
 #define WAIT_TABLE_VARIABLE "_PEAL_WAIT_TABLE_1"
 #define WAIT_TABLE_SLOTS 127
 
@@ -25,8 +26,9 @@ struct wait_entry {
     struct wait_description description;
 };
 
-/* Written only by the thread that owns it. Clearing the entry at the end of a wait would slow the
- * short path, so an entry is current only while its thread is `off_core`, or `heartbeat` moves. */
+/* Written only by the thread that owns it. An entry is not cleared when its wait ends, since that
+ * would slow short waits. So it is current only while `off_core` is set, or `heartbeat` keeps
+ * changing. */
 struct wait_slot {
     alignas(512) atomic_int thread; /* the kernel's number for it; 0 while the slot is free */
     atomic_bool off_core;           /* it is yielding or asleep */

@@ -46,8 +46,8 @@ static uint64_t identity(bool *has_build_id)
     return hash;
 }
 
-/* False for the C library's variables, such as stderr, which a program contains only if it uses
- * them. */
+/* False for the C library's variables, such as stderr. The linker copies those into a program only
+ * if it uses them, so they may differ harmlessly. */
 static bool is_the_programs(const struct symbol *symbol)
 {
     return !strchr(symbol->name, '@') && strncmp(symbol->name, "__", 2) != 0 &&
@@ -55,8 +55,7 @@ static bool is_the_programs(const struct symbol *symbol)
            strcmp(symbol->name, "_GLOBAL_OFFSET_TABLE_") != 0;
 }
 
-/* The list ends with a zeroed entry. *count includes that entry, but is 0 for a stripped program.
- */
+/* The list ends with a zeroed entry, which *count includes. For a stripped program *count is 0. */
 static struct symbol *own_variables(uint64_t *count)
 {
     size_t n_all;
@@ -70,7 +69,7 @@ static struct symbol *own_variables(uint64_t *count)
     return variables;
 }
 
-static uint64_t identity_by_variables(uint64_t hash)
+static uint64_t hash_variables(uint64_t hash)
 {
     uint64_t count;
     struct symbol *variables = own_variables(&count);
@@ -104,17 +103,16 @@ static void add_variable(struct text *text, int pe, const struct symbol *variabl
         text_add(text, "PE %d has no more", pe);
 }
 
-static void find_difference(struct text *text, const struct symbol *mine,
-                            const struct symbol *first)
+static void find_difference(struct text *text, const struct symbol *mine, const struct symbol *pe0)
 {
-    while (mine->size && mine->offset == first->offset && mine->size == first->size &&
-           strncmp(mine->name, first->name, sizeof mine->name) == 0)
-        mine++, first++;
-    if (!mine->size && !first->size)
+    while (mine->size && mine->offset == pe0->offset && mine->size == pe0->size &&
+           strncmp(mine->name, pe0->name, sizeof mine->name) == 0)
+        mine++, pe0++;
+    if (!mine->size && !pe0->size)
         return;
     add_variable(text, topology()->pe, mine);
     text_add(text, " where ");
-    add_variable(text, 0, first);
+    add_variable(text, 0, pe0);
 }
 
 /* Each PE compares itself with PE 0, and the lowest PE that differs reports it. */
@@ -123,31 +121,32 @@ static COLD void compare_programs(const char *routine, uint64_t own_identity)
     struct program mine = {own_identity, data_segment_get()->extent, 0, ""};
     struct symbol *variables = own_variables(&mine.n_symbols);
     (void)snprintf(mine.name, sizeof mine.name, "%s", program_invocation_name);
-    struct program first = mine;
-    broadcast_from_pe0(routine, &first, sizeof first);
-    struct symbol *theirs = must_calloc(first.n_symbols + 1, sizeof *theirs);
+    struct program pe0 = mine;
+    broadcast_from_pe0(routine, &pe0, sizeof pe0);
+    struct symbol *pe0_variables = must_calloc(pe0.n_symbols + 1, sizeof *pe0_variables);
     if (topology()->pe == 0)
-        memcpy(theirs, variables, mine.n_symbols * sizeof *theirs);
-    broadcast_from_pe0(routine, theirs, first.n_symbols * sizeof *theirs);
+        memcpy(pe0_variables, variables, mine.n_symbols * sizeof *pe0_variables);
+    broadcast_from_pe0(routine, pe0_variables, pe0.n_symbols * sizeof *pe0_variables);
 
     struct text difference = {0};
-    bool other = mine.identity != first.identity, stripped = !mine.n_symbols || !first.n_symbols;
-    if (other && !stripped)
-        find_difference(&difference, variables, theirs);
-    else if (other && mine.extent != first.extent)
+    bool is_other_program = mine.identity != pe0.identity,
+         stripped = !mine.n_symbols || !pe0.n_symbols;
+    if (is_other_program && !stripped)
+        find_difference(&difference, variables, pe0_variables);
+    else if (is_other_program && mine.extent != pe0.extent)
         text_add(&difference, "they take %" PRIu64 " bytes on PE %d and %" PRIu64 " on PE 0",
-                 mine.extent, topology()->pe, first.extent);
+                 mine.extent, topology()->pe, pe0.extent);
     int differs = lowest_pe_where(routine, difference.length > 0);
-    int uncomparable = lowest_pe_where(routine, other && stripped);
+    int uncomparable = lowest_pe_where(routine, is_other_program && stripped);
     if (differs == topology()->pe)
         log_fatal("%s: PE %d runs %s and PE 0 runs %.103s, whose global variables do not match: %s",
-                  routine, topology()->pe, mine.name, first.name, difference.chars);
+                  routine, topology()->pe, mine.name, pe0.name, difference.chars);
     if (uncomparable == topology()->pe && differs < 0)
         log_line("warning: PE %d runs %s and PE 0 runs %.103s; without symbol tables their global "
                  "variables cannot be compared",
-                 topology()->pe, mine.name, first.name);
+                 topology()->pe, mine.name, pe0.name);
     free(variables);
-    free(theirs);
+    free(pe0_variables);
     coll_barrier(routine, team_world());
 }
 
@@ -156,7 +155,7 @@ void executable_check(const char *routine)
     bool has_build_id;
     uint64_t own = identity(&has_build_id);
     if (!has_build_id && topology()->n_pes > 1)
-        own = identity_by_variables(own);
+        own = hash_variables(own);
     struct min_max all[] = {min_max_of(own), min_max_of(bounds_enabled())};
     const struct min_max *identities = &all[0], *checks = &all[1];
     coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 0), all, COUNT_OF(all));

@@ -1,4 +1,4 @@
-/* Whether the PEs run programs that can make one job. */
+/* Checks that all PEs have the same global variables, since those are accessed by their offsets. */
 #ifndef PEAL_JOB_EXECUTABLE_CHECK_H
 #define PEAL_JOB_EXECUTABLE_CHECK_H
 

@@ -1,3 +1,5 @@
+/* A PE flushes as soon as it gets the request, but answers only once it is idle, since until then
+ * it may write more. Each message carries one byte: whether its sender knows of lost writes. */
 #include "job/exit_flush.h"
 
 #include "base/exit.h"
@@ -11,11 +13,11 @@
 #include "transport/topology.h"
 
 static struct {
-    /* For each PE: it has flushed, and is idle or is ending the job too. Relaxed: it only keeps a
-     * PE from being counted twice. */
+    /* For each PE, whether it has answered or is ending the job too. Relaxed: it only keeps a PE
+     * from being counted twice. */
     atomic_bool *is_done;
     atomic_int n_done;
-    atomic_bool has_failed; /* relaxed: `n_done` orders it */
+    atomic_bool has_failed; /* relaxed: the release on `n_done` publishes it */
     struct lock lock;
     struct buffer_queue unanswered; /* requests to answer once this PE is idle */
 } state;
@@ -40,6 +42,7 @@ static void send_outcome(int pe, enum message_kind kind)
 
 static void answer_requests(void)
 {
+    /* Relaxed: this only avoids the lock, and the next idle moment tries again. */
     if (!atomic_load_explicit(&state.n_done, memory_order_relaxed))
         return;
     lock_acquire(&state.lock);

@@ -1,4 +1,5 @@
-/* Before one PE ends the job, the others get a moment to flush what they have written. */
+/* Before one PE ends the job, it asks the others to flush their output, and waits briefly for
+ * them. */
 #ifndef PEAL_JOB_EXIT_FLUSH_H
 #define PEAL_JOB_EXIT_FLUSH_H
 

@@ -1,5 +1,5 @@
-/* The heaps of a host's PEs are equal parts of one memfd that they all map. A part is at first only
- * reserved addresses. The heap grows into it in steps that all PEs agree on. */
+/* The heaps of a host's PEs are equal parts of one memfd, which they all map. A part takes no
+ * memory at first. The heap grows within it, in steps that all PEs agree on. */
 #include "job/heap.h"
 
 #include <stdlib.h>
@@ -29,7 +29,7 @@ static struct {
     char *mapping;
     size_t mapping_size;
     size_t limit;         /* no block may end past this */
-    size_t alignment;     /* of the first byte, and so the largest that a block can have */
+    size_t alignment;     /* of the base, and so the largest that a block can have */
     size_t untouched;     /* no block has reached past here, so the rest is still zero */
     size_t in_use, quota; /* bytes of live blocks: now, and at most */
     bool was_too_large;   /* the last request exceeded the limit or the quota */
@@ -50,7 +50,7 @@ static size_t room_for_heaps(void)
 
 void heap_open(void)
 {
-    /* The heaps are all one size, so none can outgrow its share of the machine. */
+    /* All heaps grow together, so none can use more than an equal share of the machine's memory. */
     size_t local_pes = (size_t)topology()->n_local;
     size_t part = size_min(memory_total(), room_for_heaps()) / local_pes & ~(HUGE_PAGE - 1);
     heap.limit = heap.quota = SIZE_MAX;
@@ -93,13 +93,14 @@ static size_t propose_size(size_t end)
     if (end <= size)
         return size;
 
-    /* The kernel would grant any size, and kill us later. */
+    /* The kernel would grant any size, and then kill us when memory ran out. So check what is free,
+     * and leave 1/32 of it. */
     size_t share = memory_available() / 32 * 31 / (size_t)topology()->machine_pes;
     size_t affordable = size + share;
     size_t needed = round_up(end, HUGE_PAGE);
-    size_t generous = size_min(round_up(size + size / 8, HUGE_PAGE), heap.segment->reserved);
-    if (generous > needed && generous <= affordable)
-        return generous;
+    size_t with_spare = size_min(round_up(size + size / 8, HUGE_PAGE), heap.segment->reserved);
+    if (with_spare > needed && with_spare <= affordable)
+        return with_spare;
     return needed <= affordable ? needed : 0;
 }
 
@@ -110,6 +111,7 @@ static void grow(size_t size)
                 memory_make_huge(heap.segment->base + old_size, size - old_size);
     if (!huge) /* commit now, or the next growth would count this memory as available */
         memory_commit(heap.segment->base + old_size, size - old_size);
+    /* Relaxed: await_all_pes comes before any access to the new part. */
     atomic_store_explicit(&heap.segment->size, size, memory_order_relaxed);
     if (setting_given(SETTING_DEBUG))
         log_line("the heap grew to %zu MiB, on %s pages", size >> 20, huge ? "huge" : "small");
@@ -179,13 +181,15 @@ size_t heap_rest_of_block(const void *memory)
     return offset - block.offset < block.size ? block.offset + block.size - offset : 0;
 }
 
-/* For a block at `offset`, in local_rank of `old_size` bytes at `old_offset` if it is a resize. */
+/* An allocation of `size` bytes at `offset`. For a resize, the old_ fields give the block that it
+ * replaces. */
 struct request {
     uint64_t signature;
     size_t offset, size, old_offset, old_size;
 };
 
-/* Agrees on a block, and grows the heap to hold it. Completes this PE's operations first. */
+/* Completes this PE's operations, checks that all PEs make the same request, and grows the heap to
+ * hold it. */
 static peal_status make_room(const char *routine, struct request request)
 {
     deferred_before_collective(routine, team_world());

@@ -1,4 +1,4 @@
-/* The symmetric heap. Every call is collective, with a barrier inside.
+/* The symmetric heap. Allocating, resizing and freeing are collective, and include a barrier.
  * `routine` names the caller in messages. */
 #ifndef PEAL_JOB_HEAP_H
 #define PEAL_JOB_HEAP_H
@@ -13,8 +13,8 @@
 void heap_open(void);
 void heap_close(void);
 
-/* `size` is not 0; `alignment` is a power of two, and HEAP_ALIGNMENT is the least given. Fails on
- * every PE or on none, with PEAL_ERR_MEMORY. The job ends if the PEs ask for different things. */
+/* `size` is not 0. `alignment` is a power of two, and is raised to at least HEAP_ALIGNMENT. Fails
+ * with PEAL_ERR_MEMORY on every PE or on none. The job ends if the PEs' arguments differ. */
 peal_status heap_alloc(const char *routine, size_t size, size_t alignment, bool zeroed,
                        void **memory);
 
@@ -29,8 +29,8 @@ peal_status heap_free(const char *routine, void *memory);
 void heap_explain_shortage(struct text *text, size_t alignment);
 void heap_explain_address(struct text *text, const void *memory);
 
-/* The bytes from `memory` to the end of its allocation, or 0 if it lies in none. Not collective,
- * but only for the thread that makes those calls. */
+/* The bytes from `memory` to the end of its allocation, or 0 if it lies in none. It is not
+ * collective, but takes no lock, so only the thread that allocates may call it. */
 size_t heap_rest_of_block(const void *memory);
 
 #endif

@@ -41,14 +41,15 @@
 static struct {
     pthread_mutex_t lock;
     atomic_int starts; /* changes under the lock, but any thread may exit at any time */
-    /* These three are relaxed, since they publish nothing. */
+    /* These three are relaxed: they guard no data. */
     _Atomic pid_t process;
     atomic_bool exiting, abandons_collectives;
-    void (*_Atomic releases[8])(void); /* filled from the first, by any thread */
+    void (*_Atomic releases[8])(void); /* from job_at_stop, in order */
     rlim_t file_limit_before, file_limit_raised;
 } job = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* Acquire pairs with job_start and job_stop: a thread that exits sees the job fully opened. */
+/* Acquire pairs with the release in job_start and job_stop, so that a thread that exits without the
+ * lock never sees a half-opened job. */
 static int n_starts(void)
 {
     return atomic_load_explicit(&job.starts, memory_order_acquire);
@@ -87,7 +88,8 @@ static void finish_one_sided(const char *routine)
     while (completion_run_callbacks());
 }
 
-/* Callbacks may issue aggregated operations, and their handlers one-sided ones. */
+/* Callbacks may issue aggregated operations, whose handlers may issue one-sided ones. So one-sided
+ * operations are finished both before and after. */
 static void finish_operations(const char *routine, enum completion_cause cause)
 {
     if (cause == BEFORE_EXIT)
@@ -113,8 +115,9 @@ static void leave_job(const char *routine)
     progress_disconnect();
 }
 
-/* Handles a failed or global exit. The other PEs may be anywhere, so this one waits for none of
- * them, and the launcher ends them. leave_at_exit handles the rest. */
+/* The exit handler for a non-zero status or a global exit; leave_at_exit handles a normal one. The
+ * other PEs may be doing anything, so this PE does not wait for them, and the launcher ends
+ * them. */
 static void handle_abnormal_exit(int status, void *unused)
 {
     (void)unused;
@@ -122,20 +125,21 @@ static void handle_abnormal_exit(int status, void *unused)
         mpi_check();
     if (!is_pe() || n_starts() == 0 || (status == 0 && !is_exiting()))
         return;
+    /* Unlike other launchers, pealrun reports this itself. */
     if (begin_exit() && strcmp(launch_name(), "pealrun") != 0 && topology()->n_pes > 1)
-        log_line("exits with status %d before finalizing",
-                 status); /* only pealrun says so itself */
+        log_line("exits with status %d before finalizing", status);
     report_write_early();
-    /* The threads must stop before UCX's destructors run, and cannot if a signal handler called
-     * exit under one of Peal's locks. */
+    /* The progress threads must stop before UCX's destructors run. They cannot if a signal handler
+     * called exit while this thread held one of Peal's locks, so then we skip the destructors. */
     if (!progress_stop_threads(SECOND)) {
         exit_flush_streams();
         _exit(status);
     }
 }
 
-/* After the program's exit handlers, which may use the job and finalize it themselves. Releases
- * no memory, which other threads may be reading. */
+/* Finalizes a job that the program left running. As a destructor it runs after the program's exit
+ * handlers, which may still use the job. It frees no memory, since other threads may be reading
+ * it. */
 __attribute__((destructor)) static void leave_at_exit(void)
 {
     if (!is_pe() || !begin_exit())
@@ -149,10 +153,11 @@ __attribute__((destructor)) static void leave_at_exit(void)
     report_at_exit();
 }
 
-/* Under a launcher, output is a pipe, which stdio would hold back until exit, or lose. */
+/* Under a launcher stdout is a pipe, which stdio buffers fully. Output would then appear only at
+ * exit, or be lost if the PE is killed. */
 __attribute__((constructor)) static void make_stdout_line_buffered(void)
 {
-    int saved_errno = errno; /* C promises main a zero */
+    int saved_errno = errno; /* C requires errno to be 0 when main starts */
     if (launch_present())
         (void)setvbuf(stdout, NULL, _IOLBF, 0);
     errno = saved_errno;
@@ -187,7 +192,7 @@ static void restore_file_limit(void)
 static peal_status open_job(void)
 {
     int pe, n_pes;
-    bool is_valid = settings_load(false); /* the wait for the launcher needs them already */
+    bool is_valid = settings_load(false); /* launch_open needs PEAL_WAIT_WARNING */
     threads_expect_helpers();
     launch_open(&pe, &n_pes);
     log_attach(pe, end_job);
@@ -307,8 +312,8 @@ bool job_has_run(void)
 
 void job_at_stop(void (*release)(void))
 {
-    /* The compare-exchange keeps two threads from taking one slot. Release pairs with run_releases.
-     */
+    /* The compare-exchange keeps two threads from taking one slot. Its release pairs with the
+     * acquire in run_releases, so the function sees the state that it is to free. */
     for (size_t i = 0; i < COUNT_OF(job.releases); i++) {
         void (*held)(void) = NULL;
         if (atomic_compare_exchange_strong_explicit(&job.releases[i], &held, release,

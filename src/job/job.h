@@ -1,4 +1,4 @@
-/* The job's life: one start and one end, whichever interfaces a program mixes. */
+/* Starting and ending the job. All interfaces share one job, however a program mixes them. */
 #ifndef PEAL_JOB_JOB_H
 #define PEAL_JOB_JOB_H
 
@@ -22,12 +22,14 @@ static inline bool job_allows_collective(void)
     return job_running() && !progress_in_handler();
 }
 
-/* Counted and collective, as peal_init and peal_finalize. A program that exits with status 0
- * while the job runs is stopped on its way out. `routine` names the caller in messages. */
+/* Collective, as peal_init and peal_finalize. They nest: only the first start and the last stop
+ * open and close the job. If a program exits with status 0 without stopping, an exit handler stops
+ * it. `routine` names the caller in messages. */
 peal_status job_start(void);
 peal_status job_stop(const char *routine);
 
-/* Has the job's last stop call `release`, once, when messages have ceased. Any thread may. */
+/* Registers `release` to be called once by the last job_stop, after messages have ceased. Any
+ * thread may call this, and repeating it does nothing. */
 void job_at_stop(void (*release)(void));
 
 /* Completes this PE's one-sided operations, then waits for every PE. */

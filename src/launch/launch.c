@@ -25,7 +25,8 @@
 #define CLAIM_FD_MIN 100  /* above the numbers that a shell script is likely to reuse */
 #define OUTPUT_DRAIN_MS 500
 #define PROGRESS_INTERVAL (200 * MICROSECOND)
-/* Bounded, because another thread's get may consume the reply that ends the fence. */
+/* A sleep in a fence is limited to this, because another thread's get may read the reply that ends
+ * the fence. */
 #define IDLE_INTERVAL (100 * MILLISECOND)
 
 /* Error-checking, so that a fence inside a fence's progress function is reported and does not
@@ -33,7 +34,7 @@
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static pthread_mutex_t fence_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
-/* Written once, under the lock, before `connection`. */
+/* Written once, under `lock`, before `connection` is set. */
 static struct {
     bool is_open;
     const char *launcher;
@@ -44,7 +45,7 @@ static struct {
 /* NULL without a launcher, before open and after close. Stored with release and loaded with
  * acquire, so that a call that takes no lock sees `job` filled in. */
 static const struct launch_backend *_Atomic connection;
-static atomic_bool aborted; /* relaxed: it publishes nothing */
+static atomic_bool aborted; /* relaxed: it guards no data */
 
 /* A program that a PE starts inherits the launcher's variables, but is not that PE. So a PE claims
  * its rank by holding an empty memfd of this name, and its descendants look for it. Setting a
@@ -66,8 +67,8 @@ static struct text claim_name(void)
     return name;
 }
 
-/* Unlike memory_create's, the descriptor stays open across exec, for a child that outlives its
- * parent. */
+/* The descriptor stays open across exec, so that a child still finds the claim after the PE has
+ * exited. */
 static void claim_rank(void)
 {
     int file = memfd_create(claim_name().chars, 0);
@@ -92,7 +93,7 @@ static bool holds(const char *process, const char *name)
     return found;
 }
 
-/* Replaces the number with its parent's. False if there is none. */
+/* Replaces a process id with its parent's. False if there is no parent. */
 static bool step_to_parent(char process[static 16])
 {
     char line[256];
@@ -129,7 +130,8 @@ static const char *find_launcher_fault(void)
     return NULL;
 }
 
-/* A forked child shares the PE's socket and runs its exit handlers, but must not speak for it. */
+/* NULL in a forked child too. It shares the PE's socket and runs its exit handlers, but must not
+ * use the connection. */
 static const struct launch_backend *own_connection(void)
 {
     const struct launch_backend *backend = atomic_load_explicit(&connection, memory_order_acquire);
@@ -196,6 +198,7 @@ void launch_close(void)
         return;
     take_lock(&fence_lock, __func__);
     take_lock(&lock, __func__);
+    /* Relaxed: clearing it publishes nothing. */
     const struct launch_backend *backend =
         atomic_exchange_explicit(&connection, NULL, memory_order_relaxed);
     if (backend)

@@ -10,8 +10,8 @@
  * library constructor may call it. */
 bool launch_present(void);
 
-/* Connects once and stays connected until launch_close, since PMI cannot start twice.
- * Later calls only report. Without a launcher this is PE 0 of 1. */
+/* The first call connects, and later ones only return the numbers again. The connection lasts until
+ * launch_close, since PMI cannot be initialized twice. Without a launcher this is PE 0 of 1. */
 void launch_open(int *pe, int *n_pes);
 void launch_close(void);
 
@@ -30,14 +30,15 @@ void launch_put(const char *name, const void *value, size_t size);
 /* What `pe` published, in memory that the caller frees. */
 void *launch_get(int pe, const char *name, size_t *size);
 
-/* A barrier of all PEs. Unless NULL, `progress` is called at least each millisecond meanwhile.
- * It, and other threads, may get what an earlier fence published. */
+/* A barrier of all PEs. Unless NULL, `progress` is called at least once a millisecond while it
+ * waits. That function, and other threads, may call launch_get for what was put before an earlier
+ * fence. */
 void launch_fence(void (*progress)(void));
 
 /* False once the launcher has gone. Does not block. */
 bool launch_alive(void);
 
-/* Ends this PE, with a line, if the launcher has gone. */
+/* Ends this PE with a message if the launcher has gone. */
 void launch_require(void);
 
 /* Asks the launcher to end every PE, and the job with `status`, which may be 0. Returns, for the

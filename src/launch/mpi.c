@@ -1,5 +1,5 @@
-/* Peal links no MPI. It finds the program's by name, and uses the calls that any thread may make
- * at any time, under their profiling names so that tools see only the program's. */
+/* Peal is not linked with MPI. It finds the program's library by name, and calls its PMPI_
+ * routines, so that profilers see only the program's own calls. */
 #include "launch/mpi.h"
 
 #include "base/environment.h"
@@ -22,10 +22,11 @@
 static struct {
     const char *launcher;
     int n_pes;
-    _Atomic pid_t process; /* 0 until mpi_start_checking, whose release publishes the two above */
+    _Atomic pid_t process; /* 0 until set with release, which publishes the two above */
 } job;
 
-/* Only ever tried, never waited for: its holder may be waiting for the dynamic loader's lock. */
+/* Take it only with lock_try: its holder may be waiting for the dynamic loader's lock, which the
+ * caller may hold. */
 static struct lock searching;
 static unsigned long long searched_loads;
 
@@ -36,11 +37,12 @@ static struct {
     bool is_incompatible; /* known not to speak this launcher's protocol */
     bool has_pmix;
     atomic_bool found; /* release and acquire publish the fields above, which then never change */
-    atomic_bool verified; /* it has started, and not as a job of one rank; orders nothing */
+    atomic_bool verified; /* its world has several ranks; relaxed: it guards no data */
     pthread_t checker;
     atomic_bool checker_stops; /* relaxed: it guards no data */
 } mpi;
 
+/* Relaxed: every caller has already loaded or stored `process` itself. */
 static bool is_pe(void)
 {
     return atomic_load_explicit(&job.process, memory_order_relaxed) == getpid();
@@ -70,15 +72,16 @@ static int note_library(struct dl_phdr_info *object, size_t size, void *argument
         return 1;
     const char *slash = strrchr(object->dlpi_name, '/');
     const char *name = slash ? slash + 1 : object->dlpi_name;
-    /* Python's wheels put a hash after a hyphen. */
+    /* Match libmpi.so, libmpich*, and libmpi-HASH.so as in Python's wheels. */
     if (strncmp(name, "libmpi", 6) != 0 || !(strchr(".-", name[6]) || !strncmp(name + 6, "ch", 2)))
         return 0;
     (void)snprintf(search->path, sizeof search->path, "%s", object->dlpi_name);
     return 1;
 }
 
-/* Open MPI speaks PMIx, and PMI-1 only through Slurm's or Flux's library. MPICH speaks PMIx if it
- * was built to, and PMI-1 otherwise. What derives from MPICH is not known. */
+/* Whether this MPI is known not to understand the launcher. Open MPI uses PMIx, and PMI-1 only
+ * through Slurm's or Flux's library. MPICH uses PMIx if it was built with it, and PMI-1 otherwise.
+ * For MPICH's derivatives we cannot tell. */
 static bool is_incompatible(const char *version)
 {
     bool under_pmix = strcmp(job.launcher, "PMIx") == 0;
@@ -88,7 +91,7 @@ static bool is_incompatible(const char *version)
     return strncmp(version, "MPICH Version", 13) == 0 && under_pmix != mpi.has_pmix;
 }
 
-/* The handle is kept, so that the library stays. */
+/* The handle is never closed, so that the library cannot be unloaded while we use it. */
 static void load_routines(void *library)
 {
     int (*get_version)(char *, int *);
@@ -109,7 +112,7 @@ static void load_routines(void *library)
     bool known = mpi.open_mpi_world || strstr(version, "MPICH") || strstr(version, "Intel(R) MPI");
     atomic_store_explicit(&mpi.found, known, memory_order_release);
     free(version);
-    (void)dlerror(); /* a missing name is no error of the program's */
+    (void)dlerror(); /* clear our errors, so that the program does not see them */
 }
 
 static void find_library(void)
@@ -156,8 +159,9 @@ static _Noreturn void refuse(void)
               remedy);
 }
 
-/* A finalized MPI cannot be asked for its size. Unless `may_ask`, another thread may be finalizing
- * it, so only a foreign MPI is asked, whose use ends the job anyway. */
+/* Ends the job if MPI's world has one rank. Asking a finalized MPI for its size is an error, and
+ * unless `may_ask` another thread may be finalizing it. Then we ask only an incompatible MPI, since
+ * using that ends the job anyway. */
 static void check_world_size(bool may_ask)
 {
     if (!is_found() && lock_try(&searching)) {
@@ -195,8 +199,8 @@ static void stop_checker(void *unused)
         pthread_join(mpi.checker, NULL);
 }
 
-/* It ends with the calling thread, or it would keep alive a process whose threads have all left
- * by pthread_exit. */
+/* The key's destructor stops the checker when the calling thread exits. Otherwise it would keep
+ * alive a process whose own threads have all called pthread_exit. */
 static void start_checker(void)
 {
     pthread_key_t key;
@@ -213,7 +217,8 @@ void mpi_start_checking(const char *launcher, int n_pes)
     job.n_pes = n_pes;
     atomic_store_explicit(&job.process, getpid(), memory_order_release);
     check_world_size(true);
-    /* Only its use is a mistake: many programs are linked with an MPI that they never start. */
+    /* Many programs are linked with an MPI that they never initialize, so wait until this one
+     * does. */
     if (is_found() && mpi.is_incompatible && !is_verified())
         start_checker();
 }

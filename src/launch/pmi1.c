@@ -1,7 +1,7 @@
 /* A PMI-1 client, for pealrun and MPICH's mpiexec.hydra.
  *
- * PMI carries short text. A value travels in hexadecimal pieces under the keys NAME.PE.0,
- * NAME.PE.1 and so on, and every fragment but the last starts with MORE_FOLLOWS. */
+ * PMI's values are short strings. So ours are sent as hexadecimal fragments under the keys
+ * NAME.PE.0, NAME.PE.1 and so on. Every fragment but the last starts with MORE_FOLLOWS. */
 #include "base/clock.h"
 #include "base/environment.h"
 #include "base/log.h"
@@ -36,8 +36,8 @@ static struct {
     struct pmi_reader reader;
 } server;
 
-/* A PE's child inherits the variable without the socket, and may use that descriptor for
- * something else. Launchers pass one end of a socket pair. */
+/* A PE's child inherits PMI_FD without the socket, and may reuse that number. So check that it is
+ * one end of a socket pair, as launchers pass. */
 static int find_socket(void)
 {
     int fd = environment_number("PMI_FD");
@@ -54,8 +54,9 @@ static bool poll_socket(short events, uint64_t timeout_ns)
     return ppoll(&(struct pollfd){server.socket, events, 0}, 1, &timeout, NULL) > 0;
 }
 
-/* A line this short enters a local socket in one fragment, so threads that hold no lock cannot mix
- * their lines with a request. Failure ends the stream, for whoever awaits a reply to notice. */
+/* A local socket takes a line this short in one write, so a thread that sends without the lock
+ * cannot split another's request. On failure we shut down reading, so that a thread that awaits a
+ * reply notices. */
 static bool PRINTF_LIKE(1) send_line(const char *format, ...)
 {
     char line[PMI_LINE_MAX];
@@ -78,7 +79,7 @@ static bool PRINTF_LIKE(1) send_line(const char *format, ...)
     return sent == length;
 }
 
-/* Whether any came. Does not block. */
+/* Reads without blocking. True if any bytes came. */
 static bool receive_bytes(void)
 {
     size_t room;
@@ -99,7 +100,8 @@ static bool is_success(const struct pmi_message *reply)
     return !code || strcmp(code, "0") == 0;
 }
 
-/* Whether `command` has come. The end of a barrier may come before any reply, and is noted. */
+/* Whether the reply `command` has come. The end of a barrier may arrive ahead of any other reply;
+ * it is then recorded and skipped. */
 static bool take_reply(const char *command, struct pmi_message *reply)
 {
     enum pmi_result result;
@@ -121,7 +123,7 @@ static bool take_reply(const char *command, struct pmi_message *reply)
     return false;
 }
 
-/* Whether the reply reports success. */
+/* Waits for the reply, and returns whether it reports success. */
 static bool await_reply(const char *command, struct pmi_message *reply)
 {
     for (uint64_t since = clock_now(); !take_reply(command, reply);)

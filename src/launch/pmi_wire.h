@@ -5,14 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The three limits on names and values count a terminator, as MPICH's do. */
+/* The first three limits include the terminating NUL, as MPICH's do. */
 #define PMI_KVSNAME_MAX 256
 #define PMI_KEY_MAX 64
 #define PMI_VALUE_MAX 1024
 #define PMI_LINE_MAX 2048
 #define PMI_FIELDS_MAX 16
 
-/* pealrun's store has a name that starts so, and only pealrun knows this command. */
+/* A client recognizes pealrun by this prefix of its store's name, and only then sends this
+ * command. */
 #define PMI_PEALRUN_KVSNAME "pealrun_"
 #define PMI_PEALRUN_RUNNING "peal_running"
 
@@ -34,7 +35,7 @@ struct pmi_reader {
 enum pmi_result {
     PMI_MESSAGE,
     PMI_INCOMPLETE, /* there is room for more bytes, and they are needed */
-    PMI_MALFORMED,  /* the stream is of no further use */
+    PMI_MALFORMED,  /* the rest of the stream cannot be parsed */
 };
 
 /* Receive at most `*room` bytes at the result, then tell pmi_reader_add how many came. */

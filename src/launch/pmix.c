@@ -1,8 +1,8 @@
 /* A PMIx client, for Open MPI's mpirun and srun --mpi=pmix.
  *
- * libpmix is loaded only here, so other jobs neither need it nor pay for it. It counts its
- * initialisations, which lets an MPI in the same process start and stop in any order with Peal.
- * Its structures are filled in by hand, since the header's macros call into the library. */
+ * libpmix is loaded with dlopen, so jobs under other launchers do not need it. It counts its
+ * initializations, so an MPI in the same process may start and stop before or after Peal. We fill
+ * in its structures by hand, since the header's macros call into the library. */
 #include "base/environment.h"
 #include "base/log.h"
 #include "base/resources.h"
@@ -50,7 +50,7 @@ static struct {
 } library;
 
 static pmix_proc_t self;
-static atomic_bool server_lost; /* relaxed: it publishes nothing */
+static atomic_bool server_lost; /* relaxed: it guards no data */
 
 /* The initialization or the fence that is under way on another thread. That thread stores `status`
  * and then `ended` with release, which pairs with the acquire in operation_ended. */
@@ -134,9 +134,9 @@ static pmix_proc_t process(pmix_rank_t rank)
     return other;
 }
 
-/* PMIx_Init adds PMIX_MCA_psec to the environment, and that frees the list which other threads may
- * be reading. So it runs with a copy of the list that has the variable already. A reader may go on
- * using the copy, so it is never freed. */
+/* PMIx_Init adds PMIX_MCA_psec to the environment. That may free `environ` while other threads are
+ * reading it. So it runs with a copy of the list that has the variable already. A reader may go on
+ * using the copy, so the copy is never freed. */
 static pmix_status_t init_on_copied_environment(void)
 {
     static char **copy;
@@ -186,8 +186,8 @@ static bool operation_ended(void)
     return atomic_load_explicit(&operation.ended, memory_order_acquire);
 }
 
-/* PMIx_Init blocks, so it runs on a thread of its own, and this one can warn of a long wait. PMIx's
- * own thread inherits that thread's signal mask. */
+/* PMIx_Init blocks, so it runs on another thread, which leaves this one free to warn of a long
+ * wait. The thread that PMIx starts then inherits a mask that blocks the program's signals. */
 static pmix_status_t init_in_thread(void)
 {
     pthread_t thread;
@@ -255,13 +255,14 @@ static void *client_get(int pe, const char *name, size_t *size)
     return bytes;
 }
 
-/* Always collects: a server that fetches on demand keeps its first copy of a PE's values, and
- * would miss those put later. */
+/* Every fence collects all values. A server that fetched them on demand would cache a PE's values
+ * at the first get, and miss those put later. */
 static void client_fence_start(void)
 {
     static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA,
                                         .value = {.type = PMIX_BOOL, .data.flag = true}};
     pmix_proc_t everyone = process(PMIX_RANK_WILDCARD);
+    /* Relaxed: no other thread touches it before the call below. */
     atomic_store_explicit(&operation.ended, false, memory_order_relaxed);
     pmix_status_t status = library.Fence_nb(&everyone, 1, &collect, 1, finish_operation, NULL);
     if (status == PMIX_OPERATION_SUCCEEDED)

@@ -35,7 +35,7 @@ static char *absolute_path(const char *text)
     return path;
 }
 
-/* Tries it, since permissions say nothing of a read-only or a virtual file system. */
+/* It opens the file, since permissions do not reveal a read-only or virtual file system. */
 static bool can_write(const char *path)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

@@ -1,4 +1,4 @@
-/* Whether a report could be written to a path. pealrun and the library both ask, at the start. */
+/* Checks the name of the report's file. pealrun and the library both do so when a job starts. */
 #ifndef PEAL_LAUNCH_REPORT_PATH_H
 #define PEAL_LAUNCH_REPORT_PATH_H
 

@@ -14,7 +14,7 @@ bool bounds_checked;
 
 static struct {
     struct lock lock;
-    struct arena known, freed; /* the second is a subset of the first */
+    struct arena known, freed; /* every block on record, and those of them that are freed */
 } blocks;
 
 void bounds_open(bool enabled)
@@ -57,7 +57,7 @@ void bounds_forget(size_t offset)
 
 /* The block or variable that a range starts in, or else the last one before it. */
 struct object {
-    struct extent extent; /* in the segment; of no size if there is none */
+    struct extent extent; /* in the segment; its size is 0 if there is none */
     const char *variable;
     bool freed;
 };

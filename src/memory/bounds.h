@@ -1,4 +1,4 @@
-/* PEAL_CHECK: a range of symmetric memory lies within one live allocation or one variable. */
+/* Under PEAL_CHECK, checks that each access lies within one live allocation or one variable. */
 #ifndef PEAL_MEMORY_BOUNDS_H
 #define PEAL_MEMORY_BOUNDS_H
 
@@ -14,25 +14,26 @@ ALWAYS_INLINE bool bounds_enabled(void)
     return UNLIKELY(bounds_checked);
 }
 
-/* When a job starts, and ends. */
 void bounds_open(bool enabled);
 void bounds_close(void);
 
-/* The heap reports each block by its offset, with the size that was asked for. A freed block stays
- * known until it is forgotten, so that a late access can name it. These do nothing unless enabled.
- */
+/* The heap reports each block by its offset, with the size that the program asked for. A freed
+ * block stays on record until bounds_forget, so that a use after free can be reported. Call
+ * bounds_note_freed only if bounds_enabled(); the other two test that themselves. */
 void bounds_note_allocated(size_t offset, size_t size);
 void bounds_note_freed(size_t offset);
 void bounds_forget(size_t offset);
 
-/* symmetric_check_segment; and under PEAL_CHECK, PEAL_ERR_RANGE unless the bounds hold. */
+/* As symmetric_check_segment. Under PEAL_CHECK it also returns PEAL_ERR_RANGE for a range that is
+ * out of bounds. */
 peal_status symmetric_check(int pe, const void *address, size_t size);
 
-/* True also of an empty range, and of memory that is not symmetric. */
+/* Whether a range is in bounds. An empty range is, and so is one outside symmetric memory.
+ * bounds_enforce ends the job if it is not. */
 bool bounds_hold(const void *address, size_t size);
 void bounds_enforce(const char *routine, const char *name, const void *address, size_t size);
 
-/* Under PEAL_CHECK, ends the job unless the bounds hold. `name` is the argument's. */
+/* bounds_enforce, if PEAL_CHECK is on. `name` is the argument's name, for the message. */
 static inline void bounds_require(const char *routine, const char *name, const void *address,
                                   size_t size)
 {

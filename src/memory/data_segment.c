@@ -15,8 +15,8 @@
 #include "base/signals.h"
 #include "launch/launch.h"
 
-/* One writable ELF segment. Its pages up to `zeroed` come from the program's file; the rest is bss.
- */
+/* One writable ELF segment, in whole pages. Up to `zeroed` it comes from the file; the rest is
+ * bss. */
 struct load_segment {
     char *start, *zeroed, *end;
 };
@@ -67,8 +67,8 @@ static int find_writable_segments(struct dl_phdr_info *program, size_t size, voi
     return 1;
 }
 
-/* Sanitizers would object to reading their red zones, here or in a call to memcpy. Zeroes are
- * not stored, so pages that hold nothing else are not committed. */
+/* A sanitizer would report reads of the red zones between variables, so this is not instrumented
+ * and does not call memcpy. It skips zero words, so that a page of zeroes takes no memory. */
 __attribute__((no_sanitize("address", "thread"))) static void
 copy_pages(char *target, const char *source, size_t size)
 {
@@ -94,7 +94,7 @@ static void copy_touched(char *copy, struct load_segment part, int pagemap)
     }
 }
 
-/* Moves a copy's pages to the program's addresses. It makes the system call itself, since a
+/* Moves a copy's pages to the addresses of the program's data. It uses the raw system call, since a
  * sanitizer's mremap would forget the variables' red zones. */
 static void replace_with(char *copy)
 {
@@ -104,13 +104,14 @@ static void replace_with(char *copy)
                     MREMAP_MAYMOVE | MREMAP_FIXED, part->start) == -1)
             log_fatal("cannot remap the program's global variables");
     }
-    for (size_t i = 1; i < n_writable; i++) /* what lay between the writable */
+    for (size_t i = 1; i < n_writable; i++) /* what lay between the segments */
         munmap(copy + (writable[i - 1].end - data.start),
                (size_t)(writable[i].start - writable[i - 1].end));
 }
 
-/* The child's copy is taken before the fork. In the child's handler it would be too late, since the
- * parent may by then have written to the shared pages. */
+/* A forked child must not share the parent's globals, so it gets a private copy. The copy is made
+ * before the fork: afterwards the parent could change the shared pages before the child copied
+ * them. */
 static void copy_before_fork(void)
 {
     fork_copy = NULL;
@@ -122,7 +123,8 @@ static void copy_before_fork(void)
     if (fork_copy == MAP_FAILED)
         log_fatal("fork: no memory for the child's global variables");
 
-    /* Reading a hole in the memfd would commit it. The program may have closed the descriptor. */
+    /* Skip the memfd's holes, since reading one would allocate it. That needs the descriptor, which
+     * the program may have closed or reused. */
     struct stat file;
     bool ours = fstat(data.fd, &file) == 0 && file.st_ino == inode;
     for (const struct load_segment *part = writable; part < writable + n_writable; part++) {
@@ -171,7 +173,7 @@ static void move_to_memfd(void)
     }
     int pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
 
-    /* A write between the copy and the move would be lost. */
+    /* A signal handler's write between the copy and the move would be lost. */
     sigset_t signals = signals_block();
     for (size_t i = 0; i < n_writable; i++)
         copy_touched(copy, writable[i], pagemap);
@@ -185,9 +187,9 @@ static void move_to_memfd(void)
     pthread_atfork(copy_before_fork, drop_copy_in_parent, adopt_copy_in_child);
 }
 
-/* Runs before main, while there is no other thread whose writes could be lost. It skips a static
- * libc, which keeps its state among the program's globals and whose fork writes there before any
- * handler runs. */
+/* Runs before main, while there is no other thread whose writes could be lost. It does nothing with
+ * a static libc (AT_BASE is 0), whose state lies among the program's globals. Its fork writes that
+ * state before any handler runs, which would corrupt the parent. */
 __attribute__((constructor)) static void prepare_data_segment(void)
 {
     int saved_errno = errno;

@@ -17,7 +17,7 @@ static char *map_local_pe(int pe, int fd, size_t size)
 {
     struct stat file;
     if (fstat(fd, &file) != 0 || (size_t)file.st_size != size)
-        return NULL; /* another program, whose globals are not ours */
+        return NULL; /* it runs another program, with other globals */
     char *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (copy == MAP_FAILED)
         log_fatal("cannot map the global variables of PE %d, %s: %s", pe, text_amount(size).chars,
@@ -32,6 +32,7 @@ void globals_open(void)
     struct segment *segment = segment_edit(SEGMENT_GLOBALS);
     segment->base = data->start;
     segment->reserved = (size_t)(data->end - data->start);
+    /* Relaxed: the job's first barrier comes before any access. */
     atomic_store_explicit(&segment->size, segment->reserved, memory_order_relaxed);
     segment->copies = must_calloc((size_t)topology()->n_pes, sizeof *segment->copies);
     for (int rank = 0; rank < topology()->n_local; rank++) {

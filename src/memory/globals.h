@@ -9,7 +9,7 @@
 void globals_open(void);
 void globals_close(void);
 
-/* If not, this host's PEs reach each other's globals by messages. */
+/* Whether every local PE's globals are mapped. If not, they are accessed by messages. */
 bool globals_all_mapped(void);
 
 /* Whether a range lies in the program's constants, which are the same on every PE. */

@@ -19,7 +19,7 @@ struct file {
     size_t size;
 };
 
-/* NULL unless the file holds all of it. */
+/* A range of the file, or NULL if it runs past the end. */
 static const void *part_of(struct file file, uint64_t offset, uint64_t size)
 {
     return offset <= file.size && size <= file.size - offset ? file.bytes + offset : NULL;
@@ -79,7 +79,7 @@ static void read_program(struct file file)
     size_t size = data->n_headers * sizeof *data->headers;
     const void *headers = header ? part_of(file, header->e_phoff, size) : NULL;
     if (!headers || memcmp(headers, data->headers, size) != 0)
-        return; /* the file is a loader, which was given the program as an argument */
+        return; /* the program was started as an argument of ld.so, so this file is ld.so */
     const ElfW(Shdr) *sections = part_of(file, header->e_shoff, header->e_shnum * sizeof *sections);
     for (size_t i = 0; sections && i < header->e_shnum && !symbols; i++)
         if (sections[i].sh_type == SHT_SYMTAB && sections[i].sh_link < header->e_shnum)

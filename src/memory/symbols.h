@@ -1,4 +1,4 @@
-/* The program's global and static variables, by its symbol table. A stripped program has none. */
+/* The program's global and static variables, from its symbol table. A stripped program has none. */
 #ifndef PEAL_MEMORY_SYMBOLS_H
 #define PEAL_MEMORY_SYMBOLS_H
 
@@ -10,10 +10,10 @@ struct symbol {
     char name[48];
 };
 
-/* Sorted by offset, and none within another. Read on first use. */
+/* Sorted by offset, with overlapping ones merged. The table is read on first use. */
 const struct symbol *symbols_all(size_t *count);
 
-/* The one that holds an address, or NULL. */
+/* The variable that contains an address, or NULL. */
 const struct symbol *symbols_find(const void *address);
 
 #endif

@@ -21,8 +21,9 @@ void symmetric_set_fast_paths(bool open)
     atomic_store_explicit(&symmetric_fetch_pes, open_pes, memory_order_relaxed);
 }
 
-/* This and symmetric_note_write make their two stores in opposite orders, sequentially consistent.
- * However they interleave, the fast paths never stay closed with `awaits_write` false. */
+/* This and symmetric_note_write make their two stores in opposite orders, both sequentially
+ * consistent. So however they interleave, the fast paths cannot be left closed while `awaits_write`
+ * is false, when no write would open them again. */
 unsigned symmetric_count_writes(void)
 {
     atomic_store_explicit(&symmetric_fast_pes, 0, memory_order_seq_cst);

@@ -1,5 +1,6 @@
-/* Symmetric addresses: which segment one lies in, and where a local PE's copy is mapped.
- * They travel as (segment, offset), so PIE and ASLR work. */
+/* Symmetric addresses: which segment one lies in, and where a local PE's copy of it is mapped.
+ * Messages carry an address as a segment and an offset, since each PE may load at a different
+ * base. */
 #ifndef PEAL_MEMORY_SYMMETRIC_H
 #define PEAL_MEMORY_SYMMETRIC_H
 
@@ -30,9 +31,9 @@ struct segment {
 };
 
 extern HIDDEN struct segment segments[SEGMENT_COUNT];
-/* The fast paths accept only PEs below these bounds, so a bound of 0 sends every access to the slow
- * path, to be checked or counted. Otherwise each is the job's size. The second is for fetches, and
- * is also 0 while a batch session is open. */
+/* The fast paths accept only PE numbers below these bounds, which are normally the job's size. A
+ * bound of 0 closes them: every access takes the slow path, which can check or count it. The second
+ * is for fetches, and is also 0 while a batch session is open. */
 extern HIDDEN atomic_uint symmetric_fast_pes, symmetric_fetch_pes;
 extern HIDDEN THREAD_LOCAL int symmetric_fetches_left;
 
@@ -65,13 +66,14 @@ static inline void symmetric_sample_after(int fetches)
     symmetric_fetches_left = fetches;
 }
 
+/* A symmetric address in the form that messages carry. */
 struct location {
     uint64_t segment;
     uint64_t offset;
 };
 
-/* The only segment that an address could lie in. Without a branch, so that globals cost what the
- * heap does. */
+/* The only segment that an address could lie in. It has no branch, so that globals are as fast as
+ * the heap. */
 ALWAYS_INLINE const struct segment *segment_for(const void *address)
 {
     const struct segment *segment = &segments[SEGMENT_HEAP];
@@ -86,7 +88,8 @@ ALWAYS_INLINE bool segment_holds(const struct segment *segment, size_t offset, s
     return !__builtin_add_overflow(offset, size, &end) && end <= segment_size(segment);
 }
 
-/* An address as its segment and offset, so that a fast path looks it up only once. */
+/* An address as its segment and offset, so that a fast path looks it up only once. Unlike a
+ * location, it cannot be sent to another PE. */
 struct site {
     const struct segment *segment;
     size_t offset;
@@ -119,8 +122,8 @@ ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
     return symmetric_map_among((unsigned)topology()->n_pes, pe, site_of(address), size);
 }
 
-/* symmetric_map for a fast path. Also NULL while accesses are checked or counted, so the caller
- * needs no test of its own. */
+/* symmetric_map for a fast path. It is also NULL while the fast paths are closed, so the caller
+ * needs no separate test for that. */
 ALWAYS_INLINE void *site_reach(int pe, struct site site, size_t size)
 {
     /* Relaxed: both paths are correct, and a stale bound only delays a count. */
@@ -139,7 +142,7 @@ ALWAYS_INLINE void *site_reach_to_fetch(int pe, struct site site, size_t size)
 {
     if (symmetric_count_fetch())
         return NULL;
-    /* Relaxed: a call that must drain a session happens after the session began. */
+    /* Relaxed: a fetch that must follow a session's operations is already ordered after them. */
     return symmetric_map_among(atomic_load_explicit(&symmetric_fetch_pes, memory_order_relaxed), pe,
                                site, size);
 }
@@ -159,9 +162,9 @@ static inline bool symmetric_fetch_is_sampled(void)
     return symmetric_fetches_left < 0;
 }
 
-/* Returns a value that differs from its last one if any thread has written to a PE since. The fast
- * paths count nothing, so this closes them. The next write takes the slow path and calls
- * symmetric_note_write, which opens them again. */
+/* Returns a count that has changed since the last call if any thread has issued a put or a posted
+ * atomic. The fast paths count nothing, so this closes them. The next write then takes the slow
+ * path and calls symmetric_note_write, which counts it and opens them again. */
 unsigned symmetric_count_writes(void);
 void symmetric_note_write(void);
 

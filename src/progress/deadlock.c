@@ -33,7 +33,7 @@
 /* PEs that wait in the same routine. */
 struct wait_group {
     struct pe_list members;
-    struct wait_description first; /* it keeps a PE only if that is the only one for all members */
+    struct wait_description first; /* it keeps its PE only if all members wait for that one */
     uint32_t alike;                /* all have the first one's object and state */
 };
 

@@ -1,4 +1,5 @@
-/* Finds that no PE can ever go on. The verdict rests on counting, and not on time. */
+/* Deadlock detection. It relies on counting messages and not on a timeout, so a slow job is never
+ * ended. */
 #ifndef PEAL_PROGRESS_DEADLOCK_H
 #define PEAL_PROGRESS_DEADLOCK_H
 
@@ -17,7 +18,7 @@ void deadlock_close(void);
 /* A WAIT_ON_PEER wait that has lasted for WAIT_STALL_TIME, or a polling loop. */
 struct stalled_wait {
     bool on_memory, on_user_word; /* as in enum wait_flag */
-    int finalized_pe;             /* for wait.c: one that it needed at an earlier poll */
+    int finalized_pe;             /* for peer_state_poll */
 
     bool is_polling;
     pid_t thread;

@@ -22,8 +22,8 @@
 
 #define INTERVAL (100 * MILLISECOND)
 #define LAST_INTERVAL (5 * MILLISECOND) /* while another PE is about to end the job */
-/* The max_stride calls between samples. They are primes, so that a loop over a few words samples
- * each. */
+/* The most calls between two samples. They are primes, so that a loop that reads a few words in
+ * turn has each of them sampled. */
 #define MAX_TESTS 127
 #define MAX_FETCHES 4093
 #define JITTER 64
@@ -42,7 +42,7 @@ struct sampler {
     uint64_t sampled_at;
 };
 
-/* What a thread had done by some moment. */
+/* A thread's counters at one moment. */
 struct reading {
     uint64_t at, cpu_ns;
     unsigned work, writes;
@@ -93,7 +93,7 @@ static uint64_t cost_of_sleeps(uint64_t sleeps, uint64_t length)
     return sleeps ? size_min(size_max(sleeps * COST_OF_SLEEP, length / 100), length / 2) : 0;
 }
 
-/* Timing a poll takes a system call, so the allowance also covers a loop that yields. */
+/* A timed poll includes the system call that times it, which leaves room for a loop that yields. */
 static bool is_idle(const struct reading *start, const struct reading *end, uint64_t sleeps)
 {
     uint64_t for_polls = 3 * self->timed_ns / self->n_timed * self->polls;

@@ -1,3 +1,4 @@
+/* The registry of progress sources, the progress loop, and the sending and delivery of messages. */
 #include "progress/progress.h"
 
 #include "base/lock.h"

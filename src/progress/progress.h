@@ -59,8 +59,8 @@ static inline void progress_set_in_handler(bool in_handler)
     progress_thread_in_handler = in_handler;
 }
 
-/* The collective steps of a start: open the transport on this host, then the one to other hosts.
- * From the second on, messages may arrive on a progress thread. */
+/* Collective, in this order, at the start of a job. They open the transport on this host, and the
+ * one to other hosts. After the second, messages may arrive on a progress thread. */
 void progress_open(void);
 void progress_connect(void);
 
@@ -68,8 +68,9 @@ void progress_connect(void);
  * always does for other hosts'. */
 void progress_serve_local(void);
 
-/* The steps of an end; an exiting process takes only the first two. The first is false if the
- * threads did not stop in time, the second is collective, and the third removes every source. */
+/* In this order, at the end of a job; an exiting process skips progress_close.
+ * progress_stop_threads is false if the threads did not stop in time. progress_disconnect is
+ * collective. progress_close removes every source. */
 bool progress_stop_threads(uint64_t timeout_ns);
 void progress_disconnect(void);
 void progress_close(void);

@@ -206,7 +206,8 @@ static NOINLINE void back_off(struct wait *wait)
 
 ALWAYS_INLINE void untimed_step(struct wait *wait)
 {
-    /* Before a sleep we may skip nothing, since what we skipped would not wake us. */
+    /* The last poll before a sleep must not skip a busy transport: a message already there would
+     * not wake us. */
     if (progress_poll(wait->key != 0)) {
         wait_reset_backoff(wait);
     } else if (wait->spins < atomic_load_explicit(&spin_limit, memory_order_relaxed)) {
@@ -217,7 +218,7 @@ ALWAYS_INLINE void untimed_step(struct wait *wait)
     }
 }
 
-/* Each step counts the time since the one before, which keeps the report out of wait_end. */
+/* Each step adds the time since the step before to the report, so that wait_end need not. */
 static NOINLINE void timed_step(struct wait *wait)
 {
     static THREAD_LOCAL uint64_t counted_until; /* a wait inside this one has counted its own */
@@ -290,7 +291,8 @@ static NOINLINE bool poll_for_slow_peer(struct wait *wait)
 
 bool wait_poll(struct wait *wait)
 {
-    /* The count is for a wait that other PEs' traffic keeps from ever being idle. */
+    /* The poll count catches a wait that never backs off, because other PEs' messages keep
+     * arriving. */
     if ((wait->flags & WAIT_ON_PEER) && UNLIKELY(wait->is_long_idle || wait->key || wait->stalled ||
                                                  ++wait->polls % POLLS_PER_STALL_CHECK == 0))
         return poll_for_slow_peer(wait);

@@ -1,4 +1,4 @@
-/* The words of a command line, read without regard to letter case or the spaces around them. */
+/* Reading the values of options. The spaces around a value do not matter. */
 #ifndef PEALRUN_ARGUMENTS_H
 #define PEALRUN_ARGUMENTS_H
 
@@ -6,7 +6,7 @@
 
 const char *skip_spaces(const char *text);
 
-/* A number of `things` from 1 to PES_MAX. Anything else is a mistake in the option `name`. */
+/* Reads a number of `things` from 1 to PES_MAX, or dies with a message about the option `name`. */
 int argument_number(const char *name, const char *things, const char *text);
 
 #endif

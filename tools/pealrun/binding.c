@@ -1,5 +1,5 @@
-/* Gives each PE its CPUs. Unasked, that is a run of neighbouring cores, which only helps speed, so
- * failure is silent. */
+/* Chooses each PE's CPUs. By default a PE gets a run of neighbouring cores. That only helps speed,
+ * so it is skipped silently if it cannot be done. */
 #include "binding.h"
 
 #include "support.h"
@@ -14,7 +14,7 @@ struct cpu_mask {
     cpu_set_t sets[8192 / CPU_SETSIZE];
 };
 
-/* The parts of one level that have an allowed CPU. */
+/* The objects of one level, such as the cores or the sockets, that have an allowed CPU. */
 struct objects {
     unsigned count;
     struct cpu_mask *cpus;
@@ -56,7 +56,8 @@ static struct {
     ROUTINES(ROUTINE_POINTER);
 } hwloc;
 
-/* Loaded only when there is a choice to make, since it is much of a short job's start-up. */
+/* hwloc is loaded only when it is needed, since loading it is much of a short job's start-up
+ * time. */
 static bool load_library(void)
 {
     void *handle = dlopen(PEAL_HWLOC_LIBDIR "/" LIBRARY, RTLD_LAZY);
@@ -182,7 +183,7 @@ static void give_one_cpu_each(const struct cpu_mask *allowed, int n_pes)
             CPU_SET_S(cpu, sizeof *pe_cpus, pe_cpus[pe++].sets);
 }
 
-/* There is at least one. The caller frees `cpus`. */
+/* Returns at least one object, or dies. The caller frees `cpus`. */
 static struct objects list_objects(enum level level)
 {
     struct objects host = {1, allocated(calloc(1, sizeof *host.cpus))};
@@ -213,7 +214,7 @@ static void add_overlapping(struct cpu_mask *cpus_of_pe, struct objects objects,
             CPU_OR_S(sizeof *cpus_of_pe, cpus_of_pe->sets, cpus_of_pe->sets, objects.cpus[i].sets);
 }
 
-/* The next of `units` in `domain`, going round. `*taken` counts those that it has given. */
+/* Takes the next core or thread of a domain, round-robin. `*taken` counts those taken so far. */
 static const struct cpu_mask *take_unit(struct objects units, const struct cpu_mask *domain,
                                         unsigned *taken, bool may_share)
 {
@@ -228,8 +229,8 @@ static const struct cpu_mask *take_unit(struct objects units, const struct cpu_m
     return unit;
 }
 
-/* As Open MPI does: a PE is mapped to an object, takes the next cores in it, and is bound to the
- * objects that hold those. */
+/* Follows Open MPI's rules. A PE is mapped to a domain of the --map-by level, and takes the next
+ * cores in it. It is bound to the objects of the --bind-to level that contain those cores. */
 static void place(unsigned n_pes, struct placement asked)
 {
     bool by_thread =

@@ -20,14 +20,14 @@ enum level {
 /* What Open MPI's --map-by and --bind-to ask for. Zeroed, it asks for nothing. */
 struct placement {
     enum level map_by, bind_to;
-    int per_object;      /* so many PEs go to one object, and then to the next; 0 to take turns */
+    int per_object;      /* PEs on one object before the next is used; 0 for round-robin */
     int cpus_each;       /* cores for each PE, or 0 */
     bool counts_threads; /* hardware threads take the place of cores */
 };
 
-/* Follows the placement, or dies. If it asks for no binding, shares out the CPUs that this process
- * may use: not if they are too few, nor if some are spare and there is no hwloc to tell which
- * belong together. */
+/* Works out each PE's CPUs from the placement, and dies if it cannot be met. An empty placement
+ * divides the allowed CPUs evenly. The PEs are then left unbound if there are too few CPUs, or if
+ * there are more than PEs and hwloc is missing. */
 void binding_plan(int n_pes, const struct placement *placement);
 
 /* How many such objects this process may use. Dies if that cannot be told. */
@@ -36,7 +36,7 @@ int binding_count(enum level level);
 /* A line for each PE, on standard error. */
 void binding_report(int n_pes);
 
-/* Confines the calling process to that PE's share, if there is a plan. */
+/* Binds the calling process to that PE's CPUs, if there is a plan. */
 void binding_apply(int pe);
 
 #endif

@@ -9,14 +9,14 @@
 
 #define MAX_GROUPS 24 /* of PEs that wait; the others are always listed */
 
-/* For each PE. */
+/* Flags for each PE. */
 enum mark {
-    MEMBER = 1,         /* of the group at hand */
-    AWAITED = 2,        /* by that group */
-    AWAITED_BY_ANY = 4, /* by any group */
-    WAITS = 8,          /* has a thread that waits or polls */
-    SUSPECT = 16,
-    WORKS = 32, /* has a thread that runs, and is not just waiting or polling */
+    MEMBER = 1,  /* of the group being printed */
+    AWAITED = 2, /* by that group */
+    AWAITED_BY_ANY = 4,
+    WAITS = 8,    /* has a thread that waits or polls */
+    SUSPECT = 16, /* the user is told to look at it first */
+    WORKS = 32,   /* has a thread that runs, and is not just waiting or polling */
 };
 
 struct explanation {
@@ -56,7 +56,8 @@ static size_t group_size(const struct snapshot *first, const struct snapshot *en
     return (size_t)(each - first);
 }
 
-/* When every PE waits on a word of its own, the routine alone makes the group. */
+/* Groups threads by routine and object. If that makes too many groups, as when every PE waits on a
+ * different word, it groups by routine alone. */
 static void sort_into_groups(struct snapshot *snapshots, size_t count)
 {
     qsort(snapshots, count, sizeof *snapshots, compare);
@@ -94,8 +95,9 @@ static void print_marked(const struct explanation *explanation, enum mark mark)
     fputs(line.chars, explanation->out);
 }
 
-/* Returns whether members wait for other members. Those are not named: in a collective or a
- * lock's queue they only pass on the wait for someone else. */
+/* Marks a group's members and the PEs that they wait for. Returns whether members also wait for
+ * each other. Such waits are not listed: in a collective or a lock's queue they all lead to some PE
+ * outside the group. */
 static bool mark_group(const struct explanation *explanation, const struct snapshot *group,
                        size_t size)
 {
@@ -149,7 +151,7 @@ static void print_group(const struct explanation *explanation, const struct snap
                         size_t size)
 {
     static const char may_poll[] = "; it may be in a loop that polls with ";
-    /* What is said, and what leads to the routine's name if there is one. */
+    /* Each activity's description, and the text before the routine's name if that is known. */
     static const char *const phrases[][2] = {
         [WAITING] = {"waiting", " in "},
         [AT_LAUNCHER] = {"waiting in initialization or finalization", NULL},
@@ -189,8 +191,8 @@ static void print_group(const struct explanation *explanation, const struct snap
     fputc('\n', out);
 }
 
-/* Marks the PEs that are free to act, because they are not just waiting, and that have all the
- * marks in `required`. False if there are none. */
+/* Marks as suspects the PEs that are not merely waiting, and that have all the marks in `required`.
+ * False if there are none. */
 static bool mark_unblocked(const struct explanation *explanation, unsigned required)
 {
     for (uint8_t *marks = explanation->marks; marks < explanation->marks + explanation->n_pes;
@@ -209,8 +211,8 @@ static bool mark_all_that(const struct explanation *explanation, enum activity a
     return count_marked(explanation, SUSPECT) > 0;
 }
 
-/* Two samples cannot show a deadlock: a message may be on its way, or a thread may wake. The PEs
- * find those themselves, by counting, and end the job. */
+/* This never claims a deadlock, since two samples cannot prove one: a message may be in flight, or
+ * a thread may wake. The PEs detect deadlocks themselves, and end the job. */
 static void print_conclusion(const struct explanation *explanation,
                              const struct snapshot *snapshots, size_t count)
 {

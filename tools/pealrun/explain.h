@@ -1,4 +1,4 @@
-/* Says what a job is doing, with like PEs grouped. */
+/* Puts snapshots of a job into words, with one line for each group of threads in the same state. */
 #ifndef PEALRUN_EXPLAIN_H
 #define PEALRUN_EXPLAIN_H
 

@@ -35,7 +35,7 @@ static bool is_own_address(const char *text)
     return found;
 }
 
-/* Either may leave out the domain. */
+/* Either name may lack its domain. */
 static bool is_same_name(const char *a, const char *b)
 {
     size_t a_length = strcspn(a, "."), b_length = strcspn(b, ".");
@@ -62,7 +62,7 @@ static int add_slots(int total, int more)
     return total + more < PES_MAX ? total + more : PES_MAX;
 }
 
-/* A host without a count is one slot, each time that it is named. */
+/* A host without a count adds one slot each time that it is named. */
 int host_list_read(const char *list)
 {
     char *copy = allocated(strdup(list)), *rest;
@@ -102,7 +102,8 @@ static int read_line(char *line)
     return slots;
 }
 
-/* A batch system names a host once for each slot. Named once, it has as many as it has cores. */
+/* A batch system names a host once for each slot. If the file names it only once and without a
+ * count, the number of slots is left open. */
 int host_list_read_file(const char *path)
 {
     FILE *file = fopen(path, "re");

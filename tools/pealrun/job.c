@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 
 #define GRACE_MS 2000
-/* An aborting PE runs its exit handlers and flushes its files. */
+/* An aborting PE gets longer, to run its exit handlers and flush its files. */
 #define ABORT_GRACE_MS 10000
 
 void job_add_message(struct job *job, const char *format, ...)
@@ -41,7 +41,7 @@ void job_end(struct job *job, int status, int number)
     for (int pe = 0; pe < job->n_pes; pe++)
         if (job->pes[pe].pid && job->pes[pe].phase != PE_ABORTING)
             kill(job->pes[pe].pid, number);
-    job_signal(job, SIGCONT); /* a stopped PE would hold its signal */
+    job_signal(job, SIGCONT); /* a stopped PE acts on no signal until it continues */
 }
 
 int job_enforce_end(struct job *job)
@@ -67,7 +67,8 @@ int job_enforce_end(struct job *job)
     return (int)next;
 }
 
-/* A PE that loses its connection to a dying one may abort before that death is seen here. */
+/* When a PE crashes, another may lose its connection and abort before we see the crash. The crash
+ * is then the cause to report. */
 static bool caused_abort(const struct job *job, int pe, int how)
 {
     return job->aborted && job->status == STATUS_FAILED && job->pes[pe].phase != PE_ABORTING &&

@@ -8,10 +8,10 @@
 #include <sys/types.h>
 
 enum pe_phase {
-    PE_STARTED,   /* has said nothing: it may never use Peal */
+    PE_STARTED,   /* has not initialized Peal, and may never do so */
     PE_RUNNING,   /* others may be waiting for it */
-    PE_FINALIZED, /* nobody is */
-    PE_ABORTING,  /* has ended the job, and is on its way out */
+    PE_FINALIZED, /* no PE can be waiting for it */
+    PE_ABORTING,  /* has asked to end the job, and is exiting */
 };
 
 struct pe {
@@ -26,15 +26,15 @@ struct job {
     int n_pes, n_alive, n_in_barrier;
     struct pe *pes;
     int status;              /* the first that is not 0 */
-    bool ending;             /* from here on, exits are pealrun's doing and are not judged */
+    bool ending;             /* pealrun is ending the PEs, so their exits are not failures */
     bool aborted;            /* a PE ended it, and no other has yet been found at fault */
     bool killed;             /* pealrun has sent SIGKILL */
-    bool killed_aborting_pe; /* and to a PE that had aborted */
+    bool killed_aborting_pe; /* and has sent it to a PE that was aborting */
     int64_t ended_at;        /* in now_ms's time */
     char messages[1024];     /* lines to print after the PEs' output */
 };
 
-/* Adds a line to the report. */
+/* Adds a line to job->messages. */
 void job_add_message(struct job *job, const char *format, ...) PRINTF_LIKE(2);
 
 /* Sends a signal to every PE. */
@@ -43,7 +43,7 @@ void job_signal(struct job *job, int number);
 /* Ends the job with `status`, by sending `number` to the PEs now and SIGKILL later. */
 void job_end(struct job *job, int status, int number);
 
-/* Kills PEs that have had their time to end. Returns the milliseconds until the next is due, or
+/* Kills the PEs whose grace period is over. Returns the milliseconds until the next one ends, or
  * -1. */
 int job_enforce_end(struct job *job);
 

@@ -1,4 +1,4 @@
-/* pealrun: starts a job on this host, and pollfds it until every PE has gone. */
+/* pealrun: starts a job on this host, and supervises it until every PE has exited. */
 #include "base/clock.h"
 #include "binding.h"
 #include "explain.h"
@@ -25,7 +25,8 @@
 #define SAME_SIGNAL_MS 200
 /* How long a signalled pealrun waits for a reader to take the last output. */
 #define LAST_OUTPUT_MS 1000
-/* After a good end, a process that a PE started may still be writing out what it was sent. */
+/* After a successful job, the PEs' children get this long to finish, as a compressor on a pipe may
+ * need. */
 #define ORPHAN_GRACE_MS 1000
 
 enum {
@@ -40,7 +41,7 @@ static int stop_signal;              /* the first terminating signal received */
 static int64_t started_at, deadline; /* in now_ms's time; a deadline of 0 is none */
 static int output_error;
 
-/* Otherwise a pipe or socket could land on 0, 1 or 2. */
+/* Opens any of 0, 1 and 2 that is closed, so that no pipe or socket gets one of those numbers. */
 static void fill_standard_descriptors(void)
 {
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
@@ -113,8 +114,9 @@ static void forward_signal(const struct signalfd_siginfo *info)
     }
 }
 
-/* Signals count as the front passes them on. One sent to the whole group must be heeded sooner,
- * or the PEs that die of it would be blamed. */
+/* Signals are normally handled when the parent forwards them. A terminating signal to the whole
+ * process group reaches us directly too, and we act on it at once. Otherwise the PEs that it kills
+ * would be reported as failures. */
 static void read_signals(const struct pollfd *pollfds)
 {
     struct signalfd_siginfo info;
@@ -129,7 +131,7 @@ static void read_signals(const struct pollfd *pollfds)
         else
             forward_signal(&info);
     }
-    if (size == 0) {
+    if (size == 0) { /* the parent has died */
         job_signal(&job, SIGKILL);
         orphans_kill(0);
         _exit(STATUS_SIGNAL + SIGKILL);
@@ -156,7 +158,8 @@ static void note_exit(int pe, int how)
 {
     job.pes[pe].pid = 0;
     job.n_alive--;
-    /* Its last words come before its exit. So does the abort of another PE, if that caused it. */
+    /* Read what the PE sent before it exited. If it failed, read the other PEs' requests too, since
+     * one of them may have aborted the job first. */
     pmi_server_serve(&job, pe);
     bool suspect = how != 0 || job.pes[pe].phase == PE_RUNNING;
     for (int other = 0; other < job.n_pes && suspect && !job.ending; other++)
@@ -179,7 +182,7 @@ static bool read_output_error(int descriptor)
     return read(descriptor, &output_error, sizeof output_error) == sizeof output_error;
 }
 
-/* A reader that has seen enough, as with `| head`, is no cause for a message. */
+/* A reader that closes early, as in `| head`, gives the status of SIGPIPE and no message. */
 static int output_status(void)
 {
     return output_error == EPIPE ? STATUS_SIGNAL + SIGPIPE : STATUS_FAILED;
@@ -255,7 +258,7 @@ int main(int argc, char **argv)
         job.status = output_status();
     if (output_error && output_error != EPIPE)
         die(job.status, "cannot write the job's output: %s", strerror(output_error));
-    if (stop_signal == SIGINT) /* a shell abandons its loop only if the child died of it */
+    if (stop_signal == SIGINT) /* a shell stops a loop only if its child dies of SIGINT */
         die_of_signal(SIGINT);
     return job.status;
 }

@@ -90,7 +90,7 @@ static void count_per_node(const struct option_use *use)
         use->value ? argument_number(use->name, "PEs", use->value) : 1;
 }
 
-/* Other launchers' -N counts hosts, so it is Open MPI's only under Open MPI's name. */
+/* Other launchers use -N for the number of hosts, so it is accepted only when we run as oshrun. */
 static void count_per_node_as_oshrun(const struct option_use *use)
 {
     if (!is_oshrun())
@@ -150,8 +150,8 @@ static void merge_output(const struct option_use *use)
     dup2(STDOUT_FILENO, STDERR_FILENO);
 }
 
-/* Parameters choose and tune Open MPI's own parts, so they do nothing to Peal. The exceptions
- * stand for options. */
+/* MCA parameters tune Open MPI's own components, so they are ignored. Those listed here would
+ * change how the job starts, so they are refused, with the option to use instead. */
 static void set_parameter(const struct option_use *use)
 {
     static const char *const exceptions[][2] = {

@@ -106,7 +106,7 @@ static void export_report(const struct option_use *use)
     use->options->reports = true;
 }
 
-/* The value is the user's own, spaces and all. */
+/* The value is kept exactly, including any spaces. */
 static void export_variable(const struct option_use *use)
 {
     const char *text = use->value;
@@ -138,7 +138,8 @@ static const struct option_rule own_rules[] = {
     {0},
 };
 
-/* Rewrites an option as "--name" or "--name=value", since getopt minds letter case and spaces. */
+/* Rewrites an option as "--name" or "--name=value", so that case and spaces do not matter to
+ * getopt. */
 static char *canonical_form(const char *word, bool is_last)
 {
     const char *name = word + strspn(word, "-");
@@ -146,7 +147,8 @@ static char *canonical_form(const char *word, bool is_last)
     int length = has_number ? 1 : (int)strcspn(name, "=" SPACES);
     const char *value = skip_spaces(name + length);
     value = skip_spaces(value + (*value == '='));
-    /* Open MPI's -H and -v have more after them, unlike pealrun's own. */
+    /* As the last argument, -v and -H are pealrun's --version and --help. Otherwise they are Open
+     * MPI's. */
     if (strcmp(word, "-v") == 0 && !is_last)
         return "--verbose";
     bool keeps_case = length == 1 && (*name == 'N' || (*name == 'H' && (*value || !is_last)));

@@ -17,7 +17,7 @@ struct options {
     char **command;     /* the program and its arguments, then NULL */
 };
 
-/* An option as it was found. */
+/* One occurrence of an option on the command line. */
 struct option_use {
     const char *name;
     const char *value; /* the first, or NULL if it takes none */

@@ -1,5 +1,6 @@
-/* PEs stay in pealrun's process group, so that a terminal's input and job control just work.
- * With no group to kill, their descendants are found by adoption. */
+/* PEs stay in pealrun's process group, so that terminal input and job control work. There is then
+ * no separate group to kill. So pealrun becomes a subreaper, which inherits the PEs' orphans, and
+ * kills those. */
 #include "orphans.h"
 
 #include "launch/pmi_wire.h"
@@ -16,8 +17,8 @@
 
 #define GENERATIONS_MAX 64
 
-/* Whether this process had children before it became pealrun, as after `> >(tee log)`. Their
- * orphans could not be told from the job's, so the front adopts none. */
+/* Whether this process had children before it ran pealrun, as after `> >(tee log)`. Their orphans
+ * could not be told from the job's, so the parent process then adopts none. */
 static bool had_children;
 
 static bool has_children(void)
@@ -26,7 +27,7 @@ static bool has_children(void)
     return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
-/* Only this process can reap its child, so the number cannot pass to another meanwhile. */
+/* A child's process id cannot be reused until we reap it, so we never kill an unrelated process. */
 static void kill_children(struct orphans_killed *killed)
 {
     DIR *processes = opendir("/proc");

@@ -7,7 +7,7 @@ struct orphans_killed {
     char name[16]; /* of the first */
 };
 
-/* Has them become this process's children. Call it before starting any. */
+/* Makes this process inherit them. Call it before starting any child. */
 void orphans_adopt(void);
 
 /* Gives them this long to end by themselves, then kills every descendant. */

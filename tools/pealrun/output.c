@@ -20,7 +20,8 @@
 #define READ_SIZE ((size_t)64 << 10)
 /* A longer line leaves in pieces, so that output with no newlines cannot use up memory. */
 #define LINE_SIZE_MAX ((size_t)64 << 20)
-/* The most that a pipe can be made to hold. Any more comes from an orphan. */
+/* How much is read from a stream after the PEs have exited. No pipe holds more, so any more comes
+ * from an orphan. */
 #define DRAIN_SIZE ((size_t)1 << 20)
 /* How long an unfinished line, such as a prompt, is kept from a terminal. */
 #define PROMPT_MS 100
@@ -28,7 +29,7 @@
 struct sink {
     int descriptor;
     bool is_terminal, failed;
-    const void *unfinished; /* whose line has been started and not ended */
+    const void *unfinished; /* the writer whose line has begun and not ended, or NULL */
 };
 
 struct stream {
@@ -68,7 +69,8 @@ static void write_all(struct sink *sink, const char *bytes, size_t size)
     }
 }
 
-/* A newline is added only to keep two authors off one line, so a lone writer's bytes are exact. */
+/* Adds a newline only to keep two writers off one line, so a single writer's output is
+ * unchanged. */
 static void emit(struct sink *sink, const void *writer, const char *bytes, size_t size)
 {
     if (size == 0)
@@ -184,8 +186,8 @@ static void *forward_until_finished(void *unused)
     return unused;
 }
 
-/* Behind a terminal a PE gets one too, so that stdio flushes each line and isatty tells the
- * truth. It is raw, because the real terminal does the translating. */
+/* If pealrun writes to a terminal, each PE gets a pseudo-terminal, so that stdio flushes each line
+ * and isatty is true. It is in raw mode, because the real terminal translates newlines. */
 static bool open_terminal(int model, int ends[2])
 {
     ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);

@@ -12,11 +12,11 @@ int output_open(int target);
  * descriptor that yields an `int` errno if a write fails, and ends when forwarding has. */
 int output_start(void);
 
-/* Has the thread write `text` to standard error, and free it. It replaces any not yet written. */
+/* Makes the thread write `text` to standard error, and free it. It replaces any not yet written. */
 void output_message(char *text);
 
-/* Has the thread forward what was written so far, then write `messages` to standard error and stop.
- * It does not wait for the end of any stream, which a PE's orphan may hold open. */
+/* Makes the thread forward what was written so far, then write `messages` to standard error and
+ * stop. It does not wait for the end of any stream, which a PE's orphan may hold open. */
 void output_finish(const char *messages);
 
 #endif

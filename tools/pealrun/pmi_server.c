@@ -52,7 +52,7 @@ static void hang_up(struct pe *pe)
     pe->socket = -1;
 }
 
-/* The socket stays open, so that the PE does not add a complaint about a lost launcher. */
+/* Fails the job. The socket stays open, so that the PE does not also report a lost launcher. */
 static void reject(struct job *job, int pe, const char *what, const char *command)
 {
     job->pes[pe].requests.start = job->pes[pe].requests.end;

@@ -1,4 +1,4 @@
-/* A process's threads, as the kernel shows them. */
+/* Processes and their threads, as /proc shows them. */
 #ifndef PEALRUN_PROC_H
 #define PEALRUN_PROC_H
 

@@ -98,7 +98,7 @@ static bool write_report(struct job *job, const struct options *options)
     return !problem;
 }
 
-/* Otherwise an old report could pass for this job's. */
+/* Checks that the file has changed, so that an old report cannot pass for this job's. */
 static bool check_report(struct job *job, const struct options *options)
 {
     struct timespec before = state.old_report, after = report_time(options);

@@ -14,7 +14,7 @@
 #define SAMPLE_GAP (200 * MILLISECOND)
 #define MAX_SNAPSHOTS (WAIT_TABLE_SLOTS + 2) /* of one PE */
 
-/* The table's atomics guard no other data. */
+/* Relaxed: the table's atomics guard no other data. */
 #define SAMPLE(field) atomic_load_explicit(&(field), memory_order_relaxed)
 
 /* A PE as it was at the first sample. */
@@ -36,7 +36,7 @@ static unsigned slots_in(const struct wait_table *table)
     return (unsigned)size_min(SAMPLE(table->n_slots), WAIT_TABLE_SLOTS);
 }
 
-/* Behind a wrapper the PE is not pealrun's own child. */
+/* Behind a wrapper script, the PE is not pealrun's own child, so prefer the id in its table. */
 static pid_t process_of(const struct pe *pe, const struct wait_table *table)
 {
     pid_t process = SAMPLE(table->process);
@@ -69,7 +69,8 @@ static bool snapshot_thread(const struct wait_slot *slot, struct counts before, 
     return inside;
 }
 
-/* Peal's own threads are named "peal-...". A program's threads inherit the first one's name. */
+/* Whether any of the program's other threads has run. Peal's own are named "peal-...", but so are
+ * the program's if it has such a name itself. */
 static bool others_have_run(const struct tasks *tasks, const struct tasks *before, pid_t process)
 {
     for (const struct task *task = tasks->list; task < tasks->list + tasks->count; task++)

@@ -23,7 +23,7 @@
 /* pealrun holds three for each PE, and a PE may hold some for each local PE. */
 #define DESCRIPTORS_PER_PE 4
 #define DESCRIPTORS_SPARE 256
-/* Clear of the numbers that a wrapper script, or a child of the PE, is likely to reuse. */
+/* Above the numbers that a wrapper script, or a child of the PE, is likely to reuse. */
 #define EXPORTED_FD_MIN 100
 
 struct spawn {
@@ -32,7 +32,7 @@ struct spawn {
     int shared_file; /* its descriptor, or -1 */
     const sigset_t *mask;
     pid_t launcher;
-    int exec_errors[2]; /* a pipe of errno values, which streams once every PE has exec'd */
+    int exec_errors[2]; /* a pipe of errno values, which closes once every PE has exec'd */
 };
 
 struct streams {

@@ -52,7 +52,7 @@ int supervisor_fork(int signals)
     if (supervisor > 0)
         relay(signals, signal_pipe[1], supervisor);
     prctl(PR_SET_NAME, "peal-supervisor"); /* so that `killall -9 pealrun` leaves one of the two */
-    prctl(PR_SET_PDEATHSIG, SIGCONT);      /* in case the job has been suspended */
+    prctl(PR_SET_PDEATHSIG, SIGCONT);      /* wakes a suspended supervisor when the parent dies */
     orphans_adopt();
     return signal_pipe[0];
 }

@@ -1,4 +1,4 @@
-/* What every part of pealrun needs: giving up, memory, the time, and a look at a process. */
+/* What every part of pealrun needs: exit statuses, fatal errors, allocation and the time. */
 #ifndef PEALRUN_SUPPORT_H
 #define PEALRUN_SUPPORT_H
 
