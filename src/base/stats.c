@@ -1,11 +1,11 @@
 #include "base/stats.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/lock.h"
 #include "base/log.h"
+#include "base/threads.h"
 
 bool stats_on;
 
@@ -13,7 +13,6 @@ static struct {
     struct lock lock;
     struct thread_stats *threads;
     struct shared_stats *shared;
-    pthread_key_t key;
     uint8_t *localities; /* for each PE */
     int columns, column_shift;
 } stats;
@@ -40,6 +39,7 @@ static struct thread_stats *new_thread_stats(void)
 
 static COLD struct thread_stats *take_thread_stats(void)
 {
+    static struct thread_exit hook = {.release = release_thread_stats};
     lock_acquire(&stats.lock);
     struct thread_stats *thread = stats.threads;
     while (thread && thread->taken)
@@ -51,7 +51,7 @@ static COLD struct thread_stats *take_thread_stats(void)
     }
     thread->taken = true;
     lock_release(&stats.lock);
-    pthread_setspecific(stats.key, thread);
+    thread_at_exit(&hook, thread);
     return own_stats = thread;
 }
 
@@ -85,8 +85,6 @@ void stats_start(int pe, int n_pes, const int *host_of)
     }
     if (stats_on)
         return;
-    if (pthread_key_create(&stats.key, release_thread_stats) != 0)
-        log_fatal("cannot count for the report: the process is out of thread-specific keys");
     stats.localities = must_calloc((size_t)n_pes, sizeof *stats.localities);
     stats.columns = stats_columns(n_pes);
     stats.column_shift = __builtin_ctz((unsigned)stats_pes_per_column(n_pes));

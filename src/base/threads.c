@@ -19,6 +19,16 @@
     (BIT(SIGINT) | BIT(SIGTERM) | BIT(SIGUSR1) | BIT(SIGUSR2) | BIT(SIGALRM) | BIT(SIGIO) | \
      BIT(SIGCHLD) | BIT(SIGVTALRM) | ~(BIT(SIGRTMIN) - 1))
 
+void thread_at_exit(struct thread_exit *hook, void *value)
+{
+    lock_acquire(&hook->lock);
+    bool has_key = hook->has_key || pthread_key_create(&hook->key, hook->release) == 0;
+    hook->has_key = has_key;
+    lock_release(&hook->lock);
+    if (!has_key || pthread_setspecific(hook->key, value) != 0)
+        log_fatal("the process is out of thread-specific keys");
+}
+
 struct list {
     pid_t *threads;
     size_t count;

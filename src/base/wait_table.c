@@ -10,6 +10,7 @@
 #include "base/environment.h"
 #include "base/lock.h"
 #include "base/stats.h"
+#include "base/threads.h"
 
 #define READ_ATTEMPTS 1000
 
@@ -17,10 +18,8 @@ _Static_assert(sizeof(struct wait_table) == 65536, "a table is whole pages of an
 
 THREAD_LOCAL struct wait_thread wait_thread;
 
-/* Stored with release and loaded with acquire, so that whoever sees the table sees `slot_key`
- * too. */
+/* Stored with release and loaded with acquire, so that whoever sees the table sees it claimed. */
 static struct wait_table *_Atomic own_table;
-static pthread_key_t slot_key;
 
 static struct wait_table *table(void)
 {
@@ -29,6 +28,8 @@ static struct wait_table *table(void)
 
 static void release_slot(void *slot)
 {
+    if (wait_thread.slot != slot)
+        return; /* this is a forked child, and the slot is its parent's */
     wait_thread.slot = NULL;
     /* Release pairs with wait_slot_claim, so the next owner's writes come after ours. */
     atomic_store_explicit(&((struct wait_slot *)slot)->thread, 0, memory_order_release);
@@ -39,7 +40,6 @@ static void forget_table(void)
 {
     atomic_store_explicit(&own_table, NULL, memory_order_release);
     wait_thread.slot = NULL;
-    pthread_setspecific(slot_key, NULL);
 }
 
 /* The file's size, or 0 if it is not pealrun's: a wrapper script may have reused the number. */
@@ -69,7 +69,7 @@ static void take_table(int descriptor, int pe, bool is_pe)
     if (!mine && (mine = map_part(descriptor, (size_t)pe * sizeof *mine, sizeof *mine))) {
         bool is_free = atomic_compare_exchange_strong_explicit(
             &mine->process, &(int){0}, getpid(), memory_order_relaxed, memory_order_relaxed);
-        if ((is_pe || is_free) && pthread_key_create(&slot_key, release_slot) == 0) {
+        if (is_pe || is_free) {
             pthread_atfork(NULL, NULL, forget_table);
             atomic_store_explicit(&own_table, mine, memory_order_release);
         } else {
@@ -118,6 +118,7 @@ struct wait_slot *wait_slot_claim(void)
 {
     /* Shared by the threads past the limit. Its `thread` is 0, so nothing is published there. */
     static struct wait_slot overflow;
+    static struct thread_exit slot_hook = {.release = release_slot};
     struct wait_table *mine = table();
     if (!mine)
         return NULL;
@@ -131,7 +132,7 @@ struct wait_slot *wait_slot_claim(void)
             if (atomic_compare_exchange_weak_explicit(&mine->n_slots, &used, i + 1,
                                                       memory_order_relaxed, memory_order_relaxed))
                 break;
-        pthread_setspecific(slot_key, slot);
+        thread_at_exit(&slot_hook, slot);
         wait_slot_publish(slot, &(struct wait_entry){0});
         return wait_thread.slot = slot;
     }

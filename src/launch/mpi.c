@@ -6,6 +6,7 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "base/signals.h"
+#include "base/threads.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -199,16 +200,15 @@ static void stop_checker(void *unused)
         pthread_join(mpi.checker, NULL);
 }
 
-/* The key's destructor stops the checker when the calling thread exits. Otherwise it would keep
+/* The hook stops the checker when the calling thread exits. Otherwise it would keep
  * alive a process whose own threads have all called pthread_exit. */
 static void start_checker(void)
 {
-    pthread_key_t key;
-    if (pthread_key_create(&key, stop_checker) != 0 ||
-        thread_start_masked(&mpi.checker, 0, check_periodically, NULL) != 0)
+    static struct thread_exit hook = {.release = stop_checker};
+    if (thread_start_masked(&mpi.checker, 0, check_periodically, NULL) != 0)
         return;
     pthread_setname_np(mpi.checker, "peal-progress");
-    pthread_setspecific(key, &mpi);
+    thread_at_exit(&hook, &mpi);
 }
 
 void mpi_start_checking(const char *launcher, int n_pes)

@@ -4,7 +4,6 @@
 #include "progress/polling.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +13,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/settings.h"
+#include "base/threads.h"
 #include "base/wait_outside.h"
 #include "launch/launch.h"
 #include "progress/deadlock.h"
@@ -72,7 +72,6 @@ THREAD_LOCAL struct polling_counts polling_counts;
 
 /* Allocated, since a library that is loaded late has little room for thread-local variables. */
 static THREAD_LOCAL struct poller *self;
-static pthread_key_t poller_key;
 
 static atomic_bool exit_is_near; /* relaxed: it guards no data */
 
@@ -175,20 +174,11 @@ static void free_poller(void *poller)
     free(poller);
 }
 
-static void create_key(void)
-{
-    if (pthread_key_create(&poller_key, free_poller) != 0)
-        log_fatal("the process is out of thread-specific keys");
-}
-
 static void begin_sample(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!self) {
-        pthread_once(&once, create_key);
-        self = must_calloc(1, sizeof *self);
-        pthread_setspecific(poller_key, self);
-    }
+    static struct thread_exit hook = {.release = free_poller};
+    if (!self)
+        thread_at_exit(&hook, self = must_calloc(1, sizeof *self));
     self->timed_from = self->n_timed < TIMED_POLLS ? clock_read(CLOCK_THREAD_CPUTIME_ID) : 0;
 }
 
