@@ -89,9 +89,8 @@ static void broadcast_from_pe0(const char *routine, void *data, size_t size)
 /* Collective. Returns -1 if the condition holds on no PE. */
 static int lowest_pe_where(const char *routine, bool condition)
 {
-    struct min_max pes = min_max_of(condition ? (uint64_t)topology()->pe : UINT64_MAX);
-    coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 0), &pes, 1);
-    return pes.min == UINT64_MAX ? -1 : (int)pes.min;
+    uint64_t pe = coll_min_max_of(routine, condition ? (uint64_t)topology()->pe : UINT64_MAX).min;
+    return pe == UINT64_MAX ? -1 : (int)pe;
 }
 
 static void add_variable(struct text *text, int pe, const struct symbol *variable)

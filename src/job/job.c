@@ -218,7 +218,9 @@ static peal_status open_job(void)
     remote_open();
     transfers_open();
     exit_flush_open();
-    waits_open();
+    wait_choose_spin_limit();
+    peer_state_open();
+    deadlock_open();
     progress_open();
     am_open();
     progress_connect();
@@ -252,7 +254,8 @@ static void close_job(const char *routine)
     deferred_close();
     run_releases();
     symmetric_set_fast_paths(false);
-    waits_close();
+    deadlock_close();
+    peer_state_close();
     transfers_close();
     remote_close();
     coll_close();

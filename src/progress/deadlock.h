@@ -11,7 +11,7 @@
  * waits for the others, however long they work. */
 void deadlock_note_exiting(void);
 
-/* The rest is for this folder. */
+/* Open before any PE can send a message, and close after messages have ceased. */
 void deadlock_open(void);
 void deadlock_close(void);
 

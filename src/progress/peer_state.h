@@ -12,7 +12,7 @@ void peer_state_finalize(bool by_exit);
 /* From now on this PE may wait for one that has finalized, and that is no mistake. */
 void peer_state_ignore_peers(void);
 
-/* The rest is for wait.c. */
+/* Open before any PE can send a message, and close after messages have ceased. */
 void peer_state_open(void);
 void peer_state_close(void);
 

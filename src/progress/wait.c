@@ -37,30 +37,17 @@ static THREAD_LOCAL struct {
 
 static THREAD_LOCAL long sleeps;
 
-static void set_spin_limit(void)
+void wait_choose_spin_limit(void)
 {
     bool spins =
         !topology()->oversubscribed && !atomic_load_explicit(&sleeps_at_once, memory_order_relaxed);
     atomic_store_explicit(&spin_limit, spins ? SPINS : 0, memory_order_relaxed);
 }
 
-void waits_open(void)
-{
-    set_spin_limit();
-    peer_state_open();
-    deadlock_open();
-}
-
-void waits_close(void)
-{
-    deadlock_close();
-    peer_state_close();
-}
-
 void wait_set_mode(enum wait_mode mode)
 {
     atomic_store_explicit(&sleeps_at_once, mode == WAIT_SLEEP, memory_order_relaxed);
-    set_spin_limit();
+    wait_choose_spin_limit();
 }
 
 void wait_notify(void)

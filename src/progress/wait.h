@@ -119,9 +119,8 @@ enum wait_mode {
 
 void wait_set_mode(enum wait_mode mode);
 
-/* Open before any PE can send a message, and close after messages have ceased. */
-void waits_open(void);
-void waits_close(void);
+/* Call when a job starts. Waits do not spin on an oversubscribed host. */
+void wait_choose_spin_limit(void);
 
 /* The rest is for progress/polling.c. One turn of the progress loop for a test; true if anything
  * happened. If not, it yields on an oversubscribed host, since the caller is probably in a loop. */

@@ -7,6 +7,8 @@ source "$SOURCE_DIR/tests/harness/harness.sh"
 test_alone() {
     expect 0 "$PROBE" exchange none
     expect 1 "$PROBE" unpublished
+    said 'this process is not connected to a launcher'
+    expect 1 "$PEALRUN" -n 1 "$PROBE" unpublished
     said 'PE 0 has not published "absent"'
 }
 
