@@ -187,10 +187,3 @@ struct min_max coll_min_max_of(const char *routine, uint64_t value)
     coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 1), &all, 1);
     return all;
 }
-
-void coll_allreduce_min(const char *routine, uint64_t *values, size_t count)
-{
-    struct reduction min = reduction_of(REDUCE_U64, REDUCE_MIN);
-    allreduce_checked(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, count), values,
-                      count, &min);
-}

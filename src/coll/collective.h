@@ -64,7 +64,4 @@ void coll_min_max(const char *routine, struct team *team, uint64_t signature,
 /* The same for one value, over the whole job. */
 struct min_max coll_min_max_of(const char *routine, uint64_t value);
 
-/* Replaces each value with the least that any PE of the job gave. */
-void coll_allreduce_min(const char *routine, uint64_t *values, size_t count);
-
 #endif
