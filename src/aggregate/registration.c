@@ -209,6 +209,8 @@ static void guard_words(const char *routine, unsigned id, const struct array *ar
 
 peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
 {
+    if (!job_allows_collective()) /* checking the memory needs a running job */
+        return PEAL_ERR_STATE;
     for (*id = 0; arrays[*id].handle;)
         ++*id;
     if (call->problem == PEAL_OK)
