@@ -373,6 +373,9 @@ peal_status peal_context_barrier(int context);
 }
 #endif
 
+#include <peal/collectives.h>
+#include <peal/map.h>
+#include <peal/stream.h>
 #include <peal/typed.h>
 
 #endif
