@@ -26,11 +26,6 @@ enum setup_kind {
     SETUP_REMOVE_OPERATION
 };
 
-/* An argument that must be the same on every PE. */
-struct checked_argument {
-    const char *name;
-    uint64_t value;
-};
 #define MAX_ARGUMENTS 3
 
 static COLD void describe_mismatch(struct setup_call *call, struct checked_argument argument,

@@ -13,6 +13,12 @@ struct setup_call {
     struct text mismatch; /* if the call fails because the PEs' arguments differ, says how */
 };
 
+/* An argument that must be the same on every PE. */
+struct checked_argument {
+    const char *name;
+    uint64_t value;
+};
+
 peal_status engine_set_contexts(struct setup_call *call, int count);
 
 /* The barrier of a checked context, which starts aggregation too. PEAL_ERR_STATE in a handler. */

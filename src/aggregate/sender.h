@@ -1,0 +1,55 @@
+/* Sending a container's items. They are written straight into the context's send buffers, so they
+ * need no memory of their own, and no flushing by the container. Handlers may use all of this.
+ *
+ * `size` is always that of what the caller writes: the tag's item size, or a multiple of it up to
+ * ITEM_MAX for several items that are to stay together, or the size of one item if sizes vary.
+ * The space that is returned has no alignment, and must be filled before any other call here. */
+#ifndef PEAL_AGGREGATE_SENDER_H
+#define PEAL_AGGREGATE_SENDER_H
+
+#include "aggregate/container.h"
+#include "aggregate/stage.h"
+
+/* Claims space in the open run, or returns NULL. A relayed item gets its endpoint's row. */
+ALWAYS_INLINE void *items_claim(const struct context *context, uint64_t key, uint32_t endpoint,
+                                size_t size, bool varies);
+
+/* ---- One item, from a call of the program's ---- */
+
+/* The short path. Returns NULL in every unusual case, such as a context that does not exist, and
+ * the caller then checks the context and opens a sender. The container and the endpoint exist. */
+ALWAYS_INLINE void *item_claim_quickly(int context, uint32_t handle, unsigned tag,
+                                       uint32_t endpoint, size_t size, bool varies);
+
+/* ---- Any number of items ---- */
+
+/* A local variable, for the items of one tag from one context. Any number may be open at once. */
+struct sender {
+    const char *routine;
+    struct context *context;
+    uint64_t key;
+    uint64_t sent; /* the context's count of batches at the last sender_pace */
+    bool varies, entered;
+};
+
+/* The context and the container exist. This is cheap enough to do for each run in a handler. */
+struct sender sender_open(const char *routine, int context, uint32_t handle, unsigned tag);
+
+/* Space for items to an endpoint. It never fails, never waits and runs no handler. */
+ALWAYS_INLINE void *sender_claim(const struct sender *sender, uint32_t endpoint, size_t size);
+
+/* Sends item i to endpoints[i]; the fastest way for a fixed item size. An item is `head_size` bytes
+ * from `heads`, then `tail_size` bytes from `tails`, which may be none. Like sender_claim it never
+ * waits, so give it some hundreds of items at a time. */
+void sender_scatter(const struct sender *sender, const uint32_t *endpoints, size_t count,
+                    const void *heads, size_t head_size, const void *tails, size_t tail_size);
+
+/* Flow control: call it at least once for every 64 KiB or so. If a batch has left since the last
+ * call, it runs the batches that have arrived, this container's included, and waits while the
+ * context is throttled. In a handler it does nothing. */
+void sender_pace(struct sender *sender);
+
+/* Includes a last sender_pace. */
+void sender_close(struct sender *sender);
+
+#endif
