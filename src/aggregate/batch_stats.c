@@ -1,5 +1,6 @@
 #include "aggregate/batch_stats.h"
 
+#include "aggregate/items.h"
 #include "aggregate/registry.h"
 #include "base/stats.h"
 
@@ -26,8 +27,12 @@ void batch_stats_sent(struct buffer *batch, uint32_t endpoint, bool relayed)
 {
     stats_add_batch(STATS_AGGREGATED_BATCH, batch->size, engine.batch_size);
     struct batch_reader reader = runs_of(batch);
-    for (struct records run; batch_next(&reader, &run);)
-        count_run(&run, relayed ? -1 : endpoint_pe(endpoint), 1);
+    for (struct records run; batch_next(&reader, &run);) {
+        if (key_parts(run.key).op == OP_ITEMS)
+            items_add_stats(&run, endpoint, relayed);
+        else
+            count_run(&run, relayed ? -1 : endpoint_pe(endpoint), 1);
+    }
 }
 
 /* What a relay passes on, and the results of fetches, leave in this PE's batches but are not its
@@ -37,7 +42,7 @@ void batch_stats_executed(struct buffer *batch, bool relayed)
     struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
-        if (relayed)
+        if (relayed && key.op != OP_ITEMS)
             count_run(&run, -1, -1);
         else if (key.replies && !key.gathers && op_is_on_word(key.op))
             stats_add(STATS_UPDATE, key.reply_pe, word_size(arrays[key.reply_array].type),

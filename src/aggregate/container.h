@@ -2,15 +2,13 @@
  * items that are addressed to an endpoint, not to an element. Streams and maps are containers.
  * They use only this header, sender.h and container_setup.h.
  *
- * Each item has a tag, which says what to do with it. Items travel packed in runs, and a run has
- * one container, one tag and one source. */
+ * Each item has a tag below CONTAINER_TAGS, which says what to do with it. Items travel packed in
+ * runs, and a run has one container, one tag and one source. */
 #ifndef PEAL_AGGREGATE_CONTAINER_H
 #define PEAL_AGGREGATE_CONTAINER_H
 
 #include "aggregate/context.h"
-
-#define CONTAINER_TAGS 32
-#define CONTAINER_IDS 16384
+#include "aggregate/ids.h"
 
 /* As a tag's item size: each item has its own, from 0 to ITEM_MAX. */
 #define ITEM_SIZE_VARIES UINT16_MAX
@@ -37,6 +35,36 @@ ALWAYS_INLINE unsigned char *item_next(unsigned char **cursor, size_t *size)
     *cursor = item + prefix;
     *size = prefix;
     return item;
+}
+
+/* item_copy makes no call for up to so many bytes. */
+#define SMALL_ITEM 32
+
+/* Copies the first and the last `width` bytes, which together are all of them. */
+ALWAYS_INLINE void item_copy_ends(char *target, const char *source, size_t size, size_t width)
+{
+    char first[SMALL_ITEM / 2], last[SMALL_ITEM / 2];
+    memcpy(first, source, width);
+    memcpy(last, source + size - width, width);
+    memcpy(target, first, width);
+    memcpy(target + size - width, last, width);
+}
+
+/* memmove, for a size that is likely to be small. If it is 0, the pointers may be NULL. */
+ALWAYS_INLINE void item_copy(void *target, const void *source, size_t size)
+{
+    if (LIKELY(size - 8 <= 8))
+        item_copy_ends(target, source, size, 8);
+    else if (size > SMALL_ITEM)
+        memmove(target, source, size);
+    else if (size > 16)
+        item_copy_ends(target, source, size, 16);
+    else if (size >= 4)
+        item_copy_ends(target, source, size, 4);
+    else if (size >= 2)
+        item_copy_ends(target, source, size, 2);
+    else if (size)
+        item_copy_ends(target, source, size, 1);
 }
 
 enum container_kind {
@@ -69,15 +97,15 @@ struct container {
     void *state;
     uint16_t item_sizes[CONTAINER_TAGS];
     /* Both are relaxed, since they are read only after a barrier. */
-    atomic_bool has_lost;           /* see container_note_loss */
-    _Atomic uint64_t report_needed; /* the engine's; 0 unless a loss may be unreported */
+    atomic_bool has_lost;
+    _Atomic uint64_t report_needed; /* the `losses.reports` by which a barrier has reported that */
 };
 
-extern HIDDEN struct container containers[CONTAINER_IDS];
+extern HIDDEN struct container containers[ID_COUNT];
 
 ALWAYS_INLINE const struct container *container_at(uint32_t handle)
 {
-    return &containers[handle % CONTAINER_IDS];
+    return &containers[handle % ID_COUNT];
 }
 
 /* Whether this is the handle of a container of this type. If so, the job is running. */
@@ -146,5 +174,25 @@ static inline void hold_note(int context, struct hold *hold)
  * The next peal_barrier or peal_context_barrier returns PEAL_ERR_MEMORY on every PE. If neither
  * that nor container_report_loss tells the program, finalizing or exiting ends the job. */
 COLD void container_note_loss(int context, uint32_t handle);
+
+/* ---- The rest is for this folder ---- */
+
+/* The lowest free id, or ID_COUNT. Adding it gives a container that has only its handle. */
+unsigned containers_next_id(void);
+struct container *containers_add(unsigned id);
+void containers_remove(struct container *container);
+void containers_close(void);
+
+/* The container after `last` in the order of their ids, or the first for NULL, or else NULL. */
+struct container *containers_next(const struct container *last);
+
+/* Ends the job if the program has not been told of a loss. */
+void containers_require_reported(const char *routine);
+
+/* These do for a context's holds what blocking.h does for its bins. */
+bool holds_any(struct context *context);
+bool holds_step(struct context *context);
+bool holds_release(struct context *context);
+uint64_t holds_count_operations(const struct context *context);
 
 #endif

@@ -10,8 +10,6 @@
 #include "job/job.h"
 #include "progress/message.h"
 
-#define MAX_DIRECT_ENDPOINTS 64
-
 struct engine engine;
 
 static void *aligned_calloc(size_t count, size_t size)

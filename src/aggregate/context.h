@@ -9,6 +9,8 @@
 #include "transport/topology.h"
 
 #define MAX_CONTEXTS 1024
+/* With more endpoints, routes have two hops, unless PEAL_ROUTING says otherwise. */
+#define MAX_DIRECT_ENDPOINTS 64
 /* With direct routes, each next hop has several send buffers, so that interleaved operations do
  * not break each other's runs. */
 #define BUFFERS_PER_HOP 4
@@ -87,6 +89,15 @@ struct context {
     bool holds_gather_records; /* a gather elsewhere may be waiting for a send buffer to leave */
     uint32_t flush_delay;      /* calls of context_make_room since then */
     bool is_polling;
+
+    /* Lists of the holds that may have operations, and of those that have had any since the last
+     * barrier or poll. */
+    struct hold *filled_holds, *used_holds;
+    struct buffer_queue kept; /* runs for the container that is being visited */
+    struct losses {
+        bool is_pending;  /* one was noted here, and no barrier has reported it */
+        uint64_t reports; /* how many barriers have reported any */
+    } losses;
 };
 
 /* Endpoints form a grid whose width is a power of two. A record goes along its sender's row, then
@@ -113,6 +124,9 @@ struct engine {
         unsigned id;
         bool is_array;
     } unregistering;
+    /* One thread has acquired all contexts and issues operations, so its waits must serve them. */
+    bool serves_all;
+    uint32_t visited; /* the handle of the container that is being visited, or 0 */
     /* For each context, the one thread that may take its short path. Relaxed: the lock in
      * context_thread.c, `borrower` and `caller` order the handing over of a context. */
     const char *_Atomic short_path_threads[MAX_CONTEXTS];

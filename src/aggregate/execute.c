@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "aggregate/blocking.h"
+#include "aggregate/execute_items.h"
 #include "aggregate/gather.h"
 #include "aggregate/stage.h"
 #include "base/log.h"
@@ -126,6 +127,11 @@ static bool is_well_formed(struct context *context, struct buffer *batch, bool r
     struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
+        if (key.op == OP_ITEMS) {
+            if (!items_are_addressed(&run))
+                return false;
+            continue;
+        }
         if (!arrays[key.array].handle || run.words != 1 + (size_t)relayed + key.replies ||
             (key.replies && !has_a_reply_place(key)) || !suits_operation(key, run.payload_size))
             return false;
@@ -324,7 +330,9 @@ bool batch_execute(struct context *context, struct buffer *batch, bool relayed, 
             continue;
         }
         end_section(&in_section);
-        if (relayed)
+        if (key.op == OP_ITEMS)
+            valid = relayed ? items_relay(context, &run) : items_execute(context, &run);
+        else if (relayed)
             valid = relay(context, &run);
         else if (key.op >= OP_FIRST_USER)
             valid = run_handlers(context->number, &run, key);

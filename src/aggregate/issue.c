@@ -1,6 +1,7 @@
 #include "aggregate/issue.h"
 
 #include "aggregate/blocking.h"
+#include "aggregate/container.h"
 #include "aggregate/distribution.h"
 #include "aggregate/flow.h"
 #include "aggregate/receive.h"
@@ -54,6 +55,7 @@ peal_status context_poll(const char *routine, int number)
     busy |= context_flush(context);
     busy |= context_receive(context);
     context->is_polling = false;
+    busy |= holds_release(context);
     busy |= blocking_release(context);
     if (busy)
         wait_note_work();

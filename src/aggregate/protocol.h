@@ -15,6 +15,7 @@ enum {
     OP_BLOCK = 11,    /* put a block; with OP_FETCHING, get one */
     OP_PACKED = 12,   /* a run of packed records; see packed.h */
     OP_RESULTS = 13,  /* previous values, for one of the receiver's gathers */
+    OP_ITEMS = 14,    /* a container's items; see items.h */
     OP_FETCHING = 16, /* added to a peal_op or OP_BLOCK */
     OP_FIRST_USER = 32
 };
@@ -51,6 +52,40 @@ static inline struct key_parts key_parts(uint64_t key)
 {
     return (struct key_parts){key & 0xff,      key >> 8 & 0xff,  key >> 16 & 0xff,
                               key & KEY_REPLY, key & KEY_GATHER, (int)(uint32_t)(key >> 32)};
+}
+
+/* A key of OP_ITEMS holds a tag and these flags instead, and then the container's handle. */
+#define ITEM_TAG_SHIFT 12
+#define CONTAINER_TAGS 32
+/* A relay wrote the run, so its items may not be this context's own. */
+#define KEY_FORWARDED (UINT64_C(1) << 20)
+/* Keeps the short path from finding the run under PEAL_CHECK, so each call enters its context. */
+#define KEY_CHECKED (UINT64_C(1) << 21)
+
+static inline uint64_t items_key(uint32_t handle, unsigned tag)
+{
+    return OP_ITEMS | tag << ITEM_TAG_SHIFT | (uint64_t)handle << 32;
+}
+
+static inline uint32_t items_key_handle(uint64_t key)
+{
+    return (uint32_t)(key >> 32);
+}
+
+static inline unsigned items_key_tag(uint64_t key)
+{
+    return (key >> ITEM_TAG_SHIFT) % CONTAINER_TAGS;
+}
+
+/* What comes before a container's item on its way to a relay. */
+struct relayed_item {
+    uint16_t row; /* of the final endpoint, which is in the relay's column */
+    uint16_t size;
+};
+
+static inline size_t item_prefix_size(bool relayed, bool varies)
+{
+    return relayed ? sizeof(struct relayed_item) : varies ? sizeof(uint16_t) : 0;
 }
 
 /* Depths wrap around at this, so that an endless chain of handlers cannot starve other batches. */

@@ -1,6 +1,7 @@
 #include "aggregate/receive.h"
 
 #include "aggregate/batch_stats.h"
+#include "aggregate/context_thread.h"
 #include "aggregate/execute.h"
 #include "aggregate/flow.h"
 #include "base/log.h"
@@ -25,6 +26,8 @@ static COLD void check_unregistering(struct buffer *batch)
     struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
+        if (key.op == OP_ITEMS)
+            continue;
         unsigned id = engine.unregistering.id;
         bool is_array = engine.unregistering.is_array;
         bool replies = key.replies && !key.gathers;
@@ -112,10 +115,28 @@ bool context_receive(struct context *context)
     return context->received != received;
 }
 
+static NOINLINE bool receive_in_all(const char *routine)
+{
+    bool any = false;
+    for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts;
+         each++) {
+        bool entered = context_enter(routine, each);
+        any |= context_receive(each);
+        if (entered)
+            context_leave(routine, each);
+    }
+    return any;
+}
+
+static bool receive_while_issuing(const char *routine, struct context *context)
+{
+    return UNLIKELY(engine.serves_all) ? receive_in_all(routine) : context_receive(context);
+}
+
 void context_make_room(const char *routine, struct context *context)
 {
     progress_poll(false);
-    context_receive(context);
+    receive_while_issuing(routine, context);
     if (context->holds_gather_records && ++context->flush_delay > MAX_FLUSH_DELAY)
         context_flush(context);
     if (!context_is_throttled(context))
@@ -124,7 +145,7 @@ void context_make_room(const char *routine, struct context *context)
     uint32_t flushes = context->deep_runs / DEEP_RUNS_PER_FLUSH;
     do {
         wait_poll(&wait);
-        if (context_receive(context))
+        if (receive_while_issuing(routine, context))
             wait_restart(&wait);
     } while (context_is_throttled(context) && context->deep_runs / DEEP_RUNS_PER_FLUSH == flushes);
     wait_end(&wait);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "aggregate/blocking.h"
+#include "aggregate/container.h"
 #include "aggregate/context_thread.h"
 #include "aggregate/distribution.h"
 #include "aggregate/flow.h"
@@ -15,18 +16,6 @@
 #include "rma/exclusion.h"
 
 _Static_assert(EXCLUSION_SLOTS == NO_ID, "an array is guarded under its id");
-
-/* Goes into the signature, so that PEs that make different calls are told so. */
-enum setup_kind {
-    SETUP_START = 1,
-    SETUP_CONTEXTS,
-    SETUP_ADD_ARRAY,
-    SETUP_REMOVE_ARRAY,
-    SETUP_ADD_OPERATION,
-    SETUP_REMOVE_OPERATION
-};
-
-#define MAX_ARGUMENTS 3
 
 static COLD void describe_mismatch(struct setup_call *call, struct checked_argument argument,
                                    struct min_max all)
@@ -41,12 +30,11 @@ static COLD void describe_mismatch(struct setup_call *call, struct checked_argum
              argument.name, (int64_t)all.min, low_pe, (int64_t)all.max, high_pe);
 }
 
-/* Returns the same status on every PE: some PE's problem, or PEAL_ERR_ARGUMENT if the PEs differ in
- * one of the arguments. */
-static peal_status agree(struct setup_call *call, enum setup_kind kind,
+/* Returns as setup_begin does. */
+static peal_status agree(struct setup_call *call, unsigned kind,
                          const struct checked_argument *arguments, size_t count)
 {
-    struct min_max all[MAX_ARGUMENTS + 1];
+    struct min_max all[MAX_CHECKED_ARGUMENTS + 1];
     for (size_t i = 0; i < count; i++)
         all[i] = min_max_of(arguments[i].value);
     all[count] = min_max_of((uint64_t)-call->problem);
@@ -74,8 +62,10 @@ static void arrays_note_freed(const void *start, size_t size)
 static void close_contexts(void)
 {
     contexts_require_empty("finalizing");
-    for (int number = 0; number < engine.n_contexts; number++)
+    for (int number = 0; number < engine.n_contexts; number++) {
+        holds_release(&engine.contexts[number]);
         blocking_release(&engine.contexts[number]);
+    }
     contexts_forget_holders();
     contexts_destroy();
 }
@@ -96,6 +86,7 @@ static void close_engine(void)
     contexts_release_all();
     atomic_store_explicit(&engine.collectives, 0, memory_order_relaxed);
     barrier_close();
+    containers_close();
     for (unsigned id = 0; id < NO_ID; id++)
         if (arrays[id].handle)
             array_clear(id);
@@ -123,7 +114,7 @@ static COLD void start(const char *routine)
 
 static peal_status ensure_started(const char *routine)
 {
-    if (!job_allows_collective())
+    if (!job_allows_collective() || engine.serves_all)
         return PEAL_ERR_STATE;
     if (!engine.contexts)
         start(routine);
@@ -134,23 +125,54 @@ peal_status context_barrier(const char *routine, int number)
 {
     /* Until aggregation starts each PE has one context, so this is collective and may start it. */
     peal_status status = ensure_started(routine);
-    if (status == PEAL_OK)
-        contexts_barrier(routine, number, 1);
-    return status;
+    return status == PEAL_OK ? contexts_barrier(routine, number, 1, REPORT_LOSSES) : status;
 }
 
-/* The first step of a set-up call: completes all operations, and then returns as `agree` does. */
-static peal_status begin_setup(struct setup_call *call, enum setup_kind kind,
-                               const struct checked_argument *arguments, size_t count)
+peal_status setup_begin(struct setup_call *call, unsigned kind,
+                        const struct checked_argument *arguments, size_t count)
 {
     peal_status status = ensure_started(call->routine);
     if (status != PEAL_OK)
         return status;
     /* A PE that is still issuing may need this one to run its operations before it can arrive. */
     contexts_acquire_all(call->routine);
-    contexts_barrier(call->routine, 0, engine.n_contexts);
+    contexts_barrier(call->routine, 0, engine.n_contexts, KEEP_LOSSES);
     contexts_release_all();
     return agree(call, kind, arguments, count);
+}
+
+peal_status setup_report(const struct setup_call *call, peal_status status)
+{
+    if (call->mismatch.length && topology()->pe == 0)
+        log_line("%s: the arguments differ between PEs: %s", call->routine, call->mismatch.chars);
+    return status;
+}
+
+/* The new contexts inherit the losses that are still to be reported. */
+static void replace_contexts(int count)
+{
+    struct losses losses = engine.contexts[0].losses;
+    for (int number = 1; number < engine.n_contexts; number++)
+        losses.is_pending |= engine.contexts[number].losses.is_pending;
+    close_contexts();
+    contexts_create(count);
+    for (int number = 0; number < count; number++)
+        engine.contexts[number].losses = losses;
+}
+
+static void resize_containers(const char *routine, int old_count)
+{
+    contexts_acquire_all(routine);
+    for (struct container *each = NULL; (each = containers_next(each));)
+        if (each->type->resize)
+            each->type->resize(each->state, old_count, engine.n_contexts);
+    engine.serves_all = true;
+    for (struct container *each = NULL; (each = containers_next(each));)
+        if (each->type->redistribute)
+            each->type->redistribute(each->state, routine);
+    engine.serves_all = false;
+    contexts_barrier(routine, 0, engine.n_contexts, KEEP_LOSSES);
+    contexts_release_all();
 }
 
 peal_status engine_set_contexts(struct setup_call *call, int count)
@@ -158,16 +180,18 @@ peal_status engine_set_contexts(struct setup_call *call, int count)
     const char *routine = call->routine;
     if (count < 1 || count > MAX_CONTEXTS || (int64_t)count * topology()->n_pes > INT32_MAX)
         call->problem = PEAL_ERR_ARGUMENT;
-    peal_status status = begin_setup(
+    peal_status status = setup_begin(
         call, SETUP_CONTEXTS, &(struct checked_argument){"number of contexts", (uint64_t)count}, 1);
     if (status != PEAL_OK)
         return status;
+    int old_count = engine.n_contexts;
     contexts_acquire_all(routine);
-    close_contexts();
-    contexts_create(count);
+    replace_contexts(count);
     contexts_release_all();
     arrays_assign_owners(routine);
     coll_barrier(routine, team_world());
+    if (count != old_count && containers_next(NULL))
+        resize_containers(routine, old_count);
     return PEAL_OK;
 }
 
@@ -214,7 +238,7 @@ peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
         bounds_require(call->routine, "memory", array.base, array.count * array.item_size);
     struct checked_argument shape[] = {
         {"item size", array.item_size}, {"type", array.type}, {"distribution", array.distribution}};
-    peal_status status = begin_setup(call, SETUP_ADD_ARRAY, shape, COUNT_OF(shape));
+    peal_status status = setup_begin(call, SETUP_ADD_ARRAY, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
         return status;
 
@@ -246,7 +270,7 @@ peal_status user_op_add(struct setup_call *call, struct user_op operation, unsig
         call->problem = PEAL_ERR_LIMIT;
     struct checked_argument shape[] = {{"payload size", operation.payload_size},
                                        {"number of replies", operation.replies}};
-    peal_status status = begin_setup(call, SETUP_ADD_OPERATION, shape, COUNT_OF(shape));
+    peal_status status = setup_begin(call, SETUP_ADD_OPERATION, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
         return status;
     operation.handle = new_handle(*id);
@@ -266,7 +290,7 @@ static peal_status remove_id(struct setup_call *call, struct unregistering what,
     if (in_flight == FORBID_OPERATIONS)
         engine.unregistering = what;
     peal_status status =
-        begin_setup(call, what.is_array ? SETUP_REMOVE_ARRAY : SETUP_REMOVE_OPERATION,
+        setup_begin(call, what.is_array ? SETUP_REMOVE_ARRAY : SETUP_REMOVE_OPERATION,
                     &(struct checked_argument){"handle", what.id}, 1);
     engine.unregistering.routine = NULL;
     contexts_release_all();

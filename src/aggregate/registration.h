@@ -19,6 +19,28 @@ struct checked_argument {
     uint64_t value;
 };
 
+#define MAX_CHECKED_ARGUMENTS 7
+
+/* Goes into the signature, so that PEs that make different calls are told so. */
+enum setup_kind {
+    SETUP_START = 1,
+    SETUP_CONTEXTS,
+    SETUP_ADD_ARRAY,
+    SETUP_REMOVE_ARRAY,
+    SETUP_ADD_OPERATION,
+    SETUP_REMOVE_OPERATION,
+    SETUP_ADD_CONTAINER,
+    SETUP_KINDS
+};
+
+/* The first step of a set-up call. Completes all operations, and returns the same status on every
+ * PE: some PE's problem, or PEAL_ERR_ARGUMENT if the PEs differ in one of the arguments. */
+peal_status setup_begin(struct setup_call *call, unsigned kind,
+                        const struct checked_argument *arguments, size_t count);
+
+/* Returns `status`. That cannot say which PEs differ, or in what, so PE 0 logs any mismatch. */
+peal_status setup_report(const struct setup_call *call, peal_status status);
+
 peal_status engine_set_contexts(struct setup_call *call, int count);
 
 /* The barrier of a checked context, which starts aggregation too. PEAL_ERR_STATE in a handler. */

@@ -10,16 +10,35 @@
 #include "aggregate/container.h"
 #include "aggregate/stage.h"
 
-/* Claims space in the open run, or returns NULL. A relayed item gets its endpoint's row. */
-ALWAYS_INLINE void *items_claim(const struct context *context, uint64_t key, uint32_t endpoint,
-                                size_t size, bool varies);
-
 /* ---- One item, from a call of the program's ---- */
 
-/* The short path. Returns NULL in every unusual case, such as a context that does not exist, and
- * the caller then checks the context and opens a sender. The container and the endpoint exist. */
-ALWAYS_INLINE void *item_claim_quickly(int context, uint32_t handle, unsigned tag,
-                                       uint32_t endpoint, size_t size, bool varies);
+/* The shortest path: simple routing and a fixed size. It checks the context, the handle and the PE,
+ * and returns NULL in every unusual case. The caller must know the container's type. */
+ALWAYS_INLINE void *item_claim_simply(int context, uint32_t handle, unsigned tag, int pe,
+                                      size_t size)
+{
+    uint64_t key = items_key(handle, tag);
+    if (UNLIKELY(!is_simple(context, pe)))
+        return NULL;
+    return items_append(simple_buffer_by_hash(pe, items_key_hash(key)), key, 0, size, false, false);
+}
+
+/* The short path for any routing. Returns NULL in every unusual case, such as a context that does
+ * not exist, and the caller then checks the context and opens a sender. The container exists, and
+ * so does the endpoint if the context does. */
+ALWAYS_INLINE void *item_claim_quickly(int number, uint32_t handle, unsigned tag, uint32_t endpoint,
+                                       size_t size, bool varies)
+{
+    uint64_t key = items_key(handle, tag);
+    if (UNLIKELY((unsigned)number >= (unsigned)engine.n_contexts || !context_is_mine(number)))
+        return NULL;
+    if (engine.simple_pes)
+        return items_append(simple_buffer_by_hash((int)endpoint, items_key_hash(key)), key, 0, size,
+                            false, varies);
+    const struct context *context = &engine.contexts[number];
+    return items_append(items_buffer_to(context, endpoint, key), key, endpoint, size,
+                        is_relayed(context, endpoint), varies);
+}
 
 /* ---- Any number of items ---- */
 
@@ -36,7 +55,15 @@ struct sender {
 struct sender sender_open(const char *routine, int context, uint32_t handle, unsigned tag);
 
 /* Space for items to an endpoint. It never fails, never waits and runs no handler. */
-ALWAYS_INLINE void *sender_claim(const struct sender *sender, uint32_t endpoint, size_t size);
+ALWAYS_INLINE void *sender_claim(const struct sender *sender, uint32_t endpoint, size_t size)
+{
+    struct context *context = sender->context;
+    void *space = items_append(items_buffer_to(context, endpoint, sender->key), sender->key,
+                               endpoint, size, is_relayed(context, endpoint), sender->varies);
+    return LIKELY(space) ? space
+                         : stage_items(context, endpoint, sender->key, context->endpoint, size,
+                                       sender->varies);
+}
 
 /* Sends item i to endpoints[i]; the fastest way for a fixed item size. An item is `head_size` bytes
  * from `heads`, then `tail_size` bytes from `tails`, which may be none. Like sender_claim it never

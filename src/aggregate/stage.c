@@ -39,8 +39,8 @@ static void set_bounds(struct send_buffer *sendbuf, uint64_t key, uint32_t endpo
             array_bound(replies, array_count_on(replies, parts.reply_pe), parts.op);
 }
 
-static NOINLINE void start_batch(struct context *context, struct send_buffer *sendbuf, uint64_t key,
-                                 size_t words, size_t payload_size)
+/* Sends what the buffer holds, and begins a batch with room for a record of `size` bytes. */
+static NOINLINE void start_batch(struct context *context, struct send_buffer *sendbuf, size_t size)
 {
     /* Two threads that wrongly shared the context would both send the full buffer, so detect them
      * here. */
@@ -51,11 +51,10 @@ static NOINLINE void start_batch(struct context *context, struct send_buffer *se
     else
         context->open_buffers[context->n_open_buffers++] =
             (uint32_t)(sendbuf - context->send_buffers);
-    batch_begin(&sendbuf->writer,
-                size_max(engine.batch_size, sizeof(struct batch_header) + sizeof(struct run) +
-                                                record_size(words, payload_size)),
-                sizeof(struct batch_header));
-    batch_select(&sendbuf->writer, key, words, payload_size);
+    batch_begin(
+        &sendbuf->writer,
+        size_max(engine.batch_size, sizeof(struct batch_header) + sizeof(struct run) + size),
+        sizeof(struct batch_header));
     if (entered)
         context_leave(routine, context);
 }
@@ -70,7 +69,8 @@ static uint64_t *take_record(struct context *context, uint32_t endpoint, uint64_
     struct send_buffer *sendbuf = send_buffer_to(context, endpoint, key);
     bool same_key = sendbuf->writer.key == key && sendbuf->writer.run;
     if (!batch_select(&sendbuf->writer, key, words, payload_size)) {
-        start_batch(context, sendbuf, key, words, payload_size);
+        start_batch(context, sendbuf, record_size(words, payload_size));
+        batch_select(&sendbuf->writer, key, words, payload_size);
         same_key = false;
     }
     if (!same_key)
@@ -101,6 +101,25 @@ void *stage_reserve(struct context *context, uint32_t endpoint, uint64_t key, ui
     if (key_parts(key).op == OP_RESULTS)
         context->holds_gather_records = true;
     return record + 1;
+}
+
+void *stage_items(struct context *context, uint32_t endpoint, uint64_t key, uint32_t source,
+                  size_t size, bool varies)
+{
+    struct send_buffer *sendbuf = items_buffer_to(context, endpoint, key);
+    struct batch_writer *writer = &sendbuf->writer;
+    bool relayed = is_relayed(context, endpoint);
+    bool continues = writer->key == key && *(const uint64_t *)(writer->run + 1) == source;
+    void *space = continues ? items_append(sendbuf, key, endpoint, size, relayed, varies) : NULL;
+    if (LIKELY(space))
+        return space;
+    size_t total = item_prefix_size(relayed, varies) + size;
+    if (!batch_open_ended(writer, key, source, total)) {
+        start_batch(context, sendbuf, record_size(1, total));
+        batch_open_ended(writer, key, source, total);
+    }
+    sendbuf->bound = 0;
+    return items_take(writer, endpoint, size, relayed, varies);
 }
 
 ALWAYS_INLINE void stage_fields(struct context *context, const struct request *request)

@@ -43,18 +43,68 @@ void stage_record(struct context *context, uint32_t endpoint, uint64_t key, uint
 void *stage_reserve(struct context *context, uint32_t endpoint, uint64_t key, uint64_t index,
                     size_t payload_size);
 
+/* Stages `size` bytes of a container's items, and returns where the caller must write them at once.
+ * `source` is the endpoint that they come from. */
+void *stage_items(struct context *context, uint32_t endpoint, uint64_t key, uint32_t source,
+                  size_t size, bool varies) __attribute__((returns_nonnull));
+
 ALWAYS_INLINE unsigned key_hash(uint64_t key)
 {
     return (unsigned)(key + (key >> 8));
 }
 
-ALWAYS_INLINE struct send_buffer *send_buffer_to(const struct context *context, uint32_t endpoint,
-                                                 uint64_t key)
+ALWAYS_INLINE unsigned items_key_hash(uint64_t key)
+{
+    return items_key_handle(key) + items_key_tag(key);
+}
+
+ALWAYS_INLINE struct send_buffer *send_buffer_by_hash(const struct context *context,
+                                                      uint32_t endpoint, unsigned hash)
 {
     uint32_t hop = is_relayed(context, endpoint)
                        ? endpoint & engine.column_mask
                        : engine.relay_hops + (endpoint >> engine.column_bits);
-    return &context->send_buffers[hop << engine.buffer_bits | (key_hash(key) & engine.buffer_mask)];
+    return &context->send_buffers[hop << engine.buffer_bits | (hash & engine.buffer_mask)];
+}
+
+ALWAYS_INLINE struct send_buffer *send_buffer_to(const struct context *context, uint32_t endpoint,
+                                                 uint64_t key)
+{
+    return send_buffer_by_hash(context, endpoint, key_hash(key));
+}
+
+ALWAYS_INLINE struct send_buffer *items_buffer_to(const struct context *context, uint32_t endpoint,
+                                                  uint64_t key)
+{
+    return send_buffer_by_hash(context, endpoint, items_key_hash(key));
+}
+
+/* Appends to the open run of items, which has room, after the prefix that items.h describes. */
+ALWAYS_INLINE void *items_take(struct batch_writer *writer, uint32_t endpoint, size_t size,
+                               bool relayed, bool varies)
+{
+    unsigned char *start = writer->cursor;
+    size_t before = item_prefix_size(relayed, varies);
+    if (!start)
+        __builtin_unreachable(); /* lets the compiler drop the caller's test for NULL */
+    writer->cursor = start + before + size;
+    struct relayed_item prefix = {(uint16_t)(endpoint >> engine.column_bits), (uint16_t)size};
+    if (relayed)
+        memcpy(start, &prefix, sizeof prefix);
+    else if (varies)
+        memcpy(start, &prefix.size, sizeof prefix.size);
+    return start + before;
+}
+
+/* The same, or NULL if the open run has another key or no room. */
+ALWAYS_INLINE void *items_append(struct send_buffer *sendbuf, uint64_t key, uint32_t endpoint,
+                                 size_t size, bool relayed, bool varies)
+{
+    struct batch_writer *writer = &sendbuf->writer;
+    uintptr_t end = (uintptr_t)writer->cursor + item_prefix_size(relayed, varies) + size;
+    if (UNLIKELY(writer->key != key || end > (uintptr_t)writer->end))
+        return NULL;
+    return items_take(writer, endpoint, size, relayed, varies);
 }
 
 /* Whether simple_send_buffer may be used: one context, which this thread holds, direct routes, and
@@ -65,13 +115,18 @@ ALWAYS_INLINE bool is_simple(int context, int pe)
            context_is_mine(0);
 }
 
-ALWAYS_INLINE struct send_buffer *simple_send_buffer(int pe, uint64_t key)
+ALWAYS_INLINE struct send_buffer *simple_buffer_by_hash(int pe, unsigned hash)
 {
     /* The empty asm makes the compiler add the PE last. The caller's loop learns the PE last, and
      * its next call depends on this address. */
-    struct send_buffer *of_first_pe = &engine.simple_buffers[key_hash(key) % BUFFERS_PER_HOP];
+    struct send_buffer *of_first_pe = &engine.simple_buffers[hash % BUFFERS_PER_HOP];
     __asm__("" : "+r"(of_first_pe));
     return of_first_pe + (size_t)(unsigned)pe * BUFFERS_PER_HOP;
+}
+
+ALWAYS_INLINE struct send_buffer *simple_send_buffer(int pe, uint64_t key)
+{
+    return simple_buffer_by_hash(pe, key_hash(key));
 }
 
 /* While a batch session is open, a fetch must go through stage_request, which drains the

@@ -6,6 +6,7 @@
 #include "aggregate/blocking.h"
 #include "aggregate/context_thread.h"
 #include "aggregate/flow.h"
+#include "aggregate/items.h"
 #include "aggregate/receive.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -13,9 +14,11 @@
 #include "progress/progress.h"
 #include "rma/exclusion.h"
 
-static uint64_t run_count_operations(const struct records *run)
+static uint64_t run_count_operations(const struct records *run, bool relayed)
 {
     struct key_parts key = key_parts(run->key);
+    if (key.op == OP_ITEMS)
+        return items_count(run, relayed);
     if (key.op == OP_RESULTS)
         return run->count * run->payload_size / word_size(arrays[key.array].type);
     if (key.op != OP_PACKED || run->payload_size < sizeof(struct packed_header))
@@ -31,17 +34,17 @@ struct pending {
     uint64_t operations, credit_messages;
 };
 
-static void count_batch(struct pending *pending, struct buffer *batch)
+static void count_batch(struct pending *pending, struct buffer *batch, bool relayed)
 {
     struct batch_reader reader = runs_of(batch);
     for (struct records run; batch_next(&reader, &run);)
-        pending->operations += run_count_operations(&run);
+        pending->operations += run_count_operations(&run, relayed);
 }
 
 static void count_queue(struct pending *pending, const struct buffer_queue *batches)
 {
     for (struct buffer *batch = batches->first; batch; batch = batch->next) {
-        count_batch(pending, batch);
+        count_batch(pending, batch, header_of(batch)->kind == BATCH_RELAYED);
         pending->credit_messages += header_of(batch)->kind == BATCH_CREDIT;
     }
 }
@@ -55,9 +58,13 @@ static void count_pending(struct pending *pending, struct context *context)
     count_queue(pending, &context->early);
     for (uint32_t hop = 0; hop < engine.n_hops; hop++)
         count_queue(pending, &context->hops[hop].backlog);
-    for (uint32_t i = 0; i < context->n_open_buffers; i++)
-        count_batch(pending, batch_so_far(&context->send_buffers[context->open_buffers[i]].writer));
-    pending->operations += blocking_count_operations(context);
+    for (uint32_t i = 0; i < context->n_open_buffers; i++) {
+        uint32_t open = context->open_buffers[i];
+        count_batch(pending, batch_so_far(&context->send_buffers[open].writer),
+                    open >> engine.buffer_bits < engine.relay_hops);
+    }
+    count_queue(pending, &context->kept);
+    pending->operations += blocking_count_operations(context) + holds_count_operations(context);
 }
 
 /* What a wave adds up over the job. */
@@ -66,6 +73,7 @@ enum {
     RECEIVED,
     UNCONFIRMED, /* batches sent that no earlier detection has covered */
     UNAVAILABLE, /* PEs that could not count all their contexts */
+    LOSSES,      /* contexts with a loss that no barrier has reported */
     N_SUMS
 };
 
@@ -88,6 +96,7 @@ struct detector {
     bool borrows;    /* it drives only those of them that it has borrowed */
     bool lacks_some; /* of the PE's contexts */
     bool is_exiting; /* it drives none, and counts those that no thread has entered */
+    enum on_losses on_losses;
 };
 
 /* The barrier has its own team, so that its waves and the program's collectives may interleave. */
@@ -124,9 +133,9 @@ static void leave_contexts(struct detector *self)
 }
 
 /* Whether the context holds records that its counts of batches do not show. */
-static bool holds_records(const struct context *context)
+static bool holds_records(struct context *context)
 {
-    return context->n_open_buffers || blocking_count_operations(context);
+    return context->n_open_buffers || blocking_count_operations(context) || holds_any(context);
 }
 
 static bool any_holds_records(const struct detector *self)
@@ -138,12 +147,13 @@ static bool any_holds_records(const struct detector *self)
 }
 
 /* Held records count as one more batch sent, which keeps the totals from becoming equal. */
-static void count_context(const struct context *context, uint64_t *sums)
+static void count_context(struct context *context, uint64_t *sums)
 {
     uint64_t sent = context->sent + holds_records(context);
     sums[SENT] += sent;
     sums[RECEIVED] += context->received;
     sums[UNCONFIRMED] += sent - context->confirmed;
+    sums[LOSSES] += context->losses.is_pending;
 }
 
 /* An exiting PE may run nothing, so the job ends if it holds an operation. */
@@ -179,10 +189,12 @@ static bool context_work(struct context *context)
 {
     if (context_flush_is_due(context)) {
         bool sent = context_flush(context);
-        if (blocking_step(context) || sent)
+        bool applied = holds_step(context);
+        if (blocking_step(context) || applied || sent)
             return true;
     }
-    return context_receive(context) || context_flush(context) || blocking_step(context);
+    return context_receive(context) || context_flush(context) || blocking_step(context) ||
+           holds_step(context);
 }
 
 /* Takes one step in each context, and returns whether any had work. */
@@ -258,7 +270,7 @@ static void describe(const void *subject, struct wait_description *description)
 }
 
 /* Runs waves until nothing is left, or until some PE cannot count all its contexts. */
-static void detect_termination(struct detector *self)
+static peal_status detect_termination(struct detector *self)
 {
     exclusion_release_claims();
     for (struct context *each = NULL; (each = next_context(self, each));)
@@ -280,36 +292,56 @@ static void detect_termination(struct detector *self)
             break;
     }
     wait_end(&wait);
+    bool reports = self->on_losses == REPORT_LOSSES && totals[LOSSES] && !totals[UNAVAILABLE];
     for (struct context *each = NULL; !totals[UNAVAILABLE] && (each = next_context(self, each));) {
         each->confirmed = each->sent;
         each->phase += self->is_barrier;
+        if (reports)
+            each->losses = (struct losses){.reports = each->losses.reports + 1};
+        holds_release(each);
         blocking_release(each);
     }
     leave_contexts(self);
+    return reports ? PEAL_ERR_MEMORY : PEAL_OK;
 }
 
-void contexts_barrier(const char *routine, int first, int count)
+peal_status contexts_barrier(const char *routine, int first, int count, enum on_losses on_losses)
 {
-    detect_termination(
-        &(struct detector){routine, &barrier_wave, first, first + count, .is_barrier = true});
+    return detect_termination(&(struct detector){routine, &barrier_wave, first, first + count,
+                                                 .is_barrier = true, .on_losses = on_losses});
 }
 
-void contexts_complete(const char *routine, struct team *team, enum completion_cause cause)
+static peal_status complete(const char *routine, struct team *team, enum completion_cause cause,
+                            enum on_losses on_losses)
 {
     struct wave wave = {.team = team};
     struct detector self = {routine, &wave, .borrows = cause == BEFORE_COLLECTIVE,
-                            .is_exiting = cause == BEFORE_EXIT};
+                            .is_exiting = cause == BEFORE_EXIT, .on_losses = on_losses};
     if (cause == BEFORE_FINALIZING) {
         contexts_acquire_all(routine);
         self.end = engine.n_contexts;
     } else if (self.borrows) {
         self.lacks_some = !contexts_borrow(&self.end);
     }
-    detect_termination(&self);
+    peal_status status = detect_termination(&self);
+    if (cause != BEFORE_COLLECTIVE)
+        containers_require_reported(routine);
     if (cause == BEFORE_FINALIZING)
         contexts_release_all();
     /* Another thread may have set batches aside until now. Sequentially consistent, so that it sees
      * the new count before it sleeps, or is woken. */
     atomic_fetch_add_explicit(&engine.collectives, 1, memory_order_seq_cst);
     wait_notify();
+    return status;
+}
+
+void contexts_complete(const char *routine, struct team *team, enum completion_cause cause)
+{
+    complete(routine, team, cause, KEEP_LOSSES);
+}
+
+peal_status contexts_complete_and_report(const char *routine)
+{
+    return engine.contexts ? complete(routine, team_world(), BEFORE_COLLECTIVE, REPORT_LOSSES)
+                           : PEAL_OK;
 }

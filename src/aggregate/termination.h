@@ -11,12 +11,21 @@
 void barrier_open(void);
 void barrier_close(void);
 
+/* What a barrier does if a container has dropped operations: see container_note_loss. */
+enum on_losses {
+    KEEP_LOSSES,
+    REPORT_LOSSES /* return PEAL_ERR_MEMORY, once */
+};
+
 /* The barrier, for `count` contexts that the calling thread drives. */
-void contexts_barrier(const char *routine, int first, int count);
+peal_status contexts_barrier(const char *routine, int first, int count, enum on_losses on_losses);
 
 /* Completes operations before a collective call, finalizing or exit. It uses the call's own team,
  * and gives up after one wave if another thread holds a context anywhere in the job. */
 void contexts_complete(const char *routine, struct team *team, enum completion_cause cause);
+
+/* What deferred_before_collective does on the world team, but with REPORT_LOSSES. */
+peal_status contexts_complete_and_report(const char *routine);
 
 /* Ends the job if a context that no thread has entered holds an operation, in any form. */
 void contexts_require_empty(const char *routine);

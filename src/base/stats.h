@@ -22,6 +22,7 @@
     X(UPDATE_FETCH, "aggregated fetch")          \
     X(BLOCK, "aggregated block")                 \
     X(INVOKE, "aggregated handler call")         \
+    X(ITEM, "stream or map item")                \
     X(AM_REQUEST, "active message request")      \
     X(AM_REPLY, "active message reply")          \
     X(COLLECTIVE, "collective transfer")

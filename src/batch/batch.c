@@ -7,34 +7,57 @@ void batch_begin(struct batch_writer *writer, size_t capacity, size_t header_siz
         .cursor = buffer->data + header_size, .end = buffer->data + capacity, .buffer = buffer};
 }
 
-static void close_run(struct batch_writer *writer)
+/* Completes the open run's header, and returns where the next run would start. */
+static unsigned char *close_run(struct batch_writer *writer)
 {
-    if (writer->run)
-        writer->run->size = (uint32_t)(writer->cursor - (unsigned char *)(writer->run + 1));
+    struct run *run = writer->run;
+    unsigned char *end = writer->cursor;
+    if (!run)
+        return end;
+    if (!writer->stride) {
+        run->payload_size = (uint16_t)(end - ((unsigned char *)(run + 1) + sizeof(uint64_t)));
+        while ((uintptr_t)end % 8)
+            *end++ = 0; /* padding is sent, so it must not leak old data */
+    }
+    run->size = (uint32_t)(end - (unsigned char *)(run + 1));
+    return end;
+}
+
+/* False unless `size` bytes fit after the run's header. */
+static bool open_run(struct batch_writer *writer, struct run run, size_t stride, size_t size)
+{
+    if (round_up((uintptr_t)writer->cursor, 8) + sizeof run + size > (uintptr_t)writer->end)
+        return false;
+    writer->run = (struct run *)close_run(writer);
+    *writer->run = run;
+    writer->cursor = (unsigned char *)(writer->run + 1);
+    writer->key = run.key;
+    writer->stride = (uint32_t)stride;
+    writer->payload_size = run.payload_size;
+    return true;
 }
 
 bool batch_select(struct batch_writer *writer, uint64_t key, size_t words, size_t payload_size)
 {
-    size_t room = (uintptr_t)writer->end - (uintptr_t)writer->cursor;
     if (writer->run && writer->key == key && writer->payload_size == payload_size)
-        return room >= writer->stride;
+        return batch_has_room(writer);
     size_t stride = record_size(words, payload_size);
-    if (room < sizeof(struct run) + stride)
+    return open_run(writer, (struct run){key, 0, (uint16_t)payload_size, (uint16_t)words}, stride,
+                    stride);
+}
+
+bool batch_open_ended(struct batch_writer *writer, uint64_t key, uint64_t word, size_t size)
+{
+    if (!open_run(writer, (struct run){.key = key, .words = 1}, 0, sizeof word + size))
         return false;
-    close_run(writer);
-    writer->run = (struct run *)writer->cursor;
-    *writer->run = (struct run){key, 0, (uint16_t)payload_size, (uint16_t)words};
-    writer->cursor += sizeof(struct run);
-    writer->key = key;
-    writer->stride = (uint32_t)stride;
-    writer->payload_size = (uint32_t)payload_size;
+    memcpy(writer->cursor, &word, sizeof word);
+    writer->cursor += sizeof word;
     return true;
 }
 
 struct buffer *batch_so_far(struct batch_writer *writer)
 {
-    close_run(writer);
-    writer->buffer->size = (uint32_t)(writer->cursor - writer->buffer->data);
+    writer->buffer->size = (uint32_t)(close_run(writer) - writer->buffer->data);
     return writer->buffer;
 }
 

@@ -4,6 +4,7 @@
  *     run      key (8 bytes), size of its records (4), payload size (2), leading words (2)
  *     record   1 to 3 leading words, such as the index; the payload, padded to 8 bytes
  *
+ * A run may instead be one open-ended record, whose payload grows byte by byte as it is written.
  * What a key means is up to the layer that writes it. */
 #ifndef PEAL_BATCH_BATCH_H
 #define PEAL_BATCH_BATCH_H
@@ -45,7 +46,7 @@ ALWAYS_INLINE void record_set_payload(uint64_t *words, const void *payload, size
 struct batch_writer {
     uint64_t key; /* of the open run, as are the stride and the payload size */
     unsigned char *cursor, *end;
-    uint32_t stride, payload_size;
+    uint32_t stride, payload_size; /* both 0 for an open-ended record */
     struct run *run;
     struct buffer *buffer;
 };
@@ -56,6 +57,11 @@ void batch_begin(struct batch_writer *writer, size_t capacity, size_t header_siz
 /* Continues the open run if it is the same, or else opens another. False if a record would not
  * fit, or no batch has begun. */
 bool batch_select(struct batch_writer *writer, uint64_t key, size_t words, size_t payload_size);
+
+/* Opens a run of one open-ended record, with this leading word. The caller appends to its payload
+ * by advancing the cursor, and the batch's capacity is a multiple of 8. False if `size` bytes would
+ * not fit, or no batch has begun. */
+bool batch_open_ended(struct batch_writer *writer, uint64_t key, uint64_t word, size_t size);
 
 ALWAYS_INLINE bool batch_has_room(const struct batch_writer *writer)
 {
@@ -83,7 +89,7 @@ ALWAYS_INLINE uint64_t *batch_claim(struct batch_writer *writer)
 /* Reduces the batch's capacity, after a record that causes more work than its size suggests. */
 static inline void batch_shrink(struct batch_writer *writer, size_t size)
 {
-    writer->end -= size_min(size, (size_t)(writer->end - writer->cursor));
+    writer->end -= size_min(round_up(size, 8), (size_t)(writer->end - writer->cursor));
 }
 
 /* The batch as it stands, to be read. The writer keeps it. */

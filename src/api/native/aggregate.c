@@ -2,22 +2,13 @@
 #include "aggregate/distribution.h"
 #include "aggregate/issue.h"
 #include "aggregate/registration.h"
-#include "base/log.h"
 #include "base/options.h"
 #include "job/job.h"
-
-/* A status cannot say which PEs differ, or in what, so PE 0 logs it. */
-static peal_status report_mismatch(const struct setup_call *call, peal_status status)
-{
-    if (call->mismatch.length && topology()->pe == 0)
-        log_line("%s: the arguments differ between PEs: %s", call->routine, call->mismatch.chars);
-    return status;
-}
 
 peal_status peal_contexts_set(int count)
 {
     struct setup_call call = {.routine = __func__};
-    return report_mismatch(&call, engine_set_contexts(&call, count));
+    return setup_report(&call, engine_set_contexts(&call, count));
 }
 
 OPTIONS_END_WITH(peal_array_options, item_size);
@@ -45,7 +36,7 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
     struct array array = {.base = memory, .count = count};
     struct setup_call call = {__func__,
                               .problem = handle ? describe(&array, options) : PEAL_ERR_ARGUMENT};
-    peal_status status = report_mismatch(&call, array_add(&call, array, &id));
+    peal_status status = setup_report(&call, array_add(&call, array, &id));
     if (status == PEAL_OK && handle)
         *handle = array_of(id)->handle;
     return status;
@@ -54,7 +45,7 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
 peal_status peal_array_unregister(peal_array array)
 {
     struct setup_call call = {.routine = __func__};
-    return report_mismatch(&call, array_remove(&call, array_id(array), COMPLETE_OPERATIONS));
+    return setup_report(&call, array_remove(&call, array_id(array), COMPLETE_OPERATIONS));
 }
 
 peal_status peal_locate(peal_array array, uint64_t global_index, peal_place *place)
@@ -89,13 +80,13 @@ peal_status peal_handler_register(void (*function)(const peal_call *call), size_
     peal_status status = user_op_add(&call, operation, &id);
     if (status == PEAL_OK && handler)
         *handler = user_op_of(id)->handle;
-    return report_mismatch(&call, status);
+    return setup_report(&call, status);
 }
 
 peal_status peal_handler_unregister(peal_handler handler)
 {
     struct setup_call call = {.routine = __func__};
-    return report_mismatch(&call, user_op_remove(&call, user_op_id(handler), COMPLETE_OPERATIONS));
+    return setup_report(&call, user_op_remove(&call, user_op_id(handler), COMPLETE_OPERATIONS));
 }
 
 /* If the array is registered, the job must be running. */

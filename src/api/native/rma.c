@@ -1,7 +1,7 @@
 /* peal.h: the job, symmetric memory and one-sided access. */
 #include <peal.h>
 
-#include "coll/deferred.h"
+#include "aggregate/termination.h"
 #include "job/heap.h"
 #include "job/job.h"
 #include "memory/bounds.h"
@@ -32,9 +32,9 @@ peal_status peal_barrier(void)
 {
     if (!job_allows_collective())
         return PEAL_ERR_STATE;
-    deferred_before_collective(__func__, team_world());
+    peal_status status = contexts_complete_and_report(__func__);
     job_barrier(__func__);
-    return PEAL_OK;
+    return status;
 }
 
 peal_status peal_alloc(size_t size, void **memory)

@@ -1,0 +1,192 @@
+/* Programs whose end is the subject, for mistakes/cases.sh. Each has 3 PEs.
+ *
+ *   stream-endings GROUP        lists the cases, each with the pattern of its line
+ *   stream-endings GROUP CASE   runs one, which finalizes only if it says so */
+#include "adder.h"
+#include "suites.h"
+
+#include <shmem.h>
+#include <stdlib.h>
+
+#define LAST (me == n_pes - 1)
+
+static struct adder adder;
+static int64_t handled;
+static peal_stream stream;
+
+static void finalize_handles_items(void)
+{
+    stream = stream_of(1, count_items, &handled, false);
+    CHECK_OK(peal_stream_send(0, stream, pe_after(me, 1), "x", 1));
+    CHECK_OK(peal_finalize());
+    CHECK_EQUAL(handled, 1);
+    peal_stream_options options = {sizeof options, 1, .handler = count_items};
+    CHECK_EQUAL(peal_stream_create(&options, &stream), PEAL_ERR_STATE);
+    CHECK_EQUAL(peal_stream_send(0, stream, 0, "x", 1), PEAL_ERR_STATE);
+    CHECK_EQUAL(peal_stream_send_many(0, stream, &me, "x", NULL, 1), PEAL_ERR_STATE);
+    CHECK_EQUAL(peal_stream_destroy(stream), PEAL_ERR_STATE);
+}
+
+static void lose_an_operation(void)
+{
+    adder_create(&adder);
+    if (me == 0)
+        adder_send(&adder, 0, DROP, (uint32_t)n_pes - 1, 0, 1);
+    shmem_barrier_all();
+}
+
+static void loss_reported_by_a_barrier(void)
+{
+    lose_an_operation();
+    CHECK_EQUAL(peal_barrier(), PEAL_ERR_MEMORY);
+    CHECK_OK(peal_finalize());
+}
+
+static void loss_reported_by_its_container(void)
+{
+    lose_an_operation();
+    adder_complete(&adder);
+    CHECK_EQUAL(container_report_loss(__func__, adder.handle), PEAL_ERR_MEMORY);
+    adder_destroy(&adder);
+    CHECK_OK(peal_finalize());
+}
+
+static void finalize_after_a_loss(void)
+{
+    lose_an_operation();
+    adder_destroy(&adder);
+    peal_finalize();
+}
+
+static void exit_after_a_second_loss(void)
+{
+    lose_an_operation();
+    CHECK_EQUAL(peal_barrier(), PEAL_ERR_MEMORY);
+    adder_send(&adder, 0, DROP, (uint32_t)me, 0, LAST);
+    shmem_barrier_all();
+}
+
+static void exit_with_items(size_t item_size)
+{
+    stream = stream_of(item_size, count_items, &handled, false);
+    for (size_t i = 0; LAST && i < 7; i++)
+        CHECK_OK(peal_stream_send(0, stream, 1, "abcdefg", item_size == 3 ? 3 : i));
+}
+
+static void exit_with_fixed_items(void)
+{
+    exit_with_items(3);
+}
+
+static void exit_with_varying_items(void)
+{
+    exit_with_items(PEAL_VARIABLE_SIZE);
+}
+
+static void exit_with_a_hold(void)
+{
+    adder_create(&adder);
+    adder.parts[0].held = LAST ? 5 : 0;
+    hold_note(0, &adder.parts[0].hold);
+}
+
+static void a_container_rejects_a_run(void)
+{
+    adder_create(&adder);
+    adder_send(&adder, 0, REJECT, 1, 0, LAST);
+    peal_finalize();
+}
+
+static void different_calls_on_a_container(void)
+{
+    adder_create(&adder);
+    if (LAST)
+        adder_complete(&adder);
+    else
+        adder_destroy(&adder);
+}
+
+static void item_sizes_differ(void)
+{
+    peal_stream_options options = {sizeof options, LAST ? 8 : 4, .handler = count_items};
+    CHECK_EQUAL(peal_stream_create(&options, &stream), PEAL_ERR_ARGUMENT);
+}
+
+enum {
+    MANY = 100000
+};
+static int pes[MANY];
+
+static void spoil_pes(const peal_items *items)
+{
+    (void)items;
+    pes[MANY - 1] = n_pes;
+}
+
+static void a_handler_changes_the_input(void)
+{
+    static char items[MANY];
+    for (int i = 0; i < MANY; i++)
+        pes[i] = me;
+    peal_stream_send_many(0, stream_of(1, spoil_pes, NULL, false), pes, items, NULL, MANY);
+}
+
+static void send_for_long(int thread, void *unused)
+{
+    (void)thread;
+    (void)unused;
+    for (long i = 0; i < 1000000000; i++)
+        CHECK_OK(peal_stream_send(0, stream, me, "x", 1));
+}
+
+static void two_threads_share_a_context(void)
+{
+    stream = stream_of(1, count_items, &handled, false);
+    if (LAST)
+        run_threads(2, send_for_long, NULL);
+    peal_finalize();
+}
+
+#define ENDING(group, name, pattern) \
+    {                                \
+        group, #name, name, pattern  \
+    }
+#define UNREPORTED "a container ran out of memory and dropped operations"
+
+static const struct ending {
+    const char *group, *name;
+    void (*run)(void);
+    const char *pattern;
+} endings[] = {
+    ENDING("correct", finalize_handles_items, ""),
+    ENDING("correct", loss_reported_by_a_barrier, ""),
+    ENDING("correct", loss_reported_by_its_container, ""),
+    ENDING("correct", item_sizes_differ, "the item size is 4 on PE 0 and 8 on PE 2"),
+    ENDING("failing", finalize_after_a_loss, "PE 2: peal_finalize: " UNREPORTED),
+    ENDING("failing", exit_after_a_second_loss, "PE 2: exit: " UNREPORTED),
+    ENDING("failing", exit_with_fixed_items, "PE 2: exit: 7 aggregated operations never ran"),
+    ENDING("failing", exit_with_varying_items, "PE 2: exit: 7 aggregated operations never ran"),
+    ENDING("failing", exit_with_a_hold, "PE 2: exit: 5 aggregated operations never ran"),
+    ENDING("failing", a_container_rejects_a_run, "PE 1: .*malformed batch"),
+    ENDING("failing", different_calls_on_a_container, "adder_(complete|destroy)"),
+    ENDING("failing", a_handler_changes_the_input, "peal_stream_send_many: the PEs or offsets"),
+    ENDING("checked", two_threads_share_a_context, "PE 2: .*context 0 is used by two threads"),
+};
+
+int main(int argc, char **argv)
+{
+    for (const struct ending *each = endings; argc > 1 && each < endings + COUNT_OF(endings);
+         each++) {
+        if (strcmp(argv[1], each->group) != 0)
+            continue;
+        if (argc == 2) {
+            printf("%s %s\n", each->name, each->pattern);
+        } else if (strcmp(argv[2], each->name) == 0) {
+            CHECK_EQUAL(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0}), 0);
+            note_job();
+            each->run();
+            return 0;
+        }
+    }
+    return argc == 2 ? 0 : 2;
+}
