@@ -6,6 +6,7 @@
 #include "aggregate/execute_items.h"
 #include "aggregate/gather.h"
 #include "aggregate/stage.h"
+#include "base/exceptions.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "batch/apply.h"
@@ -313,6 +314,7 @@ static bool run_handlers(int context, const struct records *run, struct key_part
         call.reply.index = key.replies ? record[1] : 0;
         call.payload = record + run->words;
         operation->function(&call);
+        STOP_EXCEPTIONS(operation_handler);
     }
     return true;
 }

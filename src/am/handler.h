@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "am/record.h"
+#include "base/exceptions.h"
 #include "progress/progress.h"
 
 /* What a handler knows of its message. */
@@ -144,6 +145,7 @@ ALWAYS_INLINE void am_run(struct am_token *token, enum am_direction direction, u
             __builtin_unreachable();
         }
     }
+    STOP_EXCEPTIONS(message_handler);
     if (UNLIKELY(am_handlers_are_disabled()))
         am_client.refuse(token);
 }

@@ -4,6 +4,7 @@
 
 #include "aggregate/container_setup.h"
 #include "aggregate/sender.h"
+#include "base/exceptions.h"
 #include "base/log.h"
 
 /* A bulk call looks at flow control after so many items, or so many bytes. */
@@ -32,6 +33,7 @@ static NOINLINE void handle_varying(const struct stream *stream, const struct it
         }
         items.count = count;
         stream->options.handler(&items);
+        STOP_EXCEPTIONS(stream_handler);
     }
 }
 
@@ -49,6 +51,7 @@ static bool handle_run(void *state, const struct item_run *run)
         handle_varying(stream, run, items);
     else
         stream->options.handler(&items);
+    STOP_EXCEPTIONS(stream_handler);
     return true;
 }
 

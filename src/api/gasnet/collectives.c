@@ -4,6 +4,7 @@
 
 #include "api/gasnet/events.h"
 #include "api/gasnet/teams.h"
+#include "base/exceptions.h"
 #include "base/lock.h"
 #include "base/log.h"
 #include "coll/collective.h"
@@ -104,6 +105,7 @@ static bool run_function(struct user_reduction *reduction)
     for (const struct step *step; (step = schedule_program_step(&reduction->collective));) {
         am_disable_handlers();
         operation->function(step->source, step->target, operation->count, operation->cdata);
+        STOP_EXCEPTIONS(reduction_function);
         am_enable_handlers();
         schedule_resume(&reduction->collective);
         ran = true;

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/exceptions.h"
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/options.h"
@@ -100,6 +101,7 @@ static void run_callback(struct completion *completion)
 {
     peal_request *request = (peal_request *)completion;
     request->callback(completion_status(completion), request->user);
+    STOP_EXCEPTIONS(completion_callback);
     release_request(request);
 }
 
