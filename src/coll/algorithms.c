@@ -10,7 +10,6 @@
 /* Up to this block size, an all-to-all uses Bruck's algorithm: P messages would cost more than
  * forwarding each block log P times. */
 #define SMALL_BLOCK 256
-#define PARTNERS_AT_ONCE 8
 
 /* A group whose ranks count from `root`, with a buffer that has a block for each relative rank. */
 struct rotated_group {

@@ -5,6 +5,9 @@
 
 #include "coll/schedule.h"
 
+/* In a direct all-to-all, a round sends to this many members and receives from as many. */
+#define PARTNERS_AT_ONCE 8
+
 /* A buffer cut into one block for each rank: at `offsets`, or else every `each` bytes. */
 struct blocks {
     size_t total, each;

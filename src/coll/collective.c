@@ -141,8 +141,8 @@ void coll_alltoall(const char *routine, struct team *team, void *target, const v
     free(in);
 }
 
-static void allreduce_checked(const char *routine, struct team *team, uint64_t signature,
-                              void *values, size_t count, const struct reduction *reduction)
+void coll_allreduce_checked(const char *routine, struct team *team, uint64_t signature,
+                            void *values, size_t count, const struct reduction *reduction)
 {
     struct collective collective;
     schedule_begin(&collective, routine, team, signature);
@@ -158,27 +158,27 @@ static const struct reduction nothing;
 void coll_barrier_checked(const char *routine, uint64_t signature)
 {
     if (!shm_barrier_wait(routine, signature))
-        allreduce_checked(routine, team_world(), signature, NULL, 0, &nothing);
+        coll_allreduce_checked(routine, team_world(), signature, NULL, 0, &nothing);
 }
 
 void coll_barrier(const char *routine, struct team *team)
 {
     uint64_t signature = signature_of(COLLECTIVE_BARRIER, 0, 0);
     if (team != team_world() || !shm_barrier_wait(routine, signature))
-        allreduce_checked(routine, team, signature, NULL, 0, &nothing);
+        coll_allreduce_checked(routine, team, signature, NULL, 0, &nothing);
 }
 
 void coll_last_barrier(const char *routine)
 {
-    allreduce_checked(routine, team_world(), signature_of(COLLECTIVE_LAST_BARRIER, 0, 0), NULL, 0,
-                      &nothing);
+    coll_allreduce_checked(routine, team_world(), signature_of(COLLECTIVE_LAST_BARRIER, 0, 0), NULL,
+                           0, &nothing);
 }
 
 void coll_min_max(const char *routine, struct team *team, uint64_t signature,
                   struct min_max *values, size_t count)
 {
     struct reduction min_max = reduction_min_max();
-    allreduce_checked(routine, team, signature, values, count, &min_max);
+    coll_allreduce_checked(routine, team, signature, values, count, &min_max);
 }
 
 struct min_max coll_min_max_of(const char *routine, uint64_t value)

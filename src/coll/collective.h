@@ -56,6 +56,10 @@ void coll_barrier_checked(const char *routine, uint64_t signature);
 /* The barrier that ends the job. It matches no other call. */
 void coll_last_barrier(const char *routine);
 
+/* An allreduce in place, as one step of a call with this signature. */
+void coll_allreduce_checked(const char *routine, struct team *team, uint64_t signature,
+                            void *values, size_t count, const struct reduction *reduction);
+
 /* Replaces each value with the least `min` and the greatest `max` that any member gave. The job
  * ends if members give different signatures. */
 void coll_min_max(const char *routine, struct team *team, uint64_t signature,

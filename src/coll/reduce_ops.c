@@ -111,5 +111,5 @@ static void min_max(void *out, const void *left, const void *right, size_t count
 
 struct reduction reduction_min_max(void)
 {
-    return (struct reduction){min_max, sizeof(struct min_max), REDUCE_TYPES * REDUCE_OPS};
+    return (struct reduction){min_max, sizeof(struct min_max), REDUCTION_MIN_MAX};
 }

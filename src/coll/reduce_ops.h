@@ -49,6 +49,12 @@ _Static_assert(sizeof(long) == sizeof(uint64_t), "REDUCE_TYPE takes long for 64 
     long double: REDUCE_LONG_DOUBLE)
 /* clang-format on */
 
+/* The ids of reductions that reduction_of does not give. */
+enum {
+    REDUCTION_MIN_MAX = REDUCE_TYPES * REDUCE_OPS,
+    REDUCTION_VOTES
+};
+
 /* Integers wrap. `combine` is NULL where the type has no such operation. */
 struct reduction reduction_of(enum reduce_type type, enum reduce_op op);
 

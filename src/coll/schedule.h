@@ -23,7 +23,7 @@
 /* out[i] = left[i] op right[i], for a commutative op. `out` may be either input. */
 struct reduction {
     void (*combine)(void *out, const void *left, const void *right, size_t count);
-    size_t item_size; /* a power of two, at most 32 */
+    size_t item_size; /* a power of two, at most 32 unless the data is always sent eagerly */
     uint32_t id;      /* tells it from others in a signature */
 };
 

@@ -10,9 +10,8 @@
 #include "transport/topology.h"
 #include "transport/transport.h"
 
-/* Each PE reads every flag, so past this the O(log P) schedule wins. */
-#define MAX_PES 16
-#define BYTES_PER_PE ((size_t)64 << 10)
+/* The memory holds all the flags, and then all the stages. */
+#define FLAG_BYTES_PER_PE ((size_t)64 << 10)
 
 /* A PE can be one episode of the barrier ahead of another, so it has two flags, which alternate. */
 struct flag {
@@ -22,6 +21,9 @@ struct flag {
     /* Relaxed: they are stored before `word`, and loaded after it. */
     _Atomic uint64_t signature;
     _Atomic uint32_t routine;
+    /* Plain, like the stages: `word` publishes it, and its PE writes it again only after the next
+     * barrier, which every reader has entered by then. */
+    alignas(uint64_t) char note[SHM_NOTE_SIZE];
 };
 
 static struct {
@@ -32,10 +34,10 @@ static struct {
 
 void shm_barrier_open(void)
 {
-    shm_barrier.size = BYTES_PER_PE * (size_t)topology()->n_pes;
+    shm_barrier.size = (FLAG_BYTES_PER_PE + 2 * SHM_STAGE_SIZE) * (size_t)topology()->n_pes;
     shm_barrier.episode = 0;
-    if (topology()->n_hosts == 1 && topology()->n_pes <= MAX_PES)
-        shm_barrier.memory = local_map_shared("peal-barrier", &shm_barrier.size, BYTES_PER_PE);
+    if (topology()->n_hosts == 1 && topology()->n_pes <= SHM_BARRIER_MAX_PES)
+        shm_barrier.memory = local_map_shared("peal-barrier", &shm_barrier.size, FLAG_BYTES_PER_PE);
 }
 
 void shm_barrier_close(void)
@@ -45,9 +47,36 @@ void shm_barrier_close(void)
     shm_barrier.memory = NULL;
 }
 
+bool shm_barrier_exists(void)
+{
+    return shm_barrier.memory;
+}
+
+static size_t slot_of(int pe, uint32_t episode)
+{
+    return 2 * (size_t)pe + episode % 2;
+}
+
 static struct flag *flag_of(int pe)
 {
-    return &((struct flag *)shm_barrier.memory)[2 * pe + (int)(shm_barrier.episode % 2)];
+    return (struct flag *)shm_barrier.memory + slot_of(pe, shm_barrier.episode);
+}
+
+static struct shm_post post_in(size_t slot)
+{
+    char *stages = shm_barrier.memory + FLAG_BYTES_PER_PE * (size_t)topology()->n_pes;
+    return (struct shm_post){((struct flag *)shm_barrier.memory)[slot].note,
+                             stages + slot * SHM_STAGE_SIZE};
+}
+
+struct shm_post shm_barrier_next_post(void)
+{
+    return post_in(slot_of(topology()->pe, shm_barrier.episode + 1));
+}
+
+struct shm_post shm_barrier_last_post(int pe)
+{
+    return post_in(slot_of(pe, shm_barrier.episode));
 }
 
 static bool has_arrived(int pe, uint64_t word)

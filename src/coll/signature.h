@@ -25,6 +25,7 @@ enum collective_kind {
     COLLECTIVE_SPLIT,      /* the size; the start, above SIGNATURE_SMALL_BITS of the stride */
     COLLECTIVE_SPLIT_2D,   /* 0; the width */
     COLLECTIVE_SET_UP,     /* which of an upper layer's steps; how many values */
+    COLLECTIVE_AGREEMENT,  /* the enum agreed_call; 0 */
 };
 
 #define SIGNATURE_KIND_BITS 5

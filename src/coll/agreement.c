@@ -1,0 +1,109 @@
+/* An agreement is a reduction of votes. On one host they are notes of the shared-memory barrier. */
+#include "coll/agreement.h"
+
+#include <string.h>
+
+#include "coll/collective.h"
+#include "coll/shm_barrier.h"
+#include "transport/topology.h"
+
+/* A scan allocates twice its data, and the job would end if that failed. So it goes in pieces. */
+#define SCAN_PIECE ((size_t)128 << 10)
+
+/* In a message it is always whole, since PEs may differ in the count. */
+struct vote {
+    int32_t status;
+    uint8_t type, op;
+    uint16_t count;
+    uint64_t arguments[2];
+    char values[AGREEMENT_INLINE];
+};
+
+#define VOTE_HEAD offsetof(struct vote, values)
+
+_Static_assert(sizeof(struct vote) <= SHM_NOTE_SIZE, "a vote is one note");
+_Static_assert(sizeof(struct vote) <= SCHEDULE_EAGER_LOCAL, "a vote is never cut in two");
+
+/* `out` may be either input. One input is this PE's own, so the type, operation and count of the
+ * other are used only if they are valid. */
+static void combine_votes(void *out, const void *left, const void *right, size_t one)
+{
+    (void)one;
+    struct vote a, b;
+    memcpy(&a, left, VOTE_HEAD);
+    memcpy(&b, right, VOTE_HEAD);
+    if (a.status != PEAL_OK || b.status != PEAL_OK) {
+        a.status = a.status != PEAL_OK && a.status < b.status ? a.status : b.status;
+        a.status = a.status < 0 ? a.status : PEAL_ERR_PROTOCOL;
+    } else if (memcmp(&a, &b, VOTE_HEAD) != 0) {
+        a.status = PEAL_ERR_ARGUMENT;
+    } else if (a.count) {
+        reduction_of(a.type, a.op)
+            .combine((char *)out + VOTE_HEAD, (const char *)left + VOTE_HEAD,
+                     (const char *)right + VOTE_HEAD, a.count);
+    }
+    memcpy(out, &a, VOTE_HEAD);
+}
+
+/* Replaces this PE's vote, which has `size` bytes of values, with the job's. */
+static void count_votes(const struct agreement *agreement, struct vote *vote, size_t size)
+{
+    uint64_t signature = agreement_signature(agreement);
+    if (!shm_barrier_exists()) {
+        static const struct reduction votes = {combine_votes, sizeof *vote, REDUCTION_VOTES};
+        memset(vote->values + size, 0, sizeof vote->values - size);
+        coll_allreduce_checked(agreement->routine, team_world(), signature, vote, 1, &votes);
+        return;
+    }
+    memcpy(shm_barrier_next_post().note, vote, VOTE_HEAD + size);
+    shm_barrier_wait(agreement->routine, signature);
+    memcpy(vote, shm_barrier_last_post(0).note, VOTE_HEAD + size);
+    for (int pe = 1; pe < topology()->n_pes; pe++)
+        combine_votes(vote, vote, shm_barrier_last_post(pe).note, 1);
+}
+
+peal_status agreement_reach(const struct agreement *agreement)
+{
+    return agreement_allreduce(agreement, NULL, 0, REDUCE_U8, REDUCE_OR);
+}
+
+peal_status agreement_allreduce(const struct agreement *agreement, void *values, size_t count,
+                                enum reduce_type type, enum reduce_op op)
+{
+    struct reduction reduction = reduction_of(type, op);
+    size_t size = agreement->status == PEAL_OK ? count * reduction.item_size : 0;
+    size_t in_vote = size <= AGREEMENT_INLINE ? size : 0;
+    struct vote vote;
+    vote.status = agreement->status;
+    vote.type = (uint8_t)type;
+    vote.op = (uint8_t)op;
+    vote.count = in_vote ? (uint16_t)count : 0;
+    memcpy(vote.arguments, agreement->arguments, sizeof vote.arguments);
+    if (in_vote)
+        memcpy(vote.values, values, in_vote);
+    count_votes(agreement, &vote, in_vote);
+    if (vote.status != PEAL_OK)
+        return vote.status;
+    if (in_vote)
+        memcpy(values, vote.values, in_vote);
+    else if (size)
+        coll_allreduce_checked(agreement->routine, team_world(), agreement_signature(agreement),
+                               values, count, &reduction);
+    return agreement->status;
+}
+
+peal_status agreement_scan(const struct agreement *agreement, void *values, size_t count,
+                           enum reduce_type type, enum reduce_op op, bool inclusive)
+{
+    peal_status status = agreement_reach(agreement);
+    struct reduction reduction = reduction_of(type, op);
+    for (size_t done = 0, piece; status == PEAL_OK && done < count; done += piece) {
+        piece = size_min(count - done, SCAN_PIECE / reduction.item_size);
+        char *at = (char *)values + done * reduction.item_size;
+        struct collective scan;
+        coll_scan_start(&scan, agreement->routine, team_world(), at, at, piece, &reduction,
+                        inclusive);
+        schedule_wait(&scan);
+    }
+    return status;
+}
