@@ -100,7 +100,8 @@ int peal_my_pe(void);
 int peal_n_pes(void);
 
 /* Completes this PE's one-sided operations and waits for every PE. It also completes aggregated
- * operations, unless another thread holds a context. Collective. Fails with PEAL_ERR_STATE. */
+ * operations, unless another thread holds a context. Collective. Fails with PEAL_ERR_STATE, or
+ * after doing all that with PEAL_ERR_MEMORY, as peal_context_barrier does. */
 peal_status peal_barrier(void);
 
 /* ---- Symmetric memory: the heap, and the program's global and static variables ---- */
@@ -366,8 +367,14 @@ peal_status peal_reply(const peal_call *call, const void *item);
 peal_status peal_context_poll(int context);
 
 /* Returns when every operation issued before the barrier has run, with its replies and all that
- * its handlers issued. Every context of every PE calls it. Fails as peal_context_poll does. */
+ * its handlers issued. Every context of every PE calls it. Fails as peal_context_poll does. If a
+ * map has dropped updates since the last such report, all get PEAL_ERR_MEMORY, after the wait. */
 peal_status peal_context_barrier(int context);
+
+/* Returns a number that grows each time that a call of any kind completes the context's operations.
+ * So a result is ready once the number differs from what it was when the operation was issued. It
+ * never fails, and needs no job. The number does not change while there is no such context. */
+uint64_t peal_context_phase(int context);
 
 #ifdef __cplusplus
 }

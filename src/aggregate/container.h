@@ -21,7 +21,8 @@ struct item_run {
     unsigned tag;
     size_t count; /* at least 1 */
     /* The items, one after another with no padding, and aligned to 8 bytes. If sizes vary, read
-     * them with item_next. The handler may overwrite them. */
+     * them with item_next. The handler may overwrite them, and may read the 16 bytes before them.
+     */
     unsigned char *items;
     size_t size; /* in bytes; below BUFFER_MAX */
 };

@@ -3,7 +3,8 @@
  *
  * `size` is always that of what the caller writes: the tag's item size, or a multiple of it up to
  * ITEM_MAX for several items that are to stay together, or the size of one item if sizes vary.
- * The space that is returned has no alignment, and must be filled before any other call here. */
+ * The space that is returned has no alignment, and must be filled before any other call here. The
+ * SEND_SLACK bytes after it belong to no item yet, so the caller may overwrite them. */
 #ifndef PEAL_AGGREGATE_SENDER_H
 #define PEAL_AGGREGATE_SENDER_H
 

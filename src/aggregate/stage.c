@@ -51,10 +51,9 @@ static NOINLINE void start_batch(struct context *context, struct send_buffer *se
     else
         context->open_buffers[context->n_open_buffers++] =
             (uint32_t)(sendbuf - context->send_buffers);
-    batch_begin(
-        &sendbuf->writer,
-        size_max(engine.batch_size, sizeof(struct batch_header) + sizeof(struct run) + size),
-        sizeof(struct batch_header));
+    size = size_max(engine.batch_size, sizeof(struct batch_header) + sizeof(struct run) + size);
+    batch_begin(&sendbuf->writer, size + SEND_SLACK, sizeof(struct batch_header));
+    batch_shrink(&sendbuf->writer, SEND_SLACK);
     if (entered)
         context_leave(routine, context);
 }

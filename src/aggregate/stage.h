@@ -8,6 +8,9 @@
 #include "aggregate/ownership.h"
 #include "rma/session.h"
 
+/* So many bytes after the end of a send buffer may be overwritten. */
+#define SEND_SLACK 32
+
 struct request {
     unsigned op;
     bool replies;

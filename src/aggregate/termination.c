@@ -103,6 +103,18 @@ struct detector {
 static struct team barrier_team;
 static struct wave barrier_wave = {.team = &barrier_team};
 
+/* How often each context's operations have been completed. These outlast contexts and jobs. */
+static _Atomic uint64_t phases[MAX_CONTEXTS];
+
+uint64_t context_phase(int number)
+{
+    /* Acquire pairs with detect_termination, so that a thread that sees the phase end sees its
+     * results. */
+    return (unsigned)number < MAX_CONTEXTS
+               ? atomic_load_explicit(&phases[number], memory_order_acquire)
+               : 0;
+}
+
 void barrier_open(void)
 {
     team_init_private(&barrier_team, "aggregation");
@@ -300,6 +312,9 @@ static peal_status detect_termination(struct detector *self)
             each->losses = (struct losses){.reports = each->losses.reports + 1};
         holds_release(each);
         blocking_release(each);
+        /* Release pairs with context_phase. Only the thread that has entered the context writes. */
+        atomic_store_explicit(&phases[each->number], context_phase(each->number) + 1,
+                              memory_order_release);
     }
     leave_contexts(self);
     return reports ? PEAL_ERR_MEMORY : PEAL_OK;

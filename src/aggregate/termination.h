@@ -27,6 +27,9 @@ void contexts_complete(const char *routine, struct team *team, enum completion_c
 /* What deferred_before_collective does on the world team, but with REPORT_LOSSES. */
 peal_status contexts_complete_and_report(const char *routine);
 
+/* As peal_context_phase. */
+uint64_t context_phase(int number);
+
 /* Ends the job if a context that no thread has entered holds an operation, in any form. */
 void contexts_require_empty(const char *routine);
 

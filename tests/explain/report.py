@@ -66,6 +66,9 @@ def known(report, n_pes, n_hosts):
             ("aggregated update", to, 8, 6003),
             ("aggregated fetch", to, 8, 1604),
             ("aggregated handler call", to, 24, 7),
+            ("stream or map item", to, 12, 100),
+            ("stream or map item", to, 3, 5),
+            ("stream or map item", to, 500, 5),
         ]
         issued += [("aggregated update", target, 8, 10000) for target in range(n)]
         for kind, target, size, count in issued:

@@ -71,6 +71,27 @@ static void in_bulk(peal_array array, peal_array replies)
     must(peal_fetch_many(0, array, indices, 600, PEAL_GET, NULL, peal_at(replies, next, WORDS)));
 }
 
+static void ignore_items(const peal_items *items)
+{
+    (void)items;
+}
+
+static void on_streams(void)
+{
+    static const char items[100 * 12];
+    int pes[100];
+    peal_stream fixed, varying;
+    peal_stream_options options = {sizeof options, 12, .handler = ignore_items};
+    must(peal_stream_create(&options, &fixed));
+    options.item_size = PEAL_VARIABLE_SIZE;
+    must(peal_stream_create(&options, &varying));
+    for (int i = 0; i < 100; i++)
+        pes[i] = next;
+    must(peal_stream_send_many(0, fixed, pes, items, NULL, 100));
+    for (int i = 0; i < 10; i++)
+        must(peal_stream_send(0, varying, next, items, i % 2 ? 3 : 500));
+}
+
 static void aggregated(void)
 {
     peal_array array, replies;
@@ -87,6 +108,7 @@ static void aggregated(void)
     for (int i = 0; i < 7; i++)
         must(peal_invoke(0, peal_at(array, next, i), handler, (char[24]){0}, 24, NULL));
     in_bulk(array, replies);
+    on_streams();
     must(peal_context_barrier(0));
 }
 

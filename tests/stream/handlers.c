@@ -132,6 +132,24 @@ static void polling_delivers(void)
     CHECK_EQUAL(handled, 1);
 }
 
+static void completing_calls_end_a_phase(void)
+{
+    int64_t handled = 0;
+    peal_stream stream = stream_of(1, count_items, &handled, false);
+    for (int way = 0; way < 3; way++) {
+        uint64_t phase = peal_context_phase(0), unused = peal_context_phase(1);
+        CHECK_OK(peal_stream_send(0, stream, me, "x", 1));
+        CHECK(peal_context_poll(0) >= PEAL_OK);
+        CHECK_EQUAL(peal_context_phase(0), phase);
+        CHECK_OK(way == 0   ? peal_barrier()
+                 : way == 1 ? peal_context_barrier(0)
+                            : peal_contexts_set(1));
+        CHECK(peal_context_phase(0) > phase && peal_context_phase(1) == unused);
+    }
+    CHECK(!peal_context_phase(-1) && !peal_context_phase(1 << 20));
+    CHECK_OK(peal_stream_destroy(stream));
+}
+
 #define MAX_GROWTH_KIB (16 << 10)
 
 /* The widest level of this tree has 64 MiB. */
@@ -176,6 +194,7 @@ const test_case handler_cases[] = {
     {"long_chains", long_chains},
     {"handlers_may_not_wait", handlers_may_not_wait},
     {"polling_delivers", polling_delivers},
+    {"completing_calls_end_a_phase", completing_calls_end_a_phase},
     {0},
 };
 

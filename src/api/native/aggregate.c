@@ -2,6 +2,7 @@
 #include "aggregate/distribution.h"
 #include "aggregate/issue.h"
 #include "aggregate/registration.h"
+#include "aggregate/termination.h"
 #include "base/options.h"
 #include "job/job.h"
 
@@ -192,4 +193,9 @@ peal_status peal_context_barrier(int context)
 {
     peal_status status = context_check(context);
     return status == PEAL_OK ? context_barrier(__func__, context) : status;
+}
+
+uint64_t peal_context_phase(int context)
+{
+    return context_phase(context);
 }
