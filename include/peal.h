@@ -252,7 +252,7 @@ peal_status peal_contexts_set(int count);
 
 /* Registers `count` elements of any memory as this PE's part of an array. Counts may differ between
  * PEs, but options may not. Collective. Fails on every PE or on none, with PEAL_ERR_ARGUMENT,
- * PEAL_ERR_ALIGNMENT, PEAL_ERR_OVERFLOW or PEAL_ERR_LIMIT (255 arrays). */
+ * PEAL_ERR_ALIGNMENT, PEAL_ERR_OVERFLOW or PEAL_ERR_LIMIT (16,128 arrays). */
 peal_status peal_array_register(void *memory, uint64_t count, const peal_array_options *options,
                                 peal_array *array);
 
@@ -343,7 +343,7 @@ typedef struct peal_call {
 
 /* Registers a function as an operation whose payloads have `payload_size` bytes, or any size for
  * PEAL_VARIABLE_SIZE. Each call of the function receives `user`. Collective. Fails on every PE or
- * on none, with PEAL_ERR_ARGUMENT or PEAL_ERR_LIMIT (223 handlers, or too large a payload). */
+ * on none, with PEAL_ERR_ARGUMENT or PEAL_ERR_LIMIT (16,128 handlers, or too large a payload). */
 peal_status peal_handler_register(void (*function)(const peal_call *call), size_t payload_size,
                                   void *user, peal_handler *handler);
 

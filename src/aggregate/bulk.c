@@ -84,7 +84,7 @@ static void issue_unsorted(struct input *input)
         word_operand_count(input->given->op) * size, array_max_share(&arrays[input->array])};
     bool is_plain = engine.simple_pes && !input->fetches && self.operand_size == 8;
     if (results.memory)
-        self.key = key_with_reply(self.key, 0, (int)context->endpoint) | KEY_GATHER;
+        self.key = key_with_gather(self.key, context->endpoint);
     else if (input->fetches)
         self.key = key_with_reply(self.key, results.element.array, results.element.pe);
 

@@ -60,6 +60,7 @@ static uint32_t endpoint_of_hop(const struct context *context, uint32_t hop)
 void contexts_create(int count)
 {
     lay_out_grid(count);
+    engine.n_uses = size_max(engine.n_uses, 1);
     size_t n_buffers = (size_t)engine.n_hops << engine.buffer_bits;
     engine.contexts = aligned_calloc((size_t)count, sizeof *engine.contexts);
     for (int number = 0; number < count; number++) {
@@ -73,11 +74,24 @@ void contexts_create(int count)
         for (uint32_t hop = 0; hop < engine.n_hops; hop++)
             context->hops[hop] = (struct next_hop){.endpoint = endpoint_of_hop(context, hop),
                                                    .credits = engine.credits_per_hop};
-        context->uses = must_calloc(NO_ID, sizeof *context->uses);
+        context->uses = must_calloc(engine.n_uses, sizeof *context->uses);
     }
     if (count == 1 && engine.buffer_bits) {
         engine.simple_buffers = engine.contexts->send_buffers;
         engine.simple_pes = (unsigned)topology()->n_pes;
+    }
+}
+
+void contexts_admit_array(unsigned id)
+{
+    size_t old_count = engine.n_uses;
+    if (id < old_count)
+        return;
+    engine.n_uses = size_min(id + 1 + id / 4, ID_COUNT);
+    for (int number = 0; number < engine.n_contexts; number++) {
+        struct array_use **uses = &engine.contexts[number].uses;
+        *uses = must_realloc(*uses, engine.n_uses * sizeof **uses);
+        memset(*uses + old_count, 0, (engine.n_uses - old_count) * sizeof **uses);
     }
 }
 

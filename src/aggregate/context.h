@@ -114,6 +114,7 @@ struct engine {
     uint32_t buffer_bits, buffer_mask; /* select one of a hop's send buffers */
     uint32_t credits_per_hop;
     size_t batch_size;
+    size_t n_uses; /* the length of each context's `uses` */
     struct divisor pes;
     bool has_avx2;
     /* How many collective calls this PE has completed operations for. Loads are relaxed: a thread
@@ -139,6 +140,9 @@ bool routes_have_two_hops(uint32_t n_endpoints);
 
 void contexts_create(int count);
 void contexts_destroy(void);
+
+/* Makes room for the array in each context's `uses`. The caller has acquired all contexts. */
+void contexts_admit_array(unsigned id);
 
 /* Returns PEAL_OK, PEAL_ERR_STATE or PEAL_ERR_HANDLE. */
 peal_status context_check(int number);

@@ -53,6 +53,7 @@ void array_distribute(const char *routine, struct array *array)
     coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 0), all, COUNT_OF(all));
     array->min_count = all[0].min;
     array->max_count = all[1].max;
+    array->is_unbounded = all[0].max == COUNT_UNKNOWN;
     if (all[0].min == all[0].max) {
         array->first_gap = array->limit =
             capped((__uint128_t)array->max_count * (unsigned)topology()->n_pes);

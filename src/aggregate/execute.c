@@ -129,7 +129,7 @@ static bool is_well_formed(struct context *context, struct buffer *batch, bool r
     for (struct records run; batch_next(&reader, &run);) {
         struct key_parts key = key_parts(run.key);
         if (key.op == OP_ITEMS) {
-            if (!items_are_addressed(&run))
+            if (!items_check(&run, relayed))
                 return false;
             continue;
         }

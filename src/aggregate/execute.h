@@ -5,8 +5,8 @@
 #include "aggregate/context.h"
 
 /* Returns false, with nothing applied, if the batch is malformed. A local PE can write this PE's
- * heap anyway, so its indices are checked only as they are used. So are a container's items, from
- * any PE, since the container may reject them too. */
+ * heap anyway, so its indices are checked only as they are used. A container that rejects its items
+ * does so only when their turn comes. */
 bool batch_execute(struct context *context, struct buffer *batch, bool relayed, bool from_local);
 
 #endif

@@ -41,19 +41,16 @@ static COLD void keep(struct context *context, const struct records *run)
 bool items_execute(struct context *context, const struct records *run)
 {
     const struct container *container = items_container(run);
-    struct pieces pieces = pieces_of(run, false);
-    struct item_run items = {.context = context->number,
-                             .source = (uint32_t)*run->first,
-                             .tag = items_key_tag(run->key),
-                             .items = pieces.next,
-                             .size = run->payload_size};
-    items.count = pieces_count_rest(&pieces);
-    if (pieces.next != pieces.end)
-        return false;
     if (UNLIKELY(engine.visited == container->handle)) {
         keep(context, run);
         return true;
     }
+    struct item_run items = {.context = context->number,
+                             .source = (uint32_t)*run->first,
+                             .tag = items_key_tag(run->key),
+                             .count = *run->first >> 32,
+                             .items = (unsigned char *)(run->first + 1),
+                             .size = run->payload_size};
     return container->type->handle_run(container->state, &items);
 }
 

@@ -4,7 +4,7 @@
 
 #include "aggregate/items.h"
 
-/* These take a run that is addressed, and return false if it is malformed. */
+/* These take a run that has passed items_check, and return false if it is malformed. */
 bool items_execute(struct context *context, const struct records *run);
 bool items_relay(struct context *context, const struct records *run);
 

@@ -135,10 +135,7 @@ static bool may_borrow_results(const struct input *input)
     uintptr_t results = (uintptr_t)input->results.memory,
               indices = (uintptr_t)input->given->indices;
     size_t size = input->end * value_size(input);
-    for (const struct array *array = arrays; results && array < arrays + NO_ID; array++)
-        if (array->handle && array_overlaps(array, input->results.memory, size))
-            return false;
-    return results && indices - results >= size &&
+    return results && !arrays_overlap(input->results.memory, size) && indices - results >= size &&
            results - indices >= input->end * word_size(input->given->index_type);
 }
 

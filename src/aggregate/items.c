@@ -8,7 +8,18 @@ bool items_are_addressed(const struct records *run)
     return (run->key & ~(KEY_FORWARDED | KEY_CHECKED)) ==
                items_key(handle, items_key_tag(run->key)) &&
            container_at(handle)->handle == handle && items_item_size(run) && run->words == 1 &&
-           run->count == 1 && run->payload_size && *run->first < engine.n_endpoints;
+           run->count == 1 && run->payload_size && (uint32_t)*run->first < engine.n_endpoints;
+}
+
+bool items_check(const struct records *run, bool relayed)
+{
+    if (!items_are_addressed(run))
+        return false;
+    if (relayed)
+        return true;
+    struct pieces pieces = pieces_of(run, false);
+    *run->first = (uint32_t)*run->first | (uint64_t)pieces_count_rest(&pieces) << 32;
+    return pieces.next == pieces.end;
 }
 
 uint64_t items_count(const struct records *run, bool relayed)

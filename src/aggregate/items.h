@@ -11,6 +11,10 @@
 /* Whether the run names a container, one of its tags and an endpoint. */
 bool items_are_addressed(const struct records *run);
 
+/* Whether the run is addressed and, unless it is relayed, consists of whole items. It then notes
+ * their count in the high half of the leading word, which saves reading the sizes twice. */
+bool items_check(const struct records *run, bool relayed);
+
 /* How many items the run has, as far as it is well formed. */
 uint64_t items_count(const struct records *run, bool relayed);
 

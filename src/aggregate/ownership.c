@@ -1,5 +1,6 @@
 #include "aggregate/ownership.h"
 
+#include "base/intervals.h"
 #include "coll/collective.h"
 #include "job/heap.h"
 #include "memory/symmetric.h"
@@ -7,6 +8,23 @@
 /* The items in a share, if the array's length is unknown. */
 #define UNKNOWN_PERIOD 4096
 #define UNDIVIDED (UINT64_C(1) << 63)
+/* Removing an array may let others be divided again, but only dividing all afresh can tell. With
+ * more arrays than this, that waits for several removals, so that it costs each of them little. */
+#define ARRAYS_PER_REMOVAL 256
+
+_Static_assert(ID_COUNT <= MAX_INTERVALS, "an array's id numbers its intervals");
+
+static struct {
+    struct id_set ids;
+    size_t count, n_unbounded;
+    size_t removals;            /* that might matter, since all were last divided afresh */
+    struct intervals by_memory; /* the extents */
+    /* Arrays of one length are parallel. They are divided alike, so that a handler on a[i] may use
+     * b[i] too. Each has the interval that holds just its length. */
+    struct intervals by_length;
+} owned;
+
+/* ---- Memory ---- */
 
 size_t array_extent(const struct array *array)
 {
@@ -32,29 +50,67 @@ static bool is_symmetric(const void *address)
     return symmetric_check_segment(topology()->pe, address, 1) == PEAL_OK;
 }
 
-bool array_overlaps(const struct array *array, const void *start, size_t size)
+struct memory_range {
+    const void *start;
+    size_t size;
+};
+
+/* For an array whose extent overlaps the range. Private memory of unknown length is assumed to end
+ * before any symmetric segment. */
+static bool ends_before(unsigned id, void *range)
 {
-    /* Private memory of unknown length is assumed to end before any symmetric segment. */
-    if (array->count == COUNT_UNKNOWN && is_symmetric(start) != is_symmetric(array->base))
-        return false;
-    return ranges_overlap(array->base, array->extent, start, size);
+    const void *start = ((const struct memory_range *)range)->start;
+    return arrays[id].count == COUNT_UNKNOWN &&
+           is_symmetric(start) != is_symmetric(arrays[id].base);
+}
+
+static bool visit_overlapping(const void *start, size_t size,
+                              bool (*visit)(unsigned id, void *argument), void *argument)
+{
+    return intervals_visit(&owned.by_memory, (uintptr_t)start, (uintptr_t)start + size, visit,
+                           argument);
+}
+
+bool arrays_overlap(const void *start, size_t size)
+{
+    return !visit_overlapping(start, size, ends_before, &(struct memory_range){start, size});
+}
+
+static bool mark_freed(unsigned id, void *range)
+{
+    if (!ends_before(id, range)) /* relaxed: as in array_is_freed */
+        atomic_store_explicit(&arrays[id].freed, true, memory_order_relaxed);
+    return true;
+}
+
+void arrays_note_freed(const void *start, size_t size)
+{
+    visit_overlapping(start, size, mark_freed, &(struct memory_range){start, size});
 }
 
 static bool has_memory(const struct array *array)
 {
-    return array->handle && array->extent && !array_is_freed(array);
+    return array->extent && !array_is_freed(array);
+}
+
+static bool stop_reach_at(unsigned id, void *argument)
+{
+    struct array *array = argument;
+    if (!has_memory(&arrays[id]) || (uintptr_t)arrays[id].base <= (uintptr_t)array->base)
+        return true;
+    array->reach = size_min(array->reach, (uintptr_t)arrays[id].base - (uintptr_t)array->base);
+    return true;
 }
 
 /* Memory of unknown length is assumed to end where the next registered array begins. */
 static void find_reach(struct array *array)
 {
     array->reach = array->extent;
-    for (const struct array *other = arrays; other < arrays + NO_ID; other++) {
-        uintptr_t distance = (uintptr_t)other->base - (uintptr_t)array->base;
-        if (array->count == COUNT_UNKNOWN && engine.n_contexts > 1 && has_memory(other) && distance)
-            array->reach = size_min(array->reach, distance);
-    }
+    if (array->count == COUNT_UNKNOWN && engine.n_contexts > 1)
+        visit_overlapping(array->base, array->extent, stop_reach_at, array);
 }
+
+/* ---- Even shares ---- */
 
 static size_t word_size_of(const struct array *array)
 {
@@ -69,71 +125,183 @@ static uint64_t items_per_unit(const struct array *array)
     return word / size_min(word, array->item_size & -array->item_size);
 }
 
-/* Arrays of one length are divided alike, so that a handler on a[i] may use b[i] too. */
-static bool are_parallel(const struct array *array, const struct array *other)
+static bool is_undivided(const struct array *array)
 {
-    return other->handle && other->max_count == array->max_count;
+    return array->item_share.value == UNDIVIDED;
+}
+
+static void set_share(struct array *array, uint64_t share)
+{
+    uint64_t unit = items_per_unit(array);
+    array->item_share = divisor_of(share);
+    array->word_share =
+        is_undivided(array)
+            ? array->item_share
+            : divisor_of(share / unit * (unit * array->item_size / word_size_of(array)));
 }
 
 static void divide_evenly(struct array *array)
 {
-    uint64_t unit = 1, items = array->max_count ? array->max_count : UNKNOWN_PERIOD;
-    for (const struct array *other = arrays; other < arrays + NO_ID; other++)
-        if (are_parallel(array, other))
-            unit = size_max(unit, items_per_unit(other));
-    uint64_t share = round_up((items - 1) / (unsigned)engine.n_contexts + 1, unit);
-    array->item_share = divisor_of(share);
-    array->word_share = divisor_of(share / unit * (unit * array->item_size / word_size_of(array)));
+    uint64_t items = array->max_count ? array->max_count : UNKNOWN_PERIOD;
+    set_share(array,
+              round_up((items - 1) / (unsigned)engine.n_contexts + 1, items_per_unit(array)));
+    find_reach(array);
 }
 
-/* Whether dividing `array` would give some byte two owners, or divide parallel arrays
- * differently. */
-static bool conflicts(const struct array *array, const struct array *other)
+static void visit_parallel(struct array *array, bool (*visit)(unsigned id, void *argument),
+                           void *argument)
 {
-    bool is_undivided = other->item_share.value == UNDIVIDED;
-    if (is_undivided && are_parallel(array, other))
-        return true;
-    if (!has_memory(array) || !has_memory(other) ||
-        !ranges_overlap(array->base, array->reach, other->base, other->reach))
-        return false;
-    return is_undivided || array->base != other->base ||
-           array->item_share.value * array->item_size != other->item_share.value * other->item_size;
+    intervals_visit(&owned.by_length, array->max_count, array->max_count + 1, visit, argument);
 }
 
-static bool may_stay_divided(const struct array *array)
+/* Units are powers of two, so the largest of some even shares suits all the arrays. */
+static bool widen_share(unsigned id, void *model)
 {
-    if (!array->handle || array->item_share.value == UNDIVIDED)
-        return true;
-    for (const struct array *other = arrays; other < arrays + NO_ID; other++)
-        if (conflicts(array, other))
-            return false;
+    uint64_t share = ((const struct array *)model)->item_share.value;
+    if (arrays[id].item_share.value < share)
+        set_share(&arrays[id], share);
     return true;
 }
 
-/* Overlapping arrays that would be divided differently go whole to context 0. That may cause a
- * conflict with a third array on another PE, so it is repeated until nothing changes. */
+static bool take_share_of(unsigned id, void *array)
+{
+    if (&arrays[id] != array)
+        set_share(array, arrays[id].item_share.value);
+    return &arrays[id] == array;
+}
+
+/* ---- Conflicts ---- */
+
+struct conflicts {
+    const struct array *array; /* whose neighbors are being visited */
+    struct id_set found;       /* arrays that cannot stay divided */
+    bool any;
+};
+
+static void note_conflict(struct conflicts *conflicts, const struct array *array)
+{
+    if (!is_undivided(array)) {
+        id_set_add(&conflicts->found, (unsigned)(array - arrays));
+        conflicts->any = true;
+    }
+}
+
+/* Two arrays conflict if they would give some byte two owners. */
+static bool check_neighbor(unsigned id, void *argument)
+{
+    struct conflicts *conflicts = argument;
+    const struct array *array = conflicts->array, *other = &arrays[id];
+    if (has_memory(other) && ranges_overlap(array->base, array->reach, other->base, other->reach) &&
+        (is_undivided(array) || is_undivided(other) || array->base != other->base ||
+         array->item_share.value * array->item_size !=
+             other->item_share.value * other->item_size)) {
+        note_conflict(conflicts, array);
+        note_conflict(conflicts, other);
+    }
+    return true;
+}
+
+/* Collective. Gives the arrays that conflict, on any PE, with one of the `suspects`. */
+static bool find_conflicts(const char *routine, const struct id_set *suspects, struct id_set *found)
+{
+    struct conflicts conflicts = {0};
+    for (unsigned id = 0; (id = id_set_next_used(suspects, id)) < ID_COUNT; id++) {
+        conflicts.array = &arrays[id];
+        if (has_memory(&arrays[id]))
+            visit_overlapping(arrays[id].base, arrays[id].reach, check_neighbor, &conflicts);
+    }
+    if (!coll_min_max_of(routine, conflicts.any).max)
+        return false;
+    struct collective merge;
+    struct reduction any = reduction_of(REDUCE_U64, REDUCE_OR);
+    coll_allreduce_start(&merge, routine, team_world(), found->words, conflicts.found.words,
+                         COUNT_OF(found->words), &any);
+    schedule_wait(&merge);
+    return true;
+}
+
+static bool undivide(unsigned id, void *suspects)
+{
+    set_share(&arrays[id], UNDIVIDED);
+    id_set_add(suspects, id);
+    return true;
+}
+
+/* Collective. Arrays that conflict go whole to context 0, and so do those parallel to them. That
+ * may cause further conflicts, so it is repeated until there is none. */
+static void resolve_conflicts(const char *routine, struct id_set *suspects)
+{
+    for (struct id_set found; engine.n_contexts > 1 && find_conflicts(routine, suspects, &found);) {
+        *suspects = (struct id_set){0};
+        for (unsigned id = 0; (id = id_set_next_used(&found, id)) < ID_COUNT; id++)
+            if (!is_undivided(&arrays[id]))
+                visit_parallel(&arrays[id], undivide, suspects);
+    }
+}
+
+/* ---- Changes ---- */
+
 void arrays_assign_owners(const char *routine)
 {
-    for (struct array *array = arrays; array < arrays + NO_ID; array++) {
-        if (array->handle) {
-            divide_evenly(array);
-            find_reach(array);
-        }
+    for (unsigned id = 0; (id = id_set_next_used(&owned.ids, id)) < ID_COUNT; id++)
+        divide_evenly(&arrays[id]);
+    for (unsigned id = 0; (id = id_set_next_used(&owned.ids, id)) < ID_COUNT; id++)
+        if (items_per_unit(&arrays[id]) > 1)
+            visit_parallel(&arrays[id], widen_share, &arrays[id]);
+    struct id_set all = owned.ids;
+    resolve_conflicts(routine, &all);
+    owned.removals = 0;
+}
+
+/* A new array only adds conflicts, so only it needs checking. The exceptions are HABU's: an odd
+ * item size may change other arrays' shares, and an unknown length depends on where the others lie.
+ */
+void ownership_add(const char *routine, unsigned id)
+{
+    struct array *array = &arrays[id];
+    id_set_add(&owned.ids, id);
+    owned.count++;
+    owned.n_unbounded += array->is_unbounded;
+    intervals_set(&owned.by_memory, id, (uintptr_t)array->base,
+                  (uintptr_t)array->base + array->extent);
+    intervals_set(&owned.by_length, id, array->max_count, array->max_count + 1);
+    divide_evenly(array);
+    if (engine.n_contexts == 1)
+        return;
+    if (owned.n_unbounded || items_per_unit(array) > 1) {
+        arrays_assign_owners(routine);
+        return;
     }
-    for (bool changed = engine.n_contexts > 1; changed;) {
-        struct min_max stays[NO_ID];
-        for (unsigned id = 0; id < NO_ID; id++)
-            stays[id] = min_max_of(may_stay_divided(&arrays[id]));
-        coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, NO_ID), stays,
-                     NO_ID);
-        changed = false;
-        for (unsigned id = 0; id < NO_ID; id++) {
-            if (!stays[id].min) {
-                arrays[id].item_share = arrays[id].word_share = divisor_of(UNDIVIDED);
-                changed = true;
-            }
-        }
-    }
+    struct id_set suspects = {0};
+    id_set_add(&suspects, id);
+    visit_parallel(array, take_share_of, array);
+    resolve_conflicts(routine, &suspects);
+}
+
+static void forget(unsigned id)
+{
+    id_set_remove(&owned.ids, id);
+    owned.count--;
+    owned.n_unbounded -= arrays[id].is_unbounded;
+    intervals_set(&owned.by_memory, id, 0, 0);
+    intervals_set(&owned.by_length, id, 0, 0);
+}
+
+void ownership_remove(const char *routine, unsigned id)
+{
+    bool had_unbounded = owned.n_unbounded;
+    forget(id);
+    owned.removals += is_undivided(&arrays[id]) || items_per_unit(&arrays[id]) > 1;
+    if (engine.n_contexts > 1 &&
+        (had_unbounded || owned.removals * ARRAYS_PER_REMOVAL > owned.count))
+        arrays_assign_owners(routine);
+}
+
+void ownership_close(void)
+{
+    for (unsigned id = 0; (id = id_set_next_used(&owned.ids, id)) < ID_COUNT; id++)
+        forget(id);
+    owned.removals = 0;
 }
 
 struct word_range context_own_words(const struct context *context, unsigned id)

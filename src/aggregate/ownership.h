@@ -6,11 +6,22 @@
 #include "aggregate/context.h"
 #include "aggregate/registry.h"
 
-/* Collective. Divides every array among the contexts. */
+/* Collective. Divides every array among the contexts, whose number has changed. */
 void arrays_assign_owners(const char *routine);
 
+/* Collective. The first is for an array that has just been entered in `arrays`, and the second for
+ * one that is about to leave. They may change how other arrays are divided. */
+void ownership_add(const char *routine, unsigned id);
+void ownership_remove(const char *routine, unsigned id);
+
+/* Forgets every array, at the end of the job. */
+void ownership_close(void);
+
 size_t array_extent(const struct array *array);
-bool array_overlaps(const struct array *array, const void *start, size_t size);
+
+/* Whether some array overlaps this memory. The second marks each such array as freed. */
+bool arrays_overlap(const void *start, size_t size);
+void arrays_note_freed(const void *start, size_t size);
 
 /* The words that a context owns of an array whose length is known. */
 struct word_range {

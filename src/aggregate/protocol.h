@@ -5,9 +5,11 @@
 
 #include <peal.h>
 
+#include "aggregate/ids.h"
 #include "batch/batch.h"
 
-/* Records name arrays and user operations by a one-byte id. This one is never in use. */
+/* Records name arrays and user operations by id. This one is never in use. The ids below it are for
+ * HABU, whose handles have one byte, and those above it for the native interface. */
 #define NO_ID 255
 
 /* An operation id is a peal_op, one of these, or a user operation's id. */
@@ -25,37 +27,58 @@ static inline bool op_is_on_word(unsigned op)
     return op < OP_FIRST_USER && op % OP_FETCHING < OP_BLOCK;
 }
 
-/* From its low end, a run's key holds the operation, the array, the reply's array and these flags,
- * a byte each, and then the reply's PE. A record starts with the final endpoint (if it is relayed),
- * the index, and the reply's index (with KEY_REPLY). */
-#define KEY_REPLY (UINT64_C(1) << 24)
-/* With KEY_REPLY: the reply's PE is really an endpoint, and its index is a gather's slot id. */
-#define KEY_GATHER (UINT64_C(1) << 25)
+/* From its low end, a run's key holds the operation, the array, these flags, the reply's array and
+ * the reply's PE. A record starts with the final endpoint (if it is relayed), the index, and the
+ * reply's index (with KEY_REPLY). */
+#define KEY_REPLY (UINT64_C(1) << 2 * ID_BITS)
+/* With KEY_REPLY: an endpoint takes the place of the reply's array and PE, and the reply's index is
+ * a gather's slot id. */
+#define KEY_GATHER (KEY_REPLY << 1)
+#define KEY_REPLY_SHIFT (2 * ID_BITS + 2)
+#define KEY_PE_SHIFT (KEY_REPLY_SHIFT + ID_BITS)
+/* More than a job can have. */
+#define KEY_PES (UINT32_C(1) << (64 - KEY_PE_SHIFT))
 
 static inline uint64_t key_for(unsigned op, unsigned array)
 {
-    return op | array << 8;
+    return op | array << ID_BITS;
+}
+
+/* A short path must test this before it makes a key from a PE that it has not checked. */
+static inline bool key_holds_pe(int pe)
+{
+    return (unsigned)pe < KEY_PES;
 }
 
 static inline uint64_t key_with_reply(uint64_t key, unsigned array, int pe)
 {
-    return key | array << 16 | KEY_REPLY | (uint64_t)(uint32_t)pe << 32;
+    return key | KEY_REPLY | (uint64_t)array << KEY_REPLY_SHIFT | (uint64_t)pe << KEY_PE_SHIFT;
+}
+
+static inline uint64_t key_with_gather(uint64_t key, uint32_t endpoint)
+{
+    return key | KEY_REPLY | KEY_GATHER | (uint64_t)endpoint << KEY_REPLY_SHIFT;
 }
 
 struct key_parts {
     unsigned op, array, reply_array;
     bool replies, gathers;
-    int reply_pe;
+    int reply_pe; /* or the endpoint of a gather */
 };
 
 static inline struct key_parts key_parts(uint64_t key)
 {
-    return (struct key_parts){key & 0xff,      key >> 8 & 0xff,  key >> 16 & 0xff,
-                              key & KEY_REPLY, key & KEY_GATHER, (int)(uint32_t)(key >> 32)};
+    bool gathers = key & KEY_GATHER;
+    return (struct key_parts){.op = key % ID_COUNT,
+                              .array = (key >> ID_BITS) % ID_COUNT,
+                              .reply_array = gathers ? NO_ID : (key >> KEY_REPLY_SHIFT) % ID_COUNT,
+                              .replies = key & KEY_REPLY,
+                              .gathers = gathers,
+                              .reply_pe = (int)(key >> (gathers ? KEY_REPLY_SHIFT : KEY_PE_SHIFT))};
 }
 
 /* A key of OP_ITEMS holds a tag and these flags instead, and then the container's handle. */
-#define ITEM_TAG_SHIFT 12
+#define ITEM_TAG_SHIFT ID_BITS
 #define CONTAINER_TAGS 32
 /* A relay wrote the run, so its items may not be this context's own. */
 #define KEY_FORWARDED (UINT64_C(1) << 20)

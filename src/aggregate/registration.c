@@ -15,7 +15,9 @@
 #include "memory/bounds.h"
 #include "rma/exclusion.h"
 
-_Static_assert(EXCLUSION_SLOTS == NO_ID, "an array is guarded under its id");
+_Static_assert(ID_COUNT <= EXCLUSION_SLOTS, "an array is guarded under its id");
+
+static struct id_set array_ids, user_op_ids;
 
 static COLD void describe_mismatch(struct setup_call *call, struct checked_argument argument,
                                    struct min_max all)
@@ -51,13 +53,6 @@ static peal_status agree(struct setup_call *call, unsigned kind,
     return PEAL_OK;
 }
 
-static void arrays_note_freed(const void *start, size_t size)
-{
-    for (struct array *array = arrays; array < arrays + NO_ID; array++)
-        if (array->handle && array_overlaps(array, start, size))
-            atomic_store_explicit(&array->freed, true, memory_order_relaxed);
-}
-
 /* All operations are complete by now, unless a callback has issued one since. */
 static void close_contexts(void)
 {
@@ -77,6 +72,13 @@ static void array_clear(unsigned id)
     free(arrays[id].ends);
     free(arrays[id].first_pes);
     arrays[id] = (struct array){0};
+    id_set_remove(&array_ids, id);
+}
+
+static void user_op_clear(unsigned id)
+{
+    user_ops[id] = (struct user_op){0};
+    id_set_remove(&user_op_ids, id);
 }
 
 static void close_engine(void)
@@ -87,10 +89,11 @@ static void close_engine(void)
     atomic_store_explicit(&engine.collectives, 0, memory_order_relaxed);
     barrier_close();
     containers_close();
-    for (unsigned id = 0; id < NO_ID; id++)
-        if (arrays[id].handle)
-            array_clear(id);
-    memset(user_ops, 0, sizeof user_ops);
+    ownership_close();
+    for (unsigned id = 0; (id = id_set_next_used(&array_ids, id)) < ID_COUNT; id++)
+        array_clear(id);
+    for (unsigned id = 0; (id = id_set_next_used(&user_op_ids, id)) < ID_COUNT; id++)
+        user_op_clear(id);
 }
 
 static COLD void start(const char *routine)
@@ -195,13 +198,11 @@ peal_status engine_set_contexts(struct setup_call *call, int count)
     return PEAL_OK;
 }
 
-/* Records carry the id, so it must be one byte and the same on every PE, and the public handles
- * have 32 bits. base/handle_table.h gives neither. */
-static uint32_t new_handle(unsigned id)
+/* The lowest free id of the width, from `first` on, or NO_ID. */
+static unsigned next_id(const struct id_set *used, enum id_width width, unsigned first)
 {
-    static uint32_t generation;
-    generation = generation % 0xffffff + 1;
-    return generation << 8 | id;
+    unsigned id = id_set_next_free(used, width == ONE_BYTE_ID ? first : NO_ID + 1);
+    return id < (width == ONE_BYTE_ID ? NO_ID : ID_COUNT) ? id : NO_ID;
 }
 
 static peal_status check_array(const struct array *array)
@@ -226,12 +227,12 @@ static void guard_words(const char *routine, unsigned id, const struct array *ar
         exclusion_set_range(id, space, bounds[space].min, bounds[space].max);
 }
 
-peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
+peal_status array_add(struct setup_call *call, struct array array, enum id_width width,
+                      unsigned *id)
 {
     if (!job_allows_collective()) /* checking the memory needs a running job */
         return PEAL_ERR_STATE;
-    for (*id = 0; arrays[*id].handle;)
-        ++*id;
+    *id = next_id(&array_ids, width, 0);
     if (call->problem == PEAL_OK)
         call->problem = *id == NO_ID ? PEAL_ERR_LIMIT : check_array(&array);
     if (call->problem == PEAL_OK && array.count != COUNT_UNKNOWN)
@@ -244,26 +245,28 @@ peal_status array_add(struct setup_call *call, struct array array, unsigned *id)
 
     array_distribute(call->routine, &array);
     array.extent = array_extent(&array);
-    array.handle = new_handle(*id);
+    array.handle = id_new_handle(*id);
     arrays[*id] = array;
+    id_set_add(&array_ids, *id);
+    contexts_acquire_all(call->routine);
+    contexts_admit_array(*id);
+    contexts_release_all();
     guard_words(call->routine, *id, &array);
-    arrays_assign_owners(call->routine);
+    ownership_add(call->routine, *id);
     /* No record may name the array before every PE knows it. */
     coll_barrier(call->routine, team_world());
     return PEAL_OK;
 }
 
-unsigned user_op_next_id(void)
+unsigned user_op_next_id(enum id_width width)
 {
-    unsigned id = OP_FIRST_USER;
-    while (user_ops[id].handle)
-        id++;
-    return id;
+    return next_id(&user_op_ids, width, OP_FIRST_USER);
 }
 
-peal_status user_op_add(struct setup_call *call, struct user_op operation, unsigned *id)
+peal_status user_op_add(struct setup_call *call, struct user_op operation, enum id_width width,
+                        unsigned *id)
 {
-    *id = user_op_next_id();
+    *id = user_op_next_id(width);
     bool too_large =
         operation.payload_size > PEAL_MAX_PAYLOAD && operation.payload_size != PEAL_VARIABLE_SIZE;
     if (call->problem == PEAL_OK && (*id == NO_ID || too_large))
@@ -273,8 +276,9 @@ peal_status user_op_add(struct setup_call *call, struct user_op operation, unsig
     peal_status status = setup_begin(call, SETUP_ADD_OPERATION, shape, COUNT_OF(shape));
     if (status != PEAL_OK)
         return status;
-    operation.handle = new_handle(*id);
+    operation.handle = id_new_handle(*id);
     user_ops[*id] = operation;
+    id_set_add(&user_op_ids, *id);
     coll_barrier(call->routine, team_world());
     return PEAL_OK;
 }
@@ -295,10 +299,10 @@ static peal_status remove_id(struct setup_call *call, struct unregistering what,
     engine.unregistering.routine = NULL;
     contexts_release_all();
     if (status == PEAL_OK && what.is_array) {
+        ownership_remove(call->routine, what.id);
         array_clear(what.id);
-        arrays_assign_owners(call->routine);
     } else if (status == PEAL_OK) {
-        user_ops[what.id] = (struct user_op){0};
+        user_op_clear(what.id);
     }
     return status;
 }

@@ -46,13 +46,20 @@ peal_status engine_set_contexts(struct setup_call *call, int count);
 /* The barrier of a checked context, which starts aggregation too. PEAL_ERR_STATE in a handler. */
 peal_status context_barrier(const char *routine, int number);
 
+enum id_width {
+    ONE_BYTE_ID, /* below NO_ID */
+    WIDE_ID      /* above it */
+};
+
 /* These take a description and give it an id. An array is described by its type, distribution,
  * base, item size and count, and a user operation by all but its handle. */
-peal_status array_add(struct setup_call *call, struct array array, unsigned *id);
-peal_status user_op_add(struct setup_call *call, struct user_op operation, unsigned *id);
+peal_status array_add(struct setup_call *call, struct array array, enum id_width width,
+                      unsigned *id);
+peal_status user_op_add(struct setup_call *call, struct user_op operation, enum id_width width,
+                        unsigned *id);
 
 /* The id that the next user operation will get, or NO_ID. */
-unsigned user_op_next_id(void);
+unsigned user_op_next_id(enum id_width width);
 
 /* Whether operations that name the id and have not yet run are run, or end the job. */
 enum in_flight {

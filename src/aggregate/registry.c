@@ -2,8 +2,8 @@
 
 #include "transport/topology.h"
 
-struct array arrays[NO_ID + 1];
-struct user_op user_ops[NO_ID + 1];
+struct array arrays[ID_COUNT];
+struct user_op user_ops[ID_COUNT];
 
 uint64_t array_bound(const struct array *array, uint64_t count, unsigned op)
 {

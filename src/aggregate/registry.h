@@ -13,7 +13,7 @@
 #define COUNT_UNKNOWN UINT64_MAX
 
 struct array {
-    uint32_t handle; /* generation << 8 | id, or 0 while the id is free */
+    uint32_t handle; /* from id_new_handle, or 0 while the id is free */
     peal_type type;
     peal_distribution distribution;
     char *base;
@@ -21,6 +21,7 @@ struct array {
     uint64_t count;                /* on this PE */
     uint64_t min_count, max_count; /* over all PEs; max_count is 0 if no count is known */
     uint64_t *counts;              /* for each PE; NULL if all are the same */
+    bool is_unbounded;             /* some PE's count is unknown */
     atomic_bool freed;             /* this PE's part was on the heap, and has gone back to it */
 
     /* Set by array_distribute. All global indices below `first_gap` exist, and none from `limit`
@@ -31,7 +32,7 @@ struct array {
     uint32_t *first_pes;  /* and the first PE to try, by an index's high bits */
     unsigned first_pe_shift;
 
-    /* Set by arrays_assign_owners. A context's share, in items and in words. */
+    /* Set by ownership.c. A context's share, in items and in words. */
     struct divisor item_share, word_share;
     size_t extent; /* the bytes that operations may reach from `base` on */
     size_t reach;  /* `extent`, or less if the length is unknown and another array follows */
@@ -51,8 +52,8 @@ struct user_op {
     void *user;
 };
 
-extern HIDDEN struct array arrays[NO_ID + 1];
-extern HIDDEN struct user_op user_ops[NO_ID + 1];
+extern HIDDEN struct array arrays[ID_COUNT];
+extern HIDDEN struct user_op user_ops[ID_COUNT];
 
 static inline const struct array *array_of(unsigned id)
 {
@@ -64,15 +65,24 @@ static inline const struct user_op *user_op_of(unsigned id)
     return &user_ops[id];
 }
 
+ALWAYS_INLINE unsigned id_if_current(uint32_t handle, uint32_t current)
+{
+    if (!handle || handle != current)
+        return NO_ID;
+    if (handle % ID_COUNT == NO_ID)
+        __builtin_unreachable(); /* lets the compiler drop the caller's test for NO_ID */
+    return handle % ID_COUNT;
+}
+
 /* The id of a native handle, or NO_ID, which is never in use. */
 static inline unsigned array_id(peal_array handle)
 {
-    return handle && arrays[handle & NO_ID].handle == handle ? handle & NO_ID : NO_ID;
+    return id_if_current(handle, arrays[handle % ID_COUNT].handle);
 }
 
 static inline unsigned user_op_id(peal_handler handle)
 {
-    return handle && user_ops[handle & NO_ID].handle == handle ? handle & NO_ID : NO_ID;
+    return id_if_current(handle, user_ops[handle % ID_COUNT].handle);
 }
 
 static inline bool array_is_freed(const struct array *array)

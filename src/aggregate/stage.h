@@ -53,7 +53,7 @@ void *stage_items(struct context *context, uint32_t endpoint, uint64_t key, uint
 
 ALWAYS_INLINE unsigned key_hash(uint64_t key)
 {
-    return (unsigned)(key + (key >> 8));
+    return (unsigned)(key + (key >> ID_BITS));
 }
 
 ALWAYS_INLINE unsigned items_key_hash(uint64_t key)

@@ -30,27 +30,16 @@ static struct {
     unsigned epoch;   /* counts from 1; 0 while no job runs */
     pid_t process;
     _Atomic uint64_t *own_word;
-    /* Any thread reads these while one changes them. All accesses are relaxed: the barrier after
-     * exclusion_set_range publishes a range, and reading a half-written one costs only a claim. */
-    atomic_uint n_slots; /* one past the last that guards anything */
-    struct guarded_range ranges[EXCLUSION_SPACES][EXCLUSION_SLOTS];
+    /* Any thread reads these while one changes them, which at worst costs it a claim. The barrier
+     * after exclusion_set_range publishes a range, so the flag is relaxed. */
+    atomic_bool guards_any;
+    struct intervals ranges[EXCLUSION_SPACES];
 } exclusion;
 
 static THREAD_LOCAL struct claims *own_claims;
 static pthread_key_t exit_key;
 
 /* ---- Ranges ---- */
-
-static size_t load_bound(const atomic_size_t *which)
-{
-    return atomic_load_explicit(which, memory_order_relaxed);
-}
-
-static void range_set(struct guarded_range *range, size_t start, size_t end)
-{
-    atomic_store_explicit(&range->start, start, memory_order_relaxed);
-    atomic_store_explicit(&range->end, end, memory_order_relaxed);
-}
 
 static struct location locate(const void *address)
 {
@@ -60,24 +49,21 @@ static struct location locate(const void *address)
                : (struct location){EXCLUSION_PRIVATE, (uintptr_t)address};
 }
 
-/* A segment's hull is the smallest range that covers all its guarded ranges. */
+/* A segment's hull is the smallest range that covers all its guarded ranges. The stores are
+ * relaxed, for the reason given in exclusion_in_hull. */
 static void update_hulls(void)
 {
-    unsigned n_slots = 0;
+    bool any = false;
     for (unsigned space = 0; space < EXCLUSION_SPACES; space++) {
-        size_t start = SIZE_MAX, end = 0;
-        for (unsigned slot = 0; slot < EXCLUSION_SLOTS; slot++) {
-            const struct guarded_range *range = &exclusion.ranges[space][slot];
-            if (!load_bound(&range->end))
-                continue;
-            start = size_min(start, load_bound(&range->start));
-            end = size_max(end, load_bound(&range->end));
-            n_slots = slot < n_slots ? n_slots : slot + 1;
-        }
-        if (space != EXCLUSION_PRIVATE)
-            range_set(&segment_edit(space)->guarded, start, end);
+        const struct intervals *ranges = &exclusion.ranges[space];
+        any |= intervals_highest(ranges) != 0;
+        if (space == EXCLUSION_PRIVATE)
+            continue;
+        struct guarded_range *hull = &segment_edit(space)->guarded;
+        atomic_store_explicit(&hull->start, intervals_lowest(ranges), memory_order_relaxed);
+        atomic_store_explicit(&hull->end, intervals_highest(ranges), memory_order_relaxed);
     }
-    atomic_store_explicit(&exclusion.n_slots, n_slots, memory_order_relaxed);
+    atomic_store_explicit(&exclusion.guards_any, any, memory_order_relaxed);
 }
 
 void exclusion_bounds(unsigned space, const void *memory, size_t size, uint64_t *start,
@@ -93,32 +79,26 @@ void exclusion_bounds(unsigned space, const void *memory, size_t size, uint64_t 
 
 void exclusion_set_range(unsigned slot, unsigned space, uint64_t start, uint64_t end)
 {
-    range_set(&exclusion.ranges[space][slot], start, end);
+    intervals_set(&exclusion.ranges[space], slot, start, end);
     update_hulls();
 }
 
 void exclusion_unguard(unsigned slot)
 {
     for (size_t space = 0; space < EXCLUSION_SPACES; space++)
-        range_set(&exclusion.ranges[space][slot], 0, 0);
+        intervals_set(&exclusion.ranges[space], slot, 0, 0);
     update_hulls();
 }
 
 bool exclusion_guards_any(void)
 {
-    return atomic_load_explicit(&exclusion.n_slots, memory_order_relaxed) != 0;
+    return atomic_load_explicit(&exclusion.guards_any, memory_order_relaxed);
 }
 
 bool exclusion_guards(const void *address)
 {
     struct location at = locate(address);
-    const struct guarded_range *ranges = exclusion.ranges[at.segment];
-    unsigned n_slots = atomic_load_explicit(&exclusion.n_slots, memory_order_relaxed);
-    for (unsigned slot = 0; slot < n_slots; slot++)
-        if (at.offset < load_bound(&ranges[slot].end) &&
-            at.offset >= load_bound(&ranges[slot].start))
-            return true;
-    return false;
+    return intervals_may_cover(&exclusion.ranges[at.segment], at.offset);
 }
 
 /* ---- The shared word ---- */

@@ -9,9 +9,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/intervals.h"
 #include "memory/symmetric.h"
 
-#define EXCLUSION_SLOTS 255
+#define EXCLUSION_SLOTS MAX_INTERVALS
 
 /* A range is offsets in a segment, or addresses in this PE's private memory. */
 enum {

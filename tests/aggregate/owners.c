@@ -156,6 +156,39 @@ static void through_overlapping_arrays(void)
     CHECK_OK(peal_handler_unregister(note));
 }
 
+/* Slices of one array, first alone and then with the whole, which takes them all to context 0. */
+static void among_hundreds_of_arrays(void)
+{
+    enum {
+        SLICES = 600,
+        SLICE = 64
+    };
+    static peal_array slices[SLICES];
+    const view whole = {0, SLICES * SLICE, PEAL_BYTES, 1};
+    peal_handler note = handler_of(note_item, sizeof(size_t), NULL);
+    peal_array all = 0;
+    CHECK_OK(peal_contexts_set(contexts = 2));
+    for (size_t i = 0; i < SLICES; i++)
+        slices[i] = array_of(memory + i * SLICE, 2 + i % 7, PEAL_BYTES, PEAL_BLOCK, 8);
+    for (size_t round = 0, left = SLICES; round < 3; round++) {
+        if (round == 1)
+            all = array_of(memory, whole.count, whole.type, PEAL_BLOCK, whole.item_size);
+        if (round == 2)
+            CHECK_OK(peal_array_unregister(all));
+        while (round == 2 && left > SLICES - 2) /* with so many, one removal is not enough */
+            CHECK_OK(peal_array_unregister(slices[--left]));
+        forget_owners();
+        for (size_t i = 0; i < left; i += 13) {
+            view slice = {i * SLICE, 2 + i % 7, PEAL_BYTES, 8};
+            visit(slice, slices[i], note);
+            CHECK_EQUAL(is_divided(slice.start, SLICE), round != 1);
+        }
+        while (round == 2 && left)
+            CHECK_OK(peal_array_unregister(slices[--left]));
+    }
+    CHECK_OK(peal_handler_unregister(note));
+}
+
 static void note_index(habu_mem_t of, int64_t index, void *payload, void *user, int context)
 {
     (void)of, (void)payload, (void)user;
@@ -272,6 +305,7 @@ static void threads_lose_nothing(void)
 const test_case owner_cases[] = {
     {"by_item_and_by_word", by_item_and_by_word},
     {"through_overlapping_arrays", through_overlapping_arrays},
+    {"among_hundreds_of_arrays", among_hundreds_of_arrays},
     {"arrays_of_one_length_are_divided_alike", arrays_of_one_length_are_divided_alike},
     {"unknown_lengths_do_not_overlap", unknown_lengths_do_not_overlap},
     {0},

@@ -1,8 +1,9 @@
 /* Feeds arbitrary batches to an owner, or a relay, of aggregated operations, and then the batches
- * that those give rise to. Nothing may be touched outside the arrays and the gathers. */
+ * that those give rise to. Nothing may be touched outside the arrays, the gathers and the items. */
 #include "aggregate/execute.h"
 #include "aggregate/flow.h"
 #include "aggregate/gather.h"
+#include "aggregate/items.h"
 #include "aggregate/packed.h"
 #include "batch_input.h"
 
@@ -31,6 +32,11 @@ static struct {
 
 static size_t payload_sizes[] = {0, 12, PEAL_VARIABLE_SIZE};
 
+static struct stream {
+    size_t item_size;
+    peal_stream handle;
+} streams[] = {{.item_size = 1}, {.item_size = 12}, {.item_size = PEAL_VARIABLE_SIZE}};
+
 static size_t item_size_of(peal_array array)
 {
     size_t i = 0;
@@ -55,6 +61,23 @@ static void handle(const peal_call *call)
     }
 }
 
+/* Reads every item, and sends a byte to the first stream for each of the others'. */
+static void handle_items(const peal_items *items)
+{
+    static unsigned char copy[PEAL_MAX_PAYLOAD];
+    const struct stream *stream = items->user;
+    assert(items->count && (uintptr_t)items->items % 8 == 0 && items->stream == stream->handle);
+    assert(!items->offsets == (stream->item_size != PEAL_VARIABLE_SIZE));
+    for (size_t i = 0; i < items->count; i++) {
+        size_t start = items->offsets ? items->offsets[i] : i * stream->item_size;
+        size_t size = items->offsets ? items->offsets[i + 1] - start : stream->item_size;
+        assert(size <= PEAL_MAX_PAYLOAD);
+        memcpy(copy, (const char *)items->items + start, size);
+        if (stream != streams)
+            assert(peal_stream_send(items->context, streams->handle, 0, copy, 1) == PEAL_OK);
+    }
+}
+
 static void set_up(void)
 {
     assert(peal_init() == PEAL_OK);
@@ -74,15 +97,33 @@ static void set_up(void)
         assert(peal_handler_register(handle, payload_sizes[i], &payload_sizes[i], &handler) ==
                PEAL_OK);
     }
+    for (struct stream *stream = streams; stream < streams + COUNT_OF(streams); stream++) {
+        peal_stream_options options = {sizeof options, stream->item_size, handle_items, stream, 0};
+        assert(peal_stream_create(&options, &stream->handle) == PEAL_OK);
+    }
+}
+
+/* The last handle is stale, and only tag 0 is in use. */
+static uint64_t input_items_key(unsigned bits)
+{
+    uint32_t handle =
+        bits % 4 < COUNT_OF(streams) ? streams[bits % 4].handle : streams->handle + ID_COUNT;
+    return items_key(handle, bits >= 0xf0) | (bits & 4 ? KEY_FORWARDED : 0) |
+           (bits & 8 ? KEY_CHECKED : 0);
 }
 
 /* One id in each range is not in use, and there is no PE 1. */
 static uint64_t input_key(struct fuzz_input *input)
 {
-    unsigned op = input_byte(input), ids = input_byte(input);
-    uint64_t key = key_for(op % 64 % (OP_FIRST_USER + COUNT_OF(payload_sizes) + 1), ids % 8);
-    key = op & 64 ? key_with_reply(key, ids / 8 % 8, ids >= 0xf0) : key;
-    return op & 128 ? key | KEY_GATHER : key;
+    const unsigned first_id = NO_ID + 1;
+    unsigned bits = input_byte(input), ids = input_byte(input);
+    unsigned op = bits % 64 % (OP_FIRST_USER + COUNT_OF(payload_sizes) + 1);
+    uint64_t key = op == OP_ITEMS ? input_items_key(ids)
+                                  : key_for(op < OP_FIRST_USER ? op : op - OP_FIRST_USER + first_id,
+                                            first_id + ids % 8);
+    if (bits & 128)
+        return bits & 64 ? key_with_gather(key, ids >= 0xf0) : key | KEY_GATHER;
+    return bits & 64 ? key_with_reply(key, first_id + ids / 8 % 8, ids >= 0xf0) : key;
 }
 
 static uint64_t input_slot_id(struct fuzz_input *input)
@@ -119,13 +160,37 @@ static size_t generate_packed(struct fuzz_input *input, unsigned char *out, size
     return size;
 }
 
-/* The fuzzer would not find slot ids and packed runs by chance, so they are generated here. If the
- * next byte is odd, the run is generated in the usual way instead. */
+/* Items with the prefixes of either route, any of which may misstate its size or its row. */
+static bool generate_items(struct fuzz_input *input, struct run *run, unsigned char *out,
+                           size_t room)
+{
+    unsigned form = input_byte(input);
+    size_t before = item_prefix_size(form & 1, form & 2), size = 0;
+    for (unsigned left = 1 + form / 4 % 16; left; left--) {
+        size_t length = input_number(input) % BUFFER_MAX;
+        unsigned fault = input_byte(input);
+        struct relayed_item prefix = {fault == 0xff, (uint16_t)(length + (fault == 0xfe))};
+        if (record_size(1, size + before + length) > room)
+            return false;
+        unsigned char *item = out + sizeof(uint64_t) + size;
+        memcpy(item, (char *)(&prefix + 1) - before, before);
+        memset(item + before, 1, length);
+        size += before + length;
+    }
+    memcpy(out, &(uint64_t){form >= 0xf0}, sizeof(uint64_t));
+    *run = (struct run){run->key, (uint32_t)record_size(1, size), (uint16_t)size, 1};
+    return true;
+}
+
+/* The fuzzer would not find slot ids, items and packed runs by chance, so they are generated here.
+ * If the next byte is odd, the run is generated in the usual way instead. */
 static bool generate_record(struct fuzz_input *input, struct run *run, unsigned char *out,
                             size_t room)
 {
     struct key_parts key = key_parts(run->key);
     uint64_t record[4] = {0};
+    if (key.op == OP_ITEMS)
+        return input_byte(input) % 2 == 0 && generate_items(input, run, out, room);
     if ((key.op != OP_PACKED && key.op != OP_RESULTS && !key.gathers) || room < sizeof record)
         return false;
     unsigned form = input_byte(input);
@@ -198,6 +263,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     bool relayed = input_byte(&input) % 4 == 3;
     struct buffer *batch = input_batch(&input, sizeof(struct batch_header),
                                        (struct spelling){input_key, generate_record});
+    struct batch_reader reader = runs_of(batch);
+    for (struct records run; batch_next(&reader, &run);) /* as at exit, where nothing is checked */
+        if (key_parts(run.key).op == OP_ITEMS)
+            assert(items_count(&run, relayed) <= run.payload_size);
     batch_execute(engine.contexts, batch, relayed, size % 2);
     free(batch);
 

@@ -329,15 +329,52 @@ static void a_gather_key_that_makes_no_sense(void **state)
                {OP_BLOCK + OP_FETCHING, 0, 8},  {OP_RESULTS + OP_FETCHING, 0, 8},
                {OP_PACKED + OP_FETCHING, 0, 8}, {handler, 0, 4}};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
-        uint64_t key = key_with_reply(key_for(bad[i].op, array), array, bad[i].endpoint);
-        assert_false(accepts_record(key | KEY_GATHER, 2, record, bad[i].payload_size));
+        uint64_t key = key_with_gather(key_for(bad[i].op, array), (uint32_t)bad[i].endpoint);
+        assert_false(accepts_record(key, 2, record, bad[i].payload_size));
     }
-    uint64_t key = key_with_reply(key_for(PEAL_ADD + OP_FETCHING, array), 0, 0) | KEY_GATHER;
+    uint64_t key = key_with_gather(key_for(PEAL_ADD + OP_FETCHING, array), 0);
     assert_false(accepts_record(key, 2, (uint64_t[]){WORDS, record[1], 1}, 8));
     assert_true(accepts_record(key, 2, record, 8));
     assert_int_equal(peal_context_barrier(0), PEAL_OK);
     assert_int_equal(result, 5);
     assert_int_equal(words[0], 6);
+}
+
+static void count_items(const peal_items *items)
+{
+    words[1] += items->count;
+}
+
+static void items_that_do_not_add_up(void **state)
+{
+    (void)state;
+    peal_stream fixed, varying;
+    peal_stream_options options = {sizeof options, 3, .handler = count_items};
+    assert_int_equal(peal_stream_create(&options, &fixed), PEAL_OK);
+    options.item_size = PEAL_VARIABLE_SIZE;
+    assert_int_equal(peal_stream_create(&options, &varying), PEAL_OK);
+    const struct {
+        uint64_t key, record[2]; /* the source, and the items */
+        size_t size, count;      /* the count is 0 if the run must be rejected */
+    } runs[] = {
+        {items_key(fixed, 0), {0, 0}, 6, 2},
+        {items_key(fixed, 0), {0, 0}, 7, 0},
+        {items_key(fixed, 0), {0, 0}, 0, 0},
+        {items_key(fixed, 0), {1, 0}, 6, 0},
+        {items_key(fixed, 1), {0, 0}, 6, 0},
+        {items_key(fixed + ID_COUNT, 0), {0, 0}, 6, 0},
+        {items_key(0, 0), {0, 0}, 6, 0},
+        {items_key(fixed, 0) | KEY_REPLY, {0, 0}, 6, 0},
+        {items_key(varying, 0), {0, 3}, 7, 2}, /* sizes of 3 and 0 */
+        {items_key(varying, 0), {0, 3}, 6, 0},
+        {items_key(varying, 0), {0, 3}, 4, 0},
+        {items_key(varying, 0), {0, 0xffff}, 8, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        assert_int_equal(accepts_record(runs[i].key, 1, runs[i].record, runs[i].size),
+                         runs[i].count > 0);
+        assert_int_equal(words[1], runs[i].count);
+    }
 }
 
 /* Results cannot show which route they took, so the job tests rely on this. */
@@ -365,6 +402,7 @@ int main(void)
         cmocka_unit_test(a_packed_offset_outside_the_array),
         cmocka_unit_test(results_that_were_not_asked_for),
         cmocka_unit_test(a_gather_key_that_makes_no_sense),
+        cmocka_unit_test(items_that_do_not_add_up),
         cmocka_unit_test(routes_switch_past_64_contexts),
     };
     return cmocka_run_group_tests(tests, start, stop);

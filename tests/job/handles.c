@@ -2,9 +2,11 @@
 #include "arrays.h"
 #include "suites.h"
 
+#include <habu.h>
+
 enum {
-    MAX_ARRAYS = 255,
-    MAX_HANDLERS = 223
+    MAX_ARRAYS = 16128,
+    MAX_HANDLERS = 16128
 };
 
 static void add_user_word(const peal_call *call)
@@ -22,6 +24,11 @@ static void arrays_run_out_and_come_back(void)
     peal_array extra = 0;
     CHECK_EQUAL(peal_array_register(&words[MAX_ARRAYS], 1, &options, &extra), PEAL_ERR_LIMIT);
 
+    habu_init(1); /* HABU has handles of its own */
+    habu_mem_t memory = habu_register_memory(&words[MAX_ARRAYS], 8, 1);
+    CHECK_EQUAL(memory, 0);
+    habu_unregister_memory(memory);
+
     peal_array stale = arrays[100];
     CHECK_OK(peal_array_unregister(stale));
     CHECK_EQUAL(peal_update(0, peal_at(stale, me, 0), PEAL_INC, NULL), PEAL_ERR_HANDLE);
@@ -32,8 +39,17 @@ static void arrays_run_out_and_come_back(void)
     for (int64_t i = 0; i < MAX_ARRAYS; i++)
         CHECK_OK(peal_update(0, peal_at(arrays[i], pe_after(me, 1), 0), PEAL_ADD, &i));
     CHECK_OK(peal_context_barrier(0));
-    for (size_t i = 0; i < MAX_ARRAYS; i++) {
+    for (size_t i = 0; i < MAX_ARRAYS; i++)
         CHECK_EQUAL(words[i], i);
+
+    /* The first half is fetched into the second, so that replies name the highest ids too. */
+    CHECK_OK(peal_barrier());
+    for (size_t i = 0; i < MAX_ARRAYS / 2; i++)
+        CHECK_OK(peal_fetch(0, peal_at(arrays[i], pe_after(me, 1), 0), PEAL_GET, NULL,
+                            peal_at(arrays[MAX_ARRAYS - 1 - i], me, 0)));
+    CHECK_OK(peal_barrier());
+    for (size_t i = 0; i < MAX_ARRAYS; i++) {
+        CHECK_EQUAL(words[i], i < MAX_ARRAYS / 2 ? i : MAX_ARRAYS - 1 - i);
         CHECK_OK(peal_array_unregister(arrays[i]));
     }
 }
@@ -119,9 +135,36 @@ static void collective_calls_complete_pending_operations(void)
     }
 }
 
-const test_case handle_cases[] = {
+static void ignore_call(const peal_call *call)
+{
+    (void)call;
+}
+
+/* A run's key has too few bits for any int, so these must not pass for the PE of the open run. */
+static void reply_pes_do_not_wrap_around(void)
+{
+    table words = table_open(1);
+    peal_handler handler = handler_of(ignore_call, 0, NULL);
+    peal_place place = peal_at(words.array, me, 0);
+    for (int bit = 10; bit < 32; bit++) {
+        peal_place reply = peal_at(words.array, (int)(me + (1U << bit)), 0);
+        CHECK_OK(peal_fetch(0, place, PEAL_GET, NULL, place));
+        CHECK_EQUAL(peal_fetch(0, place, PEAL_GET, NULL, reply), PEAL_ERR_PE);
+        CHECK_OK(peal_invoke(0, place, handler, NULL, 0, &place));
+        CHECK_EQUAL(peal_invoke(0, place, handler, NULL, 0, &reply), PEAL_ERR_PE);
+    }
+    CHECK_OK(peal_handler_unregister(handler));
+    table_close(words);
+}
+
+const test_case limit_cases[] = {
     {"arrays_run_out_and_come_back", arrays_run_out_and_come_back},
     {"handlers_run_out_and_come_back", handlers_run_out_and_come_back},
+    {0},
+};
+
+const test_case handle_cases[] = {
+    {"reply_pes_do_not_wrap_around", reply_pes_do_not_wrap_around},
     {"recycled_handles_forget_their_past", recycled_handles_forget_their_past},
     {"collective_calls_complete_pending_operations", collective_calls_complete_pending_operations},
     {0},

@@ -40,6 +40,7 @@ static const test_suite suites[] = {
      end_native,
      {builtin_thread_cases, block_thread_cases, recursion_thread_cases, phase_thread_cases}},
     {"many_contexts", start_native, end_native, {many_context_cases}},
+    {"limits", start_native, end_native, {limit_cases}},
     {"statuses", start_native, end_native, {handle_cases, bad_access_cases, bad_aggregation_cases}},
     {"buffers", start_native, end_native, {buffer_cases}},
     {"habu", start_habu, shmem_finalize, {habu_cases, habu_handler_cases}},

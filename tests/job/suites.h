@@ -10,6 +10,7 @@ extern const test_case handler_cases[];
 extern const test_case recursion_cases[], recursion_thread_cases[];
 extern const test_case phase_cases[], phase_thread_cases[];
 extern const test_case handle_cases[];
+extern const test_case limit_cases[];
 extern const test_case bad_access_cases[], bad_aggregation_cases[];
 extern const test_case buffer_cases[];
 extern const test_case habu_cases[], habu_handler_cases[], habu_thread_cases[];

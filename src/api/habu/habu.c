@@ -157,7 +157,7 @@ habu_mem_t habu_register_memory(void *memory, int item_size, int64_t num_local_e
     };
     unsigned id = NO_ID;
     struct setup_call call = {.routine = __func__};
-    peal_status status = array_add(&call, array, &id);
+    peal_status status = array_add(&call, array, ONE_BYTE_ID, &id);
     return handle_or_exhausted(&call, status, id, NO_ID);
 }
 
@@ -192,14 +192,14 @@ static habu_op_t add_handler(const char *routine, struct handler handler, int pa
     if (payload_size < 0 || payload_size > PEAL_MAX_PAYLOAD)
         log_fatal("%s: payload size %d is out of range: 0 to %d", routine, payload_size,
                   PEAL_MAX_PAYLOAD);
-    unsigned id = user_op_next_id();
+    unsigned id = user_op_next_id(ONE_BYTE_ID);
     handlers[id] = handler;
     struct user_op operation = {.replies = handler.op ? REPLIES_NEVER : REPLIES_ALWAYS,
                                 (size_t)payload_size,
                                 handler.op ? call_op : call_fop,
                                 &handlers[id]};
     struct setup_call call = {.routine = routine};
-    peal_status status = user_op_add(&call, operation, &id);
+    peal_status status = user_op_add(&call, operation, ONE_BYTE_ID, &id);
     return handle_or_exhausted(&call, status, id, NO_ID - OP_FIRST_USER);
 }
 
@@ -332,7 +332,8 @@ static NOINLINE void route_fop(habu_mem_t return_memory, int64_t return_index, i
     struct element_ref target = locate(memory, index, pe);
     struct element_ref reply = locate(return_memory, return_index, return_pe);
     uint64_t key = key_with_reply(key_for(op, memory), return_memory, reply.pe);
-    if (UNLIKELY(!stage_quickly(context, key, target.pe, target.index, reply.index, payload,
+    if (UNLIKELY(!key_holds_pe(reply.pe)) ||
+        UNLIKELY(!stage_quickly(context, key, target.pe, target.index, reply.index, payload,
                                 SIZE_OF_OPEN_RUN)))
         issue_slowly(
             "habu_fop", context,
@@ -343,7 +344,8 @@ void habu_fop(habu_mem_t return_memory, int64_t return_index, int return_pe, hab
               int64_t index, int pe, habu_op_t op, void *payload, int context)
 {
     uint64_t key = key_with_reply(key_for(op, memory), return_memory, return_pe);
-    if (UNLIKELY(!stage_simply(context, key, pe, (uint64_t)index, (uint64_t)return_index, payload)))
+    if (UNLIKELY(!key_holds_pe(return_pe)) ||
+        UNLIKELY(!stage_simply(context, key, pe, (uint64_t)index, (uint64_t)return_index, payload)))
         route_fop(return_memory, return_index, return_pe, memory, index, pe, op, payload, context);
 }
 

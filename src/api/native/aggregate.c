@@ -37,7 +37,7 @@ peal_status peal_array_register(void *memory, uint64_t count, const peal_array_o
     struct array array = {.base = memory, .count = count};
     struct setup_call call = {__func__,
                               .problem = handle ? describe(&array, options) : PEAL_ERR_ARGUMENT};
-    peal_status status = setup_report(&call, array_add(&call, array, &id));
+    peal_status status = setup_report(&call, array_add(&call, array, WIDE_ID, &id));
     if (status == PEAL_OK && handle)
         *handle = array_of(id)->handle;
     return status;
@@ -78,7 +78,7 @@ peal_status peal_handler_register(void (*function)(const peal_call *call), size_
     struct user_op operation = {.replies = REPLIES_IF_ASKED, payload_size, function, user};
     struct setup_call call = {__func__,
                               .problem = function && handler ? PEAL_OK : PEAL_ERR_ARGUMENT};
-    peal_status status = user_op_add(&call, operation, &id);
+    peal_status status = user_op_add(&call, operation, WIDE_ID, &id);
     if (status == PEAL_OK && handler)
         *handler = user_op_of(id)->handle;
     return setup_report(&call, status);
@@ -138,7 +138,8 @@ peal_status peal_fetch(int context, peal_place target, peal_op op, const void *o
     if (LIKELY(is_registered(target) && is_registered(result) && (unsigned)op < OP_BLOCK)) {
         struct element_ref ref = element_of_place(target), reply = element_of_place(result);
         uint64_t key = key_with_reply(key_for(op + OP_FETCHING, ref.array), reply.array, reply.pe);
-        if (LIKELY(stage_quickly(context, key, ref.pe, ref.index, reply.index, operand,
+        if (LIKELY(key_holds_pe(reply.pe)) &&
+            LIKELY(stage_quickly(context, key, ref.pe, ref.index, reply.index, operand,
                                  SIZE_OF_OPEN_RUN)))
             return PEAL_OK;
     }
@@ -164,7 +165,8 @@ peal_status peal_invoke(int context, peal_place target, peal_handler handler, co
     size_t expected = user_op_of(request.op)->payload_size;
     if (UNLIKELY(expected != payload_size && expected != PEAL_VARIABLE_SIZE))
         return PEAL_ERR_ARGUMENT;
-    if (LIKELY(stage_quickly(context, request_key(&request), request.target.pe,
+    if (LIKELY(key_holds_pe(request.reply.pe)) &&
+        LIKELY(stage_quickly(context, request_key(&request), request.target.pe,
                              request.target.index, request.reply.index, payload, payload_size)))
         return PEAL_OK;
     peal_status status = request_check(context, &request, 1);
