@@ -304,6 +304,10 @@ void exit_with_replies(uint64_t count)
         read += peal_connection_receive(pair.connection, message, 64, 0, &(size_t){0}) == PEAL_OK;
     }
     reply_all(mailbox, pair.client, (struct load){count, 64});
+    /* LeakSanitizer does not search the mapping that holds the peers, and so their backlogs. */
+    static struct pending_reply *volatile backlog;
+    backlog = server_find_peer(mailbox, pair.client)->backlog;
+    CHECK_EQUAL(backlog != NULL, count > 0);
     dup2(STDOUT_FILENO, STDERR_FILENO);
     exit(0);
 }
