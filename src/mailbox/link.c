@@ -127,9 +127,7 @@ bool link_is_cut_off(const struct link *link)
  * messages still to read reports whenever the coarse clock ticks, every few milliseconds. */
 static bool slow_report_is_due(struct link *link)
 {
-    struct timespec coarse;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &coarse);
-    uint64_t now = (uint64_t)coarse.tv_sec * SECOND + (uint64_t)coarse.tv_nsec;
+    uint64_t now = clock_read(CLOCK_MONOTONIC_COARSE);
     bool due = now != link->reported_at && link_has_message(link);
     if (due)
         link->reported_at = now;

@@ -26,11 +26,7 @@ void mailbox_unlock(void)
 
 bool lock_within(pthread_mutex_t *lock, uint64_t nanoseconds)
 {
-    struct timespec end;
-    clock_gettime(CLOCK_REALTIME, &end);
-    nanoseconds += (uint64_t)end.tv_nsec;
-    end = (struct timespec){end.tv_sec + (time_t)(nanoseconds / SECOND),
-                            (long)(nanoseconds % SECOND)};
+    struct timespec end = clock_timespec(clock_read(CLOCK_REALTIME) + nanoseconds);
     return pthread_mutex_timedlock(lock, &end) == 0;
 }
 

@@ -9,6 +9,9 @@
 #include <string.h>
 
 #include "base/environment.h"
+#include "base/text.h"
+
+#define DEVICES "/sys/class/infiniband/"
 
 /* An IPv4 address is given in its mapped form. */
 static bool host_of(const struct sockaddr *address, struct in6_addr *host)
@@ -40,33 +43,23 @@ static bool find_interface(const struct in6_addr *host, char name[IF_NAMESIZE])
     return one != NULL;
 }
 
-static bool read_word(const char *path, char word[32])
-{
-    FILE *file = fopen(path, "re");
-    bool read = file && fscanf(file, "%31s", word) == 1;
-    if (file)
-        (void)fclose(file);
-    return read;
-}
-
 /* RoCE names its interface; InfiniBand's is a child of the same device, numbered from 0. */
 static bool port_serves(const char *device, const char *port, const char *interface)
 {
-    char path[256], word[32];
-    (void)snprintf(path, sizeof path, "/sys/class/infiniband/%s/ports/%s/gid_attrs/ndevs/0", device,
-                   port);
-    if (read_word(path, word))
-        return strcmp(word, interface) == 0;
-    (void)snprintf(path, sizeof path, "/sys/class/infiniband/%s/device/net/%s/dev_port", device,
-                   interface);
-    return read_word(path, word) && strtol(word, NULL, 10) + 1 == strtol(port, NULL, 10);
+    char text[32];
+    text_read_file(text, sizeof text, DEVICES "%s/ports/%s/gid_attrs/ndevs/0", device, port);
+    text[strcspn(text, "\n")] = '\0';
+    if (*text)
+        return strcmp(text, interface) == 0;
+    text_read_file(text, sizeof text, DEVICES "%s/device/net/%s/dev_port", device, interface);
+    return *text && strtol(text, NULL, 10) + 1 == strtol(port, NULL, 10);
 }
 
 static bool is_active(const char *port_folder)
 {
-    char path[256], word[32];
-    (void)snprintf(path, sizeof path, "%s/state", port_folder);
-    return read_word(path, word) && strcmp(word, "4:") == 0;
+    char state[32];
+    text_read_file(state, sizeof state, "%s/state", port_folder);
+    return strncmp(state, "4:", 2) == 0;
 }
 
 static bool list_has(const char *list, const char *name)
@@ -86,11 +79,11 @@ static void list_ports(const char *interface, char ports[PORT_LIST_MAX])
     if (!chosen || list_has(chosen, "all"))
         chosen = "^";
     glob_t found;
-    if (glob("/sys/class/infiniband/*/ports/*", 0, NULL, &found) != 0)
+    if (glob(DEVICES "*/ports/*", 0, NULL, &found) != 0)
         return;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         char device[64], port[8], name[72];
-        if (sscanf(found.gl_pathv[i], "/sys/class/infiniband/%63[^/]/ports/%7s", device, port) != 2)
+        if (sscanf(found.gl_pathv[i], DEVICES "%63[^/]/ports/%7s", device, port) != 2)
             continue;
         (void)snprintf(name, sizeof name, "%s:%s", device, port);
         bool serves = !*interface || port_serves(device, port, interface);

@@ -29,8 +29,8 @@ bool sleep_on(const struct wait_reason *reason, int fd, int other_fd, short even
     uint64_t wake_at = size_min(
         deadline, wait_outside_begin(reason->routine, awaited, reason->since, reason->kind));
     struct pollfd both[] = {{fd, events, 0}, {other_fd, events, 0}};
-    uint64_t now = clock_now(), left = wake_at > now ? wake_at - now : 0;
-    struct timespec longest = {(time_t)(left / SECOND), (long)(left % SECOND)};
+    uint64_t now = clock_now();
+    struct timespec longest = clock_timespec(wake_at > now ? wake_at - now : 0);
     int ready = ppoll(both, COUNT_OF(both), wake_at == NEVER ? NULL : &longest, NULL);
     wait_outside_end();
     return ready != 0 || wake_at < deadline;

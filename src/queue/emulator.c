@@ -223,14 +223,6 @@ peal_status emulator_start(peal_queue *queue, struct io_engine *engine)
     return status;
 }
 
-static bool join_soon(pthread_t thread)
-{
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec++;
-    return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
-}
-
 /* It has commands left only if the queue could not be finished. */
 peal_status emulator_stop(peal_queue *queue)
 {
@@ -244,7 +236,8 @@ peal_status emulator_stop(peal_queue *queue)
         if (waiter.now - waiter.since >= queue->state.timeout_ns + SECOND)
             return PEAL_ERR_TIMEOUT;
         explain_sleep(queue->device, AWAITED_COMPLETION, &waiter);
-        joined = join_soon(queue->thread);
+        struct timespec soon = clock_timespec(clock_read(CLOCK_REALTIME) + SECOND);
+        joined = pthread_timedjoin_np(queue->thread, NULL, &soon) == 0;
         wait_outside_end();
     }
     discard(queue, emulator->engine);

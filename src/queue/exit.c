@@ -8,7 +8,7 @@
 #include "queue/explain.h"
 #include "queue/finish.h"
 
-#define LOCK_SECONDS 5
+#define LOCK_TIMEOUT (5 * SECOND)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list */
 static peal_device *devices;
@@ -60,9 +60,7 @@ void exit_forget(peal_device *device)
 /* A signal handler may have called exit while its thread held the lock. */
 static bool lock_at_exit(pthread_mutex_t *mutex)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += LOCK_SECONDS;
+    struct timespec deadline = clock_timespec(clock_read(CLOCK_REALTIME) + LOCK_TIMEOUT);
     if (pthread_mutex_timedlock(mutex, &deadline) == 0)
         return true;
     log_line("exit: writes may be lost, since a call on a device has not returned");

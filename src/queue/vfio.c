@@ -15,6 +15,7 @@
 
 #include "base/descriptor.h"
 #include "base/log.h"
+#include "base/text.h"
 
 #define NVME_CLASS 0x010802
 #define HEX "[0-9a-fA-F]"
@@ -84,14 +85,11 @@ static const char *sysfs_link(const struct vfio *vfio, const char *name, char ta
 /* Opening a function resets it, so its class is read from sysfs. */
 static peal_status check_function(const struct vfio *vfio)
 {
-    char path[80], text[PATH_MAX];
-    snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/class", vfio->address);
-    FILE *file = fopen(path, "re");
-    if (!file)
+    char text[PATH_MAX];
+    text_read_file(text, sizeof text, "/sys/bus/pci/devices/%s/class", vfio->address);
+    if (!*text)
         return log_errno(vfio, "cannot find the PCI function");
-    bool is_nvme = fgets(text, sizeof text, file) && strtoul(text, NULL, 16) == NVME_CLASS;
-    fclose(file);
-    if (!is_nvme)
+    if (strtoul(text, NULL, 16) != NVME_CLASS)
         return refuse(vfio, PEAL_ERR_UNSUPPORTED, "not an NVMe controller");
     const char *driver = sysfs_link(vfio, "driver", text);
     if (!*driver)
