@@ -3,7 +3,6 @@
  * the other: a plain section then backs out, and a claim waits. */
 #include "rma/exclusion.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 #include "base/cpu.h"
 #include "base/lock.h"
 #include "base/log.h"
+#include "base/threads.h"
 #include "rma/region.h"
 #include "rma/session.h"
 
@@ -37,7 +37,6 @@ static struct {
 } exclusion;
 
 static THREAD_LOCAL struct claims *own_claims;
-static pthread_key_t exit_key;
 
 /* ---- Ranges ---- */
 
@@ -174,30 +173,6 @@ void exclusion_end_serving(void)
 
 /* ---- A thread's claims ---- */
 
-static NOINLINE void claim_if_guarded(int local_rank, const void *address)
-{
-    if (!exclusion_guards(address))
-        return;
-    if (!own_claims || own_claims->epoch != exclusion.epoch) {
-        free(own_claims);
-        own_claims = must_calloc(1, sizeof *own_claims + (size_t)topology()->n_local *
-                                                             sizeof own_claims->on_local_pe[0]);
-        own_claims->epoch = exclusion.epoch;
-        if (pthread_setspecific(exit_key, own_claims) != 0)
-            log_fatal("cannot note a thread's atomics on a registered array: out of memory");
-    }
-    add_claim(regions_exclusion_word(local_rank));
-    own_claims->on_local_pe[local_rank] = true;
-    own_claims->count++;
-}
-
-void exclusion_claim_word(int pe, const void *address)
-{
-    int local_rank = topology()->local_rank_of[pe];
-    if (!own_claims || own_claims->epoch != exclusion.epoch || !own_claims->on_local_pe[local_rank])
-        claim_if_guarded(local_rank, address);
-}
-
 static NOINLINE void release_all(void)
 {
     lock_acquire(&exclusion.lock);
@@ -229,6 +204,30 @@ static void release_at_exit(void *claims)
     own_claims = NULL;
 }
 
+static NOINLINE void claim_if_guarded(int local_rank, const void *address)
+{
+    static struct thread_exit exit_hook = {.release = release_at_exit};
+    if (!exclusion_guards(address))
+        return;
+    if (!own_claims || own_claims->epoch != exclusion.epoch) {
+        free(own_claims);
+        own_claims = must_calloc(1, sizeof *own_claims + (size_t)topology()->n_local *
+                                                             sizeof own_claims->on_local_pe[0]);
+        own_claims->epoch = exclusion.epoch;
+        thread_at_exit(&exit_hook, own_claims);
+    }
+    add_claim(regions_exclusion_word(local_rank));
+    own_claims->on_local_pe[local_rank] = true;
+    own_claims->count++;
+}
+
+void exclusion_claim_word(int pe, const void *address)
+{
+    int local_rank = topology()->local_rank_of[pe];
+    if (!own_claims || own_claims->epoch != exclusion.epoch || !own_claims->on_local_pe[local_rank])
+        claim_if_guarded(local_rank, address);
+}
+
 /* ---- The job's start and end ---- */
 
 static void set_epoch(unsigned epoch)
@@ -240,11 +239,8 @@ static void set_epoch(unsigned epoch)
 
 void exclusion_open(void)
 {
-    if (!exclusion.process) {
-        if (pthread_key_create(&exit_key, release_at_exit) != 0)
-            log_fatal("cannot start: the process has no thread-specific key left");
+    if (!exclusion.process)
         exclusion.process = getpid();
-    }
     exclusion.own_word = regions_exclusion_word(topology()->local_rank_of[topology()->pe]);
     set_epoch(topology()->epoch + 1);
 }

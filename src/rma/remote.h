@@ -56,9 +56,4 @@ void remote_note_failure(int pe);
 /* Clears such failures for one PE or EVERY_PE. Returns the lowest PE that had one, or -1. */
 int remote_take_failure(int pe);
 
-static inline int remote_first_failure(void)
-{
-    return remote_take_failure(EVERY_PE);
-}
-
 #endif

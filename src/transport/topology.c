@@ -3,7 +3,6 @@
  * square. */
 #include "transport/topology.h"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +14,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/settings.h"
+#include "base/text.h"
 #include "launch/launch.h"
 #include "transport/local.h"
 
@@ -42,16 +42,13 @@ struct topology_key topology_key(const char *name)
 
 static struct pe_info describe_self(void)
 {
-    char boot[64] = "", name[256] = "";
+    char boot[64], name[256] = "";
     gethostname(name, sizeof name - 1);
-    int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
-    bool has_boot = fd >= 0 && read(fd, boot, sizeof boot - 1) > 0;
-    if (fd >= 0)
-        close(fd);
+    text_read_file(boot, sizeof boot, "/proc/sys/kernel/random/boot_id");
     struct stat network = {0}; /* a local socket reaches only one network namespace */
     (void)stat("/proc/self/ns/net", &network);
 
-    struct pe_info info = {.machine = hash_text(0, has_boot ? boot : name)};
+    struct pe_info info = {.machine = hash_text(0, *boot ? boot : name)};
     info.host = hash_mix(hash_text(info.machine, name), network.st_ino);
     info.host = hash_mix(info.host, setting_number(SETTING_NODE));
     if (sched_getaffinity(0, sizeof info.cores, &info.cores) != 0)

@@ -33,7 +33,8 @@ struct transport {
      * a transport that would gain nothing. */
     void (*send_with_tail)(struct buffer *message, const void *tail, size_t size);
 
-    /* Whether messages to `pe` are queued here, and will not leave without a further call. */
+    /* Whether messages to `pe` are queued here, and will not leave without a further call. NULL
+     * between hosts, where the progress thread sends what is left. */
     bool (*holds_back)(int pe);
 
     /* Sends and delivers what it can; true if anything moved. Unless `may_block`, it skips whatever

@@ -478,18 +478,11 @@ static void close_transport(void)
         net.free_sends = send->next_free;
 }
 
-static bool holds_back(int pe)
-{
-    (void)pe;
-    return false; /* the progress thread sends what is left */
-}
-
 const struct transport ucx_transport = {
     .open = open_transport,
     .close = close_transport,
     .send = send_message,
     .send_with_tail = send_with_tail,
-    .holds_back = holds_back,
     .progress = make_progress,
     .sleep = progress_or_sleep,
     .wake = wake_sleeper,

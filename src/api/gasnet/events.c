@@ -1,9 +1,9 @@
 #include "api/gasnet/events.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "base/threads.h"
 #include "progress/polling.h"
 #include "progress/wait.h"
 #include "rma/rma.h"
@@ -24,7 +24,6 @@ struct thread_accesses {
 };
 
 static THREAD_LOCAL struct thread_accesses *own_accesses;
-static pthread_key_t exit_key;
 
 struct completion *accesses_add(struct accesses *accesses, int pe)
 {
@@ -95,20 +94,13 @@ static void release_at_exit(void *record)
     own_accesses = NULL;
 }
 
-static void create_exit_key(void)
-{
-    if (pthread_key_create(&exit_key, release_at_exit) != 0)
-        log_fatal("out of keys for threads' own data");
-}
-
 ALWAYS_INLINE struct thread_accesses *thread_accesses(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static struct thread_exit exit_hook = {.release = release_at_exit};
     if (UNLIKELY(!own_accesses)) {
         own_accesses = must_calloc(1, sizeof *own_accesses);
         access_set_init(&own_accesses->implicit);
-        pthread_once(&once, create_exit_key);
-        pthread_setspecific(exit_key, own_accesses);
+        thread_at_exit(&exit_hook, own_accesses);
     }
     return own_accesses;
 }

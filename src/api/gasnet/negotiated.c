@@ -1,10 +1,10 @@
 /* Active messages with negotiated payloads: prepare, then commit or cancel.
  * A prepare waits for room and reserves it, so a commit never waits. */
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "api/gasnet/send.h"
 #include "api/gasnet/teams.h"
+#include "base/threads.h"
 
 /* What a gex_AM_SrcDesc_t points to. A thread has at most one. */
 struct gex_impl_descriptor {
@@ -34,32 +34,23 @@ static THREAD_LOCAL struct {
     void *data;
     size_t size;
 } staging;
-static pthread_key_t staging_key;
 
 static void free_staging(void *data)
 {
     free(data);
-    staging.size = 0;
     staging.data = NULL;
-}
-
-static void create_staging_key(void)
-{
-    if (pthread_key_create(&staging_key, free_staging) != 0)
-        log_fatal("out of keys for threads' own data");
 }
 
 static void *staging_buffer(size_t size)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static struct thread_exit exit_hook = {.release = free_staging};
     if (UNLIKELY(!staging.data || size > staging.size)) {
         free(staging.data);
         staging.size = round_up(size_max(size, 1), CACHE_LINE);
         staging.data = aligned_alloc(CACHE_LINE, staging.size);
         if (!staging.data)
             log_fatal("out of memory for a payload of %zu bytes", size);
-        pthread_once(&once, create_staging_key);
-        pthread_setspecific(staging_key, staging.data);
+        thread_at_exit(&exit_hook, staging.data);
     }
     return staging.data;
 }

@@ -24,9 +24,8 @@ void segment_agree_on_limit(const char *routine)
         limit = size_min(limit, setting_number(SETTING_HEAP_SIZE));
         share *= 3;
     }
-    struct min_max all = min_max_of(size_min(share, limit - size_min(limit, segment_size(heap))));
-    coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 1), &all, 1);
-    offered = all.min / GASNET_PAGESIZE * GASNET_PAGESIZE;
+    size_t size = size_min(share, limit - size_min(limit, segment_size(heap)));
+    offered = coll_min_max_of(routine, size).min / GASNET_PAGESIZE * GASNET_PAGESIZE;
 }
 
 void fail_outside_segment(const char *routine, int pe, const void *address, size_t size)
@@ -77,8 +76,7 @@ int gex_Segment_Attach(gex_Segment_t *segment, gex_TM_t team, uintptr_t size)
 
     /* Sizes may differ, and a bad one must fail everywhere. */
     bool valid = segment && size && size % GASNET_PAGESIZE == 0;
-    struct min_max all = min_max_of(valid ? size : 0);
-    coll_min_max(__func__, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 1), &all, 1);
+    struct min_max all = coll_min_max_of(__func__, valid ? size : 0);
     if (!all.min)
         return report_error(GASNET_ERR_BAD_ARG,
                             "%s: every PE's size (%zu here) must be a multiple of %d above 0, "

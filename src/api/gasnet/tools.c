@@ -44,14 +44,12 @@ double gasnett_tick_overheadus(void)
 
 uint64_t gasnett_gettimeofday_us(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+    return clock_read(CLOCK_REALTIME) / MICROSECOND;
 }
 
 int gasnett_nsleep(uint64_t nanoseconds)
 {
-    struct timespec left = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
+    struct timespec left = clock_timespec(nanoseconds);
     while (nanosleep(&left, &left) != 0)
         if (errno != EINTR)
             return -1;
@@ -105,10 +103,7 @@ void gasnett_fatalerror(const char *format, ...)
 
 uint64_t gasnett_checksum(const void *data, int size)
 {
-    uint64_t sum = 0;
-    for (int i = 0; i < size; i++)
-        sum = hash_mix(sum, ((const unsigned char *)data)[i]);
-    return sum;
+    return hash_bytes(0, data, size > 0 ? (size_t)size : 0);
 }
 
 /* With a `unit`, it is a size: that many bytes each, unless it has a suffix of its own. */
