@@ -236,8 +236,8 @@ static bool add_this_pe(struct token *token)
     bool has_outside_writer =
         atomic_load_explicit(&state.has_forked, memory_order_relaxed) || threads_may_be_signalled();
     /* It includes has_outside_writer because a signal handler may remove itself. */
-    uint64_t facts[] = {parked, state.changes, sources.sent, sources.handled, has_outside_writer};
-    uint64_t fingerprint = hash_bytes(0, facts, sizeof facts);
+    uint64_t fingerprint = hash_mix(hash_mix(parked, state.changes), has_outside_writer);
+    fingerprint = hash_mix(hash_mix(fingerprint, sources.sent), sources.handled);
     if (topology()->pe == 0) {
         if (!token->changed && !token->unhandled && fingerprint == state.last_fingerprint)
             report(token);

@@ -167,6 +167,7 @@ static void apply_option(int argc, char **argv, const struct option *table,
     const char *form = argv[optind] = canonical_form(word, optind == argc - 1);
     int at = 0, found = getopt_long(argc, argv, "+:", table, &at);
     /* Abbreviations are refused, since they may be another launcher's options. */
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the table is never empty
     if (found == '?' || (found != ':' && strlen(table[at].name) != strcspn(form + 2, "=")))
         die(STATUS_USAGE,
             "unknown option %s; the options are -n, --nodes, -x, --bind, --timeout, --report, "
