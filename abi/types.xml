@@ -1268,7 +1268,7 @@
 <typedef-decl name='gex_AM_Entry_t' type-id='7a8283b6' id='67acf46f'/>
 <typedef-decl name='gex_AM_Fn_t' type-id='615b0780' id='45e3cacf'/>
 <typedef-decl name='gex_AM_Index_t' type-id='b96825af' id='1cafd247'/>
-<typedef-decl name='gex_AM_SrcDesc_t' type-id='15c117f8' id='2c2283a4'/>
+<typedef-decl name='gex_AM_SrcDesc_t' type-id='c47f1034' id='2c2283a4'/>
 <typedef-decl name='gex_Addr_t' type-id='eaa32e2f' id='b475887d'/>
 <typedef-decl name='gex_Client_t' type-id='0bd7fa46' id='770ecd49'/>
 <typedef-decl name='gex_Coll_ReduceFn_t' type-id='e4e2dce4' id='89f7b83d'/>
@@ -1469,8 +1469,8 @@
 <pointer-type-def type-id='140a17d4' size-in-bits='64' id='3b62ed39'/>
 <pointer-type-def type-id='f0f8d89c' size-in-bits='64' id='8720fda7'/>
 <pointer-type-def type-id='ca69fcf0' size-in-bits='64' id='0bd7fa46'/>
+<pointer-type-def type-id='15663fee' size-in-bits='64' id='c47f1034'/>
 <pointer-type-def type-id='78f86ec3' size-in-bits='64' id='1eac4bd3'/>
-<pointer-type-def type-id='00fe27ea' size-in-bits='64' id='15c117f8'/>
 <pointer-type-def type-id='71cc41a2' size-in-bits='64' id='0626a7c0'/>
 <pointer-type-def type-id='981ecabd' size-in-bits='64' id='0ae5907d'/>
 <pointer-type-def type-id='f5046f80' size-in-bits='64' id='fabf8b16'/>
@@ -1497,9 +1497,9 @@
 <pointer-type-def type-id='9b1c693d' size-in-bits='64' id='4be68c61'/>
 <pointer-type-def type-id='2571a71d' size-in-bits='64' id='903e68d1'/>
 <pointer-type-def type-id='e67debb8' size-in-bits='64' id='3813f172'/>
-<pointer-type-def type-id='2f06e466' size-in-bits='64' id='f0390c00'/>
-<pointer-type-def type-id='22b67924' size-in-bits='64' id='704318ce'/>
-<pointer-type-def type-id='d8713286' size-in-bits='64' id='ccef7c20'/>
+<pointer-type-def type-id='1f88d3ac' size-in-bits='64' id='f246bbae'/>
+<pointer-type-def type-id='0591b8fa' size-in-bits='64' id='08a47984'/>
+<pointer-type-def type-id='fa94aea4' size-in-bits='64' id='147632a6'/>
 <pointer-type-def type-id='923cf118' size-in-bits='64' id='201c7152'/>
 <pointer-type-def type-id='888809fd' size-in-bits='64' id='0f094131'/>
 <pointer-type-def type-id='fb0ac8eb' size-in-bits='64' id='6f9a844f'/>
@@ -1592,10 +1592,10 @@
 <pointer-type-def type-id='6bc1be94' size-in-bits='64' id='2ca08b33'/>
 <pointer-type-def type-id='48f95183' size-in-bits='64' id='48b24d24'/>
 <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
-<pointer-type-def type-id='b4dd8f26' size-in-bits='64' id='f371d2b0'/>
-<pointer-type-def type-id='b96b62b8' size-in-bits='64' id='33e92d0a'/>
-<pointer-type-def type-id='8979cce4' size-in-bits='64' id='8db528be'/>
-<pointer-type-def type-id='dd660f16' size-in-bits='64' id='336a91c0'/>
+<pointer-type-def type-id='8459f38a' size-in-bits='64' id='a3c0eebc'/>
+<pointer-type-def type-id='7fa41174' size-in-bits='64' id='4c53ce3e'/>
+<pointer-type-def type-id='291b5370' size-in-bits='64' id='354e6ed2'/>
+<pointer-type-def type-id='0f174d3a' size-in-bits='64' id='055a400c'/>
 <pointer-type-def type-id='f3de67ca' size-in-bits='64' id='2f01585c'/>
 <pointer-type-def type-id='deeb0226' size-in-bits='64' id='d06a1638'/>
 <pointer-type-def type-id='abffeaa6' size-in-bits='64' id='98e4cb08'/>
@@ -1696,7 +1696,7 @@
 <pointer-type-def type-id='046ee568' size-in-bits='64' id='c79f9c1a'/>
 <pointer-type-def type-id='91aaa804' size-in-bits='64' id='7f8c9a3e'/>
 <pointer-type-def type-id='750dd214' size-in-bits='64' id='e16a3ba6'/>
-<pointer-type-def type-id='eb7228fd' size-in-bits='64' id='c3438481'/>
+<pointer-type-def type-id='6660f2c1' size-in-bits='64' id='5fe85bdd'/>
 <pointer-type-def type-id='68131dce' size-in-bits='64' id='30cb4bd8'/>
 <pointer-type-def type-id='130942f6' size-in-bits='64' id='80de2748'/>
 <pointer-type-def type-id='2e499786' size-in-bits='64' id='b58395a8'/>
@@ -1777,7 +1777,7 @@
 <pointer-type-def type-id='b383652d' size-in-bits='64' id='c1e7aca1'/>
 <pointer-type-def type-id='e95708f1' size-in-bits='64' id='0e138ec5'/>
 <pointer-type-def type-id='cd411e00' size-in-bits='64' id='9102280a'/>
-<pointer-type-def type-id='9e27a959' size-in-bits='64' id='053446e5'/>
+<pointer-type-def type-id='4b3cfc1d' size-in-bits='64' id='ad62a9e1'/>
 <pointer-type-def type-id='6c2998c7' size-in-bits='64' id='e44f7d83'/>
 <pointer-type-def type-id='52bf14d9' size-in-bits='64' id='d84db995'/>
 <pointer-type-def type-id='fd5e17af' size-in-bits='64' id='7435deb3'/>
@@ -1792,8 +1792,8 @@
 <pointer-type-def type-id='3b757b4a' size-in-bits='64' id='0bc7c9b4'/>
 <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
 <class-decl name='gex_impl_client' is-struct='yes' is-declaration-only='yes' id='ca69fcf0'/>
+<class-decl name='gex_impl_descriptor' is-struct='yes' is-declaration-only='yes' id='15663fee'/>
 <class-decl name='gex_impl_domain' is-struct='yes' is-declaration-only='yes' id='78f86ec3'/>
-<class-decl name='gex_impl_draft' is-struct='yes' is-declaration-only='yes' id='00fe27ea'/>
 <class-decl name='gex_impl_endpoint' is-struct='yes' is-declaration-only='yes' id='71cc41a2'/>
 <class-decl name='gex_impl_event' is-struct='yes' is-declaration-only='yes' id='981ecabd'/>
 <class-decl name='gex_impl_segment' is-struct='yes' is-declaration-only='yes' id='f5046f80'/>
@@ -1868,20 +1868,20 @@
 <var-decl name='symbol_gex_AD_QueryOps' type-id='d7de92e6' elf-symbol-id='symbol_gex_AD_QueryOps'/>
 <var-decl name='symbol_gex_AD_QueryTM' type-id='833d1145' elf-symbol-id='symbol_gex_AD_QueryTM'/>
 <var-decl name='symbol_gex_AD_SetCData' type-id='126815b4' elf-symbol-id='symbol_gex_AD_SetCData'/>
-<var-decl name='symbol_gex_AM_CancelReplyLong' type-id='f0390c00' elf-symbol-id='symbol_gex_AM_CancelReplyLong'/>
-<var-decl name='symbol_gex_AM_CancelReplyMedium' type-id='f0390c00' elf-symbol-id='symbol_gex_AM_CancelReplyMedium'/>
-<var-decl name='symbol_gex_AM_CancelRequestLong' type-id='f0390c00' elf-symbol-id='symbol_gex_AM_CancelRequestLong'/>
-<var-decl name='symbol_gex_AM_CancelRequestMedium' type-id='f0390c00' elf-symbol-id='symbol_gex_AM_CancelRequestMedium'/>
+<var-decl name='symbol_gex_AM_CancelReplyLong' type-id='f246bbae' elf-symbol-id='symbol_gex_AM_CancelReplyLong'/>
+<var-decl name='symbol_gex_AM_CancelReplyMedium' type-id='f246bbae' elf-symbol-id='symbol_gex_AM_CancelReplyMedium'/>
+<var-decl name='symbol_gex_AM_CancelRequestLong' type-id='f246bbae' elf-symbol-id='symbol_gex_AM_CancelRequestLong'/>
+<var-decl name='symbol_gex_AM_CancelRequestMedium' type-id='f246bbae' elf-symbol-id='symbol_gex_AM_CancelRequestMedium'/>
 <var-decl name='symbol_gex_AM_MaxReplyLong' type-id='30cb4bd8' elf-symbol-id='symbol_gex_AM_MaxReplyLong'/>
 <var-decl name='symbol_gex_AM_MaxReplyMedium' type-id='30cb4bd8' elf-symbol-id='symbol_gex_AM_MaxReplyMedium'/>
 <var-decl name='symbol_gex_AM_MaxRequestLong' type-id='30cb4bd8' elf-symbol-id='symbol_gex_AM_MaxRequestLong'/>
 <var-decl name='symbol_gex_AM_MaxRequestMedium' type-id='30cb4bd8' elf-symbol-id='symbol_gex_AM_MaxRequestMedium'/>
-<var-decl name='symbol_gex_AM_PrepareReplyLong' type-id='336a91c0' elf-symbol-id='symbol_gex_AM_PrepareReplyLong'/>
-<var-decl name='symbol_gex_AM_PrepareReplyMedium' type-id='8db528be' elf-symbol-id='symbol_gex_AM_PrepareReplyMedium'/>
-<var-decl name='symbol_gex_AM_PrepareRequestLong' type-id='33e92d0a' elf-symbol-id='symbol_gex_AM_PrepareRequestLong'/>
-<var-decl name='symbol_gex_AM_PrepareRequestMedium' type-id='f371d2b0' elf-symbol-id='symbol_gex_AM_PrepareRequestMedium'/>
-<var-decl name='symbol_gex_AM_SrcDescAddr' type-id='053446e5' elf-symbol-id='symbol_gex_AM_SrcDescAddr'/>
-<var-decl name='symbol_gex_AM_SrcDescSize' type-id='c3438481' elf-symbol-id='symbol_gex_AM_SrcDescSize'/>
+<var-decl name='symbol_gex_AM_PrepareReplyLong' type-id='055a400c' elf-symbol-id='symbol_gex_AM_PrepareReplyLong'/>
+<var-decl name='symbol_gex_AM_PrepareReplyMedium' type-id='354e6ed2' elf-symbol-id='symbol_gex_AM_PrepareReplyMedium'/>
+<var-decl name='symbol_gex_AM_PrepareRequestLong' type-id='4c53ce3e' elf-symbol-id='symbol_gex_AM_PrepareRequestLong'/>
+<var-decl name='symbol_gex_AM_PrepareRequestMedium' type-id='a3c0eebc' elf-symbol-id='symbol_gex_AM_PrepareRequestMedium'/>
+<var-decl name='symbol_gex_AM_SrcDescAddr' type-id='ad62a9e1' elf-symbol-id='symbol_gex_AM_SrcDescAddr'/>
+<var-decl name='symbol_gex_AM_SrcDescSize' type-id='5fe85bdd' elf-symbol-id='symbol_gex_AM_SrcDescSize'/>
 <var-decl name='symbol_gex_Client_QueryCData' type-id='e44f7d83' elf-symbol-id='symbol_gex_Client_QueryCData'/>
 <var-decl name='symbol_gex_Client_QueryFlags' type-id='803f534f' elf-symbol-id='symbol_gex_Client_QueryFlags'/>
 <var-decl name='symbol_gex_Client_QueryName' type-id='671a9912' elf-symbol-id='symbol_gex_Client_QueryName'/>
@@ -1959,10 +1959,10 @@
 <var-decl name='symbol_gex_Token_Info' type-id='e5410e1b' elf-symbol-id='symbol_gex_Token_Info'/>
 <var-decl name='symbol_gex_Token_MaxReplyLong' type-id='80de2748' elf-symbol-id='symbol_gex_Token_MaxReplyLong'/>
 <var-decl name='symbol_gex_Token_MaxReplyMedium' type-id='80de2748' elf-symbol-id='symbol_gex_Token_MaxReplyMedium'/>
-<var-decl name='symbol_gex_impl_CommitReplyLong' type-id='ccef7c20' elf-symbol-id='symbol_gex_impl_CommitReplyLong'/>
-<var-decl name='symbol_gex_impl_CommitReplyMedium' type-id='704318ce' elf-symbol-id='symbol_gex_impl_CommitReplyMedium'/>
-<var-decl name='symbol_gex_impl_CommitRequestLong' type-id='ccef7c20' elf-symbol-id='symbol_gex_impl_CommitRequestLong'/>
-<var-decl name='symbol_gex_impl_CommitRequestMedium' type-id='704318ce' elf-symbol-id='symbol_gex_impl_CommitRequestMedium'/>
+<var-decl name='symbol_gex_impl_CommitReplyLong' type-id='147632a6' elf-symbol-id='symbol_gex_impl_CommitReplyLong'/>
+<var-decl name='symbol_gex_impl_CommitReplyMedium' type-id='08a47984' elf-symbol-id='symbol_gex_impl_CommitReplyMedium'/>
+<var-decl name='symbol_gex_impl_CommitRequestLong' type-id='147632a6' elf-symbol-id='symbol_gex_impl_CommitRequestLong'/>
+<var-decl name='symbol_gex_impl_CommitRequestMedium' type-id='08a47984' elf-symbol-id='symbol_gex_impl_CommitRequestMedium'/>
 <var-decl name='symbol_gex_impl_ReplyLong' type-id='cec97c56' elf-symbol-id='symbol_gex_impl_ReplyLong'/>
 <var-decl name='symbol_gex_impl_ReplyMedium' type-id='7e367974' elf-symbol-id='symbol_gex_impl_ReplyMedium'/>
 <var-decl name='symbol_gex_impl_ReplyShort' type-id='437e035e' elf-symbol-id='symbol_gex_impl_ReplyShort'/>
@@ -2765,7 +2765,7 @@
 <parameter type-id='b005ac45'/>
 <return type-id='770ecd49'/>
 </function-type>
-<function-type size-in-bits='64' id='b4dd8f26'>
+<function-type size-in-bits='64' id='8459f38a'>
 <parameter type-id='b005ac45'/>
 <parameter type-id='3b2750f0'/>
 <parameter type-id='eaa32e2f'/>
@@ -2776,7 +2776,7 @@
 <parameter type-id='f0981eec'/>
 <return type-id='2c2283a4'/>
 </function-type>
-<function-type size-in-bits='64' id='b96b62b8'>
+<function-type size-in-bits='64' id='7fa41174'>
 <parameter type-id='b005ac45'/>
 <parameter type-id='3b2750f0'/>
 <parameter type-id='eaa32e2f'/>
@@ -2788,7 +2788,7 @@
 <parameter type-id='f0981eec'/>
 <return type-id='2c2283a4'/>
 </function-type>
-<function-type size-in-bits='64' id='8979cce4'>
+<function-type size-in-bits='64' id='291b5370'>
 <parameter type-id='d404a3c5'/>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='b59d7dce'/>
@@ -2798,7 +2798,7 @@
 <parameter type-id='f0981eec'/>
 <return type-id='2c2283a4'/>
 </function-type>
-<function-type size-in-bits='64' id='dd660f16'>
+<function-type size-in-bits='64' id='0f174d3a'>
 <parameter type-id='d404a3c5'/>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='b59d7dce'/>
@@ -3030,6 +3030,24 @@
 <parameter type-id='fa486a7b'/>
 <return type-id='95e97e5e'/>
 </function-type>
+<function-type size-in-bits='64' id='0591b8fa'>
+<parameter type-id='2c2283a4'/>
+<parameter type-id='f0f8d89c'/>
+<parameter type-id='b59d7dce'/>
+<return type-id='95e97e5e'/>
+</function-type>
+<function-type size-in-bits='64' id='fa94aea4'>
+<parameter type-id='2c2283a4'/>
+<parameter type-id='f0f8d89c'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='eaa32e2f'/>
+<return type-id='95e97e5e'/>
+</function-type>
+<function-type size-in-bits='64' id='1f88d3ac'>
+<parameter type-id='2c2283a4'/>
+<parameter type-id='fa486a7b'/>
+<return type-id='95e97e5e'/>
+</function-type>
 <function-type size-in-bits='64' id='c141ef3c'>
 <parameter type-id='46d59f5f'/>
 <parameter type-id='7408d286'/>
@@ -3093,24 +3111,6 @@
 <parameter type-id='638017dd'/>
 <parameter type-id='9c313c2d'/>
 <parameter type-id='9c313c2d'/>
-<parameter type-id='fa486a7b'/>
-<return type-id='95e97e5e'/>
-</function-type>
-<function-type size-in-bits='64' id='22b67924'>
-<parameter type-id='2c2283a4'/>
-<parameter type-id='f0f8d89c'/>
-<parameter type-id='b59d7dce'/>
-<return type-id='95e97e5e'/>
-</function-type>
-<function-type size-in-bits='64' id='d8713286'>
-<parameter type-id='2c2283a4'/>
-<parameter type-id='f0f8d89c'/>
-<parameter type-id='b59d7dce'/>
-<parameter type-id='eaa32e2f'/>
-<return type-id='95e97e5e'/>
-</function-type>
-<function-type size-in-bits='64' id='2f06e466'>
-<parameter type-id='2c2283a4'/>
 <parameter type-id='fa486a7b'/>
 <return type-id='95e97e5e'/>
 </function-type>
@@ -3413,13 +3413,13 @@
 <parameter type-id='770ecd49'/>
 <return type-id='fa486a7b'/>
 </function-type>
+<function-type size-in-bits='64' id='6660f2c1'>
+<parameter type-id='2c2283a4'/>
+<return type-id='b59d7dce'/>
+</function-type>
 <function-type size-in-bits='64' id='518854b4'>
 <parameter type-id='46d59f5f'/>
 <return type-id='b4bc73d2'/>
-</function-type>
-<function-type size-in-bits='64' id='eb7228fd'>
-<parameter type-id='2c2283a4'/>
-<return type-id='b59d7dce'/>
 </function-type>
 <function-type size-in-bits='64' id='3b1d36ed'>
 <parameter type-id='5a2fc157'/>
@@ -3912,12 +3912,12 @@
 <parameter type-id='770ecd49'/>
 <return type-id='eaa32e2f'/>
 </function-type>
-<function-type size-in-bits='64' id='cd411e00'>
-<parameter type-id='46d59f5f'/>
+<function-type size-in-bits='64' id='4b3cfc1d'>
+<parameter type-id='2c2283a4'/>
 <return type-id='eaa32e2f'/>
 </function-type>
-<function-type size-in-bits='64' id='9e27a959'>
-<parameter type-id='2c2283a4'/>
+<function-type size-in-bits='64' id='cd411e00'>
+<parameter type-id='46d59f5f'/>
 <return type-id='eaa32e2f'/>
 </function-type>
 <function-type size-in-bits='64' id='52bf14d9'>
