@@ -47,7 +47,7 @@ struct transport {
      * has gone. */
     bool (*sleep)(void);
     void (*wake)(void);
-    void (*watch)(void);
+    void (*check_peers)(void);
 };
 
 extern const struct transport shm_transport, ucx_transport;

@@ -486,5 +486,5 @@ const struct transport ucx_transport = {
     .progress = make_progress,
     .sleep = progress_or_sleep,
     .wake = wake_sleeper,
-    .watch = check_peers,
+    .check_peers = check_peers,
 };
