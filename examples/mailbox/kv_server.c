@@ -129,7 +129,7 @@ int main(int argc, char **argv)
     serve(mailbox, signals);
     status = peal_mailbox_close(mailbox);
     if (status != PEAL_OK)
-        fprintf(stderr, "kv-server: some replies were not delivered: %s\n",
+        fprintf(stderr, "kv-server: some messages were lost: %s\n",
                 peal_status_string(status));
     return status != PEAL_OK;
 }
