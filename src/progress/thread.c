@@ -32,8 +32,8 @@ static void *serve(void *argument)
             event_count_wait(&thread->timer, event_count_prepare_wait(&thread->timer), TICK);
         else if (transport->sleep()) /* it may have handled what the program sleeps for */
             event_count_notify(shm_event_count());
-        if (transport->watch)
-            transport->watch();
+        if (transport->check_peers)
+            transport->check_peers();
     }
     return NULL;
 }
