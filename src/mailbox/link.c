@@ -38,6 +38,19 @@ void link_fail(struct link *link, peal_status why)
     shutdown(link->tcp.socket, SHUT_RDWR);
 }
 
+/* A server's adapter acknowledges requests even after the server has hung up and counted those that
+ * it discards. Its kernel does not. So a client whose requests have arrived over RDMA sends an
+ * empty frame on the socket: if that is acknowledged, the server had not yet counted. Returns true
+ * if this call sent it. */
+static bool follow_rdma_on_socket(struct link *link)
+{
+    if (!link->on_rdma || link->channel->side != SIDE_CLIENT || link->followed_on_socket)
+        return false;
+    link->followed_on_socket = true;
+    tcp_post(link, (struct frame){.kind = FRAME_RING}, NULL);
+    return true;
+}
+
 /* Once the other host's kernel has acknowledged our bytes, Linux keeps them for the reader, even if
  * our close then resets the connection. */
 peal_status link_deliver(struct link *link, uint64_t *progress)
@@ -48,7 +61,7 @@ peal_status link_deliver(struct link *link, uint64_t *progress)
     size_t in_flight = tcp_in_flight(&link->tcp);
     *progress += link->tcp.written - in_flight;
     if (!link->tcp.reset && in_flight == 0 && !link_is_sending(link) &&
-        (!link->on_rdma || rdma_has_delivered(link->endpoint)))
+        (!link->on_rdma || rdma_has_delivered(link->endpoint)) && !follow_rdma_on_socket(link))
         return PEAL_OK;
     return link->status == PEAL_OK ? PEAL_PENDING : PEAL_ERR_GONE;
 }

@@ -61,6 +61,7 @@ struct link {
     struct link_server server; /* a client's has no doorbell */
     peal_status status;        /* PEAL_OK, or why no more will come: GONE, PROTOCOL or MEMORY */
     bool on_rdma;              /* frames are sent over RDMA, not the socket */
+    bool followed_on_socket;   /* see follow_rdma_on_socket */
     struct rdma_endpoint *endpoint; /* NULL without RDMA */
 
     uint64_t committed, sent; /* positions in the outgoing ring */

@@ -11,6 +11,7 @@
 #include "base/log.h"
 #include "mailbox/process.h"
 #include "mailbox/rdma_ports.h"
+#include "mailbox/stream.h"
 #include "ucx/ucx.h"
 
 #define MAX_SLEEP (250 * MILLISECOND)
@@ -227,6 +228,8 @@ static void continue_connecting(struct rdma_endpoint *endpoint)
         endpoint->rdma->n_links++;
         if (link->channel->side == SIDE_CLIENT)
             send_hello(endpoint, NULL, 0);
+        else /* the client's close may wait for that; see follow_rdma_on_socket in link.c */
+            stream_acknowledge_at_once(link->tcp.socket);
     }
 }
 

@@ -211,6 +211,11 @@ void stream_configure_tcp(int socket)
     set_option(socket, IPPROTO_TCP, TCP_KEEPCNT, 3);
 }
 
+void stream_acknowledge_at_once(int socket)
+{
+    set_option(socket, IPPROTO_TCP, TCP_QUICKACK, 1);
+}
+
 /* TCP_USER_TIMEOUT would also end a connection whose reader is alive but has a full buffer. We tell
  * the two apart: a live host answers window probes, and needs no retransmissions. */
 bool stream_is_silent(int socket, struct inactivity_timer *timer, uint64_t acknowledged)

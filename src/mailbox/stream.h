@@ -21,6 +21,10 @@ peal_status stream_connect(const char *address, const struct wait_reason *reason
 /* Turns off Nagle's algorithm, bounds unsent bytes, and turns on keep-alive for an idle socket. */
 void stream_configure_tcp(int socket);
 
+/* For a TCP socket that will send no data for a long time. The kernel would otherwise delay its
+ * next acknowledgement by 40 ms, in the hope of some data to carry it. */
+void stream_acknowledge_at_once(int socket);
+
 /* Keep-alive does not cover a socket with unacknowledged bytes. For one of those: whether the other
  * host has fallen silent. `timer` keeps the time when `acknowledged` last grew. */
 bool stream_is_silent(int socket, struct inactivity_timer *timer, uint64_t acknowledged);

@@ -1,7 +1,9 @@
 /* Both sides learn of it when a close or a drop discards requests that were not received. */
+#include <linux/filter.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 
 #include "fixture.h"
 #include "mailbox/client.h"
@@ -102,6 +104,40 @@ static void one_line_counts_the_requests_of_every_client(void)
     CHECK_EQUAL(peal_connection_close(staying.connection), PEAL_ERR_GONE);
 }
 
+/* A filter on the client's socket holds the hang-up back, as a slow network would. The server makes
+ * no call after its LEFT event, so over RDMA its adapter still acknowledges the request. */
+static void a_request_that_crosses_the_hang_up_fails_its_close(void)
+{
+    if (skip_if(setup.route == PEAL_CONNECTION_SHARED_MEMORY, "a local hang-up takes no time"))
+        return;
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pair = join(mailbox);
+    exchange(mailbox, pair, 1);
+    struct sock_fprog drop_all = {1, &(struct sock_filter)BPF_STMT(BPF_RET | BPF_K, 0)};
+    int socket = pair.connection->socket;
+    CHECK(setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &drop_all, sizeof drop_all) == 0);
+    CHECK_OK(peal_mailbox_drop(mailbox, pair.client));
+    CHECK_OK(expect_event(mailbox, PEAL_MAILBOX_LEFT)->reason);
+    send_some(pair, 1, 8);
+    pair.connection->linger_ns = SECOND;
+    CHECK_EQUAL(peal_connection_close(pair.connection), PEAL_ERR_TIMEOUT);
+    expect_close_to_discard(mailbox, 0);
+}
+
+/* The client has heard nothing of its request, so its close waits for acknowledgements. The server
+ * makes no call meanwhile. */
+static void a_request_that_beats_the_hang_up_is_counted(void)
+{
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){0});
+    struct pair pair = join(mailbox);
+    exchange(mailbox, pair, 1);
+    const peal_mailbox_event *event;
+    CHECK_EQUAL(peal_mailbox_receive(mailbox, 0, &event), PEAL_ERR_TIMEOUT); /* frees the first */
+    send_some(pair, 1, 8);
+    CHECK_OK(peal_connection_close(pair.connection));
+    expect_close_to_discard(mailbox, 1);
+}
+
 static void *send_and_close(void *connection)
 {
     peal_status sent = peal_connection_send(connection, "x", 1, LONG_TIMEOUT);
@@ -127,6 +163,8 @@ const test_case discard_tests[] = {
     TEST_ENTRY(both_sides_learn_of_requests_that_a_close_discards),
     TEST_ENTRY(both_sides_learn_of_requests_that_a_drop_discards),
     TEST_ENTRY(one_line_counts_the_requests_of_every_client),
+    TEST_ENTRY(a_request_that_crosses_the_hang_up_fails_its_close),
+    TEST_ENTRY(a_request_that_beats_the_hang_up_is_counted),
     TEST_ENTRY(a_request_that_races_with_a_close_is_never_lost_in_silence),
     {0},
 };

@@ -23,6 +23,6 @@ over_roce() {
 # The mailbox is given only an address, and must find the device itself.
 MAILBOX_HOST=192.0.2.1 over_roce "$tests" rdma 'messages.every_size_*' 'messages.requests_*' \
     'messages.sleepers_*' 'messages.a_sender_*' 'events.a_client_*' 'kill.a_client_*' \
-    'endings.replies_*' 'discards.both_sides_*'
+    'endings.replies_*' 'discards.both_sides_*' 'discards.*_the_hang_up_*'
 UCX_TLS=rc_verbs,ud_verbs UCX_NET_DEVICES=rxe0:1 over_roce "$bench" mailbox --clients 65 \
     --case 'notify/*,offsets-sse2/*,flags-sse2/*' --rounds 1 --time 20 --no-floor --no-progress
