@@ -18,7 +18,8 @@ size_t array_extent(const struct array *array)
         return rest;
     const struct segment *segment = segment_for(array->base);
     size_t offset = (uintptr_t)array->base - (uintptr_t)segment->base;
-    return offset < segment->size ? segment->size - offset : UINTPTR_MAX - (uintptr_t)array->base;
+    size_t size = segment_size(segment);
+    return offset < size ? size - offset : UINTPTR_MAX - (uintptr_t)array->base;
 }
 
 static bool ranges_overlap(const void *one, size_t one_size, const void *other, size_t other_size)

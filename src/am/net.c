@@ -126,14 +126,14 @@ static void send_fragments(struct coalescer *coalescer, enum am_direction direct
 {
     for (size_t done = 0, size; done < message->size; done += size) {
         lock_release(&net.lock);
-        size = size_min(message->size - done, FAR_MESSAGE_MAX - sizeof(struct fragment));
+        size = size_min(message->size - done, NET_MESSAGE_MAX - sizeof(struct fragment));
         struct buffer *buffer = buffer_get(sizeof(struct fragment) + size);
         struct fragment *fragment = (struct fragment *)buffer->data;
         fragment->target = (char *)message->target + done;
         fragment->direction = direction;
         memcpy(fragment->bytes, (const char *)message->payload + done, size);
         lock_acquire(&net.lock);
-        coalescer->sent += send_message(coalescer->pe, MESSAGE_AM_PIECE, buffer);
+        coalescer->sent += send_message(coalescer->pe, MESSAGE_AM_FRAGMENT, buffer);
     }
 }
 
@@ -349,10 +349,10 @@ void am_net_open(void)
     static const struct progress_source source = {
         .handlers = {[MESSAGE_AM_REQUESTS] = handle_batch,
                      [MESSAGE_AM_REPLIES] = handle_batch,
-                     [MESSAGE_AM_PIECE] = handle_fragment}};
+                     [MESSAGE_AM_FRAGMENT] = handle_fragment}};
     size_t window =
         size_min(MAX_WINDOW, size_max(MIN_WINDOW, ALL_WINDOWS / (size_t)topology()->n_pes));
-    net.batch_size = size_min(FAR_MESSAGE_MAX, window / 4);
+    net.batch_size = size_min(NET_MESSAGE_MAX, window / 4);
     for (struct coalescer_set *set = net.channels; set < net.channels + AM_DIRECTIONS; set++) {
         *set = (struct coalescer_set){.record_size = sizeof(struct net_channel),
                                       .window = (uint32_t)window,

@@ -92,7 +92,8 @@ ALWAYS_INLINE bool am_shm_is_suppressed(struct am_local_pe *local_pe,
     atomic_signal_fence(memory_order_seq_cst);
     if (atomic_load_explicit(local_pe->doorbell, memory_order_relaxed) != DOORBELL_SUPPRESSED)
         return false;
-    ring_claim_ahead(record, 8 * CACHE_LINE); /* only in a flood: it would delay a lone message */
+    ring_prefetch_to_write(record,
+                           8 * CACHE_LINE); /* only in a flood: it would delay a lone message */
     return true;
 }
 

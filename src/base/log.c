@@ -19,7 +19,7 @@
 static atomic_int log_pe = -1;
 static void (*_Atomic log_end_job)(int status);
 
-void log_attach(int pe, void (*end_job)(int status))
+void log_set_job(int pe, void (*end_job)(int status))
 {
     atomic_store_explicit(&log_pe, pe, memory_order_relaxed);
     atomic_store_explicit(&log_end_job, end_job, memory_order_release);

@@ -6,7 +6,7 @@
 
 /* Gives the PE number for later messages, and the function by which log_fatal ends every PE.
  * Without this call, log_fatal ends only this process. */
-void log_attach(int pe, void (*end_job)(int status));
+void log_set_job(int pe, void (*end_job)(int status));
 
 /* Each writes "peal: PE 3: " and the text as one line, in one write. */
 void log_line(const char *format, ...) PRINTF_LIKE(1);

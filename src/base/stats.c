@@ -216,7 +216,7 @@ bool stats_are_shared(void)
     return stats.shared != NULL;
 }
 
-void stats_settle(void)
+void stats_note_reported(void)
 {
     if (stats.shared)
         atomic_store_explicit(&stats.shared->reported, true, memory_order_relaxed);

@@ -32,11 +32,11 @@ enum stats_kind {
 };
 #undef STATS_ID
 
-enum stats_place {
+enum stats_locality {
     STATS_SELF,
     STATS_SAME_HOST,
     STATS_OTHER_HOST,
-    STATS_PLACES
+    STATS_LOCALITIES
 };
 
 enum stats_batch_kind {
@@ -58,7 +58,7 @@ struct traffic {
 
 /* It holds only 64-bit sums, so the totals of several PEs can be added word by word. */
 struct stats_totals {
-    struct traffic operations[STATS_KIND_COUNT][STATS_PLACES][STATS_SIZES];
+    struct traffic operations[STATS_KIND_COUNT][STATS_LOCALITIES][STATS_SIZES];
     struct traffic batches[STATS_BATCH_KINDS][STATS_FILLS];
     uint64_t batch_capacity[STATS_BATCH_KINDS];
 };
@@ -162,6 +162,6 @@ bool stats_are_shared(void);
 
 /* Tells pealrun that PE 0 has dealt with the report, so pealrun must not write one. The next
  * stats_start undoes this. */
-void stats_settle(void);
+void stats_note_reported(void);
 
 #endif

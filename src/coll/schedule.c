@@ -41,7 +41,7 @@ struct request_to_send {
 
 _Static_assert(sizeof(struct header) + SCHEDULE_FRAGMENT <= MESSAGE_MAX,
                "a fragment is one message");
-_Static_assert(sizeof(struct header) + 2 * SCHEDULE_FRAGMENT <= FAR_MESSAGE_MAX,
+_Static_assert(sizeof(struct header) + 2 * SCHEDULE_FRAGMENT <= NET_MESSAGE_MAX,
                "between hosts, two are");
 
 static struct {

@@ -195,7 +195,7 @@ static peal_status open_job(void)
     bool is_valid = settings_load(false); /* launch_open needs PEAL_WAIT_WARNING */
     threads_expect_helpers();
     launch_open(&pe, &n_pes);
-    log_attach(pe, end_job);
+    log_set_job(pe, end_job);
     bool is_first = !atomic_exchange_explicit(&job.process, getpid(), memory_order_relaxed);
     if (is_first)
         on_exit(handle_abnormal_exit, NULL);
@@ -216,7 +216,7 @@ static peal_status open_job(void)
     exclusion_open();
     coll_open();
     remote_open();
-    transfers_open();
+    zero_copy_open();
     exit_flush_open();
     wait_choose_spin_limit();
     peer_state_open();
@@ -256,7 +256,7 @@ static void close_job(const char *routine)
     symmetric_set_fast_paths(false);
     deadlock_close();
     peer_state_close();
-    transfers_close();
+    zero_copy_close();
     remote_close();
     coll_close();
     exclusion_close();

@@ -83,8 +83,8 @@ ALWAYS_INLINE void channel_fill(void *room, const void *data, size_t size)
 {
     const size_t first = CACHE_LINE - RING_HEADER;
     if (size > first) {
-        ring_claim_ahead(room, CACHE_LINE);
-        ring_claim_ahead(room, 0);
+        ring_prefetch_to_write(room, CACHE_LINE);
+        ring_prefetch_to_write(room, 0);
         memcpy((char *)room + first, (const char *)data + first, size - first);
         atomic_signal_fence(memory_order_seq_cst);
         memcpy(room, data, first);

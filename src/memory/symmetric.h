@@ -124,21 +124,21 @@ ALWAYS_INLINE void *symmetric_map(int pe, const void *address, size_t size)
 
 /* symmetric_map for a fast path. It is also NULL while the fast paths are closed, so the caller
  * needs no separate test for that. */
-ALWAYS_INLINE void *site_reach(int pe, struct site site, size_t size)
+ALWAYS_INLINE void *site_map_fast(int pe, struct site site, size_t size)
 {
     /* Relaxed: both paths are correct, and a stale bound only delays a count. */
     return symmetric_map_among(atomic_load_explicit(&symmetric_fast_pes, memory_order_relaxed), pe,
                                site, size);
 }
 
-ALWAYS_INLINE void *symmetric_reach(int pe, const void *address, size_t size)
+ALWAYS_INLINE void *symmetric_map_fast(int pe, const void *address, size_t size)
 {
-    return site_reach(pe, site_of(address), size);
+    return site_map_fast(pe, site_of(address), size);
 }
 
-/* site_reach for a get or a fetching atomic. Also NULL for a call that is to be sampled, and while
- * a batch session is open, so that the slow path drains the session first. */
-ALWAYS_INLINE void *site_reach_to_fetch(int pe, struct site site, size_t size)
+/* site_map_fast for a get or a fetching atomic. Also NULL for a call that is to be sampled, and
+ * while a batch session is open, so that the slow path drains the session first. */
+ALWAYS_INLINE void *site_map_fast_to_fetch(int pe, struct site site, size_t size)
 {
     if (symmetric_count_fetch())
         return NULL;
@@ -147,12 +147,12 @@ ALWAYS_INLINE void *site_reach_to_fetch(int pe, struct site site, size_t size)
                                site, size);
 }
 
-ALWAYS_INLINE void *symmetric_reach_to_fetch(int pe, const void *address, size_t size)
+ALWAYS_INLINE void *symmetric_map_fast_to_fetch(int pe, const void *address, size_t size)
 {
-    return site_reach_to_fetch(pe, site_of(address), size);
+    return site_map_fast_to_fetch(pe, site_of(address), size);
 }
 
-static inline bool symmetric_is_watched(void)
+static inline bool symmetric_fast_paths_closed(void)
 {
     return !atomic_load_explicit(&symmetric_fast_pes, memory_order_relaxed);
 }

@@ -12,19 +12,19 @@ enum message_kind {
     MESSAGE_AGGREGATE,
     MESSAGE_REQUESTS,
     MESSAGE_RESULTS,
-    MESSAGE_KEY_WANTED,
+    MESSAGE_KEY_REQUEST,
     MESSAGE_KEY,
     MESSAGE_EXIT_FLUSH,
     MESSAGE_FLUSHED,
     MESSAGE_AM_REQUESTS,
     MESSAGE_AM_REPLIES,
-    MESSAGE_AM_PIECE,
+    MESSAGE_AM_FRAGMENT,
     MESSAGE_DEADLOCK_TOKEN,
     MESSAGE_PEER_STATE,
     MESSAGE_KINDS
 };
 
-/* Takes over a message of at most MESSAGE_MAX bytes, or FAR_MESSAGE_MAX to another host. Never
+/* Takes over a message of at most MESSAGE_MAX bytes, or NET_MESSAGE_MAX to another host. Never
  * waits. */
 void message_send(int pe, enum message_kind kind, struct buffer *message);
 

@@ -38,7 +38,7 @@ static int percent(uint64_t part, uint64_t whole)
 }
 
 static struct traffic traffic_of(const struct analysis *analysis, enum stats_kind kind,
-                                 enum stats_place place, size_t sizes)
+                                 enum stats_locality place, size_t sizes)
 {
     return report_sum(analysis->report->totals->operations[kind][place], sizes);
 }
@@ -198,7 +198,7 @@ struct report_hints report_hints(const struct report *report)
         hint(&analysis, "Its standard error says why. The waits include those that never ended.",
              "The job ended early, and these counts stop where it did");
     for (enum stats_kind kind = 0; kind < STATS_COLLECTIVE; kind++)
-        for (enum stats_place place = 0; place < STATS_PLACES; place++)
+        for (enum stats_locality place = 0; place < STATS_LOCALITIES; place++)
             analysis.operations += traffic_of(&analysis, kind, place, STATS_SIZES).count;
 
     size_t earlier = analysis.hints.count;

@@ -8,7 +8,7 @@
 
 #define KIND_NAME(id, name) name,
 static const char *const kind_names[] = {STATS_KINDS(KIND_NAME)};
-static const char *const place_names[STATS_PLACES] = {"self", "same host", "other host"};
+static const char *const place_names[STATS_LOCALITIES] = {"self", "same host", "other host"};
 static const char *const batch_names[STATS_BATCH_KINDS] = {"one-sided", "aggregated"};
 
 /* The caller looks at the stream's error flag once, at the end. */
@@ -73,7 +73,7 @@ static void print_operations(FILE *out, const struct stats_totals *totals)
     const char *comma = "";
     PRINT("\"operations\": [");
     for (size_t kind = 0; kind < STATS_KIND_COUNT; kind++) {
-        for (size_t cell = 0; cell < (size_t)STATS_PLACES * STATS_SIZES; cell++) {
+        for (size_t cell = 0; cell < (size_t)STATS_LOCALITIES * STATS_SIZES; cell++) {
             size_t place = cell / STATS_SIZES, size = cell % STATS_SIZES;
             const struct traffic *traffic = &totals->operations[kind][place][size];
             if (!traffic->count)

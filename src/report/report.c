@@ -105,7 +105,7 @@ void report_write(void)
     gather(totals, pes, map);
     if (atomic_exchange_explicit(&state.is_due, false, memory_order_acquire))
         save((struct report){.totals = totals, .pes = pes, .map = map});
-    stats_settle();
+    stats_note_reported();
     free(totals);
     free(pes);
     free(map);

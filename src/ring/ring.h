@@ -148,7 +148,7 @@ ALWAYS_INLINE void ring_publish_line(struct ring_end *writer, void *room, uint8_
 
 /* Prefetches a line for writing, so that a later store does not wait to take it from the reader's
  * cache. The address may lie past the ring. */
-ALWAYS_INLINE void ring_claim_ahead(const void *room, size_t ahead)
+ALWAYS_INLINE void ring_prefetch_to_write(const void *room, size_t ahead)
 {
 #if defined(__x86_64__)
     __asm__("prefetchw (%0)" : : "r"((uintptr_t)room + ahead)); /* the builtin needs -mprfchw */

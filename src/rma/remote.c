@@ -211,8 +211,8 @@ ALWAYS_INLINE void issue(struct remote at, struct remote_operation operation,
                          struct completion *completion)
 {
     size_t fetched = operation.result_size;
-    uint64_t key = access_key(at.region, operation.type, operation.op,
-                              (fetched ? ACCESS_FETCHES : 0) | (completion ? TARGET_TRACKED : 0));
+    uint64_t key = target_key(at.region, operation.type, operation.op,
+                              (fetched ? TARGET_FETCHES : 0) | (completion ? TARGET_TRACKED : 0));
     if (fetched)
         sessions_drain();
     lock_acquire(&origin.lock);
@@ -324,7 +324,7 @@ static void handle_results(struct buffer *results)
 static void handle_requests(struct buffer *requests)
 {
     message_show_order();
-    struct buffer *results = access_serve(requests);
+    struct buffer *results = target_serve(requests);
     message_show_order();
     if (!results)
         message_reject(requests, "batch");

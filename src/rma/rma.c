@@ -108,13 +108,13 @@ ALWAYS_INLINE size_t try_zero_copy(struct zero_copy transfer, const void *remote
     return zero_copy_start(transfer);
 }
 
-peal_status rma_put_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
+peal_status rma_put_slow(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
 {
     peal_status status = check_copy(pe, target, source, size);
     if (status != PEAL_OK || !size)
         return status;
     /* Instrumentation may have ended since the inline path declined, so the range may be mapped. */
-    status = UNLIKELY(symmetric_is_watched())
+    status = UNLIKELY(symmetric_fast_paths_closed())
                  ? instrumented_copy(STATS_PUT, pe, target, source, size)
                  : copy_if_mapped(STATS_PUT, pe, target, source, size);
     if (status != PEAL_PENDING)
@@ -137,12 +137,12 @@ static COLD peal_status sample_get(int pe, void *target, const void *source, siz
                                    enum rma_mode mode)
 {
     polling_begin_fetch();
-    peal_status status = rma_get_far(pe, target, source, size, mode);
+    peal_status status = rma_get_slow(pe, target, source, size, mode);
     polling_end_fetch(pe, symmetric_locate(source), fetched(status, target, mode), size);
     return status;
 }
 
-peal_status rma_get_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
+peal_status rma_get_slow(int pe, void *target, const void *source, size_t size, enum rma_mode mode)
 {
     if (UNLIKELY(symmetric_fetch_is_sampled()))
         return sample_get(pe, target, source, size, mode);
@@ -155,8 +155,9 @@ peal_status rma_get_far(int pe, void *target, const void *source, size_t size, e
     if (status != PEAL_OK || !size)
         return status;
     enum stats_kind kind = mode == RMA_NOW ? STATS_GET : STATS_GET_NBI;
-    status = UNLIKELY(symmetric_is_watched()) ? instrumented_copy(kind, pe, target, source, size)
-                                              : copy_if_mapped(kind, pe, target, source, size);
+    status = UNLIKELY(symmetric_fast_paths_closed())
+                 ? instrumented_copy(kind, pe, target, source, size)
+                 : copy_if_mapped(kind, pe, target, source, size);
     if (status != PEAL_PENDING)
         return status;
     /* As an atomic, its record is half as long as a get's. */
@@ -191,7 +192,7 @@ peal_status rma_atomic_slow(int pe, void *target, peal_type type, peal_op op, ui
     if (status != PEAL_OK)
         return status;
     struct word_update update = {op, operand, second};
-    status = UNLIKELY(symmetric_is_watched())
+    status = UNLIKELY(symmetric_fast_paths_closed())
                  ? instrumented_atomic(pe, target, type, &update, old, mode)
                  : apply_if_mapped(pe, target, type, &update, old);
     return status == PEAL_PENDING ? send_atomic(pe, target, type, &update, old, mode) : status;

@@ -16,17 +16,17 @@ enum rma_mode {
     RMA_AT_QUIET
 };
 
-peal_status rma_put_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode);
-peal_status rma_get_far(int pe, void *target, const void *source, size_t size, enum rma_mode mode);
+peal_status rma_put_slow(int pe, void *target, const void *source, size_t size, enum rma_mode mode);
+peal_status rma_get_slow(int pe, void *target, const void *source, size_t size, enum rma_mode mode);
 peal_status rma_atomic_slow(int pe, void *target, peal_type type, peal_op op, uint64_t operand,
                             uint64_t second, void *old, enum rma_mode mode);
 
 ALWAYS_INLINE peal_status rma_put(int pe, void *target, const void *source, size_t size,
                                   enum rma_mode mode)
 {
-    void *mapped = symmetric_reach(pe, target, size);
+    void *mapped = symmetric_map_fast(pe, target, size);
     if (UNLIKELY(!mapped || !source))
-        return rma_put_far(pe, target, source, size, mode);
+        return rma_put_slow(pe, target, source, size, mode);
     word_copy_in(mapped, source, size);
     return PEAL_OK;
 }
@@ -34,9 +34,9 @@ ALWAYS_INLINE peal_status rma_put(int pe, void *target, const void *source, size
 ALWAYS_INLINE peal_status rma_get(int pe, void *target, const void *source, size_t size,
                                   enum rma_mode mode)
 {
-    const void *mapped = symmetric_reach_to_fetch(pe, source, size);
+    const void *mapped = symmetric_map_fast_to_fetch(pe, source, size);
     if (UNLIKELY(!mapped || !target))
-        return rma_get_far(pe, target, source, size, mode);
+        return rma_get_slow(pe, target, source, size, mode);
     word_copy_out(target, mapped, size);
     return PEAL_OK;
 }
@@ -65,7 +65,7 @@ ALWAYS_INLINE peal_status rma_atomic(int pe, void *target, peal_type type, peal_
 {
     size_t size = word_size(type);
     struct site site = site_of(target);
-    void *mapped = old ? site_reach_to_fetch(pe, site, size) : site_reach(pe, site, size);
+    void *mapped = old ? site_map_fast_to_fetch(pe, site, size) : site_map_fast(pe, site, size);
     if (UNLIKELY(!mapped || ((uintptr_t)target & (size - 1)) || exclusion_in_hull(site)))
         return rma_atomic_slow(pe, target, type, op, operand, second, old, mode);
     uint64_t previous = rma_apply(mapped, type, op, operand, second);

@@ -48,7 +48,7 @@ peal_status strided_put(int pe, void *target, const void *source, const struct s
         return PEAL_ERR_ARGUMENT;
     size_t span = strided_span(layout, layout->target_stride);
     symmetric_note_write();
-    void *mapped = symmetric_reach(pe, target, span);
+    void *mapped = symmetric_map_fast(pe, target, span);
     if (mapped) {
         copy(mapped, source, *layout, true);
         return PEAL_OK;
@@ -56,8 +56,8 @@ peal_status strided_put(int pe, void *target, const void *source, const struct s
     peal_status status = symmetric_check(pe, target, span);
     for (size_t i = 0; i < layout->count && status == PEAL_OK; i++)
         status =
-            rma_put_far(pe, (char *)target + i * layout->target_stride,
-                        (const char *)source + i * layout->source_stride, layout->block, RMA_NOW);
+            rma_put_slow(pe, (char *)target + i * layout->target_stride,
+                         (const char *)source + i * layout->source_stride, layout->block, RMA_NOW);
     return status;
 }
 
@@ -71,7 +71,7 @@ peal_status strided_get(const char *routine, int pe, void *target, const void *s
     sessions_drain();
     size_t span = strided_span(layout, layout->source_stride);
     symmetric_note_write(); /* counts as work, and reopens the inline path that we use below */
-    const void *mapped = symmetric_reach(pe, source, span);
+    const void *mapped = symmetric_map_fast(pe, source, span);
     peal_status status = mapped ? PEAL_OK : symmetric_check(pe, source, span);
     if (status == PEAL_ERR_ADDRESS && globals_constant(source, span))
         mapped = source;
@@ -80,9 +80,9 @@ peal_status strided_get(const char *routine, int pe, void *target, const void *s
         return PEAL_OK;
     }
     for (size_t i = 0; i < layout->count && status == PEAL_OK; i++)
-        status = rma_get_far(pe, (char *)target + i * layout->target_stride,
-                             (const char *)source + i * layout->source_stride, layout->block,
-                             RMA_AT_QUIET);
+        status = rma_get_slow(pe, (char *)target + i * layout->target_stride,
+                              (const char *)source + i * layout->source_stride, layout->block,
+                              RMA_AT_QUIET);
     if (status == PEAL_OK)
         rma_quiet_pe(routine, pe);
     return status;

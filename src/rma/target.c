@@ -24,7 +24,7 @@ static struct action decode(uint64_t key)
 {
     struct action action = {.op = (peal_op)(key & 0xff),
                             .type = (peal_type)(key >> 8 & 0xf),
-                            .fetches = key & ACCESS_FETCHES,
+                            .fetches = key & TARGET_FETCHES,
                             .tracked = key & TARGET_TRACKED};
     action.region_exists = region_find(key >> 16, &action.region);
     return action;
@@ -150,7 +150,7 @@ static struct buffer *apply_all(struct buffer *requests, size_t fetched, size_t 
     return results;
 }
 
-struct buffer *access_serve(struct buffer *requests)
+struct buffer *target_serve(struct buffer *requests)
 {
     size_t fetched = 0, n_failed = 0;
     regions_lock();

@@ -12,11 +12,11 @@
 /* A run's key: op, type and flags in two bytes, then the region. With PEAL_BYTES a put's payload
  * is its data, and a get's is its size. */
 enum {
-    ACCESS_FETCHES = 1 << 12,
+    TARGET_FETCHES = 1 << 12,
     TARGET_TRACKED = 1 << 13 /* a completion reports its failure, so no flush needs to */
 };
 
-static inline uint64_t access_key(region_id region, peal_type type, peal_op op, unsigned flags)
+static inline uint64_t target_key(region_id region, peal_type type, peal_op op, unsigned flags)
 {
     return region << 16 | flags | (unsigned)type << 8 | op;
 }
@@ -30,6 +30,6 @@ struct target_results {
 #define TARGET_MAX_BYTES 16384   /* in one put or get */
 
 /* Returns the results, or NULL if the batch is malformed and was not applied. */
-struct buffer *access_serve(struct buffer *requests);
+struct buffer *target_serve(struct buffer *requests);
 
 #endif

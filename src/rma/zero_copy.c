@@ -106,7 +106,7 @@ static const struct chunk *fetch_chunk(int pe, struct location at)
         if (!requested) {
             struct buffer *request = buffer_get(sizeof at);
             *(struct location *)request->data = at;
-            message_send(pe, MESSAGE_KEY_WANTED, request);
+            message_send(pe, MESSAGE_KEY_REQUEST, request);
         }
         wait_poll(&wait);
     }
@@ -164,17 +164,17 @@ static void complete_all(const char *routine)
     zero_copy_complete(routine, EVERY_PE);
 }
 
-void transfers_open(void)
+void zero_copy_open(void)
 {
     static const struct progress_source source = {
-        .handlers = {[MESSAGE_KEY_WANTED] = handle_key_request, [MESSAGE_KEY] = handle_key},
+        .handlers = {[MESSAGE_KEY_REQUEST] = handle_key_request, [MESSAGE_KEY] = handle_key},
         .is_idle = net_is_flushed,
         .complete = complete_all};
     state.chunks = must_calloc((size_t)topology()->n_pes, sizeof(struct chunk *));
     progress_add_source(&source);
 }
 
-void transfers_close(void)
+void zero_copy_close(void)
 {
     for (int pe = 0; pe < topology()->n_pes; pe++)
         for (struct chunk *chunk; (chunk = state.chunks[pe]); free(chunk))

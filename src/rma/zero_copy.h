@@ -8,8 +8,8 @@
 /* Smaller transfers gain more from batching than they lose by a copy. */
 #define ZERO_COPY_MIN 16384
 
-void transfers_open(void);
-void transfers_close(void);
+void zero_copy_open(void);
+void zero_copy_close(void);
 
 struct zero_copy {
     bool is_put;

@@ -18,7 +18,7 @@
 /* Four of these fill a shared-memory ring. */
 #define MESSAGE_MAX (32768 - 64)
 /* To another host, where each costs a system call, one may be this long. */
-#define FAR_MESSAGE_MAX BUFFER_MAX
+#define NET_MESSAGE_MAX BUFFER_MAX
 
 struct transport {
     /* Collective. `deliver` takes over each message that arrives, with `pe` set to its sender. */

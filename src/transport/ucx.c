@@ -205,7 +205,7 @@ static void on_message(struct ucx_worker *worker, const struct ucx_message *in)
 {
     (void)worker;
     size_t size = in->header_size - HEADER_SIZE + in->size;
-    if (in->header_size < HEADER_SIZE || size > FAR_MESSAGE_MAX || in->is_rendezvous)
+    if (in->header_size < HEADER_SIZE || size > NET_MESSAGE_MAX || in->is_rendezvous)
         log_fatal("rejected a malformed message from the network");
     struct buffer *message = buffer_get(size);
     memcpy((char *)message + offsetof(struct buffer, pe), in->header, in->header_size);

@@ -23,9 +23,9 @@ static void make_row(int from, int side, int width, struct traffic *row)
 {
     for (int to = 0; to < side; to++) {
         int distance = abs(to - from);
-        enum stats_place place = from * width / PES_PER_HOST == to * width / PES_PER_HOST
-                                     ? STATS_SAME_HOST
-                                     : STATS_OTHER_HOST;
+        enum stats_locality place = from * width / PES_PER_HOST == to * width / PES_PER_HOST
+                                        ? STATS_SAME_HOST
+                                        : STATS_OTHER_HOST;
         uint64_t gets = (200 + hash_mix((uint64_t)from, (uint64_t)to) % 200) *
                         (to == side / 3 ? 40 : 1),
                  puts = distance == 1 || distance == 32 ? 4000 : 0;

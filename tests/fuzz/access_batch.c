@@ -40,8 +40,8 @@ static void set_up(void)
 static uint64_t input_key(struct fuzz_input *input)
 {
     unsigned region = input_byte(input), kind = input_byte(input);
-    return access_key(ids[region % COUNT_OF(ids)], (peal_type)(kind / 16 % 8), (peal_op)(kind % 16),
-                      (region & 16 ? ACCESS_FETCHES : 0) | (region & 32 ? TARGET_TRACKED : 0));
+    return target_key(ids[region % COUNT_OF(ids)], (peal_type)(kind / 16 % 8), (peal_op)(kind % 16),
+                      (region & 16 ? TARGET_FETCHES : 0) | (region & 32 ? TARGET_TRACKED : 0));
 }
 
 static void check_results(const struct buffer *results)
@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 
     struct buffer *batch = input_batch(&(struct fuzz_input){bytes, bytes + size}, 0,
                                        (struct spelling){input_key, NULL});
-    struct buffer *results = access_serve(batch);
+    struct buffer *results = target_serve(batch);
     for (size_t i = 0; i < COUNT_OF(areas); i++) {
         area_check_guards(&areas[i]);
         if (!results || i == GONE)

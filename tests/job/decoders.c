@@ -60,7 +60,7 @@ enum decoder {
 
 static struct runs sound_runs(enum decoder decoder)
 {
-    uint64_t key = decoder == ONE_SIDED ? access_key(region, PEAL_UINT64, PEAL_ADD, 0)
+    uint64_t key = decoder == ONE_SIDED ? target_key(region, PEAL_UINT64, PEAL_ADD, 0)
                                         : key_for(PEAL_ADD, array);
     uint64_t step = decoder == ONE_SIDED ? sizeof *words : 1;
     return (struct runs){{key, 16, 8, 1}, {0, 5}, {key, 32, 8, 1}, {{step, 6}, {2 * step, 7}}};
@@ -73,7 +73,7 @@ static bool accepts(enum decoder decoder, const struct runs *runs, size_t size)
     memcpy(batch->data + header_size, runs, sizeof *runs);
     batch->size = (uint32_t)(header_size + size);
     memset(words, 0, sizeof words);
-    bool accepted = decoder == ONE_SIDED ? (results = access_serve(batch)) != NULL
+    bool accepted = decoder == ONE_SIDED ? (results = target_serve(batch)) != NULL
                                          : batch_execute(engine.contexts, batch, false, false);
     if (results)
         buffer_put(results);
@@ -134,11 +134,11 @@ static void a_key_that_makes_no_sense(void **state)
 {
     (void)state;
     const uint64_t one_sided[] = {
-        access_key(region, PEAL_UINT64, (peal_op)99, 0),
-        access_key(region, (peal_type)9, PEAL_ADD, 0),
-        access_key(region, PEAL_DOUBLE, PEAL_XOR, 0),
-        access_key(region, PEAL_BYTES, PEAL_ADD, 0),
-        access_key(region, PEAL_BYTES, PEAL_PUT, ACCESS_FETCHES),
+        target_key(region, PEAL_UINT64, (peal_op)99, 0),
+        target_key(region, (peal_type)9, PEAL_ADD, 0),
+        target_key(region, PEAL_DOUBLE, PEAL_XOR, 0),
+        target_key(region, PEAL_BYTES, PEAL_ADD, 0),
+        target_key(region, PEAL_BYTES, PEAL_PUT, TARGET_FETCHES),
     };
     const uint64_t aggregated[] = {
         key_for(OP_FETCHING - 1, array),
@@ -166,7 +166,7 @@ static void an_offset_outside_the_region(void **state)
         assert_rejected(ONE_SIDED, runs, sizeof runs);
     }
     runs = sound_runs(ONE_SIDED);
-    runs.second.key = access_key(region, PEAL_BYTES, PEAL_GET, ACCESS_FETCHES);
+    runs.second.key = target_key(region, PEAL_BYTES, PEAL_GET, TARGET_FETCHES);
     runs.records[1][1] = -runs.records[1][0]; /* a size that wraps round to the start */
     assert_rejected(ONE_SIDED, runs, sizeof runs);
 }

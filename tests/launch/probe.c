@@ -289,7 +289,7 @@ int main(int argc, char **argv)
     program = argv[0];
     argument = argc > 2 ? argv[2] : "";
     launch_open(&me, &n_pes);
-    log_attach(me, launch_abort);
+    log_set_job(me, launch_abort);
     launch_set_running(true);
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {

@@ -24,9 +24,9 @@ static NOINLINE gex_Event_t copy_net(const char *routine, struct copy how, int p
     struct accesses *accesses = accesses_for(how.style, how.is_put ? PUTS : GETS);
     if (size >= ZERO_COPY_MIN) {
         if (how.is_put)
-            rma_put_far(pe, remote, local, size, how.defers_source ? RMA_AT_QUIET : RMA_NOW);
+            rma_put_slow(pe, remote, local, size, how.defers_source ? RMA_AT_QUIET : RMA_NOW);
         else
-            rma_get_far(pe, local, remote, size, RMA_AT_QUIET);
+            rma_get_slow(pe, local, remote, size, RMA_AT_QUIET);
         accesses_add_zero_copy(accesses, pe);
     } else {
         if (how.is_put)

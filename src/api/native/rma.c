@@ -67,19 +67,19 @@ static peal_status check_bounds(const char *routine, peal_status status, const v
 
 static NOINLINE peal_status put_slow(int pe, void *target, const void *source, size_t size)
 {
-    return check_bounds("peal_put", rma_put_far(pe, target, source, size, RMA_NOW), target, source,
+    return check_bounds("peal_put", rma_put_slow(pe, target, source, size, RMA_NOW), target, source,
                         size);
 }
 
 static NOINLINE peal_status get_slow(int pe, void *target, const void *source, size_t size)
 {
-    return check_bounds("peal_get", rma_get_far(pe, target, source, size, RMA_NOW), target, source,
+    return check_bounds("peal_get", rma_get_slow(pe, target, source, size, RMA_NOW), target, source,
                         size);
 }
 
 peal_status peal_put(int pe, void *target, const void *source, size_t size)
 {
-    void *mapped = symmetric_reach(pe, target, size);
+    void *mapped = symmetric_map_fast(pe, target, size);
     if (UNLIKELY(!mapped || !source))
         return put_slow(pe, target, source, size);
     word_copy_in(mapped, source, size);
@@ -88,7 +88,7 @@ peal_status peal_put(int pe, void *target, const void *source, size_t size)
 
 peal_status peal_get(int pe, void *target, const void *source, size_t size)
 {
-    const void *mapped = symmetric_reach_to_fetch(pe, source, size);
+    const void *mapped = symmetric_map_fast_to_fetch(pe, source, size);
     if (UNLIKELY(!mapped || !target))
         return get_slow(pe, target, source, size);
     word_copy_out(target, mapped, size);

@@ -70,7 +70,7 @@ ALWAYS_INLINE void amo_post(const char *routine, struct session *session, peal_o
                             void *dest, uint64_t operand, int pe)
 {
     struct site site = site_of(dest);
-    void *mapped = site_reach(pe, site, size);
+    void *mapped = site_map_fast(pe, site, size);
     if (UNLIKELY(!mapped || ((uintptr_t)dest & (size - 1U))))
         amo_slow(dest, operand, (struct amo){pe, size, (uint8_t)op, AMO_POST}, 0, NULL, routine);
     else if (UNLIKELY(exclusion_in_hull(site)))
@@ -87,7 +87,7 @@ ALWAYS_INLINE uint64_t amo_fetch(const char *routine, enum amo_form form, peal_o
                                  void *fetch, void *dest, uint64_t operand, uint64_t second, int pe)
 {
     struct site site = site_of(dest);
-    void *mapped = site_reach_to_fetch(pe, site, size);
+    void *mapped = site_map_fast_to_fetch(pe, site, size);
     if (UNLIKELY(!mapped || ((uintptr_t)dest & (size - 1U)) || (form == AMO_FETCH_NBI && !fetch)))
         return amo_slow(dest, operand, (struct amo){pe, size, (uint8_t)op, (uint16_t)form}, second,
                         fetch, routine);

@@ -18,7 +18,7 @@ static NOINLINE void put_slow(void *dest, const void *source, size_t nelems, int
                               struct form form, const char *routine)
 {
     size_t size = require_count(routine, nelems, form.element_size);
-    peal_status status = rma_put_far(pe, dest, source, size, form.mode);
+    peal_status status = rma_put_slow(pe, dest, source, size, form.mode);
     if (status != PEAL_OK) {
         require_symmetric(routine, "dest", dest, size, pe);
         require_buffer(routine, "source", source, size);
@@ -30,7 +30,7 @@ static NOINLINE void get_slow(void *dest, const void *source, size_t nelems, int
                               struct form form, const char *routine)
 {
     size_t size = require_count(routine, nelems, form.element_size);
-    peal_status status = rma_get_far(pe, dest, source, size, form.mode);
+    peal_status status = rma_get_slow(pe, dest, source, size, form.mode);
     if (status != PEAL_OK) {
         require_symmetric(routine, "source", source, size, pe);
         require_buffer(routine, "dest", dest, size);
@@ -49,7 +49,7 @@ static NOINLINE void put(void *dest, const void *source, size_t nelems, int pe, 
                          const char *routine)
 {
     size_t size = size_of(nelems, form);
-    void *mapped = symmetric_reach(pe, dest, size);
+    void *mapped = symmetric_map_fast(pe, dest, size);
     if (LIKELY(mapped && source))
         word_copy_in(mapped, source, size);
     else
@@ -60,7 +60,7 @@ static NOINLINE void get(void *dest, const void *source, size_t nelems, int pe, 
                          const char *routine)
 {
     size_t size = size_of(nelems, form);
-    const void *mapped = symmetric_reach_to_fetch(pe, source, size);
+    const void *mapped = symmetric_map_fast_to_fetch(pe, source, size);
     if (LIKELY(mapped && dest))
         word_copy_out(dest, mapped, size);
     else
@@ -90,7 +90,7 @@ ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *va
                              uint32_t size, const char *routine)
 {
     uint64_t bits = 0;
-    void *mapped = symmetric_reach(pe, dest, size);
+    void *mapped = symmetric_map_fast(pe, dest, size);
     if (UNLIKELY(mapped && session_is_open(session) && is_word(dest, size)))
         session_post(session, mapped, word_load(value, size), unsigned_type(size), PEAL_PUT);
     else if (LIKELY(mapped))
@@ -106,7 +106,7 @@ ALWAYS_INLINE void put_value(struct session *session, void *dest, const void *va
 ALWAYS_INLINE void *get_value(void *value, const void *source, int pe, uint32_t size,
                               const char *routine)
 {
-    const void *mapped = symmetric_reach_to_fetch(pe, source, size);
+    const void *mapped = symmetric_map_fast_to_fetch(pe, source, size);
     if (LIKELY(mapped))
         word_copy_out(value, mapped, size);
     else if (size <= sizeof(uint64_t))
