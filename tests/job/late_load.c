@@ -101,7 +101,8 @@ int main(int argc, char **argv)
 {
     long counted = 0;
     pthread_t thread;
-    CHECK(argc == 2 && pthread_create(&thread, NULL, tick, &counted) == 0);
+    CHECK_EQUAL(argc, 2);
+    CHECK_OK(pthread_create(&thread, NULL, tick, &counted));
     void *library = dlopen(argv[1], RTLD_NOW);
     CHECK(library);
 #define FIND(name)                                          \

@@ -277,7 +277,8 @@ pid_t spawn(const char *role, const char *address, uint64_t seed, int *output)
 void expect_success(pid_t pid)
 {
     int status;
-    CHECK(waitpid(pid, &status, 0) == pid && status == 0);
+    CHECK_EQUAL(waitpid(pid, &status, 0), pid);
+    CHECK_EQUAL(status, 0);
 }
 
 void kill_and_reap(pid_t pid)

@@ -280,7 +280,7 @@ static void exit_during_a_close(void)
 TEST(exit_and_another_threads_close_do_not_fail_each_other)
 {
     for (unsigned round = 0; round < 150; round++) {
-        exit_delay = round % 50 * MICROSECOND;
+        exit_delay = (long)(round % 50 * MICROSECOND);
         assert_int_equal(in_child(exit_during_a_close), 0);
     }
 }
