@@ -21,7 +21,7 @@ all:
 
 demo: packages-build
 	@echo "Building in $(BUILD)/, which takes a few minutes the first time"
-	@$(MAKE) all >/dev/null
+	@output=$$($(MAKE) all) || { printf '%s\n' "$$output" | tail -n 40; exit 1; }
 	@bench/demo "$(BUILD)"
 
 compare: all

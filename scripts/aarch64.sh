@@ -39,7 +39,7 @@ cmake -S . -B "$folder" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch
     -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-Og -DPEAL_WERROR=ON -DPEAL_CUDA=OFF >/dev/null
 # shellcheck disable=SC2086 # a list of targets
 cmake --build "$folder" --parallel "$jobs" --target peal_static pealrun peal-info peal-bench \
-    $programs >/dev/null
+    $programs
 
 cd "$folder"
 qemu-aarch64 bin/peal-info | grep 'Vector instructions: neon'

@@ -29,7 +29,7 @@ fuzz() {
 CC=clang cmake -S . -B "$folder" -DPEAL_SANITIZE=address,undefined,fuzzer-no-link \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' >/dev/null
 for name; do
-    cmake --build "$folder" --parallel "$jobs" --target "fuzz-$name" >/dev/null
+    cmake --build "$folder" --parallel "$jobs" --target "fuzz-$name"
 done
 
 # A target uses one core, so they run `jobs` at a time.

@@ -23,7 +23,7 @@ smoke+='|^(unit|launch\.(start|client)|queue\.(file|protocol)|mailbox\.[a-z]+\.(
 smoke+='|^mistakes\.(no_|small_)|^packaging\.(static|wrapper)'
 as_user cmake -S source -B build -DPEAL_WERROR=ON -DPEAL_CUDA=OFF -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_C_FLAGS=-O1 -DCMAKE_INSTALL_PREFIX="$scratch/prefix"
-as_user cmake --build build --parallel "${JOBS:-$(nproc)}" >/dev/null
+as_user cmake --build build --parallel "${JOBS:-$(nproc)}"
 (cd build && as_user ctest --output-on-failure --no-tests=error --parallel "${JOBS:-$(nproc)}" \
     -LE nodes -R "$smoke")
 expect 0 as_user cmake --install build

@@ -17,7 +17,8 @@ use() {
             --updates 10 --rounds 1 --passes 1
     fi
     expect 0 cmake -S consumer -B build -DCMAKE_PREFIX_PATH="$1"
-    expect 0 cmake --build build --target all test
+    expect 0 cmake --build build
+    expect 0 cmake --build build --target test
 }
 
 overlay_system() {
