@@ -30,7 +30,7 @@ compare: all
 test: packages-test all
 	$(CTEST) $(CTEST_FLAGS)
 
-test-long: packages-test all
+test-long: packages-rigs all
 	$(CTEST) -C long -L '^long$$' $(CTEST_FLAGS)
 
 # The next three are verbose, so that a test that is skipped says why.

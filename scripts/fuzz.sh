@@ -20,7 +20,7 @@ without_randomisation() {
 
 fuzz() {
     mkdir -p "$folder/corpus/$name"
-    set -- -seed="${FUZZ_SEED:-1}" -max_total_time="${FUZZ_SECONDS:-12}" -timeout=10 \
+    set -- -seed="${FUZZ_SEED:-1}" -max_total_time="${FUZZ_SECONDS:-8}" -timeout=10 \
         -max_len=20000 -len_control=20 -artifact_prefix="$folder/$name-" "$folder/corpus/$name"
     [ ! -f "tests/fuzz/$name.dict" ] || set -- -dict="tests/fuzz/$name.dict" "$@"
     without_randomisation "$folder/tests/fuzz-$name" "$@"

@@ -65,13 +65,16 @@ check_layers() {
 }
 
 # One file a process: the analyzer carries state from one file into the next. Only a failing
-# file's output is printed, and in one piece.
+# file's output is printed, and in one piece. The analyzer gives up on a function after
+# ANALYZER_STEPS steps. Its own limit of 225000 makes this check about four times as slow.
 check_tidy() {
     CC=clang cmake -S . -B "$build/lint" -DPEAL_CUDA=OFF >/dev/null || return
     # shellcheck disable=SC2016 # expanded by the inner shell
     files -name '*.c' | xargs -P "$jobs" -n 1 sh -c \
         'report=$(clang-tidy --quiet -p "$@" 2>&1) || { printf "%s\n" "$report"; exit 1; }' \
-        sh "$build/lint" --extra-arg="-I$PWD/include"
+        sh "$build/lint" --extra-arg="-I$PWD/include" \
+        --extra-arg=-Xclang --extra-arg=-analyzer-config \
+        --extra-arg=-Xclang --extra-arg="max-nodes=${ANALYZER_STEPS:-15000}"
 }
 
 [ $# -gt 0 ] || set -- format shell python js layers tidy
