@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/check.h"
+
 #define WORDS 64
 #define THREADS 2
 
@@ -17,12 +19,6 @@ static long words[WORDS], sum;
 static char block[100000];
 static int64_t table[WORDS], results[WORDS + 600];
 static int me, n_pes, next;
-
-static void must(peal_status status)
-{
-    if (status != PEAL_OK)
-        abort();
-}
 
 static void *add_to_pe_0(void *unused)
 {
@@ -45,8 +41,7 @@ static void one_sided(void)
     shmem_quiet();
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
-        if (pthread_create(&threads[i], NULL, add_to_pe_0, NULL) != 0)
-            abort();
+        CHECK_OK(pthread_create(&threads[i], NULL, add_to_pe_0, NULL));
     for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
 }
@@ -63,12 +58,13 @@ static void in_bulk(peal_array array, peal_array replies)
     static int64_t values[1004];
     for (size_t i = 0; i < 5000; i++)
         indices[i] = (uint64_t)next * WORDS + i % WORDS;
-    must(peal_update_many(0, array, indices, 5000, PEAL_INC, NULL));
-    must(peal_scatter_value(0, array, PEAL_PUT, indices, 1000, 1));
-    must(peal_update_many(0, array, indices, 3, PEAL_INC, NULL));
-    must(peal_gather(0, array, indices, 1000, values));
-    must(peal_gather(0, array, indices, 4, values + 1000));
-    must(peal_fetch_many(0, array, indices, 600, PEAL_GET, NULL, peal_at(replies, next, WORDS)));
+    CHECK_OK(peal_update_many(0, array, indices, 5000, PEAL_INC, NULL));
+    CHECK_OK(peal_scatter_value(0, array, PEAL_PUT, indices, 1000, 1));
+    CHECK_OK(peal_update_many(0, array, indices, 3, PEAL_INC, NULL));
+    CHECK_OK(peal_gather(0, array, indices, 1000, values));
+    CHECK_OK(peal_gather(0, array, indices, 4, values + 1000));
+    CHECK_OK(
+        peal_fetch_many(0, array, indices, 600, PEAL_GET, NULL, peal_at(replies, next, WORDS)));
 }
 
 static void aggregated(void)
@@ -76,18 +72,18 @@ static void aggregated(void)
     peal_array array, replies;
     peal_handler handler;
     peal_array_options options = {.size = sizeof options, .type = PEAL_INT64};
-    must(peal_array_register(table, WORDS, &options, &array));
-    must(peal_array_register(results, WORDS + 600, &options, &replies));
-    must(peal_handler_register(ignore, 24, NULL, &handler));
+    CHECK_OK(peal_array_register(table, WORDS, &options, &array));
+    CHECK_OK(peal_array_register(results, WORDS + 600, &options, &replies));
+    CHECK_OK(peal_handler_register(ignore, 24, NULL, &handler));
     for (int pe = 0; pe < n_pes; pe++)
         for (int i = 0; i < 10000; i++)
-            must(peal_update(0, peal_at(array, pe, i % WORDS), PEAL_INC, NULL));
+            CHECK_OK(peal_update(0, peal_at(array, pe, i % WORDS), PEAL_INC, NULL));
     for (int i = 0; i < 30; i++)
-        must(peal_fetch(0, peal_at(array, next, i), PEAL_GET, NULL, peal_at(replies, me, i)));
+        CHECK_OK(peal_fetch(0, peal_at(array, next, i), PEAL_GET, NULL, peal_at(replies, me, i)));
     for (int i = 0; i < 7; i++)
-        must(peal_invoke(0, peal_at(array, next, i), handler, (char[24]){0}, 24, NULL));
+        CHECK_OK(peal_invoke(0, peal_at(array, next, i), handler, (char[24]){0}, 24, NULL));
     in_bulk(array, replies);
-    must(peal_context_barrier(0));
+    CHECK_OK(peal_context_barrier(0));
 }
 
 static void fail_by(const char *ending)
