@@ -284,7 +284,8 @@ void expect_success(pid_t pid)
 void kill_and_reap(pid_t pid)
 {
     int status;
-    CHECK(kill(pid, SIGKILL) == 0 && waitpid(pid, &status, 0) == pid);
+    CHECK_OK(kill(pid, SIGKILL));
+    CHECK_EQUAL(waitpid(pid, &status, 0), pid);
     CHECK(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
 }
 
