@@ -16,6 +16,8 @@ pair() {
 # limited STATUS OPTION LIMIT ARGUMENT...
 limited() {
     [[ -z $SANITIZED ]] || skip "a sanitizer needs more than these limits allow"
+    # Descriptors that CTest or make left open would count against a limit on files.
+    exec 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-
     expect "$1" "${run[@]}" bash -c 'ulimit -s 8192 "$0" "$1" && exec "${@:2}"' "$2" "$3" \
         "$PROBE" "${@:4}"
 }
