@@ -39,7 +39,7 @@ write_deb() (
     cmake -S . -B build ${CMAKE_FLAGS:-} -DPEAL_TESTS=OFF -DCMAKE_INSTALL_PREFIX=/usr \
         -DCMAKE_INSTALL_INCLUDEDIR=include/peal -DCMAKE_SKIP_INSTALL_RPATH=ON \
         -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON -DPEAL_DEB=ON
-    cmake --build build --parallel "${JOBS:-$(nproc)}" --target package >/dev/null
+    cmake --build build --parallel "${JOBS:-$(nproc)}" --target package
     mv build/*.deb "$folder"
     cd "$folder"
     rm -r "$name"

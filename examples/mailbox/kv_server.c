@@ -129,7 +129,6 @@ int main(int argc, char **argv)
     serve(mailbox, signals);
     status = peal_mailbox_close(mailbox);
     if (status != PEAL_OK)
-        fprintf(stderr, "kv-server: some messages were lost: %s\n",
-                peal_status_string(status));
+        fprintf(stderr, "kv-server: some messages were lost: %s\n", peal_status_string(status));
     return status != PEAL_OK;
 }
