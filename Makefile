@@ -21,7 +21,7 @@ all:
 
 demo: packages-build
 	@echo "Building in $(BUILD)/, which takes a few minutes the first time"
-	@$(MAKE) all >/dev/null
+	@output=$$($(MAKE) all) || { printf '%s\n' "$$output" | tail -n 40; exit 1; }
 	@bench/demo "$(BUILD)"
 
 compare: all
@@ -30,7 +30,7 @@ compare: all
 test: packages-test all
 	$(CTEST) $(CTEST_FLAGS)
 
-test-long: packages-test all
+test-long: packages-rigs all
 	$(CTEST) -C long -L '^long$$' $(CTEST_FLAGS)
 
 # The next three are verbose, so that a test that is skipped says why.

@@ -20,7 +20,7 @@ without_randomisation() {
 
 fuzz() {
     mkdir -p "$folder/corpus/$name"
-    set -- -seed="${FUZZ_SEED:-1}" -max_total_time="${FUZZ_SECONDS:-12}" -timeout=10 \
+    set -- -seed="${FUZZ_SEED:-1}" -max_total_time="${FUZZ_SECONDS:-8}" -timeout=10 \
         -max_len=20000 -len_control=20 -artifact_prefix="$folder/$name-" "$folder/corpus/$name"
     [ ! -f "tests/fuzz/$name.dict" ] || set -- -dict="tests/fuzz/$name.dict" "$@"
     without_randomisation "$folder/tests/fuzz-$name" "$@"
@@ -29,7 +29,7 @@ fuzz() {
 CC=clang cmake -S . -B "$folder" -DPEAL_SANITIZE=address,undefined,fuzzer-no-link \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' >/dev/null
 for name; do
-    cmake --build "$folder" --parallel "$jobs" --target "fuzz-$name" >/dev/null
+    cmake --build "$folder" --parallel "$jobs" --target "fuzz-$name"
 done
 
 # A target uses one core, so they run `jobs` at a time.

@@ -18,7 +18,7 @@
 /* Four of these fill a shared-memory ring. */
 #define MESSAGE_MAX (32768 - 64)
 /* To another host, where each costs a system call, one may be this long. */
-#define FAR_MESSAGE_MAX BUFFER_MAX
+#define NET_MESSAGE_MAX BUFFER_MAX
 
 struct transport {
     /* Collective. `deliver` takes over each message that arrives, with `pe` set to its sender. */
@@ -33,7 +33,8 @@ struct transport {
      * a transport that would gain nothing. */
     void (*send_with_tail)(struct buffer *message, const void *tail, size_t size);
 
-    /* Whether messages to `pe` are queued here, and will not leave without a further call. */
+    /* Whether messages to `pe` are queued here, and will not leave without a further call. NULL
+     * between hosts, where the progress thread sends what is left. */
     bool (*holds_back)(int pe);
 
     /* Sends and delivers what it can; true if anything moved. Unless `may_block`, it skips whatever
@@ -46,7 +47,7 @@ struct transport {
      * has gone. */
     bool (*sleep)(void);
     void (*wake)(void);
-    void (*watch)(void);
+    void (*check_peers)(void);
 };
 
 extern const struct transport shm_transport, ucx_transport;

@@ -205,7 +205,7 @@ static void on_message(struct ucx_worker *worker, const struct ucx_message *in)
 {
     (void)worker;
     size_t size = in->header_size - HEADER_SIZE + in->size;
-    if (in->header_size < HEADER_SIZE || size > FAR_MESSAGE_MAX || in->is_rendezvous)
+    if (in->header_size < HEADER_SIZE || size > NET_MESSAGE_MAX || in->is_rendezvous)
         log_fatal("rejected a malformed message from the network");
     struct buffer *message = buffer_get(size);
     memcpy((char *)message + offsetof(struct buffer, pe), in->header, in->header_size);
@@ -478,20 +478,13 @@ static void close_transport(void)
         net.free_sends = send->next_free;
 }
 
-static bool holds_back(int pe)
-{
-    (void)pe;
-    return false; /* the progress thread sends what is left */
-}
-
 const struct transport ucx_transport = {
     .open = open_transport,
     .close = close_transport,
     .send = send_message,
     .send_with_tail = send_with_tail,
-    .holds_back = holds_back,
     .progress = make_progress,
     .sleep = progress_or_sleep,
     .wake = wake_sleeper,
-    .watch = check_peers,
+    .check_peers = check_peers,
 };
