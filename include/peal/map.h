@@ -32,7 +32,7 @@ typedef struct peal_map_options {
     size_t key_size;      /* 0 or 8 for 64-bit integers; PEAL_VARIABLE_SIZE for strings */
     peal_type value_type; /* PEAL_BYTES with a value_size of 0 makes a set */
     size_t value_size;    /* for PEAL_BYTES; otherwise 0 or the type's size */
-    uint64_t expected;    /* a hint: about how many entries the whole map will have */
+    uint64_t expected;    /* a hint: about how many entries the map will have; not for strings */
     /* For PEAL_MAP_COMBINE: merges `operand` into `value`. It runs at the owner, on several threads
      * at once if there are several contexts, and may not call Peal. */
     void (*combine)(void *value, const void *operand, void *user);
@@ -105,8 +105,8 @@ peal_status peal_map_for_each(peal_map map, void (*visit)(const peal_map_entry *
 
 /* Completes all aggregated operations, then calls `visit` on every PE for the `k` entries of the
  * job with the largest values, largest first. Of equal values, the lesser key comes first; integer
- * keys compare as unsigned, and others as by memcmp. The values must be numbers, and `visit` gets
- * copies. Collective. */
+ * keys compare as unsigned, and others as by memcmp. NaNs come last. The values must be numbers,
+ * and `visit` gets copies. Collective. */
 peal_status peal_map_top(peal_map map, size_t k,
                          void (*visit)(const peal_map_entry *entry, void *user), void *user);
 

@@ -1,0 +1,123 @@
+#include "container/map_send.h"
+
+#include "container/map_part.h"
+
+/* Flow control comes after so many keys or bytes. */
+#define PACE_KEYS 512
+#define PACE_BYTES ((size_t)32 << 10)
+
+/* Copies a key to where the bytes past it may be read. */
+static const unsigned char *with_slack(struct key_buffer *buffer, const void *key, size_t size)
+{
+    item_copy(buffer->key, key, size);
+    return buffer->key;
+}
+
+int map_owner(const void *key, size_t size)
+{
+    struct key_buffer buffer;
+    return endpoint_pe(map_endpoint_of(hash_of_key(with_slack(&buffer, key, size), size)));
+}
+
+ALWAYS_INLINE void write_item(unsigned char *item, const unsigned char *key, size_t size,
+                              uint64_t hash, const void *operand, size_t operand_size)
+{
+    key_write_hashed(item, key, size, hash);
+    item_copy(item + size, operand, operand_size);
+}
+
+void map_send_key(const struct sender *sender, const struct map *map, unsigned tag,
+                  const void *given, size_t size, const void *operand)
+{
+    struct key_buffer buffer;
+    const unsigned char *key = with_slack(&buffer, given, size);
+    uint64_t hash = hash_of_key(key, size);
+    size_t operand_size = map_operand_size(map, tag);
+    unsigned char *item = sender_claim(sender, map_endpoint_of(hash), size + operand_size);
+    write_item(item, key, size, hash, operand, operand_size);
+}
+
+void map_update_one(const char *routine, int context, const struct map *map, peal_map_op op,
+                    const void *key, size_t size, const void *operand)
+{
+    struct sender sender = sender_open(routine, context, map->handle, op);
+    map_send_key(&sender, map, op, key, size, operand);
+    sender_close(&sender);
+}
+
+/* These two send some of `count` keys from `first` on, and return how many. */
+
+static size_t send_words(const struct sender *sender, struct map_keys keys, size_t first,
+                         size_t count, const unsigned char *operands, size_t operand_size)
+{
+    uint64_t hashes[PACE_KEYS];
+    uint32_t endpoints[PACE_KEYS], n_endpoints = container_endpoints();
+    const unsigned char *words = keys.bytes + first * KEY_HEAD;
+    count = size_min(count, PACE_BYTES / (KEY_HEAD + operand_size));
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of_word(key_load(words + i * KEY_HEAD));
+        endpoints[i] = (uint32_t)multiply_high(hashes[i], n_endpoints);
+    }
+    sender_scatter(sender, endpoints, count, hashes, KEY_HEAD, operands, operand_size);
+    return count;
+}
+
+ALWAYS_INLINE size_t send_any(const struct sender *sender, struct map_keys keys, size_t key_size,
+                              size_t first, size_t count, const unsigned char *operands,
+                              size_t operand_size)
+{
+    bool strings = key_size == PEAL_VARIABLE_SIZE;
+    uint64_t end = strings ? keys.offsets[keys.count] : keys.count * key_size;
+    struct key_buffer buffer;
+    size_t i = 0;
+    for (size_t bytes = 0; i < count && bytes < PACE_BYTES; i++) {
+        uint64_t offset = strings ? keys.offsets[first + i] : (first + i) * key_size;
+        size_t size = strings ? keys.offsets[first + i + 1] - offset : key_size;
+        const unsigned char *key = keys.bytes + offset;
+        if (UNLIKELY(end - offset - size < KEY_SLACK))
+            key = with_slack(&buffer, key, size);
+        uint64_t hash = hash_of_key(key, size);
+        unsigned char *item = sender_claim(sender, map_endpoint_of(hash), size + operand_size);
+        write_item(item, key, size, hash, operands + i * operand_size, operand_size);
+        bytes += size + operand_size;
+    }
+    return i;
+}
+
+static size_t send_some(const struct sender *sender, const struct map *map, struct map_keys keys,
+                        size_t first, size_t count, const void *operands, size_t operand_size)
+{
+    if (map->key_size == KEY_HEAD)
+        return send_words(sender, keys, first, count, operands, operand_size);
+    if (map_has_strings(map))
+        return send_any(sender, keys, PEAL_VARIABLE_SIZE, first, count, operands, operand_size);
+    return send_any(sender, keys, map->key_size, first, count, operands, operand_size);
+}
+
+void map_send_keys(struct sender *sender, const struct map *map, unsigned tag, struct map_keys keys,
+                   const void *operands)
+{
+    size_t operand_size = map_operand_size(map, tag);
+    for (size_t first = 0; first < keys.count; sender_pace(sender)) {
+        size_t count = size_min(keys.count - first, PACE_KEYS);
+        uint64_t ids[PACE_KEYS];
+        const void *some = ids;
+        if (tag == MAP_FIND) {
+            uint64_t id = key_load(operands) + first;
+            for (size_t i = 0; i < round_up(count, 2); i++)
+                ids[i] = id + i;
+        } else if (operand_size) {
+            some = (const char *)operands + first * operand_size;
+        }
+        first += send_some(sender, map, keys, first, count, some, operand_size);
+    }
+}
+
+void map_update_many(const char *routine, int context, const struct map *map, peal_map_op op,
+                     struct map_keys keys, const void *operands)
+{
+    struct sender sender = sender_open(routine, context, map->handle, op);
+    map_send_keys(&sender, map, op, keys, operands);
+    sender_close(&sender);
+}
