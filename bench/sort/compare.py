@@ -34,6 +34,8 @@ CASES: dict[str, Callable[[Any, int], Any]] = {
     "10000-values": lambda random, count: random.choice(uniform(random, 10_000), count),
     "all-equal": lambda random, count: random.choice(uniform(random, 1), count),
     "zipf": lambda random, count: random.zipf(1.2, count).astype(np.uint64),
+    "clusters": lambda random, count: uniform(random, count) & 0xF000_0000_FFFF_FFFF,
+    "cauchy": lambda random, count: (random.standard_cauchy(count) * 1e3 + 2**52).astype(np.uint64),
     "normal": lambda random, count: random.standard_normal(count),
 }
 

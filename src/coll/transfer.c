@@ -1,6 +1,7 @@
 /* In a job that has the shared-memory barrier, data passes through its stages: every PE fills its
  * own, all meet, and each copies out what is for it. That makes two copies, where the messages of
- * a schedule make four of memory that is not symmetric. Other jobs use a schedule. */
+ * a schedule make four of memory that is not symmetric. A long block for one PE takes one, if the
+ * kernel lets that PE read it directly. Other jobs use a schedule. */
 #include "coll/transfer.h"
 
 #include <stdlib.h>
@@ -11,11 +12,13 @@
 #include "base/stats.h"
 #include "coll/algorithms.h"
 #include "coll/collective.h"
+#include "coll/direct_read.h"
 #include "coll/shm_barrier.h"
 #include "transport/topology.h"
 
 /* A PE that receives this much could not keep it in its caches. */
 #define STREAM_FROM ((size_t)8 << 20)
+#define DIRECT_FROM ((size_t)12 << 10) /* below this, the system call costs more than a copy */
 
 _Static_assert(SHM_BARRIER_MAX_PES * sizeof(size_t) <= SHM_NOTE_SIZE, "the sizes are one note");
 
@@ -63,40 +66,80 @@ static int pe_ahead(int distance)
     return pe < topology()->n_pes ? pe : pe - topology()->n_pes;
 }
 
-/* How a stage is divided. The part for the PE that is d ahead starts at (d - 1) * stride. */
-struct parts {
-    size_t size, stride;
+/* Every PE sets this in the same call, after any one has been refused. */
+static bool direct_reads_fail;
+
+struct staging {
+    const struct transfer *transfers;
+    /* The part of a stage for the PE that is d ahead starts at (d - 1) * stride. */
+    size_t part_size, stride;
+    size_t direct_from; /* for a block this long, the part holds a struct direct_source */
+    size_t done;        /* bytes of each block */
+    bool streams;
 };
 
-/* Stages each block's bytes from `done` on, and returns whether any are left over. */
-static bool fill_stage(const struct transfer *transfers, struct parts parts, size_t done)
+/* What a PE tells all at a meeting. */
+enum {
+    HAS_MORE = 1,
+    AWAITS_READERS = 2
+};
+
+static uint8_t fill_stage(const struct staging *staging)
 {
-    char *stage = shm_barrier_next_post().stage;
-    bool more = false;
-    for (int distance = 1; distance < topology()->n_pes; distance++, stage += parts.stride) {
-        const struct transfer *to = &transfers[pe_ahead(distance)];
-        if (to->send_size <= done)
-            continue;
-        size_t size = size_min(to->send_size - done, parts.size);
-        if (parts.stride || distance == 1)
-            memcpy(stage, to->source + done, size);
-        stats_operation(STATS_COLLECTIVE, pe_ahead(distance), size);
-        more |= to->send_size - done > size;
+    char *part = shm_barrier_next_post().stage;
+    uint8_t news = 0;
+    for (int distance = 1; distance < topology()->n_pes; distance++, part += staging->stride) {
+        const struct transfer *to = &staging->transfers[pe_ahead(distance)];
+        if (!staging->done && to->send_size)
+            stats_operation(STATS_COLLECTIVE, pe_ahead(distance), to->send_size);
+        if (to->send_size >= staging->direct_from) {
+            *(struct direct_source *)part = direct_source_of(to->source);
+            news |= AWAITS_READERS;
+        } else if (to->send_size > staging->done && (staging->stride || distance == 1)) {
+            size_t left = to->send_size - staging->done;
+            memcpy(part, to->source + staging->done, size_min(left, staging->part_size));
+            news |= left > staging->part_size ? HAS_MORE : 0;
+        }
     }
-    return more;
+    return news;
 }
 
-static void empty_stages(const struct transfer *transfers, struct parts parts, size_t done,
-                         bool streams)
+/* Direct reads are made after the last meeting, when no PE waits to go on with the stages. False if
+ * one fails. */
+static bool empty_stages(const struct staging *staging, bool is_last)
 {
+    bool succeeded = true;
     for (int distance = 1; distance < topology()->n_pes; distance++) {
         int pe = pe_ahead(topology()->n_pes - distance);
-        const struct transfer *from = &transfers[pe];
-        if (from->receive_size > done)
-            copy_in(from->target + done,
-                    shm_barrier_last_post(pe).stage + (size_t)(distance - 1) * parts.stride,
-                    size_min(from->receive_size - done, parts.size), streams);
+        const struct transfer *from = &staging->transfers[pe];
+        const char *part =
+            shm_barrier_last_post(pe).stage + (size_t)(distance - 1) * staging->stride;
+        if (from->receive_size >= staging->direct_from)
+            succeeded &=
+                !is_last || direct_read(from->target, pe, *(const struct direct_source *)part,
+                                        from->receive_size);
+        else if (from->receive_size > staging->done)
+            copy_in(from->target + staging->done, part,
+                    size_min(from->receive_size - staging->done, staging->part_size),
+                    staging->streams);
     }
+    return succeeded;
+}
+
+/* With `one_block`, each PE sends the same to all others, and so stages it once. */
+static struct staging plan_staging(const struct transfer *transfers, bool one_block)
+{
+    size_t n_pes = (size_t)topology()->n_pes, total = 0;
+    for (size_t pe = 0; pe < n_pes; pe++)
+        total += transfers[pe].receive_size;
+    bool has_parts = !one_block && n_pes > 2;
+    size_t stride = has_parts ? SHM_STAGE_SIZE / (n_pes - 1) / CACHE_LINE * CACHE_LINE : 0;
+    bool reads_directly = !direct_reads_fail && (!one_block || n_pes == 2);
+    return (struct staging){.transfers = transfers,
+                            .part_size = has_parts ? stride : SHM_STAGE_SIZE,
+                            .stride = stride,
+                            .direct_from = reads_directly ? DIRECT_FROM : SIZE_MAX,
+                            .streams = total >= STREAM_FROM};
 }
 
 static peal_status transfer_by_stages(const struct agreement *agreement,
@@ -104,29 +147,25 @@ static peal_status transfer_by_stages(const struct agreement *agreement,
 {
     if (agreement->status != PEAL_OK)
         return agreement_reach(agreement);
-    size_t n_pes = (size_t)topology()->n_pes, total = 0;
-    for (size_t pe = 0; pe < n_pes; pe++)
-        total += transfers[pe].receive_size;
-    bool streams = total >= STREAM_FROM;
-    struct parts parts = {SHM_STAGE_SIZE, 0};
-    if (!one_block && n_pes > 2)
-        parts.size = parts.stride = SHM_STAGE_SIZE / (n_pes - 1) / CACHE_LINE * CACHE_LINE;
-
-    uint8_t more = true;
-    for (size_t done = 0; more; done += parts.size) {
-        more = fill_stage(transfers, parts, done);
-        peal_status status = agreement_allreduce(agreement, &more, 1, REDUCE_U8, REDUCE_OR);
+    struct staging staging = plan_staging(transfers, one_block);
+    uint8_t news = HAS_MORE, has_all = true;
+    for (; news & HAS_MORE; staging.done += staging.part_size) {
+        news = fill_stage(&staging);
+        peal_status status = agreement_allreduce(agreement, &news, 1, REDUCE_U8, REDUCE_OR);
         if (status != PEAL_OK)
             return status;
-        empty_stages(transfers, parts, done, streams);
+        has_all = empty_stages(&staging, !(news & HAS_MORE));
     }
-    /* This comes last, when no other PE waits for this one. */
     const struct transfer *own = &transfers[topology()->pe];
     if (own->receive_size)
-        copy_in(own->target, own->source, own->receive_size, streams);
-    if (streams)
+        copy_in(own->target, own->source, own->receive_size, staging.streams);
+    if (staging.streams)
         memory_end_streaming();
-    return PEAL_OK;
+    if (!(news & AWAITS_READERS))
+        return PEAL_OK;
+    peal_status status = agreement_allreduce(agreement, &has_all, 1, REDUCE_U8, REDUCE_AND);
+    direct_reads_fail = !has_all;
+    return has_all ? status : transfer_by_stages(agreement, transfers, one_block);
 }
 
 peal_status transfer_all(const struct agreement *agreement, const struct transfer *transfers)

@@ -4,11 +4,15 @@
  * both. Such keys are then put in order where they lie. */
 #include "container/radix.h"
 
+#include "base/hash.h"
 #include "container/result_memory.h"
 
 #define MAX_INSERTED 20
 #define CACHE_BYTES ((size_t)384 << 10) /* of records, and as many spare */
 #define SPLIT_BITS 8
+#define SPLIT_DIGITS ((1 << SPLIT_BITS) + 2)
+#define SPAN_SAMPLES 64
+#define SPAN_OUTLIERS 1 /* at each end */
 #define MAX_DIGIT_BITS 10
 /* Two digits have this many bits more than the number of records has. */
 #define EXTRA_BITS 4
@@ -87,22 +91,54 @@ ALWAYS_INLINE struct span find_span(const char *records, size_t count, size_t wi
     return (struct span){least, bit_length(size_max(high[0], high[1]) - least)};
 }
 
-ALWAYS_INLINE void split(char *records, char *spare, size_t count, struct span span, size_t width)
+/* The span of most of the keys, by a sample. A long tail would leave nearly all in one digit. */
+ALWAYS_INLINE struct span estimate_span(const char *records, size_t count, size_t width)
 {
-    unsigned shift = span.bits > SPLIT_BITS ? span.bits - SPLIT_BITS : 0;
-    size_t next[1 << SPLIT_BITS] = {0};
+    uint64_t keys[SPAN_SAMPLES];
+    for (size_t i = 0; i < SPAN_SAMPLES; i++)
+        keys[i] = record_key(records, hash_mix(count, i) % count, width);
+    insertion_sort((char *)keys, SPAN_SAMPLES, sizeof *keys);
+    return (struct span){keys[SPAN_OUTLIERS],
+                         bit_length(keys[SPAN_SAMPLES - 1 - SPAN_OUTLIERS] - keys[SPAN_OUTLIERS])};
+}
+
+/* The first and last digits are for keys outside the span. */
+ALWAYS_INLINE size_t split_digit(uint64_t key, uint64_t low, unsigned shift)
+{
+    return (size_min((key - low) >> shift, 1 << SPLIT_BITS) + 1) & -(size_t)(key >= low);
+}
+
+ALWAYS_INLINE void count_digits(const char *records, size_t count, uint64_t low, unsigned shift,
+                                size_t *counts, size_t width)
+{
+    memset(counts, 0, SPLIT_DIGITS * sizeof *counts);
     for (size_t i = 0; i < count; i++)
-        next[(record_key(records, i, width) - span.low) >> shift]++;
-    for (size_t digit = 0, start = 0; digit < COUNT_OF(next); digit++) {
+        counts[split_digit(record_key(records, i, width), low, shift)]++;
+}
+
+/* Each part has at most half the records, or SPLIT_BITS fewer bits, which bounds the recursion. */
+ALWAYS_INLINE void split(char *records, char *spare, size_t count, size_t width)
+{
+    size_t next[SPLIT_DIGITS];
+    struct span span = estimate_span(records, count, width);
+    unsigned shift;
+    for (;; span = find_span(records, count, width)) {
+        shift = span.bits > SPLIT_BITS ? span.bits - SPLIT_BITS : 0;
+        count_digits(records, count, span.low, shift, next, width);
+        if (size_max(next[0], next[SPLIT_DIGITS - 1]) <= count / 2)
+            break;
+    }
+    for (size_t digit = 0, start = 0; digit < SPLIT_DIGITS; digit++) {
         start += next[digit];
         next[digit] = start - next[digit];
     }
     for (size_t i = 0; i < count; i++) {
-        char *to = spare + next[(record_key(records, i, width) - span.low) >> shift]++ * width;
+        size_t digit = split_digit(record_key(records, i, width), span.low, shift);
+        char *to = spare + next[digit]++ * width;
         __builtin_prefetch(to + CACHE_LINE, 1);
         memcpy(to, records + i * width, width);
     }
-    for (size_t digit = 0, start = 0; digit < COUNT_OF(next); start = next[digit++]) {
+    for (size_t digit = 0, start = 0; digit < SPLIT_DIGITS; start = next[digit++]) {
         char *part =
             memcpy(records + start * width, spare + start * width, (next[digit] - start) * width);
         sort(part, spare + start * width, next[digit] - start, width);
@@ -190,11 +226,11 @@ ALWAYS_INLINE void sort_any(char *records, char *spare, size_t count, size_t wid
     }
     if (radix_is_sorted(records, count, width))
         return;
-    struct span span = find_span(records, count, width);
     if (count * width > CACHE_BYTES) {
-        split(records, spare, count, span, width);
+        split(records, spare, count, width);
         return;
     }
+    struct span span = find_span(records, count, width);
     unsigned prefix_bits = (unsigned)size_min(bit_length(count) + EXTRA_BITS, 2 * MAX_DIGIT_BITS);
     unsigned shift = span.bits > prefix_bits ? span.bits - prefix_bits : 0;
     sort_by_prefix(records, spare, count, span, shift, width);

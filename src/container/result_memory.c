@@ -11,6 +11,7 @@
 #define MIN_KEPT ((size_t)32 << 10) /* malloc reuses smaller pieces well */
 #define MAX_KEPT_BYTES ((size_t)256 << 20)
 #define MAX_KEPT_PIECES 8
+#define MAX_EXCESS 4  /* a reused piece is at most this many times the size that is wanted */
 #define KEPT_SHARE 16 /* a machine's PEs together keep at most this fraction of its memory */
 /* Asking the kernel for its free memory is slow, so it is done once for this many bytes. */
 #define COMMIT_STEP ((size_t)16 << 20)
@@ -76,18 +77,14 @@ static void start_keeping(void)
     lock_release(&kept.lock);
 }
 
-/* The smallest that is large enough, unless that would waste more than half of it. */
+/* The one that was released last, and so may still be cached, among those of a suitable size. */
 static struct piece take_kept(size_t size)
 {
+    struct piece piece = {0};
     lock_acquire(&kept.lock);
-    size_t best = 0, best_size = SIZE_MAX;
-    for (size_t i = 0; i < kept.count; i++) {
-        if (kept.pieces[i].size >= size && kept.pieces[i].size <= best_size) {
-            best = i;
-            best_size = kept.pieces[i].size;
-        }
-    }
-    struct piece piece = best_size / 2 <= size ? remove_kept(best) : (struct piece){0};
+    for (size_t i = kept.count; i-- > 0 && !piece.start;)
+        if (kept.pieces[i].size >= size && kept.pieces[i].size / MAX_EXCESS <= size)
+            piece = remove_kept(i);
     bool is_first = !kept.limit;
     lock_release(&kept.lock);
     if (is_first)
@@ -116,7 +113,7 @@ static struct piece take_new(size_t size)
     /* A little extra lets the piece serve a slightly larger result later. */
     if (size >= MIN_KEPT && size <= MAX_KEPT_BYTES)
         piece.size += size / 16;
-    if (piece.size < HUGE_PAGE) {
+    if (piece.size < HUGE_PAGE / 2) {
         piece.start = malloc(piece.size);
         return piece;
     }

@@ -5,7 +5,8 @@
  * 3. For each bucket in turn, it joins the parts from all the runs, sorts them in the cache
  *    (radix.h), and writes them to the result.
  *
- * So runs are never merged. Each step is stable, and parts are joined in the order of the PEs. */
+ * So runs are never merged. Each step is stable, and parts are joined in the order of the PEs.
+ * Keys of which few are distinct are counted instead (sort_counting.h). */
 #include "container/sort.h"
 
 #include <stdlib.h>
@@ -14,6 +15,7 @@
 #include "coll/transfer.h"
 #include "container/exchange.h"
 #include "container/result_memory.h"
+#include "container/sort_counting.h"
 #include "container/sort_cuts.h"
 #include "transport/topology.h"
 
@@ -29,6 +31,7 @@ struct sort {
     const struct sort_input *input;
     size_t n_pes;
     size_t first_rank, share; /* of the keys that this PE gets */
+    bool in_place;            /* the result takes over the memory of the records */
     struct bucketed own;
     size_t *cuts;
     struct transfer *transfers;
@@ -47,22 +50,22 @@ static void *allocate(struct sort *sort, size_t count, size_t item_size)
     return memory;
 }
 
-static peal_status group_by_bucket(struct sort *sort)
+static peal_status group_by_bucket(struct sort *sort, size_t total)
 {
     struct bucketed *own = &sort->own;
-    own->records = allocate(sort, sort->input->count, own->format.width);
-    size_t total = sort->input->count;
-    peal_status status = agreement_allreduce(sort->agreement, &total, 1, REDUCE_U64, REDUCE_SUM);
-    if (status == PEAL_OK)
-        status = buckets_choose(&own->buckets, sort->agreement, sort->input, total);
+    peal_status status = buckets_choose(&own->buckets, sort->agreement, sort->input, total);
     if (status != PEAL_OK)
         return status;
+    size_t count = sort->input->count;
     sort->first_rank = cuts_first_rank(total, topology()->pe);
     sort->share = cuts_first_rank(total, topology()->pe + 1) - sort->first_rank;
+    sort->in_place = !own->format.value_size && count <= sort->share + sort->share / 4;
+    own->records =
+        allocate(sort, sort->in_place ? size_max(count, sort->share) : count, own->format.width);
 
     size_t n_starts = own->buckets.count + 1;
     own->starts = must_calloc(2 * n_starts, sizeof *own->starts);
-    if (!buckets_fill(&own->buckets, sort->input, own->records, own->starts))
+    if (own->records && !buckets_fill(&own->buckets, sort->input, own->records, own->starts))
         agreement_fail(sort->agreement, PEAL_ERR_MEMORY);
     own->job_starts = memcpy(own->starts + n_starts, own->starts, n_starts * sizeof *own->starts);
     return agreement_allreduce(sort->agreement, own->job_starts, n_starts, REDUCE_U64, REDUCE_SUM);
@@ -189,10 +192,24 @@ static bool finish_bucket(struct sort *sort, size_t bucket)
     return true;
 }
 
+/* Of the records, only this PE's own run is still needed. Once that lies at the end of the result,
+ * the keys that are written from the start cannot overtake those yet to be read. */
+static void *take_over_records(struct sort *sort)
+{
+    struct run *run = &sort->runs[topology()->pe];
+    size_t width = sort->own.format.width;
+    char *memory = sort->own.records, *tail = memory + (sort->share - run->count) * width;
+    if (run->records < tail)
+        run->records = memmove(tail, run->records, run->count * width);
+    sort->own.records = NULL;
+    return memory;
+}
+
 static peal_status finish_buckets(struct sort *sort)
 {
     const struct bucketed *own = &sort->own;
-    sort->result.items = allocate(sort, sort->share, own->format.key_size);
+    sort->result.items = sort->in_place ? take_over_records(sort)
+                                        : allocate(sort, sort->share, own->format.key_size);
     if (own->format.value_size)
         sort->result.values = allocate(sort, sort->share, own->format.value_size);
     for (size_t bucket = 0; bucket < own->buckets.count; bucket++) {
@@ -218,8 +235,8 @@ static void release(struct sort *sort)
     free(sort->cuts);
 }
 
-peal_status sort_all(struct agreement *agreement, const struct sort_input *input,
-                     peal_result *result)
+static peal_status sort_by_buckets(struct agreement *agreement, const struct sort_input *input,
+                                   size_t total, peal_result *result)
 {
     size_t n_pes = (size_t)topology()->n_pes;
     struct sort sort = {.agreement = agreement,
@@ -229,7 +246,7 @@ peal_status sort_all(struct agreement *agreement, const struct sort_input *input
                         .cuts = must_calloc(n_pes + 1, sizeof *sort.cuts),
                         .transfers = must_calloc(n_pes, sizeof *sort.transfers),
                         .runs = must_calloc(n_pes, sizeof *sort.runs)};
-    peal_status status = group_by_bucket(&sort);
+    peal_status status = group_by_bucket(&sort, total);
     if (status == PEAL_OK)
         status = cuts_find(agreement, &sort.own, &sort.spare, sort.cuts);
     if (status == PEAL_OK)
@@ -239,9 +256,23 @@ peal_status sort_all(struct agreement *agreement, const struct sort_input *input
     if (status == PEAL_OK)
         status = finish_buckets(&sort);
     release(&sort);
+    *result = sort.result;
+    return status;
+}
+
+peal_status sort_all(struct agreement *agreement, const struct sort_input *input,
+                     peal_result *result)
+{
+    size_t total = input->count;
+    peal_result sorted = {0};
+    peal_status status = agreement_allreduce(agreement, &total, 1, REDUCE_U64, REDUCE_SUM);
     if (status == PEAL_OK)
-        *result = sort.result;
+        status = sort_by_counting(agreement, input, total, &sorted);
+    if (status == PEAL_OK && !sorted.items)
+        status = sort_by_buckets(agreement, input, total, &sorted);
+    if (status == PEAL_OK)
+        *result = sorted;
     else
-        exchange_result_free(&sort.result);
+        exchange_result_free(&sorted);
     return status;
 }

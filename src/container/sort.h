@@ -6,8 +6,8 @@
 
 #include "coll/agreement.h"
 
-/* As peal_sort, for valid arguments. Its first step matches the agreement_reach of a PE whose
- * arguments are bad. `result` is written only on success. */
+/* As peal_sort. The caller has put what is wrong with the arguments into the agreement. `result` is
+ * written only on success. */
 peal_status sort_all(struct agreement *agreement, const struct sort_input *input,
                      peal_result *result);
 

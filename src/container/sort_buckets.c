@@ -13,7 +13,8 @@
 #define BUCKET_BYTES ((size_t)64 << 10) /* the aim, while that needs no more buckets than: */
 #define MAX_WANTED 1024
 #define SAMPLES_PER_BUCKET 8
-#define CELL_BITS 12 /* enough for a cell for each sign and exponent of a double */
+#define CELL_BITS 12  /* enough for a cell for each sign and exponent of a double */
+#define OCTAVE_BITS 6 /* logarithmic cells double in size after 2^OCTAVE_BITS of them */
 /* Each bucket collects this many bytes, which are then written at once (software write-combining).
  */
 #define STAGED_BYTES 256
@@ -24,9 +25,17 @@ struct cell {
     uint16_t add, shift;
 };
 
+ALWAYS_INLINE size_t cell_of_offset(const struct buckets *buckets, uint64_t offset)
+{
+    if (!buckets->logarithmic)
+        return offset >> buckets->cell_shift;
+    size_t shift = bit_length(offset >> OCTAVE_BITS | 1) - 1;
+    return (shift << OCTAVE_BITS) + (offset >> shift);
+}
+
 ALWAYS_INLINE size_t bucket_of_offset(const struct buckets *buckets, uint64_t offset)
 {
-    struct cell cell = buckets->cells[offset >> buckets->cell_shift];
+    struct cell cell = buckets->cells[cell_of_offset(buckets, offset)];
     return (uint16_t)((offset >> cell.shift) + cell.add);
 }
 
@@ -50,11 +59,6 @@ ALWAYS_INLINE size_t bucket_of(const struct buckets *buckets, uint64_t code,
     }
     size_t positive = format.floating ? code >> (8 * format.key_size - 1) : 0;
     return bucket_of_offset(buckets, offset) + 2 * positive;
-}
-
-ALWAYS_INLINE uint64_t code_at(const char *keys, size_t index, struct record_format format)
-{
-    return code_of_key(format, number_load(keys + index * format.key_size, format.key_size));
 }
 
 /* Gives every PE the codes of one key in each `stride`, in order and without NaNs. Each is drawn at
@@ -87,12 +91,18 @@ static peal_status take_sample(struct agreement *agreement, const struct sort_in
 /* Makes at most two buckets for each SAMPLES_PER_BUCKET codes, and one more. */
 static void assign_cells(struct buckets *buckets, const uint64_t *codes, size_t count)
 {
-    unsigned cell_shift = buckets->cell_shift;
-    size_t n_cells = (buckets->range >> cell_shift) + 1, bucket = 0, held = 0, next = 0;
+    size_t n_cells = cell_of_offset(buckets, buckets->range) + 1, bucket = 0, held = 0, next = 0;
     buckets->cells = must_calloc(n_cells, sizeof *buckets->cells);
     for (size_t cell = 0; cell < n_cells; cell++) {
-        size_t first = next;
-        while (next < count && nearest_offset(buckets, codes[next]) >> cell_shift == cell)
+        /* The cell starts at the offset position << cell_shift. */
+        unsigned cell_shift = buckets->cell_shift;
+        size_t position = cell, first = next;
+        if (buckets->logarithmic) {
+            cell_shift = (unsigned)size_max(cell >> OCTAVE_BITS, 1) - 1;
+            position -= (size_t)cell_shift << OCTAVE_BITS;
+        }
+        while (next < count &&
+               cell_of_offset(buckets, nearest_offset(buckets, codes[next])) == cell)
             next++;
         size_t here = next - first;
         unsigned cuts = bit_length(here * 3 / 4 / SAMPLES_PER_BUCKET); /* their logarithm */
@@ -102,11 +112,43 @@ static void assign_cells(struct buckets *buckets, const uint64_t *codes, size_t 
             held = 0;
         }
         buckets->cells[cell] =
-            (struct cell){(uint16_t)(bucket - (cell << cuts)), (uint16_t)(cell_shift - cuts)};
+            (struct cell){(uint16_t)(bucket - (position << cuts)), (uint16_t)(cell_shift - cuts)};
         bucket += ((size_t)1 << cuts) - 1;
         held += here;
     }
     buckets->count = bucket + 1;
+}
+
+/* How many of the codes are in buckets that have several times their due, and different codes. */
+static size_t count_crowded(const struct buckets *buckets, const uint64_t *codes, size_t count)
+{
+    size_t crowded = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        size_t bucket = bucket_of_offset(buckets, nearest_offset(buckets, codes[first]));
+        while (end < count &&
+               bucket_of_offset(buckets, nearest_offset(buckets, codes[end])) == bucket)
+            end++;
+        if (end - first > 4 * SAMPLES_PER_BUCKET && codes[first] != codes[end - 1])
+            crowded += end - first;
+    }
+    return crowded;
+}
+
+/* Equal cells are faster to find, so the others must be clearly better. */
+static void choose_cells(struct buckets *buckets, const uint64_t *codes, size_t count)
+{
+    struct buckets other = *buckets;
+    other.logarithmic = true;
+    buckets->cell_shift = bit_length(buckets->range >> CELL_BITS);
+    assign_cells(buckets, codes, count);
+    size_t crowded = count_crowded(buckets, codes, count), margin = count / 8;
+    if (crowded <= margin)
+        return;
+    assign_cells(&other, codes, count);
+    bool is_better = count_crowded(&other, codes, count) < crowded - margin;
+    buckets_free(is_better ? buckets : &other);
+    if (is_better)
+        *buckets = other;
 }
 
 peal_status buckets_choose(struct buckets *buckets, struct agreement *agreement,
@@ -129,8 +171,7 @@ peal_status buckets_choose(struct buckets *buckets, struct agreement *agreement,
             buckets->low = codes[outliers];
             buckets->range = codes[count - 1 - outliers] - buckets->low;
         }
-        buckets->cell_shift = bit_length(buckets->range >> CELL_BITS);
-        assign_cells(buckets, codes, count);
+        choose_cells(buckets, codes, count);
         buckets->zeroes = bucket_of_offset(buckets, nearest_offset(buckets, format.flip)) + 1;
         buckets->count += format.floating ? 3 : 0;
     }

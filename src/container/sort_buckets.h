@@ -1,8 +1,9 @@
 /* The sort's buckets: consecutive ranges of codes, the same on every PE. They are chosen from a
  * sample, so that each is likely to fit the cache. A poor choice only costs time.
  *
- * The sample's range is cut into equal cells. A cell with few of its keys shares a bucket with its
- * neighbours, and one with many is cut evenly into several. So one look-up finds a key's bucket. */
+ * The sample's range is cut into cells. They are equal, or for keys with a long tail they double in
+ * size at intervals. A cell with few of the sample's keys shares a bucket with its neighbours, and
+ * one with many is cut evenly into several. So one look-up finds a key's bucket. */
 #ifndef PEAL_CONTAINER_SORT_BUCKETS_H
 #define PEAL_CONTAINER_SORT_BUCKETS_H
 
@@ -12,8 +13,9 @@
 struct buckets {
     size_t count;
     uint64_t low, range; /* codes outside this count as its first or last */
-    unsigned cell_shift;
-    size_t zeroes; /* of floating keys, the bucket for 0.0 and -0.0; the last is for NaNs */
+    bool logarithmic;
+    unsigned cell_shift; /* the logarithm of the size of equal cells */
+    size_t zeroes;       /* of floating keys, the bucket for 0.0 and -0.0; the last is for NaNs */
     struct cell *cells;
 };
 

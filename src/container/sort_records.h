@@ -45,6 +45,11 @@ ALWAYS_INLINE uint64_t code_of_key(struct record_format format, uint64_t key)
     return key ^ (format.flip | negative >> (64 - 8 * format.key_size));
 }
 
+ALWAYS_INLINE uint64_t code_at(const char *keys, size_t index, struct record_format format)
+{
+    return code_of_key(format, number_load(keys + index * format.key_size, format.key_size));
+}
+
 /* Bits beyond the key's size are garbage. */
 ALWAYS_INLINE uint64_t key_of_code(struct record_format format, uint64_t code)
 {

@@ -1,6 +1,12 @@
 /* Gathers and exchanges of random blocks. A block's bytes depend on its sender and its place. */
 #include "suites.h"
 
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
 enum call {
     ALLGATHER,
     GATHER_TO,
@@ -163,6 +169,30 @@ static void few_blocks(void)
 }
 
 const test_case few_exchange_cases[] = {{"few_blocks", few_blocks}, {0}};
+
+static bool forbid_direct_reads(void)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_readv, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(rules), rules}) == 0;
+}
+
+/* One PE loses the right in the middle of the job. */
+static void direct_reads_are_refused(void)
+{
+    symmetric_items();
+    if (sum_over_pes(me == 0 && !forbid_direct_reads()))
+        skip_job("no seccomp filter can be set");
+    one_very_long_block();
+    long_blocks();
+}
+
+const test_case no_ptrace_cases[] = {{"direct_reads_are_refused", direct_reads_are_refused}, {0}};
 
 #define N_RESULTS 30
 

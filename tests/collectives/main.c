@@ -8,6 +8,13 @@ uint64_t stream_of(int trial, int pe)
     return random_at(seed * MAX_PES + (uint64_t)n_pes, (uint64_t)trial * 1000 + (uint64_t)pe + 1);
 }
 
+void skip_job(const char *reason)
+{
+    printf("skipped: %s\n", reason);
+    CHECK_OK(peal_finalize());
+    exit(EXIT_SKIPPED);
+}
+
 static void start(void)
 {
     CHECK_OK(peal_init());
@@ -22,7 +29,8 @@ static const test_suite suites[] = {
     {"small", start, end, {reduction_cases, exchange_cases, failure_cases}},
     {"sort", start, end, {sort_cases}},
     {"many", start, end, {few_exchange_cases, few_sort_cases}},
-    {"threads", start, end, {thread_cases}},
+    {"no_ptrace", start, end, {no_ptrace_cases}},
+{"threads", start, end, {thread_cases}},
     {"memory", start, end, {memory_cases}},
     {"huge", start, end, {huge_cases}},
 };

@@ -93,11 +93,8 @@ static void short_of_memory(void)
                    mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
                    mount(path, "/proc/meminfo", NULL, MS_BIND, NULL) == 0;
     CHECK(close(file) == 0 && unlink(path) == 0);
-    if (sum_over_pes(!mounted)) {
-        puts("skipped: cannot make a mount namespace");
-        CHECK_OK(peal_finalize());
-        exit(EXIT_SKIPPED);
-    }
+    if (sum_over_pes(!mounted))
+        skip_job("cannot make a mount namespace");
     size_t count = 3 * MIB;
     uint64_t *keys = zeroed(count, sizeof *keys);
     peal_result result;
@@ -169,11 +166,8 @@ static void counts_past_32_bits(void)
     size_t counts[MAX_PES] = {[1] = me == 0 ? HUGE_COUNT : 0};
     peal_result result;
     peal_status status = peal_exchange(bytes, counts, 1, &result);
-    if (status == PEAL_ERR_MEMORY) {
-        puts("skipped: this needs 5 GiB of memory");
-        CHECK_OK(peal_finalize());
-        exit(EXIT_SKIPPED);
-    }
+    if (status == PEAL_ERR_MEMORY)
+        skip_job("this needs 5 GiB of memory");
     CHECK_OK(status);
     if (me == 1) {
         CHECK(result.count == HUGE_COUNT && result.counts[0] == HUGE_COUNT);

@@ -170,6 +170,7 @@ static void several_buckets(void)
 static void buckets_beyond_the_cache(void)
 {
     run_trial((struct trial){300, OUTLIERS, PEAL_UINT64, 8, 90000});
+    run_trial((struct trial){301, ANY_LENGTH, PEAL_UINT64, 2, 70000}); /* logarithmic cells */
 }
 
 const test_case sort_cases[] = {

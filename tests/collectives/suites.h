@@ -7,11 +7,14 @@
 
 #include "harness/job.h"
 
-extern const test_case reduction_cases[], exchange_cases[], few_exchange_cases[], thread_cases[],
+extern const test_case reduction_cases[], exchange_cases[], few_exchange_cases[], no_ptrace_cases[], thread_cases[],
     failure_cases[], sort_cases[], few_sort_cases[], memory_cases[], huge_cases[];
 
 /* The random stream of one PE in one trial. It depends on TEST_SEED and the job's size. */
 uint64_t stream_of(int trial, int pe);
+
+/* Ends the program as skipped. Collective. */
+_Noreturn void skip_job(const char *reason);
 
 /* A number below `limit` that is the same on every PE. `which` tells a trial's numbers apart. */
 static inline uint64_t choose(int trial, uint64_t which, uint64_t limit)

@@ -206,8 +206,6 @@ peal_status peal_sort(const void *keys, const void *values, size_t count, peal_t
     check_items(&agreement, keys, count, number_type(key_type)->size);
     if (value_size)
         check_items(&agreement, values, count, value_size);
-    if (agreement.status != PEAL_OK)
-        return agreement_reach(&agreement);
     struct sort_input input = {keys, values, count, key_type, value_size};
     return sort_all(&agreement, &input, result);
 }
