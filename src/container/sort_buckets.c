@@ -18,6 +18,7 @@
 /* Each bucket collects this many bytes, which are then written at once (software write-combining).
  */
 #define STAGED_BYTES 256
+#define STRIP 256
 #define STREAM_FROM ((size_t)4 << 20)
 
 /* A code's bucket is (offset >> shift) + add, modulo 2^16, where offset = code - low. */
@@ -29,7 +30,7 @@ ALWAYS_INLINE size_t cell_of_offset(const struct buckets *buckets, uint64_t offs
 {
     if (!buckets->logarithmic)
         return offset >> buckets->cell_shift;
-    size_t shift = bit_length(offset >> OCTAVE_BITS | 1) - 1;
+    size_t shift = (63 ^ (unsigned)__builtin_clzll(offset | 1 << OCTAVE_BITS)) - OCTAVE_BITS;
     return (shift << OCTAVE_BITS) + (offset >> shift);
 }
 
@@ -184,12 +185,21 @@ void buckets_free(struct buckets *buckets)
     free(buckets->cells);
 }
 
-/* The structs come by value, here and below, so that the stores cannot change them. */
-ALWAYS_INLINE void count_keys(struct buckets buckets, struct sort_input input, size_t *counts,
-                              struct record_format format)
+/* Notes and counts each key's bucket. The counting is a loop of its own: where near keys often
+ * share a bucket, each load of a count would otherwise wait until the buckets before it were known.
+ * The structs come by value, here and below, so that the stores cannot change them. */
+ALWAYS_INLINE void classify(struct buckets buckets, struct sort_input input, uint16_t *found,
+                            size_t *counts, struct record_format format)
 {
-    for (size_t i = 0; i < input.count; i++)
-        counts[bucket_of(&buckets, code_at(input.keys, i, format), format)]++;
+    for (size_t first = 0; first < input.count; first += STRIP) {
+        size_t end = size_min(first + STRIP, input.count);
+        for (size_t i = first; i < end; i++)
+            found[i] = (uint16_t)bucket_of(&buckets, code_at(input.keys, i, format), format);
+        for (size_t i = first; i < end; i++) {
+            __builtin_prefetch(input.keys + (i + STRIP) * format.key_size);
+            counts[found[i]]++;
+        }
+    }
 }
 
 struct writer {
@@ -209,12 +219,13 @@ static NOINLINE void write_staged(char *to, const char *staged, bool streams)
         memcpy(to, staged, STAGED_BYTES);
 }
 
-ALWAYS_INLINE void write_records(struct buckets buckets, struct sort_input input,
+ALWAYS_INLINE void write_records(struct sort_input input, const uint16_t *found,
                                  struct writer writer, struct record_format format)
 {
     for (size_t i = 0; i < input.count; i++) {
+        __builtin_prefetch(input.keys + (i + STRIP) * format.key_size);
         uint64_t code = code_at(input.keys, i, format);
-        size_t bucket = bucket_of(&buckets, code, format), offset = writer.next[bucket];
+        size_t bucket = found[i], offset = writer.next[bucket];
         char *staged = writer.staged + bucket * STAGED_BYTES, *to = staged + offset % STAGED_BYTES;
         writer.next[bucket] = offset += format.width;
         number_store(to, code, size_min(format.width, sizeof code));
@@ -247,18 +258,20 @@ bool buckets_fill(const struct buckets *buckets, const struct sort_input *input,
     struct writer writer = {records, result_memory_get(buckets->count, STAGED_BYTES),
                             result_memory_get(buckets->count, sizeof(size_t)),
                             input->count * format.width >= STREAM_FROM};
-    bool has_memory = writer.staged && writer.next;
+    uint16_t *found = result_memory_get(input->count, sizeof *found);
+    bool has_memory = found && writer.staged && writer.next;
     if (has_memory) {
         /* Unused bytes of a payload may be sent to another host, so they must hold no old data. */
         memset(writer.staged, 0, buckets->count * STAGED_BYTES);
-        WITH_FORMAT(format, count_keys, *buckets, *input, starts + 1);
+        WITH_FORMAT(format, classify, *buckets, *input, found, starts + 1);
         for (size_t bucket = 0; bucket < buckets->count; bucket++) {
             writer.next[bucket] = starts[bucket] * format.width;
             starts[bucket + 1] += starts[bucket];
         }
-        WITH_FORMAT(format, write_records, *buckets, *input, writer);
+        WITH_FORMAT(format, write_records, *input, found, writer);
         write_rest(writer, buckets->count);
     }
+    result_memory_put(found);
     result_memory_put(writer.staged);
     result_memory_put(writer.next);
     return has_memory;

@@ -30,7 +30,7 @@ static const test_suite suites[] = {
     {"sort", start, end, {sort_cases}},
     {"many", start, end, {few_exchange_cases, few_sort_cases}},
     {"no_ptrace", start, end, {no_ptrace_cases}},
-{"threads", start, end, {thread_cases}},
+    {"threads", start, end, {thread_cases}},
     {"memory", start, end, {memory_cases}},
     {"huge", start, end, {huge_cases}},
 };

@@ -7,8 +7,8 @@
 
 #include "harness/job.h"
 
-extern const test_case reduction_cases[], exchange_cases[], few_exchange_cases[], no_ptrace_cases[], thread_cases[],
-    failure_cases[], sort_cases[], few_sort_cases[], memory_cases[], huge_cases[];
+extern const test_case reduction_cases[], exchange_cases[], few_exchange_cases[], no_ptrace_cases[],
+    thread_cases[], failure_cases[], sort_cases[], few_sort_cases[], memory_cases[], huge_cases[];
 
 /* The random stream of one PE in one trial. It depends on TEST_SEED and the job's size. */
 uint64_t stream_of(int trial, int pe);
