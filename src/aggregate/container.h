@@ -73,6 +73,12 @@ enum container_kind {
     CONTAINER_MAP
 };
 
+/* With this and the run's key, a short path need not look the container up. */
+static inline uint64_t item_form(enum container_kind kind, size_t item_size)
+{
+    return item_size + ((uint64_t)kind << 16);
+}
+
 /* What the engine calls. Only `handle_run` and `release` are required. */
 struct container_type {
     enum container_kind kind;

@@ -21,7 +21,11 @@
  * that matches the key and the bounds needs no other check. */
 struct send_buffer {
     alignas(CACHE_LINE) struct batch_writer writer;
-    uint64_t bound, reply_bound;
+    uint64_t bound;
+    union {
+        uint64_t reply_bound;
+        uint64_t item_form; /* for a run of items: see container.h */
+    };
 };
 
 struct next_hop {

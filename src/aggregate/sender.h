@@ -13,15 +13,19 @@
 
 /* ---- One item, from a call of the program's ---- */
 
-/* The shortest path: simple routing and a fixed size. It checks the context, the handle and the PE,
- * and returns NULL in every unusual case. The caller must know the container's type. */
-ALWAYS_INLINE void *item_claim_simply(int context, uint32_t handle, unsigned tag, int pe,
-                                      size_t size)
+/* The shortest path, for simple routing. It returns NULL in every unusual case. It checks the
+ * context, the PE, the handle, the container's kind, and that the tag's items have this size or,
+ * with `varies`, any. The caller checks only that `size` is at most ITEM_MAX. */
+ALWAYS_INLINE void *item_claim_simply(int context, enum container_kind kind, uint32_t handle,
+                                      unsigned tag, int pe, size_t size, bool varies)
 {
     uint64_t key = items_key(handle, tag);
     if (UNLIKELY(!is_simple(context, pe)))
         return NULL;
-    return items_append(simple_buffer_by_hash(pe, items_key_hash(key)), key, 0, size, false, false);
+    struct send_buffer *sendbuf = simple_buffer_by_hash(pe, items_key_hash(key));
+    if (UNLIKELY(sendbuf->item_form != item_form(kind, varies ? ITEM_SIZE_VARIES : size)))
+        return NULL;
+    return items_append(sendbuf, key, 0, size, false, varies);
 }
 
 /* The short path for any routing. Returns NULL in every unusual case, such as a context that does

@@ -1,5 +1,6 @@
 #include "aggregate/stage.h"
 
+#include "aggregate/container.h"
 #include "aggregate/flow.h"
 #include "memory/bounds.h"
 #include "progress/progress.h"
@@ -117,7 +118,10 @@ void *stage_items(struct context *context, uint32_t endpoint, uint64_t key, uint
         start_batch(context, sendbuf, record_size(1, total));
         batch_open_ended(writer, key, source, total);
     }
+    const struct container *container = container_at(items_key_handle(key));
     sendbuf->bound = 0;
+    sendbuf->item_form =
+        item_form(container->type->kind, container->item_sizes[items_key_tag(key)]);
     return items_take(writer, endpoint, size, relayed, varies);
 }
 

@@ -66,19 +66,53 @@ static NOINLINE peal_status send_quickly(int context, peal_stream handle, int pe
     return send_slowly(context, handle, pe, item, size);
 }
 
-/* The shortest path needs no stack frame: simple routing, and a small item of fixed size. */
+/* The caller has probably just stored the item field by field, and a load that spans two such
+ * stores stalls until both reach the cache. The empty asm keeps the compiler from merging the
+ * loads. */
+ALWAYS_INLINE void copy_fields(char *target, const char *source, size_t size)
+{
+#pragma GCC unroll 4
+    for (size_t done = 0; done < size; done += sizeof(uint32_t)) {
+        uint32_t field;
+        memcpy(&field, source + done, sizeof field);
+        __asm__("" : "+r"(field));
+        memcpy(target + done, &field, sizeof field);
+    }
+}
+
+/* The shortest path, for simple routing. `size` is at most PEAL_MAX_PAYLOAD. */
+ALWAYS_INLINE bool send_simply(int context, peal_stream stream, int pe, const void *item,
+                               size_t size, bool varies)
+{
+    void *space = LIKELY(item) ? item_claim_simply(context, CONTAINER_STREAM, stream, STREAM_TAG,
+                                                   pe, size, varies)
+                               : NULL;
+    if (UNLIKELY(!space))
+        return false;
+    if (!varies && size <= SMALL_ITEM && size % sizeof(uint32_t) == 0)
+        copy_fields(space, item, size);
+    else
+        item_copy(space, item, size);
+    return true;
+}
+
+static NOINLINE peal_status send_any_size(int context, peal_stream stream, int pe, const void *item,
+                                          size_t size)
+{
+    if (LIKELY(size <= PEAL_MAX_PAYLOAD) && (send_simply(context, stream, pe, item, size, false) ||
+                                             send_simply(context, stream, pe, item, size, true)))
+        return PEAL_OK;
+    return send_quickly(context, stream, pe, item, size);
+}
+
+/* The commonest sizes are constants here, which leaves so few values that no stack frame is needed.
+ */
 peal_status peal_stream_send(int context, peal_stream stream, int pe, const void *item, size_t size)
 {
-    const struct container *container = container_at(stream);
-    if (LIKELY(container->type == &stream_type && container->item_sizes[STREAM_TAG] == size &&
-               size <= SMALL_ITEM && item)) {
-        void *space = item_claim_simply(context, stream, STREAM_TAG, pe, size);
-        if (LIKELY(space)) {
-            item_copy(space, item, size);
-            return PEAL_OK;
-        }
-    }
-    return send_quickly(context, stream, pe, item, size);
+    if (LIKELY(size == 8 ? send_simply(context, stream, pe, item, 8, false)
+                         : size == 16 && send_simply(context, stream, pe, item, 16, false)))
+        return PEAL_OK;
+    return send_any_size(context, stream, pe, item, size);
 }
 
 peal_status peal_stream_send_many(int context, peal_stream stream, const int *pes,
