@@ -9,7 +9,7 @@
 
 static const struct bench_suite *const suites[] = {
     &bench_updates_suite,  &bench_latency_suite, &bench_memory_suite, &bench_collectives_suite,
-    &bench_messages_suite, &bench_mailbox_suite, &bench_queue_suite};
+    &bench_messages_suite, &bench_mailbox_suite, &bench_queue_suite,  &bench_streams_suite};
 #define SUITES (sizeof suites / sizeof suites[0])
 
 static const struct bench_suite *find_suite(const char *name)

@@ -28,6 +28,7 @@ extern const struct bench_suite bench_updates_suite, bench_latency_suite, bench_
     bench_collectives_suite;
 /* Absent from a portable build. */
 extern const struct bench_suite bench_messages_suite __attribute__((weak)),
-    bench_mailbox_suite __attribute__((weak)), bench_queue_suite __attribute__((weak));
+    bench_mailbox_suite __attribute__((weak)), bench_queue_suite __attribute__((weak)),
+    bench_streams_suite __attribute__((weak));
 
 #endif

@@ -20,6 +20,7 @@ peal_test(bench.latency COMMAND peal-bench latency ${brief} PES 2 3 2/2)
 peal_test(bench.collectives COMMAND peal-bench collectives ${brief} --bytes 8,8200,1048576
   PES 1 2 3 8 5/2)
 peal_test(bench.memory COMMAND peal-bench memory --quick --no-progress PES 1 5 5/2)
+peal_test(bench.streams COMMAND peal-bench streams --quick --no-progress PES 1 3)
 peal_test(bench.messages COMMAND peal-bench messages --rounds 1 --time 1 --no-progress --no-floor
   --bytes 24,70000 PES 2 2/2 5/2)
 
