@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
 """Compares examples/kmers with KMC (Debian's kmc), on simulated reads and the same cores.
 
-The two run alternately, and must find the same numbers of distinct and of all 31-mers. Neither
-writes its counts. Times are for the whole command. Peal's memory is the largest resident set of any
-PE, times the number of PEs.
+The two run alternately, and must find the same numbers of distinct and of all 31-mers. By default
+they give only those, for which Peal keeps a set. With --dump, both also write every k-mer's count as
+text, to /dev/null; KMC does that with kmc_dump, from its database.
+
+Times are for whole commands. Peal's memory is the largest resident set of any PE, times the PEs.
 """
 
 from __future__ import annotations
@@ -82,12 +84,17 @@ def measure(command: list[str], pattern: str, processes: int) -> Run:
 def compare(options: argparse.Namespace, reads: Path, scratch: str) -> None:
     ours = [f"{options.build}/bin/pealrun", "-n", str(options.pes)]
     ours += [f"{options.build}/examples/kmers", "-k", "31", str(reads)]
-    theirs = ["kmc", "-k31", "-ci1", "-w", "-hp", f"-t{options.pes}", *options.kmc_option]
+    theirs = ["kmc", "-k31", "-ci1", "-hp", f"-t{options.pes}", *options.kmc_option]
+    if options.dump:
+        ours += ["--dump", os.devnull]
+    theirs += [f"-cs{2**32 - 1}"] if options.dump else ["-w"]
     theirs += [str(reads), f"{scratch}/counts", scratch]
     speeds, memories = [], []
     for _ in range(options.pairs):
         peal = measure(ours, r"distinct (\d+) total (\d+)", options.pes)
         kmc = measure(theirs, r"No. of unique k-mers *: *(\d+).*Total no. of k-mers *: *(\d+)", 1)
+        if options.dump:
+            kmc.seconds += measure(["kmc_dump", f"{scratch}/counts", os.devnull], "", 1).seconds
         if peal.counts != kmc.counts:
             sys.exit(f"WRONG: Peal counts {peal.counts}, and KMC {kmc.counts}")
         speeds.append(kmc.seconds / peal.seconds)
@@ -113,6 +120,7 @@ def positive(text: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--input", choices=INPUTS, action="append", help="by default, both")
+    parser.add_argument("--dump", action="store_true")
     parser.add_argument("--bases", type=positive, default=100_000_000)
     parser.add_argument("--pes", type=positive, default=2, help="also the number of cores")
     parser.add_argument("--pairs", type=positive, default=7)

@@ -22,6 +22,9 @@ static const char usage[] =
     "  READS        FASTA or FASTQ, plain or gzipped; - is standard input\n"
     "A k-mer with any letter but A, C, G or T, in either case, is not counted.\n";
 
+/* As the type of the values, this makes the map a set. */
+#define NO_COUNTS PEAL_BYTES
+
 struct counter {
     size_t k;
     peal_map map;
@@ -46,7 +49,8 @@ static void count_kmers(const uint8_t *codes, size_t count, void *user)
         kmers[found] = forward < reverse ? forward : reverse;
         found += run >= k;
     }
-    require_here(peal_map_update_many(0, counter->map, PEAL_MAP_INC, kmers, NULL, found, NULL));
+    peal_map_op op = counter->count_type == NO_COUNTS ? PEAL_MAP_PUT : PEAL_MAP_INC;
+    require_here(peal_map_update_many(0, counter->map, op, kmers, NULL, found, NULL));
     counter->forward = forward;
     counter->reverse = reverse;
     counter->run = run;
@@ -70,7 +74,7 @@ static bool count_reads(struct counter *counter, struct reads *reads, peal_type 
         counter->total = 0;
     }
     require(peal_allreduce(&counter->total, 1, PEAL_UINT64, PEAL_ADD));
-    if (count_type == PEAL_UINT64 || counter->total <= UINT32_MAX)
+    if (count_type != PEAL_UINT32 || counter->total <= UINT32_MAX)
         return true;
     require(peal_map_for_each(counter->map, add_count, counter));
     require(peal_allreduce(&counter->sum, 1, PEAL_UINT64, PEAL_ADD));
@@ -116,9 +120,10 @@ int main(int argc, char **argv)
     if (dump)
         dump_check(dump, argv + optind, reads.count);
 
-    /* Counts of 32 bits save a quarter of the memory, and nearly always suffice. They are tried
-     * only if the files can be read again. */
-    if (!count_reads(&counter, &reads, reads.repeatable ? PEAL_UINT32 : PEAL_UINT64)) {
+    /* Memory limits the input, so the values are as small as can be. Only a dump needs each k-mer's
+     * count. 32 bits nearly always suffice, and are tried if the files can be read again. */
+    peal_type count_type = !dump ? NO_COUNTS : reads.repeatable ? PEAL_UINT32 : PEAL_UINT64;
+    if (!count_reads(&counter, &reads, count_type)) {
         require(peal_map_destroy(counter.map));
         count_reads(&counter, &reads, PEAL_UINT64);
     }

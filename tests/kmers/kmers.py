@@ -137,7 +137,9 @@ def test_lengths() -> None:
     reads = make_reads(200) + ["A" * 300, "T" * 40, "ACGT" * 20, "T" * 16 + "A" * 16]
     save("reads.fa", fasta(reads))
     for i, k in enumerate([1, 2, 4, 15, 16, 17, 31, 32]):
-        check(1 + i % 3, k, model(reads, k), "reads.fa")
+        lines = model(reads, k)
+        check(1 + i % 3, k, lines, "reads.fa")
+        assert run(3 - i % 3, "-k", str(k), "reads.fa").stdout == summary(lines), k
     assert run(2, "reads.fa").stdout == summary(model(reads, 31))
 
 
@@ -209,6 +211,25 @@ def test_sharing() -> None:
                 check(pes, k, lines, save("reads", text))
 
 
+def test_balance() -> None:
+    """A wrong cut gives the right result too, so only the bytes read show that files are shared."""
+    if not os.path.exists("/proc/self/io"):
+        print("skipped: this kernel does not count the bytes that a process reads")
+        sys.exit(77)
+    reads, genome = make_reads(200), make_bases(1000) * 3000
+    each_pe = ["sh", "-c", '"$@" && grep rchar /proc/$$/io', "sh", KMERS, "reads"]
+    for text in [
+        fasta([genome]),
+        fasta([genome], 60),
+        fastq(reads, 0, "@") * 100,
+        fastq(reads, 20, "@+A") * 100,
+    ]:
+        save("reads", text)
+        output = subprocess.check_output([PEALRUN, "-n", "2", *each_pe], text=True, timeout=60)
+        sizes = [int(size) for size in re.findall(r"rchar: (\d+)", output)]
+        assert len(sizes) == 2 and max(sizes) - min(sizes) < len(text) / 4, (len(text), output)
+
+
 def test_wrong_cuts() -> None:
     """Files whose middles look like something else. A pipe must not be read twice because of them."""
     reads = make_reads(20)
@@ -220,6 +241,7 @@ def test_wrong_cuts() -> None:
     lines = model([bases, "ACGTACC"] + reads * 3, 5)
     for pes in 1, 2, 3:
         check(pes, 5, lines, "-", "mimic.fq", "header.fa", shell='cat piped.fa | "$@"')
+    assert run(2, "-k", "5", "mimic.fq").stdout == summary(model([bases] + reads, 5))
 
 
 def test_faults() -> None:
