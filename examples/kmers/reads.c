@@ -103,6 +103,9 @@ static void examine(struct read_file *file)
 
 struct reads reads_open(char *const *paths, size_t count)
 {
+    struct reads reads = {calloc(count, sizeof *reads.files), count, true};
+    if (!reads.files)
+        require_here(PEAL_ERR_MEMORY);
     size_t readable = 0;
     while (readable < count &&
            (strcmp(paths[readable], "-") == 0 || access(paths[readable], R_OK) == 0))
@@ -110,9 +113,6 @@ struct reads reads_open(char *const *paths, size_t count)
     fail_with_pe_0(readable < count ? paths[readable] : NULL,
                    readable < count ? strerror(errno) : NULL);
 
-    struct reads reads = {calloc(count, sizeof *reads.files), count, true};
-    if (!reads.files)
-        require_here(PEAL_ERR_MEMORY);
     uint64_t pes = (uint64_t)peal_n_pes(), next_pe = 0;
     for (size_t i = 0; i < count; i++) {
         struct read_file *file = &reads.files[i];
