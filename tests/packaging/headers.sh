@@ -1,6 +1,6 @@
 #!/bin/bash
 # Every public header compiles alone, and twice over, as strict C99, C11 and C++11. Those of the
-# queue's protocol, which only the library and nvcc read, need C11's atomics.
+# queue's protocol, which only the library and nvcc read, need C11's atomics. peal.hpp needs C++17.
 # shellcheck source=../harness/harness.sh
 source "$SOURCE_DIR/tests/harness/harness.sh"
 
@@ -15,6 +15,9 @@ for header in $headers; do
     expect 0 "$BUILD_DIR/bin/pealcc" -std=c99 -Wstrict-prototypes "$@" alone.c
     expect 0 "$BUILD_DIR/bin/pealc++" -std=c++11 "$@" -x c++ alone.c
 done
+
+printf '#include <peal.hpp>\n#include <peal.hpp>\nint main() {}\n' >alone.cpp
+expect 0 "$BUILD_DIR/bin/pealc++" -std=c++17 -Wconversion "$@" alone.cpp
 
 # The OpenSHMEM headers leave ordinary names to the program, whether as variables or as macros.
 cat >names.c <<'END'
