@@ -4,8 +4,15 @@ foreach(example bfs hash_table hello histogram histogram_habu histogram_shmem re
   peal_test(example.${example} COMMAND example-${example} PES 1 3 5/2)
 endforeach()
 
-foreach(case ranks forms errors nodes)
-  peal_test(example.pagerank.${case} NEEDS PEAL_PYTHON example-pagerank
-    COMMAND ${PEAL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/pagerank.py ${case} $<TARGET_FILE:pealrun>
-      $<TARGET_FILE:example-pagerank>)
-endforeach()
+# These read files, and a script compares what they print with a sequential result.
+function(test_with_script example)
+  foreach(case IN LISTS ARGN)
+    peal_test(example.${example}.${case} NEEDS PEAL_PYTHON example-${example}
+      COMMAND ${PEAL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${example}.py ${case}
+        $<TARGET_FILE:pealrun> ${PROJECT_BINARY_DIR}/examples/${example})
+  endforeach()
+endfunction()
+
+test_with_script(components shapes errors nodes)
+test_with_script(group_by groups forms errors nodes)
+test_with_script(pagerank ranks forms errors nodes)
