@@ -10,6 +10,8 @@
 #define TICKET_KEYS ((size_t)1 << INDEX_BITS)
 #define ID_FOUND (UINT64_C(1) << 63) /* set in an answer */
 #define MAX_IDLE_TICKETS 64
+#define ANSWER_BYTES 2048 /* claimed at a time; a batch may be left with that much unused */
+#define GROUP 4           /* as in batch/columns.c */
 
 struct ticket {
     unsigned char *values;
@@ -89,15 +91,18 @@ peal_status map_find_many(const char *routine, int context, struct map *map, str
     return has_ticket ? PEAL_OK : PEAL_ERR_MEMORY;
 }
 
-/* `size` is the size of a value. */
+/* `size` is the size of a value. A `stride` that is not 0 is the strip's. */
 ALWAYS_INLINE void write_answers(unsigned char *answer, const struct key_strip *strip, size_t first,
-                                 size_t count, size_t size)
+                                 size_t count, size_t size, size_t stride)
 {
     static const unsigned char zeros[PEAL_MAX_VALUE];
+    const unsigned char *first_id = strip->base + stride - sizeof(uint64_t);
     for (size_t i = first; i < first + count; i++, answer += sizeof(uint64_t) + size) {
-        uint64_t id = key_load(key_strip_key(strip, i) + strip->sizes[i]) & ~ID_FOUND;
-        uintptr_t value = (uintptr_t)strip->values[i], is_absent = (uintptr_t)(value != 0) - 1;
-        key_store(answer, id | (ID_FOUND & ~is_absent));
+        uint64_t id = key_load(stride ? first_id + i * stride
+                                      : key_strip_key(strip, i) + key_strip_size(strip, i));
+        /* Masks, since a branch on whether the key is there would be mispredicted. */
+        uintptr_t value = (uintptr_t)strip->values[i], is_absent = -(uintptr_t)(value == 0);
+        key_store(answer, (id | ID_FOUND) ^ (ID_FOUND & is_absent));
         item_copy(answer + sizeof id, (void *)(value | ((uintptr_t)zeros & is_absent)), size);
     }
 }
@@ -106,9 +111,10 @@ bool map_answer_finds(const struct map *map, const struct item_run *run)
 {
     const struct map_part *part = map->parts[run->context];
     size_t answer_size = sizeof(uint64_t) + map->value_size;
-    size_t at_a_time = size_max(4096 / answer_size, 1);
+    size_t at_a_time = size_max(ANSWER_BYTES / answer_size, 1);
     struct sender sender = sender_open("a map's look-up", run->context, map->handle, MAP_ANSWER);
     struct key_strip strip;
+
     struct item_run left = *run;
     while (left.count && map_read_strip(map, &left, &strip)) {
         if (part)
@@ -118,10 +124,12 @@ bool map_answer_finds(const struct map *map, const struct item_run *run)
         for (size_t first = 0; first < strip.count; first += at_a_time) {
             size_t count = size_min(strip.count - first, at_a_time);
             unsigned char *answers = sender_claim(&sender, run->source, count * answer_size);
-            if (map->value_size == 8)
-                write_answers(answers, &strip, first, count, 8);
+            if (map->value_size == 8 && strip.stride)
+                write_answers(answers, &strip, first, count, 8, strip.stride);
+            else if (map->value_size == 4 && strip.stride)
+                write_answers(answers, &strip, first, count, 4, strip.stride);
             else
-                write_answers(answers, &strip, first, count, map->value_size);
+                write_answers(answers, &strip, first, count, map->value_size, 0);
         }
     }
     sender_close(&sender);
@@ -138,23 +146,43 @@ static void return_ticket(struct tickets *tickets, size_t number)
     }
 }
 
-/* Stores the leading answers that have this ticket, and returns how many. It stops at a bad one. */
-ALWAYS_INLINE size_t store_answers(struct ticket ticket, uint64_t first_id,
-                                   const unsigned char *answer, size_t count, size_t size)
+/* Stores so many answers, unless one is not for this ticket. */
+ALWAYS_INLINE bool store_group(struct ticket ticket, uint64_t first_id,
+                               const unsigned char *answers, size_t count, size_t size)
 {
     unsigned char unwanted[PEAL_MAX_VALUE];
-    size_t i = 0;
-    for (; i < count; i++, answer += sizeof(uint64_t) + size) {
-        uint64_t id = key_load(answer), index = (id & ~ID_FOUND) - first_id;
-        if (UNLIKELY(index >= ticket.count))
-            break;
-        if (ticket.found)
-            ticket.found[index] = id >= ID_FOUND;
-        if (ticket.values) {
-            unsigned char *targets[] = {unwanted, ticket.values + index * size};
-            item_copy(targets[id >= ID_FOUND], answer + sizeof id, size);
-        }
+    uint64_t ids[GROUP];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = key_load(answers + i * (sizeof *ids + size)) - first_id;
+        if (UNLIKELY((ids[i] & ~ID_FOUND) >= ticket.count))
+            return false;
     }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        if (!ticket.values)
+            break;
+        uintptr_t is_found = -(uintptr_t)(ids[i] >= ID_FOUND);
+        uintptr_t value = (uintptr_t)(ticket.values + (ids[i] & ~ID_FOUND) * size);
+        item_copy((void *)((value & is_found) | ((uintptr_t)unwanted & ~is_found)),
+                  answers + i * (sizeof *ids + size) + sizeof *ids, size);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        if (ticket.found)
+            ticket.found[ids[i] & ~ID_FOUND] = ids[i] >= ID_FOUND;
+    return true;
+}
+
+/* Stores the leading answers that are for this ticket, and returns how many. */
+ALWAYS_INLINE size_t store_answers(struct ticket ticket, uint64_t first_id,
+                                   const unsigned char *answers, size_t count, size_t size)
+{
+    size_t i = 0, stride = sizeof(uint64_t) + size;
+    while (i + GROUP <= count && store_group(ticket, first_id, answers + i * stride, GROUP, size))
+        i += GROUP;
+    while (i < count && store_group(ticket, first_id, answers + i * stride, 1, size))
+        i++;
     return i;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/cpu.h"
 #include "base/hash.h"
 
 /* Never written. Searches so need no test for a missing table. */
@@ -19,7 +20,8 @@ struct map_part *map_part_of(struct map *map, int context)
     if (!part)
         return NULL;
     size_t block_size = table_block_size(strings ? MAX_INLINE_KEY : map->key_size, map->value_size);
-    *part = (struct map_part){.pool.block_size = block_size, .set = {part->tables, last}};
+    *part = (struct map_part){.pool.block_size = block_size,
+                              .set = {part->tables, last, cpu_vector() == CPU_AVX2}};
     for (size_t i = 0; i <= last; i++)
         part->tables[i] = &empty_table;
     return map->parts[context] = part;
@@ -88,7 +90,8 @@ bool map_read_strip(const struct map *map, struct item_run *run, struct key_stri
     size_t count = size_min(run->count, KEY_STRIP_LENGTH);
     unsigned char *base = run->items, *cursor = base;
     strip->base = base;
-    strip->count = count;
+    strip->key_size = key_size;
+    strip->stride = map_has_strings(map) ? 0 : key_size + operand_size;
     if (map_has_strings(map)) {
         for (size_t i = 0, size; i < count; i++) {
             strip->offsets[i] = (uint16_t)(item_next(&cursor, &size) - base);
@@ -97,14 +100,9 @@ bool map_read_strip(const struct map *map, struct item_run *run, struct key_stri
                 return false;
         }
     } else {
-        /* Whole groups of eight, which compilers turn into vector stores. */
-        uint16_t stride = (uint16_t)(key_size + operand_size), offset = 0;
-        for (size_t i = 0; i < round_up(count, 8); i++, offset += stride) {
-            strip->offsets[i] = offset;
-            strip->sizes[i] = (uint16_t)key_size;
-        }
-        cursor += count * stride;
+        cursor += count * strip->stride;
     }
+    strip->count = count;
     run->items = cursor;
     run->count -= count;
     return true;

@@ -7,6 +7,7 @@
 #define PEAL_CONTAINER_MAP_PART_H
 
 #include "container/map.h"
+#include "container/map_bins.h"
 #include "container/table_strip.h"
 
 /* From here on, a string's pointer and allocation cost less than the free slots of a table would.
@@ -24,6 +25,7 @@ struct map_part {
     alignas(CACHE_LINE) struct table_pool pool;
     struct table_set set;
     struct tickets tickets;
+    struct map_bins bins;
     struct table *tables[]; /* until each is needed, it is a table that all parts share */
 };
 
@@ -60,7 +62,7 @@ ALWAYS_INLINE void entry_read_key(const struct table_entry *entry, struct key_bu
 }
 
 /* Takes the next keys from a run of updates or look-ups, and shortens the run. False if an item is
- * malformed. */
+ * malformed.  */
 bool map_read_strip(const struct map *map, struct item_run *run, struct key_strip *strip);
 
 /* Handlers for each kind of run. They return false if it is malformed. */

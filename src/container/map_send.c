@@ -6,6 +6,8 @@
 #define PACE_KEYS 512
 #define PACE_BYTES ((size_t)32 << 10)
 
+_Static_assert(KEY_SLACK <= SEND_SLACK, "a hashed key may be written past its item");
+
 /* Copies a key to where the bytes past it may be read. */
 static const unsigned char *with_slack(struct key_buffer *buffer, const void *key, size_t size)
 {
@@ -56,6 +58,7 @@ static size_t send_words(const struct sender *sender, struct map_keys keys, size
     count = size_min(count, PACE_BYTES / (KEY_HEAD + operand_size));
 #pragma GCC unroll 2
     for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(words + (i + PACE_KEYS) * KEY_HEAD, 0, 2);
         hashes[i] = hash_of_word(key_load(words + i * KEY_HEAD));
         endpoints[i] = (uint32_t)multiply_high(hashes[i], n_endpoints);
     }
@@ -63,26 +66,41 @@ static size_t send_words(const struct sender *sender, struct map_keys keys, size
     return count;
 }
 
+/* Gives a key's size, and returns where it may be read with its slack. */
+ALWAYS_INLINE const unsigned char *key_at(struct map_keys keys, size_t key_size, size_t i,
+                                          struct key_buffer *buffer, size_t *size)
+{
+    bool strings = key_size == PEAL_VARIABLE_SIZE;
+    uint64_t start = strings ? keys.offsets[i] : i * key_size;
+    uint64_t end = strings ? keys.offsets[i + 1] : start + key_size;
+    uint64_t end_of_all = strings ? keys.offsets[keys.count] : keys.count * key_size;
+    *size = end - start;
+    return LIKELY(end_of_all - end >= KEY_SLACK) ? keys.bytes + start
+                                                 : with_slack(buffer, keys.bytes + start, *size);
+}
+
+/* All keys are hashed before any is written, so that no load waits for a hash to give an address.
+ */
 ALWAYS_INLINE size_t send_any(const struct sender *sender, struct map_keys keys, size_t key_size,
                               size_t first, size_t count, const unsigned char *operands,
                               size_t operand_size)
 {
-    bool strings = key_size == PEAL_VARIABLE_SIZE;
-    uint64_t end = strings ? keys.offsets[keys.count] : keys.count * key_size;
     struct key_buffer buffer;
-    size_t i = 0;
-    for (size_t bytes = 0; i < count && bytes < PACE_BYTES; i++) {
-        uint64_t offset = strings ? keys.offsets[first + i] : (first + i) * key_size;
-        size_t size = strings ? keys.offsets[first + i + 1] - offset : key_size;
-        const unsigned char *key = keys.bytes + offset;
-        if (UNLIKELY(end - offset - size < KEY_SLACK))
-            key = with_slack(&buffer, key, size);
-        uint64_t hash = hash_of_key(key, size);
-        unsigned char *item = sender_claim(sender, map_endpoint_of(hash), size + operand_size);
-        write_item(item, key, size, hash, operands + i * operand_size, operand_size);
+    uint64_t hashes[PACE_KEYS];
+    uint32_t endpoints[PACE_KEYS];
+    size_t hashed = 0, size;
+    for (size_t bytes = 0; hashed < count && bytes < PACE_BYTES; hashed++) {
+        const unsigned char *key = key_at(keys, key_size, first + hashed, &buffer, &size);
+        hashes[hashed] = hash_of_key(key, size);
+        endpoints[hashed] = map_endpoint_of(hashes[hashed]);
         bytes += size + operand_size;
     }
-    return i;
+    for (size_t i = 0; i < hashed; i++) {
+        const unsigned char *key = key_at(keys, key_size, first + i, &buffer, &size);
+        unsigned char *item = sender_claim(sender, endpoints[i], size + operand_size);
+        write_item(item, key, size, hashes[i], operands + i * operand_size, operand_size);
+    }
+    return hashed;
 }
 
 static size_t send_some(const struct sender *sender, const struct map *map, struct map_keys keys,
@@ -105,8 +123,10 @@ void map_send_keys(struct sender *sender, const struct map *map, unsigned tag, s
         const void *some = ids;
         if (tag == MAP_FIND) {
             uint64_t id = key_load(operands) + first;
-            for (size_t i = 0; i < round_up(count, 2); i++)
+            for (size_t i = 0; i < count; i += 2) {
                 ids[i] = id + i;
+                ids[i + 1] = id + i + 1;
+            }
         } else if (operand_size) {
             some = (const char *)operands + first * operand_size;
         }

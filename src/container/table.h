@@ -66,8 +66,8 @@ void table_release(struct table *table);
 void table_reserve(struct table *table, uint64_t count);
 
 /* Return the address of the key's value, which holds until the table next grows or erases. The
- * first returns NULL if the key is absent. The second adds it then, with an undefined value, and
- * returns NULL if there is no memory for that. */
+ * first returns NULL if the key is absent. The second adds it then, and returns NULL if there is no
+ * memory for that. A new value of up to 8 bytes is zero, and a larger one is undefined. */
 unsigned char *table_find(const struct table *table, const unsigned char *key, size_t size);
 unsigned char *table_insert(struct table *table, const unsigned char *key, size_t size,
                             bool *is_new);

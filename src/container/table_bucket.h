@@ -26,12 +26,17 @@ ALWAYS_INLINE struct table_layout table_layout_of(size_t key_size, size_t value_
                                  key_head_mask(code_size)};
 }
 
+/* A code times this has an upper word, which chooses the subtable, and a lower word, which chooses
+ * the bucket. It is odd, and just under the square root of 2^63 / 3. */
+#define CODE_SCALE UINT64_C(1753413055)
+
 /* A code's position in the directory. As fractions of their ranges, code x has the position
- * x + 11/32 x (1 - x), so keys lie twice as densely at one end as at the other. */
+ * x (4 - x) / 3, so keys lie twice as densely at one end as at the other. There are enough
+ * positions for 2^29 subtables. */
 ALWAYS_INLINE uint64_t code_position(uint64_t code)
 {
-    uint32_t top = (uint32_t)(code >> 32);
-    return (code >> 1) + ((uint64_t)top * ~top >> 6) * 11;
+    uint64_t x = multiply_high(code, CODE_SCALE);
+    return x * (4 * CODE_SCALE - x);
 }
 
 ALWAYS_INLINE struct subtable *table_subtable_of(const struct table *table, uint64_t code)
@@ -43,7 +48,7 @@ ALWAYS_INLINE struct subtable *table_subtable_of(const struct table *table, uint
  * a split keeps the entries' order. */
 ALWAYS_INLINE size_t code_home(uint64_t code, size_t n_buckets)
 {
-    return multiply_high(code * UINT64_C(0x9e3779b97f4a7c15), n_buckets);
+    return multiply_high(code * CODE_SCALE, n_buckets);
 }
 
 /* One subtable's buckets. */

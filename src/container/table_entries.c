@@ -86,7 +86,10 @@ unsigned char *bucket_add(const struct table *table, struct subtable *subtable,
     }
     slot_set_code(layout, bucket, slot, code);
     subtable->room--;
-    return slot_value(layout, bucket, slot);
+    unsigned char *value = slot_value(layout, bucket, slot);
+    if (layout->value_size <= 8)
+        item_copy(value, &(uint64_t){0}, layout->value_size);
+    return value;
 }
 
 static struct table *zeros_of(struct table *table)

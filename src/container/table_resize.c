@@ -183,17 +183,17 @@ static bool split(struct table *table, size_t number)
     return true;
 }
 
-/* No split can part keys that have one hash, and trying would double the directory without end.
+/* No split can part keys that have one position, and trying would double the directory without end.
  * Only keys that were made to collide can fill a subtable so. */
-static bool has_one_code(const struct table *table, const struct subtable *subtable)
+static bool has_one_position(const struct table *table, const struct subtable *subtable)
 {
     uint64_t first = 0;
     for (size_t i = 0; i < table->n_buckets * BUCKET_SLOTS; i++) {
         unsigned char *bucket = subtable->buckets + i / BUCKET_SLOTS * table->layout.bucket_size;
         uint64_t code = slot_code(&table->layout, bucket, i % BUCKET_SLOTS);
-        if (code && first && code != first)
+        first = first ? first : code;
+        if (code && code_position(code) != code_position(first))
             return false;
-        first |= code;
     }
     return true;
 }
@@ -203,7 +203,8 @@ bool table_make_room(struct table *table, uint64_t code)
     if (!table_has_blocks(table))
         return rebuild(table, size_min(table->n_buckets * 3 / 2 + 1, block_buckets(table)));
     for (struct subtable *subtable; !(subtable = table_subtable_of(table, code))->room;)
-        if (has_one_code(table, subtable) || !split(table, (size_t)(subtable - table->subtables)))
+        if (has_one_position(table, subtable) ||
+            !split(table, (size_t)(subtable - table->subtables)))
             return false;
     return true;
 }

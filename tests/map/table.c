@@ -2,6 +2,7 @@
  */
 #include "harness/unit.h"
 
+#include "base/cpu.h"
 #include "container/table_bucket.h"
 #include "container/table_strip.h"
 
@@ -112,8 +113,11 @@ static void run_strip(model *self, uint64_t *seed)
     static key keys[200];
     static struct key_strip strip;
     size_t numbers[COUNT_OF(keys)];
-    const struct table_set set = {(struct table *[]){&table}, 0};
-    strip.base = (const unsigned char *)keys;
+    const struct table_set set = {(struct table *[]){&table}, 0,
+                                  random_next(seed) % 2 && cpu_has(CPU_AVX2)};
+    strip.base = keys[0].bytes;
+    strip.key_size = table.key_size;
+    strip.stride = table.key_size == TABLE_INDIRECT ? 0 : sizeof(key);
     strip.count = 1 + random_next(seed) % COUNT_OF(keys);
     for (size_t i = 0; i < strip.count; i++) {
         numbers[i] = i && random_next(seed) % 4 == 0 ? numbers[random_next(seed) % i]
@@ -312,19 +316,19 @@ TEST(more_than_2_to_the_32_entries)
     assert_int_equal(table_count(&vast), UINT64_C(13308) << 20);
     free(vast.subtables);
 
-    /* Keys of one owner among 2^20, over 2^44 buckets. With 32 bits of hash, 10 pairs would meet.
+    /* Keys of one owner among 2^20, over 2^41 buckets. With 32 bits of hash, 10 pairs would meet.
      */
     const size_t count = 300000;
     uint64_t *places = zeroed(count, sizeof *places);
     for (size_t i = 0; i < count; i++) {
         uint64_t code = (hash_of_word((uint64_t)i << 20) >> 20) * (random_at(5, 0) | 1);
         assert_true(code_position(code) >> POSITION_BITS == 0);
-        places[i] = (code_position(code) >> (POSITION_BITS - 32)) * 4095 + code_home(code, 4095);
+        places[i] = (code_position(code) >> (POSITION_BITS - 29)) * 4095 + code_home(code, 4095);
     }
     qsort(places, count, sizeof *places, compare_words);
     for (size_t i = 1; i < count; i++)
         assert_int_not_equal(places[i - 1], places[i]);
-    assert_int_equal(code_position(UINT64_MAX), INT64_MAX);
+    assert_int_equal(code_position(UINT64_MAX) >> (POSITION_BITS - 29), (1 << 29) - 1);
     free(places);
 }
 

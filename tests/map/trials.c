@@ -14,7 +14,7 @@ typedef struct trial {
     size_t n_ops;
     int n_contexts;
     size_t n_calls, max_count; /* for each context and round; keys in a call */
-    uint64_t round_seed;
+    uint64_t round_seed, expected;
 } trial;
 
 /* The keys of one call, in memory that ends with them. */
@@ -175,13 +175,14 @@ static void run_trial(trial *self, uint64_t state, int rounds, int max_contexts)
     shape->seed = random_at(state, 1);
     model_open(shape);
     choose_ops(self);
-    self->map =
-        map_of((peal_map_options){.key_size = shape->key_size,
-                                  .value_type = shape->value_type,
-                                  .value_size = shape->value_size,
-                                  .expected = draw(&state, 3) ? 0 : draw(&state, 2 * shape->n_keys),
-                                  .combine = shape->value_size ? model_combine : NULL,
-                                  .user = shape});
+    self->map = map_of((peal_map_options){.key_size = shape->key_size,
+                                          .value_type = shape->value_type,
+                                          .value_size = shape->value_size,
+                                          .expected = self->expected || draw(&state, 3)
+                                                          ? self->expected
+                                                          : draw(&state, 2 * shape->n_keys),
+                                          .combine = shape->value_size ? model_combine : NULL,
+                                          .user = shape});
     for (int round = 0; round < rounds; round++) {
         describe("seed %#lx, %zu keys of %zd bytes, values of type %d and %zu bytes, round %d",
                  shape->seed, shape->n_keys, shape->key_size, shape->value_type, shape->value_size,
@@ -263,6 +264,21 @@ static void large_trials(void)
     }
 }
 
+/* A hint makes the tables large enough for their updates to go through bins, though they have few
+ * keys. There are enough updates to fill the bins. */
+static void binned_trials(void)
+{
+    const model shapes[] = {
+        {.n_keys = 60000, .key_size = 8, .value_type = PEAL_INT64, .value_size = 8},
+        {.n_keys = 60000, .key_size = 13, .value_size = 16},
+    };
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        trial one = {shapes[i], .n_calls = 8, .max_count = 300000, .expected = 1300000 * n_pes};
+        run_trial(&one, first_state() + i, 1, 1);
+    }
+}
+
 const test_case trial_cases[] = {{"random_trials", random_trials}, {0}};
 const test_case trial_thread_cases[] = {{"random_trials", random_trials_on_threads}, {0}};
-const test_case large_cases[] = {{"large_trials", large_trials}, {0}};
+const test_case large_cases[] = {
+    {"large_trials", large_trials}, {"binned_trials", binned_trials}, {0}};
