@@ -155,7 +155,7 @@ static void run_trial(uint64_t seed, int contexts)
     replay(&trial);
 
     run_threads(contexts, send_all, &trial);
-    /* Some trials have had no barrier, so that destroying must complete them. */
+    /* Some trials have had no barrier, so that a set-up call must complete them. */
     if (contexts == 1 && seed % 3 == 2)
         CHECK_OK(peal_stream_destroy(stream_of(1, receive, NULL, false)));
     CHECK_EQUAL(trial.updates, trial.expected_updates);
