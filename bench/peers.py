@@ -108,7 +108,7 @@ def against_self(request: Request) -> tuple[Runner, Runner]:
 
 def compile_portable(request: Request, compiler: str) -> str:
     """Both sides get the same sources and flags. The program is kept until an input changes."""
-    not_openshmem = ("mpi", "messages", "mailbox", "queue", "streams")
+    not_openshmem = ("mpi", "sort", "messages", "mailbox", "queue", "streams")
     sources = [
         path
         for path in sorted(SOURCE.rglob("*.c"))

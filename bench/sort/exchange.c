@@ -1,4 +1,4 @@
-/* mpirun -n 2 peal-bench-exchange [BYTES...]: times peal_exchange and MPI_Alltoallv in turn.
+/* mpirun -n 2 bench-exchange [BYTES...]: times peal_exchange and MPI_Alltoallv in turn.
  *
  * Blocks have from half to one and a half times BYTES, and their sizes change from call to call.
  * MPI first learns them by MPI_Alltoall. It receives into one buffer whose pages are all present,
@@ -31,7 +31,7 @@ struct work {
 static void require(bool holds, const char *what)
 {
     if (!holds) {
-        fprintf(stderr, "peal-bench-exchange: %s\n", what);
+        fprintf(stderr, "bench-exchange: %s\n", what);
         exit(1);
     }
 }

@@ -1,4 +1,4 @@
-/* peal-bench-sort FILE uint64|float64: sorts a file of raw 8-byte keys twice, for compare.py.
+/* bench-sort FILE uint64|float64: sorts a file of raw 8-byte keys twice, for against_numpy.py.
  * Each time PE 0 prints the seconds, and the sum of each key's bits times its rank plus one. The
  * first sort takes fresh memory, and the second may reuse it. */
 #include <inttypes.h>
@@ -11,7 +11,7 @@
 static void require(int holds, const char *what)
 {
     if (!holds) {
-        fprintf(stderr, "peal-bench-sort: %s\n", what);
+        fprintf(stderr, "bench-sort: %s\n", what);
         exit(1);
     }
 }
@@ -56,7 +56,7 @@ static uint64_t checksum(const peal_result *result)
 int main(int argc, char **argv)
 {
     require(argc == 3 && (strcmp(argv[2], "uint64") == 0 || strcmp(argv[2], "float64") == 0),
-            "usage: peal-bench-sort FILE uint64|float64");
+            "usage: bench-sort FILE uint64|float64");
     peal_type type = strcmp(argv[2], "uint64") == 0 ? PEAL_UINT64 : PEAL_DOUBLE;
     check(peal_init());
     size_t count;

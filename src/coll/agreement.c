@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/stats.h"
 #include "coll/collective.h"
 #include "coll/shm_barrier.h"
 #include "transport/topology.h"
@@ -62,6 +63,43 @@ static void count_votes(const struct agreement *agreement, struct vote *vote, si
         combine_votes(vote, vote, shm_barrier_last_post(pe).note, 1);
 }
 
+/* The first of `count` items that `pe` reduces, or for one past the last PE the count. */
+static size_t slice_start(size_t count, int pe)
+{
+    return count * (size_t)pe / (size_t)topology()->n_pes;
+}
+
+/* A reduce-scatter and an allgather of one stage at a time, for at least two PEs. On memory that is
+ * not symmetric it takes a third of a schedule's time. */
+static void reduce_by_stages(const struct agreement *agreement, char *values, size_t count,
+                             const struct reduction *reduction)
+{
+    int me = topology()->pe, n_pes = topology()->n_pes;
+    size_t size = reduction->item_size;
+    for (size_t piece; count; count -= piece, values += piece * size) {
+        piece = size_min(count, SHM_STAGE_SIZE / size);
+        size_t from = slice_start(piece, me) * size, to = slice_start(piece, me + 1) * size;
+        char *stage = shm_barrier_next_post().stage;
+        memcpy(stage, values, from);
+        memcpy(stage + to, values + to, piece * size - to);
+        shm_barrier_wait(agreement->routine, agreement_signature(agreement));
+        for (int pe = 0; pe < n_pes; pe++) {
+            if (pe == me)
+                continue;
+            stats_operation(STATS_COLLECTIVE, pe, 2 * (to - from));
+            reduction->combine(values + from, values + from, shm_barrier_last_post(pe).stage + from,
+                               (to - from) / size);
+        }
+        memcpy(shm_barrier_next_post().stage + from, values + from, to - from);
+        shm_barrier_wait(agreement->routine, agreement_signature(agreement));
+        for (int pe = 0; pe < n_pes; pe++) {
+            size_t start = slice_start(piece, pe) * size, end = slice_start(piece, pe + 1) * size;
+            if (pe != me)
+                memcpy(values + start, shm_barrier_last_post(pe).stage + start, end - start);
+        }
+    }
+}
+
 peal_status agreement_reach(const struct agreement *agreement)
 {
     return agreement_allreduce(agreement, NULL, 0, REDUCE_U8, REDUCE_OR);
@@ -86,6 +124,8 @@ peal_status agreement_allreduce(const struct agreement *agreement, void *values,
         return vote.status;
     if (in_vote)
         memcpy(values, vote.values, in_vote);
+    else if (size && shm_barrier_exists() && topology()->n_pes > 1)
+        reduce_by_stages(agreement, values, count, &reduction);
     else if (size)
         coll_allreduce_checked(agreement->routine, team_world(), agreement_signature(agreement),
                                values, count, &reduction);

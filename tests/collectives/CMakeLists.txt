@@ -20,3 +20,5 @@ peal_test(collectives.huge ${suite} huge PES 2 2/2 STAGE long TIMEOUT 600)
 set(mistakes SCRIPT ../mistakes/cases.sh $<TARGET_FILE:collectives-mistakes> calls)
 peal_test(collectives.mistakes ${mistakes})
 peal_test(collectives.mistakes.nodes ${mistakes} --nodes 2)
+
+peal_test(collectives.bench SCRIPT bench.sh LABELS unsanitized)

@@ -51,7 +51,7 @@ def time_numpy(keys: Any) -> tuple[float, int]:
 def time_peal(command: list[str], checksum: int) -> list[float]:
     words = subprocess.check_output(command, text=True, timeout=600).split()
     if words[1::2] != [str(checksum)] * 2:
-        sys.exit("compare.py: Peal's result differs from NumPy's")
+        sys.exit("against_numpy.py: Peal's result differs from NumPy's")
     return [float(word) for word in words[::2]]
 
 
@@ -60,7 +60,7 @@ def compare(case: str, options: argparse.Namespace) -> None:
     with tempfile.NamedTemporaryFile() as file:
         keys.tofile(file.name)
         command = [f"{options.build}/bin/pealrun", "-n", options.n, "--nodes", options.nodes]
-        command += [f"{options.build}/bin/peal-bench-sort", file.name, keys.dtype.name]
+        command += [f"{options.build}/bench/sort/bench-sort", file.name, keys.dtype.name]
         pairs = []
         for _ in range(options.pairs):
             seconds, checksum = time_numpy(keys)
