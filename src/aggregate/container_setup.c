@@ -6,6 +6,7 @@
 #include "aggregate/termination.h"
 #include "base/hash.h"
 #include "coll/collective.h"
+#include "job/job.h"
 
 peal_status container_create(const char *routine, peal_status problem,
                              const struct container_description *description, uint32_t *handle)
@@ -74,10 +75,13 @@ void container_begin_visit(const char *routine, uint32_t handle)
     contexts_acquire_all(routine);
     engine.serves_all = true;
     engine.visited = handle;
+    items_begin_keeping();
+    job_set_in_collective(true);
 }
 
 void container_end_visit(const char *routine)
 {
+    job_set_in_collective(false);
     engine.visited = 0;
     for (int number = 0; number < engine.n_contexts; number++) {
         struct context *context = &engine.contexts[number];

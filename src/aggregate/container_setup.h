@@ -45,8 +45,8 @@ void container_forget_loss(uint32_t handle);
 
 /* A visit lets the program issue operations while the caller walks a container. It begins after
  * container_complete. Meanwhile the calling thread may use any context, and serves them all
- * whenever it waits for room. Runs for this container are kept, in memory that grows; any that do
- * not fit are noted as a loss.
+ * whenever it waits or polls. It may make no collective call. Runs for this container are kept, in
+ * memory that grows; any that do not fit are noted as a loss.
  *
  * Ending it is collective: it hands over the runs that were kept, and completes all operations. */
 void container_begin_visit(const char *routine, uint32_t handle);

@@ -8,6 +8,9 @@
 bool items_execute(struct context *context, const struct records *run);
 bool items_relay(struct context *context, const struct records *run);
 
+/* Call as a visit begins. */
+void items_begin_keeping(void);
+
 /* Hands over the oldest run that a visit has kept; false if there is none. */
 bool items_execute_kept(struct context *context);
 

@@ -57,6 +57,12 @@ static uint32_t request_results(struct sorter *sorter, size_t count, char *value
     return sorter->gather;
 }
 
+static bool answer_requests(struct context *context)
+{
+    bool received = context_receive(context);
+    return context_flush(context) || received;
+}
+
 /* One step of a wait for values. Unlike context_make_room it flushes partly filled send buffers,
  * which may hold our requests, or the answers that another context waits for. */
 static void await_values(const struct input *input, struct wait *wait)
@@ -66,6 +72,7 @@ static void await_values(const struct input *input, struct wait *wait)
     worked |= !context_is_throttled(context) && blocking_answer_gets(context, input->array);
     if (!worked || context_flush_is_due(context))
         worked |= context_flush(context);
+    worked |= contexts_serve_others(input->routine, context, answer_requests);
     flow_wait_step(wait, worked);
 }
 

@@ -39,6 +39,21 @@ void issue_global_block(const char *routine, int context, struct request request
     }
 }
 
+/* Returns whether the context had work, or still has. */
+static bool poll_once(struct context *context)
+{
+    context->is_polling = true;
+    bool busy = context_receive(context);
+    busy |= context_flush(context);
+    busy |= context_receive(context);
+    context->is_polling = false;
+    busy |= holds_release(context);
+    busy |= blocking_release(context);
+    if (busy)
+        wait_note_work();
+    return busy || context->n_open_buffers || context->backlog || context->n_ready;
+}
+
 peal_status context_poll(const char *routine, int number)
 {
     if (progress_in_handler())
@@ -50,16 +65,8 @@ peal_status context_poll(const char *routine, int number)
     struct context *context = &engine.contexts[number];
     context_enter(routine, context);
     polling_in(routine);
-    context->is_polling = true;
-    bool busy = context_receive(context);
-    busy |= context_flush(context);
-    busy |= context_receive(context);
-    context->is_polling = false;
-    busy |= holds_release(context);
-    busy |= blocking_release(context);
-    if (busy)
-        wait_note_work();
-    busy |= context->n_open_buffers || context->backlog || context->n_ready;
+    bool busy = poll_once(context);
+    busy |= contexts_serve_others(routine, context, poll_once);
     context_leave(routine, context);
     return busy || message_any_held_back() ? PEAL_PENDING : PEAL_OK;
 }

@@ -115,22 +115,26 @@ bool context_receive(struct context *context)
     return context->received != received;
 }
 
-static NOINLINE bool receive_in_all(const char *routine)
+bool contexts_serve_others(const char *routine, const struct context *own,
+                           bool (*step)(struct context *context))
 {
     bool any = false;
-    for (struct context *each = engine.contexts; each < engine.contexts + engine.n_contexts;
-         each++) {
-        bool entered = context_enter(routine, each);
-        any |= context_receive(each);
+    for (int number = 0; UNLIKELY(engine.serves_all) && number < engine.n_contexts; number++) {
+        struct context *other = &engine.contexts[number];
+        if (other == own)
+            continue;
+        bool entered = context_enter(routine, other);
+        any |= step(other);
         if (entered)
-            context_leave(routine, each);
+            context_leave(routine, other);
     }
     return any;
 }
 
 static bool receive_while_issuing(const char *routine, struct context *context)
 {
-    return UNLIKELY(engine.serves_all) ? receive_in_all(routine) : context_receive(context);
+    bool received = context_receive(context);
+    return contexts_serve_others(routine, context, context_receive) || received;
 }
 
 void context_make_room(const char *routine, struct context *context)

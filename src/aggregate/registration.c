@@ -117,7 +117,7 @@ static COLD void start(const char *routine)
 
 static peal_status ensure_started(const char *routine)
 {
-    if (!job_allows_collective() || engine.serves_all)
+    if (!job_allows_collective())
         return PEAL_ERR_STATE;
     if (!engine.contexts)
         start(routine);

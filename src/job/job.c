@@ -281,11 +281,13 @@ peal_status job_start(void)
     return status;
 }
 
+THREAD_LOCAL bool job_thread_in_collective;
+
 peal_status job_stop(const char *routine)
 {
     if (is_exiting() || (n_starts() > 0 && !is_pe()))
         return PEAL_OK; /* in an exit handler or a forked child, no other PE waits for us */
-    if (progress_in_handler())
+    if (progress_in_handler() || job_thread_in_collective)
         return PEAL_ERR_STATE;
     int saved_errno = errno;
     if (n_starts() > 0)

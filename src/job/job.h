@@ -17,9 +17,17 @@ static inline bool job_running(void)
 /* Whether this process has ever started a job. */
 bool job_has_run(void);
 
+extern HIDDEN THREAD_LOCAL bool job_thread_in_collective;
+
+/* For a collective call that runs the program's code, which may then make no other. */
+static inline void job_set_in_collective(bool in_collective)
+{
+    job_thread_in_collective = in_collective;
+}
+
 static inline bool job_allows_collective(void)
 {
-    return job_running() && !progress_in_handler();
+    return job_running() && !progress_in_handler() && !job_thread_in_collective;
 }
 
 /* Collective, as peal_init and peal_finalize. They nest: only the first start and the last stop

@@ -15,6 +15,7 @@ peal_test(stream.memory ${suite} memory PES 2)
 peal_test(stream.two_hop.memory ${suite} memory PES 4 ${two_hop})
 
 peal_test(stream.engine COMMAND stream-engine all PES 1 3 2/2 LABELS threads)
+peal_test(stream.engine.memory COMMAND stream-engine memory PES 2 LABELS unsanitized)
 peal_test(stream.two_hop.engine COMMAND stream-engine all PES 5 ${two_hop})
 
 set(endings SCRIPT ../mistakes/cases.sh $<TARGET_FILE:stream-endings>)

@@ -2,6 +2,8 @@
 #include "adder.h"
 
 #include <shmem.h>
+#include <stdlib.h>
+#include <sys/resource.h>
 
 /* More words than the credits and the backlog have room for. */
 #define FLOOD 80000
@@ -145,12 +147,72 @@ static void a_visit_keeps_runs_and_serves_every_context(void)
     CHECK_EQUAL(adder_take_sum(&adder), 0);
     CHECK_EQUAL(peal_context_barrier(0), PEAL_ERR_STATE);
     CHECK_EQUAL(peal_contexts_set(1), PEAL_ERR_STATE);
+    CHECK_EQUAL(peal_barrier(), PEAL_ERR_STATE);
+    CHECK_EQUAL(peal_finalize(), PEAL_ERR_STATE);
     CHECK_EQUAL(container_destroy(__func__, adder.handle, &adder_type), PEAL_ERR_STATE);
     container_end_visit(__func__);
     CHECK_EQUAL(adder.parts[0].sum, FLOOD);
     CHECK_EQUAL(other.parts[1].sum, 2 * FLOOD);
     adder_destroy(&adder);
     adder_destroy(&other);
+}
+
+/* Both wait for a context that only this thread can serve. */
+static void a_visit_may_poll_and_gather(void)
+{
+    enum {
+        WORDS = 1000,
+        COUNT = 1000000
+    };
+    static int64_t words[WORDS];
+    uint32_t *indices = zeroed(COUNT, sizeof *indices);
+    int64_t *results = zeroed(COUNT, sizeof *results);
+    for (int i = 0; i < WORDS; i++)
+        words[i] = me * WORDS + i;
+    for (int i = 0; i < COUNT; i++)
+        indices[i] = random_at(me, i) % (WORDS * n_pes);
+    struct adder other;
+    peal_array array;
+    peal_array_options options = {.size = sizeof options, .type = PEAL_INT64};
+    CHECK_OK(peal_contexts_set(2));
+    CHECK_OK(peal_array_register(words, WORDS, &options, &array));
+    adder_create(&adder);
+    adder_create(&other);
+    adder_complete(&adder);
+    container_begin_visit(__func__, adder.handle);
+    adder_send(&other, 0, ECHO, container_endpoint(me, 1), container_endpoint(me, 0), 1);
+    while (!other.parts[0].sum)
+        CHECK(peal_context_poll(0) >= PEAL_OK);
+    CHECK_OK(peal_gather(0, array, indices, me ? 0 : COUNT, results));
+    container_end_visit(__func__);
+    for (int i = 0; me == 0 && i < COUNT; i++)
+        CHECK_EQUAL(results[i], indices[i]);
+    adder_destroy(&adder);
+    adder_destroy(&other);
+    CHECK_OK(peal_array_unregister(array));
+    free(indices);
+    free(results);
+}
+
+static void a_visit_that_keeps_too_much_notes_a_loss(void)
+{
+    enum {
+        WORDS = 8 << 20
+    };
+    skip_if_sanitized("the sanitizer reserves addresses");
+    struct rlimit usual, low;
+    CHECK_EQUAL(getrlimit(RLIMIT_AS, &usual), 0);
+    adder_create(&adder);
+    adder_complete(&adder);
+    low = (struct rlimit){process_status("VmSize:") * KIB + 40 * MIB, usual.rlim_max};
+    CHECK_EQUAL(setrlimit(RLIMIT_AS, &low), 0);
+    container_begin_visit(__func__, adder.handle);
+    adder_send(&adder, 0, ADD, (uint32_t)me, 1, WORDS);
+    container_end_visit(__func__);
+    CHECK_EQUAL(setrlimit(RLIMIT_AS, &usual), 0);
+    CHECK_EQUAL(peal_barrier(), PEAL_ERR_MEMORY);
+    CHECK(adder.parts[0].sum > WORDS / 8 && adder.parts[0].sum < WORDS);
+    adder_destroy(&adder);
 }
 
 static void containers_follow_the_contexts(void)
@@ -183,8 +245,14 @@ static const test_case cases[] = {
     {"a_hold_alone_is_completed", a_hold_alone_is_completed},
     {"a_loss_is_reported_once_on_every_pe", a_loss_is_reported_once_on_every_pe},
     {"a_visit_keeps_runs_and_serves_every_context", a_visit_keeps_runs_and_serves_every_context},
+    {"a_visit_may_poll_and_gather", a_visit_may_poll_and_gather},
     {"containers_follow_the_contexts", containers_follow_the_contexts},
     {"other_containers_are_not_streams", other_containers_are_not_streams},
+    {0},
+};
+
+static const test_case memory_cases[] = {
+    {"a_visit_that_keeps_too_much_notes_a_loss", a_visit_that_keeps_too_much_notes_a_loss},
     {0},
 };
 
@@ -210,6 +278,7 @@ static void keep_one_context(void)
 
 int main(int argc, char **argv)
 {
-    static const test_suite suite = {"all", start, finalize_with_operations_held, {cases}};
-    return run_suite(&suite, 1, keep_one_context, argc, argv);
+    static const test_suite suites[] = {{"all", start, finalize_with_operations_held, {cases}},
+                                        {"memory", start, shmem_finalize, {memory_cases}}};
+    return run_suite(suites, COUNT_OF(suites), keep_one_context, argc, argv);
 }
