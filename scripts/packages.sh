@@ -92,6 +92,8 @@ want_test() {
     want optional mpich has_command mpiexec.hydra
     want optional libmpich-dev has_module mpich
     want optional zlib1g-dev has_header zlib.h
+    want optional jellyfish has_command jellyfish
+    want optional gasic-examples test -d /usr/share/doc/gasic/examples/reads
 }
 
 want_rigs() {

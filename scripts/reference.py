@@ -14,7 +14,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parent.parent / "include"
-HEADERS = ["peal.h", "peal/typed.h", "peal/mailbox.h", "peal/queue.h", "peal/queue_cuda.h"]
+HEADERS = [
+    "peal.h",
+    "peal/typed.h",
+    "peal/map.h",
+    "peal/stream.h",
+    "peal/collectives.h",
+    "peal/mailbox.h",
+    "peal/queue.h",
+    "peal/queue_cuda.h",
+]
 
 # A header's text from this section on is not for programs.
 PRIVATE_SECTION = "/* ---- The rest serves"
@@ -23,7 +32,8 @@ PREFACE = """\
 # Reference
 
 Every native call, as its header describes it. The rules that span calls are in
-[The native interface](native.md), [Mailbox](mailbox.md) and [Command queues](queue.md).
+[The native interface](native.md), [Maps](maps.md), [Streams](streams.md),
+[Collectives](collectives.md), [Mailbox](mailbox.md) and [Command queues](queue.md).
 
 <!-- Written by scripts/reference.py. Edit the headers, not this page. -->"""
 

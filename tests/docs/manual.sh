@@ -58,7 +58,8 @@ test_reference() {
     local name
     while read -r name; do
         grep -q "^#### .*\`$name\`" out || fail "the reference lacks $name"
-    done < <(cd "$SOURCE_DIR/include" && grep -ohP '^\w.*?\Kpeal_\w+(?=\()' peal.h peal/{mailbox,queue}.h)
+    done < <(cd "$SOURCE_DIR/include" && grep -ohP '^\w.*?\Kpeal_\w+(?=\()' \
+        peal.h peal/{map,stream,collectives,mailbox,queue}.h)
 }
 
 test_reference_needs_comments() {
