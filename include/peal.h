@@ -372,8 +372,8 @@ peal_status peal_context_poll(int context);
 peal_status peal_context_barrier(int context);
 
 /* Returns a number that grows each time that a call of any kind completes the context's operations.
- * So a result is ready once the number differs from what it was when the operation was issued. It
- * never fails, and needs no job. The number does not change while there is no such context. */
+ * Read it just after the call that issues an operation: the result is ready once the number has
+ * changed. It never fails, and needs no job. It does not change while there is no such context. */
 uint64_t peal_context_phase(int context);
 
 #ifdef __cplusplus

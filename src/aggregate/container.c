@@ -112,10 +112,9 @@ void container_note_loss(int number, uint32_t handle)
 {
     struct context *context = &engine.contexts[number];
     struct container *container = &containers[handle % ID_COUNT];
-    context->losses.is_pending = true;
+    context->report_needed = engine_loss_reports() + 1;
     atomic_store_explicit(&container->has_lost, true, memory_order_relaxed);
-    atomic_store_explicit(&container->report_needed, context->losses.reports + 1,
-                          memory_order_relaxed);
+    atomic_store_explicit(&container->report_needed, context->report_needed, memory_order_relaxed);
 }
 
 void containers_require_reported(const char *routine)
@@ -123,7 +122,7 @@ void containers_require_reported(const char *routine)
     uint64_t needed = report_needed_for_destroyed;
     for (const struct container *each = NULL; (each = containers_next(each));)
         needed = size_max(needed, report_needed_for(each));
-    if (needed && needed > engine.contexts[0].losses.reports)
+    if (needed > engine_loss_reports())
         log_fatal("%s: a container ran out of memory and dropped operations, and no call has "
                   "reported it; peal_barrier and peal_context_barrier do",
                   routine);

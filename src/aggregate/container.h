@@ -105,7 +105,7 @@ struct container {
     uint16_t item_sizes[CONTAINER_TAGS];
     /* Both are relaxed, since they are read only after a barrier. */
     atomic_bool has_lost;
-    _Atomic uint64_t report_needed; /* the `losses.reports` by which a barrier has reported that */
+    _Atomic uint64_t report_needed; /* the `loss_reports` by which a barrier has reported that */
 };
 
 extern HIDDEN struct container containers[ID_COUNT];

@@ -98,10 +98,7 @@ struct context {
      * barrier or poll. */
     struct hold *filled_holds, *used_holds;
     struct buffer_queue kept; /* runs for the container that is being visited */
-    struct losses {
-        bool is_pending;  /* one was noted here, and no barrier has reported it */
-        uint64_t reports; /* how many barriers have reported any */
-    } losses;
+    uint64_t report_needed;   /* the `loss_reports` by which a loss noted here has been reported */
 };
 
 /* Endpoints form a grid whose width is a power of two. A record goes along its sender's row, then
@@ -129,6 +126,9 @@ struct engine {
         unsigned id;
         bool is_array;
     } unregistering;
+    /* How many barriers have reported a container's loss. Relaxed: each thread of such a barrier
+     * stores the new count before it leaves. */
+    _Atomic uint64_t loss_reports;
     /* One thread has acquired all contexts and issues operations, so its waits must serve them. */
     bool serves_all;
     uint32_t visited; /* the handle of the container that is being visited, or 0 */
@@ -155,6 +155,11 @@ peal_status context_check(int number);
 static inline int contexts_count(void)
 {
     return engine.n_contexts;
+}
+
+static inline uint64_t engine_loss_reports(void)
+{
+    return atomic_load_explicit(&engine.loss_reports, memory_order_relaxed);
 }
 
 static inline const struct context *context_of(int number)

@@ -154,13 +154,12 @@ peal_status setup_report(const struct setup_call *call, peal_status status)
 /* The new contexts inherit the losses that are still to be reported. */
 static void replace_contexts(int count)
 {
-    struct losses losses = engine.contexts[0].losses;
-    for (int number = 1; number < engine.n_contexts; number++)
-        losses.is_pending |= engine.contexts[number].losses.is_pending;
+    uint64_t report_needed = 0;
+    for (int number = 0; number < engine.n_contexts; number++)
+        report_needed = size_max(report_needed, engine.contexts[number].report_needed);
     close_contexts();
     contexts_create(count);
-    for (int number = 0; number < count; number++)
-        engine.contexts[number].losses = losses;
+    engine.contexts[0].report_needed = report_needed;
 }
 
 static void resize_containers(const char *routine, int old_count)

@@ -165,7 +165,7 @@ static void count_context(struct context *context, uint64_t *sums)
     sums[SENT] += sent;
     sums[RECEIVED] += context->received;
     sums[UNCONFIRMED] += sent - context->confirmed;
-    sums[LOSSES] += context->losses.is_pending;
+    sums[LOSSES] += context->report_needed > engine_loss_reports();
 }
 
 /* An exiting PE may run nothing, so the job ends if it holds an operation. */
@@ -289,6 +289,7 @@ static peal_status detect_termination(struct detector *self)
         context_enter(self->routine, each);
     struct wait wait = wait_begin_described(self->routine, WAIT_ON_PEER, describe, self);
     const uint64_t *totals = self->wave->totals;
+    uint64_t earlier_reports = engine_loss_reports();
     for (uint64_t received = UINT64_MAX;; received = totals[RECEIVED]) {
         /* Outside a barrier, a thread elsewhere may hold a context. It could supply work for ever,
          * or never take our records, so the first wave comes before any work or flushing. */
@@ -305,11 +306,11 @@ static peal_status detect_termination(struct detector *self)
     }
     wait_end(&wait);
     bool reports = self->on_losses == REPORT_LOSSES && totals[LOSSES] && !totals[UNAVAILABLE];
+    if (reports)
+        atomic_store_explicit(&engine.loss_reports, earlier_reports + 1, memory_order_relaxed);
     for (struct context *each = NULL; !totals[UNAVAILABLE] && (each = next_context(self, each));) {
         each->confirmed = each->sent;
         each->phase += self->is_barrier;
-        if (reports)
-            each->losses = (struct losses){.reports = each->losses.reports + 1};
         holds_release(each);
         blocking_release(each);
         /* Release pairs with context_phase. Only the thread that has entered the context writes. */
