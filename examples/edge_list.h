@@ -64,6 +64,21 @@ static bool edge_list_read_line(struct edge_list *list)
     return code == Z_OK && length > 0;
 }
 
+/* These stand in for strchr and strspn, whose calls cost more than the few bytes here. */
+static inline bool edge_list_is_in(char byte, const char *set)
+{
+    while (*set && *set != byte)
+        set++;
+    return *set;
+}
+
+static inline const char *edge_list_skip(const char *text, const char *set)
+{
+    while (edge_list_is_in(*text, set))
+        text++;
+    return text;
+}
+
 /* Takes an id and what follows it: ' ' for blanks alone, ',' or ';', or 0 at the end of the line.
  * Returns NULL, or what is wrong. */
 static const char *edge_list_take_id(const char **text, uint64_t *id, char *separator)
@@ -80,21 +95,21 @@ static const char *edge_list_take_id(const char **text, uint64_t *id, char *sepa
     }
     if (end > digits && strncmp(end, ".0", 2) == 0) /* as data frames write whole numbers */
         end += 2;
-    if (end == digits || (quoted && *end++ != '"') || !strchr(" \t,;#", *end))
+    if (end == digits || (quoted && *end++ != '"') || (*end && !edge_list_is_in(*end, " \t,;#")))
         return "a vertex id must be a whole number, 0 or more";
-    end += strspn(end, " \t");
+    end = edge_list_skip(end, " \t");
     if (*end == ',' || *end == ';')
         *separator = *end++;
     else
         *separator = *end && *end != '#' ? ' ' : '\0';
-    *text = end + strspn(end, " \t");
+    *text = edge_list_skip(end, " \t");
     return NULL;
 }
 
 static bool edge_list_is_header(const char *text)
 {
     const char *second = text + strcspn(text, " \t,;");
-    second += strspn(second, " \t,;\"");
+    second = edge_list_skip(second, " \t,;\"");
     return isalpha((unsigned char)text[*text == '"']) && isalpha((unsigned char)*second);
 }
 
@@ -105,9 +120,9 @@ static bool edge_list_next(struct edge_list *list, uint64_t *source, uint64_t *t
         const char *text = list->line;
         if (strncmp(text, "\xef\xbb\xbf", 3) == 0) /* a byte order mark */
             text += 3;
-        if (text[strspn(text, " \t\"")] == '#' || !text[strspn(text, " \t,;")])
+        if (*edge_list_skip(text, " \t\"") == '#' || !*edge_list_skip(text, " \t,;"))
             continue;
-        text += strspn(text, " "); /* a tab here would end an empty column */
+        text = edge_list_skip(text, " "); /* a tab here would end an empty column */
         bool is_header = !list->past_header && edge_list_is_header(text);
         list->past_header = true;
         if (is_header)
