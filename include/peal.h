@@ -242,8 +242,8 @@ typedef struct peal_place {
 /* Returns the place with this array, PE and index. It checks nothing. */
 static inline peal_place peal_at(peal_array peal_of, int peal_pe, uint64_t peal_index)
 {
-    peal_place peal_result = {peal_of, peal_pe, peal_index};
-    return peal_result;
+    peal_place peal_made = {peal_of, peal_pe, peal_index};
+    return peal_made;
 }
 
 /* Sets the number of contexts on each PE, which is 1 at first. Collective. Fails on every PE with

@@ -48,21 +48,21 @@ typedef struct peal_typed_value {
 
 static inline peal_typed_value peal_typed_unsigned(uint64_t peal_number)
 {
-    peal_typed_value peal_result = {PEAL_UINT64, {peal_number}};
-    return peal_result;
+    peal_typed_value peal_made = {PEAL_UINT64, {peal_number}};
+    return peal_made;
 }
 
 static inline peal_typed_value peal_typed_signed(int64_t peal_number)
 {
-    peal_typed_value peal_result = {PEAL_INT64, {(uint64_t)peal_number}};
-    return peal_result;
+    peal_typed_value peal_made = {PEAL_INT64, {(uint64_t)peal_number}};
+    return peal_made;
 }
 
 static inline peal_typed_value peal_typed_real(double peal_number)
 {
-    peal_typed_value peal_result = {PEAL_DOUBLE, {0}};
-    peal_result.as.peal_real = peal_number;
-    return peal_result;
+    peal_typed_value peal_made = {PEAL_DOUBLE, {0}};
+    peal_made.as.peal_real = peal_number;
+    return peal_made;
 }
 
 /* X(C type, its peal_type, how a value of it is taken) */
