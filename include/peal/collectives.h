@@ -1,11 +1,13 @@
 /* Collective operations on ordinary memory: reductions, broadcast, gather, scan, exchange and sort.
  * peal.h includes this.
  *
- * Every call here is collective, and completes aggregated operations as peal_barrier does. Each
+ * Every call here is collective, and completes aggregated operations as peal_barrier does. Their
+ * handlers may write the call's input, but must neither move it nor change its count. Each call
  * fails on every PE or on none: with PEAL_ERR_ARGUMENT if an argument is bad or differs between PEs
  * where it may not, with PEAL_ERR_OVERFLOW or with PEAL_ERR_MEMORY. A call that fails zeroes its
  * result and changes nothing else. A pointer to no items may be NULL, and items need no alignment.
- * If PEs make different calls, the job ends with a message that names both. */
+ * If PEs make different calls, the job ends with a message that names both. If they differ
+ * only in an argument, PE 0 prints a line that says how. */
 #include <peal.h>
 
 #ifndef PEAL_COLLECTIVES_H

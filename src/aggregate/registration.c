@@ -1,6 +1,5 @@
 #include "aggregate/registration.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "aggregate/blocking.h"
@@ -19,19 +18,6 @@ _Static_assert(ID_COUNT <= EXCLUSION_SLOTS, "an array is guarded under its id");
 
 static struct id_set array_ids, user_op_ids;
 
-static COLD void describe_mismatch(struct setup_call *call, struct checked_argument argument,
-                                   struct min_max all)
-{
-    uint64_t me = (uint64_t)topology()->pe;
-    uint64_t low_pe =
-        coll_min_max_of(call->routine, argument.value == all.min ? me : UINT64_MAX).min;
-    uint64_t high_pe =
-        coll_min_max_of(call->routine, argument.value == all.max ? me : UINT64_MAX).min;
-    text_add(&call->mismatch,
-             "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64,
-             argument.name, (int64_t)all.min, low_pe, (int64_t)all.max, high_pe);
-}
-
 /* Returns as setup_begin does. */
 static peal_status agree(struct setup_call *call, unsigned kind,
                          const struct checked_argument *arguments, size_t count)
@@ -46,7 +32,8 @@ static peal_status agree(struct setup_call *call, unsigned kind,
         return (peal_status)(-(int)all[count].max);
     for (size_t i = 0; i < count; i++) {
         if (all[i].min != all[i].max) {
-            describe_mismatch(call, arguments[i], all[i]);
+            coll_describe_mismatch(call->routine, &call->mismatch, arguments[i].name,
+                                   arguments[i].value, all[i]);
             return PEAL_ERR_ARGUMENT;
         }
     }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/log.h"
 #include "base/stats.h"
 #include "coll/collective.h"
 #include "coll/shm_barrier.h"
@@ -11,12 +12,27 @@
 /* A scan allocates twice its data, and the job would end if that failed. So it goes in pieces. */
 #define SCAN_PIECE ((size_t)128 << 10)
 
+/* A vote's status if no PE has an error, but they differ in an argument. */
+#define VOTES_DIFFER 1
+
+static const char *const argument_names[][AGREED_ARGUMENTS] = {
+    [AGREED_ALLREDUCE] = {"count", "type", "operation"},
+    [AGREED_SCAN] = {"count", "type", "operation"},
+    [AGREED_EXCLUSIVE_SCAN] = {"count", "type", "operation"},
+    [AGREED_BROADCAST] = {"size", "root"},
+    [AGREED_ALLGATHER] = {"item size"},
+    [AGREED_GATHER] = {"item size", "root"},
+    [AGREED_EXCHANGE] = {"item size"},
+    [AGREED_EXCHANGE_BY_PE] = {"item size"},
+    [AGREED_SORT] = {"key type", "value size"},
+};
+
 /* In a message it is always whole, since PEs may differ in the count. */
 struct vote {
     int32_t status;
     uint8_t type, op;
     uint16_t count;
-    uint64_t arguments[2];
+    uint64_t arguments[AGREED_ARGUMENTS];
     char values[AGREEMENT_INLINE];
 };
 
@@ -33,11 +49,10 @@ static void combine_votes(void *out, const void *left, const void *right, size_t
     struct vote a, b;
     memcpy(&a, left, VOTE_HEAD);
     memcpy(&b, right, VOTE_HEAD);
-    if (a.status != PEAL_OK || b.status != PEAL_OK) {
-        a.status = a.status != PEAL_OK && a.status < b.status ? a.status : b.status;
-        a.status = a.status < 0 ? a.status : PEAL_ERR_PROTOCOL;
-    } else if (memcmp(&a, &b, VOTE_HEAD) != 0) {
-        a.status = PEAL_ERR_ARGUMENT;
+    if (a.status < 0 || b.status < 0) {
+        a.status = a.status < b.status ? a.status : b.status;
+    } else if (a.status != PEAL_OK || memcmp(&a, &b, VOTE_HEAD) != 0) {
+        a.status = VOTES_DIFFER;
     } else if (a.count) {
         reduction_of(a.type, a.op)
             .combine((char *)out + VOTE_HEAD, (const char *)left + VOTE_HEAD,
@@ -61,6 +76,22 @@ static void count_votes(const struct agreement *agreement, struct vote *vote, si
     memcpy(vote, shm_barrier_last_post(0).note, VOTE_HEAD + size);
     for (int pe = 1; pe < topology()->n_pes; pe++)
         combine_votes(vote, vote, shm_barrier_last_post(pe).note, 1);
+}
+
+static COLD peal_status report_difference(const struct agreement *agreement)
+{
+    const char *routine = agreement->routine, *const *names = argument_names[agreement->call];
+    for (size_t i = 0; i < AGREED_ARGUMENTS && names[i]; i++) {
+        struct min_max all = coll_min_max_of(routine, agreement->arguments[i]);
+        if (all.min == all.max)
+            continue;
+        struct text mismatch = {0};
+        coll_describe_mismatch(routine, &mismatch, names[i], agreement->arguments[i], all);
+        if (topology()->pe == 0)
+            log_line("%s: the arguments differ between PEs: %s", routine, mismatch.chars);
+        break;
+    }
+    return PEAL_ERR_ARGUMENT;
 }
 
 /* The first of `count` items that `pe` reduces, or for one past the last PE the count. */
@@ -121,7 +152,7 @@ peal_status agreement_allreduce(const struct agreement *agreement, void *values,
         memcpy(vote.values, values, in_vote);
     count_votes(agreement, &vote, in_vote);
     if (vote.status != PEAL_OK)
-        return vote.status;
+        return vote.status < 0 ? vote.status : report_difference(agreement);
     if (in_vote)
         memcpy(values, vote.values, in_vote);
     else if (size && shm_barrier_exists() && topology()->n_pes > 1)

@@ -20,16 +20,19 @@ enum agreed_call {
     AGREED_SORT
 };
 
+#define AGREED_ARGUMENTS 3
+
 /* One PE's side of a call. */
 struct agreement {
     const char *routine;
     enum agreed_call call;
-    peal_status status;    /* what this PE has found so far */
-    uint64_t arguments[2]; /* that must be the same on every PE */
+    peal_status status; /* what this PE has found so far */
+    uint64_t
+        arguments[AGREED_ARGUMENTS]; /* that must be the same on every PE; agreement.c names them */
 };
 
 /* Up to this many bytes of values take no more messages than the agreement alone. */
-#define AGREEMENT_INLINE 208
+#define AGREEMENT_INLINE 200
 
 static inline uint64_t agreement_signature(const struct agreement *agreement)
 {
@@ -44,7 +47,7 @@ static inline void agreement_fail(struct agreement *agreement, peal_status statu
 }
 
 /* Returns the same on every PE: some PE's error, or else PEAL_ERR_ARGUMENT if their arguments
- * differ. */
+ * differ, which PE 0 then says in a line. */
 peal_status agreement_reach(const struct agreement *agreement);
 
 /* These return the same, and do their work in place if that is PEAL_OK. A PE whose status is an

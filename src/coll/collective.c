@@ -1,5 +1,6 @@
 #include "coll/collective.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/log.h"
@@ -186,4 +187,14 @@ struct min_max coll_min_max_of(const char *routine, uint64_t value)
     struct min_max all = min_max_of(value);
     coll_min_max(routine, team_world(), signature_of(COLLECTIVE_SET_UP, 0, 1), &all, 1);
     return all;
+}
+
+void coll_describe_mismatch(const char *routine, struct text *text, const char *name,
+                            uint64_t value, struct min_max all)
+{
+    uint64_t me = (uint64_t)team_world()->all.rank;
+    uint64_t low_pe = coll_min_max_of(routine, value == all.min ? me : UINT64_MAX).min;
+    uint64_t high_pe = coll_min_max_of(routine, value == all.max ? me : UINT64_MAX).min;
+    text_add(text, "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64, name,
+             (int64_t)all.min, low_pe, (int64_t)all.max, high_pe);
 }

@@ -68,4 +68,9 @@ void coll_min_max(const char *routine, struct team *team, uint64_t signature,
 /* The same for one value, over the whole job. */
 struct min_max coll_min_max_of(const char *routine, uint64_t value);
 
+/* Collective, for a value whose `all` shows that PEs differ in it. Adds a phrase such as "the root
+ * is 0 on PE 0 and 1 on PE 2". */
+COLD void coll_describe_mismatch(const char *routine, struct text *text, const char *name,
+                                 uint64_t value, struct min_max all);
+
 #endif

@@ -21,4 +21,5 @@ set(mistakes SCRIPT ../mistakes/cases.sh $<TARGET_FILE:collectives-mistakes> cal
 peal_test(collectives.mistakes ${mistakes})
 peal_test(collectives.mistakes.nodes ${mistakes} --nodes 2)
 
+peal_test(collectives.arguments SCRIPT arguments.sh $<TARGET_FILE:collectives-suites>)
 peal_test(collectives.bench SCRIPT bench.sh LABELS unsanitized)

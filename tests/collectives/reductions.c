@@ -69,7 +69,7 @@ static void check_reduction(int trial, int form, size_t count, peal_type type, p
 static void every_type_and_operation(void)
 {
     static const peal_op ops[] = {PEAL_ADD, PEAL_MIN, PEAL_MAX, PEAL_AND, PEAL_OR, PEAL_XOR};
-    static const size_t counts[] = {0, 1, 3, 26, 27, 52, 53, 700};
+    static const size_t counts[] = {0, 1, 3, 25, 26, 50, 51, 700};
     int trial = 0;
     for (peal_type type = PEAL_INT32; type <= PEAL_FLOAT; type++)
         for (size_t op = 0; op < (is_floating(type) ? 3 : COUNT_OF(ops)); op++)
@@ -103,7 +103,7 @@ static void rounding_is_the_same_everywhere(void)
 
 static void broadcasts(void)
 {
-    static const size_t sizes[] = {0, 1, 208, 209, 5000, 128 * KIB, 128 * KIB + 1, 700001};
+    static const size_t sizes[] = {0, 1, 200, 201, 5000, 128 * KIB, 128 * KIB + 1, 700001};
     for (int trial = 0; trial < (int)COUNT_OF(sizes); trial++) {
         int root = trial % n_pes;
         describe("%zu bytes from PE %d", sizes[trial], root);

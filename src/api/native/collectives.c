@@ -100,7 +100,7 @@ static peal_status reduce(const char *routine, enum agreed_call call, void *valu
 {
     if (!begin(routine))
         return PEAL_ERR_STATE;
-    struct agreement agreement = {routine, call, PEAL_OK, {count, (uint64_t)type << 32 | op}};
+    struct agreement agreement = {routine, call, PEAL_OK, {count, type, op}};
     const struct number_type *number = number_type(type);
     enum reduce_op reduce_op = reduce_op_of(op);
     if (reduce_op == REDUCE_OPS || !reduction_of(number->reduce_type, reduce_op).combine)
