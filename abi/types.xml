@@ -192,11 +192,14 @@
 <elf-symbol name='symbol_habu_unregister_op' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_p_my_pe' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_p_num_pes' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_allgather' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_alloc' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_allreduce' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_array_register' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_array_unregister' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_atomic' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_barrier' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_broadcast' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_buffer_alloc' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_buffer_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_buffer_test' size='8' type='object-type' is-defined='yes'/>
@@ -213,17 +216,22 @@
 <elf-symbol name='symbol_peal_connection_route_of' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_connection_send' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_context_barrier' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_context_phase' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_context_poll' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_contexts_set' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_device_close' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_device_describe' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_device_open' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_exchange' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_exchange_by_pe' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_exclusive_scan' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_fetch' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_fetch_many' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_finalize' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_flush' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_flush_all' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_free' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_gather_to' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_get' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_get_block' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_global_index' size='8' type='object-type' is-defined='yes'/>
@@ -242,6 +250,17 @@
 <elf-symbol name='symbol_peal_mailbox_receive_in_place' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_mailbox_reply' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_mailbox_reserve' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_clear' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_create' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_destroy' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_find' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_find_many' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_for_each' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_owner' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_size' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_top' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_update' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_map_update_many' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_my_pe' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_n_pes' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_progress' size='8' type='object-type' is-defined='yes'/>
@@ -266,7 +285,14 @@
 <elf-symbol name='symbol_peal_reply' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_request_test' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_request_wait' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_result_free' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_scan' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_sort' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_status_string' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_stream_create' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_stream_destroy' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_stream_send' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='symbol_peal_stream_send_many' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_typed_gather' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_typed_scatter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='symbol_peal_typed_scatter_value' size='8' type='object-type' is-defined='yes'/>
@@ -505,10 +531,14 @@
 <elf-symbol name='type_peal_device_info' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_device_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_distribution' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_items' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_key' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_mailbox_event' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_mailbox_event_kind' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_mailbox_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_map_entry' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_map_op' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_map_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_op' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_opcode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_operand_layout' size='8' type='object-type' is-defined='yes'/>
@@ -516,7 +546,9 @@
 <elf-symbol name='type_peal_queue_counts' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_queue_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_queue_request' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_result' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_status' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_peal_stream_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_peal_typed_value' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_shmem_ctx_session_config_t' size='8' type='object-type' is-defined='yes'/>
@@ -558,6 +590,17 @@
 <enumerator name='PEAL_MAILBOX_MESSAGE' value='0'/>
 <enumerator name='PEAL_MAILBOX_JOINED' value='1'/>
 <enumerator name='PEAL_MAILBOX_LEFT' value='2'/>
+</enum-decl>
+<enum-decl name='peal_map_op' id='e1c6a69f'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='PEAL_MAP_PUT' value='0'/>
+<enumerator name='PEAL_MAP_PUT_IF_ABSENT' value='1'/>
+<enumerator name='PEAL_MAP_ADD' value='2'/>
+<enumerator name='PEAL_MAP_INC' value='3'/>
+<enumerator name='PEAL_MAP_MIN' value='4'/>
+<enumerator name='PEAL_MAP_MAX' value='5'/>
+<enumerator name='PEAL_MAP_COMBINE' value='6'/>
+<enumerator name='PEAL_MAP_ERASE' value='7'/>
 </enum-decl>
 <enum-decl name='peal_op' id='b2ea9f88'>
 <underlying-type type-id='9cac1fee'/>
@@ -936,6 +979,26 @@
 <var-decl name='synchronize' type-id='eecade95'/>
 </data-member>
 </class-decl>
+<class-decl name='peal_items' size-in-bits='320' is-struct='yes' id='6d6a3320'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='context' type-id='95e97e5e'/>
+</data-member>
+<data-member layout-offset-in-bits='32'>
+<var-decl name='stream' type-id='82ffe47b'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='count' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='items' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='offsets' type-id='a6798dcc'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='user' type-id='eaa32e2f'/>
+</data-member>
+</class-decl>
 <class-decl name='peal_key' size-in-bits='384' is-struct='yes' id='0be88f0b'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='opaque' type-id='81cc5708'/>
@@ -987,6 +1050,40 @@
 <var-decl name='linger_ns' type-id='9da381c4'/>
 </data-member>
 </class-decl>
+<class-decl name='peal_map_entry' size-in-bits='192' is-struct='yes' id='7a7e6e81'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='key' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='key_size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='value' type-id='eaa32e2f'/>
+</data-member>
+</class-decl>
+<class-decl name='peal_map_options' size-in-bits='448' is-struct='yes' id='e9c72913'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='key_size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='value_type' type-id='64a12eeb'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='value_size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='expected' type-id='9c313c2d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='combine' type-id='58c2ecf2'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='user' type-id='eaa32e2f'/>
+</data-member>
+</class-decl>
 <class-decl name='peal_place' size-in-bits='128' is-struct='yes' id='5914c8b7'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='array' type-id='1b03f988'/>
@@ -1032,6 +1129,37 @@
 <class-decl name='peal_queue_request' size-in-bits='256' is-struct='yes' id='ec833a1d'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='opaque' type-id='85c64d26'/>
+</data-member>
+</class-decl>
+<class-decl name='peal_result' size-in-bits='256' is-struct='yes' id='5466d545'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='count' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='items' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='values' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='counts' type-id='78c01427'/>
+</data-member>
+</class-decl>
+<class-decl name='peal_stream_options' size-in-bits='320' is-struct='yes' id='7a543679'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='item_size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='handler' type-id='dcae5058'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='user' type-id='eaa32e2f'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='concurrent' type-id='9c313c2d'/>
 </data-member>
 </class-decl>
 <class-decl name='peal_typed_value' size-in-bits='128' is-struct='yes' id='748a9f42'>
@@ -1316,12 +1444,17 @@
 <typedef-decl name='peal_gpu' type-id='bddbc102' id='8137da63'/>
 <typedef-decl name='peal_gpu_queue' type-id='589c058e' id='666baf1b'/>
 <typedef-decl name='peal_handler' type-id='8f92235e' id='7d581fe5'/>
+<typedef-decl name='peal_items' type-id='6d6a3320' id='3746fe25'/>
 <typedef-decl name='peal_key' type-id='0be88f0b' id='4329928a'/>
 <typedef-decl name='peal_mailbox' type-id='573ddda4' id='d7008ab5'/>
 <typedef-decl name='peal_mailbox_client' type-id='9c313c2d' id='d7684ddd'/>
 <typedef-decl name='peal_mailbox_event' type-id='0996cc3b' id='d121abca'/>
 <typedef-decl name='peal_mailbox_event_kind' type-id='cd6fe1e9' id='eedc0cc5'/>
 <typedef-decl name='peal_mailbox_options' type-id='14719839' id='1aef9010'/>
+<typedef-decl name='peal_map' type-id='8f92235e' id='be269e43'/>
+<typedef-decl name='peal_map_entry' type-id='7a7e6e81' id='83f495b8'/>
+<typedef-decl name='peal_map_op' type-id='e1c6a69f' id='06057203'/>
+<typedef-decl name='peal_map_options' type-id='e9c72913' id='021067ca'/>
 <typedef-decl name='peal_op' type-id='b2ea9f88' id='963af40c'/>
 <typedef-decl name='peal_opcode' type-id='23dff9cd' id='9df5a369'/>
 <typedef-decl name='peal_operand_layout' type-id='63fc934f' id='b7222f13'/>
@@ -1331,7 +1464,10 @@
 <typedef-decl name='peal_queue_options' type-id='469157fa' id='2c5d47e3'/>
 <typedef-decl name='peal_queue_request' type-id='ec833a1d' id='b7a9c5e8'/>
 <typedef-decl name='peal_request' type-id='3675eca5' id='29df468c'/>
+<typedef-decl name='peal_result' type-id='5466d545' id='7cb73bfa'/>
 <typedef-decl name='peal_status' type-id='fc415421' id='1a6b1ea5'/>
+<typedef-decl name='peal_stream' type-id='8f92235e' id='82ffe47b'/>
+<typedef-decl name='peal_stream_options' type-id='7a543679' id='7e06c472'/>
 <typedef-decl name='peal_type' type-id='79e1928f' id='64a12eeb'/>
 <typedef-decl name='peal_typed_value' type-id='748a9f42' id='3a9ca287'/>
 <typedef-decl name='ptrdiff_t' type-id='95e97e5f' id='fc84bffe'/>
@@ -1426,6 +1562,8 @@
 <pointer-type-def type-id='fc75d52c' size-in-bits='64' id='737e5872'/>
 <qualified-type-def type-id='8137da63' const='yes' id='124584b3'/>
 <pointer-type-def type-id='124584b3' size-in-bits='64' id='5c6fbcdb'/>
+<qualified-type-def type-id='3746fe25' const='yes' id='2bbf6475'/>
+<pointer-type-def type-id='2bbf6475' size-in-bits='64' id='3d4b018d'/>
 <qualified-type-def type-id='4329928a' const='yes' id='d70157ba'/>
 <pointer-type-def type-id='d70157ba' size-in-bits='64' id='071cd7b0'/>
 <qualified-type-def type-id='d7008ab5' const='yes' id='c402f465'/>
@@ -1435,16 +1573,26 @@
 <pointer-type-def type-id='43609f50' size-in-bits='64' id='8b1b0d0e'/>
 <qualified-type-def type-id='1aef9010' const='yes' id='84f4f0c0'/>
 <pointer-type-def type-id='84f4f0c0' size-in-bits='64' id='3797405e'/>
+<qualified-type-def type-id='83f495b8' const='yes' id='7da0a0e8'/>
+<pointer-type-def type-id='7da0a0e8' size-in-bits='64' id='85dd1166'/>
+<qualified-type-def type-id='021067ca' const='yes' id='64f7053a'/>
+<pointer-type-def type-id='64f7053a' size-in-bits='64' id='00dcf830'/>
 <qualified-type-def type-id='5fe061ea' const='yes' id='792de0da'/>
 <pointer-type-def type-id='792de0da' size-in-bits='64' id='b33919d0'/>
 <qualified-type-def type-id='7456cc32' const='yes' id='e0e7a922'/>
 <pointer-type-def type-id='e0e7a922' size-in-bits='64' id='14af1798'/>
 <qualified-type-def type-id='2c5d47e3' const='yes' id='c3ac4813'/>
 <pointer-type-def type-id='c3ac4813' size-in-bits='64' id='4135b1bb'/>
+<qualified-type-def type-id='7e06c472' const='yes' id='6e488f02'/>
+<pointer-type-def type-id='6e488f02' size-in-bits='64' id='c4395bf8'/>
 <qualified-type-def type-id='7bdde37f' const='yes' id='e0df372f'/>
 <pointer-type-def type-id='e0df372f' size-in-bits='64' id='04639cdf'/>
 <qualified-type-def type-id='6bc1be94' const='yes' id='b0fb2084'/>
 <pointer-type-def type-id='b0fb2084' size-in-bits='64' id='495471ea'/>
+<qualified-type-def type-id='b59d7dce' const='yes' id='d0fa5dde'/>
+<pointer-type-def type-id='d0fa5dde' size-in-bits='64' id='ee21e71c'/>
+<qualified-type-def type-id='8f92235e' const='yes' id='b9930aae'/>
+<pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
 <qualified-type-def type-id='9c313c2d' const='yes' id='c3b7ba7d'/>
 <pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5'/>
 <pointer-type-def type-id='14787bff' size-in-bits='64' id='7af1f923'/>
@@ -1556,12 +1704,17 @@
 <pointer-type-def type-id='666baf1b' size-in-bits='64' id='8cfeeeb4'/>
 <pointer-type-def type-id='89faa6f2' size-in-bits='64' id='e232b454'/>
 <pointer-type-def type-id='7d581fe5' size-in-bits='64' id='b90b6ba6'/>
+<pointer-type-def type-id='3746fe25' size-in-bits='64' id='3034de96'/>
 <pointer-type-def type-id='4329928a' size-in-bits='64' id='c53b906b'/>
 <pointer-type-def type-id='d7008ab5' size-in-bits='64' id='0b00c232'/>
 <pointer-type-def type-id='0b00c232' size-in-bits='64' id='6a318bc8'/>
 <pointer-type-def type-id='d121abca' size-in-bits='64' id='13b985ab'/>
 <pointer-type-def type-id='eedc0cc5' size-in-bits='64' id='e9701d24'/>
 <pointer-type-def type-id='1aef9010' size-in-bits='64' id='6fe07061'/>
+<pointer-type-def type-id='be269e43' size-in-bits='64' id='5fe20300'/>
+<pointer-type-def type-id='83f495b8' size-in-bits='64' id='b4965c49'/>
+<pointer-type-def type-id='06057203' size-in-bits='64' id='6cb3374e'/>
+<pointer-type-def type-id='021067ca' size-in-bits='64' id='0010bc73'/>
 <pointer-type-def type-id='963af40c' size-in-bits='64' id='83ad2f3b'/>
 <pointer-type-def type-id='9df5a369' size-in-bits='64' id='ee992960'/>
 <pointer-type-def type-id='b7222f13' size-in-bits='64' id='a5ba8c02'/>
@@ -1573,9 +1726,12 @@
 <pointer-type-def type-id='b7a9c5e8' size-in-bits='64' id='d92cba5d'/>
 <pointer-type-def type-id='29df468c' size-in-bits='64' id='7bd93bd5'/>
 <pointer-type-def type-id='7bd93bd5' size-in-bits='64' id='f5f9726d'/>
+<pointer-type-def type-id='7cb73bfa' size-in-bits='64' id='f8d989f5'/>
 <pointer-type-def type-id='bb2089a2' size-in-bits='64' id='8f042100'/>
 <pointer-type-def type-id='d0356b68' size-in-bits='64' id='1563efde'/>
 <pointer-type-def type-id='1a6b1ea5' size-in-bits='64' id='9d88fcac'/>
+<pointer-type-def type-id='82ffe47b' size-in-bits='64' id='9025e002'/>
+<pointer-type-def type-id='7e06c472' size-in-bits='64' id='0d458171'/>
 <pointer-type-def type-id='64a12eeb' size-in-bits='64' id='63e998d2'/>
 <pointer-type-def type-id='3a9ca287' size-in-bits='64' id='9defa400'/>
 <pointer-type-def type-id='1165a36e' size-in-bits='64' id='f3a4b124'/>
@@ -1647,6 +1803,8 @@
 <pointer-type-def type-id='dbd7aabb' size-in-bits='64' id='b7f12e1f'/>
 <pointer-type-def type-id='c0f6d640' size-in-bits='64' id='4b9f9aa2'/>
 <pointer-type-def type-id='d7f32801' size-in-bits='64' id='4b3200ed'/>
+<pointer-type-def type-id='c4fd2296' size-in-bits='64' id='507d71c8'/>
+<pointer-type-def type-id='fa36f226' size-in-bits='64' id='82c5a558'/>
 <pointer-type-def type-id='36956d75' size-in-bits='64' id='41adbe01'/>
 <pointer-type-def type-id='d8e55809' size-in-bits='64' id='2006ee3d'/>
 <pointer-type-def type-id='13610146' size-in-bits='64' id='ad17fe18'/>
@@ -1654,13 +1812,20 @@
 <pointer-type-def type-id='682d419b' size-in-bits='64' id='1078a4af'/>
 <pointer-type-def type-id='ee202e98' size-in-bits='64' id='e2f24b72'/>
 <pointer-type-def type-id='9c8475ad' size-in-bits='64' id='fd77f169'/>
+<pointer-type-def type-id='6c8a0bd5' size-in-bits='64' id='88ea93a9'/>
+<pointer-type-def type-id='512a996b' size-in-bits='64' id='70af5dbf'/>
+<pointer-type-def type-id='be5ca86a' size-in-bits='64' id='ba1e1344'/>
+<pointer-type-def type-id='8c817810' size-in-bits='64' id='85e51172'/>
 <pointer-type-def type-id='8c16a3b2' size-in-bits='64' id='a56af54c'/>
 <pointer-type-def type-id='60a6e039' size-in-bits='64' id='6cac4705'/>
 <pointer-type-def type-id='16bd111a' size-in-bits='64' id='f08f812c'/>
 <pointer-type-def type-id='7c3ccc68' size-in-bits='64' id='fe7e897a'/>
 <pointer-type-def type-id='c3274a87' size-in-bits='64' id='f8e4c613'/>
 <pointer-type-def type-id='aa8a0719' size-in-bits='64' id='5403f905'/>
+<pointer-type-def type-id='442aaae3' size-in-bits='64' id='4b4bb9f7'/>
+<pointer-type-def type-id='72027ee4' size-in-bits='64' id='33b876e6'/>
 <pointer-type-def type-id='e242f984' size-in-bits='64' id='16b7906e'/>
+<pointer-type-def type-id='9dadfdf1' size-in-bits='64' id='73e25d5d'/>
 <pointer-type-def type-id='0197699f' size-in-bits='64' id='ba1095bb'/>
 <pointer-type-def type-id='6546ace9' size-in-bits='64' id='796de505'/>
 <pointer-type-def type-id='10aa04e6' size-in-bits='64' id='ad470908'/>
@@ -1688,12 +1853,22 @@
 <pointer-type-def type-id='29eb29ec' size-in-bits='64' id='19d04cb6'/>
 <pointer-type-def type-id='d56d1f06' size-in-bits='64' id='a30b8c00'/>
 <pointer-type-def type-id='b708266a' size-in-bits='64' id='d033be7c'/>
+<pointer-type-def type-id='65d2b46c' size-in-bits='64' id='485f6ce6'/>
+<pointer-type-def type-id='204f5867' size-in-bits='64' id='762fbbbb'/>
+<pointer-type-def type-id='dd9dbdfe' size-in-bits='64' id='59cf2d68'/>
+<pointer-type-def type-id='e3919ee5' size-in-bits='64' id='3be444f1'/>
 <pointer-type-def type-id='8ec54923' size-in-bits='64' id='1d96e5ef'/>
 <pointer-type-def type-id='0c7f6598' size-in-bits='64' id='8f2ba2b2'/>
 <pointer-type-def type-id='04a72a5c' size-in-bits='64' id='ef14021e'/>
 <pointer-type-def type-id='3d94ee12' size-in-bits='64' id='ae2a1514'/>
+<pointer-type-def type-id='2132b7ca' size-in-bits='64' id='ddace63c'/>
+<pointer-type-def type-id='b29df707' size-in-bits='64' id='84ef717b'/>
+<pointer-type-def type-id='81248621' size-in-bits='64' id='a4b27855'/>
 <pointer-type-def type-id='ba58e502' size-in-bits='64' id='00ca565c'/>
+<pointer-type-def type-id='0b097e65' size-in-bits='64' id='db942fd9'/>
+<pointer-type-def type-id='a285b72e' size-in-bits='64' id='0825e828'/>
 <pointer-type-def type-id='046ee568' size-in-bits='64' id='c79f9c1a'/>
+<pointer-type-def type-id='cc2d370e' size-in-bits='64' id='54570950'/>
 <pointer-type-def type-id='91aaa804' size-in-bits='64' id='7f8c9a3e'/>
 <pointer-type-def type-id='750dd214' size-in-bits='64' id='e16a3ba6'/>
 <pointer-type-def type-id='6660f2c1' size-in-bits='64' id='5fe85bdd'/>
@@ -1707,6 +1882,7 @@
 <pointer-type-def type-id='11c111fc' size-in-bits='64' id='ca73f8d8'/>
 <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
 <pointer-type-def type-id='9c313c2d' size-in-bits='64' id='5d6479ae'/>
+<pointer-type-def type-id='b96825af' size-in-bits='64' id='ae3e8ca6'/>
 <pointer-type-def type-id='e475ab95' size-in-bits='64' id='fc3d9c6c'/>
 <pointer-type-def type-id='f0981eec' size-in-bits='64' id='807869d3'/>
 <pointer-type-def type-id='ee076206' size-in-bits='64' id='953b12f8'/>
@@ -1716,6 +1892,8 @@
 <pointer-type-def type-id='4998c419' size-in-bits='64' id='03cdb46d'/>
 <pointer-type-def type-id='0b33e508' size-in-bits='64' id='e42e036a'/>
 <pointer-type-def type-id='634212c4' size-in-bits='64' id='048940ae'/>
+<pointer-type-def type-id='61e98ca6' size-in-bits='64' id='dcae5058'/>
+<pointer-type-def type-id='34ec4213' size-in-bits='64' id='553c0227'/>
 <pointer-type-def type-id='a6382f6c' size-in-bits='64' id='2b92cc06'/>
 <pointer-type-def type-id='be806f1c' size-in-bits='64' id='845c14d6'/>
 <pointer-type-def type-id='0aed5373' size-in-bits='64' id='d43c5bbf'/>
@@ -1734,6 +1912,7 @@
 <pointer-type-def type-id='8f2fdc02' size-in-bits='64' id='d3651544'/>
 <pointer-type-def type-id='ce86bd15' size-in-bits='64' id='9b6c3571'/>
 <pointer-type-def type-id='19fde8cf' size-in-bits='64' id='4a493f73'/>
+<pointer-type-def type-id='cc7b5e66' size-in-bits='64' id='6f9e82f0'/>
 <pointer-type-def type-id='192f9f98' size-in-bits='64' id='8e03ed7a'/>
 <pointer-type-def type-id='51bd0e82' size-in-bits='64' id='126815b4'/>
 <pointer-type-def type-id='72c7240b' size-in-bits='64' id='2df565bf'/>
@@ -1773,6 +1952,7 @@
 <pointer-type-def type-id='3cd78825' size-in-bits='64' id='1d3d7431'/>
 <pointer-type-def type-id='d9ea64f2' size-in-bits='64' id='cfb6818c'/>
 <pointer-type-def type-id='c9f3d112' size-in-bits='64' id='e4e2dce4'/>
+<pointer-type-def type-id='d3554da0' size-in-bits='64' id='58c2ecf2'/>
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
 <pointer-type-def type-id='b383652d' size-in-bits='64' id='c1e7aca1'/>
 <pointer-type-def type-id='e95708f1' size-in-bits='64' id='0e138ec5'/>
@@ -1994,11 +2174,14 @@
 <var-decl name='symbol_habu_unregister_op' type-id='068bafb7' elf-symbol-id='symbol_habu_unregister_op'/>
 <var-decl name='symbol_p_my_pe' type-id='1db260e5' elf-symbol-id='symbol_p_my_pe'/>
 <var-decl name='symbol_p_num_pes' type-id='1db260e5' elf-symbol-id='symbol_p_num_pes'/>
+<var-decl name='symbol_peal_allgather' type-id='0825e828' elf-symbol-id='symbol_peal_allgather'/>
 <var-decl name='symbol_peal_alloc' type-id='8f2ba2b2' elf-symbol-id='symbol_peal_alloc'/>
+<var-decl name='symbol_peal_allreduce' type-id='db942fd9' elf-symbol-id='symbol_peal_allreduce'/>
 <var-decl name='symbol_peal_array_register' type-id='c79f9c1a' elf-symbol-id='symbol_peal_array_register'/>
 <var-decl name='symbol_peal_array_unregister' type-id='a30b8c00' elf-symbol-id='symbol_peal_array_unregister'/>
 <var-decl name='symbol_peal_atomic' type-id='16b7906e' elf-symbol-id='symbol_peal_atomic'/>
 <var-decl name='symbol_peal_barrier' type-id='cbfd0b76' elf-symbol-id='symbol_peal_barrier'/>
+<var-decl name='symbol_peal_broadcast' type-id='a4b27855' elf-symbol-id='symbol_peal_broadcast'/>
 <var-decl name='symbol_peal_buffer_alloc' type-id='0dd51c2c' elf-symbol-id='symbol_peal_buffer_alloc'/>
 <var-decl name='symbol_peal_buffer_free' type-id='f234ea0e' elf-symbol-id='symbol_peal_buffer_free'/>
 <var-decl name='symbol_peal_buffer_test' type-id='f234ea0e' elf-symbol-id='symbol_peal_buffer_test'/>
@@ -2015,17 +2198,22 @@
 <var-decl name='symbol_peal_connection_route_of' type-id='4857e59c' elf-symbol-id='symbol_peal_connection_route_of'/>
 <var-decl name='symbol_peal_connection_send' type-id='f3b4ff7a' elf-symbol-id='symbol_peal_connection_send'/>
 <var-decl name='symbol_peal_context_barrier' type-id='41adbe01' elf-symbol-id='symbol_peal_context_barrier'/>
+<var-decl name='symbol_peal_context_phase' type-id='0ced1757' elf-symbol-id='symbol_peal_context_phase'/>
 <var-decl name='symbol_peal_context_poll' type-id='41adbe01' elf-symbol-id='symbol_peal_context_poll'/>
 <var-decl name='symbol_peal_contexts_set' type-id='41adbe01' elf-symbol-id='symbol_peal_contexts_set'/>
 <var-decl name='symbol_peal_device_close' type-id='d1af2453' elf-symbol-id='symbol_peal_device_close'/>
 <var-decl name='symbol_peal_device_describe' type-id='7a9798ec' elf-symbol-id='symbol_peal_device_describe'/>
 <var-decl name='symbol_peal_device_open' type-id='b756db3d' elf-symbol-id='symbol_peal_device_open'/>
+<var-decl name='symbol_peal_exchange' type-id='84ef717b' elf-symbol-id='symbol_peal_exchange'/>
+<var-decl name='symbol_peal_exchange_by_pe' type-id='ddace63c' elf-symbol-id='symbol_peal_exchange_by_pe'/>
+<var-decl name='symbol_peal_exclusive_scan' type-id='db942fd9' elf-symbol-id='symbol_peal_exclusive_scan'/>
 <var-decl name='symbol_peal_fetch' type-id='fe7e897a' elf-symbol-id='symbol_peal_fetch'/>
 <var-decl name='symbol_peal_fetch_many' type-id='e20ef81e' elf-symbol-id='symbol_peal_fetch_many'/>
 <var-decl name='symbol_peal_finalize' type-id='cbfd0b76' elf-symbol-id='symbol_peal_finalize'/>
 <var-decl name='symbol_peal_flush' type-id='41adbe01' elf-symbol-id='symbol_peal_flush'/>
 <var-decl name='symbol_peal_flush_all' type-id='cbfd0b76' elf-symbol-id='symbol_peal_flush_all'/>
 <var-decl name='symbol_peal_free' type-id='ae2a1514' elf-symbol-id='symbol_peal_free'/>
+<var-decl name='symbol_peal_gather_to' type-id='73e25d5d' elf-symbol-id='symbol_peal_gather_to'/>
 <var-decl name='symbol_peal_get' type-id='ba1095bb' elf-symbol-id='symbol_peal_get'/>
 <var-decl name='symbol_peal_get_block' type-id='f8e4c613' elf-symbol-id='symbol_peal_get_block'/>
 <var-decl name='symbol_peal_global_index' type-id='1d96e5ef' elf-symbol-id='symbol_peal_global_index'/>
@@ -2044,6 +2232,17 @@
 <var-decl name='symbol_peal_mailbox_receive_in_place' type-id='5cc1e20b' elf-symbol-id='symbol_peal_mailbox_receive_in_place'/>
 <var-decl name='symbol_peal_mailbox_reply' type-id='53f50b99' elf-symbol-id='symbol_peal_mailbox_reply'/>
 <var-decl name='symbol_peal_mailbox_reserve' type-id='1bde976b' elf-symbol-id='symbol_peal_mailbox_reserve'/>
+<var-decl name='symbol_peal_map_clear' type-id='a30b8c00' elf-symbol-id='symbol_peal_map_clear'/>
+<var-decl name='symbol_peal_map_create' type-id='507d71c8' elf-symbol-id='symbol_peal_map_create'/>
+<var-decl name='symbol_peal_map_destroy' type-id='a30b8c00' elf-symbol-id='symbol_peal_map_destroy'/>
+<var-decl name='symbol_peal_map_find' type-id='85e51172' elf-symbol-id='symbol_peal_map_find'/>
+<var-decl name='symbol_peal_map_find_many' type-id='ba1e1344' elf-symbol-id='symbol_peal_map_find_many'/>
+<var-decl name='symbol_peal_map_for_each' type-id='59cf2d68' elf-symbol-id='symbol_peal_map_for_each'/>
+<var-decl name='symbol_peal_map_owner' type-id='3be444f1' elf-symbol-id='symbol_peal_map_owner'/>
+<var-decl name='symbol_peal_map_size' type-id='762fbbbb' elf-symbol-id='symbol_peal_map_size'/>
+<var-decl name='symbol_peal_map_top' type-id='485f6ce6' elf-symbol-id='symbol_peal_map_top'/>
+<var-decl name='symbol_peal_map_update' type-id='70af5dbf' elf-symbol-id='symbol_peal_map_update'/>
+<var-decl name='symbol_peal_map_update_many' type-id='88ea93a9' elf-symbol-id='symbol_peal_map_update_many'/>
 <var-decl name='symbol_peal_my_pe' type-id='1db260e5' elf-symbol-id='symbol_peal_my_pe'/>
 <var-decl name='symbol_peal_n_pes' type-id='1db260e5' elf-symbol-id='symbol_peal_n_pes'/>
 <var-decl name='symbol_peal_progress' type-id='cbfd0b76' elf-symbol-id='symbol_peal_progress'/>
@@ -2068,7 +2267,14 @@
 <var-decl name='symbol_peal_reply' type-id='5ea51b3a' elf-symbol-id='symbol_peal_reply'/>
 <var-decl name='symbol_peal_request_test' type-id='19d04cb6' elf-symbol-id='symbol_peal_request_test'/>
 <var-decl name='symbol_peal_request_wait' type-id='19d04cb6' elf-symbol-id='symbol_peal_request_wait'/>
+<var-decl name='symbol_peal_result_free' type-id='6f9e82f0' elf-symbol-id='symbol_peal_result_free'/>
+<var-decl name='symbol_peal_scan' type-id='db942fd9' elf-symbol-id='symbol_peal_scan'/>
+<var-decl name='symbol_peal_sort' type-id='54570950' elf-symbol-id='symbol_peal_sort'/>
 <var-decl name='symbol_peal_status_string' type-id='d637b725' elf-symbol-id='symbol_peal_status_string'/>
+<var-decl name='symbol_peal_stream_create' type-id='82c5a558' elf-symbol-id='symbol_peal_stream_create'/>
+<var-decl name='symbol_peal_stream_destroy' type-id='a30b8c00' elf-symbol-id='symbol_peal_stream_destroy'/>
+<var-decl name='symbol_peal_stream_send' type-id='33b876e6' elf-symbol-id='symbol_peal_stream_send'/>
+<var-decl name='symbol_peal_stream_send_many' type-id='4b4bb9f7' elf-symbol-id='symbol_peal_stream_send_many'/>
 <var-decl name='symbol_peal_typed_gather' type-id='fd77f169' elf-symbol-id='symbol_peal_typed_gather'/>
 <var-decl name='symbol_peal_typed_scatter' type-id='e2f24b72' elf-symbol-id='symbol_peal_typed_scatter'/>
 <var-decl name='symbol_peal_typed_scatter_value' type-id='1078a4af' elf-symbol-id='symbol_peal_typed_scatter_value'/>
@@ -2306,6 +2512,12 @@
 <var-decl name='type_peal_operand_layout' type-id='a5ba8c02' elf-symbol-id='type_peal_operand_layout'/>
 <var-decl name='type_peal_bulk' type-id='c4f2501e' elf-symbol-id='type_peal_bulk'/>
 <var-decl name='type_peal_call' type-id='18fbb78a' elf-symbol-id='type_peal_call'/>
+<var-decl name='type_peal_result' type-id='f8d989f5' elf-symbol-id='type_peal_result'/>
+<var-decl name='type_peal_map_options' type-id='0010bc73' elf-symbol-id='type_peal_map_options'/>
+<var-decl name='type_peal_map_op' type-id='6cb3374e' elf-symbol-id='type_peal_map_op'/>
+<var-decl name='type_peal_map_entry' type-id='b4965c49' elf-symbol-id='type_peal_map_entry'/>
+<var-decl name='type_peal_items' type-id='3034de96' elf-symbol-id='type_peal_items'/>
+<var-decl name='type_peal_stream_options' type-id='0d458171' elf-symbol-id='type_peal_stream_options'/>
 <var-decl name='type_peal_typed_value' type-id='9defa400' elf-symbol-id='type_peal_typed_value'/>
 <var-decl name='type_peal_mailbox_options' type-id='6fe07061' elf-symbol-id='type_peal_mailbox_options'/>
 <var-decl name='type_peal_mailbox_event_kind' type-id='e9701d24' elf-symbol-id='type_peal_mailbox_event_kind'/>
@@ -2453,6 +2665,16 @@
 <parameter type-id='a4f7463d'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='c4fd2296'>
+<parameter type-id='00dcf830'/>
+<parameter type-id='5fe20300'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='fa36f226'>
+<parameter type-id='c4395bf8'/>
+<parameter type-id='9025e002'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='36956d75'>
 <parameter type-id='95e97e5e'/>
 <return type-id='1a6b1ea5'/>
@@ -2502,6 +2724,15 @@
 <parameter type-id='b59d7dce'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='442aaae3'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='82ffe47b'/>
+<parameter type-id='6d60f45d'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='713a56f5'/>
+<parameter type-id='b59d7dce'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='d8e55809'>
 <parameter type-id='95e97e5e'/>
 <parameter type-id='1b03f988'/>
@@ -2525,6 +2756,25 @@
 <parameter type-id='963af40c'/>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='5fe061ea'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='6c8a0bd5'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='be269e43'/>
+<parameter type-id='06057203'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='713a56f5'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='eaa32e2f'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='512a996b'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='be269e43'/>
+<parameter type-id='06057203'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='eaa32e2f'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='682d419b'>
@@ -2551,6 +2801,24 @@
 <parameter type-id='b7222f13'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='72027ee4'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='82ffe47b'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='be5ca86a'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='be269e43'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='713a56f5'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='ae3e8ca6'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='9c8475ad'>
 <parameter type-id='95e97e5e'/>
 <parameter type-id='1b03f988'/>
@@ -2561,6 +2829,15 @@
 <parameter type-id='64a12eeb'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='8c817810'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='be269e43'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='ae3e8ca6'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='e242f984'>
 <parameter type-id='95e97e5e'/>
 <parameter type-id='eaa32e2f'/>
@@ -2568,6 +2845,14 @@
 <parameter type-id='963af40c'/>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='eaa32e2f'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='9dadfdf1'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='f8d989f5'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='0197699f'>
@@ -2718,15 +3003,40 @@
 <parameter type-id='1b03f988'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='204f5867'>
+<parameter type-id='be269e43'/>
+<parameter type-id='5d6479ae'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='b708266a'>
 <parameter type-id='1b03f988'/>
 <parameter type-id='9c313c2d'/>
 <parameter type-id='b3cfe50f'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='65d2b46c'>
+<parameter type-id='be269e43'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='553c0227'/>
+<parameter type-id='eaa32e2f'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='dd9dbdfe'>
+<parameter type-id='be269e43'/>
+<parameter type-id='553c0227'/>
+<parameter type-id='eaa32e2f'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='0c7f6598'>
 <parameter type-id='b59d7dce'/>
 <parameter type-id='63e171df'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='e3919ee5'>
+<parameter type-id='be269e43'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='7292109c'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='04a72a5c'>
@@ -2740,6 +3050,21 @@
 <parameter type-id='eaa32e2f'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='2132b7ca'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='6d60f45d'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='f8d989f5'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='b29df707'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='ee21e71c'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='f8d989f5'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='046ee568'>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='9c313c2d'/>
@@ -2747,10 +3072,39 @@
 <parameter type-id='28253a09'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
+<function-type size-in-bits='64' id='0b097e65'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='64a12eeb'/>
+<parameter type-id='963af40c'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='81248621'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='95e97e5e'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
 <function-type size-in-bits='64' id='ba58e502'>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='b59d7dce'/>
 <parameter type-id='c53b906b'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='a285b72e'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='f8d989f5'/>
+<return type-id='1a6b1ea5'/>
+</function-type>
+<function-type size-in-bits='64' id='cc2d370e'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='64a12eeb'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='f8d989f5'/>
 <return type-id='1a6b1ea5'/>
 </function-type>
 <function-type size-in-bits='64' id='f3de67ca'>
@@ -3520,6 +3874,15 @@
 <parameter type-id='ccd94f7b'/>
 <return type-id='48b5725f'/>
 </function-type>
+<function-type size-in-bits='64' id='61e98ca6'>
+<parameter type-id='3d4b018d'/>
+<return type-id='48b5725f'/>
+</function-type>
+<function-type size-in-bits='64' id='34ec4213'>
+<parameter type-id='85dd1166'/>
+<parameter type-id='eaa32e2f'/>
+<return type-id='48b5725f'/>
+</function-type>
 <function-type size-in-bits='64' id='48627624'>
 <parameter type-id='1a6b1ea5'/>
 <parameter type-id='eaa32e2f'/>
@@ -3656,6 +4019,10 @@
 </function-type>
 <function-type size-in-bits='64' id='19fde8cf'>
 <parameter type-id='4055135a'/>
+<return type-id='48b5725f'/>
+</function-type>
+<function-type size-in-bits='64' id='cc7b5e66'>
+<parameter type-id='f8d989f5'/>
 <return type-id='48b5725f'/>
 </function-type>
 <function-type size-in-bits='64' id='2a985f25'>
@@ -3905,6 +4272,12 @@
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='eaa32e2f'/>
 <parameter type-id='b59d7dce'/>
+<parameter type-id='eaa32e2f'/>
+<return type-id='48b5725f'/>
+</function-type>
+<function-type size-in-bits='64' id='d3554da0'>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='eaa32e2f'/>
 <parameter type-id='eaa32e2f'/>
 <return type-id='48b5725f'/>
 </function-type>

@@ -65,8 +65,11 @@ test_deadlock_detection_off() {
 }
 
 test_no_address_space() {
-    limited 1 -v 10000
-    some_pe_said "cannot map .* ulimit -v allows 9.766 MiB of address space"
+    # Room to load the libraries, but not to map what a job needs.
+    local mib
+    mib=$(size "$BUILD_DIR/lib/libpeal.so" | awk 'NR == 2 { print int($4 / 1048576) + 6 }')
+    limited 1 -v $((mib * 1024))
+    some_pe_said "cannot map .* ulimit -v allows $mib MiB of address space"
     limited 0 -v 300000 heap 100
     printed "no room"
     said "warning: shmem_malloc: out of memory for 100 MiB.*ulimit -v"
