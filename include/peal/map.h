@@ -98,8 +98,8 @@ typedef struct peal_map_entry {
 
 /* Completes all aggregated operations, then calls `visit` for each entry on this PE, in no
  * particular order. Collective. `visit` may change the value, and may issue operations on anything,
- * this map included: those on this map run after the PE's last visit. With PEAL_ERR_MEMORY it has
- * still visited every entry. */
+ * this map included: those on this map run after the PE's last visit. It may make no collective
+ * call. With PEAL_ERR_MEMORY it has still visited every entry. */
 peal_status peal_map_for_each(peal_map map, void (*visit)(const peal_map_entry *entry, void *user),
                               void *user);
 

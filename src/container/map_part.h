@@ -26,6 +26,7 @@ struct map_part {
     struct table_set set;
     struct tickets tickets;
     struct map_bins bins;
+    uint64_t phase;         /* the context's, at the last update */
     struct table *tables[]; /* until each is needed, it is a table that all parts share */
 };
 

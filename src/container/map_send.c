@@ -1,5 +1,6 @@
 #include "container/map_send.h"
 
+#include "base/log.h"
 #include "container/map_part.h"
 
 /* Flow control comes after so many keys or bytes. */
@@ -67,14 +68,17 @@ static size_t send_words(const struct sender *sender, struct map_keys keys, size
 }
 
 /* Gives a key's size, and returns where it may be read with its slack. */
-ALWAYS_INLINE const unsigned char *key_at(struct map_keys keys, size_t key_size, size_t i,
-                                          struct key_buffer *buffer, size_t *size)
+ALWAYS_INLINE const unsigned char *key_at(const struct sender *sender, struct map_keys keys,
+                                          size_t key_size, size_t i, struct key_buffer *buffer,
+                                          size_t *size)
 {
     bool strings = key_size == PEAL_VARIABLE_SIZE;
     uint64_t start = strings ? keys.offsets[i] : i * key_size;
     uint64_t end = strings ? keys.offsets[i + 1] : start + key_size;
     uint64_t end_of_all = strings ? keys.offsets[keys.count] : keys.count * key_size;
     *size = end - start;
+    if (UNLIKELY(strings && (*size > PEAL_MAX_KEY || end > end_of_all || start > end)))
+        log_fatal("%s: the offsets changed during the call", sender->routine);
     return LIKELY(end_of_all - end >= KEY_SLACK) ? keys.bytes + start
                                                  : with_slack(buffer, keys.bytes + start, *size);
 }
@@ -90,13 +94,13 @@ ALWAYS_INLINE size_t send_any(const struct sender *sender, struct map_keys keys,
     uint32_t endpoints[PACE_KEYS];
     size_t hashed = 0, size;
     for (size_t bytes = 0; hashed < count && bytes < PACE_BYTES; hashed++) {
-        const unsigned char *key = key_at(keys, key_size, first + hashed, &buffer, &size);
+        const unsigned char *key = key_at(sender, keys, key_size, first + hashed, &buffer, &size);
         hashes[hashed] = hash_of_key(key, size);
         endpoints[hashed] = map_endpoint_of(hashes[hashed]);
         bytes += size + operand_size;
     }
     for (size_t i = 0; i < hashed; i++) {
-        const unsigned char *key = key_at(keys, key_size, first + i, &buffer, &size);
+        const unsigned char *key = key_at(sender, keys, key_size, first + i, &buffer, &size);
         unsigned char *item = sender_claim(sender, endpoints[i], size + operand_size);
         write_item(item, key, size, hashes[i], operands + i * operand_size, operand_size);
     }

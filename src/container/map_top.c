@@ -7,6 +7,7 @@
 #include "aggregate/container_setup.h"
 #include "base/exceptions.h"
 #include "base/hash.h"
+#include "base/log.h"
 #include "batch/word.h"
 #include "coll/collective.h"
 #include "container/map_part.h"
@@ -173,6 +174,28 @@ static uint64_t sum_of(const struct selection *selection, uint64_t count, bool o
     return sum;
 }
 
+static _Noreturn COLD void reject(const struct selection *selection)
+{
+    log_fatal("%s: another PE sent malformed entries", selection->routine);
+}
+
+/* Checks candidates that came from other PEs, and counts them. */
+static size_t count_received(const struct selection *selection, struct list list)
+{
+    const struct map *map = selection->map;
+    size_t count = 0;
+    for (size_t offset = 0; offset < list.size; count++) {
+        const struct candidate *next = candidate_at(&list, offset);
+        if (list.size - offset < sizeof *next ||
+            (map_has_strings(map) ? next->key_size > PEAL_MAX_KEY
+                                  : next->key_size != map->key_size) ||
+            list.size - offset < size_of(next))
+            reject(selection);
+        offset += size_of(next);
+    }
+    return count;
+}
+
 /* Copies the job's candidate with this number to every PE's scratch. */
 static const struct candidate *share_pivot(struct selection *selection, uint64_t number)
 {
@@ -183,10 +206,16 @@ static const struct candidate *share_pivot(struct selection *selection, uint64_t
         pivot = candidate_at(list, offset);
     uint64_t root = sum_of(selection, pivot ? (uint64_t)topology()->pe : 0, false);
     uint64_t size = sum_of(selection, pivot ? size_of(pivot) : 0, false);
+    if (pivot ? root != (uint64_t)topology()->pe || size != size_of(pivot)
+              : root >= (uint64_t)topology()->n_pes || root == (uint64_t)topology()->pe ||
+                    size > sizeof selection->scratch)
+        reject(selection);
     struct collective collective;
     coll_broadcast_start(&collective, selection->routine, team_world(), (int)root,
                          selection->scratch.bytes, pivot, size, true);
     schedule_wait(&collective);
+    if (count_received(selection, (struct list){selection->scratch.bytes, .size = size}) != 1)
+        reject(selection);
     return &selection->scratch.candidate;
 }
 
@@ -231,7 +260,7 @@ static bool select_best(struct selection *selection)
         return false;
     discard_together(selection);
 
-    struct list all = {.count = sum_of(selection, list->count, false)};
+    struct list all = {0};
     size_t *offsets = coll_allgatherv_offsets(selection->routine, team_world(), list->size);
     all.size = all.capacity = offsets[topology()->n_pes];
     all.bytes = allocate(selection, all.size);
@@ -246,6 +275,7 @@ static bool select_best(struct selection *selection)
     schedule_wait(&collective);
     free(list->bytes);
     *list = all;
+    list->count = count_received(selection, all);
     prune(selection);
     return all_have_memory(selection);
 }

@@ -1,5 +1,6 @@
 /* Applying updates at their owner. Each strip of keys is first searched for, and then its values
  * are updated. So one loop that hides the memory's latency serves every operation and type. */
+#include "aggregate/termination.h"
 #include "base/exceptions.h"
 #include "batch/word.h"
 #include "container/map_part.h"
@@ -178,6 +179,10 @@ bool map_apply_updates(struct map *map, const struct item_run *run)
         container_note_loss(run->context, map->handle);
         return true;
     }
+    /* A program that has been told of a loss may have freed memory since. */
+    if (part->phase != context_phase(run->context))
+        part->pool.refusals = 0;
+    part->phase = context_phase(run->context);
     part->bins.apply = apply_bin;
     part->bins.argument = map;
     if (!map_has_strings(map) && map_bins_take(&part->bins, part->tables[0], run))

@@ -153,14 +153,22 @@ static void exhaust(lengths range, uint64_t calls, void (*limit)(void))
     CHECK_EQUAL(peal_map_top(map, 5, add_up, &top), PEAL_ERR_MEMORY);
     CHECK_EQUAL(top, 10);
 
+    /* Once there is memory again, no update is dropped. */
+    if (meminfo) {
+        update(map, PEAL_MAP_INC, calls, range);
+        CHECK_EQUAL(peal_barrier(), PEAL_ERR_MEMORY);
+        report_available(64 * 1024);
+        update(map, PEAL_MAP_INC, calls, range);
+        CHECK_OK(peal_barrier());
+        size += CALL * (uint64_t)n_pes;
+    }
+
     uint64_t kept = 0;
     CHECK_OK(peal_contexts_set(2));
     CHECK_OK(peal_contexts_set(1));
     CHECK_EQUAL(peal_map_size(map, &kept), PEAL_ERR_MEMORY);
     CHECK_EQUAL(kept, size);
 
-    if (meminfo)
-        report_available(64 * 1024);
     CHECK_OK(peal_map_clear(map));
     update(map, PEAL_MAP_INC, 1, range);
     CHECK_EQUAL(size_of(map), CALL * n_pes);

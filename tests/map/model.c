@@ -100,12 +100,17 @@ void model_draw_value(const model *self, uint64_t bits, unsigned char *value)
         store(self, value, is_small ? (wide)(bits % 101) - 50 : (wide)bits);
 }
 
+static void add_bytes(unsigned char *value, const unsigned char *operand, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        value[i] += operand[i];
+}
+
 void model_combine(void *value, const void *operand, void *user)
 {
     const model *self = user;
     CHECK(self->value_size % 8 || ((uintptr_t)value | (uintptr_t)operand) % 8 == 0);
-    for (size_t i = 0; i < self->value_size; i++)
-        ((unsigned char *)value)[i] += ((const unsigned char *)operand)[i];
+    add_bytes(value, operand, self->value_size);
 }
 
 void model_update(model *self, peal_map_op op, size_t number, const unsigned char *operand)
@@ -120,8 +125,7 @@ void model_update(model *self, peal_map_op op, size_t number, const unsigned cha
     else if (op == PEAL_MAP_ADD && was_present)
         store(self, value, load(self, value) + load(self, operand));
     else if (op == PEAL_MAP_COMBINE && was_present)
-        model_combine(value, memcpy((uint64_t[PEAL_MAX_VALUE / 8]){0}, operand, self->value_size),
-                      self);
+        add_bytes(value, operand, self->value_size);
     else if (op == PEAL_MAP_PUT || !was_present ||
              (op == PEAL_MAP_MIN ? load(self, operand) < load(self, value)
                                  : load(self, operand) > load(self, value)))

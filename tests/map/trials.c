@@ -270,10 +270,10 @@ static void binned_trials(void)
 {
     const model shapes[] = {
         {.n_keys = 60000, .key_size = 8, .value_type = PEAL_INT64, .value_size = 8},
-        {.n_keys = 60000, .key_size = 13, .value_size = 16},
+        {.n_keys = 60000, .key_size = 13, .value_size = 11},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        trial one = {shapes[i], .n_calls = 8, .max_count = 300000, .expected = 1300000 * n_pes};
+        trial one = {shapes[i], .n_calls = 8, .max_count = 250000, .expected = 1300000 * n_pes};
         run_trial(&one, first_state() + i, 1, 1);
     }
 }
