@@ -59,6 +59,12 @@ struct map_keys {
     size_t count;
 };
 
+/* The offset at which the last key ends. */
+ALWAYS_INLINE uint64_t map_keys_end(struct map_keys keys, size_t key_size)
+{
+    return key_size == PEAL_VARIABLE_SIZE ? keys.offsets[keys.count] : keys.count * key_size;
+}
+
 /* ---- Calls that any context may make ---- */
 
 int map_owner(const void *key, size_t size);

@@ -1,6 +1,7 @@
 #include "container/map_send.h"
 
 #include "base/log.h"
+#include "container/map_combiner.h"
 #include "container/map_part.h"
 
 /* Flow control comes after so many keys or bytes. */
@@ -48,94 +49,151 @@ void map_update_one(const char *routine, int context, const struct map *map, pea
     sender_close(&sender);
 }
 
-/* These two send some of `count` keys from `first` on, and return how many. */
+/* Up to PACE_KEYS keys of a call, from `first` on, and their operands. */
+struct portion {
+    struct map_keys keys;
+    size_t first, count;
+    const uint16_t *chosen; /* unless NULL, only these `count` keys, numbered from `first` */
+    const unsigned char *operands;
+    size_t operand_size;
+};
 
-static size_t send_words(const struct sender *sender, struct map_keys keys, size_t first,
-                         size_t count, const unsigned char *operands, size_t operand_size)
+static void send_words(const struct sender *sender, const struct portion *portion)
 {
-    uint64_t hashes[PACE_KEYS];
+    uint64_t hashes[PACE_KEYS], gathered[PACE_KEYS];
     uint32_t endpoints[PACE_KEYS], n_endpoints = container_endpoints();
-    const unsigned char *words = keys.bytes + first * KEY_HEAD;
-    count = size_min(count, PACE_BYTES / (KEY_HEAD + operand_size));
-#pragma GCC unroll 2
-    for (size_t i = 0; i < count; i++) {
+    const unsigned char *words = portion->keys.bytes + portion->first * KEY_HEAD;
+    const uint16_t *chosen = portion->chosen;
+    size_t count = portion->count, size = portion->operand_size;
+    for (size_t i = 0; !chosen && i < count; i++) {
+        /* The hardware's prefetching stops at the end of a page. */
         __builtin_prefetch(words + (i + PACE_KEYS) * KEY_HEAD, 0, 2);
         hashes[i] = hash_of_word(key_load(words + i * KEY_HEAD));
         endpoints[i] = (uint32_t)multiply_high(hashes[i], n_endpoints);
     }
-    sender_scatter(sender, endpoints, count, hashes, KEY_HEAD, operands, operand_size);
-    return count;
+    for (size_t i = 0; chosen && i < count; i++) {
+        hashes[i] = hash_of_word(key_load(words + (size_t)chosen[i] * KEY_HEAD));
+        endpoints[i] = (uint32_t)multiply_high(hashes[i], n_endpoints);
+    }
+    /* Only numbers are combined, so these operands have at most 8 bytes. */
+    for (size_t i = 0; chosen && size && i < count; i++)
+        item_copy((char *)gathered + i * size, portion->operands + chosen[i] * size, size);
+    sender_scatter(sender, endpoints, count, hashes, KEY_HEAD,
+                   chosen ? (const void *)gathered : portion->operands, size);
 }
 
-/* Gives a key's size, and returns where it may be read with its slack. */
-ALWAYS_INLINE const unsigned char *key_at(const struct sender *sender, struct map_keys keys,
-                                          size_t key_size, size_t i, struct key_buffer *buffer,
-                                          size_t *size)
+#define NO_SLACK UINT32_MAX
+
+struct hashed_key {
+    const unsigned char *key;
+    uint64_t hash;
+    uint32_t endpoint; /* NO_SLACK if the key is too near the end to be hashed in place */
+    uint16_t size, number;
+};
+
+/* Hashes keys from number `done` on, up to PACE_BYTES of them, and returns how many. */
+ALWAYS_INLINE size_t hash_keys(const struct sender *sender, struct portion portion, size_t key_size,
+                               size_t done, struct hashed_key *hashed)
 {
     bool strings = key_size == PEAL_VARIABLE_SIZE;
-    uint64_t start = strings ? keys.offsets[i] : i * key_size;
-    uint64_t end = strings ? keys.offsets[i + 1] : start + key_size;
-    uint64_t end_of_all = strings ? keys.offsets[keys.count] : keys.count * key_size;
-    *size = end - start;
-    if (UNLIKELY(strings && (*size > PEAL_MAX_KEY || end > end_of_all || start > end)))
-        log_fatal("%s: the offsets changed during the call", sender->routine);
-    return LIKELY(end_of_all - end >= KEY_SLACK) ? keys.bytes + start
-                                                 : with_slack(buffer, keys.bytes + start, *size);
+    struct map_keys keys = portion.keys;
+    uint64_t end_of_all = map_keys_end(keys, key_size);
+    uint32_t n_endpoints = container_endpoints();
+    size_t n = done;
+    for (size_t bytes = 0; n < portion.count && bytes < PACE_BYTES; n++) {
+        size_t number = portion.chosen ? portion.chosen[n] : n, i = portion.first + number;
+        uint64_t start = strings ? keys.offsets[i] : i * key_size;
+        uint64_t size = strings ? keys.offsets[i + 1] - start : key_size;
+        if (UNLIKELY(size > PEAL_MAX_KEY))
+            log_fatal("%s: the offsets changed during the call; a handler may not change them",
+                      sender->routine);
+        const unsigned char *key = keys.bytes + start;
+        bool has_slack = start + size + KEY_SLACK <= end_of_all;
+        uint64_t hash = LIKELY(has_slack) ? hash_of_key(key, size) : 0;
+        hashed[n] = (struct hashed_key){
+            key, hash, has_slack ? (uint32_t)multiply_high(hash, n_endpoints) : NO_SLACK,
+            (uint16_t)size, (uint16_t)number};
+        bytes += size;
+    }
+    return n - done;
 }
 
-/* All keys are hashed before any is written, so that no load waits for a hash to give an address.
- */
-ALWAYS_INLINE size_t send_any(const struct sender *sender, struct map_keys keys, size_t key_size,
-                              size_t first, size_t count, const unsigned char *operands,
-                              size_t operand_size)
+/* Keys are hashed before any is written, so that no load waits for a hash to give an address. */
+ALWAYS_INLINE void send_any(struct sender *sender, const struct map *map, unsigned tag,
+                            struct portion portion, size_t key_size)
 {
-    struct key_buffer buffer;
-    uint64_t hashes[PACE_KEYS];
-    uint32_t endpoints[PACE_KEYS];
-    size_t hashed = 0, size;
-    for (size_t bytes = 0; hashed < count && bytes < PACE_BYTES; hashed++) {
-        const unsigned char *key = key_at(sender, keys, key_size, first + hashed, &buffer, &size);
-        hashes[hashed] = hash_of_key(key, size);
-        endpoints[hashed] = map_endpoint_of(hashes[hashed]);
-        bytes += size + operand_size;
+    struct hashed_key hashed[PACE_KEYS];
+    for (size_t done = 0, count; done < portion.count; done += count) {
+        if (done)
+            sender_pace(sender);
+        count = hash_keys(sender, portion, key_size, done, hashed);
+        const struct sender unaliased = *sender;
+        for (const struct hashed_key *next = hashed + done; next < hashed + done + count; next++) {
+            struct hashed_key one = *next;
+            const unsigned char *operand = portion.operands + one.number * portion.operand_size;
+            if (UNLIKELY(one.endpoint == NO_SLACK))
+                map_send_key(sender, map, tag, one.key, one.size, operand);
+            else
+                write_item(sender_claim(&unaliased, one.endpoint, one.size + portion.operand_size),
+                           one.key, one.size, one.hash, operand, portion.operand_size);
+        }
     }
-    for (size_t i = 0; i < hashed; i++) {
-        const unsigned char *key = key_at(sender, keys, key_size, first + i, &buffer, &size);
-        unsigned char *item = sender_claim(sender, endpoints[i], size + operand_size);
-        write_item(item, key, size, hashes[i], operands + i * operand_size, operand_size);
-    }
-    return hashed;
 }
 
-static size_t send_some(const struct sender *sender, const struct map *map, struct map_keys keys,
-                        size_t first, size_t count, const void *operands, size_t operand_size)
+static void send_combined(const struct sender *of_call, const struct combiner *combiner,
+                          unsigned tag)
 {
-    if (map->key_size == KEY_HEAD)
-        return send_words(sender, keys, first, count, operands, operand_size);
-    if (map_has_strings(map))
-        return send_any(sender, keys, PEAL_VARIABLE_SIZE, first, count, operands, operand_size);
-    return send_any(sender, keys, map->key_size, first, count, operands, operand_size);
+    const struct map *map = combiner->map;
+    tag = tag == PEAL_MAP_INC ? PEAL_MAP_ADD : tag;
+    struct sender sender =
+        sender_open(of_call->routine, of_call->context->number, map->handle, tag);
+    for (size_t line = 0; line < combiner->n_lines; line++) {
+        struct combined update;
+        if (combiner_read_line(combiner, line, &update)) {
+            map_send_key(&sender, map, tag, update.key, update.key_size, &update.operand);
+            sender_pace(&sender);
+        }
+    }
+    sender_close(&sender);
 }
 
 void map_send_keys(struct sender *sender, const struct map *map, unsigned tag, struct map_keys keys,
                    const void *operands)
 {
     size_t operand_size = map_operand_size(map, tag);
-    for (size_t first = 0; first < keys.count; sender_pace(sender)) {
-        size_t count = size_min(keys.count - first, PACE_KEYS);
+    size_t at_a_time = size_min(PACE_KEYS, PACE_BYTES / (KEY_HEAD + operand_size));
+    struct combiner combiner = combiner_open(map, tag, keys.count);
+    for (size_t first = 0; first < keys.count; first += at_a_time) {
         uint64_t ids[PACE_KEYS];
-        const void *some = ids;
+        uint16_t missed[PACE_KEYS];
+        struct portion portion = {
+            keys,        first, size_min(keys.count - first, at_a_time), NULL, (const void *)ids,
+            operand_size};
         if (tag == MAP_FIND) {
             uint64_t id = key_load(operands) + first;
-            for (size_t i = 0; i < count; i += 2) {
+            for (size_t i = 0; i < portion.count; i += 2) {
                 ids[i] = id + i;
                 ids[i + 1] = id + i + 1;
             }
         } else if (operand_size) {
-            some = (const char *)operands + first * operand_size;
+            portion.operands = (const unsigned char *)operands + first * operand_size;
         }
-        first += send_some(sender, map, keys, first, count, some, operand_size);
+        if (combiner.lines && combiner_wants(&combiner, portion.count)) {
+            portion.count =
+                combiner_filter(&combiner, keys, first, portion.count, portion.operands, missed);
+            portion.chosen = missed;
+        }
+        if (map->key_size == KEY_HEAD)
+            send_words(sender, &portion);
+        else if (map_has_strings(map))
+            send_any(sender, map, tag, portion, PEAL_VARIABLE_SIZE);
+        else
+            send_any(sender, map, tag, portion, map->key_size);
+        sender_pace(sender);
     }
+    if (combiner.lines)
+        send_combined(sender, &combiner, tag);
+    combiner_close(&combiner);
 }
 
 void map_update_many(const char *routine, int context, const struct map *map, peal_map_op op,

@@ -193,6 +193,20 @@ static void floating_values(void)
     CHECK_OK(peal_map_destroy(map));
 }
 
+/* A long call combines updates, but must still insert a key whose operands change nothing. */
+static void long_calls_of_identities(void)
+{
+    static const uint64_t zeros[40000];
+    const size_t key_sizes[] = {8, 4, PEAL_VARIABLE_SIZE};
+    for (size_t i = 0; i < COUNT_OF(key_sizes); i++) {
+        peal_map map = counter_of(key_sizes[i]);
+        CHECK_OK(peal_map_update_many(0, map, PEAL_MAP_ADD, zeros, i == 2 ? zeros : NULL,
+                                      COUNT_OF(zeros) - 1, zeros));
+        CHECK_EQUAL(size_of(map), 1);
+        CHECK_OK(peal_map_destroy(map));
+    }
+}
+
 static void expect_next(const peal_map_entry *entry, void *user)
 {
     CHECK_EQUAL(*(const uint64_t *)entry->key, (*(uint64_t *)user)++);
@@ -220,6 +234,7 @@ const test_case call_cases[] = {
     {"either_result_may_be_null", either_result_may_be_null},
     {"a_vast_hint_is_harmless", a_vast_hint_is_harmless},
     {"floating_values", floating_values},
+    {"long_calls_of_identities", long_calls_of_identities},
     {"top_of_equal_values", top_of_equal_values},
     {0},
 };

@@ -13,7 +13,9 @@ typedef struct trial {
     peal_map_op ops[8];
     size_t n_ops;
     int n_contexts;
-    size_t n_calls, max_count; /* for each context and round; keys in a call */
+    size_t n_calls; /* for each context and round */
+    size_t min_count,
+        max_count; /* a call has the first many keys, and up to the second many more */
     uint64_t round_seed, expected;
 } trial;
 
@@ -38,7 +40,8 @@ static call call_of(const trial *self, uint64_t state)
     size_t kind = draw(&state, self->n_ops), count = draw(&state, self->max_count);
     call result = {self->ops[(kind + self->round_seed) % self->n_ops],
                    .is_bulk = draw(&state, 3) != 0};
-    result.count = draw(&state, 4) ? count : count % 4;
+    result.count = self->min_count + (draw(&state, 4) ? count : count % 4);
+    result.is_bulk |= self->min_count != 0;
     size_t choices = (keys->n_keys - kind - 1) / self->n_ops + 1;
     if (draw(&state, 4) == 0)
         choices = 1 + choices % 5; /* so that equal keys lie close together */
@@ -51,7 +54,7 @@ static call call_of(const trial *self, uint64_t state)
         size_t number = result.numbers[i] = kind + draw(&state, choices) * self->n_ops;
         result.offsets[i + 1] = result.offsets[i] + model_key_size(keys, number);
         bool is_put = result.op == PEAL_MAP_PUT || result.op == PEAL_MAP_PUT_IF_ABSENT;
-        model_draw_value(keys, random_at(is_put ? self->round_seed : state, number),
+        model_draw_value(keys, random_at(is_put ? self->round_seed : state + i, number),
                          result.values + i * keys->value_size);
     }
     return result;
@@ -269,7 +272,7 @@ static void large_trials(void)
 static void binned_trials(void)
 {
     const model shapes[] = {
-        {.n_keys = 60000, .key_size = 8, .value_type = PEAL_INT64, .value_size = 8},
+        {.n_keys = 200000, .key_size = 8, .value_type = PEAL_INT64, .value_size = 8},
         {.n_keys = 60000, .key_size = 13, .value_size = 11},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -278,7 +281,26 @@ static void binned_trials(void)
     }
 }
 
+/* Calls that are long enough for the sender to combine their updates, of each type. */
+static void combined_trials(void)
+{
+    const model shapes[] = {
+        {.n_keys = 900, .key_size = 8, .value_type = PEAL_INT32, .value_size = 4},
+        {.n_keys = 9000, .key_size = 8, .value_type = PEAL_DOUBLE, .value_size = 8},
+        {.n_keys = 900, .key_size = 8},
+        {.n_keys = 900, .key_size = 23, .value_type = PEAL_UINT32, .value_size = 4},
+        {.n_keys = 900, .key_size = 3, .value_type = PEAL_FLOAT, .value_size = 4},
+        {.n_keys = 3000, PEAL_VARIABLE_SIZE, 26, .value_type = PEAL_INT64, .value_size = 8},
+    };
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        trial one = {shapes[i], .n_calls = 8, .min_count = 33000, .max_count = 1000};
+        run_trial(&one, first_state() + i, 1, 1);
+    }
+}
+
 const test_case trial_cases[] = {{"random_trials", random_trials}, {0}};
 const test_case trial_thread_cases[] = {{"random_trials", random_trials_on_threads}, {0}};
-const test_case large_cases[] = {
-    {"large_trials", large_trials}, {"binned_trials", binned_trials}, {0}};
+const test_case large_cases[] = {{"large_trials", large_trials},
+                                 {"binned_trials", binned_trials},
+                                 {"combined_trials", combined_trials},
+                                 {0}};
