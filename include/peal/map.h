@@ -34,22 +34,22 @@ typedef struct peal_map_options {
     size_t value_size;    /* for PEAL_BYTES; otherwise 0 or the type's size */
     uint64_t expected;    /* a hint: about how many entries the map will have; not for strings */
     /* For PEAL_MAP_COMBINE: merges `operand` into `value`. It runs at the owner, on several threads
-     * at once if there are several contexts, and may not call Peal. */
+     * at once if there are several contexts, and may not call Peal, which is not checked. */
     void (*combine)(void *value, const void *operand, void *user);
     void *user;
 } peal_map_options;
 
 /* An update. If the key is absent, all but PEAL_MAP_ERASE insert it with the operand as its value.
- */
+ * Those that arrays have too act as they do there, and have the numbers of their peal_op. */
 typedef enum peal_map_op {
     PEAL_MAP_PUT = 0,
-    PEAL_MAP_PUT_IF_ABSENT = 1,
     PEAL_MAP_ADD = 2, /* this and the next three need numbers as values */
     PEAL_MAP_INC = 3, /* adds 1, and has no operand */
-    PEAL_MAP_MIN = 4,
-    PEAL_MAP_MAX = 5,
-    PEAL_MAP_COMBINE = 6,
-    PEAL_MAP_ERASE = 7 /* no operand */
+    PEAL_MAP_MIN = 7, /* here and in the next, a NaN neither replaces a value nor is replaced */
+    PEAL_MAP_MAX = 8,
+    PEAL_MAP_PUT_IF_ABSENT = 16,
+    PEAL_MAP_COMBINE = 17,
+    PEAL_MAP_ERASE = 18 /* no operand */
 } peal_map_op;
 
 /* Makes an empty map. Collective. Fails on every PE or on none, with PEAL_ERR_ARGUMENT,
@@ -61,21 +61,24 @@ peal_status peal_map_create(const peal_map_options *options, peal_map *map);
 peal_status peal_map_clear(peal_map map);
 peal_status peal_map_destroy(peal_map map);
 
-/* Issues `op` on the key of `key_size` bytes. `operand` points to a value, or is NULL if `op` or a
- * set needs none. Besides the usual errors, it fails with PEAL_ERR_LIMIT past PEAL_MAX_KEY. */
+/* Issues `op` on the key of `key_size` bytes. `operand` points to a value, unless `op` has none.
+ * For a set it must be NULL. Besides the usual errors, it fails with PEAL_ERR_LIMIT past
+ * PEAL_MAX_KEY. */
 peal_status peal_map_update(int context, peal_map map, peal_map_op op, const void *key,
                             size_t key_size, const void *operand);
 
 /* The same for `count` keys, one after another in `keys`, with one operand each. String i is bytes
  * offsets[i] to offsets[i + 1] - 1; for other keys `offsets` is NULL. It checks every key before it
- * issues any. This is the fastest way to fill a map. */
+ * issues any. Handlers may run meanwhile, and may not change its input. This is the fastest way to
+ * fill a map. */
 peal_status peal_map_update_many(int context, peal_map map, peal_map_op op, const void *keys,
                                  const uint64_t *offsets, size_t count, const void *operands);
 
 /* Look up one key, or `count`. By the time the operations are complete, found[i] says whether key
  * i was there, and if so values[i] has its value. Otherwise values[i] is left as it was, so it may
- * hold a default. Either pointer may be NULL, and what they point to must be left alone until then.
- * They fail as the updates do, or with PEAL_ERR_MEMORY. */
+ * hold a default. Either pointer may be NULL, and for a set the first must be. What they point to
+ * must stay in place and be left alone until then. They fail as the updates do, or with
+ * PEAL_ERR_MEMORY. */
 peal_status peal_map_find(int context, peal_map map, const void *key, size_t key_size, void *value,
                           uint8_t *found);
 peal_status peal_map_find_many(int context, peal_map map, const void *keys, const uint64_t *offsets,

@@ -38,6 +38,11 @@ ALWAYS_INLINE bool map_takes(const struct map *map, peal_map_op op)
     return (unsigned)op <= PEAL_MAP_ERASE && map->ops >> op & 1;
 }
 
+ALWAYS_INLINE bool map_op_needs_numbers(unsigned op)
+{
+    return op >= PEAL_MAP_ADD && op <= PEAL_MAP_MAX;
+}
+
 /* The size of what follows the key in an item. */
 ALWAYS_INLINE size_t map_operand_size(const struct map *map, unsigned tag)
 {

@@ -41,15 +41,13 @@ struct combiner combiner_open(const struct map *map, unsigned tag, size_t count)
 {
     struct combiner self = {.map = map, .key_words = map->key_size == 8 ? 1 : LONG_WORDS};
     /* A set's insertions are counted like increments, and the counts are thrown away. */
-    bool counts = tag == PEAL_MAP_INC || (tag <= PEAL_MAP_PUT_IF_ABSENT && !map->value_size);
+    bool puts = tag == PEAL_MAP_PUT || tag == PEAL_MAP_PUT_IF_ABSENT;
+    bool counts = tag == PEAL_MAP_INC || (puts && !map->value_size);
     if (count < MIN_KEYS || (map->key_size > MAX_KEY && !map_has_strings(map)) ||
-        !(counts || (tag >= PEAL_MAP_ADD && tag <= PEAL_MAP_MAX)))
+        !(counts || map_op_needs_numbers(tag)))
         return self;
     self.type = counts ? PEAL_UINT64 : map->value_type;
-    self.op = counts                ? PEAL_INC
-              : tag == PEAL_MAP_ADD ? PEAL_ADD
-              : tag == PEAL_MAP_MIN ? PEAL_MIN
-                                    : PEAL_MAX;
+    self.op = counts ? PEAL_INC : (peal_op)tag;
     self.identity = identity_of(self.type, self.op);
     self.shift = (unsigned)__builtin_clzl(size_min(count / KEYS_PER_LINE, MAX_LINES)) + 1;
     size_t n_lines = (size_t)1 << (64 - self.shift), words = self.key_words + 1;

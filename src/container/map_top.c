@@ -284,8 +284,9 @@ peal_status map_top(const char *routine, uint32_t handle, size_t k, map_visitor 
 {
     const struct map *map = container_find(handle, &map_type);
     bool is_valid = visit && (!map || map->value_type != PEAL_BYTES);
-    peal_status status = container_complete(routine, is_valid ? PEAL_OK : PEAL_ERR_ARGUMENT, handle,
-                                            &map_type, (struct checked_argument){"k", k});
+    peal_status status =
+        container_complete(routine, is_valid ? PEAL_OK : PEAL_ERR_ARGUMENT, handle, &map_type,
+                           (struct checked_argument){"number of entries wanted", k});
     if (status != PEAL_OK || !visit || !map)
         return status;
     status = container_report_loss(routine, handle);

@@ -115,7 +115,7 @@ static NOINLINE void update_bytes(const struct map *map, peal_map_op op, struct 
 
 static void update_values(const struct map *map, peal_map_op op, struct updates updates)
 {
-    if (op >= PEAL_MAP_ADD && op <= PEAL_MAP_MAX)
+    if (map_op_needs_numbers(op))
         update_numbers(map->value_type, op, updates);
     else if (map->value_size)
         update_bytes(map, op, updates);

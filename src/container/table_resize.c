@@ -7,6 +7,8 @@
 /* A block's two halves stay in the second-level cache while it splits. */
 #define MIN_BLOCK_SIZE ((size_t)256 << 10)
 #define MIN_BLOCK_BUCKETS 64
+#define MAX_COUNTED (MIN_BLOCK_SIZE / BUCKET_SLOTS / KEY_HEAD)
+#define BATCH 32 /* buckets */
 
 size_t table_block_size(size_t key_size, size_t value_size)
 {
@@ -51,26 +53,24 @@ static uint32_t count_of(const struct table *table, const struct subtable *subta
     return table_limit(table->n_buckets) - subtable->room;
 }
 
-ALWAYS_INLINE void place(const struct table_layout *layout, struct buckets target, uint64_t code,
-                         unsigned char *from, size_t slot)
+ALWAYS_INLINE unsigned char *first_with_room(const struct table_layout *layout,
+                                             struct buckets buckets)
 {
-    unsigned char *bucket = bucket_home(layout, target, code);
-    while (UNLIKELY(bucket_is_full(layout, bucket)))
-        bucket = bucket_next(layout, target, bucket);
-    slot_move(layout, bucket, bucket_count(layout, bucket), from, slot, code);
+    unsigned char *bucket = buckets.first;
+    while (bucket_is_full(layout, bucket))
+        bucket += layout->bucket_size;
+    return bucket;
 }
 
-/* Moves each entry of `source` to targets[1] if its position has a bit of `mask`, and otherwise to
+/* Moves each entry of `source` to targets[1] if its code is above `highest`, and otherwise to
  * targets[0]. Returns how many went to the second.
  *
  * The source may be a target. The pass starts where no search wraps into, so an entry only ever
  * moves back, into a slot that the pass has already emptied. */
-ALWAYS_INLINE uint32_t distribute_as(struct table_layout layout, struct buckets source,
-                                     const struct buckets targets[2], uint64_t mask)
+static uint32_t distribute_any(struct table_layout layout, struct buckets source,
+                               const struct buckets targets[2], uint64_t highest)
 {
-    unsigned char *bucket = source.first;
-    while (bucket_is_full(&layout, bucket))
-        bucket += layout.bucket_size;
+    unsigned char *bucket = first_with_room(&layout, source);
     uint32_t moved = 0;
     for (size_t left = source.count; left; left--) {
         bucket = bucket_next(&layout, source, bucket);
@@ -80,25 +80,107 @@ ALWAYS_INLINE uint32_t distribute_as(struct table_layout layout, struct buckets 
             codes[slot] = slot_code(&layout, bucket, slot);
         memset(slot_value(&layout, bucket, BUCKET_SLOTS), 0, BUCKET_SLOTS * layout.code_size);
         for (size_t slot = 0; codes[slot]; slot++) {
-            bool side = code_position(codes[slot]) & mask;
-            place(&layout, targets[side], codes[slot], bucket, slot);
-            moved += side;
+            struct buckets target = targets[codes[slot] > highest];
+            unsigned char *to = bucket_home(&layout, target, codes[slot]);
+            while (UNLIKELY(bucket_is_full(&layout, to)))
+                to = bucket_next(&layout, target, to);
+            slot_move(&layout, to, bucket_count(&layout, to), bucket, slot, codes[slot]);
+            moved += codes[slot] > highest;
         }
     }
     return moved;
 }
 
+/* Entries that have been taken out of some buckets. */
+struct taken {
+    size_t count;
+    uint64_t codes[BATCH * BUCKET_SLOTS], values[BATCH * BUCKET_SLOTS];
+    uint32_t places[BATCH * BUCKET_SLOTS]; /* first a bucket's number, and then a slot's */
+};
+
+ALWAYS_INLINE void take_out(const struct table_layout *layout, unsigned char *bucket,
+                            struct taken *taken)
+{
+    size_t count = taken->count;
+    taken->count += bucket_count(layout, bucket);
+#pragma GCC unroll 4
+    for (size_t slot = 0; slot < BUCKET_SLOTS; slot++) {
+        taken->codes[count + slot] = slot_code(layout, bucket, slot);
+        memcpy(&taken->values[count + slot], slot_value(layout, bucket, slot), layout->value_size);
+    }
+    memset(slot_value(layout, bucket, BUCKET_SLOTS), 0, BUCKET_SLOTS * layout->code_size);
+}
+
+/* The same for keys of 8 bytes with values of up to 8, and empty targets of at most MAX_COUNTED
+ * buckets. It counts their entries apart, and works in passes for the reason given in
+ * table_strip.c. Even numbers stand for the first target's buckets, and odd ones for the second's.
+ */
+ALWAYS_INLINE uint32_t distribute_words(size_t value_size, struct buckets source,
+                                        const struct buckets targets[2], uint64_t highest)
+{
+    const struct table_layout layout = table_layout_of(KEY_HEAD, value_size);
+    unsigned char *bucket = first_with_room(&layout, source);
+    unsigned char *const firsts[] = {targets[0].first, targets[1].first};
+    size_t n_buckets = targets[0].count;
+    uint8_t counts[2 * MAX_COUNTED];
+    memset(counts, 0, 2 * n_buckets);
+    uint32_t moved = 0;
+    for (size_t done = 0; done < source.count; done += BATCH) {
+        struct taken taken;
+        taken.count = 0;
+        for (size_t left = size_min(source.count - done, BATCH); left; left--) {
+            take_out(&layout, bucket = bucket_next(&layout, source, bucket), &taken);
+            __builtin_prefetch(bucket + 2 * BATCH * layout.bucket_size, 1, 2);
+            __builtin_prefetch(firsts[1] + (bucket - source.first) + BATCH * layout.bucket_size, 1,
+                               2);
+        }
+        for (size_t i = 0; i < taken.count; i++) {
+            bool side = taken.codes[i] > highest;
+            taken.places[i] = (uint32_t)(2 * code_home(taken.codes[i], n_buckets) + side);
+            moved += side;
+        }
+        size_t next = taken.count ? taken.places[0] : 0;
+        for (size_t i = 0; i < taken.count; i++) {
+            size_t number = next;
+            next = taken.places[i + 1 < taken.count ? i + 1 : i];
+            while (UNLIKELY(counts[number] == BUCKET_SLOTS))
+                number = number + 2 < 2 * n_buckets ? number + 2 : number % 2;
+            taken.places[i] = (uint32_t)(number * BUCKET_SLOTS + counts[number]++);
+        }
+        for (size_t i = 0; i < taken.count; i += 2) {
+            unsigned char *to[2];
+            size_t pair[] = {i, size_min(i + 1, taken.count - 1)}, slots[2];
+#pragma GCC unroll 2
+            for (size_t j = 0; j < 2; j++) {
+                size_t number = taken.places[pair[j]] / BUCKET_SLOTS;
+                slots[j] = taken.places[pair[j]] % BUCKET_SLOTS;
+                to[j] = firsts[number % 2] + number / 2 * layout.bucket_size;
+            }
+#pragma GCC unroll 2
+            for (size_t j = 0; j < 2; j++) {
+                key_store(slot_word(&layout, to[j], slots[j]), taken.codes[pair[j]]);
+                memcpy(slot_value(&layout, to[j], slots[j]), &taken.values[pair[j]], value_size);
+            }
+        }
+    }
+    return moved;
+}
+
+/* Each target is empty, or is the subtable itself. */
 static uint32_t distribute(const struct table *table, const struct subtable *subtable,
-                           const struct buckets targets[2], uint64_t mask)
+                           const struct buckets targets[2], uint64_t highest)
 {
     struct buckets source = table_buckets(table, subtable);
+    size_t value_size = table->layout.value_size;
     if (!count_of(table, subtable))
         return 0;
-    if (table->key_size == 8 && table->layout.value_size == 8)
-        return distribute_as(table_layout_of(8, 8), source, targets, mask);
-    if (table->key_size == 8 && table->layout.value_size == 4)
-        return distribute_as(table_layout_of(8, 4), source, targets, mask);
-    return distribute_as(table->layout, source, targets, mask);
+    if (table->key_size != KEY_HEAD || targets[0].count > MAX_COUNTED || value_size > 8 ||
+        value_size % 4)
+        return distribute_any(table->layout, source, targets, highest);
+    if (value_size == 8)
+        return distribute_words(8, source, targets, highest);
+    return value_size ? distribute_words(4, source, targets, highest)
+                      : distribute_words(0, source, targets, highest);
 }
 
 /* Gives a table with one subtable, or none yet, another number of buckets. */
@@ -114,7 +196,7 @@ static bool rebuild(struct table *table, size_t n_buckets)
     struct subtable *only = table->subtables;
     uint32_t count = count_of(table, only);
     if (table->n_buckets) {
-        distribute(table, only, (struct buckets[]){fresh, fresh}, 0);
+        distribute(table, only, (struct buckets[]){fresh, fresh}, UINT64_MAX);
         table_free_buckets(table, only->buckets);
     }
     *only = (struct subtable){fresh.first, table_limit(n_buckets) - count, 0, 0};
@@ -162,6 +244,15 @@ static bool make_room_for_subtable(struct table *table)
     return true;
 }
 
+/* The highest code whose position has a lower prefix than this, or 0. By bisection. */
+static uint64_t code_below(uint64_t prefix, unsigned depth)
+{
+    uint64_t code = 0;
+    for (uint64_t bit = UINT64_C(1) << 63; bit; bit >>= 1)
+        code |= code_position(code | bit) >> (POSITION_BITS - depth) < prefix ? bit : 0;
+    return code;
+}
+
 static bool split(struct table *table, size_t number)
 {
     if (!make_room_for_subtable(table) ||
@@ -176,7 +267,7 @@ static bool split(struct table *table, size_t number)
     low->prefix *= 2;
     *high = (struct subtable){buckets, table_limit(table->n_buckets), low->depth, low->prefix + 1};
     struct buckets halves[] = {table_buckets(table, low), table_buckets(table, high)};
-    uint32_t moved = distribute(table, low, halves, UINT64_C(1) << (POSITION_BITS - low->depth));
+    uint32_t moved = distribute(table, low, halves, code_below(high->prefix, high->depth));
     low->room += moved;
     high->room -= moved;
     enter_in_directory(table, high);
@@ -209,19 +300,11 @@ bool table_make_room(struct table *table, uint64_t code)
     return true;
 }
 
-/* The share of all codes whose positions lie below this one, by bisection. */
-static double share_below(uint64_t position)
-{
-    uint64_t code = 0;
-    for (uint64_t bit = UINT64_C(1) << 63; bit; bit >>= 1)
-        code |= code_position(code | bit) < position ? bit : 0;
-    return (double)code * 0x1p-64;
-}
-
 static double share_of(const struct subtable *subtable)
 {
-    unsigned below = POSITION_BITS - subtable->depth;
-    return share_below((subtable->prefix + 1) << below) - share_below(subtable->prefix << below);
+    uint64_t codes = code_below(subtable->prefix + 1, subtable->depth) -
+                     code_below(subtable->prefix, subtable->depth);
+    return (double)codes * 0x1p-64;
 }
 
 void table_reserve(struct table *table, uint64_t count)
@@ -243,7 +326,8 @@ static void merge(struct table *table, struct subtable *kept, struct subtable *e
 {
     struct buckets target = table_buckets(table, kept);
     kept->room -= count_of(table, emptied);
-    distribute(table, emptied, (struct buckets[]){target, target}, 0);
+    distribute_any(table->layout, table_buckets(table, emptied), (struct buckets[]){target, target},
+                   UINT64_MAX);
     table_free_buckets(table, emptied->buckets);
     kept->depth--;
     kept->prefix /= 2;

@@ -56,6 +56,11 @@ static void bad_updates(void)
     CHECK_EQUAL(peal_map_update(0, map, PEAL_MAP_ADD, &key, 8, NULL), PEAL_ERR_ARGUMENT);
     CHECK_EQUAL(peal_map_update(0, map, PEAL_MAP_COMBINE, &key, 8, &one), PEAL_ERR_ARGUMENT);
     CHECK_EQUAL(peal_map_update(0, map, PEAL_MAP_ERASE + 1, &key, 8, &one), PEAL_ERR_ARGUMENT);
+    CHECK_EQUAL(peal_map_update(0, map, (peal_map_op)PEAL_OR, &key, 8, &one), PEAL_ERR_ARGUMENT);
+    CHECK_EQUAL(peal_map_update(0, set, PEAL_MAP_PUT, &key, 8, &one), PEAL_ERR_ARGUMENT);
+    CHECK_EQUAL(peal_map_update_many(0, set, PEAL_MAP_PUT, &key, NULL, 1, &one), PEAL_ERR_ARGUMENT);
+    CHECK_EQUAL(peal_map_find(0, set, &key, 8, &one, NULL), PEAL_ERR_ARGUMENT);
+    CHECK_EQUAL(peal_map_find_many(0, set, &key, NULL, 1, &one, NULL), PEAL_ERR_ARGUMENT);
     CHECK_EQUAL(peal_map_update(0, set, PEAL_MAP_INC, &key, 8, NULL), PEAL_ERR_ARGUMENT);
     CHECK_EQUAL(peal_map_update_many(0, map, PEAL_MAP_ADD, &key, NULL, 1, NULL), PEAL_ERR_ARGUMENT);
     CHECK_EQUAL(peal_map_update_many(0, map, PEAL_MAP_INC, NULL, NULL, 1, NULL), PEAL_ERR_ARGUMENT);
@@ -166,8 +171,8 @@ static void check_as_in_an_array(peal_map_op op, double first, double second)
     CHECK_OK(peal_map_update(0, map, op, &key, 8, &first));
     peal_array_options options = {sizeof options, .type = PEAL_DOUBLE};
     CHECK_OK(peal_array_register(&word, 1, &options, &array));
-    peal_op same = op == PEAL_MAP_MIN ? PEAL_MIN : op == PEAL_MAP_MAX ? PEAL_MAX : PEAL_ADD;
-    CHECK_OK(peal_update(0, peal_at(array, me, 0), same, &second));
+
+    CHECK_OK(peal_update(0, peal_at(array, me, 0), (peal_op)op, &second));
     CHECK_OK(peal_map_update(0, map, op, &key, 8, &second));
     CHECK_OK(peal_array_unregister(array));
     CHECK_OK(peal_map_find(0, map, &key, 8, &value, NULL));

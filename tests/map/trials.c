@@ -109,11 +109,11 @@ static void find(const trial *self, int context, call *one)
     memset(one->found, UNTOUCHED, one->count);
     if (one->is_bulk)
         CHECK_OK(peal_map_find_many(context, self->map, one->keys, offsets_of(self, one),
-                                    one->count, one->values, one->found));
+                                    one->count, size ? one->values : NULL, one->found));
     for (size_t i = 0; i < one->count && !one->is_bulk; i++)
         CHECK_OK(peal_map_find(context, self->map, one->keys + one->offsets[i],
-                               one->offsets[i + 1] - one->offsets[i], one->values + i * size,
-                               one->found + i));
+                               one->offsets[i + 1] - one->offsets[i],
+                               size ? one->values + i * size : NULL, one->found + i));
 }
 
 static void check_found(const model *expected, const call *one)
@@ -163,7 +163,11 @@ static void replay(trial *self, int pe, int context)
 
 static void choose_ops(trial *self)
 {
-    for (peal_map_op op = PEAL_MAP_PUT; op <= PEAL_MAP_ERASE; op++) {
+    static const peal_map_op ops[] = {PEAL_MAP_PUT,     PEAL_MAP_PUT_IF_ABSENT, PEAL_MAP_ADD,
+                                      PEAL_MAP_INC,     PEAL_MAP_MIN,           PEAL_MAP_MAX,
+                                      PEAL_MAP_COMBINE, PEAL_MAP_ERASE};
+    for (size_t i = 0; i < COUNT_OF(ops); i++) {
+        peal_map_op op = ops[i];
         bool needs_numbers = op >= PEAL_MAP_ADD && op <= PEAL_MAP_MAX;
         bool is_floating = self->model.value_type >= PEAL_DOUBLE;
         if (needs_numbers ? self->model.value_type != PEAL_BYTES

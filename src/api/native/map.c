@@ -5,7 +5,6 @@
 #include "aggregate/sender.h"
 #include "base/options.h"
 #include "batch/word.h"
-#include "job/job.h"
 
 OPTIONS_END_WITH(peal_map_options, user);
 
@@ -87,7 +86,7 @@ static peal_status check_keys(const struct map *map, struct map_keys *keys)
 
 ALWAYS_INLINE bool is_update(const struct map *map, peal_map_op op, const void *operand)
 {
-    return map_takes(map, op) && (operand || !map_operand_size(map, op));
+    return map_takes(map, op) && (operand ? map->value_size != 0 : !map_operand_size(map, op));
 }
 
 static NOINLINE peal_status update_one(const char *routine, int context, peal_map handle,
@@ -139,8 +138,9 @@ peal_status peal_map_update_many(int context, peal_map map, peal_map_op op, cons
     struct map_keys all = {keys, offsets, count};
     peal_status status = look_up(context, map, &state);
     if (status == PEAL_OK)
-        status = is_update(state, op, count ? operands : "") ? check_keys(state, &all)
-                                                             : PEAL_ERR_ARGUMENT;
+        status = (count ? is_update(state, op, operands) : map_takes(state, op))
+                     ? check_keys(state, &all)
+                     : PEAL_ERR_ARGUMENT;
     if (status == PEAL_OK && count)
         map_update_many(__func__, context, state, op, all, operands);
     return status;
@@ -152,7 +152,7 @@ peal_status peal_map_find(int context, peal_map map, const void *key, size_t key
     struct map *state;
     peal_status status = look_up(context, map, &state);
     if (status == PEAL_OK)
-        status = check_key(state, key, key_size);
+        status = value && !state->value_size ? PEAL_ERR_ARGUMENT : check_key(state, key, key_size);
     return status == PEAL_OK ? map_find_one(__func__, context, state, key, key_size, value, found)
                              : status;
 }
@@ -164,7 +164,7 @@ peal_status peal_map_find_many(int context, peal_map map, const void *keys, cons
     struct map_keys all = {keys, offsets, count};
     peal_status status = look_up(context, map, &state);
     if (status == PEAL_OK)
-        status = check_keys(state, &all);
+        status = values && !state->value_size ? PEAL_ERR_ARGUMENT : check_keys(state, &all);
     return status == PEAL_OK && count ? map_find_many(__func__, context, state, all, values, found)
                                       : status;
 }
