@@ -25,36 +25,49 @@ static const char usage[] =
 /* As the type of the values, this makes the map a set. */
 #define NO_COUNTS PEAL_BYTES
 
+/* A call with so many keys combines the frequent ones, such as AAA...A, before it sends them. */
+#define KMERS_PER_CALL 32768
+
+static uint64_t kmers[KMERS_PER_CALL + READS_PIECE];
+
 struct counter {
     size_t k;
     peal_map map;
     peal_type count_type;
     uint64_t forward, reverse, run; /* the latest k bases on each strand, and the bases in a row */
     uint64_t total, sum;            /* of the k-mers that were read, and of the map's counts */
+    size_t waiting;                 /* in `kmers` */
 };
+
+static void send_kmers(struct counter *counter)
+{
+    peal_map_op op = counter->count_type == NO_COUNTS ? PEAL_MAP_PUT : PEAL_MAP_INC;
+    require_here(peal_map_update_many(0, counter->map, op, kmers, NULL, counter->waiting, NULL));
+    counter->total += counter->waiting;
+    counter->waiting = 0;
+}
 
 static void count_kmers(const uint8_t *codes, size_t count, void *user)
 {
-    static uint64_t kmers[READS_PIECE];
     struct counter *counter = user;
     uint64_t k = counter->k, mask = UINT64_MAX >> (64 - 2 * k);
     uint64_t forward = counter->forward, reverse = counter->reverse, run = counter->run;
     const uint64_t complements[NO_BASE + 1] = {3ULL << (2 * k - 2), 2ULL << (2 * k - 2),
                                                1ULL << (2 * k - 2)};
-    size_t found = 0;
+    size_t waiting = counter->waiting;
     for (size_t i = 0; i < count; i++) {
         forward = (forward << 2 | (codes[i] & 3)) & mask;
         reverse = reverse >> 2 | complements[codes[i]];
         run = codes[i] == NO_BASE ? 0 : run + 1;
-        kmers[found] = forward < reverse ? forward : reverse;
-        found += run >= k;
+        kmers[waiting] = forward < reverse ? forward : reverse;
+        waiting += run >= k;
     }
-    peal_map_op op = counter->count_type == NO_COUNTS ? PEAL_MAP_PUT : PEAL_MAP_INC;
-    require_here(peal_map_update_many(0, counter->map, op, kmers, NULL, found, NULL));
     counter->forward = forward;
     counter->reverse = reverse;
     counter->run = run;
-    counter->total += found;
+    counter->waiting = waiting;
+    if (waiting >= KMERS_PER_CALL)
+        send_kmers(counter);
 }
 
 static void add_count(const peal_map_entry *entry, void *user)
@@ -71,8 +84,9 @@ static bool count_reads(struct counter *counter, struct reads *reads, peal_type 
     require(peal_map_create(&options, &counter->map));
     while (!reads_scan(reads, counter->k, count_kmers, counter)) {
         require(peal_map_clear(counter->map));
-        counter->total = 0;
+        counter->total = counter->waiting = 0;
     }
+    send_kmers(counter);
     require(peal_allreduce(&counter->total, 1, PEAL_UINT64, PEAL_ADD));
     if (count_type != PEAL_UINT32 || counter->total <= UINT32_MAX)
         return true;
