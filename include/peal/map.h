@@ -84,7 +84,7 @@ peal_status peal_map_find(int context, peal_map map, const void *key, size_t key
 peal_status peal_map_find_many(int context, peal_map map, const void *keys, const uint64_t *offsets,
                                size_t count, void *values, uint8_t *found);
 
-/* Gives the PE that holds a key, or would. It changes only with peal_contexts_set. */
+/* Gives the PE that holds a key, or would. It is the same in every map, and never changes. */
 peal_status peal_map_owner(peal_map map, const void *key, size_t key_size, int *pe);
 
 /* Completes all aggregated operations, and gives the number of entries in the job. Collective. With

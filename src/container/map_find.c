@@ -56,6 +56,7 @@ static bool expect_answers(int context, struct map *map, size_t count, void *val
     if (!part || !take_tickets(&part->tickets, (count - 1) / TICKET_KEYS + 1, &number))
         return false;
     *first_id = (uint64_t)number << INDEX_BITS;
+    part->tickets.latest = (uint32_t)number;
     for (size_t first = 0; first < count; first += TICKET_KEYS) {
         uint32_t keys = (uint32_t)size_min(count - first, TICKET_KEYS);
         part->tickets.all[number++] =
@@ -67,12 +68,30 @@ static bool expect_answers(int context, struct map *map, size_t count, void *val
     return true;
 }
 
+/* A loop of single look-ups usually fills arrays in order, so they can share a ticket. */
+static bool extend_latest(const struct map *map, struct map_part *part, const void *value,
+                          const uint8_t *found, uint64_t *id)
+{
+    if (!part || part->tickets.latest >= part->tickets.count)
+        return false;
+    struct ticket *ticket = &part->tickets.all[part->tickets.latest];
+    size_t count = ticket->count;
+    if (!count || count == TICKET_KEYS ||
+        value != (ticket->values ? ticket->values + count * map->value_size : NULL) ||
+        found != (ticket->found ? ticket->found + count : NULL))
+        return false;
+    *id = (uint64_t)part->tickets.latest << INDEX_BITS | ticket->count++;
+    ticket->unanswered++;
+    return true;
+}
+
 peal_status map_find_one(const char *routine, int context, struct map *map, const void *key,
                          size_t size, void *value, uint8_t *found)
 {
     struct sender sender = sender_open(routine, context, map->handle, MAP_FIND);
     uint64_t id;
-    bool has_ticket = expect_answers(context, map, 1, value, found, &id);
+    bool has_ticket = extend_latest(map, map->parts[context], value, found, &id) ||
+                      expect_answers(context, map, 1, value, found, &id);
     if (has_ticket)
         map_send_key(&sender, map, MAP_FIND, key, size, &id);
     sender_close(&sender);

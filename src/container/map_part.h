@@ -18,7 +18,7 @@
 struct tickets {
     struct ticket *all;
     size_t count, capacity, n_free;
-    uint32_t first_free;
+    uint32_t first_free, latest;
 };
 
 struct map_part {

@@ -33,10 +33,17 @@ ALWAYS_INLINE void write_item(unsigned char *item, const unsigned char *key, siz
 void map_send_key(const struct sender *sender, const struct map *map, unsigned tag,
                   const void *given, size_t size, const void *operand)
 {
+    size_t operand_size = map_operand_size(map, tag);
+    if (size == KEY_HEAD) {
+        uint64_t hash = hash_of_word(key_load(given));
+        unsigned char *item = sender_claim(sender, map_endpoint_of(hash), KEY_HEAD + operand_size);
+        key_store(item, hash);
+        item_copy(item + KEY_HEAD, operand, operand_size);
+        return;
+    }
     struct key_buffer buffer;
     const unsigned char *key = with_slack(&buffer, given, size);
     uint64_t hash = hash_of_key(key, size);
-    size_t operand_size = map_operand_size(map, tag);
     unsigned char *item = sender_claim(sender, map_endpoint_of(hash), size + operand_size);
     write_item(item, key, size, hash, operand, operand_size);
 }

@@ -261,15 +261,28 @@ ALWAYS_INLINE void examine_first_buckets(struct form form, struct searches *all)
         examine_group(form, all, NULL, first, size_min(first + GROUP, count));
 }
 
-ALWAYS_INLINE void go_to_next_buckets(struct form form, struct searches *all)
+/* The few searches that last for more rounds than this skip full buckets without further rounds. */
+#define ROUNDS_BEFORE_SKIPPING 2
+
+ALWAYS_INLINE void go_to_next_buckets(struct form form, struct searches *all, size_t round)
 {
     for (size_t n = 0, count = all->overflowed.count; n < count; n++) {
         size_t i = all->pending.items[n] = all->overflowed.items[n];
         const struct table *table = table_of(form, all, i);
         const struct table_layout *layout = layout_of(form, table);
-        unsigned char *bucket =
-            bucket_next(layout, table_buckets(table, all->subtables[i]), all->buckets[i]);
-        prefetch_bucket(form, layout, all->buckets[i] = bucket);
+        struct buckets buckets = table_buckets(table, all->subtables[i]);
+        unsigned char *bucket = bucket_next(layout, buckets, all->buckets[i]);
+        while (round > ROUNDS_BEFORE_SKIPPING) {
+            prefetch_bucket(form, layout, bucket + 3 * layout->bucket_size);
+            struct slots slots = match(form, layout, bucket, &all->codes[i]);
+            if (slots.equal | slots.free)
+                break;
+            bucket = bucket_next(layout, buckets, bucket);
+        }
+        all->buckets[i] = bucket;
+        /* A search that has come this far is likely to go on. */
+        prefetch_bucket(form, layout, bucket + layout->bucket_size * (round == 1 ? 0 : 2));
+        prefetch_bucket(form, layout, bucket + layout->bucket_size);
     }
     all->pending.count = all->overflowed.count;
 }
@@ -327,8 +340,8 @@ ALWAYS_INLINE void search_as(struct form form, struct searches *all)
 {
     all->absent.count = all->overflowed.count = 0;
     examine_first_buckets(form, all);
-    for (;;) {
-        go_to_next_buckets(form, all);
+    for (size_t round = 1;; round++) {
+        go_to_next_buckets(form, all, round);
         if (form.inserts)
             add_absent(form, all);
         if (!all->pending.count)
