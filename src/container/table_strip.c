@@ -280,9 +280,11 @@ ALWAYS_INLINE void go_to_next_buckets(struct form form, struct searches *all, si
             bucket = bucket_next(layout, buckets, bucket);
         }
         all->buckets[i] = bucket;
-        /* A search that has come this far is likely to go on. */
-        prefetch_bucket(form, layout, bucket + layout->bucket_size * (round == 1 ? 0 : 2));
-        prefetch_bucket(form, layout, bucket + layout->bucket_size);
+        prefetch_bucket(form, layout, bucket);
+        if (round > 1) { /* a search that has come this far is likely to go on */
+            prefetch_bucket(form, layout, bucket + layout->bucket_size);
+            prefetch_bucket(form, layout, bucket + 2 * layout->bucket_size);
+        }
     }
     all->pending.count = all->overflowed.count;
 }
