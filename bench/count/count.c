@@ -1,5 +1,5 @@
 /* Counts keys in a new map, and then looks each of them up. Both results are checked, and PE 0
- * prints one line of JSON. compare.py runs it.
+ * prints one line of JSON. ../count.py runs it.
  *
  *   -n KEYS, -u UNIVERSE   so many keys, drawn from so many       -z   by Zipf's law
  *   -s LEAST -S MOST       strings of these lengths               -h   with a hint

@@ -181,10 +181,11 @@ static void apply_some(struct hold *hold)
 
 static void destroy_store(struct map_bins *bins)
 {
-    while (count_held(&bins->hold))
+    if (!bins->store)
+        return;
+    while (bins->store->count)
         apply_next_bin(bins);
-    if (bins->store)
-        munmap(bins->store->memory, bins->store->size);
+    munmap(bins->store->memory, bins->store->size);
     free(bins->store);
     bins->store = NULL;
 }

@@ -14,9 +14,11 @@
 #define GROUP 64
 
 /* A line is a key and then a value. A key of 8 bytes is one word. Any other is three, padded with
- * zeros, and with its size in the last byte; longer keys are not combined. */
+ * zeros, and with its size in the last byte. If it does not fit, the words are its hash, its size,
+ * and its offset in the call's keys with IS_REFERENCE. */
 #define LONG_WORDS 3
-#define MAX_KEY (8 * LONG_WORDS - 1)
+#define MAX_INLINE (8 * LONG_WORDS - 1)
+#define IS_REFERENCE (UINT64_C(1) << 63)
 
 static uint64_t bits_of(peal_type type, double number)
 {
@@ -43,8 +45,7 @@ struct combiner combiner_open(const struct map *map, unsigned tag, size_t count)
     /* A set's insertions are counted like increments, and the counts are thrown away. */
     bool puts = tag == PEAL_MAP_PUT || tag == PEAL_MAP_PUT_IF_ABSENT;
     bool counts = tag == PEAL_MAP_INC || (puts && !map->value_size);
-    if (count < MIN_KEYS || (map->key_size > MAX_KEY && !map_has_strings(map)) ||
-        !(counts || map_op_needs_numbers(tag)))
+    if (count < MIN_KEYS || !(counts || map_op_needs_numbers(tag)))
         return self;
     self.type = counts ? PEAL_UINT64 : map->value_type;
     self.op = counts ? PEAL_INC : (peal_op)tag;
@@ -76,7 +77,7 @@ struct line_key {
     uint64_t words[LONG_WORDS];
 };
 
-/* False if the key is too long, or too near the end of the keys for loads that reach past it. */
+/* False if the key is too near the end of the keys for loads that reach past it. */
 ALWAYS_INLINE bool read_key(struct map_keys keys, size_t key_size, uint64_t end_of_all, size_t i,
                             struct line_key *key)
 {
@@ -88,8 +89,15 @@ ALWAYS_INLINE bool read_key(struct map_keys keys, size_t key_size, uint64_t end_
     bool strings = key_size == PEAL_VARIABLE_SIZE;
     uint64_t start = strings ? keys.offsets[i] : i * key_size;
     uint64_t size = strings ? keys.offsets[i + 1] - start : key_size;
-    if (UNLIKELY(size > MAX_KEY || start + sizeof *key > end_of_all))
+    if (UNLIKELY(start + size + KEY_SLACK > end_of_all))
         return false;
+    if (UNLIKELY(size > MAX_INLINE)) {
+        if (size > PEAL_MAX_KEY)
+            return false;
+        *key =
+            (struct line_key){{hash_of_key(keys.bytes + start, size), size, start | IS_REFERENCE}};
+        return true;
+    }
     const unsigned char *mask = (const unsigned char *)masks + sizeof *key - size;
 #pragma GCC unroll 3
     for (size_t word = 0; word < LONG_WORDS; word++)
@@ -115,12 +123,20 @@ ALWAYS_INLINE void find_lines(struct combiner self, struct map_keys keys, size_t
         struct line_key key;
         uint64_t *value = &group->unused, difference = 1;
         if (LIKELY(read_key(keys, key_size, end_of_all, first + i, &key))) {
-            uint64_t hash =
-                key.words[0] * KEY_SECOND + key.words[1] * KEY_FIRST + key.words[2] * KEY_SEED;
+            bool is_reference = key.words[2] >= IS_REFERENCE;
+            uint64_t hash = UNLIKELY(is_reference)
+                                ? key.words[0]
+                                : key.words[0] * KEY_SECOND + key.words[1] * KEY_FIRST +
+                                      key.words[2] * KEY_SEED;
             uint64_t *line = self.lines + (hash >> self.shift) * (words + 1);
             difference = line[0] ^ key.words[0];
             if (words > 1)
-                difference |= (line[1] ^ key.words[1]) | (line[2] ^ key.words[2]);
+                difference |=
+                    (line[1] ^ key.words[1]) |
+                    (UNLIKELY(is_reference) ? ~line[2] & IS_REFERENCE : line[2] ^ key.words[2]);
+            if (UNLIKELY(is_reference) && !difference)
+                difference = memcmp(keys.bytes + (line[2] - IS_REFERENCE),
+                                    keys.bytes + (key.words[2] - IS_REFERENCE), key.words[1]) != 0;
             value = line + words;
         }
         group->values[i] = value;
@@ -163,7 +179,8 @@ ALWAYS_INLINE size_t filter_as(struct combiner *self, struct map_keys keys, size
         group.count = size_min(count - done, GROUP);
         /* The next call's keys, or their offsets. The hardware stops at the end of a page. */
         const char *later = key_size == 8 ? (const char *)keys.bytes : (const char *)keys.offsets;
-        for (size_t i = 0; later && i < GROUP; i += CACHE_LINE / 8)
+        for (size_t i = 0; (key_size == 8 || key_size == PEAL_VARIABLE_SIZE) && i < GROUP;
+             i += CACHE_LINE / 8)
             __builtin_prefetch(later + 8 * (first + count + done + i), 0, 2);
         find_lines(*self, keys, key_size, end_of_all, first + done, &group);
         merge(self, &group, operands + (self->op == PEAL_INC ? 0 : done * word_size(self->type)));
@@ -192,7 +209,8 @@ size_t combiner_filter(struct combiner *self, struct map_keys keys, size_t first
     return filter_as(self, keys, key_size, first, count, operands, missed);
 }
 
-bool combiner_read_line(const struct combiner *self, size_t line, struct combined *update)
+bool combiner_read_line(const struct combiner *self, struct map_keys keys, size_t line,
+                        struct combined *update)
 {
     const uint64_t *key = self->lines + line * (self->key_words + 1);
     uint64_t value = key[self->key_words];
@@ -200,7 +218,12 @@ bool combiner_read_line(const struct combiner *self, size_t line, struct combine
         return false;
     if (self->op == PEAL_INC && word_is_floating(self->map->value_type))
         value = bits_of(self->map->value_type, (double)value);
-    *update = (struct combined){key, self->key_words == 1 ? 8 : key[LONG_WORDS - 1] >> 56, value};
+    if (self->key_words == 1)
+        *update = (struct combined){key, 8, value};
+    else if (key[2] >= IS_REFERENCE)
+        *update = (struct combined){keys.bytes + (key[2] - IS_REFERENCE), key[1], value};
+    else
+        *update = (struct combined){key, key[2] >> 56, value};
     return true;
 }
 

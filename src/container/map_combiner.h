@@ -41,7 +41,8 @@ struct combined {
 };
 
 /* False if the line holds nothing to send. */
-bool combiner_read_line(const struct combiner *combiner, size_t line, struct combined *update);
+bool combiner_read_line(const struct combiner *combiner, struct map_keys keys, size_t line,
+                        struct combined *update);
 
 void combiner_close(struct combiner *combiner);
 

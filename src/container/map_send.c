@@ -148,7 +148,7 @@ ALWAYS_INLINE void send_any(struct sender *sender, const struct map *map, unsign
 }
 
 static void send_combined(const struct sender *of_call, const struct combiner *combiner,
-                          unsigned tag)
+                          unsigned tag, struct map_keys keys)
 {
     const struct map *map = combiner->map;
     tag = tag == PEAL_MAP_INC ? PEAL_MAP_ADD : tag;
@@ -156,7 +156,7 @@ static void send_combined(const struct sender *of_call, const struct combiner *c
         sender_open(of_call->routine, of_call->context->number, map->handle, tag);
     for (size_t line = 0; line < combiner->n_lines; line++) {
         struct combined update;
-        if (combiner_read_line(combiner, line, &update)) {
+        if (combiner_read_line(combiner, keys, line, &update)) {
             map_send_key(&sender, map, tag, update.key, update.key_size, &update.operand);
             sender_pace(&sender);
         }
@@ -199,7 +199,7 @@ void map_send_keys(struct sender *sender, const struct map *map, unsigned tag, s
         sender_pace(sender);
     }
     if (combiner.lines)
-        send_combined(sender, &combiner, tag);
+        send_combined(sender, &combiner, tag, keys);
     combiner_close(&combiner);
 }
 

@@ -34,10 +34,7 @@ struct selection {
     struct list list;
     const struct candidate *last; /* unless NULL, k candidates are at least this good */
     bool lacks_memory;
-    union {
-        struct candidate candidate;
-        unsigned char bytes[sizeof(struct candidate) + PEAL_MAX_KEY];
-    } scratch;
+    struct list scratch; /* with room for any one candidate */
     struct key_buffer buffer;
 };
 
@@ -145,7 +142,7 @@ static void consider(const struct table_entry *entry, void *argument)
     uint64_t rank = rank_of(selection->map->value_type, (union word){value});
     if (selection->lacks_memory || (selection->last && rank < selection->last->rank))
         return;
-    struct candidate *candidate = &selection->scratch.candidate;
+    struct candidate *candidate = candidate_at(&selection->scratch, 0);
     *candidate = (struct candidate){rank, value, entry->key_size};
     entry_read_key(entry, &selection->buffer);
     key_store(selection->buffer.key + entry->key_size, 0);
@@ -208,7 +205,7 @@ static const struct candidate *share_pivot(struct selection *selection, uint64_t
     uint64_t size = sum_of(selection, pivot ? size_of(pivot) : 0, false);
     if (pivot ? root != (uint64_t)topology()->pe || size != size_of(pivot)
               : root >= (uint64_t)topology()->n_pes || root == (uint64_t)topology()->pe ||
-                    size > sizeof selection->scratch)
+                    size > selection->scratch.capacity)
         reject(selection);
     struct collective collective;
     coll_broadcast_start(&collective, selection->routine, team_world(), (int)root,
@@ -216,7 +213,7 @@ static const struct candidate *share_pivot(struct selection *selection, uint64_t
     schedule_wait(&collective);
     if (count_received(selection, (struct list){selection->scratch.bytes, .size = size}) != 1)
         reject(selection);
-    return &selection->scratch.candidate;
+    return candidate_at(&selection->scratch, 0);
 }
 
 /* A random pivot has k candidates before it at least half of the time, and then all after it go. */
@@ -292,7 +289,11 @@ peal_status map_top(const char *routine, uint32_t handle, size_t k, map_visitor 
     status = container_report_loss(routine, handle);
     k = size_min(k, SIZE_MAX / 4);
     struct selection selection = {routine, map, k, .max_count = 2 * k + EXTRA_CANDIDATES};
-    if (k && !select_best(&selection)) {
+    selection.scratch.capacity = sizeof(struct candidate) + PEAL_MAX_KEY;
+    selection.scratch.bytes = allocate(&selection, selection.scratch.capacity);
+    bool has_best = !k || select_best(&selection);
+    free(selection.scratch.bytes);
+    if (!has_best) {
         free(selection.list.bytes);
         return PEAL_ERR_MEMORY;
     }

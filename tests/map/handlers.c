@@ -1,4 +1,4 @@
-/* Maps that are used from handlers and visits. */
+/* Maps that are used from handlers and visits, and updates that an owner has put off. */
 #include "suites.h"
 
 #include <stdlib.h>
@@ -89,6 +89,33 @@ static void visits_issue_operations(void)
         finish();
     }
 }
+
+/* The hint makes the table large enough for bins, which hold the updates at each call below. The
+ * last map is left to finalizing. */
+static void calls_find_updates_in_bins(void)
+{
+    static uint64_t keys[30000];
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        keys[i] = i;
+    for (int call = 0; call < 4; call++) {
+        map = map_of(
+            (peal_map_options){.value_type = PEAL_INT64, .expected = 1300000 * (uint64_t)n_pes});
+        for (int i = 0; i < 10; i++)
+            CHECK_OK(peal_map_update_many(0, map, PEAL_MAP_ADD, keys, NULL, COUNT_OF(keys), keys));
+        if (call == 0) {
+            CHECK_OK(peal_map_clear(map));
+            CHECK_EQUAL(size_of(map), 0);
+        } else if (call == 1) {
+            CHECK_OK(peal_contexts_set(2));
+            CHECK_OK(peal_contexts_set(1));
+            CHECK_EQUAL(count_of(map, 12345), 123450 * n_pes);
+        }
+        if (call < 3)
+            CHECK_OK(peal_map_destroy(map));
+    }
+}
+
+const test_case bin_cases[] = {{"calls_find_updates_in_bins", calls_find_updates_in_bins}, {0}};
 
 const test_case handler_cases[] = {
     {"handlers_update_and_find", handlers_update_and_find},

@@ -44,7 +44,7 @@ static void end(void)
 static const test_suite suites[] = {
     {"plain", start, end, {call_cases, handler_cases, trial_cases}},
     {"threads", start, end, {trial_thread_cases}},
-    {"large", start, end, {large_cases}},
+    {"large", start, end, {large_cases, bin_cases}},
     {"memory", start, end, {memory_cases}},
 };
 

@@ -5,7 +5,7 @@
 #include "harness/job.h"
 
 extern const test_case trial_cases[], trial_thread_cases[], large_cases[], call_cases[],
-    handler_cases[], memory_cases[];
+    handler_cases[], bin_cases[], memory_cases[];
 
 /* Collective. They end the test if the call fails. `options.size` need not be set. */
 peal_map map_of(peal_map_options options);

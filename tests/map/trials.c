@@ -292,9 +292,9 @@ static void combined_trials(void)
         {.n_keys = 900, .key_size = 8, .value_type = PEAL_INT32, .value_size = 4},
         {.n_keys = 9000, .key_size = 8, .value_type = PEAL_DOUBLE, .value_size = 8},
         {.n_keys = 900, .key_size = 8},
-        {.n_keys = 900, .key_size = 23, .value_type = PEAL_UINT32, .value_size = 4},
-        {.n_keys = 900, .key_size = 3, .value_type = PEAL_FLOAT, .value_size = 4},
-        {.n_keys = 3000, PEAL_VARIABLE_SIZE, 26, .value_type = PEAL_INT64, .value_size = 8},
+        {.n_keys = 900, .key_size = 3, .value_type = PEAL_UINT32, .value_size = 4},
+        {.n_keys = 900, .key_size = 24, .value_type = PEAL_FLOAT, .value_size = 4},
+        {.n_keys = 3000, PEAL_VARIABLE_SIZE, 40, .value_type = PEAL_INT64, .value_size = 8},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         trial one = {shapes[i], .n_calls = 8, .min_count = 33000, .max_count = 1000};

@@ -29,11 +29,12 @@ CASES = {
     "zipf": (2**26, 2**24, "-z"),
     "zipf-hint": (2**26, 2**24, "-z -h"),
     "tenfold": (200_000_000, 50_000_000, ""),
-    "strings-few": (20_000_000, 1000, "-s 3 -S 12"),
-    "strings": (20_000_000, 100_000, "-s 6 -S 20"),
-    "strings-many": (20_000_000, 5_000_000, "-s 6 -S 20"),
-    "strings-zipf": (20_000_000, 5_000_000, "-s 6 -S 20 -z"),
-    "strings-long": (10_000_000, 1_000_000, "-s 30 -S 100"),
+    "strings-few": (10_000_000, 1000, "-s 3 -S 12"),
+    "strings-some": (10_000_000, 20_000, "-s 6 -S 20"),
+    "strings-many": (10_000_000, 2_500_000, "-s 6 -S 20"),
+    "strings-zipf": (10_000_000, 2_500_000, "-s 6 -S 20 -z"),
+    "strings-long-few": (5_000_000, 1000, "-s 30 -S 100"),
+    "strings-long": (5_000_000, 1_000_000, "-s 30 -S 100"),
 }
 
 
@@ -52,7 +53,7 @@ def polars_timer(path: str, squares: int) -> Callable[[], float]:
         counts = keys.lazy().group_by("key").len().collect(engine=engine)
         seconds = time.perf_counter() - start
         if (counts["len"].cast(polars.UInt64) ** 2).sum() != squares:
-            sys.exit("compare.py: Peal's counts differ from Polars'")
+            sys.exit("count.py: Peal's counts differ from Polars'")
         return seconds
 
     engine = min(("streaming", "in-memory") * 2, key=time_engine)
@@ -78,7 +79,7 @@ def compare(case: str, options: argparse.Namespace) -> None:
     pairs = [run(peal, *CASES[case]) | {"peer": time_peer()} for _ in range(options.pairs)]
     rates = [CASES[case][0] / median(pair[name] for pair in pairs) for name in ("count", "peer")]
     print(
-        f"{case:15} {rates[0] / 1e6:7.1f} {rates[1] / 1e6:7.1f}",
+        f"{case:16} {rates[0] / 1e6:7.1f} {rates[1] / 1e6:7.1f}",
         f"{median(pair['peer'] / pair['count'] for pair in pairs):9.2f}",
         f"{median(pair['count'] / pair['look-up'] for pair in pairs):15.2f}",
         f"{max(pair['memory'] for pair in pairs):7.2f}",
@@ -91,7 +92,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", help=f"some of: {', '.join(CASES)}")
     parser.add_argument("-n", "--pes", type=int, default=2, help="and threads of Polars")
     parser.add_argument("-p", "--pairs", type=int, default=7)
-    parser.add_argument("-b", "--build", type=Path, default=Path(__file__).parents[2] / "build")
+    parser.add_argument("-b", "--build", type=Path, default=Path(__file__).parents[1] / "build")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
@@ -100,7 +101,7 @@ def main() -> None:
     os.environ.setdefault("UCX_NET_DEVICES", "lo")
     for layer in ("btl", "oob"):
         os.environ.setdefault(f"OMPI_MCA_{layer}_tcp_if_include", "lo")
-    print("case               peal    peer  speed-up  look-up/count  memory")
+    print("case                peal    peer  speed-up   look-up/count  memory")
     for case in options.cases or CASES:
         compare(case, options)
 
