@@ -70,6 +70,15 @@ ALWAYS_INLINE uint64_t map_keys_end(struct map_keys keys, size_t key_size)
     return key_size == PEAL_VARIABLE_SIZE ? keys.offsets[keys.count] : keys.count * key_size;
 }
 
+/* Prefetches the keys that come well after this one. The hardware would stop at the end of each
+ * page. */
+ALWAYS_INLINE void map_prefetch_keys(const unsigned char *key, bool is_long)
+{
+    __builtin_prefetch(key + 4096, 0, 2);
+    if (is_long)
+        __builtin_prefetch(key + 4096 + CACHE_LINE, 0, 2);
+}
+
 /* ---- Calls that any context may make ---- */
 
 int map_owner(const void *key, size_t size);

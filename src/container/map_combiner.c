@@ -2,15 +2,22 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
+#include "base/memory.h"
 #include "batch/word.h"
 
 #define MIN_KEYS 32768
 #define KEYS_PER_LINE 8
-#define MAX_LINES 16384
-/* If under a quarter of a sample's keys hit, many samples' worth of keys then bypass the cache. */
+/* A hit saves more with keys other than words, so their cache is larger, and pays with fewer hits.
+ */
+#define MAX_WORD_LINES 16384
+#define MAX_LINES 65536
+#define WORD_KEYS_PER_HIT 4
+#define KEYS_PER_HIT 7
+/* After each sample with fewer hits, twice as many keys bypass the cache as after the last. */
 #define SAMPLE 8192
-#define BYPASS (64 * SAMPLE)
+#define MAX_BYPASS (64 * SAMPLE)
 #define GROUP 64
 
 /* A line is a key and then a value. A key of 8 bytes is one word. Any other is three, padded with
@@ -39,6 +46,11 @@ static uint64_t identity_of(peal_type type, peal_op op)
     return op == PEAL_MIN ? ones ^ least : op == PEAL_MAX ? least : 0;
 }
 
+static size_t size_of_lines(const struct combiner *self)
+{
+    return self->n_lines * (self->key_words + 1) * sizeof *self->lines;
+}
+
 struct combiner combiner_open(const struct map *map, unsigned tag, size_t count)
 {
     struct combiner self = {.map = map, .key_words = map->key_size == 8 ? 1 : LONG_WORDS};
@@ -50,12 +62,16 @@ struct combiner combiner_open(const struct map *map, unsigned tag, size_t count)
     self.type = counts ? PEAL_UINT64 : map->value_type;
     self.op = counts ? PEAL_INC : (peal_op)tag;
     self.identity = identity_of(self.type, self.op);
-    self.shift = (unsigned)__builtin_clzl(size_min(count / KEYS_PER_LINE, MAX_LINES)) + 1;
+    size_t most = self.key_words == 1 ? MAX_WORD_LINES : MAX_LINES;
+    self.shift = (unsigned)__builtin_clzl(size_min(count / KEYS_PER_LINE, most)) + 1;
     size_t n_lines = (size_t)1 << (64 - self.shift), words = self.key_words + 1;
-    if (!(self.lines = aligned_alloc(CACHE_LINE, n_lines * words * sizeof *self.lines)))
-        return self;
     self.n_lines = n_lines;
-    memset(self.lines, 0, n_lines * words * sizeof *self.lines);
+    size_t size = size_of_lines(&self);
+    if (!(self.lines =
+              size < HUGE_PAGE ? aligned_alloc(CACHE_LINE, size) : memory_map_private(size)))
+        return self;
+    if (size < HUGE_PAGE)
+        memset(self.lines, 0, size);
     for (size_t line = 0; self.identity && line < n_lines; line++)
         self.lines[line * words + self.key_words] = self.identity;
     self.lines[0] = 1; /* the key of zeros belongs in this line, and has not been sent */
@@ -65,7 +81,10 @@ struct combiner combiner_open(const struct map *map, unsigned tag, size_t count)
 bool combiner_wants(struct combiner *self, size_t count)
 {
     if (self->tried >= SAMPLE) {
-        self->to_bypass = self->hits < self->tried / 4 ? BYPASS : 0;
+        bool pays =
+            self->hits * (self->key_words == 1 ? WORD_KEYS_PER_HIT : KEYS_PER_HIT) >= self->tried;
+        self->to_bypass = self->last_bypass =
+            pays ? 0 : size_min(2 * self->last_bypass + 2 * SAMPLE, MAX_BYPASS);
         self->tried = self->hits = 0;
     }
     bool wants = !self->to_bypass;
@@ -94,10 +113,12 @@ ALWAYS_INLINE bool read_key(struct map_keys keys, size_t key_size, uint64_t end_
     if (UNLIKELY(size > MAX_INLINE)) {
         if (size > PEAL_MAX_KEY)
             return false;
+        map_prefetch_keys(keys.bytes + start, true);
         *key =
             (struct line_key){{hash_of_key(keys.bytes + start, size), size, start | IS_REFERENCE}};
         return true;
     }
+    map_prefetch_keys(keys.bytes + start, false);
     const unsigned char *mask = (const unsigned char *)masks + sizeof *key - size;
 #pragma GCC unroll 3
     for (size_t word = 0; word < LONG_WORDS; word++)
@@ -229,5 +250,8 @@ bool combiner_read_line(const struct combiner *self, struct map_keys keys, size_
 
 void combiner_close(struct combiner *self)
 {
-    free(self->lines);
+    if (self->lines && size_of_lines(self) >= HUGE_PAGE)
+        munmap(self->lines, size_of_lines(self));
+    else
+        free(self->lines);
 }

@@ -20,6 +20,7 @@ struct combiner {
     uint64_t identity;
     size_t tried, hits; /* in the current sample */
     size_t to_bypass;   /* keys to let through before the next sample */
+    size_t last_bypass;
 };
 
 /* For a call with this many keys. It cannot fail, but may decide to combine nothing. */

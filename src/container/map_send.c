@@ -73,8 +73,7 @@ static void send_words(const struct sender *sender, const struct portion *portio
     const uint16_t *chosen = portion->chosen;
     size_t count = portion->count, size = portion->operand_size;
     for (size_t i = 0; !chosen && i < count; i++) {
-        /* The hardware's prefetching stops at the end of a page. */
-        __builtin_prefetch(words + (i + PACE_KEYS) * KEY_HEAD, 0, 2);
+        map_prefetch_keys(words + i * KEY_HEAD, false);
         hashes[i] = hash_of_word(key_load(words + i * KEY_HEAD));
         endpoints[i] = (uint32_t)multiply_high(hashes[i], n_endpoints);
     }
@@ -115,6 +114,7 @@ ALWAYS_INLINE size_t hash_keys(const struct sender *sender, struct portion porti
             log_fatal("%s: the offsets changed during the call; a handler may not change them",
                       sender->routine);
         const unsigned char *key = keys.bytes + start;
+        map_prefetch_keys(key, size > KEY_SLACK);
         bool has_slack = start + size + KEY_SLACK <= end_of_all;
         uint64_t hash = LIKELY(has_slack) ? hash_of_key(key, size) : 0;
         hashed[n] = (struct hashed_key){

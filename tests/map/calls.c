@@ -201,7 +201,7 @@ static void floating_values(void)
 /* A long call combines updates, but must still insert a key whose operands change nothing. */
 static void long_calls_of_identities(void)
 {
-    static const uint64_t zeros[40000];
+    static uint64_t zeros[600000];
     const size_t key_sizes[] = {8, 4, PEAL_VARIABLE_SIZE};
     for (size_t i = 0; i < COUNT_OF(key_sizes); i++) {
         peal_map map = counter_of(key_sizes[i]);
