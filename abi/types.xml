@@ -594,13 +594,13 @@
 <enum-decl name='peal_map_op' id='e1c6a69f'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='PEAL_MAP_PUT' value='0'/>
-<enumerator name='PEAL_MAP_PUT_IF_ABSENT' value='1'/>
 <enumerator name='PEAL_MAP_ADD' value='2'/>
 <enumerator name='PEAL_MAP_INC' value='3'/>
-<enumerator name='PEAL_MAP_MIN' value='4'/>
-<enumerator name='PEAL_MAP_MAX' value='5'/>
-<enumerator name='PEAL_MAP_COMBINE' value='6'/>
-<enumerator name='PEAL_MAP_ERASE' value='7'/>
+<enumerator name='PEAL_MAP_MIN' value='7'/>
+<enumerator name='PEAL_MAP_MAX' value='8'/>
+<enumerator name='PEAL_MAP_PUT_IF_ABSENT' value='16'/>
+<enumerator name='PEAL_MAP_COMBINE' value='17'/>
+<enumerator name='PEAL_MAP_ERASE' value='18'/>
 </enum-decl>
 <enum-decl name='peal_op' id='b2ea9f88'>
 <underlying-type type-id='9cac1fee'/>

@@ -88,7 +88,7 @@ unsigned char *bucket_add(const struct table *table, struct subtable *subtable,
     subtable->room--;
     unsigned char *value = slot_value(layout, bucket, slot);
     if (layout->value_size <= 8)
-        item_copy(value, &(uint64_t){0}, layout->value_size);
+        memset(value, 0, layout->value_size);
     return value;
 }
 
