@@ -60,10 +60,10 @@ peal_status peal_exchange(const void *items, const size_t *counts, size_t item_s
 peal_status peal_exchange_by_pe(const void *items, const int *pes, size_t count, size_t item_size,
                                 peal_result *result);
 
-/* Sorts the keys of all PEs, with a value of `value_size` bytes for each unless that is 0. PE 0
- * gets the least keys, and the PEs' counts differ by at most one, the larger first. Equal keys keep
- * their order, by PE and then by position. -0.0 equals 0.0, and NaNs come last. The input is not
- * changed. */
+/* Sorts the keys of all PEs, with a value of `value_size` bytes for each. For keys alone, that
+ * is 0 and `values` must be NULL. PE 0 gets the least keys, and the PEs' counts differ by at most
+ * one, the larger first. Equal keys keep their order, by PE and then by position. -0.0 equals 0.0,
+ * and NaNs come last. The input is not changed. */
 peal_status peal_sort(const void *keys, const void *values, size_t count, peal_type key_type,
                       size_t value_size, peal_result *result);
 

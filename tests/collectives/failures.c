@@ -50,6 +50,7 @@ static void bad_arguments_on(bool odd, size_t count)
     FAILS(ARGUMENT, peal_exchange(data, counts, 8, out));
     FAILS(ARGUMENT, peal_exchange_by_pe(data, odd ? NULL : pes, count, 8, &result));
     FAILS(ARGUMENT, peal_sort(memory, NULL, count, PEAL_INT64, 0, &result));
+    FAILS(ARGUMENT, peal_sort(data, odd ? data : NULL, count, PEAL_INT64, 0, &result));
     FAILS(ARGUMENT, peal_sort(data, memory, count, PEAL_INT64, 8, &result));
     FAILS(ARGUMENT, peal_sort(data, NULL, count, odd ? PEAL_BYTES : PEAL_INT64, 0, &result));
     FAILS(ARGUMENT, peal_sort(data, NULL, count, PEAL_INT64, 0, out));
@@ -85,7 +86,7 @@ static void different_arguments_on(bool odd, size_t count)
     FAILS(ARGUMENT, peal_gather_to(odd, data, count, 8, &result));
     FAILS(ARGUMENT, peal_exchange(data, counts, odd ? 4 : 8, &result));
     FAILS(ARGUMENT, peal_sort(data, NULL, count, odd ? PEAL_DOUBLE : PEAL_INT64, 0, &result));
-    FAILS(ARGUMENT, peal_sort(data, data, count, PEAL_INT64, odd ? 0 : 8, &result));
+    FAILS(ARGUMENT, peal_sort(data, odd ? NULL : data, count, PEAL_INT64, odd ? 0 : 8, &result));
 }
 
 static void different_arguments(void)

@@ -27,7 +27,7 @@ static peal_status make_call(int call, const uint64_t *keys, size_t count, peal_
         return peal_exchange_by_pe(keys, (const int *)(keys + count), count, sizeof *keys, result);
     if (call == 2)
         return peal_allgather(keys, count, sizeof *keys, result);
-    return peal_sort(keys, keys, count, PEAL_UINT64, call == 3 ? 0 : 16, result);
+    return peal_sort(keys, call == 3 ? NULL : keys, count, PEAL_UINT64, call == 3 ? 0 : 16, result);
 }
 
 static void check_result(int call, size_t count, const peal_result *result)

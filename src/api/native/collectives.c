@@ -206,6 +206,8 @@ peal_status peal_sort(const void *keys, const void *values, size_t count, peal_t
     check_items(&agreement, keys, count, number_type(key_type)->size);
     if (value_size)
         check_items(&agreement, values, count, value_size);
+    else if (values)
+        agreement_fail(&agreement, PEAL_ERR_ARGUMENT);
     struct sort_input input = {keys, values, count, key_type, value_size};
     return sort_all(&agreement, &input, result);
 }
