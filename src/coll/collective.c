@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "coll/algorithms.h"
+#include "coll/argument_text.h"
 #include "coll/shm_barrier.h"
 
 void coll_open(void)
@@ -195,6 +196,9 @@ void coll_describe_mismatch(const char *routine, struct text *text, const char *
     uint64_t me = (uint64_t)team_world()->all.rank;
     uint64_t low_pe = coll_min_max_of(routine, value == all.min ? me : UINT64_MAX).min;
     uint64_t high_pe = coll_min_max_of(routine, value == all.max ? me : UINT64_MAX).min;
-    text_add(text, "the %s is %" PRId64 " on PE %" PRIu64 " and %" PRId64 " on PE %" PRIu64, name,
-             (int64_t)all.min, low_pe, (int64_t)all.max, high_pe);
+    text_add(text, "the %s is ", name);
+    argument_text_add(text, name, all.min);
+    text_add(text, " on PE %" PRIu64 " and ", low_pe);
+    argument_text_add(text, name, all.max);
+    text_add(text, " on PE %" PRIu64, high_pe);
 }

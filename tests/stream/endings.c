@@ -112,6 +112,32 @@ static void item_sizes_differ(void)
     CHECK_EQUAL(peal_stream_create(&options, &stream), PEAL_ERR_ARGUMENT);
 }
 
+static void kinds_differ(void)
+{
+    peal_stream_options of_stream = {sizeof of_stream, 8, .handler = count_items};
+    peal_map_options of_map = {.size = sizeof of_map};
+    peal_map map;
+    CHECK_EQUAL(LAST ? peal_map_create(&of_map, &map) : peal_stream_create(&of_stream, &stream),
+                PEAL_ERR_ARGUMENT);
+}
+
+static void check_maps_differ(peal_map_options last)
+{
+    peal_map_options others = {sizeof others, .value_type = PEAL_INT64};
+    peal_map map;
+    CHECK_EQUAL(peal_map_create(LAST ? &last : &others, &map), PEAL_ERR_ARGUMENT);
+}
+
+static void value_types_differ(void)
+{
+    check_maps_differ((peal_map_options){sizeof(peal_map_options), .value_type = PEAL_DOUBLE});
+}
+
+static void key_sizes_differ(void)
+{
+    check_maps_differ((peal_map_options){sizeof(peal_map_options), .key_size = PEAL_VARIABLE_SIZE});
+}
+
 enum {
     MANY = 100000
 };
@@ -162,6 +188,9 @@ static const struct ending {
     ENDING("correct", loss_reported_by_a_barrier, ""),
     ENDING("correct", loss_reported_by_its_container, ""),
     ENDING("correct", item_sizes_differ, "the item size is 4 on PE 0 and 8 on PE 2"),
+    ENDING("correct", kinds_differ, "the kind of container is stream on PE 0 and map on PE 2"),
+    ENDING("correct", value_types_differ, "type is PEAL_INT64 on PE 0 and PEAL_DOUBLE on PE 2"),
+    ENDING("correct", key_sizes_differ, "key size is 8 on PE 0 and PEAL_VARIABLE_SIZE on PE 2"),
     ENDING("failing", finalize_after_a_loss, "PE 2: peal_finalize: " UNREPORTED),
     ENDING("failing", exit_after_a_second_loss, "PE 2: exit: " UNREPORTED),
     ENDING("failing", exit_with_fixed_items, "PE 2: exit: 7 aggregated operations never ran"),
