@@ -135,7 +135,7 @@ static void visit(const peal_map_entry *, void *)
     misbehave();
 }
 
-static const test_case kinds[] = {
+static constexpr test_case kinds[] = {
     {"operation", operation},
     {"habu", habu},
     {"callback", callback},

@@ -56,6 +56,50 @@ static void gathers_and_exchanges()
     CHECK_THROWS(PEAL_ERR_ARGUMENT, peal::exchange(items, counts));
     CHECK_THROWS(PEAL_ERR_ARGUMENT, peal::exchange_by_pe(items, pes));
     CHECK_THROWS(PEAL_ERR_ARGUMENT, peal::sort(items, pes));
+    CHECK_SAYS(is_last_pe() ? "do not add up" : "another PE", peal::exchange(items, counts));
+    CHECK_SAYS("one count for each PE", peal::exchange(items, {1, 2, 3, 4}));
+    CHECK_SAYS(is_last_pe() ? "one PE for each" : "another PE", peal::exchange_by_pe(items, pes));
+    CHECK_SAYS(is_last_pe() ? "one value for each" : "another PE", peal::sort(items, pes));
+    CHECK_EQUAL(peal::exchange_by_pe(std::vector<int>{1, 2}, {next_pe(), me}).size(), 2);
+}
+
+// Each call comes while the items that make its arguments are still on their way.
+static void handlers_make_the_arguments()
+{
+    constexpr int n = 100;
+    std::vector<int> own, pes;
+    std::vector<std::size_t> counts;
+    long count = 0;
+    peal::stream<int> stream([&](int item) {
+        own.push_back(item);
+        pes.push_back(0);
+        counts.resize(n_pes);
+        counts[0]++;
+        count++;
+    });
+    auto send = [&] {
+        peal::barrier();
+        own = pes = {};
+        counts = {};
+        count = 0;
+        for (int i = 0; i < n; i++)
+            stream.send(next_pe(), i);
+    };
+    const int all = n * n_pes, at_first = me == 0 ? all : 0;
+    CHECK_EQUAL((send(), peal::allreduce(count)), all);
+    CHECK_EQUAL((send(), peal::allreduce(counts).at(0)), all);
+    CHECK_EQUAL((send(), peal::scan(count)), n * (me + 1));
+    CHECK_EQUAL((send(), peal::exclusive_scan(count)), n * me);
+    CHECK((send(), peal::any(count)));
+    CHECK_EQUAL((send(), peal::broadcast(own), own.size()), n);
+    CHECK_EQUAL((send(), peal::allgather(own).size()), all);
+    CHECK_EQUAL((send(), peal::gather_to(0, own).size()), at_first);
+    CHECK_EQUAL((send(), peal::exchange(own, counts).size()), at_first);
+    CHECK_EQUAL((send(), peal::exchange_by_pe(own, pes).size()), at_first);
+    CHECK_EQUAL((send(), peal::sort(own), own.size()), n);
+    CHECK_EQUAL((send(), peal::sort(own, pes), pes.size()), n);
+    for (int i = 0; i < n; i++)
+        CHECK_EQUAL(own[i], (me * n + i) / n_pes);
 }
 
 static void sorting()

@@ -44,6 +44,39 @@ END
     output_counts 1 'error.*peal: this call needs 32- or 64-bit integers'
 }
 
+test_slips() {
+    cat >slips.cpp <<'END'
+#include <functional>
+#include <peal.hpp>
+using longs = peal::map<int, long>;
+void add_to_copy(long a, long b);
+longs a([](auto x, auto y) { x += y; });
+longs b([](auto x, const auto &y) mutable { x += y; });
+longs c([](long x, auto y) { x += y; });
+longs d([](int x, int y) { x += y; });
+longs e(add_to_copy);
+longs f{std::greater<>()};
+longs g([](int x, int y) { return x + y; });
+longs h([](long x, long y) { return (x + y) / 2.0; });
+peal::map<int, int> i([](long x, long y) { return x + y; });
+void fractions(peal::array<int> &ints, peal::array<unsigned> &others)
+{
+    a.add(1, 0.75);
+    a.put(1, 0.75F);
+    ints.add(1, 0.75);
+    ints.scatter_value(PEAL_ADD, std::vector<int>(), 0.75F);
+    others.scatter(PEAL_ADD, std::vector<int>(), std::vector<double>());
+}
+END
+    for compiler in g++ clang++; do
+        command -v $compiler >/dev/null || continue
+        PEAL_CXX=$compiler expect 1 "${cxx[@]}" -Wno-error -std=c++17 -fsyntax-only slips.cpp
+        output_counts 5 'error.*peal: a combining function that returns nothing'
+        output_counts 4 'error.*peal: a combining function must return the new value'
+        output_counts 5 "error.*peal: an integer would drop a floating operand"
+    done
+}
+
 # The manual's first program, as it stands there.
 test_manual() {
     awk '/^```$/ { if (inside) exit } inside; /^```cpp$/ { inside = 1 }' "$SOURCE_DIR/docs/cxx.md" >words.cpp

@@ -14,6 +14,7 @@ static const test_case cases[] = {
     CASE(integer_keys),
     CASE(string_keys),
     CASE(combining_functions),
+    CASE(forms_of_combining_functions),
     CASE(sets),
     CASE(map_errors),
     CASE(visitors_exception_reaches_the_caller),
@@ -24,11 +25,14 @@ static const test_case cases[] = {
     CASE(handlers_on_elements),
     CASE(threads),
     CASE(results_wait_for_a_holder),
+    CASE(a_phase_ends_before_the_issue),
     CASE(reductions_and_broadcast),
     CASE(gathers_and_exchanges),
+    CASE(handlers_make_the_arguments),
     CASE(sorting),
     CASE(moves),
     CASE(exceptions_postpone_the_release),
+    CASE(functions_with_no_captures_outlast_an_exception),
 };
 
 static const test_case endings[] = {

@@ -10,6 +10,7 @@ static void moves()
     streams.push_back(std::move(first));
     streams.emplace_back([](int) {});
     streams[0].send(next_pe(), 2);
+    // NOLINTNEXTLINE(bugprone-use-after-move): that is the test
     CHECK_THROWS(PEAL_ERR_HANDLE, first.send(0, 1));
     streams[0] = std::move(streams[1]);
     CHECK(*token == 3 && token.use_count() == 1);
@@ -53,6 +54,25 @@ static void exceptions_postpone_the_release()
     }
 }
 
+static void functions_with_no_captures_outlast_an_exception()
+{
+    static int handled;
+    try {
+        peal::map<int, long> lambda([](long &a, long b) { a += b; });
+        peal::map<int, long> pointer(+[](long a, long b) { return a + b; });
+        peal::stream<int> stream([](int item) { handled += item; });
+        for (int i = 0; i < 10; i++) {
+            lambda.combine(0, 1);
+            pointer.combine(0, 1);
+            stream.send(next_pe(), 1);
+        }
+        throw std::runtime_error("every PE");
+    } catch (const std::runtime_error &) {
+        CHECK_EQUAL(peal::allreduce(handled), 10 * n_pes);
+    }
+    CHECK_EQUAL(handled, 10);
+}
+
 static void containers_may_outlive_the_job()
 {
     std::optional<peal::job> job(std::in_place);
@@ -64,6 +84,7 @@ static void containers_may_outlive_the_job()
     CHECK_THROWS(PEAL_ERR_STATE, peal::my_pe());
     CHECK_THROWS(PEAL_ERR_STATE, set->size());
     CHECK_THROWS(PEAL_ERR_STATE, peal::set<int>());
+    CHECK_SAYS("declare a peal::job first", peal::set<int>());
     set.reset();
 
     job.emplace();
@@ -113,7 +134,9 @@ static void stream_throws()
 static void items_come_too_late()
 {
     try {
-        peal::stream<int> stream([](int) { FAIL("the handler ran after its scope had ended"); });
+        int local = 0;
+        peal::stream<int> stream(
+            [&](int) { FAIL("the handler ran after its scope, with %d", local); });
         stream.send(next_pe(), 1);
         throw 1;
     } catch (int) {

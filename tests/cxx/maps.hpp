@@ -1,5 +1,6 @@
 // Maps, sets and the results of look-ups.
 #include <array>
+#include <functional>
 #include <map>
 
 #include "support.hpp"
@@ -19,7 +20,7 @@ template <class Key> static void map_follows_model(Key (*key_of)(std::uint64_t))
         PUT,
         KINDS
     };
-    void (table::*const single[])(typename table::key_view, long) = {
+    void (table::*const single[])(typename table::key_view, peal::detail::operand<long>) = {
         &table::add, &table::min, nullptr, nullptr, nullptr, &table::max};
     table map;
     std::map<Key, long> model;
@@ -156,6 +157,24 @@ static void combining_functions()
     CHECK_EQUAL(wide.size(), 2);
 }
 
+template <class Value, class Combine> static void check_sums(Combine function)
+{
+    peal::map<int, Value> map(function);
+    map.combine(0, 1);
+    map.combine(0, std::atomic<Value>(2));
+    map.for_each([](int, Value sum) { CHECK_EQUAL(sum, 3 * n_pes); });
+}
+
+// compilers.sh has the forms that must not compile.
+static void forms_of_combining_functions()
+{
+    check_sums<long>([](auto &a, auto b) { a += b; });
+    check_sums<long>([](auto &&a, auto &&b) { a += b; });
+    check_sums<long>(+[](long &a, long b) { a += b; });
+    check_sums<long>([](auto a, auto b) -> long long { return a + b; });
+    check_sums<short>(std::plus<>());
+}
+
 static void sets()
 {
     peal::set<std::string> words;
@@ -181,7 +200,17 @@ static void map_errors()
     CHECK_THROWS(PEAL_ERR_ARGUMENT, map.add_many({"a", "b"}, {1}));
     CHECK_THROWS(PEAL_ERR_ARGUMENT, map.combine("a", 1));
     CHECK_THROWS(PEAL_ERR_LIMIT, peal::set<std::array<char, PEAL_MAX_KEY + 1>>());
+    const std::string long_key(PEAL_MAX_KEY + 1, 'k');
+    const char *too_long = "a key is longer than the limit of 8000 bytes";
+    CHECK_SAYS(too_long, map.increment(long_key));
+    CHECK_SAYS(too_long, map.contains_many({"a", long_key}));
+    CHECK_SAYS("no combining function", map.combine_many({"a"}, {1}));
+    CHECK_SAYS("value's type is longer", peal::map<int, std::array<char, PEAL_MAX_VALUE + 1>>());
     CHECK_EQUAL(map.size(), 0);
+    map.put("a", 1);
+    map.for_each([](std::string_view, double) {
+        CHECK_SAYS("may not make a collective call", peal::barrier());
+    });
     CHECK(peal::error(PEAL_ERR_PE, "call").what() == std::string("call: PE out of range"));
 }
 

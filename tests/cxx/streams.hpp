@@ -45,6 +45,8 @@ static void streams_of_strings()
     for (std::size_t length = 0; length < 200; length++)
         runs.send(next_pe(), std::string(length, char(length)));
     CHECK_THROWS(PEAL_ERR_LIMIT, runs.send(0, std::string(PEAL_MAX_PAYLOAD + 1, 'x')));
+    CHECK_SAYS("an item is longer than the limit of " + std::to_string(PEAL_MAX_PAYLOAD),
+               runs.send_many({0}, {std::string(PEAL_MAX_PAYLOAD + 1, 'x')}));
     peal::barrier();
     CHECK_EQUAL(count, 200);
     CHECK_EQUAL(bytes, 199 * 200 / 2);
@@ -150,6 +152,27 @@ static void threads()
     for (long each : handled)
         CHECK_EQUAL(each, n_items + 1);
     peal::set_contexts(1);
+}
+
+// Another thread's collective call may end between a result's allocation and its look-up. A range
+// that makes a barrier when it is read has the same effect every time.
+static void a_phase_ends_before_the_issue()
+{
+    struct slow_range {
+        int index = 0;
+        std::size_t size() const { return 1; }
+        const int *data() const
+        {
+            peal::barrier();
+            return &index;
+        }
+    };
+    peal::array<int> array(1);
+    array.put(0, 7);
+    auto values = array.gather(slow_range());
+    CHECK(!values.ready());
+    peal::barrier();
+    CHECK_EQUAL(values.get()[0], 7);
 }
 
 // peal::barrier completes nothing while a living thread holds a context, and results must say so.

@@ -19,6 +19,18 @@ static int me, n_pes;
         check_equal(thrown, expected, #__VA_ARGS__, __FILE__, __LINE__); \
     } while (0)
 
+#define CHECK_SAYS(words, ...)                               \
+    do {                                                     \
+        std::string said = "nothing";                        \
+        try {                                                \
+            (void)(__VA_ARGS__);                             \
+        } catch (const peal::error &error) {                 \
+            said = error.what();                             \
+        }                                                    \
+        if (said.find(words) == said.npos)                   \
+            FAIL("%s threw %s", #__VA_ARGS__, said.c_str()); \
+    } while (0)
+
 static int next_pe()
 {
     return (me + 1) % n_pes;

@@ -118,7 +118,7 @@ public:
             function(global_index(i), local()[i]);
     }
 
-    void put(std::uint64_t index, const T &value)
+    void put(std::uint64_t index, detail::operand<T> value)
     {
         if constexpr (detail::type_of<T>() == PEAL_BYTES)
             put_block(index, span<const T>(&value, 1));
@@ -131,15 +131,15 @@ public:
         check(peal_put_block(context(), at(first), values.data(), values.size()), "peal_put_block");
     }
 
-    void add(std::uint64_t index, T operand) { update(index, PEAL_ADD, operand); }
+    void add(std::uint64_t index, detail::operand<T> operand) { update(index, PEAL_ADD, operand); }
 
     // Issues any operation that has one operand.
-    void update(std::uint64_t index, peal_op op, T operand)
+    void update(std::uint64_t index, peal_op op, detail::operand<T> operand)
     {
         static_assert(detail::number_type<T>() != PEAL_BYTES);
-        check(op == PEAL_COMPARE_SWAP ? PEAL_ERR_ARGUMENT
-                                      : peal_update(context(), at(index), op, &operand),
-              "peal_update");
+        require_one_operand(op, "peal_update");
+        const T value = operand;
+        check(peal_update(context(), at(index), op, &value), "peal_update");
     }
 
     // Applies `op` with operands[i] to element indices[i]. Both are contiguous ranges of numbers.
@@ -151,10 +151,12 @@ public:
     }
 
     // The same with one operand for all.
-    template <class Indices> void scatter_value(peal_op op, const Indices &indices, T operand)
+    template <class Indices>
+    void scatter_value(peal_op op, const Indices &indices, detail::operand<T> operand)
     {
+        const T value = operand;
         issue("peal_scatter_value",
-              with_operands(bulk_of(op, indices), span<T>(&operand, 1), PEAL_PER_CALL));
+              with_operands(bulk_of(op, indices), span<const T>(&value, 1), PEAL_PER_CALL));
     }
 
     // The same with one operand for each row of a CSR matrix, and one more row start than rows.
@@ -225,18 +227,23 @@ private:
     static peal_bulk with_operands(peal_bulk bulk, const Operands &operands,
                                    peal_operand_layout layout)
     {
+        static_assert(detail::require_no_fraction<detail::element_of<const Operands>, T>());
         bulk.operands = std::data(operands);
         bulk.operand_type = detail::number_type<detail::element_of<const Operands>>();
         bulk.operand_layout = layout;
         return bulk;
     }
 
-    // A compare-swap would read two operands for each index.
+    static void require_one_operand(peal_op op, const char *call)
+    {
+        if (op == PEAL_COMPARE_SWAP)
+            detail::raise(PEAL_ERR_ARGUMENT, call, "PEAL_COMPARE_SWAP needs two operands");
+    }
+
     void issue(const char *call, const peal_bulk &bulk) const
     {
-        check(bulk.op == PEAL_COMPARE_SWAP ? PEAL_ERR_ARGUMENT
-                                           : peal_bulk_issue(context(), handle(), &bulk),
-              call);
+        require_one_operand(bulk.op, call);
+        check(peal_bulk_issue(context(), handle(), &bulk), call);
     }
 
     template <class Indices> void fetch(const Indices &indices, T *results) const

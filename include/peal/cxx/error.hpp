@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -35,7 +36,26 @@ namespace detail
 [[noreturn, gnu::cold, gnu::noinline]] inline void raise(peal_status status, const char *call,
                                                          const char *cause = nullptr)
 {
+    if (!cause && status == PEAL_ERR_STATE && peal_my_pe() < 0 &&
+        std::strcmp(call, "peal_init") != 0)
+        cause = "there is no job; declare a peal::job first";
     throw error(status, call, cause);
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void
+raise_too_long(const char *call, const char *what, std::size_t limit)
+{
+    std::string cause = what + (" is longer than the limit of " + std::to_string(limit)) + " bytes";
+    throw error(PEAL_ERR_LIMIT, call, cause.c_str());
+}
+
+// For a call whose only limit is on the length of `what`.
+inline void check_length(peal_status status, const char *call, const char *what, std::size_t limit)
+{
+    if (status == PEAL_ERR_LIMIT)
+        raise_too_long(call, what, limit);
+    if (status < 0)
+        raise(status, call);
 }
 
 // For a fault that cannot be thrown. It runs no static destructor, since those may be collective.

@@ -2,6 +2,7 @@
 #ifndef PEAL_CXX_MAP_HPP
 #define PEAL_CXX_MAP_HPP
 
+#include <peal/cxx/combine.hpp>
 #include <peal/cxx/owner.hpp>
 #include <peal/cxx/pending.hpp>
 #include <peal/cxx/types.hpp>
@@ -77,8 +78,8 @@ public:
     int owner(key_view key) const
     {
         int pe = 0;
-        check(peal_map_owner(handle(), item<Key>::data(key), item<Key>::size(key), &pe),
-              "peal_map_owner");
+        check_key(peal_map_owner(handle(), item<Key>::data(key), item<Key>::size(key), &pe),
+                  "peal_map_owner");
         return pe;
     }
 
@@ -101,6 +102,10 @@ protected:
         options.key_size = item<Key>::fixed_size;
         options.expected = expected;
         options.user = owned;
+        if (options.key_size > PEAL_MAX_KEY && options.key_size != PEAL_VARIABLE_SIZE)
+            raise_too_long("peal_map_create", "the key's type", PEAL_MAX_KEY);
+        if (options.value_size > PEAL_MAX_VALUE)
+            raise_too_long("peal_map_create", "the value's type", PEAL_MAX_VALUE);
         collective("peal_map_create", peal_map_create, &options, &owned->handle);
     }
 
@@ -111,30 +116,30 @@ protected:
 
     void update(peal_map_op op, key_view key, const void *operand)
     {
-        check(peal_map_update(context(), handle(), op, item<Key>::data(key), item<Key>::size(key),
-                              operand),
-              "peal_map_update");
+        check_key(peal_map_update(context(), handle(), op, item<Key>::data(key),
+                                  item<Key>::size(key), operand),
+                  "peal_map_update", op);
     }
 
     void update_many(peal_map_op op, const many<Key> &keys, const void *operands)
     {
-        check(peal_map_update_many(context(), handle(), op, keys.data(), keys.offsets(),
-                                   keys.size(), operands),
-              "peal_map_update_many");
+        check_key(peal_map_update_many(context(), handle(), op, keys.data(), keys.offsets(),
+                                       keys.size(), operands),
+                  "peal_map_update_many", op);
     }
 
     void look_up(key_view key, void *value, std::uint8_t *found) const
     {
-        check(peal_map_find(context(), handle(), item<Key>::data(key), item<Key>::size(key), value,
-                            found),
-              "peal_map_find");
+        check_key(peal_map_find(context(), handle(), item<Key>::data(key), item<Key>::size(key),
+                                value, found),
+                  "peal_map_find");
     }
 
     void look_up_many(const many<Key> &keys, void *values, std::uint8_t *found) const
     {
-        check(peal_map_find_many(context(), handle(), keys.data(), keys.offsets(), keys.size(),
-                                 values, found),
-              "peal_map_find_many");
+        check_key(peal_map_find_many(context(), handle(), keys.data(), keys.offsets(), keys.size(),
+                                     values, found),
+                  "peal_map_find_many");
     }
 
     template <class Function> void for_each_entry(Function function) const
@@ -145,6 +150,13 @@ protected:
     }
 
 private:
+    static void check_key(peal_status status, const char *call, peal_map_op op = PEAL_MAP_PUT)
+    {
+        if (status == PEAL_ERR_ARGUMENT && op == PEAL_MAP_COMBINE)
+            raise(status, call, "the map was made with no combining function");
+        check_length(status, call, "a key", PEAL_MAX_KEY);
+    }
+
     detail::owner owner_;
 };
 
@@ -192,6 +204,7 @@ template <class Key, class Value> class map : public detail::keyed<Key>
     static_assert(detail::require_plain<Value>());
     using base = detail::keyed<Key>;
     using keys = const many<Key> &;
+    using given = detail::operand<Value>;
 
 public:
     using typename base::key_view;
@@ -212,23 +225,18 @@ public:
                                                   std::move(function)),
                options_with(run_combine<Combine>), expected)
     {
+        static_assert(detail::require_combiner<Combine, Value>());
     }
 
-    void put(key_view key, const Value &value) { this->update(PEAL_MAP_PUT, key, &value); }
-    void put_if_absent(key_view key, const Value &value)
-    {
-        this->update(PEAL_MAP_PUT_IF_ABSENT, key, &value);
-    }
-    void combine(key_view key, const Value &operand)
-    {
-        this->update(PEAL_MAP_COMBINE, key, &operand);
-    }
+    void put(key_view key, given value) { apply_one(PEAL_MAP_PUT, key, value); }
+    void put_if_absent(key_view key, given value) { apply_one(PEAL_MAP_PUT_IF_ABSENT, key, value); }
+    void combine(key_view key, given operand) { apply_one(PEAL_MAP_COMBINE, key, operand); }
 
     // These four need numbers as values.
     void increment(key_view key) { this->update(on_numbers(PEAL_MAP_INC), key, nullptr); }
-    void add(key_view key, Value operand) { this->update(on_numbers(PEAL_MAP_ADD), key, &operand); }
-    void min(key_view key, Value operand) { this->update(on_numbers(PEAL_MAP_MIN), key, &operand); }
-    void max(key_view key, Value operand) { this->update(on_numbers(PEAL_MAP_MAX), key, &operand); }
+    void add(key_view key, given operand) { apply_one(on_numbers(PEAL_MAP_ADD), key, operand); }
+    void min(key_view key, given operand) { apply_one(on_numbers(PEAL_MAP_MIN), key, operand); }
+    void max(key_view key, given operand) { apply_one(on_numbers(PEAL_MAP_MAX), key, operand); }
 
     // The same in bulk, with an operand for each key.
     void put_many(keys all, many<Value> values) { apply(PEAL_MAP_PUT, all, values); }
@@ -289,7 +297,7 @@ public:
     }
 
     // The same with `absent` for each key that is not there, which saves a copy.
-    pending<std::vector<Value>> find_many(keys all, const Value &absent) const
+    pending<std::vector<Value>> find_many(keys all, given absent) const
     {
         auto state = std::make_unique<detail::result<std::vector<Value>>>();
         state->value.assign(all.size(), absent);
@@ -366,6 +374,11 @@ private:
             else
                 value = function(value, operand);
         });
+    }
+
+    void apply_one(peal_map_op op, key_view key, const Value &operand)
+    {
+        this->update(op, key, &operand);
     }
 
     void apply(peal_map_op op, keys all, many<Value> operands)

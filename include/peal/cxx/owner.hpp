@@ -11,6 +11,7 @@
 #include <atomic>
 #include <cstdint>
 #include <exception>
+#include <type_traits>
 #include <utility>
 
 namespace peal::detail
@@ -23,7 +24,7 @@ struct resource {
     resource(const char *type_name, release_call call) : name(type_name), release(call) {}
     virtual ~resource() = default;
 
-    // Comes before each call of the program's function, whose captures may be gone. Relaxed: the
+    // Comes before each call of a function with captures, since those may be gone. Relaxed: the
     // flag guards no data.
     void require_owner() const noexcept
     {
@@ -50,7 +51,8 @@ template <class Function> struct resource_with : resource {
     static Function &function_of(void *user)
     {
         auto *self = static_cast<resource_with *>(static_cast<resource *>(user));
-        self->require_owner();
+        if constexpr (!std::is_empty_v<Function> && !std::is_pointer_v<Function>)
+            self->require_owner();
         return self->function;
     }
 
@@ -88,7 +90,10 @@ template <class Function, class... Arguments>
 void collective(const char *call, Function *function, Arguments... arguments)
 {
     release_postponed();
-    check(function(arguments...), call);
+    peal_status status = function(arguments...);
+    if (status == PEAL_ERR_STATE && peal_my_pe() >= 0)
+        raise(status, call, "a handler or a map's visitor may not make a collective call");
+    check(status, call);
 }
 
 class owner

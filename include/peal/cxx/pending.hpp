@@ -20,7 +20,7 @@ struct result_base {
     bool is_ready() const noexcept { return peal_context_phase(issuer) != phase; }
 
     int issuer = context();
-    std::uint64_t phase = peal_context_phase(issuer);
+    std::uint64_t phase = 0; // the issuer's, just after the issue
     result_base *next = nullptr;
 };
 
@@ -67,8 +67,12 @@ template <class T> class [[nodiscard]] pending
 public:
     pending() = default;
 
-    // For the containers, which give it a result whose look-up they have just issued.
-    explicit pending(std::unique_ptr<detail::result<T>> result) : result_(result.release()) {}
+    // For the containers, which give it a result whose look-up they have just issued. Until the
+    // issue this thread may not hold its context, so another's collective call could end the phase.
+    explicit pending(std::unique_ptr<detail::result<T>> result) : result_(result.release())
+    {
+        result_->phase = peal_context_phase(result_->issuer);
+    }
 
     bool ready() const noexcept { return result_ && result_->is_ready(); }
 

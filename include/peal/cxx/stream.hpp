@@ -69,6 +69,8 @@ public:
         : owner_(new detail::resource_with<Handler>("peal::stream", peal_stream_destroy,
                                                     std::move(handler)))
     {
+        if (!has_strings && sizeof(T) > PEAL_MAX_PAYLOAD)
+            detail::raise_too_long("peal_stream_create", "the item's type", PEAL_MAX_PAYLOAD);
         peal_stream_options options{};
         options.size = sizeof options;
         options.item_size = item::fixed_size;
@@ -81,8 +83,9 @@ public:
 
     void send(int pe, typename item::view value)
     {
-        check(peal_stream_send(context(), handle(), pe, item::data(value), item::size(value)),
-              "peal_stream_send");
+        detail::check_length(
+            peal_stream_send(context(), handle(), pe, item::data(value), item::size(value)),
+            "peal_stream_send", "an item", PEAL_MAX_PAYLOAD);
     }
 
     // Sends items[i] to pes[i].
@@ -90,9 +93,9 @@ public:
     {
         const char *call = "peal_stream_send_many";
         detail::require_same_length(pes.size(), items.size(), call);
-        check(peal_stream_send_many(context(), handle(), pes.data(), items.data(), items.offsets(),
-                                    items.size()),
-              call);
+        detail::check_length(peal_stream_send_many(context(), handle(), pes.data(), items.data(),
+                                                   items.offsets(), items.size()),
+                             call, "an item", PEAL_MAX_PAYLOAD);
     }
 
     peal_stream handle() const noexcept { return owner_.handle(); }

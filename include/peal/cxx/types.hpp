@@ -106,6 +106,35 @@ template <class T> constexpr peal_type index_type()
     return number_type<T>();
 }
 
+template <class From, class To> constexpr bool require_no_fraction()
+{
+    static_assert(!(std::is_floating_point_v<From> && std::is_integral_v<To>),
+                  "peal: an integer would drop a floating operand's fraction; convert it first");
+    return true;
+}
+
+// A parameter that takes whatever converts to the integer T, except a floating number.
+template <class T> class integer_operand
+{
+public:
+    integer_operand(T value = 0) : value_(value) {}
+
+    template <class From, class = std::enable_if_t<!std::is_integral_v<From> &&
+                                                   std::is_convertible_v<const From &, T>>>
+    integer_operand(const From &value) : value_(static_cast<T>(value))
+    {
+        static_assert(require_no_fraction<From, T>());
+    }
+
+    operator const T &() const { return value_; }
+
+private:
+    T value_;
+};
+
+template <class T>
+using operand = std::conditional_t<std::is_integral_v<T>, integer_operand<T>, const T &>;
+
 // Copies a T from bytes of any alignment. T needs no default constructor.
 template <class T> T load(const void *bytes)
 {
