@@ -11,7 +11,7 @@
 
 struct group {
     std::uint64_t rows = 1;
-    double sum = 0, least = INFINITY, greatest = -INFINITY;
+    double sum = 0, least = HUGE_VAL, greatest = -HUGE_VAL;
 };
 
 static group merge(const group &a, const group &b)

@@ -69,10 +69,20 @@ check_layers() {
 # ANALYZER_STEPS steps. Its own limit of 225000 makes this check about four times as slow.
 check_tidy() {
     CC=clang cmake -S . -B "$build/lint" -DPEAL_CUDA=OFF >/dev/null || return
+    tidy_status=0
+    files -name '*.c' | tidy_each -p "$build/lint" || tidy_status=1
+    # pealc++ builds these, so CMake has no commands for them. Clang's own flags come from a file.
+    mkdir -p "$build/lint/cxx"
+    printf '%s\n' -xc++ -std=c++17 -Wall -Wextra "-I$PWD/tests" >"$build/lint/cxx/compile_flags.txt"
+    printf '%s\n' examples/*.cpp tests/cxx/*.cpp | tidy_each -p "$build/lint/cxx" || tidy_status=1
+    return $tidy_status
+}
+
+tidy_each() {
     # shellcheck disable=SC2016 # expanded by the inner shell
-    files -name '*.c' | xargs -P "$jobs" -n 1 sh -c \
-        'report=$(clang-tidy --quiet -p "$@" 2>&1) || { printf "%s\n" "$report"; exit 1; }' \
-        sh "$build/lint" --extra-arg="-I$PWD/include" \
+    xargs -P "$jobs" -n 1 sh -c \
+        'report=$(clang-tidy --quiet "$@" 2>&1) || { printf "%s\n" "$report"; exit 1; }' \
+        sh "$@" --extra-arg="-I$PWD/include" \
         --extra-arg=-Xclang --extra-arg=-analyzer-config \
         --extra-arg=-Xclang --extra-arg="max-nodes=${ANALYZER_STEPS:-15000}"
 }
