@@ -68,13 +68,18 @@ def peer_timer(case: str, peal: list[str], options: argparse.Namespace) -> Calla
         with tempfile.NamedTemporaryFile() as file:
             squares = run([*peal, "-d", file.name], *CASES[case])["squares"]
             return polars_timer(file.name, squares)
-    mpi = ["mpiexec", "-n", str(options.pes), str(options.build / "bin/peal-bench-count-mpi")]
+    mpi = ["mpiexec", "-n", str(options.pes), str(options.build / "bench/count/bench-count-mpi")]
     return lambda: run(mpi, *CASES[case])["count"]
 
 
 def compare(case: str, options: argparse.Namespace) -> None:
     programs = options.build / "bin"
-    peal = [str(programs / "pealrun"), "-n", str(options.pes), str(programs / "peal-bench-count")]
+    peal = [
+        str(programs / "pealrun"),
+        "-n",
+        str(options.pes),
+        str(options.build / "bench/count/bench-count"),
+    ]
     time_peer = peer_timer(case, peal, options)
     pairs = [run(peal, *CASES[case]) | {"peer": time_peer()} for _ in range(options.pairs)]
     rates = [CASES[case][0] / median(pair[name] for pair in pairs) for name in ("count", "peer")]

@@ -10,9 +10,10 @@ folder=$(readlink -f "${BUILD:-build}/aarch64")
 cmocka=$folder/cmocka/usr/lib/aarch64-linux-gnu
 
 programs='unit-apply unit-batch unit-event_count unit-buffer unit-doorbell unit-lock unit-ring unit-word
-    queue-protocol job-suites shmem-suites gasnet-seq'
+    queue-protocol job-suites shmem-suites gasnet-seq map-table map-suites collectives-radix collectives-suites'
 tests='^unit\.(apply|batch|event_count|buffer|doorbell|lock|ring|word)$|^queue\.protocol$'
 tests=$tests'|^(job\.(core|aggregate|habu)|gasnet\.seq|bench\.updates)\.n2$|^shmem\.collectives\.n3$'
+tests=$tests'|^map\.(table|plain\.n2)$|^collectives\.(radix|small\.n2)$'
 # Not all of shmem.calls: QEMU starts a thread before the program, so local PEs cannot map globals.
 shmem_cases='every_transfer_of_every_type every_atomic_of_every_type every_wait_of_every_type
     contended_words data_is_there_when_its_signal_is locks_exclude'

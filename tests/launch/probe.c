@@ -149,8 +149,14 @@ static void abort_slowly(void)
     launch_fence(NULL);
     if (me != 1)
         wait_to_be_ended();
+    /* SIGCONT would hang a leak checker that is stopping this process. */
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCONT);
+    CHECK(sigprocmask(SIG_BLOCK, &signals, NULL) == 0);
     launch_abort(number_given());
     usleep(100000);
+    CHECK(sigpending(&signals) == 0 && !sigismember(&signals, SIGCONT));
     puts("last words");
     exit(99);
 }

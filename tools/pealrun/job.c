@@ -38,10 +38,15 @@ void job_end(struct job *job, int status, int number)
     job->ended_at = now_ms();
     if (job->status == 0)
         job->status = status;
-    for (int pe = 0; pe < job->n_pes; pe++)
-        if (job->pes[pe].pid && job->pes[pe].phase != PE_ABORTING)
+    /* A stopped PE acts on no signal until it continues. An aborting PE is left alone: SIGCONT
+     * would discard the SIGSTOP of a tracer that is attaching, as LeakSanitizer does at exit, and
+     * the tracer would wait for ever. */
+    for (int pe = 0; pe < job->n_pes; pe++) {
+        if (job->pes[pe].pid && job->pes[pe].phase != PE_ABORTING) {
             kill(job->pes[pe].pid, number);
-    job_signal(job, SIGCONT); /* a stopped PE acts on no signal until it continues */
+            kill(job->pes[pe].pid, SIGCONT);
+        }
+    }
 }
 
 int job_enforce_end(struct job *job)
