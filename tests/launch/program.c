@@ -130,6 +130,17 @@ static void sleep_long(void)
     sleep(TIMEOUT_SECONDS);
 }
 
+/* Open MPI's jobs of one rank race to make their session folder, so each gets a place of its own.
+ */
+static void separate_session_folder(void)
+{
+    char folder[4096];
+    if (!getenv("PMI_RANK") || !getenv("TMPDIR"))
+        return;
+    (void)snprintf(folder, sizeof folder, "%s/rank-XXXXXX", getenv("TMPDIR"));
+    CHECK(mkdtemp(folder) && setenv("TMPDIR", folder, 1) == 0);
+}
+
 /* As Python loads an MPI: late, and with its names kept private. */
 static void load_open_mpi(void)
 {
@@ -138,12 +149,14 @@ static void load_open_mpi(void)
         exit(77);
     int (*init)(int *, char ***);
     *(void **)&init = dlsym(library, "MPI_Init");
+    separate_session_folder();
     CHECK(init(NULL, NULL) == 0);
 }
 
 #ifdef WITH_MPI
 static void mpi_init(void)
 {
+    separate_session_folder();
     CHECK(MPI_Init(NULL, NULL) == MPI_SUCCESS);
 }
 
