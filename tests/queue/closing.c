@@ -27,10 +27,12 @@ static struct {
 } * syncs;
 
 #ifdef __SANITIZE_THREAD__
-/* Or each child would sleep for a second as it exits. */
+/* By default each child would sleep for a second as it exits. And a child that exits during a close
+ * may do so just before the controller's thread is joined, which is no leak. The other test
+ * programs check that a close joins its threads. */
 __attribute__((visibility("default"))) const char *__tsan_default_options(void)
 {
-    return "atexit_sleep_ms=0";
+    return "atexit_sleep_ms=0:report_thread_leaks=0";
 }
 #endif
 
@@ -263,7 +265,6 @@ static const char *close_device(void *device, unsigned number)
     (void)number;
     if (peal_device_close(device) != PEAL_OK)
         abort();
-    sleep(60); /* ThreadSanitizer objects to a thread that ends and is not joined */
     return NULL;
 }
 
