@@ -107,9 +107,9 @@ peal_status peal_map_for_each(peal_map map, void (*visit)(const peal_map_entry *
                               void *user);
 
 /* Completes all aggregated operations, then calls `visit` on every PE for the `k` entries of the
- * job with the largest values, largest first. Of equal values, the lesser key comes first; integer
- * keys compare as unsigned, and others as by memcmp. NaNs come last. The values must be numbers,
- * and `visit` gets copies. Collective. */
+ * job with the largest values, largest first. Of equal values, the lesser key comes first; keys of
+ * 8 bytes compare as unsigned integers, and others as by memcmp. NaNs come last. The values must be
+ * numbers, and `visit` gets copies. Collective. */
 peal_status peal_map_top(peal_map map, size_t k,
                          void (*visit)(const peal_map_entry *entry, void *user), void *user);
 
