@@ -183,6 +183,16 @@ void coll_min_max(const char *routine, struct team *team, uint64_t signature,
     coll_allreduce_checked(routine, team, signature, values, count, &min_max);
 }
 
+uint64_t coll_sum(const char *routine, uint64_t value)
+{
+    struct collective collective;
+    struct reduction reduction = reduction_of(REDUCE_U64, REDUCE_SUM);
+    uint64_t sum = 0;
+    coll_allreduce_start(&collective, routine, team_world(), &sum, &value, 1, &reduction);
+    schedule_wait(&collective);
+    return sum;
+}
+
 struct min_max coll_min_max_of(const char *routine, uint64_t value)
 {
     struct min_max all = min_max_of(value);

@@ -56,6 +56,9 @@ void coll_barrier_checked(const char *routine, uint64_t signature);
 /* The barrier that ends the job. It matches no other call. */
 void coll_last_barrier(const char *routine);
 
+/* The sum of one value over the job. */
+uint64_t coll_sum(const char *routine, uint64_t value);
+
 /* An allreduce in place, as one step of a call with this signature. */
 void coll_allreduce_checked(const char *routine, struct team *team, uint64_t signature,
                             void *values, size_t count, const struct reduction *reduction);

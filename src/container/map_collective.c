@@ -132,17 +132,14 @@ peal_status map_clear(const char *routine, uint32_t handle)
 peal_status map_size(const char *routine, uint32_t handle, uint64_t *size)
 {
     peal_status status = complete(routine, size != NULL, handle);
-    if (status != PEAL_OK)
+    if (status != PEAL_OK || !size)
         return status;
     const struct map *map = container_find(handle, &map_type);
     uint64_t count = 0;
     for (int context = 0; context < map->n_parts; context++)
         for (size_t i = 0; map->parts[context] && i <= map->parts[context]->set.last; i++)
             count += table_count(map->parts[context]->tables[i]);
-    struct collective sum;
-    struct reduction reduction = reduction_of(REDUCE_U64, REDUCE_SUM);
-    coll_allreduce_start(&sum, routine, team_world(), size, &count, 1, &reduction);
-    schedule_wait(&sum);
+    *size = coll_sum(routine, count);
     return container_report_loss(routine, handle);
 }
 

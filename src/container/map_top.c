@@ -1,7 +1,6 @@
 /* The k entries with the largest values. Each PE finds its own best k. The PEs then discard
  * candidates together, as quickselect does, until about 2k are left in the job, and gather only
  * those. So no PE needs memory for k entries of every other. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "aggregate/container_setup.h"
@@ -11,6 +10,7 @@
 #include "batch/word.h"
 #include "coll/collective.h"
 #include "container/map_part.h"
+#include "container/sort_records.h"
 
 /* Lists may grow to twice k and so many more, so that a small k does not prune all the time. */
 #define EXTRA_CANDIDATES 256
@@ -39,18 +39,13 @@ struct selection {
 };
 
 /* NaN is below every number, and -0.0 equals 0.0. */
-static uint64_t rank_of(peal_type type, union word value)
+static uint64_t rank_of(peal_type type, uint64_t value)
 {
-    const uint64_t sign = UINT64_C(1) << 63;
-    if (word_is_integer(type)) {
-        uint64_t wide = type == PEAL_INT32 ? (uint64_t)(int64_t)value.i32 : value.bits;
-        return word_is_signed(type) ? wide ^ sign : wide;
-    }
-    double number = type == PEAL_FLOAT ? value.f32 : value.f64;
-    if (isnan(number))
+    struct record_format format = record_format_of(type, 0);
+    uint64_t code = code_of_key(format, value);
+    if (code_is_nan(format, code))
         return 0;
-    value.f64 = number == 0 ? 0 : number;
-    return value.bits & sign ? ~value.bits : value.bits | sign;
+    return code_is_zero(format, code) ? code_of_key(format, 0) : code;
 }
 
 /* Negative if `a` comes first. */
@@ -139,7 +134,7 @@ static void consider(const struct table_entry *entry, void *argument)
 {
     struct selection *selection = argument;
     uint64_t value = word_load(entry->value, selection->map->value_size);
-    uint64_t rank = rank_of(selection->map->value_type, (union word){value});
+    uint64_t rank = rank_of(selection->map->value_type, value);
     if (selection->lacks_memory || (selection->last && rank < selection->last->rank))
         return;
     struct candidate *candidate = candidate_at(&selection->scratch, 0);
@@ -155,18 +150,12 @@ static void consider(const struct table_entry *entry, void *argument)
         prune(selection);
 }
 
-/* Over all PEs, or over those before this one. */
-static uint64_t sum_of(const struct selection *selection, uint64_t count, bool of_earlier_pes)
+static uint64_t sum_of_earlier_pes(const char *routine, uint64_t count)
 {
     struct collective collective;
     struct reduction reduction = reduction_of(REDUCE_U64, REDUCE_SUM);
     uint64_t sum = 0;
-    if (of_earlier_pes)
-        coll_scan_start(&collective, selection->routine, team_world(), &sum, &count, 1, &reduction,
-                        false);
-    else
-        coll_allreduce_start(&collective, selection->routine, team_world(), &sum, &count, 1,
-                             &reduction);
+    coll_scan_start(&collective, routine, team_world(), &sum, &count, 1, &reduction, false);
     schedule_wait(&collective);
     return sum;
 }
@@ -197,12 +186,12 @@ static size_t count_received(const struct selection *selection, struct list list
 static const struct candidate *share_pivot(struct selection *selection, uint64_t number)
 {
     const struct list *list = &selection->list;
-    number -= sum_of(selection, list->count, true);
+    number -= sum_of_earlier_pes(selection->routine, list->count);
     const struct candidate *pivot = NULL;
     for (size_t offset = 0; number < list->count; number--, offset += size_of(pivot))
         pivot = candidate_at(list, offset);
-    uint64_t root = sum_of(selection, pivot ? (uint64_t)topology()->pe : 0, false);
-    uint64_t size = sum_of(selection, pivot ? size_of(pivot) : 0, false);
+    uint64_t root = coll_sum(selection->routine, pivot ? (uint64_t)topology()->pe : 0);
+    uint64_t size = coll_sum(selection->routine, pivot ? size_of(pivot) : 0);
     if (pivot ? root != (uint64_t)topology()->pe || size != size_of(pivot)
               : root >= (uint64_t)topology()->n_pes || root == (uint64_t)topology()->pe ||
                     size > selection->scratch.capacity)
@@ -220,13 +209,13 @@ static const struct candidate *share_pivot(struct selection *selection, uint64_t
 static void discard_together(struct selection *selection)
 {
     struct list *list = &selection->list;
-    uint64_t total = sum_of(selection, list->count, false);
+    uint64_t total = coll_sum(selection->routine, list->count);
     for (uint64_t round = 0; total > selection->max_count; round++) {
         const struct candidate *pivot = share_pivot(selection, hash_mix(round, total) % total);
         uint64_t better = 0;
         for (size_t offset = 0; offset < list->size; offset += size_of(candidate_at(list, offset)))
             better += compare(selection->map, candidate_at(list, offset), pivot) <= 0;
-        better = sum_of(selection, better, false);
+        better = coll_sum(selection->routine, better);
         if (better < selection->k)
             continue;
         struct list kept = {list->bytes, .capacity = list->capacity};
@@ -243,7 +232,7 @@ static void discard_together(struct selection *selection)
 
 static bool all_have_memory(const struct selection *selection)
 {
-    return !sum_of(selection, selection->lacks_memory, false);
+    return !coll_sum(selection->routine, selection->lacks_memory);
 }
 
 /* Leaves the job's best k in every PE's list, in order. */

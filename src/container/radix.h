@@ -7,31 +7,13 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "base/compiler.h"
+#include "batch/word.h"
 
 #define WIDE_RECORD 16
 
-/* An unsigned number of 4 or 8 bytes, at any alignment. */
-ALWAYS_INLINE uint64_t number_load(const char *at, size_t size)
-{
-    uint32_t narrow;
-    uint64_t wide;
-    if (size == sizeof narrow)
-        return *(uint32_t *)memcpy(&narrow, at, sizeof narrow);
-    return *(uint64_t *)memcpy(&wide, at, sizeof wide);
-}
-
-ALWAYS_INLINE void number_store(char *at, uint64_t number, size_t size)
-{
-    if (size == sizeof(uint32_t))
-        memcpy(at, &(uint32_t){(uint32_t)number}, sizeof(uint32_t));
-    else
-        memcpy(at, &number, sizeof number);
-}
-
 ALWAYS_INLINE uint64_t record_key(const char *records, size_t index, size_t width)
 {
-    return number_load(records + index * width, size_min(width, sizeof(uint64_t)));
+    return word_load(records + index * width, size_min(width, sizeof(uint64_t)));
 }
 
 /* Where the payload of a wide record is. */

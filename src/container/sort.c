@@ -104,7 +104,7 @@ static peal_status exchange_long_values(struct sort *sort)
     sort->long_values = allocate(sort, sort->share, size);
     if (outgoing && sort->long_values) {
         for (size_t i = 0; i < sort->input->count; i++) {
-            size_t index = number_load(sort->own.records + record_payload_offset(i), sizeof index);
+            size_t index = word_load(sort->own.records + record_payload_offset(i), sizeof index);
             memcpy(outgoing + i * size, sort->input->values + index * size, size);
         }
         for (size_t pe = 0, index = 0; pe < sort->n_pes; pe++) {
@@ -113,7 +113,7 @@ static peal_status exchange_long_values(struct sort *sort)
                 outgoing + sort->cuts[pe] * size, sort->long_values + index * size,
                 (sort->cuts[pe + 1] - sort->cuts[pe]) * size, run->count * size};
             for (size_t i = 0; i < run->count; i++)
-                number_store(run->records + record_payload_offset(i), index++, sizeof index);
+                word_store(run->records + record_payload_offset(i), sizeof index, index++);
         }
     }
     peal_status status = transfer_all(sort->agreement, sort->transfers);
@@ -126,14 +126,14 @@ ALWAYS_INLINE void decode(peal_result result, const char *records, size_t count,
 {
     size_t size = format.value_size;
     for (size_t i = 0, to = result.count; i < count; i++, to++) {
-        number_store((char *)result.items + to * format.key_size,
-                     key_of_code(format, record_key(records, i, format.width)), format.key_size);
+        word_store((char *)result.items + to * format.key_size, format.key_size,
+                   key_of_code(format, record_key(records, i, format.width)));
         if (format.width != WIDE_RECORD)
             continue;
         const char *payload = records + record_payload_offset(i);
         char *value = (char *)result.values + to * size;
         if (record_holds_index(format))
-            memcpy(value, long_values + number_load(payload, sizeof(uint64_t)) * size, size);
+            memcpy(value, long_values + word_load(payload, sizeof(uint64_t)) * size, size);
         else
             payload_copy(value, payload, size);
     }

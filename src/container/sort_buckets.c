@@ -228,11 +228,11 @@ ALWAYS_INLINE void write_records(struct sort_input input, const uint16_t *found,
         size_t bucket = found[i], offset = writer.next[bucket];
         char *staged = writer.staged + bucket * STAGED_BYTES, *to = staged + offset % STAGED_BYTES;
         writer.next[bucket] = offset += format.width;
-        number_store(to, code, size_min(format.width, sizeof code));
+        word_store(to, size_min(format.width, sizeof code), code);
         if (format.width == WIDE_RECORD) {
             char *payload = to + record_payload_offset(0);
             if (record_holds_index(format))
-                number_store(payload, i, sizeof(uint64_t));
+                word_store(payload, sizeof(uint64_t), i);
             else
                 payload_copy(payload, input.values + i * format.value_size, format.value_size);
         }

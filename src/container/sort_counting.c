@@ -82,7 +82,7 @@ ALWAYS_INLINE void write_keys(char *keys, const peal_result *tallies, size_t fir
         uint64_t key = key_of_code(format, tally->code);
         size_t next = rank + size_min(tally->count, end - rank);
         for (rank = size_max(rank, size_min(first, next)); rank < next; rank++)
-            number_store(keys + (rank - first) * format.key_size, key, format.key_size);
+            word_store(keys + (rank - first) * format.key_size, format.key_size, key);
     }
 }
 

@@ -24,10 +24,10 @@ struct record_format {
 
 static inline struct record_format record_format_of(peal_type type, size_t value_size)
 {
-    size_t key_size = type == PEAL_INT32 || type == PEAL_UINT32 || type == PEAL_FLOAT ? 4 : 8;
-    bool is_signed = type != PEAL_UINT32 && type != PEAL_UINT64;
+    size_t key_size = word_size(type);
+    bool is_signed = word_is_signed(type) || word_is_floating(type);
     return (struct record_format){key_size, value_size, value_size ? WIDE_RECORD : key_size,
-                                  type == PEAL_FLOAT || type == PEAL_DOUBLE,
+                                  word_is_floating(type),
                                   (uint64_t)is_signed << (8 * key_size - 1)};
 }
 
@@ -47,7 +47,7 @@ ALWAYS_INLINE uint64_t code_of_key(struct record_format format, uint64_t key)
 
 ALWAYS_INLINE uint64_t code_at(const char *keys, size_t index, struct record_format format)
 {
-    return code_of_key(format, number_load(keys + index * format.key_size, format.key_size));
+    return code_of_key(format, word_load(keys + index * format.key_size, format.key_size));
 }
 
 /* Bits beyond the key's size are garbage. */

@@ -15,9 +15,9 @@ static void check_sort(size_t width)
     size_t key_size = size_min(width, sizeof *keys);
     uint64_t sum = 0;
     for (size_t i = 0; i < COUNT; i++) {
-        number_store(records + i * width, keys[i], key_size);
+        word_store(records + i * width, key_size, keys[i]);
         if (width == WIDE_RECORD)
-            number_store(records + record_payload_offset(i), i, sizeof i);
+            word_store(records + record_payload_offset(i), sizeof i, i);
         sum += random_at(1, record_key(records, i, width));
     }
     struct work_array spare = {zeroed(COUNT, width), COUNT * width};
@@ -27,7 +27,7 @@ static void check_sort(size_t width)
         uint64_t key = record_key(records, i, width);
         assert_true(key >= last_key);
         if (width == WIDE_RECORD) {
-            uint64_t origin = number_load(records + record_payload_offset(i), sizeof origin);
+            uint64_t origin = word_load(records + record_payload_offset(i), sizeof origin);
             assert_true(origin < COUNT && keys[origin] == key);
             assert_true(key > last_key || origin >= next_origin);
             next_origin = origin + 1;

@@ -4,32 +4,24 @@
 #include <peal.h>
 #include <string.h>
 
+#include "batch/word.h"
 #include "coll/collective.h"
 #include "coll/deferred.h"
 #include "container/exchange.h"
 #include "container/sort.h"
 #include "job/job.h"
 
-union number {
-    int32_t int32;
-    uint32_t uint32;
-    int64_t int64;
-    uint64_t uint64;
-    double real64;
-    float real32;
-};
-
 static const struct number_type {
     size_t size;
     enum reduce_type reduce_type;
-    union number least, greatest;
+    union word least, greatest;
 } number_types[] = {
-    [PEAL_INT32] = {4, REDUCE_I32, {.int32 = INT32_MIN}, {.int32 = INT32_MAX}},
-    [PEAL_UINT32] = {4, REDUCE_U32, {.uint32 = 0}, {.uint32 = UINT32_MAX}},
-    [PEAL_INT64] = {8, REDUCE_I64, {.int64 = INT64_MIN}, {.int64 = INT64_MAX}},
-    [PEAL_UINT64] = {8, REDUCE_U64, {.uint64 = 0}, {.uint64 = UINT64_MAX}},
-    [PEAL_DOUBLE] = {8, REDUCE_DOUBLE, {.real64 = -INFINITY}, {.real64 = INFINITY}},
-    [PEAL_FLOAT] = {4, REDUCE_FLOAT, {.real32 = -INFINITY}, {.real32 = INFINITY}},
+    [PEAL_INT32] = {4, REDUCE_I32, {.i32 = INT32_MIN}, {.i32 = INT32_MAX}},
+    [PEAL_UINT32] = {4, REDUCE_U32, {.u32 = 0}, {.u32 = UINT32_MAX}},
+    [PEAL_INT64] = {8, REDUCE_I64, {.i64 = INT64_MIN}, {.i64 = INT64_MAX}},
+    [PEAL_UINT64] = {8, REDUCE_U64, {.bits = 0}, {.bits = UINT64_MAX}},
+    [PEAL_DOUBLE] = {8, REDUCE_DOUBLE, {.f64 = -INFINITY}, {.f64 = INFINITY}},
+    [PEAL_FLOAT] = {4, REDUCE_FLOAT, {.f32 = -INFINITY}, {.f32 = INFINITY}},
 };
 
 /* Its size is 0 unless the type is one of numbers. */
@@ -88,9 +80,9 @@ static void check_items(struct agreement *agreement, const void *items, size_t c
 static void fill_with_identity(char *values, size_t count, const struct number_type *type,
                                peal_op op)
 {
-    union number identity = op == PEAL_MIN   ? type->greatest
-                            : op == PEAL_MAX ? type->least
-                                             : (union number){.int64 = op == PEAL_AND ? -1 : 0};
+    union word identity = op == PEAL_MIN   ? type->greatest
+                          : op == PEAL_MAX ? type->least
+                                           : (union word){.i64 = op == PEAL_AND ? -1 : 0};
     for (size_t i = 0; i < count; i++)
         memcpy(values + i * type->size, &identity, type->size);
 }
