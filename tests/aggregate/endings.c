@@ -332,11 +332,7 @@ static void poll_ahead_of_an_absent_pe(void)
     }
 #define NEVER_RAN " aggregated operations? never ran"
 
-static const struct ending {
-    const char *group, *name;
-    void (*run)(void);
-    const char *pattern;
-} endings[] = {
+static const test_ending endings[] = {
     CORRECT(finalize_runs_all_kinds),
     CORRECT(finalize_beside_idle_threads),
     CORRECT(exit_after_the_barrier),
@@ -362,18 +358,5 @@ static const struct ending {
 
 int main(int argc, char **argv)
 {
-    for (const struct ending *each = endings; argc > 1 && each < endings + COUNT_OF(endings);
-         each++) {
-        if (strcmp(argv[1], each->group) != 0)
-            continue;
-        if (argc == 2) {
-            printf("%s %s\n", each->name, each->pattern);
-        } else if (strcmp(argv[2], each->name) == 0) {
-            CHECK_EQUAL(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0}), 0);
-            note_job();
-            each->run();
-            return 0;
-        }
-    }
-    return argc == 2 ? 0 : 2;
+    return run_ending(endings, COUNT_OF(endings), argc, argv);
 }

@@ -1,6 +1,7 @@
 /* Helpers for tests that run as a job. */
 #include "job.h"
 
+#include <shmem.h>
 #include <string.h>
 
 int me = -1, n_pes = -1;
@@ -21,6 +22,23 @@ int run_suite(const test_suite *suites, size_t count, void (*after_each)(void), 
     if (ran == 0)
         (void)fprintf(stderr, "usage: %s SUITE [CASE]\n", argv[0]);
     return ran == 0;
+}
+
+int run_ending(const test_ending *endings, size_t count, int argc, char **argv)
+{
+    for (const test_ending *each = endings; argc > 1 && each < endings + count; each++) {
+        if (strcmp(argv[1], each->group) != 0)
+            continue;
+        if (argc == 2) {
+            printf("%s %s\n", each->name, each->pattern);
+        } else if (strcmp(argv[2], each->name) == 0) {
+            CHECK_EQUAL(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0}), 0);
+            note_job();
+            each->run();
+            return 0;
+        }
+    }
+    return argc == 2 ? 0 : 2;
 }
 
 void note_job(void)

@@ -21,6 +21,18 @@ typedef struct test_suite {
 int run_suite(const test_suite *suites, size_t count, void (*after_each)(void), int argc,
               char **argv);
 
+/* A case that is a whole job, and ends in its own way. mistakes/cases.sh runs these, and expects
+ * `pattern` on standard error. */
+typedef struct test_ending {
+    const char *group, *name;
+    void (*run)(void);
+    const char *pattern;
+} test_ending;
+
+/* The whole of main. With the argument GROUP it lists that group, and with GROUP CASE it starts
+ * OpenSHMEM and runs the case. */
+int run_ending(const test_ending *endings, size_t count, int argc, char **argv);
+
 /* Set by note_job, once Peal is running. */
 extern int me, n_pes;
 void note_job(void);

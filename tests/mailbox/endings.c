@@ -83,29 +83,27 @@ static void replies_outlast_a_drop_and_a_close(void)
     }
 }
 
-static void a_slow_reader_is_waited_for(void)
+static void close_on_a_slow_reader(int64_t linger_ns, useconds_t pause)
 {
-    peal_mailbox *mailbox = open_server((peal_mailbox_options){.linger_ns = 2 * SECOND});
+    peal_mailbox *mailbox = open_server((peal_mailbox_options){.linger_ns = linger_ns});
     struct pair pair = join(mailbox);
-    struct reader reader = {pair.connection, loads[0], .pause = 80000};
+    struct reader reader = {pair.connection, loads[0], .pause = pause};
     reply_all(mailbox, pair.client, reader.load);
     pthread_t thread = start_thread(read_everything, &reader);
     CHECK_OK(peal_mailbox_close(mailbox));
     pthread_join(thread, NULL);
 }
 
+static void a_slow_reader_is_waited_for(void)
+{
+    close_on_a_slow_reader(2 * SECOND, 80000);
+}
+
 /* The reader takes longer than the linger time to read any quarter of the ring. */
 static void a_slow_reader_outlasts_a_short_linger(void)
 {
-    if (skip_if(setup.brief, "emulation makes any reader pause for longer"))
-        return;
-    peal_mailbox *mailbox = open_server((peal_mailbox_options){.linger_ns = 450 * MILLISECOND});
-    struct pair pair = join(mailbox);
-    struct reader reader = {pair.connection, loads[0], .pause = 35000};
-    reply_all(mailbox, pair.client, reader.load);
-    pthread_t thread = start_thread(read_everything, &reader);
-    CHECK_OK(peal_mailbox_close(mailbox));
-    pthread_join(thread, NULL);
+    if (!skip_if(setup.brief, "emulation makes any reader pause for longer"))
+        close_on_a_slow_reader(450 * MILLISECOND, 35000);
 }
 
 static void both_sides_learn_of_replies_that_are_given_up(void)

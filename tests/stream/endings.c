@@ -179,11 +179,7 @@ static void two_threads_share_a_context(void)
     }
 #define UNREPORTED "a container ran out of memory and dropped operations"
 
-static const struct ending {
-    const char *group, *name;
-    void (*run)(void);
-    const char *pattern;
-} endings[] = {
+static const test_ending endings[] = {
     ENDING("correct", finalize_handles_items, ""),
     ENDING("correct", loss_reported_by_a_barrier, ""),
     ENDING("correct", loss_reported_by_its_container, ""),
@@ -204,18 +200,5 @@ static const struct ending {
 
 int main(int argc, char **argv)
 {
-    for (const struct ending *each = endings; argc > 1 && each < endings + COUNT_OF(endings);
-         each++) {
-        if (strcmp(argv[1], each->group) != 0)
-            continue;
-        if (argc == 2) {
-            printf("%s %s\n", each->name, each->pattern);
-        } else if (strcmp(argv[2], each->name) == 0) {
-            CHECK_EQUAL(shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0}), 0);
-            note_job();
-            each->run();
-            return 0;
-        }
-    }
-    return argc == 2 ? 0 : 2;
+    return run_ending(endings, COUNT_OF(endings), argc, argv);
 }
